@@ -1,0 +1,24 @@
+# Unit tests link these objects directly; libseaheat exports the public header alone.
+add_library(seaheat_objects OBJECT)
+target_include_directories(seaheat_objects
+    PUBLIC "${PROJECT_SOURCE_DIR}/include" "${CMAKE_CURRENT_SOURCE_DIR}")
+target_include_directories(seaheat_objects SYSTEM PUBLIC ${HDF5_INCLUDE_DIRS})
+target_compile_definitions(seaheat_objects PRIVATE SEAHEAT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(seaheat_objects
+    PUBLIC PkgConfig::NETCDF PkgConfig::DEFLATE PkgConfig::HWLOC ${HDF5_HL_LIBRARIES}
+           ${HDF5_LIBRARIES} Threads::Threads ${CMAKE_DL_LIBS} m)
+
+add_subdirectory(base)
+
+add_subdirectory(storage)
+
+add_subdirectory(backend)
+
+add_subdirectory(archive)
+add_subdirectory(output)
+add_subdirectory(climatology)
+
+add_library(seaheat SHARED)
+target_link_libraries(seaheat PRIVATE seaheat_objects)
+target_include_directories(seaheat PUBLIC "${PROJECT_SOURCE_DIR}/include")
+set_target_properties(seaheat PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)

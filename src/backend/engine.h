@@ -1,0 +1,52 @@
+/* The back end of one job, with its devices, as a pipeline sees it. */
+#ifndef SEAHEAT_BACKEND_ENGINE_H
+#define SEAHEAT_BACKEND_ENGINE_H
+
+#include "backend/slab.h"
+
+typedef struct engine engine;
+typedef struct engine_worker engine_worker;
+
+/* Strings live as long as the engine. */
+typedef struct {
+    const char *backend;
+    const char *reason; /* why "auto" chose it; NULL where it was asked for by name */
+    const char *isa;    /* NULL unless the back end is "cpu" */
+    size_t device_count;
+    const char *device_names[SEAHEAT_MAX_DEVICES];
+    size_t band_cells; /* about as many cells as it likes in a slab */
+} engine_choice;
+
+/* What closed workers did, summed over them. */
+typedef struct {
+    double transfer_seconds; /* packing for a device, and copying to and from it */
+    double compute_seconds;
+    uint64_t bytes_sent;
+} engine_totals;
+
+/* Checks run's back end, instruction set and devices, and returns at once: a device back end that
+ * is asked for by name starts in the background. `run` must outlive the engine. */
+seaheat_status engine_open(const seaheat_run_options *run, engine **opened, seaheat_error *error);
+
+/* Settles "auto" for a job of `cells` by `pools`, and waits until the back end is ready. */
+seaheat_status engine_choose(engine *self, const reduction *job, size_t cells, int pools,
+                             engine_choice *choice, seaheat_error *error);
+
+/* The resident host memory that one worker needs. */
+size_t engine_worker_bytes(const engine *self, const slab_limits *limits);
+
+/* A worker is opened, used and closed by one thread, which the job started. Workers, numbered from
+ * 0, are dealt out over the devices, and the thread moves to its device's NUMA node. All workers of
+ * a job have the same limits. */
+seaheat_status engine_worker_open(engine *self, int number, const slab_limits *limits,
+                                  engine_worker **opened, seaheat_error *error);
+seaheat_status engine_reduce(engine_worker *worker, const slab *samples, const curves *result,
+                             seaheat_error *error);
+void engine_worker_close(engine_worker *worker);
+
+engine_totals engine_total(const engine *self);
+
+/* Both close functions take NULL. */
+void engine_close(engine *self);
+
+#endif

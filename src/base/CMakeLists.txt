@@ -1,0 +1,2 @@
+target_sources(seaheat_objects PRIVATE
+    arena.c calendar.c error.c machine.c netcdf_lock.c options.c text.c threads.c)

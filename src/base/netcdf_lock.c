@@ -1,0 +1,18 @@
+#include "base/netcdf_lock.h"
+
+#include <hdf5.h>
+#include <pthread.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+void netcdf_lock(void)
+{
+    pthread_mutex_lock(&lock);
+    /* A thread-safe HDF5 keeps this setting per thread, and netCDF-C silences only its first. */
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+}
+
+void netcdf_unlock(void)
+{
+    pthread_mutex_unlock(&lock);
+}

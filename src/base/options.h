@@ -1,0 +1,18 @@
+/* Option structs that grow: each starts with the size that its caller was compiled with. */
+#ifndef SEAHEAT_BASE_OPTIONS_H
+#define SEAHEAT_BASE_OPTIONS_H
+
+#include "seaheat.h"
+
+/* Fills a caller's struct of `size` bytes from the library's own, and stamps it with that size. */
+void options_export(void *theirs, size_t size, const void *ours, size_t our_size);
+
+/* Lays a caller's struct, which may be NULL or older and shorter, over the defaults in `ours`. */
+seaheat_status options_import(void *ours, size_t our_size, const void *theirs,
+                              seaheat_error *error);
+
+/* Imports and checks, and settles `backend`, `threads` and `memory_bytes` where left open. */
+seaheat_status run_options_import(seaheat_run_options *ours, const seaheat_run_options *theirs,
+                                  seaheat_error *error);
+
+#endif

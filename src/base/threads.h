@@ -1,0 +1,31 @@
+/* Work on threads of its own, while the calling thread reports progress and takes cancellation. */
+#ifndef SEAHEAT_BASE_THREADS_H
+#define SEAHEAT_BASE_THREADS_H
+
+#include <stdatomic.h>
+
+#include "seaheat.h"
+
+/* One stage of a job, as its threads share it. */
+typedef struct {
+    const char *name; /* as the progress callback gives it */
+    size_t total;
+    atomic_size_t done;
+    atomic_bool stopping; /* a thread has failed, or the caller has cancelled */
+} stage;
+
+typedef seaheat_status (*thread_function)(void *context, int thread, seaheat_error *error);
+typedef seaheat_status (*task_function)(void *context, size_t task, int thread,
+                                        seaheat_error *error);
+
+/* Runs `function` once on each of `count` new threads, and returns the first failure. Each must
+ * return soon after `stopping` is set, and none may count on another having started. */
+seaheat_status run_threads(const seaheat_run_options *run, stage *work, int count,
+                           thread_function function, void *context, seaheat_error *error);
+
+/* Runs tasks 0 to count - 1 on up to run->threads threads, numbered from 0. Of several failures it
+ * returns the lowest task's, so that the message does not depend on timing. */
+seaheat_status parallel_for(const seaheat_run_options *run, const char *stage_name, size_t count,
+                            task_function function, void *context, seaheat_error *error);
+
+#endif

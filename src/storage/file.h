@@ -1,0 +1,26 @@
+/* Input files, read on any thread, within the limit on open files. */
+#ifndef SEAHEAT_STORAGE_FILE_H
+#define SEAHEAT_STORAGE_FILE_H
+
+#include "seaheat.h"
+
+/* A pool keeps files open for as long as the process's limit leaves descriptors to spare; the
+ * rest are opened for each read. */
+typedef struct file_pool file_pool;
+typedef struct input_file input_file;
+
+/* For about `expected_files`, leaving `reserved` descriptors to the rest of the job. NULL when
+ * memory runs out. */
+file_pool *file_pool_create(size_t expected_files, size_t reserved);
+
+/* Opens nothing yet, and copies `path`. Not thread-safe. NULL when memory runs out. */
+input_file *file_pool_add(file_pool *pool, const char *path);
+
+/* Whether every one of `count` files can stay open. */
+bool file_pool_holds(const file_pool *pool, size_t count);
+
+void file_pool_destroy(file_pool *pool);
+
+const char *file_path(const input_file *file);
+
+#endif

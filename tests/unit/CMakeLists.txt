@@ -1,0 +1,1 @@
+seaheat_unit_test(calendar calendar.c)
