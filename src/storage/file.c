@@ -1,0 +1,236 @@
+#include "storage/file_access.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <semaphore.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/numbers.h"
+
+enum {
+    NOT_OPEN = -1,
+    MOST_TURNS = 128
+};
+
+struct input_file {
+    file_pool *pool;
+    input_file *next;
+    uint64_t identity;
+    atomic_int descriptor;
+    _Atomic uint64_t bytes;
+    char path[];
+};
+
+struct file_pool {
+    input_file *files;
+    size_t capacity; /* files that may stay open */
+    atomic_long places_left;
+    sem_t turns; /* descriptors for the files that are opened for each read */
+};
+
+static size_t descriptor_limit(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_NOFILE, &limit) == 0 ? size_min(limit.rlim_cur, INT_MAX) : 0;
+}
+
+static size_t descriptors_in_use(void)
+{
+    enum {
+        GUESS = 32
+    };
+    DIR *folder = opendir("/proc/self/fd");
+    if (!folder) {
+        return GUESS;
+    }
+    size_t count = 0;
+    while (readdir(folder)) {
+        count++;
+    }
+    closedir(folder);
+    return count;
+}
+
+/* Each doubling of the kernel's table stalls a threaded process for milliseconds. */
+static void grow_descriptor_table(size_t count)
+{
+    const int low = open("/", O_PATH | O_CLOEXEC);
+    if (low < 0) {
+        return;
+    }
+    const int high = fcntl(low, F_DUPFD_CLOEXEC, (int)count - 1);
+    if (high >= 0) {
+        close(high);
+    }
+    close(low);
+}
+
+file_pool *file_pool_create(size_t expected_files, size_t reserved)
+{
+    file_pool *pool = calloc(1, sizeof *pool);
+    if (!pool) {
+        return NULL;
+    }
+    const size_t limit = descriptor_limit();
+    const size_t in_use = size_min(descriptors_in_use(), limit);
+    const size_t unused = limit - in_use;
+    const size_t turns = size_max(1, size_min(unused / 8, MOST_TURNS));
+    pool->capacity = unused - size_min(unused, size_min(reserved, limit) + turns);
+    atomic_init(&pool->places_left, (long)pool->capacity);
+    sem_init(&pool->turns, 0, (unsigned)turns);
+    grow_descriptor_table(limit - pool->capacity + size_min(expected_files, pool->capacity));
+    return pool;
+}
+
+uint64_t new_identity(void)
+{
+    static _Atomic uint64_t last;
+    return atomic_fetch_add(&last, 1) + 1;
+}
+
+input_file *file_pool_add(file_pool *pool, const char *path)
+{
+    const size_t path_bytes = strlen(path) + 1;
+    input_file *file = malloc(sizeof *file + path_bytes);
+    if (!file) {
+        return NULL;
+    }
+    file->pool = pool;
+    file->next = pool->files;
+    file->identity = new_identity();
+    atomic_init(&file->descriptor, NOT_OPEN);
+    atomic_init(&file->bytes, 0);
+    memcpy(file->path, path, path_bytes);
+    pool->files = file;
+    return file;
+}
+
+bool file_pool_holds(const file_pool *pool, size_t count)
+{
+    return count <= pool->capacity;
+}
+
+void file_pool_destroy(file_pool *pool)
+{
+    if (!pool) {
+        return;
+    }
+    while (pool->files) {
+        input_file *file = pool->files;
+        pool->files = file->next;
+        if (file_is_kept(file)) {
+            close(file->descriptor);
+        }
+        free(file);
+    }
+    sem_destroy(&pool->turns);
+    free(pool);
+}
+
+const char *file_path(const input_file *file)
+{
+    return file->path;
+}
+
+uint64_t file_identity(const input_file *file)
+{
+    return file->identity;
+}
+
+bool file_is_kept(const input_file *file)
+{
+    return file->descriptor != NOT_OPEN;
+}
+
+seaheat_status file_failure(const input_file *file, int code, seaheat_error *error)
+{
+    if (code == EMFILE || code == ENFILE) {
+        return FAIL(error, SEAHEAT_ERROR_MEMORY, "%s: too many open files; raise `ulimit -n`",
+                    file->path);
+    }
+    if (code == ENOMEM) {
+        return OUT_OF_MEMORY(error);
+    }
+    char buffer[128];
+    return DAMAGED(error, file, "cannot be read: %s", strerror_r(code, buffer, sizeof buffer));
+}
+
+static seaheat_status open_path(open_file *opened, seaheat_error *error)
+{
+    /* Without O_NONBLOCK, opening a named pipe waits for a writer. */
+    opened->descriptor =
+        TEMP_FAILURE_RETRY(open(opened->file->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
+    if (opened->descriptor < 0) {
+        return file_failure(opened->file, errno, error);
+    }
+    struct stat facts;
+    if (fstat(opened->descriptor, &facts) != 0 || !S_ISREG(facts.st_mode)) {
+        close(opened->descriptor);
+        return DAMAGED(error, opened->file, "not a regular file");
+    }
+    opened->bytes = (uint64_t)facts.st_size;
+    return SEAHEAT_OK;
+}
+
+/* Leaves the descriptor with the file, if the pool has a place and no other thread was first. */
+static bool keep(const open_file *opened)
+{
+    input_file *file = opened->file;
+    int expected = NOT_OPEN;
+    file->bytes = opened->bytes;
+    if (atomic_fetch_sub(&file->pool->places_left, 1) > 0 &&
+        atomic_compare_exchange_strong(&file->descriptor, &expected, opened->descriptor)) {
+        return true;
+    }
+    atomic_fetch_add(&file->pool->places_left, 1);
+    return false;
+}
+
+seaheat_status file_acquire(input_file *file, open_file *opened, seaheat_error *error)
+{
+    *opened = (open_file){.file = file, .descriptor = file->descriptor, .is_kept = true};
+    if (opened->descriptor != NOT_OPEN) {
+        opened->bytes = file->bytes;
+        return SEAHEAT_OK;
+    }
+    TEMP_FAILURE_RETRY(sem_wait(&file->pool->turns));
+    const seaheat_status status = open_path(opened, error);
+    opened->is_kept = status == SEAHEAT_OK && keep(opened);
+    if (status != SEAHEAT_OK || opened->is_kept) {
+        sem_post(&file->pool->turns);
+    }
+    return status;
+}
+
+void file_release(const open_file *opened)
+{
+    if (!opened->is_kept) {
+        close(opened->descriptor);
+        sem_post(&opened->file->pool->turns);
+    }
+}
+
+seaheat_status file_read(const open_file *opened, uint64_t offset, size_t count, void *bytes,
+                         seaheat_error *error)
+{
+    for (size_t done = 0; done < count;) {
+        const ssize_t got = TEMP_FAILURE_RETRY(
+            pread(opened->descriptor, (char *)bytes + done, count - done, (off_t)(offset + done)));
+        if (got < 0) {
+            return file_failure(opened->file, errno, error);
+        }
+        if (got == 0) {
+            return DAMAGED(error, opened->file, "file ends before byte %llu",
+                           (unsigned long long)(offset + count));
+        }
+        done += (size_t)got;
+    }
+    return SEAHEAT_OK;
+}

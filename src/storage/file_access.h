@@ -1,0 +1,39 @@
+/* Reading the files of a pool. Private to this folder. */
+#ifndef SEAHEAT_STORAGE_FILE_ACCESS_H
+#define SEAHEAT_STORAGE_FILE_ACCESS_H
+
+#include "base/error.h"
+#include "storage/file.h"
+
+/* `return DAMAGED(error, file, format, ...)` fails with "PATH: cause". */
+#define DAMAGED(error, file, ...)                                                                  \
+    (error_set(error, "%s: ", file_path(file)), error_append(error, __VA_ARGS__),                  \
+     SEAHEAT_ERROR_DAMAGED)
+
+typedef struct {
+    input_file *file;
+    uint64_t bytes; /* the file's length */
+    int descriptor;
+    bool is_kept; /* it stays open after its release */
+} open_file;
+
+/* Takes no lock and makes no system call once the pool keeps the file. Otherwise it may wait for
+ * another thread's release, so hold one file at a time. */
+seaheat_status file_acquire(input_file *file, open_file *opened, seaheat_error *error);
+void file_release(const open_file *opened);
+
+/* Reads all `count` bytes, or fails. */
+seaheat_status file_read(const open_file *opened, uint64_t offset, size_t count, void *bytes,
+                         seaheat_error *error);
+
+bool file_is_kept(const input_file *file);
+
+/* The failure that an errno value stands for. A lack of descriptors or memory is not damage. */
+seaheat_status file_failure(const input_file *file, int code, seaheat_error *error);
+
+/* Tells files and arrays apart in readers, where an address could be that of one since freed.
+ * Never 0. */
+uint64_t new_identity(void);
+uint64_t file_identity(const input_file *file);
+
+#endif

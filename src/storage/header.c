@@ -1,0 +1,111 @@
+#include "storage/header.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "base/numbers.h"
+#include "storage/file_access.h"
+#include "storage/library.h"
+
+enum {
+    OPENING_BYTES = 256,
+    SMALLEST_USER_BLOCK = 512
+};
+
+static const char hdf5_signature[] = "\211HDF\r\n\032\n";
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static content_kind content_of(const char *opening)
+{
+    if (starts_with(opening, hdf5_signature) || starts_with(opening, "CDF\1") ||
+        starts_with(opening, "CDF\2") || starts_with(opening, "CDF\5")) {
+        return CONTENT_NETCDF;
+    }
+    if (starts_with(opening, "\037\213")) {
+        return CONTENT_GZIP;
+    }
+    if (starts_with(opening, "GRIB")) {
+        return CONTENT_GRIB;
+    }
+    const char *text = opening + strspn(opening, " \t\r\n\357\273\277"); /* and a byte order mark */
+    if (text[0] == '<' && (strcasestr(text, "html") || strcasestr(text, "<head") ||
+                           strcasestr(text, "<body") || strcasestr(text, "<error"))) {
+        return CONTENT_WEB_PAGE;
+    }
+    return CONTENT_OTHER;
+}
+
+static seaheat_status identify(const open_file *opened, content_kind *content, seaheat_error *error)
+{
+    char opening[OPENING_BYTES + 1] = {0};
+    TRY(file_read(opened, 0, size_min(opened->bytes, OPENING_BYTES), opening, error));
+    *content = opened->bytes == 0 ? CONTENT_EMPTY : content_of(opening);
+
+    /* HDF5 may follow a user block, whose length is a power of two. */
+    const size_t length = strlen(hdf5_signature);
+    for (uint64_t offset = SMALLEST_USER_BLOCK;
+         *content == CONTENT_OTHER && offset + length <= opened->bytes; offset *= 2) {
+        TRY(file_read(opened, offset, length, opening, error));
+        if (starts_with(opening, hdf5_signature)) {
+            *content = CONTENT_NETCDF;
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status file_content(input_file *file, content_kind *content, seaheat_error *error)
+{
+    open_file opened;
+    TRY(file_acquire(file, &opened, error));
+    const seaheat_status status = identify(&opened, content, error);
+    file_release(&opened);
+    return status;
+}
+
+seaheat_status header_read(input_file *file, reader_kind reader, arena *memory, header *result,
+                           seaheat_error *error)
+{
+    static const char *const causes[] = {
+        [CONTENT_EMPTY] = "file is empty",          [CONTENT_WEB_PAGE] = "a web page, not netCDF",
+        [CONTENT_GZIP] = "a gzip file, not netCDF", [CONTENT_GRIB] = "a GRIB file, not netCDF",
+        [CONTENT_OTHER] = "not a netCDF file",
+    };
+    (void)reader;
+    content_kind content;
+    TRY(file_content(file, &content, error));
+    if (content != CONTENT_NETCDF) {
+        return DAMAGED(error, file, "%s", causes[content]);
+    }
+    *result = (header){.file = file};
+    return library_header(file, "as asked", memory, result, error);
+}
+
+const variable *find_variable(const header *contents, const char *name)
+{
+    for (size_t i = 0; i < contents->variable_count; i++) {
+        if (strcmp(contents->variables[i].name, name) == 0) {
+            return &contents->variables[i];
+        }
+    }
+    return NULL;
+}
+
+const attribute *find_attribute(const variable *owner, const char *name)
+{
+    for (size_t i = 0; i < owner->attribute_count; i++) {
+        if (strcmp(owner->attributes[i].name, name) == 0) {
+            return &owner->attributes[i];
+        }
+    }
+    return NULL;
+}
+
+const char *attribute_text(const variable *owner, const char *name)
+{
+    const attribute *found = find_attribute(owner, name);
+    return found && found->type == STORED_TEXT ? found->text : NULL;
+}

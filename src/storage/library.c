@@ -1,0 +1,243 @@
+#include "storage/library.h"
+
+#include <errno.h>
+#include <netcdf.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/netcdf_lock.h"
+#include "storage/file_access.h"
+#include "storage/layout.h"
+
+/* Up to the public ones, functions run under the lock and return netCDF-C's codes. */
+#define TRY_NETCDF(call)                                                                           \
+    do {                                                                                           \
+        const int tried = (call);                                                                  \
+        if (tried != NC_NOERR) {                                                                   \
+            return tried;                                                                          \
+        }                                                                                          \
+    } while (0)
+
+static int open_without_cache(const char *path, int *id)
+{
+    /* netCDF-C takes what holds "://" for a URL. A resolved path has no double slash. */
+    char *resolved = realpath(path, NULL);
+    if (!resolved) {
+        return errno;
+    }
+    /* Readers keep whole chunks themselves. Setting the cache of one variable instead would make
+     * netCDF 4.9.0 reopen the wrong dataset where a dimension has the same name. */
+    size_t bytes;
+    size_t slots;
+    float preemption;
+    nc_get_chunk_cache(&bytes, &slots, &preemption);
+    nc_set_chunk_cache(1, 1, preemption);
+    errno = 0;
+    const int code = nc_open(resolved, NC_NOWRITE, id);
+    const bool lacks_descriptors = code != NC_NOERR && (errno == EMFILE || errno == ENFILE);
+    nc_set_chunk_cache(bytes, slots, preemption);
+    free(resolved);
+    return lacks_descriptors ? EMFILE : code;
+}
+
+static stored_type type_of(nc_type type)
+{
+    static const stored_type atomic[] = {
+        [NC_BYTE] = STORED_INT8,      [NC_UBYTE] = STORED_UINT8,   [NC_SHORT] = STORED_INT16,
+        [NC_USHORT] = STORED_UINT16,  [NC_INT] = STORED_INT32,     [NC_UINT] = STORED_UINT32,
+        [NC_INT64] = STORED_INT64,    [NC_UINT64] = STORED_UINT64, [NC_FLOAT] = STORED_FLOAT32,
+        [NC_DOUBLE] = STORED_FLOAT64, [NC_CHAR] = STORED_TEXT,     [NC_STRING] = STORED_TEXT,
+    };
+    return type >= NC_BYTE && type <= NC_STRING ? atomic[type] : STORED_OTHER;
+}
+
+static int read_strings(int id, int owner, size_t count, arena *memory, attribute *result)
+{
+    char **strings = arena_array(memory, count, sizeof *strings);
+    if (!strings) {
+        return NC_ENOMEM;
+    }
+    TRY_NETCDF(nc_get_att_string(id, owner, result->name, strings));
+    result->text = join_strings((const char *const *)strings, count, memory);
+    nc_free_string(count, strings);
+    return result->text ? NC_NOERR : NC_ENOMEM;
+}
+
+static int read_attribute(int id, int owner, int number, arena *memory, attribute *result)
+{
+    char name[NC_MAX_NAME + 1];
+    nc_type type;
+    size_t count;
+    TRY_NETCDF(nc_inq_attname(id, owner, number, name));
+    TRY_NETCDF(nc_inq_att(id, owner, name, &type, &count));
+    result->type = type_of(type);
+    result->name = arena_print(memory, "%s", name);
+    if (!result->name) {
+        return NC_ENOMEM;
+    }
+    if (type == NC_STRING) {
+        return read_strings(id, owner, count, memory, result);
+    }
+    if (type == NC_CHAR) {
+        char *text = arena_array(memory, count + 1, 1);
+        result->text = text;
+        return text ? nc_get_att_text(id, owner, name, text) : NC_ENOMEM;
+    }
+    if (stored_is_numeric(result->type)) {
+        double *numbers = arena_array(memory, count, sizeof *numbers);
+        result->numbers = numbers;
+        result->count = count;
+        return numbers ? nc_get_att_double(id, owner, name, numbers) : NC_ENOMEM;
+    }
+    return NC_NOERR;
+}
+
+static int read_attributes(int id, int number, arena *memory, variable *result)
+{
+    int count;
+    TRY_NETCDF(nc_inq_varnatts(id, number, &count));
+    attribute *attributes = arena_array(memory, (size_t)count, sizeof *attributes);
+    if (!attributes) {
+        return NC_ENOMEM;
+    }
+    for (int i = 0; i < count; i++) {
+        TRY_NETCDF(read_attribute(id, number, i, memory, &attributes[i]));
+    }
+    result->attributes = attributes;
+    result->attribute_count = (size_t)count;
+    return NC_NOERR;
+}
+
+static int read_shape(int id, int number, arena *memory, variable *result, placement *place)
+{
+    int dimensions[MAX_RANK];
+    TRY_NETCDF(nc_inq_vardimid(id, number, dimensions));
+    for (int axis = 0; axis < result->rank; axis++) {
+        char name[NC_MAX_NAME + 1];
+        TRY_NETCDF(nc_inq_dim(id, dimensions[axis], name, &result->shape[axis]));
+        place->extent[axis] = result->shape[axis];
+        result->dimensions[axis] = arena_print(memory, "%s", name);
+        if (!result->dimensions[axis]) {
+            return NC_ENOMEM;
+        }
+    }
+    int storage;
+    place->is_chunked = nc_inq_var_chunking(id, number, &storage, place->chunk) == NC_NOERR &&
+                        storage == NC_CHUNKED;
+    return NC_NOERR;
+}
+
+static int read_variable(int id, int number, const char *obstacle, arena *memory, variable *result)
+{
+    char name[NC_MAX_NAME + 1];
+    nc_type type;
+    int rank;
+    TRY_NETCDF(nc_inq_var(id, number, name, &type, &rank, NULL, NULL));
+    placement *place = arena_array(memory, 1, sizeof *place);
+    result->name = arena_print(memory, "%s", name);
+    if (!place || !result->name) {
+        return NC_ENOMEM;
+    }
+    place->obstacle = obstacle;
+    result->placement = place;
+    result->type = STORED_OTHER;
+    if (rank <= MAX_RANK) {
+        result->type = type_of(type);
+        result->rank = rank;
+        TRY_NETCDF(read_shape(id, number, memory, result, place));
+    }
+    return read_attributes(id, number, memory, result);
+}
+
+static int read_root(int id, const char *obstacle, arena *memory, header *result)
+{
+    int format;
+    int count;
+    TRY_NETCDF(nc_inq_format(id, &format));
+    TRY_NETCDF(nc_inq_nvars(id, &count));
+    variable *variables = arena_array(memory, (size_t)count, sizeof *variables);
+    if (!variables) {
+        return NC_ENOMEM;
+    }
+    for (int i = 0; i < count; i++) {
+        TRY_NETCDF(read_variable(id, i, obstacle, memory, &variables[i]));
+    }
+    const bool is_hdf5 = format == NC_FORMAT_NETCDF4 || format == NC_FORMAT_NETCDF4_CLASSIC;
+    result->format = is_hdf5 ? "netCDF-4" : "classic";
+    result->variables = variables;
+    result->variable_count = (size_t)count;
+    return NC_NOERR;
+}
+
+static void close_last(library_file *last)
+{
+    if (last->identity != 0) {
+        nc_close(last->id);
+        last->identity = 0;
+    }
+}
+
+static int read_values(library_file *last, const stored_array *array, const size_t *start,
+                       const size_t *count, void *values)
+{
+    if (last->identity != file_identity(array->file)) {
+        close_last(last);
+        TRY_NETCDF(open_without_cache(file_path(array->file), &last->id));
+        last->identity = file_identity(array->file);
+    }
+    int number;
+    TRY_NETCDF(nc_inq_varid(last->id, array->layout->name, &number));
+    return nc_get_vara(last->id, number, start, count, values);
+}
+
+static seaheat_status status_of(int code, const input_file *file, seaheat_error *error)
+{
+    if (code == NC_NOERR) {
+        return SEAHEAT_OK;
+    }
+    if (code == NC_ENOMEM) {
+        return OUT_OF_MEMORY(error);
+    }
+    if (code > 0) {
+        return file_failure(file, code, error);
+    }
+    return DAMAGED(error, file, "cannot be read (%s)", nc_strerror(code));
+}
+
+seaheat_status library_header(input_file *file, const char *obstacle, arena *memory, header *result,
+                              seaheat_error *error)
+{
+    int id = 0;
+    netcdf_lock();
+    int code = open_without_cache(file_path(file), &id);
+    if (code == NC_NOERR) {
+        code = read_root(id, obstacle, memory, result);
+        nc_close(id);
+    }
+    const seaheat_status status = status_of(code, file, error);
+    netcdf_unlock();
+    return status;
+}
+
+seaheat_status library_read(library_file *last, const stored_array *array, const size_t *start,
+                            const size_t *count, void *values, seaheat_error *error)
+{
+    netcdf_lock();
+    const int code = read_values(last, array, start, count, values);
+    const seaheat_status status = status_of(code, array->file, error);
+    /* Where the pool is out of descriptors, so is the process. */
+    if (!file_is_kept(array->file)) {
+        close_last(last);
+    }
+    netcdf_unlock();
+    return status;
+}
+
+void library_close(library_file *last)
+{
+    if (last->identity != 0) {
+        netcdf_lock();
+        close_last(last);
+        netcdf_unlock();
+    }
+}

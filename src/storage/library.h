@@ -1,0 +1,23 @@
+/* Reading through netCDF-C. Every function takes the lock itself. Private to this folder. */
+#ifndef SEAHEAT_STORAGE_LIBRARY_H
+#define SEAHEAT_STORAGE_LIBRARY_H
+
+#include "storage/array.h"
+
+/* `obstacle` is a literal that says why the file is not read directly. */
+seaheat_status library_header(input_file *file, const char *obstacle, arena *memory, header *result,
+                              seaheat_error *error);
+
+/* The file that a reader used last. Starts as {0}. */
+typedef struct {
+    uint64_t identity;
+    int id;
+} library_file;
+
+/* Reads `count` values along each axis from `start`, in the stored type. */
+seaheat_status library_read(library_file *last, const stored_array *array, const size_t *start,
+                            const size_t *count, void *values, seaheat_error *error);
+
+void library_close(library_file *last);
+
+#endif
