@@ -61,8 +61,9 @@ typedef struct {
 
 #define SEAHEAT_MAX_CELLS 20000000000LL
 #define SEAHEAT_MAX_YEARS 2000 /* in a baseline */
-#define SEAHEAT_MAX_HALF_WINDOW 179
+#define SEAHEAT_MAX_HALF_WINDOW 365
 #define SEAHEAT_MAX_PERCENTILES 16
+#define SEAHEAT_MAX_MISSING_VALUES 8
 #define SEAHEAT_MAX_THREADS 1024
 #define SEAHEAT_MAX_DEVICES 64
 
@@ -96,6 +97,138 @@ typedef struct {
 
 SEAHEAT_API void seaheat_run_options_init(seaheat_run_options *options, size_t size);
 
+/* What a job did or, after a dry run, would do. Set `size` to sizeof(seaheat_report) first. */
+typedef struct {
+    size_t size;
+    char variable[256];
+    int first_year; /* of the baseline */
+    int last_year;
+    uint64_t cells;
+    size_t slots;       /* days of the year in the output */
+    size_t days;        /* that the job needs and has */
+    size_t absent_days; /* that it needs and lacks */
+    size_t files;       /* that hold those days */
+    size_t skipped_files;
+    char reader[16]; /* "direct", "library" or "mixed" */
+    uint64_t bytes_read;
+    uint64_t bytes_written; /* before compression */
+
+    char backend[16];
+    char isa[16]; /* empty unless the back end is "cpu" */
+    size_t device_count;
+    char devices[SEAHEAT_MAX_DEVICES][96];
+    int threads;
+    int ranks;
+
+    /* The plan: `teams` teams of threads each take one tile of the grid at a time, and go through
+     * the year in batches of slots. */
+    uint64_t tiles;
+    uint64_t tile_rows;
+    uint64_t tile_columns;
+    int teams;
+    int batch_slots;
+    uint64_t planned_memory_bytes;
+    uint64_t peak_memory_bytes; /* of the process */
+
+    /* The four middle stages overlap: each is the time that the average thread spent in it. */
+    double catalog_seconds;
+    double read_seconds;
+    double transfer_seconds;
+    double compute_seconds;
+    double write_seconds;
+    double total_seconds;
+} seaheat_report;
+
+/* ---- Input --------------------------------------------------------------------------------- */
+
+typedef struct {
+    size_t size;
+    const char *const *paths; /* files, and folders to search recursively */
+    size_t path_count;
+    const char *variable; /* NULL: the sea-surface temperature, found by its names */
+    int level;            /* index on the level axis; -1: there must be at most one level */
+
+    /* Keeps the cells where this variable equals mask_value or, if that is NaN, is at least 0.5. */
+    const char *mask_variable;
+    double mask_value;
+    /* Makes a day missing in the cells where this variable reaches ice_limit (0.15). */
+    const char *ice_variable;
+    double ice_limit;
+
+    /* In degrees. A region runs eastward from west to east, in either longitude convention. */
+    bool has_region;
+    double west, east, south, north;
+    bool has_point; /* takes the sea cell nearest to this place */
+    double longitude, latitude;
+    bool area_mean; /* reduces the grid or region to one area-weighted series */
+
+    double missing_values[SEAHEAT_MAX_MISSING_VALUES]; /* stored values that also mean missing */
+    size_t missing_value_count;
+    bool daily_mean;     /* averages the steps of each day */
+    bool skip_bad_files; /* the days of a damaged file count as missing */
+    bool library_reader; /* reads everything through netCDF-C: slower, with the same result */
+} seaheat_input_options;
+
+SEAHEAT_API void seaheat_input_options_init(seaheat_input_options *options, size_t size);
+
+typedef struct {
+    const char *const *items;
+    size_t count;
+} seaheat_text_list;
+
+/* What an input holds. Dates read YYYY-MM-DD; text that the input lacks is empty. */
+typedef struct {
+    const char *variable;
+    const char *units;
+    const char *type;             /* "int16", "float32", ... */
+    seaheat_text_list dimensions; /* those of the grid: two, one or none */
+    uint64_t shape[2];
+    uint64_t cells;
+    uint64_t levels;
+    double west, east, south, north; /* NaN without coordinates */
+
+    const char *calendar;
+    const char *first_date;
+    const char *last_date;
+    size_t days;                     /* with data */
+    size_t steps_per_day;            /* the most on any day */
+    size_t absent_day_count;         /* between the first and the last */
+    seaheat_text_list absent_days;   /* each a date, or FIRST:LAST */
+    seaheat_text_list repeated_days; /* each a date */
+
+    size_t files;
+    seaheat_text_list damaged_files; /* each "PATH: cause" */
+    bool values_verified;            /* otherwise only headers were checked for damage */
+    seaheat_text_list storage;       /* each way in which the files store the variable */
+    const char *reader;              /* "direct", "library" or "mixed" */
+    seaheat_text_list problems;      /* what else would stop a job with these options */
+} seaheat_inventory;
+
+/* Describes an input, faults included. Every value is read, to find corrupt chunks, if `verify` is
+ * set or there is less than a gibibyte of them. Free the inventory with the next function. */
+SEAHEAT_API seaheat_status seaheat_inspect(const seaheat_input_options *input,
+                                           const seaheat_run_options *run, bool verify,
+                                           seaheat_inventory **inventory, seaheat_error *error);
+SEAHEAT_API void seaheat_inventory_free(seaheat_inventory *inventory);
+
+/* ---- Output -------------------------------------------------------------------------------- */
+
+typedef enum {
+    SEAHEAT_LAYOUT_CF = 0,     /* one netCDF-4 file */
+    SEAHEAT_LAYOUT_MCC2026 = 1 /* a folder with one file a day, named MMDD.nc */
+} seaheat_layout;
+
+typedef struct {
+    size_t size;
+    const char *path;
+    seaheat_layout layout;
+    bool float32;        /* thresholds are then rounded away from the median */
+    int compress;        /* deflate level, from 0 (none) to 9 */
+    const char *command; /* recorded in the output, if not NULL */
+} seaheat_output_options;
+
+SEAHEAT_API void seaheat_output_options_init(seaheat_output_options *options, size_t size);
+
 /* ---- Climatology --------------------------------------------------------------------------- */
 
 /* Where percentile p lies among n sorted samples, counting from 0. */
@@ -104,6 +237,49 @@ typedef enum {
     SEAHEAT_METHOD_HAZEN = 1,          /* n p - 1/2 */
     SEAHEAT_METHOD_MEDIAN_UNBIASED = 2 /* (n + 1/3) p - 2/3 */
 } seaheat_method;
+
+typedef enum {
+    SEAHEAT_LEAP_DAY_AVERAGE = 0, /* 29 February is the average of its neighbours */
+    SEAHEAT_LEAP_DAY_OMIT = 1
+} seaheat_leap_day;
+
+typedef enum {
+    SEAHEAT_EDGES_RECORD = 0,  /* windows reach outside the baseline where the record has days */
+    SEAHEAT_EDGES_BASELINE = 1 /* they stop at its ends */
+} seaheat_edges;
+
+/* The defaults are those of Hobday et al. (2016). docs/definitions.md gives the arithmetic. */
+typedef struct {
+    size_t size;
+    bool has_baseline; /* otherwise every year in the input */
+    int first_year;
+    int last_year;
+    bool has_days; /* otherwise the whole year. The range may wrap New Year. */
+    seaheat_month_day first_day;
+    seaheat_month_day last_day;
+    int half_window;                             /* 5 days on each side */
+    double percentiles[SEAHEAT_MAX_PERCENTILES]; /* 90 */
+    size_t percentile_count;
+    seaheat_method method;
+    int smooth; /* odd width of the moving average, 31; 0: none */
+    seaheat_leap_day leap_day;
+    seaheat_edges edges;
+    int min_samples; /* with fewer than these (1), mean and thresholds are missing */
+} seaheat_climatology_options;
+
+SEAHEAT_API void seaheat_climatology_options_init(seaheat_climatology_options *options,
+                                                  size_t size);
+
+/* Resets initialised `options` to "hobday" or "mcc2026", and gives that preset's layout. */
+SEAHEAT_API seaheat_status seaheat_preset(const char *name, seaheat_climatology_options *options,
+                                          seaheat_layout *layout, seaheat_error *error);
+
+/* Computes the mean and thresholds of every cell and day of the year. `report` may be NULL. */
+SEAHEAT_API seaheat_status seaheat_climatology(const seaheat_input_options *input,
+                                               const seaheat_climatology_options *options,
+                                               const seaheat_output_options *output,
+                                               const seaheat_run_options *run,
+                                               seaheat_report *report, seaheat_error *error);
 
 /* ---- Comparing results --------------------------------------------------------------------- */
 

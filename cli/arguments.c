@@ -1,0 +1,153 @@
+#include "arguments.h"
+
+#include <popt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "console.h"
+
+enum {
+    MAX_FLAGS = 96,
+    HELP = MAX_FLAGS + 1 /* popt returns this for --help, and 1 + its index for any other flag */
+};
+
+struct arguments {
+    const flag *flags[MAX_FLAGS];
+    char *values[MAX_FLAGS];
+    int flag_count;
+    const char **operands;
+    size_t operand_count;
+    char *line;
+};
+
+typedef struct {
+    struct poptOption groups[MAX_FLAG_GROUPS + 2];
+    struct poptOption flags[MAX_FLAGS + MAX_FLAG_GROUPS];
+} popt_tables;
+
+static void list_flags(const command *chosen, arguments *given, popt_tables *tables)
+{
+    struct poptOption *group = tables->groups;
+    struct poptOption *option = tables->flags;
+    *group++ = (struct poptOption){"help", 'h', POPT_ARG_NONE, NULL, HELP, "show this help", NULL};
+    for (int i = 0; i < MAX_FLAG_GROUPS && chosen->groups[i]; i++) {
+        *group++ = (struct poptOption){
+            .argInfo = POPT_ARG_INCLUDE_TABLE, .arg = option, .descrip = chosen->groups[i]->title};
+        for (const flag *next = chosen->groups[i]->flags; next->name; next++) {
+            given->flags[given->flag_count++] = next;
+            *option++ =
+                (struct poptOption){.longName = next->name,
+                                    .shortName = next->letter,
+                                    .argInfo = next->value ? POPT_ARG_STRING : POPT_ARG_NONE,
+                                    .val = given->flag_count,
+                                    .descrip = next->help,
+                                    .argDescrip = next->value};
+        }
+        option++; /* a zeroed entry ends each table */
+    }
+}
+
+static void keep_value(arguments *given, int index, char *value)
+{
+    char *earlier = given->values[index];
+    given->values[index] = earlier && given->flags[index]->adds_up
+                               ? allocate_text("%s,%s", earlier, value)
+                               : allocate_text("%s", value ? value : "");
+    free(earlier);
+    free(value);
+}
+
+static char *quote_for_shell(const char **words)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                "0123456789_-+=:,./@%";
+    char *line = NULL;
+    size_t length = 0;
+    FILE *text = allocated(open_memstream(&line, &length));
+    fputs("seaheat", text);
+    for (const char **word = words; *word; word++) {
+        const char *quote = **word && (*word)[strspn(*word, plain)] == '\0' ? "" : "'";
+        fprintf(text, " %s", quote);
+        for (const char *letter = *word; *letter; letter++) {
+            fprintf(text, *letter == '\'' ? "'\\%c'" : "%c", *letter);
+        }
+        fputs(quote, text);
+    }
+    fclose(text);
+    return line;
+}
+
+static int parse_and_run(const command *chosen, poptContext parser, arguments *given)
+{
+    int code;
+    while ((code = poptGetNextOpt(parser)) > 0 && code != HELP) {
+        keep_value(given, code - 1, poptGetOptArg(parser));
+    }
+    if (code == HELP) {
+        printf("%s\n\n", chosen->summary);
+        poptPrintHelp(parser, stdout, 0);
+        return EXIT_SUCCESS;
+    }
+    if (code < -1) {
+        complain("%s: %s; see seaheat %s --help", poptBadOption(parser, 0), poptStrerror(code),
+                 chosen->name);
+        return EXIT_USAGE;
+    }
+    given->operands = poptGetArgs(parser);
+    while (given->operands && given->operands[given->operand_count]) {
+        given->operand_count++;
+    }
+    if (given->operand_count < chosen->min_operands ||
+        given->operand_count > chosen->max_operands) {
+        complain("usage: seaheat %s %s", chosen->name, chosen->usage);
+        return EXIT_USAGE;
+    }
+    return chosen->run(given);
+}
+
+int run_command(const command *chosen, int count, const char **words)
+{
+    arguments given = {.line = quote_for_shell(words + 1)};
+    popt_tables tables = {0};
+    list_flags(chosen, &given, &tables);
+    poptContext parser = allocated(poptGetContext("seaheat", count - 2, words + 2, tables.groups,
+                                                  POPT_CONTEXT_KEEP_FIRST | POPT_CONTEXT_NO_EXEC));
+    char *usage = allocate_text("seaheat %s %s", chosen->name, chosen->usage);
+    poptSetOtherOptionHelp(parser, usage);
+
+    const int exit_code = parse_and_run(chosen, parser, &given);
+
+    poptFreeContext(parser);
+    for (int i = 0; i < given.flag_count; i++) {
+        free(given.values[i]);
+    }
+    free(usage);
+    free(given.line);
+    return exit_code;
+}
+
+const char *flag_text(const arguments *given, const char *name)
+{
+    for (int i = 0; i < given->flag_count; i++) {
+        if (strcmp(given->flags[i]->name, name) == 0) {
+            return given->values[i];
+        }
+    }
+    return NULL;
+}
+
+const char *const *operands(const arguments *given)
+{
+    return given->operands;
+}
+
+size_t operand_count(const arguments *given)
+{
+    return given->operand_count;
+}
+
+const char *command_line(const arguments *given)
+{
+    return given->line;
+}

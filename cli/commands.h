@@ -1,0 +1,13 @@
+/* Each command is defined in the file of its name. */
+#ifndef SEAHEAT_CLI_COMMANDS_H
+#define SEAHEAT_CLI_COMMANDS_H
+
+#include "arguments.h"
+
+extern const command climatology_command;
+extern const command compare_command;
+extern const command demo_command;
+extern const command inspect_command;
+extern const command synth_command;
+
+#endif

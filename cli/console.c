@@ -1,0 +1,144 @@
+#include "console.h"
+
+#include <signal.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+static const double terminal_patience = 0.5; /* seconds before progress shows */
+static const double log_interval = 30;
+
+static atomic_int caught_signal;
+
+static struct {
+    bool quiet;
+    bool line_is_open;
+    const char *stage;
+    double stage_start;
+    double last_line;
+} console;
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+void console_clear(void)
+{
+    if (console.line_is_open) {
+        fputs("\r\033[K", stderr);
+        console.line_is_open = false;
+    }
+}
+
+void complain(const char *format, ...)
+{
+    console_clear();
+    va_list values;
+    va_start(values, format);
+    fputs("seaheat: ", stderr);
+    vfprintf(stderr, format, values);
+    fputc('\n', stderr);
+    va_end(values);
+}
+
+int conclude(seaheat_status status, const seaheat_error *error)
+{
+    console_clear();
+    if (status == SEAHEAT_OK) {
+        return EXIT_SUCCESS;
+    }
+    complain("%s", error->message);
+    if (status == SEAHEAT_CANCELLED) {
+        raise(caught_signal);
+    }
+    return status == SEAHEAT_ERROR_USAGE ? EXIT_USAGE : EXIT_FAILURE;
+}
+
+static void print_progress(const char *stage, double fraction, double elapsed)
+{
+    fprintf(stderr, "seaheat: %s, %.0f%%", stage, 100 * fraction);
+    if (fraction > 0) {
+        const long left = (long)(elapsed * (1 - fraction) / fraction) + 1;
+        fprintf(stderr, ", ETA %ld:%02ld:%02ld", left / 3600, left / 60 % 60, left % 60);
+    }
+}
+
+static bool show_progress(void *user, const char *stage, double fraction)
+{
+    (void)user;
+    const double time = now();
+    if (!console.stage || strcmp(stage, console.stage) != 0 || fraction == 0) {
+        console.stage = stage;
+        console.stage_start = time;
+    }
+    const bool is_terminal = isatty(STDERR_FILENO);
+    const double wait = is_terminal ? terminal_patience : log_interval;
+    if (!console.quiet && time - console.last_line >= wait) {
+        console_clear();
+        print_progress(stage, fraction, time - console.stage_start);
+        fputs(is_terminal ? "" : "\n", stderr);
+        console.line_is_open = is_terminal;
+        console.last_line = time;
+    }
+    return !caught_signal;
+}
+
+static void show_message(void *user, seaheat_severity severity, const char *text)
+{
+    (void)user;
+    if (severity == SEAHEAT_WARNING) {
+        complain("warning: %s", text);
+    } else if (!console.quiet) {
+        complain("%s", text);
+    }
+}
+
+static void catch_signal(int number)
+{
+    caught_signal = number;
+}
+
+void console_attach(seaheat_run_options *run, bool quiet)
+{
+    console.quiet = quiet;
+    console.last_line = now();
+    run->progress = show_progress;
+    run->message = show_message;
+
+    const int endings[] = {SIGINT, SIGTERM, SIGHUP};
+    const struct sigaction cancel = {.sa_handler = catch_signal,
+                                     .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    for (size_t i = 0; i < sizeof endings / sizeof endings[0]; i++) {
+        struct sigaction inherited;
+        sigaction(endings[i], NULL, &inherited);
+        if (inherited.sa_handler != SIG_IGN) { /* as under nohup */
+            sigaction(endings[i], &cancel, NULL);
+        }
+    }
+}
+
+void *allocated(void *memory)
+{
+    if (!memory) {
+        complain("out of memory");
+        exit(EXIT_FAILURE);
+    }
+    return memory;
+}
+
+char *allocate_text(const char *format, ...)
+{
+    char *text;
+    va_list values;
+    va_start(values, format);
+    const int length = vasprintf(&text, format, values);
+    va_end(values);
+    return allocated(length < 0 ? NULL : text);
+}

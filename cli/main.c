@@ -1,0 +1,71 @@
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+
+#include "commands.h"
+#include "console.h"
+
+static const command *const commands[] = {
+    NULL,
+};
+
+static void print_help(FILE *stream)
+{
+    fputs("Exact climatologies and thresholds from daily sea-surface temperature files.\n\n"
+          "Usage: seaheat COMMAND [--help]\n"
+          "       seaheat --version\n\n",
+          stream);
+    for (const command *const *next = commands; *next; next++) {
+        fprintf(stream, "  %-12s %s\n", (*next)->name, (*next)->summary);
+    }
+}
+
+static void prepare_process(void)
+{
+    /* An archive is read faster when its thousands of files can stay open. */
+    struct rlimit open_files;
+    if (getrlimit(RLIMIT_NOFILE, &open_files) == 0) {
+        open_files.rlim_cur = open_files.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &open_files);
+    }
+    /* A write past `ulimit -f` then fails like any other. */
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+static int dispatch(int count, const char **words)
+{
+    if (count < 2) {
+        print_help(stderr);
+        return EXIT_USAGE;
+    }
+    const char *name = words[1];
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        print_help(stdout);
+        return EXIT_SUCCESS;
+    }
+    if (strcmp(name, "--version") == 0) {
+        printf("seaheat %s\n", seaheat_version());
+        return EXIT_SUCCESS;
+    }
+    for (const command *const *next = commands; *next; next++) {
+        if (strcmp(name, (*next)->name) == 0) {
+            return run_command(*next, count, words);
+        }
+    }
+    complain("\"%s\" is not a command; see seaheat --help", name);
+    return EXIT_USAGE;
+}
+
+int main(int count, char **words)
+{
+    prepare_process();
+    const int exit_code = dispatch(count, (const char **)words);
+    if (fflush(stdout) != 0) {
+        complain("cannot write to standard output: %s", strerror(errno));
+        return exit_code == EXIT_SUCCESS ? EXIT_FAILURE : exit_code;
+    }
+    return exit_code;
+}

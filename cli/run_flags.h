@@ -1,0 +1,19 @@
+/* The flags that say how a job runs. */
+#ifndef SEAHEAT_CLI_RUN_FLAGS_H
+#define SEAHEAT_CLI_RUN_FLAGS_H
+
+#include "arguments.h"
+#include "seaheat.h"
+
+extern const flag_group thread_flags; /* --threads and --quiet, for every long command */
+extern const flag_group engine_flags; /* back end, devices, memory, --dry-run and --report */
+
+typedef struct {
+    seaheat_run_options options;
+    int devices[SEAHEAT_MAX_DEVICES];
+} run_settings;
+
+/* Reads both groups, and attaches the console. False after a message. */
+bool read_run_flags(const arguments *given, run_settings *run);
+
+#endif

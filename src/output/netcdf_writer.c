@@ -1,0 +1,102 @@
+#include "output/netcdf_writer.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/netcdf_lock.h"
+#include "output/staging.h"
+
+void netcdf_note(netcdf_writer *file, int code)
+{
+    if (file->failure == NC_NOERR && code != NC_NOERR) {
+        file->failure = code;
+        file->cause = errno;
+    }
+}
+
+void netcdf_begin(netcdf_writer *file, const char *path)
+{
+    netcdf_lock();
+    errno = 0;
+    *file = (netcdf_writer){.id = -1};
+    int earlier_mode;
+    NETCDF_CALL(file, nc_create(path, NC_NETCDF4 | NC_CLOBBER, &file->id));
+    NETCDF_CALL(file, nc_set_fill(file->id, NC_NOFILL, &earlier_mode));
+}
+
+seaheat_status netcdf_finish(netcdf_writer *file, const char *shown_path, seaheat_error *error)
+{
+    if (file->id >= 0) {
+        netcdf_note(file, nc_close(file->id));
+    }
+    netcdf_unlock();
+    if (file->failure == NC_NOERR) {
+        return SEAHEAT_OK;
+    }
+    /* netCDF-C reports these as "HDF error" or "Permission denied". */
+    if (file->cause == ENOSPC || file->cause == EDQUOT || file->cause == EFBIG) {
+        return cannot_write(shown_path, file->cause, error);
+    }
+    return FAIL(error, SEAHEAT_ERROR_OUTPUT, "%s: cannot write: %s", shown_path,
+                nc_strerror(file->failure));
+}
+
+int netcdf_dimension(netcdf_writer *file, const char *name, size_t length)
+{
+    int id = -1;
+    NETCDF_CALL(file, nc_def_dim(file->id, name, length, &id));
+    return id;
+}
+
+int netcdf_variable(netcdf_writer *file, const char *name, nc_type type, int rank,
+                    const int *dimensions)
+{
+    int id = -1;
+    NETCDF_CALL(file, nc_def_var(file->id, name, type, rank, dimensions, &id));
+    if (type == NC_STRING) { /* which HDF5 cannot leave unfilled */
+        NETCDF_CALL(file, nc_def_var_fill(file->id, id, NC_FILL, NULL));
+    }
+    return id;
+}
+
+void netcdf_chunks(netcdf_writer *file, int variable, const size_t *shape, int level)
+{
+    NETCDF_CALL(file, nc_def_var_chunking(file->id, variable, NC_CHUNKED, shape));
+    NETCDF_CALL(file, nc_def_var_deflate(file->id, variable, NC_SHUFFLE, 1, level));
+}
+
+void netcdf_text(netcdf_writer *file, int variable, const char *name, const char *text)
+{
+    if (text) {
+        NETCDF_CALL(file, nc_put_att_text(file->id, variable, name, strlen(text), text));
+    }
+}
+
+void netcdf_number(netcdf_writer *file, int variable, const char *name, nc_type type, double value)
+{
+    netcdf_numbers(file, variable, name, type, 1, &value);
+}
+
+void netcdf_numbers(netcdf_writer *file, int variable, const char *name, nc_type type, size_t count,
+                    const double *values)
+{
+    NETCDF_CALL(file, nc_put_att_double(file->id, variable, name, type, count, values));
+}
+
+void netcdf_values(netcdf_writer *file, int variable, const double *values)
+{
+    NETCDF_CALL(file, nc_put_var_double(file->id, variable, values));
+}
+
+void netcdf_strings(netcdf_writer *file, int variable, const char *const *strings)
+{
+    NETCDF_CALL(file, nc_put_var_string(file->id, variable, (const char **)strings));
+}
+
+void netcdf_allocate(netcdf_writer *file, int variable)
+{
+    static const size_t origin[NC_MAX_VAR_DIMS];
+    const double zero = 0;
+    NETCDF_CALL(file, nc_put_var1_double(file->id, variable, origin, &zero));
+}

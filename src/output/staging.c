@@ -1,0 +1,257 @@
+#include "output/staging.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include "base/arena.h"
+#include "base/text.h"
+#include "base/threads.h"
+
+typedef struct {
+    const char *from;
+    const char *to;
+} move;
+
+struct staging {
+    arena memory;
+    const char *given;
+    const char *target; /* absolute, with links resolved, so that a link stays a link */
+    const char *folder;
+    output_kind kind;
+    int lock;
+    move *moves;
+    size_t move_count;
+};
+
+static const char lock_name[] = ".lock";
+
+seaheat_status cannot_write(const char *path, int cause, seaheat_error *error)
+{
+    const bool is_full = cause == ENOSPC || cause == EDQUOT;
+    return FAIL(error, SEAHEAT_ERROR_OUTPUT, "%s: cannot write: %s%s", path, strerror(cause),
+                is_full ? "; free some space, or write elsewhere" : "");
+}
+
+static seaheat_status resolve_target(staging *self, seaheat_error *error)
+{
+    char resolved[PATH_MAX];
+    if (realpath(self->given, resolved)) {
+        self->target = arena_print(&self->memory, "%s", resolved);
+        return self->target ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+    }
+    char *path = arena_print(&self->memory, "%s%s", *self->given == '/' ? "" : "./", self->given);
+    if (!path) {
+        return OUT_OF_MEMORY(error);
+    }
+    char *slash = strrchr(path, '/');
+    while (self->kind == OUTPUT_FOLDER && slash[1] == '\0') {
+        *slash = '\0';
+        slash = strrchr(path, '/');
+    }
+    *slash = '\0';
+    if (!realpath(*path ? path : "/", resolved)) {
+        return errno == ENOENT ? FAIL(error, SEAHEAT_ERROR_OUTPUT,
+                                      "%s: cannot write: the folder %s does not exist; create it",
+                                      self->given, path)
+                               : cannot_write(self->given, errno, error);
+    }
+    self->target = arena_print(&self->memory, "%s/%s", resolved, slash + 1);
+    return self->target ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+}
+
+static seaheat_status choose_folder(staging *self, seaheat_error *error)
+{
+    struct stat found;
+    const bool exists = stat(self->target, &found) == 0;
+    if (exists && self->kind == OUTPUT_FILE && !S_ISREG(found.st_mode)) {
+        return FAIL(error, SEAHEAT_ERROR_OUTPUT, "%s: is %s; name a file to write", self->given,
+                    S_ISDIR(found.st_mode) ? "a folder" : "a device or a pipe");
+    }
+    if (exists && self->kind == OUTPUT_FOLDER && !S_ISDIR(found.st_mode)) {
+        return FAIL(error, SEAHEAT_ERROR_OUTPUT, "%s: is a file, but this output is a folder",
+                    self->given);
+    }
+    const char *name = file_name(self->target);
+    /* An existing folder may be a mount point, or the only place where its user can write. */
+    self->folder = exists && self->kind == OUTPUT_FOLDER
+                       ? arena_print(&self->memory, "%s/.seaheat.partial", self->target)
+                       : arena_print(&self->memory, "%.*s.%.200s.partial",
+                                     (int)(name - self->target), self->target, name);
+    return self->folder ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+}
+
+static seaheat_status claim_folder(staging *self, seaheat_error *error)
+{
+    const char *lock_path = staging_scratch(self, lock_name);
+    if (!lock_path) {
+        return OUT_OF_MEMORY(error);
+    }
+    struct stat found;
+    if (mkdir(self->folder, 0777) != 0 && errno != EEXIST) {
+        return cannot_write(self->given, errno, error);
+    }
+    /* The folder is about to be emptied, so it must not lead anywhere else. */
+    if (lstat(self->folder, &found) != 0 || !S_ISDIR(found.st_mode)) {
+        return FAIL(error, SEAHEAT_ERROR_OUTPUT, "%s: cannot write: %s is in the way; remove it",
+                    self->given, self->folder);
+    }
+    const int lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (lock < 0) {
+        const int cause = errno;
+        rmdir(self->folder);
+        return cannot_write(self->given, cause, error);
+    }
+    /* Any other failure means a file system without locks, such as Lustre mounted noflock. */
+    if (flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        close(lock);
+        return FAIL(error, SEAHEAT_ERROR_OUTPUT,
+                    "%s: another run is writing it; wait for that, or write elsewhere",
+                    self->given);
+    }
+    self->lock = lock;
+    return SEAHEAT_OK;
+}
+
+static void empty_folder(const staging *self)
+{
+    DIR *folder = opendir(self->folder);
+    if (!folder) {
+        return;
+    }
+    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
+        if (strcmp(entry->d_name, lock_name) != 0) {
+            unlinkat(dirfd(folder), entry->d_name, 0);
+        }
+    }
+    closedir(folder);
+}
+
+static seaheat_status prepare(staging *self, const char *path, seaheat_error *error)
+{
+    if (!path || !*path) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE, "no output is named; pass -o OUTPUT");
+    }
+    self->given = arena_print(&self->memory, "%s", path);
+    if (!self->given) {
+        return OUT_OF_MEMORY(error);
+    }
+    TRY(resolve_target(self, error));
+    TRY(choose_folder(self, error));
+    TRY(claim_folder(self, error));
+    empty_folder(self);
+    return SEAHEAT_OK;
+}
+
+seaheat_status staging_open(const char *path, output_kind kind, staging **opened,
+                            seaheat_error *error)
+{
+    staging *self = malloc(sizeof *self);
+    if (!self) {
+        return OUT_OF_MEMORY(error);
+    }
+    *self = (staging){.kind = kind, .lock = -1};
+    const seaheat_status status = prepare(self, path, error);
+    if (status != SEAHEAT_OK) {
+        staging_close(self);
+        return status;
+    }
+    *opened = self;
+    return SEAHEAT_OK;
+}
+
+seaheat_status staging_check_space(const staging *self, uint64_t bytes, seaheat_error *error)
+{
+    struct statvfs disk;
+    if (statvfs(self->folder, &disk) != 0 || disk.f_blocks == 0) {
+        return SEAHEAT_OK; /* it does not say; writing will tell */
+    }
+    const uint64_t free_bytes = (uint64_t)disk.f_bavail * disk.f_frsize;
+    if (free_bytes < bytes) {
+        return FAIL(error, SEAHEAT_ERROR_OUTPUT,
+                    "%s: not enough space on the disk: writing it takes %s, and %s are free; free "
+                    "some space, or write elsewhere",
+                    self->given, size_text(bytes).text, size_text(free_bytes).text);
+    }
+    return SEAHEAT_OK;
+}
+
+const char *staging_scratch(staging *self, const char *name)
+{
+    return arena_print(&self->memory, "%s/%s", self->folder, name);
+}
+
+const char *staging_add(staging *self, const char *name)
+{
+    const move added = {
+        .from = staging_scratch(self, name ? name : "output"),
+        .to = name ? arena_print(&self->memory, "%s/%s", self->target, name) : self->target,
+    };
+    move *moves = arena_grow(&self->memory, self->moves, self->move_count, sizeof *moves);
+    if (!moves || !added.from || !added.to) {
+        return NULL;
+    }
+    self->moves = moves;
+    moves[self->move_count++] = added;
+    return added.from;
+}
+
+const char *staging_target(const staging *self)
+{
+    return self->given;
+}
+
+static seaheat_status move_file(void *context, size_t index, int thread, seaheat_error *error)
+{
+    (void)thread;
+    const move *file = &((const staging *)context)->moves[index];
+    /* Freeing the older file takes far longer than the rename. Held open, it is freed at the close,
+     * outside the lock that renames between folders share. */
+    const int older = open(file->to, O_PATH | O_CLOEXEC);
+    const int cause = rename(file->from, file->to) == 0 ? 0 : errno;
+    if (older >= 0) {
+        close(older);
+    }
+    return cause == 0 ? SEAHEAT_OK : cannot_write(file->to, cause, error);
+}
+
+seaheat_status staging_commit(staging *self, const seaheat_run_options *run, seaheat_error *error)
+{
+    for (size_t i = 0; i < self->move_count; i++) {
+        struct stat found;
+        if (lstat(self->moves[i].to, &found) == 0 && S_ISDIR(found.st_mode)) {
+            return cannot_write(self->moves[i].to, EISDIR, error);
+        }
+    }
+    if (self->kind == OUTPUT_FOLDER && mkdir(self->target, 0777) != 0 && errno != EEXIST) {
+        return cannot_write(self->given, errno, error);
+    }
+    const seaheat_run_options to_the_end = {.threads = run->threads};
+    return parallel_for(&to_the_end, "", self->move_count, move_file, self, error);
+}
+
+void staging_close(staging *self)
+{
+    if (!self) {
+        return;
+    }
+    if (self->lock >= 0) {
+        empty_folder(self);
+        const char *lock_path = staging_scratch(self, lock_name);
+        close(self->lock); /* first, or NFS keeps the file under another name */
+        if (lock_path) {
+            unlink(lock_path);
+        }
+        rmdir(self->folder);
+    }
+    arena_free(&self->memory);
+    free(self);
+}
