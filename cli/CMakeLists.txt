@@ -3,6 +3,7 @@ add_executable(seaheat_command
     console.c
     main.c
     run_flags.c
+    synth.c
     values.c
 )
 set_target_properties(seaheat_command PROPERTIES OUTPUT_NAME seaheat)

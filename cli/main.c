@@ -9,6 +9,7 @@
 #include "console.h"
 
 static const command *const commands[] = {
+    &synth_command,
     NULL,
 };
 

@@ -285,6 +285,43 @@ SEAHEAT_API seaheat_status seaheat_climatology(const seaheat_input_options *inpu
 
 /* ---- Synthetic archives -------------------------------------------------------------------- */
 
+typedef enum {
+    SEAHEAT_PRODUCT_MCC2026 = 0, /* 721 x 1440 contiguous doubles, dated by their file's name */
+    SEAHEAT_PRODUCT_OISST = 1,   /* 720 x 1440, packed and compressed as whole fields */
+    SEAHEAT_PRODUCT_OSTIA = 2    /* 3600 x 7200, in kelvin, packed and compressed in tiles */
+} seaheat_product;
+
+#define SEAHEAT_SYNTH_MAX_ROWS 18001
+#define SEAHEAT_SYNTH_MAX_COLUMNS 36000
+#define SEAHEAT_SYNTH_HEATWAVE_LONGITUDE (-150.0)
+#define SEAHEAT_SYNTH_HEATWAVE_LATITUDE 40.0
+
+typedef struct {
+    size_t size;
+    const char *folder;
+    seaheat_product product; /* whose names and storage the files have */
+    int rows;                /* of a global grid; both 0: the product's own */
+    int columns;
+    int first_year;              /* 1991; from 1800, or for OSTIA from 1913 */
+    int last_year;               /* 2020; up to 2200, or for OSTIA to 2048 */
+    seaheat_month_day first_day; /* of each year, by default all. The range may wrap New Year. */
+    seaheat_month_day last_day;
+    uint64_t seed; /* 1 */
+    /* Adds a heatwave around the place above. It peaks at 4 degrees on this date, and is above half
+     * of that for 40 days. */
+    bool has_heatwave;
+    int heatwave_year;
+    seaheat_month_day heatwave_day;
+} seaheat_synth_options;
+
+SEAHEAT_API void seaheat_synth_options_init(seaheat_synth_options *options, size_t size);
+
+/* Writes one file a day of made-up temperatures, which depend only on seed, place and date. Each
+ * appears as soon as it is complete. Nothing is written if that would replace a file which is not
+ * itself labelled synthetic. */
+SEAHEAT_API seaheat_status seaheat_synth(const seaheat_synth_options *options,
+                                         const seaheat_run_options *run, seaheat_error *error);
+
 #ifdef __cplusplus
 }
 #endif

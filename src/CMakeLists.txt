@@ -18,6 +18,8 @@ add_subdirectory(archive)
 add_subdirectory(output)
 add_subdirectory(climatology)
 
+add_subdirectory(synth)
+
 add_library(seaheat SHARED)
 target_link_libraries(seaheat PRIVATE seaheat_objects)
 target_include_directories(seaheat PUBLIC "${PROJECT_SOURCE_DIR}/include")
