@@ -48,6 +48,12 @@ void complain(const char *format, ...)
     va_end(values);
 }
 
+/* HDF5 1.10 keeps a file that it failed to close, and its own exit handler then crashes on it. */
+static void skip_earlier_exit_handlers(void)
+{
+    _exit(EXIT_FAILURE);
+}
+
 int conclude(seaheat_status status, const seaheat_error *error)
 {
     console_clear();
@@ -57,6 +63,9 @@ int conclude(seaheat_status status, const seaheat_error *error)
     complain("%s", error->message);
     if (status == SEAHEAT_CANCELLED) {
         raise(caught_signal);
+    }
+    if (status == SEAHEAT_ERROR_OUTPUT) {
+        atexit(skip_earlier_exit_handlers);
     }
     return status == SEAHEAT_ERROR_USAGE ? EXIT_USAGE : EXIT_FAILURE;
 }
