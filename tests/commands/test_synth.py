@@ -43,9 +43,10 @@ def test_mcc2026_is_stored_as_the_challenge_stores_it(seaheat, tmp_path):
 
 
 def test_oisst_is_stored_as_a_real_file_is(seaheat, tmp_path, shared):
-    seaheat("synth", "a", "--like", "oisst", *ONE_DAY)
-    real_path = shared / "data/formats/oisst-avhrr-v02r01.20110901.nc"
-    with netCDF4.Dataset(tmp_path / "a" / OISST_DAY) as ours, netCDF4.Dataset(real_path) as real:
+    seaheat("synth", "a", "--like", "oisst", "--years", "2021:2021", "--days", "10-25:10-25")
+    real_path = shared / "data/formats/oisst-avhrr-v02r01.20211025.nc"
+    our_path = tmp_path / "a/202110" / real_path.name
+    with netCDF4.Dataset(our_path) as ours, netCDF4.Dataset(real_path) as real:
         for name, variable in ours.variables.items():
             model = real[name]
             assert variable.dimensions == model.dimensions
