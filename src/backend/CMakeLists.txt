@@ -1,0 +1,36 @@
+target_sources(seaheat_objects PRIVATE
+    cost.c engine.c algorithm/network.c algorithm/plan.c cpu/cpu.c cpu/isa.c device/devices.c
+    device/overlap.c device/transfer.c device/worker.c reference/reference.c)
+
+set(kernel_includes
+    "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src" "${CMAKE_CURRENT_BINARY_DIR}")
+set(sample_bits 16 32 64)
+
+add_executable(generate_networks algorithm/generate.c algorithm/network.c ../base/arena.c)
+target_include_directories(generate_networks PRIVATE ${kernel_includes})
+set_target_properties(generate_networks
+    PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+set(networks_header "${CMAKE_CURRENT_BINARY_DIR}/compiled_networks.h")
+add_custom_command(OUTPUT "${networks_header}"
+    COMMAND generate_networks "${networks_header}" DEPENDS generate_networks VERBATIM)
+add_custom_target(seaheat_networks DEPENDS "${networks_header}")
+
+# seaheat_kernels(TARGET NAME SOURCE OPTION...) compiles SOURCE for each stored type, with KERNEL
+# defined as NAME_16, NAME_32 and NAME_64, and links the three into TARGET.
+function(seaheat_kernels target name source)
+    foreach(bits IN LISTS sample_bits)
+        add_library(${name}_${bits} STATIC "${source}")
+        add_dependencies(${name}_${bits} seaheat_networks)
+        target_include_directories(${name}_${bits} PRIVATE ${kernel_includes})
+        target_compile_definitions(${name}_${bits} PRIVATE SAMPLE_BITS=${bits} KERNEL=${name}_${bits})
+        target_compile_options(${name}_${bits} PRIVATE ${ARGN})
+        target_link_libraries(${target} PUBLIC ${name}_${bits})
+    endforeach()
+endfunction()
+
+seaheat_kernels(seaheat_objects sweep_portable cpu/kernel.c -fopenmp-simd -DVECTOR_BYTES=16)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+    seaheat_kernels(seaheat_objects sweep_avx2 cpu/kernel.c -fopenmp-simd -DVECTOR_BYTES=32 -mavx2)
+    seaheat_kernels(seaheat_objects sweep_avx512 cpu/kernel.c -fopenmp-simd -DVECTOR_BYTES=64
+        -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+endif()

@@ -28,6 +28,10 @@ typedef struct {
  * is asked for by name starts in the background. `run` must outlive the engine. */
 seaheat_status engine_open(const seaheat_run_options *run, engine **opened, seaheat_error *error);
 
+/* The same, with the plugins of another folder than the library's own. */
+seaheat_status engine_open_in(const char *plugin_folder, const seaheat_run_options *run,
+                              engine **opened, seaheat_error *error);
+
 /* Settles "auto" for a job of `cells` by `pools`, and waits until the back end is ready. */
 seaheat_status engine_choose(engine *self, const reduction *job, size_t cells, int pools,
                              engine_choice *choice, seaheat_error *error);
@@ -43,6 +47,9 @@ seaheat_status engine_worker_open(engine *self, int number, const slab_limits *l
 seaheat_status engine_reduce(engine_worker *worker, const slab *samples, const curves *result,
                              seaheat_error *error);
 void engine_worker_close(engine_worker *worker);
+
+/* Names what the worker's thread does from now until its next slab, for a device's profiler. */
+void engine_name_stage(const engine_worker *worker, const char *name);
 
 engine_totals engine_total(const engine *self);
 

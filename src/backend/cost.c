@@ -1,0 +1,37 @@
+#include "backend/cost.h"
+
+/* Rounded from bench/kernel.py on a Xeon host with an H100. */
+#define COMPILED_EXCHANGE_SECONDS 0.5e-9 /* with its share of loading and finishing */
+#define TABLE_EXCHANGE_SECONDS 1.2e-9
+#define GPU_START_SECONDS 0.5
+#define PACKED_BYTES_PER_SECOND 6e9 /* by one thread */
+#define LINK_BYTES_PER_SECOND 25e9  /* PCIe 4, since the card is not known yet */
+#define GPU_TABLE_EXCHANGE_SECONDS 1e-11
+
+/* A column is sorted, then merged into a prefix and into a suffix. */
+static double exchanges_per_column(const sweep *side)
+{
+    return side->sort.exchanges + 2.0 * side->merge.exchanges;
+}
+
+job_cost estimate_cost(const sweep_plan *plan, const instruction_set *isa, int threads,
+                       size_t cells, int pools)
+{
+    const sweep *any = &plan->sweeps[0];
+    const double width = (double)sample_bytes(any->encoding.type);
+    const double columns = (double)cells * (pools + any->window - 1);
+    const double vectors = columns * width / isa->vector_bytes;
+    const double link_rate = fmin(threads * PACKED_BYTES_PER_SECOND, LINK_BYTES_PER_SECOND);
+    job_cost cost = {0, GPU_START_SECONDS + columns * any->years * width / link_rate};
+    for (int i = 0; i < plan->count; i++) {
+        const sweep *side = &plan->sweeps[i];
+        const double exchanges = exchanges_per_column(side);
+        if (side->shape.is_compiled) {
+            cost.cpu_seconds += vectors * exchanges * COMPILED_EXCHANGE_SECONDS / threads;
+        } else {
+            cost.cpu_seconds += vectors * exchanges * TABLE_EXCHANGE_SECONDS / threads;
+            cost.gpu_seconds += columns * exchanges * GPU_TABLE_EXCHANGE_SECONDS;
+        }
+    }
+    return cost;
+}

@@ -1,0 +1,16 @@
+/* The model by which "auto" chooses. docs/backends.md states it. */
+#ifndef SEAHEAT_BACKEND_COST_H
+#define SEAHEAT_BACKEND_COST_H
+
+#include "backend/cpu/isa.h"
+
+/* Of the back end alone: reading and writing cost the same on either. */
+typedef struct {
+    double cpu_seconds;
+    double gpu_seconds;
+} job_cost;
+
+job_cost estimate_cost(const sweep_plan *plan, const instruction_set *isa, int threads,
+                       size_t cells, int pools);
+
+#endif

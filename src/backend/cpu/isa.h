@@ -1,0 +1,21 @@
+/* The instruction sets that the cpu back end is compiled for. */
+#ifndef SEAHEAT_BACKEND_CPU_ISA_H
+#define SEAHEAT_BACKEND_CPU_ISA_H
+
+#include "backend/algorithm/plan.h"
+
+/* A kernel sweeps this many bytes of every row side by side, and has scratch for those cells. */
+#define STRIP_BYTES 256
+
+typedef void cpu_kernel(const sweep *job, const slab *samples, const curves *result, void *scratch);
+
+typedef struct instruction_set {
+    const char *name;
+    int vector_bytes;
+    cpu_kernel *kernels[3]; /* by sample_type */
+} instruction_set;
+
+/* NULL asks for the best that this processor has. */
+seaheat_status isa_find(const char *name, const instruction_set **found, seaheat_error *error);
+
+#endif

@@ -1,0 +1,84 @@
+/* What a plugin gives the library: its devices, their memory, and queues of copies and kernels. */
+#ifndef SEAHEAT_BACKEND_DEVICE_PLUGIN_H
+#define SEAHEAT_BACKEND_DEVICE_PLUGIN_H
+
+#include <stdio.h>
+
+#include "backend/algorithm/plan.h"
+#include "backend/device/packed.h"
+
+/* Raise it with every change to the table below or to a type that it passes. */
+#define PLUGIN_ABI 1
+
+/* Plugins do not link the library, and are never given a NULL error. */
+#define PLUGIN_FAIL(error, ...)                                                                    \
+    (snprintf((error)->message, sizeof((error)->message), __VA_ARGS__), SEAHEAT_ERROR_BACKEND)
+
+#define QUEUE_MARKS 2
+
+/* Work for one device, done in order. One thread opens, uses and closes it. */
+typedef struct queue queue;
+
+typedef struct {
+    char name[256];
+    char pci_address[32]; /* such as "0000:3b:00.0"; empty where unknown */
+    size_t free_bytes;
+} device_facts;
+
+typedef enum {
+    MEMORY_DEVICE,
+    MEMORY_PINNED /* on the host */
+} memory_kind;
+
+typedef enum {
+    COPY_TO_DEVICE,
+    COPY_TO_HOST,
+    COPY_ON_DEVICE
+} copy_kind;
+
+typedef struct {
+    int abi;
+    seaheat_status (*count_devices)(int *count, seaheat_error *error);
+    /* Also launches a first kernel. */
+    seaheat_status (*start_device)(int number, device_facts *facts, seaheat_error *error);
+
+    /* Whatever it leaves in `opened` is closed, even on failure. */
+    seaheat_status (*open_queue)(int number, queue **opened, seaheat_error *error);
+    void (*close_queue)(queue *self);
+    seaheat_status (*allocate)(queue *self, memory_kind kind, size_t bytes, void **memory,
+                               seaheat_error *error);
+    /* Takes NULL. Waits for the queue first. */
+    void (*release)(queue *self, memory_kind kind, void *memory);
+
+    /* These may return before their work is done. Kernels take pointers to device memory, in the
+     * sweep's networks too. `scratch` has plan_scratch_bytes for each of the cells, rounded up to
+     * SCRATCH_ALIGNMENT. */
+    seaheat_status (*copy)(queue *self, copy_kind kind, void *to, const void *from, size_t bytes,
+                           seaheat_error *error);
+    seaheat_status (*expand)(queue *self, const packed_rows *packed, void *to,
+                             seaheat_error *error);
+    seaheat_status (*sweep)(queue *self, const sweep *job, const slab *samples,
+                            const curves *result, void *scratch, seaheat_error *error);
+
+    /* Waiting for a mark waits for all that was queued before it was last set, if it ever was. */
+    seaheat_status (*set_mark)(queue *self, int mark, seaheat_error *error);
+    seaheat_status (*await_mark)(queue *self, int mark, seaheat_error *error);
+
+    /* Names what this thread does from now on for a profiler; NULL is nothing. */
+    void (*name_stage)(const char *name);
+} plugin;
+
+#define SCRATCH_ALIGNMENT 128
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The one symbol that a plugin exports. */
+SEAHEAT_API const plugin *seaheat_plugin(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,295 @@
+#include "backend/engine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/backend.h"
+#include "backend/cost.h"
+#include "backend/device/devices.h"
+#include "base/numbers.h"
+
+/* "auto" passes over a card on which a thread would get less than this. */
+#define LEAST_DEVICE_BYTES (32 * MIB)
+
+typedef struct {
+    const char *name;
+    const backend *calls;
+    bool is_tried_by_auto; /* as a faster way than cpu */
+} named_backend;
+
+static const named_backend backends[] = {
+    {"cpu", &cpu_backend, false},       {"reference", &reference_backend, false},
+    {"cuda", &device_backend, true},    {"hip", &device_backend, true},
+    {"openmp", &device_backend, false},
+};
+
+struct engine {
+    const seaheat_run_options *run;
+    char plugin_folder[PATH_MAX];
+    const named_backend *chosen; /* NULL until "auto" is settled */
+    const instruction_set *isa;
+    char reason[2 * sizeof(seaheat_error)];
+    device_set devices;
+
+    pthread_t starter;
+    bool is_starting;
+    seaheat_status start_status;
+    seaheat_error start_error;
+
+    arena memory;
+    reduction job;
+    sweep_plan plan;
+
+    pthread_mutex_t totals_lock;
+    engine_totals totals;
+};
+
+struct engine_worker {
+    engine *owner;
+    assignment task;
+    engine_totals totals;
+    arena memory;
+    void *state;
+};
+
+static seaheat_status find_backend(const char *name, const named_backend **found,
+                                   seaheat_error *error)
+{
+    if (!name || strcmp(name, "auto") == 0) {
+        return SEAHEAT_OK;
+    }
+    for (size_t i = 0; i < COUNT_OF(backends); i++) {
+        if (strcmp(name, backends[i].name) == 0) {
+            *found = &backends[i];
+            return SEAHEAT_OK;
+        }
+    }
+    return FAIL(error, SEAHEAT_ERROR_USAGE,
+                "--backend is \"%s\", but must be auto, cpu, reference, cuda, hip or openmp", name);
+}
+
+static seaheat_status check_devices(const seaheat_run_options *run, seaheat_error *error)
+{
+    for (size_t i = 0; i < run->device_count; i++) {
+        if (!run->devices || run->devices[i] < 0) {
+            return FAIL(error, SEAHEAT_ERROR_USAGE, "--devices must list numbers from 0 up");
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+static bool uses_devices(const engine *self)
+{
+    return self->chosen && self->chosen->calls == &device_backend;
+}
+
+static void *start_chosen(void *argument)
+{
+    engine *self = argument;
+    self->start_status = devices_start(self->plugin_folder, self->chosen->name, self->run,
+                                       &self->devices, &self->start_error);
+    return NULL;
+}
+
+/* On a thread of its own, which also leaves the caller's current device as it was. */
+static void begin_start(engine *self)
+{
+    self->is_starting = pthread_create(&self->starter, NULL, start_chosen, self) == 0;
+    if (!self->is_starting) {
+        start_chosen(self);
+    }
+}
+
+static seaheat_status await_start(engine *self, seaheat_error *error)
+{
+    if (self->is_starting) {
+        pthread_join(self->starter, NULL);
+        self->is_starting = false;
+    }
+    if (self->start_status != SEAHEAT_OK) {
+        return FAIL(error, self->start_status, "%s", self->start_error.message);
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status engine_open_in(const char *plugin_folder, const seaheat_run_options *run,
+                              engine **opened, seaheat_error *error)
+{
+    const named_backend *named = NULL;
+    const instruction_set *isa;
+    *opened = NULL;
+    TRY(find_backend(run->backend, &named, error));
+    TRY(isa_find(run->isa, &isa, error));
+    TRY(check_devices(run, error));
+    if (named && named->calls == &device_backend) {
+        TRY(plugin_is_built(plugin_folder, named->name, error));
+    }
+    engine *self = malloc(sizeof *self);
+    if (!self) {
+        return OUT_OF_MEMORY(error);
+    }
+    *self =
+        (engine){.run = run, .chosen = named, .isa = isa, .totals_lock = PTHREAD_MUTEX_INITIALIZER};
+    snprintf(self->plugin_folder, sizeof self->plugin_folder, "%s", plugin_folder);
+    if (uses_devices(self)) {
+        begin_start(self);
+    }
+    *opened = self;
+    return SEAHEAT_OK;
+}
+
+seaheat_status engine_open(const seaheat_run_options *run, engine **opened, seaheat_error *error)
+{
+    char folder[PATH_MAX];
+    default_plugin_folder(folder);
+    return engine_open_in(folder, run, opened, error);
+}
+
+static seaheat_status try_devices(engine *self, const named_backend *candidate,
+                                  seaheat_error *error)
+{
+    self->chosen = candidate;
+    begin_start(self);
+    TRY(await_start(self, error));
+    for (size_t i = 0; i < self->devices.count; i++) {
+        const device *card = &self->devices.members[i];
+        if (card->budget_bytes / card->workers < LEAST_DEVICE_BYTES) {
+            return device_failure(card, &(seaheat_error){"its memory is nearly full"}, error);
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+/* A GPU's runtime is loaded only where the GPU is expected to win. */
+static void settle_auto(engine *self, size_t cells, int pools)
+{
+    const job_cost cost = estimate_cost(&self->plan, self->isa, self->run->threads, cells, pools);
+    const bool gpu_would_win = cost.gpu_seconds < cost.cpu_seconds;
+    seaheat_error obstacles = {""};
+    bool has_gpu = false;
+    bool is_any_built = false;
+    for (size_t i = 0; i < COUNT_OF(backends) && !has_gpu; i++) {
+        if (!backends[i].is_tried_by_auto ||
+            plugin_is_built(self->plugin_folder, backends[i].name, NULL) != SEAHEAT_OK) {
+            continue;
+        }
+        is_any_built = true;
+        seaheat_error obstacle;
+        has_gpu = gpu_would_win && try_devices(self, &backends[i], &obstacle) == SEAHEAT_OK;
+        if (gpu_would_win && !has_gpu) {
+            /* What follows a semicolon is advice for those who asked for the back end by name. */
+            error_append(&obstacles, "%s%.*s", obstacles.message[0] ? ", and " : ", but ",
+                         (int)strcspn(obstacle.message, ";"), obstacle.message);
+        }
+    }
+    if (is_any_built) {
+        snprintf(self->reason, sizeof self->reason,
+                 "about %.2g s of computing on the CPU against %.2g s with a GPU%s",
+                 cost.cpu_seconds, cost.gpu_seconds, obstacles.message);
+    } else {
+        snprintf(self->reason, sizeof self->reason, "no GPU back end was built");
+    }
+    if (!has_gpu) {
+        self->chosen = &backends[0];
+        self->devices.count = 0;
+        self->start_status = SEAHEAT_OK;
+    }
+}
+
+seaheat_status engine_choose(engine *self, const reduction *job, size_t cells, int pools,
+                             engine_choice *choice, seaheat_error *error)
+{
+    self->job = *job;
+    TRY(plan_sweeps(job, &self->memory, &self->plan, error));
+    if (!self->chosen) {
+        settle_auto(self, cells, pools);
+    }
+    TRY(await_start(self, error));
+    *choice = (engine_choice){.backend = self->chosen->name,
+                              .reason = self->reason[0] ? self->reason : NULL,
+                              .isa = self->chosen->calls == &cpu_backend ? self->isa->name : NULL,
+                              .device_count = self->devices.count,
+                              .band_cells = self->chosen->calls->band_cells};
+    for (size_t i = 0; i < self->devices.count; i++) {
+        choice->device_names[i] = self->devices.members[i].facts.name;
+    }
+    return SEAHEAT_OK;
+}
+
+static assignment assignment_for(const engine *self, const slab_limits *limits)
+{
+    return (assignment){
+        .job = &self->job, .plan = &self->plan, .limits = *limits, .isa = self->isa};
+}
+
+size_t engine_worker_bytes(const engine *self, const slab_limits *limits)
+{
+    const assignment task = assignment_for(self, limits);
+    return self->chosen->calls->worker_bytes(&task);
+}
+
+seaheat_status engine_worker_open(engine *self, int number, const slab_limits *limits,
+                                  engine_worker **opened, seaheat_error *error)
+{
+    *opened = NULL;
+    engine_worker *worker = malloc(sizeof *worker);
+    if (!worker) {
+        return OUT_OF_MEMORY(error);
+    }
+    *worker = (engine_worker){.owner = self, .task = assignment_for(self, limits)};
+    worker->task.totals = &worker->totals;
+    worker->task.device = uses_devices(self) ? devices_deal(&self->devices, number) : NULL;
+    const seaheat_status status =
+        self->chosen->calls->open(&worker->task, &worker->memory, &worker->state, error);
+    if (status != SEAHEAT_OK) {
+        engine_worker_close(worker);
+        return status;
+    }
+    *opened = worker;
+    return SEAHEAT_OK;
+}
+
+seaheat_status engine_reduce(engine_worker *worker, const slab *samples, const curves *result,
+                             seaheat_error *error)
+{
+    return worker->owner->chosen->calls->reduce(worker->state, samples, result, error);
+}
+
+void engine_name_stage(const engine_worker *worker, const char *name)
+{
+    if (worker->task.device) {
+        worker->task.device->calls->name_stage(name);
+    }
+}
+
+void engine_worker_close(engine_worker *worker)
+{
+    if (!worker) {
+        return;
+    }
+    engine *owner = worker->owner;
+    if (worker->state && owner->chosen->calls->close) {
+        owner->chosen->calls->close(worker->state);
+    }
+    pthread_mutex_lock(&owner->totals_lock);
+    owner->totals.transfer_seconds += worker->totals.transfer_seconds;
+    owner->totals.compute_seconds += worker->totals.compute_seconds;
+    owner->totals.bytes_sent += worker->totals.bytes_sent;
+    pthread_mutex_unlock(&owner->totals_lock);
+    arena_free(&worker->memory);
+    free(worker);
+}
+
+engine_totals engine_total(const engine *self)
+{
+    return self->totals;
+}
+
+void engine_close(engine *self)
+{
+    if (self) {
+        await_start(self, NULL);
+        arena_free(&self->memory);
+        free(self);
+    }
+}
