@@ -37,7 +37,7 @@ static const struct {
     double height;
 } roughness[] = {{12, 0.2}, {5, 0.14}, {2, 0.07}, {1, 0.03}};
 
-static const double sea_level = -0.035;
+static const double sea_level = -0.038;
 
 static double height_of(const land_mass *mass, double longitude, double latitude)
 {

@@ -16,8 +16,8 @@ static const struct {
     int degrees;
     int days;
     double amplitude;
-} anomalies[] = {{40, 230, 0.6}, {18, 53, 0.7}, {8, 17, 0.7}, {3, 7, 0.55}, {1, 4, 0.4}};
-static const double grain = 0.03;
+} anomalies[] = {{40, 230, 0.85}, {18, 67, 0.75}, {8, 23, 0.45}, {3, 7, 0.4}, {1, 3, 0.4}};
+static const double grain = 0.06;
 
 static const double year_days = 365.2425;
 static const double warming_per_year = 0.012;
