@@ -1,115 +1,189 @@
+/* Choosing how an array is read. */
 #include "storage/array.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "storage/file_access.h"
+#include "base/numbers.h"
 #include "storage/layout.h"
-#include "storage/library.h"
+#include "storage/parser.h"
 
-struct array_reader {
-    library_file last;
-    uint64_t bytes_read;
+enum {
+    BLOCK_VALUES = 1 << 18, /* in a block whose shape is ours to choose */
+    BLOCK_STEPS = 1 << 10,
+    SMALL_BYTES = 32 << 10 /* less than this is not worth a request of its own */
 };
+
+static size_t length_along(const size_t *shape, int axis)
+{
+    return axis == NO_AXIS ? 1 : shape[axis];
+}
+
+/* Whether the rectangles of a block of this shape lie row by row, without a gap. */
+static bool rows_are_whole(const array_layout *layout, array_axes axes, const size_t *shape)
+{
+    uint64_t strides[MAX_RANK];
+    find_strides(layout, shape, layout->place.record_bytes, strides);
+    const size_t columns = length_along(shape, axes.column);
+    return (columns <= 1 || strides[axes.column] == layout->value_bytes) &&
+           (length_along(shape, axes.row) <= 1 ||
+            strides[axes.row] == columns * layout->value_bytes) &&
+           (length_along(shape, axes.step) <= 1 || axes.step < axes.row || axes.step < axes.column);
+}
+
+/* A large field in one unfiltered chunk is as good as contiguous. */
+static bool chunks_are_plain_fields(const array_layout *layout, array_axes axes)
+{
+    const size_t *chunk = layout->place.chunk;
+    const size_t rows = length_along(layout->shape, axes.row);
+    const size_t columns = length_along(layout->shape, axes.column);
+    return layout->place.filters.count == 0 && length_along(chunk, axes.row) >= rows &&
+           length_along(chunk, axes.column) == columns &&
+           rows * columns * layout->value_bytes >= SMALL_BYTES &&
+           rows_are_whole(layout, axes, chunk);
+}
+
+static uint64_t chunk_count(const array_layout *layout)
+{
+    uint64_t count = 1;
+    for (int axis = 0; axis < layout->rank; axis++) {
+        count =
+            capped_product(count, divide_up(layout->place.extent[axis], layout->place.chunk[axis]));
+    }
+    return count;
+}
+
+static access_kind choose_access(const array_layout *layout, array_axes axes)
+{
+    if (layout->place.obstacle) {
+        return ACCESS_LIBRARY;
+    }
+    if (layout->place.is_chunked) {
+        return chunks_are_plain_fields(layout, axes) ? ACCESS_IN_PLACE : ACCESS_CHUNKS;
+    }
+    return rows_are_whole(layout, axes, layout->place.extent) ? ACCESS_IN_PLACE : ACCESS_GATHERED;
+}
+
+/* Grows the block by whole multiples of itself, from the last axis to the first, so that it lies
+ * in few runs. Axes such as depth are left alone where they come before the rectangle's. */
+static void grow_block(array_layout *layout, array_axes axes, size_t factor)
+{
+    for (int axis = layout->rank - 1; axis >= 0; axis--) {
+        const bool follows_rectangle = (axes.row != NO_AXIS && axis >= axes.row) ||
+                                       (axes.column != NO_AXIS && axis >= axes.column);
+        if (axis != axes.step && !follows_rectangle) {
+            continue;
+        }
+        size_t times = size_min(factor, divide_up(layout->place.extent[axis], layout->block[axis]));
+        if (axis == axes.step) {
+            times = size_min(times, BLOCK_STEPS / layout->block[axis]);
+        }
+        times = size_max(times, 1);
+        layout->block[axis] *= times;
+        factor /= times;
+    }
+}
+
+static void shape_blocks(array_layout *layout, array_axes axes, stored_type type)
+{
+    const placement *place = &layout->place;
+    for (int axis = 0; axis < layout->rank; axis++) {
+        const size_t whole = size_max(place->extent[axis], 1);
+        if (!place->is_chunked) {
+            layout->block[axis] = layout->access == ACCESS_IN_PLACE ? whole : 1;
+        } else if (layout->access == ACCESS_LIBRARY) {
+            layout->block[axis] = size_max(size_min(place->chunk[axis], whole), 1);
+        } else {
+            layout->block[axis] = place->chunk[axis];
+        }
+    }
+    if (layout->access == ACCESS_GATHERED || layout->access == ACCESS_LIBRARY) {
+        const size_t bytes = shape_bytes(layout->block, layout->rank, type);
+        grow_block(layout, axes, place->is_chunked ? SMALL_BYTES / bytes : BLOCK_VALUES);
+    }
+}
+
+static seaheat_status check_readable(const header *contents, const variable *source,
+                                     seaheat_error *error)
+{
+    if (!stored_is_numeric(source->type)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: variable \"%s\" does not hold numbers",
+                    file_path(contents->file), source->name);
+    }
+    if (shape_bytes(source->shape, source->rank, source->type) > INT64_MAX) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: variable \"%s\" claims more than 2^63 bytes",
+                    file_path(contents->file), source->name);
+    }
+    return SEAHEAT_OK;
+}
+
+static void lay_out(const variable *source, array_axes axes, array_layout *layout)
+{
+    layout->identity = new_identity();
+    layout->rank = source->rank;
+    layout->value_bytes = stored_bytes(source->type);
+    memcpy(layout->shape, source->shape, sizeof layout->shape);
+    placement *place = &layout->place;
+    *place = *source->placement;
+    if (!place->has_fill) {
+        /* netCDF-C would leave in the buffer whatever was there. */
+        place->fill = declared_fill(source);
+    }
+    if (!place->obstacle && place->is_chunked && chunk_count(layout) > MOST_CHUNKS) {
+        place->obstacle = "billions of chunks";
+    }
+    layout->access = choose_access(layout, axes);
+    shape_blocks(layout, axes, source->type);
+}
 
 seaheat_status array_locate(const header *contents, const variable *source, array_axes axes,
                             arena *memory, stored_array *array, seaheat_error *error)
 {
+    TRY(check_readable(contents, source, error));
     array_layout *layout = arena_array(memory, 1, sizeof *layout);
-    const char *name = arena_print(memory, "%s", source->name);
+    const char *name = join_strings(&source->name, 1, memory);
     if (!layout || !name) {
         return OUT_OF_MEMORY(error);
     }
-    *layout = (array_layout){.name = name, .rank = source->rank, .place = *source->placement};
-    layout->value_bytes = stored_bytes(source->type);
-    *array = (stored_array){contents->file, source->type, axes, false, false, 1, 1, 1, 0, layout};
+    layout->name = name;
+    lay_out(source, axes, layout);
+    const bool is_blocked = layout->access != ACCESS_IN_PLACE;
+    *array = (stored_array){
+        .file = contents->file,
+        .type = source->type,
+        .axes = axes,
+        .is_direct = layout->access != ACCESS_LIBRARY,
+        .is_blocked = is_blocked,
+        .block_steps = is_blocked ? length_along(layout->block, axes.step) : 1,
+        .block_rows = is_blocked ? length_along(layout->block, axes.row) : 1,
+        .block_columns = is_blocked ? length_along(layout->block, axes.column) : 1,
+        .block_bytes = is_blocked ? shape_bytes(layout->block, layout->rank, source->type) : 0,
+        .layout = layout,
+    };
+    if (array->is_direct && layout->place.is_chunked) {
+        return chunk_index_read(contents->file, source, memory, &layout->index, error);
+    }
     return SEAHEAT_OK;
 }
 
 const char *array_describe(const stored_array *array, arena *memory)
 {
-    return arena_print(memory, "through netCDF-C (%s)", array->layout->place.obstacle);
-}
-
-array_reader *array_reader_create(size_t cache_bytes)
-{
-    (void)cache_bytes;
-    return calloc(1, sizeof(array_reader));
-}
-
-void array_reader_destroy(array_reader *reader)
-{
-    if (reader) {
-        library_close(&reader->last);
-        free(reader);
+    static const char *const filter_names[] = {
+        [FILTER_DEFLATE] = "deflate",
+        [FILTER_SHUFFLE] = "shuffle",
+        [FILTER_FLETCHER32] = "fletcher32",
+    };
+    const placement *place = &array->layout->place;
+    const char *text = place->is_chunked ? "chunks of" : "contiguous";
+    for (int axis = 0; text && place->is_chunked && axis < array->layout->rank; axis++) {
+        text = arena_print(memory, "%s%s %zu", text, axis > 0 ? " x" : "", place->chunk[axis]);
     }
-}
-
-size_t array_reader_bytes(const stored_array *array, size_t cache_bytes)
-{
-    return cache_bytes + array->block_bytes;
-}
-
-uint64_t array_reader_bytes_read(const array_reader *reader)
-{
-    return reader->bytes_read;
-}
-
-seaheat_status array_read(array_reader *reader, const stored_array *array, const array_box *box,
-                          void *values, size_t row_stride, seaheat_error *error)
-{
-    const array_axes axes = array->axes;
-    const size_t bytes = array->layout->value_bytes;
-    size_t count[MAX_RANK];
-    for (int axis = 0; axis < MAX_RANK; axis++) {
-        count[axis] = axis == axes.row ? box->rows : axis == axes.column ? box->columns : 1;
+    for (int i = 0; text && i < place->filters.count; i++) {
+        text = arena_print(memory, "%s, %s", text, filter_names[place->filters.kinds[i]]);
     }
-    char *packed = malloc(box->rows * box->columns * bytes + 1);
-    if (!packed) {
-        return OUT_OF_MEMORY(error);
+    if (text && place->obstacle) {
+        text = arena_print(memory, "%s, through netCDF-C (%s)", text, place->obstacle);
     }
-    const seaheat_status status =
-        library_read(&reader->last, array, box->start, count, packed, error);
-    for (size_t row = 0; row < box->rows; row++) {
-        for (size_t column = 0; column < box->columns; column++) {
-            const size_t from =
-                axes.row < axes.column ? row * box->columns + column : column * box->rows + row;
-            memcpy((char *)values + (row * row_stride + column) * bytes, packed + from * bytes,
-                   bytes);
-        }
-    }
-    free(packed);
-    reader->bytes_read += array_box_bytes(array, box);
-    return status;
-}
-
-uint64_t array_box_bytes(const stored_array *array, const array_box *box)
-{
-    return box->rows * box->columns * array->layout->value_bytes;
-}
-
-void array_prefetch(const stored_array *array, const array_box *box)
-{
-    (void)array;
-    (void)box;
-}
-
-seaheat_status array_read_all(array_reader *reader, const header *contents, const variable *source,
-                              arena *memory, double **values, seaheat_error *error)
-{
-    const int rank = source->rank;
-    const array_axes axes = {NO_AXIS, rank == 2 ? 0 : NO_AXIS, rank - 1};
-    const array_box box = {.rows = rank == 2 ? source->shape[0] : 1,
-                           .columns = rank > 0 ? source->shape[rank - 1] : 1};
-    stored_array array;
-    TRY(array_locate(contents, source, axes, memory, &array, error));
-    *values = arena_array(memory, box.rows * box.columns, sizeof **values);
-    if (!*values) {
-        return OUT_OF_MEMORY(error);
-    }
-    TRY(array_read(reader, &array, &box, *values, box.columns, error));
-    stored_to_doubles(source->type, *values, box.rows * box.columns, *values);
-    return SEAHEAT_OK;
+    return text;
 }
 
 bool variable_offset(const variable *source, uint64_t *offset)

@@ -4,15 +4,15 @@
 #include <strings.h>
 
 #include "base/numbers.h"
-#include "storage/file_access.h"
+#include "storage/classic.h"
+#include "storage/direct.h"
+#include "storage/hdf5/root.h"
 #include "storage/library.h"
 
 enum {
     OPENING_BYTES = 256,
     SMALLEST_USER_BLOCK = 512
 };
-
-static const char hdf5_signature[] = "\211HDF\r\n\032\n";
 
 static bool starts_with(const char *text, const char *prefix)
 {
@@ -21,7 +21,7 @@ static bool starts_with(const char *text, const char *prefix)
 
 static content_kind content_of(const char *opening)
 {
-    if (starts_with(opening, hdf5_signature) || starts_with(opening, "CDF\1") ||
+    if (starts_with(opening, HDF5_SIGNATURE) || starts_with(opening, "CDF\1") ||
         starts_with(opening, "CDF\2") || starts_with(opening, "CDF\5")) {
         return CONTENT_NETCDF;
     }
@@ -39,19 +39,23 @@ static content_kind content_of(const char *opening)
     return CONTENT_OTHER;
 }
 
-static seaheat_status identify(const open_file *opened, content_kind *content, seaheat_error *error)
+/* Where the content is netCDF, it begins at `start`. */
+static seaheat_status identify(const open_file *opened, content_kind *content, uint64_t *start,
+                               seaheat_error *error)
 {
     char opening[OPENING_BYTES + 1] = {0};
     TRY(file_read(opened, 0, size_min(opened->bytes, OPENING_BYTES), opening, error));
     *content = opened->bytes == 0 ? CONTENT_EMPTY : content_of(opening);
+    *start = 0;
 
     /* HDF5 may follow a user block, whose length is a power of two. */
-    const size_t length = strlen(hdf5_signature);
+    const size_t length = strlen(HDF5_SIGNATURE);
     for (uint64_t offset = SMALLEST_USER_BLOCK;
          *content == CONTENT_OTHER && offset + length <= opened->bytes; offset *= 2) {
         TRY(file_read(opened, offset, length, opening, error));
-        if (starts_with(opening, hdf5_signature)) {
+        if (starts_with(opening, HDF5_SIGNATURE)) {
             *content = CONTENT_NETCDF;
+            *start = offset;
         }
     }
     return SEAHEAT_OK;
@@ -60,28 +64,61 @@ static seaheat_status identify(const open_file *opened, content_kind *content, s
 seaheat_status file_content(input_file *file, content_kind *content, seaheat_error *error)
 {
     open_file opened;
+    uint64_t start;
     TRY(file_acquire(file, &opened, error));
-    const seaheat_status status = identify(&opened, content, error);
+    const seaheat_status status = identify(&opened, content, &start, error);
     file_release(&opened);
     return status;
 }
 
-seaheat_status header_read(input_file *file, reader_kind reader, arena *memory, header *result,
-                           seaheat_error *error)
+static seaheat_status parse(parser *p, arena *memory, direct_header *result)
 {
     static const char *const causes[] = {
         [CONTENT_EMPTY] = "file is empty",          [CONTENT_WEB_PAGE] = "a web page, not netCDF",
         [CONTENT_GZIP] = "a gzip file, not netCDF", [CONTENT_GRIB] = "a GRIB file, not netCDF",
         [CONTENT_OTHER] = "not a netCDF file",
     };
-    (void)reader;
     content_kind content;
-    TRY(file_content(file, &content, error));
+    uint64_t start;
+    TRY(identify(&p->opened, &content, &start, p->error));
     if (content != CONTENT_NETCDF) {
-        return DAMAGED(error, file, "%s", causes[content]);
+        return DAMAGED(p->error, p->opened.file, "%s", causes[content]);
     }
-    *result = (header){.file = file};
-    return library_header(file, "as asked", memory, result, error);
+    cursor magic;
+    TRY(parser_fetch(p, start, 3, &magic));
+    if (take_signature(&magic, "CDF")) {
+        return classic_parse(p, memory, &result->contents, &result->is_streamed);
+    }
+    return hdf5_parse(p, start, memory, &result->contents);
+}
+
+seaheat_status direct_header_read(input_file *file, arena *memory, direct_header *result,
+                                  seaheat_error *error)
+{
+    *result = (direct_header){.contents.file = file};
+    parser p;
+    TRY(parser_open(&p, file, error));
+    const seaheat_status status = parse(&p, memory, result);
+    result->obstacle = p.obstacle;
+    parser_close(&p);
+    return result->obstacle ? SEAHEAT_OK : status;
+}
+
+seaheat_status header_read(input_file *file, reader_kind reader, arena *memory, header *result,
+                           seaheat_error *error)
+{
+    /* For either reader, as netCDF-C takes a truncated classic file for one that ends in zeros,
+     * and may crash on a corrupt one. Nor does it count the records of a streamed file. */
+    direct_header parsed;
+    TRY(direct_header_read(file, memory, &parsed, error));
+    *result = parsed.contents;
+    if (parsed.obstacle) {
+        return library_header(file, parsed.obstacle, memory, result, error);
+    }
+    if (reader == READ_THROUGH_LIBRARY && !parsed.is_streamed) {
+        return library_header(file, "as asked", memory, result, error);
+    }
+    return SEAHEAT_OK;
 }
 
 const variable *find_variable(const header *contents, const char *name)

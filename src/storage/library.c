@@ -40,17 +40,6 @@ static int open_without_cache(const char *path, int *id)
     return lacks_descriptors ? EMFILE : code;
 }
 
-static stored_type type_of(nc_type type)
-{
-    static const stored_type atomic[] = {
-        [NC_BYTE] = STORED_INT8,      [NC_UBYTE] = STORED_UINT8,   [NC_SHORT] = STORED_INT16,
-        [NC_USHORT] = STORED_UINT16,  [NC_INT] = STORED_INT32,     [NC_UINT] = STORED_UINT32,
-        [NC_INT64] = STORED_INT64,    [NC_UINT64] = STORED_UINT64, [NC_FLOAT] = STORED_FLOAT32,
-        [NC_DOUBLE] = STORED_FLOAT64, [NC_CHAR] = STORED_TEXT,     [NC_STRING] = STORED_TEXT,
-    };
-    return type >= NC_BYTE && type <= NC_STRING ? atomic[type] : STORED_OTHER;
-}
-
 static int read_strings(int id, int owner, size_t count, arena *memory, attribute *result)
 {
     char **strings = arena_array(memory, count, sizeof *strings);
@@ -70,7 +59,7 @@ static int read_attribute(int id, int owner, int number, arena *memory, attribut
     size_t count;
     TRY_NETCDF(nc_inq_attname(id, owner, number, name));
     TRY_NETCDF(nc_inq_att(id, owner, name, &type, &count));
-    result->type = type_of(type);
+    result->type = type_from_netcdf(type);
     result->name = arena_print(memory, "%s", name);
     if (!result->name) {
         return NC_ENOMEM;
@@ -142,7 +131,7 @@ static int read_variable(int id, int number, const char *obstacle, arena *memory
     result->placement = place;
     result->type = STORED_OTHER;
     if (rank <= MAX_RANK) {
-        result->type = type_of(type);
+        result->type = type_from_netcdf(type);
         result->rank = rank;
         TRY_NETCDF(read_shape(id, number, memory, result, place));
     }

@@ -3,6 +3,8 @@
 #include <netcdf.h>
 #include <string.h>
 
+#include "storage/parser.h"
+
 static const struct {
     const char *name;
     size_t bytes;
@@ -30,6 +32,17 @@ size_t stored_bytes(stored_type type)
 const char *stored_name(stored_type type)
 {
     return types[type].name;
+}
+
+stored_type type_from_netcdf(int type)
+{
+    static const stored_type atomic[] = {
+        [NC_BYTE] = STORED_INT8,      [NC_UBYTE] = STORED_UINT8,   [NC_SHORT] = STORED_INT16,
+        [NC_USHORT] = STORED_UINT16,  [NC_INT] = STORED_INT32,     [NC_UINT] = STORED_UINT32,
+        [NC_INT64] = STORED_INT64,    [NC_UINT64] = STORED_UINT64, [NC_FLOAT] = STORED_FLOAT32,
+        [NC_DOUBLE] = STORED_FLOAT64, [NC_CHAR] = STORED_TEXT,     [NC_STRING] = STORED_TEXT,
+    };
+    return type >= NC_BYTE && type <= NC_STRING ? atomic[type] : STORED_OTHER;
 }
 
 stored_value default_fill(stored_type type)
@@ -126,6 +139,15 @@ void stored_to_doubles(stored_type type, const void *stored, size_t count, doubl
     }
 }
 
+uint64_t shape_bytes(const size_t *shape, int rank, stored_type type)
+{
+    uint64_t bytes = stored_bytes(type);
+    for (int axis = 0; axis < rank; axis++) {
+        bytes = capped_product(bytes, shape[axis]);
+    }
+    return bytes;
+}
+
 void fill_values(void *values, size_t count, size_t value_bytes, stored_value fill)
 {
     if (count == 0) {
@@ -154,6 +176,18 @@ void swap_bytes(void *values, size_t count, size_t value_bytes)
         SWAP(32)
     } else if (value_bytes == 8) {
         SWAP(64)
+    }
+}
+
+void copy_spaced(const uint8_t *spaced, size_t spacing, size_t count, size_t value_bytes,
+                 uint8_t *values)
+{
+    if (spacing == value_bytes) {
+        memcpy(values, spaced, count * value_bytes);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        memcpy(values + i * value_bytes, spaced + i * spacing, value_bytes);
     }
 }
 
@@ -194,4 +228,18 @@ const char *join_strings(const char *const *strings, size_t count, arena *memory
         end = stpcpy(stpcpy(end, i > 0 ? " " : ""), strings[i] ? strings[i] : "");
     }
     return text;
+}
+
+const double *copy_numbers(stored_type type, const void *stored, size_t count, bool is_swapped,
+                           arena *memory)
+{
+    double *numbers = arena_array(memory, count, sizeof *numbers);
+    if (numbers && count > 0) {
+        memcpy(numbers, stored, count * stored_bytes(type));
+        if (is_swapped) {
+            swap_bytes(numbers, count, stored_bytes(type));
+        }
+        stored_to_doubles(type, numbers, count, numbers);
+    }
+    return numbers;
 }

@@ -1,4 +1,4 @@
-/* Stored values in memory: their byte order, and filling with one. Private to this folder. */
+/* Stored values in memory: their types, fills and byte order. Private to this folder. */
 #ifndef SEAHEAT_STORAGE_VALUES_H
 #define SEAHEAT_STORAGE_VALUES_H
 
@@ -20,13 +20,21 @@ typedef union {
     double float64;
 } stored_value;
 
+stored_type type_from_netcdf(int type);
 stored_value default_fill(stored_type type);
 
 /* The variable's _FillValue, or else the default. */
 stored_value declared_fill(const variable *source);
 
+/* Stops at UINT64_MAX. */
+uint64_t shape_bytes(const size_t *shape, int rank, stored_type type);
+
 void fill_values(void *values, size_t count, size_t value_bytes, stored_value fill);
 void swap_bytes(void *values, size_t count, size_t value_bytes);
+
+/* Packs `count` values that start `spacing` bytes apart. */
+void copy_spaced(const uint8_t *spaced, size_t spacing, size_t count, size_t value_bytes,
+                 uint8_t *values);
 
 /* Joins `count` values whose first bytes lie side by side at `planes`, their second bytes
  * `plane_bytes` further on, and so on. */
@@ -35,5 +43,9 @@ void unshuffle(const uint8_t *planes, size_t plane_bytes, size_t count, size_t v
 
 /* With a space between them. A NULL string counts as empty. NULL when memory runs out. */
 const char *join_strings(const char *const *strings, size_t count, arena *memory);
+
+/* NULL when memory runs out. */
+const double *copy_numbers(stored_type type, const void *stored, size_t count, bool is_swapped,
+                           arena *memory);
 
 #endif

@@ -1,0 +1,165 @@
+#include "storage/hdf5/filters.h"
+
+#include <libdeflate.h>
+#include <stdlib.h>
+
+#include "base/numbers.h"
+
+/* What has to be undone for one chunk. */
+typedef struct {
+    filter_list applied; /* without a shuffle that came first */
+    bool stays_shuffled;
+    int moves; /* steps that need another buffer to write to */
+} decoding;
+
+typedef struct {
+    uint8_t *bytes;
+    size_t count;
+} byte_span;
+
+static decoding plan_decoding(const filter_list *filters, unsigned skipped)
+{
+    decoding plan = {0};
+    for (int i = 0; i < filters->count; i++) {
+        const filter_kind kind = filters->kinds[i];
+        if (skipped >> i & 1) {
+            continue;
+        }
+        if (kind == FILTER_SHUFFLE && plan.applied.count == 0) {
+            plan.stays_shuffled = true;
+        } else {
+            plan.applied.kinds[plan.applied.count++] = kind;
+            plan.moves += kind != FILTER_FLETCHER32;
+        }
+    }
+    return plan;
+}
+
+static bool is_among_first(const filter_list *filters, int count, filter_kind kind)
+{
+    for (int i = 0; i < count; i++) {
+        if (filters->kinds[i] == kind) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The chunk's length after the first `count` filters, had none of them compressed it. */
+static size_t plain_length(const filter_list *applied, int count, size_t chunk_bytes)
+{
+    return chunk_bytes + (is_among_first(applied, count, FILTER_FLETCHER32) ? CHECKSUM_BYTES : 0);
+}
+
+bool chunk_length_is_possible(const filter_list *filters, const stored_chunk *chunk,
+                              size_t chunk_bytes)
+{
+    enum {
+        BEST_DEFLATE_RATIO = 1032
+    };
+    const filter_list applied = plan_decoding(filters, chunk->skipped_filters).applied;
+    if (!is_among_first(&applied, applied.count, FILTER_DEFLATE)) {
+        return chunk->bytes == plain_length(&applied, applied.count, chunk_bytes);
+    }
+    return chunk->bytes > CHECKSUM_BYTES && chunk->bytes >= chunk_bytes / BEST_DEFLATE_RATIO &&
+           chunk->bytes <= 2 * chunk_bytes + KIB;
+}
+
+/* Grows by more than is asked, as each day's chunk has another length. */
+static uint8_t *reserve(byte_buffer *buffer, size_t bytes)
+{
+    if (bytes > buffer->capacity) {
+        free(buffer->bytes);
+        buffer->bytes = malloc(bytes + bytes / 8);
+        buffer->capacity = buffer->bytes ? bytes + bytes / 8 : 0;
+    }
+    return buffer->bytes;
+}
+
+static seaheat_status fetch(input_file *file, const stored_chunk *chunk, uint8_t *bytes,
+                            seaheat_error *error)
+{
+    open_file opened;
+    TRY(file_acquire(file, &opened, error));
+    const seaheat_status status = file_read(&opened, chunk->address, chunk->bytes, bytes, error);
+    file_release(&opened);
+    return status;
+}
+
+/* Bytes that make no whole value stay at the end. */
+static void unshuffle_whole(byte_span data, size_t value_bytes, uint8_t *target)
+{
+    const size_t count = data.count / value_bytes;
+    const size_t whole_bytes = count * value_bytes;
+    unshuffle(data.bytes, count, count, value_bytes, target);
+    memcpy(target + whole_bytes, data.bytes + whole_bytes, data.count - whole_bytes);
+}
+
+/* Returns what is wrong with the chunk, or NULL. */
+static const char *undo_filters(const chunk_decoder *decoder, const chunk_format *format,
+                                decoding plan, byte_span data, uint8_t *values)
+{
+    for (int i = plan.applied.count - 1; i >= 0; i--) {
+        if (plan.applied.kinds[i] == FILTER_FLETCHER32) {
+            data.count -= CHECKSUM_BYTES;
+            if (!fletcher32_holds(data.bytes, data.count)) {
+                return "fails its checksum";
+            }
+            continue;
+        }
+        uint8_t *target = --plan.moves == 0 ? values : decoder->halfway.bytes;
+        if (plan.applied.kinds[i] == FILTER_SHUFFLE) {
+            unshuffle_whole(data, format->value_bytes, target);
+        } else {
+            const size_t length = plain_length(&plan.applied, i, format->chunk_bytes);
+            if (libdeflate_zlib_decompress(decoder->inflater, data.bytes, data.count, target,
+                                           length, NULL) != LIBDEFLATE_SUCCESS) {
+                return "does not inflate";
+            }
+            data.count = length;
+        }
+        data.bytes = target;
+    }
+    return NULL;
+}
+
+seaheat_status chunk_decode(chunk_decoder *decoder, const chunk_format *format,
+                            const stored_chunk *chunk, uint8_t *values, bool *is_shuffled,
+                            seaheat_error *error)
+{
+    const decoding plan = plan_decoding(format->filters, chunk->skipped_filters);
+    const size_t halfway_bytes = size_max(chunk->bytes, format->chunk_bytes + CHECKSUM_BYTES);
+    uint8_t *stored = plan.moves == 0 ? values : reserve(&decoder->stored, chunk->bytes);
+    if (!decoder->inflater) {
+        decoder->inflater = libdeflate_alloc_decompressor();
+    }
+    if (!stored || !decoder->inflater ||
+        (plan.moves > 1 && !reserve(&decoder->halfway, halfway_bytes))) {
+        return OUT_OF_MEMORY(error);
+    }
+    TRY(fetch(format->file, chunk, stored, error));
+    const char *fault =
+        undo_filters(decoder, format, plan, (byte_span){stored, chunk->bytes}, values);
+    if (fault) {
+        return DAMAGED(error, format->file, "the chunk of variable \"%s\" at byte %llu %s",
+                       format->name, (unsigned long long)chunk->address, fault);
+    }
+    *is_shuffled = plan.stays_shuffled;
+    return SEAHEAT_OK;
+}
+
+size_t chunk_decoder_bytes(const chunk_format *format, size_t largest_stored_bytes)
+{
+    const size_t inflater_bytes = 64 * KIB;
+    const int moves = plan_decoding(format->filters, 0).moves;
+    /* Another file's chunks may compress less well. */
+    const size_t buffer_bytes = size_max(largest_stored_bytes, format->chunk_bytes);
+    return inflater_bytes + (size_t)moves * buffer_bytes;
+}
+
+void chunk_decoder_free(chunk_decoder *decoder)
+{
+    libdeflate_free_decompressor(decoder->inflater);
+    free(decoder->stored.bytes);
+    free(decoder->halfway.bytes);
+}

@@ -1,0 +1,234 @@
+#include "storage/hdf5/root.h"
+
+#include "base/numbers.h"
+#include "storage/hdf5/checksum.h"
+#include "storage/hdf5/dataset.h"
+#include "storage/hdf5/group.h"
+#include "storage/placement.h"
+
+enum {
+    MOST_DIMENSIONS = 1024
+};
+
+typedef struct {
+    uint64_t base;
+    uint64_t end;
+    uint64_t root;
+} superblock;
+
+typedef struct {
+    const dataset *scale;
+    bool is_unlimited;
+    size_t length;
+} dimension;
+
+typedef struct {
+    dataset *datasets;
+    size_t dataset_count;
+    dimension *dimensions;
+    size_t dimension_count;
+    bool has_subgroups;
+} root_group;
+
+static seaheat_status read_old_superblock(parser *p, uint64_t start, uint64_t version,
+                                          superblock *result)
+{
+    const size_t prefix_bytes = version == 0 ? 24 : 28;
+    cursor body;
+    TRY(parser_fetch(p, start + prefix_bytes, 6 * 8, &body));
+    result->base = take_number(&body, 8);
+    skip_bytes(&body, 8); /* free space */
+    result->end = take_number(&body, 8);
+    if (take_number(&body, 8) != NO_ADDRESS) {
+        return UNUSUAL(p, "a special HDF5 driver");
+    }
+    skip_bytes(&body, 8); /* the root's name */
+    result->root = take_number(&body, 8);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status read_new_superblock(parser *p, uint64_t start, uint64_t version,
+                                          superblock *result)
+{
+    enum {
+        SUPERBLOCK_BYTES = 44
+    };
+    cursor body;
+    TRY(fetch_checked(p, "superblock", HDF5_SIGNATURE, start, SUPERBLOCK_BYTES, &body));
+    skip_bytes(&body, 3); /* the version and the widths */
+    if (take_number(&body, 1) != 0 && version == 3) {
+        return UNUSUAL(p, "still open for writing");
+    }
+    result->base = take_number(&body, 8);
+    skip_bytes(&body, 8); /* the extension */
+    result->end = take_number(&body, 8);
+    result->root = take_number(&body, 8);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status find_root(parser *p, uint64_t start, uint64_t *root)
+{
+    cursor prefix;
+    TRY(parser_fetch(p, start + strlen(HDF5_SIGNATURE), 8, &prefix));
+    const uint64_t version = take_number(&prefix, 1);
+    skip_bytes(&prefix, version < 2 ? 4 : 0); /* versions of other parts */
+    const uint64_t address_bytes = take_number(&prefix, 1);
+    const uint64_t length_bytes = take_number(&prefix, 1);
+    if (version > 3 || address_bytes != 8 || length_bytes != 8) {
+        return UNUSUAL(p, "an unusual HDF5 superblock");
+    }
+    superblock found;
+    TRY(version < 2 ? read_old_superblock(p, start, version, &found)
+                    : read_new_superblock(p, start, version, &found));
+    if (found.end < found.base) {
+        return CORRUPT(p, "superblock", start);
+    }
+    const uint64_t end = capped_sum(start, found.end - found.base);
+    if (end > p->opened.bytes) {
+        return DAMAGED(p->error, p->opened.file, "file is %llu bytes, but its header says %llu",
+                       (unsigned long long)p->opened.bytes, (unsigned long long)end);
+    }
+    *root = found.root;
+    return start == 0 && found.base == 0 ? SEAHEAT_OK : UNUSUAL(p, "an HDF5 user block");
+}
+
+static seaheat_status read_members(parser *p, uint64_t address, arena *memory, root_group *root)
+{
+    object group;
+    link_list members;
+    TRY(object_read(p, address, &group));
+    TRY(group_links(p, &group, &members));
+    TRY(parser_charge(p, members.count * sizeof(dataset)));
+    root->datasets = arena_array(&p->scratch, members.count, sizeof(dataset));
+    root->dimensions = arena_array(&p->scratch, members.count, sizeof(dimension));
+    if (!root->datasets || !root->dimensions) {
+        return OUT_OF_MEMORY(p->error);
+    }
+    global_heap heap = {0};
+    for (size_t i = 0; i < members.count; i++) {
+        object member;
+        TRY(object_read(p, members.links[i].address, &member));
+        if (is_group(&member)) {
+            root->has_subgroups = true;
+            continue;
+        }
+        const char *name = copy_text(members.links[i].name, memory);
+        if (!name) {
+            return OUT_OF_MEMORY(p->error);
+        }
+        TRY(dataset_read(p, &heap, &member, name, memory, &root->datasets[root->dataset_count++]));
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status list_dimensions(parser *p, root_group *root)
+{
+    for (size_t i = 0; i < root->dataset_count; i++) {
+        const dataset *scale = &root->datasets[i];
+        if (!scale->ties.is_scale) {
+            continue;
+        }
+        const size_t length = scale->space.shape[0];
+        const bool is_unlimited = scale->space.is_unlimited[0] || length == 0;
+        if (scale->space.rank == 0 || root->dimension_count == MOST_DIMENSIONS) {
+            return UNUSUAL(p, "unusual dimension scales");
+        }
+        if (is_unlimited && root->has_subgroups) {
+            return UNUSUAL(p, "groups that may lengthen an unlimited dimension");
+        }
+        root->dimensions[root->dimension_count++] =
+            (dimension){scale, is_unlimited, is_unlimited ? 0 : length};
+    }
+    return SEAHEAT_OK;
+}
+
+static bool is_variable(const dataset *candidate)
+{
+    return !candidate->ties.is_scale || !candidate->ties.is_only_scale;
+}
+
+/* A dataset names a dimension by address, by number or both. NULL unless one fits all it says. */
+static dimension *dimension_of(const root_group *root, const dataset *user, int axis)
+{
+    const dimension_ties *ties = &user->ties;
+    const bool is_own = ties->is_scale && axis == 0;
+    const bool by_address = is_own || (!ties->is_scale && ties->scale_count == user->space.rank);
+    const bool by_number = ties->axis_numbers.count == (size_t)user->space.rank;
+    const uint64_t address = is_own ? user->address : ties->scales[axis];
+    dimension *found = NULL;
+    for (size_t i = 0; (by_address || by_number) && i < root->dimension_count; i++) {
+        const dataset *scale = root->dimensions[i].scale;
+        const attribute *number = &scale->ties.own_number;
+        if ((by_address && scale->address != address) ||
+            (by_number &&
+             (number->count != 1 || number->numbers[0] != ties->axis_numbers.numbers[axis]))) {
+            continue;
+        }
+        if (found) {
+            return NULL;
+        }
+        found = &root->dimensions[i];
+    }
+    return found;
+}
+
+/* An unlimited dimension is as long as its longest variable. */
+static seaheat_status measure_dimensions(parser *p, const root_group *root)
+{
+    for (size_t i = 0; i < root->dataset_count; i++) {
+        const dataset *user = &root->datasets[i];
+        for (int axis = 0; is_variable(user) && axis < user->space.rank; axis++) {
+            dimension *along = dimension_of(root, user, axis);
+            if (!along) {
+                return UNUSUAL(p, "a variable without netCDF dimensions");
+            }
+            if (!along->is_unlimited && along->length != user->space.shape[axis]) {
+                return DAMAGED(p->error, p->opened.file,
+                               "variable \"%s\" has %zu values along \"%s\", which has %zu",
+                               user->shown.name, user->space.shape[axis], along->scale->shown.name,
+                               along->length);
+            }
+            along->length = size_max(along->length, user->space.shape[axis]);
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+static variable shown_variable(const root_group *root, const dataset *source)
+{
+    /* It marks a variable that has the name of a dimension without being its coordinate. */
+    static const char prefix[] = "_nc4_non_coord_";
+    variable shown = source->shown;
+    if (strncmp(shown.name, prefix, strlen(prefix)) == 0) {
+        shown.name += strlen(prefix);
+    }
+    for (int axis = 0; axis < shown.rank; axis++) {
+        const dimension *along = dimension_of(root, source, axis);
+        shown.dimensions[axis] = along->scale->shown.name;
+        shown.shape[axis] = along->length;
+    }
+    return shown;
+}
+
+seaheat_status hdf5_parse(parser *p, uint64_t start, arena *memory, header *result)
+{
+    uint64_t address;
+    root_group root = {0};
+    TRY(find_root(p, start, &address));
+    TRY(read_members(p, address, memory, &root));
+    TRY(list_dimensions(p, &root));
+    TRY(measure_dimensions(p, &root));
+
+    variable *variables = arena_array(memory, root.dataset_count, sizeof *variables);
+    if (!variables) {
+        return OUT_OF_MEMORY(p->error);
+    }
+    result->format = "netCDF-4";
+    result->variables = variables;
+    for (size_t i = 0; i < root.dataset_count; i++) {
+        if (is_variable(&root.datasets[i])) {
+            variables[result->variable_count++] = shown_variable(&root, &root.datasets[i]);
+        }
+    }
+    return SEAHEAT_OK;
+}

@@ -1,0 +1,93 @@
+#include "storage/parser.h"
+
+#include "base/numbers.h"
+
+#define WINDOW_BYTES (16 * KIB)
+#define MOST_WORK (256 * MIB)
+
+static void start_afresh(parser *p)
+{
+    p->allowance = size_min(MOST_WORK, capped_sum(capped_product(p->opened.bytes, 64), MIB));
+    memset(p->windows, 0, sizeof p->windows);
+}
+
+seaheat_status parser_open(parser *p, input_file *file, seaheat_error *error)
+{
+    p->error = error;
+    p->scratch = (arena){0};
+    p->obstacle = NULL;
+    TRY(file_acquire(file, &p->opened, error));
+    start_afresh(p);
+    return SEAHEAT_OK;
+}
+
+void parser_close(parser *p)
+{
+    arena_free(&p->scratch);
+    file_release(&p->opened);
+}
+
+void parser_forget(parser *p)
+{
+    arena_free(&p->scratch);
+    start_afresh(p);
+}
+
+seaheat_status parser_charge(parser *p, uint64_t bytes)
+{
+    if (bytes > p->allowance) {
+        return DAMAGED(p->error, p->opened.file, "header is absurdly large, or runs in a circle");
+    }
+    p->allowance -= bytes;
+    return SEAHEAT_OK;
+}
+
+static seaheat_status load_window(parser *p, uint64_t offset, uint64_t end, cursor *window)
+{
+    const uint64_t first = offset - offset % WINDOW_BYTES;
+    const size_t bytes = size_min(round_up(end, WINDOW_BYTES), p->opened.bytes) - first;
+    TRY(parser_charge(p, bytes));
+    uint8_t *copy = arena_array(&p->scratch, bytes, 1);
+    if (!copy) {
+        return OUT_OF_MEMORY(p->error);
+    }
+    TRY(file_read(&p->opened, first, bytes, copy, p->error));
+    *window = (cursor){.next = copy, .left = bytes, .offset = first};
+    return SEAHEAT_OK;
+}
+
+seaheat_status parser_fetch(parser *p, uint64_t offset, uint64_t bytes, cursor *result)
+{
+    enum {
+        LEAST_CHARGE = 16
+    };
+    const uint64_t end = capped_sum(offset, bytes);
+    if (end > p->opened.bytes) {
+        return DAMAGED(p->error, p->opened.file, "file is %llu bytes, but its header reaches %llu",
+                       (unsigned long long)p->opened.bytes, (unsigned long long)end);
+    }
+    TRY(parser_charge(p, bytes + LEAST_CHARGE));
+    cursor *window = &p->windows[offset / WINDOW_BYTES % WINDOW_SLOTS];
+    if (!window->next || offset < window->offset || end > window->offset + window->left) {
+        TRY(load_window(p, offset, end, window));
+    }
+    *result = (cursor){window->next + (offset - window->offset), bytes, offset, false};
+    return SEAHEAT_OK;
+}
+
+seaheat_status parser_check_end(parser *p, const char *name, uint64_t offset, uint64_t bytes)
+{
+    const uint64_t end = capped_sum(offset, bytes);
+    if (bytes > 0 && end > p->opened.bytes) {
+        return DAMAGED(p->error, p->opened.file,
+                       "file is %llu bytes, but variable \"%s\" ends at %llu",
+                       (unsigned long long)p->opened.bytes, name, (unsigned long long)end);
+    }
+    return SEAHEAT_OK;
+}
+
+const char *copy_text(cursor text, arena *memory)
+{
+    char *copy = arena_array(memory, text.left + 1, 1);
+    return copy && text.left > 0 ? memcpy(copy, text.next, text.left) : copy;
+}

@@ -1,0 +1,271 @@
+/* Reading boxes of arrays. */
+#include "storage/array.h"
+
+#include <stdlib.h>
+
+#include "base/numbers.h"
+#include "storage/block_cache.h"
+#include "storage/hdf5/filters.h"
+#include "storage/layout.h"
+#include "storage/library.h"
+
+struct array_reader {
+    block_cache cache;
+    chunk_decoder decoder;
+    library_file library;
+    uint64_t bytes_read;
+};
+
+typedef struct {
+    uint8_t *values;
+    size_t row_bytes;
+} destination;
+
+array_reader *array_reader_create(size_t cache_bytes)
+{
+    array_reader *reader = calloc(1, sizeof *reader);
+    if (reader) {
+        cache_init(&reader->cache, cache_bytes);
+    }
+    return reader;
+}
+
+void array_reader_destroy(array_reader *reader)
+{
+    if (reader) {
+        cache_free(&reader->cache);
+        chunk_decoder_free(&reader->decoder);
+        library_close(&reader->library);
+        free(reader);
+    }
+}
+
+static chunk_format format_of(const stored_array *array)
+{
+    const array_layout *layout = array->layout;
+    return (chunk_format){array->file, layout->name, &layout->place.filters, layout->value_bytes,
+                          array->block_bytes};
+}
+
+size_t array_reader_bytes(const stored_array *array, size_t cache_bytes)
+{
+    size_t bytes = sizeof(array_reader);
+    if (array->is_blocked) {
+        bytes += cache_footprint(cache_bytes, array->block_bytes);
+    }
+    if (array->layout->access == ACCESS_CHUNKS) {
+        const chunk_format format = format_of(array);
+        bytes += chunk_decoder_bytes(&format, array->layout->index.largest_bytes);
+    }
+    if (array->layout->access == ACCESS_LIBRARY) {
+        /* An open file, and a chunk on its way through HDF5's filters. */
+        bytes += 4 * MIB + 3 * array->block_bytes;
+    }
+    return bytes;
+}
+
+uint64_t array_reader_bytes_read(const array_reader *reader)
+{
+    return reader->bytes_read;
+}
+
+static void fill_rows(destination to, size_t rows, size_t columns, size_t value_bytes,
+                      stored_value fill)
+{
+    for (size_t row = 0; row < rows; row++) {
+        fill_values(to.values + row * to.row_bytes, columns, value_bytes, fill);
+    }
+}
+
+static seaheat_status read_in_place(const stored_array *array, const piece *part, uint64_t address,
+                                    destination to, seaheat_error *error)
+{
+    const size_t width = part->columns * array->layout->value_bytes;
+    const size_t rows_at_once = part->row_bytes == width && to.row_bytes == width ? part->rows : 1;
+    open_file opened;
+    TRY(file_acquire(array->file, &opened, error));
+    seaheat_status status = SEAHEAT_OK;
+    for (size_t row = 0; status == SEAHEAT_OK && row < part->rows; row += rows_at_once) {
+        status = file_read(&opened, address + part->offset + row * part->row_bytes,
+                           rows_at_once * width, to.values + row * to.row_bytes, error);
+    }
+    file_release(&opened);
+    return status;
+}
+
+/* Reads a block of contiguous values, in the longest runs that the file has. */
+static seaheat_status gather_block(const stored_array *array, const piece *part, uint8_t *values,
+                                   seaheat_error *error)
+{
+    const array_layout *layout = array->layout;
+    uint64_t strides[MAX_RANK];
+    find_strides(layout, layout->place.extent, layout->place.record_bytes, strides);
+    int outer_axes = layout->rank;
+    size_t run_bytes = layout->value_bytes;
+    while (outer_axes > 0 && strides[outer_axes - 1] == run_bytes) {
+        run_bytes *= part->held[--outer_axes];
+    }
+    const size_t runs = shape_bytes(part->held, layout->rank, array->type) / run_bytes;
+    const uint64_t first = block_address(layout, part);
+
+    open_file opened;
+    TRY(file_acquire(array->file, &opened, error));
+    seaheat_status status = SEAHEAT_OK;
+    for (size_t run = 0; status == SEAHEAT_OK && run < runs; run++) {
+        uint64_t address = first;
+        size_t rest = run;
+        for (int axis = outer_axes - 1; axis >= 0; axis--) {
+            address += rest % part->held[axis] * strides[axis];
+            rest /= part->held[axis];
+        }
+        status = file_read(&opened, address, run_bytes, values + run * run_bytes, error);
+    }
+    file_release(&opened);
+    return status;
+}
+
+static seaheat_status load_block(array_reader *reader, const stored_array *array, const piece *part,
+                                 cached_block *block, seaheat_error *error)
+{
+    const array_layout *layout = array->layout;
+    if (layout->access == ACCESS_CHUNKS) {
+        const chunk_format format = format_of(array);
+        return chunk_decode(&reader->decoder, &format, find_chunk(&layout->index, part->number),
+                            block->values, &block->is_shuffled, error);
+    }
+    if (layout->access == ACCESS_GATHERED) {
+        return gather_block(array, part, block->values, error);
+    }
+    /* Where a file has no fill, the library leaves unwritten values as it finds them. */
+    fill_values(block->values, block->bytes / layout->value_bytes, layout->value_bytes,
+                layout->place.fill);
+    return library_read(&reader->library, array, part->origin, part->held, block->values, error);
+}
+
+static void copy_piece(const cached_block *block, const piece *part, size_t value_bytes,
+                       destination to)
+{
+    const size_t plane_bytes = block->bytes / value_bytes;
+    for (size_t row = 0; row < part->rows; row++) {
+        const size_t offset = part->offset + row * part->row_bytes;
+        uint8_t *target = to.values + row * to.row_bytes;
+        if (!block->is_shuffled) {
+            copy_spaced(block->values + offset, part->column_bytes, part->columns, value_bytes,
+                        target);
+            continue;
+        }
+        const uint8_t *planes = block->values + offset / value_bytes;
+        if (part->column_bytes == value_bytes) {
+            unshuffle(planes, plane_bytes, part->columns, value_bytes, target);
+            continue;
+        }
+        const size_t spacing = part->column_bytes / value_bytes;
+        for (size_t column = 0; column < part->columns; column++) {
+            unshuffle(planes + column * spacing, plane_bytes, 1, value_bytes,
+                      target + column * value_bytes);
+        }
+    }
+}
+
+static seaheat_status read_from_block(array_reader *reader, const stored_array *array,
+                                      const piece *part, destination to, seaheat_error *error)
+{
+    const block_key key = {array->layout->identity, part->number};
+    cached_block *block = cache_find(&reader->cache, key);
+    if (!block) {
+        block = cache_add(&reader->cache, key, array->block_bytes);
+        if (!block) {
+            return OUT_OF_MEMORY(error);
+        }
+        const seaheat_status status = load_block(reader, array, part, block, error);
+        if (status != SEAHEAT_OK) {
+            cache_discard(&reader->cache, block);
+            return status;
+        }
+        reader->bytes_read += piece_bytes(array, part);
+    }
+    copy_piece(block, part, array->layout->value_bytes, to);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status read_piece(array_reader *reader, const stored_array *array, const piece *part,
+                                 destination to, seaheat_error *error)
+{
+    const array_layout *layout = array->layout;
+    if (!array->is_direct) {
+        return read_from_block(reader, array, part, to, error);
+    }
+    const uint64_t address = block_address(layout, part);
+    if (address == NO_ADDRESS) {
+        fill_rows(to, part->rows, part->columns, layout->value_bytes, layout->place.fill);
+        return SEAHEAT_OK;
+    }
+    if (array->is_blocked) {
+        TRY(read_from_block(reader, array, part, to, error));
+    } else {
+        TRY(read_in_place(array, part, address, to, error));
+        reader->bytes_read += part->rows * part->columns * layout->value_bytes;
+    }
+    for (size_t row = 0; layout->place.is_swapped && row < part->rows; row++) {
+        swap_bytes(to.values + row * to.row_bytes, part->columns, layout->value_bytes);
+    }
+    return SEAHEAT_OK;
+}
+
+static bool lies_within(const stored_array *array, const array_box *box)
+{
+    const array_axes axes = array->axes;
+    bool is_inside =
+        (axes.row != NO_AXIS || box->rows <= 1) && (axes.column != NO_AXIS || box->columns <= 1);
+    for (int axis = 0; axis < array->layout->rank; axis++) {
+        const size_t count = axis == axes.row ? box->rows : axis == axes.column ? box->columns : 1;
+        is_inside &= capped_sum(box->start[axis], count) <= array->layout->shape[axis];
+    }
+    return is_inside;
+}
+
+seaheat_status array_read(array_reader *reader, const stored_array *array, const array_box *box,
+                          void *values, size_t row_stride, seaheat_error *error)
+{
+    const array_layout *layout = array->layout;
+    if (!lies_within(array, box)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: variable \"%s\" lacks the values asked for",
+                    file_path(array->file), layout->name);
+    }
+    const destination whole = {values, row_stride * layout->value_bytes};
+    const array_box written = written_part(array, box);
+    if (written.rows < box->rows || written.columns < box->columns) {
+        fill_rows(whole, box->rows, box->columns, layout->value_bytes, layout->place.padding);
+    }
+    for (piece part = {0}; next_piece(array, &written, &part);) {
+        destination to = whole;
+        to.values += part.first_row * to.row_bytes + part.first_column * layout->value_bytes;
+        TRY(read_piece(reader, array, &part, to, error));
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status array_read_all(array_reader *reader, const header *contents, const variable *source,
+                              arena *memory, double **values, seaheat_error *error)
+{
+    const int rank = source->rank;
+    if (rank > 2) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: variable \"%s\" has more than two dimensions",
+                    file_path(contents->file), source->name);
+    }
+    const array_axes axes = {NO_AXIS, rank == 2 ? 0 : NO_AXIS, rank > 0 ? rank - 1 : NO_AXIS};
+    const array_box box = {.rows = rank == 2 ? source->shape[0] : 1,
+                           .columns = rank > 0 ? source->shape[rank - 1] : 1};
+    stored_array array;
+    TRY(array_locate(contents, source, axes, memory, &array, error));
+    const size_t count = box.rows * box.columns;
+    *values = arena_array(memory, count, sizeof **values);
+    if (!*values) {
+        return OUT_OF_MEMORY(error);
+    }
+    if (count > 0) {
+        TRY(array_read(reader, &array, &box, *values, box.columns, error));
+    }
+    stored_to_doubles(source->type, *values, count, *values);
+    return SEAHEAT_OK;
+}
