@@ -3,6 +3,7 @@ project(seaheat VERSION 0.1.0 LANGUAGES C)
 
 option(SEAHEAT_TESTS "Build the tests and benchmarks" ON)
 option(SEAHEAT_WERROR "Treat compiler warnings as errors" OFF)
+option(SEAHEAT_FUZZ "Build for libFuzzer, with clang; such a build ignores checksums" OFF)
 set(SEAHEAT_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 set(SEAHEAT_SHARED_DATA "${PROJECT_SOURCE_DIR}/../shared"
     CACHE PATH "Folder with the real files (data/) and reference results (expected/) for tests")
@@ -26,6 +27,10 @@ add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototy
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 if(SEAHEAT_WERROR)
     add_compile_options(-Werror)
+endif()
+if(SEAHEAT_FUZZ)
+    set(SEAHEAT_SANITIZE fuzzer-no-link,address,undefined)
+    add_compile_definitions(FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
 endif()
 if(SEAHEAT_SANITIZE)
     add_compile_options(-fsanitize=${SEAHEAT_SANITIZE} -fno-sanitize-recover=all -g)

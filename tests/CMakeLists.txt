@@ -13,6 +13,7 @@ endfunction()
 add_subdirectory(unit)
 
 add_subdirectory(storage)
+add_subdirectory(fuzz)
 
 add_subdirectory(backend)
 

@@ -1,11 +1,15 @@
 #include "storage/library.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <netcdf.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/netcdf_lock.h"
+#include "base/text.h"
 #include "storage/file_access.h"
 #include "storage/layout.h"
 
@@ -20,11 +24,6 @@
 
 static int open_without_cache(const char *path, int *id)
 {
-    /* netCDF-C takes what holds "://" for a URL. A resolved path has no double slash. */
-    char *resolved = realpath(path, NULL);
-    if (!resolved) {
-        return errno;
-    }
     /* Readers keep whole chunks themselves. Setting the cache of one variable instead would make
      * netCDF 4.9.0 reopen the wrong dataset where a dimension has the same name. */
     size_t bytes;
@@ -33,11 +32,32 @@ static int open_without_cache(const char *path, int *id)
     nc_get_chunk_cache(&bytes, &slots, &preemption);
     nc_set_chunk_cache(1, 1, preemption);
     errno = 0;
-    const int code = nc_open(resolved, NC_NOWRITE, id);
+    const int code = nc_open(path, NC_NOWRITE, id);
     const bool lacks_descriptors = code != NC_NOERR && (errno == EMFILE || errno == ENFILE);
     nc_set_chunk_cache(bytes, slots, preemption);
-    free(resolved);
     return lacks_descriptors ? EMFILE : code;
+}
+
+static int open_by_descriptor(const char *path, int *id)
+{
+    const int descriptor = open(path, O_PATH | O_CLOEXEC);
+    if (descriptor < 0) {
+        return errno;
+    }
+    const int code = open_without_cache(short_print("/proc/self/fd/%d", descriptor).text, id);
+    close(descriptor);
+    return code;
+}
+
+/* netCDF-C takes a path that holds "://" for a URL, and a backslash for a slash. */
+static int open_literally(const input_file *file, int *id)
+{
+    char resolved[PATH_MAX];
+    if (!realpath(file_path(file), resolved)) {
+        return errno;
+    }
+    return strchr(resolved, '\\') ? open_by_descriptor(resolved, id)
+                                  : open_without_cache(resolved, id);
 }
 
 static int read_strings(int id, int owner, size_t count, arena *memory, attribute *result)
@@ -171,7 +191,7 @@ static int read_values(library_file *last, const stored_array *array, const size
 {
     if (last->identity != file_identity(array->file)) {
         close_last(last);
-        TRY_NETCDF(open_without_cache(file_path(array->file), &last->id));
+        TRY_NETCDF(open_literally(array->file, &last->id));
         last->identity = file_identity(array->file);
     }
     int number;
@@ -198,7 +218,7 @@ seaheat_status library_header(input_file *file, const char *obstacle, arena *mem
 {
     int id = 0;
     netcdf_lock();
-    int code = open_without_cache(file_path(file), &id);
+    int code = open_literally(file, &id);
     if (code == NC_NOERR) {
         code = read_root(id, obstacle, memory, result);
         nc_close(id);

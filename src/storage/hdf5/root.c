@@ -183,10 +183,7 @@ static seaheat_status measure_dimensions(parser *p, const root_group *root)
                 return UNUSUAL(p, "a variable without netCDF dimensions");
             }
             if (!along->is_unlimited && along->length != user->space.shape[axis]) {
-                return DAMAGED(p->error, p->opened.file,
-                               "variable \"%s\" has %zu values along \"%s\", which has %zu",
-                               user->shown.name, user->space.shape[axis], along->scale->shown.name,
-                               along->length);
+                return UNUSUAL(p, "a variable that does not fit its dimensions");
             }
             along->length = size_max(along->length, user->space.shape[axis]);
         }

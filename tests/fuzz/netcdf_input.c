@@ -1,0 +1,112 @@
+#include "fuzz/netcdf_input.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/numbers.h"
+#include "base/text.h"
+#include "storage/array.h"
+#include "storage/direct.h"
+
+enum {
+    MOST_VARIABLES = 32,
+    BOX_SIDE = 12
+};
+
+static void require(bool condition)
+{
+    if (!condition) {
+        abort();
+    }
+}
+
+/* A small file must never be taken for a lack of memory. */
+static bool succeeds(seaheat_status status)
+{
+    require(status != SEAHEAT_ERROR_MEMORY);
+    return status == SEAHEAT_OK;
+}
+
+static void read_corner(array_reader *reader, const variable *source, const stored_array *array,
+                        bool is_last, arena *memory)
+{
+    array_box box = {.rows = 1, .columns = 1};
+    for (int axis = 0; axis < source->rank; axis++) {
+        const size_t length = source->shape[axis];
+        size_t count = size_min(length, 1);
+        if (axis == array->axes.row) {
+            count = box.rows = size_min(length, BOX_SIDE);
+        } else if (axis == array->axes.column) {
+            count = box.columns = size_min(length, BOX_SIDE);
+        }
+        box.start[axis] = is_last ? length - count : 0;
+    }
+    void *values = arena_array(memory, box.rows * box.columns, stored_bytes(array->type));
+    const uint64_t before = array_reader_bytes_read(reader);
+    if (succeeds(array_read(reader, array, &box, values, box.columns, NULL))) {
+        require(array_reader_bytes_read(reader) - before <= array_box_bytes(array, &box));
+        array_prefetch(array, &box);
+    }
+}
+
+static void read_variable(array_reader *reader, const header *contents, const variable *source,
+                          arena *memory)
+{
+    const int rank = source->rank;
+    const int second_last = rank > 1 ? rank - 2 : NO_AXIS;
+    const array_axes choices[] = {
+        {rank > 2 ? 0 : NO_AXIS, second_last, rank - 1},
+        {rank - 1, second_last, rank > 2 ? 0 : NO_AXIS},
+    };
+    for (size_t i = 0; i < COUNT_OF(choices); i++) {
+        stored_array array;
+        if (succeeds(array_locate(contents, source, choices[i], memory, &array, NULL)) &&
+            array_describe(&array, memory) && array.is_direct) {
+            require(array_reader_bytes(&array, KIB) > 0);
+            read_corner(reader, source, &array, false, memory);
+            read_corner(reader, source, &array, true, memory);
+        }
+    }
+}
+
+/* Touches every text and number, for AddressSanitizer to check. */
+static void read_attributes(const variable *source, arena *memory)
+{
+    for (size_t i = 0; i < source->attribute_count; i++) {
+        const attribute *each = &source->attributes[i];
+        require(find_attribute(source, each->name) != NULL);
+        if (each->type == STORED_TEXT) {
+            require(strlen(each->text) < GIB);
+        } else {
+            const size_t bytes = each->count * sizeof(double);
+            memcpy(arena_array(memory, bytes, 1), each->numbers, bytes);
+        }
+    }
+}
+
+void read_as_netcdf(const char *signature, const uint8_t *bytes, size_t count)
+{
+    if (count < strlen(signature) || memcmp(bytes, signature, strlen(signature)) != 0) {
+        return;
+    }
+    const int descriptor = (int)syscall(SYS_memfd_create, "input", 0);
+    require(write(descriptor, bytes, count) == (ssize_t)count);
+    file_pool *pool = file_pool_create(1, 0);
+    input_file *file = file_pool_add(pool, short_print("/proc/self/fd/%d", descriptor).text);
+    array_reader *reader = array_reader_create(KIB);
+    arena memory = {0};
+    direct_header parsed;
+    seaheat_error error;
+    if (succeeds(direct_header_read(file, &memory, &parsed, &error))) {
+        for (size_t i = 0; i < size_min(parsed.contents.variable_count, MOST_VARIABLES); i++) {
+            read_attributes(&parsed.contents.variables[i], &memory);
+            read_variable(reader, &parsed.contents, &parsed.contents.variables[i], &memory);
+        }
+    }
+    arena_free(&memory);
+    array_reader_destroy(reader);
+    file_pool_destroy(pool);
+    close(descriptor);
+}

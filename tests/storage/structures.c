@@ -1,0 +1,283 @@
+/* Each structure that a header may use is either read directly or left to netCDF-C, and both give
+ * the same. */
+#include <netcdf.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "base/text.h"
+#include "storage/hdf5_writing.h"
+
+static const int modes[] = {NC_CLOBBER, NC_NETCDF4};
+
+static void assert_described(const char *name, const char *part)
+{
+    test_file file;
+    open_ok(SCRATCH_FILE, READ_DIRECTLY, &file);
+    const stored_array array = locate_ok(&file, name);
+    assert_contains(array_describe(&array, &file.memory), part);
+    close_file(&file);
+}
+
+static void assert_left_to_library(const char *why)
+{
+    assert_true(assert_readers_agree(SCRATCH_FILE) > 0);
+    assert_described("sst", why);
+}
+
+/* Leaves open a file with short sst(time), of three steps. */
+static int create_series(int mode, int *time, int *sst)
+{
+    int id;
+    assert_netcdf(nc_create(SCRATCH_FILE, mode, &id));
+    assert_netcdf(nc_def_dim(id, "time", NC_UNLIMITED, time));
+    assert_netcdf(nc_def_var(id, "sst", NC_SHORT, 1, time, sst));
+    assert_netcdf(nc_enddef(id));
+    assert_netcdf(nc_put_vara_short(id, *sst, (size_t[]){0}, (size_t[]){3}, (short[]){7, 8, 9}));
+    assert_netcdf(nc_redef(id));
+    return id;
+}
+
+static void many_variables_and_attributes(void **state)
+{
+    (void)state;
+    static char essay[10000];
+    memset(essay, 'x', sizeof essay);
+    for (size_t m = 0; m < COUNT_OF(modes); m++) {
+        int time;
+        int sst;
+        int other;
+        const int id = create_series(modes[m], &time, &sst);
+        for (int i = 0; i < 1500; i++) {
+            assert_netcdf(nc_put_att_int(id, sst, short_print("a%d", i).text, NC_INT, 1, &i));
+        }
+        for (int i = 0; i < 150; i++) {
+            assert_netcdf(nc_def_var(id, short_print("v%d", i).text, NC_INT, 1, &time, &other));
+        }
+        assert_netcdf(nc_put_att_text(id, sst, "essay", sizeof essay, essay));
+        assert_netcdf(nc_put_att_text(id, sst, "no_text", 0, ""));
+        assert_netcdf(nc_put_att_int(id, sst, "no_numbers", NC_INT, 0, NULL));
+        assert_netcdf(nc_close(id));
+        assert_int_equal(assert_readers_agree(SCRATCH_FILE), 0);
+    }
+}
+
+static void strings_of_both_kinds(void **state)
+{
+    (void)state;
+    for (hdf5_format format = FORMAT_OF_1_6; format <= FORMAT_LATEST; format++) {
+        const hid_t file = create_hdf5(format, H5P_DEFAULT);
+        const hid_t field = add_field(file, H5P_DEFAULT);
+        const hid_t text = H5Tcopy(H5T_C_S1);
+        assert_hdf5(H5Tset_size(text, 4));
+        add_attribute(field, "fixed", text, 0, "full");
+        add_attribute(field, "several_fixed", text, 2, "ab\0\0cde");
+        assert_hdf5(H5Tset_size(text, H5T_VARIABLE));
+        add_attribute(field, "units", text, 0, (const char *[]){"°C"});
+        add_attribute(field, "meanings", text, 3, (const char *[]){"sea", "", "ice"});
+        add_attribute(field, "big_endian", H5T_STD_I16BE, 2, "\1\2\377\376");
+        create_dataset(file, "label", text, 0, NULL, false, H5P_DEFAULT);
+        H5Tclose(text);
+        assert_hdf5(H5Fclose(file));
+        assert_int_equal(assert_readers_agree(SCRATCH_FILE), 0);
+
+        test_file opened;
+        open_ok(SCRATCH_FILE, READ_DIRECTLY, &opened);
+        const variable *sst = variable_named(&opened, "sst");
+        assert_string_equal(attribute_text(sst, "meanings"), "sea  ice");
+        assert_string_equal(attribute_text(sst, "several_fixed"), "ab cde");
+        assert_null(attribute_text(sst, "big_endian"));
+        assert_true(find_attribute(sst, "big_endian")->numbers[1] == -2);
+        assert_null(find_attribute(sst, "DIMENSION_LIST"));
+        assert_int_equal(variable_named(&opened, "label")->type, STORED_TEXT);
+        close_file(&opened);
+    }
+}
+
+static void variables_named_like_dimensions(void **state)
+{
+    (void)state;
+    int id;
+    int axes[2];
+    int number;
+    const int values[] = {1, 2, 3, 4, 5, 6};
+    assert_netcdf(nc_create(SCRATCH_FILE, NC_NETCDF4, &id));
+    assert_netcdf(nc_def_dim(id, "y", 2, &axes[0]));
+    assert_netcdf(nc_def_dim(id, "x", 3, &axes[1]));
+    assert_netcdf(nc_def_dim(id, "unused", 5, &number));
+    assert_netcdf(nc_def_var(id, "y", NC_INT, 2, axes, &number));
+    assert_netcdf(nc_put_var_int(id, number, values));
+    assert_netcdf(nc_def_var(id, "x", NC_INT, 1, axes, &number));
+    assert_netcdf(nc_put_var_int(id, number, values));
+    assert_netcdf(nc_def_var(id, "never_written", NC_FLOAT, 2, axes, &number));
+    assert_netcdf(nc_close(id));
+    assert_int_equal(assert_readers_agree(SCRATCH_FILE), 0);
+}
+
+static void more_dimensions_than_fit(void **state)
+{
+    (void)state;
+    for (size_t m = 0; m < COUNT_OF(modes); m++) {
+        int axes[MAX_RANK + 1];
+        int number;
+        const int id = create_series(modes[m], &axes[0], &number);
+        for (int axis = 1; axis <= MAX_RANK; axis++) {
+            assert_netcdf(nc_def_dim(id, short_print("axis%d", axis).text, 2, &axes[axis]));
+        }
+        assert_netcdf(nc_def_var(id, "cube", NC_INT, MAX_RANK + 1, axes, &number));
+        assert_netcdf(nc_close(id));
+        assert_readers_agree(SCRATCH_FILE);
+
+        test_file file;
+        open_ok(SCRATCH_FILE, READ_DIRECTLY, &file);
+        assert_int_equal(variable_named(&file, "cube")->type, STORED_OTHER);
+        assert_int_equal(variable_named(&file, "cube")->rank, 0);
+        close_file(&file);
+    }
+}
+
+static void groups_and_user_types_go_to_the_library(void **state)
+{
+    (void)state;
+    int time;
+    int number;
+    int group;
+    int id = create_series(NC_NETCDF4, &time, &number);
+    assert_netcdf(nc_def_grp(id, "inner", &group));
+    assert_netcdf(nc_def_var(group, "longer", NC_INT, 1, &time, &number));
+    assert_netcdf(nc_put_var1_int(group, number, (size_t[]){9}, (int[]){1}));
+    assert_netcdf(nc_close(id));
+    assert_left_to_library("groups");
+
+    nc_type blob;
+    id = create_series(NC_NETCDF4, &time, &number);
+    assert_netcdf(nc_def_opaque(id, 5, "blob", &blob));
+    assert_netcdf(nc_close(id));
+    assert_left_to_library("user-defined types");
+}
+
+static void unusual_hdf5_goes_to_the_library(void **state)
+{
+    (void)state;
+    hid_t creation = tiled();
+    assert_hdf5(H5Pset_scaleoffset(creation, H5Z_SO_INT, H5Z_SO_INT_MINBITS_DEFAULT));
+    hid_t file = create_hdf5(FORMAT_OF_1_8, H5P_DEFAULT);
+    add_field(file, creation);
+    assert_hdf5(H5Fclose(file));
+    H5Pclose(creation);
+    assert_left_to_library("chunks of 10 x 10, through netCDF-C (a filter");
+
+    creation = H5Pcreate(H5P_FILE_CREATE);
+    assert_hdf5(H5Pset_shared_mesg_nindexes(creation, 1));
+    assert_hdf5(H5Pset_shared_mesg_index(creation, 0, H5O_SHMESG_ALL_FLAG, 1));
+    file = create_hdf5(FORMAT_OF_1_8, creation);
+    add_field(file, H5P_DEFAULT);
+    assert_hdf5(H5Fclose(file));
+    H5Pclose(creation);
+    assert_left_to_library("shared");
+
+    file = create_hdf5(FORMAT_OF_1_6, H5P_DEFAULT);
+    create_dataset(file, "sst", H5T_NATIVE_INT, 2, (hsize_t[]){3, 4}, false, H5P_DEFAULT);
+    assert_hdf5(H5Fclose(file));
+    assert_left_to_library("without netCDF dimensions");
+
+    for (hdf5_format format = FORMAT_OF_1_6; format <= FORMAT_OF_1_8; format++) {
+        file = create_hdf5(format, H5P_DEFAULT);
+        add_field(file, H5P_DEFAULT);
+        assert_hdf5(H5Lcreate_soft("sst", file, "alias", H5P_DEFAULT, H5P_DEFAULT));
+        assert_hdf5(H5Fclose(file));
+        assert_left_to_library("symbolic links");
+    }
+}
+
+static void chunks_that_skipped_a_filter(void **state)
+{
+    (void)state;
+#if H5_VERSION_GE(1, 10, 3)
+    const hid_t creation = tiled();
+    assert_hdf5(H5Pset_shuffle(creation));
+    assert_hdf5(H5Pset_deflate(creation, 4));
+    const hid_t file = create_hdf5(FORMAT_OF_1_8, H5P_DEFAULT);
+    const hid_t field = add_field(file, creation);
+    assert_hdf5(H5Fflush(file, H5F_SCOPE_LOCAL));
+    uint8_t bytes[10 * 10 * sizeof(short) + 1];
+    for (size_t i = 0; i < sizeof bytes; i++) {
+        bytes[i] = (uint8_t)i;
+    }
+    const size_t length = sizeof bytes - 1;
+    assert_hdf5(H5Dwrite_chunk(field, H5P_DEFAULT, 2, (hsize_t[]){0, 10}, length, bytes));
+    assert_hdf5(H5Dwrite_chunk(field, H5P_DEFAULT, 3, (hsize_t[]){10, 0}, length, bytes + 1));
+    assert_hdf5(H5Fclose(file));
+    H5Pclose(creation);
+    assert_int_equal(assert_readers_agree(SCRATCH_FILE), 0);
+    assert_described("sst", "chunks of 10 x 10, shuffle, deflate");
+#else
+    skip();
+#endif
+}
+
+static void assert_first_value(reader_kind reader, short expected)
+{
+    test_file file;
+    open_ok(SCRATCH_FILE, reader, &file);
+    const stored_array array = locate_ok(&file, "sst");
+    array_reader *values = array_reader_create(0);
+    short found = 0;
+    const array_box box = {.rows = 1, .columns = 1};
+    assert_ok(array_read(values, &array, &box, &found, 1, &file.error), file.error);
+    assert_int_equal(found, expected);
+    array_reader_destroy(values);
+    close_file(&file);
+}
+
+/* 10^11 cells, in a file that has no fill for them. */
+static void a_vast_unwritten_variable_reads_as_missing(void **state)
+{
+    (void)state;
+    int id;
+    int axes[2];
+    int sst;
+    int old_mode;
+    assert_netcdf(nc_create(SCRATCH_FILE, NC_NETCDF4, &id));
+    assert_netcdf(nc_set_fill(id, NC_NOFILL, &old_mode));
+    assert_netcdf(nc_def_dim(id, "lat", 100000, &axes[0]));
+    assert_netcdf(nc_def_dim(id, "lon", 1000000, &axes[1]));
+    assert_netcdf(nc_def_var(id, "sst", NC_SHORT, 2, axes, &sst));
+    assert_netcdf(nc_def_var_chunking(id, sst, NC_CHUNKED, (size_t[]){100, 100}));
+    assert_netcdf(nc_put_att_short(id, sst, "_FillValue", NC_SHORT, 1, (short[]){-999}));
+    assert_netcdf(nc_close(id));
+    assert_first_value(READ_DIRECTLY, -999);
+    assert_first_value(READ_THROUGH_LIBRARY, -999);
+}
+
+static void values_can_be_written_in_place(void **state)
+{
+    (void)state;
+    const hid_t file = create_hdf5(FORMAT_OF_1_8, H5P_DEFAULT);
+    const haddr_t expected = H5Dget_offset(add_field(file, H5P_DEFAULT));
+    create_dataset(file, "unwritten", H5T_NATIVE_INT, 0, NULL, false, H5P_DEFAULT);
+    assert_hdf5(H5Fclose(file));
+    test_file opened;
+    open_ok(SCRATCH_FILE, READ_DIRECTLY, &opened);
+    uint64_t offset = 0;
+    assert_true(variable_offset(variable_named(&opened, "sst"), &offset));
+    assert_int_equal(offset, expected);
+    assert_false(variable_offset(variable_named(&opened, "unwritten"), &offset));
+    assert_false(locate_ok(&opened, "sst").is_blocked);
+    close_file(&opened);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(many_variables_and_attributes),
+        cmocka_unit_test(strings_of_both_kinds),
+        cmocka_unit_test(variables_named_like_dimensions),
+        cmocka_unit_test(more_dimensions_than_fit),
+        cmocka_unit_test(groups_and_user_types_go_to_the_library),
+        cmocka_unit_test(unusual_hdf5_goes_to_the_library),
+        cmocka_unit_test(chunks_that_skipped_a_filter),
+        cmocka_unit_test(a_vast_unwritten_variable_reads_as_missing),
+        cmocka_unit_test(values_can_be_written_in_place),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+}
