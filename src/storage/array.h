@@ -63,8 +63,8 @@ size_t array_reader_bytes(const stored_array *array, size_t cache_bytes);
 uint64_t array_reader_bytes_read(const array_reader *reader);
 
 /* Writes the box to `values` in the stored type and native byte order, a row every `row_stride`
- * values. What was never written reads as netCDF-C gives it. Fails with SEAHEAT_ERROR_DAMAGED and
- * "PATH: cause". */
+ * values. What was never written reads as netCDF-C gives it, or as the variable's fill value where
+ * that gives nothing. Fails with SEAHEAT_ERROR_DAMAGED and "PATH: cause". */
 seaheat_status array_read(array_reader *reader, const stored_array *array, const array_box *box,
                           void *values, size_t row_stride, seaheat_error *error);
 

@@ -9,8 +9,8 @@
 typedef struct file_pool file_pool;
 typedef struct input_file input_file;
 
-/* For about `expected_files`, leaving `reserved` descriptors to the rest of the job. NULL when
- * memory runs out. */
+/* For about `expected_files`, leaving `reserved` descriptors to the rest of the job, in which a
+ * reader that goes through netCDF-C may hold one. NULL when memory runs out. */
 file_pool *file_pool_create(size_t expected_files, size_t reserved);
 
 /* Opens nothing yet, and copies `path`. Not thread-safe. NULL when memory runs out. */

@@ -117,6 +117,23 @@ static int read_attributes(int id, int number, arena *memory, variable *result)
     return NC_NOERR;
 }
 
+static int mark_unlimited(int id, const int *dimensions, int rank, arena *memory, placement *place)
+{
+    int count;
+    TRY_NETCDF(nc_inq_unlimdims(id, &count, NULL));
+    int *unlimited = arena_array(memory, (size_t)count, sizeof *unlimited);
+    if (!unlimited) {
+        return NC_ENOMEM;
+    }
+    TRY_NETCDF(nc_inq_unlimdims(id, &count, unlimited));
+    for (int axis = 1; axis < rank; axis++) {
+        for (int i = 0; i < count; i++) {
+            place->may_end_early[axis] |= dimensions[axis] == unlimited[i];
+        }
+    }
+    return NC_NOERR;
+}
+
 static int read_shape(int id, int number, arena *memory, variable *result, placement *place)
 {
     int dimensions[MAX_RANK];
@@ -133,7 +150,8 @@ static int read_shape(int id, int number, arena *memory, variable *result, place
     int storage;
     place->is_chunked = nc_inq_var_chunking(id, number, &storage, place->chunk) == NC_NOERR &&
                         storage == NC_CHUNKED;
-    return NC_NOERR;
+    return place->is_chunked ? mark_unlimited(id, dimensions, result->rank, memory, place)
+                             : NC_NOERR;
 }
 
 static int read_variable(int id, int number, const char *obstacle, arena *memory, variable *result)

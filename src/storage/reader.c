@@ -59,7 +59,9 @@ size_t array_reader_bytes(const stored_array *array, size_t cache_bytes)
     }
     if (array->layout->access == ACCESS_LIBRARY) {
         /* An open file, and a chunk on its way through HDF5's filters. */
-        bytes += 4 * MIB + 3 * array->block_bytes;
+        const array_layout *layout = array->layout;
+        const size_t chunk_bytes = shape_bytes(layout->place.chunk, layout->rank, array->type);
+        bytes += 4 * MIB + 3 * size_max(chunk_bytes, array->block_bytes);
     }
     return bytes;
 }
@@ -145,25 +147,15 @@ static seaheat_status load_block(array_reader *reader, const stored_array *array
 static void copy_piece(const cached_block *block, const piece *part, size_t value_bytes,
                        destination to)
 {
-    const size_t plane_bytes = block->bytes / value_bytes;
+    /* A shuffled block has the first bytes of all its values, then their second bytes ... */
+    const size_t divisor = block->is_shuffled ? value_bytes : 1;
+    const size_t row_step = part->row_bytes / divisor;
+    scattered_values from = {.value_step = part->column_bytes / divisor,
+                             .byte_step = block->is_shuffled ? block->bytes / value_bytes : 1};
+    const uint8_t *first = block->values + part->offset / divisor;
     for (size_t row = 0; row < part->rows; row++) {
-        const size_t offset = part->offset + row * part->row_bytes;
-        uint8_t *target = to.values + row * to.row_bytes;
-        if (!block->is_shuffled) {
-            copy_spaced(block->values + offset, part->column_bytes, part->columns, value_bytes,
-                        target);
-            continue;
-        }
-        const uint8_t *planes = block->values + offset / value_bytes;
-        if (part->column_bytes == value_bytes) {
-            unshuffle(planes, plane_bytes, part->columns, value_bytes, target);
-            continue;
-        }
-        const size_t spacing = part->column_bytes / value_bytes;
-        for (size_t column = 0; column < part->columns; column++) {
-            unshuffle(planes + column * spacing, plane_bytes, 1, value_bytes,
-                      target + column * value_bytes);
-        }
+        from.first = first + row * row_step;
+        pack_values(from, part->columns, value_bytes, to.values + row * to.row_bytes);
     }
 }
 

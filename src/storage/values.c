@@ -179,40 +179,40 @@ void swap_bytes(void *values, size_t count, size_t value_bytes)
     }
 }
 
-void copy_spaced(const uint8_t *spaced, size_t spacing, size_t count, size_t value_bytes,
-                 uint8_t *values)
+static inline void pack(scattered_values from, size_t count, size_t value_bytes,
+                        uint8_t *restrict values)
 {
-    if (spacing == value_bytes) {
-        memcpy(values, spaced, count * value_bytes);
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        memcpy(values + i * value_bytes, spaced + i * spacing, value_bytes);
-    }
-}
-
-/* With a constant `value_bytes`, compilers turn this into vector interleaves. */
-static inline void join_planes(const uint8_t *restrict planes, size_t plane_bytes, size_t count,
-                               size_t value_bytes, uint8_t *restrict values)
-{
+    const uint8_t *restrict first = from.first;
     for (size_t i = 0; i < count; i++) {
         for (size_t byte = 0; byte < value_bytes; byte++) {
-            values[i * value_bytes + byte] = planes[byte * plane_bytes + i];
+            values[i * value_bytes + byte] = first[i * from.value_step + byte * from.byte_step];
         }
     }
 }
 
-void unshuffle(const uint8_t *planes, size_t plane_bytes, size_t count, size_t value_bytes,
-               uint8_t *values)
+/* Where the size and the step are constants, compilers turn unshuffling into vector interleaves. */
+static inline void pack_by_step(scattered_values from, size_t count, size_t value_bytes,
+                                uint8_t *values)
 {
-    if (value_bytes == 2) {
-        join_planes(planes, plane_bytes, count, 2, values);
-    } else if (value_bytes == 4) {
-        join_planes(planes, plane_bytes, count, 4, values);
-    } else if (value_bytes == 8) {
-        join_planes(planes, plane_bytes, count, 8, values);
+    if (from.value_step == 1) {
+        pack((scattered_values){from.first, 1, from.byte_step}, count, value_bytes, values);
     } else {
-        join_planes(planes, plane_bytes, count, value_bytes, values);
+        pack(from, count, value_bytes, values);
+    }
+}
+
+void pack_values(scattered_values from, size_t count, size_t value_bytes, uint8_t *values)
+{
+    if (from.value_step == value_bytes && (from.byte_step == 1 || value_bytes == 1)) {
+        memcpy(values, from.first, count * value_bytes);
+    } else if (value_bytes == 2) {
+        pack_by_step(from, count, 2, values);
+    } else if (value_bytes == 4) {
+        pack_by_step(from, count, 4, values);
+    } else if (value_bytes == 8) {
+        pack_by_step(from, count, 8, values);
+    } else {
+        pack(from, count, 1, values);
     }
 }
 

@@ -32,14 +32,15 @@ uint64_t shape_bytes(const size_t *shape, int rank, stored_type type);
 void fill_values(void *values, size_t count, size_t value_bytes, stored_value fill);
 void swap_bytes(void *values, size_t count, size_t value_bytes);
 
-/* Packs `count` values that start `spacing` bytes apart. */
-void copy_spaced(const uint8_t *spaced, size_t spacing, size_t count, size_t value_bytes,
-                 uint8_t *values);
+/* Byte `b` of value `i` is at first[i * value_step + b * byte_step]. That covers any axis of an
+ * array, shuffled or not. */
+typedef struct {
+    const uint8_t *first;
+    size_t value_step;
+    size_t byte_step;
+} scattered_values;
 
-/* Joins `count` values whose first bytes lie side by side at `planes`, their second bytes
- * `plane_bytes` further on, and so on. */
-void unshuffle(const uint8_t *planes, size_t plane_bytes, size_t count, size_t value_bytes,
-               uint8_t *values);
+void pack_values(scattered_values from, size_t count, size_t value_bytes, uint8_t *values);
 
 /* With a space between them. A NULL string counts as empty. NULL when memory runs out. */
 const char *join_strings(const char *const *strings, size_t count, arena *memory);

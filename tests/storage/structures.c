@@ -215,6 +215,33 @@ static void chunks_that_skipped_a_filter(void **state)
 #endif
 }
 
+/* netCDF-C 4.9.0 misplaces these values, if it is asked for all at once. */
+static void a_short_variable_with_time_last(void **state)
+{
+    (void)state;
+    int id;
+    int axes[2];
+    int sst;
+    int time;
+    assert_netcdf(nc_create(SCRATCH_FILE, NC_NETCDF4, &id));
+    assert_netcdf(nc_def_dim(id, "station", 2, &axes[0]));
+    assert_netcdf(nc_def_dim(id, "time", NC_UNLIMITED, &axes[1]));
+    assert_netcdf(nc_def_var(id, "time", NC_INT, 1, &axes[1], &time));
+    assert_netcdf(nc_def_var(id, "sst", NC_SHORT, 2, axes, &sst));
+    assert_netcdf(nc_put_att_short(id, sst, "_FillValue", NC_SHORT, 1, (short[]){-1}));
+    assert_netcdf(
+        nc_put_vara_short(id, sst, (size_t[]){0, 0}, (size_t[]){2, 2}, (short[]){1, 2, 3, 4}));
+    assert_netcdf(nc_put_var1_int(id, time, (size_t[]){3}, (int[]){3}));
+    assert_netcdf(nc_close(id));
+    uint64_t seed = 1;
+    for (reader_kind reader = READ_DIRECTLY; reader <= READ_THROUGH_LIBRARY; reader++) {
+        test_file file;
+        open_ok(SCRATCH_FILE, reader, &file);
+        assert_boxes_match(&file, "sst", (short[]){1, 2, -1, -1, 3, 4, -1, -1}, &seed);
+        close_file(&file);
+    }
+}
+
 static void assert_first_value(reader_kind reader, short expected)
 {
     test_file file;
@@ -276,6 +303,7 @@ int main(void)
         cmocka_unit_test(groups_and_user_types_go_to_the_library),
         cmocka_unit_test(unusual_hdf5_goes_to_the_library),
         cmocka_unit_test(chunks_that_skipped_a_filter),
+        cmocka_unit_test(a_short_variable_with_time_last),
         cmocka_unit_test(a_vast_unwritten_variable_reads_as_missing),
         cmocka_unit_test(values_can_be_written_in_place),
     };

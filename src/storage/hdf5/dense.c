@@ -84,9 +84,12 @@ static seaheat_status open_heap(parser *p, uint64_t address, heap *result)
 static seaheat_status fetch_block(parser *p, const heap *from, size_t number, uint64_t bytes,
                                   cursor *block)
 {
-    cursor addresses = from->block_addresses;
-    skip_bytes(&addresses, 8 * number);
-    const uint64_t address = from->rows == 0 ? from->root : take_number(&addresses, 8);
+    uint64_t address = from->root;
+    if (from->rows > 0) {
+        cursor addresses = from->block_addresses;
+        skip_bytes(&addresses, 8 * number);
+        address = take_number(&addresses, 8);
+    }
     TRY(parser_fetch(p, address, bytes, block));
 
     cursor prefix = *block;

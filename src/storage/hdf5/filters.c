@@ -91,7 +91,7 @@ static void unshuffle_whole(byte_span data, size_t value_bytes, uint8_t *target)
 {
     const size_t count = data.count / value_bytes;
     const size_t whole_bytes = count * value_bytes;
-    unshuffle(data.bytes, count, count, value_bytes, target);
+    pack_values((scattered_values){data.bytes, 1, count}, count, value_bytes, target);
     memcpy(target + whole_bytes, data.bytes + whole_bytes, data.count - whole_bytes);
 }
 
