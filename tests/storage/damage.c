@@ -248,6 +248,26 @@ static void structures_without_a_checksum(void **state)
     }
 }
 
+/* Each could pass for something unusual, and would then crash or hang netCDF-C. */
+static void damage_that_must_not_reach_the_library(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *landmark;
+        size_t distance;
+        uint8_t byte;
+    } cases[] = {
+        {"DIMENSION_SCALE", 3, 'X'},
+        {"DIMENSION_LIST", 40, 0}, /* its length */
+        {"SNOD", 24, 2},           /* the kind of link */
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        write_field(FORMAT_OF_1_6, tiled());
+        overwrite(offset_of(cases[i].landmark) + cases[i].distance, &cases[i].byte, 1);
+        assert_damaged("corrupt");
+    }
+}
+
 static void a_header_that_continues_in_itself(void **state)
 {
     (void)state;
@@ -344,6 +364,7 @@ int main(void)
         cmocka_unit_test(absurd_classic_headers),
         cmocka_unit_test(every_structure_with_a_checksum),
         cmocka_unit_test(structures_without_a_checksum),
+        cmocka_unit_test(damage_that_must_not_reach_the_library),
         cmocka_unit_test(a_header_that_continues_in_itself),
         cmocka_unit_test(a_corrupt_chunk_index),
         cmocka_unit_test(corrupt_chunks),

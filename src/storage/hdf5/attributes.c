@@ -85,18 +85,18 @@ static seaheat_status read_value(parser *p, global_heap *heap, const stored_attr
     return result->numbers ? SEAHEAT_OK : OUT_OF_MEMORY(p->error);
 }
 
-static seaheat_status read_scales(parser *p, global_heap *heap, stored_attribute stored,
+static seaheat_status read_scales(parser *p, global_heap *heap, stored_attribute stored, int rank,
                                   dimension_ties *ties)
 {
     enum {
         REFERENCE_BYTES = 8
     };
     if (!stored.element.is_in_heap || stored.element.type != STORED_OTHER ||
-        stored.space.count > MAX_RANK) {
-        return UNUSUAL(p, "unusual dimension scales");
+        stored.space.count != (uint64_t)rank) {
+        return CORRUPT(p, "list of dimensions", stored.values.offset);
     }
-    ties->scale_count = (int)stored.space.count;
-    for (int axis = 0; axis < ties->scale_count; axis++) {
+    ties->has_scales = true;
+    for (int axis = 0; axis < rank; axis++) {
         cursor references;
         TRY(take_from_heap(p, heap, &stored.values, REFERENCE_BYTES, &references));
         if (references.left != REFERENCE_BYTES) {
@@ -116,11 +116,23 @@ static seaheat_status text_starts_with(parser *p, global_heap *heap, const store
     return SEAHEAT_OK;
 }
 
+static seaheat_status read_class(parser *p, global_heap *heap, const stored_attribute *stored,
+                                 dimension_ties *ties)
+{
+    static const char scale[] = "DIMENSION_SCALE";
+    TRY(text_starts_with(p, heap, stored, scale, &ties->is_scale));
+    /* HDF5 1.10.8 frees memory twice on any other text of this length. */
+    if (!ties->is_scale && !stored->element.is_in_heap && stored->element.bytes == sizeof scale) {
+        return CORRUPT(p, "dimension", stored->values.offset);
+    }
+    return SEAHEAT_OK;
+}
+
 static seaheat_status read_hidden(parser *p, global_heap *heap, const stored_attribute *stored,
-                                  dimension_ties *ties)
+                                  int rank, dimension_ties *ties)
 {
     if (strcmp(stored->name, "CLASS") == 0) {
-        return text_starts_with(p, heap, stored, "DIMENSION_SCALE", &ties->is_scale);
+        return read_class(p, heap, stored, ties);
     }
     if (strcmp(stored->name, "NAME") == 0) {
         return text_starts_with(p, heap, stored,
@@ -128,7 +140,7 @@ static seaheat_status read_hidden(parser *p, global_heap *heap, const stored_att
                                 &ties->is_only_scale);
     }
     if (strcmp(stored->name, "DIMENSION_LIST") == 0) {
-        return read_scales(p, heap, *stored, ties);
+        return read_scales(p, heap, *stored, rank, ties);
     }
     if (strcmp(stored->name, "_Netcdf4Dimid") == 0) {
         return read_value(p, heap, stored, &p->scratch, &ties->own_number);
@@ -171,7 +183,7 @@ seaheat_status attributes_read(parser *p, global_heap *heap, object *owner, aren
         stored_attribute stored;
         TRY(split_message(p, owner->messages[i].body, &stored));
         if (is_hidden(stored.name)) {
-            TRY(read_hidden(p, heap, &stored, ties));
+            TRY(read_hidden(p, heap, &stored, shown->rank, ties));
             continue;
         }
         attribute *added = &attributes[shown->attribute_count++];

@@ -11,11 +11,11 @@ typedef struct {
     bool is_only_scale;     /* and for no variable */
     attribute own_number;   /* that dimension's number, if it has a count of 1 */
     attribute axis_numbers; /* the number of each axis's dimension, if it has a count */
-    int scale_count;
+    bool has_scales;
     uint64_t scales[MAX_RANK]; /* the address of each axis's dimension */
 } dimension_ties;
 
-/* Fills the attributes of `shown`, in `memory`. */
+/* Fills the attributes of `shown`, whose rank is known, in `memory`. */
 seaheat_status attributes_read(parser *p, global_heap *heap, object *owner, arena *memory,
                                variable *shown, dimension_ties *ties);
 

@@ -133,6 +133,10 @@ static seaheat_status read_layout(parser *p, cursor body, const dataset *owner, 
 {
     const uint64_t version = take_number(&body, 1);
     const uint64_t class = take_number(&body, 1);
+    /* The layouts of HDF5 1.4 have their number of axes here, counting one within a value. */
+    if (version < 3 && class != (uint64_t)owner->space.rank + 1) {
+        return CORRUPT(p, "layout", body.offset);
+    }
     if (version < 3 || version > 4 || class > LAYOUT_CHUNKED) {
         return UNUSUAL(p, "an unusual HDF5 layout");
     }

@@ -2,6 +2,7 @@
 
 #include "storage/hdf5/dense.h"
 #include "storage/hdf5/old_btree.h"
+#include "storage/placement.h"
 
 static const char what[] = "group";
 
@@ -62,7 +63,7 @@ static seaheat_status read_symbols(parser *p, uint64_t address, cursor names, li
         name.left = strnlen((const char *)name.next, name.left);
         const uint64_t target = take_number(&symbol, 8);
         if (take_number(&symbol, 4) == SYMBOLIC_LINK) {
-            return UNUSUAL(p, "symbolic links");
+            return target == NO_ADDRESS ? UNUSUAL(p, "symbolic links") : CORRUPT(p, what, address);
         }
         TRY(add_link(p, (group_link){name, target}, list));
     }

@@ -106,6 +106,9 @@ static seaheat_status read_members(parser *p, uint64_t address, arena *memory, r
     }
     global_heap heap = {0};
     for (size_t i = 0; i < members.count; i++) {
+        if (members.links[i].address == address) {
+            return CORRUPT(p, "group", address); /* netCDF-C would descend for ever */
+        }
         object member;
         TRY(object_read(p, members.links[i].address, &member));
         if (is_group(&member)) {
@@ -152,7 +155,7 @@ static dimension *dimension_of(const root_group *root, const dataset *user, int 
 {
     const dimension_ties *ties = &user->ties;
     const bool is_own = ties->is_scale && axis == 0;
-    const bool by_address = is_own || (!ties->is_scale && ties->scale_count == user->space.rank);
+    const bool by_address = is_own || (!ties->is_scale && ties->has_scales);
     const bool by_number = ties->axis_numbers.count == (size_t)user->space.rank;
     const uint64_t address = is_own ? user->address : ties->scales[axis];
     dimension *found = NULL;

@@ -59,6 +59,17 @@ static stored_type float_type(uint64_t flags, size_t bytes, cursor *properties)
     return bytes == 4 ? STORED_FLOAT32 : STORED_FLOAT64;
 }
 
+/* Tells a number that is merely unusual from a corrupt one, on which netCDF-C may crash. */
+static bool bits_fit(size_t bytes, cursor properties)
+{
+    enum {
+        WIDEST_NUMBER = 16
+    };
+    const uint64_t first = take_number(&properties, 2);
+    const uint64_t count = take_number(&properties, 2);
+    return bytes <= WIDEST_NUMBER && count > 0 && first + count <= 8 * bytes;
+}
+
 seaheat_status datatype_read(parser *p, cursor body, datatype *result)
 {
     enum {
@@ -69,6 +80,9 @@ seaheat_status datatype_read(parser *p, cursor body, datatype *result)
     const uint64_t class = version_and_class & 0x0f;
     const uint64_t flags = take_number(&body, 3);
     *result = (datatype){.type = STORED_OTHER, .bytes = take_number(&body, 4)};
+    if (class <= CLASS_FLOAT && !bits_fit(result->bytes, body)) {
+        return CORRUPT(p, "datatype", body.offset);
+    }
     if (class == CLASS_INTEGER) {
         result->type = integer_type(flags, result->bytes, &body);
     } else if (class == CLASS_FLOAT) {
