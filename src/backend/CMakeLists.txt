@@ -28,9 +28,11 @@ function(seaheat_kernels target name source)
     endforeach()
 endfunction()
 
-seaheat_kernels(seaheat_objects sweep_portable cpu/kernel.c -fopenmp-simd -DVECTOR_BYTES=16)
+seaheat_kernels(seaheat_objects sweep_portable cpu/kernel.c -DVECTOR_BYTES=16)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-    seaheat_kernels(seaheat_objects sweep_avx2 cpu/kernel.c -fopenmp-simd -DVECTOR_BYTES=32 -mavx2)
-    seaheat_kernels(seaheat_objects sweep_avx512 cpu/kernel.c -fopenmp-simd -DVECTOR_BYTES=64
+    seaheat_kernels(seaheat_objects sweep_avx2 cpu/kernel.c -DVECTOR_BYTES=32 -mavx2)
+    seaheat_kernels(seaheat_objects sweep_avx512 cpu/kernel.c -DVECTOR_BYTES=64
         -mavx512f -mavx512bw -mavx512dq -mavx512vl)
 endif()
+
+include("${PROJECT_SOURCE_DIR}/cmake/Plugins.cmake")

@@ -5,13 +5,8 @@
 
 #include <math.h>
 
+#include "backend/reals.h"
 #include "backend/slab.h"
-
-#if defined(__CUDACC__) || defined(__HIP__)
-#define INLINE static __device__ __forceinline__
-#else
-#define INLINE static inline __attribute__((always_inline))
-#endif
 
 /* Among n sorted samples a percentile lies at (n + count_shift) * share + rank_shift. */
 typedef struct {
@@ -32,36 +27,35 @@ static inline rank_rule rank_rule_of(seaheat_method method, double percentile)
 }
 
 /* From 0 to count - 1. */
-INLINE double rank_among(rank_rule rule, int32_t count)
+INLINE reals rank_among(rank_rule rule, reals count)
 {
-    const double last = count - 1.0;
-    const double rank = (count + rule.count_shift) * rule.share + rule.rank_shift;
-    const double capped = rank < last ? rank : last;
-    return capped > 0 ? capped : 0;
+    const reals rank = product(count + rule.count_shift, reals_of(rule.share)) + rule.rank_shift;
+    const reals capped = where(rank < count - 1, rank, count - 1);
+    return where(capped > 0, capped, reals_of(0));
 }
 
-INLINE double unpack(const sample_encoding *encoding, double stored)
+INLINE reals unpack(const sample_encoding *encoding, reals stored)
 {
-    return stored * encoding->scale + encoding->offset;
+    return product(stored, reals_of(encoding->scale)) + encoding->offset;
 }
 
 /* `lower` and `upper` are the unpacked samples on either side of `rank`. */
-INLINE double interpolate(double rank, double lower, double upper)
+INLINE reals interpolate(reals rank, reals lower, reals upper)
 {
-    return lower + (rank - (int32_t)rank) * (upper - lower);
+    return lower + product(rank - whole_part(rank), upper - lower);
 }
 
-INLINE double mean_of(const sample_encoding *encoding, double stored_sum, int32_t count)
+INLINE reals mean_of(const sample_encoding *encoding, reals stored_sum, reals count)
 {
     return unpack(encoding, stored_sum / count);
 }
 
 /* A result as it is stored. Processors differ in the NaN that an overflow leads to, and sorts in
  * the order of -0 and +0, so each has one form. */
-INLINE double settle(double value, bool has_enough_samples)
+INLINE reals settle(reals value, reals count, int min_samples)
 {
-    const double number = isnan(value) ? (double)NAN : value + 0.0;
-    return has_enough_samples ? number : (double)NAN;
+    return where((count >= (double)min_samples) & (value <= (double)INFINITY), value + 0.0,
+                 reals_of(NAN));
 }
 
 #endif

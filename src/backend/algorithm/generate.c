@@ -69,11 +69,9 @@ static bool write_class(FILE *file, int years, int depth)
                          network_for_sort(&memory, years, depth, &sort) &&
                          network_for_merge(&memory, depth, years, depth, &merge);
     if (is_made) {
-        fprintf(file, "NETWORK void sort_%d(const lanes *first, lanes *out)\n", years);
+        fprintf(file, "NETWORK void sort_%d(list first, list out)\n", years);
         write_body(file, &sort, years, years);
-        fprintf(file,
-                "NETWORK void merge_%d(const lanes *first, const lanes *second, lanes *out)\n",
-                years);
+        fprintf(file, "NETWORK void merge_%d(list first, list second, list out)\n", years);
         write_body(file, &merge, depth, depth + years);
     }
     arena_free(&memory);

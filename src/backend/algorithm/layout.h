@@ -4,7 +4,7 @@
 
 #include "backend/algorithm/plan.h"
 
-/* A cell's sum and count for one column, with padding. */
+/* A cell's sum and count for one column. */
 #define TALLY_BYTES 16
 
 /* A slot holds first a column, then the largest values of the block from that column on. */
@@ -22,11 +22,10 @@ INLINE size_t list_entries(list_shape shape, int window)
 
 /* The place, counted from 1 at the sweep's end of the pool, of the farther of the two samples
  * around a percentile. */
-INLINE int32_t depth_of(rank_rule rule, int32_t count, bool is_from_top)
+INLINE reals depth_of(reals rank, reals count, bool is_from_top)
 {
-    const int32_t lower = (int32_t)rank_among(rule, count);
-    const int32_t from_bottom = lower + 2 < count ? lower + 2 : count;
-    return is_from_top ? count - lower : from_bottom;
+    const reals lower = whole_part(rank);
+    return is_from_top ? count - lower : where(lower + 2 < count, lower + 2, count);
 }
 
 #endif

@@ -1,40 +1,49 @@
-/* Descending lists, with one cell in each lane. A back end defines these first:
+/* Descending lists, with one cell in each lane. A back end's lanes.h comes first, and defines:
  *
  *     lanes, LANE_COUNT      samples side by side, and how many
- *     lane_counter           an integer that counts up to the years, at little cost
+ *     lanes_of               one sample in all lanes
  *     lanes_max, lanes_min   lane by lane
- *     EXCHANGE(a, b)         leaves the larger in a and the smaller in b
- *     EACH_LANE(lane)        the head of a loop over the lanes
+ *     THE_OTHER(a, b, max)   the minimum, given the maximum
+ *     lanes_part             REAL_COUNT of the lanes, as reals
+ *     sieve and its calls    what tells present samples from missing ones, and adds them up
+ *     store_counts           writes reals as int32
  *     LIST_STEP              the distance between a list's entries, which other threads' fill
  *     NETWORK                how a compiled network is declared
  *     HAS_MANY_REGISTERS     whether a column and the prefix are best kept in registers
  *     UNROLLED               precedes a loop that must be unrolled for them to stay there
- *     PREFETCH(address)
+ *     UNHOISTED(number)      the number, hidden from a compiler that would hoard what follows from
+ * it
  */
 #ifndef SEAHEAT_BACKEND_ALGORITHM_LISTS_H
 #define SEAHEAT_BACKEND_ALGORITHM_LISTS_H
 
 #include "backend/algorithm/layout.h"
 
-#define AT(list, index) ((list)[(ptrdiff_t)(index)*LIST_STEP])
+typedef struct {
+    lanes *entries;
+    int step; /* LIST_STEP, or 1 in registers */
+} list;
+
+#define STEP_OF(of) (HAS_MANY_REGISTERS ? (of).step : LIST_STEP)
+#define AT(of, index) ((of).entries[(ptrdiff_t)(index)*STEP_OF(of)])
+
+/* Leaves the larger value in a and the smaller in b. */
+#define EXCHANGE(a, b)                                                                             \
+    do {                                                                                           \
+        const lanes exchanged = lanes_max(a, b);                                                   \
+        (b) = THE_OTHER(a, b, exchanged);                                                          \
+        (a) = exchanged;                                                                           \
+    } while (0)
 
 #include "compiled_networks.h"
 
-typedef union {
-    lanes all;
-    sample lane[LANE_COUNT];
-} lane_view;
-
-INLINE lanes lanes_of(sample value)
+INLINE list list_from(list whole, ptrdiff_t first)
 {
-    lane_view same;
-    for (int lane = 0; lane < LANE_COUNT; lane++) {
-        same.lane[lane] = value;
-    }
-    return same.all;
+    const list rest = {&AT(whole, first), whole.step};
+    return rest;
 }
 
-INLINE void copy_list(const lanes *from, int count, lanes *to)
+INLINE void copy_list(list from, int count, list to)
 {
     UNROLLED
     for (int i = 0; i < count; i++) {
@@ -42,12 +51,12 @@ INLINE void copy_list(const lanes *from, int count, lanes *to)
     }
 }
 
-INLINE void clear_list(lanes *list, int first, int end)
+INLINE void clear_list(list entries, int first, int end)
 {
     const lanes lowest = lanes_of(LOWEST);
     UNROLLED
     for (int i = first; i < end; i++) {
-        AT(list, i) = lowest;
+        AT(entries, i) = lowest;
     }
 }
 
@@ -58,13 +67,13 @@ INLINE int sorted_entries(list_shape shape)
 }
 
 /* Makes a list of full depth from one sorted column. */
-INLINE void start_list(list_shape shape, const lanes *column, lanes *list)
+INLINE void start_list(list_shape shape, list column, list entries)
 {
-    copy_list(column, sorted_entries(shape), list);
-    clear_list(list, sorted_entries(shape), shape.depth);
+    copy_list(column, sorted_entries(shape), entries);
+    clear_list(entries, sorted_entries(shape), shape.depth);
 }
 
-INLINE void run_table(const network *table, lanes *wires, lanes *out)
+INLINE void run_table(const network *table, list wires, list out)
 {
     const int32_t *next = table->wires;
     for (int i = 0; i < table->exchanges; i++, next += 2) {
@@ -81,7 +90,7 @@ INLINE void run_table(const network *table, lanes *wires, lanes *out)
     }
 }
 
-INLINE void sort_column(const sweep *job, list_shape shape, lanes *column, lanes *wires)
+INLINE void sort_column(const sweep *job, list_shape shape, list column, list wires)
 {
     if (!shape.is_compiled) {
         copy_list(column, shape.years, wires);
@@ -96,18 +105,18 @@ INLINE void sort_column(const sweep *job, list_shape shape, lanes *column, lanes
 }
 
 /* `out` may be either input. */
-INLINE void merge_column(const sweep *job, list_shape shape, const lanes *list, const lanes *column,
-                         lanes *wires, lanes *out)
+INLINE void merge_column(const sweep *job, list_shape shape, list entries, list column, list wires,
+                         list out)
 {
     if (!shape.is_compiled) {
-        copy_list(list, shape.depth, wires);
-        copy_list(column, sorted_entries(shape), &AT(wires, shape.depth));
+        copy_list(entries, shape.depth, wires);
+        copy_list(column, sorted_entries(shape), list_from(wires, shape.depth));
         run_table(&job->merge, wires, out);
         return;
     }
 #define MERGE_CLASS(class_years, class_depth)                                                      \
     if (shape.years == (class_years)) {                                                            \
-        merge_##class_years(list, column, out);                                                    \
+        merge_##class_years(entries, column, out);                                                 \
     }
     SIZE_CLASSES(MERGE_CLASS)
 }
@@ -120,10 +129,9 @@ INLINE bool stays_in_registers(list_shape shape)
 /* The values at places `depth` and `depth - 1`, counted from 1, in the union of two lists. The
  * values max(a[i], b[depth - 1 - i]) are the union's `depth` largest. They fall and then rise, so
  * the two smallest are neighbours: one at an even i, and one at an odd i. */
-INLINE void select_pair(list_shape shape, const lanes *a, const lanes *b, int depth, lanes *farther,
-                        lanes *nearer)
+INLINE void select_pair(list_shape shape, list a, list b, int depth, lanes *farther, lanes *nearer)
 {
-    const lanes *b_last = &AT(b, depth - 1);
+    const list b_last = list_from(b, depth - 1);
     const int end = stays_in_registers(shape) ? shape.depth : depth;
     lanes even = lanes_of(HIGHEST);
     lanes odd = even;

@@ -8,7 +8,8 @@ static int deepest_place(const sweep *self)
     int deepest = 1;
     for (int i = 0; i < self->percentile_count; i++) {
         for (int count = 1; count <= self->years * self->window; count++) {
-            const int depth = depth_of(self->rules[i], count, self->is_from_top);
+            const double rank = rank_among(self->rules[i], count);
+            const int depth = (int)depth_of(rank, count, self->is_from_top);
             deepest = depth > deepest ? depth : deepest;
         }
     }

@@ -6,8 +6,8 @@
 
 /* The sum and count of the samples present. */
 typedef struct {
-    double sum[LANE_COUNT];
-    int32_t count[LANE_COUNT];
+    reals sum[PART_COUNT];
+    reals count[PART_COUNT];
 } tally;
 
 /* Where a group's results for one pool go. */
@@ -26,118 +26,138 @@ INLINE pool_row row_of_pool(const sweep *job, const curves *result, int pool, si
     return place;
 }
 
+INLINE reals *values_in(pool_row row, int value_number)
+{
+    return (reals *)&row.values[value_number * row.stride];
+}
+
+INLINE tally *tally_at(tally *tallies, int position)
+{
+    return &tallies[(ptrdiff_t)position * LIST_STEP];
+}
+
 INLINE void clear_tally(tally *self)
 {
-    EACH_LANE(lane)
-    {
-        self->sum[lane] = 0;
-        self->count[lane] = 0;
+    EACH_PART (part) {
+        self->sum[part] = self->count[part] = reals_of(0);
     }
+}
+
+/* Counts and sums of integers are exact, so a column can be taken out of a total again. */
+#define IS_SUM_EXACT BY_TYPE(true, false, false)
+
+INLINE void replace_tally(tally *total, tally *leaving, const tally *entering)
+{
+    EACH_PART (part) {
+        total->count[part] += entering->count[part] - leaving->count[part];
+        if (IS_SUM_EXACT) {
+            total->sum[part] += entering->sum[part] - leaving->sum[part];
+        }
+    }
+    *leaving = *entering;
 }
 
 /* `tallies` is a ring, which is added up in date order so that blocks leave no trace in the sum. */
-INLINE void add_tallies(const tally *tallies, int window, int oldest, tally *total)
+INLINE void add_sums(tally *tallies, int window, int oldest, tally *total)
 {
-    clear_tally(total);
+    reals sums[PART_COUNT];
+    EACH_PART (part) {
+        sums[part] = reals_of(0);
+    }
     for (int i = oldest; i < oldest + window; i++) {
-        const tally *column = &AT(tallies, i < window ? i : i - window);
-        EACH_LANE(lane)
-        {
-            total->sum[lane] += column->sum[lane];
-        }
-        EACH_LANE(lane)
-        {
-            total->count[lane] += column->count[lane];
+        const tally *column = tally_at(tallies, i < window ? i : i - window);
+        EACH_PART (part) {
+            sums[part] += column->sum[part];
         }
     }
-}
-
-INLINE int32_t deepest_lane(const int32_t *depths)
-{
-    int32_t deepest = 0;
-    for (int lane = 0; lane < LANE_COUNT; lane++) {
-        deepest = depths[lane] > deepest ? depths[lane] : deepest;
+    EACH_PART (part) {
+        total->sum[part] = sums[part];
     }
-    return deepest;
 }
 
-/* Missing samples give lanes different depths, though seldom many. Clears `depths`. */
-INLINE void select_by_lane(list_shape shape, const lanes *prefix, const lanes *suffix,
-                           int32_t *depths, lane_view *farther, lane_view *nearer)
+/* For each lane, the keys on either side of a percentile, and the depth of the farther. */
+typedef struct {
+    reals depths[PART_COUNT];
+    reals farther[PART_COUNT];
+    reals nearer[PART_COUNT];
+} bracket;
+
+INLINE int deepest_lane(const bracket *self)
 {
-    farther->all = nearer->all = lanes_of(0);
-    for (int32_t depth = deepest_lane(depths); depth > 0; depth = deepest_lane(depths)) {
-        lane_view far;
-        lane_view near;
-        select_pair(shape, prefix, suffix, depth, &far.all, &near.all);
-        EACH_LANE(lane)
-        {
-            const bool is_served = depths[lane] == depth;
-            farther->lane[lane] = choose(is_served, far.lane[lane], farther->lane[lane]);
-            nearer->lane[lane] = choose(is_served, near.lane[lane], nearer->lane[lane]);
-            depths[lane] = is_served ? 0 : depths[lane];
+    reals deeper = self->depths[0];
+    EACH_PART (part) {
+        deeper = where(self->depths[part] > deeper, self->depths[part], deeper);
+    }
+    double deepest = real_at(deeper, 0);
+    for (int i = 1; i < REAL_COUNT; i++) {
+        deepest = real_at(deeper, i) > deepest ? real_at(deeper, i) : deepest;
+    }
+    return (int)deepest;
+}
+
+/* Missing samples give lanes different depths, though seldom many. Clears the depths. */
+INLINE void fill_bracket(list_shape shape, list prefix, list suffix, bracket *self)
+{
+    for (int depth = deepest_lane(self); depth > 0; depth = deepest_lane(self)) {
+        lanes farther;
+        lanes nearer;
+        select_pair(shape, prefix, suffix, depth, &farther, &nearer);
+        EACH_PART (part) {
+            const reals wanted = self->depths[part];
+            const double served = depth;
+            self->farther[part] =
+                where(wanted == served, lanes_part(farther, part), self->farther[part]);
+            self->nearer[part] =
+                where(wanted == served, lanes_part(nearer, part), self->nearer[part]);
+            self->depths[part] = where(wanted == served, reals_of(0), wanted);
         }
     }
 }
 
-INLINE void write_threshold(const sweep *job, list_shape shape, const lanes *prefix,
-                            const lanes *suffix, const tally *total, rank_rule rule, double *out)
+INLINE void write_threshold(const sweep *job, list_shape shape, list prefix, list suffix,
+                            const tally *total, rank_rule rule, reals *out)
 {
-    const sample_encoding encoding = job->encoding;
-    const int32_t min_samples = job->min_samples;
-    const bool is_from_top = job->is_from_top;
-    const sample flip = job->is_mirrored ? FLIP : NO_FLIP;
-    int32_t depths[LANE_COUNT];
-    EACH_LANE(lane)
-    {
-        depths[lane] = depth_of(rule, total->count[lane], is_from_top);
+    reals ranks[PART_COUNT];
+    bracket keys;
+    EACH_PART (part) {
+        ranks[part] = rank_among(rule, total->count[part]);
+        keys.depths[part] = depth_of(ranks[part], total->count[part], job->is_from_top);
+        keys.farther[part] = keys.nearer[part] = reals_of(0);
     }
-    lane_view farther;
-    lane_view nearer;
-    select_by_lane(shape, prefix, suffix, depths, &farther, &nearer);
-    lane_view lower;
-    lane_view upper;
-    lower.all = is_from_top ? farther.all : nearer.all;
-    upper.all = is_from_top ? nearer.all : farther.all;
-    EACH_LANE(lane)
-    {
-        const double threshold = interpolate(rank_among(rule, total->count[lane]),
-                                             unpack(&encoding, MIRROR(lower.lane[lane], flip)),
-                                             unpack(&encoding, MIRROR(upper.lane[lane], flip)));
-        out[lane] = settle(threshold, total->count[lane] >= min_samples);
+    fill_bracket(shape, prefix, suffix, &keys);
+    EACH_PART (part) {
+        const reals far =
+            unpack(&job->encoding, stored_value(keys.farther[part], job->is_mirrored));
+        const reals near =
+            unpack(&job->encoding, stored_value(keys.nearer[part], job->is_mirrored));
+        const reals threshold =
+            interpolate(ranks[part], job->is_from_top ? far : near, job->is_from_top ? near : far);
+        out[part] = settle(threshold, total->count[part], job->min_samples);
     }
 }
 
-INLINE void write_pool(const sweep *job, list_shape shape, const lanes *prefix, const lanes *suffix,
+INLINE void write_pool(const sweep *job, list_shape shape, list prefix, list suffix,
                        const tally *total, pool_row row)
 {
-    const sample_encoding encoding = job->encoding;
-    const int32_t min_samples = job->min_samples;
-    EACH_LANE(lane)
-    {
-        const int32_t count = total->count[lane];
-        row.samples[lane] = count;
-        row.values[lane] =
-            settle(mean_of(&encoding, total->sum[lane], count), count >= min_samples);
+    EACH_PART (part) {
+        const reals count = total->count[part];
+        const reals mean = mean_of(&job->encoding, total->sum[part], count);
+        store_counts(&row.samples[part * REAL_COUNT], count);
+        values_in(row, 0)[part] = settle(mean, count, job->min_samples);
     }
     for (int i = 0; i < job->percentile_count; i++) {
         write_threshold(job, shape, prefix, suffix, total, job->rules[i],
-                        &row.values[job->value_numbers[i] * row.stride]);
+                        values_in(row, job->value_numbers[i]));
     }
 }
 
 INLINE void write_empty_pool(const sweep *job, pool_row row)
 {
-    EACH_LANE(lane)
-    {
-        row.samples[lane] = 0;
-        row.values[lane] = NAN;
-    }
-    for (int i = 0; i < job->percentile_count; i++) {
-        double *threshold = &row.values[job->value_numbers[i] * row.stride];
-        EACH_LANE(lane)
-        {
-            threshold[lane] = NAN;
+    EACH_PART (part) {
+        store_counts(&row.samples[part * REAL_COUNT], reals_of(0));
+        values_in(row, 0)[part] = reals_of(NAN);
+        for (int i = 0; i < job->percentile_count; i++) {
+            values_in(row, job->value_numbers[i])[part] = reals_of(NAN);
         }
     }
 }

@@ -4,33 +4,30 @@
 
 #include "backend/arithmetic.h"
 
-/* A column's sum is exact in `column_sum` for integers. MIRROR reverses the order of samples
- * where `flip` is FLIP, and changes nothing where it is NO_FLIP. */
 #if SAMPLE_BITS == 16
-typedef int16_t sample;
-typedef int32_t column_sum;
-#define LOWEST INT16_MIN
-#define HIGHEST INT16_MAX
-#define NO_FLIP 0
-#define MIRROR(value, flip) ((sample)((value) ^ (flip)))
+#define BY_TYPE(int16, float32, float64) int16
+#elif SAMPLE_BITS == 32
+#define BY_TYPE(int16, float32, float64) float32
 #else
-#if SAMPLE_BITS == 32
-typedef float sample;
-#else
-typedef double sample;
+#define BY_TYPE(int16, float32, float64) float64
 #endif
-typedef double column_sum;
-#define LOWEST (-INFINITY)
-#define HIGHEST INFINITY
-#define NO_FLIP 1
-#define MIRROR(value, flip) ((value) * (flip))
-#endif
-#define FLIP (-1)
 
-/* Both values are read before the choice, so that a loop over lanes has no branch. */
-INLINE sample choose(bool takes_first, sample first, sample second)
+typedef BY_TYPE(int16_t, float, double) sample;
+#define LOWEST BY_TYPE(INT16_MIN, (-INFINITY), (-INFINITY))
+#define HIGHEST BY_TYPE(INT16_MAX, INFINITY, INFINITY)
+
+/* Lists hold keys: samples, whose order a mirrored sweep has reversed with MIRROR. */
+#define MIRROR(value, flip) BY_TYPE((value) ^ (flip), (value) * (flip), (value) * (flip))
+#define FLIP(is_mirrored) ((sample)((is_mirrored) ? -1 : BY_TYPE(0, 1, 1)))
+
+INLINE reals stored_value(reals key, bool is_mirrored)
 {
-    return takes_first ? first : second;
+    return is_mirrored ? BY_TYPE(-1, 0, 0) - key : key;
 }
+
+/* The lanes of a vector of samples fill this many vectors of reals. */
+#define PART_COUNT (LANE_COUNT / REAL_COUNT)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is the name that is declared.
+#define EACH_PART(part) UNROLLED for (int part = 0; part < PART_COUNT; part++)
 
 #endif

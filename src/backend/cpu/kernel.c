@@ -10,6 +10,16 @@
 
 cpu_kernel KERNEL;
 
+/* Rows are too far apart for the processor to foresee. This is what the group loads in its next
+ * turn, or what takes its place in the next strip. */
+INLINE const sample *column_ahead(const sweep *job, const slab *samples, int number, size_t cell)
+{
+    if (number + job->window < column_count(job, samples)) {
+        return column_start(job, samples, number + job->window, cell);
+    }
+    return column_start(job, samples, number % job->window, cell + STRIP_CELLS);
+}
+
 /* The groups of a strip take turns, a block at a time: each one's lists stay in the first-level
  * cache for its turn, and all of a cache line is used soon after it arrives. */
 static void sweep_strip(const sweep *job, const slab *samples, const curves *result, size_t cell,
@@ -28,9 +38,11 @@ static void sweep_strip(const sweep *job, const slab *samples, const curves *res
         const int end = block + job->window < columns ? block + job->window : columns;
         for (size_t i = 0; i < count; i++) {
             for (int number = block; number < end; number++) {
-                const sample *ahead =
-                    column_start(job, samples, number + job->window, groups[i].cell);
-                sweep_column(job, shape, samples, result, &groups[i], number, ahead);
+                const sample *ahead = column_ahead(job, samples, number, groups[i].cell);
+                for (int year = 0; year < job->years; year++) {
+                    __builtin_prefetch(&ahead[year * samples->row_stride], 0, 2);
+                }
+                sweep_column(job, shape, samples, result, &groups[i], number);
             }
         }
     }

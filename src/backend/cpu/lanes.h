@@ -1,69 +1,107 @@
-/* Lanes as one SIMD vector of the instruction set that this file is compiled for. */
+/* Lanes as one SIMD vector of VECTOR_BYTES. */
 #ifndef SEAHEAT_BACKEND_CPU_LANES_H
 #define SEAHEAT_BACKEND_CPU_LANES_H
 
-#include "backend/algorithm/sample.h"
-
-#if SAMPLE_BITS == 16
-typedef int16_t lane_counter;
-#define BY_TYPE(int16, float32, float64) int16
-#elif SAMPLE_BITS == 32
-typedef int32_t lane_counter;
-#define BY_TYPE(int16, float32, float64) float32
-#else
-typedef int64_t lane_counter;
-#define BY_TYPE(int16, float32, float64) float64
-#endif
-
-#if VECTOR_BYTES == 64
-#include <immintrin.h>
-typedef BY_TYPE(__m512i, __m512, __m512d) lanes;
-#define lanes_max BY_TYPE(_mm512_max_epi16, _mm512_max_ps, _mm512_max_pd)
-#define lanes_min BY_TYPE(_mm512_min_epi16, _mm512_min_ps, _mm512_min_pd)
-#elif VECTOR_BYTES == 32
-#include <immintrin.h>
-typedef BY_TYPE(__m256i, __m256, __m256d) lanes;
-#define lanes_max BY_TYPE(_mm256_max_epi16, _mm256_max_ps, _mm256_max_pd)
-#define lanes_min BY_TYPE(_mm256_min_epi16, _mm256_min_ps, _mm256_min_pd)
-#elif defined(__aarch64__)
-#include <arm_neon.h>
-typedef BY_TYPE(int16x8_t, float32x4_t, float64x2_t) lanes;
-#define lanes_max BY_TYPE(vmaxq_s16, vmaxq_f32, vmaxq_f64)
-#define lanes_min BY_TYPE(vminq_s16, vminq_f32, vminq_f64)
-#else
-typedef sample lanes __attribute__((vector_size(VECTOR_BYTES)));
-typedef lane_counter lane_bits __attribute__((vector_size(VECTOR_BYTES)));
-
-INLINE lanes lanes_where(lane_bits takes_first, lanes first, lanes second)
-{
-    return (lanes)(((lane_bits)first & takes_first) | ((lane_bits)second & ~takes_first));
-}
-
-#define lanes_max(a, b) lanes_where((lane_bits)((a) > (b)), a, b)
-#define lanes_min(a, b) lanes_where((lane_bits)((a) > (b)), b, a)
-#endif
-
-/* Intel's cores take the maximum of 512 bits of integers on one port, and logic on two. */
-#if VECTOR_BYTES == 64 && SAMPLE_BITS == 16
-#define THE_OTHER(a, b, larger) _mm512_ternarylogic_epi32(a, b, larger, 0x96)
-#else
-#define THE_OTHER(a, b, larger) lanes_min(a, b)
-#endif
-
-#define EXCHANGE(a, b)                                                                             \
-    do {                                                                                           \
-        const lanes exchanged = lanes_max(a, b);                                                   \
-        (b) = THE_OTHER(a, b, exchanged);                                                          \
-        (a) = exchanged;                                                                           \
-    } while (0)
+#include "backend/cpu/instructions.h"
 
 #define LANE_COUNT (VECTOR_BYTES * 8 / SAMPLE_BITS)
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is the name that is declared.
-#define EACH_LANE(lane) _Pragma("omp simd") for (int lane = 0; lane < LANE_COUNT; lane++)
 #define LIST_STEP 1
 #define NETWORK static __attribute__((noinline))
 #define HAS_MANY_REGISTERS false
 #define UNROLLED
-#define PREFETCH(address) __builtin_prefetch(address, 0, 2)
+#define UNHOISTED(number) (number)
+
+typedef union {
+    lanes all;
+    int32s all_int32s;
+    half_int16s int16s[2];
+    half_int32s int32s[2];
+    half_floats floats[2];
+    uint64_t words[VECTOR_BYTES / 8];
+} halves;
+
+INLINE lanes lanes_of(sample value)
+{
+    return value - (lanes){0};
+}
+
+INLINE int32s int16_half(lanes values, int half)
+{
+    return widen_int16s((halves){.all = values}.int16s[half]);
+}
+
+INLINE reals int32_half(int32s values, int half)
+{
+    return widen_int32s((halves){.all_int32s = values}.int32s[half]);
+}
+
+INLINE reals float_half(lanes values, int half)
+{
+    return widen_floats((halves){.all = values}.floats[half]);
+}
+
+INLINE reals lanes_part(lanes values, int part)
+{
+    (void)part;
+    return BY_TYPE(int32_half(int16_half(values, part / 2), part % 2), float_half(values, part),
+                   values);
+}
+
+INLINE void store_counts(int32_t *to, reals counts)
+{
+    *(half_int32s *)to = narrow_reals(counts);
+}
+
+/* Sums are wider than samples, but for float64. */
+#define SUM_COUNT BY_TYPE(2, 2, 1)
+
+typedef struct {
+    lanes low;
+    lanes high;
+    lanes marker;
+    lanes flip;
+    BY_TYPE(int32s, reals, reals) sums[SUM_COUNT];
+    lanes counts;
+} sieve;
+
+INLINE sieve sieve_for(const sample_encoding *encoding, bool is_mirrored)
+{
+    return (sieve){.low = lanes_of((sample)encoding->low),
+                   .high = lanes_of((sample)encoding->high),
+                   .marker = lanes_of((sample)encoding->marker),
+                   .flip = lanes_of(FLIP(is_mirrored))};
+}
+
+/* Returns the keys of `stored`, with LOWEST for those that are missing. */
+INLINE lanes sieve_pass(sieve *self, lanes stored)
+{
+    const lane_flags is_present = lanes_present(stored, self->low, self->high, self->marker);
+    const lanes kept = lanes_where(is_present, stored, lanes_of(0));
+    for (int i = 0; i < SUM_COUNT; i++) {
+        self->sums[i] += BY_TYPE(int16_half, lanes_part, lanes_part)(kept, i);
+    }
+    self->counts += lanes_where(is_present, lanes_of(1), lanes_of(0));
+    return lanes_where(is_present, MIRROR(stored, self->flip), lanes_of(LOWEST));
+}
+
+INLINE reals sieve_sum(const sieve *self, int part)
+{
+    return BY_TYPE(int32_half(self->sums[part / 2], part % 2), self->sums[part], self->sums[part]);
+}
+
+INLINE reals sieve_count(const sieve *self, int part)
+{
+    return lanes_part(self->counts, part);
+}
+
+INLINE bool sieve_has_passed_any(const sieve *self)
+{
+    const halves counts = {.all = self->counts};
+    uint64_t any = 0;
+    for (int i = 0; i < VECTOR_BYTES / 8; i++) {
+        any |= counts.words[i];
+    }
+    return any != 0;
+}
 
 #endif

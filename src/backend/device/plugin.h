@@ -14,6 +14,14 @@
 #define PLUGIN_FAIL(error, ...)                                                                    \
     (snprintf((error)->message, sizeof((error)->message), __VA_ARGS__), SEAHEAT_ERROR_BACKEND)
 
+static inline seaheat_status out_of_device_memory(size_t bytes, seaheat_error *error)
+{
+    return PLUGIN_FAIL(error,
+                       "out of device memory: %zu bytes could not be allocated; see whether "
+                       "another process uses the card, or use --backend cpu",
+                       bytes);
+}
+
 #define QUEUE_MARKS 2
 
 /* Work for one device, done in order. One thread opens, uses and closes it. */

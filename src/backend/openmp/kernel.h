@@ -1,0 +1,15 @@
+/* The sweep for each stored type, over memory that is resident on an OpenMP device. */
+#ifndef SEAHEAT_BACKEND_OPENMP_KERNEL_H
+#define SEAHEAT_BACKEND_OPENMP_KERNEL_H
+
+#pragma omp declare target
+#include "backend/algorithm/plan.h"
+#include "backend/device/packed.h"
+#pragma omp end declare target
+
+typedef void openmp_kernel(int device, const sweep *job, const slab *samples, const curves *result,
+                           void *scratch);
+
+openmp_kernel sweep_openmp_16, sweep_openmp_32, sweep_openmp_64;
+
+#endif
