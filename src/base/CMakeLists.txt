@@ -1,2 +1,12 @@
 target_sources(seaheat_objects PRIVATE
-    arena.c calendar.c error.c machine.c netcdf_lock.c options.c text.c threads.c)
+    arena.c
+    calendar.c
+    error.c
+    machine.c
+    memory_limit.c
+    netcdf_lock.c
+    options.c
+    text.c
+    threads.c
+    units.c
+)

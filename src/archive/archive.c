@@ -1,0 +1,134 @@
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "archive/checks.h"
+#include "archive/input_options.h"
+#include "archive/state.h"
+
+seaheat_status archive_open(const seaheat_input_options *input, const seaheat_run_options *run,
+                            bool latitude_first, archive **opened, seaheat_error *error)
+{
+    archive *self = calloc(1, sizeof *self);
+    if (!self) {
+        return OUT_OF_MEMORY(error);
+    }
+    pthread_mutex_init(&self->lock, NULL);
+    self->catalog = (catalog){.input = &self->input, .run = run, .latitude_first = latitude_first};
+    seaheat_status status = input_options_import(&self->input, input, error);
+    if (status == SEAHEAT_OK) {
+        status = catalog_open(&self->catalog, error);
+    }
+    if (status != SEAHEAT_OK) {
+        archive_close(self);
+        return status;
+    }
+    self->facts = (archive_facts){.input = &self->input,
+                                  .variable = self->catalog.variable,
+                                  .units = self->catalog.units,
+                                  .calendar = self->catalog.calendar};
+    *opened = self;
+    return SEAHEAT_OK;
+}
+
+seaheat_status archive_list(archive *self, const day_filter *wanted, seaheat_error *error)
+{
+    TRY(catalog_survey(&self->catalog, wanted, error));
+    TRY(timeline_build(&self->catalog, &self->memory, &self->record, error));
+    self->facts.first_day = self->record.days[0].day;
+    self->facts.last_day = self->record.days[self->record.day_count - 1].day;
+    return SEAHEAT_OK;
+}
+
+static void mention_other_data(const catalog *files)
+{
+    const source_file *first = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < files->file_count; i++) {
+        if (files->files[i].state == FILE_OTHER_DATA && count++ == 0) {
+            first = &files->files[i];
+        }
+    }
+    if (first) {
+        tell(files->run, SEAHEAT_NOTE, "passing over %s%s, for lack of the variable \"%s\"",
+             first->found.path, count > 1 ? short_print(" and %zu more", count - 1).text : "",
+             files->variable);
+    }
+}
+
+seaheat_status archive_survey(archive *self, const day_filter *wanted, seaheat_error *error)
+{
+    TRY(archive_list(self, wanted, error));
+    for (const record_check *check = record_checks; *check; check++) {
+        TRY((*check)(&self->catalog, &self->record, error));
+    }
+    mention_other_data(&self->catalog);
+    return SEAHEAT_OK;
+}
+
+bool archive_met_damage(const archive *self)
+{
+    for (size_t i = 0; i < self->catalog.file_count; i++) {
+        const source_file *file = &self->catalog.files[i];
+        if (file->failed_to_read && file->state == FILE_USABLE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void archive_conclude(const archive *self)
+{
+    const oddity *odd = &self->first_oddity;
+    if (odd->file) {
+        const char *units = self->facts.units;
+        tell(self->catalog.run, SEAHEAT_WARNING,
+             "%s: has %g%s%s on %s, a temperature that no sea can have; check the variable and its "
+             "units or, if that value marks missing data, pass it as stored to --missing",
+             odd->file->found.path, odd->value, units ? " " : "", units ? units : "",
+             day_text(self->facts.calendar, odd->day).text);
+    }
+}
+
+void archive_close(archive *self)
+{
+    if (self) {
+        catalog_close(&self->catalog);
+        arena_free(&self->memory);
+        pthread_mutex_destroy(&self->lock);
+        free(self);
+    }
+}
+
+const archive_facts *archive_describe(const archive *self)
+{
+    return &self->facts;
+}
+
+bool archive_has_day_in(const archive *self, int first_day, int last_day)
+{
+    const record_day *found = day_from(&self->record, first_day);
+    return found && found->day <= last_day;
+}
+
+seaheat_status archive_protect(const archive *self, const char *path, seaheat_error *error)
+{
+    struct stat output;
+    if (stat(path, &output) != 0) {
+        return SEAHEAT_OK;
+    }
+    const char *name = file_name(path);
+    for (size_t i = 0; i < self->catalog.file_count; i++) {
+        const source_file *file = &self->catalog.files[i];
+        struct stat input;
+        if (file->state != FILE_OTHER_DATA && file->state != FILE_NOT_NETCDF &&
+            (file->found.inode == output.st_ino ||
+             strcmp(file_name(file->found.path), name) == 0) &&
+            stat(file->found.path, &input) == 0 && input.st_ino == output.st_ino &&
+            input.st_dev == output.st_dev) {
+            return FAIL(error, SEAHEAT_ERROR_OUTPUT,
+                        "%s: is an input, and is never overwritten; name another output", path);
+        }
+    }
+    return SEAHEAT_OK;
+}

@@ -1,0 +1,98 @@
+/* --area-mean: each day's mean over the cells that have a value, weighted by their areas. */
+#include <float.h>
+#include <stdlib.h>
+
+#include "archive/cell_area.h"
+#include "archive/scan.h"
+
+/* Tiles follow the storage, and so would the rounding of a floating-point sum over them. Whole
+ * numbers, here of 2^-50, add up the same in any order. */
+typedef struct {
+    __int128 weights;
+    __int128 values;
+    double huge_values; /* that do not fit, being no temperatures */
+} day_sums;
+
+static const double whole_units = 0x1p50;
+static const double huge = 4096;
+
+typedef struct {
+    const archive *source;
+    cell_areas areas;
+    double largest_area;
+    double *weights; /* of the current tile, from 0 to 1 */
+    day_sums *sums;
+} averaging;
+
+static double area_at(const averaging *state, size_t row, size_t column)
+{
+    const grid *stored = state->areas.cells;
+    const rectangle *window = &state->source->selection.window;
+    const double area = cell_area(&state->areas, (window->first[ROWS] + row) % stored->shape[ROWS],
+                                  (window->first[COLUMNS] + column) % stored->shape[COLUMNS]);
+    return area > 0 ? area : 0;
+}
+
+static seaheat_status weigh_tile(void *context, const rectangle *tile, seaheat_error *error)
+{
+    averaging *state = context;
+    free(state->weights);
+    state->weights = malloc(rectangle_cells(tile) * sizeof *state->weights);
+    if (!state->weights) {
+        return OUT_OF_MEMORY(error);
+    }
+    for (size_t i = 0; i < rectangle_cells(tile); i++) {
+        state->weights[i] = area_at(state, tile->first[ROWS] + i / tile->count[COLUMNS],
+                                    tile->first[COLUMNS] + i % tile->count[COLUMNS]) /
+                            state->largest_area;
+    }
+    return SEAHEAT_OK;
+}
+
+static void add_tile(void *context, const rectangle *tile, size_t day, const void *samples)
+{
+    const averaging *state = context;
+    const sample_encoding encoding = state->source->facts.encoding;
+    day_sums sums = state->sums[day];
+    for (size_t i = 0; i < rectangle_cells(tile); i++) {
+        const double value = sample_value(&encoding, samples, i);
+        if (isnan(value)) {
+            continue;
+        }
+        sums.weights += (int64_t)(state->weights[i] * whole_units);
+        if (fabs(value) < huge) {
+            sums.values += (int64_t)(state->weights[i] * value * whole_units);
+        } else {
+            sums.huge_values += state->weights[i] * value * whole_units;
+        }
+    }
+    state->sums[day] = sums;
+}
+
+seaheat_status reduce_to_area_mean(archive *self, seaheat_error *error)
+{
+    averaging state = {.source = self, .areas = measure_cells(&self->catalog.grid)};
+    state.sums = arena_array(&self->memory, self->facts.days, sizeof *state.sums);
+    double *series = arena_array(&self->memory, self->record.day_count, sizeof *series);
+    if (!state.sums || !series) {
+        return OUT_OF_MEMORY(error);
+    }
+    state.largest_area = DBL_MIN;
+    for (size_t row = 0; row < self->selection.grid.shape[ROWS]; row++) {
+        for (size_t column = 0; column < self->selection.grid.shape[COLUMNS]; column++) {
+            state.largest_area = fmax(state.largest_area, area_at(&state, row, column));
+        }
+    }
+    const scanner how = {"averaging the area", weigh_tile, add_tile, &state};
+    const seaheat_status status = scan_archive(self, &how, error);
+    free(state.weights);
+    TRY(status);
+    for (size_t i = 0; i < self->facts.days; i++) {
+        const day_sums *sums = &state.sums[i];
+        series[self->days[i] - self->record.days] =
+            sums->weights > 0 ? ((double)sums->values + sums->huge_values) / (double)sums->weights
+                              : NAN;
+    }
+    use_series(self, series);
+    return SEAHEAT_OK;
+}

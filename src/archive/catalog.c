@@ -1,0 +1,162 @@
+#include "archive/catalog.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+#include "archive/names.h"
+#include "archive/time_units.h"
+#include "base/threads.h"
+
+enum {
+    OUTPUT_DESCRIPTORS = 400 /* a folder of one file for each day of the year, and some more */
+};
+
+seaheat_status catalog_open(catalog *self, seaheat_error *error)
+{
+    file_list found;
+    TRY(list_files(self->input->paths, self->input->path_count, &self->memory, &found, error));
+    self->pool = file_pool_create(found.count, OUTPUT_DESCRIPTORS + 2 * (size_t)self->run->threads);
+    self->files = arena_array(&self->memory, found.count, sizeof *self->files);
+    if (!self->pool || !self->files) {
+        return OUT_OF_MEMORY(error);
+    }
+    for (; self->file_count < found.count; self->file_count++) {
+        source_file *file = &self->files[self->file_count];
+        file->found = found.items[self->file_count];
+        file->handle = file_pool_add(self->pool, file->found.path);
+        if (!file->handle) {
+            return OUT_OF_MEMORY(error);
+        }
+    }
+    return find_lead(self, error);
+}
+
+/* Returns the range of those days. */
+static void date_by_names(catalog *self, int *first_day, int *last_day)
+{
+    *first_day = INT_MAX;
+    *last_day = INT_MIN;
+    for (size_t i = 0; i < self->file_count; i++) {
+        source_file *file = &self->files[i];
+        date when;
+        file->is_dated_by_name =
+            compare_name_patterns(file->found.path, self->lead->found.path) == 0 &&
+            date_in_name(file->found.path, &when) && date_exists(self->calendar, when);
+        if (file->is_dated_by_name) {
+            file->name_day = day_from_date(self->calendar, when);
+            *first_day = file->name_day < *first_day ? file->name_day : *first_day;
+            *last_day = file->name_day > *last_day ? file->name_day : *last_day;
+        }
+    }
+}
+
+typedef struct {
+    const catalog *self;
+    source_file **files;
+    size_t count;
+    array_reader *readers[SEAHEAT_MAX_THREADS];
+} survey;
+
+/* A file can stay closed if its name gives a day that is not wanted, in an unbroken series of one
+ * file a day. At a break it might hold more days than its name says. */
+static seaheat_status choose_by_name(catalog *self, const day_filter *filter, survey *list,
+                                     seaheat_error *error)
+{
+    int first_day;
+    int last_day;
+    date_by_names(self, &first_day, &last_day);
+    first_day--;
+    const size_t span = first_day < last_day ? (size_t)(last_day - first_day) + 2 : 1;
+    bool *wanted = arena_array(&self->memory, span, sizeof *wanted);
+    unsigned *files_on = arena_array(&self->memory, span, sizeof *files_on);
+    if (!wanted || !files_on) {
+        return OUT_OF_MEMORY(error);
+    }
+    if (span > 1) {
+        filter_days(filter, self->calendar, first_day, span, wanted);
+    }
+    for (size_t i = 0; i < self->file_count; i++) {
+        if (self->files[i].is_dated_by_name) {
+            files_on[self->files[i].name_day - first_day]++;
+        }
+    }
+    for (size_t i = 0; i < self->file_count; i++) {
+        source_file *file = &self->files[i];
+        const int day = file->is_dated_by_name ? file->name_day - first_day : 0;
+        if (day == 0 || wanted[day] || files_on[day] != 1 || files_on[day - 1] == 0 ||
+            files_on[day + 1] == 0) {
+            list->files[list->count++] = file;
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+static bool names_are_borne_out(const catalog *self)
+{
+    for (size_t i = 0; i < self->file_count; i++) {
+        const source_file *file = &self->files[i];
+        const bool can_tell = file->state == FILE_USABLE && file->is_dated_by_name;
+        for (size_t step = 0; can_tell && step < file->times.count; step++) {
+            if (day_of(file->times.instants[step]) != file->name_day) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static seaheat_status survey_task(void *context, size_t task, int thread, seaheat_error *error)
+{
+    survey *list = context;
+    if (!list->readers[thread]) {
+        list->readers[thread] = array_reader_create(0);
+    }
+    if (!list->readers[thread]) {
+        return OUT_OF_MEMORY(error);
+    }
+    return survey_file(list->self, list->files[task], list->readers[thread], error);
+}
+
+static seaheat_status survey_listed(survey *list, seaheat_error *error)
+{
+    const seaheat_run_options *run = list->self->run;
+    const seaheat_status status =
+        parallel_for(run, "opening files", list->count, survey_task, list, error);
+    for (int thread = 0; thread < run->threads; thread++) {
+        array_reader_destroy(list->readers[thread]);
+        list->readers[thread] = NULL;
+    }
+    list->count = 0;
+    return status;
+}
+
+seaheat_status catalog_survey(catalog *self, const day_filter *wanted, seaheat_error *error)
+{
+    survey list = {.self = self};
+    list.files = arena_array(&self->memory, self->file_count, sizeof(source_file *));
+    if (!list.files) {
+        return OUT_OF_MEMORY(error);
+    }
+    TRY(choose_by_name(self, wanted, &list, error));
+    TRY(survey_listed(&list, error));
+    if (names_are_borne_out(self)) {
+        return SEAHEAT_OK;
+    }
+    for (size_t i = 0; i < self->file_count; i++) {
+        if (self->files[i].state == FILE_UNOPENED) {
+            list.files[list.count++] = &self->files[i];
+        }
+    }
+    return survey_listed(&list, error);
+}
+
+void catalog_close(catalog *self)
+{
+    for (size_t i = 0; i < self->file_count; i++) {
+        arena_free(&self->files[i].memory);
+    }
+    if (self->pool) {
+        file_pool_destroy(self->pool);
+    }
+    arena_free(&self->memory);
+}

@@ -1,0 +1,24 @@
+/* The days that a job reads. */
+#ifndef SEAHEAT_ARCHIVE_DAY_FILTER_H
+#define SEAHEAT_ARCHIVE_DAY_FILTER_H
+
+#include "base/calendar.h"
+
+/* Those from `first` to `last` that lie within `margin` days of one of the dates in one of the
+ * years. */
+typedef struct {
+    int first;
+    int last;
+    int first_year;
+    int last_year;
+    bool dates[13][32]; /* by month and day */
+    int margin;
+} day_filter;
+
+day_filter every_day(void);
+
+/* Sets wanted[i] for the `count` days from `first_day` on. */
+void filter_days(const day_filter *filter, calendar_kind calendar, int first_day, size_t count,
+                 bool *wanted);
+
+#endif

@@ -1,0 +1,44 @@
+/* From each file's stored values to the job's samples, in the narrowest type that loses nothing. */
+#ifndef SEAHEAT_ARCHIVE_DECODING_H
+#define SEAHEAT_ARCHIVE_DECODING_H
+
+#include <math.h>
+
+#include "archive/rules.h"
+#include "base/samples.h"
+
+typedef enum {
+    KEEP_STORED, /* every file's stored values are samples as they stand */
+    KEEP_PACKED, /* they are widened, with NaN where missing */
+    UNPACK       /* and unpacked, each with its own file's attributes */
+} conversion;
+
+typedef struct {
+    sample_encoding encoding;
+    conversion conversion;
+} decoding;
+
+/* To plain doubles, with NaN where missing. */
+extern const decoding decoding_to_doubles;
+
+/* For a job that reads files with these rules; `count` is at least 1. */
+decoding choose_decoding(const value_rules *const *files, size_t count);
+
+/* In place: `values` has room for `count` samples. */
+void decode(const decoding *job, const value_rules *file, void *values, size_t count);
+
+void fill_missing(const sample_encoding *encoding, void *samples, size_t first, size_t count);
+
+/* The temperature that a sample stands for, or NaN. */
+static inline double sample_value(const sample_encoding *encoding, const void *samples,
+                                  size_t index)
+{
+    const double sample = encoding->type == SAMPLE_INT16     ? ((const int16_t *)samples)[index]
+                          : encoding->type == SAMPLE_FLOAT32 ? ((const float *)samples)[index]
+                                                             : ((const double *)samples)[index];
+    const bool is_present =
+        sample >= encoding->low && sample <= encoding->high && sample != encoding->marker;
+    return is_present ? sample * encoding->scale + encoding->offset : NAN;
+}
+
+#endif

@@ -1,0 +1,96 @@
+/* The cells of a job, numbered in C order over rows and columns, and where they lie. */
+#ifndef SEAHEAT_ARCHIVE_GRID_H
+#define SEAHEAT_ARCHIVE_GRID_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    ROWS,
+    COLUMNS
+};
+
+typedef struct {
+    size_t first[2];
+    size_t count[2];
+} rectangle;
+
+typedef struct {
+    const char *name; /* NULL where the grid has no such coordinate */
+    bool spans[2];    /* whether it varies along rows, and along columns */
+    const double *values;
+    const char *const *labels; /* in place of values, such as the names of stations */
+    bool is_float32;
+    const char *units; /* these three may be NULL */
+    const char *standard_name;
+    const char *long_name;
+} coordinate;
+
+enum {
+    LATITUDE,
+    LONGITUDE,
+    ROW_COORDINATE, /* those of the dimensions, unless they are latitude or longitude */
+    COLUMN_COORDINATE,
+    COORDINATE_COUNT
+};
+
+/* A grid of one dimension has only columns. An absent dimension has no name, and length 1. */
+typedef struct {
+    const char *dimensions[2];
+    size_t shape[2];
+    coordinate coordinates[COORDINATE_COUNT];
+} grid;
+
+static inline size_t grid_cells(const grid *cells)
+{
+    return cells->shape[ROWS] * cells->shape[COLUMNS];
+}
+
+static inline size_t rectangle_cells(const rectangle *area)
+{
+    return area->count[ROWS] * area->count[COLUMNS];
+}
+
+static inline rectangle whole_grid(const grid *cells)
+{
+    return (rectangle){.count = {cells->shape[ROWS], cells->shape[COLUMNS]}};
+}
+
+static inline size_t coordinate_length(const grid *cells, const coordinate *which, int axis)
+{
+    return which->spans[axis] ? cells->shape[axis] : 1;
+}
+
+static inline size_t coordinate_index(const grid *cells, const coordinate *which, size_t row,
+                                      size_t column)
+{
+    return (which->spans[ROWS] ? row * coordinate_length(cells, which, COLUMNS) : 0) +
+           (which->spans[COLUMNS] ? column : 0);
+}
+
+static inline double coordinate_at(const grid *cells, int which, size_t row, size_t column)
+{
+    const coordinate *found = &cells->coordinates[which];
+    return found->values[coordinate_index(cells, found, row, column)];
+}
+
+static inline bool grid_has_places(const grid *cells)
+{
+    return cells->coordinates[LATITUDE].name && cells->coordinates[LONGITUDE].name;
+}
+
+/* The one axis along which a coordinate varies, or -1. */
+static inline int coordinate_axis(const grid *cells, int which)
+{
+    const bool *spans = cells->coordinates[which].spans;
+    return spans[ROWS] == spans[COLUMNS] ? -1 : spans[ROWS] ? ROWS : COLUMNS;
+}
+
+/* Whether latitude varies along one axis alone, and longitude along the other. */
+static inline bool grid_is_rectilinear(const grid *cells)
+{
+    const int latitude = coordinate_axis(cells, LATITUDE);
+    return latitude >= 0 && coordinate_axis(cells, LONGITUDE) == 1 - latitude;
+}
+
+#endif

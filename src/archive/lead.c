@@ -1,0 +1,243 @@
+/* Choosing the file that speaks for an input. A folder may also hold checksums, a land mask or an
+ * earlier result, so files are grouped by the pattern of their names, and the lead is the first
+ * whole file of the largest group that clearly holds the temperature. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "archive/catalog.h"
+#include "archive/names.h"
+#include "archive/variables.h"
+
+typedef struct {
+    const source_file **files;
+    size_t count;
+} name_group;
+
+typedef struct {
+    catalog *self;
+    array_reader *reader;
+    seaheat_error first_damage; /* empty until there is some */
+} lead_search;
+
+/* What a group's first whole file says. */
+typedef enum {
+    HOLDS_NOTHING,
+    HOLDS_NO_MATCH,
+    HOLDS_A_GUESS,
+    HOLDS_A_MATCH
+} verdict;
+
+static int by_pattern(const void *left, const void *right)
+{
+    const source_file *a = *(const source_file *const *)left;
+    const source_file *b = *(const source_file *const *)right;
+    const int order = compare_name_patterns(a->found.path, b->found.path);
+    return order != 0 ? order : (a > b) - (a < b);
+}
+
+static int by_size(const void *left, const void *right)
+{
+    const name_group *a = left;
+    const name_group *b = right;
+    if (a->count != b->count) {
+        return a->count > b->count ? -1 : 1;
+    }
+    return (a->files[0] > b->files[0]) - (a->files[0] < b->files[0]);
+}
+
+/* Returns how many there are, largest first. */
+static size_t group_by_name(const catalog *self, const source_file **sorted, name_group *groups)
+{
+    for (size_t i = 0; i < self->file_count; i++) {
+        sorted[i] = &self->files[i];
+    }
+    qsort(sorted, self->file_count, sizeof(const source_file *), by_pattern);
+    size_t count = 0;
+    for (size_t i = 0; i < self->file_count; i++) {
+        if (i == 0 ||
+            compare_name_patterns(sorted[i - 1]->found.path, sorted[i]->found.path) != 0) {
+            groups[count++].files = &sorted[i];
+        }
+        groups[count - 1].count++;
+    }
+    qsort(groups, count, sizeof *groups, by_size);
+    return count;
+}
+
+static void note_damage(lead_search *search, const source_file *file, const seaheat_error *damage)
+{
+    const bool is_meant = file->found.is_named || is_named_like(file->found.path, NULL);
+    if (is_meant && !*search->first_damage.message) {
+        search->first_damage = *damage;
+    }
+}
+
+static verdict judge_group(lead_search *search, const name_group *group)
+{
+    verdict found = HOLDS_NOTHING;
+    for (size_t i = 0; i < group->count && found == HOLDS_NOTHING; i++) {
+        open_file opened;
+        seaheat_error damage;
+        if (open_source(search->self, group->files[i], search->reader, &opened, &damage) !=
+            SEAHEAT_OK) {
+            note_damage(search, group->files[i], &damage);
+        } else {
+            const variable *chosen;
+            bool is_guess;
+            const seaheat_status status = choose_variable(
+                &opened.contents, search->self->input->variable, &chosen, &is_guess, NULL);
+            found = status != SEAHEAT_OK ? HOLDS_NO_MATCH
+                    : is_guess           ? HOLDS_A_GUESS
+                                         : HOLDS_A_MATCH;
+        }
+        arena_free(&opened.scratch);
+    }
+    return found;
+}
+
+/* A lone candidate in a smaller group is more likely a mask than the data. */
+static const name_group *best_group(lead_search *search, const name_group *groups, size_t count)
+{
+    const name_group *best = NULL;
+    verdict best_verdict = HOLDS_NOTHING;
+    for (size_t i = 0; i < count && best_verdict != HOLDS_A_MATCH; i++) {
+        const verdict found = judge_group(search, &groups[i]);
+        const bool is_as_large = !best || groups[i].count == best->count;
+        if (found == HOLDS_A_MATCH || (found > best_verdict && is_as_large)) {
+            best = &groups[i];
+            best_verdict = found;
+        }
+    }
+    return best;
+}
+
+/* Whether flags of 0 and 1 mean land and sea, so that the usual rule holds for them. */
+static bool flags_sea_as_one(const variable *mask)
+{
+    static const char *const sea[] = {"water", "sea", "ocean", NULL};
+    const attribute *values = find_attribute(mask, "flag_values");
+    const char *meanings = attribute_text(mask, "flag_meanings");
+    const char *second = meanings ? strchr(meanings, ' ') : NULL;
+    return values && stored_is_numeric(values->type) && values->count == 2 &&
+           values->numbers[0] == 0 && values->numbers[1] == 1 && second &&
+           is_one_of(second + 1, sea);
+}
+
+static seaheat_status locate_mask(catalog *self, open_file *opened, seaheat_error *error)
+{
+    const char *name = self->input->mask_variable;
+    TRY(locate_companion(self, opened, "--mask", name, &self->memory, &self->mask, error));
+    const variable *mask = find_variable(&opened->contents, name);
+    const bool is_flag = find_attribute(mask, "flag_values") || find_attribute(mask, "flag_masks");
+    if (is_flag && isnan(self->input->mask_value) && !flags_sea_as_one(mask)) {
+        const char *meanings = attribute_text(mask, "flag_meanings");
+        return FAIL(
+            error, SEAHEAT_ERROR_INPUT,
+            "%s: \"%s\" holds flags (%s); give the value that means sea, as --mask %s=VALUE",
+            opened->path, name, meanings ? meanings : "unnamed", name);
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status check_attributes(const catalog *self, const open_file *opened,
+                                       seaheat_error *error)
+{
+    const variable *source = opened->roles.source;
+    value_rules rules;
+    TRY(read_rules(&opened->contents, source, &rules, error));
+    for (size_t i = 0; i < self->input->missing_value_count; i++) {
+        const double marker = self->input->missing_values[i];
+        if (!add_marker(&rules, marker)) {
+            tell(self->run, SEAHEAT_WARNING,
+                 "--missing %g matches nothing, since \"%s\" is stored as %s; give the value as "
+                 "stored, before unpacking",
+                 marker, source->name, stored_name(rules.type));
+        }
+    }
+    if (range_looks_unpacked(source, &rules)) {
+        tell(self->run, SEAHEAT_WARNING,
+             "%s: the valid range of \"%s\" is floating-point, but applies to its stored integers, "
+             "so values below %g or above %g count as missing; remove the attribute if that is "
+             "not meant",
+             opened->path, source->name,
+             fmin(rules.low * rules.scale, rules.high * rules.scale) + rules.offset,
+             fmax(rules.low * rules.scale, rules.high * rules.scale) + rules.offset);
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status adopt(catalog *self, open_file *opened, seaheat_error *error)
+{
+    const variable *source;
+    bool is_guess;
+    time_steps times;
+    TRY(choose_variable(&opened->contents, self->input->variable, &source, &is_guess, error));
+    TRY(orient_source(self, opened, source, error));
+    TRY(read_grid(opened, &self->memory, &self->grid, error));
+    TRY(read_time_steps(opened, &opened->scratch, &times, error));
+    self->calendar = times.calendar;
+    self->levels = axis_length(&opened->roles, opened->roles.level);
+    if (self->input->level >= 0 && (size_t)self->input->level >= self->levels) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: --level is %d, but \"%s\" has %zu, numbered from 0", opened->path,
+                    self->input->level, source->name, self->levels);
+    }
+    const char *units = attribute_text(source, "units");
+    self->units = units ? arena_print(&self->memory, "%s", units) : NULL;
+    self->variable = arena_print(&self->memory, "%s", source->name);
+    if (!self->variable || (units && !self->units)) {
+        return OUT_OF_MEMORY(error);
+    }
+    if (self->input->mask_variable) {
+        TRY(locate_mask(self, opened, error));
+    }
+    return check_attributes(self, opened, error);
+}
+
+static seaheat_status adopt_first_whole(lead_search *search, const name_group *group,
+                                        seaheat_error *error)
+{
+    catalog *self = search->self;
+    for (size_t i = 0; group && i < group->count; i++) {
+        open_file opened;
+        seaheat_error fault;
+        seaheat_status status = open_source(self, group->files[i], search->reader, &opened, &fault);
+        if (status == SEAHEAT_OK) {
+            status = adopt(self, &opened, &fault);
+        }
+        arena_free(&opened.scratch);
+        if (status == SEAHEAT_OK) {
+            self->lead = group->files[i];
+            return SEAHEAT_OK;
+        }
+        if (status != SEAHEAT_ERROR_DAMAGED) {
+            return FAIL(error, status, "%s", fault.message);
+        }
+        note_damage(search, group->files[i], &fault);
+    }
+    if (*search->first_damage.message) {
+        return FAIL(error, SEAHEAT_ERROR_DAMAGED, "%s; the input has no whole netCDF file",
+                    search->first_damage.message);
+    }
+    return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: the folder holds no whole netCDF file",
+                self->input->paths[0]);
+}
+
+seaheat_status find_lead(catalog *self, seaheat_error *error)
+{
+    lead_search search = {.self = self, .reader = array_reader_create(0)};
+    const source_file **sorted = calloc(self->file_count, sizeof(const source_file *));
+    name_group *groups = calloc(self->file_count, sizeof *groups);
+    seaheat_status status;
+    if (search.reader && sorted && groups) {
+        const size_t count = group_by_name(self, sorted, groups);
+        status = adopt_first_whole(&search, best_group(&search, groups, count), error);
+    } else {
+        status = OUT_OF_MEMORY(error);
+    }
+    free(groups);
+    free(sorted);
+    array_reader_destroy(search.reader);
+    return status;
+}

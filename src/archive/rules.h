@@ -1,0 +1,50 @@
+/* What a variable's attributes say of its stored values: which are missing, and how to unpack. */
+#ifndef SEAHEAT_ARCHIVE_RULES_H
+#define SEAHEAT_ARCHIVE_RULES_H
+
+#include "storage/header.h"
+
+enum {
+    MAX_MARKERS = 8 + SEAHEAT_MAX_MISSING_VALUES
+};
+
+/* A stored value is present when it lies from `low` to `high` and equals no marker. The type holds
+ * all of those, and the markers lie in that range, in ascending order. */
+typedef struct {
+    stored_type type; /* with _Unsigned applied */
+    double low;
+    double high;
+    double markers[MAX_MARKERS];
+    int marker_count;
+    double scale;
+    double offset;
+} value_rules;
+
+seaheat_status read_rules(const header *contents, const variable *source, value_rules *rules,
+                          seaheat_error *error);
+
+/* The same for a coordinate, which no valid range masks. */
+seaheat_status read_coordinate_rules(const header *contents, const variable *source,
+                                     value_rules *rules, seaheat_error *error);
+
+/* False where the type cannot hold the marker, which then matches nothing. */
+bool add_marker(value_rules *rules, double marker);
+
+/* Whether the variable is packed, but its valid range has the type of its unpacked values. */
+bool range_looks_unpacked(const variable *source, const value_rules *rules);
+
+static inline bool is_integer(stored_type type)
+{
+    return type < STORED_FLOAT32;
+}
+
+static inline bool is_packed(const value_rules *rules)
+{
+    return rules->scale != 1 || rules->offset != 0;
+}
+
+/* Turns stored values, as doubles, to NaN where they are missing. */
+void mark_missing(const value_rules *rules, double *values, size_t count);
+void unpack(const value_rules *rules, double *values, size_t count);
+
+#endif

@@ -1,0 +1,171 @@
+/* Reading one file's header, and holding it to the lead's. */
+#include <string.h>
+
+#include "archive/catalog.h"
+#include "archive/names.h"
+#include "archive/time_units.h"
+#include "base/units.h"
+
+seaheat_status open_source(const catalog *self, const source_file *file, array_reader *reader,
+                           open_file *opened, seaheat_error *error)
+{
+    *opened = (open_file){.path = file->found.path, .reader = reader};
+    const reader_kind kind = self->input->library_reader ? READ_THROUGH_LIBRARY : READ_DIRECTLY;
+    return header_read(file->handle, kind, &opened->scratch, &opened->contents, error);
+}
+
+static bool same_name(const char *a, const char *b)
+{
+    return a && b && strcmp(a, b) == 0;
+}
+
+seaheat_status orient_source(const catalog *self, open_file *opened, const variable *source,
+                             seaheat_error *error)
+{
+    axis_roles *roles = &opened->roles;
+    TRY(find_axes(&opened->contents, source, roles, error));
+    const char *rows = NULL;
+    if (self->lead) {
+        rows = self->grid.dimensions[ROWS];
+    } else if (self->latitude_first && roles->latitude && roles->latitude->rank == 1) {
+        rows = roles->latitude->dimensions[0];
+    }
+    if (roles->space[ROWS] != NO_AXIS && same_name(axis_name(roles, roles->space[COLUMNS]), rows)) {
+        swap_rows_and_columns(roles);
+    }
+    return SEAHEAT_OK;
+}
+
+static size_t chosen_level(const catalog *self)
+{
+    return self->input->level < 0 ? 0 : (size_t)self->input->level;
+}
+
+seaheat_status locate_companion(const catalog *self, open_file *opened, const char *flag,
+                                const char *name, arena *memory, field *located,
+                                seaheat_error *error)
+{
+    const variable *source = find_variable(&opened->contents, name);
+    if (!source || !stored_is_numeric(source->type)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: has no numeric variable \"%s\" for %s",
+                    opened->path, name, flag);
+    }
+    const axis_roles *main = &opened->roles;
+    axis_roles roles;
+    if (!match_axes(main, source, &roles) ||
+        axis_length(&roles, roles.space[ROWS]) != axis_length(main, main->space[ROWS]) ||
+        axis_length(&roles, roles.space[COLUMNS]) != axis_length(main, main->space[COLUMNS])) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: \"%s\" is not on the grid of \"%s\", so %s cannot use it", opened->path,
+                    name, main->source->name, flag);
+    }
+    TRY(read_rules(&opened->contents, source, &located->rules, error));
+    return field_locate(&opened->contents, &roles, chosen_level(self), memory, located, error);
+}
+
+/* These two agree on every day from 1582 on. */
+static bool calendars_agree(calendar_kind lead, const time_steps *times)
+{
+    if (lead == times->calendar) {
+        return true;
+    }
+    const int agreed_from =
+        day_from_date(CALENDAR_STANDARD, (date){GREGORIAN_REFORM_YEAR + 1, 1, 1});
+    bool agree = lead <= CALENDAR_PROLEPTIC && times->calendar <= CALENDAR_PROLEPTIC;
+    for (size_t i = 0; agree && i < times->count; i++) {
+        agree = day_of(times->instants[i]) >= agreed_from;
+    }
+    return agree;
+}
+
+static seaheat_status check_like_lead(const catalog *self, const source_file *file,
+                                      open_file *opened, seaheat_error *error)
+{
+    const char *lead = self->lead->found.path;
+    const char *units = attribute_text(opened->roles.source, "units");
+    const size_t levels = axis_length(&opened->roles, opened->roles.level);
+    TRY(check_grid(opened, &self->grid, lead, error));
+    if (levels != self->levels) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: has another grid: %zu levels, but %zu in %s; leave it out", opened->path,
+                    levels, self->levels, lead);
+    }
+    if (!same_units(units, self->units)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: has the units \"%s\", but %s has \"%s\"; convert it, or leave it out",
+                    opened->path, units ? units : "", lead, self->units ? self->units : "");
+    }
+    if (!calendars_agree(self->calendar, &file->times)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: has the calendar %s, but %s has %s; leave it out", opened->path,
+                    calendar_name(file->times.calendar), lead, calendar_name(self->calendar));
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status describe(const catalog *self, source_file *file, open_file *opened,
+                               seaheat_error *error)
+{
+    const seaheat_input_options *input = self->input;
+    const variable *source = find_variable(&opened->contents, self->variable);
+    if (!source || !stored_is_numeric(source->type)) {
+        if (!file->found.is_named &&
+            compare_name_patterns(opened->path, self->lead->found.path) != 0) {
+            file->state = FILE_OTHER_DATA;
+            return SEAHEAT_OK;
+        }
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: lacks the variable \"%s\" that %s has; leave it out", opened->path,
+                    self->variable, self->lead->found.path);
+    }
+    TRY(orient_source(self, opened, source, error));
+    TRY(read_time_steps(opened, &file->memory, &file->times, error));
+    TRY(check_like_lead(self, file, opened, error));
+    TRY(read_rules(&opened->contents, source, &file->values.rules, error));
+    for (size_t i = 0; i < input->missing_value_count; i++) {
+        add_marker(&file->values.rules, input->missing_values[i]);
+    }
+    TRY(field_locate(&opened->contents, &opened->roles, chosen_level(self), &file->memory,
+                     &file->values, error));
+    if (input->ice_variable) {
+        TRY(locate_companion(self, opened, "--ice", input->ice_variable, &file->memory, &file->ice,
+                             error));
+    }
+    file->state = FILE_USABLE;
+    return SEAHEAT_OK;
+}
+
+static bool is_bystander(const catalog *self, const source_file *file)
+{
+    if (file->found.is_named || is_named_like(file->found.path, self->lead->found.path)) {
+        return false;
+    }
+    content_kind content;
+    return file_content(file->handle, &content, NULL) != SEAHEAT_OK || content != CONTENT_NETCDF;
+}
+
+seaheat_status blame_file(source_file *file, const char *fault, seaheat_error *error)
+{
+    file->fault = arena_print(&file->memory, "%s", fault);
+    return file->fault ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+}
+
+seaheat_status survey_file(const catalog *self, source_file *file, array_reader *reader,
+                           seaheat_error *error)
+{
+    if (is_bystander(self, file)) {
+        file->state = FILE_NOT_NETCDF;
+        return SEAHEAT_OK;
+    }
+    open_file opened;
+    seaheat_status status = open_source(self, file, reader, &opened, error);
+    if (status == SEAHEAT_OK) {
+        status = describe(self, file, &opened, error);
+    }
+    arena_free(&opened.scratch);
+    if (status == SEAHEAT_ERROR_DAMAGED || status == SEAHEAT_ERROR_INPUT) {
+        file->state = status == SEAHEAT_ERROR_DAMAGED ? FILE_DAMAGED : FILE_UNSUITABLE;
+        return blame_file(file, error->message, error);
+    }
+    return status;
+}

@@ -1,0 +1,26 @@
+/* CF time units, such as "days since 1978-01-01 12:00:00". */
+#ifndef SEAHEAT_ARCHIVE_TIME_UNITS_H
+#define SEAHEAT_ARCHIVE_TIME_UNITS_H
+
+#include "base/calendar.h"
+
+/* An instant counts milliseconds, in UTC, from the start of its calendar's day 0. */
+#define DAY_MILLISECONDS INT64_C(86400000)
+
+typedef struct {
+    double unit_milliseconds;
+    int64_t epoch;
+} time_units;
+
+/* Whether the text, which may be NULL, is meant as time units. */
+bool looks_like_time_units(const char *text);
+
+/* NULL, or what is wrong with the text, to follow "the time units". */
+const char *parse_time_units(const char *text, calendar_kind calendar, time_units *units);
+
+/* False for a value that is no date: NaN, or beyond MAX_YEAR. */
+bool instant_of(const time_units *units, double value, int64_t *instant);
+
+int day_of(int64_t instant);
+
+#endif

@@ -1,0 +1,31 @@
+#include "base/memory_limit.h"
+
+#include "base/machine.h"
+#include "base/numbers.h"
+#include "base/text.h"
+
+uint64_t memory_in_use(const seaheat_run_options *run)
+{
+    return resident_bytes() + 8 * MIB + (size_t)run->threads * 128 * KIB;
+}
+
+seaheat_status refuse_memory_limit(const seaheat_run_options *run, uint64_t needed,
+                                   seaheat_error *error)
+{
+    /* The next run will not start with quite the same amount in use. */
+    const short_text enough = size_text(needed + 2 * MIB + needed / 50);
+    return FAIL(error, SEAHEAT_ERROR_MEMORY,
+                "a memory limit of %s is too small: this job needs at least --memory %s",
+                size_text(run->memory_bytes).text, enough.text);
+}
+
+seaheat_status fit_threads(seaheat_run_options *run, size_t shared, size_t each,
+                           seaheat_error *error)
+{
+    const uint64_t taken = memory_in_use(run) + shared;
+    if (taken + each > run->memory_bytes) {
+        return refuse_memory_limit(run, taken + each, error);
+    }
+    run->threads = (int)size_min((size_t)run->threads, (run->memory_bytes - taken) / each);
+    return SEAHEAT_OK;
+}

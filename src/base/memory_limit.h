@@ -1,0 +1,18 @@
+/* Keeping within --memory, which covers the whole process. */
+#ifndef SEAHEAT_BASE_MEMORY_LIMIT_H
+#define SEAHEAT_BASE_MEMORY_LIMIT_H
+
+#include "seaheat.h"
+
+/* What the process holds now, with room for what no plan counts: stacks, and netCDF-C at work. */
+uint64_t memory_in_use(const seaheat_run_options *run);
+
+/* Fails, saying that the job needs `needed` bytes in all. */
+seaheat_status refuse_memory_limit(const seaheat_run_options *run, uint64_t needed,
+                                   seaheat_error *error);
+
+/* Lowers run->threads until a stage fits that needs `shared` bytes, and `each` for every thread. */
+seaheat_status fit_threads(seaheat_run_options *run, size_t shared, size_t each,
+                           seaheat_error *error);
+
+#endif
