@@ -1,7 +1,13 @@
 add_executable(seaheat_command
     arguments.c
+    climatology.c
     console.c
+    demo.c
+    inspect.c
+    job_flags.c
+    json.c
     main.c
+    report.c
     run_flags.c
     synth.c
     values.c

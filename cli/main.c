@@ -9,8 +9,7 @@
 #include "console.h"
 
 static const command *const commands[] = {
-    &synth_command,
-    NULL,
+    &climatology_command, &inspect_command, &synth_command, &demo_command, NULL,
 };
 
 static void print_help(FILE *stream)

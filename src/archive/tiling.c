@@ -28,7 +28,7 @@ cut_measure measure_cut(const axis_extent *axis, axis_cut cut)
     return measure;
 }
 
-seaheat_status make_tiling(const storage_shape *storage, const axis_cut cuts[2], arena *memory,
+seaheat_status make_tiling(const storage_shape *storage, const axis_cut *cuts, arena *memory,
                            tiling *result, seaheat_error *error)
 {
     for (int axis = ROWS; axis <= COLUMNS; axis++) {

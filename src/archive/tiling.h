@@ -42,7 +42,8 @@ typedef struct {
     size_t longest[2];
 } tiling;
 
-seaheat_status make_tiling(const storage_shape *storage, const axis_cut cuts[2], arena *memory,
+/* With a cut for the rows, and one for the columns. */
+seaheat_status make_tiling(const storage_shape *storage, const axis_cut *cuts, arena *memory,
                            tiling *result, seaheat_error *error);
 
 /* For one plain pass over the cells: whole blocks, of about a million cells where blocks allow. */

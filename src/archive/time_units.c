@@ -132,8 +132,8 @@ const char *parse_time_units(const char *text, calendar_kind calendar, time_unit
     if (!take(&text, "T")) {
         take_spaces(&text);
     }
-    int64_t clock;
-    int64_t zone;
+    int64_t clock = 0;
+    int64_t zone = 0;
     const bool has_clock = take_clock(&text, &clock);
     take_spaces(&text);
     const bool has_zone = take_zone(&text, &zone);

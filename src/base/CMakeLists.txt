@@ -6,6 +6,7 @@ target_sources(seaheat_objects PRIVATE
     memory_limit.c
     netcdf_lock.c
     options.c
+    slots.c
     text.c
     threads.c
     units.c

@@ -17,19 +17,24 @@ void options_export(void *theirs, size_t size, const void *ours, size_t our_size
     memcpy(theirs, &size, sizeof size);
 }
 
-seaheat_status options_import(void *ours, size_t our_size, const void *theirs, seaheat_error *error)
+seaheat_status options_check(const void *theirs, size_t our_size, seaheat_error *error)
 {
-    if (!theirs) {
-        return SEAHEAT_OK;
-    }
-    const size_t size = *(const size_t *)theirs;
+    const size_t size = theirs ? *(const size_t *)theirs : our_size;
     if (size <= sizeof size || size > our_size) {
         return FAIL(error, SEAHEAT_ERROR_USAGE,
-                    "an option struct gives its size as %zu bytes: fill it with its initialiser, "
-                    "and use a libseaheat at least as new as the header",
+                    "a struct gives its size as %zu bytes: initialise it as seaheat.h says, and "
+                    "use a libseaheat at least as new as that header",
                     size);
     }
-    options_export(ours, our_size, theirs, size);
+    return SEAHEAT_OK;
+}
+
+seaheat_status options_import(void *ours, size_t our_size, const void *theirs, seaheat_error *error)
+{
+    TRY(options_check(theirs, our_size, error));
+    if (theirs) {
+        options_export(ours, our_size, theirs, *(const size_t *)theirs);
+    }
     return SEAHEAT_OK;
 }
 

@@ -7,6 +7,9 @@
 /* Fills a caller's struct of `size` bytes from the library's own, and stamps it with that size. */
 void options_export(void *theirs, size_t size, const void *ours, size_t our_size);
 
+/* Fails unless a caller's struct, which may be NULL, has a size that this library knows. */
+seaheat_status options_check(const void *theirs, size_t our_size, seaheat_error *error);
+
 /* Lays a caller's struct, which may be NULL or older and shorter, over the defaults in `ours`. */
 seaheat_status options_import(void *ours, size_t our_size, const void *theirs,
                               seaheat_error *error);

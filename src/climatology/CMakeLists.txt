@@ -1,0 +1,11 @@
+target_sources(seaheat_objects PRIVATE
+    agenda.c
+    batches.c
+    finishing.c
+    job.c
+    pipeline.c
+    plan.c
+    plan_shape.c
+    settings.c
+    team.c
+)

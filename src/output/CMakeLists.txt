@@ -1,5 +1,11 @@
 target_sources(seaheat_objects PRIVATE
     chunk_writer.c
+    curve_layouts.c
+    curve_writer.c
+    field_compression.c
+    field_file.c
     netcdf_writer.c
+    output_options.c
+    provenance.c
     staging.c
 )

@@ -1,0 +1,72 @@
+#include <stdint.h>
+#include <stdlib.h>
+
+#include "commands.h"
+#include "console.h"
+#include "job_flags.h"
+#include "report.h"
+#include "run_flags.h"
+#include "values.h"
+
+static const char layouts[] = "cf|mcc2026";
+
+static const flag_group output_flags = {
+    "Output:",
+    (const flag[]){
+        {.name = "output", .value = "OUTPUT", .help = "the file or folder to write", .letter = 'o'},
+        {.name = "layout", .value = layouts, .help = "one file, or a folder of one file a day"},
+        {0},
+    }};
+
+static bool read_output_flags(const arguments *given, seaheat_layout preset,
+                              seaheat_output_options *output)
+{
+    int layout = (int)preset;
+    const bool is_right =
+        read_storage_flags(given, output) && flag_choice(given, "layout", layouts, &layout);
+    output->layout = (seaheat_layout)layout;
+    output->path = flag_text(given, "output");
+    return is_right;
+}
+
+static int run_climatology(const arguments *given)
+{
+    input_settings input;
+    seaheat_climatology_options options;
+    seaheat_layout layout;
+    seaheat_output_options output;
+    run_settings run;
+    if (!read_input_flags(given, &input) || !read_climatology_flags(given, &options, &layout) ||
+        !read_output_flags(given, layout, &output) || !read_run_flags(given, &run)) {
+        return EXIT_USAGE;
+    }
+    const char *report_path = flag_text(given, "report");
+    if (!check_report_path(report_path, output.path)) {
+        return EXIT_FAILURE;
+    }
+    seaheat_report report = {.size = sizeof report};
+    seaheat_error error;
+    const int exit_code = conclude(
+        seaheat_climatology(&input.options, &options, &output, &run.options, &report, &error),
+        &error);
+    if (exit_code != EXIT_SUCCESS) {
+        return exit_code;
+    }
+    if (run.options.dry_run) {
+        print_plan(&report);
+    } else if (!flag_text(given, "quiet")) {
+        print_summary(&report, output.path);
+    }
+    return write_report(&report, report_path) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+const command climatology_command = {
+    .name = "climatology",
+    .usage = "INPUT... -o OUTPUT",
+    .summary = "Compute the mean and thresholds of every cell and day of the year.",
+    .groups = {&output_flags, &climatology_flags, &input_flags, &storage_flags, &thread_flags,
+               &engine_flags},
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
+    .run = run_climatology,
+};

@@ -1,0 +1,15 @@
+/* Telling what a job did: its summary, its plan and --report. */
+#ifndef SEAHEAT_CLI_REPORT_H
+#define SEAHEAT_CLI_REPORT_H
+
+#include "seaheat.h"
+
+void print_summary(const seaheat_report *report, const char *output);
+void print_plan(const seaheat_report *report);
+
+/* Both take NULL for no report, and return false after a message. The first is called before the
+ * job: it refuses a path that cannot be written, or that holds anything but a report. */
+bool check_report_path(const char *path, const char *output);
+bool write_report(const seaheat_report *report, const char *path);
+
+#endif

@@ -1,0 +1,28 @@
+/* Going through an agenda a batch of pools at a time, keeping each slot's curves only for as long
+ * as the leap day or a moving average needs them. */
+#ifndef SEAHEAT_CLIMATOLOGY_BATCHES_H
+#define SEAHEAT_CLIMATOLOGY_BATCHES_H
+
+#include "climatology/agenda.h"
+
+typedef struct {
+    int first_slot;
+    int pools;
+    int first_column;
+    bool completes_leap_day;
+    int first_ready; /* in `ready`: the written slots that this batch completes */
+    int ready_count;
+} batch;
+
+typedef struct {
+    batch batches[MAX_SLOTS];
+    int count;
+    int most_pools;
+    int ready[MAX_SLOTS]; /* indexes among the agenda's written slots */
+    int rows[MAX_SLOTS];  /* for each slot, where its curves are kept */
+    int row_count;
+} batch_list;
+
+void make_batches(const agenda *slots, int most_pools, batch_list *result);
+
+#endif

@@ -1,0 +1,60 @@
+#include "climatology/finishing.h"
+
+#include <math.h>
+#include <stdbool.h>
+
+#include "backend/slab.h"
+
+enum {
+    GROUP = CELL_ALIGNMENT / 2 /* cells whose sums stay in registers */
+};
+
+void average_rows(const double *before, const double *after, size_t cells, double *result)
+{
+    for (size_t cell = 0; cell < cells; cell++) {
+        result[cell] = (before[cell] + after[cell]) / 2;
+    }
+}
+
+/* Departures from the centre are averaged, not values, so that a constant comes back exactly. */
+static double smooth_around_gaps(const double *const *rows, int width, size_t cell)
+{
+    const double centre = rows[width / 2][cell];
+    double sum = 0;
+    int count = 0;
+    for (int row = 0; row < width; row++) {
+        if (!isnan(rows[row][cell])) {
+            sum += rows[row][cell] - centre;
+            count++;
+        }
+    }
+    return centre + sum / count;
+}
+
+static void smooth_group(const double *const *rows, int width, size_t first, double *result)
+{
+    const double *centres = rows[width / 2] + first;
+    double sums[GROUP] = {0};
+    bool has_sea = false;
+    for (int i = 0; i < GROUP; i++) {
+        has_sea |= !isnan(centres[i]);
+    }
+    for (int row = 0; has_sea && row < width; row++) {
+        const double *values = rows[row] + first;
+        for (int i = 0; i < GROUP; i++) {
+            sums[i] += values[i] - centres[i];
+        }
+    }
+    for (int i = 0; i < GROUP; i++) {
+        const bool meets_gap = isnan(sums[i]) && !isnan(centres[i]);
+        result[i] = meets_gap ? smooth_around_gaps(rows, width, first + (size_t)i)
+                              : centres[i] + sums[i] / width;
+    }
+}
+
+void smooth_rows(const double *const *rows, int width, size_t cells, double *result)
+{
+    for (size_t first = 0; first < cells; first += GROUP) {
+        smooth_group(rows, width, first, result + first);
+    }
+}

@@ -1,0 +1,267 @@
+/* seaheat_climatology: the job from its options to its report. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/machine.h"
+#include "base/memory_limit.h"
+#include "base/numbers.h"
+#include "base/options.h"
+#include "climatology/pipeline.h"
+#include "climatology/settings.h"
+#include "output/output_options.h"
+
+typedef struct {
+    seaheat_run_options run;
+    seaheat_output_options output;
+    seaheat_climatology_options settings;
+    seaheat_report report;
+    double start;
+
+    engine *backend;
+    engine_choice choice;
+    staging *stage;
+    archive *source;
+    curve_writer *writer;
+    arena memory;
+
+    agenda slots;
+    day_filter wanted;
+    reduction reduction;
+    plan plan;
+    pipeline_totals totals;
+} job;
+
+static seaheat_status open_stage(job *self, seaheat_error *error)
+{
+    const output_kind kind = self->output.layout == SEAHEAT_LAYOUT_CF ? OUTPUT_FILE : OUTPUT_FOLDER;
+    return staging_open(self->output.path, kind, &self->stage, error);
+}
+
+static seaheat_status open_input(job *self, const seaheat_input_options *input,
+                                 seaheat_error *error)
+{
+    const bool latitude_first = self->output.layout == SEAHEAT_LAYOUT_MCC2026;
+    TRY(archive_open(input, &self->run, latitude_first, &self->source, error));
+    TRY(make_agenda(&self->settings, archive_describe(self->source)->calendar, &self->slots,
+                    error));
+    self->wanted = agenda_filter(&self->slots, &self->settings);
+    TRY(archive_survey(self->source, &self->wanted, error));
+    TRY(settle_baseline(&self->settings, self->source, &self->run, error));
+    self->wanted = agenda_filter(&self->slots, &self->settings);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status choose_backend(job *self, seaheat_error *error)
+{
+    const archive_facts *facts = archive_describe(self->source);
+    const seaheat_climatology_options *settings = &self->settings;
+    self->reduction = (reduction){
+        .encoding = facts->encoding,
+        .years = settings->last_year - settings->first_year + 1,
+        .window = self->slots.window,
+        .method = settings->method,
+        .min_samples = settings->min_samples,
+        .percentile_count = (int)settings->percentile_count,
+    };
+    for (size_t i = 0; i < settings->percentile_count; i++) {
+        self->reduction.percentiles[i] = settings->percentiles[i];
+    }
+    TRY(engine_choose(self->backend, &self->reduction, grid_cells(facts->grid),
+                      self->slots.pool_count, &self->choice, error));
+    if (self->choice.reason) {
+        tell(&self->run, SEAHEAT_NOTE, "using the %s back end: %s", self->choice.backend,
+             self->choice.reason);
+    }
+    return SEAHEAT_OK;
+}
+
+static void warn_if_cramped(const job *self, plan_terms terms, const plan_shape *shape,
+                            uint64_t in_use)
+{
+    const double noticeable = 5; /* seconds */
+    plan_shape roomy;
+    terms.memory_bytes = 8 * terms.memory_bytes + GIB;
+    if (shape->seconds > noticeable && choose_shape(&terms, &roomy) &&
+        shape->seconds > 2 * roomy.seconds) {
+        tell(&self->run, SEAHEAT_WARNING,
+             "the memory limit of %s makes this job about %.0f times slower than --memory %s would",
+             size_text(self->run.memory_bytes).text, shape->seconds / roomy.seconds,
+             size_text(in_use + roomy.memory_bytes + 4 * MIB).text);
+    }
+}
+
+static seaheat_status plan_job(job *self, seaheat_error *error)
+{
+    const uint64_t in_use = memory_in_use(&self->run);
+    const plan_terms terms = {
+        .slots = &self->slots,
+        .job = &self->reduction,
+        .wanted = &self->wanted,
+        .source = self->source,
+        .backend = self->backend,
+        .band_cells = self->choice.band_cells,
+        .threads = self->run.threads,
+        .memory_bytes = self->run.memory_bytes > in_use ? self->run.memory_bytes - in_use : 0,
+    };
+    plan_shape shape;
+    if (!choose_shape(&terms, &shape)) {
+        return refuse_memory_limit(&self->run, in_use + shape.memory_bytes, error);
+    }
+    warn_if_cramped(self, terms, &shape, in_use);
+    self->report.planned_memory_bytes = in_use + shape.memory_bytes;
+    return make_plan(&terms, &shape, &self->memory, &self->plan, error);
+}
+
+static seaheat_status compute(job *self, seaheat_error *error)
+{
+    TRY(archive_prepare(self->source, &self->wanted, error));
+    const curve_contents contents = {&self->output, &self->settings, archive_describe(self->source),
+                                     self->slots.written, self->slots.written_count};
+    TRY(check_curve_output(&contents, self->source, error));
+    self->report.bytes_written = curve_bytes(&contents);
+    self->report.catalog_seconds = seconds_now() - self->start;
+    if (!self->run.dry_run) {
+        const double start = seconds_now();
+        TRY(curve_writer_open(self->stage, &contents, &self->writer, error));
+        self->report.write_seconds += seconds_now() - start;
+    }
+    TRY(choose_backend(self, error));
+    TRY(plan_job(self, error));
+    if (self->run.dry_run) {
+        return SEAHEAT_OK;
+    }
+    const pipeline parts = {&self->plan,  &self->slots,  &self->reduction,
+                            self->source, self->backend, self->writer};
+    self->totals.has_values = false;
+    return run_pipeline(&parts, &self->run, &self->totals, error);
+}
+
+static void release_output(job *self)
+{
+    curve_writer_destroy(self->writer);
+    staging_close(self->stage);
+    engine_close(self->backend);
+    self->writer = NULL;
+    self->stage = NULL;
+    self->backend = NULL;
+}
+
+static seaheat_status open_output(job *self, seaheat_error *error)
+{
+    TRY(engine_open(&self->run, &self->backend, error));
+    return self->run.dry_run && !self->output.path ? SEAHEAT_OK : open_stage(self, error);
+}
+
+static seaheat_status commit(job *self, seaheat_error *error)
+{
+    const double start = seconds_now();
+    TRY(curve_writer_finish(self->writer, &self->run, error));
+    TRY(staging_commit(self->stage, &self->run, error));
+    self->report.write_seconds += seconds_now() - start;
+    archive_conclude(self->source);
+    if (!self->totals.has_values) {
+        tell(&self->run, SEAHEAT_WARNING,
+             "every value of the result is missing: the cells are all land, masked or short of "
+             "--min-samples");
+    }
+    return SEAHEAT_OK;
+}
+
+static void report_work(const job *self, seaheat_report *report)
+{
+    const archive_facts *facts = archive_describe(self->source);
+    snprintf(report->variable, sizeof report->variable, "%s", facts->variable);
+    snprintf(report->reader, sizeof report->reader, "%s", facts->reader);
+    report->first_year = self->settings.first_year;
+    report->last_year = self->settings.last_year;
+    report->cells = grid_cells(facts->grid);
+    report->slots = (size_t)self->slots.written_count;
+    report->days = facts->days;
+    report->absent_days = facts->absent_days;
+    report->files = facts->files;
+    report->skipped_files = facts->skipped_files.count;
+    report->bytes_read = archive_bytes_read(self->source) +
+                         (self->run.dry_run ? plan_bytes_to_read(&self->plan, self->source) : 0);
+}
+
+static void report_running(const job *self, seaheat_report *report)
+{
+    const engine_choice *choice = &self->choice;
+    snprintf(report->backend, sizeof report->backend, "%s", choice->backend);
+    snprintf(report->isa, sizeof report->isa, "%s", choice->isa ? choice->isa : "");
+    report->device_count = choice->device_count;
+    for (size_t i = 0; i < choice->device_count; i++) {
+        snprintf(report->devices[i], sizeof report->devices[i], "%s", choice->device_names[i]);
+    }
+    const plan *course = &self->plan;
+    report->threads = course->shape.threads;
+    report->ranks = 1;
+    report->tiles = tile_count(&course->tiles);
+    report->tile_rows = course->tiles.longest[ROWS];
+    report->tile_columns = course->tiles.longest[COLUMNS];
+    report->teams = course->shape.teams;
+    report->batch_slots = course->shape.batch_pools;
+    report->peak_memory_bytes = peak_resident_bytes();
+
+    const engine_totals backend = engine_total(self->backend);
+    report->read_seconds = self->totals.read_seconds / report->threads;
+    report->transfer_seconds = backend.transfer_seconds / report->threads;
+    report->compute_seconds =
+        (backend.compute_seconds + self->totals.finish_seconds) / report->threads;
+    report->write_seconds += self->totals.write_seconds / report->threads;
+}
+
+static seaheat_status run_job(job *self, const seaheat_input_options *input, seaheat_error *error)
+{
+    TRY(open_output(self, error));
+    TRY(open_input(self, input, error));
+    TRY(compute(self, error));
+    while (archive_met_damage(self->source)) {
+        release_output(self);
+        TRY(open_output(self, error));
+        TRY(compute(self, error));
+    }
+    if (!self->run.dry_run) {
+        TRY(commit(self, error));
+    }
+    report_work(self, &self->report);
+    report_running(self, &self->report);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status import_options(job *self, const seaheat_climatology_options *options,
+                                     const seaheat_output_options *output,
+                                     const seaheat_run_options *run, const seaheat_report *report,
+                                     seaheat_error *error)
+{
+    TRY(options_check(report, sizeof *report, error));
+    TRY(run_options_import(&self->run, run, error));
+    TRY(output_options_import(&self->output, output, error));
+    return settings_import(&self->settings, options, self->output.layout, error);
+}
+
+seaheat_status seaheat_climatology(const seaheat_input_options *input,
+                                   const seaheat_climatology_options *options,
+                                   const seaheat_output_options *output,
+                                   const seaheat_run_options *run, seaheat_report *report,
+                                   seaheat_error *error)
+{
+    job *self = calloc(1, sizeof *self);
+    if (!self) {
+        return OUT_OF_MEMORY(error);
+    }
+    self->start = seconds_now();
+    seaheat_status status = import_options(self, options, output, run, report, error);
+    if (status == SEAHEAT_OK) {
+        status = run_job(self, input, error);
+    }
+    release_output(self);
+    archive_close(self->source);
+    arena_free(&self->memory);
+    if (status == SEAHEAT_OK && report) {
+        self->report.total_seconds = seconds_now() - self->start;
+        options_export(report, report->size, &self->report, sizeof self->report);
+    }
+    free(self);
+    return status;
+}

@@ -1,0 +1,28 @@
+/* Carrying out a plan: read a tile's days, reduce its bands, finish their curves, write them. */
+#ifndef SEAHEAT_CLIMATOLOGY_PIPELINE_H
+#define SEAHEAT_CLIMATOLOGY_PIPELINE_H
+
+#include "climatology/plan.h"
+#include "output/curve_writer.h"
+
+typedef struct {
+    const plan *plan;
+    const agenda *slots;
+    const reduction *job;
+    archive *source;
+    engine *backend;
+    const curve_writer *writer;
+} pipeline;
+
+/* Times are summed over the threads. */
+typedef struct {
+    double read_seconds;
+    double finish_seconds;
+    double write_seconds;
+    bool has_values; /* whether any cell of any written slot has a mean */
+} pipeline_totals;
+
+seaheat_status run_pipeline(const pipeline *parts, const seaheat_run_options *run,
+                            pipeline_totals *totals, seaheat_error *error);
+
+#endif

@@ -1,0 +1,72 @@
+/* How a job is cut up. A plan is plain data, and changes no bit of the result.
+ *
+ * The grid is cut into tiles. A team of threads takes one tile at a time through a list of steps. A
+ * step reads some days into the team's ring of columns, reduces one batch of pools in each band of
+ * the tile, or does both at once. Contiguous files give small tiles and teams of one; a compressed
+ * field, which can only be read whole, gives one tile and one team. */
+#ifndef SEAHEAT_CLIMATOLOGY_PLAN_H
+#define SEAHEAT_CLIMATOLOGY_PLAN_H
+
+#include "archive/archive.h"
+#include "backend/engine.h"
+#include "climatology/batches.h"
+
+/* What a plan is made for. */
+typedef struct {
+    const agenda *slots;
+    const reduction *job;
+    const day_filter *wanted;
+    const archive *source;
+    const engine *backend;
+    size_t band_cells; /* that the back end likes */
+    int threads;
+    uint64_t memory_bytes; /* free for the plan to use */
+} plan_terms;
+
+/* The choices, and what follows from them at once. */
+typedef struct {
+    axis_cut cuts[2];
+    int threads;
+    int teams;
+    int batch_pools;
+    int ring_columns;
+    size_t row_stride; /* of the ring, in samples */
+    size_t band_cells;
+    size_t bands; /* in the largest tile */
+    slab_limits limits;
+    size_t ring_bytes;  /* for each team */
+    size_t curve_bytes; /* for each band of each team */
+    uint64_t memory_bytes;
+    double seconds; /* a rough estimate, to compare plans by */
+} plan_shape;
+
+/* The fastest shape that fits in the memory. If none does, returns false with the smallest. */
+bool choose_shape(const plan_terms *terms, plan_shape *chosen);
+
+typedef struct {
+    int day;    /* one that no archive has, where the baseline's edge cuts it off */
+    size_t row; /* in the ring */
+} day_read;
+
+typedef struct {
+    const day_read *reads; /* in date order */
+    size_t read_count;
+    const batch *reduces; /* or NULL */
+} plan_step;
+
+typedef struct {
+    plan_shape shape;
+    tiling tiles;
+    batch_list batches;
+    plan_step steps[2 * MAX_SLOTS];
+    int step_count;
+    const day_read *reads; /* of all steps */
+    size_t read_count;
+} plan;
+
+seaheat_status make_plan(const plan_terms *terms, const plan_shape *shape, arena *memory,
+                         plan *result, seaheat_error *error);
+
+uint64_t plan_bytes_to_read(const plan *self, const archive *source);
+
+#endif

@@ -1,0 +1,20 @@
+/* The definitions of climatology files. Fields are the mean, the thresholds and, in the cf layout,
+ * the samples, in that order. */
+#ifndef SEAHEAT_OUTPUT_CURVE_LAYOUTS_H
+#define SEAHEAT_OUTPUT_CURVE_LAYOUTS_H
+
+#include "output/curve_writer.h"
+
+/* The context of both definitions. */
+typedef struct {
+    const curve_contents *contents;
+    int slot_index; /* of an mcc2026 file */
+} curve_file;
+
+void define_cf(field_file *file, netcdf_writer *netcdf, const void *context);
+void define_mcc2026(field_file *file, netcdf_writer *netcdf, const void *context);
+
+/* The same cells under the challenge's names. Latitude must be the rows. */
+grid mcc2026_grid(const grid *cells);
+
+#endif

@@ -1,0 +1,279 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/numbers.h"
+#include "base/text.h"
+#include "output/field_state.h"
+#include "storage/array.h"
+
+static bool names_dimension(const grid *cells, const char *name)
+{
+    return (cells->dimensions[ROWS] && strcmp(name, cells->dimensions[ROWS]) == 0) ||
+           (cells->dimensions[COLUMNS] && strcmp(name, cells->dimensions[COLUMNS]) == 0);
+}
+
+static void define_coordinate(field_file *file, netcdf_writer *netcdf, int which)
+{
+    static const char *const units[COORDINATE_COUNT] = {"degrees_north", "degrees_east"};
+    static const char *const names[COORDINATE_COUNT] = {"latitude", "longitude"};
+    const coordinate *source = &file->layout.grid->coordinates[which];
+    int dimensions[2];
+    int rank = 0;
+    for (int axis = ROWS; axis <= COLUMNS; axis++) {
+        if (source->spans[axis]) {
+            dimensions[rank++] = file->dimensions[axis];
+        }
+    }
+    const nc_type type = source->labels ? NC_STRING : source->is_float32 ? NC_FLOAT : NC_DOUBLE;
+    const int id = netcdf_variable(netcdf, source->name, type, rank, dimensions);
+    netcdf_text(netcdf, id, "standard_name",
+                source->standard_name ? source->standard_name : names[which]);
+    netcdf_text(netcdf, id, "long_name", source->long_name);
+    netcdf_text(netcdf, id, "units", source->units ? source->units : units[which]);
+    file->coordinate_ids[which] = id;
+}
+
+void define_grid(field_file *file, netcdf_writer *netcdf)
+{
+    const grid *cells = file->layout.grid;
+    for (int axis = ROWS; axis <= COLUMNS; axis++) {
+        if (cells->dimensions[axis]) {
+            file->dimensions[axis] =
+                netcdf_dimension(netcdf, cells->dimensions[axis], cells->shape[axis]);
+        }
+    }
+    for (int which = 0; which < COORDINATE_COUNT; which++) {
+        if (cells->coordinates[which].name) {
+            define_coordinate(file, netcdf, which);
+        }
+    }
+}
+
+static void name_coordinates(const grid *cells, netcdf_writer *netcdf, int variable_id)
+{
+    seaheat_error list = {""};
+    for (int which = 0; which < COORDINATE_COUNT; which++) {
+        const char *name = cells->coordinates[which].name;
+        if (name && !names_dimension(cells, name)) {
+            error_append(&list, "%s%s", *list.message ? " " : "", name);
+        }
+    }
+    netcdf_text(netcdf, variable_id, "coordinates", *list.message ? list.message : NULL);
+}
+
+int field_axes(const field_file *file, const field_place *field, const size_t all[3], size_t *kept)
+{
+    const grid *cells = file->layout.grid;
+    const bool exists[3] = {field->has_steps, cells->dimensions[ROWS], cells->dimensions[COLUMNS]};
+    int rank = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        if (exists[axis]) {
+            kept[rank++] = all[axis];
+        }
+    }
+    return rank;
+}
+
+int define_field(field_file *file, netcdf_writer *netcdf, const char *name, nc_type type,
+                 int step_dimension)
+{
+    field_place *field = &file->fields[file->field_count++];
+    snprintf(field->name, sizeof field->name, "%s", name);
+    field->has_steps = step_dimension >= 0;
+    field->steps = 1;
+    NETCDF_CALL(netcdf, nc_inq_type(netcdf->id, type, NULL, &field->value_bytes));
+    if (field->has_steps) {
+        NETCDF_CALL(netcdf, nc_inq_dimlen(netcdf->id, step_dimension, &field->steps));
+    }
+    const size_t all[3] = {(size_t)step_dimension, (size_t)file->dimensions[ROWS],
+                           (size_t)file->dimensions[COLUMNS]};
+    size_t kept[3] = {0};
+    const int rank = field_axes(file, field, all, kept);
+    field->id = netcdf_variable(netcdf, name, type, rank,
+                                (int[]){(int)kept[0], (int)kept[1], (int)kept[2]});
+    if (file->is_defining_chunks) {
+        size_t shape[3];
+        chunk_shape(file->layout.grid, shape);
+        field_axes(file, field, shape, kept);
+        netcdf_chunks(netcdf, field->id, kept, file->layout.compress);
+    }
+    name_coordinates(file->layout.grid, netcdf, field->id);
+    return field->id;
+}
+
+seaheat_status define_file(field_file *file, bool is_compressed, seaheat_error *error)
+{
+    netcdf_writer netcdf;
+    netcdf_begin(&netcdf, is_compressed ? file->compressed_path : file->plain_path);
+    file->is_defining_chunks = is_compressed;
+    file->field_count = 0;
+    file->layout.define(file, &netcdf, file->layout.context);
+    for (int which = 0; which < COORDINATE_COUNT; which++) {
+        const coordinate *source = &file->layout.grid->coordinates[which];
+        if (source->labels) {
+            netcdf_strings(&netcdf, file->coordinate_ids[which], source->labels);
+        } else if (source->name) {
+            netcdf_values(&netcdf, file->coordinate_ids[which], source->values);
+        }
+    }
+    for (int i = 0; i < file->field_count && !is_compressed; i++) {
+        netcdf_allocate(&netcdf, file->fields[i].id);
+    }
+    return netcdf_finish(&netcdf, file->shown_path, error);
+}
+
+static seaheat_status read_offsets(field_file *file, input_file *written, arena *memory,
+                                   seaheat_error *error)
+{
+    header contents;
+    TRY(header_read(written, READ_DIRECTLY, memory, &contents, error));
+    for (int i = 0; i < file->field_count; i++) {
+        const variable *found = find_variable(&contents, file->fields[i].name);
+        if (!found || !variable_offset(found, &file->fields[i].offset)) {
+            return FAIL(error, SEAHEAT_ERROR_OUTPUT,
+                        "%s: cannot write: netCDF-C did not store \"%s\" contiguously",
+                        file->shown_path, file->fields[i].name);
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status find_offsets(field_file *file, seaheat_error *error)
+{
+    file_pool *pool = file_pool_create(1, 0);
+    if (!pool) {
+        return OUT_OF_MEMORY(error);
+    }
+    arena memory = {0};
+    input_file *written = file_pool_add(pool, file->plain_path);
+    const seaheat_status status =
+        written ? read_offsets(file, written, &memory, error) : OUT_OF_MEMORY(error);
+    arena_free(&memory);
+    file_pool_destroy(pool);
+    return status;
+}
+
+static seaheat_status close_plain(field_file *file, seaheat_error *error)
+{
+    const int descriptor = file->descriptor;
+    file->descriptor = -1;
+    /* Network file systems report a failed write only now. */
+    return descriptor < 0 || close(descriptor) == 0 ? SEAHEAT_OK
+                                                    : cannot_write(file->shown_path, errno, error);
+}
+
+static seaheat_status open_plain(field_file *file, seaheat_error *error)
+{
+    file->descriptor = open(file->plain_path, O_WRONLY | O_CLOEXEC);
+    if (file->descriptor < 0) {
+        return cannot_write(file->shown_path, errno, error);
+    }
+    /* A full disk then shows before the work, and writing is faster. Not every system can. */
+    if (fallocate(file->descriptor, 0, 0, lseek(file->descriptor, 0, SEEK_END)) != 0 &&
+        (errno == ENOSPC || errno == EDQUOT)) {
+        return cannot_write(file->shown_path, errno, error);
+    }
+    return file->layout.stays_open ? SEAHEAT_OK : close_plain(file, error);
+}
+
+seaheat_status field_file_create(staging *stage, const char *name, const field_layout *layout,
+                                 field_file **created, seaheat_error *error)
+{
+    field_file *file = calloc(1, sizeof *file);
+    *created = file;
+    if (!file) {
+        return OUT_OF_MEMORY(error);
+    }
+    file->layout = *layout;
+    file->descriptor = -1;
+    file->shown_path = staging_target(stage);
+    file->plain_path = staging_add(stage, name);
+    /* A single cell has nothing to gain, and its scalars cannot be chunked. */
+    if (file->plain_path && layout->compress > 0 && layout->grid->dimensions[COLUMNS]) {
+        file->compressed_path = file->plain_path;
+        file->plain_path =
+            staging_scratch(stage, short_print("%s.plain", name ? name : "output").text);
+    }
+    if (!file->plain_path) {
+        return OUT_OF_MEMORY(error);
+    }
+    TRY(define_file(file, false, error));
+    TRY(find_offsets(file, error));
+    return open_plain(file, error);
+}
+
+/* Returns 0 or an errno value. */
+static int write_all(int descriptor, const char *bytes, size_t count, uint64_t offset)
+{
+    while (count > 0) {
+        const ssize_t written = pwrite(descriptor, bytes, count, (off_t)offset);
+        if (written < 0 && errno != EINTR) {
+            return errno;
+        }
+        const size_t step = written > 0 ? (size_t)written : 0;
+        bytes += step;
+        offset += step;
+        count -= step;
+    }
+    return 0;
+}
+
+static int write_span(const field_file *file, int descriptor, const field_place *field, size_t step,
+                      const cell_span *cells, const char *values)
+{
+    const grid *all = file->layout.grid;
+    const rectangle *tile = &cells->tile;
+    const size_t width = tile->count[COLUMNS];
+    int cause = 0;
+    for (size_t done = 0, length; done < cells->count && cause == 0; done += length) {
+        const size_t row = (cells->first + done) / width;
+        const size_t column = (cells->first + done) % width;
+        length =
+            size_min(cells->count - done, width == all->shape[COLUMNS] ? SIZE_MAX : width - column);
+        const size_t index = step * grid_cells(all) +
+                             (tile->first[ROWS] + row) * all->shape[COLUMNS] +
+                             tile->first[COLUMNS] + column;
+        cause = write_all(descriptor, values + done * field->value_bytes,
+                          length * field->value_bytes, field->offset + index * field->value_bytes);
+    }
+    return cause;
+}
+
+seaheat_status field_file_write(const field_file *file, int field, size_t step,
+                                const cell_span *cells, const void *values, seaheat_error *error)
+{
+    const bool is_open = file->descriptor >= 0;
+    const int descriptor =
+        is_open ? file->descriptor : open(file->plain_path, O_WRONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return cannot_write(file->shown_path, errno, error);
+    }
+    int cause = write_span(file, descriptor, &file->fields[field], step, cells, values);
+    if (!is_open && close(descriptor) != 0 && cause == 0) {
+        cause = errno;
+    }
+    return cause == 0 ? SEAHEAT_OK : cannot_write(file->shown_path, cause, error);
+}
+
+seaheat_status field_file_finish(field_file *file, const seaheat_run_options *run,
+                                 seaheat_error *error)
+{
+    TRY(close_plain(file, error));
+    if (file->compressed_path) {
+        TRY(compress_fields(file, run, error));
+        unlink(file->plain_path);
+    }
+    return SEAHEAT_OK;
+}
+
+void field_file_destroy(field_file *file)
+{
+    if (file) {
+        close_plain(file, NULL);
+        free(file);
+    }
+}

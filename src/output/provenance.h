@@ -1,0 +1,13 @@
+/* The global attributes that say how an output was made. */
+#ifndef SEAHEAT_OUTPUT_PROVENANCE_H
+#define SEAHEAT_OUTPUT_PROVENANCE_H
+
+#include "archive/archive.h"
+#include "output/netcdf_writer.h"
+
+/* `command` may be NULL. */
+void record_origin(netcdf_writer *netcdf, const char *title, const char *command);
+void record_input(netcdf_writer *netcdf, const archive_facts *source);
+void record_climatology(netcdf_writer *netcdf, const seaheat_climatology_options *settings);
+
+#endif

@@ -1,0 +1,148 @@
+"""The definitions in plain NumPy, sharing nothing with the product."""
+
+import datetime
+from dataclasses import dataclass
+
+import cftime
+import netCDF4
+import numpy as np
+
+LEAP_CALENDARS = ("standard", "gregorian", "proleptic_gregorian", "julian")
+
+
+@dataclass
+class Record:
+    calendar: str
+    fields: dict  # (year, month, day) -> array, with NaN where missing
+
+    def map(self, function):
+        return Record(self.calendar, {day: function(v) for day, v in self.fields.items()})
+
+
+def unpack(variable):
+    variable.set_auto_maskandscale(False)
+    stored = np.asarray(variable[...])
+    attribute = lambda name, default: getattr(variable, name, default)  # noqa: E731
+    missing = ~np.isfinite(stored)
+    fill = attribute("_FillValue", netCDF4.default_fillvals[stored.dtype.str[1:]])
+    for marker in [fill, *np.atleast_1d(attribute("missing_value", []))]:
+        missing |= stored == (stored.dtype.type(marker) if stored.dtype.kind == "f" else marker)
+    low, high = attribute("valid_range", (-np.inf, np.inf))
+    missing |= (stored < attribute("valid_min", low)) | (stored > attribute("valid_max", high))
+    scale, offset = float(attribute("scale_factor", 1)), float(attribute("add_offset", 0))
+    return np.where(missing, np.nan, stored.astype("f8") * scale + offset)
+
+
+def read(paths, name):
+    """The daily means of a variable whose first dimension is time."""
+    steps = {}
+    for path in paths:
+        with netCDF4.Dataset(path) as file:
+            time = file[file[name].dimensions[0]]
+            calendar = getattr(time, "calendar", "standard")
+            stamps = time[:]
+            if getattr(time, "bounds", None) in file.variables:
+                stamps = file[time.bounds][:].mean(axis=1)
+            dates = cftime.num2date(stamps, time.units, calendar)
+            for date, field in zip(dates, unpack(file[name]), strict=True):
+                steps.setdefault((date.year, date.month, date.day), []).append(field)
+    return Record(calendar, {day: np.mean(fields, axis=0) for day, fields in steps.items()})
+
+
+def shifted(day, days, calendar):
+    date = cftime.datetime(*day, calendar=calendar) + datetime.timedelta(days=days)
+    return date.year, date.month, date.day
+
+
+def slots_of(calendar):
+    days = (shifted((2000, 1, 1), i, calendar) for i in range(366))
+    return [(month, day) for year, month, day in days if year == 2000]
+
+
+def percentile_of(ordered, count, percentile, method):
+    p = percentile / 100
+    rank = {
+        "linear": (count - 1) * p,
+        "hazen": count * p - 1 / 2,
+        "median_unbiased": (count + 1 / 3) * p - 2 / 3,
+    }[method]
+    last = np.maximum(count - 1, 0)
+    rank = np.clip(rank, 0, last)
+    below = np.floor(rank).astype(int)
+    lower = np.take_along_axis(ordered, below[None], 0)[0]
+    upper = np.take_along_axis(ordered, np.minimum(below + 1, last)[None], 0)[0]
+    return lower + (rank - below) * (upper - lower)
+
+
+def smoothed(curves, width):
+    around = np.array([np.roll(curves, i, 0) for i in range(-(width // 2), width // 2 + 1)])
+    means = np.nansum(around, 0) / np.maximum(np.isfinite(around).sum(0), 1)
+    return np.where(np.isnan(curves), np.nan, means)
+
+
+def climatology(
+    record,
+    baseline=None,
+    half_window=5,
+    percentile=(90,),
+    method="linear",
+    smooth=31,
+    leap_day="average",
+    edges="record",
+    min_samples=1,
+):
+    """Returns the slots, curves[slot, mean or percentile, ...] and samples[slot, ...]."""
+    first, last = baseline or (min(record.fields)[0], max(record.fields)[0])
+    nothing = np.nan * next(iter(record.fields.values()))
+    is_special = record.calendar in LEAP_CALENDARS
+    slots = [slot for slot in slots_of(record.calendar) if not (is_special and slot == (2, 29))]
+    curves, samples = [], []
+    for slot in slots:
+        days = [
+            shifted((year, *slot), step, record.calendar)
+            for year in range(first, last + 1)
+            for step in range(-half_window, half_window + 1)
+        ]
+        days = [day for day in days if edges == "record" or first <= day[0] <= last]
+        pool = np.sort([record.fields.get(day, nothing) for day in days], axis=0)
+        count = np.asarray(np.isfinite(pool).sum(0))
+        values = [np.nansum(pool, 0) / np.maximum(count, 1)]
+        values += [percentile_of(pool, count, p, method) for p in percentile]
+        curves.append(np.where(count >= min_samples, values, np.nan))
+        samples.append(count)
+    if is_special and leap_day == "average":
+        slots.insert(59, (2, 29))
+        curves.insert(59, (curves[58] + curves[59]) / 2)
+        samples.insert(59, 0 * samples[0])
+    return slots, smoothed(np.array(curves), smooth or 1), np.array(samples)
+
+
+def as_flags(settings):
+    """The command's flags for the keywords of climatology()."""
+    flags = []
+    for name, value in settings.items():
+        if isinstance(value, tuple | list):
+            value = (":" if name == "baseline" else ",").join(map(str, value))
+        flags += ["--" + name.replace("_", "-"), value]
+    return flags
+
+
+def load(path):
+    """A result in the cf layout, in the form that climatology() returns."""
+    with netCDF4.Dataset(path) as file:
+        file.set_auto_mask(False)
+        dates = cftime.num2date(file["time"][:], file["time"].units, file["time"].calendar)
+        names = ["mean"] + [name for name in file.variables if name.startswith("threshold")]
+        curves = np.stack([file[name][:] for name in names], axis=1)
+        return [(date.month, date.day) for date in dates], curves, file["samples"][:]
+
+
+def check(path, record, wanted=None, **settings):
+    """Asserts that a result is the record's climatology, on all slots or the wanted ones."""
+    slots, curves, samples = load(path)
+    all_slots, all_curves, all_samples = climatology(record, **settings)
+    assert slots == [slot for slot in all_slots if wanted is None or wanted(slot)]
+    rows = [all_slots.index(slot) for slot in slots]
+    np.testing.assert_array_equal(samples, all_samples[rows], strict=False)
+    assert curves.shape == all_curves[rows].shape
+    np.testing.assert_allclose(curves, all_curves[rows], rtol=0, atol=1e-9)
