@@ -56,8 +56,8 @@ INLINE lanes lanes_where_larger(lanes a, lanes b, lanes if_larger, lanes otherwi
 /* Clang would keep a flag for each year in scalar registers, and spill them. */
 INLINE int unhoisted(int number)
 {
-    asm volatile("" : "+s"(number));
-    return number;
+    asm volatile("" : "+v"(number));
+    return __builtin_amdgcn_readfirstlane(number);
 }
 
 #define UNHOISTED unhoisted
