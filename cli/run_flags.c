@@ -7,6 +7,7 @@ const flag_group thread_flags = {
     "Running:",
     (const flag[]){
         {.name = "threads", .value = "N", .help = "threads to use (default: all cores)"},
+        {.name = "memory", .value = "2G", .help = "memory limit (default: half of what is free)"},
         {.name = "quiet", .help = "print only warnings and errors", .letter = 'q'},
         {0},
     }};
@@ -17,7 +18,6 @@ const flag_group engine_flags = {
         {.name = "backend", .value = "NAME", .help = "auto, cpu, reference, cuda, hip or openmp"},
         {.name = "isa", .value = "NAME", .help = "for cpu: avx512, avx2 or portable"},
         {.name = "devices", .value = "0,1", .help = "GPUs to use (default: all that are visible)"},
-        {.name = "memory", .value = "2G", .help = "memory limit (default: half of what is free)"},
         {.name = "dry-run", .help = "print the plan, and stop"},
         {.name = "report", .value = "FILE.json", .help = "write what ran, and how long it took"},
         {0},

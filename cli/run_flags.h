@@ -5,8 +5,8 @@
 #include "arguments.h"
 #include "seaheat.h"
 
-extern const flag_group thread_flags; /* --threads and --quiet, for every long command */
-extern const flag_group engine_flags; /* back end, devices, memory, --dry-run and --report */
+extern const flag_group thread_flags; /* --threads, --memory and --quiet, for every long command */
+extern const flag_group engine_flags; /* back end, devices, --dry-run and --report */
 
 typedef struct {
     seaheat_run_options options;
