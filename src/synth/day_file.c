@@ -1,31 +1,32 @@
 #include "synth/day_file.h"
 
 #include <errno.h>
-#include <hdf5.h>
 #include <math.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "base/netcdf_lock.h"
 #include "base/numbers.h"
 #include "output/staging.h"
+#include "storage/array.h"
 
 static bool is_contiguous(const product_grid *grid)
 {
     return grid->chunk_rows == 0;
 }
 
-static bool find_values(const char *path, const char *name, size_t *offset)
+static bool find_values(const char *path, const char *name, arena *memory, size_t *start)
 {
-    netcdf_lock();
-    const hid_t file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
-    const hid_t dataset = H5Dopen2(file, name, H5P_DEFAULT);
-    const haddr_t address = H5Dget_offset(dataset);
-    H5Dclose(dataset);
-    H5Fclose(file);
-    netcdf_unlock();
-    *offset = address;
-    return address != HADDR_UNDEF;
+    file_pool *pool = file_pool_create(1, 0);
+    input_file *file = pool ? file_pool_add(pool, path) : NULL;
+    header contents;
+    const bool is_read =
+        file && header_read(file, READ_DIRECTLY, memory, &contents, NULL) == SEAHEAT_OK;
+    const variable *field = is_read ? find_variable(&contents, name) : NULL;
+    uint64_t offset = 0;
+    const bool is_found = field && variable_offset(field, &offset);
+    file_pool_destroy(pool);
+    *start = offset;
+    return is_found;
 }
 
 seaheat_status blank_file_load(const product_grid *grid, const char *path, arena *memory,
@@ -38,7 +39,7 @@ seaheat_status blank_file_load(const product_grid *grid, const char *path, arena
     const size_t gap = is_contiguous(grid) ? grid->rows * grid->columns * sizeof(double) : 0;
     const size_t kept = (size_t)found.st_size - gap;
     *blank = (blank_file){.head_bytes = kept};
-    if (gap > 0 && !find_values(path, grid->like->fields[0].name, &blank->head_bytes)) {
+    if (gap > 0 && !find_values(path, grid->like->fields[0].name, memory, &blank->head_bytes)) {
         return cannot_write(path, EIO, error);
     }
     blank->tail_bytes = kept - blank->head_bytes;

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/machine.h"
+#include "base/memory_limit.h"
 #include "base/numbers.h"
 #include "base/options.h"
 #include "base/threads.h"
@@ -157,20 +158,6 @@ static seaheat_status list_days(synth_job *job, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-static seaheat_status fit_threads(synth_job *job, seaheat_error *error)
-{
-    const uint64_t used = resident_bytes() + 16 * MIB;
-    const uint64_t each = day_writer_bytes(&job->grid);
-    if (job->run.memory_bytes < used + each) {
-        return FAIL(error, SEAHEAT_ERROR_MEMORY,
-                    "this grid needs %s of memory, but the limit is %s; use a smaller --grid",
-                    size_text(used + each).text, size_text(job->run.memory_bytes).text);
-    }
-    const size_t most = size_min(job->day_count, (job->run.memory_bytes - used) / each);
-    job->run.threads = (int)size_min((size_t)job->run.threads, most);
-    return SEAHEAT_OK;
-}
-
 static seaheat_status in_the_way(const char *path, seaheat_error *error)
 {
     return FAIL(error, SEAHEAT_ERROR_OUTPUT,
@@ -292,7 +279,8 @@ static seaheat_status run_job(synth_job *job, seaheat_error *error)
     TRY(check_options(&job->options, error));
     TRY(lay_out_grid(job, error));
     TRY(list_days(job, error));
-    TRY(fit_threads(job, error));
+    job->run.threads = (int)size_min((size_t)job->run.threads, job->day_count);
+    TRY(fit_threads(&job->run, sizeof(ocean), day_writer_bytes(&job->grid), error));
     TRY(staging_open(job->options.folder, OUTPUT_FOLDER, &job->staged, error));
     TRY(check_older_files(job, error));
     TRY(staging_check_space(job->staged, job->new_files * least_file_bytes(&job->grid), error));
