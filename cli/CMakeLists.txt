@@ -1,6 +1,7 @@
 add_executable(seaheat_command
     arguments.c
     climatology.c
+    compare.c
     console.c
     demo.c
     inspect.c

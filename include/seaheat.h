@@ -285,6 +285,45 @@ SEAHEAT_API seaheat_status seaheat_climatology(const seaheat_input_options *inpu
 
 /* ---- Comparing results --------------------------------------------------------------------- */
 
+typedef struct {
+    seaheat_month_day day;
+    uint64_t cell;     /* in the first climatology's order */
+    const char *place; /* its coordinates, such as "lat -42.125, lon 147.375" */
+} seaheat_position;
+
+/* How one variable differs. Arrays of two are for the first climatology and the second. */
+typedef struct {
+    const char *names[2];
+    uint64_t pairs; /* values that both have; without any, the figures are 0 */
+    double rmse;
+    double mean_daily_rmse;
+    double worst_daily_rmse;
+    seaheat_month_day worst_day;
+    double largest;                 /* absolute difference */
+    seaheat_position largest_at;    /* where that is above 0 */
+    uint64_t missing[2];            /* values that this one lacks and the other has */
+    seaheat_position first_missing; /* where there is one */
+} seaheat_difference;
+
+typedef struct {
+    size_t days; /* that both have */
+    uint64_t cells;
+    bool is_reordered; /* the second has its axes swapped or reversed */
+    const seaheat_difference *variables;
+    size_t variable_count;
+    /* What only this one has. Each day reads MM-DD, or FIRST:LAST. */
+    seaheat_text_list unpaired_days[2];
+    seaheat_text_list unpaired_variables[2];
+} seaheat_comparison;
+
+/* Compares two climatologies of either layout; one file of an mcc2026 folder will also do. Days are
+ * paired by month and day, thresholds by percentile, and cells by their coordinates. It fails where
+ * grids or units differ, or no day is in both. Free the comparison with the next function. */
+SEAHEAT_API seaheat_status seaheat_compare(const char *first, const char *second,
+                                           const seaheat_run_options *run,
+                                           seaheat_comparison **comparison, seaheat_error *error);
+SEAHEAT_API void seaheat_comparison_free(seaheat_comparison *comparison);
+
 /* ---- Synthetic archives -------------------------------------------------------------------- */
 
 typedef enum {

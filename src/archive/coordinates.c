@@ -131,12 +131,6 @@ seaheat_status read_grid(open_file *file, arena *memory, grid *result, seaheat_e
     return SEAHEAT_OK;
 }
 
-/* The same grid is often stored once in float32 and once in float64. */
-static bool same_position(double a, double b)
-{
-    return fabs(a - b) <= 1e-5 + 2e-7 * fabs(a) || (isnan(a) && isnan(b));
-}
-
 static seaheat_status check_values(open_file *file, const axis_roles *axes, const grid *expected,
                                    int which, seaheat_error *error)
 {

@@ -2,6 +2,7 @@
 #ifndef SEAHEAT_ARCHIVE_GRID_H
 #define SEAHEAT_ARCHIVE_GRID_H
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -72,6 +73,12 @@ static inline double coordinate_at(const grid *cells, int which, size_t row, siz
 {
     const coordinate *found = &cells->coordinates[which];
     return found->values[coordinate_index(cells, found, row, column)];
+}
+
+/* The same grid is often stored once in float32 and once in float64. */
+static inline bool same_position(double a, double b)
+{
+    return fabs(a - b) <= 1e-5 + 2e-7 * fabs(a) || (isnan(a) && isnan(b));
 }
 
 static inline bool grid_has_places(const grid *cells)

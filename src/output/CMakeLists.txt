@@ -7,5 +7,6 @@ target_sources(seaheat_objects PRIVATE
     netcdf_writer.c
     output_options.c
     provenance.c
+    saved.c
     staging.c
 )

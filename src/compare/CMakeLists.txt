@@ -1,0 +1,5 @@
+target_sources(seaheat_objects PRIVATE
+    alignment.c
+    compare.c
+    tally.c
+)
