@@ -1,2 +1,11 @@
 add_executable(bench_kernel kernel.c)
 target_link_libraries(bench_kernel PRIVATE seaheat_objects)
+
+include(CheckSymbolExists)
+set(CMAKE_REQUIRED_INCLUDES ${HDF5_INCLUDE_DIRS})
+set(CMAKE_REQUIRED_LIBRARIES ${HDF5_LIBRARIES})
+check_symbol_exists(H5Dget_chunk_info hdf5.h HDF5_LISTS_CHUNKS)
+if(HDF5_LISTS_CHUNKS)
+    add_executable(bench_bare bare.c)
+    target_link_libraries(bench_bare PRIVATE seaheat_objects)
+endif()

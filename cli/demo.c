@@ -1,5 +1,8 @@
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
 #include "commands.h"
 #include "console.h"
@@ -50,6 +53,10 @@ static int run_demo(const arguments *given)
         return EXIT_USAGE;
     }
     const char *folder = operand_count(given) > 0 ? operands(given)[0] : "seaheat-demo";
+    if (mkdir(folder, 0777) != 0 && errno != EEXIST) {
+        complain("%s: cannot write: %s", folder, strerror(errno));
+        return EXIT_FAILURE;
+    }
     char *archive = allocate_text("%s/archive", folder);
     char *result = allocate_text("%s/climatology.nc", folder);
     const bool talks = !flag_text(given, "quiet");

@@ -60,7 +60,9 @@ def write(
                 for day, hour in zip(days, np.broadcast_to(hours, len(days)), strict=True)
             ]
             stamps = np.array(cftime.date2num(dates, time_units, calendar), "f8")
-            add_variable(file, "time", ["time"], stamps, {"units": time_units, "calendar": calendar})
+            add_variable(
+                file, "time", ["time"], stamps, {"units": time_units, "calendar": calendar}
+            )
         for axis, given, units in (("lat", lat, "degrees_north"), ("lon", lon, "degrees_east")):
             if axis in dimensions:
                 places = np.arange(float(len(file.dimensions[axis]))) if given is None else given

@@ -10,7 +10,15 @@ import numpy as np
 import oracle
 import pytest
 
-CALENDARS = ["standard", "standard", "proleptic_gregorian", "julian", "noleap", "all_leap", "360_day"]
+CALENDARS = [
+    "standard",
+    "standard",
+    "proleptic_gregorian",
+    "julian",
+    "noleap",
+    "all_leap",
+    "360_day",
+]
 
 
 def random_values(choose, days, shape):

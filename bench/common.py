@@ -1,0 +1,73 @@
+"""Running and timing whole processes, for the benchmarks."""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+
+@dataclass
+class Run:
+    seconds: float
+    cpu_seconds: float
+    peak_bytes: int
+    report: dict[str, Any]
+
+
+def remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    path.unlink(missing_ok=True)
+
+
+@dataclass
+class Bench:
+    programs: Path
+    scratch: Path
+
+    def synth(self, product: str, *flags: str) -> Path:
+        """Makes the archive, in place of the last one."""
+        folder = self.scratch / "archive"
+        remove(folder)
+        command = [self.programs / "seaheat", "synth", folder, "--like", product, "--quiet"]
+        subprocess.run([*map(str, command), *flags], check=True)
+        os.sync()  # or writing it back would disturb the timings
+        return folder
+
+    def seaheat(self, *arguments: str | Path) -> Run:
+        """Runs a job that takes --report, as a whole process."""
+        report = self.scratch / "report.json"
+        command = [self.programs / "seaheat", *arguments, "--quiet", "--report", report]
+        start = time.perf_counter()
+        child = os.posix_spawn(command[0], command, os.environ)
+        _, status, usage = os.wait4(child, 0)
+        seconds = time.perf_counter() - start
+        if status != 0:
+            raise SystemExit(f"failed: {' '.join(map(str, command))}")
+        cpu_seconds = usage.ru_utime + usage.ru_stime
+        return Run(seconds, cpu_seconds, usage.ru_maxrss * 1024, json.loads(report.read_text()))
+
+    def bare(self, *arguments: str | Path) -> float:
+        """The seconds that bench_bare takes on all cores."""
+        return float(subprocess.check_output([self.programs / "bench_bare", *arguments]))
+
+
+def make_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--build", type=Path, default=Path(__file__).parent.parent / "build")
+    parser.add_argument("--scratch", type=Path, help="where to make the archives")
+    return parser
+
+
+@contextmanager
+def open_bench(options: argparse.Namespace) -> Iterator[Bench]:
+    with tempfile.TemporaryDirectory(prefix="seaheat-bench-", dir=options.scratch) as scratch:
+        yield Bench(options.build.resolve() / "bin", Path(scratch))
