@@ -1,5 +1,6 @@
 target_sources(seaheat_objects PRIVATE
     chunk_writer.c
+    csv.c
     curve_layouts.c
     curve_writer.c
     field_compression.c

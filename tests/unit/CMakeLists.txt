@@ -1,1 +1,2 @@
 seaheat_unit_test(calendar calendar.c)
+seaheat_unit_test(csv_writing csv_writing.c)

@@ -1,0 +1,49 @@
+/* Writing CSV. Rows are gathered in memory, on any thread, and then appended to a file. */
+#ifndef SEAHEAT_OUTPUT_CSV_H
+#define SEAHEAT_OUTPUT_CSV_H
+
+#include <stdio.h>
+
+#include "base/calendar.h"
+#include "output/staging.h"
+
+/* Whether an output's name ends in .csv, in any case. */
+bool is_csv_path(const char *path);
+
+/* Starts as {0}, and serves one thread. Running out of memory shows when the rows are written. */
+typedef struct {
+    char *bytes;
+    size_t length;
+    size_t capacity;
+    bool is_row_begun;
+    bool is_out_of_memory;
+} csv_rows;
+
+/* Each adds a field to the current row. */
+
+/* Quoted where needed. What a spreadsheet would run as a formula gets a leading apostrophe. */
+void csv_add_text(csv_rows *rows, const char *text);
+/* Nine significant digits and a decimal point, in any locale; empty unless finite. */
+void csv_add_number(csv_rows *rows, double value);
+void csv_add_integer(csv_rows *rows, int64_t value);
+void csv_add_day(csv_rows *rows, calendar_kind calendar, int day);
+
+void csv_end_row(csv_rows *rows);
+void csv_rows_free(csv_rows *rows);
+
+/* Starts as {0}, and serves one thread at a time. */
+typedef struct {
+    FILE *stream;
+    const char *target; /* for messages */
+} csv_file;
+
+/* Adds the staged output file. */
+seaheat_status csv_file_open(csv_file *file, staging *stage, seaheat_error *error);
+
+/* Appends the rows and empties them, keeping their memory for the next. */
+seaheat_status csv_file_append(csv_file *file, csv_rows *rows, seaheat_error *error);
+
+/* Must succeed before the staging is committed. Does nothing to a file that is not open. */
+seaheat_status csv_file_close(csv_file *file, seaheat_error *error);
+
+#endif
