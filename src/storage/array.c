@@ -70,7 +70,7 @@ static void grow_block(array_layout *layout, array_axes axes, size_t factor)
     for (int axis = layout->rank - 1; axis >= 0; axis--) {
         const bool follows_rectangle = (axes.row != NO_AXIS && axis >= axes.row) ||
                                        (axes.column != NO_AXIS && axis >= axes.column);
-        if ((axis != axes.step && !follows_rectangle) || layout->place.may_end_early[axis]) {
+        if (axis != axes.step && !follows_rectangle) {
             continue;
         }
         size_t times = size_min(factor, divide_up(layout->place.extent[axis], layout->block[axis]));
@@ -88,7 +88,7 @@ static void shape_blocks(array_layout *layout, array_axes axes, stored_type type
     const placement *place = &layout->place;
     for (int axis = 0; axis < layout->rank; axis++) {
         const size_t whole = size_max(place->extent[axis], 1);
-        if (!place->is_chunked || place->may_end_early[axis]) {
+        if (!place->is_chunked) {
             layout->block[axis] = layout->access == ACCESS_IN_PLACE ? whole : 1;
         } else if (layout->access == ACCESS_LIBRARY) {
             layout->block[axis] = size_max(size_min(place->chunk[axis], whole), 1);

@@ -2,15 +2,19 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <hdf5.h>
 #include <limits.h>
 #include <netcdf.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/netcdf_lock.h"
+#include "base/numbers.h"
 #include "base/text.h"
 #include "storage/file_access.h"
+#include "storage/hdf5/root.h"
 #include "storage/layout.h"
 
 /* Up to the public ones, functions run under the lock and return netCDF-C's codes. */
@@ -117,23 +121,6 @@ static int read_attributes(int id, int number, arena *memory, variable *result)
     return NC_NOERR;
 }
 
-static int mark_unlimited(int id, const int *dimensions, int rank, arena *memory, placement *place)
-{
-    int count;
-    TRY_NETCDF(nc_inq_unlimdims(id, &count, NULL));
-    int *unlimited = arena_array(memory, (size_t)count, sizeof *unlimited);
-    if (!unlimited) {
-        return NC_ENOMEM;
-    }
-    TRY_NETCDF(nc_inq_unlimdims(id, &count, unlimited));
-    for (int axis = 1; axis < rank; axis++) {
-        for (int i = 0; i < count; i++) {
-            place->may_end_early[axis] |= dimensions[axis] == unlimited[i];
-        }
-    }
-    return NC_NOERR;
-}
-
 static int read_shape(int id, int number, arena *memory, variable *result, placement *place)
 {
     int dimensions[MAX_RANK];
@@ -150,22 +137,19 @@ static int read_shape(int id, int number, arena *memory, variable *result, place
     int storage;
     place->is_chunked = nc_inq_var_chunking(id, number, &storage, place->chunk) == NC_NOERR &&
                         storage == NC_CHUNKED;
-    return place->is_chunked ? mark_unlimited(id, dimensions, result->rank, memory, place)
-                             : NC_NOERR;
+    return NC_NOERR;
 }
 
-static int read_variable(int id, int number, const char *obstacle, arena *memory, variable *result)
+static int read_variable(int id, int number, arena *memory, variable *result, placement *place)
 {
     char name[NC_MAX_NAME + 1];
     nc_type type;
     int rank;
     TRY_NETCDF(nc_inq_var(id, number, name, &type, &rank, NULL, NULL));
-    placement *place = arena_array(memory, 1, sizeof *place);
     result->name = arena_print(memory, "%s", name);
-    if (!place || !result->name) {
+    if (!result->name) {
         return NC_ENOMEM;
     }
-    place->obstacle = obstacle;
     result->placement = place;
     result->type = STORED_OTHER;
     if (rank <= MAX_RANK) {
@@ -176,6 +160,64 @@ static int read_variable(int id, int number, const char *obstacle, arena *memory
     return read_attributes(id, number, memory, result);
 }
 
+/* While netCDF-C has the file open, HDF5 demands the same close degree, which varies by version. */
+static hid_t open_beside_netcdf(const input_file *file)
+{
+    static const H5F_close_degree_t degrees[] = {H5F_CLOSE_WEAK, H5F_CLOSE_SEMI, H5F_CLOSE_STRONG};
+    const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    hid_t opened = -1;
+    for (size_t i = 0; opened < 0 && i < COUNT_OF(degrees); i++) {
+        H5Pset_fclose_degree(access, degrees[i]);
+        opened = H5Fopen(file_path(file), H5F_ACC_RDONLY, access);
+    }
+    H5Pclose(access);
+    return opened;
+}
+
+static int read_extent(hid_t file, const variable *source, placement *place)
+{
+    char renamed[sizeof NON_COORDINATE_PREFIX + NC_MAX_NAME];
+    snprintf(renamed, sizeof renamed, NON_COORDINATE_PREFIX "%s", source->name);
+    const char *name = H5Lexists(file, renamed, H5P_DEFAULT) > 0 ? renamed : source->name;
+    const hid_t dataset = H5Dopen2(file, name, H5P_DEFAULT);
+    const hid_t space = H5Dget_space(dataset);
+    hsize_t extent[H5S_MAX_RANK];
+    const bool is_known = H5Sget_simple_extent_dims(space, extent, NULL) == source->rank;
+    for (int axis = 0; is_known && axis < source->rank; axis++) {
+        place->extent[axis] = size_min(extent[axis], source->shape[axis]);
+    }
+    H5Sclose(space);
+    H5Dclose(dataset);
+    return is_known ? NC_NOERR : NC_EHDFERR;
+}
+
+/* A dataset may be shorter than its unlimited dimension, which only HDF5 tells. Asked for values
+ * beyond its end, netCDF 4.4.1 writes outside the buffer, and 4.9.0 may misplace values. */
+static int read_extents(int id, const header *contents, placement *places)
+{
+    int unlimited_count;
+    TRY_NETCDF(nc_inq_unlimdims(id, &unlimited_count, NULL));
+    if (unlimited_count == 0) {
+        return NC_NOERR;
+    }
+    const hid_t file = open_beside_netcdf(contents->file);
+    if (file < 0) {
+        return errno == EMFILE || errno == ENFILE ? errno : NC_EHDFERR;
+    }
+    int code = NC_NOERR;
+    for (size_t i = 0; code == NC_NOERR && i < contents->variable_count; i++) {
+        const variable *source = &contents->variables[i];
+        if (stored_is_numeric(source->type)) {
+            int has_no_fill;
+            places[i].padding = declared_fill(source);
+            code = nc_inq_var_fill(id, (int)i, &has_no_fill, &places[i].padding);
+            code = code == NC_NOERR ? read_extent(file, source, &places[i]) : code;
+        }
+    }
+    H5Fclose(file);
+    return code;
+}
+
 static int read_root(int id, const char *obstacle, arena *memory, header *result)
 {
     int format;
@@ -183,17 +225,19 @@ static int read_root(int id, const char *obstacle, arena *memory, header *result
     TRY_NETCDF(nc_inq_format(id, &format));
     TRY_NETCDF(nc_inq_nvars(id, &count));
     variable *variables = arena_array(memory, (size_t)count, sizeof *variables);
-    if (!variables) {
+    placement *places = arena_array(memory, (size_t)count, sizeof *places);
+    if (!variables || !places) {
         return NC_ENOMEM;
     }
     for (int i = 0; i < count; i++) {
-        TRY_NETCDF(read_variable(id, i, obstacle, memory, &variables[i]));
+        places[i].obstacle = obstacle;
+        TRY_NETCDF(read_variable(id, i, memory, &variables[i], &places[i]));
     }
     const bool is_hdf5 = format == NC_FORMAT_NETCDF4 || format == NC_FORMAT_NETCDF4_CLASSIC;
     result->format = is_hdf5 ? "netCDF-4" : "classic";
     result->variables = variables;
     result->variable_count = (size_t)count;
-    return NC_NOERR;
+    return is_hdf5 ? read_extents(id, result, places) : NC_NOERR;
 }
 
 static void close_last(library_file *last)

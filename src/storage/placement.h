@@ -35,9 +35,6 @@ typedef struct placement {
     size_t extent[MAX_RANK]; /* may fall short of the shape along unlimited dimensions */
     size_t chunk[MAX_RANK];
     filter_list filters;
-    /* netCDF-C does not tell the extent, and 4.9.0 misplaces values when a request crosses its end
-     * along any axis but the first. Along these it is asked for one index at a time. */
-    bool may_end_early[MAX_RANK];
 } placement;
 
 #endif

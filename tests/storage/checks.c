@@ -231,11 +231,11 @@ void assert_boxes_match(test_file *file, const char *name, const void *expected,
     }
 }
 
-static void assert_doubles_match(test_file *file, const variable *source, int id, int number)
+static void assert_doubles_match(test_file *file, const variable *source, const void *stored)
 {
     const size_t count = value_count(source->shape, source->rank);
     double *expected = arena_array(&file->memory, count, sizeof *expected);
-    assert_netcdf(nc_get_var_double(id, number, expected));
+    stored_to_doubles(source->type, stored, count, expected);
     double *found = NULL;
     array_reader *reader = array_reader_create(0);
     assert_ok(array_read_all(reader, &file->contents, source, &file->memory, &found, &file->error),
@@ -257,7 +257,7 @@ static void assert_reads_like_netcdf(test_file *file, const char *name, int id)
     assert_ok(try_read_whole(file, name, &found), file->error);
     assert_memory_equal(found, expected, bytes);
     if (source->rank <= 2) {
-        assert_doubles_match(file, source, id, number);
+        assert_doubles_match(file, source, expected);
     }
 }
 

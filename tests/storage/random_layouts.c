@@ -78,11 +78,14 @@ static patch choose_patch(sample *s, stored_value unwritten, stored_value beyond
     /* Some compress, and some do not. */
     const uint64_t mask = one_in(s, 2) ? UINT64_MAX : 0x0101010101010103;
     part.values = arena_array(&s->memory, count, bytes);
+    size_t within[MOST_AXES] = {0};
     for (size_t i = 0; i < value_count(part.count, s->rank); i++) {
         size_t index = 0;
         for (int axis = 0; axis < s->rank; axis++) {
-            const size_t inner = value_count(part.count + axis + 1, s->rank - axis - 1);
-            index = index * s->shape[axis] + part.start[axis] + i / inner % part.count[axis];
+            index = index * s->shape[axis] + part.start[axis] + within[axis];
+        }
+        for (int axis = s->rank - 1; axis >= 0 && ++within[axis] == part.count[axis]; axis--) {
+            within[axis] = 0;
         }
         const uint64_t bits = random_next(&s->seed) & mask;
         memcpy(part.values + i * bytes, &bits, bytes);

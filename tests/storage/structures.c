@@ -53,6 +53,11 @@ static void many_variables_and_attributes(void **state)
         for (int i = 0; i < 150; i++) {
             assert_netcdf(nc_def_var(id, short_print("v%d", i).text, NC_INT, 1, &time, &other));
         }
+        for (nc_type type = NC_SHORT; type <= (modes[m] == NC_NETCDF4 ? NC_UINT64 : NC_DOUBLE);
+             type++) {
+            assert_netcdf(nc_put_att(id, sst, short_print("type%d", type).text, type, 2,
+                                     "\201\202\203\204\205\206\207\210\1\2\3\4\5\6\7\10"));
+        }
         assert_netcdf(nc_put_att_text(id, sst, "essay", sizeof essay, essay));
         assert_netcdf(nc_put_att_text(id, sst, "no_text", 0, ""));
         assert_netcdf(nc_put_att_int(id, sst, "no_numbers", NC_INT, 0, NULL));

@@ -77,7 +77,7 @@ static seaheat_status find_root(parser *p, uint64_t start, uint64_t *root)
     if (version > 3 || address_bytes != 8 || length_bytes != 8) {
         return UNUSUAL(p, "an unusual HDF5 superblock");
     }
-    superblock found;
+    superblock found = {0};
     TRY(version < 2 ? read_old_superblock(p, start, version, &found)
                     : read_new_superblock(p, start, version, &found));
     if (found.end < found.base) {
@@ -196,11 +196,9 @@ static seaheat_status measure_dimensions(parser *p, const root_group *root)
 
 static variable shown_variable(const root_group *root, const dataset *source)
 {
-    /* It marks a variable that has the name of a dimension without being its coordinate. */
-    static const char prefix[] = "_nc4_non_coord_";
     variable shown = source->shown;
-    if (strncmp(shown.name, prefix, strlen(prefix)) == 0) {
-        shown.name += strlen(prefix);
+    if (strncmp(shown.name, NON_COORDINATE_PREFIX, strlen(NON_COORDINATE_PREFIX)) == 0) {
+        shown.name += strlen(NON_COORDINATE_PREFIX);
     }
     for (int axis = 0; axis < shown.rank; axis++) {
         const dimension *along = dimension_of(root, source, axis);

@@ -8,6 +8,9 @@
 
 #define HDF5_SIGNATURE "\211HDF\r\n\032\n"
 
+/* Marks the dataset of a variable that has a dimension's name without being its coordinate. */
+#define NON_COORDINATE_PREFIX "_nc4_non_coord_"
+
 /* The superblock is at `start`. */
 seaheat_status hdf5_parse(parser *p, uint64_t start, arena *memory, header *result);
 
