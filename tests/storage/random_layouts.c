@@ -20,6 +20,7 @@ typedef struct {
     stored_type type;
     int rank;
     bool is_unlimited;
+    bool has_filter_after_checksum;
     size_t shape[MOST_AXES];
     size_t chunk[MOST_AXES];
     size_t extent[MOST_AXES];
@@ -94,23 +95,32 @@ static patch choose_patch(sample *s, stored_value unwritten, stored_value beyond
     return part;
 }
 
+static void assert_library_reads_back(sample *s, const header *direct)
+{
+    /* netCDF 4.4.1 may fail to open such a file; 4.8 writes them itself. */
+    if (s->has_filter_after_checksum && strverscmp(nc_inq_libvers(), "4.8") < 0) {
+        return;
+    }
+    test_file library;
+    open_ok(SCRATCH_FILE, READ_THROUGH_LIBRARY, &library);
+    assert_same_headers(direct, &library.contents);
+    assert_false(locate_ok(&library, "values").is_direct);
+    assert_boxes_match(&library, "values", s->expected, &s->seed);
+    close_file(&library);
+}
+
 static void assert_reads_back(sample *s, bool is_direct)
 {
-    test_file direct;
-    test_file library;
-    open_ok(SCRATCH_FILE, READ_DIRECTLY, &direct);
-    open_ok(SCRATCH_FILE, READ_THROUGH_LIBRARY, &library);
-    assert_same_headers(&direct.contents, &library.contents);
-    const variable *found = variable_named(&direct, "values");
+    test_file file;
+    open_ok(SCRATCH_FILE, READ_DIRECTLY, &file);
+    const variable *found = variable_named(&file, "values");
     assert_int_equal(found->type, s->type);
     assert_int_equal(found->rank, s->rank);
     assert_memory_equal(found->shape, s->shape, (size_t)s->rank * sizeof(size_t));
-    assert_int_equal(locate_ok(&direct, "values").is_direct, is_direct);
-    assert_false(locate_ok(&library, "values").is_direct);
-    assert_boxes_match(&direct, "values", s->expected, &s->seed);
-    assert_boxes_match(&library, "values", s->expected, &s->seed);
-    close_file(&direct);
-    close_file(&library);
+    assert_int_equal(locate_ok(&file, "values").is_direct, is_direct);
+    assert_boxes_match(&file, "values", s->expected, &s->seed);
+    assert_library_reads_back(s, &file.contents);
+    close_file(&file);
     arena_free(&s->memory);
 }
 
@@ -226,6 +236,7 @@ static void choose_hdf5_storage(sample *s, hid_t creation)
     const size_t stride = random_between(&s->seed, 1, 2);
     for (size_t i = 0, count = random_between(&s->seed, 0, 3); i < count; i++) {
         const size_t filter = (first + i * stride) % 3;
+        s->has_filter_after_checksum |= filter == 2 && i + 1 < count;
         assert_hdf5(filter == 0   ? H5Pset_shuffle(creation)
                     : filter == 1 ? H5Pset_deflate(creation, 1)
                                   : H5Pset_fletcher32(creation));

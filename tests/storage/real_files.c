@@ -5,6 +5,15 @@
 
 static glob_t files;
 
+/* netCDF 4.9.0 leaks a string from HDF5 on opening a file whose _NCProperties has variable length.
+ * NOLINTBEGIN(bugprone-reserved-identifier): LeakSanitizer looks for this name. */
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libhdf5";
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
 static void every_variable_of_every_file(void **state)
 {
     (void)state;
