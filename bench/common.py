@@ -47,7 +47,7 @@ class Bench:
         report = self.scratch / "report.json"
         command = [self.programs / "seaheat", *arguments, "--quiet", "--report", report]
         start = time.perf_counter()
-        child = os.posix_spawn(command[0], command, os.environ)
+        child = os.posix_spawn(command[0], tuple(command), os.environ)
         _, status, usage = os.wait4(child, 0)
         seconds = time.perf_counter() - start
         if status != 0:

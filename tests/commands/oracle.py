@@ -38,6 +38,7 @@ def read(paths, name):
     steps = {}
     for path in paths:
         with netCDF4.Dataset(path) as file:
+            file.set_auto_mask(False)
             time = file[file[name].dimensions[0]]
             calendar = getattr(time, "calendar", "standard")
             stamps = time[:]
