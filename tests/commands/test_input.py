@@ -1,0 +1,339 @@
+"""Values, dates and dimensions as files really have them."""
+
+import json
+import resource
+
+import archives
+import netCDF4
+import numpy as np
+import oracle
+import pytest
+
+DAYS = archives.days_from((2001, 2, 20), 20)
+VALUES = archives.temperatures(DAYS)
+
+
+@pytest.fixture
+def days_read(seaheat, tmp_path):
+    """The input as the product reads it: without window or smoothing, one year is its own mean."""
+
+    def run(*arguments, days="02-20:03-11", **options):
+        flags = ["--half-window", 0, "--smooth", 0, "--leap-day", "omit", "--days", days]
+        run.messages = seaheat("climatology", *arguments, *flags, "-o", "out.nc", **options).stderr
+        return oracle.load(tmp_path / "out.nc")[1][:, 0]
+
+    return run
+
+
+def assert_close(actual, expected):
+    assert np.shape(actual) == np.shape(expected)
+    np.testing.assert_allclose(actual, expected, rtol=0, atol=1e-9)
+
+
+NAN = np.nan
+# The stored type and values, their attributes, and what they mean.
+MISSING = [
+    ("f8", [1, np.inf, -np.inf, NAN], {}, [1, NAN, NAN, NAN]),
+    ("f4", [1, 9.96921e36], {}, [1, NAN]),
+    ("f4", [1, -9.99, 1e20], {"missing_value": [-9.99, 1e20]}, [1, NAN, NAN]),
+    ("f4", [0.5, 0.1, 0.09], {"valid_min": 0.1}, [0.5, np.float32(0.1), NAN]),
+    ("f4", [1, 2], {"scale_factor": 0.1, "add_offset": 3.0}, [3.1, 3.2]),
+    ("i2", [1, -32767, -32768], {}, [1, NAN, -32768]),
+    ("i2", [1, -32767, 7], {"_FillValue": np.int16(7)}, [1, -32767, NAN]),
+    ("i2", [1, 2, 3], {"_FillValue": np.int16(2), "missing_value": np.int16(3)}, [1, NAN, NAN]),
+    ("i2", [0, 1, 32767], {"missing_value": [0.5, 1e20]}, [0, 1, 32767]),
+    ("i2", [-4, -3, 9, 10], {"valid_range": np.int16([-3, 9])}, [NAN, -3, 9, NAN]),
+    ("i2", [-2, -1], {"_Unsigned": "true", "_FillValue": np.int16(-1)}, [65534, NAN]),
+    ("i1", [-127, 3], {"scale_factor": 0.5}, [-63.5, 1.5]),
+    ("u1", [255, 3], {}, [255, 3]),
+    ("i4", [16777217, -2147483647], {"scale_factor": -1e-6}, [-16.777217, NAN]),
+]
+
+
+@pytest.mark.parametrize(("kind", "stored", "attributes", "meant"), MISSING)
+def test_missing_and_packing(days_read, tmp_path, kind, stored, attributes, meant):
+    values = np.array([stored], kind)
+    archives.write(tmp_path / "in.nc", DAYS[:1], values, ("time", "site"), attributes)
+    assert_close(days_read("in.nc", days="02-20:02-21"), [meant, [NAN] * len(meant)])
+
+
+def test_a_marker_that_the_file_does_not_declare(days_read, tmp_path):
+    values = VALUES.astype("f4")
+    values[3, 1, 1], values[4, 0, 0] = 999.9, -99
+    archives.write(tmp_path / "in.nc", DAYS, values)
+    days_read("in.nc")
+    assert "999.9 degC on 2001-02-23, a temperature that no sea can have" in days_read.messages
+    result = days_read("in.nc", "--missing", 999.9, "--missing", -99)
+    assert_close(result, np.where(abs(values) > 90, NAN, values))
+    assert "no sea" not in days_read.messages
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        ("lat", "lon", "time"),
+        ("lat", "time", "lon"),
+        ("time", "lon", "lat"),
+        ("lon", "depth", "time", "lat"),
+    ],
+)
+@pytest.mark.parametrize("storage", [{}, {"zlib": True}, {"format": "NETCDF3_64BIT_OFFSET"}])
+def test_any_dimension_order(days_read, seaheat, tmp_path, order, storage):
+    names = ["time", "lat", "lon", "depth"][: len(order)]
+    values = VALUES.reshape(VALUES.shape + (1,) * (len(order) - 3))
+    stored = values.transpose([names.index(name) for name in order])
+    archives.write(tmp_path / "in.nc", DAYS, stored, order, **storage)
+    is_transposed = order.index("lon") < order.index("lat")
+    assert_close(days_read("in.nc"), VALUES.transpose(0, 2, 1) if is_transposed else VALUES)
+    flags = ["--baseline", "2001:2001", "--days", "03-01:03-01", "--half-window", 0]
+    seaheat("climatology", "in.nc", "--preset", "mcc2026", *flags, "-o", "daily")
+    with netCDF4.Dataset(tmp_path / "daily/0301.nc") as file:
+        assert_close(file["Climmean"][:], VALUES[9])
+
+
+def test_files_that_differ_only_in_how_they_store(days_read, tmp_path):
+    stored, attributes, exact = archives.packed(VALUES)
+    attributes["units"] = "degree_Celsius"
+    archives.write(tmp_path / "in/a.nc", DAYS[:7], stored[:7], attributes=attributes, zlib=True)
+    swapped = VALUES[7:14].transpose(0, 2, 1)
+    options = {"calendar": "proleptic_gregorian", "lat": np.float32([0, 1, 2])}
+    archives.write(tmp_path / "in/b.nc", DAYS[7:14], swapped, ("time", "lon", "lat"), **options)
+    archives.write(tmp_path / "in/c.nc", DAYS[:13:-1], VALUES[:13:-1], attributes={"units": "°C"})
+    assert_close(days_read("in"), np.concatenate([exact[:7], VALUES[7:]]))
+
+
+def test_a_single_cell(days_read, tmp_path):
+    archives.write(tmp_path / "in.nc", DAYS, VALUES[:, 0, 0], ("time",))
+    assert_close(days_read("in.nc", "--compress", 1), VALUES[:, 0, 0])
+
+
+@pytest.mark.parametrize(
+    ("units", "stamp"),
+    [
+        ("days since 2001-2-20", 0.999),
+        ("days since 2001-02-19", 0.99999999999),
+        ("hours since 1-1-1 00:00:0.0", 24 * (730535 + 2)),  # two days more than in Python's count
+        ("seconds since 2001-02-19T23:00:00Z", 3600),
+        ("hours since 2001-02-19 20:00 -6:00", 0),
+        ("minutes since 2001-02-21 05:00:00 +0530", 0),
+        ("nanoseconds since 1970-01-01", 982627200e9),
+    ],
+)
+def test_time_units(days_read, tmp_path, units, stamp):
+    time = ("time", ["time"], [float(stamp)], {"units": units})
+    archives.write(tmp_path / "in.nc", None, VALUES[:1], others=[time])
+    assert_close(days_read("in.nc", days="02-20:02-20"), VALUES[:1])
+
+
+def test_bounds_date_a_mean_stamped_at_its_end(days_read, tmp_path):
+    ends = np.arange(1.0, 21)
+    time = ("time", ["time"], ends, {"units": "days since 2001-02-20", "bounds": "time_bnds"})
+    bounds = ("time_bnds", ["time", "two"], np.stack([ends - 1, ends], 1))
+    archives.write(tmp_path / "in.nc", None, VALUES, others=[time, bounds])
+    assert_close(days_read("in.nc"), VALUES)
+
+
+def test_without_a_time_dimension(days_read, tmp_path):
+    def scalar(day):
+        return [("time", [], float(day), {"units": "days since 2001-02-20"})]
+
+    for name, day, others in [
+        ("20010220", 0, []),
+        ("x_2001-02-21.nc", 1, scalar(9)),
+        ("y", 2, scalar(2)),
+    ]:
+        archives.write(tmp_path / "in" / name, None, VALUES[day], ("lat", "lon"), others=others)
+    assert_close(days_read("in", days="02-20:02-22"), VALUES[:3])
+
+
+def test_daily_means_need_every_step(days_read, tmp_path):
+    steps = archives.temperatures(range(12))
+    days, hours = [day for day in DAYS[:3] for _ in range(4)], [0, 6, 12, 18] * 3
+    archives.write(tmp_path / "in/a.nc", days[:6], steps[:6], hours=hours[:6])
+    archives.write(tmp_path / "in/b.nc", days[6:11], steps[6:11], hours=hours[6:11])
+    expected = steps.reshape(3, 4, 3, 4).mean(1)
+    expected[2] = NAN
+    assert_close(days_read("in", "--daily-mean", days="02-20:02-22"), expected)
+    assert (
+        "short of the 4 steps of a whole day, and counted as missing: 2001-02-22"
+        in days_read.messages
+    )
+
+
+def test_expver_slices_are_merged(days_read, tmp_path):
+    slices = np.full((20, 2, 3, 4), NAN)
+    slices[:12, 0], slices[12:, 1] = VALUES[:12], VALUES[12:]
+    stored, attributes, exact = archives.packed(slices)
+    archives.write(tmp_path / "in.nc", DAYS, stored, ("time", "expver", "lat", "lon"), attributes)
+    assert_close(days_read("in.nc"), np.nansum(exact, 1))
+
+
+def test_mask_and_ice(days_read, seaheat, tmp_path):
+    noise = np.random.default_rng(1)
+    flags = noise.choice(np.int8([1, 2, 4]), (3, 4))
+    ice = noise.choice(np.int8([-128, 0, 14, 15, 100]), VALUES.shape)
+    packing = {"scale_factor": np.float32(0.01), "_FillValue": np.int8(-128), "units": "%"}
+    others = [
+        ("flag", ["lat", "lon"], flags, {"flag_masks": np.int8([1, 2, 4])}),
+        ("share", ["lon", "lat"], flags.T / 4),
+        ("ice", ["time", "lat", "lon"], ice, packing),
+        ("percent", ["time", "lat", "lon"], ice.astype("f4")),
+    ]
+    stored, attributes, exact = archives.packed(VALUES)
+    archives.write(tmp_path / "in.nc", DAYS, stored, attributes=attributes, others=others)
+    assert_close(days_read("in.nc", "--mask", "flag=1"), np.where(flags == 1, exact, NAN))
+    assert_close(days_read("in.nc", "--mask", "share"), np.where(flags >= 2, exact, NAN))
+    assert_close(days_read("in.nc", "--ice", "ice"), np.where(ice < 15, exact, NAN))
+    assert_close(days_read("in.nc", "--ice", "percent:50"), np.where(ice < 50, exact, NAN))
+    for flag, value, advice in [
+        ("--mask", "flag", "flag=VALUE"),
+        ("--ice", "percent", "percent:15"),
+    ]:
+        assert advice in seaheat("climatology", "in.nc", flag, value, "-o", "x.nc", code=1).stderr
+
+
+LATITUDES = np.arange(80.0, -81, -10)
+GLOBE = archives.temperatures(DAYS, (17, 36))
+
+
+def write_globe(path, west=0, values=GLOBE, **storage):
+    """The same world, whichever longitude the file starts at."""
+    rolled = np.roll(values, -west // 10, axis=2)
+    archives.write(
+        path, DAYS, rolled, lat=LATITUDES, lon=np.arange(west, west + 360.0, 10), **storage
+    )
+
+
+@pytest.mark.parametrize("stored_west", [0, -180])
+@pytest.mark.parametrize(
+    ("west", "east"), [(170, -160), (170, 200), (-20, 10), (340, 10), (30, 60)]
+)
+@pytest.mark.parametrize("storage", [{}, {"zlib": True, "chunksizes": (1, 4, 5)}])
+def test_region(days_read, tmp_path, stored_west, west, east, storage):
+    write_globe(tmp_path / "in.nc", stored_west, **storage)
+    columns = (west // 10 + np.arange(4)) % 36
+    assert_close(days_read("in.nc", "--region", f"{west},{east},-10,25"), GLOBE[:, 6:10, columns])
+    with netCDF4.Dataset(tmp_path / "out.nc") as file:
+        assert list(file["lon"][:] % 360) == list(columns * 10)
+        assert list(np.diff(file["lon"][:])) == [10] * 3
+
+
+def test_a_region_reads_only_its_chunks_as_the_dry_run_says(seaheat, tmp_path):
+    write_globe(tmp_path / "in.nc", zlib=True, chunksizes=(5, 6, 6))
+
+    def bytes_read(*flags):
+        seaheat(
+            "climatology",
+            "in.nc",
+            "--days",
+            "03-07:04-30",
+            "--smooth",
+            0,
+            *flags,
+            "--report",
+            "r.json",
+        )
+        return json.loads((tmp_path / "r.json").read_text())["bytes_read"]
+
+    region = ["--region", "350,10,40,60"]
+    planned = bytes_read(*region, "--dry-run")
+    assert [path.name for path in sorted(tmp_path.iterdir())] == ["in.nc", "r.json"]
+    assert planned == bytes_read(*region, "-o", "out.nc")
+    assert 0 < planned < bytes_read("-o", "out.nc") / 7
+
+
+def test_a_region_of_a_curvilinear_grid(days_read, tmp_path):
+    rows, columns = np.mgrid[:17, :36]
+    lat, lon = rows + 0.25 * columns, 170.0 + columns - 0.5 * rows
+    others = [
+        ("nav_lat", ["y", "x"], lat),
+        ("nav_lon", ["y", "x"], (lon + 180) % 360 - 180),
+    ]
+    archives.write(tmp_path / "in.nc", DAYS, GLOBE, ("time", "y", "x"), others=others)
+    inside = (lat >= 8) & (lat <= 12) & (lon >= 178) & (lon <= 183)
+    expected = np.where(inside, GLOBE, NAN)[:, inside.any(1)][:, :, inside.any(0)]
+    assert_close(days_read("in.nc", "--region", "178,-177,8,12"), expected)
+
+
+def test_point_takes_the_nearest_sea_cell(days_read, tmp_path):
+    values = GLOBE.copy()
+    values[:, 1:4, :2] = NAN
+    values[:5, 2, 35] = NAN
+    write_globe(tmp_path / "in.nc", values=values)
+    assert_close(days_read("in.nc", "--point", "2,61"), values[:, 2:3, 35:])
+    assert "longitude 350 and latitude 60" in days_read.messages
+
+
+@pytest.mark.parametrize("storage", [{}, {"zlib": True, "chunksizes": (3, 4, 5)}])
+def test_area_mean(days_read, tmp_path, storage):
+    values = np.where(GLOBE > 18, NAN, GLOBE)
+    write_globe(tmp_path / "in.nc", values=values, **storage)
+    weights = np.cos(np.radians(LATITUDES))[:, None] * np.isfinite(values)
+    for flags, part in [([], np.s_[:]), (["--region", "-10,0,0,70"], np.s_[:, 1:9, [35, 0]])]:
+        expected = np.nansum((values * weights)[part], (1, 2)) / weights[part].sum((1, 2))
+        assert_close(days_read("in.nc", "--area-mean", *flags), expected)
+
+
+def test_area_mean_weighs_uneven_and_curvilinear_cells(days_read, tmp_path):
+    lat, lon = np.array([0, 0.1, 0.3]), np.array([0, 0.1, 0.2, 0.6])
+    weights = np.outer(np.gradient(lat) * np.cos(np.radians(lat)), np.gradient(lon))
+    expected = (VALUES * weights).sum((1, 2)) / weights.sum()
+    archives.write(tmp_path / "in.nc", DAYS, VALUES, lat=lat, lon=lon)
+    assert_close(days_read("in.nc", "--area-mean"), expected)
+    places = np.meshgrid(lat, lon, indexing="ij")
+    others = [("latitude", ["y", "x"], places[0]), ("longitude", ["y", "x"], places[1])]
+    archives.write(tmp_path / "in.nc", DAYS, VALUES, ("time", "y", "x"), others=others)
+    np.testing.assert_allclose(days_read("in.nc", "--area-mean"), expected, atol=1e-3)
+
+
+def test_the_variable_is_found_by_its_names(days_read, tmp_path):
+    def other(name, attributes=None):
+        return (name, ["time", "lat", "lon"], VALUES + 1, attributes)
+
+    skin = {"standard_name": "sea_surface_skin_temperature"}
+    for name, attributes, others in [
+        ("x", skin, [other("sst")]),
+        ("TOS", {}, [other("anom")]),
+        ("sst", skin, [other("x", skin)]),
+        ("x", {}, [("depth_of_floor", ["lat", "lon"], VALUES[0])]),
+    ]:
+        archives.write(
+            tmp_path / "in.nc", DAYS, VALUES, name=name, attributes=attributes, others=others
+        )
+        assert_close(days_read("in.nc"), VALUES)
+
+
+def test_a_folder_as_it_is_downloaded(days_read, seaheat, tmp_path):
+    folder = tmp_path / "海温 data's"
+    for path in archives.write_daily(folder / "2001", DAYS, VALUES):
+        path.with_name(path.name + ".md5").write_text("0123")
+    (folder / "README").write_text("notes")
+    (folder / "2001/._sst.20010220.nc").write_text("resource fork")
+    (folder / "loop").symlink_to(folder)
+    archives.write(folder / "lsmask.nc", DAYS[:1], VALUES[:1] * 0, name="lsmask")
+    for _ in range(2):
+        seaheat("climatology", folder, "-o", folder / "a result.nc")
+    assert_close(days_read(folder), VALUES)
+
+
+def test_only_the_files_that_a_job_needs_are_opened(days_read, tmp_path):
+    archives.write_daily(tmp_path / "in", DAYS, VALUES)[3].write_bytes(b"")
+    assert_close(days_read("in", days="03-01:03-05"), VALUES[9:14])
+
+
+def test_names_are_not_believed_against_the_files(days_read, tmp_path):
+    for day, name_day, field in zip(
+        DAYS, archives.days_from((2001, 2, 23), 20), VALUES, strict=True
+    ):
+        archives.write(tmp_path / "in/{}{:02}{:02}.nc".format(*name_day), [day], field[None])
+    assert_close(days_read("in", days="03-01:03-05"), VALUES[9:14])
+
+
+def test_more_files_than_descriptors(seaheat, tmp_path):
+    seaheat("synth", "in", "--like", "mcc2026", "--grid", "5x8", "--years", "2001:2002")
+    job = ["climatology", "in", "--layout", "mcc2026", "--leap-day", "omit", "--threads", 8]
+    seaheat(*job, "-o", "free")
+    seaheat(
+        *job, "-o", "tight", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
+    )
+    seaheat("compare", "free", "tight")
