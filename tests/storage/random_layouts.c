@@ -95,10 +95,15 @@ static patch choose_patch(sample *s, stored_value unwritten, stored_value beyond
     return part;
 }
 
+/* netCDF 4.4.1 opens no file with a user block, and not all with a filter after the checksum. */
+static bool library_is_old(void)
+{
+    return strverscmp(nc_inq_libvers(), "4.8") < 0;
+}
+
 static void assert_library_reads_back(sample *s, const header *direct)
 {
-    /* netCDF 4.4.1 may fail to open such a file; 4.8 writes them itself. */
-    if (s->has_filter_after_checksum && strverscmp(nc_inq_libvers(), "4.8") < 0) {
+    if (s->has_filter_after_checksum && library_is_old()) {
         return;
     }
     test_file library;
@@ -301,7 +306,7 @@ static void hdf5_files(void **state)
     for (uint64_t i = 0; i < 2 * FILES; i++) {
         sample s = {.seed = 2000 + i};
         const hid_t creation = H5Pcreate(H5P_FILE_CREATE);
-        const bool has_user_block = one_in(&s, 15);
+        const bool has_user_block = one_in(&s, 15) && !library_is_old();
         assert_hdf5(H5Pset_userblock(creation, has_user_block ? 1024 : 0));
         if (one_in(&s, 2)) {
             /* Nodes of two or four entries make deep trees of few chunks. */
