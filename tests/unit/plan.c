@@ -1,0 +1,99 @@
+/* The bookkeeping of tiles and batches. */
+#include "archive/tiling.h"
+#include "base/random.h"
+#include "climatology/batches.h"
+#include "support/unit.h"
+
+static void tiles_cover_the_selection_once_and_follow_blocks(void **state)
+{
+    (void)state;
+    uint64_t seed = 1;
+    for (int trial = 0; trial < 2000; trial++) {
+        axis_extent axis = {.stored_length = random_between(&seed, 1, 200)};
+        axis.first = random_between(&seed, 0, axis.stored_length - 1);
+        axis.count = random_between(&seed, 1, axis.stored_length);
+        axis.block = random_between(&seed, 1, axis.stored_length);
+        const storage_shape storage = {.axes = {axis, axis}, .block_days = 1};
+        const axis_cut cuts[2] = {{0}, {axis.block, random_between(&seed, 1, axis.block)}};
+        arena memory = {0};
+        tiling tiles;
+        seaheat_error error;
+        assert_ok(make_tiling(&storage, cuts, &memory, &tiles, &error), error);
+        size_t next = 0;
+        for (size_t i = 0; i < tile_count(&tiles); i++) {
+            const rectangle tile = tile_at(&tiles, i);
+            const size_t start = (axis.first + next) % axis.stored_length;
+            assert_int_equal(tile.first[COLUMNS], next);
+            assert_in_range(tile.count[COLUMNS], 1, tiles.longest[COLUMNS]);
+            assert_int_equal(start / axis.block, (start + tile.count[COLUMNS] - 1) / axis.block);
+            next += tile.count[COLUMNS];
+        }
+        assert_int_equal(next, axis.count);
+        arena_free(&memory);
+    }
+}
+
+static void random_agenda(uint64_t *seed, agenda *slots)
+{
+    seaheat_climatology_options settings;
+    seaheat_climatology_options_init(&settings, sizeof settings);
+    const seaheat_month_day days[] = {{1, 1}, {2, 13}, {2, 28}, {2, 29}, {3, 1}, {3, 16}, {12, 30}};
+    const int widths[] = {0, 3, 31, 181, 359};
+    settings.has_days = true;
+    settings.first_day = days[random_between(seed, 0, 6)];
+    settings.last_day = days[random_between(seed, 0, 6)];
+    settings.smooth = widths[random_between(seed, 0, 4)];
+    const calendar_kind calendars[] = {CALENDAR_STANDARD, CALENDAR_ALL_LEAP, CALENDAR_360_DAY};
+    seaheat_error error;
+    assert_ok(make_agenda(&settings, calendars[random_between(seed, 0, 2)], slots, &error), error);
+}
+
+/* `held` has the slot that each row holds. */
+static void assert_held(const agenda *slots, const batch_list *list, const int *held, int centre,
+                        int width)
+{
+    for (int i = centre - width / 2; i <= centre + width / 2; i++) {
+        const int index = wrap_slot(&slots->table, i);
+        assert_int_equal(held[list->rows[index]], index);
+    }
+}
+
+static void no_row_is_reused_while_a_slot_needs_it(void **state)
+{
+    (void)state;
+    uint64_t seed = 2;
+    for (int trial = 0; trial < 500; trial++) {
+        agenda slots;
+        batch_list list;
+        random_agenda(&seed, &slots);
+        make_batches(&slots, (int)random_between(&seed, 1, 70), &list);
+        int held[MAX_SLOTS];
+        for (int row = 0; row < MAX_SLOTS; row++) {
+            held[row] = -1;
+        }
+        int written = 0;
+        for (const batch *next = list.batches; next < list.batches + list.count; next++) {
+            for (int i = next->first_slot; i < next->first_slot + next->pools; i++) {
+                held[list.rows[i]] = i;
+            }
+            if (next->completes_leap_day) {
+                held[list.rows[slots.table.leap_day]] = slots.table.leap_day;
+                assert_held(&slots, &list, held, slots.table.leap_day, 3);
+            }
+            for (int i = 0; i < next->ready_count; i++) {
+                assert_held(&slots, &list, held, slots.written_index[list.ready[written++]],
+                            slots.smoothing);
+            }
+        }
+        assert_int_equal(written, slots.written_count);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(tiles_cover_the_selection_once_and_follow_blocks),
+        cmocka_unit_test(no_row_is_reused_while_a_slot_needs_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
