@@ -1,5 +1,3 @@
-pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-
 # seaheat_unit_test(NAME SOURCE...) builds the cmocka program build/bin/test_NAME, which sees the
 # library's internals. It exits with 77 where the hardware that it needs is absent.
 function(seaheat_unit_test name)
