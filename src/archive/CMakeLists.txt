@@ -21,6 +21,8 @@ target_sources(seaheat_objects PRIVATE
     scan.c
     selection.c
     survey.c
+    team.c
+    tile_options.c
     tiling.c
     time_steps.c
     time_units.c

@@ -16,6 +16,13 @@ typedef struct {
     size_t count[2];
 } rectangle;
 
+/* Some consecutive cells of a tile, which are numbered in C order. */
+typedef struct {
+    rectangle tile;
+    size_t first;
+    size_t count;
+} cell_span;
+
 typedef struct {
     const char *name; /* NULL where the grid has no such coordinate */
     bool spans[2];    /* whether it varies along rows, and along columns */
@@ -55,6 +62,24 @@ static inline size_t rectangle_cells(const rectangle *area)
 static inline rectangle whole_grid(const grid *cells)
 {
     return (rectangle){.count = {cells->shape[ROWS], cells->shape[COLUMNS]}};
+}
+
+/* The number in the grid of a span's cell. */
+static inline size_t span_cell(const grid *cells, const cell_span *span, size_t index)
+{
+    const rectangle *tile = &span->tile;
+    const size_t row = tile->first[ROWS] + (span->first + index) / tile->count[COLUMNS];
+    const size_t column = tile->first[COLUMNS] + (span->first + index) % tile->count[COLUMNS];
+    return row * cells->shape[COLUMNS] + column;
+}
+
+/* How many of a span's cells from that one on are consecutive in the grid too. */
+static inline size_t span_stretch(const grid *cells, const cell_span *span, size_t index)
+{
+    const size_t width = span->tile.count[COLUMNS];
+    const size_t in_row = width - (span->first + index) % width;
+    const size_t left = span->count - index;
+    return width == cells->shape[COLUMNS] || left < in_row ? left : in_row;
 }
 
 static inline size_t coordinate_length(const grid *cells, const coordinate *which, int axis)

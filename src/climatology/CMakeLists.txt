@@ -7,5 +7,4 @@ target_sources(seaheat_objects PRIVATE
     plan.c
     plan_shape.c
     settings.c
-    team.c
 )

@@ -1,4 +1,6 @@
 /* seaheat_climatology: the job from its options to its report. */
+#include "climatology/job.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -114,7 +116,6 @@ static seaheat_status plan_job(job *self, seaheat_error *error)
 
 static seaheat_status compute(job *self, seaheat_error *error)
 {
-    TRY(archive_prepare(self->source, &self->wanted, error));
     const curve_contents contents = {&self->output, &self->settings, archive_describe(self->source),
                                      self->slots.written, self->slots.written_count};
     TRY(check_curve_output(&contents, self->source, error));
@@ -167,21 +168,30 @@ static seaheat_status commit(job *self, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-static void report_work(const job *self, seaheat_report *report)
+void report_input(const archive *source, seaheat_report *report)
 {
-    const archive_facts *facts = archive_describe(self->source);
+    const archive_facts *facts = archive_describe(source);
     snprintf(report->variable, sizeof report->variable, "%s", facts->variable);
     snprintf(report->reader, sizeof report->reader, "%s", facts->reader);
-    report->first_year = self->settings.first_year;
-    report->last_year = self->settings.last_year;
     report->cells = grid_cells(facts->grid);
-    report->slots = (size_t)self->slots.written_count;
     report->days = facts->days;
     report->absent_days = facts->absent_days;
     report->files = facts->files;
     report->skipped_files = facts->skipped_files.count;
-    report->bytes_read = archive_bytes_read(self->source) +
-                         (self->run.dry_run ? plan_bytes_to_read(&self->plan, self->source) : 0);
+    report->bytes_read = archive_bytes_read(source);
+}
+
+static void report_work(const job *self, seaheat_report *report)
+{
+    const plan *course = &self->plan;
+    report_input(self->source, report);
+    report->first_year = self->settings.first_year;
+    report->last_year = self->settings.last_year;
+    report->slots = (size_t)self->slots.written_count;
+    if (self->run.dry_run) {
+        report->bytes_read +=
+            bytes_to_read(self->source, &course->tiles, course->reads, course->read_count);
+    }
 }
 
 static void report_running(const job *self, seaheat_report *report)
@@ -215,10 +225,12 @@ static seaheat_status run_job(job *self, const seaheat_input_options *input, sea
 {
     TRY(open_output(self, error));
     TRY(open_input(self, input, error));
+    TRY(archive_prepare(self->source, &self->wanted, error));
     TRY(compute(self, error));
     while (archive_met_damage(self->source)) {
         release_output(self);
         TRY(open_output(self, error));
+        TRY(archive_prepare(self->source, &self->wanted, error));
         TRY(compute(self, error));
     }
     if (!self->run.dry_run) {
@@ -262,6 +274,44 @@ seaheat_status seaheat_climatology(const seaheat_input_options *input,
         self->report.total_seconds = seconds_now() - self->start;
         options_export(report, report->size, &self->report, sizeof self->report);
     }
+    free(self);
+    return status;
+}
+
+static seaheat_status run_part(job *self, seaheat_error *error)
+{
+    TRY(engine_open(&self->run, &self->backend, error));
+    TRY(make_agenda(&self->settings, archive_describe(self->source)->calendar, &self->slots,
+                    error));
+    self->wanted = agenda_filter(&self->slots, &self->settings);
+    TRY(compute(self, error));
+    if (!self->run.dry_run) {
+        TRY(curve_writer_finish(self->writer, &self->run, error));
+    }
+    report_work(self, &self->report);
+    report_running(self, &self->report);
+    return SEAHEAT_OK;
+}
+
+seaheat_status stage_climatology(archive *source, const seaheat_climatology_options *settings,
+                                 const seaheat_run_options *run, staging *place,
+                                 seaheat_report *report, seaheat_error *error)
+{
+    job *self = calloc(1, sizeof *self);
+    if (!self) {
+        return OUT_OF_MEMORY(error);
+    }
+    self->start = seconds_now();
+    self->run = *run;
+    self->settings = *settings;
+    self->source = source;
+    self->stage = place;
+    seaheat_output_options_init(&self->output, sizeof self->output);
+    const seaheat_status status = run_part(self, error);
+    self->stage = NULL; /* it stays the caller's */
+    release_output(self);
+    arena_free(&self->memory);
+    *report = self->report;
     free(self);
     return status;
 }

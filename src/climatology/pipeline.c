@@ -3,10 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "archive/team.h"
 #include "base/machine.h"
 #include "base/numbers.h"
 #include "climatology/finishing.h"
-#include "climatology/team.h"
 
 /* A team, with its ring of columns and the curves of each band of its tile. */
 typedef struct {
@@ -127,9 +127,8 @@ static seaheat_status reduce_band(worker *self, const team_task *task, seaheat_e
 {
     const pipeline *parts = self->parts;
     const plan *course = parts->plan;
-    const batch *pools = task->reduces;
-    cell_span cells = {.tile = task->tile, .first = task->band * course->shape.band_cells};
-    cells.count = size_min(course->shape.band_cells, rectangle_cells(&task->tile) - cells.first);
+    const batch *pools = task->band_work;
+    const cell_span cells = task->cells;
     const slab samples = {
         .samples = self->station->ring + cells.first * sample_bytes(parts->job->encoding.type),
         .cells = cells.count,
@@ -161,7 +160,7 @@ static seaheat_status take_tasks(worker *self, seaheat_error *error)
     team_task task;
     while (team_take(&self->station->threads, &task)) {
         const seaheat_status status =
-            task.reduces ? reduce_band(self, &task, error) : read_days(self, &task, error);
+            task.band_work ? reduce_band(self, &task, error) : read_days(self, &task, error);
         team_finish(&self->station->threads, status == SEAHEAT_OK);
         TRY(status);
     }
@@ -236,8 +235,12 @@ seaheat_status run_pipeline(const pipeline *parts, const seaheat_run_options *ru
     const plan *course = parts->plan;
     pipeline_run state = {
         .parts = parts,
-        .work = {.plan = course,
-                 .source = parts->source,
+        .work = {.source = parts->source,
+                 .tiles = &course->tiles,
+                 .steps = course->steps,
+                 .step_count = course->step_count,
+                 .band_cells = course->shape.band_cells,
+                 .team_size = course->shape.threads / course->shape.teams,
                  .progress = {.name = "climatology",
                               .total = tile_count(&course->tiles) * (size_t)course->step_count}},
     };

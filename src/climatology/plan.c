@@ -11,7 +11,7 @@ static int by_day(const void *left, const void *right)
 }
 
 /* Appends the reads of columns `from` up to `to`. */
-static plan_step read_columns(const plan_terms *terms, plan *self, day_read *reads, int from,
+static team_step read_columns(const plan_terms *terms, plan *self, day_read *reads, int from,
                               int to)
 {
     const day_filter *wanted = terms->wanted;
@@ -28,7 +28,7 @@ static plan_step read_columns(const plan_terms *terms, plan *self, day_read *rea
     }
     const size_t count = (size_t)(&reads[self->read_count] - first);
     qsort(first, count, sizeof *first, by_day);
-    return (plan_step){.reads = first, .read_count = count};
+    return (team_step){.reads = first, .read_count = count};
 }
 
 static void list_steps(const plan_terms *terms, plan *self, day_read *reads)
@@ -47,7 +47,7 @@ static void list_steps(const plan_terms *terms, plan *self, day_read *reads)
         const int ahead = is_last ? end : next[1].first_column + next[1].pools + overlap;
         const int until = ahead - next->first_column <= self->shape.ring_columns ? ahead : end;
         self->steps[self->step_count] = read_columns(terms, self, reads, loaded, until);
-        self->steps[self->step_count++].reduces = next;
+        self->steps[self->step_count++].band_work = next;
         loaded = until;
     }
 }
@@ -67,21 +67,4 @@ seaheat_status make_plan(const plan_terms *terms, const plan_shape *shape, arena
     result->reads = reads;
     list_steps(terms, result, reads);
     return SEAHEAT_OK;
-}
-
-uint64_t plan_bytes_to_read(const plan *self, const archive *source)
-{
-    uint64_t bytes = 0;
-    for (size_t index = 0; index < tile_count(&self->tiles); index++) {
-        const rectangle tile = tile_at(&self->tiles, index);
-        const day_read *last = NULL; /* that fetched something */
-        for (const day_read *read = self->reads; read < self->reads + self->read_count; read++) {
-            if (!last || !archive_days_share_blocks(source, last->day, read->day)) {
-                const uint64_t fetched = archive_bytes_to_read(source, read->day, &tile);
-                bytes += fetched;
-                last = fetched > 0 ? read : last;
-            }
-        }
-    }
-    return bytes;
 }

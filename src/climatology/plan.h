@@ -7,7 +7,7 @@
 #ifndef SEAHEAT_CLIMATOLOGY_PLAN_H
 #define SEAHEAT_CLIMATOLOGY_PLAN_H
 
-#include "archive/archive.h"
+#include "archive/team.h"
 #include "backend/engine.h"
 #include "climatology/batches.h"
 
@@ -44,21 +44,10 @@ typedef struct {
 bool choose_shape(const plan_terms *terms, plan_shape *chosen);
 
 typedef struct {
-    int day;    /* one that no archive has, where the baseline's edge cuts it off */
-    size_t row; /* in the ring */
-} day_read;
-
-typedef struct {
-    const day_read *reads; /* in date order */
-    size_t read_count;
-    const batch *reduces; /* or NULL */
-} plan_step;
-
-typedef struct {
     plan_shape shape;
     tiling tiles;
     batch_list batches;
-    plan_step steps[2 * MAX_SLOTS];
+    team_step steps[2 * MAX_SLOTS]; /* whose work on bands is a batch to reduce */
     int step_count;
     const day_read *reads; /* of all steps */
     size_t read_count;
@@ -66,7 +55,5 @@ typedef struct {
 
 seaheat_status make_plan(const plan_terms *terms, const plan_shape *shape, arena *memory,
                          plan *result, seaheat_error *error);
-
-uint64_t plan_bytes_to_read(const plan *self, const archive *source);
 
 #endif

@@ -1,29 +1,17 @@
 /* Choosing a plan's shape: every sensible one is priced, and the cheapest that fits wins. */
 #include <math.h>
 
+#include "archive/tile_options.h"
 #include "base/numbers.h"
 #include "climatology/plan.h"
 
-/* Rough costs in seconds, of one core. Only their proportions matter. */
-static const double per_byte_copied = 0.15e-9;
-static const double per_byte_decoded = 1e-9;
-static const double per_byte_reduced = 0.15e-9;
-static const double per_byte_faulted = 0.4e-9;
-static const double per_request = 2e-6;
-static const double per_open = 4e-6;
-static const double sorting_share = 0.45; /* of reducing; a batch sorts its overlap again */
-static const double waiting_share = 0.1;  /* of a team's time, at the ends of its steps */
+static const double per_byte_reduced = 0.15e-9; /* seconds, as in tile_options.h */
+static const double sorting_share = 0.45;       /* of reducing; a batch sorts its overlap again */
+static const double waiting_share = 0.1;        /* of a team's time, at the ends of its steps */
 
 enum {
-    MAX_CUTS = 128,
-    MAX_PIECES = 65536,
     MAX_BATCH_SIZES = 12
 };
-
-typedef struct {
-    axis_cut cut;
-    cut_measure measure;
-} cut_option;
 
 typedef struct {
     int pools;
@@ -39,38 +27,6 @@ typedef struct {
     plan_shape fastest; /* of those that fit */
     plan_shape smallest;
 } shape_search;
-
-/* A tile shape under consideration. */
-typedef struct {
-    const cut_option *axes[2];
-    size_t cells;
-    size_t count;
-    size_t reader_bytes;
-} tile_option;
-
-static size_t next_size(size_t size)
-{
-    return size + divide_up(size, 3);
-}
-
-static int list_cuts(const axis_extent *axis, size_t shortest, cut_option *options)
-{
-    int count = 0;
-    options[count++].cut = (axis_cut){0};
-    shortest = size_max(shortest, axis->count / MAX_PIECES);
-    for (size_t blocks = 1; blocks * axis->block < axis->count; blocks = next_size(blocks)) {
-        if (blocks * axis->block >= shortest) {
-            options[count++].cut = (axis_cut){blocks * axis->block, blocks * axis->block};
-        }
-    }
-    for (size_t parts = 2; axis->block / parts >= shortest; parts = next_size(parts)) {
-        options[count++].cut = (axis_cut){axis->block, divide_up(axis->block, parts)};
-    }
-    for (int i = 0; i < count; i++) {
-        options[i].measure = measure_cut(axis, options[i].cut);
-    }
-    return count;
-}
 
 /* Multiples of the window waste no merges. */
 static void list_batch_options(shape_search *search)
@@ -125,14 +81,6 @@ static void size_up(const shape_search *search, const tile_option *tile,
     shape->memory_bytes = (uint64_t)fmin(bytes, 0x1p62);
 }
 
-/* Requests to read, or to write, one day of the whole grid. */
-static double requests_per_day(const shape_search *search, const tile_option *tile, bool whole_rows)
-{
-    const double across = (double)tile->axes[COLUMNS]->measure.pieces;
-    return across == 1 && whole_rows ? (double)tile->count
-                                     : across * (double)search->storage->axes[ROWS].count;
-}
-
 static double reading_seconds(const shape_search *search, const tile_option *tile,
                               const batch_option *batches)
 {
@@ -144,17 +92,7 @@ static double reading_seconds(const shape_search *search, const tile_option *til
     const double days =
         batches->count * fmin(job->years * (columns / batches->count + block_days - 1),
                               job->years * 366.0 + block_days - 1);
-    const double touched =
-        (double)tile->axes[ROWS]->measure.touched * (double)tile->axes[COLUMNS]->measure.touched;
-    const double bytes = days * touched * (double)sample_bytes(job->encoding.type);
-    const axis_extent *across = &storage->axes[COLUMNS];
-    const double requests =
-        storage->is_blocked
-            ? (double)tile->count
-            : requests_per_day(search, tile, across->count == across->stored_length);
-    return bytes * (storage->is_blocked ? per_byte_decoded : per_byte_copied) +
-           columns * job->years * requests *
-               (per_request + (storage->files_stay_open ? 0 : per_open));
+    return tile_reading_seconds(search->terms->source, tile, days, columns * job->years);
 }
 
 static void price(const shape_search *search, const tile_option *tile, const batch_option *batches,
@@ -168,7 +106,7 @@ static void price(const shape_search *search, const tile_option *tile, const bat
     const double reducing =
         cells * columns * job->years * (double)sample_bytes(job->encoding.type) * per_byte_reduced;
     const double writing = slots->written_count * (2.0 + job->percentile_count) *
-                           requests_per_day(search, tile, true) * 2 * per_request;
+                           requests_per_day(storage, tile, true) * 2 * per_request;
 
     const double team_size = (double)shape->threads / shape->teams;
     /* The days of one block are read by one thread. */
@@ -199,28 +137,20 @@ static void consider(shape_search *search, const tile_option *tile, const batch_
     }
 }
 
-static void consider_tile(shape_search *search, const cut_option *rows, const cut_option *columns,
-                          int threads)
+static void consider_tile(shape_search *search, const tile_option *tile, int threads)
 {
-    const size_t longest[2] = {rows->measure.longest, columns->measure.longest};
-    const tile_option tile = {
-        .axes = {rows, columns},
-        .cells = longest[ROWS] * longest[COLUMNS],
-        .count = rows->measure.pieces * columns->measure.pieces,
-        .reader_bytes = archive_reader_bytes(search->terms->source, longest),
-    };
-    for (int teams = (int)size_min((size_t)threads, tile.count); teams >= 1; teams /= 2) {
+    for (int teams = (int)size_min((size_t)threads, tile->count); teams >= 1; teams /= 2) {
         for (int i = 0; i < search->batch_option_count; i++) {
             const batch_option *batches = &search->batch_options[i];
-            plan_shape shape = {.cuts = {rows->cut, columns->cut},
+            plan_shape shape = {.cuts = {tile->axes[ROWS]->cut, tile->axes[COLUMNS]->cut},
                                 .threads = threads,
                                 .teams = teams,
                                 .batch_pools = batches->pools,
                                 .ring_columns = batches->pools + search->terms->job->window - 1};
-            consider(search, &tile, batches, shape);
+            consider(search, tile, batches, shape);
             if (teams < threads && batches->count > 1) {
                 shape.ring_columns += batches->pools; /* to read the next batch meanwhile */
-                consider(search, &tile, batches, shape);
+                consider(search, tile, batches, shape);
             }
         }
     }
@@ -233,13 +163,12 @@ bool choose_shape(const plan_terms *terms, plan_shape *chosen)
                            .fastest.seconds = INFINITY,
                            .smallest.memory_bytes = UINT64_MAX};
     list_batch_options(&search);
-    cut_option rows[MAX_CUTS];
-    cut_option columns[MAX_CUTS];
-    const int row_count = list_cuts(&search.storage->axes[ROWS], 1, rows);
-    const int column_count = list_cuts(&search.storage->axes[COLUMNS], 8, columns);
+    tile_options tiles;
+    list_tile_options(terms->source, &tiles);
     for (int threads = terms->threads; threads >= 1 && search.fastest.threads == 0; threads /= 2) {
-        for (int i = 0; i < row_count * column_count; i++) {
-            consider_tile(&search, &rows[i / column_count], &columns[i % column_count], threads);
+        for (int i = 0; i < tiles.count; i++) {
+            const tile_option tile = tile_option_at(&tiles, i);
+            consider_tile(&search, &tile, threads);
         }
     }
     const bool fits = search.fastest.threads > 0;

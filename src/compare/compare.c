@@ -7,6 +7,7 @@
 #include "base/threads.h"
 #include "base/units.h"
 #include "compare/tally.h"
+#include "output/saved.h"
 
 enum {
     SIDES = 2,
@@ -262,7 +263,7 @@ static seaheat_status run_job(compare_job *job, const char *first, const char *s
 {
     TRY(saved_open(first, &job->sides[0], error));
     TRY(saved_open(second, &job->sides[1], error));
-    TRY(align_grids(&job->sides[0], &job->sides[1], &job->order, error));
+    TRY(align_grids(&job->sides[0].cells, first, &job->sides[1].cells, second, &job->order, error));
     TRY(check_units(job, error));
     TRY(pair_up(job, error));
     const size_t tasks = job->result->variable_count * job->result->days;

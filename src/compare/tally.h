@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_COMPARE_TALLY_H
 #define SEAHEAT_COMPARE_TALLY_H
 
-#include "compare/alignment.h"
+#include "output/alignment.h"
 
 /* Of one variable on one day. Starts as {0}. Cells are numbered as in the first grid. */
 typedef struct {

@@ -1,4 +1,5 @@
 target_sources(seaheat_objects PRIVATE
+    alignment.c
     chunk_writer.c
     csv.c
     curve_layouts.c

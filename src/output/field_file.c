@@ -206,37 +206,14 @@ seaheat_status field_file_create(staging *stage, const char *name, const field_l
     return open_plain(file, error);
 }
 
-/* Returns 0 or an errno value. */
-static int write_all(int descriptor, const char *bytes, size_t count, uint64_t offset)
-{
-    while (count > 0) {
-        const ssize_t written = pwrite(descriptor, bytes, count, (off_t)offset);
-        if (written < 0 && errno != EINTR) {
-            return errno;
-        }
-        const size_t step = written > 0 ? (size_t)written : 0;
-        bytes += step;
-        offset += step;
-        count -= step;
-    }
-    return 0;
-}
-
 static int write_span(const field_file *file, int descriptor, const field_place *field, size_t step,
                       const cell_span *cells, const char *values)
 {
     const grid *all = file->layout.grid;
-    const rectangle *tile = &cells->tile;
-    const size_t width = tile->count[COLUMNS];
     int cause = 0;
     for (size_t done = 0, length; done < cells->count && cause == 0; done += length) {
-        const size_t row = (cells->first + done) / width;
-        const size_t column = (cells->first + done) % width;
-        length =
-            size_min(cells->count - done, width == all->shape[COLUMNS] ? SIZE_MAX : width - column);
-        const size_t index = step * grid_cells(all) +
-                             (tile->first[ROWS] + row) * all->shape[COLUMNS] +
-                             tile->first[COLUMNS] + column;
+        length = span_stretch(all, cells, done);
+        const size_t index = step * grid_cells(all) + span_cell(all, cells, done);
         cause = write_all(descriptor, values + done * field->value_bytes,
                           length * field->value_bytes, field->offset + index * field->value_bytes);
     }

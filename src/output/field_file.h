@@ -33,13 +33,6 @@ void define_grid(field_file *file, netcdf_writer *netcdf);
 int define_field(field_file *file, netcdf_writer *netcdf, const char *name, nc_type type,
                  int step_dimension);
 
-/* Some consecutive cells of a tile, which are numbered in C order. */
-typedef struct {
-    rectangle tile;
-    size_t first;
-    size_t count;
-} cell_span;
-
 /* `values` has the field's type. Thread-safe. */
 seaheat_status field_file_write(const field_file *file, int field, size_t step,
                                 const cell_span *cells, const void *values, seaheat_error *error);

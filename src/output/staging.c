@@ -41,6 +41,22 @@ seaheat_status cannot_write(const char *path, int cause, seaheat_error *error)
                 is_full ? "; free some space, or write elsewhere" : "");
 }
 
+int write_all(int descriptor, const void *data, size_t count, uint64_t offset)
+{
+    const char *bytes = data;
+    while (count > 0) {
+        const ssize_t written = pwrite(descriptor, bytes, count, (off_t)offset);
+        if (written < 0 && errno != EINTR) {
+            return errno;
+        }
+        const size_t step = written > 0 ? (size_t)written : 0;
+        bytes += step;
+        offset += step;
+        count -= step;
+    }
+    return 0;
+}
+
 static seaheat_status resolve_target(staging *self, seaheat_error *error)
 {
     char resolved[PATH_MAX];

@@ -38,4 +38,7 @@ void staging_close(staging *self);
 /* "PATH: cannot write: " and what the errno value means. */
 seaheat_status cannot_write(const char *path, int cause, seaheat_error *error);
 
+/* Returns 0 or an errno value. */
+int write_all(int descriptor, const void *data, size_t count, uint64_t offset);
+
 #endif

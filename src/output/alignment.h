@@ -1,8 +1,9 @@
 /* Finding each cell of one grid in another that may store the same places in another order. */
-#ifndef SEAHEAT_COMPARE_ALIGNMENT_H
-#define SEAHEAT_COMPARE_ALIGNMENT_H
+#ifndef SEAHEAT_OUTPUT_ALIGNMENT_H
+#define SEAHEAT_OUTPUT_ALIGNMENT_H
 
-#include "output/saved.h"
+#include "archive/grid.h"
+#include "base/text.h"
 
 typedef struct {
     bool is_transposed;  /* the second grid's rows are the first's columns */
@@ -10,8 +11,8 @@ typedef struct {
 } alignment;
 
 /* Fails, naming a difference, unless the coordinates agree in some order. */
-seaheat_status align_grids(const saved_climatology *first, const saved_climatology *second,
-                           alignment *order, seaheat_error *error);
+seaheat_status align_grids(const grid *first, const char *first_path, const grid *second,
+                           const char *second_path, alignment *order, seaheat_error *error);
 
 /* The second grid's rectangle that has the cells of this one in the first. */
 rectangle aligned_area(const alignment *order, const grid *first, const rectangle *area);

@@ -1,4 +1,4 @@
-#include "compare/alignment.h"
+#include "output/alignment.h"
 
 #include <string.h>
 
@@ -143,10 +143,10 @@ static bool looks_transposed(const grid *first, const grid *second)
            same_name(first->dimensions[COLUMNS], second->dimensions[ROWS]);
 }
 
-seaheat_status align_grids(const saved_climatology *first, const saved_climatology *second,
-                           alignment *order, seaheat_error *error)
+seaheat_status align_grids(const grid *first, const char *first_path, const grid *second,
+                           const char *second_path, alignment *order, seaheat_error *error)
 {
-    trial tried = {&first->cells, &second->cells, {.is_transposed = false}};
+    trial tried = {first, second, {.is_transposed = false}};
     tried.order.is_transposed = looks_transposed(tried.first, tried.second);
     const size_t *shape = tried.first->shape;
     const size_t rows = tried.second->shape[aligned_axis(&tried.order, ROWS)];
@@ -163,6 +163,6 @@ seaheat_status align_grids(const saved_climatology *first, const saved_climatolo
         }
     }
     return FAIL(error, SEAHEAT_ERROR_INPUT,
-                "%s and %s have different grids: %s; regrid one of them", first->path, second->path,
+                "%s and %s have different grids: %s; regrid one of them", first_path, second_path,
                 difference.message);
 }

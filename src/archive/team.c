@@ -1,4 +1,4 @@
-#include "climatology/team.h"
+#include "archive/team.h"
 
 #include "base/numbers.h"
 
@@ -19,10 +19,9 @@ void team_end(team *self)
     pthread_mutex_destroy(&self->lock);
 }
 
-static void take_reads(team *self, const plan_step *step, team_task *task)
+static void take_reads(team *self, const team_step *step, team_task *task)
 {
-    const plan_shape *shape = &self->work->plan->shape;
-    const size_t tasks = TASKS_PER_THREAD * (size_t)(shape->threads / shape->teams);
+    const size_t tasks = TASKS_PER_THREAD * (size_t)self->work->team_size;
     size_t end = size_min(self->reads_taken + divide_up(step->read_count, tasks), step->read_count);
     while (end < step->read_count &&
            archive_days_share_blocks(self->work->source, step->reads[end - 1].day,
@@ -37,16 +36,19 @@ static void take_reads(team *self, const plan_step *step, team_task *task)
 /* False if the step has no task left to give. */
 static bool take_from_step(team *self, team_task *task)
 {
-    const plan *course = self->work->plan;
-    const plan_step *step = &course->steps[self->step];
-    *task = (team_task){self->tile_index, tile_at(&course->tiles, self->tile_index), .reads = NULL};
+    const team_work *work = self->work;
+    const team_step *step = &work->steps[self->step];
+    *task = (team_task){self->tile_index, tile_at(work->tiles, self->tile_index), .reads = NULL};
     const size_t bands =
-        step->reduces ? divide_up(rectangle_cells(&task->tile), course->shape.band_cells) : 0;
+        step->band_work ? divide_up(rectangle_cells(&task->tile), work->band_cells) : 0;
     /* Reads and bands alternate, so that reading, computing and writing overlap. */
     if (self->bands_taken < bands &&
         self->bands_taken * step->read_count <= self->reads_taken * bands) {
-        task->reduces = step->reduces;
+        task->band_work = step->band_work;
         task->band = self->bands_taken++;
+        const size_t first = task->band * work->band_cells;
+        task->cells = (cell_span){task->tile, first,
+                                  size_min(work->band_cells, rectangle_cells(&task->tile) - first)};
         return true;
     }
     if (self->reads_taken < step->read_count) {
@@ -61,7 +63,7 @@ static void begin_next_step(team *self)
     self->work->progress.done++;
     self->reads_taken = 0;
     self->bands_taken = 0;
-    if (++self->step == self->work->plan->step_count) {
+    if (++self->step == self->work->step_count) {
         self->step = 0;
         self->tile_index = self->work->next_tile++;
     }
@@ -72,8 +74,7 @@ bool team_take(team *self, team_task *task)
     const team_work *work = self->work;
     bool has_task = false;
     pthread_mutex_lock(&self->lock);
-    while (!has_task && !work->progress.stopping &&
-           self->tile_index < tile_count(&work->plan->tiles)) {
+    while (!has_task && !work->progress.stopping && self->tile_index < tile_count(work->tiles)) {
         has_task = take_from_step(self, task);
         if (has_task) {
             self->tasks_running++;
@@ -97,4 +98,22 @@ void team_finish(team *self, bool succeeded)
         pthread_cond_broadcast(&self->step_ended);
     }
     pthread_mutex_unlock(&self->lock);
+}
+
+uint64_t bytes_to_read(const archive *source, const tiling *tiles, const day_read *reads,
+                       size_t count)
+{
+    uint64_t bytes = 0;
+    for (size_t index = 0; index < tile_count(tiles); index++) {
+        const rectangle tile = tile_at(tiles, index);
+        const day_read *last = NULL; /* that fetched something */
+        for (const day_read *read = reads; read < reads + count; read++) {
+            if (!last || !archive_days_share_blocks(source, last->day, read->day)) {
+                const uint64_t fetched = archive_bytes_to_read(source, read->day, &tile);
+                bytes += fetched;
+                last = fetched > 0 ? read : last;
+            }
+        }
+    }
+    return bytes;
 }

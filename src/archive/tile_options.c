@@ -1,0 +1,76 @@
+#include "archive/tile_options.h"
+
+#include "base/numbers.h"
+
+enum {
+    MAX_PIECES = 65536
+};
+
+static size_t next_size(size_t size)
+{
+    return size + divide_up(size, 3);
+}
+
+static int list_cuts(const axis_extent *axis, size_t shortest, cut_option *options)
+{
+    int count = 0;
+    options[count++].cut = (axis_cut){0};
+    shortest = size_max(shortest, axis->count / MAX_PIECES);
+    for (size_t blocks = 1; blocks * axis->block < axis->count; blocks = next_size(blocks)) {
+        if (blocks * axis->block >= shortest) {
+            options[count++].cut = (axis_cut){blocks * axis->block, blocks * axis->block};
+        }
+    }
+    for (size_t parts = 2; axis->block / parts >= shortest; parts = next_size(parts)) {
+        options[count++].cut = (axis_cut){axis->block, divide_up(axis->block, parts)};
+    }
+    for (int i = 0; i < count; i++) {
+        options[i].measure = measure_cut(axis, options[i].cut);
+    }
+    return count;
+}
+
+void list_tile_options(const archive *source, tile_options *options)
+{
+    const axis_extent *axes = archive_describe(source)->storage.axes;
+    options->source = source;
+    options->column_count = list_cuts(&axes[COLUMNS], 8, options->cuts[COLUMNS]);
+    options->count = list_cuts(&axes[ROWS], 1, options->cuts[ROWS]) * options->column_count;
+}
+
+tile_option tile_option_at(const tile_options *options, int index)
+{
+    const cut_option *rows = &options->cuts[ROWS][index / options->column_count];
+    const cut_option *columns = &options->cuts[COLUMNS][index % options->column_count];
+    const size_t longest[2] = {rows->measure.longest, columns->measure.longest};
+    return (tile_option){
+        .axes = {rows, columns},
+        .cells = longest[ROWS] * longest[COLUMNS],
+        .count = rows->measure.pieces * columns->measure.pieces,
+        .reader_bytes = archive_reader_bytes(options->source, longest),
+    };
+}
+
+double requests_per_day(const storage_shape *storage, const tile_option *tile, bool whole_rows)
+{
+    const double across = (double)tile->axes[COLUMNS]->measure.pieces;
+    return across == 1 && whole_rows ? (double)tile->count
+                                     : across * (double)storage->axes[ROWS].count;
+}
+
+double tile_reading_seconds(const archive *source, const tile_option *tile, double decoded_days,
+                            double read_days)
+{
+    const archive_facts *facts = archive_describe(source);
+    const storage_shape *storage = &facts->storage;
+    const double touched =
+        (double)tile->axes[ROWS]->measure.touched * (double)tile->axes[COLUMNS]->measure.touched;
+    const double bytes = decoded_days * touched * (double)sample_bytes(facts->encoding.type);
+    const axis_extent *across = &storage->axes[COLUMNS];
+    const double requests =
+        storage->is_blocked
+            ? (double)tile->count
+            : requests_per_day(storage, tile, across->count == across->stored_length);
+    return bytes * (storage->is_blocked ? per_byte_decoded : per_byte_copied) +
+           read_days * requests * (per_request + (storage->files_stay_open ? 0 : per_open));
+}

@@ -1,0 +1,48 @@
+/* The sensible ways to cut an archive into tiles, and what reading each one costs. */
+#ifndef SEAHEAT_ARCHIVE_TILE_OPTIONS_H
+#define SEAHEAT_ARCHIVE_TILE_OPTIONS_H
+
+#include "archive/archive.h"
+
+/* Rough costs in seconds, of one core. Only their proportions matter. */
+static const double per_byte_copied = 0.15e-9;
+static const double per_byte_decoded = 1e-9;
+static const double per_byte_faulted = 0.4e-9;
+static const double per_request = 2e-6;
+static const double per_open = 4e-6;
+
+enum {
+    MAX_CUTS = 128
+};
+
+typedef struct {
+    axis_cut cut;
+    cut_measure measure;
+} cut_option;
+
+typedef struct {
+    const archive *source;
+    cut_option cuts[2][MAX_CUTS];
+    int column_count;
+    int count;
+} tile_options;
+
+/* A tile shape under consideration. */
+typedef struct {
+    const cut_option *axes[2];
+    size_t cells;
+    size_t count;
+    size_t reader_bytes;
+} tile_option;
+
+void list_tile_options(const archive *source, tile_options *options);
+tile_option tile_option_at(const tile_options *options, int index);
+
+/* Requests to read, or to write, one day of the whole grid. */
+double requests_per_day(const storage_shape *storage, const tile_option *tile, bool whole_rows);
+
+/* For all tiles. More days are decoded than are read where blocks span days. */
+double tile_reading_seconds(const archive *source, const tile_option *tile, double decoded_days,
+                            double read_days);
+
+#endif
