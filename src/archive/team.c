@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 
 enum {
+    PREFETCHED_PER_THREAD = 4,
     TASKS_PER_THREAD = 32 /* in a step: enough to end together, and few enough to be cheap */
 };
 
@@ -69,6 +70,22 @@ static void begin_next_step(team *self)
     }
 }
 
+/* Has the disk fetch the chunks that later tasks of the step will inflate. Contiguous files are
+ * left to the system's own read-ahead, which makes larger requests than a tile's. */
+static void prefetch(const team_work *work, const team_step *step, const team_task *task)
+{
+    const storage_shape *storage = &archive_describe(work->source)->storage;
+    if (!task->reads || !storage->is_blocked || storage->block_days > 1) {
+        return;
+    }
+    const size_t first = (size_t)(task->reads - step->reads);
+    const size_t lead = PREFETCHED_PER_THREAD * (size_t)work->team_size;
+    const size_t end = size_min(first + task->read_count + lead, step->read_count);
+    for (size_t i = first == 0 ? 1 : first + lead; i < end; i++) {
+        archive_prefetch(work->source, step->reads[i].day, &task->tile);
+    }
+}
+
 bool team_take(team *self, team_task *task)
 {
     const team_work *work = self->work;
@@ -84,7 +101,11 @@ bool team_take(team *self, team_task *task)
             pthread_cond_wait(&self->step_ended, &self->lock);
         }
     }
+    const team_step *step = &work->steps[self->step];
     pthread_mutex_unlock(&self->lock);
+    if (has_task) {
+        prefetch(work, step, task);
+    }
     return has_task;
 }
 

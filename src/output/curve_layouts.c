@@ -123,18 +123,22 @@ grid mcc2026_grid(const grid *cells)
     return renamed;
 }
 
+double mcc2026_day(const slot *day)
+{
+    return day_from_date(CALENDAR_NOLEAP, (date){0, day->month, day->day}) + 1;
+}
+
 void define_mcc2026(field_file *file, netcdf_writer *netcdf, const void *context)
 {
     const curve_file *which = context;
     const curve_contents *contents = which->contents;
     define_grid(file, netcdf);
     const int day = netcdf_dimension(netcdf, "Day", 1);
-    const int day_of_year = netcdf_variable(netcdf, "dayofyear", NC_DOUBLE, 1, &day);
+    const int day_of_year = netcdf_variable(netcdf, MCC2026_DAY, NC_DOUBLE, 1, &day);
     netcdf_text(netcdf, day_of_year, "long_name", "day of a year of 365 days");
     define_temperature(file, netcdf, contents, "Climmean", 0, -1);
     define_temperature(file, netcdf, contents, "P90_sst", 1, -1);
     record_settings(netcdf, contents);
-    const slot *own = &contents->slots[which->slot_index];
-    const double number = day_from_date(CALENDAR_NOLEAP, (date){0, own->month, own->day}) + 1;
+    const double number = mcc2026_day(&contents->slots[which->slot_index]);
     netcdf_values(netcdf, day_of_year, &number);
 }

@@ -14,6 +14,10 @@ typedef struct {
 void define_cf(field_file *file, netcdf_writer *netcdf, const void *context);
 void define_mcc2026(field_file *file, netcdf_writer *netcdf, const void *context);
 
+/* The one variable in which the definitions of mcc2026 files differ, and its value. */
+#define MCC2026_DAY "dayofyear"
+double mcc2026_day(const slot *day);
+
 /* The same cells under the challenge's names. Latitude must be the rows. */
 grid mcc2026_grid(const grid *cells);
 

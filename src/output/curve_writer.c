@@ -75,18 +75,23 @@ seaheat_status curve_writer_open(staging *stage, const curve_contents *contents,
     writer->grid = is_daily ? mcc2026_grid(contents->source->grid) : *contents->source->grid;
     const uint64_t header_bytes = 32768;
     TRY(staging_check_space(stage, curve_bytes(contents) + (size_t)count * header_bytes, error));
-    for (int i = 0; i < count; i++) {
+    const field_layout layout = {
+        .grid = &writer->grid,
+        .compress = contents->output->compress,
+        .stays_open = count <= sysconf(_SC_OPEN_MAX) / 4,
+        .define = is_daily ? define_mcc2026 : define_cf,
+        .context = &writer->contexts[0],
+        .own_variable = is_daily ? MCC2026_DAY : NULL,
+    };
+    writer->contexts[0] = (curve_file){&writer->contents, 0};
+    const short_text first_name = daily_name(&contents->slots[0]);
+    TRY(field_file_create(stage, is_daily ? first_name.text : NULL, &layout, &writer->files[0],
+                          error));
+    for (int i = 1; i < count; i++) {
+        const slot *day = &contents->slots[i];
         writer->contexts[i] = (curve_file){&writer->contents, i};
-        const field_layout layout = {
-            .grid = &writer->grid,
-            .compress = contents->output->compress,
-            .stays_open = count <= sysconf(_SC_OPEN_MAX) / 4,
-            .define = is_daily ? define_mcc2026 : define_cf,
-            .context = &writer->contexts[i],
-        };
-        const short_text name = daily_name(&contents->slots[i]);
-        TRY(field_file_create(stage, is_daily ? name.text : NULL, &layout, &writer->files[i],
-                              error));
+        TRY(field_file_copy(stage, daily_name(day).text, writer->files[0], &writer->contexts[i],
+                            mcc2026_day(day), &writer->files[i], error));
     }
     return SEAHEAT_OK;
 }

@@ -3,12 +3,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/numbers.h"
 #include "base/text.h"
 #include "output/field_state.h"
-#include "storage/array.h"
 
 static bool names_dimension(const grid *cells, const char *name)
 {
@@ -126,37 +126,6 @@ seaheat_status define_file(field_file *file, bool is_compressed, seaheat_error *
     return netcdf_finish(&netcdf, file->shown_path, error);
 }
 
-static seaheat_status read_offsets(field_file *file, input_file *written, arena *memory,
-                                   seaheat_error *error)
-{
-    header contents;
-    TRY(header_read(written, READ_DIRECTLY, memory, &contents, error));
-    for (int i = 0; i < file->field_count; i++) {
-        const variable *found = find_variable(&contents, file->fields[i].name);
-        if (!found || !variable_offset(found, &file->fields[i].offset)) {
-            return FAIL(error, SEAHEAT_ERROR_OUTPUT,
-                        "%s: cannot write: netCDF-C did not store \"%s\" contiguously",
-                        file->shown_path, file->fields[i].name);
-        }
-    }
-    return SEAHEAT_OK;
-}
-
-static seaheat_status find_offsets(field_file *file, seaheat_error *error)
-{
-    file_pool *pool = file_pool_create(1, 0);
-    if (!pool) {
-        return OUT_OF_MEMORY(error);
-    }
-    arena memory = {0};
-    input_file *written = file_pool_add(pool, file->plain_path);
-    const seaheat_status status =
-        written ? read_offsets(file, written, &memory, error) : OUT_OF_MEMORY(error);
-    arena_free(&memory);
-    file_pool_destroy(pool);
-    return status;
-}
-
 static seaheat_status close_plain(field_file *file, seaheat_error *error)
 {
     const int descriptor = file->descriptor;
@@ -168,42 +137,106 @@ static seaheat_status close_plain(field_file *file, seaheat_error *error)
 
 static seaheat_status open_plain(field_file *file, seaheat_error *error)
 {
-    file->descriptor = open(file->plain_path, O_WRONLY | O_CLOEXEC);
+    file->descriptor = open(file->plain_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     if (file->descriptor < 0) {
         return cannot_write(file->shown_path, errno, error);
     }
     /* A full disk then shows before the work, and writing is faster. Not every system can. */
-    if (fallocate(file->descriptor, 0, 0, lseek(file->descriptor, 0, SEEK_END)) != 0 &&
+    if (fallocate(file->descriptor, 0, 0, (off_t)file->plain_bytes) != 0 &&
         (errno == ENOSPC || errno == EDQUOT)) {
         return cannot_write(file->shown_path, errno, error);
     }
-    return file->layout.stays_open ? SEAHEAT_OK : close_plain(file, error);
+    return SEAHEAT_OK;
+}
+
+/* Makes `created` a copy of `start`, with paths of its own. */
+static seaheat_status name_file(staging *stage, const char *name, const field_file *start,
+                                field_file **created, seaheat_error *error)
+{
+    field_file *file = malloc(sizeof *file);
+    *created = file;
+    if (!file) {
+        return OUT_OF_MEMORY(error);
+    }
+    *file = *start;
+    file->descriptor = -1;
+    file->shown_path = staging_target(stage);
+    file->plain_path = staging_add(stage, name);
+    /* A single cell has nothing to gain, and its scalars cannot be chunked. */
+    if (file->plain_path && file->layout.compress > 0 && file->layout.grid->dimensions[COLUMNS]) {
+        file->compressed_path = file->plain_path;
+        file->plain_path =
+            staging_scratch(stage, short_print("%s.plain", name ? name : "output").text);
+    }
+    return file->plain_path ? SEAHEAT_OK : OUT_OF_MEMORY(error);
 }
 
 seaheat_status field_file_create(staging *stage, const char *name, const field_layout *layout,
                                  field_file **created, seaheat_error *error)
 {
-    field_file *file = calloc(1, sizeof *file);
-    *created = file;
-    if (!file) {
-        return OUT_OF_MEMORY(error);
-    }
-    file->layout = *layout;
-    file->descriptor = -1;
-    file->shown_path = staging_target(stage);
-    file->plain_path = staging_add(stage, name);
-    /* A single cell has nothing to gain, and its scalars cannot be chunked. */
-    if (file->plain_path && layout->compress > 0 && layout->grid->dimensions[COLUMNS]) {
-        file->compressed_path = file->plain_path;
-        file->plain_path =
-            staging_scratch(stage, short_print("%s.plain", name ? name : "output").text);
-    }
-    if (!file->plain_path) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(name_file(stage, name, &(field_file){.layout = *layout}, created, error));
+    field_file *file = *created;
     TRY(define_file(file, false, error));
-    TRY(find_offsets(file, error));
-    return open_plain(file, error);
+    for (field_place *field = file->fields; field < file->fields + file->field_count; field++) {
+        TRY(netcdf_offset(file->plain_path, field->name, &field->offset, error));
+    }
+    if (layout->own_variable) {
+        TRY(netcdf_offset(file->plain_path, layout->own_variable, &file->own_offset, error));
+    }
+    struct stat facts;
+    if (stat(file->plain_path, &facts) != 0) {
+        return cannot_write(file->shown_path, errno, error);
+    }
+    file->plain_bytes = (uint64_t)facts.st_size;
+    TRY(open_plain(file, error));
+    return layout->stays_open ? SEAHEAT_OK : close_plain(file, error);
+}
+
+/* Copies all but the fields' values. Returns 0 or an errno value. */
+static int copy_frame(int model, const field_file *file)
+{
+    char bytes[16384];
+    int cause = 0;
+    for (uint64_t start = 0, end; start < file->plain_bytes && cause == 0; start = end) {
+        end = size_min(start + sizeof bytes, file->plain_bytes);
+        const field_place *here = NULL;
+        for (const field_place *field = file->fields; field < file->fields + file->field_count;
+             field++) {
+            here = field->offset == start ? field : here;
+            end = field->offset > start ? size_min(end, field->offset) : end;
+        }
+        if (here) {
+            end = start + here->steps * grid_cells(file->layout.grid) * here->value_bytes;
+        } else if (pread(model, bytes, end - start, (off_t)start) == (ssize_t)(end - start)) {
+            cause = write_all(file->descriptor, bytes, end - start, start);
+        } else {
+            cause = EIO;
+        }
+    }
+    return cause;
+}
+
+seaheat_status field_file_copy(staging *stage, const char *name, const field_file *model,
+                               const void *context, double own_value, field_file **created,
+                               seaheat_error *error)
+{
+    TRY(name_file(stage, name, model, created, error));
+    field_file *file = *created;
+    file->layout.context = context;
+    TRY(open_plain(file, error));
+    const int source = open(model->plain_path, O_RDONLY | O_CLOEXEC);
+    if (source < 0) {
+        return cannot_write(file->shown_path, errno, error);
+    }
+    int cause = copy_frame(source, file);
+    close(source);
+    if (cause == 0) {
+        cause = write_all(file->descriptor, &own_value, sizeof own_value, file->own_offset);
+    }
+    if (cause != 0) {
+        return cannot_write(file->shown_path, cause, error);
+    }
+    return file->layout.stays_open ? SEAHEAT_OK : close_plain(file, error);
 }
 
 static int write_span(const field_file *file, int descriptor, const field_place *field, size_t step,

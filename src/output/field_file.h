@@ -19,11 +19,18 @@ typedef struct {
      * define_field. It is called again for the compressed file. */
     void (*define)(field_file *file, netcdf_writer *netcdf, const void *context);
     const void *context;
+    const char *own_variable; /* for field_file_copy: one double, which each copy has its own of */
 } field_layout;
 
 /* `name` is as for staging_add. The layout's pointers must outlive the file. */
 seaheat_status field_file_create(staging *stage, const char *name, const field_layout *layout,
                                  field_file **created, seaheat_error *error);
+
+/* The same, many times faster, for a file whose definition differs from the model's only in the
+ * value of its own variable. */
+seaheat_status field_file_copy(staging *stage, const char *name, const field_file *model,
+                               const void *context, double own_value, field_file **created,
+                               seaheat_error *error);
 
 /* The grid's dimensions and coordinate variables. */
 void define_grid(field_file *file, netcdf_writer *netcdf);

@@ -22,7 +22,9 @@ struct field_file {
     const char *shown_path;
     const char *plain_path;
     const char *compressed_path; /* NULL where the plain file is the output */
-    int descriptor;              /* of the plain file, or -1 */
+    uint64_t plain_bytes;
+    uint64_t own_offset; /* of the layout's own variable */
+    int descriptor;      /* of the plain file, or -1 */
 
     bool is_defining_chunks;
     int dimensions[2];

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/netcdf_lock.h"
 #include "output/staging.h"
+#include "storage/array.h"
 
 void netcdf_note(netcdf_writer *file, int code)
 {
@@ -60,43 +61,63 @@ int netcdf_variable(netcdf_writer *file, const char *name, nc_type type, int ran
     return id;
 }
 
-void netcdf_chunks(netcdf_writer *file, int variable, const size_t *shape, int level)
+void netcdf_chunks(netcdf_writer *file, int id, const size_t *shape, int level)
 {
-    NETCDF_CALL(file, nc_def_var_chunking(file->id, variable, NC_CHUNKED, shape));
-    NETCDF_CALL(file, nc_def_var_deflate(file->id, variable, NC_SHUFFLE, 1, level));
+    NETCDF_CALL(file, nc_def_var_chunking(file->id, id, NC_CHUNKED, shape));
+    NETCDF_CALL(file, nc_def_var_deflate(file->id, id, NC_SHUFFLE, 1, level));
 }
 
-void netcdf_text(netcdf_writer *file, int variable, const char *name, const char *text)
+void netcdf_text(netcdf_writer *file, int id, const char *name, const char *text)
 {
     if (text) {
-        NETCDF_CALL(file, nc_put_att_text(file->id, variable, name, strlen(text), text));
+        NETCDF_CALL(file, nc_put_att_text(file->id, id, name, strlen(text), text));
     }
 }
 
-void netcdf_number(netcdf_writer *file, int variable, const char *name, nc_type type, double value)
+void netcdf_number(netcdf_writer *file, int id, const char *name, nc_type type, double value)
 {
-    netcdf_numbers(file, variable, name, type, 1, &value);
+    netcdf_numbers(file, id, name, type, 1, &value);
 }
 
-void netcdf_numbers(netcdf_writer *file, int variable, const char *name, nc_type type, size_t count,
+void netcdf_numbers(netcdf_writer *file, int id, const char *name, nc_type type, size_t count,
                     const double *values)
 {
-    NETCDF_CALL(file, nc_put_att_double(file->id, variable, name, type, count, values));
+    NETCDF_CALL(file, nc_put_att_double(file->id, id, name, type, count, values));
 }
 
-void netcdf_values(netcdf_writer *file, int variable, const double *values)
+void netcdf_values(netcdf_writer *file, int id, const double *values)
 {
-    NETCDF_CALL(file, nc_put_var_double(file->id, variable, values));
+    NETCDF_CALL(file, nc_put_var_double(file->id, id, values));
 }
 
-void netcdf_strings(netcdf_writer *file, int variable, const char *const *strings)
+void netcdf_strings(netcdf_writer *file, int id, const char *const *strings)
 {
-    NETCDF_CALL(file, nc_put_var_string(file->id, variable, (const char **)strings));
+    NETCDF_CALL(file, nc_put_var_string(file->id, id, (const char **)strings));
 }
 
-void netcdf_allocate(netcdf_writer *file, int variable)
+void netcdf_allocate(netcdf_writer *file, int id)
 {
     static const size_t origin[NC_MAX_VAR_DIMS];
     const double zero = 0;
-    NETCDF_CALL(file, nc_put_var1_double(file->id, variable, origin, &zero));
+    NETCDF_CALL(file, nc_put_var1_double(file->id, id, origin, &zero));
+}
+
+seaheat_status netcdf_offset(const char *path, const char *variable_name, uint64_t *offset,
+                             seaheat_error *error)
+{
+    arena memory = {0};
+    file_pool *pool = file_pool_create(1, 0);
+    input_file *file = pool ? file_pool_add(pool, path) : NULL;
+    header contents;
+    seaheat_status status =
+        file ? header_read(file, READ_DIRECTLY, &memory, &contents, error) : OUT_OF_MEMORY(error);
+    const variable *found = status == SEAHEAT_OK ? find_variable(&contents, variable_name) : NULL;
+    if (status == SEAHEAT_OK && (!found || !variable_offset(found, offset))) {
+        status = FAIL(error, SEAHEAT_ERROR_OUTPUT,
+                      "%s: cannot write: netCDF-C did not store \"%s\" contiguously", path,
+                      variable_name);
+    }
+    file_pool_destroy(pool);
+    arena_free(&memory);
+    return status;
 }

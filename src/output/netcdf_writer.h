@@ -25,20 +25,24 @@ int netcdf_variable(netcdf_writer *file, const char *name, nc_type type, int ran
                     const int *dimensions);
 
 /* Shuffled and deflated chunks, as chunk_writer.h writes them. */
-void netcdf_chunks(netcdf_writer *file, int variable, const size_t *shape, int level);
+void netcdf_chunks(netcdf_writer *file, int id, const size_t *shape, int level);
 
 /* Attributes of a variable, or of NC_GLOBAL. NULL text writes none. */
-void netcdf_text(netcdf_writer *file, int variable, const char *name, const char *text);
-void netcdf_number(netcdf_writer *file, int variable, const char *name, nc_type type, double value);
-void netcdf_numbers(netcdf_writer *file, int variable, const char *name, nc_type type, size_t count,
+void netcdf_text(netcdf_writer *file, int id, const char *name, const char *text);
+void netcdf_number(netcdf_writer *file, int id, const char *name, nc_type type, double value);
+void netcdf_numbers(netcdf_writer *file, int id, const char *name, nc_type type, size_t count,
                     const double *values);
 
 /* Writing values ends the definitions, which is slow to do twice: define everything first. */
-void netcdf_values(netcdf_writer *file, int variable, const double *values);
-void netcdf_strings(netcdf_writer *file, int variable, const char *const *strings);
+void netcdf_values(netcdf_writer *file, int id, const double *values);
+void netcdf_strings(netcdf_writer *file, int id, const char *const *strings);
 
 /* Gives a contiguous variable its place in the file, to be written there directly. */
-void netcdf_allocate(netcdf_writer *file, int variable);
+void netcdf_allocate(netcdf_writer *file, int id);
+
+/* That place, once the file at `path` is finished. */
+seaheat_status netcdf_offset(const char *path, const char *variable_name, uint64_t *offset,
+                             seaheat_error *error);
 
 /* For any other call of netCDF-C on `file->id`. */
 #define NETCDF_CALL(file, call) netcdf_note(file, (file)->failure == NC_NOERR ? (call) : NC_NOERR)

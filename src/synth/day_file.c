@@ -6,27 +6,12 @@
 #include <sys/stat.h>
 
 #include "base/numbers.h"
+#include "output/netcdf_writer.h"
 #include "output/staging.h"
-#include "storage/array.h"
 
 static bool is_contiguous(const product_grid *grid)
 {
     return grid->chunk_rows == 0;
-}
-
-static bool find_values(const char *path, const char *name, arena *memory, size_t *start)
-{
-    file_pool *pool = file_pool_create(1, 0);
-    input_file *file = pool ? file_pool_add(pool, path) : NULL;
-    header contents;
-    const bool is_read =
-        file && header_read(file, READ_DIRECTLY, memory, &contents, NULL) == SEAHEAT_OK;
-    const variable *field = is_read ? find_variable(&contents, name) : NULL;
-    uint64_t offset = 0;
-    const bool is_found = field && variable_offset(field, &offset);
-    file_pool_destroy(pool);
-    *start = offset;
-    return is_found;
 }
 
 seaheat_status blank_file_load(const product_grid *grid, const char *path, arena *memory,
@@ -38,10 +23,11 @@ seaheat_status blank_file_load(const product_grid *grid, const char *path, arena
     }
     const size_t gap = is_contiguous(grid) ? grid->rows * grid->columns * sizeof(double) : 0;
     const size_t kept = (size_t)found.st_size - gap;
-    *blank = (blank_file){.head_bytes = kept};
-    if (gap > 0 && !find_values(path, grid->like->fields[0].name, memory, &blank->head_bytes)) {
-        return cannot_write(path, EIO, error);
+    uint64_t start = kept;
+    if (gap > 0) {
+        TRY(netcdf_offset(path, grid->like->fields[0].name, &start, error));
     }
+    *blank = (blank_file){.head_bytes = start};
     blank->tail_bytes = kept - blank->head_bytes;
     blank->bytes = arena_array(memory, kept, 1);
     if (!blank->bytes) {

@@ -200,6 +200,11 @@ def test_the_challenge(seaheat, tmp_path):
         np.testing.assert_allclose(file["Climmean"][:], np.mean(pool, 0), atol=1e-9)
         threshold = np.percentile(pool, 90, 0, method="hazen")
         np.testing.assert_allclose(file["P90_sst"][:], threshold, atol=1e-9)
+    seaheat("climatology", "in", "--preset", "mcc2026", "-o", "small", "--compress", 1)
+    seaheat("compare", "out", "small")
+    for folder in ("out", "small"):
+        with netCDF4.Dataset(tmp_path / folder / "0831.nc") as file:
+            assert (file["dayofyear"][0], file["Lon"][-1]) == (243, 315)
     report = json.loads((tmp_path / "report.json").read_text())
     assert (report["files"], report["bytes_read"], report["reader"]) == (3060, 979200, "direct")
     assert set(report["seconds"]) == {"catalog", "read", "transfer", "compute", "write", "total"}
