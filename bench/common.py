@@ -42,12 +42,14 @@ class Bench:
         os.sync()  # or writing it back would disturb the timings
         return folder
 
-    def seaheat(self, *arguments: str | Path) -> Run:
+    def seaheat(self, *arguments: str | Path, open_files: int | None = None) -> Run:
         """Runs a job that takes --report, as a whole process."""
         report = self.scratch / "report.json"
         command = [self.programs / "seaheat", *arguments, "--quiet", "--report", report]
+        if open_files:
+            command = ["prlimit", f"--nofile={open_files}", *command]
         start = time.perf_counter()
-        child = os.posix_spawn(command[0], tuple(command), os.environ)
+        child = os.posix_spawnp(command[0], tuple(command), os.environ)
         _, status, usage = os.wait4(child, 0)
         seconds = time.perf_counter() - start
         if status != 0:

@@ -96,12 +96,26 @@ def scaling(bench: Bench, options: argparse.Namespace) -> None:
     show("ten times the cells", times[1], "a tenth", [run.seconds for run in times[0]])
 
 
+def limits(bench: Bench, options: argparse.Namespace) -> None:
+    """Peak memory under ever lower limits, with 11,000 files and few descriptors."""
+    for product in ("mcc2026", "oisst"):
+        archive = bench.synth(product, "--grid", f"{options.rows // 8}x180")
+        for mebibytes in (1024, 256, 128, 96, 80):
+            flags = ("--memory", f"{mebibytes}M", "--compress", "1")
+            run = bench.seaheat(
+                "climatology", archive, "-o", bench.scratch / "result", *flags, open_files=256
+            )
+            share = run.peak_bytes / 2**20 / mebibytes
+            print(f"{product} in {mebibytes}M: peak {share:.2f} of that, {run.seconds:.2f} s")
+
+
 BENCHMARKS: dict[str, Callable[[Bench, argparse.Namespace], None]] = {
     "mcc2026": challenge,
     "oisst": oisst,
     "year": year,
     "ostia": ostia,
     "scaling": scaling,
+    "limits": limits,
 }
 
 

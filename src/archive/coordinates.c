@@ -90,6 +90,11 @@ static seaheat_status read_coordinate(open_file *file, const axis_roles *axes, a
     } else {
         const rectangle all = {.count = {axis_length(axes, axes->space[ROWS]),
                                          axis_length(axes, axes->space[COLUMNS])}};
+        if (rectangle_cells(&all) > SEAHEAT_MAX_AXIS_LENGTH) {
+            return FAIL(error, SEAHEAT_ERROR_INPUT,
+                        "%s: the coordinate \"%s\" has %zu values, but the limit is %d", file->path,
+                        source->name, rectangle_cells(&all), SEAHEAT_MAX_AXIS_LENGTH);
+        }
         TRY(read_values(file, axes, &all, memory, &result->values, error));
     }
     result->spans[ROWS] = axes->space[ROWS] != NO_AXIS;

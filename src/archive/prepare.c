@@ -55,17 +55,25 @@ static bool same_blocks(const stored_array *a, const stored_array *b)
              a->block_columns == b->block_columns && a->block_bytes == b->block_bytes));
 }
 
+/* Tiles that suit large blocks also suit small ones, but not the other way round. So the plan
+ * follows the blocks that would cost most to ignore. */
+static double weight_in_plan(const stored_array *array, size_t steps)
+{
+    const size_t small_block = 16 * KIB;
+    return (double)steps * (double)size_max(array->block_bytes, small_block);
+}
+
 /* `steps` has the number of wanted steps in each file. */
 static seaheat_status list_block_kinds(archive *self, const size_t *steps, seaheat_error *error)
 {
     const size_t files = self->facts.files;
     const source_file **kinds = arena_array(&self->memory, files, sizeof(const source_file *));
-    size_t *kind_steps = arena_array(&self->memory, files, sizeof *kind_steps);
-    if (!kinds || !kind_steps) {
+    double *weights = arena_array(&self->memory, files, sizeof *weights);
+    if (!kinds || !weights) {
         return OUT_OF_MEMORY(error);
     }
     size_t count = 0;
-    size_t commonest = 0;
+    size_t heaviest = 0;
     for (size_t i = 0; i < self->catalog.file_count; i++) {
         const source_file *file = &self->catalog.files[i];
         if (steps[i] == 0) {
@@ -79,11 +87,11 @@ static seaheat_status list_block_kinds(archive *self, const size_t *steps, seahe
         }
         count = size_max(count, kind + 1);
         kinds[kind] = file;
-        kind_steps[kind] += steps[i];
-        commonest = kind_steps[kind] > kind_steps[commonest] ? kind : commonest;
+        weights[kind] += weight_in_plan(&file->values.array, steps[i]);
+        heaviest = weights[kind] > weights[heaviest] ? kind : heaviest;
     }
-    const source_file *first = kinds[commonest];
-    kinds[commonest] = kinds[0];
+    const source_file *first = kinds[heaviest];
+    kinds[heaviest] = kinds[0];
     kinds[0] = first;
     self->block_kinds = kinds;
     self->block_kind_count = count;

@@ -24,7 +24,7 @@ struct archive {
 
     const record_day **days; /* facts.days of them: wanted, and with all their steps */
     decoding decoding;
-    const source_file **block_kinds; /* a file for each shape of block in use, commonest first */
+    const source_file **block_kinds; /* a file for each shape of block in use, the plan's first */
     size_t block_kind_count;
     selection selection;
     /* Where set, the value of each of the record's days, which stands in for the files. */

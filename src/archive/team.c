@@ -124,9 +124,11 @@ void team_finish(team *self, bool succeeded)
 uint64_t bytes_to_read(const archive *source, const tiling *tiles, const day_read *reads,
                        size_t count)
 {
+    const archive_facts *facts = archive_describe(source);
+    const bool tiles_matter = facts->storage.is_blocked;
     uint64_t bytes = 0;
-    for (size_t index = 0; index < tile_count(tiles); index++) {
-        const rectangle tile = tile_at(tiles, index);
+    for (size_t index = 0; index < (tiles_matter ? tile_count(tiles) : 1); index++) {
+        const rectangle tile = tiles_matter ? tile_at(tiles, index) : whole_grid(facts->grid);
         const day_read *last = NULL; /* that fetched something */
         for (const day_read *read = reads; read < reads + count; read++) {
             if (!last || !archive_days_share_blocks(source, last->day, read->day)) {

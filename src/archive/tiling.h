@@ -13,7 +13,7 @@ typedef struct {
     size_t block; /* 1 where any part can be read at its own cost */
 } axis_extent;
 
-/* How most of a job's days are stored. */
+/* How a job's days are stored or, where files differ, the way that matters most. */
 typedef struct {
     axis_extent axes[2];
     bool is_blocked;

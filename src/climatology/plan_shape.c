@@ -45,8 +45,7 @@ static void list_batch_options(shape_search *search)
     }
 }
 
-/* An odd number of cache lines, so that the same cells of successive rows fall in different sets.
- */
+/* An odd number of cache lines, so that successive rows fall in different cache sets. */
 static size_t row_stride(size_t cells, sample_type type)
 {
     const size_t line = 64 / sample_bytes(type);
@@ -114,7 +113,8 @@ static void price(const shape_search *search, const tile_option *tile, const bat
     const double readers =
         fmin(team_size, job->years * fmax(batches->pools / block_days, fmin(1, 366 / block_days)));
     const bool reads_ahead = shape->ring_columns > batches->pools + job->window - 1;
-    const double waiting = team_size > 1 ? waiting_share * (reads_ahead ? 1 : 2) : 0;
+    const double waiting =
+        team_size > 1 ? waiting_share * (reads_ahead ? 1 : 1 + team_size / 16) : 0;
     const double one_team = reading_seconds(search, tile, batches) / fmax(readers, 1) +
                             (reducing + writing) / fmin(team_size, (double)shape->bands);
     /* On average the teams wait half a tile for the last of them. */
@@ -122,6 +122,12 @@ static void price(const shape_search *search, const tile_option *tile, const bat
                                (double)tile->count / shape->teams + 0.5 * (shape->teams > 1));
     shape->seconds = one_team * (1 + waiting) * rounds / (double)tile->count +
                      (double)shape->memory_bytes * per_byte_faulted / shape->threads;
+}
+
+/* Twice the memory has to save 3% of the time. */
+static double merit(const plan_shape *shape)
+{
+    return 1 / (shape->seconds * (1 + 0.03 * log2(1 + (double)shape->memory_bytes / (double)GIB)));
 }
 
 static void consider(shape_search *search, const tile_option *tile, const batch_option *batches,
@@ -133,7 +139,7 @@ static void consider(shape_search *search, const tile_option *tile, const batch_
     }
     if (shape.memory_bytes <= search->terms->memory_bytes) {
         price(search, tile, batches, &shape);
-        search->fastest = shape.seconds < search->fastest.seconds ? shape : search->fastest;
+        search->fastest = merit(&shape) > merit(&search->fastest) ? shape : search->fastest;
     }
 }
 

@@ -91,7 +91,9 @@ seaheat_status compress_fields(field_file *file, const seaheat_run_options *run,
                                seaheat_error *error)
 {
     seaheat_run_options fitted = *run;
-    TRY(fit_threads(&fitted, 0, THREAD_BYTES, error));
+    if (fit_threads(&fitted, 0, THREAD_BYTES, NULL) != SEAHEAT_OK) {
+        fitted.threads = 1; /* which fits in the room that every plan leaves */
+    }
     TRY(define_file(file, true, error));
     compression job = {.file = file, .plain = open(file->plain_path, O_RDONLY | O_CLOEXEC)};
     if (job.plain < 0) {

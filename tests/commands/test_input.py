@@ -242,6 +242,16 @@ def test_a_region_reads_only_its_chunks_as_the_dry_run_says(seaheat, tmp_path):
     assert 0 < planned < bytes_read("-o", "out.nc") / 7
 
 
+def test_a_record_that_turns_compressed_is_inflated_once(seaheat, tmp_path):
+    values = archives.temperatures(DAYS, (200, 300))
+    archives.write_daily(tmp_path / "in", DAYS[:14], values[:14])
+    archives.write_daily(tmp_path / "in", DAYS[14:], values[14:], zlib=True)
+    flags = ["--half-window", 0, "--smooth", 0, "--threads", 4, "--report", "r.json"]
+    seaheat("climatology", "in", *flags, "-o", "out.nc")
+    stored = sum(path.stat().st_size for path in (tmp_path / "in").iterdir())
+    assert json.loads((tmp_path / "r.json").read_text())["bytes_read"] < 1.2 * stored
+
+
 def test_a_region_of_a_curvilinear_grid(days_read, tmp_path):
     rows, columns = np.mgrid[:17, :36]
     lat, lon = rows + 0.25 * columns, 170.0 + columns - 0.5 * rows
