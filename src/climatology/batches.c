@@ -63,7 +63,7 @@ static void list_ready(const agenda *slots, batch_list *list, lifetimes *life)
 
 static void assign_rows(const slot_table *table, batch_list *list, const lifetimes *life)
 {
-    int taken_until[MAX_SLOTS];
+    int taken_until[MAX_SLOTS] = {0};
     for (int number = 0; number < list->count; number++) {
         int row = 0;
         for (int i = 0; i < table->count; i++) {

@@ -33,7 +33,7 @@ void chunk_shape(const grid *cells, size_t shape[3])
 {
     shape[0] = 1;
     shape[2] = size_min(cells->shape[COLUMNS], CHUNK_CELLS);
-    shape[1] = size_min(cells->shape[ROWS], CHUNK_CELLS / shape[2]);
+    shape[1] = size_max(size_min(cells->shape[ROWS], CHUNK_CELLS / shape[2]), 1);
 }
 
 static seaheat_status compress_chunk(void *context, size_t task, int thread, seaheat_error *error)
