@@ -8,6 +8,7 @@
 #include "values.h"
 
 static const char readers[] = "direct|library";
+static const char date_orders[] = "dmy|mdy|ymd";
 static const char methods[] = "linear|hazen|median_unbiased";
 static const char leap_days[] = "average|omit";
 static const char edges[] = "record|baseline";
@@ -15,7 +16,9 @@ static const char edges[] = "record|baseline";
 const flag_group input_flags = {
     "Input:",
     (const flag[]){
-        {.name = "var", .value = "NAME", .help = "the variable (default: the temperature)"},
+        {.name = "var",
+         .value = "NAME",
+         .help = "the variable or column (default: the temperature)"},
         {.name = "level", .value = "INDEX", .help = "which of several levels, from 0"},
         {.name = "mask",
          .value = "VAR[=VALUE]",
@@ -31,6 +34,7 @@ const flag_group input_flags = {
          .help = "a stored value that also means missing",
          .adds_up = true},
         {.name = "daily-mean", .help = "average the steps of each day"},
+        {.name = "date-order", .value = date_orders, .help = "of a CSV's dates, where in doubt"},
         {.name = "skip-bad-files", .help = "count the days of damaged files as missing"},
         {.name = "reader",
          .value = "NAME",
@@ -130,13 +134,16 @@ bool read_input_flags(const arguments *given, input_settings *input)
     options->daily_mean = flag_text(given, "daily-mean");
     options->skip_bad_files = flag_text(given, "skip-bad-files");
     int reader = 0;
+    int date_order = -1;
     const bool is_right = flag_integer(given, "level", 0, INT_MAX, &options->level) &&
                           read_variable(given, "mask", '=', input->mask_variable,
                                         &options->mask_variable, &options->mask_value) &&
                           read_variable(given, "ice", ':', input->ice_variable,
                                         &options->ice_variable, &options->ice_limit) &&
                           read_area(given, options) && read_missing(given, options) &&
-                          flag_choice(given, "reader", readers, &reader);
+                          flag_choice(given, "reader", readers, &reader) &&
+                          flag_choice(given, "date-order", date_orders, &date_order);
+    options->date_order = (seaheat_date_order)(SEAHEAT_DATE_ORDER_DMY + date_order);
     options->library_reader = reader == 1;
     return is_right;
 }

@@ -145,9 +145,17 @@ typedef struct {
 
 /* ---- Input --------------------------------------------------------------------------------- */
 
+/* Of a CSV's dates, where they do not show it themselves. */
+typedef enum {
+    SEAHEAT_DATE_ORDER_EVIDENT = 0,
+    SEAHEAT_DATE_ORDER_DMY = 1,
+    SEAHEAT_DATE_ORDER_MDY = 2,
+    SEAHEAT_DATE_ORDER_YMD = 3
+} seaheat_date_order;
+
 typedef struct {
     size_t size;
-    const char *const *paths; /* files, and folders to search recursively */
+    const char *const *paths; /* netCDF files and folders to search recursively, or one CSV */
     size_t path_count;
     const char *variable; /* NULL: the sea-surface temperature, found by its names */
     int level;            /* index on the level axis; -1: there must be at most one level */
@@ -171,6 +179,7 @@ typedef struct {
     bool daily_mean;     /* averages the steps of each day */
     bool skip_bad_files; /* the days of a damaged file count as missing */
     bool library_reader; /* reads everything through netCDF-C: slower, with the same result */
+    seaheat_date_order date_order;
 } seaheat_input_options;
 
 SEAHEAT_API void seaheat_input_options_init(seaheat_input_options *options, size_t size);
@@ -224,7 +233,7 @@ typedef enum {
 
 typedef struct {
     size_t size;
-    const char *path;
+    const char *path; /* a name that ends in .csv makes a table, for a job of one cell */
     seaheat_layout layout;
     bool float32;        /* thresholds are then rounded away from the median */
     int compress;        /* deflate level, from 0 (none) to 9 */

@@ -6,6 +6,7 @@ target_sources(seaheat_objects PRIVATE
     cell_area.c
     checks.c
     coordinates.c
+    csv_source.c
     day_filter.c
     decoding.c
     field.c
@@ -21,6 +22,12 @@ target_sources(seaheat_objects PRIVATE
     scan.c
     selection.c
     survey.c
+    table/columns.c
+    table/dates.c
+    table/heading.c
+    table/numbers.c
+    table/sheet.c
+    table/table.c
     team.c
     tile_options.c
     tiling.c

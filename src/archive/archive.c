@@ -27,6 +27,7 @@ seaheat_status archive_open(const seaheat_input_options *input, const seaheat_ru
                                   .variable = self->catalog.variable,
                                   .units = self->catalog.units,
                                   .calendar = self->catalog.calendar};
+    self->bytes_read = self->catalog.lead->table ? self->catalog.lead->table->bytes : 0;
     *opened = self;
     return SEAHEAT_OK;
 }

@@ -28,7 +28,8 @@ seaheat_status catalog_open(catalog *self, seaheat_error *error)
             return OUT_OF_MEMORY(error);
         }
     }
-    return find_lead(self, error);
+    TRY(adopt_csv(self, error));
+    return self->lead ? SEAHEAT_OK : find_lead(self, error);
 }
 
 /* Returns the range of those days. */
@@ -132,6 +133,9 @@ static seaheat_status survey_listed(survey *list, seaheat_error *error)
 
 seaheat_status catalog_survey(catalog *self, const day_filter *wanted, seaheat_error *error)
 {
+    if (self->lead->table) {
+        return SEAHEAT_OK;
+    }
     survey list = {.self = self};
     list.files = arena_array(&self->memory, self->file_count, sizeof(source_file *));
     if (!list.files) {

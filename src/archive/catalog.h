@@ -8,6 +8,7 @@
 #include "archive/field.h"
 #include "archive/open_file.h"
 #include "archive/paths.h"
+#include "archive/table/table.h"
 
 typedef enum {
     FILE_UNOPENED, /* its name dates it, and the job does not need that day */
@@ -28,6 +29,7 @@ typedef struct {
     time_steps times;
     field values;
     field ice;
+    const table_series *table;  /* of a CSV, whose values are all in memory; otherwise NULL */
     atomic_bool failed_to_read; /* its values, though its header was whole */
     arena memory;
 } source_file;
@@ -62,6 +64,9 @@ void catalog_close(catalog *self);
 
 /* In survey.c: keeps a copy of the file's fault. Fails only when memory runs out. */
 seaheat_status blame_file(source_file *file, const char *fault, seaheat_error *error);
+
+/* In csv_source.c: if the input is a CSV, reads it and makes it the lead. */
+seaheat_status adopt_csv(catalog *self, seaheat_error *error);
 
 /* In lead.c: chooses the lead file, and fills in what it settles. */
 seaheat_status find_lead(catalog *self, seaheat_error *error);

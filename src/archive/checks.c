@@ -65,6 +65,12 @@ static seaheat_status check_one_level(const catalog *files, const timeline *reco
                 files->lead->found.path, files->variable, files->levels, files->levels - 1);
 }
 
+/* As the user finds a step: by its line in a CSV, and otherwise by its index. */
+static size_t step_number(const time_step *step)
+{
+    return step->file->table ? step->file->table->lines[step->index] : step->index;
+}
+
 static seaheat_status check_no_repeats(const catalog *files, const timeline *record,
                                        seaheat_error *error)
 {
@@ -76,8 +82,9 @@ static seaheat_status check_no_repeats(const catalog *files, const timeline *rec
         const short_text day = day_text(record->calendar, record->days[i].day);
         if (again->file == again[-1].file) {
             return FAIL(error, SEAHEAT_ERROR_INPUT,
-                        "%s: the day %s is repeated, in steps %zu and %zu; remove one",
-                        again->file->found.path, day.text, again[-1].index, again->index);
+                        "%s: the day %s is repeated, in %s %zu and %zu; remove one",
+                        again->file->found.path, day.text, again->file->table ? "lines" : "steps",
+                        step_number(again - 1), step_number(again));
         }
         return FAIL(error, SEAHEAT_ERROR_INPUT, "the day %s is repeated, in %s and %s; remove one",
                     day.text, again[-1].file->found.path, again->file->found.path);

@@ -38,6 +38,9 @@ static const char *find_fault(const seaheat_input_options *input)
     if (input->missing_value_count > SEAHEAT_MAX_MISSING_VALUES) {
         return "--missing has too many values";
     }
+    if ((unsigned)input->date_order > SEAHEAT_DATE_ORDER_YMD) {
+        return "--date-order must be dmy, mdy or ymd";
+    }
     return NULL;
 }
 

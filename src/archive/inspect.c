@@ -81,10 +81,11 @@ static void describe_days(inventory_box *box, const timeline *record, bool daily
     }
 }
 
-static void describe_storage(inventory_box *box, const stored_array *array)
+static void describe_storage(inventory_box *box, const source_file *file)
 {
     arena scratch = {0};
-    const char *text = array_describe(array, &scratch);
+    const char *text =
+        file->table ? file->table->description : array_describe(&file->values.array, &scratch);
     box->is_out_of_memory |= !text;
     bool is_new = text;
     for (size_t i = 0; is_new && i < box->facts.storage.count; i++) {
@@ -107,7 +108,7 @@ static void describe_files(inventory_box *box, const archive *source)
             append(box, &facts->damaged_files, file->fault);
         } else if (file->state == FILE_USABLE) {
             facts->files++;
-            describe_storage(box, &file->values.array);
+            describe_storage(box, file);
         }
     }
 }

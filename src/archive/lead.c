@@ -195,6 +195,15 @@ static seaheat_status adopt(catalog *self, open_file *opened, seaheat_error *err
     return check_attributes(self, opened, error);
 }
 
+/* Such as a workbook, or text in UTF-16. */
+static bool is_unknown_file(const catalog *self)
+{
+    content_kind content;
+    return self->file_count == 1 &&
+           file_content(self->files[0].handle, &content, NULL) == SEAHEAT_OK &&
+           content == CONTENT_OTHER;
+}
+
 static seaheat_status adopt_first_whole(lead_search *search, const name_group *group,
                                         seaheat_error *error)
 {
@@ -217,8 +226,9 @@ static seaheat_status adopt_first_whole(lead_search *search, const name_group *g
         note_damage(search, group->files[i], &fault);
     }
     if (*search->first_damage.message) {
-        return FAIL(error, SEAHEAT_ERROR_DAMAGED, "%s; the input has no whole netCDF file",
-                    search->first_damage.message);
+        return FAIL(error, SEAHEAT_ERROR_DAMAGED, "%s; the input has no whole netCDF file%s",
+                    search->first_damage.message,
+                    is_unknown_file(self) ? ", nor a CSV in UTF-8" : "");
     }
     return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: the folder holds no whole netCDF file",
                 self->input->paths[0]);

@@ -75,8 +75,9 @@ static void find_spares(const archive *self, bool needed[SPARE_COUNT])
 size_t archive_reader_bytes(const archive *self, const size_t shape[2])
 {
     const size_t cache = cache_bytes(self, shape);
+    const bool is_in_memory = self->series || self->catalog.lead->table;
     size_t bytes = 0;
-    for (size_t i = 0; i < self->block_kind_count && !self->series; i++) {
+    for (size_t i = 0; i < self->block_kind_count && !is_in_memory; i++) {
         const source_file *file = self->block_kinds[i];
         bytes = size_max(bytes, array_reader_bytes(&file->values.array, cache));
         if (self->input.ice_variable) {
@@ -175,7 +176,10 @@ static seaheat_status read_step(archive_reader *reader, const time_step *step,
 {
     archive *self = reader->source;
     seaheat_status status = SEAHEAT_OK;
-    if (!step->file->failed_to_read) {
+    if (step->file->table) {
+        *(double *)samples = step->file->table->values[step->index];
+        decode(&self->decoding, &step->file->values.rules, samples, 1);
+    } else if (!step->file->failed_to_read) {
         status = field_read(reader->arrays, &step->file->values, step->index, stored,
                             &self->decoding, samples, reader->spare[SPARE_FOR_VERSIONS], error);
         if (status == SEAHEAT_OK && self->input.ice_variable) {

@@ -7,13 +7,14 @@
 #include "base/text.h"
 
 static const struct {
+    const char *cf_name;
     const char *names[3];
     double low;
     double high;
 } scales[] = {
-    {{"c", "celsius", "centigrade"}, -5, 45},
-    {{"k", "kelvin", "kelvins"}, 268.15, 318.15},
-    {{"f", "fahrenheit", "fahrenheit"}, 23, 113},
+    {"degree_C", {"c", "celsius", "centigrade"}, -5, 45},
+    {"K", {"k", "kelvin", "kelvins"}, 268.15, 318.15},
+    {"degree_F", {"f", "fahrenheit", "fahrenheit"}, 23, 113},
 };
 
 /* Lower-case letters and digits alone, without "degrees": "degrees_C" and "°C" both give "c". */
@@ -46,6 +47,12 @@ static int find_scale(const char *units)
         }
     }
     return -1;
+}
+
+const char *temperature_units(const char *text)
+{
+    const int scale = find_scale(text);
+    return scale < 0 ? NULL : scales[scale].cf_name;
 }
 
 bool same_units(const char *left, const char *right)

@@ -4,6 +4,9 @@
 
 #include <stdbool.h>
 
+/* The CF name of that scale, or NULL if the text names no unit of temperature. */
+const char *temperature_units(const char *text);
+
 bool same_units(const char *left, const char *right);
 
 /* The temperatures that a sea can have, with some room. Where the units are unknown, from the

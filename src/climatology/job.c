@@ -10,6 +10,7 @@
 #include "base/options.h"
 #include "climatology/pipeline.h"
 #include "climatology/settings.h"
+#include "output/curve_table.h"
 #include "output/output_options.h"
 
 typedef struct {
@@ -249,6 +250,7 @@ static seaheat_status import_options(job *self, const seaheat_climatology_option
     TRY(options_check(report, sizeof *report, error));
     TRY(run_options_import(&self->run, run, error));
     TRY(output_options_import(&self->output, output, error));
+    TRY(check_table_options(&self->output, error));
     return settings_import(&self->settings, options, self->output.layout, error);
 }
 

@@ -3,6 +3,7 @@ target_sources(seaheat_objects PRIVATE
     chunk_writer.c
     csv.c
     curve_layouts.c
+    curve_table.c
     curve_writer.c
     field_compression.c
     field_file.c

@@ -32,7 +32,7 @@ static void record_settings(netcdf_writer *netcdf, const curve_contents *content
     record_climatology(netcdf, contents->settings);
 }
 
-static short_text threshold_name(const seaheat_climatology_options *settings, size_t index)
+short_text threshold_name(const seaheat_climatology_options *settings, size_t index)
 {
     if (index == 0) {
         return short_print("threshold");

@@ -18,6 +18,9 @@ void define_mcc2026(field_file *file, netcdf_writer *netcdf, const void *context
 #define MCC2026_DAY "dayofyear"
 double mcc2026_day(const slot *day);
 
+/* "threshold" for the first percentile, and names like "threshold_p97_5" for the others. */
+short_text threshold_name(const seaheat_climatology_options *settings, size_t index);
+
 /* The same cells under the challenge's names. Latitude must be the rows. */
 grid mcc2026_grid(const grid *cells);
 

@@ -7,13 +7,16 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "output/csv.h"
 #include "output/curve_layouts.h"
+#include "output/curve_table.h"
 
 struct curve_writer {
     curve_contents contents;
     grid grid;
     curve_file contexts[MAX_SLOTS];
     field_file *files[MAX_SLOTS];
+    curve_table *table; /* in place of the files */
 };
 
 static bool is_daily_files(const curve_contents *contents)
@@ -35,6 +38,13 @@ seaheat_status check_curve_output(const curve_contents *contents, const archive 
                                   seaheat_error *error)
 {
     const char *path = contents->output->path;
+    const size_t cell_count = grid_cells(contents->source->grid);
+    if (path && is_csv_path(path) && cell_count > 1) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: a CSV holds one cell, but the job has %zu; pass --point or --area-mean, "
+                    "or name the output .nc",
+                    path, cell_count);
+    }
     if (!is_daily_files(contents)) {
         return path ? archive_protect(source, path, error) : SEAHEAT_OK;
     }
@@ -72,6 +82,10 @@ seaheat_status curve_writer_open(staging *stage, const curve_contents *contents,
     const bool is_daily = is_daily_files(contents);
     const int count = file_count(contents);
     writer->contents = *contents;
+    if (is_csv_path(contents->output->path)) {
+        writer->table = curve_table_create(stage, &writer->contents);
+        return writer->table ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+    }
     writer->grid = is_daily ? mcc2026_grid(contents->source->grid) : *contents->source->grid;
     const uint64_t header_bytes = 32768;
     TRY(staging_check_space(stage, curve_bytes(contents) + (size_t)count * header_bytes, error));
@@ -112,6 +126,10 @@ seaheat_status write_curve(const curve_writer *writer, int variable, int slot_in
                            const cell_span *cells, const double *values, void *spare,
                            seaheat_error *error)
 {
+    if (writer->table) {
+        writer->table->curves[variable][slot_index] = values[0];
+        return SEAHEAT_OK;
+    }
     const curve_contents *contents = &writer->contents;
     const void *stored = values;
     if (contents->output->float32) {
@@ -128,6 +146,10 @@ seaheat_status write_curve(const curve_writer *writer, int variable, int slot_in
 seaheat_status write_samples(const curve_writer *writer, int slot_index, const cell_span *cells,
                              const int32_t *samples, seaheat_error *error)
 {
+    if (writer->table) {
+        writer->table->samples[slot_index] = samples[0];
+        return SEAHEAT_OK;
+    }
     if (is_daily_files(&writer->contents)) {
         return SEAHEAT_OK;
     }
@@ -138,6 +160,9 @@ seaheat_status write_samples(const curve_writer *writer, int slot_index, const c
 seaheat_status curve_writer_finish(curve_writer *writer, const seaheat_run_options *run,
                                    seaheat_error *error)
 {
+    if (writer->table) {
+        return curve_table_write(writer->table, error);
+    }
     for (int i = 0; i < file_count(&writer->contents); i++) {
         TRY(field_file_finish(writer->files[i], run, error));
     }
@@ -146,8 +171,12 @@ seaheat_status curve_writer_finish(curve_writer *writer, const seaheat_run_optio
 
 void curve_writer_destroy(curve_writer *writer)
 {
-    for (int i = 0; writer && i < MAX_SLOTS; i++) {
+    if (!writer) {
+        return;
+    }
+    for (int i = 0; i < MAX_SLOTS; i++) {
         field_file_destroy(writer->files[i]);
     }
+    free(writer->table);
     free(writer);
 }

@@ -9,6 +9,7 @@
 
 #include "archive/open_file.h"
 #include "base/units.h"
+#include "output/csv.h"
 
 enum {
     RESERVED_DESCRIPTORS = 64
@@ -327,7 +328,15 @@ static seaheat_status open_path(saved_climatology *saved, open_file *file, seahe
     if (S_ISDIR(found.st_mode)) {
         return open_folder(saved, file, error);
     }
-    TRY(read_header(saved, saved->path, file, error));
+    const seaheat_status status = read_header(saved, saved->path, file, error);
+    if (status == SEAHEAT_ERROR_DAMAGED && is_csv_path(saved->path)) {
+        return FAIL(
+            error, SEAHEAT_ERROR_INPUT,
+            "%s: a CSV records no calendar, units or percentile; write the climatology to a "
+            ".nc file, and use that",
+            saved->path);
+    }
+    TRY(status);
     if (!find_variable(&file->contents, mcc2026_mean)) {
         return open_cf(saved, file, error);
     }

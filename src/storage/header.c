@@ -19,7 +19,7 @@ static bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-static content_kind content_of(const char *opening)
+static content_kind content_of(const char *opening, size_t count)
 {
     if (starts_with(opening, HDF5_SIGNATURE) || starts_with(opening, "CDF\1") ||
         starts_with(opening, "CDF\2") || starts_with(opening, "CDF\5")) {
@@ -36,7 +36,7 @@ static content_kind content_of(const char *opening)
                            strcasestr(text, "<body") || strcasestr(text, "<error"))) {
         return CONTENT_WEB_PAGE;
     }
-    return CONTENT_OTHER;
+    return strlen(opening) == count ? CONTENT_TEXT : CONTENT_OTHER;
 }
 
 /* Where the content is netCDF, it begins at `start`. */
@@ -44,14 +44,17 @@ static seaheat_status identify(const open_file *opened, content_kind *content, u
                                seaheat_error *error)
 {
     char opening[OPENING_BYTES + 1] = {0};
-    TRY(file_read(opened, 0, size_min(opened->bytes, OPENING_BYTES), opening, error));
-    *content = opened->bytes == 0 ? CONTENT_EMPTY : content_of(opening);
+    const size_t count = size_min(opened->bytes, OPENING_BYTES);
+    TRY(file_read(opened, 0, count, opening, error));
+    *content = count == 0 ? CONTENT_EMPTY : content_of(opening, count);
     *start = 0;
 
     /* HDF5 may follow a user block, whose length is a power of two. */
     const size_t length = strlen(HDF5_SIGNATURE);
     for (uint64_t offset = SMALLEST_USER_BLOCK;
-         *content == CONTENT_OTHER && offset + length <= opened->bytes; offset *= 2) {
+         (*content == CONTENT_TEXT || *content == CONTENT_OTHER) &&
+         offset + length <= opened->bytes;
+         offset *= 2) {
         TRY(file_read(opened, offset, length, opening, error));
         if (starts_with(opening, HDF5_SIGNATURE)) {
             *content = CONTENT_NETCDF;
@@ -76,7 +79,7 @@ static seaheat_status parse(parser *p, arena *memory, direct_header *result)
     static const char *const causes[] = {
         [CONTENT_EMPTY] = "file is empty",          [CONTENT_WEB_PAGE] = "a web page, not netCDF",
         [CONTENT_GZIP] = "a gzip file, not netCDF", [CONTENT_GRIB] = "a GRIB file, not netCDF",
-        [CONTENT_OTHER] = "not a netCDF file",
+        [CONTENT_TEXT] = "not a netCDF file",       [CONTENT_OTHER] = "not a netCDF file",
     };
     content_kind content;
     uint64_t start;

@@ -62,6 +62,7 @@ typedef enum {
     CONTENT_WEB_PAGE,
     CONTENT_GZIP,
     CONTENT_GRIB,
+    CONTENT_TEXT,
     CONTENT_OTHER
 } content_kind;
 

@@ -7,6 +7,7 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "fuzz/fuzz.h"
 #include "storage/array.h"
 #include "storage/direct.h"
 
@@ -14,13 +15,6 @@ enum {
     MOST_VARIABLES = 32,
     BOX_SIDE = 12
 };
-
-static void require(bool condition)
-{
-    if (!condition) {
-        abort();
-    }
-}
 
 /* A small file must never be taken for a lack of memory. */
 static bool succeeds(seaheat_status status)

@@ -120,7 +120,7 @@ static void other_content_is_named(void **state)
         {"\357\273\277\n<!DOCTYPE HTML><title>404</title>", CONTENT_WEB_PAGE, "a web page"},
         {"\037\213\010", CONTENT_GZIP, "gzip"},
         {"GRIB2", CONTENT_GRIB, "GRIB"},
-        {"CDF files are in the next folder", CONTENT_OTHER, "not a netCDF file"},
+        {"CDF files are in the next folder", CONTENT_TEXT, "not a netCDF file"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         overwrite(0, cases[i].bytes, strlen(cases[i].bytes));
