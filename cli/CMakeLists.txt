@@ -4,6 +4,7 @@ add_executable(seaheat_command
     compare.c
     console.c
     demo.c
+    detect.c
     inspect.c
     job_flags.c
     json.c

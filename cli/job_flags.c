@@ -35,6 +35,7 @@ const flag_group input_flags = {
          .adds_up = true},
         {.name = "daily-mean", .help = "average the steps of each day"},
         {.name = "date-order", .value = date_orders, .help = "of a CSV's dates, where in doubt"},
+        {.name = "fill-gaps", .value = "N", .help = "interpolate across gaps of up to N days"},
         {.name = "skip-bad-files", .help = "count the days of damaged files as missing"},
         {.name = "reader",
          .value = "NAME",
@@ -135,14 +136,16 @@ bool read_input_flags(const arguments *given, input_settings *input)
     options->skip_bad_files = flag_text(given, "skip-bad-files");
     int reader = 0;
     int date_order = -1;
-    const bool is_right = flag_integer(given, "level", 0, INT_MAX, &options->level) &&
-                          read_variable(given, "mask", '=', input->mask_variable,
-                                        &options->mask_variable, &options->mask_value) &&
-                          read_variable(given, "ice", ':', input->ice_variable,
-                                        &options->ice_variable, &options->ice_limit) &&
-                          read_area(given, options) && read_missing(given, options) &&
-                          flag_choice(given, "reader", readers, &reader) &&
-                          flag_choice(given, "date-order", date_orders, &date_order);
+    const bool is_right =
+        flag_integer(given, "level", 0, INT_MAX, &options->level) &&
+        read_variable(given, "mask", '=', input->mask_variable, &options->mask_variable,
+                      &options->mask_value) &&
+        read_variable(given, "ice", ':', input->ice_variable, &options->ice_variable,
+                      &options->ice_limit) &&
+        read_area(given, options) && read_missing(given, options) &&
+        flag_integer(given, "fill-gaps", 0, SEAHEAT_MAX_RULE_DAYS, &options->fill_gaps) &&
+        flag_choice(given, "reader", readers, &reader) &&
+        flag_choice(given, "date-order", date_orders, &date_order);
     options->date_order = (seaheat_date_order)(SEAHEAT_DATE_ORDER_DMY + date_order);
     options->library_reader = reader == 1;
     return is_right;

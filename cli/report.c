@@ -53,26 +53,67 @@ static void print_result(FILE *stream, const seaheat_report *report)
             report->last_year);
 }
 
-void print_summary(const seaheat_report *report, const char *output)
+static void print_period(FILE *stream, const seaheat_report *report)
+{
+    const seaheat_date *first = &report->first_day;
+    const seaheat_date *last = &report->last_day;
+    fprintf(stream, "%" PRIu64 " cell%s, %04d-%02d-%02d:%04d-%02d-%02d, at percentile %.10g",
+            report->cells, plural(report->cells), first->year, first->month, first->day, last->year,
+            last->month, last->day, report->percentile);
+    if (report->slots > 0) {
+        fprintf(stream, " of the baseline %d:%d", report->first_year, report->last_year);
+    }
+}
+
+static void begin_summary(const seaheat_report *report)
 {
     fputs("Read ", stderr);
     print_input(stderr, report);
-    fprintf(stderr, ".\nWrote %s: ", output);
-    print_result(stderr, report);
+    fputs(".\n", stderr);
+}
+
+static void end_summary(const seaheat_report *report)
+{
     fprintf(stderr, ".\nTook %.2f s on ", report->total_seconds);
     print_backend(stderr, report);
     fputs(".\n", stderr);
 }
 
-void print_plan(const seaheat_report *report)
+void print_summary(const seaheat_report *report, const char *output)
+{
+    begin_summary(report);
+    fprintf(stderr, "Wrote %s: ", output);
+    print_result(stderr, report);
+    end_summary(report);
+}
+
+void print_detection_summary(const seaheat_report *report, const seaheat_detect_options *options)
+{
+    begin_summary(report);
+    fprintf(stderr, "Found %" PRIu64 " %s%s in ", report->events,
+            report->percentile < 50 ? "cold spell" : "heatwave", plural(report->events));
+    print_period(stderr, report);
+    const char *outputs[] = {options->events, options->annual, options->daily};
+    const char *before = ".\nWrote ";
+    for (size_t i = 0; i < sizeof outputs / sizeof outputs[0]; i++) {
+        if (outputs[i]) {
+            fprintf(stderr, "%s%s", before, outputs[i]);
+            before = ", ";
+        }
+    }
+    end_summary(report);
+}
+
+static void begin_plan(const seaheat_report *report)
 {
     fputs("read      ", stdout);
     print_input(stdout, report);
-    printf("\nreader    %s\nwrite     ", report->reader);
-    print_result(stdout, report);
-    fputs(" (", stdout);
-    print_bytes(stdout, report->bytes_written);
-    fputs(")\nback end  ", stdout);
+    printf("\nreader    %s\n", report->reader);
+}
+
+static void end_plan(const seaheat_report *report)
+{
+    fputs("back end  ", stdout);
     print_backend(stdout, report);
     printf("\nplan      %" PRIu64 " tile%s of up to %" PRIu64 " x %" PRIu64
            " cells, %d at a time, in batches of %d day%s\nmemory    ",
@@ -80,6 +121,30 @@ void print_plan(const seaheat_report *report)
            report->teams, report->batch_slots, plural((uint64_t)report->batch_slots));
     print_bytes(stdout, report->planned_memory_bytes);
     putchar('\n');
+}
+
+void print_plan(const seaheat_report *report)
+{
+    begin_plan(report);
+    fputs("write     ", stdout);
+    print_result(stdout, report);
+    fputs(" (", stdout);
+    print_bytes(stdout, report->bytes_written);
+    fputs(")\n", stdout);
+    end_plan(report);
+}
+
+void print_detection_plan(const seaheat_report *report)
+{
+    begin_plan(report);
+    fputs("detect    ", stdout);
+    print_period(stdout, report);
+    fputs("\ndisk      about ", stdout);
+    print_bytes(stdout, report->bytes_written);
+    fputs(" of output and ", stdout);
+    print_bytes(stdout, report->scratch_bytes);
+    printf(" of scratch, with %" PRIu64 " events\n", report->events);
+    end_plan(report);
 }
 
 static bool refuse_report(const char *path)
@@ -148,6 +213,10 @@ static json_t *report_json(const seaheat_report *report)
     };
     for (size_t i = 0; i < sizeof counts / sizeof counts[0]; i++) {
         json_object_set_new(all, counts[i].name, json_integer((json_int_t)counts[i].value));
+    }
+    if (report->first_day.month > 0) { /* which only detection sets */
+        json_object_set_new(all, "events", json_integer((json_int_t)report->events));
+        json_object_set_new(all, "scratch_bytes", json_integer((json_int_t)report->scratch_bytes));
     }
     return all;
 }

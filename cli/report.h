@@ -6,6 +6,8 @@
 
 void print_summary(const seaheat_report *report, const char *output);
 void print_plan(const seaheat_report *report);
+void print_detection_summary(const seaheat_report *report, const seaheat_detect_options *options);
+void print_detection_plan(const seaheat_report *report);
 
 /* Both take NULL for no report, and return false after a message. The first is called before the
  * job: it refuses a path that cannot be written, or that holds anything but a report. */

@@ -66,6 +66,7 @@ typedef struct {
 #define SEAHEAT_MAX_STEPS 10000000 /* time steps in one file */
 #define SEAHEAT_MAX_YEARS 2000     /* in a baseline */
 #define SEAHEAT_MAX_HALF_WINDOW 365
+#define SEAHEAT_MAX_RULE_DAYS 366 /* a least duration, or a gap to join or to fill */
 #define SEAHEAT_MAX_PERCENTILES 16
 #define SEAHEAT_MAX_MISSING_VALUES 8
 #define SEAHEAT_MAX_THREADS 1024
@@ -75,6 +76,12 @@ typedef struct {
     int month; /* from 1 */
     int day;   /* from 1 */
 } seaheat_month_day;
+
+typedef struct {
+    int year;
+    int month;
+    int day;
+} seaheat_date;
 
 /* ---- How a job runs ------------------------------------------------------------------------ */
 
@@ -141,6 +148,14 @@ typedef struct {
     double compute_seconds;
     double write_seconds;
     double total_seconds;
+
+    /* Of detection alone. Its plan is that of the pass through the period, in batches of days, and
+     * its baseline is known (`slots` is above 0) only where it made the climatology. */
+    seaheat_date first_day;
+    seaheat_date last_day;
+    double percentile;
+    uint64_t events;        /* after a dry run, a guess: three for each cell and year */
+    uint64_t scratch_bytes; /* of working files */
 } seaheat_report;
 
 /* ---- Input --------------------------------------------------------------------------------- */
@@ -180,6 +195,7 @@ typedef struct {
     bool skip_bad_files; /* the days of a damaged file count as missing */
     bool library_reader; /* reads everything through netCDF-C: slower, with the same result */
     seaheat_date_order date_order;
+    int fill_gaps; /* a cell's gaps of at most this many days are interpolated linearly */
 } seaheat_input_options;
 
 SEAHEAT_API void seaheat_input_options_init(seaheat_input_options *options, size_t size);
@@ -293,6 +309,39 @@ SEAHEAT_API seaheat_status seaheat_climatology(const seaheat_input_options *inpu
                                                const seaheat_output_options *output,
                                                const seaheat_run_options *run,
                                                seaheat_report *report, seaheat_error *error);
+
+/* ---- Detection ----------------------------------------------------------------------------- */
+
+/* docs/detection.md defines events and annual statistics, and describes the outputs. */
+typedef struct {
+    size_t size;
+    const char *climatology; /* a saved one; NULL: one is made on the way */
+    double percentile;       /* which of its thresholds; NaN: the first. Below 50: cold spells */
+
+    /* Name at least one. Each is netCDF unless its name ends in .csv. */
+    const char *events;
+    const char *annual;  /* the trends of X.csv go to X_trends.csv */
+    const char *daily;   /* CSV only for one series */
+    const char *scratch; /* a folder for working files; NULL: that of the first output */
+
+    bool has_period; /* otherwise every day of the input */
+    seaheat_date first_day;
+    seaheat_date last_day;
+    int min_duration;    /* of a run beyond the threshold, 5 days */
+    int max_gap;         /* between two runs of one event, 2 days */
+    double min_coverage; /* the share of its days (0.9) that a year needs to count in a trend */
+} seaheat_detect_options;
+
+SEAHEAT_API void seaheat_detect_options_init(seaheat_detect_options *options, size_t size);
+
+/* Finds the marine heatwaves or cold spells of every cell. `climatology` is for one that is made on
+ * the way, whose first percentile counts. Of `output`, the path and layout are not used. */
+SEAHEAT_API seaheat_status seaheat_detect(const seaheat_input_options *input,
+                                          const seaheat_climatology_options *climatology,
+                                          const seaheat_detect_options *options,
+                                          const seaheat_output_options *output,
+                                          const seaheat_run_options *run, seaheat_report *report,
+                                          seaheat_error *error);
 
 /* ---- Comparing results --------------------------------------------------------------------- */
 

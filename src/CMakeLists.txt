@@ -17,6 +17,7 @@ add_subdirectory(backend)
 add_subdirectory(archive)
 add_subdirectory(output)
 add_subdirectory(climatology)
+add_subdirectory(events)
 
 add_subdirectory(compare)
 add_subdirectory(synth)

@@ -10,6 +10,7 @@ target_sources(seaheat_objects PRIVATE
     day_filter.c
     decoding.c
     field.c
+    gap_filler.c
     input_options.c
     inspect.c
     lead.c

@@ -59,7 +59,8 @@ static void mention_other_data(const catalog *files)
 
 seaheat_status archive_survey(archive *self, const day_filter *wanted, seaheat_error *error)
 {
-    TRY(archive_list(self, wanted, error));
+    const day_filter needed = widened_filter(wanted, self->input.fill_gaps);
+    TRY(archive_list(self, &needed, error));
     for (const record_check *check = record_checks; *check; check++) {
         TRY((*check)(&self->catalog, &self->record, error));
     }

@@ -68,8 +68,8 @@ size_t archive_reader_bytes(const archive *self, const size_t shape[2]);
 archive_reader *archive_reader_create(archive *self, const size_t shape[2]);
 void archive_reader_destroy(archive_reader *reader); /* takes NULL */
 
-/* Writes the rectangle's samples without gaps. An absent day is missing in every cell. Reading is
- * fastest in date order. */
+/* Writes the rectangle's samples without gaps. An absent day is missing in every cell, unless
+ * --fill-gaps fills it. Reading is fastest in date order. */
 seaheat_status archive_read(archive_reader *reader, int day, const rectangle *area, void *samples,
                             seaheat_error *error);
 

@@ -5,7 +5,7 @@
 #include "base/calendar.h"
 
 /* Those from `first` to `last` that lie within `margin` days of one of the dates in one of the
- * years. */
+ * years; and all those of the period. */
 typedef struct {
     int first;
     int last;
@@ -13,9 +13,15 @@ typedef struct {
     int last_year;
     bool dates[13][32]; /* by month and day */
     int margin;
+    int period_first;
+    int period_days;
 } day_filter;
 
 day_filter every_day(void);
+day_filter no_day(void);
+
+/* With the days that lie up to `days` away from a wanted one. */
+day_filter widened_filter(const day_filter *filter, int days);
 
 /* Sets wanted[i] for the `count` days from `first_day` on. */
 void filter_days(const day_filter *filter, calendar_kind calendar, int first_day, size_t count,

@@ -71,7 +71,7 @@ void decode(const decoding *job, const value_rules *file, void *values, size_t c
                           piece);
         mark_missing(file, piece, length);
         if (job->conversion == UNPACK) {
-            unpack(file, piece, length);
+            unpack_values(file, piece, length);
         }
         if (job->encoding.type == SAMPLE_FLOAT64) {
             memcpy((double *)values + end, piece, length * sizeof(double));

@@ -35,6 +35,9 @@ static const char *find_fault(const seaheat_input_options *input)
     if (!(input->ice_limit > 0 && input->ice_limit <= 100)) {
         return "the limit of --ice must be above 0, and at most 1 (or 100, for percent)";
     }
+    if (input->fill_gaps < 0 || input->fill_gaps > SEAHEAT_MAX_RULE_DAYS) {
+        return "--fill-gaps must be from 0 to 366";
+    }
     if (input->missing_value_count > SEAHEAT_MAX_MISSING_VALUES) {
         return "--missing has too many values";
     }

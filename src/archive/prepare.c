@@ -15,6 +15,11 @@ static day_range judged_days(const archive *self, const day_filter *wanted)
         range.first = range.first < first ? (int)fmax(range.first, first - wanted->margin) : first;
         range.last = range.last >= end ? (int)fmin(range.last, end - 1 + wanted->margin) : end - 1;
     }
+    if (wanted->period_days > 0) {
+        const int last = wanted->period_first + wanted->period_days - 1;
+        range.first = (int)fmin(range.first, fmax(wanted->period_first, self->facts.first_day));
+        range.last = (int)fmax(range.last, fmin(last, self->facts.last_day));
+    }
     return range;
 }
 
@@ -121,7 +126,8 @@ static seaheat_status settle_files(archive *self, seaheat_error *error)
     self->facts.files = count;
     self->facts.reader = direct == count ? "direct" : direct == 0 ? "library" : "mixed";
     const bool averages = self->input.daily_mean && self->record.steps_per_day > 1;
-    self->decoding = averages ? decoding_to_doubles : choose_decoding(rules, count);
+    self->decoding =
+        averages || self->input.fill_gaps > 0 ? decoding_to_doubles : choose_decoding(rules, count);
     self->facts.encoding = self->decoding.encoding;
     return list_block_kinds(self, steps, error);
 }
@@ -257,8 +263,9 @@ static void warn_of_days(const archive *self, const day_list *days, const char *
         error_append(&text, ", and more; seaheat inspect lists absent days");
     }
     if (days->day_count > 0) {
-        tell(self->catalog.run, SEAHEAT_WARNING, "%zu %s %s, and counted as missing: %s",
-             days->day_count, days->day_count == 1 ? "day is" : "days are", fault, text.message);
+        tell(self->catalog.run, SEAHEAT_WARNING, "%zu %s %s, and counted as missing%s: %s",
+             days->day_count, days->day_count == 1 ? "day is" : "days are", fault,
+             self->input.fill_gaps > 0 ? " unless filled" : "", text.message);
     }
 }
 
@@ -290,11 +297,15 @@ seaheat_status archive_prepare(archive *self, const day_filter *wanted, seaheat_
     day_list absent = {0};
     day_list incomplete = {0};
     self->first_oddity.file = NULL;
+    self->filled_days = 0;
+    const day_filter needed = widened_filter(wanted, self->input.fill_gaps);
     TRY(skip_damaged_files(self, error));
-    TRY(settle_days(self, wanted, &absent, &incomplete, error));
+    TRY(settle_days(self, &needed, &absent, &incomplete, error));
     warn_of_days(self, &absent, "absent");
     warn_of_days(
         self, &incomplete,
         short_print("short of the %d steps of a whole day", self->record.steps_per_day).text);
-    return select_cells(self, error);
+    TRY(select_cells(self, error));
+    self->filled_days = self->input.fill_gaps;
+    return SEAHEAT_OK;
 }

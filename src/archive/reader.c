@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "archive/checks.h"
+#include "archive/gap_filler.h"
 #include "archive/state.h"
 #include "base/numbers.h"
 #include "base/units.h"
@@ -24,6 +25,7 @@ enum {
 struct archive_reader {
     archive *source;
     array_reader *arrays;
+    gap_filler *filler; /* NULL without --fill-gaps */
     double *spare[SPARE_COUNT];
     double plausible_low;
     double plausible_high;
@@ -89,8 +91,14 @@ size_t archive_reader_bytes(const archive *self, const size_t shape[2])
     for (int i = 0; i < SPARE_COUNT; i++) {
         bytes += needed[i] ? shape[ROWS] * shape[COLUMNS] * sizeof(double) : 0;
     }
+    if (self->filled_days > 0) {
+        bytes += gap_filler_bytes(self->filled_days, shape[ROWS] * shape[COLUMNS]);
+    }
     return bytes;
 }
+
+static seaheat_status read_day(void *context, int day, const rectangle *area, void *samples,
+                               seaheat_error *error);
 
 archive_reader *archive_reader_create(archive *self, const size_t shape[2])
 {
@@ -107,6 +115,11 @@ archive_reader *archive_reader_create(archive *self, const size_t shape[2])
     for (int i = 0; i < SPARE_COUNT; i++) {
         reader->spare[i] = needed[i] ? malloc(shape[ROWS] * shape[COLUMNS] * sizeof(double)) : NULL;
         is_complete = is_complete && (reader->spare[i] || !needed[i]);
+    }
+    if (is_complete && self->filled_days > 0) {
+        reader->filler =
+            gap_filler_create(self->filled_days, shape[ROWS] * shape[COLUMNS], read_day, reader);
+        is_complete = reader->filler;
     }
     if (!is_complete) {
         archive_reader_destroy(reader);
@@ -127,6 +140,7 @@ void archive_reader_destroy(archive_reader *reader)
     for (int i = 0; i < SPARE_COUNT; i++) {
         free(reader->spare[i]);
     }
+    free(reader->filler);
     free(reader);
 }
 
@@ -265,9 +279,10 @@ static const record_day *whole_day(const archive *self, int day)
     return is_whole ? found : NULL;
 }
 
-seaheat_status archive_read(archive_reader *reader, int day, const rectangle *area, void *samples,
-                            seaheat_error *error)
+static seaheat_status read_day(void *context, int day, const rectangle *area, void *samples,
+                               seaheat_error *error)
 {
+    archive_reader *reader = context;
     const archive *self = reader->source;
     const record_day *found = whole_day(self, day);
     if (!found) {
@@ -287,6 +302,16 @@ seaheat_status archive_read(archive_reader *reader, int day, const rectangle *ar
         check_plausible(reader, found, samples, rectangle_cells(area));
     }
     return SEAHEAT_OK;
+}
+
+seaheat_status archive_read(archive_reader *reader, int day, const rectangle *area, void *samples,
+                            seaheat_error *error)
+{
+    const archive_facts *facts = &reader->source->facts;
+    if (reader->filler && day >= facts->first_day && day <= facts->last_day) {
+        return read_filled(reader->filler, day, area, samples, error);
+    }
+    return read_day(reader, day, area, samples, error);
 }
 
 static bool steps_share_blocks(const time_step *a, const time_step *b)

@@ -183,7 +183,7 @@ void mark_missing(const value_rules *rules, double *values, size_t count)
     }
 }
 
-void unpack(const value_rules *rules, double *values, size_t count)
+void unpack_values(const value_rules *rules, double *values, size_t count)
 {
     const double scale = rules->scale;
     const double offset = rules->offset;

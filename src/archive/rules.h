@@ -45,6 +45,6 @@ static inline bool is_packed(const value_rules *rules)
 
 /* Turns stored values, as doubles, to NaN where they are missing. */
 void mark_missing(const value_rules *rules, double *values, size_t count);
-void unpack(const value_rules *rules, double *values, size_t count);
+void unpack_values(const value_rules *rules, double *values, size_t count);
 
 #endif

@@ -29,6 +29,7 @@ struct archive {
     selection selection;
     /* Where set, the value of each of the record's days, which stands in for the files. */
     const double *series;
+    int filled_days; /* --fill-gaps, once the cells are chosen and averaged */
 
     atomic_uint_least64_t bytes_read;
     pthread_mutex_t lock; /* over what follows, and the faults of files that fail to read */

@@ -22,7 +22,9 @@ void team_end(team *self)
 
 static void take_reads(team *self, const team_step *step, team_task *task)
 {
-    const size_t tasks = TASKS_PER_THREAD * (size_t)self->work->team_size;
+    /* Filling gaps reads past both ends of every task. */
+    const bool fills = archive_describe(self->work->source)->input->fill_gaps > 0;
+    const size_t tasks = (fills ? 1 : TASKS_PER_THREAD) * (size_t)self->work->team_size;
     size_t end = size_min(self->reads_taken + divide_up(step->read_count, tasks), step->read_count);
     while (end < step->read_count &&
            archive_days_share_blocks(self->work->source, step->reads[end - 1].day,

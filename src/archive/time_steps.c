@@ -36,7 +36,7 @@ static seaheat_status read_times(open_file *file, const variable *source, calend
     TRY(array_read_all(file->reader, &file->contents, source, &file->scratch, values, error));
     const size_t count = axis_length(&file->roles, file->roles.step) * (source->rank == 2 ? 2 : 1);
     mark_missing(&rules, *values, count);
-    unpack(&rules, *values, count);
+    unpack_values(&rules, *values, count);
     return SEAHEAT_OK;
 }
 

@@ -12,7 +12,6 @@
 enum {
     SIDES = 2,
     BAND_CELLS = 1 << 18, /* read at a time */
-    MOST_CACHE_BYTES = 1 << 28
 };
 
 typedef struct {
@@ -87,18 +86,6 @@ static seaheat_status pair_up(compare_job *job, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-/* Room for the blocks that lie across a band, so that the next band finds them decoded. */
-static size_t cache_bytes(const field *stored, bool is_transposed)
-{
-    const stored_array *array = &stored->array;
-    if (!array->is_blocked) {
-        return 0;
-    }
-    const size_t blocks = is_transposed ? divide_up(stored->shape[ROWS], array->block_rows)
-                                        : divide_up(stored->shape[COLUMNS], array->block_columns);
-    return size_min(blocks * array->block_bytes, MOST_CACHE_BYTES);
-}
-
 static seaheat_status allocate_buffers(compare_job *job, size_t tasks, seaheat_error *error)
 {
     const size_t band_cells = size_min(BAND_CELLS, grid_cells(&job->sides[0].cells));
@@ -106,7 +93,7 @@ static seaheat_status allocate_buffers(compare_job *job, size_t tasks, seaheat_e
     uint64_t each = 0;
     for (int side = 0; side < SIDES; side++) {
         const field *stored = saved_field(&job->sides[side], 0, job->days[0][side]);
-        caches[side] = cache_bytes(stored, side == 1 && job->order.is_transposed);
+        caches[side] = saved_cache_bytes(stored, side == 1 && job->order.is_transposed);
         each += band_cells * sizeof(double) + array_reader_bytes(&stored->array, caches[side]);
     }
     job->run.threads = (int)size_min((size_t)job->run.threads, tasks);

@@ -1,15 +1,21 @@
 target_sources(seaheat_objects PRIVATE
     alignment.c
+    annual_writer.c
+    cell_table.c
     chunk_writer.c
     csv.c
     curve_layouts.c
     curve_table.c
     curve_writer.c
+    daily_writer.c
+    detection.c
+    event_writer.c
     field_compression.c
     field_file.c
     netcdf_writer.c
     output_options.c
     provenance.c
     saved.c
+    scratch_file.c
     staging.c
 )

@@ -15,7 +15,7 @@ enum {
 
 bool is_csv_path(const char *path)
 {
-    const char *extension = strrchr(path, '.');
+    const char *extension = path ? strrchr(path, '.') : NULL;
     return extension && strcasecmp(extension, ".csv") == 0;
 }
 

@@ -7,7 +7,7 @@
 #include "base/calendar.h"
 #include "output/staging.h"
 
-/* Whether an output's name ends in .csv, in any case. */
+/* Whether an output's name ends in .csv, in any case. Takes NULL. */
 bool is_csv_path(const char *path);
 
 /* Starts as {0}, and serves one thread. Running out of memory shows when the rows are written. */

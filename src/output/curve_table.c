@@ -7,7 +7,7 @@
 
 seaheat_status check_table_options(const seaheat_output_options *output, seaheat_error *error)
 {
-    if (!output->path || !is_csv_path(output->path)) {
+    if (!is_csv_path(output->path)) {
         return SEAHEAT_OK;
     }
     if (output->layout != SEAHEAT_LAYOUT_CF) {

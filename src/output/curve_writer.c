@@ -39,7 +39,7 @@ seaheat_status check_curve_output(const curve_contents *contents, const archive 
 {
     const char *path = contents->output->path;
     const size_t cell_count = grid_cells(contents->source->grid);
-    if (path && is_csv_path(path) && cell_count > 1) {
+    if (is_csv_path(path) && cell_count > 1) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: a CSV holds one cell, but the job has %zu; pass --point or --area-mean, "
                     "or name the output .nc",

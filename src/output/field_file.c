@@ -16,10 +16,24 @@ static bool names_dimension(const grid *cells, const char *name)
            (cells->dimensions[COLUMNS] && strcmp(name, cells->dimensions[COLUMNS]) == 0);
 }
 
-static void define_coordinate(field_file *file, netcdf_writer *netcdf, int which)
+nc_type coordinate_type(const coordinate *source)
+{
+    return source->labels ? NC_STRING : source->is_float32 ? NC_FLOAT : NC_DOUBLE;
+}
+
+void describe_coordinate(netcdf_writer *netcdf, int id, const grid *cells, int which)
 {
     static const char *const units[COORDINATE_COUNT] = {"degrees_north", "degrees_east"};
     static const char *const names[COORDINATE_COUNT] = {"latitude", "longitude"};
+    const coordinate *source = &cells->coordinates[which];
+    netcdf_text(netcdf, id, "standard_name",
+                source->standard_name ? source->standard_name : names[which]);
+    netcdf_text(netcdf, id, "long_name", source->long_name);
+    netcdf_text(netcdf, id, "units", source->units ? source->units : units[which]);
+}
+
+static void define_coordinate(field_file *file, netcdf_writer *netcdf, int which)
+{
     const coordinate *source = &file->layout.grid->coordinates[which];
     int dimensions[2];
     int rank = 0;
@@ -28,12 +42,8 @@ static void define_coordinate(field_file *file, netcdf_writer *netcdf, int which
             dimensions[rank++] = file->dimensions[axis];
         }
     }
-    const nc_type type = source->labels ? NC_STRING : source->is_float32 ? NC_FLOAT : NC_DOUBLE;
-    const int id = netcdf_variable(netcdf, source->name, type, rank, dimensions);
-    netcdf_text(netcdf, id, "standard_name",
-                source->standard_name ? source->standard_name : names[which]);
-    netcdf_text(netcdf, id, "long_name", source->long_name);
-    netcdf_text(netcdf, id, "units", source->units ? source->units : units[which]);
+    const int id = netcdf_variable(netcdf, source->name, coordinate_type(source), rank, dimensions);
+    describe_coordinate(netcdf, id, file->layout.grid, which);
     file->coordinate_ids[which] = id;
 }
 

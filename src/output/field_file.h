@@ -35,6 +35,10 @@ seaheat_status field_file_copy(staging *stage, const char *name, const field_fil
 /* The grid's dimensions and coordinate variables. */
 void define_grid(field_file *file, netcdf_writer *netcdf);
 
+/* The type and the attributes of a coordinate, for a file that holds it in another shape. */
+nc_type coordinate_type(const coordinate *source);
+void describe_coordinate(netcdf_writer *netcdf, int id, const grid *cells, int which);
+
 /* A variable on `step_dimension` (or -1 for none) and the grid. Returns its netCDF id. Fields are
  * numbered from 0 in the order of these calls. */
 int define_field(field_file *file, netcdf_writer *netcdf, const char *name, nc_type type,

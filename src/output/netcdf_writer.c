@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/netcdf_lock.h"
+#include "base/numbers.h"
 #include "output/staging.h"
 #include "storage/array.h"
 
@@ -88,6 +89,18 @@ void netcdf_numbers(netcdf_writer *file, int id, const char *name, nc_type type,
 void netcdf_values(netcdf_writer *file, int id, const double *values)
 {
     NETCDF_CALL(file, nc_put_var_double(file->id, id, values));
+}
+
+void netcdf_sequence(netcdf_writer *file, int id, int first, size_t count)
+{
+    int numbers[1024];
+    for (size_t start = 0; start < count; start += COUNT_OF(numbers)) {
+        const size_t length = size_min(COUNT_OF(numbers), count - start);
+        for (size_t i = 0; i < length; i++) {
+            numbers[i] = first + (int)(start + i);
+        }
+        NETCDF_CALL(file, nc_put_vara_int(file->id, id, &start, &length, numbers));
+    }
 }
 
 void netcdf_strings(netcdf_writer *file, int id, const char *const *strings)

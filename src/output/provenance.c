@@ -74,6 +74,9 @@ void record_input(netcdf_writer *netcdf, const archive_facts *source)
     numbers(netcdf, "input_missing_values", input->missing_value_count, input->missing_values);
     text(netcdf, "area_mean", input->area_mean ? "true" : NULL);
     text(netcdf, "daily_mean", input->daily_mean ? "true" : NULL);
+    if (input->fill_gaps > 0) {
+        integer(netcdf, "fill_gaps", input->fill_gaps);
+    }
 }
 
 void record_climatology(netcdf_writer *netcdf, const seaheat_climatology_options *settings)

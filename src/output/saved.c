@@ -8,10 +8,12 @@
 #include <sys/stat.h>
 
 #include "archive/open_file.h"
+#include "base/numbers.h"
 #include "base/units.h"
 #include "output/csv.h"
 
 enum {
+    MOST_CACHE_BYTES = 1 << 28,
     RESERVED_DESCRIPTORS = 64
 };
 
@@ -44,6 +46,17 @@ const field *saved_field(const saved_climatology *saved, size_t which, size_t da
 {
     const size_t file = saved->layout == SEAHEAT_LAYOUT_MCC2026 ? day : 0;
     return &saved->fields[file * saved->variable_count + which];
+}
+
+size_t saved_cache_bytes(const field *stored, bool is_transposed)
+{
+    const stored_array *array = &stored->array;
+    if (!array->is_blocked) {
+        return 0;
+    }
+    const size_t blocks = is_transposed ? divide_up(stored->shape[ROWS], array->block_rows)
+                                        : divide_up(stored->shape[COLUMNS], array->block_columns);
+    return size_min(blocks * array->block_bytes, MOST_CACHE_BYTES);
 }
 
 seaheat_status saved_read(const saved_climatology *saved, array_reader *reader, size_t which,

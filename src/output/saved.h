@@ -50,7 +50,11 @@ int saved_find_variable(const saved_climatology *saved, saved_kind kind, double 
 /* How a variable is stored on a day, for sizing readers. Both are indexes. */
 const field *saved_field(const saved_climatology *saved, size_t which, size_t day);
 
-/* Reads a rectangle of it, with NaN where missing. On any thread, each with its own reader. */
+/* Room for the blocks that lie across some rows, so that the next rows find them decoded. */
+size_t saved_cache_bytes(const field *stored, bool is_transposed);
+
+/* Reads a rectangle of a variable, with NaN where missing. On any thread, each with its own reader.
+ */
 seaheat_status saved_read(const saved_climatology *saved, array_reader *reader, size_t which,
                           size_t day, const rectangle *area, double *values, seaheat_error *error);
 

@@ -220,6 +220,11 @@ const char *staging_add(staging *self, const char *name)
     return added.from;
 }
 
+const char *staging_first_file(const staging *self)
+{
+    return self->moves[0].from;
+}
+
 const char *staging_target(const staging *self)
 {
     return self->given;

@@ -26,6 +26,9 @@ const char *staging_add(staging *self, const char *name);
 /* A path for a working file, which is never part of the output. */
 const char *staging_scratch(staging *self, const char *name);
 
+/* Where the first file that was added lies until the commit. */
+const char *staging_first_file(const staging *self);
+
 /* The output's path as the user gave it, for messages. */
 const char *staging_target(const staging *self);
 

@@ -1,0 +1,138 @@
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "commands.h"
+#include "console.h"
+#include "job_flags.h"
+#include "report.h"
+#include "run_flags.h"
+#include "values.h"
+
+static const flag_group output_flags = {
+    "Output (netCDF, or CSV if the name ends in .csv):",
+    (const flag[]){
+        {.name = "events", .value = "FILE", .help = "a table of every event"},
+        {.name = "annual", .value = "FILE", .help = "statistics of each year, and their trends"},
+        {.name = "daily", .value = "FILE", .help = "each day's anomaly and category"},
+        {.name = "scratch",
+         .value = "DIR",
+         .help = "for working files (default: beside the output)"},
+        {0},
+    }};
+
+static const flag_group detection_flags = {
+    "Detection:",
+    (const flag[]){
+        {.name = "climatology",
+         .value = "FILE",
+         .help = "a saved one (default: make one on the way)"},
+        {.name = "period", .value = "FIRST:LAST", .help = "two dates (default: the whole input)"},
+        {.name = "min-duration", .value = "5", .help = "the fewest days beyond the threshold"},
+        {.name = "max-gap", .value = "2", .help = "the most days between runs of one event"},
+        {.name = "min-coverage",
+         .value = "0.9",
+         .help = "share of its days that a year needs in trends"},
+        {0},
+    }};
+
+static bool read_period(const arguments *given, seaheat_detect_options *options)
+{
+    const char *text = flag_text(given, "period");
+    seaheat_date *first = &options->first_day;
+    seaheat_date *last = &options->last_day;
+    int length = 0;
+    options->has_period = text;
+    if (!text || (sscanf(text, "%6d-%2d-%2d:%6d-%2d-%2d%n", &first->year, &first->month,
+                         &first->day, &last->year, &last->month, &last->day, &length) == 6 &&
+                  text[length] == '\0')) {
+        return true;
+    }
+    return wrong_value(given, "period", "a first and a last date, such as 2015-01-01:2016-12-31");
+}
+
+/* Of the climatology's flags, only these two mean something for a saved one. */
+static bool pick_threshold(const arguments *given, const seaheat_climatology_options *climatology,
+                           seaheat_detect_options *options)
+{
+    for (const flag *next = climatology_flags.flags; next->name; next++) {
+        if (!flag_text(given, next->name)) {
+            continue;
+        }
+        if (strcmp(next->name, "percentile") != 0 && strcmp(next->name, "cold") != 0) {
+            complain("--%s is for making a climatology, but --climatology names a saved one; give "
+                     "only one of the two",
+                     next->name);
+            return false;
+        }
+        options->percentile = climatology->percentiles[0];
+    }
+    return true;
+}
+
+static bool read_detection_flags(const arguments *given,
+                                 const seaheat_climatology_options *climatology,
+                                 seaheat_detect_options *options)
+{
+    seaheat_detect_options_init(options, sizeof *options);
+    options->climatology = flag_text(given, "climatology");
+    options->events = flag_text(given, "events");
+    options->annual = flag_text(given, "annual");
+    options->daily = flag_text(given, "daily");
+    options->scratch = flag_text(given, "scratch");
+    return (!options->climatology || pick_threshold(given, climatology, options)) &&
+           read_period(given, options) &&
+           flag_integer(given, "min-duration", 1, SEAHEAT_MAX_RULE_DAYS, &options->min_duration) &&
+           flag_integer(given, "max-gap", 0, SEAHEAT_MAX_RULE_DAYS, &options->max_gap) &&
+           flag_number(given, "min-coverage", &options->min_coverage);
+}
+
+static int run_detect(const arguments *given)
+{
+    input_settings input;
+    seaheat_climatology_options climatology;
+    seaheat_layout layout;
+    seaheat_detect_options options;
+    seaheat_output_options output;
+    run_settings run;
+    if (!read_input_flags(given, &input) || !read_climatology_flags(given, &climatology, &layout) ||
+        !read_detection_flags(given, &climatology, &options) ||
+        !read_storage_flags(given, &output) || !read_run_flags(given, &run)) {
+        return EXIT_USAGE;
+    }
+    const char *report_path = flag_text(given, "report");
+    if (!check_report_path(report_path, options.events) ||
+        !check_report_path(report_path, options.annual) ||
+        !check_report_path(report_path, options.daily)) {
+        return EXIT_FAILURE;
+    }
+    seaheat_report report = {.size = sizeof report};
+    seaheat_error error;
+    const int exit_code = conclude(seaheat_detect(&input.options, &climatology, &options, &output,
+                                                  &run.options, &report, &error),
+                                   &error);
+    if (exit_code != EXIT_SUCCESS) {
+        return exit_code;
+    }
+    if (run.options.dry_run) {
+        print_detection_plan(&report);
+    } else if (!flag_text(given, "quiet")) {
+        print_detection_summary(&report, &options);
+    }
+    /* Once more, since only the library knows the name of the trends. */
+    return check_report_path(report_path, NULL) && write_report(&report, report_path)
+               ? EXIT_SUCCESS
+               : EXIT_FAILURE;
+}
+
+const command detect_command = {
+    .name = "detect",
+    .usage = "INPUT... [--climatology FILE] [--events FILE] [--annual FILE] [--daily FILE]",
+    .summary = "Find marine heatwaves or cold spells, with annual statistics and trends.",
+    .groups = {&output_flags, &detection_flags, &climatology_flags, &input_flags, &storage_flags,
+               &thread_flags, &engine_flags},
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
+    .run = run_detect,
+};

@@ -1,0 +1,15 @@
+target_sources(seaheat_objects PRIVATE
+    annual.c
+    band.c
+    curves.c
+    daily.c
+    destinations.c
+    job.c
+    marks.c
+    pipeline.c
+    plan.c
+    rules.c
+    spill.c
+    tracking.c
+    trend.c
+)

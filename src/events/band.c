@@ -1,0 +1,109 @@
+#include "events/band.h"
+
+#include "base/numbers.h"
+
+enum {
+    MARK_KINDS = 3
+};
+
+static size_t curve_count(size_t cells, size_t days)
+{
+    return CURVE_COUNT * size_min(days, MAX_SLOTS) * cells;
+}
+
+static size_t set_count(size_t cells, size_t days)
+{
+    return (size_min(days, MAX_SLOTS) + MARK_KINDS * days) * (cells / STRIP_CELLS);
+}
+
+size_t band_bytes(size_t cells, size_t days)
+{
+    return (curve_count(cells, days) + 2 * cells) * sizeof(double) +
+           set_count(cells, days) * sizeof(cell_set) + days * sizeof(band_day);
+}
+
+seaheat_status band_create(band *self, const detection *job, const day_place *places, size_t cells,
+                           size_t days, arena *memory, seaheat_error *error)
+{
+    *self = (band){.job = job,
+                   .places = places,
+                   .sign = seeks_cold(job) ? -1 : 1,
+                   .encoding = job->source->encoding};
+    self->encoding.scale *= self->sign;
+    self->encoding.offset *= self->sign;
+    self->curves = arena_pages(memory, band_bytes(cells, days));
+    if (!self->curves) {
+        return OUT_OF_MEMORY(error);
+    }
+    self->spare[0] = self->curves + curve_count(cells, days);
+    self->spare[1] = self->spare[0] + cells;
+    self->defined = (cell_set *)(self->spare[1] + cells);
+    self->marks = self->defined + size_min(days, MAX_SLOTS) * (cells / STRIP_CELLS);
+    self->days = (band_day *)(self->defined + set_count(cells, days));
+    return SEAHEAT_OK;
+}
+
+static double *curve_row(const band *self, size_t row, int which)
+{
+    return self->curves + (row * CURVE_COUNT + (size_t)which) * self->strips * STRIP_CELLS;
+}
+
+static seaheat_status load_slot(band *self, size_t row, int slot_index, const curve_source *curves,
+                                array_reader *reader, seaheat_error *error)
+{
+    const size_t count = self->cells.count;
+    for (int which = 0; which < CURVE_COUNT; which++) {
+        double *values = curve_row(self, row, which);
+        TRY(curves_read(curves, reader, which, slot_index, &self->cells, values, self->spare[0],
+                        error));
+        for (size_t cell = 0; self->sign < 0 && cell < count; cell++) {
+            values[cell] = -values[cell];
+        }
+    }
+    const double *means = curve_row(self, row, MEAN_CURVE);
+    const double *thresholds = curve_row(self, row, THRESHOLD_CURVE);
+    for (size_t first = 0; first < count; first += STRIP_CELLS) {
+        cell_set defined = 0;
+        for (size_t cell = size_min(first + STRIP_CELLS, count); cell-- > first;) {
+            defined = 2 * defined + !isunordered(means[cell], thresholds[cell]);
+        }
+        self->defined[row * self->strips + first / STRIP_CELLS] = defined;
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status band_load(band *self, const cell_span *cells, day_span batch,
+                         const sample_ring *ring, const curve_source *curves, array_reader *reader,
+                         seaheat_error *error)
+{
+    const int margin = margin_days(self->job->rules);
+    const int total = (int)detection_days(self->job);
+    self->cells = *cells;
+    self->strips = divide_up(cells->count, STRIP_CELLS);
+    self->batch = batch;
+    self->window = (day_span){batch.first > margin ? batch.first - margin : 0,
+                              batch.end + margin < total ? batch.end + margin : total};
+    const char *samples = ring->samples + cells->first * sample_bytes(self->encoding.type);
+    size_t rows_after[MAX_SLOTS] = {0}; /* 1 + the row of each slot that is loaded */
+    size_t row_count = 0;
+    for (int day = self->window.first; day < self->window.end; day++) {
+        const int slot_index = self->places[day].slot;
+        if (rows_after[slot_index] == 0) {
+            TRY(load_slot(self, row_count, slot_index, curves, reader, error));
+            rows_after[slot_index] = ++row_count;
+        }
+        const size_t row = rows_after[slot_index] - 1;
+        const size_t index = (size_t)(day - self->window.first);
+        cell_set *marks = self->marks + index * MARK_KINDS * self->strips;
+        self->days[index] = (band_day){
+            .samples = samples + (size_t)day % ring->rows * ring->row_bytes,
+            .means = curve_row(self, row, MEAN_CURVE),
+            .thresholds = curve_row(self, row, THRESHOLD_CURVE),
+            .defined = self->defined + row * self->strips,
+            .present = marks,
+            .hot = marks + self->strips,
+            .inside = marks + 2 * self->strips,
+        };
+    }
+    return SEAHEAT_OK;
+}

@@ -1,0 +1,296 @@
+#include "events/curves.h"
+
+#include "base/memory_limit.h"
+#include "base/numbers.h"
+#include "base/threads.h"
+#include "base/units.h"
+#include "climatology/finishing.h"
+
+enum {
+    COPIED_CELLS = 65536 /* at a time */
+};
+
+static seaheat_status refuse_percentile(const saved_climatology *saved, double percentile,
+                                        seaheat_error *error)
+{
+    error_set(error, "%s: has no threshold at percentile %.10g, but only at", saved->path,
+              percentile);
+    for (size_t i = 1; i < saved->variable_count && saved->variables[i].kind == SAVED_THRESHOLD;
+         i++) {
+        error_append(error, "%s %.10g", i > 1 ? "," : "", saved->variables[i].percentile);
+    }
+    error_append(error, "; choose another --percentile, or leave out --climatology");
+    return SEAHEAT_ERROR_INPUT;
+}
+
+seaheat_status curves_open(curve_source *self, const char *path, double percentile,
+                           seaheat_error *error)
+{
+    TRY(saved_open(path, &self->saved, error));
+    const int threshold =
+        isnan(percentile) ? 1 : saved_find_variable(&self->saved, SAVED_THRESHOLD, percentile);
+    if (threshold < 0) {
+        return refuse_percentile(&self->saved, percentile, error);
+    }
+    self->variables[THRESHOLD_CURVE] = (size_t)threshold;
+    return SEAHEAT_OK;
+}
+
+void curves_close(curve_source *self)
+{
+    scratch_close(&self->copy);
+    if (self->saved.path) {
+        saved_close(&self->saved);
+    }
+    *self = (curve_source){0};
+}
+
+double curves_percentile(const curve_source *self)
+{
+    return self->saved.variables[self->variables[THRESHOLD_CURVE]].percentile;
+}
+
+/* ---- Holding it to the input --------------------------------------------------------------- */
+
+static seaheat_status check_calendar(const saved_climatology *saved, const archive_facts *facts,
+                                     seaheat_error *error)
+{
+    const bool are_gregorian =
+        saved->calendar <= CALENDAR_PROLEPTIC && facts->calendar <= CALENDAR_PROLEPTIC;
+    if (saved->layout == SEAHEAT_LAYOUT_MCC2026 || are_gregorian ||
+        saved->calendar == facts->calendar) {
+        return SEAHEAT_OK;
+    }
+    return FAIL(error, SEAHEAT_ERROR_INPUT,
+                "%s: has the calendar %s, but %s has %s; make the climatology from input like this",
+                saved->path, calendar_name(saved->calendar), facts->input->paths[0],
+                calendar_name(facts->calendar));
+}
+
+static seaheat_status check_units(const saved_climatology *saved, const archive_facts *facts,
+                                  const seaheat_run_options *run, seaheat_error *error)
+{
+    const char *input = facts->input->paths[0];
+    if (same_units(saved->units, facts->units)) {
+        return SEAHEAT_OK;
+    }
+    if (saved->units && facts->units) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: has the units \"%s\", but %s has \"%s\"; convert one of them", saved->path,
+                    saved->units, input, facts->units);
+    }
+    tell(run, SEAHEAT_WARNING, "%s: records no units, and is taken to be in \"%s\" like %s",
+         saved->units ? input : saved->path, saved->units ? saved->units : facts->units,
+         saved->units ? saved->path : input);
+    return SEAHEAT_OK;
+}
+
+static bool averages_neighbours(const curve_source *self, int slot_index)
+{
+    return slot_index == self->slots.leap_day && self->saved_days[slot_index] < 0 &&
+           self->saved_days[slot_index - 1] >= 0 && self->saved_days[slot_index + 1] >= 0;
+}
+
+static seaheat_status check_days(const curve_source *self, const detection *job,
+                                 const seaheat_run_options *run, seaheat_error *error)
+{
+    const char *name = job->made ? "the climatology" : self->saved.path;
+    size_t lacking = 0;
+    for (int day = job->first_day; day <= job->last_day; day++) {
+        const date when = date_from_day(job->source->calendar, day);
+        const int index = find_slot(&self->slots, when.month, when.day);
+        lacking += self->saved_days[index] < 0 && !averages_neighbours(self, index);
+    }
+    if (lacking == detection_days(job)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: has none of the period's days of the year; choose another --period, or "
+                    "make it with other --days",
+                    name);
+    }
+    if (lacking > 0) {
+        tell(run, SEAHEAT_WARNING,
+             "%s has only %zu days of the year, so %zu of the period's %zu days count as missing, "
+             "and end any event",
+             name, self->saved.day_count, lacking, detection_days(job));
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status curves_match(curve_source *self, const detection *job,
+                            const seaheat_run_options *run, seaheat_error *error)
+{
+    const archive_facts *facts = job->source;
+    self->cells = facts->grid;
+    TRY(align_grids(facts->grid, facts->input->paths[0], &self->saved.cells, self->saved.path,
+                    &self->order, error));
+    TRY(check_calendar(&self->saved, facts, error));
+    TRY(check_units(&self->saved, facts, run, error));
+    list_slots(facts->calendar, false, &self->slots);
+    for (int i = 0; i < self->slots.count; i++) {
+        const slot *next = &self->slots.slots[i];
+        self->saved_days[i] =
+            saved_find_day(&self->saved, (seaheat_month_day){next->month, next->day});
+    }
+    return check_days(self, job, run, error);
+}
+
+/* ---- Reading ------------------------------------------------------------------------------- */
+
+static bool is_reordered(const alignment *order)
+{
+    return order->is_transposed || order->is_reversed[ROWS] || order->is_reversed[COLUMNS];
+}
+
+/* The largest rectangle that starts at that cell of the span. */
+static rectangle span_rectangle(const cell_span *span, size_t index)
+{
+    const rectangle *tile = &span->tile;
+    const size_t width = tile->count[COLUMNS];
+    const size_t column = (span->first + index) % width;
+    const size_t left = span->count - index;
+    return (rectangle){
+        .first = {tile->first[ROWS] + (span->first + index) / width, tile->first[COLUMNS] + column},
+        .count = {column == 0 ? size_max(left / width, 1) : 1, size_min(left, width - column)},
+    };
+}
+
+static void put_in_order(const alignment *order, const rectangle *area, const double *stored,
+                         double *values)
+{
+    const cell_walk walk = aligned_walk(order, area);
+    for (size_t row = 0; row < area->count[ROWS]; row++) {
+        const double *from = stored + walk.start + (ptrdiff_t)row * walk.steps[ROWS];
+        for (size_t column = 0; column < area->count[COLUMNS]; column++) {
+            *values++ = from[(ptrdiff_t)column * walk.steps[COLUMNS]];
+        }
+    }
+}
+
+/* `spare` is needed only where the cells are reordered. */
+static seaheat_status read_saved(const curve_source *self, array_reader *reader, int which,
+                                 size_t day, const cell_span *cells, double *values, double *spare,
+                                 seaheat_error *error)
+{
+    for (size_t done = 0; done < cells->count;) {
+        const rectangle area = span_rectangle(cells, done);
+        const rectangle stored = aligned_area(&self->order, self->cells, &area);
+        double *to = is_reordered(&self->order) ? spare : values + done;
+        TRY(saved_read(&self->saved, reader, self->variables[which], day, &stored, to, error));
+        if (is_reordered(&self->order)) {
+            put_in_order(&self->order, &area, spare, values + done);
+        }
+        done += rectangle_cells(&area);
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status read_slot(const curve_source *self, array_reader *reader, int which,
+                                int slot_index, const cell_span *cells, double *values,
+                                double *spare, seaheat_error *error)
+{
+    const int day = self->saved_days[slot_index];
+    if (day < 0) {
+        fill_missing(&decoding_to_doubles.encoding, values, 0, cells->count);
+        return SEAHEAT_OK;
+    }
+    if (self->copy.path) {
+        return scratch_read_layer(&self->copy, self->cells,
+                                  (size_t)day * CURVE_COUNT + (size_t)which, cells, values, error);
+    }
+    return read_saved(self, reader, which, (size_t)day, cells, values, spare, error);
+}
+
+seaheat_status curves_read(const curve_source *self, array_reader *reader, int which,
+                           int slot_index, const cell_span *cells, double *values, double *spare,
+                           seaheat_error *error)
+{
+    if (!averages_neighbours(self, slot_index)) {
+        return read_slot(self, reader, which, slot_index, cells, values, spare, error);
+    }
+    TRY(read_slot(self, reader, which, slot_index - 1, cells, values, spare, error));
+    TRY(read_slot(self, reader, which, slot_index + 1, cells, spare, spare, error));
+    average_rows(values, spare, cells->count, values);
+    return SEAHEAT_OK;
+}
+
+/* ---- Copying ------------------------------------------------------------------------------- */
+
+static const field *threshold_field(const curve_source *self)
+{
+    return saved_field(&self->saved, self->variables[THRESHOLD_CURVE], 0);
+}
+
+uint64_t curves_copy_bytes(const curve_source *self)
+{
+    bool is_plain = !is_reordered(&self->order);
+    for (size_t day = 0; day < self->saved.day_count; day++) {
+        for (int which = 0; which < CURVE_COUNT; which++) {
+            const stored_array *array =
+                &saved_field(&self->saved, self->variables[which], day)->array;
+            is_plain = is_plain && array->is_direct && !array->is_blocked;
+        }
+    }
+    return is_plain
+               ? 0
+               : CURVE_COUNT * self->saved.day_count * grid_cells(self->cells) * sizeof(double);
+}
+
+typedef struct {
+    const curve_source *curves;
+    size_t cells; /* at a time */
+    size_t cache_bytes;
+    double *values; /* twice that for each thread */
+} copying;
+
+static seaheat_status copy_with(const copying *job, array_reader *reader, size_t layer,
+                                double *values, seaheat_error *error)
+{
+    const curve_source *self = job->curves;
+    const size_t total = grid_cells(self->cells);
+    for (size_t first = 0; first < total; first += job->cells) {
+        const cell_span span = {whole_grid(self->cells), first,
+                                size_min(job->cells, total - first)};
+        TRY(read_saved(self, reader, (int)(layer % CURVE_COUNT), layer / CURVE_COUNT, &span, values,
+                       values + job->cells, error));
+        TRY(scratch_write_layer(&self->copy, self->cells, layer, &span, values, error));
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status copy_layer(void *context, size_t layer, int thread, seaheat_error *error)
+{
+    const copying *job = context;
+    array_reader *reader = array_reader_create(job->cache_bytes);
+    double *values = job->values + 2 * job->cells * (size_t)thread;
+    const seaheat_status status =
+        reader ? copy_with(job, reader, layer, values, error) : OUT_OF_MEMORY(error);
+    array_reader_destroy(reader);
+    return status;
+}
+
+seaheat_status curves_copy(curve_source *self, staging *scratch, const seaheat_run_options *run,
+                           seaheat_error *error)
+{
+    if (curves_copy_bytes(self) == 0) {
+        return SEAHEAT_OK;
+    }
+    copying job = {.curves = self,
+                   .cells = size_min(COPIED_CELLS, grid_cells(self->cells)),
+                   .cache_bytes =
+                       saved_cache_bytes(threshold_field(self), self->order.is_transposed)};
+    const size_t value_bytes = 2 * job.cells * sizeof(double);
+    seaheat_run_options fitted = *run;
+    TRY(fit_threads(
+        &fitted, 0,
+        value_bytes + array_reader_bytes(&threshold_field(self)->array, job.cache_bytes), error));
+    TRY(staging_check_space(scratch, curves_copy_bytes(self), error));
+    TRY(scratch_open(&self->copy, scratch, "curves", error));
+    arena memory = {0};
+    job.values = arena_pages(&memory, (size_t)fitted.threads * value_bytes);
+    const seaheat_status status =
+        job.values ? parallel_for(&fitted, "unpacking the climatology",
+                                  CURVE_COUNT * self->saved.day_count, copy_layer, &job, error)
+                   : OUT_OF_MEMORY(error);
+    arena_free(&memory);
+    return status;
+}

@@ -1,0 +1,53 @@
+/* A saved climatology as detection reads it: one mean and one threshold, on the input's own grid
+ * and slots. */
+#ifndef SEAHEAT_EVENTS_CURVES_H
+#define SEAHEAT_EVENTS_CURVES_H
+
+#include "base/slots.h"
+#include "output/alignment.h"
+#include "output/detection.h"
+#include "output/saved.h"
+#include "output/scratch_file.h"
+
+enum {
+    MEAN_CURVE,
+    THRESHOLD_CURVE,
+    CURVE_COUNT
+};
+
+/* Starts as {0}. */
+typedef struct {
+    saved_climatology saved;
+    size_t variables[CURVE_COUNT];
+    const grid *cells;
+    alignment order;
+    slot_table slots;          /* of the input's calendar */
+    int saved_days[MAX_SLOTS]; /* the index of each among the saved days, or -1 */
+    scratch_file copy;
+} curve_source;
+
+/* Takes that percentile, or the first if it is NaN. Close the source in any case. */
+seaheat_status curves_open(curve_source *self, const char *path, double percentile,
+                           seaheat_error *error);
+void curves_close(curve_source *self);
+
+double curves_percentile(const curve_source *self);
+
+/* Fails unless grid, units and calendar are those of the prepared input. Warns of days that it
+ * lacks. */
+seaheat_status curves_match(curve_source *self, const detection *job,
+                            const seaheat_run_options *run, seaheat_error *error);
+
+/* Curves that are compressed, or whose cells are in another order, are slow to read in small
+ * pieces. They are first copied to the scratch folder; the size is 0 for any others. */
+uint64_t curves_copy_bytes(const curve_source *self);
+seaheat_status curves_copy(curve_source *self, staging *scratch, const seaheat_run_options *run,
+                           seaheat_error *error);
+
+/* With NaN where missing. On any thread, each with its own reader; `spare` is as large as `values`.
+ */
+seaheat_status curves_read(const curve_source *self, array_reader *reader, int which,
+                           int slot_index, const cell_span *cells, double *values, double *spare,
+                           seaheat_error *error);
+
+#endif

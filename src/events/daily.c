@@ -1,0 +1,55 @@
+#include "events/daily.h"
+
+static double category_of(const band_day *day, size_t cell, double value)
+{
+    if (isnan(value) || !has_cell(day->defined, cell)) {
+        return NAN;
+    }
+    if (!has_cell(day->inside, cell)) {
+        return 0;
+    }
+    const int level = day_class(value, day->means[cell], day->thresholds[cell]);
+    return level > 1 ? level : 1;
+}
+
+static seaheat_status write_cells(const band *view, int day, const daily_writer *writer,
+                                  seaheat_error *error)
+{
+    const band_day *today = band_at(view, day);
+    double *anomalies = view->spare[0];
+    double *categories = view->spare[1];
+    for (size_t cell = 0; cell < view->cells.count; cell++) {
+        const double value = band_value(view, today, cell);
+        const double anomaly = view->sign * value - view->sign * today->means[cell];
+        anomalies[cell] = isnan(anomaly) ? NAN : anomaly; /* always the same NaN */
+        categories[cell] = category_of(today, cell, value);
+    }
+    return write_daily_cells(writer, day, &view->cells, anomalies, categories, error);
+}
+
+static seaheat_status write_row(const band *view, int day, daily_writer *writer,
+                                uint64_t *events_begun, seaheat_error *error)
+{
+    const band_day *today = band_at(view, day);
+    const double value = band_value(view, today, 0);
+    const bool is_inside = has_cell(today->inside, 0);
+    *events_begun += is_inside && (day == 0 || !has_cell(today[-1].inside, 0));
+    const daily_row row = {
+        .value = view->sign * value,
+        .mean = view->sign * today->means[0],
+        .threshold = view->sign * today->thresholds[0],
+        .category = category_of(today, 0, value),
+        .event = is_inside ? (double)*events_begun : NAN,
+    };
+    return write_daily_row(writer, day, &row, error);
+}
+
+seaheat_status write_days(const band *view, daily_writer *writer, uint64_t *events_begun,
+                          seaheat_error *error)
+{
+    for (int day = view->batch.first; day < view->batch.end; day++) {
+        TRY(writer->file ? write_cells(view, day, writer, error)
+                         : write_row(view, day, writer, events_begun, error));
+    }
+    return SEAHEAT_OK;
+}

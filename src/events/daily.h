@@ -1,0 +1,12 @@
+/* The daily output of a marked band. */
+#ifndef SEAHEAT_EVENTS_DAILY_H
+#define SEAHEAT_EVENTS_DAILY_H
+
+#include "events/band.h"
+#include "output/daily_writer.h"
+
+/* Writes the batch's days. For a CSV file, `events_begun` counts on from one batch to the next. */
+seaheat_status write_days(const band *view, daily_writer *writer, uint64_t *events_begun,
+                          seaheat_error *error);
+
+#endif

@@ -1,0 +1,37 @@
+/* Where detection writes: up to four outputs, which appear together, and a scratch folder. */
+#ifndef SEAHEAT_EVENTS_DESTINATIONS_H
+#define SEAHEAT_EVENTS_DESTINATIONS_H
+
+#include "archive/archive.h"
+#include "output/saved.h"
+#include "output/staging.h"
+
+enum {
+    TO_EVENTS,
+    TO_ANNUAL,
+    TO_TRENDS,
+    TO_DAILY,
+    DESTINATION_COUNT
+};
+
+/* Starts as {0}. A dry run without outputs has no scratch folder either. */
+typedef struct {
+    const char *paths[DESTINATION_COUNT]; /* NULL where not wanted */
+    staging *stages[DESTINATION_COUNT];
+    staging *scratch; /* never committed */
+    arena memory;
+} destinations;
+
+/* Fails if one cannot be written, or two are the same. Close them in any case. */
+seaheat_status destinations_open(destinations *self, const seaheat_detect_options *rules,
+                                 seaheat_error *error);
+
+/* Fails if one would replace an input or the saved climatology, which may be NULL. */
+seaheat_status destinations_protect(const destinations *self, const archive *source,
+                                    const saved_climatology *saved, seaheat_error *error);
+
+seaheat_status destinations_commit(destinations *self, const seaheat_run_options *run,
+                                   seaheat_error *error);
+void destinations_close(destinations *self);
+
+#endif

@@ -1,0 +1,325 @@
+/* seaheat_detect: the job from its options to its report. */
+#include <malloc.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/machine.h"
+#include "base/options.h"
+#include "climatology/agenda.h"
+#include "climatology/job.h"
+#include "climatology/settings.h"
+#include "events/destinations.h"
+#include "events/pipeline.h"
+#include "events/rules.h"
+#include "output/output_options.h"
+
+enum {
+    GUESSED_EVENTS = 3 /* in a cell and year, for a dry run */
+};
+
+typedef struct {
+    seaheat_run_options run;
+    seaheat_output_options output;
+    seaheat_climatology_options settings;
+    seaheat_detect_options rules;
+    seaheat_report report; /* at first, that of the climatology made on the way */
+    double start;
+    double catalog_seconds;
+    double finish_seconds;
+
+    const instruction_set *isa;
+    archive *source;
+    day_filter wanted;
+    detection task;
+
+    /* What is made afresh when the job starts over. */
+    destinations places;
+    curve_source curves;
+    arena memory;
+    detection_plan plan;
+    spill events;
+    annual_writer annual;
+    daily_writer daily;
+    detection_totals totals;
+} job;
+
+/* The period, and the days of a climatology that is made on the way. */
+static seaheat_status list_wanted_days(job *self, seaheat_error *error)
+{
+    self->wanted = no_day();
+    if (self->task.made) {
+        agenda slots;
+        TRY(make_agenda(&self->settings, self->task.source->calendar, &slots, error));
+        self->wanted = agenda_filter(&slots, &self->settings);
+    }
+    self->wanted.period_first = self->task.first_day;
+    self->wanted.period_days = (int)detection_days(&self->task);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status open_input(job *self, const seaheat_input_options *input,
+                                 seaheat_error *error)
+{
+    TRY(archive_open(input, &self->run, false, &self->source, error));
+    self->task.source = archive_describe(self->source);
+    TRY(ask_for_period(&self->task, error));
+    TRY(list_wanted_days(self, error));
+    TRY(archive_survey(self->source, &self->wanted, error));
+    TRY(settle_period(&self->task, &self->run, error));
+    if (self->task.made) {
+        TRY(settle_baseline(&self->settings, self->source, &self->run, error));
+    }
+    return list_wanted_days(self, error);
+}
+
+static seaheat_status begin_attempt(job *self, seaheat_error *error)
+{
+    TRY(destinations_open(&self->places, &self->rules, error));
+    if (self->task.made) {
+        self->task.percentile = self->settings.percentiles[0];
+        return SEAHEAT_OK;
+    }
+    TRY(curves_open(&self->curves, self->rules.climatology, self->rules.percentile, error));
+    self->task.percentile = curves_percentile(&self->curves);
+    return SEAHEAT_OK;
+}
+
+static void end_attempt(job *self)
+{
+    daily_writer_close(&self->daily);
+    annual_writer_close(&self->annual);
+    spill_close(&self->events);
+    arena_free(&self->memory);
+    curves_close(&self->curves);
+    destinations_close(&self->places);
+}
+
+static seaheat_status check_outputs(const job *self, seaheat_error *error)
+{
+    const char *daily = self->rules.daily;
+    const size_t cells = grid_cells(self->task.source->grid);
+    if (is_csv_path(daily) && cells > 1) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: CSV holds one series, but the input has %zu cells; pass --point or "
+                    "--area-mean, or write a .nc file",
+                    daily, cells);
+    }
+    return destinations_protect(&self->places, self->source,
+                                self->task.made ? NULL : &self->curves.saved, error);
+}
+
+static seaheat_status open_writers(job *self, seaheat_error *error)
+{
+    const destinations *places = &self->places;
+    if (self->rules.events) {
+        TRY(spill_open(&self->events, places->scratch, grid_cells(self->task.source->grid),
+                       tile_count(&self->plan.tiles) * self->plan.shape.bands, error));
+    }
+    if (self->rules.annual) {
+        TRY(annual_writer_open(&self->annual, &self->task, places->stages[TO_ANNUAL],
+                               places->scratch, error));
+    }
+    if (self->rules.daily) {
+        TRY(daily_writer_open(&self->daily, &self->task, places->stages[TO_DAILY], error));
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status make_curves(job *self, seaheat_error *error)
+{
+    staging *scratch = self->places.scratch;
+    TRY(stage_climatology(self->source, &self->settings, &self->run, scratch, &self->report,
+                          error));
+    if (self->run.dry_run) {
+        return SEAHEAT_OK;
+    }
+    TRY(curves_open(&self->curves, staging_first_file(scratch), NAN, error));
+    return curves_match(&self->curves, &self->task, &self->run, error);
+}
+
+/* Each stage plans for nearly all of the memory, so none may find the last one's still resident. */
+static void return_freed_memory(void)
+{
+    malloc_trim(0);
+}
+
+static seaheat_status detect(job *self, seaheat_error *error)
+{
+    const detection_pipeline parts = {
+        .job = &self->task,
+        .plan = &self->plan,
+        .source = self->source,
+        .curves = &self->curves,
+        .isa = self->isa,
+        .events = self->rules.events ? &self->events : NULL,
+        .annual = self->rules.annual ? &self->annual : NULL,
+        .daily = self->rules.daily ? &self->daily : NULL,
+    };
+    TRY(curves_copy(&self->curves, self->places.scratch, &self->run, error));
+    return_freed_memory();
+    TRY(run_detection(&parts, &self->run, &self->totals, error));
+    return_freed_memory();
+    return SEAHEAT_OK;
+}
+
+static seaheat_status attempt(job *self, seaheat_error *error)
+{
+    TRY(archive_prepare(self->source, &self->wanted, error));
+    TRY(check_outputs(self, error));
+    if (!self->task.made) {
+        TRY(curves_match(&self->curves, &self->task, &self->run, error));
+    }
+    TRY(plan_detection(&self->task, self->source, &self->run, &self->memory, &self->plan, error));
+    self->catalog_seconds = seconds_now() - self->start;
+    if (!self->run.dry_run) {
+        TRY(open_writers(self, error));
+    }
+    if (self->task.made) {
+        TRY(make_curves(self, error));
+    }
+    return self->run.dry_run || archive_met_damage(self->source) ? SEAHEAT_OK : detect(self, error);
+}
+
+static seaheat_status commit(job *self, seaheat_error *error)
+{
+    const double start = seconds_now();
+    staging *const *stages = self->places.stages;
+    if (self->rules.events) {
+        const event_source source = spilled_events(&self->events);
+        TRY(write_events(&self->task, stages[TO_EVENTS], &source, &self->run, error));
+        return_freed_memory();
+    }
+    if (self->rules.annual) {
+        TRY(annual_writer_finish(&self->annual, stages[TO_ANNUAL], stages[TO_TRENDS], &self->run,
+                                 error));
+        return_freed_memory();
+    }
+    if (self->rules.daily) {
+        TRY(daily_writer_finish(&self->daily, &self->run, error));
+    }
+    TRY(destinations_commit(&self->places, &self->run, error));
+    self->finish_seconds = seconds_now() - start;
+    archive_conclude(self->source);
+    if (!self->totals.has_values) {
+        tell(&self->run, SEAHEAT_WARNING,
+             "no day has both a value and a threshold: the cells are all land, masked or short of "
+             "--min-samples");
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_date public_date(calendar_kind calendar, int day)
+{
+    const date when = date_from_day(calendar, day);
+    return (seaheat_date){when.year, when.month, when.day};
+}
+
+static void report_work(const job *self, seaheat_report *report)
+{
+    const detection *task = &self->task;
+    const seaheat_detect_options *rules = &self->rules;
+    const uint64_t read_for_curves =
+        task->made && self->run.dry_run ? report->bytes_read - archive_bytes_read(self->source) : 0;
+    report_input(self->source, report);
+    report->first_day = public_date(task->source->calendar, task->first_day);
+    report->last_day = public_date(task->source->calendar, task->last_day);
+    report->percentile = task->percentile;
+    report->events = self->totals.events;
+    if (self->run.dry_run) {
+        report->events = GUESSED_EVENTS * report->cells * (uint64_t)task->years;
+        report->bytes_read +=
+            read_for_curves +
+            bytes_to_read(self->source, &self->plan.tiles, self->plan.reads, detection_days(task));
+    }
+    report->scratch_bytes =
+        (task->made ? report->bytes_written : curves_copy_bytes(&self->curves)) +
+        (rules->events ? report->events * sizeof(event) : 0) +
+        (rules->annual ? annual_scratch_bytes(task) : 0);
+    report->bytes_written = (rules->events ? report->events * stored_event_bytes(task) : 0) +
+                            (rules->annual ? stored_annual_bytes(task) : 0) +
+                            (rules->daily ? stored_daily_bytes(task) : 0);
+}
+
+static void report_running(const job *self, seaheat_report *report)
+{
+    const detection_shape *shape = &self->plan.shape;
+    if (!self->task.made) {
+        snprintf(report->backend, sizeof report->backend, "cpu");
+        snprintf(report->isa, sizeof report->isa, "%s", self->isa->name);
+    }
+    report->threads = shape->threads;
+    report->ranks = 1;
+    report->tiles = tile_count(&self->plan.tiles);
+    report->tile_rows = self->plan.tiles.longest[ROWS];
+    report->tile_columns = self->plan.tiles.longest[COLUMNS];
+    report->teams = shape->teams;
+    report->batch_slots = (int)shape->batch_days;
+    if (shape->memory_bytes > report->planned_memory_bytes) {
+        report->planned_memory_bytes = shape->memory_bytes;
+    }
+    report->peak_memory_bytes = peak_resident_bytes();
+    report->catalog_seconds = self->catalog_seconds;
+    report->read_seconds += self->totals.read_seconds / shape->threads;
+    report->compute_seconds += self->totals.compute_seconds / shape->threads;
+    report->write_seconds += self->totals.write_seconds / shape->threads + self->finish_seconds;
+}
+
+static seaheat_status run_job(job *self, const seaheat_input_options *input, seaheat_error *error)
+{
+    TRY(begin_attempt(self, error));
+    TRY(open_input(self, input, error));
+    TRY(attempt(self, error));
+    while (archive_met_damage(self->source)) {
+        end_attempt(self);
+        TRY(begin_attempt(self, error));
+        TRY(attempt(self, error));
+    }
+    if (!self->run.dry_run) {
+        TRY(commit(self, error));
+    }
+    report_work(self, &self->report);
+    report_running(self, &self->report);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status import_options(job *self, const seaheat_climatology_options *climatology,
+                                     const seaheat_detect_options *options,
+                                     const seaheat_output_options *output,
+                                     const seaheat_run_options *run, seaheat_error *error)
+{
+    TRY(run_options_import(&self->run, run, error));
+    TRY(output_options_import(&self->output, output, error));
+    TRY(settings_import(&self->settings, climatology, SEAHEAT_LAYOUT_CF, error));
+    TRY(rules_import(&self->rules, options, &self->run, error));
+    self->settings.percentile_count = 1;
+    self->task = (detection){.output = &self->output,
+                             .rules = &self->rules,
+                             .made = self->rules.climatology ? NULL : &self->settings};
+    return isa_find(self->run.isa, &self->isa, error);
+}
+
+seaheat_status seaheat_detect(const seaheat_input_options *input,
+                              const seaheat_climatology_options *climatology,
+                              const seaheat_detect_options *options,
+                              const seaheat_output_options *output, const seaheat_run_options *run,
+                              seaheat_report *report, seaheat_error *error)
+{
+    TRY(options_check(report, sizeof *report, error));
+    job *self = calloc(1, sizeof *self);
+    if (!self) {
+        return OUT_OF_MEMORY(error);
+    }
+    self->start = seconds_now();
+    seaheat_status status = import_options(self, climatology, options, output, run, error);
+    if (status == SEAHEAT_OK) {
+        status = run_job(self, input, error);
+    }
+    end_attempt(self);
+    archive_close(self->source);
+    if (status == SEAHEAT_OK && report) {
+        self->report.total_seconds = seconds_now() - self->start;
+        options_export(report, report->size, &self->report, sizeof self->report);
+    }
+    free(self);
+    return status;
+}

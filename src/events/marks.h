@@ -1,0 +1,12 @@
+/* Finding which days of a band lie in events. This is all the work that most days take: one
+ * comparison, and then logic on the bits of 64 cells at once. */
+#ifndef SEAHEAT_EVENTS_MARKS_H
+#define SEAHEAT_EVENTS_MARKS_H
+
+#include "backend/cpu/isa.h"
+#include "events/band.h"
+
+/* Sets `present`, `hot` and `inside`. The last is right on the batch's days and the one before. */
+void mark_events(const band *self, const instruction_set *isa);
+
+#endif

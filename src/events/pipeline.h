@@ -1,0 +1,35 @@
+/* Carrying out a detection plan: read a batch of days, then mark, track and write it band by band.
+ */
+#ifndef SEAHEAT_EVENTS_PIPELINE_H
+#define SEAHEAT_EVENTS_PIPELINE_H
+
+#include "events/daily.h"
+#include "events/marks.h"
+#include "events/plan.h"
+#include "events/tracking.h"
+
+typedef struct {
+    const detection *job;
+    const detection_plan *plan;
+    archive *source;
+    const curve_source *curves;
+    const instruction_set *isa;
+    /* Each is NULL where that output is not wanted. */
+    spill *events;
+    const annual_writer *annual;
+    daily_writer *daily;
+} detection_pipeline;
+
+/* Times are summed over the threads. */
+typedef struct {
+    double read_seconds;
+    double compute_seconds;
+    double write_seconds;
+    uint64_t events;
+    bool has_values; /* whether any day of any cell has both a value and a threshold */
+} detection_totals;
+
+seaheat_status run_detection(const detection_pipeline *parts, const seaheat_run_options *run,
+                             detection_totals *totals, seaheat_error *error);
+
+#endif

@@ -1,0 +1,216 @@
+#include "events/plan.h"
+
+#include "archive/tile_options.h"
+#include "base/memory_limit.h"
+#include "base/numbers.h"
+#include "events/tracking.h"
+
+/* Rough costs in seconds, as in tile_options.h. */
+static const double per_cell_day = 0.8e-9;
+static const double per_cell_slot = 5e-9; /* reading and checking its mean and threshold */
+
+static const size_t band_sizes[] = {1024, 256, STRIP_CELLS};
+
+enum {
+    CURVE_READER_BYTES = 256 * KIB,
+    /* What the libraries keep from making a climatology and defining the outputs. */
+    LIBRARY_BYTES = 6 * MIB,
+    COMPRESSOR_BYTES = 4 * MIB
+};
+
+typedef struct {
+    const detection *job;
+    const archive *source;
+    uint64_t in_use;
+    uint64_t limit;
+    size_t writer_bytes;
+    detection_shape fastest; /* of those that fit */
+    uint64_t least_bytes;
+} shape_search;
+
+static size_t batch_count(const detection *job, const detection_shape *shape)
+{
+    return divide_up(detection_days(job), shape->batch_days);
+}
+
+static void size_up(const shape_search *search, const tile_option *tile, detection_shape *shape)
+{
+    const detection *job = search->job;
+    const seaheat_detect_options *rules = job->rules;
+    const size_t line = 64;
+    shape->window_days =
+        size_min(shape->batch_days + 2 * (size_t)margin_days(rules), detection_days(job));
+    shape->tile_cells = round_up(tile->cells, STRIP_CELLS);
+    shape->bands = divide_up(tile->cells, shape->band_cells);
+    /* An odd number of cache lines, so that the same cells of successive days fall in different
+     * sets. */
+    shape->row_bytes = shape->tile_cells * sample_bytes(job->source->encoding.type) + line;
+
+    const size_t years = rules->annual ? (size_t)job->years : 0;
+    const double each_team =
+        (double)shape->window_days * (double)shape->row_bytes +
+        (double)shape->tile_cells * (double)(sizeof(open_event) + years * sizeof(year_tally));
+    const size_t thread =
+        tile->reader_bytes + CURVE_READER_BYTES +
+        band_bytes(shape->band_cells, shape->window_days) +
+        (rules->annual ? annual_work_count(job, shape->band_cells) * sizeof(double) : 0) +
+        (rules->events ? event_buffer_bytes() : 0);
+    const size_t lists =
+        detection_days(job) * (sizeof(day_read) + sizeof(day_place)) +
+        batch_count(job, shape) * (2 * sizeof(team_step) + sizeof(day_span)) +
+        (rules->events ? spill_bytes(grid_cells(job->source->grid), tile->count * shape->bands)
+                       : 0);
+    const double working = shape->teams * each_team + shape->threads * (double)thread;
+    shape->memory_bytes = search->in_use + lists +
+                          (uint64_t)fmin(fmax(working, (double)search->writer_bytes), 0x1p62);
+}
+
+static void price(const shape_search *search, const tile_option *tile, detection_shape *shape)
+{
+    const detection *job = search->job;
+    const storage_shape *storage = &job->source->storage;
+    const double days = (double)detection_days(job);
+    const double batches = (double)batch_count(job, shape);
+    const double block_days = (double)storage->block_days;
+    const double team_size = (double)shape->threads / shape->teams;
+    /* The days of one block are read by one thread, and again for each batch that touches it. */
+    const double readers = fmin(team_size, fmax((double)shape->batch_days / block_days, 1));
+    const double restarts = batches * readers * 2 * job->source->input->fill_gaps;
+    const double reading = tile_reading_seconds(
+        search->source, tile, days + restarts + batches * (block_days - 1), days + restarts);
+
+    const double cells = (double)shape->tile_cells * (double)tile->count;
+    const double slots = batches * (double)size_min(shape->window_days, MAX_SLOTS);
+    const double fields = slots * CURVE_COUNT + (job->rules->daily ? 4 * days : 0) +
+                          (job->rules->annual ? 2.0 * ANNUAL_VARIABLES * job->years : 0);
+    const double requests =
+        requests_per_day(storage, tile, true) + (double)(tile->count * shape->bands);
+    const double detecting =
+        cells * (batches * (double)shape->window_days * per_cell_day + slots * per_cell_slot) +
+        fields * requests * per_request;
+    const double turns = ceil((double)shape->bands / team_size) / (double)shape->bands;
+
+    /* On average the teams wait half a tile for the last of them. */
+    const double rounds = fmax((double)divide_up(tile->count, (size_t)shape->teams),
+                               (double)tile->count / shape->teams + 0.5 * (shape->teams > 1));
+    shape->seconds =
+        (reading / readers + detecting * turns) * rounds / (double)tile->count +
+        (double)(shape->memory_bytes - search->in_use) * per_byte_faulted / shape->threads;
+}
+
+static void consider_batches(shape_search *search, const tile_option *tile, detection_shape shape)
+{
+    const size_t days = detection_days(search->job);
+    const size_t shortest = (size_t)margin_days(search->job->rules);
+    for (size_t batches = 1; batches == 1 || days / batches >= shortest;
+         batches += divide_up(batches, 4)) {
+        shape.batch_days = divide_up(days, batches);
+        size_up(search, tile, &shape);
+        search->least_bytes =
+            shape.memory_bytes < search->least_bytes ? shape.memory_bytes : search->least_bytes;
+        if (shape.memory_bytes <= search->limit) {
+            price(search, tile, &shape);
+            search->fastest = shape.seconds < search->fastest.seconds ? shape : search->fastest;
+        }
+    }
+}
+
+static void consider_tile(shape_search *search, const tile_option *tile, int threads)
+{
+    for (int teams = (int)size_min((size_t)threads, tile->count); teams >= 1; teams /= 2) {
+        for (size_t i = 0; i < COUNT_OF(band_sizes); i++) {
+            const detection_shape shape = {
+                .cuts = {tile->axes[ROWS]->cut, tile->axes[COLUMNS]->cut},
+                .threads = threads,
+                .teams = teams,
+                .band_cells = size_min(band_sizes[i], round_up(tile->cells, STRIP_CELLS)),
+            };
+            consider_batches(search, tile, shape);
+        }
+    }
+}
+
+static size_t writer_bytes(const detection *job)
+{
+    const size_t events = job->rules->events ? event_writer_bytes(job) : 0;
+    const size_t annual = job->rules->annual ? annual_writer_bytes(job) : 0;
+    return size_max(size_max(events, annual), job->output->compress > 0 ? COMPRESSOR_BYTES : 0);
+}
+
+static seaheat_status choose_shape(const detection *job, const archive *source,
+                                   const seaheat_run_options *run, detection_shape *chosen,
+                                   seaheat_error *error)
+{
+    shape_search search = {.job = job,
+                           .source = source,
+                           .in_use = memory_in_use(run) + LIBRARY_BYTES,
+                           .limit = run->memory_bytes,
+                           .writer_bytes = writer_bytes(job),
+                           .fastest.seconds = INFINITY,
+                           .least_bytes = UINT64_MAX};
+    tile_options tiles;
+    list_tile_options(source, &tiles);
+    for (int threads = run->threads; threads >= 1 && search.fastest.threads == 0; threads /= 2) {
+        for (int i = 0; i < tiles.count; i++) {
+            const tile_option tile = tile_option_at(&tiles, i);
+            consider_tile(&search, &tile, threads);
+        }
+    }
+    *chosen = search.fastest;
+    return chosen->threads > 0 ? SEAHEAT_OK : refuse_memory_limit(run, search.least_bytes, error);
+}
+
+static seaheat_status list_days(const detection *job, arena *memory, detection_plan *plan,
+                                seaheat_error *error)
+{
+    day_read *reads = arena_array(memory, detection_days(job), sizeof *reads);
+    day_place *places = arena_array(memory, detection_days(job), sizeof *places);
+    if (!reads || !places) {
+        return OUT_OF_MEMORY(error);
+    }
+    slot_table slots;
+    list_slots(job->source->calendar, false, &slots);
+    for (size_t i = 0; i < detection_days(job); i++) {
+        reads[i] = (day_read){job->first_day + (int)i, i % plan->shape.window_days};
+        const date when = date_from_day(job->source->calendar, reads[i].day);
+        places[i] = (day_place){(int16_t)find_slot(&slots, when.month, when.day),
+                                (int16_t)(when.year - job->first_year)};
+    }
+    plan->reads = reads;
+    plan->places = places;
+    return SEAHEAT_OK;
+}
+
+static seaheat_status list_steps(const detection *job, arena *memory, detection_plan *plan,
+                                 seaheat_error *error)
+{
+    const size_t count = batch_count(job, &plan->shape);
+    team_step *steps = arena_array(memory, 2 * count, sizeof *steps);
+    day_span *batches = arena_array(memory, count, sizeof *batches);
+    if (!steps || !batches) {
+        return OUT_OF_MEMORY(error);
+    }
+    size_t loaded = 0;
+    for (size_t i = 0; i < count; i++) {
+        const size_t first = i * plan->shape.batch_days;
+        const size_t end = size_min(first + plan->shape.batch_days, detection_days(job));
+        const size_t needed = size_min(end + (size_t)margin_days(job->rules), detection_days(job));
+        batches[i] = (day_span){(int)first, (int)end};
+        steps[2 * i] = (team_step){.reads = plan->reads + loaded, .read_count = needed - loaded};
+        steps[2 * i + 1] = (team_step){.band_work = &batches[i]};
+        loaded = needed;
+    }
+    plan->steps = steps;
+    plan->step_count = 2 * (int)count;
+    return SEAHEAT_OK;
+}
+
+seaheat_status plan_detection(const detection *job, const archive *source,
+                              const seaheat_run_options *run, arena *memory, detection_plan *plan,
+                              seaheat_error *error)
+{
+    TRY(choose_shape(job, source, run, &plan->shape, error));
+    TRY(make_tiling(&job->source->storage, plan->shape.cuts, memory, &plan->tiles, error));
+    TRY(list_days(job, memory, plan, error));
+    return list_steps(job, memory, plan, error);
+}

@@ -1,0 +1,40 @@
+/* How detection is cut up. A plan changes no bit of the result.
+ *
+ * A team takes one tile at a time through the period, in batches of days: it reads a batch into its
+ * ring, and then works through it in bands of cells. A band reads its curves afresh for each batch,
+ * so the climatology is never in memory, and batches of several years make that cheap. */
+#ifndef SEAHEAT_EVENTS_PLAN_H
+#define SEAHEAT_EVENTS_PLAN_H
+
+#include "archive/team.h"
+#include "events/band.h"
+
+typedef struct {
+    axis_cut cuts[2];
+    int threads;
+    int teams;
+    size_t batch_days;
+    size_t window_days; /* and rows of the ring */
+    size_t row_bytes;
+    size_t tile_cells; /* rounded up to whole strips */
+    size_t band_cells;
+    size_t bands;          /* in the largest tile */
+    uint64_t memory_bytes; /* of the process */
+    double seconds;        /* a rough estimate, to compare plans by */
+} detection_shape;
+
+typedef struct {
+    detection_shape shape;
+    tiling tiles;
+    const day_read *reads; /* of every day */
+    const day_place *places;
+    const team_step *steps; /* whose work on bands is the day_span of a batch */
+    int step_count;
+} detection_plan;
+
+/* The fastest that fits in the memory, which must also hold the writers afterwards. */
+seaheat_status plan_detection(const detection *job, const archive *source,
+                              const seaheat_run_options *run, arena *memory, detection_plan *plan,
+                              seaheat_error *error);
+
+#endif

@@ -1,0 +1,17 @@
+/* The options of detection, checked and completed. */
+#ifndef SEAHEAT_EVENTS_RULES_H
+#define SEAHEAT_EVENTS_RULES_H
+
+#include "output/detection.h"
+
+/* Takes a caller's options over the defaults, and checks what needs no input. */
+seaheat_status rules_import(seaheat_detect_options *ours, const seaheat_detect_options *theirs,
+                            const seaheat_run_options *run, seaheat_error *error);
+
+/* Sets the job's days to --period, or to all that there could be. The archive is open. */
+seaheat_status ask_for_period(detection *job, seaheat_error *error);
+
+/* Narrows them to those of the surveyed archive, and sets the years. */
+seaheat_status settle_period(detection *job, const seaheat_run_options *run, seaheat_error *error);
+
+#endif

@@ -1,0 +1,67 @@
+#include "events/trend.h"
+
+#include <math.h>
+
+/* That |t| is below sqrt(degrees) * tan(angle). For whole degrees this is a finite series in the
+ * angle's cosine, over its odd or its even powers. */
+static double central_probability(int degrees, double angle)
+{
+    const int is_odd = degrees % 2;
+    const double cosine = cos(angle);
+    double term = is_odd ? cosine : 1;
+    double sum = 0;
+    for (int power = is_odd; power <= degrees - 2; power += 2) {
+        sum += term;
+        term *= cosine * cosine * (power + 1) / (power + 2);
+    }
+    return is_odd ? (angle + sin(angle) * sum) / M_PI_2 : sin(angle) * sum;
+}
+
+double student_quantile(int degrees)
+{
+    double low = 0;
+    double high = M_PI_2;
+    for (int bit = 0; bit < 56; bit++) {
+        const double middle = (low + high) / 2;
+        if (central_probability(degrees, middle) < 0.95) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return sqrt(degrees) * tan(high);
+}
+
+trend fit_trend(const double *values, int count, const double *quantiles)
+{
+    int used = 0;
+    double mean_year = 0;
+    double mean = 0;
+    for (int year = 0; year < count; year++) {
+        if (!isnan(values[year])) {
+            used++;
+            mean_year += year;
+            mean += values[year];
+        }
+    }
+    if (used < 3) {
+        return (trend){NAN, NAN};
+    }
+    mean_year /= used;
+    mean /= used;
+    double spread = 0;
+    double covariance = 0;
+    for (int year = 0; year < count; year++) {
+        if (!isnan(values[year])) {
+            spread += (year - mean_year) * (year - mean_year);
+            covariance += (year - mean_year) * (values[year] - mean);
+        }
+    }
+    const double slope = covariance / spread;
+    double misfit = 0;
+    for (int year = 0; year < count; year++) {
+        const double residual = values[year] - mean - slope * (year - mean_year);
+        misfit += isnan(residual) ? 0 : residual * residual;
+    }
+    return (trend){slope, quantiles[used - 2] * sqrt(misfit / (used - 2) / spread)};
+}

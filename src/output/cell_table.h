@@ -1,0 +1,33 @@
+/* A table whose rows start with a cell and its coordinates, made in parts on all threads. */
+#ifndef SEAHEAT_OUTPUT_CELL_TABLE_H
+#define SEAHEAT_OUTPUT_CELL_TABLE_H
+
+#include "archive/grid.h"
+#include "output/csv.h"
+
+/* A coordinate's own name, unless that is "cell". NULL where the grid lacks it. */
+const char *coordinate_column(const grid *cells, int which);
+
+/* The index of a cell among a coordinate's values or labels. */
+size_t place_of_cell(const grid *cells, int which, size_t cell);
+
+void add_cell_header(csv_rows *rows, const grid *cells);
+void add_cell_fields(csv_rows *rows, const grid *cells, size_t cell);
+
+/* The most that a row takes, with this many numbers after those fields. */
+size_t cell_row_bytes(const grid *cells, size_t numbers);
+
+typedef struct {
+    const char *name; /* of the stage, for progress */
+    size_t part_count;
+    void (*add_header)(const void *context, csv_rows *rows);
+    seaheat_status (*add_part)(const void *context, size_t part, int thread, csv_rows *rows,
+                               seaheat_error *error);
+    const void *context;
+} table_parts;
+
+/* Adds the staged CSV file, with the parts in their order. */
+seaheat_status write_table(staging *place, const table_parts *parts, const seaheat_run_options *run,
+                           seaheat_error *error);
+
+#endif

@@ -1,0 +1,74 @@
+/* What the three outputs of detection have in common. */
+#ifndef SEAHEAT_OUTPUT_DETECTION_H
+#define SEAHEAT_OUTPUT_DETECTION_H
+
+#include "archive/archive.h"
+#include "output/field_file.h"
+
+/* All of it must outlive the writers. */
+typedef struct {
+    const seaheat_output_options *output;
+    const seaheat_detect_options *rules;
+    const seaheat_climatology_options *made; /* NULL where the climatology is a saved one */
+    const archive_facts *source;
+    double percentile;
+    int first_day;
+    int last_day;
+    int first_year;
+    int years;
+} detection;
+
+static inline bool seeks_cold(const detection *job)
+{
+    return job->percentile < 50;
+}
+
+static inline size_t detection_days(const detection *job)
+{
+    return (size_t)(job->last_day - job->first_day) + 1;
+}
+
+enum {
+    CLASS_COUNT = 4 /* moderate, strong, severe and extreme */
+};
+
+/* Those before TEMPERATURE are whole numbers. */
+typedef enum {
+    NUMBER,
+    DAYS,
+    DATE,
+    CATEGORY,
+    TEMPERATURE,
+    TEMPERATURE_DAYS,
+    TEMPERATURE_RATE,
+    MEAN_DAYS
+} quantity;
+
+typedef struct {
+    const char *name;
+    const char *long_name;
+    quantity kind;
+} statistic;
+
+static inline bool is_whole(quantity kind)
+{
+    return kind < TEMPERATURE;
+}
+
+/* What the values that are not whole are stored as. */
+nc_type real_type(const detection *job);
+size_t real_bytes(const detection *job);
+
+/* Gives a variable its long name, its units (per year, for a trend) and what else its kind has. */
+void describe_variable(netcdf_writer *netcdf, int id, const detection *job, const char *long_name,
+                       quantity kind, bool is_trend);
+
+/* The global attributes. The title is `subject` followed by the kind of event. */
+void record_detection(netcdf_writer *netcdf, const detection *job, const char *subject);
+
+/* Writes doubles to a field of that type, overwriting them. NaN becomes a whole type's fill value.
+ */
+seaheat_status write_as(const field_file *file, int field, nc_type type, size_t step,
+                        const cell_span *cells, double *values, seaheat_error *error);
+
+#endif

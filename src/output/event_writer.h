@@ -1,0 +1,55 @@
+/* Writing the table of events, as CSV or netCDF. */
+#ifndef SEAHEAT_OUTPUT_EVENT_WRITER_H
+#define SEAHEAT_OUTPUT_EVENT_WRITER_H
+
+#include "output/detection.h"
+
+/* What an intensity is measured on: the value less the mean, less the threshold, or as it is. */
+enum {
+    ANOMALY,
+    EXCESS,
+    ABSOLUTE,
+    MEASURE_COUNT
+};
+
+typedef struct {
+    double at_peak;
+    double mean;
+    double cumulative;
+    double deviation;
+} intensity;
+
+typedef struct {
+    uint64_t cell;
+    int32_t start; /* these three count from the job's first day */
+    int32_t peak;
+    int32_t end;
+    int32_t duration;
+    int32_t category;
+    int32_t class_days[CLASS_COUNT];
+    int32_t truncated;
+    intensity intensities[MEASURE_COUNT];
+    double rate_onset;
+    double rate_decline;
+} event;
+
+typedef struct {
+    const uint32_t *counts; /* of each cell */
+    /* Gives the events of the cells from `first` up to `end`, by cell and then by start. On any
+     * thread. */
+    seaheat_status (*fetch)(const void *context, size_t first, size_t end, event *events,
+                            seaheat_error *error);
+    const void *context;
+} event_source;
+
+/* The most events that one cell can have. */
+size_t most_cell_events(const detection *job);
+
+/* The memory that one thread needs, and about what one event takes in the file. */
+size_t event_writer_bytes(const detection *job);
+size_t stored_event_bytes(const detection *job);
+
+seaheat_status write_events(const detection *job, staging *place, const event_source *source,
+                            const seaheat_run_options *run, seaheat_error *error);
+
+#endif

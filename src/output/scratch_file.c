@@ -1,0 +1,83 @@
+#include "output/scratch_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/error.h"
+
+seaheat_status scratch_open(scratch_file *file, staging *place, const char *name,
+                            seaheat_error *error)
+{
+    const char *path = staging_scratch(place, name);
+    if (!path) {
+        return OUT_OF_MEMORY(error);
+    }
+    file->descriptor = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    if (file->descriptor < 0) {
+        return cannot_write(path, errno, error);
+    }
+    file->path = path;
+    return SEAHEAT_OK;
+}
+
+void scratch_close(scratch_file *file)
+{
+    if (file->path) {
+        close(file->descriptor);
+        unlink(file->path);
+        file->path = NULL;
+    }
+}
+
+seaheat_status scratch_write(const scratch_file *file, uint64_t offset, const void *data,
+                             size_t bytes, seaheat_error *error)
+{
+    const int cause = write_all(file->descriptor, data, bytes, offset);
+    return cause == 0 ? SEAHEAT_OK : cannot_write(file->path, cause, error);
+}
+
+seaheat_status scratch_read(const scratch_file *file, uint64_t offset, void *data, size_t bytes,
+                            seaheat_error *error)
+{
+    for (size_t done = 0; done < bytes;) {
+        const ssize_t count =
+            pread(file->descriptor, (char *)data + done, bytes - done, (off_t)(offset + done));
+        if (count == 0 || (count < 0 && errno != EINTR)) {
+            return FAIL(error, SEAHEAT_ERROR_OUTPUT,
+                        "%s: cannot read it back: %s; choose another --scratch", file->path,
+                        strerror(count == 0 ? EIO : errno));
+        }
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return SEAHEAT_OK;
+}
+
+static uint64_t layer_offset(const grid *cells, size_t layer, const cell_span *span, size_t index)
+{
+    return (layer * grid_cells(cells) + span_cell(cells, span, index)) * sizeof(double);
+}
+
+seaheat_status scratch_write_layer(const scratch_file *file, const grid *cells, size_t layer,
+                                   const cell_span *span, const double *values,
+                                   seaheat_error *error)
+{
+    for (size_t done = 0, length; done < span->count; done += length) {
+        length = span_stretch(cells, span, done);
+        TRY(scratch_write(file, layer_offset(cells, layer, span, done), values + done,
+                          length * sizeof *values, error));
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status scratch_read_layer(const scratch_file *file, const grid *cells, size_t layer,
+                                  const cell_span *span, double *values, seaheat_error *error)
+{
+    for (size_t done = 0, length; done < span->count; done += length) {
+        length = span_stretch(cells, span, done);
+        TRY(scratch_read(file, layer_offset(cells, layer, span, done), values + done,
+                         length * sizeof *values, error));
+    }
+    return SEAHEAT_OK;
+}

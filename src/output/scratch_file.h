@@ -1,0 +1,30 @@
+/* A working file that any thread writes and reads, and that is gone once it is closed. */
+#ifndef SEAHEAT_OUTPUT_SCRATCH_FILE_H
+#define SEAHEAT_OUTPUT_SCRATCH_FILE_H
+
+#include "archive/grid.h"
+#include "output/staging.h"
+
+/* Starts as {0}. */
+typedef struct {
+    const char *path; /* NULL unless it is open */
+    int descriptor;
+} scratch_file;
+
+seaheat_status scratch_open(scratch_file *file, staging *place, const char *name,
+                            seaheat_error *error);
+void scratch_close(scratch_file *file);
+
+seaheat_status scratch_write(const scratch_file *file, uint64_t offset, const void *data,
+                             size_t bytes, seaheat_error *error);
+seaheat_status scratch_read(const scratch_file *file, uint64_t offset, void *data, size_t bytes,
+                            seaheat_error *error);
+
+/* For a file of layers, each with one double for every cell of the grid. */
+seaheat_status scratch_write_layer(const scratch_file *file, const grid *cells, size_t layer,
+                                   const cell_span *span, const double *values,
+                                   seaheat_error *error);
+seaheat_status scratch_read_layer(const scratch_file *file, const grid *cells, size_t layer,
+                                  const cell_span *span, double *values, seaheat_error *error);
+
+#endif

@@ -1,0 +1,189 @@
+"""The definitions of events and annual statistics in plain Python, one series at a time."""
+
+import csv
+import math
+from itertools import groupby
+
+import cftime
+import netCDF4
+import numpy as np
+from oracle import Record, shifted
+
+CLASSES = ("days_moderate", "days_strong", "days_severe", "days_extreme")
+ANNUAL = ("count", "duration_mean", "intensity_mean", "intensity_max", "days", *CLASSES)
+ANNUAL += ("intensity_cumulative", "days_valid")
+DATES = ("date_start", "date_peak", "date_end")
+
+
+def days_between(first, last, calendar):
+    days = [first]
+    while days[-1] < last:
+        days.append(shifted(days[-1], 1, calendar))
+    return days
+
+
+def stacked(record, days):
+    nothing = np.nan * next(iter(record.fields.values()))
+    return np.array([record.fields.get(day, nothing) for day in days])
+
+
+def filled(record, longest):
+    days = days_between(min(record.fields), max(record.fields), record.calendar)
+    values = stacked(record, days)
+    for series in values.reshape(len(days), -1).T:
+        known = np.flatnonzero(~np.isnan(series))
+        for before, after in zip(known[:-1], known[1:], strict=True):
+            if 1 < after - before <= longest + 1:
+                between = np.arange(before + 1, after)
+                series[between] = np.interp(between, [before, after], series[[before, after]])
+    return Record(record.calendar, dict(zip(days, values, strict=True)))
+
+
+def curves_on(days, slots, curves):
+    """[day, mean or percentile, ...] from what oracle.load() gives."""
+    known = dict(zip(slots, curves.astype("f8"), strict=True))
+    nothing = np.nan * curves[0]
+    known.setdefault((2, 29), (known.get((2, 28), nothing) + known.get((3, 1), nothing)) / 2)
+    return np.array([known.get(day[1:], nothing) for day in days])
+
+
+def spans_of(x, m, q, min_duration, max_gap):
+    defined = ~np.isnan(m + q)
+    spans, start = [], 0
+    for is_hot, run in groupby((x > q) & defined):
+        end = start + len(list(run))
+        if is_hot and end - start >= min_duration:
+            if spans and start - spans[-1][1] <= max_gap and defined[spans[-1][1] : start].all():
+                spans[-1][1] = end
+            else:
+                spans.append([start, end])
+        start = end
+    return [(first, end - 1) for first, end in spans]
+
+
+def classes_of(x, m, q):
+    with np.errstate(all="ignore"):
+        classes = np.clip(np.floor(1 + (x - q) / (q - m)), 0, 4)
+        return np.where(q - m > 1e-6 * np.maximum(abs(q), abs(m)), classes, 0)
+
+
+def rate(a, peak, edge, beyond):
+    if 0 <= beyond < len(a):
+        return (a[peak] - (a[edge] + a[beyond]) / 2) / (abs(peak - edge) + 0.5)
+    return (a[peak] - a[edge]) / abs(peak - edge) if peak != edge else 0
+
+
+def detect(days, values, m, q, sign=1, min_duration=5, max_gap=2):
+    """Returns the events, the statistics of each year that has any, and each day's category."""
+    values, m, q = sign * values, sign * m, sign * q
+    x = np.where(np.isnan(values), m, values)
+    a, classes = np.nan_to_num(x - m), classes_of(x, m, q)
+    inside, events = np.zeros(len(days), bool), []
+    for first, last in spans_of(values, m, q, min_duration, max_gap):
+        span = slice(first, last + 1)
+        peak = first + np.argmax(a[span])
+        inside[span] = True
+        event = dict(zip(DATES, (days[first], days[peak], days[last]), strict=True))
+        event |= {"duration": last - first + 1, "category": classes[span].max()}
+        event |= {name: (classes[span] == i + 1).sum() for i, name in enumerate(CLASSES)}
+        for suffix, series in ("", a), ("_over_threshold", x - q), ("_absolute", x):
+            event["intensity_max" + suffix] = sign * series[peak]
+            event["intensity_mean" + suffix] = sign * series[span].mean()
+            event["intensity_cumulative" + suffix] = sign * series[span].sum()
+            event["intensity_std" + suffix] = series[span].std()
+        event["rate_onset"] = rate(a, peak, first, first - 1)
+        event["rate_decline"] = rate(a, peak, last, last + 1)
+        events.append(event | {"truncated": int(first == 0 or last == len(days) - 1)})
+
+    judged, year_of, years = ~np.isnan(values + m + q), np.array([day[0] for day in days]), {}
+    for year in np.unique(year_of[judged]):
+        own = [event for event in events if event["date_start"][0] == year]
+        counted = inside & (year_of == year)
+        years[year] = {
+            "count": len(own),
+            "duration_mean": np.mean([event["duration"] for event in own] or np.nan),
+            "intensity_mean": np.mean([event["intensity_mean"] for event in own] or np.nan),
+            "intensity_max": sign * max([sign * e["intensity_max"] for e in own], default=np.nan),
+            "days": counted.sum(),
+            **{name: (classes[counted] == i + 1).sum() for i, name in enumerate(CLASSES)},
+            "intensity_cumulative": sign * a[counted].sum(),
+            "days_valid": (~np.isnan(values) & (year_of == year)).sum(),
+        }
+    return events, years, np.where(judged, inside * np.maximum(classes, 1), np.nan)
+
+
+def student_quantile(degrees, known={}):  # noqa: B006 (a cache)
+    """By integrating the density, in the angle whose tangent is t / sqrt(degrees)."""
+    if degrees not in known:
+        edges = np.linspace(0, math.pi / 2, 200001)
+        areas = np.cumsum(np.cos((edges[1:] + edges[:-1]) / 2) ** (degrees - 1))
+        angle = np.interp(0.95 * areas[-1], areas, edges[1:])
+        known[degrees] = math.sqrt(degrees) * math.tan(angle)
+    return known[degrees]
+
+
+def trend(years, name, calendar, min_coverage=0.9):
+    def length(year):
+        first, end = (cftime.datetime(y, 1, 1, calendar=calendar) for y in (year, year + 1))
+        return (end - first).days
+
+    points = [
+        (year, row[name])
+        for year, row in years.items()
+        if not np.isnan(row[name]) and row["days_valid"] / length(year) >= min_coverage
+    ]
+    if len(points) < 3:
+        return np.nan, np.nan
+    t, y = np.array(points, float).T
+    t -= t.mean()
+    slope, level = np.polyfit(t, y, 1)
+    variance = ((y - level - slope * t) ** 2).sum() / (len(t) - 2) / (t**2).sum()
+    return slope, student_quantile(len(t) - 2) * math.sqrt(variance)
+
+
+def read_csv(path):
+    """Columns: dates as tuples, numbers as floats with NaN for none, and anything else as text."""
+
+    def column(name, texts):
+        if name.startswith("date"):
+            return [tuple(map(int, text.split("-"))) for text in texts]
+        try:
+            return np.array([float(text or "nan") for text in texts])
+        except ValueError:
+            return texts
+
+    with open(path, newline="") as file:
+        header, *rows = csv.reader(file)
+    return {name: column(name, [row[i] for row in rows]) for i, name in enumerate(header)}
+
+
+def read_netcdf(path):
+    """Variables, in the same form."""
+
+    def values(variable):
+        if hasattr(variable, "calendar"):
+            stamps = variable[:]
+            dates = (
+                cftime.num2date(stamps, variable.units, variable.calendar) if len(stamps) else []
+            )
+            return [(date.year, date.month, date.day) for date in dates]
+        if variable.dtype is str:
+            return list(variable[:])
+        return np.ma.filled(np.ma.masked_array(variable[...]).astype("f8"), np.nan)
+
+    with netCDF4.Dataset(path) as file:
+        return {name: values(variable) for name, variable in file.variables.items()}
+
+
+def read_output(path):
+    return read_csv(path) if path.suffix == ".csv" else read_netcdf(path)
+
+
+def assert_columns(found, expected, rtol=1e-8, atol=1e-6):
+    """Each of the expected columns must be there, and agree."""
+    for name, values in expected.items():
+        if name.startswith("date"):
+            assert found[name] == list(values), name
+        else:
+            assert np.shape(found[name]) == np.shape(values), name
+            np.testing.assert_allclose(found[name], values, rtol, atol, err_msg=name)
