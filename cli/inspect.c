@@ -56,6 +56,7 @@ static void print_text(const seaheat_inventory *found)
     printf("files          %zu whole, %zu damaged%s\n", found->files, found->damaged_files.count,
            found->values_verified ? "" : " (by their headers; --verify reads every value)");
     print_list("damaged files", &found->damaged_files);
+    print_list("passed over", &found->other_files);
     print_list("storage", &found->storage);
     printf("reader         %s\n", found->reader);
     print_list("problems", &found->problems);
@@ -106,6 +107,7 @@ static json_t *inventory_json(const seaheat_inventory *found)
         {"repeated_days", json_list(&found->repeated_days)},
         {"files", json_count(found->files)},
         {"damaged_files", json_list(&found->damaged_files)},
+        {"other_files", json_list(&found->other_files)},
         {"values_verified", json_boolean(found->values_verified)},
         {"storage", json_list(&found->storage)},
         {"reader", json_text(found->reader)},

@@ -226,6 +226,7 @@ typedef struct {
     seaheat_text_list repeated_days; /* each a date */
 
     size_t files;
+    seaheat_text_list other_files;   /* netCDF, but passed over for lack of the variable */
     seaheat_text_list damaged_files; /* each "PATH: cause" */
     bool values_verified;            /* otherwise only headers were checked for damage */
     seaheat_text_list storage;       /* each way in which the files store the variable */

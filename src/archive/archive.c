@@ -51,7 +51,7 @@ static void mention_other_data(const catalog *files)
         }
     }
     if (first) {
-        tell(files->run, SEAHEAT_NOTE, "passing over %s%s, for lack of the variable \"%s\"",
+        tell(files->run, SEAHEAT_WARNING, "passing over %s%s, for lack of the variable \"%s\"",
              first->found.path, count > 1 ? short_print(" and %zu more", count - 1).text : "",
              files->variable);
     }
@@ -65,6 +65,11 @@ seaheat_status archive_survey(archive *self, const day_filter *wanted, seaheat_e
         TRY((*check)(&self->catalog, &self->record, error));
     }
     mention_other_data(&self->catalog);
+    for (size_t i = 0; i < self->catalog.file_count; i++) {
+        if (self->catalog.files[i].state == FILE_DAMAGED) {
+            tell(self->catalog.run, SEAHEAT_WARNING, "skipping %s", self->catalog.files[i].fault);
+        }
+    }
     return SEAHEAT_OK;
 }
 
@@ -123,7 +128,7 @@ seaheat_status archive_protect(const archive *self, const char *path, seaheat_er
     for (size_t i = 0; i < self->catalog.file_count; i++) {
         const source_file *file = &self->catalog.files[i];
         struct stat input;
-        if (file->state != FILE_OTHER_DATA && file->state != FILE_NOT_NETCDF &&
+        if (file->state != FILE_OTHER_DATA && file->state != FILE_BYSTANDER &&
             (file->found.inode == output.st_ino ||
              strcmp(file_name(file->found.path), name) == 0) &&
             stat(file->found.path, &input) == 0 && input.st_ino == output.st_ino &&

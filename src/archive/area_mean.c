@@ -77,6 +77,11 @@ seaheat_status reduce_to_area_mean(archive *self, seaheat_error *error)
     if (!state.sums || !series) {
         return OUT_OF_MEMORY(error);
     }
+    if (state.areas.basis == AREAS_UNKNOWN && grid_cells(&self->selection.grid) > 1) {
+        tell(self->catalog.run, SEAHEAT_WARNING,
+             "the cells are not on a grid of latitude and longitude, so --area-mean weighs them "
+             "all the same");
+    }
     state.largest_area = DBL_MIN;
     for (size_t row = 0; row < self->selection.grid.shape[ROWS]; row++) {
         for (size_t column = 0; column < self->selection.grid.shape[COLUMNS]; column++) {

@@ -27,9 +27,9 @@ static int axis_named(const variable *source, const char *dimension)
 
 static bool is_vertical(const header *contents, const char *dimension)
 {
-    static const char *const names[] = {"depth",    "deptht", "lev", "level",    "levels",
-                                        "zlev",     "z",      "z_t", "st_ocean", "s_rho",
-                                        "altitude", "height", NULL};
+    static const char *const names[] = {
+        "depth",    "deptht", "lev",    "level", "levels",   "zlev",     "z",      "z_t",
+        "st_ocean", "s_rho",  "siglay", "plev",  "pressure", "altitude", "height", NULL};
     const variable *coordinates = dimension_variable(contents, dimension);
     const char *axis = coordinates ? attribute_text(coordinates, "axis") : NULL;
     return is_one_of(dimension, names) || (axis && strcmp(axis, "Z") == 0) ||
@@ -168,6 +168,18 @@ seaheat_status find_axes(const header *contents, const variable *source, axis_ro
                     file_path(contents->file), source->name);
     }
     return SEAHEAT_OK;
+}
+
+void find_unmarked_level(axis_roles *roles)
+{
+    const int rows = roles->space[ROWS];
+    const int columns = roles->space[COLUMNS];
+    if (roles->level == NO_AXIS && rows != NO_AXIS &&
+        is_horizontal(roles, rows) != is_horizontal(roles, columns)) {
+        roles->level = is_horizontal(roles, rows) ? columns : rows;
+        roles->space[COLUMNS] = is_horizontal(roles, rows) ? rows : columns;
+        roles->space[ROWS] = NO_AXIS;
+    }
 }
 
 bool match_axes(const axis_roles *main, const variable *other, axis_roles *roles)

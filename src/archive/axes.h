@@ -21,6 +21,9 @@ typedef struct {
 seaheat_status find_axes(const header *contents, const variable *source, axis_roles *roles,
                          seaheat_error *error);
 
+/* For a user who asks for a level: of two axes, the one without latitude or longitude is it. */
+void find_unmarked_level(axis_roles *roles);
+
 /* The same dimensions in another variable of the file, such as its mask or a coordinate. False if
  * that has a further one, longer than 1. */
 bool match_axes(const axis_roles *main, const variable *other, axis_roles *roles);

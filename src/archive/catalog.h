@@ -13,7 +13,7 @@
 typedef enum {
     FILE_UNOPENED, /* its name dates it, and the job does not need that day */
     FILE_USABLE,
-    FILE_NOT_NETCDF, /* such as checksums and notes */
+    FILE_BYSTANDER,  /* such as checksums, notes and earlier results */
     FILE_OTHER_DATA, /* netCDF without the variable, and named unlike the rest */
     FILE_DAMAGED,
     FILE_UNSUITABLE /* whole, but with another grid, say */
@@ -50,6 +50,7 @@ typedef struct {
     calendar_kind calendar;
     grid grid;
     size_t levels;
+    double level_coordinate; /* of the chosen one; NaN where there is none */
     field mask;
 } catalog;
 
@@ -74,6 +75,14 @@ seaheat_status find_lead(catalog *self, seaheat_error *error);
 /* In survey.c: reads a file's header. The caller frees `opened->scratch`, whatever happens. */
 seaheat_status open_source(const catalog *self, const source_file *file, array_reader *reader,
                            open_file *opened, seaheat_error *error);
+
+/* In survey.c: whether a file that was found in a folder is a climatology. */
+bool is_earlier_result(const source_file *file, const header *contents);
+
+static inline size_t chosen_level(const catalog *self)
+{
+    return self->input->level < 0 ? 0 : (size_t)self->input->level;
+}
 
 /* In survey.c: finds the temperature's axes, in the order of the catalog's grid once it has one. */
 seaheat_status orient_source(const catalog *self, open_file *opened, const variable *source,

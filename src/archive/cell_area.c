@@ -1,81 +1,138 @@
 #include "archive/cell_area.h"
 
 #include <math.h>
+#include <string.h>
 
 static const double radians_per_degree = M_PI / 180;
 
-/* The indexes on each side, or the index itself at an end. */
+/* How much the steps to a cell's two neighbours count towards its size. */
 typedef struct {
-    size_t before;
-    size_t after;
-} neighbours;
+    double before;
+    double after;
+} step_shares;
 
-static neighbours neighbours_of(size_t index, size_t length)
+/* A step is NaN or 0 where there is no neighbour. One far longer than the other spans a gap in the
+ * grid, or leads to coordinates that a model has filled over land. */
+static step_shares share_steps(double before, double after)
 {
-    return (neighbours){index - (index > 0), index + (index + 1 < length)};
+    const double jump = 3;
+    const bool has_before = before > 0 && !(after > 0 && before > jump * after);
+    const bool has_after = after > 0 && !(before > 0 && after > jump * before);
+    const double share = has_before && has_after ? 0.5 : 1;
+    return (step_shares){has_before ? share : 0, has_after ? share : 0};
 }
 
-static double spacing(const grid *cells, int axis, size_t index)
+static double blend(step_shares shares, double before, double after)
 {
-    const int which = coordinate_axis(cells, LATITUDE) == axis ? LATITUDE : LONGITUDE;
-    const double *degrees = cells->coordinates[which].values;
-    const neighbours near = neighbours_of(index, cells->shape[axis]);
-    const double span = fabs(remainder(degrees[near.after] - degrees[index], 360)) +
-                        fabs(remainder(degrees[index] - degrees[near.before], 360));
-    return near.after == near.before ? 1 : span / (double)(near.after - near.before);
+    return (shares.before > 0 ? shares.before * before : 0) +
+           (shares.after > 0 ? shares.after * after : 0);
+}
+
+static double spacing(const grid *cells, int which, size_t index)
+{
+    const double *degrees = cells->coordinates[which].values + index;
+    const size_t length = cells->shape[coordinate_axis(cells, which)];
+    const double before = index > 0 ? fabs(remainder(degrees[0] - degrees[-1], 360)) : 0;
+    const double after = index + 1 < length ? fabs(remainder(degrees[1] - degrees[0], 360)) : 0;
+    return blend(share_steps(before, after), before, after);
+}
+
+static bool is_dimension(const grid *cells, int which)
+{
+    const int axis = coordinate_axis(cells, which);
+    return axis >= 0 && (grid_is_rectilinear(cells) ||
+                         strcmp(cells->coordinates[which].name, cells->dimensions[axis]) == 0);
 }
 
 cell_areas measure_cells(const grid *cells)
 {
-    cell_areas areas = {cells, {true, true}};
-    for (int axis = ROWS; axis <= COLUMNS && grid_is_rectilinear(cells); axis++) {
-        for (size_t i = 1; i < cells->shape[axis]; i++) {
+    const bool *spans = cells->coordinates[LATITUDE].spans;
+    cell_areas areas = {.cells = cells, .basis = AREAS_UNKNOWN};
+    if (is_dimension(cells, LATITUDE) || is_dimension(cells, LONGITUDE)) {
+        areas.basis = AREAS_FROM_AXES;
+    } else if (grid_has_places(cells) && spans[ROWS] && spans[COLUMNS] && cells->shape[ROWS] > 1 &&
+               cells->shape[COLUMNS] > 1) {
+        areas.basis = AREAS_FROM_NEIGHBOURS;
+    }
+    for (int which = LATITUDE; which <= LONGITUDE; which++) {
+        const size_t length =
+            is_dimension(cells, which) ? cells->shape[coordinate_axis(cells, which)] : 0;
+        for (size_t i = 1; i < length; i++) {
             /* Less than this is the rounding of float32 coordinates. */
-            areas.is_even[axis] &= fabs(spacing(cells, axis, i) - spacing(cells, axis, 0)) < 1e-4;
+            areas.is_uneven[which] |=
+                fabs(spacing(cells, which, i) - spacing(cells, which, 0)) > 1e-4;
         }
     }
     return areas;
 }
 
-static void unit_vector(const grid *cells, size_t row, size_t column, double vector[3])
+static double area_from_axes(const cell_areas *areas, size_t row, size_t column)
 {
-    const double latitude = coordinate_at(cells, LATITUDE, row, column) * radians_per_degree;
-    const double longitude = coordinate_at(cells, LONGITUDE, row, column) * radians_per_degree;
-    vector[0] = cos(latitude) * cos(longitude);
-    vector[1] = cos(latitude) * sin(longitude);
-    vector[2] = sin(latitude);
+    const grid *cells = areas->cells;
+    double area = cells->coordinates[LATITUDE].name
+                      ? cos(coordinate_at(cells, LATITUDE, row, column) * radians_per_degree)
+                      : 1;
+    for (int which = LATITUDE; which <= LONGITUDE; which++) {
+        if (areas->is_uneven[which]) {
+            area *= spacing(cells, which, coordinate_axis(cells, which) == ROWS ? row : column);
+        }
+    }
+    return area;
+}
+
+typedef struct {
+    double x, y, z;
+} vector;
+
+static vector on_unit_sphere(const grid *cells, const size_t place[2])
+{
+    const double latitude =
+        coordinate_at(cells, LATITUDE, place[ROWS], place[COLUMNS]) * radians_per_degree;
+    const double longitude =
+        coordinate_at(cells, LONGITUDE, place[ROWS], place[COLUMNS]) * radians_per_degree;
+    return (vector){cos(latitude) * cos(longitude), cos(latitude) * sin(longitude), sin(latitude)};
+}
+
+static vector difference(vector a, vector b)
+{
+    return (vector){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static double length_of(vector a)
+{
+    return sqrt(a.x * a.x + a.y * a.y + a.z * a.z);
+}
+
+static vector step_along(const grid *cells, int axis, size_t row, size_t column)
+{
+    size_t place[2] = {row, column};
+    const size_t index = place[axis];
+    const vector here = on_unit_sphere(cells, place);
+    place[axis] = index - (index > 0);
+    const vector before = difference(here, on_unit_sphere(cells, place));
+    place[axis] = index + (index + 1 < cells->shape[axis]);
+    const vector after = difference(on_unit_sphere(cells, place), here);
+    const step_shares shares = share_steps(length_of(before), length_of(after));
+    return (vector){blend(shares, before.x, after.x), blend(shares, before.y, after.y),
+                    blend(shares, before.z, after.z)};
 }
 
 /* The parallelogram of the steps along the two axes. */
-static double curvilinear_area(const grid *cells, size_t row, size_t column)
+static double area_from_neighbours(const grid *cells, size_t row, size_t column)
 {
-    const neighbours rows = neighbours_of(row, cells->shape[ROWS]);
-    const neighbours columns = neighbours_of(column, cells->shape[COLUMNS]);
-    double ends[4][3];
-    unit_vector(cells, rows.before, column, ends[0]);
-    unit_vector(cells, rows.after, column, ends[1]);
-    unit_vector(cells, row, columns.before, ends[2]);
-    unit_vector(cells, row, columns.after, ends[3]);
-    double square = 0;
-    for (int i = 0; i < 3; i++) {
-        const int j = (i + 1) % 3;
-        square += pow((ends[1][i] - ends[0][i]) * (ends[3][j] - ends[2][j]) -
-                          (ends[1][j] - ends[0][j]) * (ends[3][i] - ends[2][i]),
-                      2);
-    }
-    return sqrt(square) / (double)((rows.after - rows.before) * (columns.after - columns.before));
+    const vector a = step_along(cells, ROWS, row, column);
+    const vector b = step_along(cells, COLUMNS, row, column);
+    return length_of((vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x});
 }
 
 double cell_area(const cell_areas *areas, size_t row, size_t column)
 {
-    const grid *cells = areas->cells;
-    if (grid_is_rectilinear(cells)) {
-        return cos(coordinate_at(cells, LATITUDE, row, column) * radians_per_degree) *
-               (areas->is_even[ROWS] ? 1 : spacing(cells, ROWS, row)) *
-               (areas->is_even[COLUMNS] ? 1 : spacing(cells, COLUMNS, column));
+    switch (areas->basis) {
+    case AREAS_FROM_AXES:
+        return area_from_axes(areas, row, column);
+    case AREAS_FROM_NEIGHBOURS:
+        return area_from_neighbours(areas->cells, row, column);
+    default:
+        return 1;
     }
-    const bool *spans = cells->coordinates[LATITUDE].spans;
-    const bool is_curvilinear = grid_has_places(cells) && spans[ROWS] && spans[COLUMNS] &&
-                                cells->shape[ROWS] > 1 && cells->shape[COLUMNS] > 1;
-    return is_curvilinear ? curvilinear_area(cells, row, column) : 1;
 }

@@ -6,12 +6,17 @@
 
 typedef struct {
     const grid *cells;
-    bool is_even[2]; /* of a rectilinear grid: whether the axis has one spacing throughout */
+    enum {
+        AREAS_FROM_AXES,
+        AREAS_FROM_NEIGHBOURS, /* on a curvilinear grid */
+        AREAS_UNKNOWN          /* as of stations */
+    } basis;
+    bool is_uneven[2]; /* the spacing of the LATITUDE and LONGITUDE axes */
 } cell_areas;
 
 cell_areas measure_cells(const grid *cells);
 
-/* In proportion to the cell's area. Stations, and cells without places, all count 1. */
+/* In proportion to the cell's area. Unknown areas are all 1. */
 double cell_area(const cell_areas *areas, size_t row, size_t column);
 
 #endif

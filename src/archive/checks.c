@@ -47,7 +47,12 @@ static seaheat_status check_alike(const catalog *files, const timeline *record,
         return SEAHEAT_OK;
     }
     error_set(error, "%s", unsuitable->fault);
-    if (count > 1) {
+    size_t usable;
+    first_in_state(files, FILE_USABLE, &usable);
+    if (usable > 0 && count > usable) {
+        error_append(error, " (%zu files do not fit, more than do, so %s may be the odd one)",
+                     count, files->lead->found.path);
+    } else if (count > 1) {
         error_append(error, " (%zu files do not fit)", count);
     }
     return SEAHEAT_ERROR_INPUT;
@@ -74,8 +79,9 @@ static size_t step_number(const time_step *step)
 static seaheat_status check_no_repeats(const catalog *files, const timeline *record,
                                        seaheat_error *error)
 {
+    (void)files;
     for (size_t i = 0; i < record->day_count; i++) {
-        const time_step *again = repeated_step(record, &record->days[i], files->input->daily_mean);
+        const time_step *again = repeated_step(record, &record->days[i]);
         if (!again) {
             continue;
         }
@@ -86,8 +92,11 @@ static seaheat_status check_no_repeats(const catalog *files, const timeline *rec
                         again->file->found.path, day.text, again->file->table ? "lines" : "steps",
                         step_number(again - 1), step_number(again));
         }
-        return FAIL(error, SEAHEAT_ERROR_INPUT, "the day %s is repeated, in %s and %s; remove one",
-                    day.text, again[-1].file->found.path, again->file->found.path);
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "the day %s is repeated, in %s and %s; %s",
+                    day.text, again[-1].file->found.path, again->file->found.path,
+                    again[-1].file->found.inode == again->file->found.inode
+                        ? "they are one file, so name it once"
+                        : "remove one");
     }
     return SEAHEAT_OK;
 }
@@ -98,7 +107,7 @@ static seaheat_status check_not_finer(const catalog *files, const timeline *reco
     for (size_t i = 0; i < record->day_count && !files->input->daily_mean; i++) {
         const record_day *day = &record->days[i];
         if (day->step_count > 1 && day->step_count == record->steps_per_day &&
-            !repeated_step(record, day, false)) {
+            !repeated_step(record, day)) {
             const char *first = day->steps[0].file->found.path;
             const char *second = day->steps[1].file->found.path;
             return FAIL(error, SEAHEAT_ERROR_INPUT,
@@ -107,6 +116,21 @@ static seaheat_status check_not_finer(const catalog *files, const timeline *reco
                         first, first == second ? "" : " and ", first == second ? "" : second,
                         day_text(record->calendar, day->day).text, day->step_count,
                         (double)(day->steps[1].instant - day->steps[0].instant) / 36e5);
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status check_no_extra_steps(const catalog *files, const timeline *record,
+                                           seaheat_error *error)
+{
+    for (size_t i = 0; i < record->day_count && files->input->daily_mean; i++) {
+        const record_day *day = &record->days[i];
+        if (day->step_count > record->usual_steps && !repeated_step(record, day)) {
+            return FAIL(error, SEAHEAT_ERROR_INPUT,
+                        "%s: %s has %d steps, but other days have %d; remove the extra ones",
+                        day->steps->file->found.path, day_text(record->calendar, day->day).text,
+                        day->step_count, record->usual_steps);
         }
     }
     return SEAHEAT_OK;
@@ -131,6 +155,6 @@ static seaheat_status check_not_coarser(const catalog *files, const timeline *re
 }
 
 const record_check record_checks[] = {
-    check_whole,       check_alike, check_one_level, check_no_repeats, check_not_finer,
-    check_not_coarser, NULL,
+    check_whole,     check_alike,          check_one_level,   check_no_repeats,
+    check_not_finer, check_no_extra_steps, check_not_coarser, NULL,
 };

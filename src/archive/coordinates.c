@@ -11,8 +11,34 @@
 #include "base/numbers.h"
 
 enum {
+    LONGEST_LABEL = 4096,
     COMPARED_VALUES = 65536 /* of each coordinate, so that a large one is not read in every file */
 };
+
+/* Names of stations are strings, or rows of characters. */
+static bool labels_dimension(const variable *candidate, const char *dimension)
+{
+    const bool is_text = candidate->type == STORED_TEXT;
+    return (candidate->rank == 1 || (is_text && candidate->rank == 2)) &&
+           strcmp(candidate->dimensions[0], dimension) == 0 &&
+           (find_attribute(candidate, "cf_role") ||
+            (is_text &&
+             (strcmp(candidate->name, dimension) == 0 || strcasestr(candidate->name, "name"))));
+}
+
+static const variable *dimension_coordinate(const header *contents, const char *dimension)
+{
+    const variable *labels = NULL;
+    for (size_t i = 0; i < contents->variable_count; i++) {
+        const variable *next = &contents->variables[i];
+        if (labels_dimension(next, dimension) &&
+            (!labels || strcmp(next->name, labels->name) < 0)) {
+            labels = next;
+        }
+    }
+    const variable *own = dimension_variable(contents, dimension);
+    return own ? own : labels;
+}
 
 /* The variable of one coordinate, with its axes. False where the file has none. */
 static bool find_coordinate(const open_file *file, int which, axis_roles *axes)
@@ -21,12 +47,13 @@ static bool find_coordinate(const open_file *file, int which, axis_roles *axes)
     const variable *found = which == LATITUDE ? roles->latitude : roles->longitude;
     if (which >= ROW_COORDINATE) {
         const char *dimension = axis_name(roles, roles->space[which - ROW_COORDINATE]);
-        found = dimension ? dimension_variable(&file->contents, dimension) : NULL;
+        found = dimension ? dimension_coordinate(&file->contents, dimension) : NULL;
         if (found == roles->latitude || found == roles->longitude) {
             return false;
         }
     }
-    return found && found->type != STORED_OTHER && match_axes(roles, found, axes);
+    return found && found->type != STORED_OTHER &&
+           (match_axes(roles, found, axes) || found->type == STORED_TEXT);
 }
 
 static seaheat_status read_values(open_file *file, const axis_roles *axes, const rectangle *area,
@@ -44,30 +71,57 @@ static seaheat_status read_values(open_file *file, const axis_roles *axes, const
     return field_read(file->reader, &located, 0, area, &decoding_to_doubles, room, NULL, error);
 }
 
-/* Storage reads numbers alone. NULL where the variable is not of strings. */
+/* Both take the netCDF lock as held, and return false on any failure. */
+
+static bool get_strings(int id, int variable_id, size_t count, arena *memory, const char **labels)
+{
+    char **strings = calloc(count, sizeof *strings);
+    bool is_read = strings && nc_get_var_string(id, variable_id, strings) == NC_NOERR;
+    for (size_t i = 0; strings && i < count; i++) {
+        labels[i] = arena_print(memory, "%s", strings[i] ? strings[i] : "");
+        is_read = is_read && labels[i];
+        free(strings[i]);
+    }
+    free(strings);
+    return is_read;
+}
+
+static bool get_rows(int id, int variable_id, const size_t shape[2], arena *memory,
+                     const char **labels)
+{
+    char *letters = shape[1] <= LONGEST_LABEL ? calloc(shape[0], shape[1]) : NULL;
+    bool is_read = letters && nc_get_var_text(id, variable_id, letters) == NC_NOERR;
+    for (size_t i = 0; is_read && i < shape[0]; i++) {
+        const char *row = letters + i * shape[1];
+        int length = (int)strnlen(row, shape[1]);
+        while (length > 0 && row[length - 1] == ' ') {
+            length--;
+        }
+        labels[i] = arena_print(memory, "%.*s", length, row);
+        is_read = labels[i];
+    }
+    free(letters);
+    return is_read;
+}
+
+/* Through netCDF-C, since storage reads numbers alone. NULL where that fails. */
 static const char *const *read_labels(const open_file *file, const variable *source, arena *memory)
 {
-    const size_t count = source->shape[0];
-    const char **labels = arena_array(memory, count, sizeof *labels);
-    char **strings = calloc(count, sizeof *strings);
+    const char **labels = arena_array(memory, source->shape[0], sizeof *labels);
     char *absolute_path = realpath(file->path, NULL);
     bool is_read = false;
     int id;
     int variable_id;
     netcdf_lock();
-    if (labels && strings && absolute_path && nc_open(absolute_path, NC_NOWRITE, &id) == NC_NOERR) {
-        is_read = nc_inq_varid(id, source->name, &variable_id) == NC_NOERR &&
-                  nc_get_var_string(id, variable_id, strings) == NC_NOERR;
+    if (labels && absolute_path && nc_open(absolute_path, NC_NOWRITE, &id) == NC_NOERR) {
+        is_read =
+            nc_inq_varid(id, source->name, &variable_id) == NC_NOERR &&
+            (source->rank == 2 ? get_rows(id, variable_id, source->shape, memory, labels)
+                               : get_strings(id, variable_id, source->shape[0], memory, labels));
         nc_close(id);
     }
     netcdf_unlock();
-    for (size_t i = 0; labels && strings && i < count; i++) {
-        labels[i] = arena_print(memory, "%s", strings[i] ? strings[i] : "");
-        is_read = is_read && labels[i];
-        free(strings[i]);
-    }
     free(absolute_path);
-    free(strings);
     return is_read ? labels : NULL;
 }
 
@@ -82,14 +136,15 @@ static seaheat_status read_coordinate(open_file *file, const axis_roles *axes, a
                                       coordinate *result, seaheat_error *error)
 {
     const variable *source = axes->source;
+    const rectangle all = {
+        .count = {axis_length(axes, axes->space[ROWS]), axis_length(axes, axes->space[COLUMNS])}};
     if (source->type == STORED_TEXT) {
         result->labels = read_labels(file, source, memory);
         if (!result->labels) {
             return SEAHEAT_OK;
         }
     } else {
-        const rectangle all = {.count = {axis_length(axes, axes->space[ROWS]),
-                                         axis_length(axes, axes->space[COLUMNS])}};
+
         if (rectangle_cells(&all) > SEAHEAT_MAX_AXIS_LENGTH) {
             return FAIL(error, SEAHEAT_ERROR_INPUT,
                         "%s: the coordinate \"%s\" has %zu values, but the limit is %d", file->path,
@@ -99,7 +154,13 @@ static seaheat_status read_coordinate(open_file *file, const axis_roles *axes, a
     }
     result->spans[ROWS] = axes->space[ROWS] != NO_AXIS;
     result->spans[COLUMNS] = axes->space[COLUMNS] != NO_AXIS;
-    result->is_float32 = source->type == STORED_FLOAT32 && !find_attribute(source, "scale_factor");
+    const bool is_plain =
+        !find_attribute(source, "scale_factor") && !find_attribute(source, "add_offset");
+    result->is_float32 = is_plain && source->type == STORED_FLOAT32;
+    result->is_int32 = is_plain && is_integer(source->type);
+    for (size_t i = 0; result->is_int32 && i < rectangle_cells(&all); i++) {
+        result->is_int32 = fabs(result->values[i]) < INT32_MAX;
+    }
     const bool is_copied =
         copy_text(memory, source->name, &result->name) &&
         copy_text(memory, attribute_text(source, "units"), &result->units) &&
@@ -132,6 +193,21 @@ seaheat_status read_grid(open_file *file, arena *memory, grid *result, seaheat_e
         if (find_coordinate(file, which, &axes)) {
             TRY(read_coordinate(file, &axes, memory, &result->coordinates[which], error));
         }
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status read_level(open_file *file, size_t level, double *value, seaheat_error *error)
+{
+    const char *dimension = axis_name(&file->roles, file->roles.level);
+    const variable *source = dimension ? dimension_variable(&file->contents, dimension) : NULL;
+    *value = NAN;
+    if (source && stored_is_numeric(source->type) && level < source->shape[0]) {
+        const axis_roles axes = {source, NO_AXIS, {NO_AXIS, 0}, NO_AXIS, NO_AXIS, .time = NULL};
+        const double *values;
+        TRY(read_values(file, &axes, &(rectangle){{0, level}, {1, 1}}, &file->scratch, &values,
+                        error));
+        *value = *values;
     }
     return SEAHEAT_OK;
 }

@@ -29,6 +29,7 @@ typedef struct {
     const double *values;
     const char *const *labels; /* in place of values, such as the names of stations */
     bool is_float32;
+    bool is_int32;
     const char *units; /* these three may be NULL */
     const char *standard_name;
     const char *long_name;

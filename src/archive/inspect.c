@@ -59,7 +59,7 @@ static void describe_grid(inventory_box *box, const catalog *files)
     find_extent(&files->grid, LATITUDE, &facts->south, &facts->north);
 }
 
-static void describe_days(inventory_box *box, const timeline *record, bool daily_mean)
+static void describe_days(inventory_box *box, const timeline *record)
 {
     seaheat_inventory *facts = &box->facts;
     const calendar_kind calendar = record->calendar;
@@ -75,7 +75,7 @@ static void describe_days(inventory_box *box, const timeline *record, bool daily
             facts->absent_day_count += (size_t)(gap.last - gap.first) + 1;
             append(box, &facts->absent_days, range_text(calendar, gap).text);
         }
-        if (repeated_step(record, day, daily_mean)) {
+        if (repeated_step(record, day)) {
             append(box, &facts->repeated_days, day_text(calendar, day->day).text);
         }
     }
@@ -106,6 +106,8 @@ static void describe_files(inventory_box *box, const archive *source)
         const source_file *file = &source->catalog.files[i];
         if (file->state == FILE_DAMAGED || file->failed_to_read) {
             append(box, &facts->damaged_files, file->fault);
+        } else if (file->state == FILE_OTHER_DATA) {
+            append(box, &facts->other_files, file->found.path);
         } else if (file->state == FILE_USABLE) {
             facts->files++;
             describe_storage(box, file);
@@ -138,7 +140,7 @@ static seaheat_status take_stock(inventory_box *box, archive *source, bool verif
     TRY(archive_list(source, &all, error));
     list_problems(box, source);
     describe_grid(box, &source->catalog);
-    describe_days(box, &source->record, source->input.daily_mean);
+    describe_days(box, &source->record);
 
     day_list absent = {0};
     day_list incomplete = {0};

@@ -10,11 +10,6 @@
 #include "archive/variables.h"
 
 typedef struct {
-    const source_file **files;
-    size_t count;
-} name_group;
-
-typedef struct {
     catalog *self;
     array_reader *reader;
     seaheat_error first_damage; /* empty until there is some */
@@ -27,6 +22,14 @@ typedef enum {
     HOLDS_A_GUESS,
     HOLDS_A_MATCH
 } verdict;
+
+typedef struct {
+    const source_file **files;
+    size_t count;
+    verdict verdict;
+    size_t first_whole;
+    short_text variable;
+} name_group;
 
 static int by_pattern(const void *left, const void *right)
 {
@@ -73,43 +76,52 @@ static void note_damage(lead_search *search, const source_file *file, const seah
     }
 }
 
-static verdict judge_group(lead_search *search, const name_group *group)
+static void judge_group(lead_search *search, name_group *group)
 {
-    verdict found = HOLDS_NOTHING;
-    for (size_t i = 0; i < group->count && found == HOLDS_NOTHING; i++) {
+    for (size_t i = 0; i < group->count && group->verdict == HOLDS_NOTHING; i++) {
         open_file opened;
         seaheat_error damage;
         if (open_source(search->self, group->files[i], search->reader, &opened, &damage) !=
             SEAHEAT_OK) {
             note_damage(search, group->files[i], &damage);
-        } else {
+        } else if (!is_earlier_result(group->files[i], &opened.contents)) {
             const variable *chosen;
             bool is_guess;
-            const seaheat_status status = choose_variable(
-                &opened.contents, search->self->input->variable, &chosen, &is_guess, NULL);
-            found = status != SEAHEAT_OK ? HOLDS_NO_MATCH
-                    : is_guess           ? HOLDS_A_GUESS
-                                         : HOLDS_A_MATCH;
+            const bool has_one = choose_variable(&opened.contents, search->self->input->variable,
+                                                 &chosen, &is_guess, NULL) == SEAHEAT_OK;
+            group->verdict = !has_one ? HOLDS_NO_MATCH : is_guess ? HOLDS_A_GUESS : HOLDS_A_MATCH;
+            group->variable = short_print("%s", has_one ? chosen->name : "");
+            group->first_whole = i;
         }
         arena_free(&opened.scratch);
     }
-    return found;
 }
 
-/* A lone candidate in a smaller group is more likely a mask than the data. */
-static const name_group *best_group(lead_search *search, const name_group *groups, size_t count)
+/* A lone candidate in a smaller group is more likely a mask than the data. In a larger one it may
+ * well be the data, and a stray file of SST must not displace it. */
+static seaheat_status choose_group(lead_search *search, name_group *groups, size_t count,
+                                   const name_group **chosen, seaheat_error *error)
 {
     const name_group *best = NULL;
     verdict best_verdict = HOLDS_NOTHING;
-    for (size_t i = 0; i < count && best_verdict != HOLDS_A_MATCH; i++) {
-        const verdict found = judge_group(search, &groups[i]);
-        const bool is_as_large = !best || groups[i].count == best->count;
-        if (found == HOLDS_A_MATCH || (found > best_verdict && is_as_large)) {
-            best = &groups[i];
-            best_verdict = found;
+    for (name_group *next = groups; next < groups + count && best_verdict != HOLDS_A_MATCH;
+         next++) {
+        judge_group(search, next);
+        const bool is_as_large = !best || next->count == best->count;
+        if (next->verdict == HOLDS_A_MATCH && !is_as_large && best_verdict == HOLDS_A_GUESS) {
+            return FAIL(
+                error, SEAHEAT_ERROR_INPUT,
+                "%s: holds \"%s\", but more files, such as %s, hold \"%s\"; choose with --var",
+                next->files[next->first_whole]->found.path, next->variable.text,
+                best->files[best->first_whole]->found.path, best->variable.text);
+        }
+        if (next->verdict == HOLDS_A_MATCH || (is_as_large && next->verdict > best_verdict)) {
+            best = next;
+            best_verdict = next->verdict;
         }
     }
-    return best;
+    *chosen = best;
+    return SEAHEAT_OK;
 }
 
 /* Whether flags of 0 and 1 mean land and sea, so that the usual rule holds for them. */
@@ -180,9 +192,10 @@ static seaheat_status adopt(catalog *self, open_file *opened, seaheat_error *err
     self->levels = axis_length(&opened->roles, opened->roles.level);
     if (self->input->level >= 0 && (size_t)self->input->level >= self->levels) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: --level is %d, but \"%s\" has %zu, numbered from 0", opened->path,
-                    self->input->level, source->name, self->levels);
+                    "%s: --level is %d, but \"%s\" has %zu level%s, numbered from 0", opened->path,
+                    self->input->level, source->name, self->levels, self->levels == 1 ? "" : "s");
     }
+    TRY(read_level(opened, chosen_level(self), &self->level_coordinate, error));
     const char *units = attribute_text(source, "units");
     self->units = units ? arena_print(&self->memory, "%s", units) : NULL;
     self->variable = arena_print(&self->memory, "%s", source->name);
@@ -208,7 +221,7 @@ static seaheat_status adopt_first_whole(lead_search *search, const name_group *g
                                         seaheat_error *error)
 {
     catalog *self = search->self;
-    for (size_t i = 0; group && i < group->count; i++) {
+    for (size_t i = group ? group->first_whole : 0; group && i < group->count; i++) {
         open_file opened;
         seaheat_error fault;
         seaheat_status status = open_source(self, group->files[i], search->reader, &opened, &fault);
@@ -242,7 +255,11 @@ seaheat_status find_lead(catalog *self, seaheat_error *error)
     seaheat_status status;
     if (search.reader && sorted && groups) {
         const size_t count = group_by_name(self, sorted, groups);
-        status = adopt_first_whole(&search, best_group(&search, groups, count), error);
+        const name_group *chosen = NULL;
+        status = choose_group(&search, groups, count, &chosen, error);
+        if (status == SEAHEAT_OK) {
+            status = adopt_first_whole(&search, chosen, error);
+        }
     } else {
         status = OUT_OF_MEMORY(error);
     }

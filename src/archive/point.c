@@ -37,6 +37,13 @@ static bool is_nearer(const candidate *a, const candidate *b)
     return a->row != b->row ? a->row < b->row : a->column < b->column;
 }
 
+/* One day from each equal part of the job's, at a place in it that no number of years repeats. */
+static int probed_day(const archive *self, size_t probe, size_t probes)
+{
+    const double place = (double)probe + fmod((double)probe * 0.618034, 1);
+    return self->days[(size_t)(place * (double)self->facts.days / (double)probes)]->day;
+}
+
 static seaheat_status search_tile(archive *self, archive_reader *reader, const rectangle *tile,
                                   double *samples, bool *is_sea, candidate *best,
                                   seaheat_error *error)
@@ -48,8 +55,7 @@ static seaheat_status search_tile(archive *self, archive_reader *reader, const r
         is_sea[i] = false;
     }
     for (size_t probe = 0; probe < probes && unknown > 0; probe++) {
-        TRY(archive_read(reader, self->days[probe * self->facts.days / probes]->day, tile, samples,
-                         error));
+        TRY(archive_read(reader, probed_day(self, probe, probes), tile, samples, error));
         for (size_t i = 0; i < cells; i++) {
             if (is_sea[i] || isnan(sample_value(&self->facts.encoding, samples, i))) {
                 continue;
@@ -122,7 +128,12 @@ seaheat_status select_point(archive *self, seaheat_error *error)
         candidate best = {.distance = INFINITY};
         if (grid_cells(&cells.grid) > 0) {
             TRY(use_selection(self, cells, error));
-            TRY(search_selection(self, &best, error));
+            /* Sea under ice is sea. */
+            const char *ice_variable = self->input.ice_variable;
+            self->input.ice_variable = NULL;
+            const seaheat_status status = search_selection(self, &best, error);
+            self->input.ice_variable = ice_variable;
+            TRY(status);
         }
         if (best.distance <= radius) {
             return take_cell(self, &best, error);

@@ -42,7 +42,7 @@ static seaheat_status sort_days(archive *self, const day_filter *wanted, day_lis
         const record_day *found = day_from(&self->record, day);
         if (!found || found->day != day) {
             TRY(add_days(absent, day, day, &self->memory, error));
-        } else if (self->input.daily_mean && found->step_count < self->record.steps_per_day) {
+        } else if (self->input.daily_mean && found->step_count < self->record.usual_steps) {
             TRY(add_days(incomplete, day, day, &self->memory, error));
         } else {
             self->days[self->facts.days++] = found;
@@ -125,7 +125,7 @@ static seaheat_status settle_files(archive *self, seaheat_error *error)
     }
     self->facts.files = count;
     self->facts.reader = direct == count ? "direct" : direct == 0 ? "library" : "mixed";
-    const bool averages = self->input.daily_mean && self->record.steps_per_day > 1;
+    const bool averages = self->input.daily_mean && self->record.usual_steps > 1;
     self->decoding =
         averages || self->input.fill_gaps > 0 ? decoding_to_doubles : choose_decoding(rules, count);
     self->facts.encoding = self->decoding.encoding;
@@ -148,7 +148,7 @@ static void describe_storage(archive *self)
     }
     storage->is_blocked = array->is_blocked;
     storage->block_days =
-        array->is_blocked ? divide_up(array->block_steps, (size_t)self->record.steps_per_day) : 1;
+        array->is_blocked ? divide_up(array->block_steps, (size_t)self->record.usual_steps) : 1;
     storage->files_stay_open = file_pool_holds(self->catalog.pool, self->facts.files);
     self->facts.grid = &self->selection.grid;
 }
@@ -209,6 +209,10 @@ seaheat_status use_selection(archive *self, selection cells, seaheat_error *erro
     for (size_t i = 0; i < tile_count(&tiles) && status == SEAHEAT_OK; i++) {
         const rectangle tile = tile_at(&tiles, i);
         status = mask_tile(self, reader, &tile, values, error);
+    }
+    if (status == SEAHEAT_ERROR_DAMAGED) {
+        error_append(error,
+                     "; --mask is read from this file, so download it again or move it away");
     }
     free(values);
     array_reader_destroy(reader);
@@ -284,7 +288,7 @@ static seaheat_status skip_damaged_files(archive *self, seaheat_error *error)
             file->state = FILE_DAMAGED;
             faults[self->facts.skipped_files.count++] = file->fault;
         }
-        if (is_news || (is_first_time && file->state == FILE_DAMAGED)) {
+        if (is_news) {
             tell(self->catalog.run, SEAHEAT_WARNING, "skipping %s", file->fault);
         }
     }
@@ -304,7 +308,7 @@ seaheat_status archive_prepare(archive *self, const day_filter *wanted, seaheat_
     warn_of_days(self, &absent, "absent");
     warn_of_days(
         self, &incomplete,
-        short_print("short of the %d steps of a whole day", self->record.steps_per_day).text);
+        short_print("short of the %d steps of a whole day", self->record.usual_steps).text);
     TRY(select_cells(self, error));
     self->filled_days = self->input.fill_gaps;
     return SEAHEAT_OK;

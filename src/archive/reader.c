@@ -275,7 +275,7 @@ static const record_day *whole_day(const archive *self, int day)
     const record_day *found = day_from(&self->record, day);
     const bool is_whole =
         found && found->day == day &&
-        (!self->input.daily_mean || found->step_count == self->record.steps_per_day);
+        (!self->input.daily_mean || found->step_count == self->record.usual_steps);
     return is_whole ? found : NULL;
 }
 

@@ -24,6 +24,9 @@ seaheat_status orient_source(const catalog *self, open_file *opened, const varia
 {
     axis_roles *roles = &opened->roles;
     TRY(find_axes(&opened->contents, source, roles, error));
+    if (self->input->level >= 0) {
+        find_unmarked_level(roles);
+    }
     const char *rows = NULL;
     if (self->lead) {
         rows = self->grid.dimensions[ROWS];
@@ -36,9 +39,11 @@ seaheat_status orient_source(const catalog *self, open_file *opened, const varia
     return SEAHEAT_OK;
 }
 
-static size_t chosen_level(const catalog *self)
+bool is_earlier_result(const source_file *file, const header *contents)
 {
-    return self->input->level < 0 ? 0 : (size_t)self->input->level;
+    const variable *threshold = find_variable(contents, "threshold");
+    threshold = threshold ? threshold : find_variable(contents, "P90_sst");
+    return !file->found.is_named && threshold && find_attribute(threshold, "percentile");
 }
 
 seaheat_status locate_companion(const catalog *self, open_file *opened, const char *flag,
@@ -90,6 +95,14 @@ static seaheat_status check_like_lead(const catalog *self, const source_file *fi
                     "%s: has another grid: %zu levels, but %zu in %s; leave it out", opened->path,
                     levels, self->levels, lead);
     }
+    double level;
+    TRY(read_level(opened, chosen_level(self), &level, error));
+    if (!isnan(level) && !isnan(self->level_coordinate) &&
+        !same_position(level, self->level_coordinate)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: has another grid: its level lies at %g, but at %g in %s; leave it out",
+                    opened->path, level, self->level_coordinate, lead);
+    }
     if (!same_units(units, self->units)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: has the units \"%s\", but %s has \"%s\"; convert it, or leave it out",
@@ -107,6 +120,10 @@ static seaheat_status describe(const catalog *self, source_file *file, open_file
                                seaheat_error *error)
 {
     const seaheat_input_options *input = self->input;
+    if (is_earlier_result(file, &opened->contents)) {
+        file->state = FILE_BYSTANDER;
+        return SEAHEAT_OK;
+    }
     const variable *source = find_variable(&opened->contents, self->variable);
     if (!source || !stored_is_numeric(source->type)) {
         if (!file->found.is_named &&
@@ -154,7 +171,7 @@ seaheat_status survey_file(const catalog *self, source_file *file, array_reader 
                            seaheat_error *error)
 {
     if (is_bystander(self, file)) {
-        file->state = FILE_NOT_NETCDF;
+        file->state = FILE_BYSTANDER;
         return SEAHEAT_OK;
     }
     open_file opened;

@@ -9,7 +9,11 @@
 static seaheat_status read_calendar(const open_file *file, calendar_kind *calendar,
                                     seaheat_error *error)
 {
-    const char *name = file->roles.time ? attribute_text(file->roles.time, "calendar") : NULL;
+    const variable *time = file->roles.time;
+    const char *name = time ? attribute_text(time, "calendar") : NULL;
+    if (time && !name) {
+        name = attribute_text(time, "calendar_type"); /* as GFDL's models have it */
+    }
     *calendar = CALENDAR_STANDARD;
     if (name && *name && !calendar_from_name(name, calendar)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
@@ -34,7 +38,8 @@ static seaheat_status read_times(open_file *file, const variable *source, calend
     value_rules rules;
     TRY(read_coordinate_rules(&file->contents, source, &rules, error));
     TRY(array_read_all(file->reader, &file->contents, source, &file->scratch, values, error));
-    const size_t count = axis_length(&file->roles, file->roles.step) * (source->rank == 2 ? 2 : 1);
+    const size_t count =
+        axis_length(&file->roles, file->roles.step) * (source == file->roles.time ? 1 : 2);
     mark_missing(&rules, *values, count);
     unpack_values(&rules, *values, count);
     return SEAHEAT_OK;
@@ -45,21 +50,22 @@ static seaheat_status centre_in_bounds(open_file *file, time_steps *steps, seahe
 {
     const char *name = attribute_text(file->roles.time, "bounds");
     const variable *bounds = name ? find_variable(&file->contents, name) : NULL;
-    if (!bounds || !stored_is_numeric(bounds->type) || bounds->rank != 2 ||
-        bounds->shape[0] != steps->count || bounds->shape[1] != 2) {
+    if (!bounds || !stored_is_numeric(bounds->type) || bounds->rank != file->roles.time->rank + 1 ||
+        bounds->shape[bounds->rank - 1] != 2 ||
+        (bounds->rank == 2 && bounds->shape[0] != steps->count)) {
         return SEAHEAT_OK;
     }
     time_units units;
     double *values;
     TRY(read_times(file, bounds, steps->calendar, &units, &values, error));
-    const int64_t slack = 60000; /* bounds may end at 23:59:59 */
+    const int64_t slack = 3600000; /* bounds may end at 23:59:59, or lack a first hour */
     for (size_t i = 0; i < steps->count; i++) {
         int64_t start;
         int64_t end;
         if (instant_of(&units, values[2 * i], &start) &&
             instant_of(&units, values[2 * i + 1], &end) &&
             llabs(llabs(end - start) - DAY_MILLISECONDS) <= slack) {
-            steps->instants[i] = (start + end + slack) / 2 / slack * slack;
+            steps->instants[i] = (start + end) / 2;
         }
     }
     return SEAHEAT_OK;
@@ -77,10 +83,10 @@ static seaheat_status date_by_variable(open_file *file, time_steps *steps, seahe
                         file->roles.time->name, values[i]);
         }
     }
-    return file->roles.step == NO_AXIS ? SEAHEAT_OK : centre_in_bounds(file, steps, error);
+    return centre_in_bounds(file, steps, error);
 }
 
-static seaheat_status date_by_name(const open_file *file, date when, time_steps *steps,
+static seaheat_status date_by_name(open_file *file, date when, time_steps *steps,
                                    seaheat_error *error)
 {
     if (!date_exists(steps->calendar, when)) {
@@ -88,7 +94,12 @@ static seaheat_status date_by_name(const open_file *file, date when, time_steps 
                     "%s: the date in its name does not exist on the %s calendar", file->path,
                     calendar_name(steps->calendar));
     }
-    steps->instants[0] = day_from_date(steps->calendar, when) * DAY_MILLISECONDS;
+    /* A time that agrees adds the hour. */
+    const int day = day_from_date(steps->calendar, when);
+    if (!file->roles.time || date_by_variable(file, steps, NULL) != SEAHEAT_OK ||
+        day_of(steps->instants[0]) != day) {
+        steps->instants[0] = day * DAY_MILLISECONDS;
+    }
     return SEAHEAT_OK;
 }
 

@@ -30,26 +30,41 @@ static bool take_unit(const char **cursor, double *milliseconds)
     return false;
 }
 
+/* Y[-M[-D]] or YYYYMMDD, as UDUNITS has them. */
 static bool take_date(const char **cursor, date *when)
 {
+    *when = (date){.month = 1, .day = 1};
+    if (strspn(*cursor, "0123456789") == 8) {
+        return take_number(cursor, 4, &when->year) && take_number(cursor, 2, &when->month) &&
+               take_number(cursor, 2, &when->day);
+    }
     const bool is_negative = take(cursor, "-");
-    if (!take_number(cursor, 5, &when->year) || !take(cursor, "-") ||
-        !take_number(cursor, 2, &when->month) || !take(cursor, "-") ||
-        !take_number(cursor, 2, &when->day)) {
+    if (!take_number(cursor, 5, &when->year) ||
+        (take(cursor, "-") && (!take_number(cursor, 2, &when->month) ||
+                               (take(cursor, "-") && !take_number(cursor, 2, &when->day))))) {
         return false;
     }
     when->year *= is_negative ? -1 : 1;
     return !isdigit((unsigned char)**cursor);
 }
 
+static bool is_absolute(const char *text)
+{
+    return strcmp(text, "day as %Y%m%d.%f") == 0;
+}
+
 bool looks_like_time_units(const char *text)
 {
-    return text && strcasestr(text, " since ");
+    return text && (strcasestr(text, " since ") || is_absolute(text));
 }
 
 const char *parse_time_units(const char *text, calendar_kind calendar, time_units *units)
 {
     static const char malformed[] = "are not of the form \"days since 1970-01-01 00:00:00\"";
+    *units = (time_units){.is_absolute = is_absolute(text), .calendar = calendar};
+    if (units->is_absolute) {
+        return NULL;
+    }
     take_spaces(&text);
     if (take(&text, "month") || take(&text, "year")) {
         return "count months or years, but daily data are needed";
@@ -62,7 +77,7 @@ const char *parse_time_units(const char *text, calendar_kind calendar, time_unit
     if (!take(&text, "since") || !take_spaces(&text) || !take_date(&text, &when)) {
         return malformed;
     }
-    if (!take(&text, "T")) {
+    if (!take(&text, "T") && !take(&text, "_")) {
         take_spaces(&text);
     }
     int64_t clock = 0;
@@ -83,8 +98,23 @@ const char *parse_time_units(const char *text, calendar_kind calendar, time_unit
     return NULL;
 }
 
+static bool absolute_instant(calendar_kind calendar, double value, int64_t *instant)
+{
+    const int digits = value > 0 && value < 1e9 ? (int)value : 0;
+    const date when = {digits / 10000, digits / 100 % 100, digits % 100};
+    if (!date_exists(calendar, when)) {
+        return false;
+    }
+    *instant = day_from_date(calendar, when) * DAY_MILLISECONDS +
+               llround((value - digits) * DAY_MILLISECONDS);
+    return true;
+}
+
 bool instant_of(const time_units *units, double value, int64_t *instant)
 {
+    if (units->is_absolute) {
+        return absolute_instant(units->calendar, value, instant);
+    }
     /* Rounding puts 0.99999999999 days on the midnight that was meant. */
     const double since_epoch = round(value * units->unit_milliseconds);
     const double limit = 360.0 * MAX_YEAR * DAY_MILLISECONDS;

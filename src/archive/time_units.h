@@ -10,6 +10,8 @@
 typedef struct {
     double unit_milliseconds;
     int64_t epoch;
+    bool is_absolute; /* CDO's YYYYMMDD.fraction, on this calendar */
+    calendar_kind calendar;
 } time_units;
 
 /* Whether the text, which may be NULL, is meant as time units. */

@@ -34,6 +34,31 @@ static void list_steps(const catalog *files, time_step *steps)
     }
 }
 
+static bool reach_a_quarter(const timeline *record, int steps)
+{
+    size_t opened = 0;
+    size_t reaching = 0;
+    for (const record_day *day = record->days; day < record->days + record->day_count; day++) {
+        opened += day->steps->file->state == FILE_USABLE;
+        reaching += day->step_count >= steps;
+    }
+    return 4 * reaching >= opened;
+}
+
+static int find_usual_steps(const timeline *record)
+{
+    int low = 1;
+    for (int high = record->steps_per_day; low < high;) {
+        const int middle = low + (high - low + 1) / 2;
+        if (reach_a_quarter(record, middle)) {
+            low = middle;
+        } else {
+            high = middle - 1;
+        }
+    }
+    return low;
+}
+
 seaheat_status timeline_build(const catalog *files, arena *memory, timeline *result,
                               seaheat_error *error)
 {
@@ -63,6 +88,7 @@ seaheat_status timeline_build(const catalog *files, arena *memory, timeline *res
             result->steps_per_day = day->step_count;
         }
     }
+    result->usual_steps = find_usual_steps(result);
     return SEAHEAT_OK;
 }
 
@@ -81,10 +107,10 @@ const record_day *day_from(const timeline *record, int day)
     return low < record->day_count ? &record->days[low] : NULL;
 }
 
-const time_step *repeated_step(const timeline *record, const record_day *day, bool daily_mean)
+const time_step *repeated_step(const timeline *record, const record_day *day)
 {
     /* In a daily record, a second step at any time of the day is a repeat. */
-    const bool is_daily = !daily_mean && 2 * record->step_count < 3 * record->day_count;
+    const bool is_daily = record->usual_steps == 1;
     for (int i = 1; i < day->step_count; i++) {
         if (is_daily || day->steps[i].instant - day->steps[i - 1].instant < 1000) {
             return &day->steps[i];

@@ -22,6 +22,7 @@ typedef struct {
     size_t day_count; /* at least 1 */
     size_t step_count;
     int steps_per_day; /* the most on any day */
+    int usual_steps;   /* the most that a quarter of the opened days reach */
 } timeline;
 
 /* Fails if no file is usable. */
@@ -32,7 +33,7 @@ seaheat_status timeline_build(const catalog *files, arena *memory, timeline *res
 const record_day *day_from(const timeline *record, int day);
 
 /* The step that repeats the one before it on that day, or NULL. */
-const time_step *repeated_step(const timeline *record, const record_day *day, bool daily_mean);
+const time_step *repeated_step(const timeline *record, const record_day *day);
 
 /* Adds the day to a list of single days and FIRST:LAST ranges. Days come in order. */
 typedef struct {

@@ -183,7 +183,7 @@ static seaheat_status list_candidates(const candidates *among, seaheat_error *er
         }
     }
     if (listed == 0) {
-        error_append(error, "; it holds no numeric data");
+        error_append(error, "; it holds no numeric data (groups are not read)");
     }
     return SEAHEAT_ERROR_INPUT;
 }

@@ -1,6 +1,7 @@
 #include "base/calendar.h"
 
 #include <math.h>
+#include <string.h>
 #include <strings.h>
 
 #include "base/numbers.h"
@@ -14,7 +15,8 @@ static const struct {
     {"julian", CALENDAR_JULIAN},      {"noleap", CALENDAR_NOLEAP},
     {"all_leap", CALENDAR_ALL_LEAP},  {"360_day", CALENDAR_360_DAY},
     {"gregorian", CALENDAR_STANDARD}, {"365_day", CALENDAR_NOLEAP},
-    {"no_leap", CALENDAR_NOLEAP},     {"366_day", CALENDAR_ALL_LEAP},
+    {"no_leap", CALENDAR_NOLEAP},     {"gregorian_proleptic", CALENDAR_PROLEPTIC},
+    {"366_day", CALENDAR_ALL_LEAP},
 };
 
 /* Julian and Gregorian days share one count, so the standard calendar just changes rules here. */
@@ -25,7 +27,9 @@ enum {
 bool calendar_from_name(const char *name, calendar_kind *calendar)
 {
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (strcasecmp(name, names[i].name) == 0) {
+        const size_t length = strlen(names[i].name);
+        if (strncasecmp(name, names[i].name, length) == 0 &&
+            name[length + strspn(name + length, " ")] == '\0') {
             *calendar = names[i].calendar;
             return true;
         }

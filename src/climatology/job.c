@@ -163,7 +163,8 @@ static seaheat_status commit(job *self, seaheat_error *error)
     archive_conclude(self->source);
     if (!self->totals.has_values) {
         tell(&self->run, SEAHEAT_WARNING,
-             "every value of the result is missing: the cells are all land, masked or short of "
+             "every value of the result is missing: the cells are all land, masked, under ice or "
+             "short of "
              "--min-samples");
     }
     return SEAHEAT_OK;

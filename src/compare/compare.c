@@ -61,9 +61,11 @@ static seaheat_status pair_up(compare_job *job, seaheat_error *error)
     const saved_climatology *first = &job->sides[0];
     const saved_climatology *second = &job->sides[1];
     seaheat_comparison *result = job->result;
+    bool share_a_threshold = false;
     for (size_t i = 0; i < first->variable_count; i++) {
         const int other = find_counterpart(second, &first->variables[i]);
         if (other >= 0) {
+            share_a_threshold |= first->variables[i].kind == SAVED_THRESHOLD;
             job->variables[result->variable_count][0] = i;
             job->variables[result->variable_count++][1] = (size_t)other;
         }
@@ -75,6 +77,10 @@ static seaheat_status pair_up(compare_job *job, seaheat_error *error)
             job->days[result->days][0] = i;
             job->days[result->days++][1] = (size_t)other;
         }
+    }
+    if (!share_a_threshold) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s and %s have no percentile in common",
+                    first->path, second->path);
     }
     if (result->days == 0) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,

@@ -119,13 +119,14 @@ grid mcc2026_grid(const grid *cells)
         renamed.coordinates[which] = cells->coordinates[which];
         renamed.coordinates[which].name = renamed.dimensions[which == LATITUDE ? ROWS : COLUMNS];
         renamed.coordinates[which].is_float32 = false;
+        renamed.coordinates[which].is_int32 = false;
     }
     return renamed;
 }
 
-double mcc2026_day(const slot *day)
+double mcc2026_day(calendar_kind calendar, const slot *day)
 {
-    return day_from_date(CALENDAR_NOLEAP, (date){0, day->month, day->day}) + 1;
+    return day->number - (calendar_has_leap_years(calendar) && day->month > 2);
 }
 
 void define_mcc2026(field_file *file, netcdf_writer *netcdf, const void *context)
@@ -135,10 +136,11 @@ void define_mcc2026(field_file *file, netcdf_writer *netcdf, const void *context
     define_grid(file, netcdf);
     const int day = netcdf_dimension(netcdf, "Day", 1);
     const int day_of_year = netcdf_variable(netcdf, MCC2026_DAY, NC_DOUBLE, 1, &day);
-    netcdf_text(netcdf, day_of_year, "long_name", "day of a year of 365 days");
+    netcdf_text(netcdf, day_of_year, "long_name", "day of a year without a leap day");
     define_temperature(file, netcdf, contents, "Climmean", 0, -1);
     define_temperature(file, netcdf, contents, "P90_sst", 1, -1);
     record_settings(netcdf, contents);
-    const double number = mcc2026_day(&contents->slots[which->slot_index]);
+    const double number =
+        mcc2026_day(contents->source->calendar, &contents->slots[which->slot_index]);
     netcdf_values(netcdf, day_of_year, &number);
 }

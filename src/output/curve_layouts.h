@@ -16,7 +16,7 @@ void define_mcc2026(field_file *file, netcdf_writer *netcdf, const void *context
 
 /* The one variable in which the definitions of mcc2026 files differ, and its value. */
 #define MCC2026_DAY "dayofyear"
-double mcc2026_day(const slot *day);
+double mcc2026_day(calendar_kind calendar, const slot *day);
 
 /* "threshold" for the first percentile, and names like "threshold_p97_5" for the others. */
 short_text threshold_name(const seaheat_climatology_options *settings, size_t index);

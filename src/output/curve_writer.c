@@ -105,7 +105,8 @@ seaheat_status curve_writer_open(staging *stage, const curve_contents *contents,
         const slot *day = &contents->slots[i];
         writer->contexts[i] = (curve_file){&writer->contents, i};
         TRY(field_file_copy(stage, daily_name(day).text, writer->files[0], &writer->contexts[i],
-                            mcc2026_day(day), &writer->files[i], error));
+                            mcc2026_day(contents->source->calendar, day), &writer->files[i],
+                            error));
     }
     return SEAHEAT_OK;
 }

@@ -18,7 +18,10 @@ static bool names_dimension(const grid *cells, const char *name)
 
 nc_type coordinate_type(const coordinate *source)
 {
-    return source->labels ? NC_STRING : source->is_float32 ? NC_FLOAT : NC_DOUBLE;
+    if (source->labels) {
+        return NC_STRING;
+    }
+    return source->is_int32 ? NC_INT : source->is_float32 ? NC_FLOAT : NC_DOUBLE;
 }
 
 void describe_coordinate(netcdf_writer *netcdf, int id, const grid *cells, int which)

@@ -272,6 +272,14 @@ static seaheat_status status_of(int code, const input_file *file, seaheat_error 
     if (code > 0) {
         return file_failure(file, code, error);
     }
+#ifdef NC_ENOFILTER
+    if (code == NC_ENOFILTER) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: is compressed with a filter that this HDF5 lacks; install its plugin, and "
+                    "set HDF5_PLUGIN_PATH",
+                    file_path(file));
+    }
+#endif
     return DAMAGED(error, file, "cannot be read (%s)", nc_strerror(code));
 }
 

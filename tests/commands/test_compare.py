@@ -200,6 +200,7 @@ def test_stations_and_single_series(seaheat, tmp_path):
         ({"calendar": "lunar"}, "calendar"),
         ({"thresholds": {}}, '"threshold"'),
         ({"thresholds": {"threshold": (None, 0)}}, "percentile"),
+        ({"thresholds": {"threshold": (95, 0)}}, "no percentile in common"),
     ],
 )
 def test_what_cannot_be_compared_is_trouble(seaheat, tmp_path, base, changes, named):

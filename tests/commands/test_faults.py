@@ -147,6 +147,7 @@ def test_a_record_that_does_not_suit(refusal, tmp_path, options, cause):
         ({"units": "days since 2001-01-01", "calendar": "none"}, 0.0, 'calendar "none"'),
         ({"units": "days since 2001-01-01"}, np.nan, "no date"),
         ({"units": "days since 2001-01-01"}, 1e30, "no date"),
+        ({"units": "day as %Y%m%d.%f"}, 20010230.0, "no date"),
     ],
 )
 def test_time_is_never_guessed(refusal, tmp_path, attributes, stamp, cause):
@@ -316,3 +317,36 @@ def test_inspect(seaheat, tmp_path, files):
     assert found["storage"] == ["chunks of 1 x 10 x 10, shuffle, deflate"]
     assert found["reader"] == "direct" and '<"K">' in found["problems"][0]
     assert "2001-06-06:2001-06-07" in seaheat("inspect", "in").stdout
+
+
+def test_files_at_different_depths(refusal, tmp_path):
+    for day, depth in ((0, 0.5), (1, 100.0)):
+        options = {
+            "dimensions": ("time", "depth", "lat", "lon"),
+            "others": [("depth", ["depth"], [depth])],
+        }
+        archives.write(tmp_path / f"in/{day}.nc", [DAYS[day]], VALUES[None, :1], **options)
+    assert "level lies at 100, but at 0.5" in refusal("in")
+
+
+def test_a_stray_file_does_not_displace_the_archive(seaheat, refusal, tmp_path):
+    archives.write_daily(tmp_path / "in", DAYS, VALUES, name="data")
+    archives.write(tmp_path / "in/buoy.nc", DAYS, VALUES)
+    assert "choose with --var" in refusal("in")
+    assert (
+        "passing over in/buoy.nc"
+        in seaheat("climatology", "in", "--var", "data", "-q", "-o", "x.nc").stderr
+    )
+    found = json.loads(seaheat("inspect", "in", "--var", "data", "--json").stdout)
+    assert found["other_files"] == ["in/buoy.nc"]
+
+
+def test_sub_daily_steps_that_do_not_add_up(refusal, tmp_path):
+    days = archives.days_from((2001, 6, 1), 30)
+    for day in days:
+        hours = [0, 6, 12] if day == days[14] else [0, 12]
+        path = tmp_path / "in/{}{:02}{:02}.nc".format(*day)
+        archives.write(path, [day] * len(hours), VALUES[: len(hours)], hours=hours)
+    flags = ["--smooth", 0, "--half-window", 0, "--days"]
+    assert "--daily-mean" in refusal("in", *flags, "06-05:06-05")
+    assert "2001-06-15 has 3 steps, but other days have 2" in refusal("in", "--daily-mean")

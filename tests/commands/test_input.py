@@ -116,6 +116,9 @@ def test_a_single_cell(days_read, tmp_path):
         ("seconds since 2001-02-19T23:00:00Z", 3600),
         ("hours since 2001-02-19 20:00 -6:00", 0),
         ("minutes since 2001-02-21 05:00:00 +0530", 0),
+        ("day as %Y%m%d.%f", 20010220.5),
+        ("days since 2001", 50),
+        ("days since 20010219_12:00", 0.5),
         ("nanoseconds since 1970-01-01", 982627200e9),
     ],
 )
@@ -285,7 +288,7 @@ def test_area_mean(days_read, tmp_path, storage):
 
 
 def test_area_mean_weighs_uneven_and_curvilinear_cells(days_read, tmp_path):
-    lat, lon = np.array([0, 0.1, 0.3]), np.array([0, 0.1, 0.2, 0.6])
+    lat, lon = np.array([0, 0.1, 0.3]), np.array([0, 0.1, 0.2, 0.45])
     weights = np.outer(np.gradient(lat) * np.cos(np.radians(lat)), np.gradient(lon))
     expected = (VALUES * weights).sum((1, 2)) / weights.sum()
     archives.write(tmp_path / "in.nc", DAYS, VALUES, lat=lat, lon=lon)
@@ -347,3 +350,80 @@ def test_more_files_than_descriptors(seaheat, tmp_path):
         *job, "-o", "tight", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
     )
     seaheat("compare", "free", "tight")
+
+
+def test_area_mean_does_not_take_gaps_for_cells(days_read, tmp_path):
+    archives.write(tmp_path / "in.nc", DAYS, VALUES, lat=[-1.0, 0, 1], lon=[0.0, 1, 348, 349])
+    weights = np.cos(np.radians([[1], [0], [1]])) * np.ones(4)
+    assert_close(days_read("in.nc", "--area-mean"), (VALUES * weights).sum((1, 2)) / weights.sum())
+    for filler in (-1, NAN):
+        lat, lon = np.mgrid[:3, 140:144] / 100 + [[[0]], [[140]]]
+        lat[:, 0] = lon[:, 0] = filler
+        others = [("nav_lat", ["y", "x"], lat), ("nav_lon", ["y", "x"], lon)]
+        values = np.where(np.arange(4) == 0, NAN, VALUES)
+        archives.write(tmp_path / "in.nc", DAYS, values, ("time", "y", "x"), others=others)
+        np.testing.assert_allclose(
+            days_read("in.nc", "--area-mean"), np.nanmean(values, (1, 2)), atol=1e-5
+        )
+
+
+def test_area_mean_of_a_section_and_of_stations(days_read, tmp_path):
+    section = VALUES[:, :, 0]
+    archives.write(tmp_path / "in.nc", DAYS, section, ("time", "lat"), lat=[0.0, 30, 60])
+    assert_close(
+        days_read("in.nc", "--area-mean"), np.average(section, 1, np.cos(np.radians([0, 30, 60])))
+    )
+    archives.write(tmp_path / "in.nc", DAYS, section, ("time", "station"))
+    assert_close(days_read("in.nc", "--area-mean"), section.mean(1))
+    assert "weighs them all the same" in days_read.messages
+
+
+def test_point_takes_sea_under_ice(days_read, tmp_path):
+    ice = ("ice", ["time", "lat", "lon"], np.ones_like(VALUES) * (np.arange(4) == 0))
+    archives.write(tmp_path / "in.nc", DAYS, VALUES, others=[ice])
+    assert np.isnan(days_read("in.nc", "--point", "0,0", "--ice", "ice")).all()
+
+
+def test_scalar_times_have_bounds_and_hours(days_read, tmp_path):
+    def write(name, field, stamp, *bounds):
+        time = ("time", [], stamp, {"units": "days since 2001-02-20", "bounds": "ends"})
+        others = [time, ("ends", ["two"], bounds)] if bounds else [time]
+        archives.write(tmp_path / name, None, field, ("lat", "lon"), others=others)
+
+    write("ended/a.nc", VALUES[0], 1.0, 0.0, 1.0)
+    assert_close(days_read("ended", days="02-20:02-20"), VALUES[:1])
+    write("twice/2001022000.nc", VALUES[0], 0.0)
+    write("twice/2001022012.nc", VALUES[1], 0.5)
+    assert_close(days_read("twice", "--daily-mean", days="02-20:02-20"), [VALUES[:2].mean(0)])
+
+
+def test_a_level_axis_that_nothing_marks(days_read, tmp_path):
+    others = [("lat", ["node"], np.arange(4.0)), ("lon", ["node"], np.arange(4.0))]
+    archives.write(tmp_path / "in.nc", DAYS, VALUES, ("time", "layer", "node"), others=others)
+    assert_close(days_read("in.nc", "--level", 1), VALUES[:, 1])
+
+
+@pytest.mark.parametrize("name", ["station", "station_name"])
+def test_stations_named_in_characters(days_read, seaheat, tmp_path, name):
+    def write(path, days, names):
+        letters = (name, ["station", "letter"], netCDF4.stringtochar(np.array(names, "S9")))
+        options = {"others": [letters], "format": "NETCDF3_CLASSIC"}
+        archives.write(
+            tmp_path / path, DAYS[days], VALUES[days, 0, :2], ("time", "station"), **options
+        )
+
+    write("in/a.nc", slice(10), ["Maria", "Rottnest"])
+    write("in/b.nc", slice(10, 20), ["Maria  ", "Rottnest"])
+    assert_close(days_read("in"), VALUES[:, 0, :2])
+    with netCDF4.Dataset(tmp_path / "out.nc") as file:
+        assert list(file[name][:]) == ["Maria", "Rottnest"]
+    write("in/b.nc", slice(10, 20), ["Rottnest", "Maria"])
+    assert "another grid" in seaheat("climatology", "in", "-o", "x.nc", code=1).stderr
+
+
+def test_earlier_daily_results_among_the_input(days_read, seaheat, tmp_path):
+    archives.write(tmp_path / "in/2001.nc", DAYS, VALUES, name="data")
+    flags = ["--preset", "mcc2026", "--baseline", "2001:2001", "--days", "03-01:03-05"]
+    for _ in range(2):
+        seaheat("climatology", "in", *flags, "-o", "in/results")
+    assert_close(days_read("in"), VALUES)
