@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(seaheat VERSION 0.1.0 LANGUAGES C)
 
 option(SEAHEAT_TESTS "Build the tests and benchmarks" ON)
+option(SEAHEAT_PICTURES "Draw pictures, where cairo is found" ON)
 option(SEAHEAT_WERROR "Treat compiler warnings as errors" OFF)
 option(SEAHEAT_FUZZ "Build for libFuzzer, with clang; such a build ignores checksums" OFF)
 set(SEAHEAT_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")

@@ -9,6 +9,7 @@ add_executable(seaheat_command
     job_flags.c
     json.c
     main.c
+    plot.c
     report.c
     run_flags.c
     synth.c
@@ -16,3 +17,21 @@ add_executable(seaheat_command
 )
 set_target_properties(seaheat_command PROPERTIES OUTPUT_NAME seaheat)
 target_link_libraries(seaheat_command PRIVATE seaheat PkgConfig::POPT PkgConfig::JANSSON m)
+
+if(SEAHEAT_PICTURES AND CAIRO_FOUND)
+    target_sources(seaheat_command PRIVATE
+        picture/axes.c
+        picture/canvas.c
+        picture/cells.c
+        picture/colours.c
+        picture/days.c
+        picture/map.c
+        picture/picture.c
+        picture/scale.c
+        picture/years.c
+    )
+    target_link_libraries(seaheat_command PRIVATE PkgConfig::CAIRO)
+else()
+    message(STATUS "Building without cairo: seaheat will draw no pictures")
+    target_sources(seaheat_command PRIVATE picture/without_cairo.c)
+endif()

@@ -9,6 +9,7 @@ extern const command compare_command;
 extern const command demo_command;
 extern const command detect_command;
 extern const command inspect_command;
+extern const command plot_command;
 extern const command synth_command;
 
 #endif

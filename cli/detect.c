@@ -37,21 +37,6 @@ static const flag_group detection_flags = {
         {0},
     }};
 
-static bool read_period(const arguments *given, seaheat_detect_options *options)
-{
-    const char *text = flag_text(given, "period");
-    seaheat_date *first = &options->first_day;
-    seaheat_date *last = &options->last_day;
-    int length = 0;
-    options->has_period = text;
-    if (!text || (sscanf(text, "%6d-%2d-%2d:%6d-%2d-%2d%n", &first->year, &first->month,
-                         &first->day, &last->year, &last->month, &last->day, &length) == 6 &&
-                  text[length] == '\0')) {
-        return true;
-    }
-    return wrong_value(given, "period", "a first and a last date, such as 2015-01-01:2016-12-31");
-}
-
 /* Of the climatology's flags, only these two mean something for a saved one. */
 static bool pick_threshold(const arguments *given, const seaheat_climatology_options *climatology,
                            seaheat_detect_options *options)
@@ -81,8 +66,9 @@ static bool read_detection_flags(const arguments *given,
     options->annual = flag_text(given, "annual");
     options->daily = flag_text(given, "daily");
     options->scratch = flag_text(given, "scratch");
+    options->has_period = flag_text(given, "period");
     return (!options->climatology || pick_threshold(given, climatology, options)) &&
-           read_period(given, options) &&
+           flag_period(given, "period", &options->first_day, &options->last_day) &&
            flag_integer(given, "min-duration", 1, SEAHEAT_MAX_RULE_DAYS, &options->min_duration) &&
            flag_integer(given, "max-gap", 0, SEAHEAT_MAX_RULE_DAYS, &options->max_gap) &&
            flag_number(given, "min-coverage", &options->min_coverage);

@@ -9,13 +9,8 @@
 #include "console.h"
 
 static const command *const commands[] = {
-    &climatology_command,
-    &detect_command,
-    &inspect_command,
-    &compare_command,
-    &synth_command,
-    &demo_command,
-    NULL,
+    &climatology_command, &detect_command, &plot_command, &inspect_command,
+    &compare_command,     &synth_command,  &demo_command, NULL,
 };
 
 static void print_help(FILE *stream)

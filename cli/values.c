@@ -110,6 +110,18 @@ bool flag_days(const arguments *given, const char *name, seaheat_month_day *firs
     return wrong_value(given, name, "a first and a last day as MM-DD, such as 06-01:08-31");
 }
 
+bool flag_period(const arguments *given, const char *name, seaheat_date *first, seaheat_date *last)
+{
+    const char *text = flag_text(given, name);
+    int length = 0;
+    if (!text || (sscanf(text, "%6d-%2d-%2d:%6d-%2d-%2d%n", &first->year, &first->month,
+                         &first->day, &last->year, &last->month, &last->day, &length) == 6 &&
+                  text[length] == '\0')) {
+        return true;
+    }
+    return wrong_value(given, name, "a first and a last date, such as 2015-01-01:2016-12-31");
+}
+
 bool flag_bytes(const arguments *given, const char *name, uint64_t *bytes)
 {
     static const char units[] = "KMGT";

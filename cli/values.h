@@ -29,6 +29,9 @@ bool flag_years(const arguments *given, const char *name, int *first, int *last)
 bool flag_days(const arguments *given, const char *name, seaheat_month_day *first,
                seaheat_month_day *last);
 
+/* 2015-01-01:2016-12-31 */
+bool flag_period(const arguments *given, const char *name, seaheat_date *first, seaheat_date *last);
+
 /* 500M, 1.5G: powers of 1024. */
 bool flag_bytes(const arguments *given, const char *name, uint64_t *bytes);
 

@@ -6,6 +6,9 @@ pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc)
 pkg_check_modules(POPT REQUIRED IMPORTED_TARGET popt)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+if(SEAHEAT_PICTURES)
+    pkg_check_modules(CAIRO IMPORTED_TARGET cairo cairo-png cairo-svg)
+endif()
 
 # libcsv comes without a pkg-config file.
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)

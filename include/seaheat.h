@@ -385,6 +385,85 @@ SEAHEAT_API seaheat_status seaheat_compare(const char *first, const char *second
                                            seaheat_comparison **comparison, seaheat_error *error);
 SEAHEAT_API void seaheat_comparison_free(seaheat_comparison *comparison);
 
+/* ---- Excerpts of results ------------------------------------------------------------------- */
+
+#define SEAHEAT_MAX_MAP_SIDE 1500
+
+typedef enum {
+    SEAHEAT_RESULT_CLIMATOLOGY = 0,
+    SEAHEAT_RESULT_ANNUAL = 1,
+    SEAHEAT_RESULT_DAILY = 2
+} seaheat_result_kind;
+
+typedef struct {
+    size_t size;
+    const char *path;     /* a climatology of either layout, or an annual or daily output */
+    const char *variable; /* NULL: the main threshold, "days" or "category" */
+
+    /* For a map: of the last day or year that fits these. */
+    bool has_year;
+    int year;
+    bool has_day;
+    seaheat_month_day day;
+    bool has_region; /* as in the input options */
+    double west, east, south, north;
+
+    /* For a series: of the nearest sea cell. A result of one cell always gives a series. */
+    bool has_point;
+    double longitude, latitude;
+    const char *climatology; /* that a daily netCDF file was made with */
+    bool has_period;         /* otherwise every day */
+    seaheat_date first_day;
+    seaheat_date last_day;
+} seaheat_excerpt_options;
+
+SEAHEAT_API void seaheat_excerpt_options_init(seaheat_excerpt_options *options, size_t size);
+
+/* Each array has rows * columns values. Stations are one row. Of a grid with a side longer than
+ * SEAHEAT_MAX_MAP_SIDE it holds evenly spaced cells. */
+typedef struct {
+    size_t rows;
+    size_t columns;
+    const double *values;
+    const bool *is_sea; /* even without a value, as a year without events has no intensity */
+    bool has_places;    /* otherwise the next two count columns and rows */
+    const double *longitudes;
+    const double *latitudes;
+    bool is_dated; /* a trend is not */
+    seaheat_date date;
+} seaheat_map;
+
+/* Each array has a value for each of `count` consecutive days or years, or is NULL. */
+typedef struct {
+    size_t count;
+    const seaheat_date *dates;
+    const double *values; /* daily temperatures, or the annual variable */
+    const double *means;  /* these two, unless annual */
+    const double *thresholds;
+    const double *categories; /* if daily */
+    double percentile;        /* NaN where unknown, as the place may be */
+    double longitude, latitude;
+} seaheat_series;
+
+/* Missing values are NaN, and text that the file lacks is empty. The year in a climatology's dates
+ * means nothing, nor do month and day in an annual result's. */
+typedef struct {
+    seaheat_result_kind kind;
+    const char *variable;
+    const char *long_name;
+    const char *units;
+    bool is_cold;           /* its categories are those of cold spells */
+    const seaheat_map *map; /* one of these two is NULL */
+    const seaheat_series *series;
+} seaheat_excerpt;
+
+/* Reads a map or a series from one of seaheat's outputs, as for a picture. Free it with the next
+ * function. */
+SEAHEAT_API seaheat_status seaheat_read_excerpt(const seaheat_excerpt_options *options,
+                                                const seaheat_run_options *run,
+                                                seaheat_excerpt **excerpt, seaheat_error *error);
+SEAHEAT_API void seaheat_excerpt_free(seaheat_excerpt *excerpt);
+
 /* ---- Synthetic archives -------------------------------------------------------------------- */
 
 typedef enum {

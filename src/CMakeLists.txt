@@ -20,6 +20,7 @@ add_subdirectory(climatology)
 add_subdirectory(events)
 
 add_subdirectory(compare)
+add_subdirectory(excerpt)
 add_subdirectory(synth)
 
 add_library(seaheat SHARED)

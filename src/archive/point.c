@@ -1,4 +1,6 @@
 /* --point: the nearest sea cell, sought in ever wider circles so that few chunks are read. */
+#include "archive/point.h"
+
 #include <stdlib.h>
 
 #include "archive/state.h"
@@ -17,15 +19,24 @@ typedef struct {
     size_t column;
 } candidate;
 
-static double arc_to(const archive *self, size_t row, size_t column)
+double arc_to_cell(double longitude, double latitude, const grid *cells, size_t row, size_t column)
 {
-    const grid *cells = &self->selection.grid;
-    const double from = self->input.latitude * radians_per_degree;
+    const double from = latitude * radians_per_degree;
     const double to = coordinate_at(cells, LATITUDE, row, column) * radians_per_degree;
-    const double east = coordinate_at(cells, LONGITUDE, row, column) - self->input.longitude;
+    const double east = coordinate_at(cells, LONGITUDE, row, column) - longitude;
     const double haversine = pow(sin((to - from) / 2), 2) +
                              cos(from) * cos(to) * pow(sin(east * radians_per_degree / 2), 2);
     return 2 * asin(sqrt(fmin(haversine, 1))) / radians_per_degree;
+}
+
+void tell_nearest(const seaheat_run_options *run, const grid *cells, size_t row, size_t column,
+                  double arc)
+{
+    const double kilometres = arc * kilometres_per_degree;
+    tell(run, kilometres > 500 ? SEAHEAT_WARNING : SEAHEAT_NOTE,
+         "the nearest sea cell is number %zu, at longitude %.7g and latitude %.7g, %.0f km away",
+         row * cells->shape[COLUMNS] + column, coordinate_at(cells, LONGITUDE, row, column),
+         coordinate_at(cells, LATITUDE, row, column), kilometres);
 }
 
 /* Of two at the same distance, the first in cell order. */
@@ -64,7 +75,8 @@ static seaheat_status search_tile(archive *self, archive_reader *reader, const r
             unknown--;
             candidate next = {.row = tile->first[ROWS] + i / tile->count[COLUMNS],
                               .column = tile->first[COLUMNS] + i % tile->count[COLUMNS]};
-            next.distance = arc_to(self, next.row, next.column);
+            next.distance = arc_to_cell(self->input.longitude, self->input.latitude,
+                                        &self->selection.grid, next.row, next.column);
             *best = is_nearer(&next, best) ? next : *best;
         }
     }
@@ -107,11 +119,7 @@ static seaheat_status take_cell(archive *self, const candidate *cell, seaheat_er
     const size_t row = (self->selection.window.first[ROWS] + cell->row) % stored->shape[ROWS];
     const size_t column =
         (self->selection.window.first[COLUMNS] + cell->column) % stored->shape[COLUMNS];
-    const double kilometres = cell->distance * kilometres_per_degree;
-    tell(self->catalog.run, kilometres > 500 ? SEAHEAT_WARNING : SEAHEAT_NOTE,
-         "the nearest sea cell is number %zu, at longitude %.7g and latitude %.7g, %.0f km away",
-         row * stored->shape[COLUMNS] + column, coordinate_at(stored, LONGITUDE, row, column),
-         coordinate_at(stored, LATITUDE, row, column), kilometres);
+    tell_nearest(self->catalog.run, stored, row, column, cell->distance);
     selection one;
     TRY(select_window(stored, (rectangle){{row, column}, {1, 1}}, &self->memory, &one, error));
     self->first_oddity.file = NULL; /* it was another cell's */

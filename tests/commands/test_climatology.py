@@ -1,5 +1,6 @@
 """The numbers, against NumPy, over seeded random jobs."""
 
+import csv
 import json
 import random
 import re
@@ -225,7 +226,12 @@ def test_memory_and_threads_change_the_plan_but_no_bit(seaheat, tmp_path, produc
 
 
 def test_the_demo(seaheat, tmp_path):
-    assert "here/climatology.nc" in seaheat("demo", "here").stdout
+    said = seaheat("demo", "here").stdout
+    assert "here/climatology.nc" in said
     _, curves, samples = oracle.load(tmp_path / "here/climatology.nc")
     assert set(np.unique(samples)) == {0, 330}
     assert np.nanmean(curves[:, 1] - curves[:, 0]) > 0.3
+    events = csv.DictReader((tmp_path / "here/events.csv").read_text().splitlines())
+    strongest = max(events, key=lambda event: float(event["intensity_max"]))
+    assert abs(float(strongest["lon"]) - 210) < 15 and abs(float(strongest["lat"]) - 40) < 10
+    assert "without cairo" in said or (tmp_path / "here/heatwave.png").stat().st_size > 10000

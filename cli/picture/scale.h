@@ -1,0 +1,29 @@
+/* The colours of a map: equal bands of values, and their bar. */
+#ifndef SEAHEAT_CLI_PICTURE_SCALE_H
+#define SEAHEAT_CLI_PICTURE_SCALE_H
+
+#include "axes.h"
+
+enum {
+    MAX_BANDS = 32
+};
+
+typedef struct {
+    range values;
+    int band_count;
+    colour
+        bands[MAX_BANDS + 2]; /* after the one for lower values, and before that for higher ones */
+    bool has_lower;           /* whether the map has any such */
+    bool has_higher;
+    bool is_category;
+} colour_scale;
+
+colour_scale choose_scale(const panel *shown);
+
+/* Land is grey, and sea without a value is left blank. */
+colour cell_colour(const colour_scale *scale, const seaheat_map *map, size_t cell);
+
+/* `name` stands to its right. */
+void draw_colour_bar(cairo_t *canvas, const colour_scale *scale, box area, const char *name);
+
+#endif

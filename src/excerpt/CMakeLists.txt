@@ -1,0 +1,7 @@
+target_sources(seaheat_objects PRIVATE
+    daily_series.c
+    excerpt.c
+    map.c
+    result.c
+    series.c
+)

@@ -1,0 +1,192 @@
+"""Pictures show the right cells in the right places, and refuse what they cannot show."""
+
+import struct
+import xml.etree.ElementTree as tree
+import zlib
+
+import netCDF4
+import numpy as np
+import pytest
+from archives import days_from, temperatures, write
+
+DAYS = days_from((2000, 1, 1), 1827)
+PEAK = DAYS.index((2003, 7, 1))
+LAND, BLANK = (0xB4, 0xB4, 0xB4), (0xFF, 0xFF, 0xFF)
+EXTREME, EXTREME_COLD = (0x2D, 0, 0), (0x11, 0x14, 0x33)
+LEGEND_ROWS = 12
+MAP_COLUMNS = 220  # the colour bar follows
+DETECT = ("detect", "in.nc", "--climatology", "clim.nc")
+
+
+def pixels(path):
+    """Decodes cairo's PNG: eight bits each of red, green and blue."""
+    data, packed, at = path.read_bytes(), b"", 8
+    width, height = struct.unpack(">II", data[16:24])
+    while at < len(data):
+        length, kind = struct.unpack(">I4s", data[at : at + 8])
+        packed += data[at + 8 : at + 8 + length] if kind == b"IDAT" else b""
+        at += length + 12
+    rows = [[0] * (3 * width + 3)]
+    for method, *stored in (
+        np.frombuffer(zlib.decompress(packed), "u1").reshape(height, -1).tolist()
+    ):
+        row = [0, 0, 0]
+        for byte, up, corner in zip(stored, rows[-1][3:], rows[-1], strict=False):
+            left = row[-3]
+            guess = left + up - corner
+            paeth = method == 4 and min(left, up, corner, key=lambda one: abs(guess - one))
+            row.append((byte + (0, left, up, (left + up) // 2, paeth)[method]) % 256)
+        rows.append(row)
+    return np.array(rows)[1:, 3:].reshape(height, width, 3)
+
+
+def where(picture, colour):
+    """The rows and the columns of that colour's pixels."""
+    return np.nonzero((picture == colour).all(axis=2))
+
+
+@pytest.fixture
+def plot(seaheat, tmp_path):
+    def draw(*arguments):
+        seaheat("plot", *arguments, "--dpi", 36, "-o", "out.png")
+        return pixels(tmp_path / "out.png")
+
+    return draw
+
+
+@pytest.fixture
+def results(seaheat, tmp_path):
+    """Land in the south-west, a heatwave in the north-east, and a cold spell in the north-west."""
+
+    def make(lat=(0.0, 1, 2), lon=(178.0, 179, 180, 181), flip=slice(None)):
+        values = 15 + temperatures(DAYS) / 30
+        values[:, 0, 0] = np.nan
+        values[PEAK - 5 : PEAK + 5, 2, 3] += 9
+        values[PEAK - 5 : PEAK + 5, 2, 0] -= 9
+        write(tmp_path / "in.nc", DAYS, values[:, flip], lat=np.array(lat), lon=np.array(lon))
+        seaheat(
+            "climatology",
+            "in.nc",
+            "--baseline",
+            "2000:2002",
+            "--percentile",
+            "90,10,70",
+            "-o",
+            "clim.nc",
+        )
+        seaheat(*DETECT, "--daily", "daily.nc", "--annual", "annual.nc", "--events", "events.nc")
+
+    make()
+    if "without cairo" in seaheat("plot", "clim.nc", "-o", "absent/a.png", code=1).stderr:
+        pytest.skip("built without cairo")
+    return make
+
+
+def test_a_map_has_north_up_however_it_is_stored(results, plot):
+    picture = plot("daily.nc", "--day", "2003-07-01")
+    land, hot = where(picture[:, :MAP_COLUMNS], LAND), where(picture[:, :MAP_COLUMNS], EXTREME)
+    assert np.median(hot[0]) < np.median(land[0]) and np.median(hot[1]) > np.median(land[1])
+    assert len(hot[0]) == pytest.approx(len(land[0]), rel=0.1)
+    results(lat=(2.0, 1, 0), lon=(178.0, 179, -180, -179), flip=slice(None, None, -1))
+    np.testing.assert_array_equal(plot("daily.nc", "--day", "07-01", "--year", 2003), picture)
+    assert len(where(plot("daily.nc")[:, :MAP_COLUMNS], EXTREME)[0]) == 0
+
+
+def test_a_quiet_sea_is_not_land(results, plot):
+    picture = plot("annual.nc", "--var", "intensity_max", "--year", 2003)
+    one_cell = len(where(plot("annual.nc"), LAND)[0])
+    assert len(where(picture, LAND)[0]) == pytest.approx(one_cell, rel=0.05)
+    assert len(where(picture[15:145, 25:MAP_COLUMNS], BLANK)[0]) > 5 * one_cell
+
+
+@pytest.mark.parametrize(
+    "point, percentile, colour",
+    [("181,2", 90, EXTREME), ("-179,2", 70, EXTREME), ("178,2", 10, EXTREME_COLD)],
+)
+def test_netcdf_and_csv_give_one_series(results, seaheat, plot, point, percentile, colour):
+    seaheat(*DETECT, "--percentile", percentile, "--daily", "daily.nc", "--float32")
+    seaheat(
+        "detect",
+        "in.nc",
+        f"--point={point}",
+        "--baseline",
+        "2000:2002",
+        "--percentile",
+        percentile,
+        "--daily",
+        "daily.csv",
+    )
+    style = ("--title", "", "--units", "K", "--period", "2003-06-01:2003-07-31")
+    table = plot("daily.csv", *style)[:-LEGEND_ROWS]
+    grid = plot("daily.nc", f"--point={point}", "--climatology", "clim.nc", *style)[:-LEGEND_ROWS]
+    assert len(where(table, colour)[0]) > 1000
+    np.testing.assert_allclose(grid, table, atol=8)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "clim.nc --var threshold_p10 --day 02-29",
+        "clim.nc --var samples --range 0,50",
+        "clim.nc --point 180,1",
+        "annual.nc --var days_trend_ci95",
+        "annual.nc --var count_trend --region 179,181,1,2",
+        "annual.nc --point 181,2 --var intensity_max",
+        "daily.nc --var anomaly --region 179,181,1,1",
+        "daily.nc --point 181,2 --climatology clim.nc",
+    ],
+)
+def test_every_kind_is_valid_svg(results, seaheat, tmp_path, arguments):
+    seaheat("plot", *arguments.split(), "-o", "out.svg")
+    assert len(tree.parse(tmp_path / "out.svg").findall(".//{*}use")) > 30
+
+
+def test_both_layouts_give_one_map(results, seaheat, plot):
+    job = ("climatology", "in.nc", "--preset", "mcc2026", "--baseline", "2000:2002")
+    seaheat(*job, "-o", "folder")
+    seaheat(*job, "--layout", "cf", "-o", "clim.nc")
+    np.testing.assert_array_equal(
+        plot("folder", "--day", "07-04"), plot("clim.nc", "--day", "07-04")
+    )
+
+
+def test_text_stays_text(results, seaheat, tmp_path):
+    with netCDF4.Dataset(tmp_path / "daily.nc", "a") as file:
+        file["anomaly"].long_name = "</svg><script>\uffff%s\n" + "é" * 500
+    seaheat("plot", "daily.nc", "--var", "anomaly", "--units", "\udcb0C <&", "-o", "out.svg")
+    assert not tree.parse(tmp_path / "out.svg").findall(".//{*}script")
+
+
+@pytest.mark.parametrize(
+    "arguments, words",
+    [
+        ("daily.nc --day 1999-01-01", "2000-01-01 to 2004-12-31"),
+        ("daily.nc --var sst", "anomaly"),
+        ("daily.nc --point 181,2", "--climatology"),
+        ("daily.nc --period 2003-01-01:2003-02-01", "for a series"),
+        ("daily.nc --point 181,2 --climatology annual.nc", "not a climatology"),
+        ("daily.nc --point 181,2 --climatology clim.nc --period 1990-01-01:1990-02-01", "no day"),
+        ("annual.nc --day 01-01", "--year"),
+        ("annual.nc --var days_trend --year 2003", "all years"),
+        ("clim.nc --year 2003", "no years"),
+        ("clim.nc --region 0,10,0,10", "no cell"),
+        ("events.nc", "--annual or --daily"),
+        ("in.nc", "neither"),
+    ],
+)
+def test_refusals_leave_an_older_picture(results, seaheat, tmp_path, arguments, words):
+    (tmp_path / "out.png").write_text("older")
+    assert words in seaheat("plot", *arguments.split(), "-o", "out.png", code=1).stderr
+    assert (tmp_path / "out.png").read_text() == "older"
+
+
+def test_another_climatology_is_noticed(results, seaheat):
+    seaheat("climatology", "in.nc", "--percentile", 99.9, "-o", "other.nc")
+    series = ("plot", "daily.nc", "--point", "181,2", "--climatology", "other.nc")
+    assert "made with" in seaheat(*series, "-o", "out.png", code=1).stderr
+
+
+def test_an_input_is_never_replaced(results, seaheat, tmp_path):
+    (tmp_path / "link.png").symlink_to("daily.nc")
+    assert "never overwritten" in seaheat("plot", "daily.nc", "-o", "link.png", code=1).stderr
+    seaheat("plot", "daily.nc", "-o", "out.pdf", code=2)
