@@ -1,0 +1,171 @@
+"""How detection runs: its resources, its refusals, and what it leaves on the disk."""
+
+import json
+import re
+import resource
+
+import archives
+import numpy as np
+import pytest
+from test_detect import OUTPUTS, assert_same_files, wandering
+
+
+@pytest.fixture
+def inputs(seaheat, tmp_path):
+    """in.nc, and its climatology saved.nc."""
+    days = archives.days_from((2000, 1, 1), 731)
+    values = wandering(np.random.default_rng(0), len(days), (3, 4))
+    archives.write(tmp_path / "in.nc", days, values)
+    seaheat("climatology", "in.nc", "-o", "saved.nc")
+    return days, values
+
+
+def names_in(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("storage", "flags"),
+    [
+        ({}, ()),
+        ({"zlib": True, "complevel": 1, "chunksizes": (1, 30, 90)}, ("--fill-gaps", 2)),
+        ({"zlib": True, "complevel": 1, "chunksizes": (100, 8, 16)}, ("--cold",)),
+    ],
+    ids=["contiguous", "fields", "tiles"],
+)
+def test_threads_and_memory_change_the_plan_but_no_bit(seaheat, tmp_path, storage, flags):
+    days = archives.days_from((2000, 1, 1), 1200)
+    random = np.random.default_rng(1)
+    values = wandering(random, len(days), (30, 90))
+    values[random.random(values.shape) < 0.01] = np.nan
+    stored, attributes, _ = archives.packed(values)
+    archives.write(tmp_path / "in.nc", days, stored, attributes=attributes, **storage)
+
+    def job(name):
+        outputs = [f"--{kind}={name}-{kind}.nc" for kind in ("events", "annual", "daily")]
+        return ("detect", "in.nc", *flags, "--min-duration", 2, *outputs, "--report", "report.json")
+
+    refusal = seaheat(*job("none"), "--threads", 3, "--memory", "1M", code=1).stderr
+    least = int(re.search(r"at least --memory (\d+)M", refusal)[1])
+    runs = {
+        "roomy": ("--threads", 1, "--isa", "portable"),
+        "least": ("--threads", 3, "--memory", f"{least}M"),
+        "tight": ("--threads", 3, "--memory", f"{least + 6}M"),
+        "many": ("--threads", 7),
+    }
+    plans = set()
+    for name, resources in runs.items():
+        plans.add(re.search("plan .*", seaheat(*job(name), *resources, "--dry-run").stdout)[0])
+        seaheat(*job(name), *resources)
+        assert json.loads((tmp_path / "report.json").read_text())["events"] > 20000
+        for kind in ("events", "annual", "daily"):
+            assert_same_files(tmp_path / f"roomy-{kind}.nc", tmp_path / f"{name}-{kind}.nc")
+    assert len(plans) >= 3
+
+
+@pytest.mark.parametrize("output", ["events.csv", "events.nc"])
+def test_more_events_than_the_memory_holds(seaheat, tmp_path, output):
+    days = archives.days_from((2000, 1, 1), 1000)
+    values = np.zeros((len(days), 20, 50), "f4")
+    values[1::2] = 1
+    archives.write(tmp_path / "in.nc", days, values)
+    job = ("detect", "in.nc", "--percentile", 50, "--min-duration", 1, "--max-gap", 0)
+    seaheat("climatology", "in.nc", "-o", "saved.nc", "--percentile", 50)
+    job += ("--climatology", "saved.nc", "--events", output, "--report", "report.json")
+    refusal = seaheat(*job, "--memory", "1M", code=1).stderr
+    least = re.search(r"at least --memory (\d+)M", refusal)[1]
+    seaheat(*job, "--memory", least + "M")
+    report = json.loads((tmp_path / "report.json").read_text())
+    assert report["scratch_bytes"] > int(least) * 2**20 >= report["peak_memory_bytes"]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"lat": [0.0, 1, 3]}, "different grids: lat 3 against lat 2"),
+        ({"attributes": {"units": "K"}}, 'units "degC", but other.nc has "K"'),
+        ({"calendar": "all_leap"}, "calendar standard, but other.nc has all_leap"),
+    ],
+)
+def test_a_climatology_of_other_input_is_refused(seaheat, tmp_path, inputs, change, cause):
+    archives.write(tmp_path / "other.nc", *inputs, **change)
+    result = seaheat("detect", "other.nc", "--climatology", "saved.nc", *OUTPUTS, code=1)
+    assert cause in result.stderr
+    assert names_in(tmp_path) == ["in.nc", "other.nc", "saved.nc"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "code", "cause"),
+    [
+        ("", 2, "no output is named"),
+        ("--events e.nc --climatology saved.nc --smooth 5", 2, "--smooth is for making"),
+        ("--events e.nc --climatology saved.nc --backend cuda", 2, "runs on the CPU"),
+        ("--events e.nc --climatology saved.nc --region 0,1,0,1", 1, "2 x 2 cells against 3 x 4"),
+        ("--events e.nc --climatology in.nc", 1, "is not a climatology"),
+        ("--events e.nc --min-duration 0", 2, "from 1 to 366"),
+        ("--events e.nc --max-gap 367", 2, "from 0 to 366"),
+        ("--events e.nc --fill-gaps 367", 2, "from 0 to 366"),
+        ("--events e.nc --min-coverage 90", 2, "from 0 to 1"),
+        ("--events e.nc --period 2000:2001", 2, "a first and a last date"),
+        ("--events e.nc --period 2001-01-01:2000-01-01", 2, "ends before it begins"),
+        ("--events e.nc --period 2001-01-01:2001-02-29", 1, "lacks 2001-02-29"),
+        ("--events e.nc --period 2010-01-01:2011-01-01", 1, "no day in that period"),
+        ("--events e.nc --period 2000-01-01:2000-02-01 --days 06-01:07-01", 1, "none of the"),
+        ("--events e.nc --scratch nowhere", 1, "nowhere does not exist"),
+        ("--daily d.csv", 1, "CSV holds one series"),
+        ("--annual in.nc", 1, "is an input"),
+        ("--daily saved.nc --climatology saved.nc", 1, "is the climatology"),
+        ("--events e.nc --daily ./e.nc", 2, "both --events and --daily"),
+        ("--events a_trends.csv --annual a.csv", 2, "the trends of --annual"),
+        ("--events e.nc --report e.nc", 1, "is the output"),
+    ],
+)
+def test_refusals_name_the_cause_and_change_nothing(seaheat, tmp_path, inputs, flags, code, cause):
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    assert cause in seaheat("detect", "in.nc", *flags.split(), code=code).stderr
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_no_file_of_a_climatology_folder_is_replaced(seaheat, inputs):
+    seaheat("climatology", "in.nc", "-o", "saved", "--preset", "mcc2026", "--baseline", "2000:2001")
+    job = ("detect", "in.nc", "--climatology", "saved")
+    assert "is the climatology" in seaheat(*job, "--events", "saved/0704.nc", code=1).stderr
+    assert "547 of the period's 731 days" in seaheat(*job, "--events", "saved/events.nc").stderr
+
+
+def test_a_period_beyond_the_input_is_cut(seaheat, inputs):
+    result = seaheat("detect", "in.nc", *OUTPUTS, "--period", "2001-06-01:2030-01-01")
+    assert "is cut to 2001-06-01:2001-12-31" in result.stderr
+
+
+def test_outputs_appear_together_or_not_at_all(seaheat, tmp_path, inputs):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (12000, 12000))
+
+    (tmp_path / "events.csv").write_text("older")
+    job = ("detect", "in.nc", "--climatology", "saved.nc", "--events", "events.csv")
+    job += ("--point", "0,0", "--daily", "daily.csv")
+    seaheat("climatology", "in.nc", "-o", "saved.nc", "--point", "0,0")
+    assert "daily.csv: cannot write" in seaheat(*job, code=1, preexec_fn=limit_files).stderr
+    assert names_in(tmp_path) == ["events.csv", "in.nc", "saved.nc"]
+    assert (tmp_path / "events.csv").read_text() == "older"
+
+
+def test_working_files_go_to_the_scratch_folder_and_are_removed(seaheat, tmp_path, inputs):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (40000, 40000))
+
+    (tmp_path / "fast").mkdir()
+    job = ("detect", "in.nc", "--events", "events.csv", "--scratch", "fast")
+    assert "fast/seaheat-scratch" in seaheat(*job, code=1, preexec_fn=limit_files).stderr
+    seaheat(*job)
+    assert names_in(tmp_path) == ["events.csv", "fast", "in.nc", "saved.nc"]
+    assert names_in(tmp_path / "fast") == []
+
+
+def test_a_dry_run_states_the_disk_and_writes_nothing(seaheat, tmp_path, inputs):
+    plan = seaheat("detect", "in.nc", "--daily", "daily.nc", "--dry-run").stdout
+    daily, curves = 731 * 12 * (8 + 1), 366 * 12 * (8 + 8 + 4)
+    assert f"about {daily / 1000:.3g} kB of output and {curves / 1000:.3g} kB of scratch" in plan
+    assert "12 cells" in seaheat("detect", "in.nc", "--dry-run").stdout
+    assert names_in(tmp_path) == ["in.nc", "saved.nc"]
