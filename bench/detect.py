@@ -13,8 +13,8 @@ GOAL_MICROSECONDS = 130  # of one core, for 30 years of one sea cell
 
 
 def count_sea_cells(bench: Bench, archive: Path) -> int:
-    """Land has no rows in an annual table, here of one day."""
-    table = bench.scratch / "one_day.csv"
+    """Land has no rows in an annual table, here of the first month."""
+    table = bench.scratch / "month.csv"
     bench.seaheat("detect", min(archive.iterdir()), "--annual", table)
     with table.open(newline="") as file:
         return sum(1 for _ in csv.DictReader(file))
@@ -72,7 +72,7 @@ def measure(bench: Bench, options: argparse.Namespace) -> None:
 
 def main() -> None:
     parser = make_parser(__doc__)
-    parser.add_argument("--grid", default="45x1440", help="720x1440 is the globe")
+    parser.add_argument("--grid", default="90x1440", help="720x1440 is the globe")
     parser.add_argument("--years", default="1991:2020")
     parser.add_argument("--memory", default="6G")
     parser.add_argument("--repeats", type=int, default=3)

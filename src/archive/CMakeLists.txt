@@ -11,6 +11,7 @@ target_sources(seaheat_objects PRIVATE
     decoding.c
     field.c
     gap_filler.c
+    holding.c
     input_options.c
     inspect.c
     lead.c

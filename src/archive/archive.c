@@ -101,6 +101,7 @@ void archive_close(archive *self)
 {
     if (self) {
         catalog_close(&self->catalog);
+        arena_free(&self->held_memory);
         arena_free(&self->memory);
         pthread_mutex_destroy(&self->lock);
         free(self);

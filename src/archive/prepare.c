@@ -166,7 +166,8 @@ seaheat_status settle_days(archive *self, const day_filter *wanted, day_list *ab
                         .text);
     }
     TRY(settle_files(self, error));
-    self->series = NULL;
+    self->held = NULL;
+    arena_free(&self->held_memory);
     self->selection = select_all(&self->catalog.grid);
     describe_storage(self);
     return SEAHEAT_OK;
@@ -221,11 +222,9 @@ seaheat_status use_selection(archive *self, selection cells, seaheat_error *erro
 
 void use_series(archive *self, const double *series)
 {
-    const axis_extent one = {.count = 1, .stored_length = 1, .block = 1};
-    self->series = series;
     self->selection = select_all(&(grid){.shape = {1, 1}});
     self->facts.encoding = decoding_to_doubles.encoding;
-    self->facts.storage = (storage_shape){.axes = {one, one}, .block_days = 1};
+    use_held(self, series, self->record.days);
 }
 
 static seaheat_status select_cells(archive *self, seaheat_error *error)

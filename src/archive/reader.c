@@ -55,7 +55,7 @@ static size_t field_cache_bytes(const archive *self, const field *source, const 
 static size_t cache_bytes(const archive *self, const size_t shape[2])
 {
     size_t most = 0;
-    for (size_t i = 0; i < self->block_kind_count && !self->series; i++) {
+    for (size_t i = 0; i < self->block_kind_count && !self->held; i++) {
         const source_file *file = self->block_kinds[i];
         const size_t spanning = field_cache_bytes(self, &file->values, shape) +
                                 field_cache_bytes(self, &file->ice, shape);
@@ -77,7 +77,7 @@ static void find_spares(const archive *self, bool needed[SPARE_COUNT])
 size_t archive_reader_bytes(const archive *self, const size_t shape[2])
 {
     const size_t cache = cache_bytes(self, shape);
-    const bool is_in_memory = self->series || self->catalog.lead->table;
+    const bool is_in_memory = self->held || self->catalog.lead->table;
     size_t bytes = 0;
     for (size_t i = 0; i < self->block_kind_count && !is_in_memory; i++) {
         const source_file *file = self->block_kinds[i];
@@ -289,8 +289,8 @@ static seaheat_status read_day(void *context, int day, const rectangle *area, vo
         fill_missing(&self->facts.encoding, samples, 0, rectangle_cells(area));
         return SEAHEAT_OK;
     }
-    if (self->series) {
-        *(double *)samples = self->series[found - self->record.days];
+    if (self->held) {
+        read_held(self, found, area, samples);
         return SEAHEAT_OK;
     }
     const rectangle stored = on_stored_grid(&self->selection, area);
@@ -323,7 +323,7 @@ static bool steps_share_blocks(const time_step *a, const time_step *b)
 
 bool archive_days_share_blocks(const archive *self, int day, int later_day)
 {
-    if (self->series || self->facts.storage.block_days == 1) {
+    if (self->held || self->facts.storage.block_days == 1) {
         return day == later_day && self->facts.storage.is_blocked;
     }
     /* An absent day goes with the next, so that it does not split a block. */
@@ -336,7 +336,7 @@ bool archive_days_share_blocks(const archive *self, int day, int later_day)
 static uint64_t visit_boxes(const archive *self, int day, const rectangle *area,
                             uint64_t (*visit)(const stored_array *, const array_box *))
 {
-    const record_day *found = self->series ? NULL : whole_day(self, day);
+    const record_day *found = self->held ? NULL : whole_day(self, day);
     const rectangle stored = on_stored_grid(&self->selection, area);
     uint64_t sum = 0;
     for (int i = 0; found && i < found->step_count; i++) {

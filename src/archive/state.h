@@ -27,8 +27,11 @@ struct archive {
     const source_file **block_kinds; /* a file for each shape of block in use, the plan's first */
     size_t block_kind_count;
     selection selection;
-    /* Where set, the value of each of the record's days, which stands in for the files. */
-    const double *series;
+    /* Where set, the samples of the record's days from `first_held` on, which stand in for the
+     * files. */
+    const char *held;
+    const record_day *first_held;
+    arena held_memory;
     int filled_days; /* --fill-gaps, once the cells are chosen and averaged */
 
     atomic_uint_least64_t bytes_read;
@@ -49,6 +52,10 @@ seaheat_status use_selection(archive *self, selection cells, seaheat_error *erro
 /* In prepare.c: makes the archive a single cell with these values, one for each day of the record.
  */
 void use_series(archive *self, const double *series);
+
+/* In holding.c. */
+void use_held(archive *self, const void *samples, const record_day *first);
+void read_held(const archive *self, const record_day *day, const rectangle *area, void *samples);
 
 /* In point.c: selects the sea cell nearest to --point. */
 seaheat_status select_point(archive *self, seaheat_error *error);

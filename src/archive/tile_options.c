@@ -71,6 +71,9 @@ double tile_reading_seconds(const archive *source, const tile_option *tile, doub
         storage->is_blocked
             ? (double)tile->count
             : requests_per_day(storage, tile, across->count == across->stored_length);
+    const double each = storage->is_in_memory
+                            ? per_request / 10
+                            : per_request + (storage->files_stay_open ? 0 : per_open);
     return bytes * (storage->is_blocked ? per_byte_decoded : per_byte_copied) +
-           read_days * requests * (per_request + (storage->files_stay_open ? 0 : per_open));
+           read_days * requests * each;
 }

@@ -19,6 +19,7 @@ typedef struct {
     bool is_blocked;
     size_t block_days; /* that one block spans */
     bool files_stay_open;
+    bool is_in_memory;
 } storage_shape;
 
 /* The stored axis is cut at every multiple of `period`, and each part into lengths of `piece`.

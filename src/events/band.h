@@ -99,7 +99,7 @@ static inline int day_class(double value, double mean, double threshold)
     const double unit = threshold - mean;
     const double size = fabs(threshold) > fabs(mean) ? fabs(threshold) : fabs(mean);
     const double level = 1 + (value - threshold) / unit;
-    return unit > 1e-6 * size && level >= 1 ? (int)(level < CLASS_COUNT ? level : CLASS_COUNT) : 0;
+    return (unit > 1e-6 * size) * ((level >= 1) + (level >= 2) + (level >= 3) + (level >= 4));
 }
 
 #endif

@@ -25,7 +25,9 @@ typedef struct {
     seaheat_report report; /* at first, that of the climatology made on the way */
     double start;
     double catalog_seconds;
+    double holding_seconds;
     double finish_seconds;
+    uint64_t imagined_bytes; /* that would be resident, but for a dry run */
 
     const instruction_set *isa;
     archive *source;
@@ -108,6 +110,21 @@ static seaheat_status check_outputs(const job *self, seaheat_error *error)
                                 self->task.made ? NULL : &self->curves.saved, error);
 }
 
+/* It pays where the climatology and the period are mostly the same days. */
+static seaheat_status hold_input(job *self, seaheat_error *error)
+{
+    if (!self->task.made || 2 * detection_days(&self->task) < self->task.source->days) {
+        return SEAHEAT_OK;
+    }
+    const double start = seconds_now();
+    uint64_t bytes;
+    TRY(archive_hold(self->source, &bytes, error));
+    self->holding_seconds = seconds_now() - start;
+    self->imagined_bytes = self->run.dry_run ? bytes : 0;
+    self->run.memory_bytes -= self->imagined_bytes;
+    return SEAHEAT_OK;
+}
+
 static seaheat_status open_writers(job *self, seaheat_error *error)
 {
     const destinations *places = &self->places;
@@ -169,8 +186,12 @@ static seaheat_status attempt(job *self, seaheat_error *error)
     if (!self->task.made) {
         TRY(curves_match(&self->curves, &self->task, &self->run, error));
     }
-    TRY(plan_detection(&self->task, self->source, &self->run, &self->memory, &self->plan, error));
     self->catalog_seconds = seconds_now() - self->start;
+    TRY(hold_input(self, error));
+    if (archive_met_damage(self->source)) {
+        return SEAHEAT_OK;
+    }
+    TRY(plan_detection(&self->task, self->source, &self->run, &self->memory, &self->plan, error));
     if (!self->run.dry_run) {
         TRY(open_writers(self, error));
     }
@@ -257,9 +278,10 @@ static void report_running(const job *self, seaheat_report *report)
     if (shape->memory_bytes > report->planned_memory_bytes) {
         report->planned_memory_bytes = shape->memory_bytes;
     }
+    report->planned_memory_bytes += self->imagined_bytes;
     report->peak_memory_bytes = peak_resident_bytes();
     report->catalog_seconds = self->catalog_seconds;
-    report->read_seconds += self->totals.read_seconds / shape->threads;
+    report->read_seconds += self->totals.read_seconds / shape->threads + self->holding_seconds;
     report->compute_seconds += self->totals.compute_seconds / shape->threads;
     report->write_seconds += self->totals.write_seconds / shape->threads + self->finish_seconds;
 }

@@ -1,6 +1,11 @@
 #include "events/marks.h"
 
+#include <endian.h>
 #include <string.h>
+
+enum {
+    YEAR_DAYS = 365
+};
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
@@ -12,37 +17,72 @@
 static const cell_set bit_of[STRIP_CELLS] = {SIXTEEN_BITS(0), SIXTEEN_BITS(16), SIXTEEN_BITS(32),
                                              SIXTEEN_BITS(48)};
 
+#define FLAG_PRESENT(type)                                                                         \
+    for (size_t i = 0; i < STRIP_CELLS; i++) {                                                     \
+        const type sample = ((const type *)samples)[first + i];                                    \
+        flags[i] = (sample >= (type)encoding->low) & (sample <= (type)encoding->high) &            \
+                   (sample != (type)encoding->marker);                                             \
+    }
+
+ALWAYS_INLINE cell_set present_cells(const sample_encoding *encoding, sample_type type,
+                                     const void *samples, size_t first)
+{
+    uint8_t flags[STRIP_CELLS];
+    if (type == SAMPLE_INT16) {
+        FLAG_PRESENT(int16_t)
+    } else if (type == SAMPLE_FLOAT32) {
+        FLAG_PRESENT(float)
+    } else {
+        FLAG_PRESENT(double)
+    }
+    cell_set present = 0;
+    for (size_t i = 0; i < STRIP_CELLS; i += 8) {
+        uint64_t eight;
+        memcpy(&eight, &flags[i], sizeof eight);
+        /* The product gathers the low bit of each byte in its top byte. */
+        present |= (le64toh(eight) * 0x0102040810204080U >> 56) << i;
+    }
+    return present;
+}
+
+ALWAYS_INLINE cell_set cells_above(const sample_encoding *encoding, sample_type type,
+                                   const band_day *day, size_t first)
+{
+    cell_set above = 0;
+    for (size_t i = 0; i < STRIP_CELLS; i++) {
+        const double value =
+            sample_at(type, day->samples, first + i) * encoding->scale + encoding->offset;
+        above |= bit_of[i] & -(cell_set)(value > day->thresholds[first + i]);
+    }
+    return above;
+}
+
 ALWAYS_INLINE void compare_strip(const sample_encoding *encoding, sample_type type,
                                  const band_day *day, size_t strip)
 {
     const size_t first = strip * STRIP_CELLS;
-    cell_set present = 0;
-    cell_set hot = 0;
-    for (size_t i = 0; i < STRIP_CELLS; i++) {
-        const double sample = sample_at(type, day->samples, first + i);
-        const bool is_present =
-            (sample >= encoding->low) & (sample <= encoding->high) & (sample != encoding->marker);
-        const bool is_above =
-            sample * encoding->scale + encoding->offset > day->thresholds[first + i];
-        present |= bit_of[i] & -(cell_set)is_present;
-        hot |= bit_of[i] & -(cell_set)is_above;
-    }
+    const cell_set present = present_cells(encoding, type, day->samples, first);
+    const cell_set judged = present & day->defined[strip];
     day->present[strip] = present;
-    day->hot[strip] = hot & present & day->defined[strip];
+    day->hot[strip] = judged ? judged & cells_above(encoding, type, day, first) : 0;
 }
 
 ALWAYS_INLINE void compare_days_of(const band *self, sample_type type)
 {
     const sample_encoding encoding = self->encoding;
     const size_t strip_bytes = STRIP_CELLS * sample_bytes(type);
-    for (int day = self->window.first; day < self->window.end; day++) {
-        /* Days are too far apart for the processor to foresee. */
-        const char *next = band_at(self, day + 1 < self->window.end ? day + 1 : day)->samples;
-        for (size_t strip = 0; strip < self->strips; strip++) {
-            for (size_t byte = 0; byte < strip_bytes; byte += 64) {
-                __builtin_prefetch(next + strip * strip_bytes + byte, 0, 2);
+    const int count = self->window.end - self->window.first;
+    /* Days that are a year apart follow each other, to find their thresholds still in the cache. */
+    for (int start = 0; start < YEAR_DAYS; start++) {
+        for (int i = start; i < count; i += YEAR_DAYS) {
+            const int next = i + YEAR_DAYS < count ? i + YEAR_DAYS : (start + 1) % count;
+            const char *ahead = self->days[next].samples;
+            for (size_t strip = 0; strip < self->strips; strip++) {
+                for (size_t byte = 0; byte < strip_bytes; byte += 64) {
+                    __builtin_prefetch(ahead + strip * strip_bytes + byte, 0, 2);
+                }
+                compare_strip(&encoding, type, &self->days[i], strip);
             }
-            compare_strip(&encoding, type, band_at(self, day), strip);
         }
     }
 }

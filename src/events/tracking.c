@@ -48,9 +48,7 @@ static void add_day(open_event *open, year_tally *tally, int day, double value, 
     }
     open->peak = is_peak ? day : open->peak;
     const int level = day_class(value, mean, threshold);
-    if (level > 0) {
-        open->class_days[level - 1]++;
-    }
+    open->days[level]++;
     if (tally) {
         tally_day(tally, measures[ANOMALY], level);
     }
@@ -97,8 +95,8 @@ static event describe_event(const open_event *open, const band *view, int last, 
             rate(peak, anomaly_on(view, last, cell), after, last - open->peak, ends_record),
     };
     for (int i = 0; i < CLASS_COUNT; i++) {
-        ended.class_days[i] = open->class_days[i];
-        ended.category = open->class_days[i] > 0 ? i + 1 : ended.category;
+        ended.class_days[i] = open->days[i + 1];
+        ended.category = open->days[i + 1] > 0 ? i + 1 : ended.category;
     }
     for (int i = 0; i < MEASURE_COUNT; i++) {
         ended.intensities[i] = sum_up(open, i, ended.duration, view->sign);
@@ -128,6 +126,22 @@ static seaheat_status end_events(tracker *self, const band *view, int last, size
     return SEAHEAT_OK;
 }
 
+/* Events are scattered over a day, and the processor cannot foresee where. */
+static void prefetch_day(const band *view, const band_day *day)
+{
+    const size_t width = sample_bytes(view->encoding.type);
+    for (size_t strip = 0; strip < view->strips; strip++) {
+        for (cell_set cells = day->inside[strip]; cells;) {
+            const size_t cell = take_cell(&cells, strip);
+            cells &=
+                ~((cell_set)0xff << (cell % STRIP_CELLS & ~7U)); /* the rest of its cache line */
+            __builtin_prefetch(day->means + cell);
+            __builtin_prefetch(day->thresholds + cell);
+            __builtin_prefetch((const char *)day->samples + cell * width);
+        }
+    }
+}
+
 static seaheat_status track_day(tracker *self, const band *view, int day, seaheat_error *error)
 {
     const band_day *today = band_at(view, day);
@@ -150,6 +164,9 @@ static seaheat_status track_day(tracker *self, const band *view, int day, seahea
 seaheat_status track_events(tracker *self, const band *view, seaheat_error *error)
 {
     for (int day = view->batch.first; day < view->batch.end; day++) {
+        if (day + 1 < view->window.end) {
+            prefetch_day(view, band_at(view, day + 1));
+        }
         TRY(track_day(self, view, day, error));
     }
     const int last = (int)detection_days(view->job) - 1;

@@ -14,7 +14,7 @@ typedef struct {
     double anomaly_before;
     int32_t start;
     int32_t peak;
-    int32_t class_days[CLASS_COUNT];
+    int32_t days[1 + CLASS_COUNT]; /* by class */
 } open_event;
 
 typedef struct {

@@ -184,18 +184,30 @@ static seaheat_status name_file(staging *stage, const char *name, const field_fi
     return file->plain_path ? SEAHEAT_OK : OUT_OF_MEMORY(error);
 }
 
+static seaheat_status find_offsets(field_file *file, seaheat_error *error)
+{
+    const int count = file->field_count;
+    const char *names[MAX_FIELDS + 1];
+    uint64_t offsets[MAX_FIELDS + 1] = {0};
+    for (int i = 0; i < count; i++) {
+        names[i] = file->fields[i].name;
+    }
+    names[count] = file->layout.own_variable;
+    TRY(netcdf_offsets(file->plain_path, count + (names[count] != NULL), names, offsets, error));
+    for (int i = 0; i < count; i++) {
+        file->fields[i].offset = offsets[i];
+    }
+    file->own_offset = offsets[count];
+    return SEAHEAT_OK;
+}
+
 seaheat_status field_file_create(staging *stage, const char *name, const field_layout *layout,
                                  field_file **created, seaheat_error *error)
 {
     TRY(name_file(stage, name, &(field_file){.layout = *layout}, created, error));
     field_file *file = *created;
     TRY(define_file(file, false, error));
-    for (field_place *field = file->fields; field < file->fields + file->field_count; field++) {
-        TRY(netcdf_offset(file->plain_path, field->name, &field->offset, error));
-    }
-    if (layout->own_variable) {
-        TRY(netcdf_offset(file->plain_path, layout->own_variable, &file->own_offset, error));
-    }
+    TRY(find_offsets(file, error));
     struct stat facts;
     if (stat(file->plain_path, &facts) != 0) {
         return cannot_write(file->shown_path, errno, error);

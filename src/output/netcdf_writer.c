@@ -115,8 +115,8 @@ void netcdf_allocate(netcdf_writer *file, int id)
     NETCDF_CALL(file, nc_put_var1_double(file->id, id, origin, &zero));
 }
 
-seaheat_status netcdf_offset(const char *path, const char *variable_name, uint64_t *offset,
-                             seaheat_error *error)
+seaheat_status netcdf_offsets(const char *path, int count, const char *const *names,
+                              uint64_t *offsets, seaheat_error *error)
 {
     arena memory = {0};
     file_pool *pool = file_pool_create(1, 0);
@@ -124,11 +124,13 @@ seaheat_status netcdf_offset(const char *path, const char *variable_name, uint64
     header contents;
     seaheat_status status =
         file ? header_read(file, READ_DIRECTLY, &memory, &contents, error) : OUT_OF_MEMORY(error);
-    const variable *found = status == SEAHEAT_OK ? find_variable(&contents, variable_name) : NULL;
-    if (status == SEAHEAT_OK && (!found || !variable_offset(found, offset))) {
-        status = FAIL(error, SEAHEAT_ERROR_OUTPUT,
-                      "%s: cannot write: netCDF-C did not store \"%s\" contiguously", path,
-                      variable_name);
+    for (int i = 0; i < count && status == SEAHEAT_OK; i++) {
+        const variable *found = find_variable(&contents, names[i]);
+        if (!found || !variable_offset(found, &offsets[i])) {
+            status = FAIL(error, SEAHEAT_ERROR_OUTPUT,
+                          "%s: cannot write: netCDF-C did not store \"%s\" contiguously", path,
+                          names[i]);
+        }
     }
     file_pool_destroy(pool);
     arena_free(&memory);

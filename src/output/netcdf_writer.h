@@ -41,9 +41,9 @@ void netcdf_strings(netcdf_writer *file, int id, const char *const *strings);
 /* Gives a contiguous variable its place in the file, to be written there directly. */
 void netcdf_allocate(netcdf_writer *file, int id);
 
-/* That place, once the file at `path` is finished. */
-seaheat_status netcdf_offset(const char *path, const char *variable_name, uint64_t *offset,
-                             seaheat_error *error);
+/* The places of such variables, once the file at `path` is finished. */
+seaheat_status netcdf_offsets(const char *path, int count, const char *const *names,
+                              uint64_t *offsets, seaheat_error *error);
 
 /* For any other call of netCDF-C on `file->id`. */
 #define NETCDF_CALL(file, call) netcdf_note(file, (file)->failure == NC_NOERR ? (call) : NC_NOERR)

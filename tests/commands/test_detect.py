@@ -8,7 +8,7 @@ import netCDF4
 import numpy as np
 import oracle
 import pytest
-from event_oracle import ANNUAL, assert_columns, read_csv, read_netcdf, read_output
+from event_oracle import ANNUAL, assert_columns, read_csv, read_netcdf
 
 OUTPUTS = ("--events", "events.nc", "--annual", "annual.nc", "--daily", "daily.nc")
 CALENDARS = ("standard", "noleap", "360_day", "all_leap", "julian", "proleptic_gregorian")
@@ -239,13 +239,6 @@ def small_grid(tmp_path):
     return archives.record_of(days, values)
 
 
-def assert_same_files(first, second):
-    first, second = read_output(first), read_output(second)
-    assert first.keys() == second.keys()
-    for name in first:
-        assert np.asarray(first[name]).tobytes() == np.asarray(second[name]).tobytes(), name
-
-
 def test_a_saved_threshold_is_picked_by_its_percentile(seaheat, tmp_path, small_grid):
     seaheat("climatology", "in.nc", "-o", "saved.nc", "--percentile", "80,10")
     saved = ("detect", "in.nc", "--climatology", "saved.nc", *OUTPUTS)
@@ -335,6 +328,13 @@ def test_gaps_are_filled_from_files_outside_the_period(seaheat, tmp_path):
         assert_columns(read_csv(tmp_path / "daily.csv"), {"value": expected})
 
 
+def test_an_area_is_averaged_before_its_gaps_are_filled(seaheat, tmp_path):
+    values = np.array([[10, 20], [np.nan, 30], [np.nan, np.nan], [10, 10]])[:, None]
+    archives.write(tmp_path / "in.nc", archives.days_from((2000, 1, 1), 4), values)
+    seaheat("detect", "in.nc", "--area-mean", "--fill-gaps", 2, "--daily", "daily.csv")
+    assert_columns(read_csv(tmp_path / "daily.csv"), {"value": [15, 30, 20, 10]})
+
+
 def test_a_skipped_file_is_an_absent_one(seaheat, tmp_path, small_grid):
     days = list(small_grid.fields)
     values = event_oracle.stacked(small_grid, days)
@@ -351,4 +351,4 @@ def test_a_skipped_file_is_an_absent_one(seaheat, tmp_path, small_grid):
         job = ("detect", "in", *flags, "--events", "events.csv")
         assert "--skip-bad-files" in seaheat(*job, code=1).stderr
         assert "1 file skipped" in seaheat(*job, "--skip-bad-files").stderr
-        assert_same_files(tmp_path / "events.csv", tmp_path / "expected.csv")
+        assert (tmp_path / "events.csv").read_text() == (tmp_path / "expected.csv").read_text()

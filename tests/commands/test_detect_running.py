@@ -5,9 +5,10 @@ import re
 import resource
 
 import archives
+import netCDF4
 import numpy as np
 import pytest
-from test_detect import OUTPUTS, assert_same_files, wandering
+from test_detect import OUTPUTS, wandering
 
 
 @pytest.fixture
@@ -18,6 +19,12 @@ def inputs(seaheat, tmp_path):
     archives.write(tmp_path / "in.nc", days, values)
     seaheat("climatology", "in.nc", "-o", "saved.nc")
     return days, values
+
+
+def stored_values(path):
+    with netCDF4.Dataset(path) as file:
+        file.set_auto_mask(False)
+        return {name: variable[...].tobytes() for name, variable in file.variables.items()}
 
 
 def names_in(folder):
@@ -59,7 +66,8 @@ def test_threads_and_memory_change_the_plan_but_no_bit(seaheat, tmp_path, storag
         seaheat(*job(name), *resources)
         assert json.loads((tmp_path / "report.json").read_text())["events"] > 20000
         for kind in ("events", "annual", "daily"):
-            assert_same_files(tmp_path / f"roomy-{kind}.nc", tmp_path / f"{name}-{kind}.nc")
+            found, first = (stored_values(tmp_path / f"{run}-{kind}.nc") for run in (name, "roomy"))
+            assert [variable for variable in first if found[variable] != first[variable]] == []
     assert len(plans) >= 3
 
 
@@ -67,15 +75,17 @@ def test_threads_and_memory_change_the_plan_but_no_bit(seaheat, tmp_path, storag
 def test_more_events_than_the_memory_holds(seaheat, tmp_path, output):
     days = archives.days_from((2000, 1, 1), 1000)
     values = np.zeros((len(days), 20, 50), "f4")
+    archives.write(tmp_path / "level.nc", days, values)
     values[1::2] = 1
     archives.write(tmp_path / "in.nc", days, values)
-    job = ("detect", "in.nc", "--percentile", 50, "--min-duration", 1, "--max-gap", 0)
-    seaheat("climatology", "in.nc", "-o", "saved.nc", "--percentile", 50)
+    job = ("detect", "in.nc", "--min-duration", 1, "--max-gap", 0)
+    seaheat("climatology", "level.nc", "-o", "saved.nc")
     job += ("--climatology", "saved.nc", "--events", output, "--report", "report.json")
     refusal = seaheat(*job, "--memory", "1M", code=1).stderr
     least = re.search(r"at least --memory (\d+)M", refusal)[1]
     seaheat(*job, "--memory", least + "M")
     report = json.loads((tmp_path / "report.json").read_text())
+    assert report["events"] == np.prod(values.shape) // 2
     assert report["scratch_bytes"] > int(least) * 2**20 >= report["peak_memory_bytes"]
 
 
