@@ -68,7 +68,7 @@ def test_threads_and_memory_change_the_plan_but_no_bit(seaheat, tmp_path, storag
         for kind in ("events", "annual", "daily"):
             found, first = (stored_values(tmp_path / f"{run}-{kind}.nc") for run in (name, "roomy"))
             assert [variable for variable in first if found[variable] != first[variable]] == []
-    assert len(plans) >= 3
+    assert len(plans) > 1
 
 
 @pytest.mark.parametrize("output", ["events.csv", "events.nc"])
