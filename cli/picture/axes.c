@@ -101,10 +101,11 @@ double draw_ticks(cairo_t *canvas, const frame *plot, side edge, double step,
                   label (*spell)(double value))
 {
     const range values = edge == SIDE_BOTTOM ? plot->x : plot->y;
-    const double rounding = 1e-6;
+    /* A tick may lie just outside, as the pole does of a thinned grid. */
+    const double slack = 1e-3 * (values.high - values.low) / step;
     double widest = 0;
-    for (long i = lround(ceil(values.low / step - rounding));
-         (double)i <= values.high / step + rounding; i++) {
+    for (long i = lround(ceil(values.low / step - slack)); (double)i <= values.high / step + slack;
+         i++) {
         const double value = (double)i * step;
         const label text = spell ? spell(value) : number_label(value, step);
         widest = fmax(widest, draw_tick(canvas, plot, edge, value, text.text));

@@ -1,5 +1,6 @@
 #include "excerpt/result.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -214,15 +215,29 @@ static bool is_field(const result *self, const variable *source, axis_roles *rol
     return fits && (roles->step == NO_AXIS || axis_length(roles, roles->step) == self->step_count);
 }
 
-static seaheat_status list_fields(const result *self, const char *name, seaheat_error *error)
+static int by_name(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+static seaheat_status list_fields(result *self, const char *name, seaheat_error *error)
 {
     const header *contents = &self->file.contents;
-    error_set(error, "%s: has no variable \"%s\"; pass --var with one of:", self->path, name);
-    for (size_t i = 0, listed = 0; i < contents->variable_count; i++) {
+    const char **names = arena_array(&self->file.scratch, contents->variable_count, sizeof *names);
+    if (!names) {
+        return OUT_OF_MEMORY(error);
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < contents->variable_count; i++) {
         axis_roles roles;
         if (is_field(self, &contents->variables[i], &roles)) {
-            error_append(error, "%s %s", listed++ ? "," : "", contents->variables[i].name);
+            names[count++] = contents->variables[i].name;
         }
+    }
+    qsort(names, count, sizeof *names, by_name);
+    error_set(error, "%s: has no variable \"%s\"; pass --var with one of:", self->path, name);
+    for (size_t i = 0; i < count; i++) {
+        error_append(error, "%s %s", i ? "," : "", names[i]);
     }
     return SEAHEAT_ERROR_INPUT;
 }
