@@ -129,6 +129,8 @@ function(add_hip_plugin)
     # The loops of the general path have no fixed count, and so cannot be unrolled as asked.
     set(options -O3 -std=c++14 -ffp-contract=off -fPIC -fvisibility=hidden -Wall -Wno-pass-failed
         -Wno-unused-function -Wno-unused-command-line-argument)
+    # Hoisting the offsets of the lists' entries would spill scalar registers.
+    list(APPEND options -mllvm -disable-machine-licm)
     if(SEAHEAT_WERROR)
         list(APPEND options -Werror)
     endif()
@@ -150,6 +152,11 @@ function(add_hip_plugin)
         COMMAND "${CMAKE_COMMAND}" -E env ${environment} "${HIP_COMPILER}" ${options} ${targets})
 endfunction()
 
+function(seaheat_openmp_module target folder)
+    seaheat_module(${target} "${folder}/openmp" "${PROJECT_SOURCE_DIR}/src/backend/openmp/plugin.c")
+    target_link_libraries(${target} PRIVATE openmp_kernels)
+endfunction()
+
 function(add_openmp_plugin)
     if(NOT SEAHEAT_OPENMP_FLAGS STREQUAL "${tried_openmp_flags}")
         unset(SEAHEAT_OPENMP_OFFLOADS CACHE)
@@ -164,11 +171,14 @@ function(add_openmp_plugin)
         return()
     endif()
     separate_arguments(flags UNIX_COMMAND "${SEAHEAT_OPENMP_FLAGS}")
-    seaheat_module(openmp_plugin "${plugin_folder}/openmp" openmp/plugin.c)
-    target_compile_options(openmp_plugin PRIVATE ${flags})
+    add_library(openmp_kernels INTERFACE)
     # GCC 12 does not compile its table of target regions as position-independent code.
-    target_link_options(openmp_plugin PRIVATE ${flags} LINKER:-z,notext)
-    seaheat_kernels(openmp_plugin sweep_openmp openmp/kernel.c ${flags})
+    target_link_options(openmp_kernels INTERFACE ${flags} LINKER:-z,notext)
+    # GCC needs these only to link, and clang-tidy does not know them.
+    list(FILTER flags EXCLUDE REGEX "^-foffload(-options)?=")
+    target_compile_options(openmp_kernels INTERFACE ${flags})
+    seaheat_kernels(openmp_kernels INTERFACE sweep_openmp openmp/kernel.c ${flags})
+    seaheat_openmp_module(openmp_plugin "${plugin_folder}")
     add_dependencies(plugins openmp_plugin)
 endfunction()
 

@@ -15,23 +15,23 @@ add_custom_command(OUTPUT "${networks_header}"
     COMMAND generate_networks "${networks_header}" DEPENDS generate_networks VERBATIM)
 add_custom_target(seaheat_networks DEPENDS "${networks_header}")
 
-# seaheat_kernels(TARGET NAME SOURCE OPTION...) compiles SOURCE for each stored type, with KERNEL
+# seaheat_kernels(TARGET SCOPE NAME SOURCE OPTION...) compiles SOURCE for each stored type, with KERNEL
 # defined as NAME_16, NAME_32 and NAME_64, and links the three into TARGET.
-function(seaheat_kernels target name source)
+function(seaheat_kernels target scope name source)
     foreach(bits IN LISTS sample_bits)
         add_library(${name}_${bits} STATIC "${source}")
         add_dependencies(${name}_${bits} seaheat_networks)
         target_include_directories(${name}_${bits} PRIVATE ${kernel_includes})
         target_compile_definitions(${name}_${bits} PRIVATE SAMPLE_BITS=${bits} KERNEL=${name}_${bits})
         target_compile_options(${name}_${bits} PRIVATE ${ARGN})
-        target_link_libraries(${target} PUBLIC ${name}_${bits})
+        target_link_libraries(${target} ${scope} ${name}_${bits})
     endforeach()
 endfunction()
 
-seaheat_kernels(seaheat_objects sweep_portable cpu/kernel.c -DVECTOR_BYTES=16)
+seaheat_kernels(seaheat_objects PUBLIC sweep_portable cpu/kernel.c -DVECTOR_BYTES=16)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-    seaheat_kernels(seaheat_objects sweep_avx2 cpu/kernel.c -DVECTOR_BYTES=32 -mavx2)
-    seaheat_kernels(seaheat_objects sweep_avx512 cpu/kernel.c -DVECTOR_BYTES=64
+    seaheat_kernels(seaheat_objects PUBLIC sweep_avx2 cpu/kernel.c -DVECTOR_BYTES=32 -mavx2)
+    seaheat_kernels(seaheat_objects PUBLIC sweep_avx512 cpu/kernel.c -DVECTOR_BYTES=64
         -mavx512f -mavx512bw -mavx512dq -mavx512vl)
 endif()
 

@@ -1,12 +1,12 @@
 #include "backend/cost.h"
 
-/* Rounded from bench/kernel.py on a Xeon host with an H100. */
-#define COMPILED_EXCHANGE_SECONDS 0.5e-9 /* with its share of loading and finishing */
-#define TABLE_EXCHANGE_SECONDS 1.2e-9
+/* Rounded from measurements on a Xeon host with an H200. */
+#define COMPILED_EXCHANGE_SECONDS 1e-9 /* with its share of loading and finishing */
+#define TABLE_EXCHANGE_SECONDS 2.5e-9
 #define GPU_START_SECONDS 0.5
-#define PACKED_BYTES_PER_SECOND 6e9 /* by one thread */
-#define LINK_BYTES_PER_SECOND 25e9  /* PCIe 4, since the card is not known yet */
-#define GPU_TABLE_EXCHANGE_SECONDS 1e-11
+#define PACKED_BYTES_PER_SECOND 3.4e9 /* by one thread */
+#define LINK_BYTES_PER_SECOND 25e9    /* PCIe 4, since the card is not known yet */
+#define GPU_TABLE_EXCHANGE_SECONDS 2e-11
 
 /* A column is sorted, then merged into a prefix and into a suffix. */
 static double exchanges_per_column(const sweep *side)

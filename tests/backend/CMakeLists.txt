@@ -1,12 +1,44 @@
+seaheat_unit_test(reference reference.c trial.c)
+
+set(fake_plugins "${CMAKE_CURRENT_BINARY_DIR}/fake")
+seaheat_module(fake_plugin "${fake_plugins}/cuda" fake.c)
+target_include_directories(fake_plugin PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+target_link_libraries(fake_plugin PRIVATE sweep_portable_16 sweep_portable_32 sweep_portable_64)
+file(WRITE "${fake_plugins}/openmp.so" "")
+
+seaheat_unit_test(devices devices.c trial.c)
+add_dependencies(test_devices fake_plugin)
+target_compile_definitions(test_devices PRIVATE FAKE_PLUGINS="${fake_plugins}"
+    TWO_NODES="${CMAKE_CURRENT_SOURCE_DIR}/two_nodes.xml")
+
 add_executable(test_identical identical.c trial.c)
 target_include_directories(test_identical PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(test_identical PRIVATE seaheat_objects PkgConfig::CMOCKA)
 
-function(seaheat_identical_test name folder)
-    add_test(NAME identical_${name} COMMAND test_identical "${folder}" ${ARGN})
+# The sanitizers look for what any few jobs show, and take many times as long over each.
+set(random_jobs 150)
+if(SEAHEAT_SANITIZE)
+    set(random_jobs 30)
+endif()
+
+function(seaheat_identical_test name folder backend)
+    add_test(NAME identical_${name} COMMAND test_identical "${folder}" ${backend} ${random_jobs})
     set_tests_properties(identical_${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
 foreach(name avx512 avx2 portable cuda hip openmp)
     seaheat_identical_test(${name} "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/seaheat" ${name})
 endforeach()
+seaheat_identical_test(fake "${fake_plugins}" cuda)
+
+# The openmp plugin's own objects, with the host in the place of a device.
+if(TARGET openmp_plugin)
+    set(host_plugins "${CMAKE_CURRENT_BINARY_DIR}/host")
+    seaheat_openmp_module(openmp_on_host "${host_plugins}")
+    target_compile_definitions(openmp_on_host PRIVATE HOST_IS_DEVICE=true)
+    seaheat_identical_test(openmp_on_host "${host_plugins}" openmp)
+    set_tests_properties(identical_openmp_on_host PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+endif()
+
+add_test(NAME hip_toolkit COMMAND "${CMAKE_COMMAND}" "-DSITE=${CMAKE_CURRENT_BINARY_DIR}/site"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/toolkit.cmake")

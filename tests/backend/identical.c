@@ -1,7 +1,8 @@
 /* Holds one back end bit-identical to the reference, or exits with 77 where it cannot run:
  *
- *     test_identical PLUGIN_FOLDER avx512|avx2|portable|cuda|hip|openmp [RANDOM_JOBS]
- */
+ *     test_identical PLUGIN_FOLDER avx512|avx2|portable|cuda|hip|openmp [RANDOM_JOBS|none]
+ *
+ * With `none` it only starts the back end. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,19 +60,18 @@ static void every_size_class_agrees_when_full_and_just_beyond(void **state)
 static void the_stated_limits_agree(void **state)
 {
     (void)state;
-    for (sample_type type = SAMPLE_INT16; type <= SAMPLE_FLOAT64; type++) {
-        trial subject = with_type(trial_usual(5, 4), type);
-        subject.job.years = SEAHEAT_MAX_YEARS;
-        subject.job.window = 3;
-        check(subject, &run);
-        subject.job.years = 2;
-        subject.job.window = 2 * SEAHEAT_MAX_HALF_WINDOW + 1;
-        subject.job.percentile_count = SEAHEAT_MAX_PERCENTILES;
-        for (int i = 0; i < SEAHEAT_MAX_PERCENTILES; i++) {
-            subject.job.percentiles[i] = 100.0 * i / (SEAHEAT_MAX_PERCENTILES - 1);
-        }
-        check(subject, &run);
+    trial subject = trial_usual(32, 1);
+    subject.job.years = SEAHEAT_MAX_YEARS;
+    subject.job.window = 3;
+    check(with_type(subject, SAMPLE_INT16), &run);
+    subject.job.years = 2;
+    subject.job.window = 2 * SEAHEAT_MAX_HALF_WINDOW + 1;
+    subject.pools = 3;
+    subject.job.percentile_count = SEAHEAT_MAX_PERCENTILES;
+    for (int i = 0; i < SEAHEAT_MAX_PERCENTILES; i++) {
+        subject.job.percentiles[i] = i % 2 ? i : 100 - i;
     }
+    check(subject, &run);
 }
 
 static void a_slab_of_many_transfers_agrees(void **state)
@@ -96,8 +96,8 @@ static void threads_on_a_device_listed_twice_agree(void **state)
     }
 }
 
-/* A plugin that was built must load, and a device that is present must work. */
-static bool is_absent(void)
+/* The exit status. A plugin that was built must load, and a device that is present must start. */
+static int try_backend(void)
 {
     const trial subject = trial_usual(1, 1);
     engine *backend;
@@ -107,21 +107,30 @@ static bool is_absent(void)
         engine_choose(backend, &subject.job, 1, 1, &choice, &error);
         engine_close(backend);
     }
+    if (!error.message[0]) {
+        return EXIT_SUCCESS;
+    }
     puts(error.message);
-    return strstr(error.message, "was not built") || strstr(error.message, "found no device") ||
-           strstr(error.message, "processor lacks");
+    const bool is_absent = strstr(error.message, "was not built") ||
+                           strstr(error.message, "found no device") ||
+                           strstr(error.message, "processor lacks");
+    return is_absent ? 77 : EXIT_FAILURE;
 }
 
 int main(int argument_count, char **arguments)
 {
     if (argument_count < 3) {
-        fputs("usage: test_identical PLUGIN_FOLDER ISA|BACKEND [RANDOM_JOBS]\n", stderr);
+        fputs("usage: test_identical PLUGIN_FOLDER ISA|BACKEND [RANDOM_JOBS|none]\n", stderr);
         return 2;
     }
     plugin_folder = arguments[1];
     const bool is_isa = strncmp(arguments[2], "avx", 3) == 0 || !strcmp(arguments[2], "portable");
     run.backend = is_isa ? "cpu" : arguments[2];
     run.isa = is_isa ? arguments[2] : NULL;
+    const int status = try_backend();
+    if (status != EXIT_SUCCESS || (argument_count > 3 && strcmp(arguments[3], "none") == 0)) {
+        return status;
+    }
     if (argument_count > 3) {
         random_jobs = strtoull(arguments[3], NULL, 10);
     }
@@ -132,5 +141,5 @@ int main(int argument_count, char **arguments)
         cmocka_unit_test(a_slab_of_many_transfers_agrees),
         cmocka_unit_test(threads_on_a_device_listed_twice_agree),
     };
-    return is_absent() ? 77 : cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -53,6 +53,7 @@ static void write_body(FILE *file, const network *steps, int first_count, int co
         load(&self, pair[0]);
         load(&self, pair[1]);
         fprintf(file, "    EXCHANGE(w%d, w%d);\n", pair[0], pair[1]);
+        fprintf(file, "    FORESEE(ahead, %d);\n", i);
         if (self.loads_left == 0) {
             store_finished(&self, i);
         }
@@ -69,9 +70,13 @@ static bool write_class(FILE *file, int years, int depth)
                          network_for_sort(&memory, years, depth, &sort) &&
                          network_for_merge(&memory, depth, years, depth, &merge);
     if (is_made) {
-        fprintf(file, "NETWORK void sort_%d(list first, list out)\n", years);
+        fprintf(file, "NETWORK void sort_%d(list first, list out, struct foresight *ahead)\n",
+                years);
         write_body(file, &sort, years, years);
-        fprintf(file, "NETWORK void merge_%d(list first, list second, list out)\n", years);
+        fprintf(file,
+                "NETWORK void merge_%d(list first, list second, list out, "
+                "struct foresight *ahead)\n",
+                years);
         write_body(file, &merge, depth, depth + years);
     }
     arena_free(&memory);

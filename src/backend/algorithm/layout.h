@@ -4,7 +4,7 @@
 
 #include "backend/algorithm/plan.h"
 
-/* A cell's sum and count for one column. */
+/* The most that a cell's sum and count for one column take. */
 #define TALLY_BYTES 16
 
 /* A slot holds first a column, then the largest values of the block from that column on. */

@@ -5,14 +5,12 @@
  *     lanes_max, lanes_min   lane by lane
  *     THE_OTHER(a, b, max)   the minimum, given the maximum
  *     lanes_part             REAL_COUNT of the lanes, as reals
- *     sieve and its calls    what tells present samples from missing ones, and adds them up
- *     store_counts           writes reals as int32
+ *     tally and its calls    the sum and count of a column's samples
+ *     sieve and its calls    tally the samples present, and give their keys: LOWEST where missing
  *     LIST_STEP              the distance between a list's entries, which other threads' fill
  *     NETWORK                how a compiled network is declared
  *     HAS_MANY_REGISTERS     whether a column and the prefix are best kept in registers
  *     UNROLLED               precedes a loop that must be unrolled for them to stay there
- *     UNHOISTED(number)      the number, hidden from a compiler that would hoard what follows from
- * it
  */
 #ifndef SEAHEAT_BACKEND_ALGORITHM_LISTS_H
 #define SEAHEAT_BACKEND_ALGORITHM_LISTS_H
@@ -35,7 +33,19 @@ typedef struct {
         (a) = exchanged;                                                                           \
     } while (0)
 
+/* A back end that prefetches during the networks defines both. */
+struct foresight;
+#ifndef FORESEE
+#define FORESEE(ahead, exchange) (void)(ahead)
+#endif
+
 #include "compiled_networks.h"
+
+/* What a network needs beside its inputs. */
+typedef struct {
+    list wires; /* for one that is read from a table */
+    struct foresight *ahead;
+} network_tools;
 
 INLINE list list_from(list whole, ptrdiff_t first)
 {
@@ -90,33 +100,33 @@ INLINE void run_table(const network *table, list wires, list out)
     }
 }
 
-INLINE void sort_column(const sweep *job, list_shape shape, list column, list wires)
+INLINE void sort_column(const sweep *job, list_shape shape, list column, network_tools tools)
 {
     if (!shape.is_compiled) {
-        copy_list(column, shape.years, wires);
-        run_table(&job->sort, wires, column);
+        copy_list(column, shape.years, tools.wires);
+        run_table(&job->sort, tools.wires, column);
         return;
     }
 #define SORT_CLASS(class_years, class_depth)                                                       \
     if (shape.years == (class_years)) {                                                            \
-        sort_##class_years(column, column);                                                        \
+        sort_##class_years(column, column, tools.ahead);                                           \
     }
     SIZE_CLASSES(SORT_CLASS)
 }
 
 /* `out` may be either input. */
-INLINE void merge_column(const sweep *job, list_shape shape, list entries, list column, list wires,
-                         list out)
+INLINE void merge_column(const sweep *job, list_shape shape, list entries, list column,
+                         network_tools tools, list out)
 {
     if (!shape.is_compiled) {
-        copy_list(entries, shape.depth, wires);
-        copy_list(column, sorted_entries(shape), list_from(wires, shape.depth));
-        run_table(&job->merge, wires, out);
+        copy_list(entries, shape.depth, tools.wires);
+        copy_list(column, sorted_entries(shape), list_from(tools.wires, shape.depth));
+        run_table(&job->merge, tools.wires, out);
         return;
     }
 #define MERGE_CLASS(class_years, class_depth)                                                      \
     if (shape.years == (class_years)) {                                                            \
-        merge_##class_years(entries, column, out);                                                 \
+        merge_##class_years(entries, column, out, tools.ahead);                                    \
     }
     SIZE_CLASSES(MERGE_CLASS)
 }
@@ -132,20 +142,18 @@ INLINE bool stays_in_registers(list_shape shape)
 INLINE void select_pair(list_shape shape, list a, list b, int depth, lanes *farther, lanes *nearer)
 {
     const list b_last = list_from(b, depth - 1);
+    const lanes highest = lanes_of(HIGHEST);
     const int end = stays_in_registers(shape) ? shape.depth : depth;
-    lanes even = lanes_of(HIGHEST);
-    lanes odd = even;
+    lanes least[2] = {highest, highest};
     UNROLLED
-    for (int i = 0; i < end; i += 2) {
-        if (i < depth) {
-            even = lanes_min(even, lanes_max(AT(a, i), AT(b_last, -i)));
-        }
-        if (i + 1 < end && i + 1 < depth) {
-            odd = lanes_min(odd, lanes_max(AT(a, i + 1), AT(b_last, -i - 1)));
-        }
+    for (int i = 0; i < end; i++) {
+        const lanes value = lanes_max(AT(a, i), i < depth ? AT(b_last, -i) : highest);
+        const lanes lesser = lanes_min(least[0], value);
+        least[0] = least[1];
+        least[1] = lesser;
     }
-    *farther = lanes_min(even, odd);
-    *nearer = depth > 1 ? lanes_max(even, odd) : even;
+    *farther = lanes_min(least[0], least[1]);
+    *nearer = depth > 1 ? lanes_max(least[0], least[1]) : *farther;
 }
 
 #endif

@@ -4,11 +4,25 @@
 
 #include "backend/algorithm/lists.h"
 
-/* The sum and count of the samples present. */
+/* A back end may keep results out of its cache. */
+#ifndef write_once
+#define write_once(address, value) (*(address) = (value))
+#endif
+
+/* And it may limit the unrolling of a loop. */
+#ifndef KEPT_SHORT
+#define KEPT_SHORT
+#endif
+
+#if REAL_COUNT == 1
+#define store_counts(to, counts) write_once(to, (int32_t)(counts))
+#endif
+
+/* The sum and count of a pool's samples. */
 typedef struct {
     reals sum[PART_COUNT];
     reals count[PART_COUNT];
-} tally;
+} pool_total;
 
 /* Where a group's results for one pool go. */
 typedef struct {
@@ -36,7 +50,7 @@ INLINE tally *tally_at(tally *tallies, int position)
     return &tallies[(ptrdiff_t)position * LIST_STEP];
 }
 
-INLINE void clear_tally(tally *self)
+INLINE void clear_total(pool_total *self)
 {
     EACH_PART (part) {
         self->sum[part] = self->count[part] = reals_of(0);
@@ -46,32 +60,36 @@ INLINE void clear_tally(tally *self)
 /* Counts and sums of integers are exact, so a column can be taken out of a total again. */
 #define IS_SUM_EXACT BY_TYPE(true, false, false)
 
-INLINE void replace_tally(tally *total, tally *leaving, const tally *entering)
+INLINE void replace_tally(pool_total *total, tally *leaving, const tally *entering)
 {
     EACH_PART (part) {
-        total->count[part] += entering->count[part] - leaving->count[part];
+        total->count[part] += tally_count(entering, part) - tally_count(leaving, part);
         if (IS_SUM_EXACT) {
-            total->sum[part] += entering->sum[part] - leaving->sum[part];
+            total->sum[part] += tally_sum(entering, part) - tally_sum(leaving, part);
         }
     }
     *leaving = *entering;
 }
 
-/* `tallies` is a ring, which is added up in date order so that blocks leave no trace in the sum. */
-INLINE void add_sums(tally *tallies, int window, int oldest, tally *total)
+INLINE void add_sums(tally *tallies, int first, int end, reals *sums)
 {
-    reals sums[PART_COUNT];
-    EACH_PART (part) {
-        sums[part] = reals_of(0);
-    }
-    for (int i = oldest; i < oldest + window; i++) {
-        const tally *column = tally_at(tallies, i < window ? i : i - window);
+    KEPT_SHORT
+    for (int i = first; i < end; i++) {
         EACH_PART (part) {
-            sums[part] += column->sum[part];
+            sums[part] += tally_sum(tally_at(tallies, i), part);
         }
     }
+}
+
+/* `tallies` is a ring, which is added up in date order so that blocks leave no trace in the sum. */
+INLINE void sum_afresh(tally *tallies, int window, int oldest, pool_total *total)
+{
+    pool_total fresh;
+    clear_total(&fresh);
+    add_sums(tallies, oldest, window, fresh.sum);
+    add_sums(tallies, 0, oldest, fresh.sum);
     EACH_PART (part) {
-        total->sum[part] = sums[part];
+        total->sum[part] = fresh.sum[part];
     }
 }
 
@@ -101,7 +119,12 @@ INLINE void fill_bracket(list_shape shape, list prefix, list suffix, bracket *se
     for (int depth = deepest_lane(self); depth > 0; depth = deepest_lane(self)) {
         lanes farther;
         lanes nearer;
-        select_pair(shape, prefix, suffix, depth, &farther, &nearer);
+        if (stays_in_registers(shape) && depth == shape.depth) {
+            /* As a constant, the usual depth spares a test for each entry. */
+            select_pair(shape, prefix, suffix, shape.depth, &farther, &nearer);
+        } else {
+            select_pair(shape, prefix, suffix, depth, &farther, &nearer);
+        }
         EACH_PART (part) {
             const reals wanted = self->depths[part];
             const double served = depth;
@@ -115,7 +138,7 @@ INLINE void fill_bracket(list_shape shape, list prefix, list suffix, bracket *se
 }
 
 INLINE void write_threshold(const sweep *job, list_shape shape, list prefix, list suffix,
-                            const tally *total, rank_rule rule, reals *out)
+                            const pool_total *total, rank_rule rule, reals *out)
 {
     reals ranks[PART_COUNT];
     bracket keys;
@@ -132,18 +155,18 @@ INLINE void write_threshold(const sweep *job, list_shape shape, list prefix, lis
             unpack(&job->encoding, stored_value(keys.nearer[part], job->is_mirrored));
         const reals threshold =
             interpolate(ranks[part], job->is_from_top ? far : near, job->is_from_top ? near : far);
-        out[part] = settle(threshold, total->count[part], job->min_samples);
+        write_once(&out[part], settle(threshold, total->count[part], job->min_samples));
     }
 }
 
 INLINE void write_pool(const sweep *job, list_shape shape, list prefix, list suffix,
-                       const tally *total, pool_row row)
+                       const pool_total *total, pool_row row)
 {
     EACH_PART (part) {
         const reals count = total->count[part];
         const reals mean = mean_of(&job->encoding, total->sum[part], count);
         store_counts(&row.samples[part * REAL_COUNT], count);
-        values_in(row, 0)[part] = settle(mean, count, job->min_samples);
+        write_once(&values_in(row, 0)[part], settle(mean, count, job->min_samples));
     }
     for (int i = 0; i < job->percentile_count; i++) {
         write_threshold(job, shape, prefix, suffix, total, job->rules[i],
@@ -155,9 +178,9 @@ INLINE void write_empty_pool(const sweep *job, pool_row row)
 {
     EACH_PART (part) {
         store_counts(&row.samples[part * REAL_COUNT], reals_of(0));
-        values_in(row, 0)[part] = reals_of(NAN);
+        write_once(&values_in(row, 0)[part], reals_of(NAN));
         for (int i = 0; i < job->percentile_count; i++) {
-            values_in(row, job->value_numbers[i])[part] = reals_of(NAN);
+            write_once(&values_in(row, job->value_numbers[i])[part], reals_of(NAN));
         }
     }
 }

@@ -17,7 +17,7 @@ typedef BY_TYPE(int16_t, float, double) sample;
 #define HIGHEST BY_TYPE(INT16_MAX, INFINITY, INFINITY)
 
 /* Lists hold keys: samples, whose order a mirrored sweep has reversed with MIRROR. */
-#define MIRROR(value, flip) BY_TYPE((value) ^ (flip), (value) * (flip), (value) * (flip))
+#define MIRROR(value, flip) (BY_TYPE((value) ^ (flip), (value) * (flip), (value) * (flip)))
 #define FLIP(is_mirrored) ((sample)((is_mirrored) ? -1 : BY_TYPE(0, 1, 1)))
 
 INLINE reals stored_value(reals key, bool is_mirrored)
@@ -28,6 +28,8 @@ INLINE reals stored_value(reals key, bool is_mirrored)
 /* The lanes of a vector of samples fill this many vectors of reals. */
 #define PART_COUNT (LANE_COUNT / REAL_COUNT)
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is the name that is declared.
-#define EACH_PART(part) UNROLLED for (int part = 0; part < PART_COUNT; part++)
+#define EACH_PART(part)                                                                            \
+    UNROLLED                                                                                       \
+    for (int part = 0; part < PART_COUNT; part++)
 
 #endif

@@ -75,6 +75,12 @@ INLINE lanes lanes_where(lane_flags takes_first, lanes first, lanes second)
     return (lanes)BY_TYPE(_mm512_mask_mov_epi16, _mm512_mask_mov_ps,
                           _mm512_mask_mov_pd)((native)second, takes_first, (native)first);
 }
+
+INLINE lanes lanes_add_where(lane_flags adds, lanes sum, lanes value)
+{
+    return (lanes)BY_TYPE(_mm512_mask_add_epi16, _mm512_mask_add_ps,
+                          _mm512_mask_add_pd)((native)sum, adds, (native)sum, (native)value);
+}
 #else
 typedef VECTOR_OF(BY_TYPE(int16_t, int32_t, int64_t), VECTOR_BYTES) lane_flags;
 
@@ -86,6 +92,11 @@ INLINE lane_flags lanes_present(lanes values, lanes low, lanes high, lanes marke
 INLINE lanes lanes_where(lane_flags takes_first, lanes first, lanes second)
 {
     return (lanes)(((lane_flags)first & takes_first) | ((lane_flags)second & ~takes_first));
+}
+
+INLINE lanes lanes_add_where(lane_flags adds, lanes sum, lanes value)
+{
+    return sum + (lanes)((lane_flags)value & adds);
 }
 #endif
 

@@ -4,8 +4,8 @@
 
 #include "backend/algorithm/plan.h"
 
-/* A kernel sweeps this many bytes of every row side by side, and has scratch for those cells. */
-#define STRIP_BYTES 256
+/* A kernel sweeps one cache line of every row at a time, and has scratch for those cells. */
+#define STRIP_BYTES 64
 
 typedef void cpu_kernel(const sweep *job, const slab *samples, const curves *result, void *scratch);
 

@@ -1,56 +1,96 @@
 /* Compiled once for each instruction set and stored type, under the name KERNEL. */
-#include "backend/cpu/isa.h"
+#include "backend/cpu/foresight.h"
 #include "backend/cpu/lanes.h"
 
 #include "backend/algorithm/sweep.h"
 #include "base/numbers.h"
 
-#define STRIP_GROUPS (STRIP_BYTES / VECTOR_BYTES)
-#define STRIP_CELLS ((size_t)STRIP_GROUPS * LANE_COUNT)
+#define STRIP_CELLS (STRIP_BYTES / sizeof(sample))
+
+/* Prefetching may fall behind by a few columns, and catches up during a block's suffix merges. */
+#define COLUMNS_BEHIND 4
+#define COLUMNS_AHEAD (COLUMNS_BEHIND + 3)
 
 cpu_kernel KERNEL;
 
-/* Rows are too far apart for the processor to foresee. This is what the group loads in its next
- * turn, or what takes its place in the next strip. */
-INLINE const sample *column_ahead(const sweep *job, const slab *samples, int number, size_t cell)
+/* The column that is being prefetched, which runs on into the next strip. */
+typedef struct {
+    cursor at;
+    size_t cell;
+    foresight rows;
+} scout;
+
+INLINE void advance_scout(const sweep *job, const slab *samples, scout *self)
 {
-    if (number + job->window < column_count(job, samples)) {
-        return column_start(job, samples, number + job->window, cell);
+    self->at = next_column(job, samples, self->at);
+    if (!is_in_slab(job, samples, self->at)) {
+        self->at = first_column(samples);
+        self->cell += STRIP_CELLS;
     }
-    return column_start(job, samples, number % job->window, cell + STRIP_CELLS);
 }
 
-/* The groups of a strip take turns, a block at a time: each one's lists stay in the first-level
- * cache for its turn, and all of a cache line is used soon after it arrives. */
+/* Adds the scout's column to the rows to be asked for, which must lie one after the other. */
+INLINE void foresee_column(const sweep *job, const slab *samples, scout *self)
+{
+    foresight *rows = &self->rows;
+    const bool follows_on = self->at.number > 0 && self->at.place > 0;
+    while (rows->rows_left > (follows_on ? COLUMNS_BEHIND * job->years : 0)) {
+        foresee_row(rows);
+    }
+    if (self->cell < samples->cells) {
+        if (rows->rows_left == 0) {
+            rows->next = column_start(job, samples, self->at, self->cell);
+        }
+        rows->rows_left += job->years;
+    }
+}
+
+/* A store that misses the cache holds up all the networks' stores behind it. */
+INLINE void prefetch_results(const sweep *job, const slab *samples, const curves *result,
+                             const scout *ahead)
+{
+    const int pool = ahead->at.number - (job->window - 1);
+    if (pool < 0 || ahead->cell >= samples->cells) {
+        return;
+    }
+    const pool_row row = row_of_pool(job, result, pool, ahead->cell);
+    for (size_t cell = 0; cell < STRIP_CELLS; cell += STRIP_BYTES / sizeof(double)) {
+        __builtin_prefetch(&row.samples[cell], 1);
+        for (int value = 0; value < job->values_per_pool; value++) {
+            __builtin_prefetch(&row.values[value * row.stride + cell], 1);
+        }
+    }
+}
+
 static void sweep_strip(const sweep *job, const slab *samples, const curves *result, size_t cell,
-                        char *scratch)
+                        char *scratch, scout *ahead)
 {
     const list_shape shape = job->shape;
-    const int columns = column_count(job, samples);
-    const size_t count = size_min(STRIP_GROUPS, divide_up(samples->cells - cell, LANE_COUNT));
     const size_t piece_bytes = scratch_piece_bytes(shape, job->window);
     group groups[STRIP_GROUPS];
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < STRIP_GROUPS; i++) {
         groups[i] =
             group_at(cell + i * LANE_COUNT, shape, job->window, &scratch[i * piece_bytes], 0);
+        groups[i].tools.ahead = &ahead->rows;
     }
-    for (int block = 0; block < columns; block += job->window) {
-        const int end = block + job->window < columns ? block + job->window : columns;
-        for (size_t i = 0; i < count; i++) {
-            for (int number = block; number < end; number++) {
-                const sample *ahead = column_ahead(job, samples, number, groups[i].cell);
-                for (int year = 0; year < job->years; year++) {
-                    __builtin_prefetch(&ahead[year * samples->row_stride], 0, 2);
-                }
-                sweep_column(job, shape, samples, result, &groups[i], number);
-            }
+    for (cursor at = first_column(samples); is_in_slab(job, samples, at);
+         at = next_column(job, samples, at)) {
+        foresee_column(job, samples, ahead);
+        prefetch_results(job, samples, result, ahead);
+        for (size_t i = 0; i < STRIP_GROUPS; i++) {
+            sweep_column(job, shape, samples, result, &groups[i], at);
         }
+        advance_scout(job, samples, ahead);
     }
 }
 
 void KERNEL(const sweep *job, const slab *samples, const curves *result, void *scratch)
 {
+    scout ahead = {.at = first_column(samples), .rows = {.row_stride = samples->row_stride}};
+    for (int i = 0; i < COLUMNS_AHEAD; i++) {
+        advance_scout(job, samples, &ahead);
+    }
     for (size_t cell = 0; cell < samples->cells; cell += STRIP_CELLS) {
-        sweep_strip(job, samples, result, cell, scratch);
+        sweep_strip(job, samples, result, cell, scratch, &ahead);
     }
 }

@@ -9,7 +9,6 @@
 #define NETWORK static __attribute__((noinline))
 #define HAS_MANY_REGISTERS false
 #define UNROLLED
-#define UNHOISTED(number) (number)
 
 typedef union {
     lanes all;
@@ -56,12 +55,16 @@ INLINE void store_counts(int32_t *to, reals counts)
 #define SUM_COUNT BY_TYPE(2, 2, 1)
 
 typedef struct {
+    BY_TYPE(int32s, reals, reals) sums[SUM_COUNT];
+    lanes counts;
+} tally;
+
+typedef struct {
     lanes low;
     lanes high;
     lanes marker;
     lanes flip;
-    BY_TYPE(int32s, reals, reals) sums[SUM_COUNT];
-    lanes counts;
+    tally counted;
 } sieve;
 
 INLINE sieve sieve_for(const sample_encoding *encoding, bool is_mirrored)
@@ -72,29 +75,33 @@ INLINE sieve sieve_for(const sample_encoding *encoding, bool is_mirrored)
                    .flip = lanes_of(FLIP(is_mirrored))};
 }
 
-/* Returns the keys of `stored`, with LOWEST for those that are missing. */
 INLINE lanes sieve_pass(sieve *self, lanes stored)
 {
     const lane_flags is_present = lanes_present(stored, self->low, self->high, self->marker);
+    tally *counted = &self->counted;
+#if SAMPLE_BITS == 64
+    counted->sums[0] = lanes_add_where(is_present, counted->sums[0], stored);
+#else
     const lanes kept = lanes_where(is_present, stored, lanes_of(0));
     for (int i = 0; i < SUM_COUNT; i++) {
-        self->sums[i] += BY_TYPE(int16_half, lanes_part, lanes_part)(kept, i);
+        counted->sums[i] += BY_TYPE(int16_half, lanes_part, lanes_part)(kept, i);
     }
-    self->counts += lanes_where(is_present, lanes_of(1), lanes_of(0));
+#endif
+    counted->counts = lanes_add_where(is_present, counted->counts, lanes_of(1));
     return lanes_where(is_present, MIRROR(stored, self->flip), lanes_of(LOWEST));
 }
 
-INLINE reals sieve_sum(const sieve *self, int part)
+INLINE reals tally_sum(const tally *self, int part)
 {
     return BY_TYPE(int32_half(self->sums[part / 2], part % 2), self->sums[part], self->sums[part]);
 }
 
-INLINE reals sieve_count(const sieve *self, int part)
+INLINE reals tally_count(const tally *self, int part)
 {
     return lanes_part(self->counts, part);
 }
 
-INLINE bool sieve_has_passed_any(const sieve *self)
+INLINE bool tally_has_any(const tally *self)
 {
     const halves counts = {.all = self->counts};
     uint64_t any = 0;

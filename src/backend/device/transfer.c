@@ -12,24 +12,32 @@ typedef struct {
     size_t sample_count;
 } packer;
 
-/* Inlined for each width, so that the comparisons and copies have fixed sizes. */
+/* Inlined for each width, so that the comparisons have fixed sizes. */
+INLINE bool is_even(const char *segment, size_t width)
+{
+    const size_t last = (CELL_ALIGNMENT - 1) * width;
+    return memcmp(segment, segment + width, width) == 0 &&
+           memcmp(segment, segment + width, last) == 0;
+}
+
+/* All that lies between two even segments goes in one long copy. */
 INLINE void pack_segments(packer *self, const char *row, size_t segments, size_t width)
 {
     uint32_t *entries = &self->entries[self->segments];
-    char *samples = self->samples;
-    size_t count = self->sample_count;
-    const size_t last = (CELL_ALIGNMENT - 1) * width;
+    char *out = &self->samples[self->sample_count * width];
+    const char *uncopied = row;
+    uint32_t count = (uint32_t)self->sample_count;
     for (size_t i = 0; i < segments; i++, row += CELL_ALIGNMENT * width) {
-        if (memcmp(row, row + last, width) == 0 && memcmp(row, row + width, last) == 0) {
-            memcpy(&samples[count * width], row, width);
-            entries[i] = (uint32_t)count | SEGMENT_IS_EVEN;
-            count++;
+        if (is_even(row, width)) {
+            out = mempcpy(out, uncopied, (size_t)(row - uncopied) + width);
+            uncopied = row + CELL_ALIGNMENT * width;
+            entries[i] = count++ | SEGMENT_IS_EVEN;
         } else {
-            memcpy(&samples[count * width], row, CELL_ALIGNMENT * width);
-            entries[i] = (uint32_t)count;
+            entries[i] = count;
             count += CELL_ALIGNMENT;
         }
     }
+    memcpy(out, uncopied, (size_t)(row - uncopied));
     self->segments += segments;
     self->sample_count = count;
 }

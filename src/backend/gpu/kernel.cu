@@ -8,44 +8,143 @@
 #define BLOCK_CELLS ((size_t)BLOCK_THREADS * LANE_COUNT)
 static_assert(SCRATCH_ALIGNMENT % BLOCK_CELLS == 0, "every block needs a whole piece of scratch");
 
-/* CLASS_YEARS is 0 for a shape that is not compiled. The stored type is a parameter only so that a
- * profiler shows it. */
-template <typename STORED, int CLASS_YEARS, int CLASS_DEPTH>
-static __global__ void __launch_bounds__(BLOCK_THREADS, 1)
-    sweep_cells(const sweep job, const slab samples, const curves result, char *scratch)
+/* Scratch traffic bounds the sweep, so few blocks with much shared memory each beat many blocks. */
+#define BLOCKS_PER_MULTIPROCESSOR BY_TYPE(5, 4, 4)
+
+/* The registers that may hold the next column while this one is worked on. */
+#define SPARE_REGISTER_BYTES 192
+
+/* What of a block's scratch lies in shared memory instead: the tallies, then some slots. */
+typedef struct {
+    bool has_tallies;
+    int slots;
+    size_t bytes;
+} near_share;
+
+static near_share share_near_memory(const sweep *job, size_t room)
 {
-    const size_t cell = blockIdx.x * BLOCK_CELLS + threadIdx.x * LANE_COUNT;
-    if (cell >= samples.cells) {
+    const size_t tally_bytes = job->window * sizeof(tally) * BLOCK_THREADS;
+    const size_t slot_bytes = job->shape.depth * sizeof(lanes) * BLOCK_THREADS;
+    if (!job->shape.is_compiled || tally_bytes > room) {
+        return {false, 0, 0};
+    }
+    const size_t slots = size_min((room - tally_bytes) / slot_bytes, job->window - 1);
+    return {true, (int)slots, tally_bytes + slots * slot_bytes};
+}
+
+INLINE void move_near(group *self, int window, near_share near)
+{
+    extern __shared__ double near_memory[];
+    if (USES_SHARED_MEMORY && near.has_tallies) {
+        tally *tallies = (tally *)near_memory;
+        self->tallies = tallies + threadIdx.x;
+        self->near_slots.entries = (lanes *)tally_at(tallies, window) + threadIdx.x;
+        self->near_count = near.slots;
+    }
+}
+
+/* Each sample is read once, so it should not push scratch out of the cache. */
+template <int YEARS>
+INLINE void fetch_years(const sample *row, size_t row_stride, int years, lanes absent, lanes *to)
+{
+    UNROLLED
+    for (int year = 0; year < YEARS; year++, row += row_stride) {
+        to[year] = year < years ? read_once((const lanes *)row) : absent;
+    }
+}
+
+template <int YEARS>
+INLINE void fetch_column(const sweep *job, const slab *samples, cursor at, size_t cell, lanes *to)
+{
+    job = afresh(job);
+    samples = afresh(samples);
+    const sample *row = column_start(job, samples, at, cell);
+    const lanes absent = lanes_of((sample)job->encoding.marker);
+    if (job->years == YEARS) {
+        /* As a constant, a full column spares a test for each year. */
+        fetch_years<YEARS>(row, samples->row_stride, YEARS, absent, to);
+    } else {
+        fetch_years<YEARS>(row, samples->row_stride, job->years, absent, to);
+    }
+}
+
+INLINE size_t own_cell(void)
+{
+    return blockIdx.x * BLOCK_CELLS + threadIdx.x * LANE_COUNT;
+}
+
+INLINE group own_group(list_shape shape, int window, char *scratch)
+{
+    char *piece = &scratch[blockIdx.x * scratch_piece_bytes(shape, window)];
+    return group_at(own_cell(), shape, window, piece, threadIdx.x);
+}
+
+/* STORED is a parameter only so that a profiler shows it. */
+template <typename STORED, int YEARS, int DEPTH>
+static __global__ void __launch_bounds__(BLOCK_THREADS, 1)
+    sweep_class(const sweep job, const slab samples, const curves result, char *scratch,
+                const near_share near)
+{
+    if (own_cell() >= samples.cells) {
         return;
     }
-    const list_shape shape = {CLASS_YEARS ? CLASS_YEARS : job.shape.years,
-                              CLASS_YEARS ? CLASS_DEPTH : job.shape.depth, CLASS_YEARS > 0};
-    char *piece = &scratch[blockIdx.x * scratch_piece_bytes(shape, job.window)];
-    group self = group_at(cell, shape, job.window, piece, threadIdx.x);
+    const list_shape shape = {YEARS, DEPTH, true};
+    const bool fetches_ahead = YEARS * sizeof(lanes) <= SPARE_REGISTER_BYTES;
     /* Every index into these is a constant, so they become registers. */
-    lanes column[CLASS_YEARS ? CLASS_YEARS : 1];
-    lanes prefix[CLASS_YEARS ? CLASS_DEPTH : 1];
-    if (stays_in_registers(shape)) {
-        self.column = list{column, 1};
-        self.prefix = list{prefix, 1};
+    lanes column[YEARS];
+    lanes next[YEARS];
+    lanes prefix[DEPTH];
+    group self = own_group(shape, job.window, scratch);
+    self.column = list{column, 1};
+    self.prefix = list{prefix, 1};
+    move_near(&self, job.window, near);
+    cursor at = first_column(&samples);
+    if (fetches_ahead) {
+        fetch_column<YEARS>(&job, &samples, at, self.cell, next);
     }
-    const int columns = column_count(&job, &samples);
-    for (int number = 0; number < columns; number++) {
+    while (is_in_slab(&job, &samples, at)) {
+        const cursor following = next_column(&job, &samples, at);
+        if (fetches_ahead) {
+            copy_list({next, 1}, YEARS, self.column);
+            fetch_column<YEARS>(&job, &samples, following, self.cell, next);
+        } else {
+            fetch_column<YEARS>(&job, &samples, at, self.cell, column);
+        }
+        sweep_column(afresh(&job), shape, &samples, afresh(&result), &self, at);
+        at = following;
+    }
+}
 
-        sweep_column(&job, shape, &samples, &result, &self, number);
+template <typename STORED>
+static __global__ void __launch_bounds__(BLOCK_THREADS)
+    sweep_general(const sweep job, const slab samples, const curves result, char *scratch,
+                  near_share)
+{
+    if (own_cell() < samples.cells) {
+        const list_shape shape = {job.shape.years, job.shape.depth, false};
+        group self = own_group(shape, job.window, scratch);
+        sweep_all_columns(&job, shape, &samples, &result, &self);
     }
 }
 
 gpu_status KERNEL(gpu_stream stream, const sweep *job, const slab *samples, const curves *result,
                   void *scratch)
 {
-    auto kernel = sweep_cells<sample, 0, 0>;
+    auto kernel = sweep_general<sample>;
 #define CHOOSE_CLASS(class_years, class_depth)                                                     \
     if (job->shape.is_compiled && job->shape.years == (class_years)) {                             \
-        kernel = sweep_cells<sample, class_years, class_depth>;                                    \
+        kernel = sweep_class<sample, class_years, class_depth>;                                    \
     }
     SIZE_CLASSES(CHOOSE_CLASS)
+    size_t room;
+    const gpu_status status =
+        allow_shared_memory((const void *)kernel, BLOCKS_PER_MULTIPROCESSOR, &room);
+    if (status != GPU(Success)) {
+        return status;
+    }
+    const near_share near = share_near_memory(job, room);
     const unsigned blocks = (unsigned)divide_up(samples->cells, BLOCK_CELLS);
-    kernel<<<blocks, BLOCK_THREADS, 0, stream>>>(*job, *samples, *result, (char *)scratch);
+    kernel<<<blocks, BLOCK_THREADS, near.bytes, stream>>>(*job, *samples, *result, (char *)scratch,
+                                                          near);
     return GPU(GetLastError)();
 }

@@ -1,32 +1,46 @@
-/* Lanes as one thread's register: one cell, or two of int16. Threads never cooperate, so the width
- * of a wave does not matter. */
+/* Lanes as one thread's register. Threads never cooperate, so the width of a wave is no matter. */
 #ifndef SEAHEAT_BACKEND_GPU_LANES_H
 #define SEAHEAT_BACKEND_GPU_LANES_H
 
 #include "backend/gpu/vendor.h"
 
-#include "backend/algorithm/sample.h"
+#define BLOCK_THREADS 64
 
-#if SAMPLE_BITS == 16 && defined(__HIP__)
-typedef int16_t lanes __attribute__((vector_size(4)));
-#define lanes_max(a, b) ((a) > (b) ? (a) : (b))
-#define lanes_min(a, b) ((a) > (b) ? (b) : (a))
-#elif SAMPLE_BITS == 16
-typedef uint32_t lanes;
-#define lanes_max __vmaxs2
-#define lanes_min __vmins2
-#elif SAMPLE_BITS == 32
-typedef float lanes;
-#define lanes_max fmaxf
-#define lanes_min fminf
-#elif defined(__HIP__)
-typedef double lanes;
+#define LIST_STEP BLOCK_THREADS
+#define NETWORK INLINE
+#define HAS_MANY_REGISTERS true
+#define THE_OTHER(a, b, larger) lanes_min(a, b)
+
+#ifdef __HIP__
+/* Given a plain `unroll`, Clang 15 unrolls in part before inlining has made the count known. */
+#define UNROLLED _Pragma("clang loop unroll(full)")
+
+/* Makes a kernel read its argument again. Clang would compute all that it can from it before the
+ * sweep's loop, and spill scalar registers to keep that. */
+template <typename ARGUMENT> INLINE const ARGUMENT *afresh(const ARGUMENT *argument)
+{
+    int zero = 0;
+    asm volatile("" : "+s"(zero));
+    return argument + zero;
+}
+#else
+#define UNROLLED _Pragma("unroll")
+/* The sweep's loop just fits the instruction cache. */
+#define KEPT_SHORT _Pragma("unroll 2")
+#define afresh(argument) (argument)
+#endif
+
+#if SAMPLE_BITS == 16
+#include "backend/gpu/pairs.h"
+#else
+#include "backend/algorithm/scalar.h"
+#endif
+
+#if SAMPLE_BITS == 32 || (SAMPLE_BITS == 64 && defined(__HIP__))
 #define lanes_max fmax
 #define lanes_min fmin
-#else
+#elif SAMPLE_BITS == 64
 /* NVIDIA's cards have no instruction for fmax of doubles, and its care for NaN is wasted here. */
-typedef double lanes;
-
 INLINE lanes lanes_where_larger(lanes a, lanes b, lanes if_larger, lanes otherwise)
 {
     lanes chosen;
@@ -39,33 +53,5 @@ INLINE lanes lanes_where_larger(lanes a, lanes b, lanes if_larger, lanes otherwi
 #define lanes_max(a, b) lanes_where_larger(a, b, a, b)
 #define lanes_min(a, b) lanes_where_larger(a, b, b, a)
 #endif
-
-#define THE_OTHER(a, b, larger) lanes_min(a, b)
-
-#define BLOCK_THREADS 64
-
-#define LANE_COUNT (SAMPLE_BITS == 16 ? 2 : 1)
-#define LIST_STEP BLOCK_THREADS
-#define NETWORK INLINE
-#define HAS_MANY_REGISTERS true
-
-#ifdef __HIP__
-/* Given a plain `unroll`, Clang 15 unrolls in part before inlining has made the count known. */
-#define UNROLLED _Pragma("clang loop unroll(full)")
-
-/* Clang would keep a flag for each year in scalar registers, and spill them. */
-INLINE int unhoisted(int number)
-{
-    asm volatile("" : "+v"(number));
-    return __builtin_amdgcn_readfirstlane(number);
-}
-
-#define UNHOISTED unhoisted
-#else
-#define UNROLLED _Pragma("unroll")
-#define UNHOISTED(number) (number)
-#endif
-
-#include "backend/algorithm/scalar.h"
 
 #endif

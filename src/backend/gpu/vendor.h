@@ -13,6 +13,17 @@
 #define GPU_OUT_OF_MEMORY hipErrorOutOfMemory
 typedef hipDeviceProp_t gpu_properties;
 
+#define read_once(address) (*(address))
+
+/* A compute unit's 64 KB would hold next to nothing of its threads' scratch. */
+#define USES_SHARED_MEMORY false
+
+static inline hipError_t allow_shared_memory(const void *, int, size_t *bytes)
+{
+    *bytes = 0;
+    return hipSuccess;
+}
+
 #ifdef HAVE_ROCTX
 #include <roctx.h>
 #define push_range(name) roctxRangePushA(name)
@@ -29,6 +40,29 @@ typedef hipDeviceProp_t gpu_properties;
 #define gpu_unpin cudaFreeHost
 #define GPU_OUT_OF_MEMORY cudaErrorMemoryAllocation
 typedef cudaDeviceProp gpu_properties;
+
+#define read_once __ldcs
+#define write_once __stcs
+
+#define USES_SHARED_MEMORY true
+
+/* Lets `kernel` have the most that leaves room for `blocks` on a multiprocessor. */
+static inline cudaError_t allow_shared_memory(const void *kernel, int blocks, size_t *bytes)
+{
+    const int reserved_by_block = 1024;
+    int device = 0;
+    int total = 0;
+    cudaError_t status = cudaGetDevice(&device);
+    if (status == cudaSuccess) {
+        status =
+            cudaDeviceGetAttribute(&total, cudaDevAttrMaxSharedMemoryPerMultiprocessor, device);
+    }
+    if (status != cudaSuccess) {
+        return status;
+    }
+    *bytes = total / blocks - reserved_by_block;
+    return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, (int)*bytes);
+}
 
 #if __has_include(<nvtx3/nvToolsExt.h>)
 #include <nvtx3/nvToolsExt.h>

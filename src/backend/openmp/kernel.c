@@ -12,9 +12,7 @@ static __attribute__((noinline)) void sweep_cell(const sweep *job, const slab *s
 {
     char *piece = &scratch[cell / LIST_STEP * scratch_piece_bytes(job->shape, job->window)];
     group self = group_at(cell, job->shape, job->window, piece, (int)(cell % LIST_STEP));
-    for (int number = 0; number < column_count(job, samples); number++) {
-        sweep_column(job, job->shape, samples, result, &self, number);
-    }
+    sweep_all_columns(job, job->shape, samples, result, &self);
 }
 #pragma omp end declare target
 

@@ -2,21 +2,15 @@
 #ifndef SEAHEAT_BACKEND_OPENMP_LANES_H
 #define SEAHEAT_BACKEND_OPENMP_LANES_H
 
-#include "backend/algorithm/sample.h"
-
-typedef sample lanes;
+#include "backend/algorithm/scalar.h"
 
 #define lanes_max(a, b) ((a) > (b) ? (a) : (b))
 #define lanes_min(a, b) ((a) > (b) ? (b) : (a))
 #define THE_OTHER(a, b, larger) lanes_min(a, b)
 
-#define LANE_COUNT 1
 #define LIST_STEP 64
 #define NETWORK static __attribute__((noinline))
 #define HAS_MANY_REGISTERS false
 #define UNROLLED
-#define UNHOISTED(number) (number)
-
-#include "backend/algorithm/scalar.h"
 
 #endif

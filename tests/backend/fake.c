@@ -1,0 +1,179 @@
+#include "backend/fake.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/cpu/isa.h"
+#include "backend/device/plugin.h"
+
+#define MOST_QUEUED 64
+#define ALIGNMENT 64
+
+cpu_kernel sweep_portable_16, sweep_portable_32, sweep_portable_64;
+
+SEAHEAT_API fake_state fake_machine = {.device_count = 1, .devices = {{.memory_bytes = 1 << 30}}};
+
+/* A copy where it has `bytes`, otherwise an expansion. */
+typedef struct {
+    void *to;
+    const void *from;
+    size_t bytes;
+    packed_rows packed;
+} order;
+
+struct queue {
+    fake_device *device;
+    order orders[MOST_QUEUED];
+    size_t queued;
+    size_t done;
+    size_t marks[QUEUE_MARKS];
+};
+
+static seaheat_status count_call(fake_device *device, seaheat_error *error)
+{
+    return ++device->calls == device->failing_call ? PLUGIN_FAIL(error, "it fell off the bus")
+                                                   : SEAHEAT_OK;
+}
+
+static void work_until(queue *self, size_t end)
+{
+    for (; self->done < end; self->done++) {
+        const order *next = &self->orders[self->done % MOST_QUEUED];
+        if (next->bytes > 0) {
+            memcpy(next->to, next->from, next->bytes);
+        }
+        for (size_t i = 0; i < next->packed.segments * CELL_ALIGNMENT; i++) {
+            expand_sample(&next->packed, i, next->to);
+        }
+    }
+}
+
+static seaheat_status enqueue(queue *self, order next, seaheat_error *error)
+{
+    TRY(count_call(self->device, error));
+    if (self->queued - self->done == MOST_QUEUED) {
+        work_until(self, self->done + 1);
+    }
+    self->orders[self->queued++ % MOST_QUEUED] = next;
+    return SEAHEAT_OK;
+}
+
+static seaheat_status count_devices(int *count, seaheat_error *error)
+{
+    (void)error;
+    *count = fake_machine.device_count;
+    return SEAHEAT_OK;
+}
+
+static seaheat_status start_device(int number, device_facts *facts, seaheat_error *error)
+{
+    fake_device *device = &fake_machine.devices[number];
+    snprintf(facts->name, sizeof facts->name, "Fake %d", number);
+    snprintf(facts->pci_address, sizeof facts->pci_address, "0000:%02d:00.0", number);
+    facts->free_bytes = device->memory_bytes + device->boasted_bytes;
+    return count_call(device, error);
+}
+
+static seaheat_status open_queue(int number, queue **opened, seaheat_error *error)
+{
+    *opened = calloc(1, sizeof **opened);
+    if (!*opened) {
+        return PLUGIN_FAIL(error, "the host is out of memory");
+    }
+    (*opened)->device = &fake_machine.devices[number];
+    (*opened)->device->queues++;
+    return count_call((*opened)->device, error);
+}
+
+static void close_queue(queue *self)
+{
+    self->device->queues--;
+    free(self);
+}
+
+/* The size lies before the memory, which starts as rubbish. */
+static seaheat_status allocate(queue *self, memory_kind kind, size_t bytes, void **memory,
+                               seaheat_error *error)
+{
+    TRY(count_call(self->device, error));
+    const size_t counted = kind == MEMORY_DEVICE ? bytes : 0;
+    void *block;
+    if ((self->device->allocated_bytes += counted) > self->device->memory_bytes ||
+        posix_memalign(&block, ALIGNMENT, ALIGNMENT + bytes) != 0) {
+        self->device->allocated_bytes -= counted;
+        return out_of_device_memory(bytes, error);
+    }
+    *(size_t *)block = counted;
+    *memory = memset((char *)block + ALIGNMENT, 0x41, bytes);
+    return SEAHEAT_OK;
+}
+
+static void release(queue *self, memory_kind kind, void *memory)
+{
+    (void)kind;
+    work_until(self, self->queued);
+    if (memory) {
+        size_t *block = (size_t *)((char *)memory - ALIGNMENT);
+        self->device->allocated_bytes -= *block;
+        free(block);
+    }
+}
+
+static seaheat_status copy(queue *self, copy_kind kind, void *to, const void *from, size_t bytes,
+                           seaheat_error *error)
+{
+    (void)kind;
+    return enqueue(self, (order){.to = to, .from = from, .bytes = bytes}, error);
+}
+
+static seaheat_status expand(queue *self, const packed_rows *packed, void *to, seaheat_error *error)
+{
+    return enqueue(self, (order){.to = to, .packed = *packed}, error);
+}
+
+static seaheat_status launch_sweep(queue *self, const sweep *job, const slab *samples,
+                                   const curves *result, void *scratch, seaheat_error *error)
+{
+    static cpu_kernel *const kernels[] = {sweep_portable_16, sweep_portable_32, sweep_portable_64};
+    TRY(count_call(self->device, error));
+    work_until(self, self->queued);
+    kernels[job->encoding.type](job, samples, result, scratch);
+    self->device->sweeps++;
+    return SEAHEAT_OK;
+}
+
+static seaheat_status set_mark(queue *self, int mark, seaheat_error *error)
+{
+    self->marks[mark] = self->queued;
+    return count_call(self->device, error);
+}
+
+static seaheat_status await_mark(queue *self, int mark, seaheat_error *error)
+{
+    work_until(self, self->marks[mark]);
+    return count_call(self->device, error);
+}
+
+static void name_stage(const char *name)
+{
+    (void)name;
+}
+
+const plugin *seaheat_plugin(void)
+{
+    static plugin calls = {.count_devices = count_devices,
+                           .start_device = start_device,
+                           .open_queue = open_queue,
+                           .close_queue = close_queue,
+                           .allocate = allocate,
+                           .release = release,
+                           .copy = copy,
+                           .expand = expand,
+                           .sweep = launch_sweep,
+                           .set_mark = set_mark,
+                           .await_mark = await_mark,
+                           .name_stage = name_stage};
+    calls.abi = PLUGIN_ABI + fake_machine.abi_offset;
+    fake_machine.times_loaded++;
+    return &calls;
+}
