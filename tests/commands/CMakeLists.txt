@@ -1,10 +1,14 @@
 # Each test_*.py runs the command as a user would, and checks its output with NumPy.
 set(SEAHEAT_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with pytest, NumPy and netCDF4")
 file(GLOB modules CONFIGURE_DEPENDS test_*.py)
+if(SEAHEAT_SANITIZE)
+    set(sanitized --sanitized)
+endif()
 foreach(module ${modules})
     get_filename_component(name ${module} NAME_WE)
     string(REPLACE "test_" "command_" name ${name})
-    add_test(NAME ${name} COMMAND ${SEAHEAT_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${module})
+    add_test(NAME ${name}
+        COMMAND ${SEAHEAT_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${module} ${sanitized})
     set_tests_properties(${name} PROPERTIES
         ENVIRONMENT "SEAHEAT=$<TARGET_FILE:seaheat_command>;SEAHEAT_SHARED_DATA=${SEAHEAT_SHARED_DATA}"
         SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in")

@@ -1,8 +1,28 @@
 import os
 import subprocess
+from collections import Counter
 from pathlib import Path
 
 import pytest
+
+
+def pytest_addoption(parser):
+    parser.addoption("--sanitized", action="store_true", help="the command is many times slower")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "heavy: takes minutes under a sanitizer")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Under a sanitizer, runs every third case of each test that is not heavy."""
+    if not config.getoption("sanitized"):
+        return
+    seen = Counter()
+    for item in items:
+        if seen[item.originalname] % 3 or item.get_closest_marker("heavy"):
+            item.add_marker(pytest.mark.skip("left to the plain build"))
+        seen[item.originalname] += 1
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 """The definitions in plain NumPy, sharing nothing with the product."""
 
-import datetime
+import functools
 from dataclasses import dataclass
 
 import cftime
@@ -50,9 +50,19 @@ def read(paths, name):
     return Record(calendar, {day: np.mean(fields, axis=0) for day, fields in steps.items()})
 
 
-def shifted(day, days, calendar):
-    date = cftime.datetime(*day, calendar=calendar) + datetime.timedelta(days=days)
+@functools.cache
+def number_of(day, calendar):
+    return cftime.datetime(*day, calendar=calendar).toordinal()
+
+
+@functools.cache
+def day_of(number, calendar):
+    date = cftime.datetime.fromordinal(number, calendar=calendar)
     return date.year, date.month, date.day
+
+
+def shifted(day, days, calendar):
+    return day_of(number_of(tuple(day), calendar) + int(days), calendar)
 
 
 def slots_of(calendar):

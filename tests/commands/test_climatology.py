@@ -225,6 +225,7 @@ def test_memory_and_threads_change_the_plan_but_no_bit(seaheat, tmp_path, produc
     assert len(plans) > 1
 
 
+@pytest.mark.heavy
 def test_the_demo(seaheat, tmp_path):
     said = seaheat("demo", "here").stdout
     assert "here/climatology.nc" in said
