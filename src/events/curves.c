@@ -145,7 +145,7 @@ static bool is_reordered(const alignment *order)
 static rectangle span_rectangle(const cell_span *span, size_t index)
 {
     const rectangle *tile = &span->tile;
-    const size_t width = tile->count[COLUMNS];
+    const size_t width = size_max(tile->count[COLUMNS], 1);
     const size_t column = (span->first + index) % width;
     const size_t left = span->count - index;
     return (rectangle){

@@ -28,11 +28,6 @@ typedef struct {
     uint64_t least_bytes;
 } shape_search;
 
-static size_t batch_count(const detection *job, const detection_shape *shape)
-{
-    return divide_up(detection_days(job), shape->batch_days);
-}
-
 static void size_up(const shape_search *search, const tile_option *tile, detection_shape *shape)
 {
     const detection *job = search->job;
@@ -57,7 +52,7 @@ static void size_up(const shape_search *search, const tile_option *tile, detecti
         (rules->events ? event_buffer_bytes() : 0);
     const size_t lists =
         detection_days(job) * (sizeof(day_read) + sizeof(day_place)) +
-        batch_count(job, shape) * (2 * sizeof(team_step) + sizeof(day_span)) +
+        shape->batches * (2 * sizeof(team_step) + sizeof(day_span)) +
         (rules->events ? spill_bytes(grid_cells(job->source->grid), tile->count * shape->bands)
                        : 0);
     const double working = shape->teams * each_team + shape->threads * (double)thread;
@@ -70,7 +65,7 @@ static void price(const shape_search *search, const tile_option *tile, detection
     const detection *job = search->job;
     const storage_shape *storage = &job->source->storage;
     const double days = (double)detection_days(job);
-    const double batches = (double)batch_count(job, shape);
+    const double batches = (double)shape->batches;
     const double block_days = (double)storage->block_days;
     const double team_size = (double)shape->threads / shape->teams;
     /* The days of one block are read by one thread, and again for each batch that touches it. */
@@ -105,6 +100,7 @@ static void consider_batches(shape_search *search, const tile_option *tile, dete
     for (size_t batches = 1; batches == 1 || days / batches >= shortest;
          batches += divide_up(batches, 4)) {
         shape.batch_days = divide_up(days, batches);
+        shape.batches = divide_up(days, shape.batch_days);
         size_up(search, tile, &shape);
         search->least_bytes =
             shape.memory_bytes < search->least_bytes ? shape.memory_bytes : search->least_bytes;
@@ -170,8 +166,9 @@ static seaheat_status list_days(const detection *job, arena *memory, detection_p
     }
     slot_table slots;
     list_slots(job->source->calendar, false, &slots);
-    for (size_t i = 0; i < detection_days(job); i++) {
-        reads[i] = (day_read){job->first_day + (int)i, i % plan->shape.window_days};
+    for (size_t i = 0, row = 0; i < detection_days(job); i++) {
+        reads[i] = (day_read){job->first_day + (int)i, row};
+        row = row + 1 < plan->shape.window_days ? row + 1 : 0;
         const date when = date_from_day(job->source->calendar, reads[i].day);
         places[i] = (day_place){(int16_t)find_slot(&slots, when.month, when.day),
                                 (int16_t)(when.year - job->first_year)};
@@ -184,7 +181,7 @@ static seaheat_status list_days(const detection *job, arena *memory, detection_p
 static seaheat_status list_steps(const detection *job, arena *memory, detection_plan *plan,
                                  seaheat_error *error)
 {
-    const size_t count = batch_count(job, &plan->shape);
+    const size_t count = plan->shape.batches;
     team_step *steps = arena_array(memory, 2 * count, sizeof *steps);
     day_span *batches = arena_array(memory, count, sizeof *batches);
     if (!steps || !batches) {

@@ -13,6 +13,7 @@ typedef struct {
     axis_cut cuts[2];
     int threads;
     int teams;
+    size_t batches;
     size_t batch_days;
     size_t window_days; /* and rows of the ring */
     size_t row_bytes;

@@ -27,6 +27,12 @@ def stored_values(path):
         return {name: variable[...].tobytes() for name, variable in file.variables.items()}
 
 
+def least_memory(seaheat, *job):
+    """In mebibytes, as a refusal names it."""
+    refusal = seaheat(*job, "--memory", "1M", code=1).stderr
+    return int(re.search(r"at least --memory (\d+)M", refusal)[1])
+
+
 def names_in(folder):
     return sorted(path.name for path in folder.iterdir())
 
@@ -52,8 +58,7 @@ def test_threads_and_memory_change_the_plan_but_no_bit(seaheat, tmp_path, storag
         outputs = [f"--{kind}={name}-{kind}.nc" for kind in ("events", "annual", "daily")]
         return ("detect", "in.nc", *flags, "--min-duration", 2, *outputs, "--report", "report.json")
 
-    refusal = seaheat(*job("none"), "--threads", 3, "--memory", "1M", code=1).stderr
-    least = int(re.search(r"at least --memory (\d+)M", refusal)[1])
+    least = least_memory(seaheat, *job("none"), "--threads", 3)
     runs = {
         "roomy": ("--threads", 1, "--isa", "portable"),
         "least": ("--threads", 3, "--memory", f"{least}M"),
@@ -71,6 +76,24 @@ def test_threads_and_memory_change_the_plan_but_no_bit(seaheat, tmp_path, storag
     assert len(plans) > 1
 
 
+def test_tiles_narrower_than_the_grid_give_the_same_tables(seaheat, tmp_path):
+    days = archives.days_from((2000, 1, 1), 1100)
+    values = wandering(np.random.default_rng(2), len(days), (4, 1200)).astype("f4")
+    archives.write(tmp_path / "whole.nc", days, values)
+    archives.write(tmp_path / "cut.nc", days, values, zlib=True, chunksizes=(len(days), 4, 200))
+    seaheat("climatology", "whole.nc", "-o", "saved.nc")
+    for name, threads in ("whole", 1), ("cut", 3):
+        job = ("detect", f"{name}.nc", "--climatology", "saved.nc", "--threads", threads)
+        job += ("--events", f"{name}-events.csv", "--annual", f"{name}-annual.csv")
+        job += ("--memory", f"{least_memory(seaheat, *job) + 4}M")
+        seaheat(*job)
+    assert int(re.search(r"x (\d+) cells", seaheat(*job, "--dry-run").stdout)[1]) < 1200
+    for table in ("events.csv", "annual.csv", "annual_trends.csv"):
+        assert (tmp_path / f"cut-{table}").read_bytes() == (
+            tmp_path / f"whole-{table}"
+        ).read_bytes()
+
+
 @pytest.mark.parametrize("output", ["events.csv", "events.nc"])
 def test_more_events_than_the_memory_holds(seaheat, tmp_path, output):
     days = archives.days_from((2000, 1, 1), 1000)
@@ -81,12 +104,11 @@ def test_more_events_than_the_memory_holds(seaheat, tmp_path, output):
     job = ("detect", "in.nc", "--min-duration", 1, "--max-gap", 0)
     seaheat("climatology", "level.nc", "-o", "saved.nc")
     job += ("--climatology", "saved.nc", "--events", output, "--report", "report.json")
-    refusal = seaheat(*job, "--memory", "1M", code=1).stderr
-    least = re.search(r"at least --memory (\d+)M", refusal)[1]
-    seaheat(*job, "--memory", least + "M")
+    least = least_memory(seaheat, *job)
+    seaheat(*job, "--memory", f"{least}M")
     report = json.loads((tmp_path / "report.json").read_text())
     assert report["events"] == np.prod(values.shape) // 2
-    assert report["scratch_bytes"] > int(least) * 2**20 >= report["peak_memory_bytes"]
+    assert report["scratch_bytes"] > least * 2**20 >= report["peak_memory_bytes"]
 
 
 @pytest.mark.parametrize(
