@@ -41,7 +41,8 @@ def evict(archive: Path) -> None:
 
 def challenge(bench: Bench, options: argparse.Namespace) -> None:
     archive = bench.synth("mcc2026", "--grid", f"{options.rows + 1}x1440", *SUMMER)
-    reads = [bench.bare("read", archive) for _ in range(options.repeats + 1)][1:]
+    climatology(bench, archive, "--preset", "mcc2026")  # warms the caches
+    reads = [bench.bare("read", archive) for _ in range(options.repeats)]
     for backend in options.backends:
         flags = ("--preset", "mcc2026", "--backend", backend)
         runs = [climatology(bench, archive, *flags) for _ in range(options.repeats)]

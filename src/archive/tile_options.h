@@ -7,9 +7,9 @@
 /* Rough costs in seconds, of one core. Only their proportions matter. */
 static const double per_byte_copied = 0.15e-9;
 static const double per_byte_decoded = 1e-9;
-static const double per_byte_faulted = 0.4e-9;
-static const double per_request = 2e-6;
-static const double per_open = 4e-6;
+static const double per_byte_faulted = 1e-9;
+static const double per_request = 0.7e-6;
+static const double per_open = 3e-6;
 
 enum {
     MAX_CUTS = 128

@@ -5,9 +5,14 @@
 #include "base/numbers.h"
 #include "climatology/plan.h"
 
-static const double per_byte_reduced = 0.15e-9; /* seconds, as in tile_options.h */
-static const double sorting_share = 0.45;       /* of reducing; a batch sorts its overlap again */
-static const double waiting_share = 0.1;        /* of a team's time, at the ends of its steps */
+/* In seconds, as in tile_options.h. */
+static const double per_sample_reduced = 0.25e-9;
+static const double per_byte_reduced = 0.13e-9;
+static const double sorting_share = 0.45; /* of reducing; the rest is merging */
+
+/* The share of its time that a team loses at the ends of its steps. */
+static const double waiting_share = 0.1;
+static const double waiting_per_thread = 0.01;
 
 enum {
     MAX_BATCH_SIZES = 12
@@ -101,9 +106,12 @@ static void price(const shape_search *search, const tile_option *tile, const bat
     const reduction *job = search->terms->job;
     const storage_shape *storage = search->storage;
     const double cells = (double)storage->axes[ROWS].count * (double)storage->axes[COLUMNS].count;
-    const double columns = slots->pool_count + sorting_share * batches->count * (job->window - 1);
+    /* Each batch sorts its overlap again, and merges a whole window's suffixes. */
+    const double sorts = slots->pool_count + batches->count * (job->window - 1.0);
+    const double merges = fmax(slots->pool_count, sorts / 2);
     const double reducing =
-        cells * columns * job->years * (double)sample_bytes(job->encoding.type) * per_byte_reduced;
+        cells * job->years * (sorting_share * sorts + (1 - sorting_share) * merges) *
+        (per_sample_reduced + per_byte_reduced * (double)sample_bytes(job->encoding.type));
     const double writing = slots->written_count * (2.0 + job->percentile_count) *
                            requests_per_day(storage, tile, true) * 2 * per_request;
 
@@ -114,7 +122,7 @@ static void price(const shape_search *search, const tile_option *tile, const bat
         fmin(team_size, job->years * fmax(batches->pools / block_days, fmin(1, 366 / block_days)));
     const bool reads_ahead = shape->ring_columns > batches->pools + job->window - 1;
     const double waiting =
-        team_size > 1 ? waiting_share * (reads_ahead ? 1 : 1 + team_size / 16) : 0;
+        team_size > 1 ? waiting_share + waiting_per_thread * team_size * (reads_ahead ? 1 : 2) : 0;
     const double one_team = reading_seconds(search, tile, batches) / fmax(readers, 1) +
                             (reducing + writing) / fmin(team_size, (double)shape->bands);
     /* On average the teams wait half a tile for the last of them. */
