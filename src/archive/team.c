@@ -1,5 +1,8 @@
 #include "archive/team.h"
 
+#include <pthread.h>
+#include <stdlib.h>
+
 #include "base/numbers.h"
 
 enum {
@@ -7,24 +10,27 @@ enum {
     TASKS_PER_THREAD = 32 /* in a step: enough to end together, and few enough to be cheap */
 };
 
-void team_start(team *self, team_work *work)
-{
-    *self = (team){.work = work, .tile_index = work->next_tile++};
-    pthread_mutex_init(&self->lock, NULL);
-    pthread_cond_init(&self->step_ended, NULL);
-}
+struct team {
+    team_work *work;
+    pthread_mutex_t lock;
+    pthread_cond_t step_ended;
+    size_t tile_index;
+    int step;
+    size_t reads_taken;
+    size_t bands_taken;
+    int tasks_running;
+};
 
-void team_end(team *self)
+static size_t team_size(const team_work *work)
 {
-    pthread_cond_destroy(&self->step_ended);
-    pthread_mutex_destroy(&self->lock);
+    return (size_t)(work->threads / work->teams);
 }
 
 static void take_reads(team *self, const team_step *step, team_task *task)
 {
     /* Filling gaps reads past both ends of every task. */
     const bool fills = archive_describe(self->work->source)->input->fill_gaps > 0;
-    const size_t tasks = (fills ? 1 : TASKS_PER_THREAD) * (size_t)self->work->team_size;
+    const size_t tasks = (fills ? 1 : TASKS_PER_THREAD) * team_size(self->work);
     size_t end = size_min(self->reads_taken + divide_up(step->read_count, tasks), step->read_count);
     while (end < step->read_count &&
            archive_days_share_blocks(self->work->source, step->reads[end - 1].day,
@@ -81,14 +87,15 @@ static void prefetch(const team_work *work, const team_step *step, const team_ta
         return;
     }
     const size_t first = (size_t)(task->reads - step->reads);
-    const size_t lead = PREFETCHED_PER_THREAD * (size_t)work->team_size;
+    const size_t lead = PREFETCHED_PER_THREAD * team_size(work);
     const size_t end = size_min(first + task->read_count + lead, step->read_count);
     for (size_t i = first == 0 ? 1 : first + lead; i < end; i++) {
         archive_prefetch(work->source, step->reads[i].day, &task->tile);
     }
 }
 
-bool team_take(team *self, team_task *task)
+/* Waits for a task. False when there are no more, or the work is stopping. */
+static bool take_task(team *self, team_task *task)
 {
     const team_work *work = self->work;
     bool has_task = false;
@@ -111,7 +118,7 @@ bool team_take(team *self, team_task *task)
     return has_task;
 }
 
-void team_finish(team *self, bool succeeded)
+static void finish_task(team *self, bool succeeded)
 {
     pthread_mutex_lock(&self->lock);
     if (!succeeded) {
@@ -121,6 +128,52 @@ void team_finish(team *self, bool succeeded)
         pthread_cond_broadcast(&self->step_ended);
     }
     pthread_mutex_unlock(&self->lock);
+}
+
+seaheat_status serve_team(team *own, task_handler handle, void *worker, seaheat_error *error)
+{
+    team_task task;
+    while (take_task(own, &task)) {
+        const seaheat_status status = handle(worker, &task, error);
+        finish_task(own, status == SEAHEAT_OK);
+        TRY(status);
+    }
+    return SEAHEAT_OK;
+}
+
+typedef struct {
+    team *teams;
+    team_member member;
+    void *context;
+} league;
+
+static seaheat_status join_team(void *context, int thread, seaheat_error *error)
+{
+    const league *all = context;
+    return all->member(all->context, &all->teams[thread % all->teams->work->teams], thread, error);
+}
+
+seaheat_status run_teams(const seaheat_run_options *run, team_work *work, team_member member,
+                         void *context, seaheat_error *error)
+{
+    league all = {calloc((size_t)work->teams, sizeof(team)), member, context};
+    if (!all.teams) {
+        return OUT_OF_MEMORY(error);
+    }
+    work->progress.total = tile_count(work->tiles) * (size_t)work->step_count;
+    for (team *next = all.teams; next < all.teams + work->teams; next++) {
+        *next = (team){.work = work, .tile_index = work->next_tile++};
+        pthread_mutex_init(&next->lock, NULL);
+        pthread_cond_init(&next->step_ended, NULL);
+    }
+    const seaheat_status status =
+        run_threads(run, &work->progress, work->threads, join_team, &all, error);
+    for (team *next = all.teams; next < all.teams + work->teams; next++) {
+        pthread_cond_destroy(&next->step_ended);
+        pthread_mutex_destroy(&next->lock);
+    }
+    free(all.teams);
+    return status;
 }
 
 uint64_t bytes_to_read(const archive *source, const tiling *tiles, const day_read *reads,

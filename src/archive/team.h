@@ -3,8 +3,6 @@
 #ifndef SEAHEAT_ARCHIVE_TEAM_H
 #define SEAHEAT_ARCHIVE_TEAM_H
 
-#include <pthread.h>
-
 #include "archive/archive.h"
 #include "base/threads.h"
 
@@ -26,7 +24,8 @@ typedef struct {
     const team_step *steps;
     int step_count;
     size_t band_cells;
-    int team_size;
+    int teams;
+    int threads;    /* in all; thread i belongs to team i % teams */
     stage progress; /* counts steps of tiles */
     atomic_size_t next_tile;
 } team_work;
@@ -41,25 +40,17 @@ typedef struct {
     cell_span cells;
 } team_task;
 
-typedef struct {
-    team_work *work;
-    pthread_mutex_t lock;
-    pthread_cond_t step_ended;
-    size_t tile_index;
-    int step;
-    size_t reads_taken;
-    size_t bands_taken;
-    int tasks_running;
-} team;
+typedef struct team team;
 
-void team_start(team *self, team_work *work);
-void team_end(team *self);
+typedef seaheat_status (*team_member)(void *context, team *own, int thread, seaheat_error *error);
+typedef seaheat_status (*task_handler)(void *worker, const team_task *task, seaheat_error *error);
 
-/* Waits for a task. False when there are no more, or the work is stopping. */
-bool team_take(team *self, team_task *task);
+/* Runs `member` on each thread. It sets up what the thread needs, and calls serve_team. */
+seaheat_status run_teams(const seaheat_run_options *run, team_work *work, team_member member,
+                         void *context, seaheat_error *error);
 
-/* Ends a task that was taken. A failure stops all teams. */
-void team_finish(team *self, bool succeeded);
+/* Handles tasks until there are no more. A failure stops all teams. */
+seaheat_status serve_team(team *own, task_handler handle, void *worker, seaheat_error *error);
 
 /* What these reads fetch from the files, over all tiles. */
 uint64_t bytes_to_read(const archive *source, const tiling *tiles, const day_read *reads,

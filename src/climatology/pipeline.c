@@ -8,9 +8,8 @@
 #include "base/numbers.h"
 #include "climatology/finishing.h"
 
-/* A team, with its ring of columns and the curves of each band of its tile. */
+/* A team's ring of columns and the curves of each band of its tile. */
 typedef struct {
-    team threads;
     char *ring;
     char *curves;
 } station;
@@ -155,26 +154,21 @@ static seaheat_status reduce_band(worker *self, const team_task *task, seaheat_e
     return SEAHEAT_OK;
 }
 
-static seaheat_status take_tasks(worker *self, seaheat_error *error)
+static seaheat_status handle_task(void *context, const team_task *task, seaheat_error *error)
 {
-    team_task task;
-    while (team_take(&self->station->threads, &task)) {
-        const seaheat_status status =
-            task.band_work ? reduce_band(self, &task, error) : read_days(self, &task, error);
-        team_finish(&self->station->threads, status == SEAHEAT_OK);
-        TRY(status);
-    }
-    return SEAHEAT_OK;
+    worker *self = context;
+    return task->band_work ? reduce_band(self, task, error) : read_days(self, task, error);
 }
 
-static seaheat_status work(void *context, int thread, seaheat_error *error)
+static seaheat_status work(void *context, team *own, int thread, seaheat_error *error)
 {
     const pipeline *parts = ((pipeline_run *)context)->parts;
     worker *self = &((pipeline_run *)context)->workers[thread];
     TRY(engine_worker_open(parts->backend, thread, &parts->plan->shape.limits, &self->backend,
                            error));
     self->reader = archive_reader_create(parts->source, parts->plan->tiles.longest);
-    const seaheat_status status = self->reader ? take_tasks(self, error) : OUT_OF_MEMORY(error);
+    const seaheat_status status =
+        self->reader ? serve_team(own, handle_task, self, error) : OUT_OF_MEMORY(error);
     archive_reader_destroy(self->reader);
     engine_worker_close(self->backend);
     return status;
@@ -208,18 +202,11 @@ static seaheat_status allocate(pipeline_run *state, arena *memory, seaheat_error
     return SEAHEAT_OK;
 }
 
-static seaheat_status run_teams(pipeline_run *state, const seaheat_run_options *run,
-                                pipeline_totals *totals, seaheat_error *error)
+static seaheat_status run_workers(pipeline_run *state, const seaheat_run_options *run,
+                                  pipeline_totals *totals, seaheat_error *error)
 {
     const plan_shape *shape = &state->parts->plan->shape;
-    for (int i = 0; i < shape->teams; i++) {
-        team_start(&state->stations[i].threads, &state->work);
-    }
-    const seaheat_status status =
-        run_threads(run, &state->work.progress, shape->threads, work, state, error);
-    for (int i = 0; i < shape->teams; i++) {
-        team_end(&state->stations[i].threads);
-    }
+    const seaheat_status status = run_teams(run, &state->work, work, state, error);
     for (const worker *next = state->workers; next < state->workers + shape->threads; next++) {
         totals->read_seconds += next->totals.read_seconds;
         totals->finish_seconds += next->totals.finish_seconds;
@@ -240,14 +227,14 @@ seaheat_status run_pipeline(const pipeline *parts, const seaheat_run_options *ru
                  .steps = course->steps,
                  .step_count = course->step_count,
                  .band_cells = course->shape.band_cells,
-                 .team_size = course->shape.threads / course->shape.teams,
-                 .progress = {.name = "climatology",
-                              .total = tile_count(&course->tiles) * (size_t)course->step_count}},
+                 .teams = course->shape.teams,
+                 .threads = course->shape.threads,
+                 .progress.name = "climatology"},
     };
     arena memory = {0};
     seaheat_status status = allocate(&state, &memory, error);
     if (status == SEAHEAT_OK) {
-        status = run_teams(&state, run, totals, error);
+        status = run_workers(&state, run, totals, error);
     }
     arena_free(&memory);
     return status;

@@ -5,9 +5,8 @@
 #include "base/machine.h"
 #include "events/trend.h"
 
-/* A team, with its ring of days and what it keeps of each cell of its tile. */
+/* A team's ring of days and what it keeps of each cell of its tile. */
 typedef struct {
-    team threads;
     sample_ring ring;
     open_event *open;
     year_tally *tallies;
@@ -112,27 +111,22 @@ static seaheat_status detect_in_band(worker *self, const team_task *task, seahea
     return SEAHEAT_OK;
 }
 
-static seaheat_status take_tasks(worker *self, seaheat_error *error)
+static seaheat_status handle_task(void *context, const team_task *task, seaheat_error *error)
 {
-    team_task task;
-    while (team_take(&self->station->threads, &task)) {
-        self->lap_start = seconds_now();
-        const seaheat_status status =
-            task.band_work ? detect_in_band(self, &task, error) : read_days(self, &task, error);
-        team_finish(&self->station->threads, status == SEAHEAT_OK);
-        TRY(status);
-    }
-    return SEAHEAT_OK;
+    worker *self = context;
+    self->lap_start = seconds_now();
+    return task->band_work ? detect_in_band(self, task, error) : read_days(self, task, error);
 }
 
-static seaheat_status work(void *context, int thread, seaheat_error *error)
+static seaheat_status work(void *context, team *own, int thread, seaheat_error *error)
 {
     const detection_pipeline *parts = ((pipeline_run *)context)->parts;
     worker *self = &((pipeline_run *)context)->workers[thread];
     self->reader = archive_reader_create(parts->source, parts->plan->tiles.longest);
     self->curve_reader = array_reader_create(0);
-    const seaheat_status status =
-        self->reader && self->curve_reader ? take_tasks(self, error) : OUT_OF_MEMORY(error);
+    const seaheat_status status = self->reader && self->curve_reader
+                                      ? serve_team(own, handle_task, self, error)
+                                      : OUT_OF_MEMORY(error);
     array_reader_destroy(self->curve_reader);
     archive_reader_destroy(self->reader);
     return status;
@@ -194,18 +188,11 @@ static seaheat_status allocate(pipeline_run *state, arena *memory, seaheat_error
     return SEAHEAT_OK;
 }
 
-static seaheat_status run_teams(pipeline_run *state, const seaheat_run_options *run,
-                                detection_totals *totals, seaheat_error *error)
+static seaheat_status run_workers(pipeline_run *state, const seaheat_run_options *run,
+                                  detection_totals *totals, seaheat_error *error)
 {
     const detection_shape *shape = &state->parts->plan->shape;
-    for (int i = 0; i < shape->teams; i++) {
-        team_start(&state->stations[i].threads, &state->work);
-    }
-    const seaheat_status status =
-        run_threads(run, &state->work.progress, shape->threads, work, state, error);
-    for (int i = 0; i < shape->teams; i++) {
-        team_end(&state->stations[i].threads);
-    }
+    const seaheat_status status = run_teams(run, &state->work, work, state, error);
     *totals = (detection_totals){0};
     for (const worker *next = state->workers; next < state->workers + shape->threads; next++) {
         totals->read_seconds += next->totals.read_seconds;
@@ -228,14 +215,14 @@ seaheat_status run_detection(const detection_pipeline *parts, const seaheat_run_
                  .steps = plan->steps,
                  .step_count = plan->step_count,
                  .band_cells = plan->shape.band_cells,
-                 .team_size = plan->shape.threads / plan->shape.teams,
-                 .progress = {.name = "detection",
-                              .total = tile_count(&plan->tiles) * (size_t)plan->step_count}},
+                 .teams = plan->shape.teams,
+                 .threads = plan->shape.threads,
+                 .progress.name = "detection"},
     };
     arena memory = {0};
     seaheat_status status = allocate(&state, &memory, error);
     if (status == SEAHEAT_OK) {
-        status = run_teams(&state, run, totals, error);
+        status = run_workers(&state, run, totals, error);
     }
     arena_free(&memory);
     return status;
