@@ -31,7 +31,7 @@ static double smooth_around_gaps(const double *const *rows, int width, size_t ce
     return centre + sum / count;
 }
 
-static void smooth_group(const double *const *rows, int width, size_t first, double *result)
+ALWAYS_INLINE void smooth_group(const double *const *rows, int width, size_t first, double *result)
 {
     const double *centres = rows[width / 2] + first;
     double sums[GROUP] = {0};
@@ -52,9 +52,25 @@ static void smooth_group(const double *const *rows, int width, size_t first, dou
     }
 }
 
-void smooth_rows(const double *const *rows, int width, size_t cells, double *result)
+ALWAYS_INLINE void smooth_groups(const double *const *rows, int width, size_t cells, double *result)
 {
     for (size_t first = 0; first < cells; first += GROUP) {
         smooth_group(rows, width, first, result + first);
+    }
+}
+
+WITH_WIDE_VECTORS void smooth_widely(const double *const *rows, int width, size_t cells,
+                                     double *result)
+{
+    smooth_groups(rows, width, cells, result);
+}
+
+void smooth_rows(const instruction_set *isa, const double *const *rows, int width, size_t cells,
+                 double *result)
+{
+    if (has_wide_vectors(isa)) {
+        smooth_widely(rows, width, cells, result);
+    } else {
+        smooth_groups(rows, width, cells, result);
     }
 }

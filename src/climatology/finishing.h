@@ -2,13 +2,14 @@
 #ifndef SEAHEAT_CLIMATOLOGY_FINISHING_H
 #define SEAHEAT_CLIMATOLOGY_FINISHING_H
 
-#include <stddef.h>
+#include "backend/cpu/wide.h"
 
 /* Each cell's average of its two values; missing if either is. */
 void average_rows(const double *before, const double *after, size_t cells, double *result);
 
 /* Each cell's moving average over an odd number of rows, for the middle one. A missing value stays
  * missing, and is skipped by its neighbours. Rows are padded to CELL_ALIGNMENT. */
-void smooth_rows(const double *const *rows, int width, size_t cells, double *result);
+void smooth_rows(const instruction_set *isa, const double *const *rows, int width, size_t cells,
+                 double *result);
 
 #endif

@@ -132,8 +132,9 @@ static seaheat_status compute(job *self, seaheat_error *error)
     if (self->run.dry_run) {
         return SEAHEAT_OK;
     }
-    const pipeline parts = {&self->plan,  &self->slots,  &self->reduction,
-                            self->source, self->backend, self->writer};
+    pipeline parts = {&self->plan,  &self->slots,  &self->reduction,
+                      self->source, self->backend, .writer = self->writer};
+    TRY(isa_find(self->run.isa, &parts.isa, error));
     self->totals.has_values = false;
     return run_pipeline(&parts, &self->run, &self->totals, error);
 }

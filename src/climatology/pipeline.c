@@ -99,7 +99,7 @@ static const double *finished_values(worker *self, const curves *kept, int slot_
     for (int i = 0; i < width; i++) {
         rows[i] = slot_values(self->parts, kept, slot_index - width / 2 + i, variable);
     }
-    smooth_rows(rows, width, cells, self->finished);
+    smooth_rows(self->parts->isa, rows, width, cells, self->finished);
     const double spent = seconds_now() - start;
     self->totals.finish_seconds += spent;
     self->totals.write_seconds -= spent; /* which the caller is timing */

@@ -2,6 +2,7 @@
 #ifndef SEAHEAT_CLIMATOLOGY_PIPELINE_H
 #define SEAHEAT_CLIMATOLOGY_PIPELINE_H
 
+#include "backend/cpu/isa.h"
 #include "climatology/plan.h"
 #include "output/curve_writer.h"
 
@@ -11,6 +12,7 @@ typedef struct {
     const reduction *job;
     archive *source;
     engine *backend;
+    const instruction_set *isa;
     const curve_writer *writer;
 } pipeline;
 

@@ -3,11 +3,11 @@
 #include <endian.h>
 #include <string.h>
 
+#include "backend/cpu/wide.h"
+
 enum {
     YEAR_DAYS = 365
 };
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 #define FOUR_BITS(first) 1ULL << (first), 2ULL << (first), 4ULL << (first), 8ULL << (first)
 #define SIXTEEN_BITS(first)                                                                        \
@@ -98,11 +98,7 @@ ALWAYS_INLINE void compare_days(const band *self)
     }
 }
 
-#ifdef __x86_64__
-__attribute__((target("avx2")))
-#endif
-static void
-compare_days_widely(const band *self)
+WITH_WIDE_VECTORS void compare_days_widely(const band *self)
 {
     compare_days(self);
 }
@@ -142,7 +138,7 @@ static void join_next_runs(const band_day *days, size_t strip, int max_gap, int 
 
 void mark_events(const band *self, const instruction_set *isa)
 {
-    if (isa->vector_bytes >= 32) {
+    if (has_wide_vectors(isa)) {
         compare_days_widely(self);
     } else {
         compare_days(self);

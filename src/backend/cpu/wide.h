@@ -1,0 +1,21 @@
+/* For plain loops outside the back ends, which the compiler vectorises. Such a loop is written
+ * once, as ALWAYS_INLINE, and called both directly and from a function WITH_WIDE_VECTORS. */
+#ifndef SEAHEAT_BACKEND_CPU_WIDE_H
+#define SEAHEAT_BACKEND_CPU_WIDE_H
+
+#include "backend/cpu/isa.h"
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+#ifdef __x86_64__
+#define WITH_WIDE_VECTORS static __attribute__((target("avx2")))
+#else
+#define WITH_WIDE_VECTORS static
+#endif
+
+static inline bool has_wide_vectors(const instruction_set *isa)
+{
+    return isa->vector_bytes >= 32;
+}
+
+#endif
