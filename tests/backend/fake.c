@@ -98,7 +98,8 @@ static seaheat_status allocate(queue *self, memory_kind kind, size_t bytes, void
     TRY(count_call(self->device, error));
     const size_t counted = kind == MEMORY_DEVICE ? bytes : 0;
     void *block;
-    if ((self->device->allocated_bytes += counted) > self->device->memory_bytes ||
+    if (atomic_fetch_add(&self->device->allocated_bytes, counted) + counted >
+            self->device->memory_bytes ||
         posix_memalign(&block, ALIGNMENT, ALIGNMENT + bytes) != 0) {
         self->device->allocated_bytes -= counted;
         return out_of_device_memory(bytes, error);

@@ -252,6 +252,7 @@ seaheat_status trial_run(const trial *self, const char *plugin_folder,
                    .result = make_curves(self, memory),
                    .work = {.total = bands * batches}};
     plan.ring = arena_pages(memory, plan.ring_columns * column_bytes(self));
+    *outcome = (trial_outcome){.result = plan.result};
     TRY(engine_open_in(plugin_folder, run, &plan.backend, error));
     engine_choice choice;
     seaheat_status status =
@@ -259,7 +260,7 @@ seaheat_status trial_run(const trial *self, const char *plugin_folder,
     if (status == SEAHEAT_OK) {
         status = run_threads(run, &plan.work, run->threads, run_worker, &plan, error);
     }
-    *outcome = (trial_outcome){plan.result, engine_total(plan.backend)};
+    outcome->totals = engine_total(plan.backend);
     engine_close(plan.backend);
     return status;
 }

@@ -91,6 +91,7 @@ int main(int argument_count, char **arguments)
         return EXIT_FAILURE;
     }
     bool is_written = true;
+    fputs("#pragma GCC system_header /* linters would object to the length of these */\n", file);
 #define WRITE_CLASS(years, depth) is_written &= write_class(file, years, depth);
     SIZE_CLASSES(WRITE_CLASS)
     return fclose(file) == 0 && is_written ? EXIT_SUCCESS : EXIT_FAILURE;

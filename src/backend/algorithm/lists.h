@@ -147,13 +147,13 @@ INLINE void select_pair(list_shape shape, list a, list b, int depth, lanes *fart
     lanes least[2] = {highest, highest};
     UNROLLED
     for (int i = 0; i < end; i++) {
-        const lanes value = lanes_max(AT(a, i), i < depth ? AT(b_last, -i) : highest);
+        const lanes value = lanes_max(AT(a, i), (lanes)(i < depth ? AT(b_last, -i) : highest));
         const lanes lesser = lanes_min(least[0], value);
         least[0] = least[1];
         least[1] = lesser;
     }
     *farther = lanes_min(least[0], least[1]);
-    *nearer = depth > 1 ? lanes_max(least[0], least[1]) : *farther;
+    *nearer = (lanes)(depth > 1 ? lanes_max(least[0], least[1]) : *farther);
 }
 
 #endif

@@ -27,9 +27,10 @@ INLINE reals stored_value(reals key, bool is_mirrored)
 
 /* The lanes of a vector of samples fill this many vectors of reals. */
 #define PART_COUNT (LANE_COUNT / REAL_COUNT)
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is the name that is declared.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name that is declared.
 #define EACH_PART(part)                                                                            \
     UNROLLED                                                                                       \
     for (int part = 0; part < PART_COUNT; part++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #endif

@@ -11,15 +11,15 @@
 
 /* LANE_COUNT neighbouring cells, and their working memory. */
 typedef struct {
+    pool_total total; /* of the latest pool */
     size_t cell;
     tally *tallies;  /* one for each column of a block */
     list slots;      /* likewise */
-    list near_slots; /* in faster memory, for a few positions from 1 on */
-    int near_count;
+    list near_slots; /* in faster memory, for positions 1 to near_count */
     list prefix;
     network_tools tools;
-    list column;      /* only where the shape stays in registers */
-    pool_total total; /* of the latest pool */
+    list column; /* only where the shape stays in registers */
+    int near_count;
     bool has_samples; /* until then nothing is computed, which is how land is skipped */
 } group;
 

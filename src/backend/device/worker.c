@@ -125,7 +125,8 @@ static seaheat_status open_worker(const assignment *task, arena *memory, void **
     if (!self) {
         return OUT_OF_MEMORY(error);
     }
-    *self = (device_worker){.task = task, .link = {task->device->calls}, .plan = *task->plan};
+    *self =
+        (device_worker){.task = task, .link = {.calls = task->device->calls}, .plan = *task->plan};
     *worker = self;
     seaheat_error cause;
     return equip(self, &cause) == SEAHEAT_OK ? SEAHEAT_OK

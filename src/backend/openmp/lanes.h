@@ -4,8 +4,8 @@
 
 #include "backend/algorithm/scalar.h"
 
-#define lanes_max(a, b) ((a) > (b) ? (a) : (b))
-#define lanes_min(a, b) ((a) > (b) ? (b) : (a))
+#define lanes_max(a, b) ((lanes)((a) > (b) ? (a) : (b)))
+#define lanes_min(a, b) ((lanes)((a) > (b) ? (b) : (a)))
 #define THE_OTHER(a, b, larger) lanes_min(a, b)
 
 #define LIST_STEP 64
