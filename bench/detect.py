@@ -20,11 +20,14 @@ def count_sea_cells(bench: Bench, archive: Path) -> int:
         return sum(1 for _ in csv.DictReader(file))
 
 
-def detect(bench: Bench, archive: Path, outputs: list[str], memory: str) -> Run:
+def detect(bench: Bench, archive: Path, outputs: list[str], options: argparse.Namespace) -> Run:
     folder = bench.scratch / "results"
     folder.mkdir()
     flags = [f"--{Path(name).stem}={folder / name}" for name in outputs]
-    run = bench.seaheat("detect", archive, *flags, "--memory", memory, "--backend", "cpu")
+    flags += ["--memory", options.memory, "--backend", "cpu"]
+    if options.threads:
+        flags += ["--threads", options.threads]
+    run = bench.seaheat("detect", archive, *flags)
     remove(folder)
     return run
 
@@ -66,7 +69,7 @@ def measure(bench: Bench, options: argparse.Namespace) -> None:
     )
     for outputs in options.outputs:
         names = outputs.split(",")
-        runs = [detect(bench, archive, names, options.memory) for _ in range(options.repeats)]
+        runs = [detect(bench, archive, names, options) for _ in range(options.repeats)]
         show(" and ".join(names), runs, cells, inflating)
 
 
@@ -75,6 +78,7 @@ def main() -> None:
     parser.add_argument("--grid", default="90x1440", help="720x1440 is the globe")
     parser.add_argument("--years", default="1991:2020")
     parser.add_argument("--memory", default="6G")
+    parser.add_argument("--threads", help="default: all cores")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument(
         "--outputs",

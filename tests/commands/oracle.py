@@ -86,8 +86,10 @@ def percentile_of(ordered, count, percentile, method):
 
 
 def smoothed(curves, width):
-    around = np.array([np.roll(curves, i, 0) for i in range(-(width // 2), width // 2 + 1)])
-    means = np.nansum(around, 0) / np.maximum(np.isfinite(around).sum(0), 1)
+    def around(values):
+        return sum(np.roll(values, i, 0) for i in range(-(width // 2), width // 2 + 1))
+
+    means = around(np.nan_to_num(curves)) / np.maximum(around(1 * np.isfinite(curves)), 1)
     return np.where(np.isnan(curves), np.nan, means)
 
 
@@ -104,18 +106,20 @@ def climatology(
 ):
     """Returns the slots, curves[slot, mean or percentile, ...] and samples[slot, ...]."""
     first, last = baseline or (min(record.fields)[0], max(record.fields)[0])
-    nothing = np.nan * next(iter(record.fields.values()))
+    start = number_of((first, 1, 1), record.calendar) - half_window
+    end = number_of((last + 1, 1, 1), record.calendar) + half_window
+    days = np.full((end - start, *np.shape(next(iter(record.fields.values())))), np.nan)
+    for day, field in record.fields.items():
+        number = number_of(day, record.calendar)
+        if start <= number < end and (edges == "record" or first <= day[0] <= last):
+            days[number - start] = field
     is_special = record.calendar in LEAP_CALENDARS
     slots = [slot for slot in slots_of(record.calendar) if not (is_special and slot == (2, 29))]
     curves, samples = [], []
     for slot in slots:
-        days = [
-            shifted((year, *slot), step, record.calendar)
-            for year in range(first, last + 1)
-            for step in range(-half_window, half_window + 1)
-        ]
-        days = [day for day in days if edges == "record" or first <= day[0] <= last]
-        pool = np.sort([record.fields.get(day, nothing) for day in days], axis=0)
+        centres = [number_of((year, *slot), record.calendar) for year in range(first, last + 1)]
+        numbers = np.add.outer(centres, np.arange(-half_window, half_window + 1))
+        pool = np.sort(days[numbers.ravel() - start], axis=0)
         count = np.asarray(np.isfinite(pool).sum(0))
         values = [np.nansum(pool, 0) / np.maximum(count, 1)]
         values += [percentile_of(pool, count, p, method) for p in percentile]
