@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 from collections import Counter
 from pathlib import Path
@@ -11,16 +12,18 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "heavy: takes minutes under a sanitizer")
+    config.addinivalue_line(
+        "markers", "unsanitized: too slow under a sanitizer, or needs freed memory back"
+    )
 
 
 def pytest_collection_modifyitems(config, items):
-    """Under a sanitizer, runs every third case of each test that is not heavy."""
+    """Under a sanitizer, runs every third case of each test that can run there."""
     if not config.getoption("sanitized"):
         return
     seen = Counter()
     for item in items:
-        if seen[item.originalname] % 3 or item.get_closest_marker("heavy"):
+        if seen[item.originalname] % 3 or item.get_closest_marker("unsanitized"):
             item.add_marker(pytest.mark.skip("left to the plain build"))
         seen[item.originalname] += 1
 
@@ -42,6 +45,18 @@ def seaheat(tmp_path):
         return result
 
     return run
+
+
+@pytest.fixture
+def least_memory(seaheat, request):
+    """In mebibytes, as the refusal of a smaller limit says. A sanitizer keeps more, and unevenly."""
+
+    def ask(*job):
+        refusal = seaheat(*job, "--memory", "1M", code=1).stderr
+        least = int(re.search(r"needs at least --memory (\d+)M", refusal)[1])
+        return least + 100 * request.config.getoption("sanitized")
+
+    return ask
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@
 import csv
 import json
 import random
-import re
 
 import archives
 import netCDF4
@@ -81,14 +80,8 @@ def random_settings(choose):
     }
 
 
-def least_memory(seaheat, *job):
-    """In mebibytes, as the refusal of a smaller limit says."""
-    refusal = seaheat(*job, "--memory", "1M", code=1).stderr
-    return int(re.search(r"needs at least --memory (\d+)M", refusal)[1])
-
-
 @pytest.mark.parametrize("seed", range(30))
-def test_random_jobs(seaheat, tmp_path, seed):
+def test_random_jobs(seaheat, least_memory, tmp_path, seed):
     choose = random.Random(seed)
     record = random_archive(choose, tmp_path / "in")
     settings = random_settings(choose)
@@ -103,7 +96,7 @@ def test_random_jobs(seaheat, tmp_path, seed):
     oracle.check(tmp_path / "plain.nc", record, wanted, **settings)
     job += ["-o", "fast.nc", "--threads", choose.randint(1, 7)]
     job += choose.choice([[], ["--isa", "portable"], ["--compress", 1]])
-    for memory in ([], ["--memory", f"{least_memory(seaheat, *job) + 1}M"]):
+    for memory in ([], ["--memory", f"{least_memory(*job) + 1}M"]):
         seaheat(*job, *memory)
         for ours, theirs in zip(*map(oracle.load, tmp_path.glob("*.nc")), strict=True):
             assert np.array(ours).tobytes() == np.array(theirs).tobytes()
@@ -212,11 +205,12 @@ def test_the_challenge(seaheat, tmp_path):
 
 
 @pytest.mark.parametrize("product", ["mcc2026", "oisst"])
-def test_memory_and_threads_change_the_plan_but_no_bit(seaheat, tmp_path, product):
+@pytest.mark.unsanitized
+def test_memory_and_threads_change_the_plan_but_no_bit(seaheat, least_memory, tmp_path, product):
     seaheat("synth", "in", "--like", product, "--grid", "90x180", "--years", "2003:2004")
     job = ["climatology", "in", "--report", "report.json"]
     seaheat(*job, "-o", "roomy.nc", "--threads", 1)
-    least = least_memory(seaheat, *job, "-o", "tight.nc", "--threads", 5)
+    least = least_memory(*job, "-o", "tight.nc", "--threads", 5)
     plans = set()
     for memory in (least + 2, least + 8, least + 30, 4096):
         seaheat(*job, "-o", "tight.nc", "--threads", 5, "--memory", f"{memory}M")
@@ -225,7 +219,7 @@ def test_memory_and_threads_change_the_plan_but_no_bit(seaheat, tmp_path, produc
     assert len(plans) > 1
 
 
-@pytest.mark.heavy
+@pytest.mark.unsanitized
 def test_the_demo(seaheat, tmp_path):
     said = seaheat("demo", "here").stdout
     assert "here/climatology.nc" in said

@@ -27,12 +27,6 @@ def stored_values(path):
         return {name: variable[...].tobytes() for name, variable in file.variables.items()}
 
 
-def least_memory(seaheat, *job):
-    """In mebibytes, as a refusal names it."""
-    refusal = seaheat(*job, "--memory", "1M", code=1).stderr
-    return int(re.search(r"at least --memory (\d+)M", refusal)[1])
-
-
 def names_in(folder):
     return sorted(path.name for path in folder.iterdir())
 
@@ -46,7 +40,9 @@ def names_in(folder):
     ],
     ids=["contiguous", "fields", "tiles"],
 )
-def test_threads_and_memory_change_the_plan_but_no_bit(seaheat, tmp_path, storage, flags):
+def test_threads_and_memory_change_the_plan_but_no_bit(
+    seaheat, least_memory, tmp_path, storage, flags
+):
     days = archives.days_from((2000, 1, 1), 1200)
     random = np.random.default_rng(1)
     values = wandering(random, len(days), (30, 90))
@@ -58,7 +54,7 @@ def test_threads_and_memory_change_the_plan_but_no_bit(seaheat, tmp_path, storag
         outputs = [f"--{kind}={name}-{kind}.nc" for kind in ("events", "annual", "daily")]
         return ("detect", "in.nc", *flags, "--min-duration", 2, *outputs, "--report", "report.json")
 
-    least = least_memory(seaheat, *job("none"), "--threads", 3)
+    least = least_memory(*job("none"), "--threads", 3)
     runs = {
         "roomy": ("--threads", 1, "--isa", "portable"),
         "least": ("--threads", 3, "--memory", f"{least}M"),
@@ -76,7 +72,8 @@ def test_threads_and_memory_change_the_plan_but_no_bit(seaheat, tmp_path, storag
     assert len(plans) > 1
 
 
-def test_tiles_narrower_than_the_grid_give_the_same_tables(seaheat, tmp_path):
+@pytest.mark.unsanitized
+def test_tiles_narrower_than_the_grid_give_the_same_tables(seaheat, least_memory, tmp_path):
     days = archives.days_from((2000, 1, 1), 1100)
     values = wandering(np.random.default_rng(2), len(days), (4, 1200)).astype("f4")
     archives.write(tmp_path / "whole.nc", days, values)
@@ -85,7 +82,7 @@ def test_tiles_narrower_than_the_grid_give_the_same_tables(seaheat, tmp_path):
     for name, threads in ("whole", 1), ("cut", 3):
         job = ("detect", f"{name}.nc", "--climatology", "saved.nc", "--threads", threads)
         job += ("--events", f"{name}-events.csv", "--annual", f"{name}-annual.csv")
-        job += ("--memory", f"{least_memory(seaheat, *job) + 4}M")
+        job += ("--memory", f"{least_memory(*job) + 4}M")
         seaheat(*job)
     assert int(re.search(r"x (\d+) cells", seaheat(*job, "--dry-run").stdout)[1]) < 1200
     for table in ("events.csv", "annual.csv", "annual_trends.csv"):
@@ -95,7 +92,8 @@ def test_tiles_narrower_than_the_grid_give_the_same_tables(seaheat, tmp_path):
 
 
 @pytest.mark.parametrize("output", ["events.csv", "events.nc"])
-def test_more_events_than_the_memory_holds(seaheat, tmp_path, output):
+@pytest.mark.unsanitized
+def test_more_events_than_the_memory_holds(seaheat, least_memory, tmp_path, output):
     days = archives.days_from((2000, 1, 1), 1000)
     values = np.zeros((len(days), 20, 50), "f4")
     archives.write(tmp_path / "level.nc", days, values)
@@ -104,7 +102,7 @@ def test_more_events_than_the_memory_holds(seaheat, tmp_path, output):
     job = ("detect", "in.nc", "--min-duration", 1, "--max-gap", 0)
     seaheat("climatology", "level.nc", "-o", "saved.nc")
     job += ("--climatology", "saved.nc", "--events", output, "--report", "report.json")
-    least = least_memory(seaheat, *job)
+    least = least_memory(*job)
     seaheat(*job, "--memory", f"{least}M")
     report = json.loads((tmp_path / "report.json").read_text())
     assert report["events"] == np.prod(values.shape) // 2
