@@ -12,9 +12,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    config.addinivalue_line(
-        "markers", "unsanitized: too slow under a sanitizer, or needs freed memory back"
-    )
+    config.addinivalue_line("markers", "unsanitized: too slow there, or needs exact memory")
 
 
 def pytest_collection_modifyitems(config, items):
@@ -49,7 +47,7 @@ def seaheat(tmp_path):
 
 @pytest.fixture
 def least_memory(seaheat, request):
-    """In mebibytes, as the refusal of a smaller limit says. A sanitizer keeps more, and unevenly."""
+    """In mebibytes, as a refusal says. A sanitizer keeps more, and unevenly."""
 
     def ask(*job):
         refusal = seaheat(*job, "--memory", "1M", code=1).stderr
