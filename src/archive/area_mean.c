@@ -69,6 +69,24 @@ static void add_tile(void *context, const rectangle *tile, size_t day, const voi
     state->sums[day] = sums;
 }
 
+/* Where ice or cloud takes cells out of the mean, their leaving looks like a change of temperature.
+ */
+static void warn_if_area_varies(const archive *self, const day_sums *sums)
+{
+    double least = INFINITY;
+    double most = 0;
+    for (size_t i = 0; i < self->facts.days; i++) {
+        least = sums[i].weights > 0 ? fmin(least, (double)sums[i].weights) : least;
+        most = fmax(most, (double)sums[i].weights);
+    }
+    if (least < 0.9 * most) {
+        tell(self->catalog.run, SEAHEAT_WARNING,
+             "--area-mean covers only %.0f%% of its largest area on some days, which moves the "
+             "mean though no water has warmed or cooled",
+             100 * least / most);
+    }
+}
+
 seaheat_status reduce_to_area_mean(archive *self, seaheat_error *error)
 {
     averaging state = {.source = self, .areas = measure_cells(&self->catalog.grid)};
@@ -98,6 +116,7 @@ seaheat_status reduce_to_area_mean(archive *self, seaheat_error *error)
             sums->weights > 0 ? ((double)sums->values + sums->huge_values) / (double)sums->weights
                               : NAN;
     }
+    warn_if_area_varies(self, state.sums);
     use_series(self, series);
     return SEAHEAT_OK;
 }

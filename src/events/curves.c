@@ -5,6 +5,7 @@
 #include "base/threads.h"
 #include "base/units.h"
 #include "climatology/finishing.h"
+#include "output/provenance.h"
 
 enum {
     COPIED_CELLS = 65536 /* at a time */
@@ -68,9 +69,13 @@ static seaheat_status check_calendar(const saved_climatology *saved, const archi
 }
 
 static seaheat_status check_units(const saved_climatology *saved, const archive_facts *facts,
-                                  const seaheat_run_options *run, seaheat_error *error)
+                                  bool is_own, const seaheat_run_options *run, seaheat_error *error)
 {
     const char *input = facts->input->paths[0];
+    if (!saved->units && !facts->units && !is_own) {
+        tell(run, SEAHEAT_NOTE, "neither %s nor %s records units, so they are taken to agree",
+             saved->path, input);
+    }
     if (same_units(saved->units, facts->units)) {
         return SEAHEAT_OK;
     }
@@ -82,6 +87,37 @@ static seaheat_status check_units(const saved_climatology *saved, const archive_
     tell(run, SEAHEAT_WARNING, "%s: records no units, and is taken to be in \"%s\" like %s",
          saved->units ? input : saved->path, saved->units ? saved->units : facts->units,
          saved->units ? saved->path : input);
+    return SEAHEAT_OK;
+}
+
+static bool same_region(const seaheat_input_options *a, const seaheat_input_options *b)
+{
+    if (!a->has_region || !b->has_region) {
+        return a->has_region == b->has_region;
+    }
+    return fabs(remainder(a->west - b->west, 360)) + fabs(remainder(a->east - b->east, 360)) +
+               fabs(a->south - b->south) + fabs(a->north - b->north) <
+           1e-6;
+}
+
+/* An area mean has no coordinates to tell by, and no grid tells its level. */
+static seaheat_status check_origin(const saved_climatology *saved,
+                                   const seaheat_input_options *ours,
+                                   const seaheat_run_options *run, seaheat_error *error)
+{
+    seaheat_input_options theirs;
+    recall_input(file_path(saved_field(saved, 0, 0)->array.file), &theirs);
+    if ((ours->area_mean && theirs.has_point) || (ours->has_point && theirs.area_mean) ||
+        (ours->area_mean && theirs.area_mean && !same_region(ours, &theirs))) {
+        return FAIL(
+            error, SEAHEAT_ERROR_INPUT,
+            "%s: is of other cells; make it with the same --region, --point and --area-mean",
+            saved->path);
+    }
+    if (ours->level >= 0 && theirs.level >= 0 && ours->level != theirs.level) {
+        tell(run, SEAHEAT_WARNING, "%s: was made with --level %d, but this job has --level %d",
+             saved->path, theirs.level, ours->level);
+    }
     return SEAHEAT_OK;
 }
 
@@ -109,8 +145,8 @@ static seaheat_status check_days(const curve_source *self, const detection *job,
     }
     if (lacking > 0) {
         tell(run, SEAHEAT_WARNING,
-             "%s has only %zu days of the year, so %zu of the period's %zu days count as missing, "
-             "and end any event",
+             "%s has only %zu days of the year, so %zu of the period's %zu days have no threshold; "
+             "they end any event, and its rate of onset or decline there is not real",
              name, self->saved.day_count, lacking, detection_days(job));
     }
     return SEAHEAT_OK;
@@ -121,10 +157,20 @@ seaheat_status curves_match(curve_source *self, const detection *job,
 {
     const archive_facts *facts = job->source;
     self->cells = facts->grid;
-    TRY(align_grids(facts->grid, facts->input->paths[0], &self->saved.cells, self->saved.path,
-                    &self->order, error));
+    const seaheat_status status =
+        align_grids(facts->grid, facts->input->paths[0], &self->saved.cells, self->saved.path,
+                    &self->order, error);
+    if (status != SEAHEAT_OK &&
+        (facts->input->has_point || facts->input->has_region || facts->input->area_mean)) {
+        error_append(error,
+                     ", or make the climatology with the same --region, --point and --area-mean");
+    }
+    TRY(status);
+    if (!job->made) {
+        TRY(check_origin(&self->saved, facts->input, run, error));
+    }
     TRY(check_calendar(&self->saved, facts, error));
-    TRY(check_units(&self->saved, facts, run, error));
+    TRY(check_units(&self->saved, facts, job->made != NULL, run, error));
     list_slots(facts->calendar, false, &self->slots);
     for (int i = 0; i < self->slots.count; i++) {
         const slot *next = &self->slots.slots[i];

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/netcdf_lock.h"
+
 /* Raised only when a reader of the earlier format would misread a file. */
 enum {
     FORMAT_VERSION = 1
@@ -77,6 +79,39 @@ void record_input(netcdf_writer *netcdf, const archive_facts *source)
     if (input->fill_gaps > 0) {
         integer(netcdf, "fill_gaps", input->fill_gaps);
     }
+}
+
+static bool recall_numbers(int id, const char *name, size_t count, double *values)
+{
+    size_t length;
+    return nc_inq_attlen(id, NC_GLOBAL, name, &length) == NC_NOERR && length == count &&
+           nc_get_att_double(id, NC_GLOBAL, name, values) == NC_NOERR;
+}
+
+void recall_input(const char *path, seaheat_input_options *input)
+{
+    seaheat_input_options_init(input, sizeof *input);
+    char *absolute_path = realpath(path, NULL);
+    double box[4] = {0};
+    double other[2];
+    size_t length;
+    int id;
+    netcdf_lock();
+    if (absolute_path && nc_open(absolute_path, NC_NOWRITE, &id) == NC_NOERR) {
+        input->area_mean = nc_inq_attlen(id, NC_GLOBAL, "area_mean", &length) == NC_NOERR;
+        input->has_region = recall_numbers(id, "region", 4, box);
+        input->has_point = recall_numbers(id, "point", 2, other);
+        if (recall_numbers(id, "level", 1, other) && other[0] >= 0 && other[0] <= INT32_MAX) {
+            input->level = (int)other[0];
+        }
+        nc_close(id);
+    }
+    netcdf_unlock();
+    free(absolute_path);
+    input->west = box[0];
+    input->east = box[1];
+    input->south = box[2];
+    input->north = box[3];
 }
 
 void record_climatology(netcdf_writer *netcdf, const seaheat_climatology_options *settings)

@@ -10,4 +10,8 @@ void record_origin(netcdf_writer *netcdf, const char *title, const char *command
 void record_input(netcdf_writer *netcdf, const archive_facts *source);
 void record_climatology(netcdf_writer *netcdf, const seaheat_climatology_options *settings);
 
+/* Which cells and level a finished file records that it was made of, in those members of `input`.
+ * What it does not record keeps its default. */
+void recall_input(const char *path, seaheat_input_options *input);
+
 #endif

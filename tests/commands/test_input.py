@@ -285,6 +285,7 @@ def test_area_mean(days_read, tmp_path, storage):
     for flags, part in [([], np.s_[:]), (["--region", "-10,0,0,70"], np.s_[:, 1:9, [35, 0]])]:
         expected = np.nansum((values * weights)[part], (1, 2)) / weights[part].sum((1, 2))
         assert_close(days_read("in.nc", "--area-mean", *flags), expected)
+    assert "of its largest area on some days" in days_read.messages
 
 
 def test_area_mean_weighs_uneven_and_curvilinear_cells(days_read, tmp_path):

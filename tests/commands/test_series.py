@@ -196,3 +196,9 @@ def test_departure_bay(seaheat, shared, tmp_path):
     with netCDF4.Dataset(tmp_path / "bay.nc") as file:
         assert file["mean"].units == "degree_C"
         assert 5 < file["mean"][:].min() < file["mean"][:].max() < 19
+
+
+@pytest.mark.parametrize("other", ["temp_qc", "temp_sd", "dewpoint_temp", "Lufttemperatur"])
+def test_a_column_about_temperature_is_not_taken_for_it(seaheat, tmp_path, other):
+    (tmp_path / "in.csv").write_text(f"date,water,{other}\n2001-01-01,15,1\n2001-01-02,16,1\n")
+    assert "pass --var" in seaheat("inspect", "in.csv", code=1).stderr

@@ -141,6 +141,19 @@ static bool is_candidate(const column_search *search, int column)
     return column != search->roles->of[COLUMN_DATE] && *name_in(title).text;
 }
 
+/* Of the air, or about a temperature rather than one itself. */
+static bool is_something_else(const char *title)
+{
+    static const char *const parts[] = {"air",  "luft", "dew", "anom", "qc",     "flag",
+                                        "qual", "err",  "_sd", "std",  "uncert", NULL};
+    for (const char *const *part = parts; *part; part++) {
+        if (strcasestr(title, *part)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool fits(const column_search *search, column_rule rule, int column)
 {
     static const char *const usual_names[] = {"sst", "analysed_sst", "tos", "thetao", NULL};
@@ -153,8 +166,7 @@ static bool fits(const column_search *search, column_rule rule, int column)
     case BY_USUAL_NAME:
         return is_one_of(name_in(title).text, usual_names);
     case BY_PART_OF_NAME:
-        return (strcasestr(title, "temp") || strcasestr(title, "sst")) &&
-               !strcasestr(title, "air") && !strcasestr(title, "anom");
+        return (strcasestr(title, "temp") || strcasestr(title, "sst")) && !is_something_else(title);
     default:
         return is_number(sample) || means_missing(sample);
     }
