@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.18)
-project(seaheat VERSION 0.1.0 LANGUAGES C)
+project(seaheat VERSION 0.1.0 LANGUAGES C
+    DESCRIPTION "Exact climatologies and marine heatwaves from daily sea-surface temperature")
+include(GNUInstallDirs)
 
 option(SEAHEAT_TESTS "Build the tests and benchmarks" ON)
 option(SEAHEAT_PICTURES "Draw pictures, where cairo is found" ON)
@@ -21,6 +23,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+# On a cluster, netCDF and HDF5 come from modules that a later job may not have loaded.
+option(CMAKE_INSTALL_RPATH_USE_LINK_PATH "Let installed files remember their libraries' folders" ON)
 
 # A fused multiply-add rounds once where the other back ends round twice.
 add_compile_options(-ffp-contract=off -fno-trapping-math -fno-math-errno)
@@ -41,6 +45,7 @@ endif()
 include(cmake/Dependencies.cmake)
 add_subdirectory(src)
 add_subdirectory(cli)
+include(cmake/Install.cmake)
 if(SEAHEAT_TESTS)
     pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 endif()

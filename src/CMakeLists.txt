@@ -25,5 +25,7 @@ add_subdirectory(synth)
 
 add_library(seaheat SHARED)
 target_link_libraries(seaheat PRIVATE seaheat_objects)
-target_include_directories(seaheat PUBLIC "${PROJECT_SOURCE_DIR}/include")
-set_target_properties(seaheat PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+target_include_directories(seaheat PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+target_link_options(seaheat PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+set_target_properties(seaheat PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0
+    LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")

@@ -1,0 +1,38 @@
+# What `cmake --install` puts under a prefix. Every path is relative, so the tree may be moved.
+# The component `runtime` is all that running needs; `development` and `manual` are the rest.
+
+include(CMakePackageConfigHelpers)
+
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/seaheat")
+file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+
+install(TARGETS seaheat EXPORT seaheat
+    LIBRARY COMPONENT runtime NAMELINK_COMPONENT development
+    INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(DIRECTORY include/ TYPE INCLUDE COMPONENT development)
+
+# The library looks for its plugins in the folder `seaheat` beside itself.
+install(DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/seaheat" TYPE LIB
+    COMPONENT runtime OPTIONAL USE_SOURCE_PERMISSIONS)
+
+# install_program(TARGET OPTION...)
+function(install_program target)
+    set_property(TARGET ${target} PROPERTY INSTALL_RPATH "$ORIGIN/${bin_to_lib}" ${CMAKE_INSTALL_RPATH})
+    install(TARGETS ${target} RUNTIME COMPONENT runtime ${ARGN})
+endfunction()
+
+install_program(seaheat_command)
+if(TARGET seaheat_mpi)
+    install_program(seaheat_mpi OPTIONAL)
+endif()
+
+install(EXPORT seaheat NAMESPACE seaheat:: FILE seaheat-config.cmake
+    DESTINATION "${package_folder}" COMPONENT development)
+write_basic_package_version_file(seaheat-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES "${PROJECT_BINARY_DIR}/seaheat-config-version.cmake"
+    DESTINATION "${package_folder}" COMPONENT development)
+
+file(RELATIVE_PATH lib_to_include "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+configure_file(cmake/seaheat.pc.in seaheat.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/seaheat.pc"
+    DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig" COMPONENT development)
