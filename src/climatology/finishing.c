@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdbool.h>
 
+#include "backend/algorithm/smoothing.h"
 #include "backend/slab.h"
 
 enum {
@@ -12,23 +13,8 @@ enum {
 void average_rows(const double *before, const double *after, size_t cells, double *result)
 {
     for (size_t cell = 0; cell < cells; cell++) {
-        result[cell] = (before[cell] + after[cell]) / 2;
+        result[cell] = average_of(before[cell], after[cell]);
     }
-}
-
-/* Departures from the centre are averaged, not values, so that a constant comes back exactly. */
-static double smooth_around_gaps(const double *const *rows, int width, size_t cell)
-{
-    const double centre = rows[width / 2][cell];
-    double sum = 0;
-    int count = 0;
-    for (int row = 0; row < width; row++) {
-        if (!isnan(rows[row][cell])) {
-            sum += rows[row][cell] - centre;
-            count++;
-        }
-    }
-    return centre + sum / count;
 }
 
 ALWAYS_INLINE void smooth_group(const double *const *rows, int width, size_t first, double *result)
@@ -47,7 +33,7 @@ ALWAYS_INLINE void smooth_group(const double *const *rows, int width, size_t fir
     }
     for (int i = 0; i < GROUP; i++) {
         const bool meets_gap = isnan(sums[i]) && !isnan(centres[i]);
-        result[i] = meets_gap ? smooth_around_gaps(rows, width, first + (size_t)i)
+        result[i] = meets_gap ? moving_average(rows, width, first + (size_t)i)
                               : centres[i] + sums[i] / width;
     }
 }

@@ -123,7 +123,7 @@ static void release(queue *self, memory_kind kind, void *memory)
 static seaheat_status copy(queue *self, copy_kind kind, void *to, const void *from, size_t bytes,
                            seaheat_error *error)
 {
-    (void)kind;
+    self->device->crossed_bytes += kind == COPY_ON_DEVICE ? 0 : bytes;
     return enqueue(self, (order){.to = to, .from = from, .bytes = bytes}, error);
 }
 
@@ -132,12 +132,51 @@ static seaheat_status expand(queue *self, const packed_rows *packed, void *to, s
     return enqueue(self, (order){.to = to, .packed = *packed}, error);
 }
 
+/* These kernels run at once, after all that is queued. */
+static seaheat_status begin_kernel(queue *self, seaheat_error *error)
+{
+    TRY(count_call(self->device, error));
+    work_until(self, self->queued);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status gather(queue *self, const gathering *job, seaheat_error *error)
+{
+    TRY(begin_kernel(self, error));
+    for (size_t row = 0; row < job->rows; row++) {
+        for (size_t cell = 0; cell < job->cells; cell++) {
+            gather_value(job, job->width, row, cell);
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status average(queue *self, const double *before, const double *after, size_t cells,
+                              double *result, seaheat_error *error)
+{
+    TRY(begin_kernel(self, error));
+    for (size_t cell = 0; cell < cells; cell++) {
+        result[cell] = average_of(before[cell], after[cell]);
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status smooth(queue *self, const smoothing *job, seaheat_error *error)
+{
+    TRY(begin_kernel(self, error));
+    for (int row = 0; row < job->count; row++) {
+        for (size_t cell = 0; cell < job->cells; cell++) {
+            smooth_value(job, row, cell);
+        }
+    }
+    return SEAHEAT_OK;
+}
+
 static seaheat_status launch_sweep(queue *self, const sweep *job, const slab *samples,
                                    const curves *result, void *scratch, seaheat_error *error)
 {
     static cpu_kernel *const kernels[] = {sweep_portable_16, sweep_portable_32, sweep_portable_64};
-    TRY(count_call(self->device, error));
-    work_until(self, self->queued);
+    TRY(begin_kernel(self, error));
     kernels[job->encoding.type](job, samples, result, scratch);
     self->device->sweeps++;
     return SEAHEAT_OK;
@@ -160,6 +199,12 @@ static void name_stage(const char *name)
     (void)name;
 }
 
+static seaheat_status adopt(queue *self, const void *memory, seaheat_error *error)
+{
+    (void)memory;
+    return count_call(self->device, error);
+}
+
 const plugin *seaheat_plugin(void)
 {
     static plugin calls = {.count_devices = count_devices,
@@ -173,7 +218,11 @@ const plugin *seaheat_plugin(void)
                            .sweep = launch_sweep,
                            .set_mark = set_mark,
                            .await_mark = await_mark,
-                           .name_stage = name_stage};
+                           .name_stage = name_stage,
+                           .adopt = adopt,
+                           .gather = gather,
+                           .average = average,
+                           .smooth = smooth};
     calls.abi = PLUGIN_ABI + fake_machine.abi_offset;
     fake_machine.times_loaded++;
     return &calls;

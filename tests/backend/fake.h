@@ -17,6 +17,7 @@ typedef struct {
     atomic_int sweeps;
     atomic_int queues;
     atomic_size_t allocated_bytes;
+    atomic_size_t crossed_bytes; /* between host and device */
 } fake_device;
 
 /* Tests set this and look at it, as the plugin's symbol `fake_machine`. Device i has the PCI

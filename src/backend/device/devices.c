@@ -157,9 +157,8 @@ static void share_memory(device_set *devices, int threads)
     }
 }
 
-seaheat_status devices_start(const char *folder, const char *backend,
-                             const seaheat_run_options *run, device_set *devices,
-                             seaheat_error *error)
+seaheat_status devices_wake(const char *folder, const char *backend, const seaheat_run_options *run,
+                            device_set *devices, seaheat_error *error)
 {
     const plugin *calls;
     TRY(plugin_load(folder, backend, &calls, error));
@@ -171,6 +170,14 @@ seaheat_status devices_start(const char *folder, const char *backend,
             return device_failure(member, &cause, error);
         }
     }
+    return SEAHEAT_OK;
+}
+
+seaheat_status devices_start(const char *folder, const char *backend,
+                             const seaheat_run_options *run, device_set *devices,
+                             seaheat_error *error)
+{
+    TRY(devices_wake(folder, backend, run, devices, error));
     share_memory(devices, run->threads);
     find_near_cores(devices);
     return SEAHEAT_OK;

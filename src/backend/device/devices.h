@@ -31,6 +31,10 @@ seaheat_status plugin_load(const char *folder, const char *backend, const plugin
                            seaheat_error *error);
 
 /* Loads the plugin and starts run's devices. `backend` must outlive them. */
+seaheat_status devices_wake(const char *folder, const char *backend, const seaheat_run_options *run,
+                            device_set *devices, seaheat_error *error);
+
+/* The same, and shares their memory and the cores near them out among run's threads. */
 seaheat_status devices_start(const char *folder, const char *backend,
                              const seaheat_run_options *run, device_set *devices,
                              seaheat_error *error);

@@ -4,11 +4,13 @@
 
 #include <stdio.h>
 
+#include "backend/algorithm/gathering.h"
 #include "backend/algorithm/plan.h"
+#include "backend/algorithm/smoothing.h"
 #include "backend/device/packed.h"
 
 /* Raise it with every change to the table below or to a type that it passes. */
-#define PLUGIN_ABI 1
+#define PLUGIN_ABI 2
 
 /* Plugins do not link the library, and are never given a NULL error. */
 #define PLUGIN_FAIL(error, ...)                                                                    \
@@ -74,6 +76,15 @@ typedef struct {
 
     /* Names what this thread does from now on for a profiler; NULL is nothing. */
     void (*name_stage)(const char *name);
+
+    /* For a caller's memory. Fails where it can tell that this is not on the queue's device, and
+     * waits for all that the caller has queued there. */
+    seaheat_status (*adopt)(queue *self, const void *memory, seaheat_error *error);
+    /* Three more kernels. The second gives average_of each cell's two values. */
+    seaheat_status (*gather)(queue *self, const gathering *job, seaheat_error *error);
+    seaheat_status (*average)(queue *self, const double *before, const double *after, size_t cells,
+                              double *result, seaheat_error *error);
+    seaheat_status (*smooth)(queue *self, const smoothing *job, seaheat_error *error);
 } plugin;
 
 #define SCRATCH_ALIGNMENT 128

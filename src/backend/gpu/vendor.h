@@ -12,6 +12,7 @@
 #define gpu_unpin hipHostFree
 #define GPU_OUT_OF_MEMORY hipErrorOutOfMemory
 typedef hipDeviceProp_t gpu_properties;
+typedef hipPointerAttribute_t gpu_pointer_facts;
 
 #define read_once(address) (*(address))
 
@@ -40,6 +41,7 @@ static inline hipError_t allow_shared_memory(const void *, int, size_t *bytes)
 #define gpu_unpin cudaFreeHost
 #define GPU_OUT_OF_MEMORY cudaErrorMemoryAllocation
 typedef cudaDeviceProp gpu_properties;
+typedef cudaPointerAttributes gpu_pointer_facts;
 
 #define read_once __ldcs
 #define write_once __stcs
@@ -80,6 +82,11 @@ static inline cudaError_t allow_shared_memory(const void *kernel, int blocks, si
 
 typedef GPU(Error_t) gpu_status;
 typedef GPU(Stream_t) gpu_stream;
+
+struct queue {
+    gpu_stream stream;
+    GPU(Event_t) marks[QUEUE_MARKS];
+};
 
 /* Returns from a function that has an `error` unless `call` succeeds. A failure is also fetched,
  * or the runtime would blame it on the next launch. */

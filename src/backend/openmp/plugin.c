@@ -140,6 +140,51 @@ static void name_stage(const char *name)
     (void)name;
 }
 
+/* OpenMP 4.5 can neither place an address nor wait for another's target tasks. */
+static seaheat_status adopt(queue *self, const void *memory, seaheat_error *error)
+{
+    (void)self;
+    (void)memory;
+    (void)error;
+    return SEAHEAT_OK;
+}
+
+static seaheat_status gather(queue *self, const gathering *job, seaheat_error *error)
+{
+    (void)error;
+    const gathering own = *job;
+    const size_t count = own.rows * own.cells;
+#pragma omp target teams distribute parallel for simd device(self->device) map(to : own)
+    for (size_t index = 0; index < count; index++) {
+        gather_value(&own, own.width, index / own.cells, index % own.cells);
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status average(queue *self, const double *before, const double *after, size_t cells,
+                              double *result, seaheat_error *error)
+{
+    (void)error;
+#pragma omp target teams distribute parallel for simd device(self->device)                         \
+    is_device_ptr(before, after, result)
+    for (size_t cell = 0; cell < cells; cell++) {
+        result[cell] = average_of(before[cell], after[cell]);
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status smooth(queue *self, const smoothing *job, seaheat_error *error)
+{
+    (void)error;
+    const smoothing own = *job;
+    const size_t count = (size_t)own.count * own.cells;
+#pragma omp target teams distribute parallel for simd device(self->device) map(to : own)
+    for (size_t index = 0; index < count; index++) {
+        smooth_value(&own, (int)(index / own.cells), index % own.cells);
+    }
+    return SEAHEAT_OK;
+}
+
 const plugin *seaheat_plugin(void)
 {
     static const plugin calls = {.abi = PLUGIN_ABI,
@@ -154,6 +199,10 @@ const plugin *seaheat_plugin(void)
                                  .sweep = launch_sweep,
                                  .set_mark = pass_mark,
                                  .await_mark = pass_mark,
-                                 .name_stage = name_stage};
+                                 .name_stage = name_stage,
+                                 .adopt = adopt,
+                                 .gather = gather,
+                                 .average = average,
+                                 .smooth = smooth};
     return &calls;
 }

@@ -1,0 +1,101 @@
+/* The part of plugin.cu that works on a caller's arrays. */
+#ifndef SEAHEAT_BACKEND_GPU_RESIDENT_H
+#define SEAHEAT_BACKEND_GPU_RESIDENT_H
+
+#include "backend/gpu/vendor.h"
+#include "base/numbers.h"
+
+#define ROW_THREADS 256
+#define MOST_GRID_ROWS 65535
+
+/* A thread asks for this many values before it stores any, or memory would stand idle. */
+#define GATHERED_AT_ONCE 8
+
+/* A block takes few cells and many neighbouring slots, whose rows it then finds in its cache. */
+#define SMOOTHED_CELLS 32
+#define SMOOTHED_SLOTS 16
+
+template <size_t WIDTH>
+static __global__ void __launch_bounds__(ROW_THREADS) gather_rows(const gathering job)
+{
+    const size_t first = (size_t)blockIdx.x * ROW_THREADS * GATHERED_AT_ONCE + threadIdx.x;
+    for (size_t row = blockIdx.y; row < job.rows; row += gridDim.y) {
+        const int32_t pick = job.picks[row];
+        uint64_t values[GATHERED_AT_ONCE];
+#pragma unroll
+        for (int i = 0; i < GATHERED_AT_ONCE; i++) {
+            const size_t cell = first + i * ROW_THREADS;
+            values[i] = cell < job.cells ? pick_value(&job, WIDTH, pick, cell) : 0;
+        }
+#pragma unroll
+        for (int i = 0; i < GATHERED_AT_ONCE; i++) {
+            const size_t cell = first + i * ROW_THREADS;
+            if (cell < job.cells) {
+                put_value(&job, WIDTH, row, cell, values[i]);
+            }
+        }
+    }
+}
+
+static __global__ void __launch_bounds__(ROW_THREADS)
+    average_cells(const double *before, const double *after, size_t cells, double *result)
+{
+    const size_t cell = (size_t)blockIdx.x * ROW_THREADS + threadIdx.x;
+    if (cell < cells) {
+        result[cell] = average_of(before[cell], after[cell]);
+    }
+}
+
+static __global__ void __launch_bounds__(SMOOTHED_CELLS *SMOOTHED_SLOTS)
+    smooth_cells(const smoothing job)
+{
+    const size_t cell = (size_t)blockIdx.x * SMOOTHED_CELLS + threadIdx.x;
+    for (int row = threadIdx.y; cell < job.cells && row < job.count; row += SMOOTHED_SLOTS) {
+        smooth_value(&job, row, cell);
+    }
+}
+
+static seaheat_status adopt(queue *, const void *memory, seaheat_error *error)
+{
+    int own = 0;
+    gpu_pointer_facts facts;
+    GPU_TRY("asking for its number", GPU(GetDevice)(&own));
+    if (GPU(PointerGetAttributes)(&facts, memory) != GPU(Success) || !facts.devicePointer ||
+        facts.device != own) {
+        (void)GPU(GetLastError)();
+        return PLUGIN_FAIL(error, "the address %p is not in its memory", memory);
+    }
+    GPU_TRY("the caller's earlier work", GPU(DeviceSynchronize)());
+    return SEAHEAT_OK;
+}
+
+static seaheat_status gather(queue *self, const gathering *job, seaheat_error *error)
+{
+    const auto kernel = job->width == 2   ? gather_rows<2>
+                        : job->width == 4 ? gather_rows<4>
+                                          : gather_rows<8>;
+    const dim3 blocks((unsigned)divide_up(job->cells, ROW_THREADS * GATHERED_AT_ONCE),
+                      (unsigned)size_min(job->rows, MOST_GRID_ROWS));
+    kernel<<<blocks, ROW_THREADS, 0, self->stream>>>(*job);
+    GPU_TRY("launching the gathering", GPU(GetLastError)());
+    return SEAHEAT_OK;
+}
+
+static seaheat_status average(queue *self, const double *before, const double *after, size_t cells,
+                              double *result, seaheat_error *error)
+{
+    const unsigned blocks = (unsigned)divide_up(cells, ROW_THREADS);
+    average_cells<<<blocks, ROW_THREADS, 0, self->stream>>>(before, after, cells, result);
+    GPU_TRY("launching the leap day", GPU(GetLastError)());
+    return SEAHEAT_OK;
+}
+
+static seaheat_status smooth(queue *self, const smoothing *job, seaheat_error *error)
+{
+    const unsigned blocks = (unsigned)divide_up(job->cells, SMOOTHED_CELLS);
+    smooth_cells<<<blocks, dim3(SMOOTHED_CELLS, SMOOTHED_SLOTS), 0, self->stream>>>(*job);
+    GPU_TRY("launching the smoothing", GPU(GetLastError)());
+    return SEAHEAT_OK;
+}
+
+#endif
