@@ -57,18 +57,7 @@ static seaheat_status open_input(job *self, const seaheat_input_options *input,
 static seaheat_status choose_backend(job *self, seaheat_error *error)
 {
     const archive_facts *facts = archive_describe(self->source);
-    const seaheat_climatology_options *settings = &self->settings;
-    self->reduction = (reduction){
-        .encoding = facts->encoding,
-        .years = settings->last_year - settings->first_year + 1,
-        .window = self->slots.window,
-        .method = settings->method,
-        .min_samples = settings->min_samples,
-        .percentile_count = (int)settings->percentile_count,
-    };
-    for (size_t i = 0; i < settings->percentile_count; i++) {
-        self->reduction.percentiles[i] = settings->percentiles[i];
-    }
+    self->reduction = reduction_for(&self->settings, facts->encoding);
     TRY(engine_choose(self->backend, &self->reduction, grid_cells(facts->grid),
                       self->slots.pool_count, &self->choice, error));
     if (self->choice.reason) {

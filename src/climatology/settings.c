@@ -130,17 +130,17 @@ seaheat_status settings_import(seaheat_climatology_options *ours,
     return SEAHEAT_OK;
 }
 
-static bool has_year(const archive *source, int year)
+static bool has_year(const dated_input *source, int year)
 {
-    const calendar_kind calendar = archive_describe(source)->calendar;
-    return archive_has_day_in(source, day_from_date(calendar, (date){year, 1, 1}),
+    const calendar_kind calendar = source->facts->calendar;
+    return source->has_day_in(source->context, day_from_date(calendar, (date){year, 1, 1}),
                               day_from_date(calendar, (date){year + 1, 1, 1}) - 1);
 }
 
-seaheat_status settle_baseline(seaheat_climatology_options *settings, const archive *source,
-                               const seaheat_run_options *run, seaheat_error *error)
+seaheat_status fit_baseline(seaheat_climatology_options *settings, const dated_input *source,
+                            const seaheat_run_options *run, seaheat_error *error)
 {
-    const archive_facts *facts = archive_describe(source);
+    const archive_facts *facts = source->facts;
     const char *path = facts->input->paths[0];
     if (!settings->has_baseline) {
         settings->has_baseline = true;
@@ -175,4 +175,30 @@ seaheat_status settle_baseline(seaheat_climatology_options *settings, const arch
              last, last - first + 1, ADVISED_YEARS);
     }
     return SEAHEAT_OK;
+}
+
+static bool has_archived_day(const void *source, int first_day, int last_day)
+{
+    return archive_has_day_in(source, first_day, last_day);
+}
+
+seaheat_status settle_baseline(seaheat_climatology_options *settings, const archive *source,
+                               const seaheat_run_options *run, seaheat_error *error)
+{
+    const dated_input dated = {archive_describe(source), has_archived_day, source};
+    return fit_baseline(settings, &dated, run, error);
+}
+
+reduction reduction_for(const seaheat_climatology_options *settings, sample_encoding encoding)
+{
+    reduction job = {
+        .encoding = encoding,
+        .years = settings->last_year - settings->first_year + 1,
+        .window = 2 * settings->half_window + 1,
+        .method = settings->method,
+        .min_samples = settings->min_samples,
+        .percentile_count = (int)settings->percentile_count,
+    };
+    memcpy(job.percentiles, settings->percentiles, sizeof job.percentiles);
+    return job;
 }

@@ -94,8 +94,7 @@ size_t annual_work_count(const detection *job, size_t cells)
 
 /* Leaves in `covered`, by cell and then by year, the values that count in the trend. */
 static seaheat_status write_years(year_tally *tallies, const band *view, annual_variable which,
-                                  double *covered, const annual_writer *writer,
-                                  seaheat_error *error)
+                                  double *covered, const annual_sink *sink, seaheat_error *error)
 {
     const detection *job = view->job;
     double *values = view->spare[0];
@@ -107,26 +106,27 @@ static seaheat_status write_years(year_tally *tallies, const band *view, annual_
             covered[cell * (size_t)job->years + (size_t)year] =
                 own[cell].days_valid >= least ? values[cell] : NAN;
         }
-        TRY(write_annual(writer, which, year, &view->cells, values, error));
+        TRY(sink->take(sink->context, which, year, &view->cells, values, error));
     }
     return SEAHEAT_OK;
 }
 
 seaheat_status finish_years(year_tally *tallies, const band *view, const double *quantiles,
-                            double *work, const annual_writer *writer, seaheat_error *error)
+                            double *work, const annual_sink *sink, seaheat_error *error)
 {
     const int years = view->job->years;
     double *slopes = view->spare[0];
     double *intervals = view->spare[1];
     for (annual_variable which = 0; which < ANNUAL_VARIABLES; which++) {
-        TRY(write_years(tallies, view, which, work, writer, error));
+        TRY(write_years(tallies, view, which, work, sink, error));
         for (size_t cell = 0; cell < view->cells.count; cell++) {
             const trend fitted = fit_trend(work + cell * (size_t)years, years, quantiles);
             slopes[cell] = fitted.slope;
             intervals[cell] = fitted.half_width;
         }
-        TRY(write_annual(writer, which, years + TREND_LAYER, &view->cells, slopes, error));
-        TRY(write_annual(writer, which, years + INTERVAL_LAYER, &view->cells, intervals, error));
+        TRY(sink->take(sink->context, which, years + TREND_LAYER, &view->cells, slopes, error));
+        TRY(sink->take(sink->context, which, years + INTERVAL_LAYER, &view->cells, intervals,
+                       error));
     }
     return SEAHEAT_OK;
 }

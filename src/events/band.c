@@ -6,6 +6,19 @@ enum {
     MARK_KINDS = 3
 };
 
+const day_place *list_places(const detection *job, arena *memory)
+{
+    day_place *places = arena_array(memory, detection_days(job), sizeof *places);
+    slot_table slots;
+    list_slots(job->source->calendar, false, &slots);
+    for (size_t i = 0; places && i < detection_days(job); i++) {
+        const date when = date_from_day(job->source->calendar, job->first_day + (int)i);
+        places[i] = (day_place){(int16_t)find_slot(&slots, when.month, when.day),
+                                (int16_t)(when.year - job->first_year)};
+    }
+    return places;
+}
+
 static size_t curve_count(size_t cells, size_t days)
 {
     return CURVE_COUNT * size_min(days, MAX_SLOTS) * cells;
@@ -48,14 +61,13 @@ static double *curve_row(const band *self, size_t row, int which)
     return self->curves + (row * CURVE_COUNT + (size_t)which) * self->strips * STRIP_CELLS;
 }
 
-static seaheat_status load_slot(band *self, size_t row, int slot_index, const curve_source *curves,
-                                array_reader *reader, seaheat_error *error)
+static seaheat_status load_slot(band *self, size_t row, int slot_index, const curve_supply *curves,
+                                seaheat_error *error)
 {
     const size_t count = self->cells.count;
     for (int which = 0; which < CURVE_COUNT; which++) {
         double *values = curve_row(self, row, which);
-        TRY(curves_read(curves, reader, which, slot_index, &self->cells, values, self->spare[0],
-                        error));
+        TRY(curves->read(curves->context, self, which, slot_index, values, error));
         for (size_t cell = 0; self->sign < 0 && cell < count; cell++) {
             values[cell] = -values[cell];
         }
@@ -73,8 +85,7 @@ static seaheat_status load_slot(band *self, size_t row, int slot_index, const cu
 }
 
 seaheat_status band_load(band *self, const cell_span *cells, day_span batch,
-                         const sample_ring *ring, const curve_source *curves, array_reader *reader,
-                         seaheat_error *error)
+                         const sample_ring *ring, const curve_supply *curves, seaheat_error *error)
 {
     const int margin = margin_days(self->job->rules);
     const int total = (int)detection_days(self->job);
@@ -89,7 +100,7 @@ seaheat_status band_load(band *self, const cell_span *cells, day_span batch,
     for (int day = self->window.first; day < self->window.end; day++) {
         const int slot_index = self->places[day].slot;
         if (rows_after[slot_index] == 0) {
-            TRY(load_slot(self, row_count, slot_index, curves, reader, error));
+            TRY(load_slot(self, row_count, slot_index, curves, error));
             rows_after[slot_index] = ++row_count;
         }
         const size_t row = rows_after[slot_index] - 1;

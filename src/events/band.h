@@ -54,6 +54,9 @@ typedef struct {
     double *spare[2]; /* each with room for every cell */
 } band;
 
+/* The place of each of the job's days. NULL when memory runs out. */
+const day_place *list_places(const detection *job, arena *memory);
+
 /* How many days on either side of a batch bear on it. */
 static inline int margin_days(const seaheat_detect_options *rules)
 {
@@ -72,10 +75,16 @@ typedef struct {
     size_t row_bytes;
 } sample_ring;
 
+/* Gives one of a slot's curves for the band's cells, and may use its first spare row. */
+typedef struct {
+    seaheat_status (*read)(const void *context, const band *view, int which, int slot_index,
+                           double *values, seaheat_error *error);
+    const void *context;
+} curve_supply;
+
 /* Turns to a batch, and reads its curves: each slot once, however many years the batch spans. */
 seaheat_status band_load(band *self, const cell_span *cells, day_span batch,
-                         const sample_ring *ring, const curve_source *curves, array_reader *reader,
-                         seaheat_error *error);
+                         const sample_ring *ring, const curve_supply *curves, seaheat_error *error);
 
 static inline const band_day *band_at(const band *self, int day)
 {

@@ -121,21 +121,21 @@ static seaheat_status check_origin(const saved_climatology *saved,
     return SEAHEAT_OK;
 }
 
-static bool averages_neighbours(const curve_source *self, int slot_index)
+bool averages_neighbours(const saved_slots *self, int slot_index)
 {
-    return slot_index == self->slots.leap_day && self->saved_days[slot_index] < 0 &&
-           self->saved_days[slot_index - 1] >= 0 && self->saved_days[slot_index + 1] >= 0;
+    return slot_index == self->table.leap_day && self->days[slot_index] < 0 &&
+           self->days[slot_index - 1] >= 0 && self->days[slot_index + 1] >= 0;
 }
 
-static seaheat_status check_days(const curve_source *self, const detection *job,
-                                 const seaheat_run_options *run, seaheat_error *error)
+seaheat_status check_saved_slots(const saved_slots *self, const char *name, size_t day_count,
+                                 const detection *job, const seaheat_run_options *run,
+                                 seaheat_error *error)
 {
-    const char *name = job->made ? "the climatology" : self->saved.path;
     size_t lacking = 0;
     for (int day = job->first_day; day <= job->last_day; day++) {
         const date when = date_from_day(job->source->calendar, day);
-        const int index = find_slot(&self->slots, when.month, when.day);
-        lacking += self->saved_days[index] < 0 && !averages_neighbours(self, index);
+        const int index = find_slot(&self->table, when.month, when.day);
+        lacking += self->days[index] < 0 && !averages_neighbours(self, index);
     }
     if (lacking == detection_days(job)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
@@ -147,7 +147,7 @@ static seaheat_status check_days(const curve_source *self, const detection *job,
         tell(run, SEAHEAT_WARNING,
              "%s has only %zu days of the year, so %zu of the period's %zu days have no threshold; "
              "they end any event, and its rate of onset or decline there is not real",
-             name, self->saved.day_count, lacking, detection_days(job));
+             name, day_count, lacking, detection_days(job));
     }
     return SEAHEAT_OK;
 }
@@ -171,13 +171,14 @@ seaheat_status curves_match(curve_source *self, const detection *job,
     }
     TRY(check_calendar(&self->saved, facts, error));
     TRY(check_units(&self->saved, facts, job->made != NULL, run, error));
-    list_slots(facts->calendar, false, &self->slots);
-    for (int i = 0; i < self->slots.count; i++) {
-        const slot *next = &self->slots.slots[i];
-        self->saved_days[i] =
+    list_slots(facts->calendar, false, &self->slots.table);
+    for (int i = 0; i < self->slots.table.count; i++) {
+        const slot *next = &self->slots.table.slots[i];
+        self->slots.days[i] =
             saved_find_day(&self->saved, (seaheat_month_day){next->month, next->day});
     }
-    return check_days(self, job, run, error);
+    return check_saved_slots(&self->slots, job->made ? "the climatology" : self->saved.path,
+                             self->saved.day_count, job, run, error);
 }
 
 /* ---- Reading ------------------------------------------------------------------------------- */
@@ -234,7 +235,7 @@ static seaheat_status read_slot(const curve_source *self, array_reader *reader, 
                                 int slot_index, const cell_span *cells, double *values,
                                 double *spare, seaheat_error *error)
 {
-    const int day = self->saved_days[slot_index];
+    const int day = self->slots.days[slot_index];
     if (day < 0) {
         fill_missing(&decoding_to_doubles.encoding, values, 0, cells->count);
         return SEAHEAT_OK;
@@ -250,7 +251,7 @@ seaheat_status curves_read(const curve_source *self, array_reader *reader, int w
                            int slot_index, const cell_span *cells, double *values, double *spare,
                            seaheat_error *error)
 {
-    if (!averages_neighbours(self, slot_index)) {
+    if (!averages_neighbours(&self->slots, slot_index)) {
         return read_slot(self, reader, which, slot_index, cells, values, spare, error);
     }
     TRY(read_slot(self, reader, which, slot_index - 1, cells, values, spare, error));

@@ -15,14 +15,26 @@ enum {
     CURVE_COUNT
 };
 
+typedef struct {
+    slot_table table;    /* of the input's calendar */
+    int days[MAX_SLOTS]; /* the index of each among the saved days, or -1 */
+} saved_slots;
+
+/* Whether this is a 29 February that the climatology lacks, and serves from the days beside it. */
+bool averages_neighbours(const saved_slots *self, int slot_index);
+
+/* Warns of the period's days that a climatology of `day_count` days lacks, and fails if all. */
+seaheat_status check_saved_slots(const saved_slots *self, const char *name, size_t day_count,
+                                 const detection *job, const seaheat_run_options *run,
+                                 seaheat_error *error);
+
 /* Starts as {0}. */
 typedef struct {
     saved_climatology saved;
     size_t variables[CURVE_COUNT];
     const grid *cells;
     alignment order;
-    slot_table slots;          /* of the input's calendar */
-    int saved_days[MAX_SLOTS]; /* the index of each among the saved days, or -1 */
+    saved_slots slots;
     scratch_file copy;
 } curve_source;
 

@@ -12,19 +12,22 @@ static double category_of(const band_day *day, size_t cell, double value)
     return level > 1 ? level : 1;
 }
 
-static seaheat_status write_cells(const band *view, int day, const daily_writer *writer,
-                                  seaheat_error *error)
+void describe_day(const band *view, int day, double *anomalies, double *categories)
 {
     const band_day *today = band_at(view, day);
-    double *anomalies = view->spare[0];
-    double *categories = view->spare[1];
     for (size_t cell = 0; cell < view->cells.count; cell++) {
         const double value = band_value(view, today, cell);
         const double anomaly = view->sign * value - view->sign * today->means[cell];
         anomalies[cell] = isnan(anomaly) ? NAN : anomaly; /* always the same NaN */
         categories[cell] = category_of(today, cell, value);
     }
-    return write_daily_cells(writer, day, &view->cells, anomalies, categories, error);
+}
+
+static seaheat_status write_cells(const band *view, int day, const daily_writer *writer,
+                                  seaheat_error *error)
+{
+    describe_day(view, day, view->spare[0], view->spare[1]);
+    return write_daily_cells(writer, day, &view->cells, view->spare[0], view->spare[1], error);
 }
 
 static seaheat_status write_row(const band *view, int day, daily_writer *writer,

@@ -151,3 +151,14 @@ void mark_events(const band *self, const instruction_set *isa)
         }
     }
 }
+
+bool has_judged_day(const band *self)
+{
+    cell_set found = 0;
+    for (int day = self->batch.first; day < self->batch.end && !found; day++) {
+        for (size_t strip = 0; strip < self->strips; strip++) {
+            found |= band_at(self, day)->present[strip] & band_at(self, day)->defined[strip];
+        }
+    }
+    return found;
+}

@@ -9,4 +9,7 @@
 /* Sets `present`, `hot` and `inside`. The last is right on the batch's days and the one before. */
 void mark_events(const band *self, const instruction_set *isa);
 
+/* Once marked: whether a cell has both a value and a threshold on some day of the batch. */
+bool has_judged_day(const band *self);
+
 #endif

@@ -51,15 +51,23 @@ static seaheat_status read_days(worker *self, const team_task *task, seaheat_err
     return SEAHEAT_OK;
 }
 
-static bool has_values(const band *view)
+static seaheat_status read_curve(const void *context, const band *view, int which, int slot_index,
+                                 double *values, seaheat_error *error)
 {
-    cell_set found = 0;
-    for (int day = view->batch.first; day < view->batch.end && !found; day++) {
-        for (size_t strip = 0; strip < view->strips; strip++) {
-            found |= band_at(view, day)->present[strip] & band_at(view, day)->defined[strip];
-        }
-    }
-    return found;
+    const worker *self = context;
+    return curves_read(self->shared->parts->curves, self->curve_reader, which, slot_index,
+                       &view->cells, values, view->spare[0], error);
+}
+
+static seaheat_status keep_event(void *buffer, const event *ended, seaheat_error *error)
+{
+    return spill_event(buffer, ended, error);
+}
+
+static seaheat_status write_layer(const void *writer, annual_variable which, int layer,
+                                  const cell_span *cells, double *values, seaheat_error *error)
+{
+    return write_annual(writer, which, layer, cells, values, error);
 }
 
 static seaheat_status find_events(worker *self, const team_task *task, year_tally *tallies,
@@ -68,7 +76,7 @@ static seaheat_status find_events(worker *self, const team_task *task, year_tall
     const detection_pipeline *parts = self->shared->parts;
     const band *view = &self->view;
     mark_events(view, parts->isa);
-    self->totals.has_values = self->totals.has_values || has_values(view);
+    self->totals.has_values = self->totals.has_values || has_judged_day(view);
     if (tallies && view->batch.first == 0) {
         memset(tallies, 0, (size_t)parts->job->years * view->cells.count * sizeof *tallies);
     }
@@ -78,7 +86,8 @@ static seaheat_status find_events(worker *self, const team_task *task, year_tall
     self->ended.chain = task->tile_index * parts->plan->shape.bands + task->band;
     tracker tracking = {.open = self->station->open + task->cells.first,
                         .tallies = tallies,
-                        .ended = parts->events ? &self->ended : NULL};
+                        .keep = parts->events ? keep_event : NULL,
+                        .context = &self->ended};
     TRY(track_events(&tracking, view, error));
     self->totals.events += tracking.count;
     return SEAHEAT_OK;
@@ -89,8 +98,8 @@ static seaheat_status detect_in_band(worker *self, const team_task *task, seahea
     pipeline_run *shared = self->shared;
     const detection_pipeline *parts = shared->parts;
     const day_span *batch = task->band_work;
-    TRY(band_load(&self->view, &task->cells, *batch, &self->station->ring, parts->curves,
-                  self->curve_reader, error));
+    TRY(band_load(&self->view, &task->cells, *batch, &self->station->ring,
+                  &(curve_supply){read_curve, self}, error));
     lap(self, &self->totals.read_seconds);
 
     year_tally *tallies =
@@ -104,8 +113,8 @@ static seaheat_status detect_in_band(worker *self, const team_task *task, seahea
         TRY(write_days(&self->view, parts->daily, &shared->events_begun, error));
     }
     if (tallies && (size_t)batch->end == detection_days(parts->job)) {
-        TRY(finish_years(tallies, &self->view, shared->quantiles, self->annual_work, parts->annual,
-                         error));
+        TRY(finish_years(tallies, &self->view, shared->quantiles, self->annual_work,
+                         &(annual_sink){write_layer, parts->annual}, error));
     }
     lap(self, &self->totals.write_seconds);
     return SEAHEAT_OK;

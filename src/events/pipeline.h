@@ -6,6 +6,7 @@
 #include "events/daily.h"
 #include "events/marks.h"
 #include "events/plan.h"
+#include "events/spill.h"
 #include "events/tracking.h"
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include "archive/tile_options.h"
 #include "base/memory_limit.h"
 #include "base/numbers.h"
+#include "events/spill.h"
 #include "events/tracking.h"
 
 /* Rough costs in seconds, as in tile_options.h. */
@@ -160,21 +161,15 @@ static seaheat_status list_days(const detection *job, arena *memory, detection_p
                                 seaheat_error *error)
 {
     day_read *reads = arena_array(memory, detection_days(job), sizeof *reads);
-    day_place *places = arena_array(memory, detection_days(job), sizeof *places);
-    if (!reads || !places) {
+    plan->places = list_places(job, memory);
+    if (!reads || !plan->places) {
         return OUT_OF_MEMORY(error);
     }
-    slot_table slots;
-    list_slots(job->source->calendar, false, &slots);
     for (size_t i = 0, row = 0; i < detection_days(job); i++) {
         reads[i] = (day_read){job->first_day + (int)i, row};
         row = row + 1 < plan->shape.window_days ? row + 1 : 0;
-        const date when = date_from_day(job->source->calendar, reads[i].day);
-        places[i] = (day_place){(int16_t)find_slot(&slots, when.month, when.day),
-                                (int16_t)(when.year - job->first_year)};
     }
     plan->reads = reads;
-    plan->places = places;
     return SEAHEAT_OK;
 }
 

@@ -11,6 +11,21 @@ void seaheat_detect_options_init(seaheat_detect_options *options, size_t size)
     options_export(options, size, &defaults, sizeof defaults);
 }
 
+seaheat_status check_rules(const seaheat_detect_options *rules, seaheat_error *error)
+{
+    if (rules->min_duration < 1 || rules->min_duration > SEAHEAT_MAX_RULE_DAYS ||
+        rules->max_gap < 0 || rules->max_gap > SEAHEAT_MAX_RULE_DAYS) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "--min-duration must be from 1 to %d, and --max-gap from 0 to that",
+                    SEAHEAT_MAX_RULE_DAYS);
+    }
+    if (!(rules->min_coverage >= 0 && rules->min_coverage <= 1)) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE, "--min-coverage is %g, but must be from 0 to 1",
+                    rules->min_coverage);
+    }
+    return SEAHEAT_OK;
+}
+
 seaheat_status rules_import(seaheat_detect_options *ours, const seaheat_detect_options *theirs,
                             const seaheat_run_options *run, seaheat_error *error)
 {
@@ -20,16 +35,7 @@ seaheat_status rules_import(seaheat_detect_options *ours, const seaheat_detect_o
         return FAIL(error, SEAHEAT_ERROR_USAGE,
                     "no output is named; pass --events FILE, --annual FILE or --daily FILE");
     }
-    if (ours->min_duration < 1 || ours->min_duration > SEAHEAT_MAX_RULE_DAYS || ours->max_gap < 0 ||
-        ours->max_gap > SEAHEAT_MAX_RULE_DAYS) {
-        return FAIL(error, SEAHEAT_ERROR_USAGE,
-                    "--min-duration must be from 1 to %d, and --max-gap from 0 to that",
-                    SEAHEAT_MAX_RULE_DAYS);
-    }
-    if (!(ours->min_coverage >= 0 && ours->min_coverage <= 1)) {
-        return FAIL(error, SEAHEAT_ERROR_USAGE, "--min-coverage is %g, but must be from 0 to 1",
-                    ours->min_coverage);
-    }
+    TRY(check_rules(ours, error));
     if (!ours->climatology && !isnan(ours->percentile)) {
         return FAIL(error, SEAHEAT_ERROR_USAGE,
                     "`percentile` picks a threshold of a saved climatology; for one that is made "

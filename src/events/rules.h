@@ -4,6 +4,9 @@
 
 #include "output/detection.h"
 
+/* Checks the numbers that define events and trends. */
+seaheat_status check_rules(const seaheat_detect_options *rules, seaheat_error *error);
+
 /* Takes a caller's options over the defaults, and checks what needs no input. */
 seaheat_status rules_import(seaheat_detect_options *ours, const seaheat_detect_options *theirs,
                             const seaheat_run_options *run, seaheat_error *error);

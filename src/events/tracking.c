@@ -119,8 +119,8 @@ static seaheat_status end_events(tracker *self, const band *view, int last, size
         if (self->tallies) {
             tally_event(tally_of(self, view, ended.start, cell), &ended, view->sign);
         }
-        if (self->ended) {
-            TRY(spill_event(self->ended, &ended, error));
+        if (self->keep) {
+            TRY(self->keep(self->context, &ended, error));
         }
     }
     return SEAHEAT_OK;

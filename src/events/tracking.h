@@ -3,7 +3,6 @@
 #define SEAHEAT_EVENTS_TRACKING_H
 
 #include "events/annual.h"
-#include "events/spill.h"
 
 /* A cell's event so far. The sums are of departures from its first day, which keeps them small. */
 typedef struct {
@@ -20,8 +19,10 @@ typedef struct {
 typedef struct {
     open_event *open;    /* for each cell of the band */
     year_tally *tallies; /* the same for each year, or NULL */
-    event_buffer *ended; /* or NULL */
-    uint64_t count;      /* of the events that have ended */
+    /* Is given each event as it ends, unless it is NULL. */
+    seaheat_status (*keep)(void *context, const event *ended, seaheat_error *error);
+    void *context;
+    uint64_t count; /* of the events that have ended */
 } tracker;
 
 /* Goes through the batch. The batches of a band come in date order. */

@@ -30,9 +30,19 @@ static const struct {
     {"_trend_ci95", "95% half-width of the trend of"},
 };
 
-static short_text trend_name(int which, int layer)
+const statistic *annual_statistic(int which)
+{
+    return &variables[which];
+}
+
+short_text trend_name(int which, int layer)
 {
     return short_print("%s%s", variables[which].name, trend_layers[layer].suffix);
+}
+
+short_text trend_long_name(int which, int layer)
+{
+    return short_print("%s %s", trend_layers[layer].long_name, variables[which].long_name);
 }
 
 static size_t layer_count(const detection *job)
@@ -88,10 +98,8 @@ static void define_variable(field_file *file, netcdf_writer *netcdf, const detec
     for (int layer = 0; layer < TREND_LAYERS; layer++) {
         const int trend =
             define_field(file, netcdf, trend_name(which, layer).text, real_type(job), -1);
-        const short_text long_name =
-            short_print("%s %s", trend_layers[layer].long_name, own->long_name);
         netcdf_number(netcdf, trend, "_FillValue", real_type(job), NAN);
-        describe_variable(netcdf, trend, job, long_name.text, own->kind, true);
+        describe_variable(netcdf, trend, job, trend_long_name(which, layer).text, own->kind, true);
     }
 }
 

@@ -24,6 +24,10 @@ enum {
     TREND_LAYERS
 };
 
+const statistic *annual_statistic(int which);
+short_text trend_name(int which, int layer);
+short_text trend_long_name(int which, int layer);
+
 /* Starts as {0}. */
 typedef struct {
     const detection *job;

@@ -9,6 +9,14 @@ uint64_t stored_daily_bytes(const detection *job)
     return detection_days(job) * grid_cells(job->source->grid) * width;
 }
 
+statistic daily_statistic(const detection *job, int which)
+{
+    const char *category =
+        seeks_cold(job) ? "marine cold spell category" : "marine heatwave category";
+    return which == DAILY_ANOMALY ? (statistic){"anomaly", "temperature anomaly", TEMPERATURE}
+                                  : (statistic){"category", category, CATEGORY};
+}
+
 static void define_daily(field_file *file, netcdf_writer *netcdf, const void *context)
 {
     const detection *job = context;
@@ -18,14 +26,13 @@ static void define_daily(field_file *file, netcdf_writer *netcdf, const void *co
     netcdf_text(netcdf, time, "standard_name", "time");
     netcdf_text(netcdf, time, "axis", "T");
     define_grid(file, netcdf);
-    const int anomaly = define_field(file, netcdf, "anomaly", real_type(job), dimension);
-    netcdf_number(netcdf, anomaly, "_FillValue", real_type(job), NAN);
-    describe_variable(netcdf, anomaly, job, "temperature anomaly", TEMPERATURE, false);
-    const int category = define_field(file, netcdf, "category", NC_BYTE, dimension);
-    netcdf_number(netcdf, category, "_FillValue", NC_BYTE, NC_FILL_BYTE);
-    describe_variable(netcdf, category, job,
-                      seeks_cold(job) ? "marine cold spell category" : "marine heatwave category",
-                      CATEGORY, false);
+    for (int which = 0; which < DAILY_VARIABLES; which++) {
+        const statistic own = daily_statistic(job, which);
+        const nc_type type = own.kind == CATEGORY ? NC_BYTE : real_type(job);
+        const int id = define_field(file, netcdf, own.name, type, dimension);
+        netcdf_number(netcdf, id, "_FillValue", type, type == NC_BYTE ? (double)NC_FILL_BYTE : NAN);
+        describe_variable(netcdf, id, job, own.long_name, own.kind, false);
+    }
     record_detection(netcdf, job, "Daily anomalies and categories of");
     netcdf_sequence(netcdf, time, 0, detection_days(job));
 }
@@ -54,8 +61,9 @@ seaheat_status daily_writer_open(daily_writer *self, const detection *job, stagi
 seaheat_status write_daily_cells(const daily_writer *self, int day, const cell_span *cells,
                                  double *anomalies, double *categories, seaheat_error *error)
 {
-    TRY(write_as(self->file, 0, real_type(self->job), (size_t)day, cells, anomalies, error));
-    return write_as(self->file, 1, NC_BYTE, (size_t)day, cells, categories, error);
+    TRY(write_as(self->file, DAILY_ANOMALY, real_type(self->job), (size_t)day, cells, anomalies,
+                 error));
+    return write_as(self->file, DAILY_CATEGORY, NC_BYTE, (size_t)day, cells, categories, error);
 }
 
 seaheat_status write_daily_row(daily_writer *self, int day, const daily_row *row,

@@ -5,6 +5,14 @@
 #include "output/csv.h"
 #include "output/detection.h"
 
+enum {
+    DAILY_ANOMALY,
+    DAILY_CATEGORY,
+    DAILY_VARIABLES
+};
+
+statistic daily_statistic(const detection *job, int which);
+
 /* Starts as {0}. */
 typedef struct {
     const detection *job;

@@ -15,38 +15,37 @@ size_t real_bytes(const detection *job)
 }
 
 /* A length of time is in "day", since xarray turns what is in "days" into time differences. */
-static void define_units(netcdf_writer *netcdf, int id, const char *temperature, quantity kind,
-                         bool is_trend)
+seaheat_error units_of(const detection *job, quantity kind, bool is_trend)
 {
+    const char *temperature = job->source->units;
     seaheat_error units = {""};
-    if (kind == NUMBER) {
+    if (kind == DATE) {
+        error_set(&units, "days since %s 00:00:00",
+                  day_text(job->source->calendar, job->first_day).text);
+    } else if (kind == NUMBER) {
         error_set(&units, "%s", is_trend ? "year-1" : "1");
     } else if (kind == DAYS || kind == MEAN_DAYS) {
         error_set(&units, "day%s", is_trend ? " year-1" : "");
-    } else if (temperature) {
+    } else if (temperature && kind != CATEGORY) {
         const char *time = kind == TEMPERATURE_DAYS   ? " day"
                            : kind == TEMPERATURE_RATE ? " day-1"
                                                       : "";
         error_set(&units, "%s%s%s", temperature, time, is_trend ? " year-1" : "");
     }
-    netcdf_text(netcdf, id, "units", *units.message ? units.message : NULL);
+    return units;
 }
 
 void describe_variable(netcdf_writer *netcdf, int id, const detection *job, const char *long_name,
                        quantity kind, bool is_trend)
 {
-    const calendar_kind calendar = job->source->calendar;
+    const seaheat_error units = units_of(job, kind, is_trend);
     netcdf_text(netcdf, id, "long_name", long_name);
+    netcdf_text(netcdf, id, "units", *units.message ? units.message : NULL);
     if (kind == DATE) {
-        netcdf_text(
-            netcdf, id, "units",
-            short_print("days since %s 00:00:00", day_text(calendar, job->first_day).text).text);
-        netcdf_text(netcdf, id, "calendar", calendar_name(calendar));
+        netcdf_text(netcdf, id, "calendar", calendar_name(job->source->calendar));
     } else if (kind == CATEGORY) {
         netcdf_numbers(netcdf, id, "flag_values", NC_BYTE, 5, (double[]){0, 1, 2, 3, 4});
         netcdf_text(netcdf, id, "flag_meanings", "none moderate strong severe extreme");
-    } else {
-        define_units(netcdf, id, job->source->units, kind, is_trend);
     }
 }
 

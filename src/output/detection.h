@@ -59,6 +59,9 @@ static inline bool is_whole(quantity kind)
 nc_type real_type(const detection *job);
 size_t real_bytes(const detection *job);
 
+/* As text in `message`, which is empty where there are none. */
+seaheat_error units_of(const detection *job, quantity kind, bool is_trend);
+
 /* Gives a variable its long name, its units (per year, for a trend) and what else its kind has. */
 void describe_variable(netcdf_writer *netcdf, int id, const detection *job, const char *long_name,
                        quantity kind, bool is_trend);

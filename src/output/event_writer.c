@@ -51,7 +51,14 @@ static const struct {
     {{"truncated", "1 if the event touches an end of the period", NUMBER}, AT(truncated)},
 };
 
-static double column_value(const event *row, size_t column)
+_Static_assert(COUNT_OF(columns) == EVENT_COLUMNS, "the header counts the columns");
+
+const statistic *event_column(size_t column)
+{
+    return &columns[column].is;
+}
+
+double column_value(const event *row, size_t column)
 {
     const void *place = (const char *)row + columns[column].offset;
     return is_whole(columns[column].is.kind) ? *(const int32_t *)place : *(const double *)place;

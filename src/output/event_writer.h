@@ -33,6 +33,14 @@ typedef struct {
     double rate_decline;
 } event;
 
+/* Those of the table, after the cell and its coordinates. */
+enum {
+    EVENT_COLUMNS = 24
+};
+
+const statistic *event_column(size_t column);
+double column_value(const event *row, size_t column);
+
 typedef struct {
     const uint32_t *counts; /* of each cell */
     /* Gives the events of the cells from `first` up to `end`, by cell and then by start. On any
