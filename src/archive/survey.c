@@ -55,14 +55,15 @@ seaheat_status locate_companion(const catalog *self, open_file *opened, const ch
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: has no numeric variable \"%s\" for %s",
                     opened->path, name, flag);
     }
-    const axis_roles *main = &opened->roles;
+    const axis_roles *primary = &opened->roles;
     axis_roles roles;
-    if (!match_axes(main, source, &roles) ||
-        axis_length(&roles, roles.space[ROWS]) != axis_length(main, main->space[ROWS]) ||
-        axis_length(&roles, roles.space[COLUMNS]) != axis_length(main, main->space[COLUMNS])) {
+    if (!match_axes(primary, source, &roles) ||
+        axis_length(&roles, roles.space[ROWS]) != axis_length(primary, primary->space[ROWS]) ||
+        axis_length(&roles, roles.space[COLUMNS]) !=
+            axis_length(primary, primary->space[COLUMNS])) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: \"%s\" is not on the grid of \"%s\", so %s cannot use it", opened->path,
-                    name, main->source->name, flag);
+                    name, primary->source->name, flag);
     }
     TRY(read_rules(&opened->contents, source, &located->rules, error));
     return field_locate(&opened->contents, &roles, chosen_level(self), memory, located, error);

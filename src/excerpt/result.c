@@ -205,9 +205,9 @@ static seaheat_status find_saved(result *self, const char *name, result_variable
 /* Whether it has a value for each cell, and then its axes. Coordinates have no fill value. */
 static bool is_field(const result *self, const variable *source, axis_roles *roles)
 {
-    const axis_roles *main = &self->file.roles;
+    const axis_roles *primary = &self->file.roles;
     bool fits = stored_is_numeric(source->type) && find_attribute(source, "_FillValue") &&
-                match_axes(main, source, roles) && axis_length(roles, roles->version) == 1 &&
+                match_axes(primary, source, roles) && axis_length(roles, roles->version) == 1 &&
                 axis_length(roles, roles->level) == 1;
     for (int axis = ROWS; fits && axis <= COLUMNS; axis++) {
         fits = axis_length(roles, roles->space[axis]) == self->cells.shape[axis];

@@ -39,7 +39,7 @@ static void locate_piece(const stored_array *array, const array_box *box, piece 
     const placement *place = &layout->place;
     const array_axes axes = array->axes;
     const bool is_chunk = place->is_chunked && array->is_direct;
-    size_t within[MAX_RANK];
+    size_t within[MAX_RANK] = {0};
     part->number = 0;
     for (int axis = 0; axis < layout->rank; axis++) {
         const size_t block = layout->block[axis];
