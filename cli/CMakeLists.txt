@@ -38,3 +38,11 @@ else()
     message(STATUS "Building without cairo: seaheat will draw no pictures")
     target_sources(seaheat_command PRIVATE picture/without_cairo.c)
 endif()
+
+if(NOT CMAKE_CROSSCOMPILING AND NOT SEAHEAT_SANITIZE)
+    set(man_page_writer "${CMAKE_CURRENT_SOURCE_DIR}/write-man-page")
+    set_property(TARGET seaheat_command APPEND PROPERTY LINK_DEPENDS "${man_page_writer}")
+    add_custom_command(TARGET seaheat_command POST_BUILD VERBATIM
+        COMMAND sh "${man_page_writer}" "$<TARGET_FILE:seaheat_command>"
+                "${PROJECT_BINARY_DIR}/seaheat.1")
+endif()

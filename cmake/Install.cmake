@@ -36,3 +36,24 @@ file(RELATIVE_PATH lib_to_include "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTAL
 configure_file(cmake/seaheat.pc.in seaheat.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/seaheat.pc"
     DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig" COMPONENT development)
+
+# The man page is made by running the program, which a cross build cannot do.
+install(FILES "${PROJECT_BINARY_DIR}/seaheat.1"
+    DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" COMPONENT manual OPTIONAL)
+install(FILES cli/completion.bash RENAME seaheat
+    DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions" COMPONENT manual)
+install(DIRECTORY docs/ TYPE DOC COMPONENT manual)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_SOURCE_GENERATOR "")
+set(CPACK_PACKAGE_CONTACT "The seaheat project" CACHE STRING "The maintainer that the .deb names")
+set(CPACK_PACKAGE_FILE_NAME "seaheat-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+string(CONCAT CPACK_DEBIAN_PACKAGE_DESCRIPTION
+    "A command and a C library that turn decades of daily netCDF files into\n"
+    "means, percentile thresholds, heatwaves and cold spells.")
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS fonts-dejavu-core)
+set(CPACK_VERBATIM_VARIABLES ON)
+include(CPack)
