@@ -5,6 +5,7 @@ include(GNUInstallDirs)
 
 option(SEAHEAT_TESTS "Build the tests and benchmarks" ON)
 option(SEAHEAT_PICTURES "Draw pictures, where cairo is found" ON)
+option(SEAHEAT_MPI "Build seaheat-mpi, where MPI is found" ON)
 option(SEAHEAT_WERROR "Treat compiler warnings as errors" OFF)
 option(SEAHEAT_FUZZ "Build for libFuzzer, with clang; such a build ignores checksums" OFF)
 set(SEAHEAT_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")

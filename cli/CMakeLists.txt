@@ -1,4 +1,5 @@
-add_executable(seaheat_command
+# All that the two programs share. They differ in how they are launched.
+add_library(seaheat_cli OBJECT
     arguments.c
     climatology.c
     compare.c
@@ -15,11 +16,10 @@ add_executable(seaheat_command
     synth.c
     values.c
 )
-set_target_properties(seaheat_command PROPERTIES OUTPUT_NAME seaheat)
-target_link_libraries(seaheat_command PRIVATE seaheat PkgConfig::POPT PkgConfig::JANSSON m)
+target_link_libraries(seaheat_cli PUBLIC seaheat PkgConfig::POPT PkgConfig::JANSSON m)
 
 if(SEAHEAT_PICTURES AND CAIRO_FOUND)
-    target_sources(seaheat_command PRIVATE
+    target_sources(seaheat_cli PRIVATE
         picture/axes.c
         picture/canvas.c
         picture/cells.c
@@ -30,13 +30,29 @@ if(SEAHEAT_PICTURES AND CAIRO_FOUND)
         picture/scale.c
         picture/years.c
     )
-    target_link_libraries(seaheat_command PRIVATE PkgConfig::CAIRO)
+    target_link_libraries(seaheat_cli PUBLIC PkgConfig::CAIRO)
     if(SEAHEAT_SANITIZE)
-        target_sources(seaheat_command PRIVATE ../tests/support/fontconfig_leaks.c)
+        target_sources(seaheat_cli PRIVATE ../tests/support/fontconfig_leaks.c)
     endif()
 else()
     message(STATUS "Building without cairo: seaheat will draw no pictures")
-    target_sources(seaheat_command PRIVATE picture/without_cairo.c)
+    target_sources(seaheat_cli PRIVATE picture/without_cairo.c)
+endif()
+
+add_executable(seaheat_command alone.c)
+set_target_properties(seaheat_command PROPERTIES OUTPUT_NAME seaheat)
+target_link_libraries(seaheat_command PRIVATE seaheat_cli)
+
+if(SEAHEAT_MPI AND MPI_C_FOUND)
+    add_executable(seaheat_mpi
+        mpi/cores.c
+        mpi/launch.c
+        mpi/transport.c
+    )
+    set_target_properties(seaheat_mpi PROPERTIES OUTPUT_NAME seaheat-mpi)
+    target_link_libraries(seaheat_mpi PRIVATE seaheat_cli MPI::MPI_C PkgConfig::HWLOC)
+else()
+    message(STATUS "Building without MPI: there will be no seaheat-mpi")
 endif()
 
 if(NOT CMAKE_CROSSCOMPILING AND NOT SEAHEAT_SANITIZE)

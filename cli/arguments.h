@@ -32,6 +32,7 @@ typedef struct {
     size_t min_operands;
     size_t max_operands;
     int (*run)(const arguments *given); /* returns the exit code */
+    bool runs_on_all_ranks;             /* of seaheat-mpi; otherwise on its leader alone */
 } command;
 
 /* Parses `seaheat NAME ...`, then runs the command or prints its help. Returns the exit code. */

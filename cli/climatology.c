@@ -4,6 +4,7 @@
 #include "commands.h"
 #include "console.h"
 #include "job_flags.h"
+#include "launch.h"
 #include "report.h"
 #include "run_flags.h"
 #include "values.h"
@@ -37,11 +38,12 @@ static int run_climatology(const arguments *given)
     seaheat_output_options output;
     run_settings run;
     if (!read_input_flags(given, &input) || !read_climatology_flags(given, &options, &layout) ||
-        !read_output_flags(given, layout, &output) || !read_run_flags(given, &run)) {
+        !read_output_flags(given, layout, &output) || !read_run_flags(given, &run) ||
+        !join_ranks(&run)) {
         return EXIT_USAGE;
     }
     const char *report_path = flag_text(given, "report");
-    if (!check_report_path(report_path, output.path)) {
+    if (!leader_says(launch_leads() && check_report_path(report_path, output.path))) {
         return EXIT_FAILURE;
     }
     seaheat_report report = {.size = sizeof report};
@@ -49,7 +51,7 @@ static int run_climatology(const arguments *given)
     const int exit_code = conclude(
         seaheat_climatology(&input.options, &options, &output, &run.options, &report, &error),
         &error);
-    if (exit_code != EXIT_SUCCESS) {
+    if (exit_code != EXIT_SUCCESS || !launch_leads()) {
         return exit_code;
     }
     if (run.options.dry_run) {
@@ -69,4 +71,5 @@ const command climatology_command = {
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .run = run_climatology,
+    .runs_on_all_ranks = true,
 };

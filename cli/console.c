@@ -15,7 +15,9 @@ static const double log_interval = 30;
 static atomic_int caught_signal;
 
 static struct {
+    bool is_silent;
     bool quiet;
+    bool is_cancelled;
     bool line_is_open;
     const char *stage;
     double stage_start;
@@ -37,8 +39,17 @@ void console_clear(void)
     }
 }
 
+void console_silence(void)
+{
+    console.is_silent = true;
+    allocated(freopen("/dev/null", "w", stdout));
+}
+
 void complain(const char *format, ...)
 {
+    if (console.is_silent) {
+        return;
+    }
     console_clear();
     va_list values;
     va_start(values, format);
@@ -61,13 +72,19 @@ int conclude(seaheat_status status, const seaheat_error *error)
         return EXIT_SUCCESS;
     }
     complain("%s", error->message);
-    if (status == SEAHEAT_CANCELLED) {
-        raise(caught_signal);
-    }
+    console.is_cancelled = status == SEAHEAT_CANCELLED;
     if (status == SEAHEAT_ERROR_OUTPUT) {
         atexit(skip_earlier_exit_handlers);
     }
     return status == SEAHEAT_ERROR_USAGE ? EXIT_USAGE : EXIT_FAILURE;
+}
+
+void console_end(void)
+{
+    if (console.is_cancelled && caught_signal) {
+        signal(caught_signal, SIG_DFL);
+        raise(caught_signal);
+    }
 }
 
 static void print_progress(const char *stage, double fraction, double elapsed)
@@ -114,17 +131,27 @@ static void catch_signal(int number)
     caught_signal = number;
 }
 
+/* A batch system sends SIGTERM at the wall-clock limit. */
+static bool was_terminated(void *user)
+{
+    (void)user;
+    return caught_signal != SIGINT;
+}
+
 void console_attach(seaheat_run_options *run, bool quiet)
 {
-    console.quiet = quiet;
+    console.quiet = quiet || console.is_silent;
     console.last_line = now();
     run->progress = show_progress;
     run->message = show_message;
+    run->will_resume = was_terminated;
 
     const int endings[] = {SIGINT, SIGTERM, SIGHUP};
-    const struct sigaction cancel = {.sa_handler = catch_signal,
-                                     .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
     for (size_t i = 0; i < sizeof endings / sizeof endings[0]; i++) {
+        /* SIGTERM comes twice where mpirun passes on the batch system's. */
+        const struct sigaction cancel = {
+            .sa_handler = catch_signal,
+            .sa_flags = (int)(SA_RESTART | (endings[i] == SIGINT ? SA_RESETHAND : 0))};
         struct sigaction inherited;
         sigaction(endings[i], NULL, &inherited);
         if (inherited.sa_handler != SIG_IGN) { /* as under nohup */
@@ -136,6 +163,7 @@ void console_attach(seaheat_run_options *run, bool quiet)
 void *allocated(void *memory)
 {
     if (!memory) {
+        console.is_silent = false;
         complain("out of memory");
         exit(EXIT_FAILURE);
     }

@@ -11,13 +11,18 @@ enum {
 /* Prints one error message. */
 void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* The exit code for a job's status, having printed the message of a failure. After a signal it
- * ends the process by that signal, as a shell expects. */
+/* For a rank that is not the leader: no message or result shows from here on. */
+void console_silence(void);
+
+/* The exit code for a job's status, having printed the message of a failure. */
 int conclude(seaheat_status status, const seaheat_error *error);
 
 /* Shows the job's progress and messages (warnings alone if `quiet`), and lets a signal cancel it so
- * that it cleans up. A second signal ends the process at once. */
+ * that it cleans up. A second Ctrl-C ends the process at once. */
 void console_attach(seaheat_run_options *run, bool quiet);
+
+/* Ends the process by the signal that has cancelled a job, if one has, as a shell expects. */
+void console_end(void);
 
 /* Clears the progress line, before other output. */
 void console_clear(void);

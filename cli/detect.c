@@ -6,6 +6,7 @@
 #include "commands.h"
 #include "console.h"
 #include "job_flags.h"
+#include "launch.h"
 #include "report.h"
 #include "run_flags.h"
 #include "values.h"
@@ -84,13 +85,13 @@ static int run_detect(const arguments *given)
     run_settings run;
     if (!read_input_flags(given, &input) || !read_climatology_flags(given, &climatology, &layout) ||
         !read_detection_flags(given, &climatology, &options) ||
-        !read_storage_flags(given, &output) || !read_run_flags(given, &run)) {
+        !read_storage_flags(given, &output) || !read_run_flags(given, &run) || !join_ranks(&run)) {
         return EXIT_USAGE;
     }
     const char *report_path = flag_text(given, "report");
-    if (!check_report_path(report_path, options.events) ||
-        !check_report_path(report_path, options.annual) ||
-        !check_report_path(report_path, options.daily)) {
+    if (!leader_says(launch_leads() && check_report_path(report_path, options.events) &&
+                     check_report_path(report_path, options.annual) &&
+                     check_report_path(report_path, options.daily))) {
         return EXIT_FAILURE;
     }
     seaheat_report report = {.size = sizeof report};
@@ -98,7 +99,7 @@ static int run_detect(const arguments *given)
     const int exit_code = conclude(seaheat_detect(&input.options, &climatology, &options, &output,
                                                   &run.options, &report, &error),
                                    &error);
-    if (exit_code != EXIT_SUCCESS) {
+    if (exit_code != EXIT_SUCCESS || !launch_leads()) {
         return exit_code;
     }
     if (run.options.dry_run) {
@@ -121,4 +122,5 @@ const command detect_command = {
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .run = run_detect,
+    .runs_on_all_ranks = true,
 };

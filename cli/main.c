@@ -7,6 +7,7 @@
 
 #include "commands.h"
 #include "console.h"
+#include "launch.h"
 
 static const command *const commands[] = {
     &climatology_command, &detect_command, &plot_command, &inspect_command,
@@ -36,8 +37,24 @@ static void prepare_process(void)
     signal(SIGXFSZ, SIG_IGN);
 }
 
+static const command *find_command(const char *name)
+{
+    const command *const *next = commands;
+    while (*next && strcmp(name, (*next)->name) != 0) {
+        next++;
+    }
+    return *next;
+}
+
 static int dispatch(int count, const char **words)
 {
+    const command *chosen = count < 2 ? NULL : find_command(words[1]);
+    if (!launch_leads() && !(chosen && chosen->runs_on_all_ranks)) {
+        return EXIT_SUCCESS;
+    }
+    if (chosen) {
+        return run_command(chosen, count, words);
+    }
     if (count < 2) {
         print_help(stderr);
         return EXIT_USAGE;
@@ -51,11 +68,6 @@ static int dispatch(int count, const char **words)
         printf("seaheat %s\n", seaheat_version());
         return EXIT_SUCCESS;
     }
-    for (const command *const *next = commands; *next; next++) {
-        if (strcmp(name, (*next)->name) == 0) {
-            return run_command(*next, count, words);
-        }
-    }
     complain("\"%s\" is not a command; see seaheat --help", name);
     return EXIT_USAGE;
 }
@@ -63,10 +75,13 @@ static int dispatch(int count, const char **words)
 int main(int count, char **words)
 {
     prepare_process();
-    const int exit_code = dispatch(count, (const char **)words);
+    launch_begin(&count, &words);
+    int exit_code = dispatch(count, (const char **)words);
     if (fflush(stdout) != 0) {
         complain("cannot write to standard output: %s", strerror(errno));
-        return exit_code == EXIT_SUCCESS ? EXIT_FAILURE : exit_code;
+        exit_code = exit_code == EXIT_SUCCESS ? EXIT_FAILURE : exit_code;
     }
+    exit_code = launch_end(exit_code);
+    console_end();
     return exit_code;
 }

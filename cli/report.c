@@ -43,6 +43,9 @@ static void print_backend(FILE *stream, const seaheat_report *report)
     for (size_t i = 0; i < report->device_count; i++) {
         fprintf(stream, "%s, ", report->devices[i]);
     }
+    if (report->ranks > 1) {
+        fprintf(stream, "%d ranks of ", report->ranks);
+    }
     fprintf(stream, "%d thread%s)", report->threads, plural((uint64_t)report->threads));
 }
 
@@ -208,6 +211,7 @@ static json_t *report_json(const seaheat_report *report)
         {"tiles", report->tiles},
         {"bytes_read", report->bytes_read},
         {"bytes_written", report->bytes_written},
+        {"bytes_exchanged", report->bytes_exchanged},
         {"planned_memory_bytes", report->planned_memory_bytes},
         {"peak_memory_bytes", report->peak_memory_bytes},
     };

@@ -1,6 +1,9 @@
 #include "run_flags.h"
 
+#include <stdlib.h>
+
 #include "console.h"
+#include "launch.h"
 #include "values.h"
 
 const flag_group thread_flags = {
@@ -18,6 +21,7 @@ const flag_group engine_flags = {
         {.name = "backend", .value = "NAME", .help = "auto, cpu, reference, cuda, hip or openmp"},
         {.name = "isa", .value = "NAME", .help = "for cpu: avx512, avx2 or portable"},
         {.name = "devices", .value = "0,1", .help = "GPUs to use (default: all that are visible)"},
+        {.name = "resume", .help = "go on from the work that a stopped run has finished"},
         {.name = "dry-run", .help = "print the plan, and stop"},
         {.name = "report", .value = "FILE.json", .help = "write what ran, and how long it took"},
         {0},
@@ -41,8 +45,30 @@ bool read_run_flags(const arguments *given, run_settings *run)
     seaheat_run_options_init(options, sizeof *options);
     options->backend = flag_text(given, "backend");
     options->isa = flag_text(given, "isa");
+    options->resume = flag_text(given, "resume");
     options->dry_run = flag_text(given, "dry-run");
     console_attach(options, flag_text(given, "quiet"));
     return flag_integer(given, "threads", 1, SEAHEAT_MAX_THREADS, &options->threads) &&
            flag_bytes(given, "memory", &options->memory_bytes) && read_devices(given, run);
+}
+
+bool join_ranks(run_settings *run)
+{
+    /* SLURM_NTASKS is not among them, since a batch script has it too. */
+    static const char *const task_counts[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE",
+                                              "SLURM_STEP_NUM_TASKS", NULL};
+    run->options.ranks = launch_ranks();
+    for (const char *const *name = task_counts; *name && !run->options.ranks; name++) {
+        const char *count = getenv(*name);
+        if (count && strtol(count, NULL, 10) > 1) {
+            complain("%s tasks were started, and each would do the whole job; %s (if they are "
+                     "separate jobs, unset %s in each)",
+                     count, advice_for_strangers, *name);
+            return false;
+        }
+        if (count) {
+            break; /* the innermost launcher counts */
+        }
+    }
+    return true;
 }

@@ -6,7 +6,7 @@
 #include "seaheat.h"
 
 extern const flag_group thread_flags; /* --threads, --memory and --quiet, for every long command */
-extern const flag_group engine_flags; /* back end, devices, --dry-run and --report */
+extern const flag_group engine_flags; /* back end, devices, --resume, --dry-run and --report */
 
 typedef struct {
     seaheat_run_options options;
@@ -15,5 +15,9 @@ typedef struct {
 
 /* Reads both groups, and attaches the console. False after a message. */
 bool read_run_flags(const arguments *given, run_settings *run);
+
+/* For a job that ranks share. False after a message, where a launcher has started tasks that would
+ * each do all of it. */
+bool join_ranks(run_settings *run);
 
 #endif

@@ -10,6 +10,10 @@ if(SEAHEAT_PICTURES)
     pkg_check_modules(CAIRO IMPORTED_TARGET cairo cairo-png cairo-svg)
 endif()
 
+if(SEAHEAT_MPI)
+    find_package(MPI 3 COMPONENTS C)
+endif()
+
 # libcsv comes without a pkg-config file.
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)

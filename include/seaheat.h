@@ -90,6 +90,8 @@ typedef enum {
     SEAHEAT_WARNING = 1 /* something that may make the result differ from what you expect */
 } seaheat_severity;
 
+typedef struct seaheat_ranks seaheat_ranks; /* see seaheat_ranks.h */
+
 /* None of these changes a bit of the result. Callbacks come on the thread that called the job. */
 typedef struct {
     size_t size;
@@ -104,6 +106,14 @@ typedef struct {
     bool (*progress)(void *user, const char *stage, double fraction);
     void (*message)(void *user, seaheat_severity severity, const char *text);
     void *user;
+    /* Asked once a job is cancelled. Return true to keep its finished work for `resume`. */
+    bool (*will_resume)(void *user);
+    /* Goes on from the work that an unfinished job with these outputs has kept, if any, and keeps
+     * this one's whatever happens. Fails if that job had other inputs or settings. */
+    bool resume;
+    /* The processes that share a climatology or detection from files. Threads and memory are then
+     * those of each, and default to its share of the node. */
+    seaheat_ranks *ranks;
 } seaheat_run_options;
 
 SEAHEAT_API void seaheat_run_options_init(seaheat_run_options *options, size_t size);
@@ -156,6 +166,10 @@ typedef struct {
     double percentile;
     uint64_t events;        /* after a dry run, a guess: three for each cell and year */
     uint64_t scratch_bytes; /* of working files */
+
+    /* With several ranks, bytes are their sum, seconds their average, and threads and memory those
+     * of one: the largest, for the peak. */
+    uint64_t bytes_exchanged;
 } seaheat_report;
 
 /* ---- Input --------------------------------------------------------------------------------- */

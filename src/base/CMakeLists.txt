@@ -6,6 +6,8 @@ target_sources(seaheat_objects PRIVATE
     memory_limit.c
     netcdf_lock.c
     options.c
+    parcel.c
+    ranks.c
     slots.c
     text.c
     threads.c

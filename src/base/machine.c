@@ -69,13 +69,14 @@ static double cgroup_limit(const char *hierarchy, const char *mount, const char 
     return limit;
 }
 
-int usable_cores(void)
+int usable_cores(int sharers)
 {
     cpu_set_t allowed;
     const long cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                            ? CPU_COUNT(&allowed)
                            : sysconf(_SC_NPROCESSORS_ONLN);
-    return (int)fmin((double)cores, ceil(cgroup_limit("0::", "/sys/fs/cgroup", "cpu.max")));
+    const double quota = cgroup_limit("0::", "/sys/fs/cgroup", "cpu.max") / sharers;
+    return (int)fmin((double)cores, ceil(quota));
 }
 
 uint64_t usable_memory_bytes(void)

@@ -4,8 +4,9 @@
 
 #include <stdint.h>
 
-/* Both respect the affinity mask and the limits of the process's cgroup. */
-int usable_cores(void);
+/* Both respect the affinity mask and the limits of the process's cgroup, whose quota of processor
+ * time is divided among `sharers` processes. */
+int usable_cores(int sharers);
 uint64_t usable_memory_bytes(void);
 
 uint64_t resident_bytes(void);

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/machine.h"
 #include "base/numbers.h"
+#include "base/ranks.h"
 
 const char *seaheat_version(void)
 {
@@ -44,27 +45,46 @@ void seaheat_run_options_init(seaheat_run_options *options, size_t size)
     options_export(options, size, &defaults, sizeof defaults);
 }
 
+static seaheat_status settle_run(seaheat_run_options *run, seaheat_error *error)
+{
+    if (run->threads < 0 || run->threads > SEAHEAT_MAX_THREADS) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE, "--threads is %d, but must be from 1 to %d",
+                    run->threads, SEAHEAT_MAX_THREADS);
+    }
+    if (run->device_count > SEAHEAT_MAX_DEVICES) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE, "--devices lists %zu devices, but the limit is %d",
+                    run->device_count, SEAHEAT_MAX_DEVICES);
+    }
+    if (!run->backend) {
+        run->backend = "auto";
+    }
+    const int sharers = own_place(run).node_count;
+    if (run->threads == 0) {
+        run->threads = (int)size_min((size_t)usable_cores(sharers), SEAHEAT_MAX_THREADS);
+    }
+    if (run->memory_bytes == 0) {
+        run->memory_bytes = resident_bytes() + usable_memory_bytes() / 2 / (uint64_t)sharers;
+    }
+    return SEAHEAT_OK;
+}
+
 seaheat_status run_options_import(seaheat_run_options *ours, const seaheat_run_options *theirs,
                                   seaheat_error *error)
 {
     seaheat_run_options_init(ours, sizeof *ours);
     TRY(options_import(ours, sizeof *ours, theirs, error));
-    if (ours->threads < 0 || ours->threads > SEAHEAT_MAX_THREADS) {
-        return FAIL(error, SEAHEAT_ERROR_USAGE, "--threads is %d, but must be from 1 to %d",
-                    ours->threads, SEAHEAT_MAX_THREADS);
+    ours->ranks = NULL;
+    return settle_run(ours, error);
+}
+
+seaheat_status shared_run_options_import(seaheat_run_options *ours,
+                                         const seaheat_run_options *theirs, seaheat_error *error)
+{
+    seaheat_run_options_init(ours, sizeof *ours);
+    TRY(options_import(ours, sizeof *ours, theirs, error));
+    TRY(ranks_begin(ours, error));
+    if (!is_leader(ours)) {
+        ours->message = NULL;
     }
-    if (ours->device_count > SEAHEAT_MAX_DEVICES) {
-        return FAIL(error, SEAHEAT_ERROR_USAGE, "--devices lists %zu devices, but the limit is %d",
-                    ours->device_count, SEAHEAT_MAX_DEVICES);
-    }
-    if (!ours->backend) {
-        ours->backend = "auto";
-    }
-    if (ours->threads == 0) {
-        ours->threads = (int)size_min((size_t)usable_cores(), SEAHEAT_MAX_THREADS);
-    }
-    if (ours->memory_bytes == 0) {
-        ours->memory_bytes = resident_bytes() + usable_memory_bytes() / 2;
-    }
-    return SEAHEAT_OK;
+    return settle_run(ours, error);
 }

@@ -14,8 +14,13 @@ seaheat_status options_check(const void *theirs, size_t our_size, seaheat_error 
 seaheat_status options_import(void *ours, size_t our_size, const void *theirs,
                               seaheat_error *error);
 
-/* Imports and checks, and settles `backend`, `threads` and `memory_bytes` where left open. */
+/* Imports and checks, and settles `backend`, `threads` and `memory_bytes` where left open. The job
+ * runs in this process alone. */
 seaheat_status run_options_import(seaheat_run_options *ours, const seaheat_run_options *theirs,
                                   seaheat_error *error);
+
+/* The same for a job that its ranks share, which this begins. Conclude it in any case. */
+seaheat_status shared_run_options_import(seaheat_run_options *ours,
+                                         const seaheat_run_options *theirs, seaheat_error *error);
 
 #endif

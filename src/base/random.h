@@ -14,6 +14,15 @@ static inline uint64_t random_next(uint64_t *state)
     return bits ^ (bits >> 31);
 }
 
+/* Adds the text, with its end, to a hash that starts as 0. */
+static inline uint64_t hash_text(uint64_t hash, const char *text)
+{
+    do {
+        hash = random_next(&hash) ^ (unsigned char)*text;
+    } while (*text++);
+    return hash;
+}
+
 /* In [0, 1). */
 static inline double random_unit(uint64_t *state)
 {

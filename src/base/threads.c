@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "base/ranks.h"
 
 /* Of the failures noted, the one with the lowest order. */
 typedef struct {
@@ -63,6 +64,20 @@ static void report_progress(const seaheat_run_options *run, crew *threads)
     }
 }
 
+static void tick(const seaheat_run_options *run, crew *threads)
+{
+    stage *work = threads->work;
+    report_progress(run, threads);
+    if (!ranks_pulse(run)) {
+        stop_crew(threads, SEAHEAT_CANCELLED, &(seaheat_error){"another rank has ended the job"});
+    }
+    seaheat_error error;
+    const seaheat_status status = work->tick ? work->tick(work->tick_context, &error) : SEAHEAT_OK;
+    if (status != SEAHEAT_OK) {
+        stop_crew(threads, status, &error);
+    }
+}
+
 static bool ends_within_a_tick(pthread_t thread)
 {
     const long second = 1000000000;
@@ -97,7 +112,7 @@ seaheat_status run_threads(const seaheat_run_options *run, stage *work, int coun
     }
     for (int i = 0; i < running; i++) {
         while (!ends_within_a_tick(handles[i])) {
-            report_progress(run, &threads);
+            tick(run, &threads);
         }
     }
     return threads.result.status;

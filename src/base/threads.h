@@ -11,7 +11,10 @@ typedef struct {
     const char *name; /* as the progress callback gives it */
     size_t total;
     atomic_size_t done;
-    atomic_bool stopping; /* a thread has failed, or the caller has cancelled */
+    atomic_bool stopping; /* a thread or a rank has failed, or the caller has cancelled */
+    /* If set, the calling thread calls it about ten times a second. */
+    seaheat_status (*tick)(void *context, seaheat_error *error);
+    void *tick_context;
 } stage;
 
 typedef seaheat_status (*thread_function)(void *context, int thread, seaheat_error *error);

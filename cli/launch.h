@@ -1,0 +1,23 @@
+/* How the program was started: as one process (alone.c), or as MPI ranks (mpi/launch.c). */
+#ifndef SEAHEAT_CLI_LAUNCH_H
+#define SEAHEAT_CLI_LAUNCH_H
+
+#include "seaheat.h"
+
+/* Around all else. The second returns the exit code that all ranks share. */
+void launch_begin(int *count, char ***words);
+int launch_end(int exit_code);
+
+/* NULL for one process. */
+seaheat_ranks *launch_ranks(void);
+
+/* The leader alone prints, and runs the commands that ranks do not share. */
+bool launch_leads(void);
+
+/* Every rank calls it, and gets the leader's answer. */
+bool leader_says(bool answer);
+
+/* What to do about a launcher whose tasks know nothing of each other. */
+extern const char advice_for_strangers[];
+
+#endif

@@ -1,0 +1,44 @@
+/* Data on its way to another process of the same program. One function, the carrier, both packs
+ * and unpacks it, so the two cannot differ. */
+#ifndef SEAHEAT_BASE_PARCEL_H
+#define SEAHEAT_BASE_PARCEL_H
+
+#include <stdio.h>
+
+#include "base/arena.h"
+
+typedef struct {
+    FILE *stream;
+    int sender;    /* its rank */
+    arena *memory; /* for what is unpacked; NULL while packing */
+    bool has_failed;
+} parcel;
+
+typedef void (*parcel_carrier)(parcel *load, void *context);
+
+typedef struct {
+    char *bytes;
+    size_t count; /* never 0 */
+} parcel_bytes;
+
+/* Free the bytes. */
+seaheat_status parcel_pack(parcel_carrier carry, void *context, int sender, parcel_bytes *packed,
+                           seaheat_error *error);
+seaheat_status parcel_unpack(parcel_carrier carry, void *context, parcel_bytes packed,
+                             arena *memory, seaheat_error *error);
+
+static inline bool is_unpacking(const parcel *load)
+{
+    return load->memory;
+}
+
+/* After a failure these unpack zeros and NULL. */
+
+#define CARRY(load, value) carry_bytes(load, &(value), sizeof(value))
+void carry_bytes(parcel *load, void *data, size_t bytes);
+
+/* Both return what they packed, which may be NULL, or the unpacked copy. */
+void *carry_array(parcel *load, const void *items, size_t count, size_t item_bytes);
+const char *carry_text(parcel *load, const char *text);
+
+#endif
