@@ -1,16 +1,19 @@
 # All that the two programs share. They differ in how they are launched.
 add_library(seaheat_cli OBJECT
     arguments.c
+    batch_script.c
     climatology.c
     compare.c
     console.c
     demo.c
     detect.c
     inspect.c
+    job.c
     job_flags.c
     json.c
     main.c
     plot.c
+    quoting.c
     report.c
     run_flags.c
     synth.c

@@ -6,19 +6,28 @@
 #include <string.h>
 
 #include "console.h"
+#include "quoting.h"
 
 enum {
     MAX_FLAGS = 96,
     HELP = MAX_FLAGS + 1 /* popt returns this for --help, and 1 + its index for any other flag */
 };
 
+typedef struct {
+    const flag *which;
+    char *value;
+} occurrence;
+
 struct arguments {
     const flag *flags[MAX_FLAGS];
     char *values[MAX_FLAGS];
     int flag_count;
+    occurrence *occurrences;
+    size_t occurrence_count;
     const char **operands;
     size_t operand_count;
     char *line;
+    bool is_check;
 };
 
 typedef struct {
@@ -55,25 +64,18 @@ static void keep_value(arguments *given, int index, char *value)
                                ? allocate_text("%s,%s", earlier, value)
                                : allocate_text("%s", value ? value : "");
     free(earlier);
-    free(value);
+    const size_t count = ++given->occurrence_count;
+    given->occurrences = allocated(realloc(given->occurrences, count * sizeof(occurrence)));
+    given->occurrences[count - 1] = (occurrence){given->flags[index], value};
 }
 
-static char *quote_for_shell(const char **words)
+static char *join_words(const char **words)
 {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                "0123456789_-+=:,./@%";
     char *line = NULL;
     size_t length = 0;
     FILE *text = allocated(open_memstream(&line, &length));
     fputs("seaheat", text);
-    for (const char **word = words; *word; word++) {
-        const char *quote = **word && (*word)[strspn(*word, plain)] == '\0' ? "" : "'";
-        fprintf(text, " %s", quote);
-        for (const char *letter = *word; *letter; letter++) {
-            fprintf(text, *letter == '\'' ? "'\\%c'" : "%c", *letter);
-        }
-        fputs(quote, text);
-    }
+    quote_all_for_shell(text, words);
     fclose(text);
     return line;
 }
@@ -83,6 +85,10 @@ static int parse_and_run(const command *chosen, poptContext parser, arguments *g
     int code;
     while ((code = poptGetNextOpt(parser)) > 0 && code != HELP) {
         keep_value(given, code - 1, poptGetOptArg(parser));
+    }
+    if (code == HELP && given->is_check) {
+        complain("--help needs no job; run seaheat %s --help", chosen->name);
+        return EXIT_USAGE;
     }
     if (code == HELP) {
         printf("%s\n\n", chosen->summary);
@@ -103,15 +109,19 @@ static int parse_and_run(const command *chosen, poptContext parser, arguments *g
         complain("usage: seaheat %s %s", chosen->name, chosen->usage);
         return EXIT_USAGE;
     }
+    if (given->is_check) {
+        return !chosen->check || chosen->check(given) ? EXIT_SUCCESS : EXIT_USAGE;
+    }
     return chosen->run(given);
 }
 
-int run_command(const command *chosen, int count, const char **words)
+/* `words` start with the command's name. */
+static int take_words(const command *chosen, int count, const char **words, bool is_check)
 {
-    arguments given = {.line = quote_for_shell(words + 1)};
+    arguments given = {.line = join_words(words), .is_check = is_check};
     popt_tables tables = {0};
     list_flags(chosen, &given, &tables);
-    poptContext parser = allocated(poptGetContext("seaheat", count - 2, words + 2, tables.groups,
+    poptContext parser = allocated(poptGetContext("seaheat", count - 1, words + 1, tables.groups,
                                                   POPT_CONTEXT_KEEP_FIRST | POPT_CONTEXT_NO_EXEC));
     char *usage = allocate_text("seaheat %s %s", chosen->name, chosen->usage);
     poptSetOtherOptionHelp(parser, usage);
@@ -122,9 +132,23 @@ int run_command(const command *chosen, int count, const char **words)
     for (int i = 0; i < given.flag_count; i++) {
         free(given.values[i]);
     }
+    for (size_t i = 0; i < given.occurrence_count; i++) {
+        free(given.occurrences[i].value);
+    }
+    free(given.occurrences);
     free(usage);
     free(given.line);
     return exit_code;
+}
+
+int run_command(const command *chosen, int count, const char **words)
+{
+    return take_words(chosen, count - 1, words + 1, false);
+}
+
+bool check_command(const command *chosen, const arguments *outer)
+{
+    return take_words(chosen, (int)outer->operand_count, outer->operands, true) == EXIT_SUCCESS;
 }
 
 const char *flag_text(const arguments *given, const char *name)
@@ -132,6 +156,16 @@ const char *flag_text(const arguments *given, const char *name)
     for (int i = 0; i < given->flag_count; i++) {
         if (strcmp(given->flags[i]->name, name) == 0) {
             return given->values[i];
+        }
+    }
+    return NULL;
+}
+
+const char *nth_flag_text(const arguments *given, const char *name, size_t index)
+{
+    for (size_t i = 0; i < given->occurrence_count; i++) {
+        if (strcmp(given->occurrences[i].which->name, name) == 0 && index-- == 0) {
+            return given->occurrences[i].value;
         }
     }
     return NULL;

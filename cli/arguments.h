@@ -31,15 +31,22 @@ typedef struct {
     const flag_group *groups[MAX_FLAG_GROUPS];
     size_t min_operands;
     size_t max_operands;
-    int (*run)(const arguments *given); /* returns the exit code */
-    bool runs_on_all_ranks;             /* of seaheat-mpi; otherwise on its leader alone */
+    int (*run)(const arguments *given);    /* returns the exit code */
+    bool (*check)(const arguments *given); /* optional: whether run would take the flags' values */
+    bool runs_on_all_ranks;                /* of seaheat-mpi; otherwise on its leader alone */
 } command;
 
 /* Parses `seaheat NAME ...`, then runs the command or prints its help. Returns the exit code. */
 int run_command(const command *chosen, int count, const char **words);
 
+/* Parses the operands of `outer` as `NAME ...`, but does not run them. False after a message. */
+bool check_command(const command *chosen, const arguments *outer);
+
 /* NULL where the flag was not given; "" for a switch that was. */
 const char *flag_text(const arguments *given, const char *name);
+
+/* Each value of a flag that may be repeated, from 0; NULL after the last. */
+const char *nth_flag_text(const arguments *given, const char *name, size_t index);
 
 const char *const *operands(const arguments *given);
 size_t operand_count(const arguments *given);

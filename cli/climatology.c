@@ -30,34 +30,58 @@ static bool read_output_flags(const arguments *given, seaheat_layout preset,
     return is_right;
 }
 
-static int run_climatology(const arguments *given)
-{
+typedef struct {
     input_settings input;
     seaheat_climatology_options options;
-    seaheat_layout layout;
     seaheat_output_options output;
     run_settings run;
-    if (!read_input_flags(given, &input) || !read_climatology_flags(given, &options, &layout) ||
-        !read_output_flags(given, layout, &output) || !read_run_flags(given, &run) ||
-        !join_ranks(&run)) {
+} settings;
+
+static bool read_settings(const arguments *given, settings *job)
+{
+    seaheat_layout layout;
+    return read_input_flags(given, &job->input) &&
+           read_climatology_flags(given, &job->options, &layout) &&
+           read_output_flags(given, layout, &job->output) && read_run_flags(given, &job->run);
+}
+
+static seaheat_status compute(const settings *job, seaheat_report *report, seaheat_error *error)
+{
+    return seaheat_climatology(&job->input.options, &job->options, &job->output, &job->run.options,
+                               report, error);
+}
+
+static bool check_climatology(const arguments *given)
+{
+    settings job;
+    if (!read_settings(given, &job)) {
+        return false;
+    }
+    seaheat_error error;
+    prepare_rehearsal(&job.input.options, &job.run.options, job.output.path);
+    return judge_rehearsal(compute(&job, NULL, &error), &error);
+}
+
+static int run_climatology(const arguments *given)
+{
+    settings job;
+    if (!read_settings(given, &job) || !join_ranks(&job.run)) {
         return EXIT_USAGE;
     }
     const char *report_path = flag_text(given, "report");
-    if (!leader_says(launch_leads() && check_report_path(report_path, output.path))) {
+    if (!leader_says(launch_leads() && check_report_path(report_path, job.output.path))) {
         return EXIT_FAILURE;
     }
     seaheat_report report = {.size = sizeof report};
     seaheat_error error;
-    const int exit_code = conclude(
-        seaheat_climatology(&input.options, &options, &output, &run.options, &report, &error),
-        &error);
+    const int exit_code = conclude(compute(&job, &report, &error), &error);
     if (exit_code != EXIT_SUCCESS || !launch_leads()) {
         return exit_code;
     }
-    if (run.options.dry_run) {
+    if (job.run.options.dry_run) {
         print_plan(&report);
     } else if (!flag_text(given, "quiet")) {
-        print_summary(&report, output.path);
+        print_summary(&report, job.output.path);
     }
     return write_report(&report, report_path) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
@@ -72,4 +96,5 @@ const command climatology_command = {
     .max_operands = SIZE_MAX,
     .run = run_climatology,
     .runs_on_all_ranks = true,
+    .check = check_climatology,
 };

@@ -9,7 +9,11 @@ extern const command compare_command;
 extern const command demo_command;
 extern const command detect_command;
 extern const command inspect_command;
+extern const command job_command;
 extern const command plot_command;
 extern const command synth_command;
+
+/* NULL where there is none. */
+const command *find_command(const char *name);
 
 #endif

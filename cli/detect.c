@@ -75,37 +75,63 @@ static bool read_detection_flags(const arguments *given,
            flag_number(given, "min-coverage", &options->min_coverage);
 }
 
-static int run_detect(const arguments *given)
-{
+typedef struct {
     input_settings input;
     seaheat_climatology_options climatology;
-    seaheat_layout layout;
     seaheat_detect_options options;
     seaheat_output_options output;
     run_settings run;
-    if (!read_input_flags(given, &input) || !read_climatology_flags(given, &climatology, &layout) ||
-        !read_detection_flags(given, &climatology, &options) ||
-        !read_storage_flags(given, &output) || !read_run_flags(given, &run) || !join_ranks(&run)) {
+} settings;
+
+static bool read_settings(const arguments *given, settings *job)
+{
+    seaheat_layout layout;
+    return read_input_flags(given, &job->input) &&
+           read_climatology_flags(given, &job->climatology, &layout) &&
+           read_detection_flags(given, &job->climatology, &job->options) &&
+           read_storage_flags(given, &job->output) && read_run_flags(given, &job->run);
+}
+
+static seaheat_status compute(const settings *job, seaheat_report *report, seaheat_error *error)
+{
+    return seaheat_detect(&job->input.options, &job->climatology, &job->options, &job->output,
+                          &job->run.options, report, error);
+}
+
+static bool check_detect(const arguments *given)
+{
+    settings job;
+    if (!read_settings(given, &job)) {
+        return false;
+    }
+    seaheat_error error;
+    prepare_rehearsal(&job.input.options, &job.run.options,
+                      job.options.events || job.options.annual || job.options.daily);
+    return judge_rehearsal(compute(&job, NULL, &error), &error);
+}
+
+static int run_detect(const arguments *given)
+{
+    settings job;
+    if (!read_settings(given, &job) || !join_ranks(&job.run)) {
         return EXIT_USAGE;
     }
     const char *report_path = flag_text(given, "report");
-    if (!leader_says(launch_leads() && check_report_path(report_path, options.events) &&
-                     check_report_path(report_path, options.annual) &&
-                     check_report_path(report_path, options.daily))) {
+    if (!leader_says(launch_leads() && check_report_path(report_path, job.options.events) &&
+                     check_report_path(report_path, job.options.annual) &&
+                     check_report_path(report_path, job.options.daily))) {
         return EXIT_FAILURE;
     }
     seaheat_report report = {.size = sizeof report};
     seaheat_error error;
-    const int exit_code = conclude(seaheat_detect(&input.options, &climatology, &options, &output,
-                                                  &run.options, &report, &error),
-                                   &error);
+    const int exit_code = conclude(compute(&job, &report, &error), &error);
     if (exit_code != EXIT_SUCCESS || !launch_leads()) {
         return exit_code;
     }
-    if (run.options.dry_run) {
+    if (job.run.options.dry_run) {
         print_detection_plan(&report);
     } else if (!flag_text(given, "quiet")) {
-        print_detection_summary(&report, &options);
+        print_detection_summary(&report, &job.options);
     }
     /* Once more, since only the library knows the name of the trends. */
     return check_report_path(report_path, NULL) && write_report(&report, report_path)
@@ -123,4 +149,5 @@ const command detect_command = {
     .max_operands = SIZE_MAX,
     .run = run_detect,
     .runs_on_all_ranks = true,
+    .check = check_detect,
 };

@@ -10,8 +10,9 @@
 #include "launch.h"
 
 static const command *const commands[] = {
-    &climatology_command, &detect_command, &plot_command, &inspect_command,
-    &compare_command,     &synth_command,  &demo_command, NULL,
+    &climatology_command, &detect_command,  &plot_command,
+    &inspect_command,     &compare_command, &job_command,
+    &synth_command,       &demo_command,    NULL,
 };
 
 static void print_help(FILE *stream)
@@ -37,7 +38,7 @@ static void prepare_process(void)
     signal(SIGXFSZ, SIG_IGN);
 }
 
-static const command *find_command(const char *name)
+const command *find_command(const char *name)
 {
     const command *const *next = commands;
     while (*next && strcmp(name, (*next)->name) != 0) {

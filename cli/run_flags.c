@@ -72,3 +72,19 @@ bool join_ranks(run_settings *run)
     }
     return true;
 }
+
+void prepare_rehearsal(seaheat_input_options *input, seaheat_run_options *run, bool has_output)
+{
+    static const char *const no_file = "";
+    input->paths = &no_file;
+    input->path_count = 1;
+    run->dry_run |= has_output;
+}
+
+bool judge_rehearsal(seaheat_status status, const seaheat_error *error)
+{
+    if (status == SEAHEAT_ERROR_USAGE) {
+        complain("%s", error->message);
+    }
+    return status != SEAHEAT_ERROR_USAGE;
+}

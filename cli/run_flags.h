@@ -20,4 +20,11 @@ bool read_run_flags(const arguments *given, run_settings *run);
  * each do all of it. */
 bool join_ranks(run_settings *run);
 
+/* The library checks its options before it looks for input, so a dry run on no file tries them
+ * anywhere, at once. Without an output it stays a real run, which the library refuses. */
+void prepare_rehearsal(seaheat_input_options *input, seaheat_run_options *run, bool has_output);
+
+/* False after the message of wrong usage. Other failures may not recur where the job runs. */
+bool judge_rehearsal(seaheat_status status, const seaheat_error *error);
+
 #endif
