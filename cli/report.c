@@ -194,9 +194,9 @@ static json_t *report_json(const seaheat_report *report)
                                 report->read_seconds, "transfer", report->transfer_seconds,
                                 "compute", report->compute_seconds, "write", report->write_seconds,
                                 "total", report->total_seconds);
-    json_t *all = json_pack("{ss ss? so ss so}", "backend", report->backend, "isa",
-                            *report->isa ? report->isa : NULL, "devices", devices, "reader",
-                            report->reader, "seconds", seconds);
+    json_t *all = json_pack("{ss so so ss so}", "backend", report->backend, "isa",
+                            *report->isa ? json_string(report->isa) : json_null(), "devices",
+                            devices, "reader", report->reader, "seconds", seconds);
     const struct {
         const char *name;
         uint64_t value;
