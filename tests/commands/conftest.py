@@ -40,6 +40,10 @@ def seaheat(tmp_path):
             **options,
         )
         assert result.returncode == code, result.stderr
+        if "SEAHEAT_NETCDF_LOGS" in os.environ:
+            result.stderr = re.sub(
+                r"HDF5-DIAG: .*\n(.*\n)*?    minor: .*\n(?!  #)", "", result.stderr
+            )
         return result
 
     return run
