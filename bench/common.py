@@ -7,9 +7,9 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,18 @@ class Run:
     seconds: float
     cpu_seconds: float
     peak_bytes: int
-    report: dict[str, Any]
+    report: dict[str, Any] = field(default_factory=dict)
+
+
+def measure(command: Sequence[str | Path]) -> Run:
+    """A child's peak memory is never less than this process's."""
+    start = time.perf_counter()
+    child = os.posix_spawnp(command[0], tuple(command), os.environ)
+    _, status, usage = os.wait4(child, 0)
+    seconds = time.perf_counter() - start
+    if status != 0:
+        raise SystemExit(f"failed: {' '.join(map(str, command))}")
+    return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024)
 
 
 def remove(path: Path) -> None:
@@ -48,14 +59,9 @@ class Bench:
         command = [self.programs / "seaheat", *arguments, "--quiet", "--report", report]
         if open_files:
             command = ["prlimit", f"--nofile={open_files}", *command]
-        start = time.perf_counter()
-        child = os.posix_spawnp(command[0], tuple(command), os.environ)
-        _, status, usage = os.wait4(child, 0)
-        seconds = time.perf_counter() - start
-        if status != 0:
-            raise SystemExit(f"failed: {' '.join(map(str, command))}")
-        cpu_seconds = usage.ru_utime + usage.ru_stime
-        return Run(seconds, cpu_seconds, usage.ru_maxrss * 1024, json.loads(report.read_text()))
+        run = measure(command)
+        run.report = json.loads(report.read_text())
+        return run
 
     def bare(self, *arguments: str | Path) -> float:
         """The seconds that bench_bare takes on all cores."""
