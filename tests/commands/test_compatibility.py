@@ -1,0 +1,97 @@
+"""What earlier releases wrote is still read, and their commands still write the same."""
+
+import csv
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import netCDF4
+import numpy as np
+import oracle
+import pytest
+
+RELEASES = sorted(path.parent for path in Path(__file__).parents[1].glob("compatibility/*/write"))
+MAY_CHANGE = {"long_name", "title", "source", "history", "seaheat_version", "Conventions"}
+pytestmark = pytest.mark.unsanitized
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def old(request, tmp_path):
+    """A release's folder. Its commands have run again in the scratch folder."""
+    shutil.copy(request.param / "input.nc", tmp_path)
+    path = f"{Path(os.environ['SEAHEAT']).parent}:{os.environ['PATH']}"
+    environment = {**os.environ, "PATH": path}
+    subprocess.run(["sh", request.param / "write"], cwd=tmp_path, env=environment, check=True)
+    return request.param
+
+
+def attributes(holder, names):
+    return {name: holder.getncattr(name) for name in set(names) - MAY_CHANGE}
+
+
+def assert_netcdf_kept(old_path, new_path):
+    with netCDF4.Dataset(old_path) as old, netCDF4.Dataset(new_path) as new:
+        np.testing.assert_equal(attributes(new, old.ncattrs()), attributes(old, old.ncattrs()))
+        for name, was in old.variables.items():
+            now = new[name]
+            assert (now.dimensions, now.dtype) == (was.dimensions, was.dtype)
+            np.testing.assert_equal(attributes(now, was.ncattrs()), attributes(was, was.ncattrs()))
+            np.testing.assert_allclose(oracle.unpack(now), oracle.unpack(was), 1e-12, err_msg=name)
+
+
+def assert_csv_kept(old_path, new_path):
+    """Columns may be added at the end."""
+    old, new = (list(csv.reader(path.read_text().splitlines())) for path in (old_path, new_path))
+    assert len(old) > 1
+    assert [row[: len(old[0])] for row in new] == old
+
+
+def test_the_old_commands_write_all_that_they_did(old, tmp_path):
+    for path in old.rglob("*.nc"):
+        assert_netcdf_kept(path, tmp_path / path.relative_to(old))
+    for path in old.glob("*.csv"):
+        assert_csv_kept(path, tmp_path / path.name)
+
+
+def test_old_climatologies_compare_equal(old, seaheat):
+    record = oracle.read([old / "input.nc"], "sst")
+    oracle.check(old / "climatology.nc", record, percentile=(90, 10))
+    for name in ("climatology.nc", "compressed.nc", "mcc2026"):
+        seaheat("compare", old / name, name)
+    seaheat("compare", old / "compressed.nc", "climatology.nc", "--tolerance", "1e-5")
+    seaheat("compare", old / "mcc2026", "climatology.nc", code=1)
+
+
+def test_old_climatologies_give_the_same_events(old, seaheat, tmp_path):
+    def events(climatology, *flags):
+        job = ("input.nc", "--climatology", climatology, "--events", "found.csv", *flags)
+        seaheat("detect", *job)
+        return (tmp_path / "found.csv").read_text()
+
+    events(old / "climatology.nc")
+    assert_csv_kept(old / "events.csv", tmp_path / "found.csv")
+    for name in ("compressed.nc", "mcc2026"):
+        found = events(old / name, "--min-duration", "1")
+        assert "2004-06-04" in found
+        assert found == events(name, "--min-duration", "1")
+
+
+def test_old_files_draw_the_same_pictures(old, seaheat, tmp_path):
+    def picture(folder, *arguments):
+        command = [os.environ["SEAHEAT"], "plot", *arguments, "--dpi", "50", "-o", tmp_path / "p.png"]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        if "cairo" in done.stderr:
+            pytest.skip("built without pictures")
+        assert done.returncode == 0, done.stderr
+        return (tmp_path / "p.png").read_bytes()
+
+    for arguments in [
+        ("climatology.nc", "--day", "02-29"),
+        ("compressed.nc", "--point", "151,-40"),
+        ("mcc2026",),
+        ("annual.nc", "--year", "2004"),
+        ("daily.nc", "--point", "150,-40", "--climatology", "climatology.nc"),
+        ("daily.csv",),
+    ]:
+        assert picture(old, *arguments) == picture(tmp_path, *arguments)
