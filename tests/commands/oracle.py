@@ -1,5 +1,6 @@
 """The definitions in plain NumPy, sharing nothing with the product."""
 
+import datetime
 import functools
 from dataclasses import dataclass
 
@@ -57,7 +58,9 @@ def number_of(day, calendar):
 
 @functools.cache
 def day_of(number, calendar):
-    date = cftime.datetime.fromordinal(number, calendar=calendar)
+    # fromordinal() takes a hundred times as long.
+    days = datetime.timedelta(number - number_of((2000, 1, 1), calendar))
+    date = cftime.datetime(2000, 1, 1, calendar=calendar) + days
     return date.year, date.month, date.day
 
 
