@@ -3,12 +3,13 @@
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import Any
 
-import netCDF4  # type: ignore[import-untyped,unused-ignore]
+import netCDF4  # type: ignore[import,unused-ignore]
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating]
+Floats = NDArray[np.floating[Any]]
 Days = NDArray[np.datetime64]
 FIRST_DAY = np.datetime64("1991-01-01")
 DAYS: Days = np.arange(FIRST_DAY, np.datetime64("2021-01-01"))

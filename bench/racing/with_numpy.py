@@ -22,7 +22,7 @@ def steps_from(month: int, day_count: int) -> NDArray[np.intp]:
     """By day and year, where a season and its margins lie in a record with the same margins."""
     starts = np.unique(DAYS.astype("datetime64[Y]")) + np.timedelta64(month - 1, "M")
     steps = (starts.astype("datetime64[D]") - DAYS[0]).astype(np.intp)
-    return np.add.outer(np.arange(day_count + 2 * HALF_WINDOW), steps)
+    return np.array([steps + day for day in range(day_count + 2 * HALF_WINDOW)])
 
 
 def reduce_season(values: Floats) -> tuple[Floats, Floats]:
