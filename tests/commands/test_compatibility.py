@@ -79,7 +79,15 @@ def test_old_climatologies_give_the_same_events(old, seaheat, tmp_path):
 
 def test_old_files_draw_the_same_pictures(old, seaheat, tmp_path):
     def picture(folder, *arguments):
-        command = [os.environ["SEAHEAT"], "plot", *arguments, "--dpi", "50", "-o", tmp_path / "p.png"]
+        command = [
+            os.environ["SEAHEAT"],
+            "plot",
+            *arguments,
+            "--dpi",
+            "50",
+            "-o",
+            tmp_path / "p.png",
+        ]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
         if "cairo" in done.stderr:
             pytest.skip("built without pictures")
