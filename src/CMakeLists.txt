@@ -18,6 +18,7 @@ add_subdirectory(archive)
 add_subdirectory(output)
 add_subdirectory(climatology)
 add_subdirectory(events)
+add_subdirectory(arrays)
 
 add_subdirectory(compare)
 add_subdirectory(excerpt)

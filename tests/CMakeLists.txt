@@ -14,5 +14,7 @@ add_subdirectory(storage)
 add_subdirectory(fuzz)
 
 add_subdirectory(backend)
+add_subdirectory(arrays)
 
 add_subdirectory(commands)
+add_subdirectory(bindings)

@@ -1,6 +1,7 @@
 #include "archive/day_filter.h"
 
 #include <limits.h>
+#include <math.h>
 #include <string.h>
 
 day_filter every_day(void)
@@ -43,4 +44,21 @@ void filter_days(const day_filter *filter, calendar_kind calendar, int first_day
                 (day >= filter->period_first && day - filter->period_first < filter->period_days);
         }
     }
+}
+
+day_range judged_days(const day_filter *wanted, calendar_kind calendar, day_range record)
+{
+    day_range range = record;
+    if (wanted->first_year > -MAX_YEAR) {
+        const int first = day_from_date(calendar, (date){wanted->first_year, 1, 1});
+        const int end = day_from_date(calendar, (date){wanted->last_year + 1, 1, 1});
+        range.first = range.first < first ? (int)fmax(range.first, first - wanted->margin) : first;
+        range.last = range.last >= end ? (int)fmin(range.last, end - 1 + wanted->margin) : end - 1;
+    }
+    if (wanted->period_days > 0) {
+        const int last = wanted->period_first + wanted->period_days - 1;
+        range.first = (int)fmin(range.first, fmax(wanted->period_first, record.first));
+        range.last = (int)fmax(range.last, fmin(last, record.last));
+    }
+    return range;
 }

@@ -27,4 +27,13 @@ day_filter widened_filter(const day_filter *filter, int days);
 void filter_days(const day_filter *filter, calendar_kind calendar, int first_day, size_t count,
                  bool *wanted);
 
+typedef struct {
+    int first;
+    int last;
+} day_range;
+
+/* Where a wanted day that a record lacks counts as absent: within the record, and in the filter's
+ * own years also beyond its ends. */
+day_range judged_days(const day_filter *wanted, calendar_kind calendar, day_range record);
+
 #endif

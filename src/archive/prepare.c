@@ -5,28 +5,11 @@
 #include "archive/state.h"
 #include "base/numbers.h"
 
-/* The days of the filter's own years count as absent also beyond the ends of the record. */
-static day_range judged_days(const archive *self, const day_filter *wanted)
-{
-    day_range range = {self->facts.first_day, self->facts.last_day};
-    if (wanted->first_year > -MAX_YEAR) {
-        const int first = day_from_date(self->facts.calendar, (date){wanted->first_year, 1, 1});
-        const int end = day_from_date(self->facts.calendar, (date){wanted->last_year + 1, 1, 1});
-        range.first = range.first < first ? (int)fmax(range.first, first - wanted->margin) : first;
-        range.last = range.last >= end ? (int)fmin(range.last, end - 1 + wanted->margin) : end - 1;
-    }
-    if (wanted->period_days > 0) {
-        const int last = wanted->period_first + wanted->period_days - 1;
-        range.first = (int)fmin(range.first, fmax(wanted->period_first, self->facts.first_day));
-        range.last = (int)fmax(range.last, fmin(last, self->facts.last_day));
-    }
-    return range;
-}
-
 static seaheat_status sort_days(archive *self, const day_filter *wanted, day_list *absent,
                                 day_list *incomplete, seaheat_error *error)
 {
-    const day_range range = judged_days(self, wanted);
+    const day_range range = judged_days(wanted, self->facts.calendar,
+                                        (day_range){self->facts.first_day, self->facts.last_day});
     const size_t span = (size_t)(range.last - range.first) + 1;
     bool *is_wanted = arena_array(&self->memory, span, sizeof *is_wanted);
     self->days = arena_array(&self->memory, self->record.day_count, sizeof(const record_day *));

@@ -37,11 +37,6 @@ const time_step *repeated_step(const timeline *record, const record_day *day);
 
 /* Adds the day to a list of single days and FIRST:LAST ranges. Days come in order. */
 typedef struct {
-    int first;
-    int last;
-} day_range;
-
-typedef struct {
     day_range *ranges;
     size_t range_count;
     size_t day_count;

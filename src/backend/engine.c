@@ -68,6 +68,13 @@ static seaheat_status find_backend(const char *name, const named_backend **found
                 "--backend is \"%s\", but must be auto, cpu, reference, cuda, hip or openmp", name);
 }
 
+bool is_device_backend(const char *name)
+{
+    const named_backend *named = NULL;
+    return find_backend(name, &named, NULL) == SEAHEAT_OK && named &&
+           named->calls == &device_backend;
+}
+
 static seaheat_status check_devices(const seaheat_run_options *run, seaheat_error *error)
 {
     for (size_t i = 0; i < run->device_count; i++) {
@@ -214,6 +221,16 @@ seaheat_status engine_choose(engine *self, const reduction *job, size_t cells, i
         choice->device_names[i] = self->devices.members[i].facts.name;
     }
     return SEAHEAT_OK;
+}
+
+void report_choice(const engine_choice *choice, seaheat_report *report)
+{
+    snprintf(report->backend, sizeof report->backend, "%s", choice->backend);
+    snprintf(report->isa, sizeof report->isa, "%s", choice->isa ? choice->isa : "");
+    report->device_count = choice->device_count;
+    for (size_t i = 0; i < choice->device_count; i++) {
+        snprintf(report->devices[i], sizeof report->devices[i], "%s", choice->device_names[i]);
+    }
 }
 
 static assignment assignment_for(const engine *self, const slab_limits *limits)

@@ -24,6 +24,8 @@ typedef struct {
     uint64_t bytes_sent;
 } engine_totals;
 
+bool is_device_backend(const char *name);
+
 /* Checks run's back end, instruction set and devices, and returns at once: a device back end that
  * is asked for by name starts in the background. `run` must outlive the engine. */
 seaheat_status engine_open(const seaheat_run_options *run, engine **opened, seaheat_error *error);
@@ -35,6 +37,8 @@ seaheat_status engine_open_in(const char *plugin_folder, const seaheat_run_optio
 /* Settles "auto" for a job of `cells` by `pools`, and waits until the back end is ready. */
 seaheat_status engine_choose(engine *self, const reduction *job, size_t cells, int pools,
                              engine_choice *choice, seaheat_error *error);
+
+void report_choice(const engine_choice *choice, seaheat_report *report);
 
 /* The resident host memory that one worker needs. */
 size_t engine_worker_bytes(const engine *self, const slab_limits *limits);

@@ -139,6 +139,12 @@ bool date_exists(calendar_kind calendar, date when)
     return again.month == when.month && again.day == when.day;
 }
 
+seaheat_date public_day(calendar_kind calendar, int day)
+{
+    const date when = date_from_day(calendar, day);
+    return (seaheat_date){when.year, when.month, when.day};
+}
+
 short_text day_text(calendar_kind calendar, int day)
 {
     const date when = date_from_day(calendar, day);

@@ -41,6 +41,7 @@ int month_length(calendar_kind calendar, int year, int month);
 bool date_exists(calendar_kind calendar, date when);
 int day_from_date(calendar_kind calendar, date when);
 date date_from_day(calendar_kind calendar, int day);
+seaheat_date public_day(calendar_kind calendar, int day);
 
 /* YYYY-MM-DD. */
 short_text day_text(calendar_kind calendar, int day);

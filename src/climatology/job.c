@@ -188,13 +188,7 @@ static void report_work(const job *self, seaheat_report *report)
 
 static void report_running(const job *self, seaheat_report *report)
 {
-    const engine_choice *choice = &self->choice;
-    snprintf(report->backend, sizeof report->backend, "%s", choice->backend);
-    snprintf(report->isa, sizeof report->isa, "%s", choice->isa ? choice->isa : "");
-    report->device_count = choice->device_count;
-    for (size_t i = 0; i < choice->device_count; i++) {
-        snprintf(report->devices[i], sizeof report->devices[i], "%s", choice->device_names[i]);
-    }
+    report_choice(&self->choice, report);
     const plan *course = &self->plan;
     report->threads = course->shape.threads;
     report->ranks = 1;

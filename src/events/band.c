@@ -94,7 +94,8 @@ seaheat_status band_load(band *self, const cell_span *cells, day_span batch,
     self->batch = batch;
     self->window = (day_span){batch.first > margin ? batch.first - margin : 0,
                               batch.end + margin < total ? batch.end + margin : total};
-    const char *samples = ring->samples + cells->first * sample_bytes(self->encoding.type);
+    const char *samples =
+        ring->samples + (cells->first - ring->first_cell) * sample_bytes(self->encoding.type);
     size_t rows_after[MAX_SLOTS] = {0}; /* 1 + the row of each slot that is loaded */
     size_t row_count = 0;
     for (int day = self->window.first; day < self->window.end; day++) {

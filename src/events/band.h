@@ -73,6 +73,7 @@ typedef struct {
     char *samples;
     size_t rows;
     size_t row_bytes;
+    size_t first_cell; /* of the tile, with which the rows begin */
 } sample_ring;
 
 /* Gives one of a slot's curves for the band's cells, and may use its first spare row. */

@@ -53,40 +53,38 @@ double curves_percentile(const curve_source *self)
 
 /* ---- Holding it to the input --------------------------------------------------------------- */
 
-static seaheat_status check_calendar(const saved_climatology *saved, const archive_facts *facts,
-                                     seaheat_error *error)
+seaheat_status check_saved_calendar(const char *name, calendar_kind calendar,
+                                    const archive_facts *facts, seaheat_error *error)
 {
     const bool are_gregorian =
-        saved->calendar <= CALENDAR_PROLEPTIC && facts->calendar <= CALENDAR_PROLEPTIC;
-    if (saved->layout == SEAHEAT_LAYOUT_MCC2026 || are_gregorian ||
-        saved->calendar == facts->calendar) {
+        calendar <= CALENDAR_PROLEPTIC && facts->calendar <= CALENDAR_PROLEPTIC;
+    if (are_gregorian || calendar == facts->calendar) {
         return SEAHEAT_OK;
     }
     return FAIL(error, SEAHEAT_ERROR_INPUT,
                 "%s: has the calendar %s, but %s has %s; make the climatology from input like this",
-                saved->path, calendar_name(saved->calendar), facts->input->paths[0],
+                name, calendar_name(calendar), facts->input->paths[0],
                 calendar_name(facts->calendar));
 }
 
-static seaheat_status check_units(const saved_climatology *saved, const archive_facts *facts,
-                                  bool is_own, const seaheat_run_options *run, seaheat_error *error)
+seaheat_status check_saved_units(const char *name, const char *units, const archive_facts *facts,
+                                 bool is_own, const seaheat_run_options *run, seaheat_error *error)
 {
     const char *input = facts->input->paths[0];
-    if (!saved->units && !facts->units && !is_own) {
-        tell(run, SEAHEAT_NOTE, "neither %s nor %s records units, so they are taken to agree",
-             saved->path, input);
+    if (!units && !facts->units && !is_own) {
+        tell(run, SEAHEAT_NOTE, "neither %s nor %s records units, so they are taken to agree", name,
+             input);
     }
-    if (same_units(saved->units, facts->units)) {
+    if (same_units(units, facts->units)) {
         return SEAHEAT_OK;
     }
-    if (saved->units && facts->units) {
+    if (units && facts->units) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: has the units \"%s\", but %s has \"%s\"; convert one of them", saved->path,
-                    saved->units, input, facts->units);
+                    "%s: has the units \"%s\", but %s has \"%s\"; convert one of them", name, units,
+                    input, facts->units);
     }
     tell(run, SEAHEAT_WARNING, "%s: records no units, and is taken to be in \"%s\" like %s",
-         saved->units ? input : saved->path, saved->units ? saved->units : facts->units,
-         saved->units ? saved->path : input);
+         units ? input : name, units ? units : facts->units, units ? name : input);
     return SEAHEAT_OK;
 }
 
@@ -169,8 +167,11 @@ seaheat_status curves_match(curve_source *self, const detection *job,
     if (!job->made) {
         TRY(check_origin(&self->saved, facts->input, run, error));
     }
-    TRY(check_calendar(&self->saved, facts, error));
-    TRY(check_units(&self->saved, facts, job->made != NULL, run, error));
+    if (self->saved.layout != SEAHEAT_LAYOUT_MCC2026) {
+        TRY(check_saved_calendar(self->saved.path, self->saved.calendar, facts, error));
+    }
+    TRY(check_saved_units(self->saved.path, self->saved.units, facts, job->made != NULL, run,
+                          error));
     list_slots(facts->calendar, false, &self->slots.table);
     for (int i = 0; i < self->slots.table.count; i++) {
         const slot *next = &self->slots.table.slots[i];

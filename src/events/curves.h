@@ -23,6 +23,12 @@ typedef struct {
 /* Whether this is a 29 February that the climatology lacks, and serves from the days beside it. */
 bool averages_neighbours(const saved_slots *self, int slot_index);
 
+/* Both hold the climatology of that name to the input. `is_own`: it was made from that input. */
+seaheat_status check_saved_calendar(const char *name, calendar_kind calendar,
+                                    const archive_facts *facts, seaheat_error *error);
+seaheat_status check_saved_units(const char *name, const char *units, const archive_facts *facts,
+                                 bool is_own, const seaheat_run_options *run, seaheat_error *error);
+
 /* Warns of the period's days that a climatology of `day_count` days lacks, and fails if all. */
 seaheat_status check_saved_slots(const saved_slots *self, const char *name, size_t day_count,
                                  const detection *job, const seaheat_run_options *run,

@@ -229,12 +229,6 @@ static seaheat_status commit(job *self, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-static seaheat_date public_date(calendar_kind calendar, int day)
-{
-    const date when = date_from_day(calendar, day);
-    return (seaheat_date){when.year, when.month, when.day};
-}
-
 static void report_work(const job *self, seaheat_report *report)
 {
     const detection *task = &self->task;
@@ -242,8 +236,8 @@ static void report_work(const job *self, seaheat_report *report)
     const uint64_t read_for_curves =
         task->made && self->run.dry_run ? report->bytes_read - archive_bytes_read(self->source) : 0;
     report_input(self->source, report);
-    report->first_day = public_date(task->source->calendar, task->first_day);
-    report->last_day = public_date(task->source->calendar, task->last_day);
+    report->first_day = public_day(task->source->calendar, task->first_day);
+    report->last_day = public_day(task->source->calendar, task->last_day);
     report->percentile = task->percentile;
     report->events = self->totals.events;
     if (self->run.dry_run) {

@@ -17,8 +17,8 @@ typedef struct {
     team_work work;
     station *stations;
     struct worker *workers;
-    double *quantiles;     /* for trends */
-    uint64_t events_begun; /* in a daily CSV file */
+    const double *quantiles; /* for trends */
+    uint64_t events_begun;   /* in a daily CSV file */
 } pipeline_run;
 
 typedef struct worker {
@@ -146,8 +146,10 @@ static seaheat_status equip_station(station *self, const detection_pipeline *par
 {
     const detection_shape *shape = &parts->plan->shape;
     const size_t tally_bytes = shape->tile_cells * (size_t)parts->job->years * sizeof(year_tally);
-    self->ring = (sample_ring){arena_pages(memory, shape->window_days * shape->row_bytes),
-                               shape->window_days, shape->row_bytes};
+    self->ring =
+        (sample_ring){.samples = arena_pages(memory, shape->window_days * shape->row_bytes),
+                      .rows = shape->window_days,
+                      .row_bytes = shape->row_bytes};
     self->open = arena_pages(memory, shape->tile_cells * sizeof *self->open);
     self->tallies = parts->annual ? arena_pages(memory, tally_bytes) : NULL;
     if (!self->ring.samples || !self->open || (parts->annual && !self->tallies)) {
@@ -179,12 +181,9 @@ static seaheat_status allocate(pipeline_run *state, arena *memory, seaheat_error
     const detection_shape *shape = &parts->plan->shape;
     state->stations = arena_array(memory, (size_t)shape->teams, sizeof *state->stations);
     state->workers = arena_array(memory, (size_t)shape->threads, sizeof *state->workers);
-    state->quantiles = arena_array(memory, (size_t)parts->job->years, sizeof *state->quantiles);
+    state->quantiles = list_quantiles(parts->annual ? parts->job->years : 0, memory);
     if (!state->stations || !state->workers || !state->quantiles) {
         return OUT_OF_MEMORY(error);
-    }
-    for (int degrees = 1; parts->annual && degrees <= parts->job->years - 2; degrees++) {
-        state->quantiles[degrees] = student_quantile(degrees);
     }
     for (int i = 0; i < shape->teams; i++) {
         TRY(equip_station(&state->stations[i], parts, memory, error));

@@ -32,6 +32,15 @@ double student_quantile(int degrees)
     return sqrt(degrees) * tan(high);
 }
 
+const double *list_quantiles(int years, arena *memory)
+{
+    double *quantiles = arena_array(memory, (size_t)years, sizeof *quantiles);
+    for (int degrees = 1; quantiles && degrees <= years - 2; degrees++) {
+        quantiles[degrees] = student_quantile(degrees);
+    }
+    return quantiles;
+}
+
 trend fit_trend(const double *values, int count, const double *quantiles)
 {
     int used = 0;

@@ -231,7 +231,7 @@ static void define_events(field_file *file, netcdf_writer *netcdf, const void *c
     const coordinate *coordinates = self->cells->coordinates;
     define_grid(file, netcdf);
     const int cell = define_column(file, netcdf, "cell", cell_type(self));
-    netcdf_text(netcdf, cell, "long_name", "number of the cell, in C order from 0");
+    netcdf_text(netcdf, cell, "long_name", CELL_LONG_NAME);
     int ids[COORDINATE_COUNT] = {0};
     for (int which = 0; which < COORDINATE_COUNT; which++) {
         if (coordinates[which].name) {

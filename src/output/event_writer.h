@@ -33,6 +33,8 @@ typedef struct {
     double rate_decline;
 } event;
 
+#define CELL_LONG_NAME "number of the cell, in C order from 0"
+
 /* Those of the table, after the cell and its coordinates. */
 enum {
     EVENT_COLUMNS = 24

@@ -1,0 +1,268 @@
+! The structs, constants and functions of seaheat.h and seaheat_array.h, under their own names. The
+! headers describe them. An absent optional argument is C's NULL.
+module seaheat_c
+    use, intrinsic :: iso_c_binding
+    implicit none
+
+    integer(c_int), parameter :: &
+        SEAHEAT_OK = 0, SEAHEAT_ERROR_USAGE = 1, SEAHEAT_ERROR_INPUT = 2, &
+        SEAHEAT_ERROR_DAMAGED = 3, SEAHEAT_ERROR_OUTPUT = 4, SEAHEAT_ERROR_MEMORY = 5, &
+        SEAHEAT_ERROR_BACKEND = 6, SEAHEAT_CANCELLED = 7, &
+        SEAHEAT_NOTE = 0, SEAHEAT_WARNING = 1, &
+        SEAHEAT_MAX_PERCENTILES = 16, SEAHEAT_MAX_MISSING_VALUES = 8, SEAHEAT_MAX_DEVICES = 64, &
+        SEAHEAT_MAX_SLOTS = 366, &
+        SEAHEAT_DATE_ORDER_EVIDENT = 0, SEAHEAT_DATE_ORDER_DMY = 1, SEAHEAT_DATE_ORDER_MDY = 2, &
+        SEAHEAT_DATE_ORDER_YMD = 3, &
+        SEAHEAT_LAYOUT_CF = 0, SEAHEAT_LAYOUT_MCC2026 = 1, &
+        SEAHEAT_METHOD_LINEAR = 0, SEAHEAT_METHOD_HAZEN = 1, SEAHEAT_METHOD_MEDIAN_UNBIASED = 2, &
+        SEAHEAT_LEAP_DAY_AVERAGE = 0, SEAHEAT_LEAP_DAY_OMIT = 1, &
+        SEAHEAT_EDGES_RECORD = 0, SEAHEAT_EDGES_BASELINE = 1, &
+        SEAHEAT_FLOAT64 = 0, SEAHEAT_FLOAT32 = 1, SEAHEAT_INT16 = 2, &
+        SEAHEAT_EVENTS = 1, SEAHEAT_ANNUAL = 2, SEAHEAT_DAILY = 4
+
+    type, bind(c) :: seaheat_error
+        character(kind=c_char) :: message(2048)
+    end type
+
+    type, bind(c) :: seaheat_month_day
+        integer(c_int) :: month, day
+    end type
+
+    type, bind(c) :: seaheat_date
+        integer(c_int) :: year, month, day
+    end type
+
+    type, bind(c) :: seaheat_run_options
+        integer(c_size_t) :: size
+        type(c_ptr) :: backend, isa
+        integer(c_int) :: threads
+        type(c_ptr) :: devices
+        integer(c_size_t) :: device_count
+        integer(c_int64_t) :: memory_bytes
+        logical(c_bool) :: dry_run
+        type(c_funptr) :: progress, message
+        type(c_ptr) :: user
+        type(c_funptr) :: will_resume
+        logical(c_bool) :: resume
+    end type
+
+    type, bind(c) :: seaheat_report
+        integer(c_size_t) :: size
+        character(kind=c_char) :: variable(256)
+        integer(c_int) :: first_year, last_year
+        integer(c_int64_t) :: cells
+        integer(c_size_t) :: slots, days, absent_days, files, skipped_files
+        character(kind=c_char) :: reader(16)
+        integer(c_int64_t) :: bytes_read, bytes_written
+        character(kind=c_char) :: backend(16), isa(16)
+        integer(c_size_t) :: device_count
+        character(kind=c_char) :: devices(96, SEAHEAT_MAX_DEVICES)
+        integer(c_int) :: threads, ranks
+        integer(c_int64_t) :: tiles, tile_rows, tile_columns
+        integer(c_int) :: teams, batch_slots
+        integer(c_int64_t) :: planned_memory_bytes, peak_memory_bytes
+        real(c_double) :: catalog_seconds, read_seconds, transfer_seconds, compute_seconds
+        real(c_double) :: write_seconds, total_seconds
+        type(seaheat_date) :: first_day, last_day
+        real(c_double) :: percentile
+        integer(c_int64_t) :: events, scratch_bytes
+    end type
+
+    type, bind(c) :: seaheat_input_options
+        integer(c_size_t) :: size
+        type(c_ptr) :: paths
+        integer(c_size_t) :: path_count
+        type(c_ptr) :: variable
+        integer(c_int) :: level
+        type(c_ptr) :: mask_variable
+        real(c_double) :: mask_value
+        type(c_ptr) :: ice_variable
+        real(c_double) :: ice_limit
+        logical(c_bool) :: has_region
+        real(c_double) :: west, east, south, north
+        logical(c_bool) :: has_point
+        real(c_double) :: longitude, latitude
+        logical(c_bool) :: area_mean
+        real(c_double) :: missing_values(SEAHEAT_MAX_MISSING_VALUES)
+        integer(c_size_t) :: missing_value_count
+        logical(c_bool) :: daily_mean, skip_bad_files, library_reader
+        integer(c_int) :: date_order, fill_gaps
+    end type
+
+    type, bind(c) :: seaheat_output_options
+        integer(c_size_t) :: size
+        type(c_ptr) :: path
+        integer(c_int) :: layout
+        logical(c_bool) :: float32
+        integer(c_int) :: compress
+        type(c_ptr) :: command
+    end type
+
+    type, bind(c) :: seaheat_climatology_options
+        integer(c_size_t) :: size
+        logical(c_bool) :: has_baseline
+        integer(c_int) :: first_year, last_year
+        logical(c_bool) :: has_days
+        type(seaheat_month_day) :: first_day, last_day
+        integer(c_int) :: half_window
+        real(c_double) :: percentiles(SEAHEAT_MAX_PERCENTILES)
+        integer(c_size_t) :: percentile_count
+        integer(c_int) :: method, smooth, leap_day, edges, min_samples
+    end type
+
+    type, bind(c) :: seaheat_detect_options
+        integer(c_size_t) :: size
+        type(c_ptr) :: climatology
+        real(c_double) :: percentile
+        type(c_ptr) :: events, annual, daily, scratch
+        logical(c_bool) :: has_period
+        type(seaheat_date) :: first_day, last_day
+        integer(c_int) :: min_duration, max_gap
+        real(c_double) :: min_coverage
+    end type
+
+    type, bind(c) :: seaheat_array
+        integer(c_size_t) :: size
+        type(c_ptr) :: values
+        integer(c_int) :: type
+        integer(c_size_t) :: days, cells
+        integer(c_intptr_t) :: day_stride, cell_stride
+        type(c_ptr) :: calendar
+        type(seaheat_date) :: first_day
+        type(c_ptr) :: dates
+        real(c_double) :: missing_value, valid_min, valid_max, scale, offset
+        type(c_ptr) :: units, device_backend
+        integer(c_int) :: device
+    end type
+
+    type, bind(c) :: seaheat_curves
+        integer(c_size_t) :: size
+        type(c_ptr) :: mean, thresholds(SEAHEAT_MAX_PERCENTILES), samples
+        integer(c_size_t) :: slots
+        type(seaheat_month_day) :: days(SEAHEAT_MAX_SLOTS)
+        integer(c_size_t) :: percentile_count
+        real(c_double) :: percentiles(SEAHEAT_MAX_PERCENTILES)
+        type(c_ptr) :: calendar, units
+    end type
+
+    type, bind(c) :: seaheat_detection
+        type(seaheat_date) :: first_day
+        integer(c_size_t) :: days, years
+        real(c_double) :: percentile
+        integer(c_size_t) :: events
+        type(c_ptr) :: variables
+        integer(c_size_t) :: variable_count
+    end type
+
+    type, bind(c) :: seaheat_variable
+        integer(c_int) :: part
+        type(c_ptr) :: name, long_name, units
+        logical(c_bool) :: is_whole, is_trend
+        integer(c_size_t) :: count
+        type(c_ptr) :: values
+    end type
+
+    interface
+        subroutine seaheat_run_options_init(it, size) bind(c)
+            import
+            type(seaheat_run_options), intent(out) :: it
+            integer(c_size_t), value :: size
+        end subroutine
+
+        subroutine seaheat_input_options_init(it, size) bind(c)
+            import
+            type(seaheat_input_options), intent(out) :: it
+            integer(c_size_t), value :: size
+        end subroutine
+
+        subroutine seaheat_output_options_init(it, size) bind(c)
+            import
+            type(seaheat_output_options), intent(out) :: it
+            integer(c_size_t), value :: size
+        end subroutine
+
+        subroutine seaheat_climatology_options_init(it, size) bind(c)
+            import
+            type(seaheat_climatology_options), intent(out) :: it
+            integer(c_size_t), value :: size
+        end subroutine
+
+        subroutine seaheat_detect_options_init(it, size) bind(c)
+            import
+            type(seaheat_detect_options), intent(out) :: it
+            integer(c_size_t), value :: size
+        end subroutine
+
+        subroutine seaheat_array_init(it, size) bind(c)
+            import
+            type(seaheat_array), intent(out) :: it
+            integer(c_size_t), value :: size
+        end subroutine
+
+        subroutine seaheat_curves_init(it, size) bind(c)
+            import
+            type(seaheat_curves), intent(out) :: it
+            integer(c_size_t), value :: size
+        end subroutine
+
+        integer(c_int) function seaheat_preset(name, options, layout, error) bind(c)
+            import
+            character(kind=c_char), intent(in) :: name(*)
+            type(seaheat_climatology_options), intent(inout) :: options
+            integer(c_int), intent(out) :: layout
+            type(seaheat_error), intent(out), optional :: error
+        end function
+
+        integer(c_int) function seaheat_climatology(input, options, output, run, report, error) &
+            bind(c)
+            import
+            type(seaheat_input_options), intent(in) :: input
+            type(seaheat_climatology_options), intent(in), optional :: options
+            type(seaheat_output_options), intent(in) :: output
+            type(seaheat_run_options), intent(in), optional :: run
+            type(seaheat_report), intent(inout), optional :: report
+            type(seaheat_error), intent(out), optional :: error
+        end function
+
+        integer(c_int) function seaheat_detect(input, climatology, options, output, run, report, &
+                                               error) bind(c)
+            import
+            type(seaheat_input_options), intent(in) :: input
+            type(seaheat_climatology_options), intent(in), optional :: climatology
+            type(seaheat_detect_options), intent(in) :: options
+            type(seaheat_output_options), intent(in), optional :: output
+            type(seaheat_run_options), intent(in), optional :: run
+            type(seaheat_report), intent(inout), optional :: report
+            type(seaheat_error), intent(out), optional :: error
+        end function
+
+        integer(c_int) function seaheat_array_climatology(array, options, climatology, run, &
+                                                          report, error) bind(c)
+            import
+            type(seaheat_array), intent(in) :: array
+            type(seaheat_climatology_options), intent(in), optional :: options
+            type(seaheat_curves), intent(inout) :: climatology
+            type(seaheat_run_options), intent(in), optional :: run
+            type(seaheat_report), intent(inout), optional :: report
+            type(seaheat_error), intent(out), optional :: error
+        end function
+
+        integer(c_int) function seaheat_array_detect(array, climatology, options, parts, run, &
+                                                     found, report, error) bind(c)
+            import
+            type(seaheat_array), intent(in) :: array
+            type(seaheat_curves), intent(in) :: climatology
+            type(seaheat_detect_options), intent(in), optional :: options
+            integer(c_int), value :: parts
+            type(seaheat_run_options), intent(in), optional :: run
+            type(c_ptr), intent(out) :: found
+            type(seaheat_report), intent(inout), optional :: report
+            type(seaheat_error), intent(out), optional :: error
+        end function
+
+        subroutine seaheat_detection_free(found) bind(c)
+            import
+            type(c_ptr), value :: found
+        end subroutine
+    end interface
+end module

@@ -1,0 +1,165 @@
+"""The two jobs on arrays without labels."""
+
+from __future__ import annotations
+
+import ctypes
+from ctypes import byref
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _library as c
+from ._errors import InputError
+from ._memory import layout_of, place_of
+from ._options import encoded, month_day
+from ._running import Report, Runner, plain
+from ._series import Series
+
+Part = TypeVar("Part")
+
+
+@dataclass(eq=False)
+class Climatology:
+    """Each array is of the input's kind, with one of `days` for each entry of its first axis."""
+
+    mean: Any
+    thresholds: dict[float, Any]  # by percentile
+    days: list[str]  # each "MM-DD"
+    samples: Any = None
+    calendar: str | None = None
+    units: str | None = None
+    report: Report = field(default_factory=dict)
+
+    @property
+    def threshold(self) -> Any:
+        """That of the first percentile."""
+        return next(iter(self.thresholds.values()))
+
+
+@dataclass(eq=False)
+class Detection(Generic[Part]):
+    """A part is None where it was not asked for, or went to a file."""
+
+    events: Part | None = None
+    annual: Part | None = None
+    daily: Part | None = None
+    report: Report = field(default_factory=dict)
+
+
+def point_to(curves: c.Curves, climatology: Climatology) -> None:
+    curves.held = climatology
+    curves.mean = layout_of(climatology.mean).address
+    curves.thresholds = tuple(layout_of(own).address for own in climatology.thresholds.values())
+
+
+def make_climatology(series: Series, options: c.ClimatologyOptions, runner: Runner) -> Climatology:
+    curves = c.initialised(c.Curves)
+
+    def job(*rest: Any) -> int:
+        arguments = byref(series.struct), byref(options), byref(curves)
+        status: int = c.library.seaheat_array_climatology(*arguments, *rest)
+        return status
+
+    runner.options.dry_run = True
+    runner.run(job)
+    runner.options.dry_run = False
+    shape = (curves.slots, *series.grid)
+    percentiles = curves.percentiles[: curves.percentile_count]
+    result = Climatology(
+        mean=series.place.empty(shape, "float64"),
+        thresholds={percentile: series.place.empty(shape, "float64") for percentile in percentiles},
+        samples=series.place.empty(shape, "int32"),
+        days=[f"{when.month:02}-{when.day:02}" for when in curves.days[: curves.slots]],
+        calendar=plain(curves.calendar),
+        units=plain(curves.units),
+    )
+    point_to(curves, result)
+    curves.samples = layout_of(result.samples).address
+    result.report = runner.run(job)
+    return result
+
+
+def checked_curve(curve: Any, series: Series, days: int) -> Any:
+    if place_of(curve) != series.place:
+        raise InputError(
+            f"the climatology is in {place_of(curve)}, but the array in {series.place}"
+        )
+    if not series.place.backend:
+        curve = np.require(
+            np.ma.filled(np.asanyarray(curve, np.float64), np.nan), requirements=["C", "A"]
+        )
+    layout = layout_of(curve)
+    if layout.shape != (days, *series.grid):
+        raise InputError(
+            f"the climatology has the shape {layout.shape}, not {(days, *series.grid)}"
+        )
+    if layout.dtype != np.float64 or not layout.is_contiguous():
+        raise InputError("a climatology on a device must be contiguous float64")
+    return curve
+
+
+def curves_of(climatology: Climatology, series: Series) -> c.Curves:
+    days = climatology.days
+    if len(days) > c.MAX_SLOTS or len(climatology.thresholds) > c.MAX_PERCENTILES:
+        raise InputError("the climatology has too many days or thresholds")
+    curves = c.initialised(c.Curves)
+    checked = Climatology(
+        checked_curve(climatology.mean, series, len(days)),
+        {key: checked_curve(own, series, len(days)) for key, own in climatology.thresholds.items()},
+        days,
+    )
+    point_to(curves, checked)
+    curves.slots = len(days)
+    curves.days = tuple(map(month_day, days))
+    curves.percentile_count = len(climatology.thresholds)
+    curves.percentiles = tuple(climatology.thresholds)
+    curves.calendar = encoded(climatology.calendar)
+    curves.units = encoded(climatology.units)
+    return curves
+
+
+class Findings:
+    """The library's result. It is freed with the last array that shows some of it."""
+
+    def __init__(self) -> None:
+        self.pointer = ctypes.POINTER(c.Detection)()
+        self.free = c.library.seaheat_detection_free
+
+    def __del__(self) -> None:
+        self.free(self.pointer)
+
+    def variables(self, part: str) -> list[c.Variable]:
+        found = self.pointer.contents
+        listed = (own.contents for own in found.variables[: found.variable_count])
+        return [own for own in listed if own.part == c.PARTS[part]]
+
+    def values(self, variable: c.Variable, grid: tuple[int, ...]) -> NDArray[Any]:
+        buffer: Any = (ctypes.c_double * variable.count).from_address(variable.values)
+        buffer.owner = self
+        flat = np.frombuffer(buffer, np.float64)
+        if variable.part != c.PARTS["events"]:
+            return flat.reshape(grid if variable.is_trend else (-1, *grid))
+        return flat.astype(np.int64) if variable.is_whole else flat
+
+
+def find_events(
+    series: Series,
+    climatology: Climatology,
+    options: c.DetectOptions,
+    parts: list[str],
+    runner: Runner,
+) -> tuple[Findings, Report]:
+    curves = curves_of(climatology, series)
+    findings = Findings()
+    wanted = sum(c.PARTS[part] for part in parts)
+
+    def job(run: Any, *rest: Any) -> int:
+        arguments = byref(series.struct), byref(curves), byref(options), wanted
+        status: int = c.library.seaheat_array_detect(
+            *arguments, run, byref(findings.pointer), *rest
+        )
+        return status
+
+    return findings, runner.run(job)

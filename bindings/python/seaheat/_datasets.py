@@ -1,0 +1,188 @@
+"""Results as the Datasets that xarray makes of seaheat's files."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable
+from typing import Any
+
+import cftime
+import numpy as np
+import xarray as xr
+
+from . import _library as c
+from ._arrays import Climatology, Findings
+from ._labels import Labelled
+from ._running import Report, plain
+
+Attributes = dict[str, Any]
+
+TIME_ATTRIBUTES = {"standard_name": "time", "axis": "T"}
+CATEGORY_ATTRIBUTES = {
+    "flag_values": np.arange(5, dtype=np.int8),
+    "flag_meanings": "none moderate strong severe extreme",
+}
+SUBJECTS = {
+    "events": "Table of",
+    "annual": "Annual statistics of",
+    "daily": "Daily anomalies and categories of",
+}
+
+
+def known(**attributes: Any) -> Attributes:
+    return {name: value for name, value in attributes.items() if value not in (None, "")}
+
+
+def decoded(dim: str, days: Any, **attributes: Any) -> xr.Variable:
+    """xarray chooses between its two kinds of date, but fails where there is none."""
+    if len(days) == 0:
+        return decoded(dim, [0], **attributes)[:0]
+    dates: xr.Variable = xr.decode_cf(xr.Dataset({"dates": (dim, days, attributes)}))[
+        "dates"
+    ].variable.load()
+    return dates
+
+
+def origin_attributes(title: str, data: Labelled, report: Report) -> Attributes:
+    return known(
+        Conventions="CF-1.8",
+        title=title,
+        source=f"seaheat {c.VERSION}",
+        history="libseaheat",
+        seaheat_version=c.VERSION,
+        seaheat_format_version=1,
+        input_variable=data.name and str(data.name),
+        input_days=report["days"],
+        absent_days=report["absent_days"],
+    )
+
+
+def climatology_attributes(result: Climatology, options: c.ClimatologyOptions) -> Attributes:
+    asked = (f"{end.month:02}-{end.day:02}" for end in (options.first_day, options.last_day))
+    percentiles = list(result.thresholds)
+    return {
+        "baseline": "{first_year}:{last_year}".format_map(result.report),
+        "days": ":".join(asked if options.has_days else (result.days[0], result.days[-1])),
+        "half_window": options.half_window,
+        "percentiles": np.array(percentiles) if len(percentiles) > 1 else percentiles[0],
+        "method": c.METHODS[options.method],
+        "smooth": options.smooth,
+        "leap_day": c.LEAP_DAYS[options.leap_day],
+        "edges": c.EDGES[options.edges],
+        "min_samples": options.min_samples,
+    }
+
+
+def slot_variables(result: Climatology) -> dict[Hashable, Any]:
+    """Slots are dated in the first of the longest years from the baseline's start."""
+    first, last = result.report["first_year"], result.report["last_year"]
+
+    def ordinal(year: int, day: str = "01-01") -> int:
+        month = cftime.datetime(year, int(day[:2]), 1, calendar=result.calendar, has_year_zero=True)
+        return int(month.toordinal()) + int(day[3:]) - 1
+
+    year = max(range(first, first + 8), key=lambda year: ordinal(year, "03-01") - ordinal(year))
+    epoch = ordinal(year)
+    offsets = np.array([ordinal(year, day) - epoch for day in result.days], np.int32)
+    bounds = [(ordinal(first, day) - epoch, ordinal(last, day) - epoch + 1) for day in result.days]
+    slot = "number of the month and day in the calendar's longest year"
+    return {
+        "time": decoded(
+            "time",
+            offsets + 0.5,
+            units=f"days since {year:04}-01-01 00:00:00",
+            calendar=result.calendar,
+            climatology="climatology_bounds",
+            **TIME_ATTRIBUTES,
+        ),
+        "climatology_bounds": (("time", "bounds"), np.array(bounds, np.float64)),
+        "slot": ("time", offsets + 1, {"long_name": slot, "units": "1"}),
+    }
+
+
+def climatology_dataset(
+    result: Climatology, options: c.ClimatologyOptions, data: Labelled
+) -> xr.Dataset:
+    dims = ("time", *data.dims)
+    variables = slot_variables(result)
+    methods = "time: mean within years time: mean over years"
+    attributes = known(units=result.units, long_name="climatological mean", cell_methods=methods)
+    variables["mean"] = dims, result.mean, attributes
+    for number, (percentile, values) in enumerate(result.thresholds.items()):
+        name = re.sub("[.-]", "_", f"threshold_p{percentile:.10g}") if number else "threshold"
+        long_name = f"threshold at percentile {percentile:.10g}"
+        variables[name] = (
+            dims,
+            values,
+            known(units=result.units, long_name=long_name, percentile=percentile),
+        )
+    variables["samples"] = (
+        dims,
+        result.samples,
+        known(long_name="number of values in the pool", units="1"),
+    )
+    attributes = origin_attributes(
+        "Daily climatology and percentile thresholds", data, result.report
+    )
+    return xr.Dataset(variables, data.coords, attributes | climatology_attributes(result, options))
+
+
+def found_variable(found: Findings, own: c.Variable, part: str, data: Labelled) -> xr.Variable:
+    values = found.values(own, data.series.grid)
+    attributes = known(long_name=plain(own.long_name), units=plain(own.units))
+    if own.name == b"category":
+        attributes |= CATEGORY_ATTRIBUTES
+    if own.name == b"cell":
+        del attributes["units"]
+    if own.units.startswith(b"days since"):
+        return decoded("event", values, calendar=plain(data.series.struct.calendar), **attributes)
+    dims = {"events": ("event",), "annual": ("year", *data.dims), "daily": ("time", *data.dims)}
+    return xr.Variable(data.dims if own.is_trend else dims[part], values, attributes)
+
+
+def event_places(cells: Any, data: Labelled) -> dict[Hashable, xr.Variable]:
+    indexes = np.unravel_index(cells, data.series.grid) if data.dims else ()
+    picks = {dim: xr.Variable("event", index) for dim, index in zip(data.dims, indexes)}
+    return {
+        "input_cell" if name == "cell" else name: own.to_base_variable().isel(
+            {dim: picks[dim] for dim in own.dims}
+        )
+        for name, own in data.coords.items()
+    }
+
+
+def detection_dataset(
+    part: str, found: Findings, data: Labelled, report: Report, settings: Attributes
+) -> xr.Dataset:
+    variables = {
+        plain(own.name): found_variable(found, own, part, data) for own in found.variables(part)
+    }
+    extent = found.pointer.contents
+    coords = dict(data.coords)
+    if part == "events":
+        variables |= event_places(variables["cell"].values, data)
+        coords.clear()
+    elif part == "annual":
+        years = np.arange(extent.years, dtype=np.int32) + extent.first_day.year
+        coords["year"] = xr.Variable("year", years, {"long_name": "year"})
+    else:
+        coords["time"] = decoded(
+            "time",
+            np.arange(float(extent.days)),
+            long_name="time",
+            units=f"days since {report['first_day']} 00:00:00",
+            calendar=plain(data.series.struct.calendar),
+            **TIME_ATTRIBUTES,
+        )
+    title = f"{SUBJECTS[part]} marine {'cold spells' if extent.percentile < 50 else 'heatwaves'}"
+    return xr.Dataset(variables, coords, origin_attributes(title, data, report) | settings)
+
+
+def detection_attributes(options: c.DetectOptions, report: Report) -> Attributes:
+    return {
+        "percentile": report["percentile"],
+        "period": "{first_day}:{last_day}".format_map(report),
+        "min_duration": options.min_duration,
+        "max_gap": options.max_gap,
+        "min_coverage": options.min_coverage,
+    }

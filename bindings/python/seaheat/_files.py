@@ -1,0 +1,87 @@
+"""The two jobs on files. A result that is wanted in memory goes through a temporary file."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import tempfile
+from collections.abc import Sequence
+from ctypes import byref
+from pathlib import Path
+from typing import Any
+
+from . import _library as c
+from ._arrays import Detection
+from ._options import (
+    Keywords,
+    PathName,
+    climatology_options,
+    detect_options,
+    input_options,
+    output_options,
+)
+from ._running import Runner
+
+
+def dataset_loader() -> Any:
+    """Fails before the job, not after it."""
+    try:
+        return importlib.import_module("xarray").load_dataset
+    except ImportError as error:
+        raise ImportError("name an output file, or install xarray to get a Dataset") from error
+
+
+def climatology(paths: Sequence[PathName], path: PathName | None, given: Keywords) -> Any:
+    source = input_options(paths, given)
+    options, layout = climatology_options(given)
+    output = output_options(given)
+    runner = Runner(given)
+    if path is not None:
+        output.layout = given.choose("layout", c.LAYOUTS, layout)
+        given.move(runner.options, "resume")
+    given.refuse_rest("to files" if path else "to files without an output")
+
+    def job(*rest: Any) -> int:
+        status: int = c.library.seaheat_climatology(*map(byref, (source, options, output)), *rest)
+        return status
+
+    if path is not None:
+        output.path = os.fsencode(path)
+        return runner.run(job)
+    load = dataset_loader()
+    with tempfile.TemporaryDirectory(prefix="seaheat-") as folder:
+        output.path = os.fsencode(written := Path(folder, "climatology.nc"))
+        runner.run(job)
+        return load(written)
+
+
+def detect(
+    paths: Sequence[PathName], saved: Any, parts: dict[str, Any], given: Keywords
+) -> Detection[Any]:
+    source = input_options(paths, given)
+    options, making = detect_options(given, saved is not None)
+    output = output_options(given)
+    runner = Runner(given)
+    given.move(options, "scratch")
+    in_memory = [part for part, where in parts.items() if where is True]
+    load: Any = in_memory and dataset_loader()
+    if not in_memory:
+        given.move(runner.options, "resume")
+    given.refuse_rest("to these files, outputs and climatology")
+
+    def job(*rest: Any) -> int:
+        arguments = byref(source), making and byref(making), byref(options), byref(output)
+        status: int = c.library.seaheat_detect(*arguments, *rest)
+        return status
+
+    with tempfile.TemporaryDirectory(
+        prefix="seaheat-", dir=options.scratch and os.fsdecode(options.scratch)
+    ) as folder:
+        if hasattr(saved, "to_netcdf"):
+            saved.to_netcdf(saved := Path(folder, "climatology.nc"))
+        options.climatology = None if saved is None else os.fsencode(saved)
+        written = {**parts, **{part: Path(folder, part + ".nc") for part in in_memory}}
+        for part, path in written.items():
+            setattr(options, part, os.fsencode(path))
+        report = runner.run(job)
+        return Detection(**{part: load(written[part]) for part in in_memory}, report=report)

@@ -1,0 +1,187 @@
+"""The two public functions, which go by the kind of their input. xarray is imported only for those
+who use it."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, overload
+
+from . import _files
+from . import _library as c
+from ._arrays import Climatology, Detection, Findings, find_events, make_climatology
+from ._options import (
+    ClimatologyKeywords,
+    DetectKeywords,
+    Keywords,
+    PathName,
+    climatology_options,
+    detect_options,
+)
+from ._running import Report, Runner, plain
+from ._series import Series, open_series
+
+if TYPE_CHECKING:
+    from typing import Protocol
+
+    import xarray as xr
+    from numpy.typing import NDArray
+    from typing_extensions import Unpack
+
+    class Strided(Protocol):
+        """An array of NumPy, CuPy or PyTorch."""
+
+        def __dlpack_device__(self) -> Any: ...
+
+    Paths = PathName | Sequence[PathName]
+
+
+def paths_in(source: Any) -> Sequence[PathName] | None:
+    listed = source if isinstance(source, (list, tuple)) else [source]
+    return listed if all(isinstance(own, (str, os.PathLike)) for own in listed) else None
+
+
+def is_labelled(source: object) -> bool:
+    xarray = sys.modules.get("xarray")
+    return xarray is not None and isinstance(source, (xarray.DataArray, xarray.Dataset))
+
+
+@overload
+def climatology(
+    source: Paths, output: PathName, **options: Unpack[ClimatologyKeywords]
+) -> Report: ...
+@overload
+def climatology(
+    source: Paths | xr.DataArray | xr.Dataset, **options: Unpack[ClimatologyKeywords]
+) -> xr.Dataset: ...
+@overload
+def climatology(source: Strided, **options: Unpack[ClimatologyKeywords]) -> Climatology: ...
+
+
+def climatology(
+    source: Any, output: PathName | None = None, **options: Unpack[ClimatologyKeywords]
+) -> Any:
+    """Computes the mean and thresholds of every cell and day of the year.
+
+    `source` and what comes back are:
+
+    - paths of files and folders: a Dataset or, if `output` names a file to write, a report;
+    - a DataArray or Dataset: a Dataset;
+    - an array of NumPy, CuPy or PyTorch, with `start` or `dates`: a Climatology whose arrays are of
+      the same kind, and on the same device.
+
+    The keywords are the flags of `seaheat climatology`, such as `baseline=(1991, 2020)`,
+    `percentile=[90, 10]` or `half_window=5`.
+    """
+    given = Keywords(options)
+    if (paths := paths_in(source)) is not None:
+        return _files.climatology(paths, output, given)
+    if output is not None:
+        raise TypeError("only a job on files writes an output; save the result yourself")
+    settings, _ = climatology_options(given)
+    runner = Runner(given)
+    if not is_labelled(source):
+        series = open_series(source, given)
+        given.refuse_rest("to an array")
+        return make_climatology(series, settings, runner)
+    from ._datasets import climatology_dataset
+    from ._labels import open_labelled
+
+    data = open_labelled(source, given)
+    given.refuse_rest("to xarray's objects")
+    return climatology_dataset(make_climatology(data.series, settings, runner), settings, data)
+
+
+def take_parts(given: Keywords) -> dict[str, Any]:
+    """Each is True or a path. Unless one is asked for, the events and the annual statistics are."""
+    asked = {part: given.pop(part) for part in c.PARTS if part in given}
+    if not any(asked.values()):
+        asked = {"events": True, "annual": True} | asked
+    return {part: where for part, where in asked.items() if where}
+
+
+def search(
+    series: Series, saved: Climatology | None, parts: list[str], given: Keywords
+) -> tuple[Findings, Report, c.DetectOptions, tuple[Climatology, c.ClimatologyOptions] | None]:
+    """Also gives the options, and a climatology that was made on the way with its own."""
+    options, making = detect_options(given, saved is not None)
+    runner = Runner(given)
+    given.refuse_rest("to this array and climatology")
+    made = None
+    if making:
+        saved = make_climatology(series, making, runner)
+        made = saved, making
+        runner.options.backend = None
+    assert saved
+    return *find_events(series, saved, options, parts, runner), options, made
+
+
+def detect_in_array(source: Any, saved: Any, parts: list[str], given: Keywords) -> Detection[Any]:
+    if saved is not None and not isinstance(saved, Climatology):
+        raise TypeError("the climatology of an array must be a seaheat.Climatology")
+    series = open_series(source, given)
+    found, report, _, _ = search(series, saved, parts, given)
+    arrays = {
+        part: {plain(own.name): found.values(own, series.grid) for own in found.variables(part)}
+        for part in parts
+    }
+    return Detection(**arrays, report=report)
+
+
+def detect_in_labelled(
+    source: Any, saved: Any, parts: list[str], given: Keywords
+) -> Detection[Any]:
+    import xarray as xr
+
+    from ._datasets import climatology_attributes, detection_attributes, detection_dataset
+    from ._labels import open_climatology, open_labelled
+
+    if isinstance(saved, (str, os.PathLike)):
+        saved = xr.load_dataset(saved)
+    if saved is not None and not isinstance(saved, xr.Dataset):
+        raise TypeError("the climatology of labelled data must be a Dataset, or a path")
+    data = open_labelled(source, given)
+    curves = None if saved is None else open_climatology(saved, data)
+    found, report, options, made = search(data.series, curves, parts, given)
+    settings = (climatology_attributes(*made) if made else {}) | detection_attributes(
+        options, report
+    )
+    datasets = {part: detection_dataset(part, found, data, report, settings) for part in parts}
+    return Detection(**datasets, report=report)
+
+
+@overload
+def detect(
+    source: Paths | xr.DataArray | xr.Dataset,
+    climatology: PathName | xr.Dataset | None = None,
+    **options: Unpack[DetectKeywords],
+) -> Detection[xr.Dataset]: ...
+@overload
+def detect(
+    source: Strided, climatology: Climatology | None = None, **options: Unpack[DetectKeywords]
+) -> Detection[dict[str, NDArray[Any]]]: ...
+
+
+def detect(
+    source: Any, climatology: Any = None, **options: Unpack[DetectKeywords]
+) -> Detection[Any]:
+    """Finds the marine heatwaves or cold spells of every cell.
+
+    `source` is as for `climatology()`, and `climatology` a result of that, or the path of one.
+    Without it, one is made on the way from that function's keywords.
+
+    Ask for parts with `events=True`, `annual=True` and `daily=True`; by default, the first two.
+    Each is a Dataset or, for an array without labels, a dict of NumPy arrays. If the source is
+    files, a path in place of True writes that part there.
+
+    The other keywords are the flags of `seaheat detect`, such as `min_duration=5` or `cold=True`.
+    """
+    given = Keywords(options)
+    parts = take_parts(given)
+    if (paths := paths_in(source)) is not None:
+        return _files.detect(paths, climatology, parts, given)
+    if any(where is not True for where in parts.values()):
+        raise TypeError("only a job on files writes outputs; ask with True, and save the result")
+    job = detect_in_labelled if is_labelled(source) else detect_in_array
+    return job(source, climatology, list(parts), given)

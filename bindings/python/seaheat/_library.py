@@ -1,0 +1,311 @@
+"""libseaheat and the structs of its headers. ctypes releases the GIL during every call."""
+
+import ctypes
+import operator
+from ctypes import (
+    CFUNCTYPE,
+    POINTER,
+    c_bool,
+    c_char,
+    c_char_p,
+    c_double,
+    c_int,
+    c_size_t,
+    c_ssize_t,
+    c_uint64,
+    c_void_p,
+)
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ._errors import UsageError
+
+MAX_PERCENTILES = 16
+MAX_MISSING_VALUES = 8
+MAX_SLOTS = 366
+
+# The names of each enum's values, in their order.
+LAYOUTS = ("cf", "mcc2026")
+METHODS = ("linear", "hazen", "median_unbiased")
+LEAP_DAYS = ("average", "omit")
+EDGES = ("record", "baseline")
+DATE_ORDERS = ("evident", "dmy", "mdy", "ymd")
+VALUE_TYPES = ("float64", "float32", "int16")
+PARTS = {"events": 1, "annual": 2, "daily": 4}
+
+ProgressCallback = CFUNCTYPE(c_bool, c_void_p, c_char_p, c_double)
+MessageCallback = CFUNCTYPE(None, c_void_p, c_int, c_char_p)
+
+
+class Struct(ctypes.Structure):
+    """Refuses what ctypes would silently cut short."""
+
+    c_name: str
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        super().__setattr__(name, value)
+        kept = getattr(self, name)
+        if (type(kept) is int and kept != operator.index(value)) or (
+            isinstance(value, bytes) and kept != value
+        ):
+            raise UsageError(f"{name} cannot be {value!r}")
+
+
+class Message(Struct):
+    c_name = "seaheat_error"
+    _fields_ = [
+        ("message", c_char * 2048),
+    ]
+
+
+class MonthDay(Struct):
+    c_name = "seaheat_month_day"
+    _fields_ = [
+        ("month", c_int),
+        ("day", c_int),
+    ]
+
+
+class Date(Struct):
+    c_name = "seaheat_date"
+    _fields_ = [
+        ("year", c_int),
+        ("month", c_int),
+        ("day", c_int),
+    ]
+
+
+class RunOptions(Struct):
+    c_name = "seaheat_run_options"
+    _fields_ = [
+        ("size", c_size_t),
+        ("backend", c_char_p),
+        ("isa", c_char_p),
+        ("threads", c_int),
+        ("devices", POINTER(c_int)),
+        ("device_count", c_size_t),
+        ("memory_bytes", c_uint64),
+        ("dry_run", c_bool),
+        ("progress", ProgressCallback),
+        ("message", MessageCallback),
+        ("user", c_void_p),
+        ("will_resume", c_void_p),
+        ("resume", c_bool),
+    ]
+
+
+class Report(Struct):
+    c_name = "seaheat_report"
+    _fields_ = [
+        ("size", c_size_t),
+        ("variable", c_char * 256),
+        ("first_year", c_int),
+        ("last_year", c_int),
+        ("cells", c_uint64),
+        ("slots", c_size_t),
+        ("days", c_size_t),
+        ("absent_days", c_size_t),
+        ("files", c_size_t),
+        ("skipped_files", c_size_t),
+        ("reader", c_char * 16),
+        ("bytes_read", c_uint64),
+        ("bytes_written", c_uint64),
+        ("backend", c_char * 16),
+        ("isa", c_char * 16),
+        ("device_count", c_size_t),
+        ("devices", c_char * 96 * 64),
+        ("threads", c_int),
+        ("ranks", c_int),
+        ("tiles", c_uint64),
+        ("tile_rows", c_uint64),
+        ("tile_columns", c_uint64),
+        ("teams", c_int),
+        ("batch_slots", c_int),
+        ("planned_memory_bytes", c_uint64),
+        ("peak_memory_bytes", c_uint64),
+        ("catalog_seconds", c_double),
+        ("read_seconds", c_double),
+        ("transfer_seconds", c_double),
+        ("compute_seconds", c_double),
+        ("write_seconds", c_double),
+        ("total_seconds", c_double),
+        ("first_day", Date),
+        ("last_day", Date),
+        ("percentile", c_double),
+        ("events", c_uint64),
+        ("scratch_bytes", c_uint64),
+    ]
+
+
+class InputOptions(Struct):
+    c_name = "seaheat_input_options"
+    _fields_ = [
+        ("size", c_size_t),
+        ("paths", POINTER(c_char_p)),
+        ("path_count", c_size_t),
+        ("variable", c_char_p),
+        ("level", c_int),
+        ("mask_variable", c_char_p),
+        ("mask_value", c_double),
+        ("ice_variable", c_char_p),
+        ("ice_limit", c_double),
+        ("has_region", c_bool),
+        ("west", c_double),
+        ("east", c_double),
+        ("south", c_double),
+        ("north", c_double),
+        ("has_point", c_bool),
+        ("longitude", c_double),
+        ("latitude", c_double),
+        ("area_mean", c_bool),
+        ("missing_values", c_double * MAX_MISSING_VALUES),
+        ("missing_value_count", c_size_t),
+        ("daily_mean", c_bool),
+        ("skip_bad_files", c_bool),
+        ("library_reader", c_bool),
+        ("date_order", c_int),
+        ("fill_gaps", c_int),
+    ]
+
+
+class OutputOptions(Struct):
+    c_name = "seaheat_output_options"
+    _fields_ = [
+        ("size", c_size_t),
+        ("path", c_char_p),
+        ("layout", c_int),
+        ("float32", c_bool),
+        ("compress", c_int),
+        ("command", c_char_p),
+    ]
+
+
+class ClimatologyOptions(Struct):
+    c_name = "seaheat_climatology_options"
+    _fields_ = [
+        ("size", c_size_t),
+        ("has_baseline", c_bool),
+        ("first_year", c_int),
+        ("last_year", c_int),
+        ("has_days", c_bool),
+        ("first_day", MonthDay),
+        ("last_day", MonthDay),
+        ("half_window", c_int),
+        ("percentiles", c_double * MAX_PERCENTILES),
+        ("percentile_count", c_size_t),
+        ("method", c_int),
+        ("smooth", c_int),
+        ("leap_day", c_int),
+        ("edges", c_int),
+        ("min_samples", c_int),
+    ]
+
+
+class DetectOptions(Struct):
+    c_name = "seaheat_detect_options"
+    _fields_ = [
+        ("size", c_size_t),
+        ("climatology", c_char_p),
+        ("percentile", c_double),
+        ("events", c_char_p),
+        ("annual", c_char_p),
+        ("daily", c_char_p),
+        ("scratch", c_char_p),
+        ("has_period", c_bool),
+        ("first_day", Date),
+        ("last_day", Date),
+        ("min_duration", c_int),
+        ("max_gap", c_int),
+        ("min_coverage", c_double),
+    ]
+
+
+class Array(Struct):
+    c_name = "seaheat_array"
+    _fields_ = [
+        ("size", c_size_t),
+        ("values", c_void_p),
+        ("type", c_int),
+        ("days", c_size_t),
+        ("cells", c_size_t),
+        ("day_stride", c_ssize_t),
+        ("cell_stride", c_ssize_t),
+        ("calendar", c_char_p),
+        ("first_day", Date),
+        ("dates", c_void_p),
+        ("missing_value", c_double),
+        ("valid_min", c_double),
+        ("valid_max", c_double),
+        ("scale", c_double),
+        ("offset", c_double),
+        ("units", c_char_p),
+        ("device_backend", c_char_p),
+        ("device", c_int),
+    ]
+
+
+class Curves(Struct):
+    c_name = "seaheat_curves"
+    _fields_ = [
+        ("size", c_size_t),
+        ("mean", c_void_p),
+        ("thresholds", c_void_p * MAX_PERCENTILES),
+        ("samples", c_void_p),
+        ("slots", c_size_t),
+        ("days", MonthDay * MAX_SLOTS),
+        ("percentile_count", c_size_t),
+        ("percentiles", c_double * MAX_PERCENTILES),
+        ("calendar", c_char_p),
+        ("units", c_char_p),
+    ]
+
+
+class Variable(Struct):
+    c_name = "seaheat_variable"
+    _fields_ = [
+        ("part", c_int),
+        ("name", c_char_p),
+        ("long_name", c_char_p),
+        ("units", c_char_p),
+        ("is_whole", c_bool),
+        ("is_trend", c_bool),
+        ("count", c_size_t),
+        ("values", c_void_p),
+    ]
+
+
+class Detection(Struct):
+    c_name = "seaheat_detection"
+    _fields_ = [
+        ("first_day", Date),
+        ("days", c_size_t),
+        ("years", c_size_t),
+        ("percentile", c_double),
+        ("events", c_size_t),
+        ("variables", POINTER(POINTER(Variable))),
+        ("variable_count", c_size_t),
+    ]
+
+
+def load() -> ctypes.CDLL:
+    """The package's own copy of the library, or else the system's."""
+    name = "libseaheat.so.0"
+    own = Path(__file__).with_name("lib") / name
+    try:
+        loaded = ctypes.CDLL(str(own) if own.exists() else name)
+    except OSError as error:
+        raise ImportError(f"libseaheat cannot be loaded: {error}") from error
+    loaded.seaheat_version.restype = c_char_p
+    return loaded
+
+
+library = load()
+VERSION: str = library.seaheat_version().decode()
+
+Options = TypeVar("Options", bound=Struct)
+
+
+def initialised(kind: type[Options]) -> Options:
+    made = kind()
+    getattr(library, kind.c_name + "_init")(ctypes.byref(made), c_size_t(ctypes.sizeof(made)))
+    return made

@@ -1,0 +1,284 @@
+/* seaheat_array_detect: the job from its options to its report. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "arrays/jobs.h"
+#include "arrays/searcher.h"
+#include "backend/engine.h"
+#include "base/machine.h"
+#include "base/memory_limit.h"
+#include "base/numbers.h"
+#include "base/options.h"
+#include "events/rules.h"
+#include "events/trend.h"
+
+/* A band's rows are long enough to be copied quickly, unless that takes more than these bytes. */
+#define BAND_CELLS (4 * STRIP_CELLS)
+#define BAND_BYTES (32 * MIB)
+
+static const char curves_name[] = "the climatology";
+
+typedef struct {
+    const char *plugin_folder;
+    seaheat_run_options run;
+    seaheat_detect_options rules;
+    seaheat_curves saved;
+    int parts;
+    seaheat_report report;
+    arena memory;
+    array_source source;
+    device card;
+    search work;
+    findings *result;
+} job;
+
+static seaheat_status check_request(const job *self, seaheat_error *error)
+{
+    const seaheat_detect_options *rules = &self->rules;
+    if (rules->climatology || rules->events || rules->annual || rules->daily || rules->scratch) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "the options name a file, but detection on an array reads and writes none");
+    }
+    if (self->parts == 0 || (self->parts & ~(SEAHEAT_EVENTS | SEAHEAT_ANNUAL | SEAHEAT_DAILY))) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE, "ask for the events, the annual or the daily part");
+    }
+    if (strcmp(self->run.backend, "auto") != 0 && strcmp(self->run.backend, "cpu") != 0) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "--backend is %s, but detection runs on the CPU; leave it out",
+                    self->run.backend);
+    }
+    return check_rules(rules, error);
+}
+
+static seaheat_status pick_curves(job *self, seaheat_error *error)
+{
+    const seaheat_curves *saved = &self->saved;
+    const double wanted = self->rules.percentile;
+    if (saved->slots < 1 || saved->slots > MAX_SLOTS || saved->percentile_count < 1 ||
+        saved->percentile_count > SEAHEAT_MAX_PERCENTILES || !saved->mean) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "the curves need from 1 to %d slots, a mean, and from 1 to %d percentiles",
+                    MAX_SLOTS, SEAHEAT_MAX_PERCENTILES);
+    }
+    for (size_t i = 0; i < saved->percentile_count; i++) {
+        const double percentile = saved->percentiles[i];
+        if (saved->thresholds[i] && percentile >= 0 && percentile <= 100 &&
+            (isnan(wanted) || fabs(percentile - wanted) < 1e-7)) {
+            self->work.job.percentile = percentile;
+            self->work.curves[MEAN_CURVE] = saved->mean;
+            self->work.curves[THRESHOLD_CURVE] = saved->thresholds[i];
+            return SEAHEAT_OK;
+        }
+    }
+    return FAIL(error, SEAHEAT_ERROR_INPUT, "the climatology has no threshold at %s",
+                isnan(wanted) ? "any percentile" : short_print("percentile %g", wanted).text);
+}
+
+static seaheat_status check_likeness(const job *self, seaheat_error *error)
+{
+    const archive_facts *facts = &self->source.facts;
+    calendar_kind calendar = facts->calendar;
+    if (self->saved.calendar && !calendar_from_name(self->saved.calendar, &calendar)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: its calendar, \"%s\", is not one of CF's",
+                    curves_name, self->saved.calendar);
+    }
+    TRY(check_saved_calendar(curves_name, calendar, facts, error));
+    return check_saved_units(curves_name, self->saved.units, facts, true, &self->run, error);
+}
+
+static seaheat_status match_slots(job *self, seaheat_error *error)
+{
+    const calendar_kind calendar = self->source.facts.calendar;
+    saved_slots *slots = &self->work.slots;
+    list_slots(calendar, false, &slots->table);
+    for (int i = 0; i < MAX_SLOTS; i++) {
+        slots->days[i] = -1;
+    }
+    for (size_t i = 0; i < self->saved.slots; i++) {
+        const seaheat_month_day when = self->saved.days[i];
+        const int index = find_slot(&slots->table, when.month, when.day);
+        if (index < 0 || slots->days[index] >= 0) {
+            return FAIL(error, SEAHEAT_ERROR_INPUT,
+                        "the climatology has the day %02d-%02d more often than a year of the "
+                        "array's %s calendar",
+                        when.month, when.day, calendar_name(calendar));
+        }
+        slots->days[index] = (int)i;
+    }
+    return check_saved_slots(slots, curves_name, self->saved.slots, &self->work.job, &self->run,
+                             error);
+}
+
+static seaheat_status list_days(job *self, seaheat_error *error)
+{
+    search *work = &self->work;
+    detection *task = &work->job;
+    TRY(ask_for_period(task, error));
+    TRY(settle_period(task, &self->run, error));
+    int32_t *picks = arena_array(&self->memory, detection_days(task), sizeof *picks);
+    work->picks = picks;
+    work->places = list_places(task, &self->memory);
+    work->quantiles = list_quantiles(self->parts & SEAHEAT_ANNUAL ? task->years : 0, &self->memory);
+    if (!picks || !work->places || !work->quantiles) {
+        return OUT_OF_MEMORY(error);
+    }
+    for (int day = task->first_day; day <= task->last_day; day++) {
+        *picks++ = source_row(&self->source, day);
+    }
+    day_filter wanted = no_day();
+    wanted.period_first = task->first_day;
+    wanted.period_days = (int)detection_days(task);
+    return source_count_days(&self->source, &wanted, &self->run, &self->memory, error);
+}
+
+static seaheat_status plan_bands(job *self, seaheat_error *error)
+{
+    search *work = &self->work;
+    const seaheat_array *array = &self->source.array;
+    work->band_cells = size_min(BAND_CELLS, round_up(array->cells, STRIP_CELLS));
+    while (work->band_cells > STRIP_CELLS && searcher_bytes(work) > BAND_BYTES) {
+        work->band_cells -= STRIP_CELLS;
+    }
+    work->progress.name = "detection";
+    work->progress.total = divide_up(array->cells, work->band_cells);
+    size_t threads = size_min((size_t)self->run.threads, work->progress.total);
+    if (array->device_backend) {
+        TRY(reach_device(self->plugin_folder, array, &self->saved, &self->run, &self->card, error));
+        work->card = &self->card;
+        const size_t fitting = self->card.facts.free_bytes / 2 / searcher_device_bytes(work);
+        threads = size_min(threads, size_max(fitting, 1));
+    }
+    self->run.threads = (int)threads;
+    return fit_threads(&self->run, 0, searcher_bytes(work), error);
+}
+
+static seaheat_status put_band(void *context, size_t number, int thread, seaheat_error *error)
+{
+    (void)thread;
+    (void)error;
+    const job *self = context;
+    event_list *list = &self->work.lists[number];
+    for (size_t i = 0; i < list->count; i++) {
+        findings_put_event(self->result, list->first + i, &list->events[i]);
+    }
+    free(list->events);
+    list->events = NULL;
+    return SEAHEAT_OK;
+}
+
+static seaheat_status put_events(job *self, seaheat_error *error)
+{
+    const size_t bands = self->work.progress.total;
+    event_list *lists = self->work.lists;
+    for (size_t i = 1; i < bands; i++) {
+        lists[i].first = lists[i - 1].first + lists[i - 1].count;
+    }
+    TRY(findings_add_events(self->result, &self->work.job, error));
+    return parallel_for(&self->run, "listing events", bands, put_band, self, error);
+}
+
+static seaheat_status detect(job *self, seaheat_error *error)
+{
+    search *work = &self->work;
+    source_check_values(&self->source, &self->run);
+    TRY(findings_create(&work->job, self->parts, &self->result, error));
+    work->result = self->result;
+    if (self->parts & SEAHEAT_EVENTS) {
+        work->lists = arena_array(&self->memory, work->progress.total, sizeof *work->lists);
+        if (!work->lists) {
+            return OUT_OF_MEMORY(error);
+        }
+    }
+    TRY(run_threads(&self->run, &work->progress, self->run.threads, search_bands, work, error));
+    self->result->shown.events = work->event_count;
+    if (!work->has_values) {
+        tell(&self->run, SEAHEAT_WARNING, "no day has both a value and a threshold");
+    }
+    return work->lists ? put_events(self, error) : SEAHEAT_OK;
+}
+
+static void report_work(job *self)
+{
+    const detection *task = &self->work.job;
+    seaheat_report *report = &self->report;
+    report_choice(&(engine_choice){.backend = "cpu", .isa = self->work.isa->name}, report);
+    report->threads = self->run.threads;
+    report->first_day = public_day(task->source->calendar, task->first_day);
+    report->last_day = public_day(task->source->calendar, task->last_day);
+    report->percentile = task->percentile;
+    report->events = self->work.event_count;
+}
+
+static seaheat_status run_job(job *self, seaheat_error *error)
+{
+    self->work.source = &self->source;
+    self->work.job = (detection){.rules = &self->rules, .source = &self->source.facts};
+    TRY(check_request(self, error));
+    TRY(isa_find(self->run.isa, &self->work.isa, error));
+    TRY(pick_curves(self, error));
+    TRY(check_likeness(self, error));
+    TRY(list_days(self, error));
+    TRY(match_slots(self, error));
+    TRY(plan_bands(self, error));
+    if (!self->run.dry_run) {
+        TRY(detect(self, error));
+    }
+    report_work(self);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status import_options(job *self, const seaheat_array *array,
+                                     const seaheat_curves *saved,
+                                     const seaheat_detect_options *options,
+                                     const seaheat_run_options *run, seaheat_error *error)
+{
+    seaheat_detect_options_init(&self->rules, sizeof self->rules);
+    TRY(run_options_import(&self->run, run, error));
+    TRY(options_import(&self->rules, sizeof self->rules, options, error));
+    TRY(options_import(&self->saved, sizeof self->saved, saved, error));
+    return source_open(&self->source, array, &self->memory, error);
+}
+
+seaheat_status array_detect_in(const char *plugin_folder, const seaheat_array *array,
+                               const seaheat_curves *climatology,
+                               const seaheat_detect_options *options, int parts,
+                               const seaheat_run_options *run, seaheat_detection **found,
+                               seaheat_report *report, seaheat_error *error)
+{
+    const double start = seconds_now();
+    *found = NULL;
+    TRY(options_check(report, sizeof *report, error));
+    job *self = calloc(1, sizeof *self);
+    if (!self) {
+        return OUT_OF_MEMORY(error);
+    }
+    self->plugin_folder = plugin_folder;
+    self->parts = parts;
+    seaheat_status status = import_options(self, array, climatology, options, run, error);
+    if (status == SEAHEAT_OK) {
+        status = run_job(self, error);
+    }
+    seaheat_detection *shown = self->result ? &self->result->shown : NULL;
+    if (status == SEAHEAT_OK) {
+        *found = shown;
+        source_report(&self->source, start, &self->report, report);
+    } else {
+        seaheat_detection_free(shown);
+    }
+    for (size_t i = 0; self->work.lists && i < self->work.progress.total; i++) {
+        free(self->work.lists[i].events);
+    }
+    arena_free(&self->memory);
+    free(self);
+    return status;
+}
+
+seaheat_status seaheat_array_detect(const seaheat_array *array, const seaheat_curves *climatology,
+                                    const seaheat_detect_options *options, int parts,
+                                    const seaheat_run_options *run, seaheat_detection **found,
+                                    seaheat_report *report, seaheat_error *error)
+{
+    char folder[PATH_MAX];
+    default_plugin_folder(folder);
+    return array_detect_in(folder, array, climatology, options, parts, run, found, report, error);
+}

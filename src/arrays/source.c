@@ -1,0 +1,287 @@
+#include "arrays/source.h"
+
+#include <float.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "archive/decoding.h"
+#include "base/machine.h"
+#include "base/numbers.h"
+#include "base/options.h"
+#include "base/units.h"
+
+enum {
+    SAMPLED_DAYS = 8,
+    SAMPLED_CELLS = 1024
+};
+
+/* Stands where messages name a file. */
+static const char *const array_name[] = {"the array"};
+
+static const struct {
+    sample_type type;
+    double low;
+    double high;
+} value_types[] = {
+    [SEAHEAT_FLOAT64] = {SAMPLE_FLOAT64, -DBL_MAX, DBL_MAX},
+    [SEAHEAT_FLOAT32] = {SAMPLE_FLOAT32, -FLT_MAX, FLT_MAX},
+    [SEAHEAT_INT16] = {SAMPLE_INT16, INT16_MIN, INT16_MAX},
+};
+
+void seaheat_array_init(seaheat_array *array, size_t size)
+{
+    const seaheat_array defaults = {
+        .missing_value = NAN, .valid_min = -INFINITY, .valid_max = INFINITY, .scale = 1};
+    options_export(array, size, &defaults, sizeof defaults);
+}
+
+static seaheat_status check_array(const seaheat_array *array, seaheat_error *error)
+{
+    if ((unsigned)array->type >= COUNT_OF(value_types)) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE, "the array's type is unknown");
+    }
+    if (array->days < 1 || array->days > SEAHEAT_MAX_STEPS || array->cells < 1 ||
+        array->cells > SEAHEAT_MAX_CELLS) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "the array has %zu days and %zu cells, but must have from 1 to %d days and "
+                    "from 1 to %lld cells",
+                    array->days, array->cells, SEAHEAT_MAX_STEPS, SEAHEAT_MAX_CELLS);
+    }
+    if (!array->values || (uintptr_t)array->values % sample_bytes(value_types[array->type].type)) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "the array's values are NULL, or not aligned for their type");
+    }
+    if (!isfinite(array->scale) || array->scale == 0 || !isfinite(array->offset)) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "the array has the scale %g and the offset %g, which cannot be meant",
+                    array->scale, array->offset);
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status find_encoding(const seaheat_array *array, sample_encoding *encoding,
+                                    seaheat_error *error)
+{
+    const sample_type type = value_types[array->type].type;
+    double low = fmax(array->valid_min, value_types[array->type].low);
+    double high = fmin(array->valid_max, value_types[array->type].high);
+    double marker = array->missing_value;
+    if (type == SAMPLE_INT16) {
+        low = ceil(low);
+        high = floor(high);
+        marker = isnan(marker) ? INT16_MIN : marker;
+        if (marker != floor(marker) || marker < INT16_MIN || marker > INT16_MAX) {
+            return FAIL(error, SEAHEAT_ERROR_USAGE,
+                        "the array's missing value is %g, which is no int16; give it as stored",
+                        marker);
+        }
+    } else if (type == SAMPLE_FLOAT32) {
+        low = (float)low;
+        high = (float)high;
+        marker = (float)marker;
+    }
+    if (low > high) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE, "the array's valid range, %g to %g, is empty",
+                    array->valid_min, array->valid_max);
+    }
+    *encoding = (sample_encoding){type, low, high, marker, array->scale, array->offset};
+    return SEAHEAT_OK;
+}
+
+static int by_day(const void *left, const void *right)
+{
+    const dated_row *a = left;
+    const dated_row *b = right;
+    return a->day != b->day ? (a->day > b->day) - (a->day < b->day) : a->row - b->row;
+}
+
+static seaheat_status date_rows(array_source *self, seaheat_error *error)
+{
+    const seaheat_array *array = &self->array;
+    const calendar_kind calendar = self->facts.calendar;
+    for (size_t row = 0; row < array->days; row++) {
+        const seaheat_date given = array->dates ? array->dates[row] : array->first_day;
+        const date when = array->dates || row == 0
+                              ? (date){given.year, given.month, given.day}
+                              : date_from_day(calendar, self->rows[row - 1].day + 1);
+        if (!date_exists(calendar, when)) {
+            return FAIL(error, SEAHEAT_ERROR_INPUT,
+                        "the array's day %zu is dated %04d-%02d-%02d, which the %s calendar lacks",
+                        row, when.year, when.month, when.day, calendar_name(calendar));
+        }
+        self->rows[row] = (dated_row){day_from_date(calendar, when), (int32_t)row};
+    }
+    qsort(self->rows, array->days, sizeof *self->rows, by_day);
+    self->facts.first_day = self->rows[0].day;
+    self->facts.last_day = self->rows[array->days - 1].day;
+    return SEAHEAT_OK;
+}
+
+static seaheat_status check_daily(const array_source *self, seaheat_error *error)
+{
+    int shortest = INT_MAX;
+    for (const dated_row *next = self->rows + 1; next < self->rows + self->array.days; next++) {
+        const int gap = next->day - next[-1].day;
+        if (gap == 0) {
+            return FAIL(error, SEAHEAT_ERROR_INPUT,
+                        "the array has the day %s twice, as %d and %d; remove one, or average the "
+                        "steps of each day",
+                        day_text(self->facts.calendar, next->day).text, next[-1].row, next->row);
+        }
+        shortest = gap < shortest ? gap : shortest;
+    }
+    if (self->array.days > 2 && shortest > 1) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "the array is not daily: its steps are %d days or more apart", shortest);
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status source_open(array_source *self, const seaheat_array *array, arena *memory,
+                           seaheat_error *error)
+{
+    seaheat_array *own = &self->array;
+    seaheat_array_init(own, sizeof *own);
+    TRY(options_import(own, sizeof *own, array, error));
+    TRY(check_array(own, error));
+    if (own->day_stride == 0 && own->cell_stride == 0) {
+        own->day_stride = (ptrdiff_t)own->cells;
+        own->cell_stride = 1;
+    }
+    self->input = (seaheat_input_options){.paths = array_name, .path_count = 1};
+    self->cells = (grid){.shape = {1, own->cells}};
+    self->facts = (archive_facts){.input = &self->input, .units = own->units, .grid = &self->cells};
+    if (own->calendar && !calendar_from_name(own->calendar, &self->facts.calendar)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "the array's calendar, \"%s\", is not one of CF's",
+                    own->calendar);
+    }
+    TRY(find_encoding(own, &self->facts.encoding, error));
+    self->rows = arena_array(memory, own->days, sizeof *self->rows);
+    if (!self->rows) {
+        return OUT_OF_MEMORY(error);
+    }
+    TRY(date_rows(self, error));
+    return check_daily(self, error);
+}
+
+/* The first row from that day on, or NULL. */
+static const dated_row *row_from(const array_source *self, int day)
+{
+    size_t first = 0;
+    for (size_t end = self->array.days; first < end;) {
+        const size_t middle = first + (end - first) / 2;
+        if (self->rows[middle].day < day) {
+            first = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    return first < self->array.days ? &self->rows[first] : NULL;
+}
+
+static bool has_day_in(const void *source, int first_day, int last_day)
+{
+    const dated_row *found = row_from(source, first_day);
+    return found && found->day <= last_day;
+}
+
+dated_input source_dates(const array_source *self)
+{
+    return (dated_input){&self->facts, has_day_in, self};
+}
+
+int32_t source_row(const array_source *self, int day)
+{
+    const dated_row *found = row_from(self, day);
+    return found && found->day == day ? found->row : -1;
+}
+
+seaheat_status source_count_days(array_source *self, const day_filter *wanted,
+                                 const seaheat_run_options *run, arena *memory,
+                                 seaheat_error *error)
+{
+    archive_facts *facts = &self->facts;
+    const day_range range =
+        judged_days(wanted, facts->calendar, (day_range){facts->first_day, facts->last_day});
+    const size_t count = (size_t)(range.last - range.first) + 1;
+    bool *is_wanted = arena_array(memory, count, sizeof *is_wanted);
+    if (!is_wanted) {
+        return OUT_OF_MEMORY(error);
+    }
+    filter_days(wanted, facts->calendar, range.first, count, is_wanted);
+    int first_absent = 0;
+    for (int day = range.last; day >= range.first; day--) {
+        if (is_wanted[day - range.first] && source_row(self, day) >= 0) {
+            facts->days++;
+        } else if (is_wanted[day - range.first]) {
+            facts->absent_days++;
+            first_absent = day;
+        }
+    }
+    if (facts->absent_days > 0) {
+        tell(run, SEAHEAT_WARNING, "%zu %s absent, and counted as missing, from %s on",
+             facts->absent_days, facts->absent_days == 1 ? "day is" : "days are",
+             day_text(facts->calendar, first_absent).text);
+    }
+    return SEAHEAT_OK;
+}
+
+static const void *value_at(const array_source *self, int32_t row, size_t cell)
+{
+    const ptrdiff_t index =
+        row * self->array.day_stride + (ptrdiff_t)cell * self->array.cell_stride;
+    return (const char *)self->array.values +
+           index * (ptrdiff_t)sample_bytes(self->facts.encoding.type);
+}
+
+void source_check_values(const array_source *self, const seaheat_run_options *run)
+{
+    const seaheat_array *array = &self->array;
+    double low;
+    double high;
+    plausible_range(array->units, &low, &high);
+    for (size_t i = 0; i < array->days && !array->device_backend;
+         i += divide_up(array->days, SAMPLED_DAYS)) {
+        for (size_t cell = 0; cell < array->cells; cell += divide_up(array->cells, SAMPLED_CELLS)) {
+            const double value =
+                sample_value(&self->facts.encoding, value_at(self, self->rows[i].row, cell), 0);
+            if (value < low || value > high) {
+                tell(run, SEAHEAT_WARNING,
+                     "the array has %g on %s, a temperature that no sea can have; check its units "
+                     "and packing or, if that marks missing data, give it as the missing value",
+                     value, day_text(self->facts.calendar, self->rows[i].day).text);
+                return;
+            }
+        }
+    }
+}
+
+gathering source_gathering(const array_source *self, size_t first_cell, size_t cells)
+{
+    const sample_encoding *encoding = &self->facts.encoding;
+    const uint64_t any_nan = ~(uint64_t)0;
+    return (gathering){
+        .from = value_at(self, 0, first_cell),
+        .row_stride = self->array.day_stride,
+        .cell_stride = self->array.cell_stride,
+        .width = sample_bytes(encoding->type),
+        .filler = encoding->type == SAMPLE_INT16 ? (uint16_t)(int16_t)encoding->marker : any_nan,
+        .cells = cells,
+    };
+}
+
+void source_report(const array_source *self, double start, seaheat_report *ours,
+                   seaheat_report *theirs)
+{
+    if (theirs) {
+        ours->cells = self->array.cells;
+        ours->days = self->facts.days;
+        ours->absent_days = self->facts.absent_days;
+        ours->ranks = 1;
+        ours->peak_memory_bytes = peak_resident_bytes();
+        ours->total_seconds = seconds_now() - start;
+        options_export(theirs, theirs->size, ours, sizeof *ours);
+    }
+}

@@ -1,0 +1,114 @@
+/* An array on a device gives the bits that it gives in host memory. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "arrays/jobs.h"
+#include "arrays/site.h"
+#include "arrays/specimen.h"
+#include "support/unit.h"
+
+static const char *plugin_folder;
+static uint64_t random_jobs;
+static device_set devices;
+
+static void *upload(site *place, const void *bytes, size_t count)
+{
+    const void *copy;
+    seaheat_error error;
+    assert_ok(site_share(place, bytes, count, &copy, &error), error);
+    assert_ok(site_await(place, &error), error);
+    return (void *)copy;
+}
+
+static void download(const site *place, void *to, const void *from, size_t count)
+{
+    seaheat_error error;
+    assert_ok(place->card->calls->copy(place->work, COPY_TO_HOST, to, from, count, &error), error);
+    assert_ok(site_await(place, &error), error);
+}
+
+/* The blocks start alike, so a value written beyond the slots shows too. */
+static void check_climatology(const specimen *subject, const seaheat_array *resident, site *place,
+                              seaheat_curves results[2])
+{
+    const size_t bytes = specimen_curve_bytes(subject);
+    char *expected = arena_array(&place->memory, 2, bytes);
+    assert_non_null(expected);
+    memset(expected, 0x5a, bytes);
+    results[0] = specimen_curves(subject, expected);
+    results[1] = specimen_curves(subject, upload(place, expected, bytes));
+    const seaheat_run_options on_cpu = {.size = sizeof on_cpu, .backend = "cpu"};
+    seaheat_error error;
+    assert_ok(seaheat_array_climatology(&subject->array, &subject->options, &results[0], &on_cpu,
+                                        NULL, &error),
+              error);
+    assert_ok(array_climatology_in(plugin_folder, resident, &subject->options, &results[1], NULL,
+                                   NULL, &error),
+              error);
+    download(place, expected + bytes, results[1].mean, bytes);
+    assert_int_equal(results[0].slots, results[1].slots);
+    assert_true(memcmp(expected, expected + bytes, bytes) == 0);
+}
+
+/* Returns the number of events. */
+static size_t check_detection(const seaheat_array arrays[2], const seaheat_curves results[2])
+{
+    const int parts = SEAHEAT_EVENTS | SEAHEAT_ANNUAL | SEAHEAT_DAILY;
+    seaheat_detection *found[2];
+    seaheat_error error;
+    for (int i = 0; i < 2; i++) {
+        assert_ok(array_detect_in(plugin_folder, &arrays[i], &results[i], NULL, parts, NULL,
+                                  &found[i], NULL, &error),
+                  error);
+    }
+    const size_t events = found[0]->events;
+    assert_int_equal(found[1]->events, events);
+    for (size_t i = 0; i < found[0]->variable_count; i++) {
+        const seaheat_variable *own = found[0]->variables[i];
+        assert_true(memcmp(own->values, seaheat_detection_values(found[1], own->part, own->name),
+                           own->count * sizeof(double)) == 0);
+    }
+    seaheat_detection_free(found[0]);
+    seaheat_detection_free(found[1]);
+    return events;
+}
+
+static void random_jobs_agree(void **state)
+{
+    (void)state;
+    size_t events = 0;
+    for (uint64_t seed = 0; seed < random_jobs; seed++) {
+        site place = {.card = &devices.members[0]};
+        seaheat_error error;
+        assert_ok(site_open(&place, &error), error);
+        const specimen subject = specimen_draw(seed, &place.memory);
+        seaheat_array arrays[2] = {subject.array, subject.array};
+        arrays[1].values = upload(&place, subject.array.values, subject.bytes);
+        arrays[1].device_backend = place.card->backend;
+        seaheat_curves results[2];
+        check_climatology(&subject, &arrays[1], &place, results);
+        events += check_detection(arrays, results);
+        site_close(&place, SEAHEAT_OK, &error);
+    }
+    assert_true(events > 0);
+}
+
+int main(int argument_count, char **arguments)
+{
+    if (argument_count != 4) {
+        fputs("usage: test_resident PLUGIN_FOLDER BACKEND RANDOM_JOBS\n", stderr);
+        return 2;
+    }
+    plugin_folder = arguments[1];
+    random_jobs = strtoull(arguments[3], NULL, 10);
+    seaheat_error error;
+    if (devices_wake(plugin_folder, arguments[2], &(seaheat_run_options){.threads = 1}, &devices,
+                     &error) != SEAHEAT_OK) {
+        puts(error.message);
+        const bool is_absent =
+            strstr(error.message, "was not built") || strstr(error.message, "found no device");
+        return is_absent ? 77 : EXIT_FAILURE;
+    }
+    const struct CMUnitTest tests[] = {cmocka_unit_test(random_jobs_agree)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,101 @@
+"""An array gives the bits, names and attributes that a file of it gives."""
+
+import cftime
+import numpy as np
+import pytest
+import xarray as xr
+from archives import packed, write
+
+import seaheat
+
+CALENDARS = ["standard", "noleap", "360_day", "julian", "all_leap", "proleptic_gregorian"]
+
+
+def assert_same(ours, theirs, *unlike):
+    assert set(ours.variables) == set(theirs.variables)
+    for name, expected in theirs.variables.items():
+        own = ours.variables[name]
+        assert own.dims == expected.dims, name
+        if expected.dtype.kind in "iuf":
+            assert own.values.astype("f8").tobytes() == expected.values.astype("f8").tobytes(), name
+        else:
+            assert np.array_equal(own.values, expected.values), name
+        if name not in ("lat", "lon"):  # which keep the input's
+            np.testing.assert_equal(own.attrs, expected.attrs, name)
+    assert set(ours.attrs) == set(theirs.attrs) - {"input_files", "climatology_file"}
+    for name in set(ours.attrs) - set(unlike):
+        np.testing.assert_equal(ours.attrs[name], theirs.attrs[name], name)
+
+
+def draw_file(path, seed, random):
+    calendar = CALENDARS[seed % len(CALENDARS)]
+    years = 30 if seed % 5 == 4 else random.integers(3, 7)
+    dates = cftime.num2date(
+        range(365 * years - 6), f"days since 1991-{random.integers(1, 3)}-1", calendar
+    )
+    days = [(date.year, date.month, date.day) for date in dates]
+    shape = (2, 3) if years == 30 else (random.integers(1, 4), random.choice([2, 37, 190]))
+    swell = 2 * np.sin(np.arange(len(days))[:, None, None] / 6 + random.uniform(0, 6, shape))
+    values = 15 + swell + random.normal(0, 0.3, swell.shape)
+    values[random.random(values.shape) < 0.01] = np.nan
+    values[:, 0, 0] = np.nan
+    values[np.arange(len(days)) % 365 < 50, -1, -1] = np.nan
+    kept = np.ones(len(days), bool)
+    kept[random.integers(30, 900) :][: random.choice([0, 1, 40])] = False
+    attributes = {"_FillValue": -999.0, "valid_max": 17.25}
+    if seed % 4 < 2:
+        values, attributes, _ = packed(values, scale=[0.01, -0.002][seed % 4], offset=10)
+    else:
+        values = np.nan_to_num(values, nan=-999).astype("f4" if seed % 4 == 2 else "f8")
+    days = [day for day, is_kept in zip(days, kept, strict=True) if is_kept]
+    write(path, days, values[kept], attributes=attributes, calendar=calendar)
+    return years
+
+
+def draw_options(years, random):
+    choices = {
+        "preset": ["mcc2026" if years == 30 else "hobday"],
+        "baseline": [(1992, 1993), "1991:1992"] if years < 30 else [None],
+        "days": ["11-20:03-10", ("02-29", "09-01")],
+        "half_window": [0, 2, 20],
+        "percentile": [10, [95, 2.5, 50]],
+        "method": ["hazen", "median_unbiased"],
+        "smooth": [0, 5, 61],
+        "leap_day": ["omit"],
+        "edges": ["baseline"],
+        "min_samples": [2],
+    }
+    return {
+        name: values[random.integers(len(values))]
+        for name, values in choices.items()
+        if random.random() < 0.4 or name == "preset"
+    }
+
+
+@pytest.mark.parametrize("seed", range(18))
+def test_random_jobs(tmp_path, seed):
+    random = np.random.default_rng(seed)
+    path = tmp_path / "sst.nc"
+    options = draw_options(draw_file(path, seed, random), random)
+    stored = xr.load_dataset(path, mask_and_scale=False).transpose("time", ...)
+    if seed % 3 == 0:
+        stored = stored.isel(time=random.permutation(stored.time.size))
+    climatology = seaheat.climatology(stored, threads=1 + seed % 3, **options)
+    assert_same(climatology, seaheat.climatology(path, **options))
+
+    rules = {"min_duration": int(random.integers(2, 6)), "max_gap": int(random.integers(4))}
+    rules["period"] = ("1991-06-10", "1993-02-20") if seed % 4 == 1 else None
+    rules |= {"climatology": climatology} if seed % 2 else options
+    ours, theirs = (
+        seaheat.detect(source, events=True, annual=True, daily=True, **rules)
+        for source in (stored, path)
+    )
+    # A file also counts the days of a climatology that is made on the way.
+    unlike = () if "climatology" in rules else ("input_days", "absent_days")
+    for part in ("events", "annual", "daily"):
+        assert_same(getattr(ours, part), getattr(theirs, part), *unlike)
+    assert ours.report["events"] == ours.events.sizes["event"]
+
+
+def test_a_quiet_series_has_an_empty_table(sst):
+    assert seaheat.detect(sst.isel(lat=0, lon=0), min_duration=300).events.sizes == {"event": 0}

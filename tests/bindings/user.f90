@@ -1,0 +1,71 @@
+! What the example leaves out: files, options, the other types, and failures.
+program user
+    use seaheat
+    implicit none
+    type(seaheat_error) :: error
+
+    call use_files()
+    call use_arrays()
+
+contains
+
+    subroutine use_files()
+        type(c_ptr), target :: paths(1)
+        type(seaheat_input_options) :: input
+        type(seaheat_climatology_options) :: options
+        type(seaheat_detect_options) :: rules
+        type(seaheat_output_options) :: output
+        type(seaheat_run_options) :: run
+        type(seaheat_report) :: report
+        integer(c_int) :: layout
+        call seaheat_init(input)
+        call seaheat_init(options)
+        call seaheat_init(rules)
+        call seaheat_init(output)
+        call seaheat_init(run)
+        call seaheat_init(report)
+        paths(1) = seaheat_string('sst.nc   ')
+        input%paths = c_loc(paths)
+        input%path_count = 1
+        print '(i0)', seaheat_preset('mcc2026'//c_null_char, options, layout)
+        options%has_baseline = .false.
+        output%path = seaheat_string('climatology.nc')
+        run%threads = 1
+        print '(i0)', seaheat_climatology(input, options, output, run, report)
+        print '(i0)', report%slots
+
+        rules%events = seaheat_string('events.nc')
+        rules%min_duration = 2
+        print '(i0)', seaheat_detect(input, options=rules)
+    end subroutine
+
+    subroutine use_arrays()
+        integer(c_int16_t), target :: packed(3, 2, 40)
+        real(c_double), target :: series(40)
+        type(seaheat_array) :: array
+        packed = 1250
+        series = 7.25
+        call seaheat_describe(array, packed, seaheat_date(2001, 1, 1))
+        array%scale = 0.01_c_double
+        call print_mean(array)
+        call seaheat_describe(array, series, seaheat_date(2001, 1, 1))
+        call print_mean(array)
+        call seaheat_describe(array, packed(1:2, :, :), seaheat_date(2001, 1, 1))
+        call print_mean(array)
+    end subroutine
+
+    subroutine print_mean(array)
+        type(seaheat_array), intent(in) :: array
+        real(c_double), target :: mean(array%cells, 366), threshold(array%cells, 366)
+        type(seaheat_curves) :: curves
+        call seaheat_init(curves)
+        curves%slots = 366
+        curves%mean = c_loc(mean)
+        curves%thresholds(1) = c_loc(threshold)
+        if (seaheat_array_climatology(array, climatology=curves, error=error) == SEAHEAT_OK) then
+            print '(i0, a, f0.2)', array%cells, ' cells of ', mean(array%cells, 20)
+        else
+            print '(a)', seaheat_message(error)
+        end if
+    end subroutine
+end program
