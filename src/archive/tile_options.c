@@ -58,8 +58,8 @@ double requests_per_day(const storage_shape *storage, const tile_option *tile, b
                                      : across * (double)storage->axes[ROWS].count;
 }
 
-double tile_reading_seconds(const archive *source, const tile_option *tile, double decoded_days,
-                            double read_days)
+reading_work tile_reading(const archive *source, const tile_option *tile, double decoded_days,
+                          double read_days)
 {
     const archive_facts *facts = archive_describe(source);
     const storage_shape *storage = &facts->storage;
@@ -71,9 +71,13 @@ double tile_reading_seconds(const archive *source, const tile_option *tile, doub
         storage->is_blocked
             ? (double)tile->count
             : requests_per_day(storage, tile, across->count == across->stored_length);
+    return (reading_work){bytes, read_days * requests};
+}
+
+reading_costs rough_reading_costs(const storage_shape *storage)
+{
     const double each = storage->is_in_memory
                             ? per_request / 10
                             : per_request + (storage->files_stay_open ? 0 : per_open);
-    return bytes * (storage->is_blocked ? per_byte_decoded : per_byte_copied) +
-           read_days * requests * each;
+    return (reading_costs){storage->is_blocked ? per_byte_decoded : per_byte_copied, each};
 }

@@ -41,8 +41,25 @@ tile_option tile_option_at(const tile_options *options, int index);
 /* Requests to read, or to write, one day of the whole grid. */
 double requests_per_day(const storage_shape *storage, const tile_option *tile, bool whole_rows);
 
+typedef struct {
+    double bytes; /* of samples, copied or decoded */
+    double requests;
+} reading_work;
+
+typedef struct {
+    double per_byte;
+    double per_request;
+} reading_costs;
+
 /* For all tiles. More days are decoded than are read where blocks span days. */
-double tile_reading_seconds(const archive *source, const tile_option *tile, double decoded_days,
-                            double read_days);
+reading_work tile_reading(const archive *source, const tile_option *tile, double decoded_days,
+                          double read_days);
+
+reading_costs rough_reading_costs(const storage_shape *storage);
+
+static inline double reading_seconds(reading_work work, reading_costs costs)
+{
+    return work.bytes * costs.per_byte + work.requests * costs.per_request;
+}
 
 #endif

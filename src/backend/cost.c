@@ -14,6 +14,16 @@ static double exchanges_per_column(const sweep *side)
     return side->sort.exchanges + 2.0 * side->merge.exchanges;
 }
 
+double column_effort(const sweep_plan *plan)
+{
+    double seconds = 0;
+    for (const sweep *side = plan->sweeps; side < plan->sweeps + plan->count; side++) {
+        seconds += exchanges_per_column(side) *
+                   (side->shape.is_compiled ? COMPILED_EXCHANGE_SECONDS : TABLE_EXCHANGE_SECONDS);
+    }
+    return seconds;
+}
+
 job_cost estimate_cost(const sweep_plan *plan, const instruction_set *isa, int threads,
                        size_t cells, int pools)
 {
@@ -22,15 +32,12 @@ job_cost estimate_cost(const sweep_plan *plan, const instruction_set *isa, int t
     const double columns = (double)cells * (pools + any->window - 1);
     const double vectors = columns * width / isa->vector_bytes;
     const double link_rate = fmin(threads * PACKED_BYTES_PER_SECOND, LINK_BYTES_PER_SECOND);
-    job_cost cost = {0, GPU_START_SECONDS + columns * any->years * width / link_rate};
+    job_cost cost = {vectors * column_effort(plan) / threads,
+                     GPU_START_SECONDS + columns * any->years * width / link_rate};
     for (int i = 0; i < plan->count; i++) {
         const sweep *side = &plan->sweeps[i];
-        const double exchanges = exchanges_per_column(side);
-        if (side->shape.is_compiled) {
-            cost.cpu_seconds += vectors * exchanges * COMPILED_EXCHANGE_SECONDS / threads;
-        } else {
-            cost.cpu_seconds += vectors * exchanges * TABLE_EXCHANGE_SECONDS / threads;
-            cost.gpu_seconds += columns * exchanges * GPU_TABLE_EXCHANGE_SECONDS;
+        if (!side->shape.is_compiled) {
+            cost.gpu_seconds += columns * exchanges_per_column(side) * GPU_TABLE_EXCHANGE_SECONDS;
         }
     }
     return cost;

@@ -10,6 +10,9 @@ typedef struct {
     double gpu_seconds;
 } job_cost;
 
+/* The seconds that a core takes for one column of a vector of cells. */
+double column_effort(const sweep_plan *plan);
+
 job_cost estimate_cost(const sweep_plan *plan, const instruction_set *isa, int threads,
                        size_t cells, int pools);
 

@@ -6,5 +6,6 @@ target_sources(seaheat_objects PRIVATE
     pipeline.c
     plan.c
     plan_shape.c
+    price.c
     settings.c
 )

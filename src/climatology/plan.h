@@ -10,6 +10,7 @@
 #include "archive/team.h"
 #include "backend/engine.h"
 #include "climatology/batches.h"
+#include "climatology/price.h"
 
 /* What a plan is made for. */
 typedef struct {
@@ -37,8 +38,12 @@ typedef struct {
     size_t ring_bytes;  /* for each team */
     size_t curve_bytes; /* for each band of each team */
     uint64_t memory_bytes;
+    plan_work work;
     double seconds; /* a rough estimate, to compare plans by */
 } plan_shape;
+
+/* An odd number of cache lines, so that successive rows fall in different cache sets. */
+size_t ring_row_stride(size_t cells, sample_type type);
 
 /* The fastest shape that fits in the memory. If none does, returns false with the smallest. */
 bool choose_shape(const plan_terms *terms, plan_shape *chosen);

@@ -8,7 +8,6 @@
 /* In seconds, as in tile_options.h. */
 static const double per_sample_reduced = 0.25e-9;
 static const double per_byte_reduced = 0.13e-9;
-static const double sorting_share = 0.45; /* of reducing; the rest is merging */
 
 /* The share of its time that a team loses at the ends of its steps. */
 static const double waiting_share = 0.1;
@@ -50,8 +49,7 @@ static void list_batch_options(shape_search *search)
     }
 }
 
-/* An odd number of cache lines, so that successive rows fall in different cache sets. */
-static size_t row_stride(size_t cells, sample_type type)
+size_t ring_row_stride(size_t cells, sample_type type)
 {
     const size_t line = 64 / sample_bytes(type);
     const size_t padded = round_up(cells, CELL_ALIGNMENT);
@@ -68,7 +66,7 @@ static void size_up(const shape_search *search, const tile_option *tile,
         size_max(tile->cells / terms->band_cells, team_size > 1 ? 2 * team_size : 1);
     shape->band_cells = round_up(divide_up(tile->cells, bands), CELL_ALIGNMENT);
     shape->bands = divide_up(tile->cells, shape->band_cells);
-    shape->row_stride = row_stride(tile->cells, job->encoding.type);
+    shape->row_stride = ring_row_stride(tile->cells, job->encoding.type);
     const bool bands_return = batches->count > terms->slots->run_count && job->window > 1;
     shape->limits = (slab_limits){shape->band_cells, batches->pools,
                                   bands_return ? (size_t)shape->teams * shape->bands : 0};
@@ -85,8 +83,8 @@ static void size_up(const shape_search *search, const tile_option *tile,
     shape->memory_bytes = (uint64_t)fmin(bytes, 0x1p62);
 }
 
-static double reading_seconds(const shape_search *search, const tile_option *tile,
-                              const batch_option *batches)
+static reading_work count_reading(const shape_search *search, const tile_option *tile,
+                                  const batch_option *batches)
 {
     const storage_shape *storage = search->storage;
     const reduction *job = search->terms->job;
@@ -96,25 +94,16 @@ static double reading_seconds(const shape_search *search, const tile_option *til
     const double days =
         batches->count * fmin(job->years * (columns / batches->count + block_days - 1),
                               job->years * 366.0 + block_days - 1);
-    return tile_reading_seconds(search->terms->source, tile, days, columns * job->years);
+    return tile_reading(search->terms->source, tile, days, columns * job->years);
 }
 
-static void price(const shape_search *search, const tile_option *tile, const batch_option *batches,
-                  plan_shape *shape)
+static plan_work count_work(const shape_search *search, const tile_option *tile,
+                            const batch_option *batches, const plan_shape *shape)
 {
     const agenda *slots = search->terms->slots;
     const reduction *job = search->terms->job;
     const storage_shape *storage = search->storage;
     const double cells = (double)storage->axes[ROWS].count * (double)storage->axes[COLUMNS].count;
-    /* Each batch sorts its overlap again, and merges a whole window's suffixes. */
-    const double sorts = slots->pool_count + batches->count * (job->window - 1.0);
-    const double merges = fmax(slots->pool_count, sorts / 2);
-    const double reducing =
-        cells * job->years * (sorting_share * sorts + (1 - sorting_share) * merges) *
-        (per_sample_reduced + per_byte_reduced * (double)sample_bytes(job->encoding.type));
-    const double writing = slots->written_count * (2.0 + job->percentile_count) *
-                           requests_per_day(storage, tile, true) * 2 * per_request;
-
     const double team_size = (double)shape->threads / shape->teams;
     /* The days of one block are read by one thread. */
     const double block_days = (double)storage->block_days;
@@ -123,13 +112,36 @@ static void price(const shape_search *search, const tile_option *tile, const bat
     const bool reads_ahead = shape->ring_columns > batches->pools + job->window - 1;
     const double waiting =
         team_size > 1 ? waiting_share + waiting_per_thread * team_size * (reads_ahead ? 1 : 2) : 0;
-    const double one_team = reading_seconds(search, tile, batches) / fmax(readers, 1) +
-                            (reducing + writing) / fmin(team_size, (double)shape->bands);
     /* On average the teams wait half a tile for the last of them. */
     const double rounds = fmax((double)divide_up(tile->count, (size_t)shape->teams),
                                (double)tile->count / shape->teams + 0.5 * (shape->teams > 1));
-    shape->seconds = one_team * (1 + waiting) * rounds / (double)tile->count +
-                     (double)shape->memory_bytes * per_byte_faulted / shape->threads;
+    const double busy_teams = (double)tile->count / rounds / (1 + waiting);
+    return (plan_work){
+        .reading = count_reading(search, tile, batches),
+        .columns = cells * weighted_columns(slots->pool_count, batches->count, job->window),
+        .write_requests = slots->written_count * (2.0 + job->percentile_count) *
+                          requests_per_day(storage, tile, true),
+        .touched_bytes = (double)shape->memory_bytes,
+        .readers = busy_teams * fmax(readers, 1),
+        .reducers = busy_teams * fmin(team_size, (double)shape->bands),
+        .threads = shape->threads,
+    };
+}
+
+static void price(const shape_search *search, const tile_option *tile, const batch_option *batches,
+                  plan_shape *shape)
+{
+    const reduction *job = search->terms->job;
+    const double width = (double)sample_bytes(job->encoding.type);
+    const unit_costs rough = {
+        .reading = rough_reading_costs(search->storage),
+        .per_column = job->years * (per_sample_reduced + per_byte_reduced * width),
+        .per_write_request = 2 * per_request,
+        .per_byte_touched = per_byte_faulted,
+    };
+    shape->work = count_work(search, tile, batches, shape);
+    const work_price parts = price_work(&shape->work, &rough);
+    shape->seconds = parts.reading + parts.reducing + parts.writing + parts.touching;
 }
 
 /* Twice the memory has to save 3% of the time. */

@@ -72,8 +72,10 @@ static void price(const shape_search *search, const tile_option *tile, detection
     /* The days of one block are read by one thread, and again for each batch that touches it. */
     const double readers = fmin(team_size, fmax((double)shape->batch_days / block_days, 1));
     const double restarts = batches * readers * 2 * job->source->input->fill_gaps;
-    const double reading = tile_reading_seconds(
-        search->source, tile, days + restarts + batches * (block_days - 1), days + restarts);
+    const double reading =
+        reading_seconds(tile_reading(search->source, tile,
+                                     days + restarts + batches * (block_days - 1), days + restarts),
+                        rough_reading_costs(storage));
 
     const double cells = (double)shape->tile_cells * (double)tile->count;
     const double slots = batches * (double)size_min(shape->window_days, MAX_SLOTS);
