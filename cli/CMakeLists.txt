@@ -13,6 +13,9 @@ add_library(seaheat_cli OBJECT
     json.c
     main.c
     plot.c
+    probe/findings.c
+    probe/probe.c
+    probe/tables.c
     quoting.c
     report.c
     run_flags.c
@@ -50,10 +53,11 @@ if(SEAHEAT_MPI AND MPI_C_FOUND)
     add_executable(seaheat_mpi
         mpi/cores.c
         mpi/launch.c
+        mpi/link.c
         mpi/transport.c
     )
     set_target_properties(seaheat_mpi PROPERTIES OUTPUT_NAME seaheat-mpi)
-    target_link_libraries(seaheat_mpi PRIVATE seaheat_cli MPI::MPI_C PkgConfig::HWLOC)
+    target_link_libraries(seaheat_mpi PRIVATE seaheat_cli MPI::MPI_C PkgConfig::HWLOC ${CMAKE_DL_LIBS})
 else()
     message(STATUS "Building without MPI: there will be no seaheat-mpi")
 endif()

@@ -28,3 +28,13 @@ bool leader_says(bool answer)
 {
     return answer;
 }
+
+const seaheat_link *launch_link(void)
+{
+    return NULL;
+}
+
+void end_if_link_is_broken(const seaheat_error *error)
+{
+    (void)error;
+}

@@ -5,6 +5,7 @@
 #include "console.h"
 #include "job_flags.h"
 #include "launch.h"
+#include "probe/findings.h"
 #include "report.h"
 #include "run_flags.h"
 #include "values.h"
@@ -16,6 +17,13 @@ static const flag_group output_flags = {
     (const flag[]){
         {.name = "output", .value = "OUTPUT", .help = "the file or folder to write", .letter = 'o'},
         {.name = "layout", .value = layouts, .help = "one file, or a folder of one file a day"},
+        {0},
+    }};
+
+static const flag_group prediction_flags = {
+    "With --dry-run:",
+    (const flag[]){
+        {.name = "bandwidth", .value = "FILE.json", .help = "predict the time from that probe"},
         {0},
     }};
 
@@ -35,11 +43,17 @@ typedef struct {
     seaheat_climatology_options options;
     seaheat_output_options output;
     run_settings run;
+    const char *bandwidth;
 } settings;
 
 static bool read_settings(const arguments *given, settings *job)
 {
     seaheat_layout layout;
+    job->bandwidth = flag_text(given, "bandwidth");
+    if (job->bandwidth && !flag_text(given, "dry-run")) {
+        complain("--bandwidth is only for --dry-run");
+        return false;
+    }
     return read_input_flags(given, &job->input) &&
            read_climatology_flags(given, &job->options, &layout) &&
            read_output_flags(given, layout, &job->output) && read_run_flags(given, &job->run);
@@ -49,6 +63,20 @@ static seaheat_status compute(const settings *job, seaheat_report *report, seahe
 {
     return seaheat_climatology(&job->input.options, &job->options, &job->output, &job->run.options,
                                report, error);
+}
+
+static int predict(const settings *job, seaheat_report *report)
+{
+    saved_findings bandwidth;
+    if (!load_findings(job->bandwidth, &bandwidth)) {
+        return EXIT_FAILURE;
+    }
+    seaheat_error error;
+    const seaheat_status status =
+        seaheat_predict_climatology(&job->input.options, &job->options, &job->output,
+                                    &job->run.options, bandwidth.findings, report, &error);
+    free_findings(&bandwidth);
+    return conclude(status, &error);
 }
 
 static bool check_climatology(const arguments *given)
@@ -74,7 +102,8 @@ static int run_climatology(const arguments *given)
     }
     seaheat_report report = {.size = sizeof report};
     seaheat_error error;
-    const int exit_code = conclude(compute(&job, &report, &error), &error);
+    const int exit_code =
+        job.bandwidth ? predict(&job, &report) : conclude(compute(&job, &report, &error), &error);
     if (exit_code != EXIT_SUCCESS || !launch_leads()) {
         return exit_code;
     }
@@ -82,6 +111,9 @@ static int run_climatology(const arguments *given)
         print_plan(&report);
     } else if (!flag_text(given, "quiet")) {
         print_summary(&report, job.output.path);
+    }
+    if (job.bandwidth) {
+        print_prediction(&report);
     }
     return write_report(&report, report_path) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
@@ -91,7 +123,7 @@ const command climatology_command = {
     .usage = "INPUT... -o OUTPUT",
     .summary = "Compute the mean and thresholds of every cell and day of the year.",
     .groups = {&output_flags, &climatology_flags, &input_flags, &storage_flags, &thread_flags,
-               &engine_flags},
+               &engine_flags, &prediction_flags},
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .run = run_climatology,

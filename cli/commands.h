@@ -11,6 +11,7 @@ extern const command detect_command;
 extern const command inspect_command;
 extern const command job_command;
 extern const command plot_command;
+extern const command probe_command;
 extern const command synth_command;
 
 /* NULL where there is none. */

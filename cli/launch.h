@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_CLI_LAUNCH_H
 #define SEAHEAT_CLI_LAUNCH_H
 
-#include "seaheat.h"
+#include "seaheat_probe.h"
 
 /* Around all else. The second returns the exit code that all ranks share. */
 void launch_begin(int *count, char ***words);
@@ -16,6 +16,12 @@ bool launch_leads(void);
 
 /* Every rank calls it, and gets the leader's answer. */
 bool leader_says(bool answer);
+
+/* For the latency probe; NULL for one process. */
+const seaheat_link *launch_link(void);
+
+/* Ranks that have lost each other cannot end together: this prints the error and ends them all. */
+void end_if_link_is_broken(const seaheat_error *error);
 
 /* What to do about a launcher whose tasks know nothing of each other. */
 extern const char advice_for_strangers[];

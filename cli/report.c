@@ -137,6 +137,26 @@ void print_plan(const seaheat_report *report)
     end_plan(report);
 }
 
+void print_prediction(const seaheat_report *report)
+{
+    const struct {
+        const char *name;
+        double seconds;
+    } stages[] = {
+        {"starting", report->catalog_seconds},  {"reading", report->read_seconds},
+        {"transfer", report->transfer_seconds}, {"computing", report->compute_seconds},
+        {"writing", report->write_seconds},
+    };
+    size_t slowest = 0;
+    printf("time      about %.*f s", report->total_seconds < 10 ? 2 : 0, report->total_seconds);
+    for (size_t i = 0; i < sizeof stages / sizeof stages[0]; i++) {
+        slowest = stages[i].seconds > stages[slowest].seconds ? i : slowest;
+        printf("%s %s %.0f%%", i == 0 ? ":" : ",", stages[i].name,
+               100 * stages[i].seconds / report->total_seconds);
+    }
+    printf("\n          the bottleneck is %s\n", stages[slowest].name);
+}
+
 void print_detection_plan(const seaheat_report *report)
 {
     begin_plan(report);

@@ -7,6 +7,7 @@
 void print_summary(const seaheat_report *report, const char *output);
 void print_plan(const seaheat_report *report);
 void print_detection_summary(const seaheat_report *report, const seaheat_detect_options *options);
+void print_prediction(const seaheat_report *report);
 void print_detection_plan(const seaheat_report *report);
 
 /* Both take NULL for no report, and return false after a message. The first is called before the

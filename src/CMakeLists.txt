@@ -23,6 +23,7 @@ add_subdirectory(arrays)
 add_subdirectory(compare)
 add_subdirectory(excerpt)
 add_subdirectory(synth)
+add_subdirectory(probe)
 
 add_library(seaheat SHARED)
 target_link_libraries(seaheat PRIVATE seaheat_objects)

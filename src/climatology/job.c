@@ -239,11 +239,11 @@ static seaheat_status import_options(job *self, const seaheat_climatology_option
     return settings_import(&self->settings, options, self->output.layout, error);
 }
 
-seaheat_status seaheat_climatology(const seaheat_input_options *input,
+seaheat_status outline_climatology(const seaheat_input_options *input,
                                    const seaheat_climatology_options *options,
                                    const seaheat_output_options *output,
                                    const seaheat_run_options *run, seaheat_report *report,
-                                   seaheat_error *error)
+                                   job_outline *outline, seaheat_error *error)
 {
     job *self = calloc(1, sizeof *self);
     if (!self) {
@@ -254,6 +254,10 @@ seaheat_status seaheat_climatology(const seaheat_input_options *input,
     if (status == SEAHEAT_OK) {
         status = run_job(self, input, error);
     }
+    if (status == SEAHEAT_OK) {
+        *outline = (job_outline){self->plan.shape.work, self->reduction,
+                                 archive_describe(self->source)->storage.is_blocked, self->output};
+    }
     release_output(self);
     archive_close(self->source);
     arena_free(&self->memory);
@@ -263,6 +267,16 @@ seaheat_status seaheat_climatology(const seaheat_input_options *input,
     }
     free(self);
     return status;
+}
+
+seaheat_status seaheat_climatology(const seaheat_input_options *input,
+                                   const seaheat_climatology_options *options,
+                                   const seaheat_output_options *output,
+                                   const seaheat_run_options *run, seaheat_report *report,
+                                   seaheat_error *error)
+{
+    job_outline unused;
+    return outline_climatology(input, options, output, run, report, &unused, error);
 }
 
 static seaheat_status run_part(job *self, seaheat_error *error)

@@ -1,8 +1,10 @@
-/* The parts of the climatology job that detection also needs. */
+/* The parts of the climatology job that detection and predictions also need. */
 #ifndef SEAHEAT_CLIMATOLOGY_JOB_H
 #define SEAHEAT_CLIMATOLOGY_JOB_H
 
 #include "archive/archive.h"
+#include "backend/slab.h"
+#include "climatology/price.h"
 #include "output/staging.h"
 
 /* Adds a cf file to `place`, and commits nothing. The archive is prepared for at least the days
@@ -10,6 +12,20 @@
 seaheat_status stage_climatology(archive *source, const seaheat_climatology_options *settings,
                                  const seaheat_run_options *run, staging *place,
                                  seaheat_report *report, seaheat_error *error);
+
+typedef struct {
+    plan_work work;
+    reduction reduction;
+    bool is_blocked; /* the input's storage */
+    seaheat_output_options output;
+} job_outline;
+
+/* seaheat_climatology, which also outlines the job that it did or would do. */
+seaheat_status outline_climatology(const seaheat_input_options *input,
+                                   const seaheat_climatology_options *options,
+                                   const seaheat_output_options *output,
+                                   const seaheat_run_options *run, seaheat_report *report,
+                                   job_outline *outline, seaheat_error *error);
 
 /* Fills in what the archive knows: what the job needs of it, and has read so far. */
 void report_input(const archive *source, seaheat_report *report);

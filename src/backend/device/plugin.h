@@ -10,7 +10,7 @@
 #include "backend/device/packed.h"
 
 /* Raise it with every change to the table below or to a type that it passes. */
-#define PLUGIN_ABI 2
+#define PLUGIN_ABI 3
 
 /* Plugins do not link the library, and are never given a NULL error. */
 #define PLUGIN_FAIL(error, ...)                                                                    \
@@ -85,6 +85,8 @@ typedef struct {
     seaheat_status (*average)(queue *self, const double *before, const double *after, size_t cells,
                               double *result, seaheat_error *error);
     seaheat_status (*smooth)(queue *self, const smoothing *job, seaheat_error *error);
+
+    const struct probe_calls *probes; /* in probes.h; NULL where it has none */
 } plugin;
 
 #define SCRATCH_ALIGNMENT 128

@@ -2,14 +2,11 @@
 #include <stdlib.h>
 
 #include "backend/gpu/kernel.h"
+#include "backend/gpu/probes.h"
 #include "backend/gpu/resident.h"
 #include "base/numbers.h"
 
 #define EXPAND_THREADS 256
-
-/* hipcc passes its arguments through a shell, which would take the quotes of a string. */
-#define QUOTED(text) #text
-#define AS_TEXT(macro) QUOTED(macro)
 
 static __global__ void __launch_bounds__(EXPAND_THREADS)
     expand_rows(const packed_rows packed, void *to)
@@ -169,6 +166,6 @@ const plugin *seaheat_plugin(void)
     static const plugin calls = {PLUGIN_ABI, count_devices, start_device, open_queue, close_queue,
                                  allocate,   release,       copy,         expand,     launch_sweep,
                                  set_mark,   await_mark,    name_stage,   adopt,      gather,
-                                 average,    smooth};
+                                 average,    smooth,        gpu_probes()};
     return &calls;
 }

@@ -1,0 +1,227 @@
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../commands.h"
+#include "../console.h"
+#include "../job_flags.h"
+#include "../json.h"
+#include "../launch.h"
+#include "../run_flags.h"
+#include "../values.h"
+#include "findings.h"
+#include "tables.h"
+
+static const char *const kinds[] = {[SEAHEAT_PROBE_DEVICES] = "devices",
+                                    [SEAHEAT_PROBE_BANDWIDTH] = "bandwidth",
+                                    [SEAHEAT_PROBE_LATENCY] = "latency"};
+
+static const flag_group probe_flags = {
+    "Every probe:",
+    (const flag[]){
+        {.name = "json", .help = "print JSON"},
+        {.name = "backend", .value = "NAME", .help = "probe only this one, which must work"},
+        {.name = "devices",
+         .value = "0,1",
+         .help = "GPUs to probe (default: all that are visible)"},
+        {0},
+    }};
+
+static const flag_group bandwidth_flags = {
+    "Bandwidth:",
+    (const flag[]){
+        {.name = "scratch", .value = "DIR", .help = "where to time writing (default: here)"},
+        {.name = "seconds", .value = "0.3", .help = "how long each measurement takes"},
+        {.name = "isa", .value = "NAME", .help = "for cpu: avx512, avx2 or portable"},
+        {0},
+    }};
+
+static const flag_group latency_flags = {
+    "Latency:",
+    (const flag[]){
+        {.name = "bytes", .value = "64", .help = "the size of a message, a multiple of 8"},
+        {.name = "iterations", .value = "1000", .help = "round trips to time, after a warm-up"},
+        {.name = "timeout", .value = "5", .help = "seconds to wait for a silent peer"},
+        {0},
+    }};
+
+typedef struct {
+    seaheat_probe_kind kind;
+    seaheat_probe_options options;
+    input_settings input;
+    run_settings run;
+} settings;
+
+static bool read_kind(const arguments *given, seaheat_probe_kind *kind)
+{
+    for (size_t i = 0; i < sizeof kinds / sizeof kinds[0]; i++) {
+        if (strcmp(operands(given)[0], kinds[i]) == 0) {
+            *kind = (seaheat_probe_kind)i;
+            return true;
+        }
+    }
+    complain("\"%s\" is not a probe; there are devices, bandwidth and latency", operands(given)[0]);
+    return false;
+}
+
+static bool lacks_flags(const arguments *given, const flag_group *group, const char *owner)
+{
+    for (const flag *next = group->flags; next->name; next++) {
+        if (flag_text(given, next->name)) {
+            complain("--%s is only for seaheat probe %s", next->name, owner);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool suits_kind(const arguments *given, seaheat_probe_kind kind)
+{
+    const size_t paths = operand_count(given) - 1;
+    if (kind != SEAHEAT_PROBE_BANDWIDTH && paths > (kind == SEAHEAT_PROBE_DEVICES ? 1 : 0)) {
+        complain("usage: seaheat probe %s",
+                 kind == SEAHEAT_PROBE_DEVICES ? "devices [PATH]" : "latency");
+        return false;
+    }
+    const bool is_bandwidth = kind == SEAHEAT_PROBE_BANDWIDTH;
+    return (is_bandwidth || lacks_flags(given, &bandwidth_flags, "bandwidth")) &&
+           ((is_bandwidth && paths > 0) || lacks_flags(given, &input_flags, "bandwidth INPUT")) &&
+           (kind == SEAHEAT_PROBE_LATENCY || lacks_flags(given, &latency_flags, "latency"));
+}
+
+static bool read_settings(const arguments *given, settings *probe)
+{
+    seaheat_probe_options *options = &probe->options;
+    seaheat_probe_options_init(options, sizeof *options);
+    int bytes = (int)options->message_bytes;
+    if (!read_kind(given, &probe->kind) || !suits_kind(given, probe->kind) ||
+        !read_input_flags(given, &probe->input) || !read_run_flags(given, &probe->run) ||
+        !flag_number(given, "seconds", &options->seconds) ||
+        !flag_number(given, "timeout", &options->timeout_seconds) ||
+        !flag_integer(given, "bytes", 8, SEAHEAT_MAX_MESSAGE_BYTES, &bytes) ||
+        !flag_integer(given, "iterations", 1, SEAHEAT_MAX_ITERATIONS, &options->iterations)) {
+        return false;
+    }
+    options->message_bytes = (size_t)bytes;
+    options->path = flag_text(given, "scratch");
+    seaheat_input_options *input = &probe->input.options;
+    input->paths++; /* past the probe's name */
+    input->path_count--;
+    if (input->path_count > 0 && probe->kind == SEAHEAT_PROBE_DEVICES) {
+        options->path = input->paths[0];
+    } else if (input->path_count > 0) {
+        options->input = input;
+    }
+    return true;
+}
+
+/* What the launcher has given this process, in its own words. */
+static json_t *allocation_json(void)
+{
+    static const char *const variables[][2] = {
+        {"job", "SLURM_JOB_ID"},
+        {"partition", "SLURM_JOB_PARTITION"},
+        {"nodes", "SLURM_JOB_NODELIST"},
+        {"tasks", "SLURM_NTASKS"},
+        {"cpus_on_node", "SLURM_CPUS_ON_NODE"},
+        {"cpus_per_task", "SLURM_CPUS_PER_TASK"},
+        {"mib_per_node", "SLURM_MEM_PER_NODE"},
+        {"mib_per_cpu", "SLURM_MEM_PER_CPU"},
+        {"job_gpus", "SLURM_JOB_GPUS"},
+        {"step_gpus", "SLURM_STEP_GPUS"},
+        {"cuda_visible", "CUDA_VISIBLE_DEVICES"},
+        {"hip_visible", "HIP_VISIBLE_DEVICES"},
+        {"rocr_visible", "ROCR_VISIBLE_DEVICES"},
+    };
+    json_t *allocation = allocated(json_object());
+    for (size_t i = 0; i < sizeof variables / sizeof variables[0]; i++) {
+        const char *value = getenv(variables[i][1]);
+        if (value) {
+            json_object_set_new(allocation, variables[i][0], json_text(value));
+        }
+    }
+    const bool is_in_job = json_object_get(allocation, "job");
+    json_object_set_new(allocation, "state", json_string(is_in_job ? "ok" : "absent"));
+    if (!is_in_job) {
+        json_object_set_new(allocation, "reason", json_string("this is no SLURM job"));
+    }
+    return allocation;
+}
+
+static const char *member_text(json_t *group, const char *name)
+{
+    const char *text = json_string_value(json_object_get(group, name));
+    return text ? text : "";
+}
+
+/* Names each failure on standard error, and returns whether there is one. */
+static bool complain_of_failures(json_t *findings)
+{
+    bool has_failed = false;
+    for (void *at = json_object_iter(findings); at; at = json_object_iter_next(findings, at)) {
+        json_t *rows = json_object_iter_value(at);
+        for (size_t i = 0; i < json_array_size(rows); i++) {
+            json_t *row = json_array_get(rows, i);
+            if (strcmp(member_text(row, "state"), "failed") == 0) {
+                complain("%s: %s", member_text(row, json_object_iter_key(json_object_iter(row))),
+                         member_text(row, "reason"));
+                has_failed = true;
+            }
+        }
+    }
+    return has_failed;
+}
+
+static int show(const seaheat_finding *findings, seaheat_probe_kind kind, bool as_json)
+{
+    json_t *all = findings_json(findings);
+    if (kind == SEAHEAT_PROBE_DEVICES) {
+        json_object_set_new(all, "allocation", allocation_json());
+    }
+    console_clear();
+    if (as_json) {
+        json_print(json_incref(all), stdout);
+    } else {
+        print_findings(all);
+    }
+    fflush(stdout);
+    const bool has_failed = complain_of_failures(all);
+    json_decref(all);
+    return has_failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+static int run_probe(const arguments *given)
+{
+    settings probe;
+    if (!read_settings(given, &probe)) {
+        return EXIT_USAGE;
+    }
+    if (probe.kind == SEAHEAT_PROBE_LATENCY) {
+        probe.options.link = launch_link();
+    } else if (!launch_leads()) {
+        return EXIT_SUCCESS;
+    }
+    seaheat_finding *findings;
+    seaheat_error error;
+    const seaheat_status status =
+        seaheat_probe(probe.kind, &probe.options, &probe.run.options, &findings, &error);
+    if (status != SEAHEAT_OK) {
+        end_if_link_is_broken(&error);
+        return conclude(status, &error);
+    }
+    const int exit_code =
+        launch_leads() ? show(findings, probe.kind, flag_text(given, "json")) : EXIT_SUCCESS;
+    seaheat_findings_free(findings);
+    return exit_code;
+}
+
+const command probe_command = {
+    .name = "probe",
+    .usage = "devices|bandwidth|latency [PATH...] [--json]",
+    .summary = "Show what this machine has, whether it works, and how fast its links are.",
+    .groups = {&probe_flags, &latency_flags, &bandwidth_flags, &input_flags, &thread_flags},
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
+    .run = run_probe,
+    .runs_on_all_ranks = true,
+};

@@ -1,0 +1,26 @@
+target_sources(seaheat_objects PRIVATE
+    bandwidth/bandwidth.c
+    bandwidth/device_memory.c
+    bandwidth/device_work.c
+    bandwidth/host.c
+    bandwidth/rate.c
+    bandwidth/reading.c
+    bandwidth/reducing.c
+    bandwidth/transfers.c
+    bandwidth/writing.c
+    cards.c
+    devices/backends.c
+    devices/diagnosis.c
+    devices/file_system.c
+    devices/processor.c
+    findings.c
+    latency/cores.c
+    latency/devices.c
+    latency/ranks.c
+    latency/round_trip.c
+    latency/statistics.c
+    prediction.c
+    probe.c
+    vectors.c
+    workbench.c
+)

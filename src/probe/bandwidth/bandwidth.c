@@ -1,0 +1,89 @@
+/* The bandwidth probe, from the host's memory outwards. */
+#include "probe/bandwidth/bandwidth.h"
+
+#include <string.h>
+
+const char *sample_type_name(sample_type type)
+{
+    static const char *const names[] = {"int16", "float32", "float64"};
+    return names[type];
+}
+
+const char *storage_name(bool is_blocked)
+{
+    return is_blocked ? "blocks" : "contiguous";
+}
+
+static seaheat_status time_archive(const probe *self, archive *source, seaheat_error *error)
+{
+    const day_filter all = every_day();
+    TRY(archive_survey(source, &all, error));
+    TRY(archive_prepare(source, &all, error));
+    const archive_facts *facts = archive_describe(source);
+    finding *group = add_group(self->root, "archive");
+    add_text(group, "variable", facts->variable);
+    add_number(group, "files", (double)facts->files);
+    add_text(group, "type", sample_type_name(facts->encoding.type));
+    add_text(group, "storage", storage_name(facts->storage.is_blocked));
+    add_text(group, "reader", facts->reader);
+    return time_reading(self, source, add_list(self->root, "reading"), error);
+}
+
+static seaheat_status time_backends(const probe *self, archive *source, seaheat_error *error)
+{
+    finding *rows = add_list(self->root, "reducing");
+    TRY(time_reducing(self, source, "cpu", rows, error));
+    const char *asked = self->run.backend;
+    if (strcmp(asked, "auto") != 0) {
+        return strcmp(asked, "cpu") == 0 ? SEAHEAT_OK
+                                         : time_reducing(self, source, asked, rows, error);
+    }
+    const char *found;
+    TRY(find_gpu_backend(self, asked, &found, error));
+    return found ? time_reducing(self, source, found, rows, error) : SEAHEAT_OK;
+}
+
+static seaheat_status time_input(const probe *self, seaheat_error *error)
+{
+    if (!self->options.input) {
+        mark_absent(add_group(self->root, "archive"), "none was given, so reading is not timed");
+        return SEAHEAT_OK;
+    }
+    /* Absent days and the like do not matter here. */
+    seaheat_run_options quiet = self->run;
+    quiet.message = NULL;
+    archive *source;
+    TRY(archive_open(self->options.input, &quiet, false, &source, error));
+    seaheat_status status = time_archive(self, source, error);
+    if (status == SEAHEAT_OK) {
+        status = time_backends(self, source, error);
+    }
+    archive_close(source);
+    return status;
+}
+
+static seaheat_status time_cards(const errand *task, seaheat_error *error)
+{
+    card_list cards;
+    TRY(open_cards(task->owner, task->owner->run.backend, &cards, error));
+    finding *transfers = add_list(task->parent, "transfers");
+    finding *memory = add_list(task->parent, "device_memory");
+    if (cards.set.count == 0) {
+        mark_without_cards(add_group(transfers, NULL), &cards);
+        mark_absent(add_group(memory, NULL), "there is no GPU to probe");
+        return SEAHEAT_OK;
+    }
+    TRY(time_transfers(task, &cards.set, transfers, error));
+    for (size_t i = 0; i < cards.set.count; i++) {
+        TRY(time_device_memory(task, &cards.set.members[i], memory, error));
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status probe_bandwidth(const probe *self, seaheat_error *error)
+{
+    TRY(time_input(self, error));
+    TRY(time_writing(self, add_list(self->root, "writing"), error));
+    TRY(time_host_memory(self, add_list(self->root, "host_memory"), error));
+    return run_errand(self, "timing devices", time_cards, self->root, error);
+}

@@ -1,0 +1,87 @@
+/* A device's own memory: a checked vector add, beside a copy of the same vectors. */
+#include "base/numbers.h"
+#include "probe/bandwidth/bandwidth.h"
+#include "probe/vectors.h"
+
+#define LARGE_ELEMENTS (256 * MIB)
+
+static seaheat_status add_once(const void *context, seaheat_error *error)
+{
+    return queue_add(context, error);
+}
+
+static seaheat_status copy_once(const void *context, seaheat_error *error)
+{
+    const vectors *terms = context;
+    return terms->bench->calls->copy(terms->bench->work, COPY_ON_DEVICE, terms->sums, terms->first,
+                                     terms->count * sizeof(float), error);
+}
+
+typedef struct {
+    double copy;
+    double add;
+} vector_seconds;
+
+static seaheat_status time_vectors(const errand *task, const device *card, workbench *bench,
+                                   size_t count, vector_seconds *seconds, seaheat_error *error)
+{
+    vectors terms;
+    TRY(workbench_open(bench, card->calls, card->number, error));
+    TRY(vectors_create(&terms, bench, count, error));
+    TRY(time_device_work(task, &(device_work){copy_once, &terms, {bench}}, &seconds->copy, error));
+    TRY(check_sums(&terms, FIRST_TERMS, error));
+    TRY(poison_sums(&terms, error));
+    TRY(time_device_work(task, &(device_work){add_once, &terms, {bench}}, &seconds->add, error));
+    return check_sums(&terms, THEIR_SUMS, error);
+}
+
+static finding *add_test(finding *rows, const device *card, const char *test, size_t count)
+{
+    finding *row = add_group(rows, NULL);
+    add_text(row, "device", card_label(card->backend, card->number).text);
+    add_text(row, "test", test);
+    add_number(row, "elements", (double)count);
+    return row;
+}
+
+static seaheat_status time_size(const errand *task, const device *card, size_t count, finding *rows,
+                                seaheat_error *error)
+{
+    const double bytes = (double)(count * sizeof(float));
+    workbench bench;
+    vector_seconds seconds = {0};
+    const seaheat_status status = time_vectors(task, card, &bench, count, &seconds, error);
+    workbench_close(&bench);
+    if (status != SEAHEAT_OK) {
+        return mark_outcome(add_test(rows, card, "vector add", count), status, error);
+    }
+    finding *copy = add_test(rows, card, "copy", count);
+    add_number(copy, "read_bytes_per_second", bytes / seconds.copy);
+    add_number(copy, "written_bytes_per_second", bytes / seconds.copy);
+    mark_outcome(copy, status, error);
+    finding *add = add_test(rows, card, "vector add", count);
+    add_number(add, "read_bytes_per_second", 2 * bytes / seconds.add);
+    add_number(add, "written_bytes_per_second", bytes / seconds.add);
+    add_number(add, "copy_rate_share", (3 / seconds.add) / (2 / seconds.copy));
+    return mark_outcome(add, status, error);
+}
+
+seaheat_status time_device_memory(const errand *task, const device *card, finding *rows,
+                                  seaheat_error *error)
+{
+    size_t usual;
+    TRY(usual_elements(task->owner, card, &usual, error));
+    TRY(time_size(task, card, usual, rows, error));
+
+    /* Three vectors take up to three quarters of what is free, and each must dwarf the cache. */
+    const size_t large =
+        size_min(LARGE_ELEMENTS, card->facts.free_bytes / 4 / sizeof(float) / KIB * KIB);
+    device_details details = {.cache_bytes = 0};
+    TRY(card->calls->probes->describe_device(card->number, &details, error));
+    if (large <= usual || large * sizeof(float) < 4 * details.cache_bytes) {
+        mark_absent(add_test(rows, card, "vector add", LARGE_ELEMENTS),
+                    "too little of its memory is free to get far beyond its cache");
+        return SEAHEAT_OK;
+    }
+    return time_size(task, card, large, rows, error);
+}

@@ -1,0 +1,55 @@
+/* Sizing and timing the work of a device test. */
+#include "base/machine.h"
+#include "probe/bandwidth/bandwidth.h"
+#include "probe/bandwidth/rate.h"
+#include "probe/latency/statistics.h"
+
+#define USUAL_ELEMENTS (16 * MIB)
+#define BATCHES 5
+#define MOST_IN_BATCH 1000
+
+seaheat_status usual_elements(const probe *self, const device *card, size_t *count,
+                              seaheat_error *error)
+{
+    const size_t host_vectors = 4;
+    const size_t device_vectors = 8; /* with room to spare, and for a card that is listed twice */
+    size_t host_bytes;
+    TRY(share_memory(self, 1, host_vectors * USUAL_ELEMENTS * sizeof(float), &host_bytes, error));
+    const size_t bytes =
+        size_min(host_bytes / host_vectors, card->facts.free_bytes / device_vectors);
+    *count = size_max(bytes / sizeof(float) / KIB, 1) * KIB;
+    return SEAHEAT_OK;
+}
+
+static seaheat_status time_batch(const device_work *work, int count, double *seconds,
+                                 seaheat_error *error)
+{
+    const double start = seconds_now();
+    for (int i = 0; i < count; i++) {
+        TRY(work->queue_once(work->context, error));
+    }
+    for (size_t i = 0; i < COUNT_OF(work->benches) && work->benches[i]; i++) {
+        TRY(workbench_wait(work->benches[i], error));
+    }
+    *seconds = (seconds_now() - start) / count;
+    return SEAHEAT_OK;
+}
+
+seaheat_status time_device_work(const errand *task, const device_work *work, double *seconds,
+                                seaheat_error *error)
+{
+    double once;
+    double batches[BATCHES];
+    TRY(workbench_select(work->benches[0], error));
+    TRY(time_batch(work, 1, &once, error));
+    TRY(time_batch(work, 1, &once, error));
+    const int count = (int)fmin(1 + task->owner->options.seconds / BATCHES / once, MOST_IN_BATCH);
+    for (int i = 0; i < BATCHES; i++) {
+        if (*task->stopping) {
+            return FAIL(error, SEAHEAT_CANCELLED, "interrupted");
+        }
+        TRY(time_batch(work, count, &batches[i], error));
+    }
+    *seconds = summarise(batches, BATCHES).median;
+    return SEAHEAT_OK;
+}

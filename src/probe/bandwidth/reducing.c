@@ -1,0 +1,162 @@
+/* A back end at 30 years and a window of 11 days, on samples of the archive's type and with its
+ * share of land. */
+#include <math.h>
+#include <string.h>
+
+#include "backend/engine.h"
+#include "climatology/plan.h"
+#include "probe/bandwidth/bandwidth.h"
+#include "probe/bandwidth/rate.h"
+
+enum {
+    YEARS = 30,
+    WINDOW = 11,
+    POOLS = 44,
+    SLAB_COLUMNS = POOLS + WINDOW - 1,
+    SLAB_ROWS = SLAB_COLUMNS * YEARS
+};
+
+typedef struct {
+    double percentile;
+    engine *backend;
+    sample_type type;
+    size_t width; /* of a sample */
+    size_t cells;
+    char *row; /* which every row of every slab copies, since only the gaps in it affect speed */
+} trial;
+
+typedef struct {
+    engine_worker *worker;
+    slab samples;
+    curves result;
+    int rows[POOLS];
+} reducer;
+
+reduction timed_reduction(sample_encoding encoding, double percentile)
+{
+    return (reduction){.encoding = encoding,
+                       .years = YEARS,
+                       .window = WINDOW,
+                       .min_samples = 1,
+                       .percentile_count = 1,
+                       .percentiles = {percentile}};
+}
+
+/* Short runs of the first day's cells, spread evenly over the grid. */
+static seaheat_status fill_row(const trial *self, archive *source, seaheat_error *error)
+{
+    const double golden_ratio = 1.618033988749895;
+    const archive_facts *facts = archive_describe(source);
+    const size_t *shape = facts->grid->shape;
+    const size_t run_shape[2] = {1, size_min(shape[COLUMNS], CELL_ALIGNMENT)};
+    archive_reader *reader = archive_reader_create(source, run_shape);
+    seaheat_status status = reader ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+    for (size_t done = 0, run = 0; done < self->cells && status == SEAHEAT_OK; run++) {
+        const double across = fmod((double)run * golden_ratio, 1);
+        const rectangle area = {
+            .first = {done * shape[ROWS] / self->cells,
+                      (size_t)(across * (double)(shape[COLUMNS] - run_shape[COLUMNS]))},
+            .count = {1, size_min(run_shape[COLUMNS], self->cells - done)}};
+        status =
+            archive_read(reader, facts->first_day, &area, self->row + done * self->width, error);
+        done += area.count[COLUMNS];
+    }
+    archive_reader_destroy(reader);
+    return status;
+}
+
+static seaheat_status reduce_slab(void *state, double *amount, seaheat_error *error)
+{
+    reducer *self = state;
+    *amount = (double)self->samples.cells;
+    return engine_reduce(self->worker, &self->samples, &self->result, error);
+}
+
+static seaheat_status open_reducer(void *context, int thread, arena *memory, void *state,
+                                   seaheat_error *error)
+{
+    const trial *test = context;
+    reducer *self = state;
+    const size_t stride = ring_row_stride(test->cells, test->type);
+    char *samples = arena_pages(memory, SLAB_ROWS * stride * test->width);
+    self->samples = (slab){samples, test->cells, stride, SLAB_COLUMNS, .pools = POOLS};
+    self->result = (curves){arena_pages(memory, test->cells * POOLS * 2 * sizeof(double)),
+                            arena_pages(memory, test->cells * POOLS * sizeof(int32_t)), test->cells,
+                            self->rows};
+    if (!samples || !self->result.values || !self->result.samples) {
+        return OUT_OF_MEMORY(error);
+    }
+    for (size_t row = 0; row < SLAB_ROWS; row++) {
+        memcpy(samples + row * stride * test->width, test->row, test->cells * test->width);
+    }
+    for (int pool = 0; pool < POOLS; pool++) {
+        self->rows[pool] = pool;
+    }
+    const slab_limits limits = {test->cells, POOLS, 0};
+    TRY(engine_worker_open(test->backend, thread, &limits, &self->worker, error));
+    double warm_up;
+    return reduce_slab(self, &warm_up, error);
+}
+
+static void close_reducer(void *state)
+{
+    engine_worker_close(((reducer *)state)->worker);
+}
+
+static seaheat_status time_engine(const probe *self, archive *source, trial *test, arena *memory,
+                                  finding *row, seaheat_error *error)
+{
+    const archive_facts *facts = archive_describe(source);
+    const reduction job = timed_reduction(facts->encoding, test->percentile);
+    const size_t result_bytes = POOLS * (2 * sizeof(double) + sizeof(int32_t));
+    size_t each;
+    engine_choice choice;
+    TRY(engine_choose(test->backend, &job, grid_cells(facts->grid), POOLS, &choice, error));
+    TRY(share_memory(self, self->run.threads, WORKING_SET_BYTES, &each, error));
+    test->type = job.encoding.type;
+    test->width = sample_bytes(job.encoding.type);
+    test->cells = each / (SLAB_ROWS * test->width + result_bytes) / CELL_ALIGNMENT * CELL_ALIGNMENT;
+    test->row = arena_array(memory, test->cells, test->width);
+    TRY(test->row ? fill_row(test, source, error) : OUT_OF_MEMORY(error));
+
+    const workload work = {"reducing",   self->run.threads, test,         sizeof(reducer),
+                           open_reducer, reduce_slab,       close_reducer};
+    rate cells;
+    TRY(measure_rate(self, &work, &cells, error));
+    const engine_totals spent = engine_total(test->backend);
+    add_text(row, "isa", choice.isa);
+    add_number(row, "threads", work.threads);
+    add_number(row, "sample_bytes_per_second", cells.per_second * SLAB_ROWS * (double)test->width);
+    add_number(row, "columns_per_second", cells.per_second * weighted_columns(POOLS, 1, WINDOW));
+    add_number(row, "transfer_share",
+               spent.transfer_seconds / (spent.transfer_seconds + spent.compute_seconds));
+    return SEAHEAT_OK;
+}
+
+static seaheat_status time_job(const probe *self, archive *source, const char *backend,
+                               double percentile, finding *rows, seaheat_error *error)
+{
+    seaheat_run_options run = self->run;
+    run.backend = backend;
+    finding *row = add_group(rows, NULL);
+    add_text(row, "backend", backend);
+    add_number(row, "percentile", percentile);
+    trial test = {.percentile = percentile};
+    arena memory = {0};
+    seaheat_status status = engine_open_in(self->plugin_folder, &run, &test.backend, error);
+    if (status == SEAHEAT_OK) {
+        status = time_engine(self, source, &test, &memory, row, error);
+    }
+    engine_close(test.backend);
+    arena_free(&memory);
+    return status == SEAHEAT_OK || status == SEAHEAT_ERROR_BACKEND
+               ? mark_outcome(row, status, error)
+               : status;
+}
+
+seaheat_status time_reducing(const probe *self, archive *source, const char *backend, finding *rows,
+                             seaheat_error *error)
+{
+    TRY(time_job(self, source, backend, COMPILED_PERCENTILE, rows, error));
+    return time_job(self, source, backend, TABLE_PERCENTILE, rows, error);
+}

@@ -1,0 +1,208 @@
+/* The links of a device: to and from the host, overlapped with a kernel, and to other devices. */
+#include "base/arena.h"
+#include "probe/bandwidth/bandwidth.h"
+#include "probe/vectors.h"
+
+#define STREAMED_CHUNKS 8
+
+typedef struct {
+    const errand *task;
+    const device *card;
+    finding *rows;
+    short_text label;
+    size_t count;
+    workbench_pair benches; /* two queues on the card, or one there and one on its peer */
+    vectors terms;
+    arena memory;
+} link_test;
+
+static size_t vector_bytes(const link_test *self)
+{
+    return self->count * sizeof(float);
+}
+
+static finding *add_transfer(finding *rows, const char *from, const char *to, const char *how)
+{
+    finding *row = add_group(rows, NULL);
+    add_text(row, "from", from);
+    add_text(row, "to", to);
+    add_text(row, "how", how);
+    return row;
+}
+
+static void add_rate(const link_test *self, finding *row, double seconds)
+{
+    add_number(row, "size_bytes", (double)vector_bytes(self));
+    add_number(row, "bytes_per_second", (double)vector_bytes(self) / seconds);
+    mark_outcome(row, SEAHEAT_OK, NULL);
+}
+
+typedef struct {
+    const link_test *test;
+    copy_kind kind;
+    float *to;
+    const float *from;
+} copy_order;
+
+static seaheat_status copy_once(const void *context, seaheat_error *error)
+{
+    const copy_order *order = context;
+    const workbench *bench = &order->test->benches.from;
+    return bench->calls->copy(bench->work, order->kind, order->to, order->from,
+                              vector_bytes(order->test), error);
+}
+
+static seaheat_status time_there_and_back(const link_test *self, float *host, const char *how,
+                                          seaheat_error *error)
+{
+    const copy_order up = {self, COPY_TO_DEVICE, self->terms.sums, host};
+    const copy_order down = {self, COPY_TO_HOST, host, self->terms.sums};
+    const workbench *bench = &self->benches.from;
+    double seconds[2];
+    TRY(poison_sums(&self->terms, error));
+    fill_pattern(host, FIRST_TERMS, 0, self->count);
+    TRY(time_device_work(self->task, &(device_work){copy_once, &up, {bench}}, &seconds[0], error));
+    fill_pattern(host, POISON, 0, self->count);
+    TRY(time_device_work(self->task, &(device_work){copy_once, &down, {bench}}, &seconds[1],
+                         error));
+    TRY(check_pattern(host, FIRST_TERMS, 0, self->count, error));
+    add_rate(self, add_transfer(self->rows, "host", self->label.text, how), seconds[0]);
+    add_rate(self, add_transfer(self->rows, self->label.text, "host", how), seconds[1]);
+    return SEAHEAT_OK;
+}
+
+typedef struct {
+    const link_test *test;
+    size_t streams;
+    const float *sent;
+    float *received;
+} stream_order;
+
+/* Each chunk is sent, added to, and fetched. A second stream overlaps those stages. */
+static seaheat_status stream_once(const void *context, seaheat_error *error)
+{
+    const stream_order *order = context;
+    const vectors *terms = &order->test->terms;
+    const plugin *calls = order->test->card->calls;
+    const size_t count = terms->count / STREAMED_CHUNKS;
+    const size_t bytes = count * sizeof(float);
+    for (size_t chunk = 0, at = 0; chunk < STREAMED_CHUNKS; chunk++, at += count) {
+        const workbench_pair *both = &order->test->benches;
+        queue *work = chunk % order->streams == 0 ? both->from.work : both->to.work;
+        TRY(calls->copy(work, COPY_TO_DEVICE, terms->first + at, order->sent + at, bytes, error));
+        TRY(calls->probes->add(work, terms->first + at, terms->second + at, terms->sums + at, count,
+                               error));
+        TRY(calls->copy(work, COPY_TO_HOST, order->received + at, terms->sums + at, bytes, error));
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status time_streams(const link_test *self, size_t streams, float *pinned,
+                                   seaheat_error *error)
+{
+    const stream_order order = {self, streams, pinned, pinned + self->count};
+    const device_work work = {stream_once, &order, {&self->benches.from, &self->benches.to}};
+    double seconds;
+    fill_pattern(pinned, FIRST_TERMS, 0, self->count);
+    fill_pattern(order.received, POISON, 0, self->count);
+    TRY(poison_sums(&self->terms, error));
+    TRY(time_device_work(self->task, &work, &seconds, error));
+    TRY(check_pattern(order.received, THEIR_SUMS, 0, self->count, error));
+    add_rate(self,
+             add_transfer(self->rows, "host", short_print("%s and back", self->label.text).text,
+                          streams == 1 ? "one stream" : "two streams"),
+             seconds);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status time_host_link(link_test *self, seaheat_error *error)
+{
+    const device *card = self->card;
+    void *pinned;
+    TRY(pair_open(&self->benches, card->calls, card->number, card->number, error));
+    TRY(vectors_create(&self->terms, &self->benches.from, self->count, error));
+    TRY(workbench_allocate(&self->benches.from, MEMORY_PINNED, 2 * vector_bytes(self), &pinned,
+                           error));
+    float *pageable = arena_pages(&self->memory, vector_bytes(self));
+    TRY(pageable ? time_there_and_back(self, pageable, "pageable", error) : OUT_OF_MEMORY(error));
+    TRY(time_there_and_back(self, pinned, "pinned", error));
+    TRY(time_streams(self, 1, pinned, error));
+    return time_streams(self, 2, pinned, error);
+}
+
+static seaheat_status copy_to_peer_once(const void *context, seaheat_error *error)
+{
+    const copy_order *order = context;
+    const workbench_pair *both = &order->test->benches;
+    return both->from.calls->probes->copy_to_peer(both->from.work, order->to, both->to.number,
+                                                  order->from, both->from.number,
+                                                  vector_bytes(order->test), error);
+}
+
+static seaheat_status time_peer_link(link_test *self, const device *peer, double *seconds,
+                                     seaheat_error *error)
+{
+    vectors theirs;
+    TRY(pair_open(&self->benches, peer->calls, self->card->number, peer->number, error));
+    TRY(vectors_create(&self->terms, &self->benches.from, self->count, error));
+    TRY(vectors_create(&theirs, &self->benches.to, self->count, error));
+    const copy_order order = {self, COPY_ON_DEVICE, theirs.sums, self->terms.first};
+    const device_work work = {copy_to_peer_once, &order, {&self->benches.from}};
+    TRY(time_device_work(self->task, &work, seconds, error));
+    return check_sums(&theirs, FIRST_TERMS, error);
+}
+
+static seaheat_status time_peer(link_test *self, const device *peer, seaheat_error *error)
+{
+    /* Without a link, runtimes copy through the host. */
+    const char *how =
+        are_linked(self->card, peer) ? name_link_between(self->card, peer) : "through the host";
+    finding *row = add_transfer(self->rows, self->label.text,
+                                card_label(peer->backend, peer->number).text, how);
+    double seconds = 0;
+    const seaheat_status status = time_peer_link(self, peer, &seconds, error);
+    pair_close(&self->benches);
+    if (status != SEAHEAT_OK) {
+        return mark_outcome(row, status, error);
+    }
+    add_rate(self, row, seconds);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status time_card(link_test *self, const device_set *cards, seaheat_error *error)
+{
+    const seaheat_status status = time_host_link(self, error);
+    pair_close(&self->benches);
+    arena_free(&self->memory);
+    if (status != SEAHEAT_OK) {
+        TRY(mark_outcome(add_transfer(self->rows, "host", self->label.text, NULL), status, error));
+    }
+    for (const device *peer = cards->members; peer < cards->members + cards->count; peer++) {
+        TRY(peer == self->card ? SEAHEAT_OK : time_peer(self, peer, error));
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status time_transfers(const errand *task, const device_set *cards, finding *rows,
+                              seaheat_error *error)
+{
+    const device *end = cards->members + cards->count;
+    const device *fullest = cards->members;
+    for (const device *card = cards->members; card < end; card++) {
+        fullest = card->facts.free_bytes < fullest->facts.free_bytes ? card : fullest;
+    }
+    size_t count;
+    TRY(usual_elements(task->owner, fullest, &count, error));
+    for (const device *card = cards->members; card < end; card++) {
+        if (CPU_COUNT(&card->near_cores) > 0) {
+            sched_setaffinity(0, sizeof card->near_cores, &card->near_cores);
+        }
+        link_test test = {task, card, rows, card_label(card->backend, card->number),
+                          .count = count};
+        TRY(time_card(&test, cards, error));
+    }
+    if (cards->count == 1) {
+        mark_absent(add_transfer(rows, "GPU", "GPU", NULL), "there is only one GPU");
+    }
+    return SEAHEAT_OK;
+}

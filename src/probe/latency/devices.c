@@ -1,0 +1,217 @@
+/* From the host to a resident kernel and back, and from one device's kernel to another's. */
+#include <string.h>
+
+#include "base/numbers.h"
+#include "probe/cards.h"
+#include "probe/latency/round_trip.h"
+#include "probe/workbench.h"
+
+static const char host_path[] = "host to GPU";
+static const char peer_path[] = "GPU to GPU";
+
+/* Staying on one core keeps runs alike. The last, since the first takes most interrupts. */
+static void move_next_to(const device *card, const cpu_set_t *allowed)
+{
+    const cpu_set_t *near = CPU_COUNT(&card->near_cores) > 0 ? &card->near_cores : allowed;
+    for (int cpu = CPU_SETSIZE - 1; cpu >= 0; cpu--) {
+        if (CPU_ISSET(cpu, near)) {
+            cpu_set_t own;
+            CPU_ZERO(&own);
+            CPU_SET(cpu, &own);
+            sched_setaffinity(0, sizeof own, &own);
+            return;
+        }
+    }
+}
+
+static mailboxes end_of(const rally *game, uint64_t *inbox, uint64_t *outbox)
+{
+    return (mailboxes){inbox, outbox, game->words, game->rounds, game->timeout_seconds};
+}
+
+/* Loading a kernel may take longer than the time-out, and may wait for one that is running. */
+static seaheat_status load_echo(const workbench *bench, mailboxes end, seaheat_error *error)
+{
+    end.rounds = 0;
+    TRY(workbench_select(bench, error));
+    TRY(bench->calls->probes->echo(bench->work, &end, error));
+    return workbench_wait(bench, error);
+}
+
+/* Waits for the echo's kernel to end in any case, and keeps the first failure. */
+static seaheat_status await_echo(const workbench *bench, seaheat_status status,
+                                 seaheat_error *error)
+{
+    seaheat_error cause;
+    const seaheat_status ended = workbench_wait(bench, &cause);
+    if (ended != SEAHEAT_OK && status != SEAHEAT_OK) {
+        error_append(error, "; then %s", cause.message);
+    } else if (ended != SEAHEAT_OK) {
+        return FAIL(error, ended, "%s", cause.message);
+    }
+    return status;
+}
+
+static seaheat_status play_with_host(const rally *game, workbench *bench, const device *card,
+                                     seaheat_error *error)
+{
+    const size_t bytes = game->words * sizeof(uint64_t);
+    uint64_t *boxes[2];
+    TRY(workbench_open(bench, card->calls, card->number, error));
+    for (int i = 0; i < 2; i++) {
+        /* Whole pages, so that the two never share a cache line. */
+        TRY(workbench_mailbox(bench, MEMORY_PINNED, round_up(bytes, 4 * KIB), &boxes[i], error));
+        memset(boxes[i], 0, bytes);
+    }
+    mailboxes ours = end_of(game, boxes[0], boxes[1]);
+    const mailboxes theirs = end_of(game, boxes[1], boxes[0]);
+    TRY(load_echo(bench, theirs, error));
+    TRY(card->calls->probes->echo(bench->work, &theirs, error));
+    return await_echo(bench, play_by_mail(game, &ours, error), error);
+}
+
+typedef struct {
+    workbench_pair benches;
+    mailboxes pinging;
+    mailboxes echoing;
+    ping_outcome *outcome; /* these two on the device that pings */
+    uint64_t *ticks;
+} peer_match;
+
+static seaheat_status ping(const peer_match *self, const mailboxes *end, double *seconds,
+                           seaheat_error *error)
+{
+    const workbench *bench = &self->benches.from;
+    TRY(workbench_select(bench, error));
+    return bench->calls->probes->ping(bench->work, end, self->outcome, self->ticks, seconds, error);
+}
+
+/* Each kernel polls its own device's memory, and writes to the other's. */
+static seaheat_status prepare_peers(peer_match *self, const rally *game, seaheat_error *error)
+{
+    const size_t bytes = game->words * sizeof(uint64_t);
+    workbench *from = &self->benches.from;
+    workbench *to = &self->benches.to;
+    uint64_t *boxes[2];
+    void *record;
+    TRY(workbench_mailbox(from, MEMORY_DEVICE, bytes, &boxes[0], error));
+    TRY(workbench_mailbox(to, MEMORY_DEVICE, bytes, &boxes[1], error));
+    TRY(workbench_allocate(from, MEMORY_DEVICE,
+                           sizeof(ping_outcome) + game->rounds * sizeof(uint64_t), &record, error));
+    self->outcome = record;
+    self->ticks = (uint64_t *)(self->outcome + 1);
+    self->pinging = end_of(game, boxes[0], boxes[1]);
+    self->echoing = end_of(game, boxes[1], boxes[0]);
+
+    mailboxes idle = self->pinging;
+    double seconds;
+    idle.rounds = 0;
+    TRY(ping(self, &idle, &seconds, error));
+    TRY(load_echo(to, self->echoing, error));
+    memset(game->message, 0, bytes);
+    TRY(workbench_copy(from, COPY_TO_DEVICE, boxes[0], game->message, bytes, error));
+    return workbench_copy(to, COPY_TO_DEVICE, boxes[1], game->message, bytes, error);
+}
+
+/* The length of a tick is measured too, since a card's clock follows its load. */
+static seaheat_status fetch_timings(const peer_match *self, const rally *game, double seconds,
+                                    seaheat_error *error)
+{
+    const workbench *bench = &self->benches.from;
+    ping_outcome outcome;
+    TRY(workbench_copy(bench, COPY_TO_HOST, &outcome, self->outcome, sizeof outcome, error));
+    if (outcome.rounds < game->rounds) {
+        return outcome.is_corrupt ? corrupt_echo(outcome.rounds + 1, error)
+                                  : silent_peer(game, outcome.rounds + 1, error);
+    }
+    TRY(workbench_copy(bench, COPY_TO_HOST, game->seconds, self->ticks,
+                       game->rounds * sizeof(uint64_t), error));
+    for (uint32_t i = 0; i < game->rounds; i++) {
+        uint64_t ticks;
+        memcpy(&ticks, &game->seconds[i], sizeof ticks);
+        game->seconds[i] = (double)ticks * seconds / (double)outcome.ticks;
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status play_with_peer(peer_match *self, const rally *game, const device *from,
+                                     const device *to, seaheat_error *error)
+{
+    double seconds = 0;
+    TRY(pair_open(&self->benches, from->calls, from->number, to->number, error));
+    TRY(prepare_peers(self, game, error));
+    const workbench *echoing = &self->benches.to;
+    TRY(workbench_select(echoing, error));
+    TRY(to->calls->probes->echo(echoing->work, &self->echoing, error));
+    TRY(await_echo(echoing, ping(self, &self->pinging, &seconds, error), error));
+    return fetch_timings(self, game, seconds, error);
+}
+
+static seaheat_status time_host(finding *paths, const rally *game, const device *card,
+                                seaheat_error *error)
+{
+    finding *row = add_path(paths, host_path, short_print("cpu %d", sched_getcpu()).text,
+                            card_label(card->backend, card->number).text, "pinned memory");
+    workbench bench;
+    const seaheat_status status = play_with_host(game, &bench, card, error);
+    workbench_close(&bench);
+    return add_timings(row, game, status, error);
+}
+
+static seaheat_status time_peers(finding *paths, const rally *game, const device *from,
+                                 const device *to, seaheat_error *error)
+{
+    const bool is_linked = are_linked(from, to);
+    finding *row = add_path(paths, peer_path, card_label(from->backend, from->number).text,
+                            card_label(to->backend, to->number).text,
+                            is_linked ? name_link_between(from, to) : NULL);
+    if (!is_linked) {
+        mark_absent(row, "these cards cannot reach each other's memory");
+        return SEAHEAT_OK;
+    }
+    peer_match match;
+    const seaheat_status status = play_with_peer(&match, game, from, to, error);
+    pair_close(&match.benches);
+    return add_timings(row, game, status, error);
+}
+
+static seaheat_status time_cards(const errand *task, const device_set *cards, arena *memory,
+                                 seaheat_error *error)
+{
+    const device *end = cards->members + cards->count;
+    cpu_set_t allowed;
+    CPU_ZERO(&allowed);
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    rally game;
+    TRY(rally_create(&task->owner->options, memory, &game, error));
+    game.stopping = task->stopping;
+    for (const device *card = cards->members; card < end; card++) {
+        move_next_to(card, &allowed);
+        TRY(time_host(task->parent, &game, card, error));
+    }
+    if (cards->count == 1) {
+        mark_absent(add_path(task->parent, peer_path, NULL, NULL, NULL), "there is only one GPU");
+    }
+    for (const device *from = cards->members; from < end; from++) {
+        for (const device *to = from + 1; to < end && !*task->stopping; to++) {
+            TRY(time_peers(task->parent, &game, from, to, error));
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status time_devices(const errand *task, seaheat_error *error)
+{
+    card_list cards;
+    TRY(open_cards(task->owner, task->owner->run.backend, &cards, error));
+    if (cards.set.count == 0) {
+        mark_without_cards(add_path(task->parent, host_path, NULL, NULL, NULL), &cards);
+        mark_absent(add_path(task->parent, peer_path, NULL, NULL, NULL),
+                    "there is no pair of GPUs");
+        return SEAHEAT_OK;
+    }
+    arena memory = {0};
+    const seaheat_status status = time_cards(task, &cards.set, &memory, error);
+    arena_free(&memory);
+    return status;
+}

@@ -1,0 +1,271 @@
+/* Rank to rank: rank 0 and each of the others in turn, with host or device memory at either end. */
+#include <string.h>
+#include <sys/utsname.h>
+#include <time.h>
+
+#include "base/options.h"
+#include "probe/cards.h"
+#include "probe/latency/round_trip.h"
+#include "probe/workbench.h"
+
+/* Added to the time-out while the peer starts its device. */
+#define DEVICE_START_SECONDS 30
+
+static const char path_kind[] = "rank to rank";
+static const char signature[16] = "seaheat ping 1";
+
+/* These two travel between machines of different kinds, so they hold only bytes. */
+typedef struct {
+    char signature[sizeof signature];
+    char host[128];
+    char settings[32];
+} greeting;
+
+typedef struct {
+    char device[32]; /* empty if it has none to offer */
+    char reason[224];
+} offer;
+
+typedef struct {
+    const probe *owner;
+    const seaheat_link *link;
+    int peer;
+    arena memory;
+    rally game;
+    greeting greetings[2]; /* this rank's, and the peer's */
+    offer offers[2];
+    workbench bench;
+    void *on_device[2]; /* the message, and the echo */
+    bool uses_device;
+} conversation;
+
+static seaheat_status link_status(bool has_succeeded, seaheat_error *error)
+{
+    return has_succeeded ? SEAHEAT_OK
+                         : FAIL(error, SEAHEAT_ERROR_BACKEND, "the link between the ranks failed");
+}
+
+static seaheat_status start_exchange(const conversation *self, const void *sent, void *received,
+                                     size_t bytes, seaheat_error *error)
+{
+    const seaheat_link *link = self->link;
+    return link_status(
+        (!received || link->start_receive(link->user, self->peer, received, bytes)) &&
+            (!sent || link->start_send(link->user, self->peer, sent, bytes)),
+        error);
+}
+
+static size_t message_bytes(const conversation *self)
+{
+    return self->owner->options.message_bytes;
+}
+
+static seaheat_status load_message(void *path, const rally *game, seaheat_error *error)
+{
+    const conversation *self = path;
+    return self->uses_device ? workbench_copy(&self->bench, COPY_TO_DEVICE, self->on_device[0],
+                                              game->message, message_bytes(self), error)
+                             : SEAHEAT_OK;
+}
+
+static seaheat_status send_message(void *path, const rally *game, seaheat_error *error)
+{
+    const conversation *self = path;
+    return start_exchange(self, self->uses_device ? self->on_device[0] : game->message,
+                          self->uses_device ? self->on_device[1] : game->echo, message_bytes(self),
+                          error);
+}
+
+static seaheat_status poll_link(void *path, const rally *game, bool *has_arrived,
+                                seaheat_error *error)
+{
+    (void)game;
+    const seaheat_link *link = ((const conversation *)path)->link;
+    return link_status(link->poll(link->user, has_arrived), error);
+}
+
+static seaheat_status unload_echo(void *path, const rally *game, seaheat_error *error)
+{
+    const conversation *self = path;
+    return self->uses_device ? workbench_copy(&self->bench, COPY_TO_HOST, game->echo,
+                                              self->on_device[1], message_bytes(self), error)
+                             : SEAHEAT_OK;
+}
+
+static const route over_link = {load_message, send_message, poll_link, unload_echo};
+
+static seaheat_status echo_messages(conversation *self, seaheat_error *error)
+{
+    void *message = self->uses_device ? self->on_device[0] : self->game.message;
+    for (uint32_t sequence = 1; sequence <= self->game.rounds; sequence++) {
+        TRY(start_exchange(self, NULL, message, message_bytes(self), error));
+        TRY(await_arrival(&self->game, &over_link, self, sequence, error));
+        TRY(start_exchange(self, message, NULL, message_bytes(self), error));
+        TRY(await_arrival(&self->game, &over_link, self, sequence, error));
+    }
+    return SEAHEAT_OK;
+}
+
+/* The ranks after the second cannot know how long the turns before theirs will take. */
+static seaheat_status await_turn(conversation *self, seaheat_error *error)
+{
+    for (bool has_come = self->link->rank < 2; !has_come;) {
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+        TRY(poll_link(self, &self->game, &has_come, error));
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status greet(conversation *self, seaheat_error *error)
+{
+    greeting *ours = &self->greetings[0];
+    greeting *theirs = &self->greetings[1];
+    struct utsname system = {.nodename = ""};
+    uname(&system);
+    memcpy(ours->signature, signature, sizeof signature);
+    snprintf(ours->host, sizeof ours->host, "%.64s, %.32s", system.nodename, system.machine);
+    snprintf(ours->settings, sizeof ours->settings, "%d of %zu bytes",
+             self->owner->options.iterations, message_bytes(self));
+    TRY(start_exchange(self, ours, theirs, sizeof *ours, error));
+    TRY(await_turn(self, error));
+    TRY(await_arrival(&self->game, &over_link, self, 0, error));
+    theirs->host[sizeof theirs->host - 1] = '\0';
+    if (memcmp(theirs->signature, signature, sizeof signature) != 0 ||
+        memcmp(theirs->settings, ours->settings, sizeof ours->settings) != 0) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "the ranks differ in their version, --bytes or --iterations; make them alike");
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status start_device(conversation *self, seaheat_error *error)
+{
+    const char *backend = self->link->device_backend;
+    const char *asked = self->owner->run.backend;
+    card_list cards;
+    if (!backend) {
+        return FAIL(error, SEAHEAT_ERROR_BACKEND, "its MPI is not GPU-aware");
+    }
+    if (strcmp(asked, "auto") != 0 && strcmp(asked, backend) != 0) {
+        return FAIL(error, SEAHEAT_ERROR_BACKEND, "its MPI takes %s memory, but --backend is %s",
+                    backend, asked);
+    }
+    TRY(open_cards(self->owner, backend, &cards, error));
+    if (cards.set.count == 0) {
+        return FAIL(error, SEAHEAT_ERROR_BACKEND, "%s", cards.reason.message);
+    }
+    const device *card = &cards.set.members[(size_t)self->link->rank % cards.set.count];
+    TRY(workbench_open(&self->bench, card->calls, card->number, error));
+    for (int i = 0; i < 2; i++) {
+        TRY(workbench_allocate(&self->bench, MEMORY_DEVICE, message_bytes(self),
+                               &self->on_device[i], error));
+    }
+    snprintf(self->offers[0].device, sizeof self->offers[0].device, "%.31s",
+             card_label(backend, card->number).text);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status exchange_offers(conversation *self, seaheat_error *error)
+{
+    offer *ours = &self->offers[0];
+    offer *theirs = &self->offers[1];
+    seaheat_error obstacle;
+    if (!*ours->device && !*ours->reason && start_device(self, &obstacle) != SEAHEAT_OK) {
+        snprintf(ours->reason, sizeof ours->reason, "rank %d: %.200s", self->link->rank,
+                 obstacle.message);
+    }
+    rally patient = self->game;
+    patient.timeout_seconds += DEVICE_START_SECONDS;
+    TRY(start_exchange(self, ours, theirs, sizeof *ours, error));
+    TRY(await_arrival(&patient, &over_link, self, 0, error));
+    theirs->device[sizeof theirs->device - 1] = '\0';
+    theirs->reason[sizeof theirs->reason - 1] = '\0';
+    return SEAHEAT_OK;
+}
+
+/* `side` is 0 for this rank and 1 for its peer. */
+static short_text name_end(const conversation *self, int side, bool on_device)
+{
+    const char *card = *self->offers[side].device ? self->offers[side].device : "GPU";
+    return short_print("rank %d %s", side ? self->peer : self->link->rank,
+                       on_device ? card : "host");
+}
+
+static finding *add_rank_path(const conversation *self, finding *paths, const bool on_device[2])
+{
+    const bool is_one_host = strcmp(self->greetings[0].host, self->greetings[1].host) == 0;
+    return add_path(paths, path_kind, name_end(self, 0, on_device[0]).text,
+                    name_end(self, 1, on_device[1]).text,
+                    is_one_host ? "one host" : self->greetings[1].host);
+}
+
+static seaheat_status time_path(conversation *self, finding *paths, const bool on_device[2],
+                                seaheat_error *error)
+{
+    const bool pings = self->link->rank == 0;
+    for (int side = 0; side < 2; side++) {
+        if (on_device[side] && !*self->offers[side].device) {
+            mark_absent(add_rank_path(self, paths, on_device), self->offers[side].reason);
+            return SEAHEAT_OK;
+        }
+    }
+    self->uses_device = on_device[0];
+    if (!pings) {
+        return echo_messages(self, error);
+    }
+    TRY(play_rally(&self->game, &over_link, self, error));
+    return add_timings(add_rank_path(self, paths, on_device), &self->game, SEAHEAT_OK, NULL);
+}
+
+static seaheat_status converse(conversation *self, finding *paths, seaheat_error *error)
+{
+    const bool pings = self->link->rank == 0;
+    TRY(greet(self, error));
+    TRY(exchange_offers(self, error));
+    for (int pinging = 0; pinging < 2; pinging++) {
+        for (int echoing = 0; echoing < 2; echoing++) {
+            const bool on_device[2] = {pings ? pinging : echoing, pings ? echoing : pinging};
+            TRY(time_path(self, pings ? paths : NULL, on_device, error));
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+/* After a failure the ranks are out of step, so it ends the whole probe. */
+static seaheat_status converse_with_all(conversation *self, finding *paths, seaheat_error *error)
+{
+    const seaheat_link *link = self->link;
+    TRY(rally_create(&self->owner->options, &self->memory, &self->game, error));
+    const int last_peer = link->rank == 0 ? link->rank_count - 1 : 0;
+    for (self->peer = link->rank == 0; self->peer <= last_peer; self->peer++) {
+        seaheat_error cause;
+        const seaheat_status status = converse(self, paths, &cause);
+        if (status != SEAHEAT_OK) {
+            link->abandon(link->user);
+            return FAIL(error, status, "rank %d to rank %d: %s", link->rank, self->peer,
+                        cause.message);
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status time_ranks(const probe *self, finding *paths, seaheat_error *error)
+{
+    seaheat_link link = {.rank_count = 1};
+    TRY(options_import(&link, sizeof link, self->options.link, error));
+    if (link.rank_count == 1) {
+        mark_absent(add_path(paths, path_kind, NULL, NULL, NULL),
+                    "there is one rank; try mpirun -n 2 seaheat-mpi probe latency");
+        return SEAHEAT_OK;
+    }
+    if (link.rank < 0 || link.rank >= link.rank_count || !link.start_send || !link.start_receive ||
+        !link.poll || !link.abandon) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "the link needs all of its calls, and a rank below its count of ranks");
+    }
+    conversation talk = {.owner = self, .link = &link};
+    const seaheat_status status = converse_with_all(&talk, paths, error);
+    workbench_close(&talk.bench);
+    arena_free(&talk.memory);
+    return status;
+}

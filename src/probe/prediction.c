@@ -1,0 +1,198 @@
+/* seaheat_predict_climatology: a dry run's plan, priced at the rates of a bandwidth probe. */
+#include <string.h>
+
+#include "backend/cost.h"
+#include "base/options.h"
+#include "climatology/job.h"
+#include "probe/bandwidth/bandwidth.h"
+
+static const char remedy[] = "run seaheat probe bandwidth on this input";
+
+static bool is_rate(double value)
+{
+    return isfinite(value) && value > 0;
+}
+
+/* The seconds that one unit takes one of a row's threads. Threads beyond those add nothing. */
+static double unit_seconds(const seaheat_finding *row, const char *rate, int threads)
+{
+    const double measured = find_number(row, "threads");
+    return is_rate(measured) && is_rate(find_number(row, rate))
+               ? fmax(measured, threads) / find_number(row, rate)
+               : NAN;
+}
+
+static const seaheat_finding *find_row(const seaheat_finding *bandwidth, const char *list,
+                                       const char *test)
+{
+    const seaheat_finding *row = find_first_item(bandwidth, list);
+    while (row && strcmp(find_text(row, "test"), test) != 0) {
+        row = row->next;
+    }
+    return row;
+}
+
+static seaheat_status check_archive(const seaheat_finding *bandwidth, const job_outline *job,
+                                    seaheat_error *error)
+{
+    const seaheat_finding *probed = find_member(bandwidth, "archive");
+    const char *type = find_text(probed, "type");
+    const char *storage = find_text(probed, "storage");
+    if (!*type) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "--bandwidth has no rates of reading; %s", remedy);
+    }
+    const char *our_type = sample_type_name(job->reduction.encoding.type);
+    const char *our_storage = storage_name(job->is_blocked);
+    if (strcmp(type, our_type) != 0 || strcmp(storage, our_storage) != 0) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "--bandwidth was measured on %s (%s), but the input is %s (%s); %s", type,
+                    storage, our_type, our_storage, remedy);
+    }
+    return SEAHEAT_OK;
+}
+
+/* From the first row with as many threads as the job, or else the last. */
+static reading_costs find_reading_costs(const seaheat_finding *bandwidth, const job_outline *job)
+{
+    const int threads = job->work.threads;
+    const seaheat_finding *row = find_first_item(bandwidth, "reading");
+    while (row && row->next && find_number(row, "threads") < threads) {
+        row = row->next;
+    }
+    return (reading_costs){unit_seconds(row, "sample_bytes_per_second", threads),
+                           job->is_blocked ? 0 : unit_seconds(row, "requests_per_second", threads)};
+}
+
+typedef struct {
+    double seconds; /* rough ones, of which only ratios count */
+    bool is_compiled;
+} effort;
+
+static seaheat_status find_effort(const reduction *job, effort *found, seaheat_error *error)
+{
+    arena memory = {0};
+    sweep_plan plan;
+    const seaheat_status status = plan_sweeps(job, &memory, &plan, error);
+    if (status == SEAHEAT_OK) {
+        *found = (effort){column_effort(&plan), plan.sweeps[0].shape.is_compiled &&
+                                                    plan.sweeps[plan.count - 1].shape.is_compiled};
+    }
+    arena_free(&memory);
+    return status;
+}
+
+typedef struct {
+    double transfer;
+    double compute;
+} column_seconds;
+
+/* From the timed job that is most like this one: sending goes by years, and sweeping by effort. */
+static seaheat_status find_column_costs(const seaheat_finding *bandwidth, const job_outline *job,
+                                        const char *backend, column_seconds *costs,
+                                        seaheat_error *error)
+{
+    effort ours;
+    effort theirs;
+    TRY(find_effort(&job->reduction, &ours, error));
+    const double percentile = ours.is_compiled ? COMPILED_PERCENTILE : TABLE_PERCENTILE;
+    const reduction timed = timed_reduction(job->reduction.encoding, percentile);
+    TRY(find_effort(&timed, &theirs, error));
+    const seaheat_finding *row = find_first_item(bandwidth, "reducing");
+    while (row && (strcmp(find_text(row, "backend"), backend) != 0 ||
+                   find_number(row, "percentile") != percentile)) {
+        row = row->next;
+    }
+    const double seconds = unit_seconds(row, "columns_per_second", job->work.threads);
+    const double transfer_share = fmin(fmax(find_number(row, "transfer_share"), 0), 1);
+    *costs = (column_seconds){seconds * transfer_share * job->reduction.years / timed.years,
+                              seconds * (1 - transfer_share) * ours.seconds / theirs.seconds};
+    return SEAHEAT_OK;
+}
+
+static seaheat_status check_rate(double cost, const char *subject, seaheat_error *error)
+{
+    if (!isfinite(cost)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "--bandwidth has no rate for %s; %s, with the job's --backend and a --scratch "
+                    "that can be written",
+                    subject, remedy);
+    }
+    return SEAHEAT_OK;
+}
+
+typedef struct {
+    unit_costs units;
+    double transfer_share; /* of a column */
+    double writing_floor;  /* seconds: one file takes its writers one at a time */
+} measured_costs;
+
+static seaheat_status find_costs(const seaheat_finding *bandwidth, const job_outline *job,
+                                 const seaheat_report *report, measured_costs *costs,
+                                 seaheat_error *error)
+{
+    static const char rate[] = "bytes_per_second";
+    const int threads = job->work.threads;
+    const double written = (double)report->bytes_written;
+    const seaheat_finding *own_files = find_row(bandwidth, "writing", "a file each");
+    const seaheat_finding *one_file = find_row(bandwidth, "writing", "one file");
+    column_seconds column;
+    TRY(find_column_costs(bandwidth, job, report->backend, &column, error));
+    const unit_costs units = {
+        .reading = find_reading_costs(bandwidth, job),
+        .per_column = column.transfer + column.compute,
+        .per_write_request =
+            written / job->work.write_requests * unit_seconds(own_files, rate, threads),
+        .per_byte_touched =
+            unit_seconds(find_row(bandwidth, "host_memory", "first touch"), rate, threads),
+    };
+    *costs = (measured_costs){
+        units, column.transfer / units.per_column,
+        job->output.layout == SEAHEAT_LAYOUT_CF ? written / find_number(one_file, rate) : 0};
+    TRY(check_rate(units.reading.per_byte + units.reading.per_request, "reading", error));
+    TRY(check_rate(units.per_column, report->backend, error));
+    TRY(check_rate(units.per_write_request + costs->writing_floor, "writing", error));
+    return check_rate(units.per_byte_touched, "memory", error);
+}
+
+static void predict(const job_outline *job, const measured_costs *costs, seaheat_report *report)
+{
+    const work_price price = price_work(&job->work, &costs->units);
+    const double before_writing = price.reading + price.touching + price.reducing;
+    report->catalog_seconds = report->total_seconds; /* the dry run has started as the job will */
+    report->read_seconds = price.reading + price.touching;
+    report->transfer_seconds = price.reducing * costs->transfer_share;
+    report->compute_seconds = price.reducing - report->transfer_seconds;
+    report->write_seconds = fmax(price.writing, costs->writing_floor - before_writing);
+    report->total_seconds = report->catalog_seconds + before_writing + report->write_seconds;
+}
+
+seaheat_status seaheat_predict_climatology(const seaheat_input_options *input,
+                                           const seaheat_climatology_options *options,
+                                           const seaheat_output_options *output,
+                                           const seaheat_run_options *run,
+                                           const seaheat_finding *bandwidth, seaheat_report *report,
+                                           seaheat_error *error)
+{
+    seaheat_run_options dry;
+    seaheat_report ours = {.size = sizeof ours};
+    job_outline job;
+    TRY(options_check(report, sizeof *report, error));
+    TRY(run_options_import(&dry, run, error));
+    if (dry.ranks) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "--bandwidth predicts one process, not several ranks");
+    }
+    dry.dry_run = true;
+    TRY(outline_climatology(input, options, output, &dry, &ours, &job, error));
+    measured_costs costs;
+    TRY(check_archive(bandwidth, &job, error));
+    TRY(find_costs(bandwidth, &job, &ours, &costs, error));
+    predict(&job, &costs, &ours);
+    if (job.output.compress > 0) {
+        tell(&dry, SEAHEAT_WARNING, "the prediction leaves out the time that --compress takes");
+    }
+    if (report) {
+        options_export(report, report->size, &ours, sizeof ours);
+    }
+    return SEAHEAT_OK;
+}

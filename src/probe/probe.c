@@ -1,0 +1,152 @@
+/* seaheat_probe: from its options to its parts. */
+#include "probe/probe.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/utsname.h>
+
+#include "backend/device/devices.h"
+#include "backend/engine.h"
+#include "base/options.h"
+#include "probe/latency/round_trip.h"
+
+void seaheat_probe_options_init(seaheat_probe_options *options, size_t size)
+{
+    const seaheat_probe_options defaults = {
+        .seconds = 0.3, .message_bytes = 64, .iterations = 1000, .timeout_seconds = 5};
+    options_export(options, size, &defaults, sizeof defaults);
+}
+
+static seaheat_status check_seconds(const char *flag, double seconds, double most,
+                                    seaheat_error *error)
+{
+    if (!(seconds > 0 && seconds <= most)) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE, "%s is %g, but must be above 0 and at most %g",
+                    flag, seconds, most);
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status import_options(seaheat_probe_options *ours,
+                                     const seaheat_probe_options *theirs, seaheat_error *error)
+{
+    seaheat_probe_options_init(ours, sizeof *ours);
+    TRY(options_import(ours, sizeof *ours, theirs, error));
+    TRY(check_seconds("--seconds", ours->seconds, 600, error));
+    TRY(check_seconds("--timeout", ours->timeout_seconds, 3600, error));
+    if (!ours->path) {
+        ours->path = ".";
+    }
+    return check_messages(ours->message_bytes, ours->iterations, error);
+}
+
+/* A probe refuses the back ends, instruction sets and device numbers that a job would. */
+static seaheat_status check_backend(const probe *self, seaheat_error *error)
+{
+    engine *backend;
+    TRY(engine_open_in(self->plugin_folder, &self->run, &backend, error));
+    engine_close(backend);
+    return SEAHEAT_OK;
+}
+
+typedef struct {
+    errand task;
+    errand_function function;
+} errand_call;
+
+static seaheat_status call_errand(void *context, int thread, seaheat_error *error)
+{
+    (void)thread;
+    const errand_call *call = context;
+    return call->function(&call->task, error);
+}
+
+seaheat_status run_errand(const probe *self, const char *name, errand_function function,
+                          finding *parent, seaheat_error *error)
+{
+    stage work = {.name = name};
+    errand_call call = {{self, parent, &work.stopping}, function};
+    return run_threads(&self->run, &work, 1, call_errand, &call, error);
+}
+
+short_text read_line(const char *path)
+{
+    short_text line = {""};
+    FILE *file = fopen(path, "re");
+    if (file) {
+        const bool has_line = fgets(line.text, sizeof line.text, file);
+        line.text[has_line ? strcspn(line.text, "\n") : 0] = '\0';
+        fclose(file);
+    }
+    return line;
+}
+
+static seaheat_status probe_devices(const probe *self, seaheat_error *error)
+{
+    TRY(describe_processor(self, error));
+    TRY(describe_file_system(self, error));
+    return run_errand(self, "checking devices", describe_backends, self->root, error);
+}
+
+static seaheat_status probe_latency(const probe *self, seaheat_error *error)
+{
+    const seaheat_probe_options *options = &self->options;
+    add_number(self->root, "message_bytes", (double)options->message_bytes);
+    add_number(self->root, "iterations", options->iterations);
+    finding *paths = add_list(self->root, "round_trips");
+    TRY(time_ranks(self, paths, error));
+    if (options->link && options->link->rank > 0) {
+        return SEAHEAT_OK;
+    }
+    TRY(time_cores(self, paths, error));
+    return run_errand(self, "timing devices", time_devices, paths, error);
+}
+
+static seaheat_status run_probe(const probe *self, seaheat_probe_kind kind, seaheat_error *error)
+{
+    struct utsname system;
+    add_text(self->root, "version", seaheat_version());
+    add_text(self->root, "host", uname(&system) == 0 ? system.nodename : NULL);
+    switch (kind) {
+    case SEAHEAT_PROBE_DEVICES:
+        return probe_devices(self, error);
+    case SEAHEAT_PROBE_BANDWIDTH:
+        return probe_bandwidth(self, error);
+    case SEAHEAT_PROBE_LATENCY:
+        return probe_latency(self, error);
+    }
+    return FAIL(error, SEAHEAT_ERROR_USAGE, "there is no probe of kind %d", (int)kind);
+}
+
+seaheat_status probe_in(const char *plugin_folder, seaheat_probe_kind kind,
+                        const seaheat_probe_options *options, const seaheat_run_options *run,
+                        seaheat_finding **findings, seaheat_error *error)
+{
+    probe self = {.plugin_folder = plugin_folder};
+    *findings = NULL;
+    TRY(import_options(&self.options, options, error));
+    TRY(run_options_import(&self.run, run, error));
+    TRY(check_backend(&self, error));
+    self.root = findings_create();
+    if (!self.root) {
+        return OUT_OF_MEMORY(error);
+    }
+    seaheat_error cause;
+    const seaheat_status status = run_probe(&self, kind, &cause);
+    seaheat_finding *found = findings_finish(self.root);
+    if (status != SEAHEAT_OK) {
+        seaheat_findings_free(found);
+        return FAIL(error, status, "%s", cause.message);
+    }
+    *findings = found;
+    return found ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+}
+
+seaheat_status seaheat_probe(seaheat_probe_kind kind, const seaheat_probe_options *options,
+                             const seaheat_run_options *run, seaheat_finding **findings,
+                             seaheat_error *error)
+{
+    char folder[PATH_MAX];
+    default_plugin_folder(folder);
+    return probe_in(folder, kind, options, run, findings, error);
+}
