@@ -13,6 +13,7 @@ add_library(seaheat_cli OBJECT
     json.c
     main.c
     plot.c
+    probe/allocation.c
     probe/findings.c
     probe/probe.c
     probe/tables.c

@@ -15,6 +15,7 @@ add_subdirectory(fuzz)
 
 add_subdirectory(backend)
 add_subdirectory(arrays)
+add_subdirectory(probe)
 
 add_subdirectory(commands)
 add_subdirectory(bindings)

@@ -2,9 +2,19 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "../console.h"
 #include "../json.h"
+
+const seaheat_finding *member_of(const seaheat_finding *group, const char *name)
+{
+    const seaheat_finding *member = group->first;
+    while (member && !(member->name && strcmp(member->name, name) == 0)) {
+        member = member->next;
+    }
+    return member;
+}
 
 static json_t *number_json(double number)
 {

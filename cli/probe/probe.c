@@ -9,6 +9,7 @@
 #include "../launch.h"
 #include "../run_flags.h"
 #include "../values.h"
+#include "allocation.h"
 #include "findings.h"
 #include "tables.h"
 
@@ -115,56 +116,15 @@ static bool read_settings(const arguments *given, settings *probe)
     return true;
 }
 
-/* What the launcher has given this process, in its own words. */
-static json_t *allocation_json(void)
-{
-    static const char *const variables[][2] = {
-        {"job", "SLURM_JOB_ID"},
-        {"partition", "SLURM_JOB_PARTITION"},
-        {"nodes", "SLURM_JOB_NODELIST"},
-        {"tasks", "SLURM_NTASKS"},
-        {"cpus_on_node", "SLURM_CPUS_ON_NODE"},
-        {"cpus_per_task", "SLURM_CPUS_PER_TASK"},
-        {"mib_per_node", "SLURM_MEM_PER_NODE"},
-        {"mib_per_cpu", "SLURM_MEM_PER_CPU"},
-        {"job_gpus", "SLURM_JOB_GPUS"},
-        {"step_gpus", "SLURM_STEP_GPUS"},
-        {"cuda_visible", "CUDA_VISIBLE_DEVICES"},
-        {"hip_visible", "HIP_VISIBLE_DEVICES"},
-        {"rocr_visible", "ROCR_VISIBLE_DEVICES"},
-    };
-    json_t *allocation = allocated(json_object());
-    for (size_t i = 0; i < sizeof variables / sizeof variables[0]; i++) {
-        const char *value = getenv(variables[i][1]);
-        if (value) {
-            json_object_set_new(allocation, variables[i][0], json_text(value));
-        }
-    }
-    const bool is_in_job = json_object_get(allocation, "job");
-    json_object_set_new(allocation, "state", json_string(is_in_job ? "ok" : "absent"));
-    if (!is_in_job) {
-        json_object_set_new(allocation, "reason", json_string("this is no SLURM job"));
-    }
-    return allocation;
-}
-
-static const char *member_text(json_t *group, const char *name)
-{
-    const char *text = json_string_value(json_object_get(group, name));
-    return text ? text : "";
-}
-
 /* Names each failure on standard error, and returns whether there is one. */
-static bool complain_of_failures(json_t *findings)
+static bool complain_of_failures(const seaheat_finding *findings)
 {
     bool has_failed = false;
-    for (void *at = json_object_iter(findings); at; at = json_object_iter_next(findings, at)) {
-        json_t *rows = json_object_iter_value(at);
-        for (size_t i = 0; i < json_array_size(rows); i++) {
-            json_t *row = json_array_get(rows, i);
-            if (strcmp(member_text(row, "state"), "failed") == 0) {
-                complain("%s: %s", member_text(row, json_object_iter_key(json_object_iter(row))),
-                         member_text(row, "reason"));
+    for (const seaheat_finding *list = findings->first; list; list = list->next) {
+        for (const seaheat_finding *row = list->first; row; row = row->next) {
+            const seaheat_finding *state = member_of(row, "state");
+            if (state && strcmp(state->text, "failed") == 0) {
+                complain("%s: %s", row->first->text, member_of(row, "reason")->text);
                 has_failed = true;
             }
         }
@@ -174,20 +134,25 @@ static bool complain_of_failures(json_t *findings)
 
 static int show(const seaheat_finding *findings, seaheat_probe_kind kind, bool as_json)
 {
-    json_t *all = findings_json(findings);
-    if (kind == SEAHEAT_PROBE_DEVICES) {
-        json_object_set_new(all, "allocation", allocation_json());
-    }
+    const seaheat_finding *allocation =
+        kind == SEAHEAT_PROBE_DEVICES ? describe_allocation() : NULL;
     console_clear();
     if (as_json) {
-        json_print(json_incref(all), stdout);
+        json_t *all = findings_json(findings);
+        if (allocation) {
+            json_object_set_new(all, allocation->name, findings_json(allocation));
+        }
+        json_print(all, stdout);
     } else {
-        print_findings(all);
+        for (const seaheat_finding *next = findings->first; next; next = next->next) {
+            print_finding(next);
+        }
+        if (allocation) {
+            print_finding(allocation);
+        }
     }
     fflush(stdout);
-    const bool has_failed = complain_of_failures(all);
-    json_decref(all);
-    return has_failed ? EXIT_FAILURE : EXIT_SUCCESS;
+    return complain_of_failures(findings) ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 static int run_probe(const arguments *given)

@@ -1,9 +1,11 @@
 #include "tables.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "../console.h"
+#include "findings.h"
 
 enum {
     MAX_COLUMNS = 10 /* a list with more is printed as blocks */
@@ -66,51 +68,38 @@ static void write_number(FILE *stream, const char *name, double number)
     fprintf(stream, number < 999.5 ? "%.3g %s" : "%.0f %s", number, kind->units[unit]);
 }
 
-static void write_value(FILE *stream, const char *name, json_t *value)
+static void write_value(FILE *stream, const seaheat_finding *value)
 {
-    if (json_is_string(value)) {
-        fputs(json_string_value(value), stream);
-    } else if (json_is_number(value)) {
-        write_number(stream, name, json_number_value(value));
-    } else if (json_is_array(value) && json_array_size(value) == 0) {
+    if (value->kind == SEAHEAT_FINDING_TEXT) {
+        fputs(value->text, stream);
+    } else if (value->kind == SEAHEAT_FINDING_NUMBER) {
+        write_number(stream, value->name ? value->name : "", value->number);
+    } else if (!value->first) {
         fputc('-', stream);
     }
-    for (size_t i = 0; i < json_array_size(value); i++) {
-        fputs(i > 0 ? ", " : "", stream);
-        write_value(stream, name, json_array_get(value, i));
-    }
-    for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at)) {
-        fputs(at == json_object_iter(value) ? "" : " ", stream);
-        write_value(stream, json_object_iter_key(at), json_object_iter_value(at));
+    for (const seaheat_finding *part = value->first; part; part = part->next) {
+        write_value(stream, part);
+        fputs(!part->next ? "" : value->kind == SEAHEAT_FINDING_LIST ? ", " : " ", stream);
     }
 }
 
-static char *make_cell(const char *name, json_t *value)
+static void print_line(const char *indent, const seaheat_finding *value)
 {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *stream = allocated(open_memstream(&text, &length));
-    write_value(stream, name, value);
-    fclose(stream);
-    return allocated(text);
-}
-
-static void print_line(const char *indent, const char *name, json_t *value)
-{
-    char *heading = make_heading(name);
+    char *heading = make_heading(value->name);
     printf("%s%-*s ", indent, 20 - (int)strlen(indent), heading);
-    write_value(stdout, name, value);
+    write_value(stdout, value);
     putchar('\n');
     free(heading);
 }
 
-static void print_block(json_t *group)
+static void print_block(const seaheat_finding *group)
 {
-    for (void *at = json_object_iter(group); at; at = json_object_iter_next(group, at)) {
-        print_line("  ", json_object_iter_key(at), json_object_iter_value(at));
+    for (const seaheat_finding *member = group->first; member; member = member->next) {
+        print_line("  ", member);
     }
 }
 
+/* A row's reason is no column, but a line below it. */
 typedef struct {
     const char *names[MAX_COLUMNS];
     int widths[MAX_COLUMNS];
@@ -118,51 +107,60 @@ typedef struct {
 } columns;
 
 /* The heading, where `row` is NULL. */
-static char *column_text(const columns *table, int column, json_t *row)
+static char *make_cell(const char *name, const seaheat_finding *row)
 {
-    const char *name = table->names[column];
-    return row ? make_cell(name, json_object_get(row, name)) : make_heading(name);
+    if (!row) {
+        return make_heading(name);
+    }
+    char *text = NULL;
+    size_t length = 0;
+    FILE *stream = allocated(open_memstream(&text, &length));
+    const seaheat_finding *value = member_of(row, name);
+    if (value) {
+        write_value(stream, value);
+    }
+    fclose(stream);
+    return allocated(text);
 }
 
 /* A name that earlier rows lack goes after the one that it follows in its own row. */
-static bool add_columns(columns *table, json_t *row)
+static bool add_columns(columns *table, const seaheat_finding *row)
 {
     int place = 0;
-    for (void *at = json_object_iter(row); at; at = json_object_iter_next(row, at)) {
-        const char *name = json_object_iter_key(at);
+    for (const seaheat_finding *member = row->first; member; member = member->next) {
         int found = 0;
-        while (found < table->count && strcmp(table->names[found], name) != 0) {
+        while (found < table->count && strcmp(table->names[found], member->name) != 0) {
             found++;
         }
         if (found < table->count) {
             place = found + 1;
-        } else if (strcmp(name, "reason") != 0) {
+        } else if (strcmp(member->name, "reason") != 0) {
             if (table->count == MAX_COLUMNS) {
                 return false;
             }
             memmove(&table->names[place + 1], &table->names[place],
                     (size_t)(table->count++ - place) * sizeof *table->names);
-            table->names[place++] = name;
+            table->names[place++] = member->name;
         }
     }
     return true;
 }
 
-static void widen_columns(columns *table, json_t *row)
+static void widen_columns(columns *table, const seaheat_finding *row)
 {
     for (int i = 0; i < table->count; i++) {
-        char *text = column_text(table, i, row);
+        char *text = make_cell(table->names[i], row);
         const int width = (int)strlen(text);
         table->widths[i] = width > table->widths[i] ? width : table->widths[i];
         free(text);
     }
 }
 
-static void print_row(const columns *table, json_t *row)
+static void print_row(const columns *table, const seaheat_finding *row)
 {
     int gap = 0;
     for (int i = 0; i < table->count; i++) {
-        char *text = column_text(table, i, row);
+        char *text = make_cell(table->names[i], row);
         gap += 2;
         if (*text) {
             printf("%*s%s", gap, "", text);
@@ -172,55 +170,54 @@ static void print_row(const columns *table, json_t *row)
         free(text);
     }
     putchar('\n');
-    const char *reason = json_string_value(json_object_get(row, "reason"));
+    const seaheat_finding *reason = row ? member_of(row, "reason") : NULL;
     if (reason) {
-        printf("      %s\n", reason);
+        printf("      %s\n", reason->text);
     }
 }
 
-static void print_list(json_t *rows)
+static void print_table(columns *table, const seaheat_finding *rows)
 {
-    const size_t count = json_array_size(rows);
+    widen_columns(table, NULL);
+    for (const seaheat_finding *row = rows; row; row = row->next) {
+        widen_columns(table, row);
+    }
+    print_row(table, NULL);
+    for (const seaheat_finding *row = rows; row; row = row->next) {
+        print_row(table, row);
+    }
+}
+
+static void print_list(const seaheat_finding *rows)
+{
     columns table = {.count = 0};
     bool fits = true;
-    for (size_t i = 0; i < count && fits; i++) {
-        fits = add_columns(&table, json_array_get(rows, i));
+    for (const seaheat_finding *row = rows; row && fits; row = row->next) {
+        fits = add_columns(&table, row);
     }
-    if (count == 0) {
-        puts("  none");
-    } else if (fits) {
-        widen_columns(&table, NULL);
-        for (size_t i = 0; i < count; i++) {
-            widen_columns(&table, json_array_get(rows, i));
-        }
-        print_row(&table, NULL);
+    if (fits && table.count > 1) {
+        print_table(&table, rows);
+        return;
     }
-    for (size_t i = 0; i < count; i++) {
-        if (fits) {
-            print_row(&table, json_array_get(rows, i));
-        } else {
-            fputs(i > 0 ? "\n" : "", stdout);
-            print_block(json_array_get(rows, i));
-        }
+    fputs(rows ? "" : "  none\n", stdout);
+    for (const seaheat_finding *row = rows; row; row = row->next) {
+        print_block(row);
+        fputs(row->next ? "\n" : "", stdout);
     }
 }
 
-void print_findings(json_t *findings)
+void print_finding(const seaheat_finding *finding)
 {
-    for (void *at = json_object_iter(findings); at; at = json_object_iter_next(findings, at)) {
-        const char *name = json_object_iter_key(at);
-        json_t *value = json_object_iter_value(at);
-        if (!json_is_object(value) && !json_is_array(value)) {
-            print_line("", name, value);
-            continue;
-        }
-        char *heading = make_heading(name);
-        printf("\n%s\n", heading);
-        free(heading);
-        if (json_is_object(value)) {
-            print_block(value);
-        } else {
-            print_list(value);
-        }
+    if (finding->kind != SEAHEAT_FINDING_GROUP && finding->kind != SEAHEAT_FINDING_LIST) {
+        print_line("", finding);
+        return;
+    }
+    char *heading = make_heading(finding->name);
+    printf("\n%s\n", heading);
+    free(heading);
+    if (finding->kind == SEAHEAT_FINDING_GROUP) {
+        print_block(finding);
+    } else {
+        print_list(finding->first);
     }
 }

@@ -1,9 +1,10 @@
 seaheat_unit_test(reference reference.c trial.c)
 
 set(fake_plugins "${CMAKE_CURRENT_BINARY_DIR}/fake")
-seaheat_module(fake_plugin "${fake_plugins}/cuda" fake.c)
+seaheat_module(fake_plugin "${fake_plugins}/cuda" fake.c fake_probes.c)
 target_include_directories(fake_plugin PRIVATE "${PROJECT_SOURCE_DIR}/tests")
-target_link_libraries(fake_plugin PRIVATE sweep_portable_16 sweep_portable_32 sweep_portable_64)
+target_link_libraries(fake_plugin PRIVATE sweep_portable_16 sweep_portable_32 sweep_portable_64
+    Threads::Threads)
 file(WRITE "${fake_plugins}/openmp.so" "")
 
 seaheat_unit_test(devices devices.c trial.c)

@@ -4,30 +4,13 @@
 #include <string.h>
 
 #include "backend/cpu/isa.h"
-#include "backend/device/plugin.h"
+#include "backend/fake_queue.h"
 
-#define MOST_QUEUED 64
 #define ALIGNMENT 64
 
 cpu_kernel sweep_portable_16, sweep_portable_32, sweep_portable_64;
 
 SEAHEAT_API fake_state fake_machine = {.device_count = 1, .devices = {{.memory_bytes = 1 << 30}}};
-
-/* A copy where it has `bytes`, otherwise an expansion. */
-typedef struct {
-    void *to;
-    const void *from;
-    size_t bytes;
-    packed_rows packed;
-} order;
-
-struct queue {
-    fake_device *device;
-    order orders[MOST_QUEUED];
-    size_t queued;
-    size_t done;
-    size_t marks[QUEUE_MARKS];
-};
 
 static seaheat_status count_call(fake_device *device, seaheat_error *error)
 {
@@ -37,6 +20,10 @@ static seaheat_status count_call(fake_device *device, seaheat_error *error)
 
 static void work_until(queue *self, size_t end)
 {
+    if (self->is_echoing) {
+        pthread_join(self->echo, NULL);
+        self->is_echoing = false;
+    }
     for (; self->done < end; self->done++) {
         const order *next = &self->orders[self->done % MOST_QUEUED];
         if (next->bytes > 0) {
@@ -60,9 +47,8 @@ static seaheat_status enqueue(queue *self, order next, seaheat_error *error)
 
 static seaheat_status count_devices(int *count, seaheat_error *error)
 {
-    (void)error;
     *count = fake_machine.device_count;
-    return SEAHEAT_OK;
+    return fake_machine.complaint ? PLUGIN_FAIL(error, "%s", fake_machine.complaint) : SEAHEAT_OK;
 }
 
 static seaheat_status start_device(int number, device_facts *facts, seaheat_error *error)
@@ -71,7 +57,8 @@ static seaheat_status start_device(int number, device_facts *facts, seaheat_erro
     snprintf(facts->name, sizeof facts->name, "Fake %d", number);
     snprintf(facts->pci_address, sizeof facts->pci_address, "0000:%02d:00.0", number);
     facts->free_bytes = device->memory_bytes + device->boasted_bytes;
-    return count_call(device, error);
+    return device->complaint ? PLUGIN_FAIL(error, "%s", device->complaint)
+                             : count_call(device, error);
 }
 
 static seaheat_status open_queue(int number, queue **opened, seaheat_error *error)
@@ -132,8 +119,7 @@ static seaheat_status expand(queue *self, const packed_rows *packed, void *to, s
     return enqueue(self, (order){.to = to, .packed = *packed}, error);
 }
 
-/* These kernels run at once, after all that is queued. */
-static seaheat_status begin_kernel(queue *self, seaheat_error *error)
+seaheat_status begin_kernel(queue *self, seaheat_error *error)
 {
     TRY(count_call(self->device, error));
     work_until(self, self->queued);
@@ -222,7 +208,8 @@ const plugin *seaheat_plugin(void)
                            .adopt = adopt,
                            .gather = gather,
                            .average = average,
-                           .smooth = smooth};
+                           .smooth = smooth,
+                           .probes = &fake_probes};
     calls.abi = PLUGIN_ABI + fake_machine.abi_offset;
     fake_machine.times_loaded++;
     return &calls;

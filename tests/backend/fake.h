@@ -5,7 +5,7 @@
 
 #include <stdatomic.h>
 
-#include "seaheat.h"
+#include "backend/device/probes.h"
 
 #define FAKE_DEVICES 4
 
@@ -18,6 +18,17 @@ typedef struct {
     atomic_int queues;
     atomic_size_t allocated_bytes;
     atomic_size_t crossed_bytes; /* between host and device */
+
+    /* For the probes. */
+    const char *complaint;    /* with which it fails to start */
+    const char *architecture; /* NULL: sm_90, for which the plugin claims to be built */
+    peer_link links[FAKE_DEVICES];
+    bool adds_wrongly;
+    bool drops_peer_copies;
+    uint32_t silent_from;     /* the first message that it does not echo; 0: none */
+    uint32_t corrupt_message; /* whose echo has one wrong bit */
+    atomic_int resident_kernels;
+    atomic_bool reaches[FAKE_DEVICES];
 } fake_device;
 
 /* Tests set this and look at it, as the plugin's symbol `fake_machine`. Device i has the PCI
@@ -25,6 +36,8 @@ typedef struct {
 typedef struct {
     int abi_offset;
     int device_count;
+    const char *complaint; /* with which counting the devices fails */
+    const char *driver;    /* its version; the toolkit is 12.4 */
     atomic_int times_loaded;
     fake_device devices[FAKE_DEVICES];
 } fake_state;
