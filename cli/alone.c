@@ -34,7 +34,7 @@ const seaheat_link *launch_link(void)
     return NULL;
 }
 
-void end_if_link_is_broken(const seaheat_error *error)
+void abort_ranks(const seaheat_error *error)
 {
     (void)error;
 }

@@ -20,8 +20,9 @@ bool leader_says(bool answer);
 /* For the latency probe; NULL for one process. */
 const seaheat_link *launch_link(void);
 
-/* Ranks that have lost each other cannot end together: this prints the error and ends them all. */
-void end_if_link_is_broken(const seaheat_error *error);
+/* For a failure that other ranks may never hear of: if there are any, prints it and ends them all.
+ */
+void abort_ranks(const seaheat_error *error);
 
 /* What to do about a launcher whose tasks know nothing of each other. */
 extern const char advice_for_strangers[];

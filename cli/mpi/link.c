@@ -14,7 +14,6 @@ enum {
 };
 
 static MPI_Request requests[2];
-static bool is_broken;
 
 static bool start_send(void *user, int peer, const void *data, size_t bytes)
 {
@@ -47,7 +46,6 @@ static void abandon(void *user)
     if (requests[RECEIVE] != MPI_REQUEST_NULL) {
         MPI_Cancel(&requests[RECEIVE]);
     }
-    is_broken = true;
 }
 
 /* These extensions are looked up by name, since which of them there are varies with the MPI. */
@@ -83,9 +81,9 @@ const seaheat_link *launch_link(void)
     return &link;
 }
 
-void end_if_link_is_broken(const seaheat_error *error)
+void abort_ranks(const seaheat_error *error)
 {
-    if (is_broken) {
+    if (launch_ranks()) {
         fprintf(stderr, "seaheat: %s\n", error->message);
         MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
     }

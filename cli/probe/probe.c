@@ -171,7 +171,9 @@ static int run_probe(const arguments *given)
     const seaheat_status status =
         seaheat_probe(probe.kind, &probe.options, &probe.run.options, &findings, &error);
     if (status != SEAHEAT_OK) {
-        end_if_link_is_broken(&error);
+        if (probe.options.link && status != SEAHEAT_ERROR_USAGE) {
+            abort_ranks(&error);
+        }
         return conclude(status, &error);
     }
     const int exit_code =

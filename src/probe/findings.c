@@ -18,7 +18,7 @@ typedef struct tree {
     bool is_out_of_memory;
 } tree;
 
-finding *findings_create(void)
+finding *findings_begin(void)
 {
     tree *whole = calloc(1, sizeof *whole);
     if (!whole) {

@@ -10,7 +10,7 @@
 
 typedef struct finding finding;
 
-finding *findings_create(void);
+finding *findings_begin(void);
 
 /* NULL, with the tree freed, if any addition failed. */
 seaheat_finding *findings_finish(finding *root);

@@ -32,21 +32,26 @@ static const seaheat_finding *find_row(const seaheat_finding *bandwidth, const c
     return row;
 }
 
+static short_text name_kind(const char *type, const char *storage, const char *reader)
+{
+    return short_print("%.16s (%.16s, %.16s reader)", type, storage, reader);
+}
+
 static seaheat_status check_archive(const seaheat_finding *bandwidth, const job_outline *job,
-                                    seaheat_error *error)
+                                    const seaheat_report *report, seaheat_error *error)
 {
     const seaheat_finding *probed = find_member(bandwidth, "archive");
-    const char *type = find_text(probed, "type");
-    const char *storage = find_text(probed, "storage");
-    if (!*type) {
+    if (!find_member(probed, "type")) {
         return FAIL(error, SEAHEAT_ERROR_INPUT, "--bandwidth has no rates of reading; %s", remedy);
     }
-    const char *our_type = sample_type_name(job->reduction.encoding.type);
-    const char *our_storage = storage_name(job->is_blocked);
-    if (strcmp(type, our_type) != 0 || strcmp(storage, our_storage) != 0) {
+    const short_text theirs = name_kind(find_text(probed, "type"), find_text(probed, "storage"),
+                                        find_text(probed, "reader"));
+    const short_text ours = name_kind(sample_type_name(job->reduction.encoding.type),
+                                      storage_name(job->is_blocked), report->reader);
+    if (strcmp(theirs.text, ours.text) != 0) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "--bandwidth was measured on %s (%s), but the input is %s (%s); %s", type,
-                    storage, our_type, our_storage, remedy);
+                    "--bandwidth was measured on %s, but the input is %s; %s", theirs.text,
+                    ours.text, remedy);
     }
     return SEAHEAT_OK;
 }
@@ -88,7 +93,7 @@ typedef struct {
 
 /* From the timed job that is most like this one: sending goes by years, and sweeping by effort. */
 static seaheat_status find_column_costs(const seaheat_finding *bandwidth, const job_outline *job,
-                                        const char *backend, column_seconds *costs,
+                                        const seaheat_report *report, column_seconds *costs,
                                         seaheat_error *error)
 {
     effort ours;
@@ -98,7 +103,8 @@ static seaheat_status find_column_costs(const seaheat_finding *bandwidth, const 
     const reduction timed = timed_reduction(job->reduction.encoding, percentile);
     TRY(find_effort(&timed, &theirs, error));
     const seaheat_finding *row = find_first_item(bandwidth, "reducing");
-    while (row && (strcmp(find_text(row, "backend"), backend) != 0 ||
+    while (row && (strcmp(find_text(row, "backend"), report->backend) != 0 ||
+                   strcmp(find_text(row, "isa"), report->isa) != 0 ||
                    find_number(row, "percentile") != percentile)) {
         row = row->next;
     }
@@ -113,8 +119,8 @@ static seaheat_status check_rate(double cost, const char *subject, seaheat_error
 {
     if (!isfinite(cost)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "--bandwidth has no rate for %s; %s, with the job's --backend and a --scratch "
-                    "that can be written",
+                    "--bandwidth has no rate for %s; %s, with the job's --backend and --isa, "
+                    "and a --scratch that can be written",
                     subject, remedy);
     }
     return SEAHEAT_OK;
@@ -136,7 +142,7 @@ static seaheat_status find_costs(const seaheat_finding *bandwidth, const job_out
     const seaheat_finding *own_files = find_row(bandwidth, "writing", "a file each");
     const seaheat_finding *one_file = find_row(bandwidth, "writing", "one file");
     column_seconds column;
-    TRY(find_column_costs(bandwidth, job, report->backend, &column, error));
+    TRY(find_column_costs(bandwidth, job, report, &column, error));
     const unit_costs units = {
         .reading = find_reading_costs(bandwidth, job),
         .per_column = column.transfer + column.compute,
@@ -185,7 +191,7 @@ seaheat_status seaheat_predict_climatology(const seaheat_input_options *input,
     dry.dry_run = true;
     TRY(outline_climatology(input, options, output, &dry, &ours, &job, error));
     measured_costs costs;
-    TRY(check_archive(bandwidth, &job, error));
+    TRY(check_archive(bandwidth, &job, &ours, error));
     TRY(find_costs(bandwidth, &job, &ours, &costs, error));
     predict(&job, &costs, &ours);
     if (job.output.compress > 0) {

@@ -127,7 +127,7 @@ seaheat_status probe_in(const char *plugin_folder, seaheat_probe_kind kind,
     TRY(import_options(&self.options, options, error));
     TRY(run_options_import(&self.run, run, error));
     TRY(check_backend(&self, error));
-    self.root = findings_create();
+    self.root = findings_begin();
     if (!self.root) {
         return OUT_OF_MEMORY(error);
     }

@@ -2,6 +2,7 @@
 #include "probe/bandwidth/bandwidth.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 const char *sample_type_name(sample_type type)
 {
@@ -82,6 +83,11 @@ static seaheat_status time_cards(const errand *task, seaheat_error *error)
 
 seaheat_status probe_bandwidth(const probe *self, seaheat_error *error)
 {
+    struct stat scratch;
+    if (stat(self->options.path, &scratch) != 0 || !S_ISDIR(scratch.st_mode)) {
+        return FAIL(error, SEAHEAT_ERROR_OUTPUT, "%s: is no folder; name one for --scratch",
+                    self->options.path);
+    }
     TRY(time_input(self, error));
     TRY(time_writing(self, add_list(self->root, "writing"), error));
     TRY(time_host_memory(self, add_list(self->root, "host_memory"), error));
