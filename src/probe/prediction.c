@@ -13,13 +13,16 @@ static bool is_rate(double value)
     return isfinite(value) && value > 0;
 }
 
+static double find_rate(const seaheat_finding *row, const char *name)
+{
+    return is_rate(find_number(row, name)) ? find_number(row, name) : NAN;
+}
+
 /* The seconds that one unit takes one of a row's threads. Threads beyond those add nothing. */
 static double unit_seconds(const seaheat_finding *row, const char *rate, int threads)
 {
     const double measured = find_number(row, "threads");
-    return is_rate(measured) && is_rate(find_number(row, rate))
-               ? fmax(measured, threads) / find_number(row, rate)
-               : NAN;
+    return is_rate(measured) ? fmax(measured, threads) / find_rate(row, rate) : NAN;
 }
 
 static const seaheat_finding *find_row(const seaheat_finding *bandwidth, const char *list,
@@ -153,7 +156,7 @@ static seaheat_status find_costs(const seaheat_finding *bandwidth, const job_out
     };
     *costs = (measured_costs){
         units, column.transfer / units.per_column,
-        job->output.layout == SEAHEAT_LAYOUT_CF ? written / find_number(one_file, rate) : 0};
+        job->output.layout == SEAHEAT_LAYOUT_CF ? written / find_rate(one_file, rate) : 0};
     TRY(check_rate(units.reading.per_byte + units.reading.per_request, "reading", error));
     TRY(check_rate(units.per_column, report->backend, error));
     TRY(check_rate(units.per_write_request + costs->writing_floor, "writing", error));

@@ -17,4 +17,8 @@
       </object>
     </object>
   </object>
+  <distances2 type="NUMANode" nbobjs="2" kind="5" indexing="os">
+    <indexes length="4">0 1 </indexes>
+    <u64values length="12">10 28 28 10 </u64values>
+  </distances2>
 </topology>

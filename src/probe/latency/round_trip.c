@@ -36,9 +36,10 @@ seaheat_status rally_create(const seaheat_probe_options *options, arena *memory,
 seaheat_status silent_peer(const rally *self, uint32_t sequence, seaheat_error *error)
 {
     return FAIL(error, SEAHEAT_ERROR_BACKEND,
-                "timed out: the peer was silent for %g s at message %u; if it is only slow, raise "
-                "--timeout",
-                self->timeout_seconds, sequence);
+                "timed out: the peer was silent for %g s %s; if it is only slow, raise --timeout",
+                self->timeout_seconds,
+                sequence > 0 ? short_print("at message %u", sequence).text
+                             : "before the first message");
 }
 
 seaheat_status corrupt_echo(uint32_t sequence, seaheat_error *error)
