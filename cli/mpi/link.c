@@ -48,6 +48,28 @@ static void abandon(void *user)
     }
 }
 
+/* Open MPI 4 claims CUDA if it was built with it, even where that is switched off, as it is in
+ * conda-forge's. It would then crash on a device's memory. */
+static bool is_cuda_switched_off(void)
+{
+    int threading;
+    if (MPI_T_init_thread(MPI_THREAD_SERIALIZED, &threading) != MPI_SUCCESS) {
+        return false;
+    }
+    int index;
+    int count;
+    int value = 0; /* it may fill only a bool's part of this */
+    MPI_T_cvar_handle variable;
+    bool is_off = false;
+    if (MPI_T_cvar_get_index("opal_cuda_support", &index) == MPI_SUCCESS &&
+        MPI_T_cvar_handle_alloc(index, NULL, &variable, &count) == MPI_SUCCESS) {
+        is_off = MPI_T_cvar_read(variable, &value) == MPI_SUCCESS && value == 0;
+        MPI_T_cvar_handle_free(&variable);
+    }
+    MPI_T_finalize();
+    return is_off;
+}
+
 /* These extensions are looked up by name, since which of them there are varies with the MPI. */
 static const char *find_device_backend(void)
 {
@@ -60,7 +82,8 @@ static const char *find_device_backend(void)
         void *symbol = dlsym(RTLD_DEFAULT, queries[i][0]);
         int (*is_supported)(void);
         memcpy(&is_supported, &symbol, sizeof is_supported);
-        if (symbol && is_supported() == 1) {
+        const bool is_cuda = strcmp(queries[i][1], "cuda") == 0;
+        if (symbol && is_supported() == 1 && !(is_cuda && is_cuda_switched_off())) {
             return queries[i][1];
         }
     }

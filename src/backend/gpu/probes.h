@@ -2,6 +2,8 @@
 #ifndef SEAHEAT_BACKEND_GPU_PROBES_H
 #define SEAHEAT_BACKEND_GPU_PROBES_H
 
+#include "backend/gpu/vendor.h"
+
 #include "backend/device/probes.h"
 
 /* hipcc passes its arguments through a shell, which would take the quotes of a string. */

@@ -4,8 +4,7 @@
 
 #include <string.h>
 
-#include "backend/device/probes.h"
-#include "backend/gpu/vendor.h"
+#include "backend/gpu/probes.h"
 
 #ifdef __HIP__
 #define TOOLKIT_VERSION HIP_VERSION
