@@ -167,8 +167,8 @@ typedef struct {
     uint64_t events;        /* after a dry run, a guess: three for each cell and year */
     uint64_t scratch_bytes; /* of working files */
 
-    /* With several ranks, bytes are their sum, seconds their average, and threads and memory those
-     * of one: the largest, for the peak. */
+    /* With several ranks, bytes are their sum, and devices those of all. Threads, memory and
+     * seconds are those of one: the one with the most. */
     uint64_t bytes_exchanged;
 } seaheat_report;
 

@@ -3,7 +3,7 @@
  *
  * The library knows no MPI. You give it two ways to move bytes between the ranks; then every rank
  * calls seaheat_climatology or seaheat_detect with the same options, and its own `ranks` among the
- * run options. All of them return the same status, message and report. Only rank 0 is given notes
+ * run options. All of them return the same status and message. Only rank 0 is given notes
  * and warnings. docs/ranks.md describes how the work is shared.
  */
 #ifndef SEAHEAT_RANKS_H

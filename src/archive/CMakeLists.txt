@@ -10,6 +10,8 @@ target_sources(seaheat_objects PRIVATE
     day_filter.c
     decoding.c
     field.c
+    findings.c
+    finished.c
     gap_filler.c
     holding.c
     input_options.c
@@ -20,6 +22,7 @@ target_sources(seaheat_objects PRIVATE
     point.c
     prepare.c
     reader.c
+    relay.c
     rules.c
     scan.c
     selection.c
@@ -31,6 +34,7 @@ target_sources(seaheat_objects PRIVATE
     table/sheet.c
     table/table.c
     team.c
+    team_tasks.c
     tile_options.c
     tiling.c
     time_steps.c

@@ -73,30 +73,6 @@ seaheat_status archive_survey(archive *self, const day_filter *wanted, seaheat_e
     return SEAHEAT_OK;
 }
 
-bool archive_met_damage(const archive *self)
-{
-    for (size_t i = 0; i < self->catalog.file_count; i++) {
-        const source_file *file = &self->catalog.files[i];
-        if (file->failed_to_read && file->state == FILE_USABLE) {
-            return true;
-        }
-    }
-    return false;
-}
-
-void archive_conclude(const archive *self)
-{
-    const oddity *odd = &self->first_oddity;
-    if (odd->file) {
-        const char *units = self->facts.units;
-        tell(self->catalog.run, SEAHEAT_WARNING,
-             "%s: has %g%s%s on %s, a temperature that no sea can have; check the variable and its "
-             "units or, if that value marks missing data, pass it as stored to --missing",
-             odd->file->found.path, odd->value, units ? " " : "", units ? units : "",
-             day_text(self->facts.calendar, odd->day).text);
-    }
-}
-
 void archive_close(archive *self)
 {
     if (self) {
@@ -139,4 +115,25 @@ seaheat_status archive_protect(const archive *self, const char *path, seaheat_er
         }
     }
     return SEAHEAT_OK;
+}
+
+void archive_list_versions(const archive *self, FILE *text)
+{
+    const source_file *last = NULL;
+    for (size_t i = 0; i < self->facts.days; i++) {
+        for (int step = 0; step < self->days[i]->step_count; step++) {
+            const source_file *file = self->days[i]->steps[step].file;
+            if (file != last) {
+                print_version(text, file->found.path, file->version);
+            }
+            last = file;
+        }
+    }
+    for (size_t i = 0; i < self->catalog.file_count; i++) {
+        const source_file *file = &self->catalog.files[i];
+        if (file->state == FILE_DAMAGED ||
+            (file == self->catalog.lead && self->input.mask_variable)) {
+            print_version(text, file->found.path, file->version);
+        }
+    }
 }

@@ -1,10 +1,12 @@
 /* An input as a job sees it: for any day, a rectangle of samples. Open it, survey it for the days
- * that the job wants, prepare it, and read it on any number of threads. */
+ * that the job wants, prepare it, and read it on any number of threads. The first three are
+ * collective: ranks share the work, and each then knows all of the archive. */
 #ifndef SEAHEAT_ARCHIVE_ARCHIVE_H
 #define SEAHEAT_ARCHIVE_ARCHIVE_H
 
 #include "archive/day_filter.h"
 #include "archive/tiling.h"
+#include "base/parcel.h"
 #include "base/samples.h"
 
 typedef struct archive archive;
@@ -50,6 +52,12 @@ seaheat_status archive_hold(archive *self, uint64_t *held_bytes, seaheat_error *
  * that the result does not depend on the order of reading. */
 bool archive_met_damage(const archive *self);
 
+/* A parcel's carrier for the files that have proved damaged. */
+void archive_carry_damage(parcel *load, void *source);
+
+/* Collective: tells every rank what the others' reading has shown. */
+seaheat_status archive_share_findings(archive *self, seaheat_error *error);
+
 /* Warns of what reading has shown. */
 void archive_conclude(const archive *self);
 
@@ -60,6 +68,9 @@ bool archive_has_day_in(const archive *self, int first_day, int last_day);
 
 /* Fails if writing to `path` would replace one of the archive's data files. */
 seaheat_status archive_protect(const archive *self, const char *path, seaheat_error *error);
+
+/* Once prepared: prints the version of every file that bears on the result. */
+void archive_list_versions(const archive *self, FILE *text);
 
 /* ---- Reading, once prepared ---- */
 

@@ -4,6 +4,7 @@
 
 #include "archive/cell_area.h"
 #include "archive/scan.h"
+#include "base/ranks.h"
 
 /* Tiles follow the storage, and so would the rounding of a floating-point sum over them. Whole
  * numbers, here of 2^-50, add up the same in any order. */
@@ -69,6 +70,19 @@ static void add_tile(void *context, const rectangle *tile, size_t day, const voi
     state->sums[day] = sums;
 }
 
+/* Each day is added up by one rank. */
+static void carry_sums(parcel *load, void *context)
+{
+    const averaging *state = context;
+    for (size_t day = 0; day < state->source->facts.days; day++) {
+        bool is_there = state->sums[day].weights > 0;
+        CARRY(load, is_there);
+        if (is_there) {
+            CARRY(load, state->sums[day]);
+        }
+    }
+}
+
 /* Where ice or cloud takes cells out of the mean, their leaving looks like a change of temperature.
  */
 static void warn_if_area_varies(const archive *self, const day_sums *sums)
@@ -110,6 +124,7 @@ seaheat_status reduce_to_area_mean(archive *self, seaheat_error *error)
     const seaheat_status status = scan_archive(self, &how, error);
     free(state.weights);
     TRY(status);
+    TRY(ranks_share(self->catalog.run, carry_sums, &state, &self->memory, error));
     for (size_t i = 0; i < self->facts.days; i++) {
         const day_sums *sums = &state.sums[i];
         series[self->days[i] - self->record.days] =

@@ -5,16 +5,37 @@
 
 #include "archive/names.h"
 #include "archive/time_units.h"
+#include "base/random.h"
+#include "base/ranks.h"
 #include "base/threads.h"
 
 enum {
     OUTPUT_DESCRIPTORS = 400 /* a folder of one file for each day of the year, and some more */
 };
 
+static seaheat_status check_same_files(const catalog *self, const file_list *found,
+                                       seaheat_error *error)
+{
+    uint64_t own = 0;
+    for (size_t i = 0; i < found->count && rank_count(self->run) > 1; i++) {
+        own = hash_text(own, found->items[i].path);
+    }
+    uint64_t leaders = own;
+    TRY(ranks_broadcast(self->run, &leaders, sizeof leaders, error));
+    if (own != leaders) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: rank %d finds other files there than rank 0; keep the input on a file "
+                    "system that all nodes share, and leave it alone while the job starts",
+                    self->input->paths[0], own_rank(self->run));
+    }
+    return SEAHEAT_OK;
+}
+
 seaheat_status catalog_open(catalog *self, seaheat_error *error)
 {
     file_list found;
     TRY(list_files(self->input->paths, self->input->path_count, &self->memory, &found, error));
+    TRY(check_same_files(self, &found, error));
     self->pool = file_pool_create(found.count, OUTPUT_DESCRIPTORS + 2 * (size_t)self->run->threads);
     self->files = arena_array(&self->memory, found.count, sizeof *self->files);
     if (!self->pool || !self->files) {
@@ -52,9 +73,10 @@ static void date_by_names(catalog *self, int *first_day, int *last_day)
 }
 
 typedef struct {
-    const catalog *self;
+    catalog *self;
     source_file **files;
     size_t count;
+    rank_share own;
     array_reader *readers[SEAHEAT_MAX_THREADS];
 } survey;
 
@@ -115,20 +137,51 @@ static seaheat_status survey_task(void *context, size_t task, int thread, seahea
     if (!list->readers[thread]) {
         return OUT_OF_MEMORY(error);
     }
-    return survey_file(list->self, list->files[task], list->readers[thread], error);
+    source_file *file = list->files[list->own.first + task];
+    TRY(survey_file(list->self, file, list->readers[thread], error));
+    file->version = file_last_version(file->handle);
+    return SEAHEAT_OK;
+}
+
+static void carry_field(parcel *load, field *values, input_file *handle)
+{
+    CARRY(load, *values);
+    carry_stored_array(load, &values->array, handle);
+}
+
+static void carry_surveyed(parcel *load, void *context)
+{
+    const survey *list = context;
+    const rank_share share = share_of(list->self->run, load->sender, list->count);
+    for (size_t i = share.first; i < share.first + share.count; i++) {
+        source_file *file = list->files[i];
+        CARRY(load, file->version);
+        CARRY(load, file->state);
+        file->fault = carry_text(load, file->fault);
+        CARRY(load, file->times);
+        file->times.instants =
+            carry_array(load, file->times.instants, file->times.count, sizeof(int64_t));
+        carry_field(load, &file->values, file->handle);
+        if (list->self->input->ice_variable) {
+            carry_field(load, &file->ice, file->handle);
+        }
+    }
 }
 
 static seaheat_status survey_listed(survey *list, seaheat_error *error)
 {
     const seaheat_run_options *run = list->self->run;
+    list->own = share_of(run, own_rank(run), list->count);
     const seaheat_status status =
-        parallel_for(run, "opening files", list->count, survey_task, list, error);
+        parallel_for(run, "opening files", list->own.count, survey_task, list, error);
     for (int thread = 0; thread < run->threads; thread++) {
         array_reader_destroy(list->readers[thread]);
         list->readers[thread] = NULL;
     }
+    TRY(status);
+    TRY(ranks_share(run, carry_surveyed, list, &list->self->memory, error));
     list->count = 0;
-    return status;
+    return SEAHEAT_OK;
 }
 
 seaheat_status catalog_survey(catalog *self, const day_filter *wanted, seaheat_error *error)

@@ -22,6 +22,7 @@ typedef enum {
 typedef struct {
     found_file found;
     input_file *handle;
+    file_version version; /* once surveyed */
     file_state state;
     const char *fault; /* "PATH: cause", if damaged or unsuitable */
     bool is_dated_by_name;

@@ -4,6 +4,7 @@
 #include "archive/scan.h"
 #include "base/memory_limit.h"
 #include "base/numbers.h"
+#include "base/ranks.h"
 
 enum {
     SPARE_BYTES = 64 * MIB /* that each thread must still have for the job itself */
@@ -81,7 +82,8 @@ seaheat_status archive_hold(archive *self, uint64_t *held_bytes, seaheat_error *
     const double needed = (double)days * (double)day_bytes(self) + (double)memory_in_use(run) +
                           run->threads * (double)size_max(scanning, SPARE_BYTES) + SPARE_BYTES;
     *held_bytes = 0;
-    if (!self->facts.storage.is_blocked || needed > (double)run->memory_bytes) {
+    if (!self->facts.storage.is_blocked || rank_count(run) > 1 ||
+        needed > (double)run->memory_bytes) {
         return SEAHEAT_OK;
     }
     holding state = {self, arena_pages(&self->held_memory, days * day_bytes(self))};

@@ -261,7 +261,7 @@ static seaheat_status skip_damaged_files(archive *self, seaheat_error *error)
     if (!faults) {
         return OUT_OF_MEMORY(error);
     }
-    const bool is_first_time = !self->facts.skipped_files.items;
+    const bool has_news = atomic_exchange(&self->has_met_damage, false);
     self->facts.skipped_files = (seaheat_text_list){faults, 0};
     for (size_t i = 0; i < self->catalog.file_count; i++) {
         source_file *file = &self->catalog.files[i];
@@ -274,8 +274,8 @@ static seaheat_status skip_damaged_files(archive *self, seaheat_error *error)
             tell(self->catalog.run, SEAHEAT_WARNING, "skipping %s", file->fault);
         }
     }
-    return is_first_time ? SEAHEAT_OK
-                         : timeline_build(&self->catalog, &self->memory, &self->record, error);
+    return has_news ? timeline_build(&self->catalog, &self->memory, &self->record, error)
+                    : SEAHEAT_OK;
 }
 
 seaheat_status archive_prepare(archive *self, const day_filter *wanted, seaheat_error *error)
@@ -285,6 +285,7 @@ seaheat_status archive_prepare(archive *self, const day_filter *wanted, seaheat_
     self->first_oddity.file = NULL;
     self->filled_days = 0;
     const day_filter needed = widened_filter(wanted, self->input.fill_gaps);
+    TRY(archive_share_findings(self, error));
     TRY(skip_damaged_files(self, error));
     TRY(settle_days(self, &needed, &absent, &incomplete, error));
     warn_of_days(self, &absent, "absent");
@@ -293,5 +294,5 @@ seaheat_status archive_prepare(archive *self, const day_filter *wanted, seaheat_
         short_print("short of the %d steps of a whole day", self->record.usual_steps).text);
     TRY(select_cells(self, error));
     self->filled_days = self->input.fill_gaps;
-    return SEAHEAT_OK;
+    return archive_share_findings(self, error);
 }

@@ -180,6 +180,7 @@ static seaheat_status note_damage(archive *self, source_file *file, seaheat_erro
     pthread_mutex_lock(&self->lock);
     const seaheat_status status =
         file->failed_to_read ? SEAHEAT_OK : blame_file(file, error->message, error);
+    self->has_met_damage = true;
     file->failed_to_read = true;
     pthread_mutex_unlock(&self->lock);
     return status;
@@ -259,11 +260,7 @@ static void check_plausible(archive_reader *reader, const record_day *day, const
         const double value = sample_value(&encoding, samples, i);
         if (value < reader->plausible_low || value > reader->plausible_high) {
             reader->has_met_oddity = true;
-            pthread_mutex_lock(&self->lock);
-            if (!self->first_oddity.file || day->day < self->first_oddity.day) {
-                self->first_oddity = (oddity){day->steps[0].file, day->day, value};
-            }
-            pthread_mutex_unlock(&self->lock);
+            note_oddity(self, (oddity){day->steps[0].file, day->day, value});
             return;
         }
     }

@@ -2,6 +2,7 @@
 
 #include "base/memory_limit.h"
 #include "base/numbers.h"
+#include "base/ranks.h"
 #include "base/threads.h"
 
 typedef struct {
@@ -37,6 +38,10 @@ static void group_days(scan *pass)
         }
     }
     pass->group_starts[pass->group_count] = self->facts.days;
+    const rank_share own =
+        share_of(self->catalog.run, own_rank(self->catalog.run), pass->group_count);
+    pass->group_starts += own.first;
+    pass->group_count = own.count;
 }
 
 static seaheat_status scan_tiles(scan *pass, const seaheat_run_options *run, const tiling *tiles,

@@ -1,4 +1,5 @@
-/* One pass over the samples of every wanted day, on all threads, a tile at a time. */
+/* One pass over the samples of every wanted day, on all threads, a tile at a time. Each rank takes
+ * its share of the days. */
 #ifndef SEAHEAT_ARCHIVE_SCAN_H
 #define SEAHEAT_ARCHIVE_SCAN_H
 

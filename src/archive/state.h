@@ -35,6 +35,7 @@ struct archive {
     int filled_days; /* --fill-gaps, once the cells are chosen and averaged */
 
     atomic_uint_least64_t bytes_read;
+    atomic_bool has_met_damage;
     pthread_mutex_t lock; /* over what follows, and the faults of files that fail to read */
     oddity first_oddity;
 };
@@ -52,6 +53,9 @@ seaheat_status use_selection(archive *self, selection cells, seaheat_error *erro
 /* In prepare.c: makes the archive a single cell with these values, one for each day of the record.
  */
 void use_series(archive *self, const double *series);
+
+/* In findings.c: keeps the earliest. Thread-safe. */
+void note_oddity(archive *self, oddity found);
 
 /* In holding.c. */
 void use_held(archive *self, const void *samples, const record_day *first);

@@ -1,183 +1,170 @@
-#include "archive/team.h"
-
-#include <pthread.h>
-#include <stdlib.h>
-
+/* Setting teams up, and carrying out their tasks. */
+#include "archive/team_state.h"
+#include "base/machine.h"
+#include "base/memory_limit.h"
 #include "base/numbers.h"
+#include "base/ranks.h"
 
 enum {
-    PREFETCHED_PER_THREAD = 4,
-    TASKS_PER_THREAD = 32 /* in a step: enough to end together, and few enough to be cheap */
+    PREFETCHED_PER_THREAD = 4
 };
 
-struct team {
-    team_work *work;
-    pthread_mutex_t lock;
-    pthread_cond_t step_ended;
-    size_t tile_index;
-    int step;
-    size_t reads_taken;
-    size_t bands_taken;
-    int tasks_running;
-};
-
-static size_t team_size(const team_work *work)
-{
-    return (size_t)(work->threads / work->teams);
-}
-
-static void take_reads(team *self, const team_step *step, team_task *task)
-{
-    /* Filling gaps reads past both ends of every task. */
-    const bool fills = archive_describe(self->work->source)->input->fill_gaps > 0;
-    const size_t tasks = (fills ? 1 : TASKS_PER_THREAD) * team_size(self->work);
-    size_t end = size_min(self->reads_taken + divide_up(step->read_count, tasks), step->read_count);
-    while (end < step->read_count &&
-           archive_days_share_blocks(self->work->source, step->reads[end - 1].day,
-                                     step->reads[end].day)) {
-        end++;
-    }
-    task->reads = &step->reads[self->reads_taken];
-    task->read_count = end - self->reads_taken;
-    self->reads_taken = end;
-}
-
-/* False if the step has no task left to give. */
-static bool take_from_step(team *self, team_task *task)
-{
-    const team_work *work = self->work;
-    const team_step *step = &work->steps[self->step];
-    *task = (team_task){self->tile_index, tile_at(work->tiles, self->tile_index), .reads = NULL};
-    const size_t bands =
-        step->band_work ? divide_up(rectangle_cells(&task->tile), work->band_cells) : 0;
-    /* Reads and bands alternate, so that reading, computing and writing overlap. */
-    if (self->bands_taken < bands &&
-        self->bands_taken * step->read_count <= self->reads_taken * bands) {
-        task->band_work = step->band_work;
-        task->band = self->bands_taken++;
-        const size_t first = task->band * work->band_cells;
-        task->cells = (cell_span){task->tile, first,
-                                  size_min(work->band_cells, rectangle_cells(&task->tile) - first)};
-        return true;
-    }
-    if (self->reads_taken < step->read_count) {
-        take_reads(self, step, task);
-        return true;
-    }
-    return false;
-}
-
-static void begin_next_step(team *self)
-{
-    self->work->progress.done++;
-    self->reads_taken = 0;
-    self->bands_taken = 0;
-    if (++self->step == self->work->step_count) {
-        self->step = 0;
-        self->tile_index = self->work->next_tile++;
-    }
-}
-
-/* Has the disk fetch the chunks that later tasks of the step will inflate. Contiguous files are
+/* Has the disk fetch the chunks that later tasks of the slice will inflate. Contiguous files are
  * left to the system's own read-ahead, which makes larger requests than a tile's. */
-static void prefetch(const team_work *work, const team_step *step, const team_task *task)
+static void prefetch(const team *self, const team_task *task)
 {
-    const storage_shape *storage = &archive_describe(work->source)->storage;
-    if (!task->reads || !storage->is_blocked || storage->block_days > 1) {
+    const archive *source = self->work->source;
+    const storage_shape *storage = &archive_describe(source)->storage;
+    if (!storage->is_blocked || storage->block_days > 1) {
         return;
     }
-    const size_t first = (size_t)(task->reads - step->reads);
-    const size_t lead = PREFETCHED_PER_THREAD * team_size(work);
-    const size_t end = size_min(first + task->read_count + lead, step->read_count);
-    for (size_t i = first == 0 ? 1 : first + lead; i < end; i++) {
-        archive_prefetch(work->source, step->reads[i].day, &task->tile);
+    const size_t lead = PREFETCHED_PER_THREAD * team_size(self);
+    const size_t end = size_min(task->first + task->count + lead, task->slice.count);
+    for (size_t i = task->first == 0 ? 1 : task->first + lead; i < end; i++) {
+        archive_prefetch(source, task->slice.items[i].day, &self->tile);
     }
 }
 
-/* Waits for a task. False when there are no more, or the work is stopping. */
-static bool take_task(team *self, team_task *task)
+static seaheat_status read_days(const team *self, archive_reader *reader, const team_task *task,
+                                seaheat_error *error)
 {
-    const team_work *work = self->work;
-    bool has_task = false;
-    pthread_mutex_lock(&self->lock);
-    while (!has_task && !work->progress.stopping && self->tile_index < tile_count(work->tiles)) {
-        has_task = take_from_step(self, task);
-        if (has_task) {
-            self->tasks_running++;
-        } else if (self->tasks_running == 0) {
-            begin_next_step(self);
-        } else {
-            pthread_cond_wait(&self->step_ended, &self->lock);
-        }
-    }
-    const team_step *step = &work->steps[self->step];
-    pthread_mutex_unlock(&self->lock);
-    if (has_task) {
-        prefetch(work, step, task);
-    }
-    return has_task;
-}
-
-static void finish_task(team *self, bool succeeded)
-{
-    pthread_mutex_lock(&self->lock);
-    if (!succeeded) {
-        self->work->progress.stopping = true;
-    }
-    if (--self->tasks_running == 0) {
-        pthread_cond_broadcast(&self->step_ended);
-    }
-    pthread_mutex_unlock(&self->lock);
-}
-
-seaheat_status serve_team(team *own, task_handler handle, void *worker, seaheat_error *error)
-{
-    team_task task;
-    while (take_task(own, &task)) {
-        const seaheat_status status = handle(worker, &task, error);
-        finish_task(own, status == SEAHEAT_OK);
-        TRY(status);
+    prefetch(self, task);
+    for (size_t i = task->first; i < task->first + task->count; i++) {
+        const day_read *read = &task->slice.items[i];
+        TRY(self->post
+                ? relay_read(self->post, reader, &self->tile, task->round, i, read, error)
+                : archive_read(reader, read->day, &self->tile,
+                               self->ring.samples + read->row * self->ring.row_bytes, error));
     }
     return SEAHEAT_OK;
 }
 
-typedef struct {
-    team *teams;
-    team_member member;
-    void *context;
-} league;
-
-static seaheat_status join_team(void *context, int thread, seaheat_error *error)
+static band_task describe_band(const team *self, size_t band)
 {
-    const league *all = context;
-    return all->member(all->context, &all->teams[thread % all->teams->work->teams], thread, error);
+    const size_t most = self->work->plan->band_cells;
+    const rectangle *part = &self->part.area;
+    return (band_task){
+        .work = current_step(self)->band_work,
+        .team = self->number,
+        .tile_index = self->tile_index,
+        .band = band,
+        .cells = {*part, band * most, size_min(most, rectangle_cells(part) - band * most)},
+        .ring = self->ring.samples,
+        .finished = &self->finished_before,
+    };
 }
 
-seaheat_status run_teams(const seaheat_run_options *run, team_work *work, team_member member,
-                         void *context, seaheat_error *error)
+static seaheat_status serve_with(team *self, archive_reader *reader, band_handler handle,
+                                 void *worker, seaheat_error *error)
 {
-    league all = {calloc((size_t)work->teams, sizeof(team)), member, context};
-    if (!all.teams) {
-        return OUT_OF_MEMORY(error);
+    team_task task;
+    TRY(take_task(self, &task, error));
+    while (task.kind != TASK_NONE) {
+        const double start = seconds_now();
+        seaheat_status status;
+        if (task.kind == TASK_READ) {
+            status = read_days(self, reader, &task, error);
+        } else if (task.kind == TASK_SEND) {
+            status =
+                relay_send(self->post, &self->tile, current_step(self)->reads, task.round, error);
+        } else {
+            const band_task band = describe_band(self, task.first);
+            status = handle(worker, &band, error);
+        }
+        finish_task(self, &task, status == SEAHEAT_OK, seconds_now() - start);
+        TRY(status);
+        TRY(take_task(self, &task, error));
     }
-    work->progress.total = tile_count(work->tiles) * (size_t)work->step_count;
-    for (team *next = all.teams; next < all.teams + work->teams; next++) {
-        *next = (team){.work = work, .tile_index = work->next_tile++};
-        pthread_mutex_init(&next->lock, NULL);
-        pthread_cond_init(&next->step_ended, NULL);
-    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status serve_team(team *own, band_handler handle, void *worker, seaheat_error *error)
+{
+    const team_work *work = own->work;
+    archive_reader *reader = archive_reader_create(work->source, work->plan->tiles.longest);
     const seaheat_status status =
-        run_threads(run, &work->progress, work->threads, join_team, &all, error);
-    for (team *next = all.teams; next < all.teams + work->teams; next++) {
-        pthread_cond_destroy(&next->step_ended);
-        pthread_mutex_destroy(&next->lock);
-    }
-    free(all.teams);
+        reader ? serve_with(own, reader, handle, worker, error) : OUT_OF_MEMORY(error);
+    archive_reader_destroy(reader);
     return status;
 }
 
-uint64_t bytes_to_read(const archive *source, const tiling *tiles, const day_read *reads,
-                       size_t count)
+/* A node has one stretch of the tiles, so that what it reads ahead is its own. Its ranks take them
+ * in turn, which evens out the land. The leader always has the first. */
+static void deal_tiles(const seaheat_run_options *run, const team_plan *plan, tile_hand *hand)
+{
+    const size_t tiles = tile_count(&plan->tiles);
+    const rank_place place = plan->is_relayed ? (rank_place){.node_count = 1} : own_place(run);
+    const size_t ranks = plan->is_relayed ? 1 : (size_t)rank_count(run);
+    const size_t first = (size_t)place.node_first;
+    hand->stride = (size_t)place.node_count;
+    hand->first = divide_up(tiles * first, ranks) + (size_t)place.node_rank;
+    const size_t end = divide_up(tiles * (first + hand->stride), ranks);
+    hand->count = divide_up(end - size_min(hand->first, end), hand->stride);
+}
+
+static seaheat_status equip_team(team *self, arena *memory, seaheat_error *error)
+{
+    const team_plan *plan = self->work->plan;
+    self->ring =
+        (day_ring){arena_pages(memory, plan->ring_rows * plan->row_bytes), plan->row_bytes};
+    self->post = plan->is_relayed ? arena_array(memory, 1, sizeof *self->post) : NULL;
+    if (!self->ring.samples || (plan->is_relayed && !self->post)) {
+        return refuse_allocation((size_t)plan->teams * plan->ring_rows * plan->row_bytes, error);
+    }
+    if (self->post) {
+        TRY(relay_create(self->post, self->work->source, self->run, tile_capacity(&plan->tiles),
+                         plan->threads, self->ring, memory, error));
+    }
+    take_tile(self);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status join_team(void *context, int thread, seaheat_error *error)
+{
+    team *teams = context;
+    const team_work *work = teams->work;
+    return work->member(work->context, &teams[thread % work->plan->teams], thread, error);
+}
+
+static seaheat_status run_in(arena *memory, const seaheat_run_options *run, const team_work *work,
+                             team_totals *totals, seaheat_error *error)
+{
+    const team_plan *plan = work->plan;
+    team *teams = arena_array(memory, (size_t)plan->teams, sizeof *teams);
+    if (!teams) {
+        return OUT_OF_MEMORY(error);
+    }
+    tile_hand hand = {0};
+    deal_tiles(run, plan, &hand);
+    work->progress->total = hand.count * (size_t)plan->step_count;
+    for (int i = 0; i < plan->teams; i++) {
+        teams[i] = (team){.work = work,
+                          .run = run,
+                          .hand = &hand,
+                          .number = i,
+                          .lock = PTHREAD_MUTEX_INITIALIZER,
+                          .changed = PTHREAD_COND_INITIALIZER};
+        TRY(equip_team(&teams[i], memory, error));
+    }
+    TRY(run_threads(run, work->progress, plan->threads, join_team, teams, error));
+    for (int i = 0; i < plan->teams; i++) {
+        totals->read_seconds += teams[i].read_seconds;
+        totals->bytes_sent += teams[i].post ? teams[i].post->bytes_sent : 0;
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status run_teams(const seaheat_run_options *run, const team_work *work, team_totals *totals,
+                         seaheat_error *error)
+{
+    arena memory = {0};
+    const seaheat_status status = run_in(&memory, run, work, totals, error);
+    arena_free(&memory);
+    TRY(status);
+    return archive_share_findings(work->source, error);
+}
+
+uint64_t bytes_to_read(const archive *source, const tiling *tiles, read_list reads)
 {
     const archive_facts *facts = archive_describe(source);
     const bool tiles_matter = facts->storage.is_blocked;
@@ -185,7 +172,7 @@ uint64_t bytes_to_read(const archive *source, const tiling *tiles, const day_rea
     for (size_t index = 0; index < (tiles_matter ? tile_count(tiles) : 1); index++) {
         const rectangle tile = tiles_matter ? tile_at(tiles, index) : whole_grid(facts->grid);
         const day_read *last = NULL; /* that fetched something */
-        for (const day_read *read = reads; read < reads + count; read++) {
+        for (const day_read *read = reads.items; read < reads.items + reads.count; read++) {
             if (!last || !archive_days_share_blocks(source, last->day, read->day)) {
                 const uint64_t fetched = archive_bytes_to_read(source, read->day, &tile);
                 bytes += fetched;

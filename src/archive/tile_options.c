@@ -1,5 +1,6 @@
 #include "archive/tile_options.h"
 
+#include "archive/relay.h"
 #include "base/numbers.h"
 
 enum {
@@ -30,25 +31,55 @@ static int list_cuts(const axis_extent *axis, size_t shortest, cut_option *optio
     return count;
 }
 
-void list_tile_options(const archive *source, tile_options *options)
+void list_tile_options(const archive *source, int ranks, tile_options *options)
 {
     const axis_extent *axes = archive_describe(source)->storage.axes;
     options->source = source;
     options->column_count = list_cuts(&axes[COLUMNS], 8, options->cuts[COLUMNS]);
-    options->count = list_cuts(&axes[ROWS], 1, options->cuts[ROWS]) * options->column_count;
+    options->shape_count = list_cuts(&axes[ROWS], 1, options->cuts[ROWS]) * options->column_count;
+    options->ranks = ranks;
+    const bool may_relay = ranks > 1 && archive_describe(source)->storage.is_blocked;
+    options->count = options->shape_count * (may_relay ? 2 : 1);
 }
 
 tile_option tile_option_at(const tile_options *options, int index)
 {
+    const bool is_relayed = index >= options->shape_count;
+    index %= options->shape_count;
     const cut_option *rows = &options->cuts[ROWS][index / options->column_count];
     const cut_option *columns = &options->cuts[COLUMNS][index % options->column_count];
-    const size_t longest[2] = {rows->measure.longest, columns->measure.longest};
+    const rectangle whole = {.count = {rows->measure.longest, columns->measure.longest}};
+    const rectangle part = tile_part(&whole, 0, is_relayed ? options->ranks : 1);
+    const size_t count = rows->measure.pieces * columns->measure.pieces;
     return (tile_option){
         .axes = {rows, columns},
-        .cells = longest[ROWS] * longest[COLUMNS],
-        .count = rows->measure.pieces * columns->measure.pieces,
-        .reader_bytes = archive_reader_bytes(options->source, longest),
+        .count = count,
+        .ranks = options->ranks,
+        .is_relayed = is_relayed,
+        .whole_cells = rectangle_cells(&whole),
+        .cells = rectangle_cells(&part),
+        .most_teams = is_relayed ? 1 : divide_up(count, (size_t)options->ranks),
+        .reader_bytes = archive_reader_bytes(options->source, whole.count),
     };
+}
+
+size_t tile_relay_bytes(const archive *source, const tile_option *tile, int threads)
+{
+    return tile->is_relayed ? relay_bytes(source, tile->whole_cells, threads, tile->ranks) : 0;
+}
+
+busy_teams count_busy_teams(const tile_option *tile, int teams)
+{
+    if (tile->is_relayed) {
+        const double relaying = 0.25; /* as a share of decoding */
+        return (busy_teams){tile->ranks / (1 + relaying),
+                            (double)tile->whole_cells / (double)tile->cells};
+    }
+    /* On average the teams wait half a tile for the last of them. */
+    const size_t own = tile->most_teams;
+    const double rounds = fmax((double)divide_up(own, (size_t)teams),
+                               (double)own / teams + 0.5 * (teams * tile->ranks > 1));
+    return (busy_teams){(double)tile->count / rounds, (double)tile->count / rounds};
 }
 
 double requests_per_day(const storage_shape *storage, const tile_option *tile, bool whole_rows)

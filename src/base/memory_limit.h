@@ -7,9 +7,22 @@
 /* What the process holds now, with room for what no plan counts: stacks, and netCDF-C at work. */
 uint64_t memory_in_use(const seaheat_run_options *run);
 
+typedef struct {
+    uint64_t in_use; /* by this process */
+    uint64_t spare;
+    int threads;
+} plan_room;
+
+/* Collective: what every rank has for a plan. */
+seaheat_status find_room(const seaheat_run_options *run, uint64_t reserved, plan_room *room,
+                         seaheat_error *error);
+
 /* Fails, saying that the job needs `needed` bytes in all. */
 seaheat_status refuse_memory_limit(const seaheat_run_options *run, uint64_t needed,
                                    seaheat_error *error);
+
+/* Fails, for a plan of that size which the system would not give its memory. */
+seaheat_status refuse_allocation(uint64_t bytes, seaheat_error *error);
 
 /* Lowers run->threads until a stage fits that needs `shared` bytes, and `each` for every thread. */
 seaheat_status fit_threads(seaheat_run_options *run, size_t shared, size_t each,

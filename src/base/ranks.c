@@ -82,6 +82,13 @@ rank_place own_place(const seaheat_run_options *run)
     return run->ranks ? run->ranks->place : (rank_place){.node_count = 1};
 }
 
+rank_share share_of(const seaheat_run_options *run, int rank, size_t items)
+{
+    const size_t ranks = (size_t)rank_count(run);
+    const size_t first = items * (size_t)rank / ranks;
+    return (rank_share){first, items * ((size_t)rank + 1) / ranks - first};
+}
+
 /* ---- Meetings ------------------------------------------------------------------------------ */
 
 /* True if all ranks are in that state. */
@@ -191,8 +198,9 @@ seaheat_status ranks_conclude(const seaheat_run_options *run, seaheat_status sta
     }
     for (int rank = 0; rank < self->transport.count && !self->is_cut_off; rank++) {
         if (self->words[rank].value != SEAHEAT_OK) {
-            self->is_cut_off = !spread(self, rank, error, sizeof *error);
-            return (seaheat_status)self->words[rank].value;
+            seaheat_error message = error ? *error : (seaheat_error){"another rank has failed"};
+            self->is_cut_off = !spread(self, rank, &message, sizeof message);
+            return FAIL(error, (seaheat_status)self->words[rank].value, "%s", message.message);
         }
     }
     return self->is_cut_off ? check_touch(self, error) : status;
@@ -216,6 +224,28 @@ seaheat_status ranks_least(const seaheat_run_options *run, uint64_t *value, seah
 seaheat_status ranks_wait(const seaheat_run_options *run, seaheat_error *error)
 {
     return ranks_least(run, &(uint64_t){0}, error);
+}
+
+static seaheat_status take_turns(const seaheat_run_options *run, bool goes_first, rank_step step,
+                                 void *context, seaheat_error *error)
+{
+    if (goes_first) {
+        TRY(step(context, error));
+    }
+    TRY(ranks_wait(run, error));
+    return goes_first ? SEAHEAT_OK : step(context, error);
+}
+
+seaheat_status leader_first(const seaheat_run_options *run, rank_step step, void *context,
+                            seaheat_error *error)
+{
+    return take_turns(run, is_leader(run), step, context, error);
+}
+
+seaheat_status leader_last(const seaheat_run_options *run, rank_step step, void *context,
+                           seaheat_error *error)
+{
+    return take_turns(run, !is_leader(run), step, context, error);
 }
 
 seaheat_status ranks_any(const seaheat_run_options *run, bool *flag, seaheat_error *error)

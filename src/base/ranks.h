@@ -27,6 +27,14 @@ typedef struct {
 
 rank_place own_place(const seaheat_run_options *run);
 
+typedef struct {
+    size_t first;
+    size_t count;
+} rank_share;
+
+/* That rank's stretch of so many items. */
+rank_share share_of(const seaheat_run_options *run, int rank, size_t items);
+
 /* Begins a job: finds each rank's place. */
 seaheat_status ranks_begin(const seaheat_run_options *run, seaheat_error *error);
 
@@ -38,6 +46,14 @@ seaheat_status ranks_conclude(const seaheat_run_options *run, seaheat_status sta
 bool ranks_pulse(const seaheat_run_options *run);
 
 seaheat_status ranks_wait(const seaheat_run_options *run, seaheat_error *error);
+
+typedef seaheat_status (*rank_step)(void *context, seaheat_error *error);
+
+/* Every rank takes the step: the leader before all others, or after them. */
+seaheat_status leader_first(const seaheat_run_options *run, rank_step step, void *context,
+                            seaheat_error *error);
+seaheat_status leader_last(const seaheat_run_options *run, rank_step step, void *context,
+                           seaheat_error *error);
 
 /* Makes `value` the least of all ranks' values. */
 seaheat_status ranks_least(const seaheat_run_options *run, uint64_t *value, seaheat_error *error);

@@ -7,5 +7,6 @@ target_sources(seaheat_objects PRIVATE
     plan.c
     plan_shape.c
     price.c
+    reporting.c
     settings.c
 )

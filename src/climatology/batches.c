@@ -96,3 +96,25 @@ void make_batches(const agenda *slots, int most_pools, batch_list *result)
     list_ready(slots, result, &life);
     assign_rows(&slots->table, result, &life);
 }
+
+_Static_assert(MAX_SLOTS <= 64 * RESULT_WORDS, "a set of results holds every slot");
+
+void list_served(const agenda *slots, const batch_list *list, result_set *served)
+{
+    const slot_table *table = &slots->table;
+    int batch_of[MAX_SLOTS] = {0};
+    for (int number = 0; number < list->count; number++) {
+        for (int i = 0; i < list->batches[number].pools; i++) {
+            batch_of[list->batches[number].first_slot + i] = number;
+        }
+    }
+    for (int written = 0; written < slots->written_count; written++) {
+        const int centre = slots->written_index[written];
+        for (int i = centre - slots->smoothing / 2; i <= centre + slots->smoothing / 2; i++) {
+            const int used = wrap_slot(table, i);
+            const int reach = slots->averages_leap_day && used == table->leap_day;
+            add_result(&served[batch_of[used - reach]], written);
+            add_result(&served[batch_of[used + reach]], written);
+        }
+    }
+}

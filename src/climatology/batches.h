@@ -3,6 +3,7 @@
 #ifndef SEAHEAT_CLIMATOLOGY_BATCHES_H
 #define SEAHEAT_CLIMATOLOGY_BATCHES_H
 
+#include "archive/finished.h"
 #include "climatology/agenda.h"
 
 typedef struct {
@@ -24,5 +25,8 @@ typedef struct {
 } batch_list;
 
 void make_batches(const agenda *slots, int most_pools, batch_list *result);
+
+/* For each batch, the written slots that depend on it. `served` starts as zeros. */
+void list_served(const agenda *slots, const batch_list *list, result_set *served);
 
 #endif

@@ -2,13 +2,14 @@
 #include "climatology/job.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "base/machine.h"
 #include "base/memory_limit.h"
 #include "base/numbers.h"
 #include "base/options.h"
+#include "base/ranks.h"
 #include "climatology/pipeline.h"
+#include "climatology/reporting.h"
 #include "climatology/settings.h"
 #include "output/curve_table.h"
 #include "output/output_options.h"
@@ -23,7 +24,9 @@ typedef struct {
     engine *backend;
     engine_choice choice;
     staging *stage;
+    journal *log;
     archive *source;
+    curve_contents contents;
     curve_writer *writer;
     arena memory;
 
@@ -37,7 +40,7 @@ typedef struct {
 static seaheat_status open_stage(job *self, seaheat_error *error)
 {
     const output_kind kind = self->output.layout == SEAHEAT_LAYOUT_CF ? OUTPUT_FILE : OUTPUT_FOLDER;
-    return staging_open(self->output.path, kind, &self->stage, error);
+    return staging_open(self->output.path, kind, &self->run, &self->stage, error);
 }
 
 static seaheat_status open_input(job *self, const seaheat_input_options *input,
@@ -58,8 +61,9 @@ static seaheat_status choose_backend(job *self, seaheat_error *error)
 {
     const archive_facts *facts = archive_describe(self->source);
     self->reduction = reduction_for(&self->settings, facts->encoding);
-    TRY(engine_choose(self->backend, &self->reduction, grid_cells(facts->grid),
-                      self->slots.pool_count, &self->choice, error));
+    const size_t cells = divide_up(grid_cells(facts->grid), (size_t)rank_count(&self->run));
+    TRY(engine_choose(self->backend, &self->reduction, cells, self->slots.pool_count, &self->choice,
+                      error));
     if (self->choice.reason) {
         tell(&self->run, SEAHEAT_NOTE, "using the %s back end: %s", self->choice.backend,
              self->choice.reason);
@@ -84,7 +88,8 @@ static void warn_if_cramped(const job *self, plan_terms terms, const plan_shape 
 
 static seaheat_status plan_job(job *self, seaheat_error *error)
 {
-    const uint64_t in_use = memory_in_use(&self->run);
+    plan_room room;
+    TRY(find_room(&self->run, 0, &room, error));
     const plan_terms terms = {
         .slots = &self->slots,
         .job = &self->reduction,
@@ -92,39 +97,59 @@ static seaheat_status plan_job(job *self, seaheat_error *error)
         .source = self->source,
         .backend = self->backend,
         .band_cells = self->choice.band_cells,
-        .threads = self->run.threads,
-        .memory_bytes = self->run.memory_bytes > in_use ? self->run.memory_bytes - in_use : 0,
+        .ranks = rank_count(&self->run),
+        .threads = room.threads,
+        .memory_bytes = room.spare,
     };
     plan_shape shape;
     if (!choose_shape(&terms, &shape)) {
-        return refuse_memory_limit(&self->run, in_use + shape.memory_bytes, error);
+        return refuse_memory_limit(&self->run, room.in_use + shape.memory_bytes, error);
     }
-    warn_if_cramped(self, terms, &shape, in_use);
-    self->report.planned_memory_bytes = in_use + shape.memory_bytes;
+    warn_if_cramped(self, terms, &shape, room.in_use);
+    /* Ranks with other back ends may have chosen otherwise. */
+    TRY(ranks_broadcast(&self->run, &shape, sizeof shape, error));
+    self->report.planned_memory_bytes = room.in_use + shape.memory_bytes;
     return make_plan(&terms, &shape, &self->memory, &self->plan, error);
+}
+
+static seaheat_status check_output(job *self, seaheat_error *error)
+{
+    self->contents =
+        (curve_contents){&self->output, &self->settings, archive_describe(self->source),
+                         self->slots.written, self->slots.written_count};
+    self->report.bytes_written = curve_bytes(&self->contents);
+    return check_curve_output(&self->contents, self->source, error);
+}
+
+static seaheat_status open_writer(void *context, seaheat_error *error)
+{
+    job *self = context;
+    const double start = seconds_now();
+    TRY(curve_writer_open(self->stage, &self->contents, &self->writer, error));
+    self->report.write_seconds += seconds_now() - start;
+    return SEAHEAT_OK;
+}
+
+static seaheat_status finish_writer(void *context, seaheat_error *error)
+{
+    job *self = context;
+    return curve_writer_finish(self->writer, &self->run, error);
 }
 
 static seaheat_status compute(job *self, seaheat_error *error)
 {
-    const curve_contents contents = {&self->output, &self->settings, archive_describe(self->source),
-                                     self->slots.written, self->slots.written_count};
-    TRY(check_curve_output(&contents, self->source, error));
-    self->report.bytes_written = curve_bytes(&contents);
     self->report.catalog_seconds = seconds_now() - self->start;
     if (!self->run.dry_run) {
-        const double start = seconds_now();
-        TRY(curve_writer_open(self->stage, &contents, &self->writer, error));
-        self->report.write_seconds += seconds_now() - start;
+        TRY(leader_first(&self->run, open_writer, self, error));
     }
     TRY(choose_backend(self, error));
     TRY(plan_job(self, error));
     if (self->run.dry_run) {
         return SEAHEAT_OK;
     }
-    pipeline parts = {&self->plan,  &self->slots,  &self->reduction,
-                      self->source, self->backend, .writer = self->writer};
+    pipeline parts = {&self->plan,   &self->slots,           &self->reduction, self->source,
+                      self->backend, .writer = self->writer, .log = self->log};
     TRY(isa_find(self->run.isa, &parts.isa, error));
-    self->totals.has_values = false;
     return run_pipeline(&parts, &self->run, &self->totals, error);
 }
 
@@ -147,7 +172,8 @@ static seaheat_status open_output(job *self, seaheat_error *error)
 static seaheat_status commit(job *self, seaheat_error *error)
 {
     const double start = seconds_now();
-    TRY(curve_writer_finish(self->writer, &self->run, error));
+    TRY(leader_last(&self->run, finish_writer, self, error));
+    TRY(journal_retire(self->log, error));
     TRY(staging_commit(self->stage, &self->run, error));
     self->report.write_seconds += seconds_now() - start;
     archive_conclude(self->source);
@@ -160,19 +186,6 @@ static seaheat_status commit(job *self, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-void report_input(const archive *source, seaheat_report *report)
-{
-    const archive_facts *facts = archive_describe(source);
-    snprintf(report->variable, sizeof report->variable, "%s", facts->variable);
-    snprintf(report->reader, sizeof report->reader, "%s", facts->reader);
-    report->cells = grid_cells(facts->grid);
-    report->days = facts->days;
-    report->absent_days = facts->absent_days;
-    report->files = facts->files;
-    report->skipped_files = facts->skipped_files.count;
-    report->bytes_read = archive_bytes_read(source);
-}
-
 static void report_work(const job *self, seaheat_report *report)
 {
     const plan *course = &self->plan;
@@ -181,50 +194,56 @@ static void report_work(const job *self, seaheat_report *report)
     report->last_year = self->settings.last_year;
     report->slots = (size_t)self->slots.written_count;
     if (self->run.dry_run) {
-        report->bytes_read +=
-            bytes_to_read(self->source, &course->tiles, course->reads, course->read_count);
+        report->bytes_read += bytes_to_read(self->source, &course->teams.tiles, course->reads);
     }
 }
 
 static void report_running(const job *self, seaheat_report *report)
 {
     report_choice(&self->choice, report);
-    const plan *course = &self->plan;
-    report->threads = course->shape.threads;
-    report->ranks = 1;
-    report->tiles = tile_count(&course->tiles);
-    report->tile_rows = course->tiles.longest[ROWS];
-    report->tile_columns = course->tiles.longest[COLUMNS];
-    report->teams = course->shape.teams;
-    report->batch_slots = course->shape.batch_pools;
-    report->peak_memory_bytes = peak_resident_bytes();
+    report_teams(&self->plan.teams, report);
+    report->batch_slots = self->plan.shape.batch_pools;
+    report->bytes_exchanged = self->totals.teams.bytes_sent;
 
     const engine_totals backend = engine_total(self->backend);
-    report->read_seconds = self->totals.read_seconds / report->threads;
+    report->read_seconds = self->totals.teams.read_seconds / report->threads;
     report->transfer_seconds = backend.transfer_seconds / report->threads;
     report->compute_seconds =
         (backend.compute_seconds + self->totals.finish_seconds) / report->threads;
     report->write_seconds += self->totals.write_seconds / report->threads;
 }
 
+static seaheat_status attempt(job *self, seaheat_error *error)
+{
+    TRY(archive_prepare(self->source, &self->wanted, error));
+    TRY(check_output(self, error));
+    if (!self->run.dry_run) {
+        const job_stages stages = {{self->stage}, 1, self->output.path};
+        const job_identity identity = {self->source, &self->output, .settings = &self->settings};
+        TRY(journal_open(self->log, &stages, &identity, &self->run, error));
+    }
+    return compute(self, error);
+}
+
 static seaheat_status run_job(job *self, const seaheat_input_options *input, seaheat_error *error)
 {
     TRY(open_output(self, error));
     TRY(open_input(self, input, error));
-    TRY(archive_prepare(self->source, &self->wanted, error));
-    TRY(compute(self, error));
+    TRY(recall_damage(self->stage, self->source, &self->run, error));
+    TRY(attempt(self, error));
     while (archive_met_damage(self->source)) {
+        TRY(journal_retire(self->log, error));
+        journal_close(self->log);
         release_output(self);
         TRY(open_output(self, error));
-        TRY(archive_prepare(self->source, &self->wanted, error));
-        TRY(compute(self, error));
+        TRY(attempt(self, error));
     }
     if (!self->run.dry_run) {
         TRY(commit(self, error));
     }
     report_work(self, &self->report);
     report_running(self, &self->report);
-    return SEAHEAT_OK;
+    return report_ranks(&self->run, &self->report, error);
 }
 
 static seaheat_status import_options(job *self, const seaheat_climatology_options *options,
@@ -232,8 +251,8 @@ static seaheat_status import_options(job *self, const seaheat_climatology_option
                                      const seaheat_run_options *run, const seaheat_report *report,
                                      seaheat_error *error)
 {
+    TRY(shared_run_options_import(&self->run, run, error));
     TRY(options_check(report, sizeof *report, error));
-    TRY(run_options_import(&self->run, run, error));
     TRY(output_options_import(&self->output, output, error));
     TRY(check_table_options(&self->output, error));
     return settings_import(&self->settings, options, self->output.layout, error);
@@ -245,27 +264,25 @@ seaheat_status outline_climatology(const seaheat_input_options *input,
                                    const seaheat_run_options *run, seaheat_report *report,
                                    job_outline *outline, seaheat_error *error)
 {
-    job *self = calloc(1, sizeof *self);
-    if (!self) {
-        return OUT_OF_MEMORY(error);
-    }
-    self->start = seconds_now();
-    seaheat_status status = import_options(self, options, output, run, report, error);
+    journal log = {0};
+    job self = {.start = seconds_now(), .log = &log};
+    seaheat_status status = import_options(&self, options, output, run, report, error);
     if (status == SEAHEAT_OK) {
-        status = run_job(self, input, error);
+        status = run_job(&self, input, error);
     }
+    status = journal_conclude(&log, &self.run, status, error);
     if (status == SEAHEAT_OK) {
-        *outline = (job_outline){self->plan.shape.work, self->reduction,
-                                 archive_describe(self->source)->storage.is_blocked, self->output};
+        *outline = (job_outline){self.plan.shape.work, self.reduction,
+                                 archive_describe(self.source)->storage.is_blocked, self.output};
     }
-    release_output(self);
-    archive_close(self->source);
-    arena_free(&self->memory);
+    journal_close(&log);
+    release_output(&self);
+    archive_close(self.source);
+    arena_free(&self.memory);
     if (status == SEAHEAT_OK && report) {
-        self->report.total_seconds = seconds_now() - self->start;
-        options_export(report, report->size, &self->report, sizeof self->report);
+        self.report.total_seconds = seconds_now() - self.start;
+        options_export(report, report->size, &self.report, sizeof self.report);
     }
-    free(self);
     return status;
 }
 
@@ -285,9 +302,11 @@ static seaheat_status run_part(job *self, seaheat_error *error)
     TRY(make_agenda(&self->settings, archive_describe(self->source)->calendar, &self->slots,
                     error));
     self->wanted = agenda_filter(&self->slots, &self->settings);
+    TRY(check_output(self, error));
     TRY(compute(self, error));
     if (!self->run.dry_run) {
-        TRY(curve_writer_finish(self->writer, &self->run, error));
+        TRY(finish_writer(self, error));
+        TRY(ranks_wait(&self->run, error));
     }
     report_work(self, &self->report);
     report_running(self, &self->report);
@@ -295,24 +314,20 @@ static seaheat_status run_part(job *self, seaheat_error *error)
 }
 
 seaheat_status stage_climatology(archive *source, const seaheat_climatology_options *settings,
-                                 const seaheat_run_options *run, staging *place,
+                                 const seaheat_run_options *run, staging *place, journal *log,
                                  seaheat_report *report, seaheat_error *error)
 {
-    job *self = calloc(1, sizeof *self);
-    if (!self) {
-        return OUT_OF_MEMORY(error);
-    }
-    self->start = seconds_now();
-    self->run = *run;
-    self->settings = *settings;
-    self->source = source;
-    self->stage = place;
-    seaheat_output_options_init(&self->output, sizeof self->output);
-    const seaheat_status status = run_part(self, error);
-    self->stage = NULL; /* it stays the caller's */
-    release_output(self);
-    arena_free(&self->memory);
-    *report = self->report;
-    free(self);
+    job self = {.run = *run,
+                .settings = *settings,
+                .start = seconds_now(),
+                .stage = place,
+                .log = log,
+                .source = source};
+    seaheat_output_options_init(&self.output, sizeof self.output);
+    const seaheat_status status = run_part(&self, error);
+    self.stage = NULL; /* it stays the caller's */
+    release_output(&self);
+    arena_free(&self.memory);
+    *report = self.report;
     return status;
 }

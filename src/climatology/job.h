@@ -5,12 +5,12 @@
 #include "archive/archive.h"
 #include "backend/slab.h"
 #include "climatology/price.h"
-#include "output/staging.h"
+#include "output/journal.h"
 
 /* Adds a cf file to `place`, and commits nothing. The archive is prepared for at least the days
- * that it takes, and the baseline is settled. A dry run needs no place. */
+ * that it takes, and the baseline is settled. A dry run needs no place, and no open journal. */
 seaheat_status stage_climatology(archive *source, const seaheat_climatology_options *settings,
-                                 const seaheat_run_options *run, staging *place,
+                                 const seaheat_run_options *run, staging *place, journal *log,
                                  seaheat_report *report, seaheat_error *error);
 
 typedef struct {
@@ -26,8 +26,5 @@ seaheat_status outline_climatology(const seaheat_input_options *input,
                                    const seaheat_output_options *output,
                                    const seaheat_run_options *run, seaheat_report *report,
                                    job_outline *outline, seaheat_error *error);
-
-/* Fills in what the archive knows: what the job needs of it, and has read so far. */
-void report_input(const archive *source, seaheat_report *report);
 
 #endif

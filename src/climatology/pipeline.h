@@ -5,6 +5,7 @@
 #include "backend/cpu/isa.h"
 #include "climatology/plan.h"
 #include "output/curve_writer.h"
+#include "output/journal.h"
 
 typedef struct {
     const plan *plan;
@@ -14,16 +15,18 @@ typedef struct {
     engine *backend;
     const instruction_set *isa;
     const curve_writer *writer;
+    journal *log;
 } pipeline;
 
 /* Times are summed over the threads. */
 typedef struct {
-    double read_seconds;
+    team_totals teams;
     double finish_seconds;
     double write_seconds;
     bool has_values; /* whether any cell of any written slot has a mean */
 } pipeline_totals;
 
+/* Collective. */
 seaheat_status run_pipeline(const pipeline *parts, const seaheat_run_options *run,
                             pipeline_totals *totals, seaheat_error *error);
 

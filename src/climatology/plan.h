@@ -20,13 +20,15 @@ typedef struct {
     const archive *source;
     const engine *backend;
     size_t band_cells; /* that the back end likes */
-    int threads;
+    int ranks;
+    int threads;           /* of each */
     uint64_t memory_bytes; /* free for the plan to use */
 } plan_terms;
 
 /* The choices, and what follows from them at once. */
 typedef struct {
     axis_cut cuts[2];
+    bool is_relayed;
     int threads;
     int teams;
     int batch_pools;
@@ -35,7 +37,7 @@ typedef struct {
     size_t band_cells;
     size_t bands; /* in the largest tile */
     slab_limits limits;
-    size_t ring_bytes;  /* for each team */
+
     size_t curve_bytes; /* for each band of each team */
     uint64_t memory_bytes;
     plan_work work;
@@ -50,12 +52,10 @@ bool choose_shape(const plan_terms *terms, plan_shape *chosen);
 
 typedef struct {
     plan_shape shape;
-    tiling tiles;
+    team_plan teams; /* whose work on bands is a batch to reduce */
     batch_list batches;
-    team_step steps[2 * MAX_SLOTS]; /* whose work on bands is a batch to reduce */
-    int step_count;
-    const day_read *reads; /* of all steps */
-    size_t read_count;
+
+    read_list reads; /* of all steps */
 } plan;
 
 seaheat_status make_plan(const plan_terms *terms, const plan_shape *shape, arena *memory,

@@ -70,16 +70,17 @@ static void size_up(const shape_search *search, const tile_option *tile,
     const bool bands_return = batches->count > terms->slots->run_count && job->window > 1;
     shape->limits = (slab_limits){shape->band_cells, batches->pools,
                                   bands_return ? (size_t)shape->teams * shape->bands : 0};
-    shape->ring_bytes = (size_t)shape->ring_columns * (size_t)job->years * shape->row_stride *
-                        sample_bytes(job->encoding.type);
+    const size_t ring_bytes = (size_t)shape->ring_columns * (size_t)job->years * shape->row_stride *
+                              sample_bytes(job->encoding.type);
     shape->curve_bytes = (size_t)batches->rows * shape->band_cells *
                          ((1 + (size_t)job->percentile_count) * sizeof(double) + sizeof(int32_t));
     const size_t thread_bytes = tile->reader_bytes + shape->band_cells * sizeof(double) +
                                 engine_worker_bytes(terms->backend, &shape->limits);
-    const double bytes = (double)shape->teams * ((double)shape->ring_bytes +
-                                                 (double)(shape->bands * shape->curve_bytes)) +
-                         (double)shape->threads * (double)thread_bytes +
-                         (double)terms->slots->column_count * job->years * sizeof(day_read);
+    const double bytes =
+        (double)shape->teams * ((double)ring_bytes + (double)(shape->bands * shape->curve_bytes)) +
+        (double)shape->threads * (double)thread_bytes +
+        (double)tile_relay_bytes(terms->source, tile, shape->threads) +
+        (double)terms->slots->column_count * job->years * sizeof(day_read);
     shape->memory_bytes = (uint64_t)fmin(bytes, 0x1p62);
 }
 
@@ -112,18 +113,15 @@ static plan_work count_work(const shape_search *search, const tile_option *tile,
     const bool reads_ahead = shape->ring_columns > batches->pools + job->window - 1;
     const double waiting =
         team_size > 1 ? waiting_share + waiting_per_thread * team_size * (reads_ahead ? 1 : 2) : 0;
-    /* On average the teams wait half a tile for the last of them. */
-    const double rounds = fmax((double)divide_up(tile->count, (size_t)shape->teams),
-                               (double)tile->count / shape->teams + 0.5 * (shape->teams > 1));
-    const double busy_teams = (double)tile->count / rounds / (1 + waiting);
+    const busy_teams busy = count_busy_teams(tile, shape->teams);
     return (plan_work){
         .reading = count_reading(search, tile, batches),
         .columns = cells * weighted_columns(slots->pool_count, batches->count, job->window),
         .write_requests = slots->written_count * (2.0 + job->percentile_count) *
                           requests_per_day(storage, tile, true),
         .touched_bytes = (double)shape->memory_bytes,
-        .readers = busy_teams * fmax(readers, 1),
-        .reducers = busy_teams * fmin(team_size, (double)shape->bands),
+        .readers = busy.reading / (1 + waiting) * fmax(readers, 1),
+        .reducers = busy.working / (1 + waiting) * fmin(team_size, (double)shape->bands),
         .threads = shape->threads,
     };
 }
@@ -165,10 +163,11 @@ static void consider(shape_search *search, const tile_option *tile, const batch_
 
 static void consider_tile(shape_search *search, const tile_option *tile, int threads)
 {
-    for (int teams = (int)size_min((size_t)threads, tile->count); teams >= 1; teams /= 2) {
+    for (int teams = (int)size_min((size_t)threads, tile->most_teams); teams >= 1; teams /= 2) {
         for (int i = 0; i < search->batch_option_count; i++) {
             const batch_option *batches = &search->batch_options[i];
             plan_shape shape = {.cuts = {tile->axes[ROWS]->cut, tile->axes[COLUMNS]->cut},
+                                .is_relayed = tile->is_relayed,
                                 .threads = threads,
                                 .teams = teams,
                                 .batch_pools = batches->pools,
@@ -190,7 +189,7 @@ bool choose_shape(const plan_terms *terms, plan_shape *chosen)
                            .smallest.memory_bytes = UINT64_MAX};
     list_batch_options(&search);
     tile_options tiles;
-    list_tile_options(terms->source, &tiles);
+    list_tile_options(terms->source, terms->ranks, &tiles);
     for (int threads = terms->threads; threads >= 1 && search.fastest.threads == 0; threads /= 2) {
         for (int i = 0; i < tiles.count; i++) {
             const tile_option tile = tile_option_at(&tiles, i);

@@ -10,6 +10,7 @@ target_sources(seaheat_objects PRIVATE
     plan.c
     rules.c
     spill.c
+    spill_index.c
     tracking.c
     trend.c
 )

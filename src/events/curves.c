@@ -322,6 +322,9 @@ seaheat_status curves_copy(curve_source *self, staging *scratch, const seaheat_r
     if (curves_copy_bytes(self) == 0) {
         return SEAHEAT_OK;
     }
+    if (staging_is_reused(scratch)) {
+        return scratch_open(&self->copy, scratch, "curves", true, error);
+    }
     copying job = {.curves = self,
                    .cells = size_min(COPIED_CELLS, grid_cells(self->cells)),
                    .cache_bytes =
@@ -332,7 +335,7 @@ seaheat_status curves_copy(curve_source *self, staging *scratch, const seaheat_r
         &fitted, 0,
         value_bytes + array_reader_bytes(&threshold_field(self)->array, job.cache_bytes), error));
     TRY(staging_check_space(scratch, curves_copy_bytes(self), error));
-    TRY(scratch_open(&self->copy, scratch, "curves", error));
+    TRY(scratch_open(&self->copy, scratch, "curves", false, error));
     arena memory = {0};
     job.values = arena_pages(&memory, (size_t)fitted.threads * value_bytes);
     const seaheat_status status =

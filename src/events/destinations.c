@@ -31,7 +31,8 @@ static bool same_place(const char *first, const char *second)
            (strcmp(file_name(first), file_name(second)) == 0 && same_file(folders[0], folders[1]));
 }
 
-static seaheat_status open_output(destinations *self, int which, seaheat_error *error)
+static seaheat_status open_output(destinations *self, int which, const seaheat_run_options *run,
+                                  seaheat_error *error)
 {
     const char *path = self->paths[which];
     if (!*path) {
@@ -44,33 +45,27 @@ static seaheat_status open_output(destinations *self, int which, seaheat_error *
                         flags[which]);
         }
     }
-    return staging_open(path, OUTPUT_FILE, &self->stages[which], error);
+    return staging_open(path, OUTPUT_FILE, run, &self->stages[which], error);
 }
 
 /* The name follows from the output's place, so that jobs can share a scratch folder, and so that a
  * job finds and removes what a killed one left. */
 static seaheat_status open_scratch(destinations *self, staging *beside, const char *folder,
-                                   seaheat_error *error)
+                                   const seaheat_run_options *run, seaheat_error *error)
 {
-    const char *hidden = staging_scratch(beside, "");
-    if (!hidden) {
-        return OUT_OF_MEMORY(error);
-    }
-    uint64_t hash = 0;
-    for (const char *next = hidden; *next; next++) {
-        hash = random_next(&hash) ^ (unsigned char)*next;
-    }
+    const uint64_t hash = hash_text(0, staging_folder(beside));
     const short_text name = short_print("seaheat-scratch-%016llx", (unsigned long long)hash);
     const char *output = staging_target(beside);
     const char *path = folder && *folder
                            ? arena_print(&self->memory, "%s/%s", folder, name.text)
                            : arena_print(&self->memory, "%.*s%s", (int)(file_name(output) - output),
                                          output, name.text);
-    return path ? staging_open(path, OUTPUT_FILE, &self->scratch, error) : OUT_OF_MEMORY(error);
+    return path ? staging_open(path, OUTPUT_FILE, run, &self->scratch, error)
+                : OUT_OF_MEMORY(error);
 }
 
 seaheat_status destinations_open(destinations *self, const seaheat_detect_options *rules,
-                                 seaheat_error *error)
+                                 const seaheat_run_options *run, seaheat_error *error)
 {
     self->paths[TO_EVENTS] = rules->events;
     self->paths[TO_ANNUAL] = rules->annual;
@@ -85,12 +80,15 @@ seaheat_status destinations_open(destinations *self, const seaheat_detect_option
         }
     }
     for (int which = 0; which < DESTINATION_COUNT; which++) {
-        if (self->paths[which]) {
-            TRY(open_output(self, which, error));
+        if (!self->paths[which]) {
+            continue;
         }
-        if (self->paths[which] && !self->scratch) {
-            TRY(open_scratch(self, self->stages[which], rules->scratch, error));
+        TRY(open_output(self, which, run, error));
+        if (!self->scratch) {
+            TRY(open_scratch(self, self->stages[which], rules->scratch, run, error));
+            self->all = (job_stages){{self->scratch}, 1, self->paths[which]};
         }
+        self->all.items[self->all.count++] = self->stages[which];
     }
     return SEAHEAT_OK;
 }

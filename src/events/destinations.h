@@ -2,9 +2,7 @@
 #ifndef SEAHEAT_EVENTS_DESTINATIONS_H
 #define SEAHEAT_EVENTS_DESTINATIONS_H
 
-#include "archive/archive.h"
-#include "output/saved.h"
-#include "output/staging.h"
+#include "output/label.h"
 
 enum {
     TO_EVENTS,
@@ -19,12 +17,13 @@ typedef struct {
     const char *paths[DESTINATION_COUNT]; /* NULL where not wanted */
     staging *stages[DESTINATION_COUNT];
     staging *scratch; /* never committed */
+    job_stages all;   /* that first, then the others */
     arena memory;
 } destinations;
 
 /* Fails if one cannot be written, or two are the same. Close them in any case. */
 seaheat_status destinations_open(destinations *self, const seaheat_detect_options *rules,
-                                 seaheat_error *error);
+                                 const seaheat_run_options *run, seaheat_error *error);
 
 /* Fails if one would replace an input or the saved climatology, which may be NULL. */
 seaheat_status destinations_protect(const destinations *self, const archive *source,

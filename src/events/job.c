@@ -1,16 +1,18 @@
 /* seaheat_detect: the job from its options to its report. */
 #include <malloc.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "base/machine.h"
 #include "base/options.h"
+#include "base/ranks.h"
 #include "climatology/agenda.h"
 #include "climatology/job.h"
+#include "climatology/reporting.h"
 #include "climatology/settings.h"
 #include "events/destinations.h"
 #include "events/pipeline.h"
 #include "events/rules.h"
+#include "events/spill_index.h"
 #include "output/output_options.h"
 
 enum {
@@ -36,6 +38,7 @@ typedef struct {
 
     /* What is made afresh when the job starts over. */
     destinations places;
+    journal log;
     curve_source curves;
     arena memory;
     detection_plan plan;
@@ -43,6 +46,7 @@ typedef struct {
     annual_writer annual;
     daily_writer daily;
     detection_totals totals;
+    entry_list tiles; /* of all ranks and runs, once they are done */
 } job;
 
 /* The period, and the days of a climatology that is made on the way. */
@@ -76,7 +80,7 @@ static seaheat_status open_input(job *self, const seaheat_input_options *input,
 
 static seaheat_status begin_attempt(job *self, seaheat_error *error)
 {
-    TRY(destinations_open(&self->places, &self->rules, error));
+    TRY(destinations_open(&self->places, &self->rules, &self->run, error));
     if (self->task.made) {
         self->task.percentile = self->settings.percentiles[0];
         return SEAHEAT_OK;
@@ -93,6 +97,7 @@ static void end_attempt(job *self)
     spill_close(&self->events);
     arena_free(&self->memory);
     curves_close(&self->curves);
+    journal_close(&self->log);
     destinations_close(&self->places);
 }
 
@@ -125,12 +130,21 @@ static seaheat_status hold_input(job *self, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-static seaheat_status open_writers(job *self, seaheat_error *error)
+static seaheat_status open_journal(job *self, seaheat_error *error)
 {
+    const detection *task = &self->task;
+    const job_identity identity = {self->source,        &self->output, task->made,
+                                   &self->curves.saved, &self->rules,  task->percentile,
+                                   task->first_day,     task->last_day};
+    return journal_open(&self->log, &self->places.all, &identity, &self->run, error);
+}
+
+static seaheat_status open_writers(void *context, seaheat_error *error)
+{
+    job *self = context;
     const destinations *places = &self->places;
     if (self->rules.events) {
-        TRY(spill_open(&self->events, places->scratch, grid_cells(self->task.source->grid),
-                       tile_count(&self->plan.tiles) * self->plan.shape.bands, error));
+        TRY(spill_open(&self->events, places->scratch, self->log.author, error));
     }
     if (self->rules.annual) {
         TRY(annual_writer_open(&self->annual, &self->task, places->stages[TO_ANNUAL],
@@ -139,14 +153,15 @@ static seaheat_status open_writers(job *self, seaheat_error *error)
     if (self->rules.daily) {
         TRY(daily_writer_open(&self->daily, &self->task, places->stages[TO_DAILY], error));
     }
-    return SEAHEAT_OK;
+    return self->task.made ? SEAHEAT_OK
+                           : curves_copy(&self->curves, places->scratch, &self->run, error);
 }
 
 static seaheat_status make_curves(job *self, seaheat_error *error)
 {
     staging *scratch = self->places.scratch;
-    TRY(stage_climatology(self->source, &self->settings, &self->run, scratch, &self->report,
-                          error));
+    TRY(stage_climatology(self->source, &self->settings, &self->run, scratch, &self->log,
+                          &self->report, error));
     if (self->run.dry_run) {
         return SEAHEAT_OK;
     }
@@ -168,11 +183,12 @@ static seaheat_status detect(job *self, seaheat_error *error)
         .source = self->source,
         .curves = &self->curves,
         .isa = self->isa,
+        .log = &self->log,
         .events = self->rules.events ? &self->events : NULL,
         .annual = self->rules.annual ? &self->annual : NULL,
         .daily = self->rules.daily ? &self->daily : NULL,
     };
-    TRY(curves_copy(&self->curves, self->places.scratch, &self->run, error));
+
     return_freed_memory();
     TRY(run_detection(&parts, &self->run, &self->totals, error));
     return_freed_memory();
@@ -193,7 +209,8 @@ static seaheat_status attempt(job *self, seaheat_error *error)
     }
     TRY(plan_detection(&self->task, self->source, &self->run, &self->memory, &self->plan, error));
     if (!self->run.dry_run) {
-        TRY(open_writers(self, error));
+        TRY(open_journal(self, error));
+        TRY(leader_first(&self->run, open_writers, self, error));
     }
     if (self->task.made) {
         TRY(make_curves(self, error));
@@ -201,13 +218,27 @@ static seaheat_status attempt(job *self, seaheat_error *error)
     return self->run.dry_run || archive_met_damage(self->source) ? SEAHEAT_OK : detect(self, error);
 }
 
-static seaheat_status commit(job *self, seaheat_error *error)
+static seaheat_status list_events(job *self, seaheat_error *error)
 {
-    const double start = seconds_now();
+    spill_index index = {0};
+    seaheat_status status =
+        spill_index_open(&index, self->places.scratch, self->task.source->grid, self->tiles, error);
+    if (status == SEAHEAT_OK) {
+        const event_source source = spilled_events(&index);
+        status =
+            write_events(&self->task, self->places.stages[TO_EVENTS], &source, &self->run, error);
+    }
+    spill_index_close(&index);
+    return status;
+}
+
+static seaheat_status finish_writers(void *context, seaheat_error *error)
+{
+    job *self = context;
     staging *const *stages = self->places.stages;
-    if (self->rules.events) {
-        const event_source source = spilled_events(&self->events);
-        TRY(write_events(&self->task, stages[TO_EVENTS], &source, &self->run, error));
+    spill_close(&self->events);
+    if (self->rules.events && is_leader(&self->run)) {
+        TRY(list_events(self, error));
         return_freed_memory();
     }
     if (self->rules.annual) {
@@ -215,9 +246,15 @@ static seaheat_status commit(job *self, seaheat_error *error)
                                  error));
         return_freed_memory();
     }
-    if (self->rules.daily) {
-        TRY(daily_writer_finish(&self->daily, &self->run, error));
-    }
+    return self->rules.daily ? daily_writer_finish(&self->daily, &self->run, error) : SEAHEAT_OK;
+}
+
+static seaheat_status commit(job *self, seaheat_error *error)
+{
+    const double start = seconds_now();
+    TRY(journal_list(&self->log, &self->tiles, error));
+    TRY(leader_last(&self->run, finish_writers, self, error));
+    TRY(journal_retire(&self->log, error));
     TRY(destinations_commit(&self->places, &self->run, error));
     self->finish_seconds = seconds_now() - start;
     archive_conclude(self->source);
@@ -239,12 +276,13 @@ static void report_work(const job *self, seaheat_report *report)
     report->first_day = public_day(task->source->calendar, task->first_day);
     report->last_day = public_day(task->source->calendar, task->last_day);
     report->percentile = task->percentile;
-    report->events = self->totals.events;
+    for (size_t i = 0; i < self->tiles.count; i++) {
+        report->events += self->tiles.items[i].events;
+    }
     if (self->run.dry_run) {
         report->events = GUESSED_EVENTS * report->cells * (uint64_t)task->years;
-        report->bytes_read +=
-            read_for_curves +
-            bytes_to_read(self->source, &self->plan.tiles, self->plan.reads, detection_days(task));
+        report->bytes_read += read_for_curves + bytes_to_read(self->source, &self->plan.teams.tiles,
+                                                              self->plan.reads);
     }
     report->scratch_bytes =
         (task->made ? report->bytes_written : curves_copy_bytes(&self->curves)) +
@@ -262,20 +300,18 @@ static void report_running(const job *self, seaheat_report *report)
         snprintf(report->backend, sizeof report->backend, "cpu");
         snprintf(report->isa, sizeof report->isa, "%s", self->isa->name);
     }
-    report->threads = shape->threads;
-    report->ranks = 1;
-    report->tiles = tile_count(&self->plan.tiles);
-    report->tile_rows = self->plan.tiles.longest[ROWS];
-    report->tile_columns = self->plan.tiles.longest[COLUMNS];
-    report->teams = shape->teams;
+    report_teams(&self->plan.teams, report);
+    report->bytes_exchanged += self->totals.teams.bytes_sent;
     report->batch_slots = (int)shape->batch_days;
     if (shape->memory_bytes > report->planned_memory_bytes) {
         report->planned_memory_bytes = shape->memory_bytes;
     }
     report->planned_memory_bytes += self->imagined_bytes;
-    report->peak_memory_bytes = peak_resident_bytes();
+
     report->catalog_seconds = self->catalog_seconds;
-    report->read_seconds += self->totals.read_seconds / shape->threads + self->holding_seconds;
+    report->read_seconds +=
+        (self->totals.teams.read_seconds + self->totals.curve_seconds) / shape->threads +
+        self->holding_seconds;
     report->compute_seconds += self->totals.compute_seconds / shape->threads;
     report->write_seconds += self->totals.write_seconds / shape->threads + self->finish_seconds;
 }
@@ -284,8 +320,10 @@ static seaheat_status run_job(job *self, const seaheat_input_options *input, sea
 {
     TRY(begin_attempt(self, error));
     TRY(open_input(self, input, error));
+    TRY(recall_damage(self->places.scratch, self->source, &self->run, error));
     TRY(attempt(self, error));
     while (archive_met_damage(self->source)) {
+        TRY(journal_retire(&self->log, error));
         end_attempt(self);
         TRY(begin_attempt(self, error));
         TRY(attempt(self, error));
@@ -295,15 +333,17 @@ static seaheat_status run_job(job *self, const seaheat_input_options *input, sea
     }
     report_work(self, &self->report);
     report_running(self, &self->report);
-    return SEAHEAT_OK;
+    return report_ranks(&self->run, &self->report, error);
 }
 
 static seaheat_status import_options(job *self, const seaheat_climatology_options *climatology,
                                      const seaheat_detect_options *options,
                                      const seaheat_output_options *output,
-                                     const seaheat_run_options *run, seaheat_error *error)
+                                     const seaheat_run_options *run, const seaheat_report *report,
+                                     seaheat_error *error)
 {
-    TRY(run_options_import(&self->run, run, error));
+    TRY(shared_run_options_import(&self->run, run, error));
+    TRY(options_check(report, sizeof *report, error));
     TRY(output_options_import(&self->output, output, error));
     TRY(settings_import(&self->settings, climatology, SEAHEAT_LAYOUT_CF, error));
     TRY(rules_import(&self->rules, options, &self->run, error));
@@ -320,22 +360,17 @@ seaheat_status seaheat_detect(const seaheat_input_options *input,
                               const seaheat_output_options *output, const seaheat_run_options *run,
                               seaheat_report *report, seaheat_error *error)
 {
-    TRY(options_check(report, sizeof *report, error));
-    job *self = calloc(1, sizeof *self);
-    if (!self) {
-        return OUT_OF_MEMORY(error);
-    }
-    self->start = seconds_now();
-    seaheat_status status = import_options(self, climatology, options, output, run, error);
+    job self = {.start = seconds_now()};
+    seaheat_status status = import_options(&self, climatology, options, output, run, report, error);
     if (status == SEAHEAT_OK) {
-        status = run_job(self, input, error);
+        status = run_job(&self, input, error);
     }
-    end_attempt(self);
-    archive_close(self->source);
+    status = journal_conclude(&self.log, &self.run, status, error);
+    end_attempt(&self);
+    archive_close(self.source);
     if (status == SEAHEAT_OK && report) {
-        self->report.total_seconds = seconds_now() - self->start;
-        options_export(report, report->size, &self->report, sizeof self->report);
+        self.report.total_seconds = seconds_now() - self.start;
+        options_export(report, report->size, &self.report, sizeof self.report);
     }
-    free(self);
     return status;
 }

@@ -3,18 +3,21 @@
 #include <string.h>
 
 #include "base/machine.h"
+#include "base/memory_limit.h"
+#include "base/ranks.h"
 #include "events/trend.h"
 
-/* A team's ring of days and what it keeps of each cell of its tile. */
+/* What a team keeps of its tile. */
 typedef struct {
-    sample_ring ring;
     open_event *open;
     year_tally *tallies;
+    tile_events spilled;
+    atomic_uint_least64_t events;
 } station;
 
 typedef struct {
     const detection_pipeline *parts;
-    team_work work;
+    finished_map finished;
     station *stations;
     struct worker *workers;
     const double *quantiles; /* for trends */
@@ -24,10 +27,10 @@ typedef struct {
 typedef struct worker {
     pipeline_run *shared;
     station *station;
-    archive_reader *reader;
     array_reader *curve_reader;
     band view;
     event_buffer ended;
+    uint64_t events; /* of the band */
     double *annual_work;
     detection_totals totals;
     double lap_start;
@@ -40,17 +43,6 @@ static void lap(worker *self, double *seconds)
     self->lap_start = now;
 }
 
-static seaheat_status read_days(worker *self, const team_task *task, seaheat_error *error)
-{
-    const sample_ring *ring = &self->station->ring;
-    for (const day_read *read = task->reads; read < task->reads + task->read_count; read++) {
-        TRY(archive_read(self->reader, read->day, &task->tile,
-                         ring->samples + read->row * ring->row_bytes, error));
-    }
-    lap(self, &self->totals.read_seconds);
-    return SEAHEAT_OK;
-}
-
 static seaheat_status read_curve(const void *context, const band *view, int which, int slot_index,
                                  double *values, seaheat_error *error)
 {
@@ -59,9 +51,22 @@ static seaheat_status read_curve(const void *context, const band *view, int whic
                        &view->cells, values, view->spare[0], error);
 }
 
-static seaheat_status keep_event(void *buffer, const event *ended, seaheat_error *error)
+static seaheat_status keep_event(void *context, const event *ended, seaheat_error *error)
 {
-    return spill_event(buffer, ended, error);
+    worker *self = context;
+    const rectangle *tile = &self->view.cells.tile;
+    const size_t width = self->view.job->source->grid->shape[COLUMNS];
+    const rectangle cell = {{ended->cell / width, ended->cell % width}, {1, 1}};
+    /* An earlier run, with other tiles, may have finished some cells of this one. */
+    const result_set finished = finished_in(&self->shared->finished, &cell);
+    if (has_result(&finished, 0)) {
+        return SEAHEAT_OK;
+    }
+    self->events++;
+    const size_t in_tile = (cell.first[ROWS] - tile->first[ROWS]) * tile->count[COLUMNS] +
+                           cell.first[COLUMNS] - tile->first[COLUMNS];
+    return self->shared->parts->events ? spill_event(&self->ended, ended, in_tile, error)
+                                       : SEAHEAT_OK;
 }
 
 static seaheat_status write_layer(const void *writer, annual_variable which, int layer,
@@ -70,7 +75,7 @@ static seaheat_status write_layer(const void *writer, annual_variable which, int
     return write_annual(writer, which, layer, cells, values, error);
 }
 
-static seaheat_status find_events(worker *self, const team_task *task, year_tally *tallies,
+static seaheat_status find_events(worker *self, const band_task *task, year_tally *tallies,
                                   seaheat_error *error)
 {
     const detection_pipeline *parts = self->shared->parts;
@@ -83,24 +88,30 @@ static seaheat_status find_events(worker *self, const team_task *task, year_tall
     if (tallies) {
         tally_valid_days(tallies, view);
     }
-    self->ended.chain = task->tile_index * parts->plan->shape.bands + task->band;
+    self->ended.band = task->band;
+    self->events = 0;
     tracker tracking = {.open = self->station->open + task->cells.first,
                         .tallies = tallies,
-                        .keep = parts->events ? keep_event : NULL,
-                        .context = &self->ended};
+                        .keep = keep_event,
+                        .context = self};
     TRY(track_events(&tracking, view, error));
-    self->totals.events += tracking.count;
+    self->station->events += self->events;
     return SEAHEAT_OK;
 }
 
-static seaheat_status detect_in_band(worker *self, const team_task *task, seaheat_error *error)
+static seaheat_status detect_in_band(void *context, const band_task *task, seaheat_error *error)
 {
+    worker *self = context;
     pipeline_run *shared = self->shared;
     const detection_pipeline *parts = shared->parts;
-    const day_span *batch = task->band_work;
-    TRY(band_load(&self->view, &task->cells, *batch, &self->station->ring,
-                  &(curve_supply){read_curve, self}, error));
-    lap(self, &self->totals.read_seconds);
+    const day_span *batch = task->work;
+    const detection_shape *shape = &parts->plan->shape;
+    const sample_ring ring = {
+        .samples = task->ring, .rows = shape->window_days, .row_bytes = shape->row_bytes};
+    self->lap_start = seconds_now();
+    TRY(band_load(&self->view, &task->cells, *batch, &ring, &(curve_supply){read_curve, self},
+                  error));
+    lap(self, &self->totals.curve_seconds);
 
     year_tally *tallies =
         parts->annual ? self->station->tallies + task->cells.first * (size_t)parts->job->years
@@ -120,25 +131,26 @@ static seaheat_status detect_in_band(worker *self, const team_task *task, seahea
     return SEAHEAT_OK;
 }
 
-static seaheat_status handle_task(void *context, const team_task *task, seaheat_error *error)
-{
-    worker *self = context;
-    self->lap_start = seconds_now();
-    return task->band_work ? detect_in_band(self, task, error) : read_days(self, task, error);
-}
-
 static seaheat_status work(void *context, team *own, int thread, seaheat_error *error)
 {
-    const detection_pipeline *parts = ((pipeline_run *)context)->parts;
     worker *self = &((pipeline_run *)context)->workers[thread];
-    self->reader = archive_reader_create(parts->source, parts->plan->tiles.longest);
     self->curve_reader = array_reader_create(0);
-    const seaheat_status status = self->reader && self->curve_reader
-                                      ? serve_team(own, handle_task, self, error)
-                                      : OUT_OF_MEMORY(error);
+    const seaheat_status status =
+        self->curve_reader ? serve_team(own, detect_in_band, self, error) : OUT_OF_MEMORY(error);
     array_reader_destroy(self->curve_reader);
-    archive_reader_destroy(self->reader);
     return status;
+}
+
+static seaheat_status record_tile(void *context, int number, const finished_piece *piece,
+                                  seaheat_error *error)
+{
+    const pipeline_run *shared = context;
+    station *own = &shared->stations[number];
+    journal_entry entry = {*piece, .events = atomic_exchange(&own->events, 0)};
+    if (shared->parts->events) {
+        TRY(spill_tile(&own->spilled, rectangle_cells(&piece->area), &entry.directory, error));
+    }
+    return journal_record(shared->parts->log, entry, error);
 }
 
 static seaheat_status equip_station(station *self, const detection_pipeline *parts, arena *memory,
@@ -146,17 +158,14 @@ static seaheat_status equip_station(station *self, const detection_pipeline *par
 {
     const detection_shape *shape = &parts->plan->shape;
     const size_t tally_bytes = shape->tile_cells * (size_t)parts->job->years * sizeof(year_tally);
-    self->ring =
-        (sample_ring){.samples = arena_pages(memory, shape->window_days * shape->row_bytes),
-                      .rows = shape->window_days,
-                      .row_bytes = shape->row_bytes};
     self->open = arena_pages(memory, shape->tile_cells * sizeof *self->open);
     self->tallies = parts->annual ? arena_pages(memory, tally_bytes) : NULL;
-    if (!self->ring.samples || !self->open || (parts->annual && !self->tallies)) {
-        return FAIL(error, SEAHEAT_ERROR_MEMORY, "cannot allocate %s; lower --memory",
-                    size_text(shape->memory_bytes).text);
+    if (!self->open || (parts->annual && !self->tallies)) {
+        return refuse_allocation(shape->memory_bytes, error);
     }
-    return SEAHEAT_OK;
+    return parts->events ? tile_events_create(&self->spilled, parts->events, shape->tile_cells,
+                                              shape->bands, memory, error)
+                         : SEAHEAT_OK;
 }
 
 static seaheat_status equip_worker(worker *self, arena *memory, seaheat_error *error)
@@ -166,7 +175,7 @@ static seaheat_status equip_worker(worker *self, arena *memory, seaheat_error *e
     TRY(band_create(&self->view, parts->job, parts->plan->places, shape->band_cells,
                     shape->window_days, memory, error));
     if (parts->events) {
-        TRY(event_buffer_create(&self->ended, parts->events, memory, error));
+        TRY(event_buffer_create(&self->ended, &self->station->spilled, memory, error));
     }
     if (parts->annual) {
         self->annual_work =
@@ -199,34 +208,28 @@ static seaheat_status allocate(pipeline_run *state, arena *memory, seaheat_error
 static seaheat_status run_workers(pipeline_run *state, const seaheat_run_options *run,
                                   detection_totals *totals, seaheat_error *error)
 {
-    const detection_shape *shape = &state->parts->plan->shape;
-    const seaheat_status status = run_teams(run, &state->work, work, state, error);
-    *totals = (detection_totals){0};
-    for (const worker *next = state->workers; next < state->workers + shape->threads; next++) {
-        totals->read_seconds += next->totals.read_seconds;
-        totals->compute_seconds += next->totals.compute_seconds;
-        totals->write_seconds += next->totals.write_seconds;
-        totals->events += next->totals.events;
-        totals->has_values |= next->totals.has_values;
+    const detection_pipeline *parts = state->parts;
+    stage progress = {.name = "detection"};
+    TRY(journal_begin_pass(parts->log, PASS_DETECTION, &progress, &state->finished, error));
+    const team_work all = {&parts->plan->teams, parts->source, &state->finished, &progress, work,
+                           record_tile,         state};
+    /* Nothing more is known of finished work. */
+    *totals = (detection_totals){.has_values = state->finished.results};
+    TRY(run_teams(run, &all, &totals->teams, error));
+    for (int i = 0; i < parts->plan->shape.threads; i++) {
+        const detection_totals *next = &state->workers[i].totals;
+        totals->curve_seconds += next->curve_seconds;
+        totals->compute_seconds += next->compute_seconds;
+        totals->write_seconds += next->write_seconds;
+        totals->has_values |= next->has_values;
     }
-    return status;
+    return ranks_any(run, &totals->has_values, error);
 }
 
 seaheat_status run_detection(const detection_pipeline *parts, const seaheat_run_options *run,
                              detection_totals *totals, seaheat_error *error)
 {
-    const detection_plan *plan = parts->plan;
-    pipeline_run state = {
-        .parts = parts,
-        .work = {.source = parts->source,
-                 .tiles = &plan->tiles,
-                 .steps = plan->steps,
-                 .step_count = plan->step_count,
-                 .band_cells = plan->shape.band_cells,
-                 .teams = plan->shape.teams,
-                 .threads = plan->shape.threads,
-                 .progress.name = "detection"},
-    };
+    pipeline_run state = {.parts = parts};
     arena memory = {0};
     seaheat_status status = allocate(&state, &memory, error);
     if (status == SEAHEAT_OK) {

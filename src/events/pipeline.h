@@ -8,6 +8,7 @@
 #include "events/plan.h"
 #include "events/spill.h"
 #include "events/tracking.h"
+#include "output/journal.h"
 
 typedef struct {
     const detection *job;
@@ -15,6 +16,7 @@ typedef struct {
     archive *source;
     const curve_source *curves;
     const instruction_set *isa;
+    journal *log; /* which is told of every tile and its events */
     /* Each is NULL where that output is not wanted. */
     spill *events;
     const annual_writer *annual;
@@ -23,13 +25,15 @@ typedef struct {
 
 /* Times are summed over the threads. */
 typedef struct {
-    double read_seconds;
+    team_totals teams;
+    double curve_seconds;
     double compute_seconds;
     double write_seconds;
-    uint64_t events;
+
     bool has_values; /* whether any day of any cell has both a value and a threshold */
 } detection_totals;
 
+/* Collective. */
 seaheat_status run_detection(const detection_pipeline *parts, const seaheat_run_options *run,
                              detection_totals *totals, seaheat_error *error);
 

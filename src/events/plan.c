@@ -3,7 +3,8 @@
 #include "archive/tile_options.h"
 #include "base/memory_limit.h"
 #include "base/numbers.h"
-#include "events/spill.h"
+#include "base/ranks.h"
+#include "events/spill_index.h"
 #include "events/tracking.h"
 
 /* Rough costs in seconds, as in tile_options.h. */
@@ -45,20 +46,23 @@ static void size_up(const shape_search *search, const tile_option *tile, detecti
     const size_t years = rules->annual ? (size_t)job->years : 0;
     const double each_team =
         (double)shape->window_days * (double)shape->row_bytes +
-        (double)shape->tile_cells * (double)(sizeof(open_event) + years * sizeof(year_tally));
+        (double)shape->tile_cells * (double)(sizeof(open_event) + years * sizeof(year_tally)) +
+        (double)(rules->events ? tile_events_bytes(tile->cells, shape->bands) : 0);
     const size_t thread =
         tile->reader_bytes + CURVE_READER_BYTES +
         band_bytes(shape->band_cells, shape->window_days) +
         (rules->annual ? annual_work_count(job, shape->band_cells) * sizeof(double) : 0) +
         (rules->events ? event_buffer_bytes() : 0);
-    const size_t lists =
-        detection_days(job) * (sizeof(day_read) + sizeof(day_place)) +
-        shape->batches * (2 * sizeof(team_step) + sizeof(day_span)) +
-        (rules->events ? spill_bytes(grid_cells(job->source->grid), tile->count * shape->bands)
-                       : 0);
-    const double working = shape->teams * each_team + shape->threads * (double)thread;
-    shape->memory_bytes = search->in_use + lists +
-                          (uint64_t)fmin(fmax(working, (double)search->writer_bytes), 0x1p62);
+    const size_t lists = detection_days(job) * (sizeof(day_read) + sizeof(day_place)) +
+                         shape->batches * (2 * sizeof(team_step) + sizeof(day_span));
+    const double working = shape->teams * each_team + shape->threads * (double)thread +
+                           (double)tile_relay_bytes(search->source, tile, shape->threads);
+    const size_t chains = tile->count * shape->bands * (tile->is_relayed ? (size_t)tile->ranks : 1);
+    const size_t writing =
+        search->writer_bytes +
+        (rules->events ? spill_index_bytes(grid_cells(job->source->grid), chains) : 0);
+    shape->memory_bytes =
+        search->in_use + lists + (uint64_t)fmin(fmax(working, (double)writing), 0x1p62);
 }
 
 static void price(const shape_search *search, const tile_option *tile, detection_shape *shape)
@@ -77,22 +81,20 @@ static void price(const shape_search *search, const tile_option *tile, detection
                                      days + restarts + batches * (block_days - 1), days + restarts),
                         rough_reading_costs(storage));
 
-    const double cells = (double)shape->tile_cells * (double)tile->count;
+    const double cells = (double)round_up(tile->whole_cells, STRIP_CELLS) * (double)tile->count;
     const double slots = batches * (double)size_min(shape->window_days, MAX_SLOTS);
     const double fields = slots * CURVE_COUNT + (job->rules->daily ? 4 * days : 0) +
                           (job->rules->annual ? 2.0 * ANNUAL_VARIABLES * job->years : 0);
-    const double requests =
-        requests_per_day(storage, tile, true) + (double)(tile->count * shape->bands);
+    const double requests = requests_per_day(storage, tile, true) +
+                            (double)(tile->count * divide_up(tile->whole_cells, shape->band_cells));
     const double detecting =
         cells * (batches * (double)shape->window_days * per_cell_day + slots * per_cell_slot) +
         fields * requests * per_request;
     const double turns = ceil((double)shape->bands / team_size) / (double)shape->bands;
 
-    /* On average the teams wait half a tile for the last of them. */
-    const double rounds = fmax((double)divide_up(tile->count, (size_t)shape->teams),
-                               (double)tile->count / shape->teams + 0.5 * (shape->teams > 1));
+    const busy_teams busy = count_busy_teams(tile, shape->teams);
     shape->seconds =
-        (reading / readers + detecting * turns) * rounds / (double)tile->count +
+        reading / readers / busy.reading + detecting * turns / busy.working +
         (double)(shape->memory_bytes - search->in_use) * per_byte_faulted / shape->threads;
 }
 
@@ -116,10 +118,11 @@ static void consider_batches(shape_search *search, const tile_option *tile, dete
 
 static void consider_tile(shape_search *search, const tile_option *tile, int threads)
 {
-    for (int teams = (int)size_min((size_t)threads, tile->count); teams >= 1; teams /= 2) {
+    for (int teams = (int)size_min((size_t)threads, tile->most_teams); teams >= 1; teams /= 2) {
         for (size_t i = 0; i < COUNT_OF(band_sizes); i++) {
             const detection_shape shape = {
                 .cuts = {tile->axes[ROWS]->cut, tile->axes[COLUMNS]->cut},
+                .is_relayed = tile->is_relayed,
                 .threads = threads,
                 .teams = teams,
                 .band_cells = size_min(band_sizes[i], round_up(tile->cells, STRIP_CELLS)),
@@ -140,23 +143,26 @@ static seaheat_status choose_shape(const detection *job, const archive *source,
                                    const seaheat_run_options *run, detection_shape *chosen,
                                    seaheat_error *error)
 {
+    plan_room room;
+    TRY(find_room(run, LIBRARY_BYTES, &room, error));
     shape_search search = {.job = job,
                            .source = source,
-                           .in_use = memory_in_use(run) + LIBRARY_BYTES,
-                           .limit = run->memory_bytes,
+                           .in_use = room.in_use,
+                           .limit = room.in_use + room.spare,
                            .writer_bytes = writer_bytes(job),
                            .fastest.seconds = INFINITY,
                            .least_bytes = UINT64_MAX};
     tile_options tiles;
-    list_tile_options(source, &tiles);
-    for (int threads = run->threads; threads >= 1 && search.fastest.threads == 0; threads /= 2) {
+    list_tile_options(source, rank_count(run), &tiles);
+    for (int threads = room.threads; threads >= 1 && search.fastest.threads == 0; threads /= 2) {
         for (int i = 0; i < tiles.count; i++) {
             const tile_option tile = tile_option_at(&tiles, i);
             consider_tile(&search, &tile, threads);
         }
     }
     *chosen = search.fastest;
-    return chosen->threads > 0 ? SEAHEAT_OK : refuse_memory_limit(run, search.least_bytes, error);
+    return chosen->threads > 0 ? ranks_broadcast(run, chosen, sizeof *chosen, error)
+                               : refuse_memory_limit(run, search.least_bytes, error);
 }
 
 static seaheat_status list_days(const detection *job, arena *memory, detection_plan *plan,
@@ -171,7 +177,7 @@ static seaheat_status list_days(const detection *job, arena *memory, detection_p
         reads[i] = (day_read){job->first_day + (int)i, row};
         row = row + 1 < plan->shape.window_days ? row + 1 : 0;
     }
-    plan->reads = reads;
+    plan->reads = (read_list){reads, detection_days(job)};
     return SEAHEAT_OK;
 }
 
@@ -184,18 +190,21 @@ static seaheat_status list_steps(const detection *job, arena *memory, detection_
     if (!steps || !batches) {
         return OUT_OF_MEMORY(error);
     }
+    const result_set all = {{1}}; /* a cell has one result */
     size_t loaded = 0;
     for (size_t i = 0; i < count; i++) {
         const size_t first = i * plan->shape.batch_days;
         const size_t end = size_min(first + plan->shape.batch_days, detection_days(job));
         const size_t needed = size_min(end + (size_t)margin_days(job->rules), detection_days(job));
         batches[i] = (day_span){(int)first, (int)end};
-        steps[2 * i] = (team_step){.reads = plan->reads + loaded, .read_count = needed - loaded};
-        steps[2 * i + 1] = (team_step){.band_work = &batches[i]};
+        steps[2 * i] =
+            (team_step){{plan->reads.items + loaded, needed - loaded}, .reads_serve = all};
+        steps[2 * i + 1] = (team_step){.band_work = &batches[i], .bands_serve = all};
         loaded = needed;
     }
-    plan->steps = steps;
-    plan->step_count = 2 * (int)count;
+    steps[2 * count - 1].finishes = all;
+    plan->teams.steps = steps;
+    plan->teams.step_count = 2 * (int)count;
     return SEAHEAT_OK;
 }
 
@@ -204,7 +213,14 @@ seaheat_status plan_detection(const detection *job, const archive *source,
                               seaheat_error *error)
 {
     TRY(choose_shape(job, source, run, &plan->shape, error));
-    TRY(make_tiling(&job->source->storage, plan->shape.cuts, memory, &plan->tiles, error));
+    const detection_shape *shape = &plan->shape;
+    plan->teams = (team_plan){.is_relayed = shape->is_relayed,
+                              .band_cells = shape->band_cells,
+                              .row_bytes = shape->row_bytes,
+                              .ring_rows = shape->window_days,
+                              .teams = shape->teams,
+                              .threads = shape->threads};
+    TRY(make_tiling(&job->source->storage, shape->cuts, memory, &plan->teams.tiles, error));
     TRY(list_days(job, memory, plan, error));
     return list_steps(job, memory, plan, error);
 }

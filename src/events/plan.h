@@ -11,6 +11,7 @@
 
 typedef struct {
     axis_cut cuts[2];
+    bool is_relayed;
     int threads;
     int teams;
     size_t batches;
@@ -26,14 +27,12 @@ typedef struct {
 
 typedef struct {
     detection_shape shape;
-    tiling tiles;
-    const day_read *reads; /* of every day */
+    team_plan teams; /* whose work on bands is the day_span of a batch */
+    read_list reads; /* of every day */
     const day_place *places;
-    const team_step *steps; /* whose work on bands is the day_span of a batch */
-    int step_count;
 } detection_plan;
 
-/* The fastest that fits in the memory, which must also hold the writers afterwards. */
+/* Collective. The fastest that fits in the memory, which must also hold the writers afterwards. */
 seaheat_status plan_detection(const detection *job, const archive *source,
                               const seaheat_run_options *run, arena *memory, detection_plan *plan,
                               seaheat_error *error);

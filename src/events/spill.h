@@ -1,49 +1,74 @@
-/* Events end in date order, but are listed by cell. Meanwhile they wait in the scratch folder, in
- * sorted runs that each hold some events of one band. */
+/* Events end in date order, but are listed by cell. Meanwhile they wait in the scratch folder, in a
+ * file for each of the journal's authors, in sorted runs that each hold some events of one band.
+ *
+ * The runs of a band are chained, so memory does not grow with their number. After a tile's last
+ * comes its directory: the number of chains, the chains, and a count for each cell. */
 #ifndef SEAHEAT_EVENTS_SPILL_H
 #define SEAHEAT_EVENTS_SPILL_H
 
 #include <stdatomic.h>
 
+#include "base/arena.h"
 #include "output/event_writer.h"
 #include "output/scratch_file.h"
 
-/* Starts as {0}. The runs of a band are chained in the file, so memory does not grow with their
- * number. */
+/* Where a run's events lie. In the file they are followed by the link to the run before. */
+typedef struct {
+    uint64_t offset;
+    uint64_t count; /* 0: there is no such run */
+} run_link;
+
+typedef struct {
+    run_link latest;
+    uint64_t first_cell; /* of any of its events */
+    uint64_t last_cell;
+} run_chain;
+
+/* Starts as {0}. */
 typedef struct {
     scratch_file file;
     atomic_uint_least64_t bytes;
-    uint32_t *counts; /* for each cell */
-    struct run_chain *chains;
-    size_t chain_count;
-    arena memory;
 } spill;
+
+/* Of a team's current tile. */
+typedef struct {
+    spill *store;
+    uint64_t band_count;
+    run_chain *chains;
+    uint32_t *counts;
+} tile_events;
 
 /* One thread's events, all of one band. */
 typedef struct {
-    spill *store;
-    size_t chain;
+    tile_events *tile;
+    size_t band;
     event *events;
     size_t count;
 } event_buffer;
 
-/* The memory that a spill takes, and a buffer. */
-size_t spill_bytes(size_t cells, size_t chains);
+size_t tile_events_bytes(size_t cells, size_t bands);
 size_t event_buffer_bytes(void);
 
-/* With a chain for every band of every tile. */
-seaheat_status spill_open(spill *self, staging *scratch, size_t cells, size_t chains,
-                          seaheat_error *error);
+short_text spill_name(uint32_t author);
+seaheat_status spill_open(spill *self, staging *scratch, uint32_t author, seaheat_error *error);
 void spill_close(spill *self);
 
-seaheat_status event_buffer_create(event_buffer *buffer, spill *store, arena *memory,
+seaheat_status tile_events_create(tile_events *tile, spill *store, size_t cells, size_t bands,
+                                  arena *memory, seaheat_error *error);
+seaheat_status event_buffer_create(event_buffer *buffer, tile_events *tile, arena *memory,
                                    seaheat_error *error);
 
-/* One thread at a time adds to a chain, and flushes its buffer when it is done with that. */
-seaheat_status spill_event(event_buffer *buffer, const event *ended, seaheat_error *error);
+/* One thread at a time adds to a band, and flushes its buffer when it is done with that. `cell`
+ * counts within the tile. */
+seaheat_status spill_event(event_buffer *buffer, const event *ended, size_t cell,
+                           seaheat_error *error);
 seaheat_status spill_flush(event_buffer *buffer, seaheat_error *error);
 
-/* Once all are flushed. */
-event_source spilled_events(const spill *self);
+/* Writes the directory of a tile of so many cells, says where, and is ready for the next. */
+seaheat_status spill_tile(tile_events *tile, size_t cells, uint64_t *directory,
+                          seaheat_error *error);
+
+/* For qsort. */
+int by_cell_and_start(const void *left, const void *right);
 
 #endif

@@ -12,6 +12,9 @@ target_sources(seaheat_objects PRIVATE
     event_writer.c
     field_compression.c
     field_file.c
+    job_text.c
+    journal.c
+    label.c
     netcdf_writer.c
     output_options.c
     provenance.c

@@ -2,6 +2,7 @@
 
 #include "base/memory_limit.h"
 #include "base/numbers.h"
+#include "base/ranks.h"
 #include "output/cell_table.h"
 
 enum {
@@ -217,14 +218,14 @@ seaheat_status annual_writer_open(annual_writer *self, const detection *job, sta
 {
     self->job = job;
     if (is_csv_path(job->rules->annual)) {
-        return scratch_open(&self->layers, scratch, "annual", error);
+        return scratch_open(&self->layers, scratch, "annual", staging_is_reused(scratch), error);
     }
     const field_layout layout = {.grid = job->source->grid,
                                  .compress = job->output->compress,
                                  .stays_open = true,
                                  .define = define_annual,
                                  .context = job};
-    return field_file_create(stage, NULL, &layout, &self->file, error);
+    return field_file_open(stage, NULL, &layout, &self->file, error);
 }
 
 seaheat_status write_annual(const annual_writer *self, annual_variable which, int layer,
@@ -249,6 +250,10 @@ seaheat_status annual_writer_finish(annual_writer *self, staging *stage, staging
 {
     if (self->file) {
         return field_file_finish(self->file, run, error);
+    }
+    if (!is_leader(run)) {
+        scratch_close(&self->layers);
+        return SEAHEAT_OK;
     }
     TRY(write_csv(self, stage, false, *run, error));
     return write_csv(self, trends, true, *run, error);

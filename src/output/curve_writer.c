@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/ranks.h"
 #include "output/csv.h"
 #include "output/curve_layouts.h"
 #include "output/curve_table.h"
@@ -88,7 +89,10 @@ seaheat_status curve_writer_open(staging *stage, const curve_contents *contents,
     }
     writer->grid = is_daily ? mcc2026_grid(contents->source->grid) : *contents->source->grid;
     const uint64_t header_bytes = 32768;
-    TRY(staging_check_space(stage, curve_bytes(contents) + (size_t)count * header_bytes, error));
+    if (!staging_is_reused(stage)) {
+        TRY(staging_check_space(stage, curve_bytes(contents) + (size_t)count * header_bytes,
+                                error));
+    }
     const field_layout layout = {
         .grid = &writer->grid,
         .compress = contents->output->compress,
@@ -99,8 +103,8 @@ seaheat_status curve_writer_open(staging *stage, const curve_contents *contents,
     };
     writer->contexts[0] = (curve_file){&writer->contents, 0};
     const short_text first_name = daily_name(&contents->slots[0]);
-    TRY(field_file_create(stage, is_daily ? first_name.text : NULL, &layout, &writer->files[0],
-                          error));
+    TRY(field_file_open(stage, is_daily ? first_name.text : NULL, &layout, &writer->files[0],
+                        error));
     for (int i = 1; i < count; i++) {
         const slot *day = &contents->slots[i];
         writer->contexts[i] = (curve_file){&writer->contents, i};
@@ -162,7 +166,7 @@ seaheat_status curve_writer_finish(curve_writer *writer, const seaheat_run_optio
                                    seaheat_error *error)
 {
     if (writer->table) {
-        return curve_table_write(writer->table, error);
+        return is_leader(run) ? curve_table_write(writer->table, error) : SEAHEAT_OK;
     }
     for (int i = 0; i < file_count(&writer->contents); i++) {
         TRY(field_file_finish(writer->files[i], run, error));

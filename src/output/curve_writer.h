@@ -36,6 +36,7 @@ seaheat_status write_curve(const curve_writer *writer, int variable, int slot_in
 seaheat_status write_samples(const curve_writer *writer, int slot_index, const cell_span *cells,
                              const int32_t *samples, seaheat_error *error);
 
+/* As field_file_finish. */
 seaheat_status curve_writer_finish(curve_writer *writer, const seaheat_run_options *run,
                                    seaheat_error *error);
 void curve_writer_destroy(curve_writer *writer); /* takes NULL */

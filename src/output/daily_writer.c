@@ -49,7 +49,10 @@ seaheat_status daily_writer_open(daily_writer *self, const detection *job, stagi
                                      .stays_open = true,
                                      .define = define_daily,
                                      .context = job};
-        return field_file_create(stage, NULL, &layout, &self->file, error);
+        return field_file_open(stage, NULL, &layout, &self->file, error);
+    }
+    if (staging_is_reused(stage)) {
+        return SEAHEAT_OK; /* one series is the leader's, and is never resumed */
     }
     for (size_t i = 0; i < COUNT_OF(header); i++) {
         csv_add_text(&self->rows, header[i]);

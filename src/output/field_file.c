@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/numbers.h"
+#include "base/ranks.h"
 #include "base/text.h"
 #include "output/field_state.h"
 
@@ -98,7 +99,7 @@ int define_field(field_file *file, netcdf_writer *netcdf, const char *name, nc_t
     snprintf(field->name, sizeof field->name, "%s", name);
     field->has_steps = step_dimension >= 0;
     field->steps = 1;
-    NETCDF_CALL(netcdf, nc_inq_type(netcdf->id, type, NULL, &field->value_bytes));
+    field->value_bytes = (size_t)nctypelen(type);
     if (field->has_steps) {
         NETCDF_CALL(netcdf, nc_inq_dimlen(netcdf->id, step_dimension, &field->steps));
     }
@@ -146,6 +147,15 @@ static seaheat_status close_plain(field_file *file, seaheat_error *error)
     /* Network file systems report a failed write only now. */
     return descriptor < 0 || close(descriptor) == 0 ? SEAHEAT_OK
                                                     : cannot_write(file->shown_path, errno, error);
+}
+
+static seaheat_status reopen_plain(field_file *file, seaheat_error *error)
+{
+    file->descriptor = open(file->plain_path, O_WRONLY | O_CLOEXEC);
+    if (file->descriptor < 0) {
+        return cannot_write(file->plain_path, errno, error);
+    }
+    return file->layout.stays_open ? SEAHEAT_OK : close_plain(file, error);
 }
 
 static seaheat_status open_plain(field_file *file, seaheat_error *error)
@@ -217,6 +227,19 @@ seaheat_status field_file_create(staging *stage, const char *name, const field_l
     return layout->stays_open ? SEAHEAT_OK : close_plain(file, error);
 }
 
+seaheat_status field_file_open(staging *stage, const char *name, const field_layout *layout,
+                               field_file **opened, seaheat_error *error)
+{
+    if (!staging_is_reused(stage)) {
+        return field_file_create(stage, name, layout, opened, error);
+    }
+    TRY(name_file(stage, name, &(field_file){.layout = *layout}, opened, error));
+    netcdf_writer nowhere = netcdf_nowhere;
+    layout->define(*opened, &nowhere, layout->context); /* to learn the fields */
+    TRY(find_offsets(*opened, error));
+    return reopen_plain(*opened, error);
+}
+
 /* Copies all but the fields' values. Returns 0 or an errno value. */
 static int copy_frame(int model, const field_file *file)
 {
@@ -248,6 +271,9 @@ seaheat_status field_file_copy(staging *stage, const char *name, const field_fil
     TRY(name_file(stage, name, model, created, error));
     field_file *file = *created;
     file->layout.context = context;
+    if (staging_is_reused(stage)) {
+        return reopen_plain(file, error);
+    }
     TRY(open_plain(file, error));
     const int source = open(model->plain_path, O_RDONLY | O_CLOEXEC);
     if (source < 0) {
@@ -298,11 +324,7 @@ seaheat_status field_file_finish(field_file *file, const seaheat_run_options *ru
                                  seaheat_error *error)
 {
     TRY(close_plain(file, error));
-    if (file->compressed_path) {
-        TRY(compress_fields(file, run, error));
-        unlink(file->plain_path);
-    }
-    return SEAHEAT_OK;
+    return file->compressed_path && is_leader(run) ? compress_fields(file, run, error) : SEAHEAT_OK;
 }
 
 void field_file_destroy(field_file *file)

@@ -26,7 +26,11 @@ typedef struct {
 seaheat_status field_file_create(staging *stage, const char *name, const field_layout *layout,
                                  field_file **created, seaheat_error *error);
 
-/* The same, many times faster, for a file whose definition differs from the model's only in the
+/* The same or, if the stage is reused, opens the file that this has made before. */
+seaheat_status field_file_open(staging *stage, const char *name, const field_layout *layout,
+                               field_file **opened, seaheat_error *error);
+
+/* As that, many times faster, for a file whose definition differs from the model's only in the
  * value of its own variable. */
 seaheat_status field_file_copy(staging *stage, const char *name, const field_file *model,
                                const void *context, double own_value, field_file **created,
@@ -48,7 +52,8 @@ int define_field(field_file *file, netcdf_writer *netcdf, const char *name, nc_t
 seaheat_status field_file_write(const field_file *file, int field, size_t step,
                                 const cell_span *cells, const void *values, seaheat_error *error);
 
-/* Closes the file once every value is written, and compresses it if it was to be. */
+/* Closes the file. The leader comes last, once every value is written, and compresses it if it was
+ * to be. */
 seaheat_status field_file_finish(field_file *file, const seaheat_run_options *run,
                                  seaheat_error *error);
 

@@ -16,6 +16,9 @@ typedef struct {
 /* The netCDF lock is held from here to netcdf_finish. Variables are not filled. */
 void netcdf_begin(netcdf_writer *file, const char *path);
 
+/* Every call on this does nothing, and it needs no finishing. */
+static const netcdf_writer netcdf_nowhere = {.id = -1, .failure = NC_EBADID};
+
 /* Closes the file. `shown_path` names it in a message. */
 seaheat_status netcdf_finish(netcdf_writer *file, const char *shown_path, seaheat_error *error);
 

@@ -114,19 +114,37 @@ void recall_input(const char *path, seaheat_input_options *input)
     input->north = box[3];
 }
 
-void record_climatology(netcdf_writer *netcdf, const seaheat_climatology_options *settings)
+short_text days_text(const seaheat_climatology_options *settings)
+{
+    return short_print("%02d-%02d:%02d-%02d", settings->first_day.month, settings->first_day.day,
+                       settings->last_day.month, settings->last_day.day);
+}
+
+const char *method_name(const seaheat_climatology_options *settings)
 {
     static const char *const methods[] = {"linear", "hazen", "median_unbiased"};
+    return methods[settings->method];
+}
+
+const char *leap_day_name(const seaheat_climatology_options *settings)
+{
+    return settings->leap_day == SEAHEAT_LEAP_DAY_OMIT ? "omit" : "average";
+}
+
+const char *edges_name(const seaheat_climatology_options *settings)
+{
+    return settings->edges == SEAHEAT_EDGES_BASELINE ? "baseline" : "record";
+}
+
+void record_climatology(netcdf_writer *netcdf, const seaheat_climatology_options *settings)
+{
     text(netcdf, "baseline", short_print("%d:%d", settings->first_year, settings->last_year).text);
-    text(netcdf, "days",
-         short_print("%02d-%02d:%02d-%02d", settings->first_day.month, settings->first_day.day,
-                     settings->last_day.month, settings->last_day.day)
-             .text);
+    text(netcdf, "days", days_text(settings).text);
     integer(netcdf, "half_window", settings->half_window);
     numbers(netcdf, "percentiles", settings->percentile_count, settings->percentiles);
-    text(netcdf, "method", methods[settings->method]);
+    text(netcdf, "method", method_name(settings));
     integer(netcdf, "smooth", settings->smooth);
-    text(netcdf, "leap_day", settings->leap_day == SEAHEAT_LEAP_DAY_OMIT ? "omit" : "average");
-    text(netcdf, "edges", settings->edges == SEAHEAT_EDGES_BASELINE ? "baseline" : "record");
+    text(netcdf, "leap_day", leap_day_name(settings));
+    text(netcdf, "edges", edges_name(settings));
     integer(netcdf, "min_samples", settings->min_samples);
 }

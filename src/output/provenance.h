@@ -14,4 +14,10 @@ void record_climatology(netcdf_writer *netcdf, const seaheat_climatology_options
  * What it does not record keeps its default. */
 void recall_input(const char *path, seaheat_input_options *input);
 
+/* Those settings as their flags take them. */
+short_text days_text(const seaheat_climatology_options *settings);
+const char *method_name(const seaheat_climatology_options *settings);
+const char *leap_day_name(const seaheat_climatology_options *settings);
+const char *edges_name(const seaheat_climatology_options *settings);
+
 #endif

@@ -7,14 +7,14 @@
 
 #include "base/error.h"
 
-seaheat_status scratch_open(scratch_file *file, staging *place, const char *name,
+seaheat_status scratch_open(scratch_file *file, staging *place, const char *name, bool exists,
                             seaheat_error *error)
 {
     const char *path = staging_scratch(place, name);
     if (!path) {
         return OUT_OF_MEMORY(error);
     }
-    file->descriptor = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    file->descriptor = open(path, O_RDWR | O_CLOEXEC | (exists ? 0 : O_CREAT | O_TRUNC), 0600);
     if (file->descriptor < 0) {
         return cannot_write(path, errno, error);
     }
@@ -26,7 +26,7 @@ void scratch_close(scratch_file *file)
 {
     if (file->path) {
         close(file->descriptor);
-        unlink(file->path);
+
         file->path = NULL;
     }
 }

@@ -1,4 +1,4 @@
-/* A working file that any thread writes and reads, and that is gone once it is closed. */
+/* A working file that any thread writes and reads. */
 #ifndef SEAHEAT_OUTPUT_SCRATCH_FILE_H
 #define SEAHEAT_OUTPUT_SCRATCH_FILE_H
 
@@ -11,7 +11,8 @@ typedef struct {
     int descriptor;
 } scratch_file;
 
-seaheat_status scratch_open(scratch_file *file, staging *place, const char *name,
+/* As it is if it `exists`, and otherwise empty. */
+seaheat_status scratch_open(scratch_file *file, staging *place, const char *name, bool exists,
                             seaheat_error *error);
 void scratch_close(scratch_file *file);
 

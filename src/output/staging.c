@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "base/arena.h"
+#include "base/ranks.h"
 #include "base/text.h"
 #include "base/threads.h"
 
@@ -27,11 +28,16 @@ struct staging {
     const char *target; /* absolute, with links resolved, so that a link stays a link */
     const char *folder;
     output_kind kind;
-    int lock;
+    int lock; /* -1 unless the folder is this process's */
+    bool is_kept;
+    bool is_reused;
+    const char **files; /* every path that was named */
+    size_t file_count;
     move *moves;
     size_t move_count;
 };
 
+const char staging_label_name[] = "label";
 static const char lock_name[] = ".lock";
 
 seaheat_status cannot_write(const char *path, int cause, seaheat_error *error)
@@ -137,9 +143,24 @@ static seaheat_status claim_folder(staging *self, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-static void empty_folder(const staging *self)
+void staging_unlabel(staging *self)
 {
-    DIR *folder = opendir(self->folder);
+    const char *label = self->lock >= 0 ? staging_scratch(self, staging_label_name) : NULL;
+    if (label) {
+        unlink(label);
+    }
+    self->is_kept = false;
+}
+
+void staging_keep(staging *self)
+{
+    self->is_kept = true;
+}
+
+void staging_clear(staging *self)
+{
+    staging_unlabel(self); /* first, so that a labelled folder is always whole */
+    DIR *folder = self->lock >= 0 ? opendir(self->folder) : NULL;
     if (!folder) {
         return;
     }
@@ -151,7 +172,7 @@ static void empty_folder(const staging *self)
     closedir(folder);
 }
 
-static seaheat_status prepare(staging *self, const char *path, seaheat_error *error)
+static seaheat_status prepare(staging *self, const char *path, bool leads, seaheat_error *error)
 {
     if (!path || !*path) {
         return FAIL(error, SEAHEAT_ERROR_USAGE, "no output is named; pass -o OUTPUT");
@@ -162,20 +183,30 @@ static seaheat_status prepare(staging *self, const char *path, seaheat_error *er
     }
     TRY(resolve_target(self, error));
     TRY(choose_folder(self, error));
+    if (!leads) {
+        return SEAHEAT_OK;
+    }
+    const char *label = staging_scratch(self, staging_label_name);
+    if (!label) {
+        return OUT_OF_MEMORY(error);
+    }
     TRY(claim_folder(self, error));
-    empty_folder(self);
+    self->is_kept = access(label, F_OK) == 0;
+    if (!self->is_kept) {
+        staging_clear(self);
+    }
     return SEAHEAT_OK;
 }
 
-seaheat_status staging_open(const char *path, output_kind kind, staging **opened,
-                            seaheat_error *error)
+seaheat_status staging_open(const char *path, output_kind kind, const seaheat_run_options *run,
+                            staging **opened, seaheat_error *error)
 {
     staging *self = malloc(sizeof *self);
     if (!self) {
         return OUT_OF_MEMORY(error);
     }
     *self = (staging){.kind = kind, .lock = -1};
-    const seaheat_status status = prepare(self, path, error);
+    const seaheat_status status = prepare(self, path, is_leader(run), error);
     if (status != SEAHEAT_OK) {
         staging_close(self);
         return status;
@@ -202,7 +233,18 @@ seaheat_status staging_check_space(const staging *self, uint64_t bytes, seaheat_
 
 const char *staging_scratch(staging *self, const char *name)
 {
-    return arena_print(&self->memory, "%s/%s", self->folder, name);
+    for (size_t i = 0; i < self->file_count; i++) {
+        if (strcmp(self->files[i] + strlen(self->folder) + 1, name) == 0) {
+            return self->files[i];
+        }
+    }
+    const char *path = arena_print(&self->memory, "%s/%s", self->folder, name);
+    const char **files = arena_grow(&self->memory, self->files, self->file_count, sizeof *files);
+    if (!path || !files) {
+        return NULL;
+    }
+    self->files = files;
+    return files[self->file_count++] = path;
 }
 
 const char *staging_add(staging *self, const char *name)
@@ -230,6 +272,43 @@ const char *staging_target(const staging *self)
     return self->given;
 }
 
+const char *staging_folder(const staging *self)
+{
+    return self->folder;
+}
+
+void staging_reuse(staging *self)
+{
+    self->is_reused = true;
+}
+
+bool staging_is_reused(const staging *self)
+{
+    return self->is_reused;
+}
+
+/* Returns 0 or an errno value. Some file systems cannot sync a folder, and need not. */
+static int sync_path(const char *path)
+{
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return errno == ENOENT ? 0 : errno;
+    }
+    const int cause = fdatasync(descriptor) == 0 || errno == EINVAL ? 0 : errno;
+    close(descriptor);
+    return cause;
+}
+
+seaheat_status staging_sync(const staging *self, seaheat_error *error)
+{
+    int cause = sync_path(self->folder);
+    for (size_t i = 0; i < self->file_count && cause == 0; i++) {
+        /* Where locks are fcntl's in disguise, closing any descriptor of the file drops them. */
+        cause = strcmp(file_name(self->files[i]), lock_name) == 0 ? 0 : sync_path(self->files[i]);
+    }
+    return cause == 0 ? SEAHEAT_OK : cannot_write(self->given, cause, error);
+}
+
 static seaheat_status move_file(void *context, size_t index, int thread, seaheat_error *error)
 {
     (void)thread;
@@ -246,6 +325,9 @@ static seaheat_status move_file(void *context, size_t index, int thread, seaheat
 
 seaheat_status staging_commit(staging *self, const seaheat_run_options *run, seaheat_error *error)
 {
+    if (!is_leader(run)) {
+        return SEAHEAT_OK;
+    }
     for (size_t i = 0; i < self->move_count; i++) {
         struct stat found;
         if (lstat(self->moves[i].to, &found) == 0 && S_ISDIR(found.st_mode)) {
@@ -264,8 +346,10 @@ void staging_close(staging *self)
     if (!self) {
         return;
     }
-    if (self->lock >= 0) {
-        empty_folder(self);
+    if (self->lock >= 0 && self->is_kept) {
+        close(self->lock);
+    } else if (self->lock >= 0) {
+        staging_clear(self);
         const char *lock_path = staging_scratch(self, lock_name);
         close(self->lock); /* first, or NFS keeps the file under another name */
         if (lock_path) {

@@ -1,5 +1,6 @@
 /* An output is written in a hidden folder next to its place, and moves there only when complete.
- * What a killed run leaves in that folder, the next one removes. */
+ * What a killed run leaves in that folder, the next one removes or, if it has a label, may resume.
+ */
 #ifndef SEAHEAT_OUTPUT_STAGING_H
 #define SEAHEAT_OUTPUT_STAGING_H
 
@@ -12,9 +13,13 @@ typedef enum {
     OUTPUT_FOLDER /* the staged files replace their namesakes; other files stay */
 } output_kind;
 
-/* Fails if the output cannot be written, or another run is writing it. */
-seaheat_status staging_open(const char *path, output_kind kind, staging **opened,
-                            seaheat_error *error);
+/* A folder that is found with a file of this name stays whole until it is cleared or unlabelled. */
+extern const char staging_label_name[];
+
+/* Fails if the output cannot be written, or another run is writing it. The folder is the leader's;
+ * other ranks only name its files. */
+seaheat_status staging_open(const char *path, output_kind kind, const seaheat_run_options *run,
+                            staging **opened, seaheat_error *error);
 
 /* Fails unless the output's file system has that much free. */
 seaheat_status staging_check_space(const staging *self, uint64_t bytes, seaheat_error *error);
@@ -32,10 +37,24 @@ const char *staging_first_file(const staging *self);
 /* The output's path as the user gave it, for messages. */
 const char *staging_target(const staging *self);
 
-/* Moves every added file into place. */
+const char *staging_folder(const staging *self);
+
+/* Says that the files which are written piece by piece exist already, to be opened as they are. */
+void staging_reuse(staging *self);
+bool staging_is_reused(const staging *self);
+
+/* Waits until all that this node has written to the named files is on the disk. */
+seaheat_status staging_sync(const staging *self, seaheat_error *error);
+
+/* On other ranks than the leader, these do nothing. */
+void staging_unlabel(staging *self);
+void staging_clear(staging *self);
+void staging_keep(staging *self);
+
+/* Moves every added file into place, if this is the leader. */
 seaheat_status staging_commit(staging *self, const seaheat_run_options *run, seaheat_error *error);
 
-/* Removes whatever was not committed. Takes NULL. */
+/* Removes whatever was not committed, unless it is to be kept. Takes NULL. */
 void staging_close(staging *self);
 
 /* "PATH: cannot write: " and what the errno value means. */

@@ -165,6 +165,21 @@ seaheat_status array_locate(const header *contents, const variable *source, arra
     return SEAHEAT_OK;
 }
 
+void carry_stored_array(parcel *load, stored_array *array, input_file *file)
+{
+    array_layout *layout = carry_array(load, array->layout, 1, sizeof *layout);
+    array->layout = layout;
+    if (!layout) {
+        return;
+    }
+    array->file = file;
+    layout->identity = new_identity();
+    layout->name = carry_text(load, layout->name);
+    layout->place.obstacle = carry_text(load, layout->place.obstacle);
+    layout->index.chunks =
+        carry_array(load, layout->index.chunks, layout->index.count, sizeof(stored_chunk));
+}
+
 const char *array_describe(const stored_array *array, arena *memory)
 {
     static const char *const filter_names[] = {

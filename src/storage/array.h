@@ -2,6 +2,7 @@
 #ifndef SEAHEAT_STORAGE_ARRAY_H
 #define SEAHEAT_STORAGE_ARRAY_H
 
+#include "base/parcel.h"
 #include "storage/header.h"
 
 enum {
@@ -43,6 +44,10 @@ typedef struct {
  * `memory`, and needs the header no longer. */
 seaheat_status array_locate(const header *contents, const variable *source, array_axes axes,
                             arena *memory, stored_array *array, seaheat_error *error);
+
+/* Carries what an array points to, after the struct itself, to a process that knows its file as
+ * `file`. It may also be {0}. */
+void carry_stored_array(parcel *load, stored_array *array, input_file *file);
 
 /* Such as "contiguous" or "chunks of 1 x 720 x 1440, shuffle, deflate", and for an array that is
  * not direct, why. NULL when memory runs out. */

@@ -10,6 +10,7 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/numbers.h"
@@ -25,6 +26,7 @@ struct input_file {
     uint64_t identity;
     atomic_int descriptor;
     _Atomic uint64_t bytes;
+    _Atomic int64_t nanoseconds;
     char path[];
 };
 
@@ -107,6 +109,7 @@ input_file *file_pool_add(file_pool *pool, const char *path)
     file->identity = new_identity();
     atomic_init(&file->descriptor, NOT_OPEN);
     atomic_init(&file->bytes, 0);
+    atomic_init(&file->nanoseconds, 0);
     memcpy(file->path, path, path_bytes);
     pool->files = file;
     return file;
@@ -137,6 +140,21 @@ void file_pool_destroy(file_pool *pool)
 const char *file_path(const input_file *file)
 {
     return file->path;
+}
+
+file_version file_last_version(const input_file *file)
+{
+    return (file_version){file->bytes, file->nanoseconds};
+}
+
+void print_version(FILE *text, const char *path, file_version version)
+{
+    const time_t seconds = version.nanoseconds / 1000000000;
+    struct tm parts;
+    char when[64];
+    strftime(when, sizeof when, "%F %T", gmtime_r(&seconds, &parts));
+    fprintf(text, "%s of %llu bytes, written at %s.%09lld UTC\n", path,
+            (unsigned long long)version.bytes, when, llabs(version.nanoseconds % 1000000000));
 }
 
 uint64_t file_identity(const input_file *file)
@@ -176,6 +194,9 @@ static seaheat_status open_path(open_file *opened, seaheat_error *error)
         return DAMAGED(error, opened->file, "not a regular file");
     }
     opened->bytes = (uint64_t)facts.st_size;
+    opened->file->bytes = opened->bytes;
+    opened->file->nanoseconds =
+        (int64_t)((uint64_t)facts.st_mtim.tv_sec * 1000000000 + (uint64_t)facts.st_mtim.tv_nsec);
     return SEAHEAT_OK;
 }
 
@@ -184,7 +205,6 @@ static bool keep(const open_file *opened)
 {
     input_file *file = opened->file;
     int expected = NOT_OPEN;
-    file->bytes = opened->bytes;
     if (atomic_fetch_sub(&file->pool->places_left, 1) > 0 &&
         atomic_compare_exchange_strong(&file->descriptor, &expected, opened->descriptor)) {
         return true;

@@ -2,6 +2,8 @@
 #ifndef SEAHEAT_STORAGE_FILE_H
 #define SEAHEAT_STORAGE_FILE_H
 
+#include <stdio.h>
+
 #include "seaheat.h"
 
 /* A pool keeps files open for as long as the process's limit leaves descriptors to spare; the
@@ -22,5 +24,17 @@ bool file_pool_holds(const file_pool *pool, size_t count);
 void file_pool_destroy(file_pool *pool);
 
 const char *file_path(const input_file *file);
+
+/* What tells that a file has changed. */
+typedef struct {
+    uint64_t bytes;
+    int64_t nanoseconds; /* when it was last written, from 1970 */
+} file_version;
+
+/* As of when it was last opened, or {0}. */
+file_version file_last_version(const input_file *file);
+
+/* One line. */
+void print_version(FILE *text, const char *path, file_version version);
 
 #endif

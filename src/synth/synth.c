@@ -281,7 +281,7 @@ static seaheat_status run_job(synth_job *job, seaheat_error *error)
     TRY(list_days(job, error));
     job->run.threads = (int)size_min((size_t)job->run.threads, job->day_count);
     TRY(fit_threads(&job->run, sizeof(ocean), day_writer_bytes(&job->grid), error));
-    TRY(staging_open(job->options.folder, OUTPUT_FOLDER, &job->staged, error));
+    TRY(staging_open(job->options.folder, OUTPUT_FOLDER, &job->run, &job->staged, error));
     TRY(check_older_files(job, error));
     TRY(staging_check_space(job->staged, job->new_files * least_file_bytes(&job->grid), error));
     if (job->run.dry_run) {

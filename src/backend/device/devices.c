@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/numbers.h"
+#include "base/ranks.h"
 
 void default_plugin_folder(char folder[PATH_MAX])
 {
@@ -91,21 +92,30 @@ static seaheat_status list_devices(const plugin *calls, const char *backend,
                     "--backend cpu",
                     backend, cause.message);
     }
-    const size_t listed = run->device_count ? run->device_count : (size_t)visible;
-    for (size_t i = 0; i < size_min(listed, SEAHEAT_MAX_DEVICES); i++) {
-        const int number = run->device_count ? run->devices[i] : (int)i;
-        if (number >= visible) {
+    const size_t listed =
+        size_min(run->device_count ? run->device_count : (size_t)visible, SEAHEAT_MAX_DEVICES);
+    for (size_t i = 0; i < run->device_count; i++) {
+        if (run->devices[i] >= visible) {
             return FAIL(error, SEAHEAT_ERROR_BACKEND,
                         "the %s back end found no device %d: --devices may list 0 to %d", backend,
-                        number, visible - 1);
+                        run->devices[i], visible - 1);
         }
-        devices->members[i] = (device){.calls = calls,
-                                       .backend = backend,
-                                       .number = number,
-                                       .overlaps = {.lock = PTHREAD_MUTEX_INITIALIZER}};
     }
+    /* A node's ranks take its devices in order, as they take its cores. */
+    const rank_place place = own_place(run);
+    const size_t ranks = (size_t)place.node_count;
+    const size_t first = listed * (size_t)place.node_rank / ranks;
+    const size_t own = size_max(listed * ((size_t)place.node_rank + 1) / ranks - first, 1);
+    devices->ranks_on_each = divide_up(ranks, listed);
     /* Each device needs a thread to feed it. */
-    devices->count = size_min(size_min(listed, SEAHEAT_MAX_DEVICES), (size_t)run->threads);
+    devices->count = size_min(own, (size_t)run->threads);
+    for (size_t i = 0; i < devices->count; i++) {
+        devices->members[i] =
+            (device){.calls = calls,
+                     .backend = backend,
+                     .number = run->device_count ? run->devices[first + i] : (int)(first + i),
+                     .overlaps = {.lock = PTHREAD_MUTEX_INITIALIZER}};
+    }
     return SEAHEAT_OK;
 }
 
@@ -143,7 +153,8 @@ static void find_near_cores(device_set *devices)
     hwloc_topology_destroy(topology);
 }
 
-/* A tenth stays free for the runtime, and a card that is listed twice is not spent twice. */
+/* A tenth stays free for the runtime, and a card that is listed twice, or that ranks share, is not
+ * spent twice. */
 static void share_memory(device_set *devices, int threads)
 {
     for (size_t i = 0; i < devices->count; i++) {
@@ -152,7 +163,8 @@ static void share_memory(device_set *devices, int threads)
         for (size_t other = 0; other < devices->count; other++) {
             listings += other != i && devices->members[other].number == member->number;
         }
-        member->budget_bytes = member->facts.free_bytes / 10 * 9 / listings;
+        member->budget_bytes =
+            member->facts.free_bytes / 10 * 9 / listings / devices->ranks_on_each;
         member->workers = (int)divide_up((size_t)threads, devices->count);
     }
 }

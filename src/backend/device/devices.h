@@ -21,6 +21,7 @@ typedef struct device {
 typedef struct {
     size_t count;
     device members[SEAHEAT_MAX_DEVICES];
+    size_t ranks_on_each; /* at most */
 } device_set;
 
 /* The folder `seaheat` beside the library. */

@@ -1,0 +1,166 @@
+/* Handing out a team's tasks. */
+#include "archive/team_state.h"
+#include "base/numbers.h"
+#include "base/ranks.h"
+
+enum {
+    TASKS_PER_THREAD = 32 /* in a step: enough to end together, and few enough to be cheap */
+};
+
+static void begin_round(team *self, size_t round)
+{
+    const read_list all = current_step(self)->reads;
+    self->at.round = round;
+    self->at.slice = self->post ? relay_slice(self->post, all, round, own_rank(self->run)) : all;
+    self->at.reads_taken = 0;
+}
+
+static void begin_step(team *self, int number)
+{
+    self->step = number;
+    self->at = (step_state){0};
+    const team_step *step = current_step(self);
+    if (step->band_work && !has_results(&self->finished_before, &step->bands_serve)) {
+        self->at.bands = divide_up(rectangle_cells(&self->part.area), self->work->plan->band_cells);
+    }
+    if (step->reads.count > 0 && !has_results(&self->finished_before, &step->reads_serve)) {
+        self->at.rounds = self->post ? relay_rounds(self->post, step->reads) : 1;
+        begin_round(self, 0);
+    }
+}
+
+void take_tile(team *self)
+{
+    const size_t turn = self->hand->taken++;
+    self->has_tile = turn < self->hand->count;
+    if (!self->has_tile) {
+        return;
+    }
+    self->tile_index = self->hand->first + turn * self->hand->stride;
+    self->tile = tile_at(&self->work->plan->tiles, self->tile_index);
+    self->finished_before = finished_in(self->work->finished, &self->tile);
+    self->part = (finished_piece){
+        self->post ? tile_part(&self->tile, own_rank(self->run), rank_count(self->run))
+                   : self->tile,
+        self->finished_before};
+    begin_step(self, 0);
+}
+
+/* What is made after a file has proved damaged lacks that file only in part, and is not kept. */
+static seaheat_status record_step(team *self, seaheat_error *error)
+{
+    const team_work *work = self->work;
+    const result_set *finished = &current_step(self)->finishes;
+    if (has_results(&self->part.results, finished) || rectangle_cells(&self->part.area) == 0 ||
+        archive_met_damage(work->source) || (self->post && self->post->met_damage)) {
+        return SEAHEAT_OK;
+    }
+    add_results(&self->part.results, finished);
+    return work->record(work->context, self->number, &self->part, error);
+}
+
+static seaheat_status end_step(team *self, seaheat_error *error)
+{
+    TRY(record_step(self, error));
+    self->work->progress->done++;
+    if (self->step + 1 < self->work->plan->step_count) {
+        begin_step(self, self->step + 1);
+    } else {
+        take_tile(self);
+    }
+    return SEAHEAT_OK;
+}
+
+static team_task take_reads(team *self)
+{
+    const archive *source = self->work->source;
+    step_state *at = &self->at;
+    const day_read *reads = at->slice.items;
+    /* Filling gaps reads past both ends of every task. */
+    const bool fills = archive_describe(source)->input->fill_gaps > 0;
+    const size_t tasks = (fills ? 1 : TASKS_PER_THREAD) * team_size(self);
+    const size_t first = at->reads_taken;
+    size_t end = size_min(first + divide_up(at->slice.count, tasks), at->slice.count);
+    while (end < at->slice.count &&
+           archive_days_share_blocks(source, reads[end - 1].day, reads[end].day)) {
+        end++;
+    }
+    at->reads_taken = end;
+    at->reading[at->round % RELAY_ROUNDS]++;
+    return (team_task){TASK_READ, at->round, at->slice, first, end - first};
+}
+
+static bool can_send(const team *self)
+{
+    const step_state *at = &self->at;
+    const bool is_handed_out = at->rounds_sent < at->round || at->reads_taken == at->slice.count;
+    return self->post && !at->is_sending && at->rounds_sent < at->rounds && is_handed_out &&
+           at->reading[at->rounds_sent % RELAY_ROUNDS] == 0;
+}
+
+/* Reads and bands alternate, so that reading, computing and writing overlap. */
+static bool is_band_due(const step_state *at)
+{
+    const size_t each = at->slice.count;
+    return at->bands_taken < at->bands &&
+           (at->reads_taken == each || at->bands_taken * at->rounds * each <=
+                                           (at->round * each + at->reads_taken) * at->bands);
+}
+
+static team_task take_from_step(team *self)
+{
+    step_state *at = &self->at;
+    while (at->reads_taken == at->slice.count && at->round + 1 < at->rounds &&
+           at->round + 1 < at->rounds_sent + RELAY_ROUNDS) {
+        begin_round(self, at->round + 1);
+    }
+    if (can_send(self)) {
+        at->is_sending = true;
+        return (team_task){TASK_SEND, .round = at->rounds_sent};
+    }
+    if (is_band_due(at)) {
+        return (team_task){TASK_BAND, .first = at->bands_taken++};
+    }
+    return at->reads_taken < at->slice.count ? take_reads(self) : (team_task){.kind = TASK_NONE};
+}
+
+seaheat_status take_task(team *self, team_task *task, seaheat_error *error)
+{
+    stage *progress = self->work->progress;
+    seaheat_status status = SEAHEAT_OK;
+    task->kind = TASK_NONE;
+    pthread_mutex_lock(&self->lock);
+    while (task->kind == TASK_NONE && !progress->stopping && self->has_tile) {
+        *task = take_from_step(self);
+        if (task->kind != TASK_NONE) {
+            self->tasks_running++;
+        } else if (self->tasks_running > 0) {
+            pthread_cond_wait(&self->changed, &self->lock);
+        } else {
+            status = end_step(self, error);
+        }
+        if (status != SEAHEAT_OK) {
+            progress->stopping = true;
+        }
+    }
+    pthread_mutex_unlock(&self->lock);
+    return status;
+}
+
+void finish_task(team *self, const team_task *task, bool succeeded, double seconds)
+{
+    pthread_mutex_lock(&self->lock);
+    if (!succeeded) {
+        self->work->progress->stopping = true;
+    }
+    self->read_seconds += task->kind == TASK_BAND ? 0 : seconds;
+    self->at.reading[task->round % RELAY_ROUNDS] -= task->kind == TASK_READ;
+    if (task->kind == TASK_SEND) {
+        self->at.is_sending = false;
+        self->at.rounds_sent++;
+    }
+    if (--self->tasks_running == 0 || task->kind == TASK_SEND) {
+        pthread_cond_broadcast(&self->changed);
+    }
+    pthread_mutex_unlock(&self->lock);
+}

@@ -1,0 +1,117 @@
+#include "output/job_text.h"
+
+#include "base/text.h"
+#include "output/provenance.h"
+
+/* Whoever adds an option must decide here whether it bears on the result. */
+#define ENDS_WITH(type, member)                                                                    \
+    _Static_assert(sizeof(type) - offsetof(type, member) <= sizeof(double), #type " has grown")
+ENDS_WITH(seaheat_input_options, fill_gaps);
+ENDS_WITH(seaheat_output_options, command);
+ENDS_WITH(seaheat_climatology_options, min_samples);
+ENDS_WITH(seaheat_detect_options, min_coverage);
+
+static void print_text(FILE *text, const char *flag, const char *value)
+{
+    fprintf(text, "%s--%s%s%s\n", value ? "" : "no ", flag, value && *value ? " " : "",
+            value ? value : "");
+}
+
+static void print_switch(FILE *text, const char *flag, bool is_set)
+{
+    print_text(text, flag, is_set ? "" : NULL);
+}
+
+static void print_numbers(FILE *text, const char *flag, size_t count, const double *values)
+{
+    fprintf(text, "%s--%s", count > 0 ? "" : "no ", flag);
+    for (size_t i = 0; i < count; i++) {
+        fprintf(text, "%c%.17g", i > 0 ? ',' : ' ', values[i]);
+    }
+    fputc('\n', text);
+}
+
+static void print_number(FILE *text, const char *flag, double value)
+{
+    print_numbers(text, flag, 1, &value);
+}
+
+static void print_input(FILE *text, const archive_facts *facts)
+{
+    const seaheat_input_options *input = facts->input;
+    print_text(text, "var", facts->variable);
+    print_numbers(text, "level", input->level >= 0, &(double){input->level});
+    print_text(text, "mask", input->mask_variable);
+    print_numbers(text, "mask value", input->mask_variable != NULL, &input->mask_value);
+    print_text(text, "ice", input->ice_variable);
+    print_numbers(text, "ice limit", input->ice_variable != NULL, &input->ice_limit);
+    print_numbers(text, "region", input->has_region ? 4 : 0,
+                  (double[]){input->west, input->east, input->south, input->north});
+    print_numbers(text, "point", input->has_point ? 2 : 0,
+                  (double[]){input->longitude, input->latitude});
+    print_switch(text, "area-mean", input->area_mean);
+    print_numbers(text, "missing", input->missing_value_count, input->missing_values);
+    print_switch(text, "daily-mean", input->daily_mean);
+    print_switch(text, "skip-bad-files", input->skip_bad_files);
+    print_number(text, "fill-gaps", input->fill_gaps);
+}
+
+static void print_settings(FILE *text, const seaheat_climatology_options *settings)
+{
+    fprintf(text, "--baseline %d:%d\n", settings->first_year, settings->last_year);
+    print_text(text, "days", days_text(settings).text);
+    print_number(text, "half-window", settings->half_window);
+    print_numbers(text, "percentile", settings->percentile_count, settings->percentiles);
+    print_text(text, "method", method_name(settings));
+    print_number(text, "smooth", settings->smooth);
+    print_text(text, "leap-day", leap_day_name(settings));
+    print_text(text, "edges", edges_name(settings));
+    print_number(text, "min-samples", settings->min_samples);
+}
+
+static void print_rules(FILE *text, const job_identity *job)
+{
+    const seaheat_detect_options *rules = job->rules;
+    const calendar_kind calendar = archive_describe(job->source)->calendar;
+    print_text(text, "events", rules->events ? file_name(rules->events) : NULL);
+    print_text(text, "annual", rules->annual ? file_name(rules->annual) : NULL);
+    print_text(text, "daily", rules->daily ? file_name(rules->daily) : NULL);
+    print_text(text, "climatology", rules->climatology);
+    print_number(text, "percentile", job->percentile);
+    fprintf(text, "--period %s:%s\n", day_text(calendar, job->first_day).text,
+            day_text(calendar, job->last_day).text);
+    print_number(text, "min-duration", rules->min_duration);
+    print_number(text, "max-gap", rules->max_gap);
+    print_number(text, "min-coverage", rules->min_coverage);
+}
+
+static void print_saved_versions(FILE *text, const saved_climatology *saved)
+{
+    const size_t files = saved->layout == SEAHEAT_LAYOUT_MCC2026 ? saved->day_count : 1;
+    for (size_t day = 0; day < files; day++) {
+        const input_file *file = saved_field(saved, 0, day)->array.file;
+        print_version(text, file_path(file), file_last_version(file));
+    }
+}
+
+void print_job(FILE *text, const job_identity *job)
+{
+    const archive_facts *facts = archive_describe(job->source);
+    const bool is_daily_files = !job->rules && job->output->layout == SEAHEAT_LAYOUT_MCC2026;
+    fprintf(text, "seaheat %s %s\n", seaheat_version(), job->rules ? "detect" : "climatology");
+    print_text(text, "layout", is_daily_files ? "mcc2026" : "cf");
+    print_switch(text, "float32", job->output->float32);
+    print_number(text, "compress", job->output->compress);
+    print_input(text, facts);
+    if (job->rules) {
+        print_rules(text, job);
+    }
+    if (job->settings) {
+        print_settings(text, job->settings);
+    } else {
+        print_saved_versions(text, job->saved);
+    }
+    fprintf(text, "%zu days from %zu files\n", facts->days, facts->files);
+    archive_list_versions(job->source, text);
+    fputs("no more files\n", text);
+}

@@ -1,0 +1,23 @@
+/* A job in words: two jobs with the same text have the same result. */
+#ifndef SEAHEAT_OUTPUT_JOB_TEXT_H
+#define SEAHEAT_OUTPUT_JOB_TEXT_H
+
+#include "archive/archive.h"
+#include "output/saved.h"
+
+typedef struct {
+    archive *source; /* prepared */
+    const seaheat_output_options *output;
+    const seaheat_climatology_options *settings; /* settled; NULL where there is a saved one */
+    const saved_climatology *saved;
+    /* Of detection alone. */
+    const seaheat_detect_options *rules;
+    double percentile;
+    int first_day;
+    int last_day;
+} job_identity;
+
+/* Each line can follow "the run had". */
+void print_job(FILE *text, const job_identity *job);
+
+#endif

@@ -1,0 +1,323 @@
+#include "output/journal.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/machine.h"
+#include "base/random.h"
+#include "base/ranks.h"
+
+static const char prefix[] = "journal.";
+static const double checkpoint_seconds = 60;
+
+enum {
+    RECENT_ENTRIES = 64 /* among which a tile's last one is sought */
+};
+
+static staging *home(const journal *self)
+{
+    return self->stages.items[0];
+}
+
+static const char *journal_path(const journal *self, uint32_t author)
+{
+    return staging_scratch(home(self), short_print("%s%u", prefix, author).text);
+}
+
+/* A run that is killed may leave half an entry. */
+static uint64_t check_of(const journal_entry *entry)
+{
+    uint64_t words[offsetof(journal_entry, check) / sizeof(uint64_t)];
+    memcpy(words, entry, sizeof words);
+    uint64_t hash = 0;
+    for (size_t i = 0; i < sizeof words / sizeof words[0]; i++) {
+        hash = random_next(&hash) ^ words[i];
+    }
+    return hash;
+}
+
+static bool append(entry_list *list, const journal_entry *entry, arena *memory)
+{
+    journal_entry *items = arena_grow(memory, list->items, list->count, sizeof *items);
+    if (items) {
+        items[list->count++] = *entry;
+        list->items = items;
+    }
+    return items;
+}
+
+/* ---- Taking up earlier work ---------------------------------------------------------------- */
+
+/* The first leader's first checkpoint shows that the files which it laid out are on the disk. */
+static bool holds_work(const journal *self)
+{
+    const char *path = journal_path(self, 0);
+    return path && access(path, F_OK) == 0;
+}
+
+static seaheat_status read_entries(journal *self, uint32_t author, seaheat_error *error)
+{
+    const char *path = journal_path(self, author);
+    FILE *file = path ? fopen(path, "rbe") : NULL;
+    if (!file) {
+        return cannot_resume(home(self), errno, error);
+    }
+    bool has_room = true;
+    journal_entry entry;
+    while (has_room && fread(&entry, sizeof entry, 1, file) == 1 &&
+           entry.check == check_of(&entry)) {
+        has_room = append(&self->earlier, &entry, &self->memory);
+    }
+    fclose(file);
+    self->author = author >= self->author ? author + 1 : self->author;
+    return has_room ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+}
+
+static seaheat_status read_journals(journal *self, seaheat_error *error)
+{
+    DIR *folder = opendir(staging_folder(home(self)));
+    if (!folder) {
+        return cannot_resume(home(self), errno, error);
+    }
+    seaheat_status status = SEAHEAT_OK;
+    for (const struct dirent *next = readdir(folder); next && status == SEAHEAT_OK;
+         next = readdir(folder)) {
+        if (strncmp(next->d_name, prefix, strlen(prefix)) == 0) {
+            const char *number = next->d_name + strlen(prefix);
+            status = read_entries(self, (uint32_t)strtoul(number, NULL, 10), error);
+        }
+    }
+    closedir(folder);
+    return status;
+}
+
+static seaheat_status take_up_or_clear(journal *self, const job_identity *job, seaheat_error *error)
+{
+    const char *output = self->stages.output;
+    bool is_same_run = false;
+    if (self->run->resume) {
+        TRY(compare_labels(&self->stages, job, &is_same_run, error));
+    }
+    if (is_same_run && holds_work(self)) {
+        tell(self->run, SEAHEAT_NOTE, "%s: resuming from the work of a stopped run", output);
+        return read_journals(self, error);
+    }
+    if (holds_work(self)) {
+        tell(self->run, SEAHEAT_WARNING, "%s: discarding the work of a stopped run, %s", output,
+             self->run->resume ? "part of which is gone" : "since --resume is not given");
+    } else if (self->run->resume) {
+        tell(self->run, SEAHEAT_NOTE, "%s: there is no finished work to resume from", output);
+    }
+    return write_labels(&self->stages, job, error);
+}
+
+static void carry_entries(parcel *load, entry_list *list)
+{
+    CARRY(load, list->count);
+    list->items = carry_array(load, list->items, list->count, sizeof *list->items);
+}
+
+static void carry_earlier(parcel *load, void *context)
+{
+    journal *self = context;
+    if (load->sender == 0) {
+        CARRY(load, self->author);
+        carry_entries(load, &self->earlier);
+    }
+}
+
+seaheat_status journal_open(journal *self, const job_stages *stages, const job_identity *job,
+                            const seaheat_run_options *run, seaheat_error *error)
+{
+    *self = (journal){.run = run,
+                      .stages = *stages,
+                      .is_durable = grid_cells(archive_describe(job->source)->grid) > 1,
+                      .start = seconds_now(),
+                      .last_checkpoint = seconds_now(),
+                      .lock = PTHREAD_MUTEX_INITIALIZER};
+    if (is_leader(run)) {
+        TRY(take_up_or_clear(self, job, error));
+    }
+    TRY(check_stages_are_shared(stages, run, error));
+    TRY(ranks_share(run, carry_earlier, self, &self->memory, error));
+    self->author += (uint32_t)own_rank(run);
+    for (size_t i = 0; i < stages->count && self->author > 0; i++) {
+        staging_reuse(stages->items[i]);
+    }
+    return SEAHEAT_OK;
+}
+
+/* ---- Recording ----------------------------------------------------------------------------- */
+
+seaheat_status journal_record(journal *self, journal_entry entry, seaheat_error *error)
+{
+    entry.pass = self->pass;
+    entry.author = self->author;
+    entry.check = check_of(&entry);
+    pthread_mutex_lock(&self->lock);
+    journal_entry *same = NULL;
+    for (size_t i = self->own.count; i > self->sealed && i + RECENT_ENTRIES > self->own.count;
+         i--) {
+        journal_entry *next = &self->own.items[i - 1];
+        if (next->pass == entry.pass &&
+            memcmp(&next->piece.area, &entry.piece.area, sizeof(rectangle)) == 0) {
+            same = next;
+            *same = entry;
+        }
+    }
+    const bool is_kept = same || append(&self->own, &entry, &self->memory);
+    pthread_mutex_unlock(&self->lock);
+    return is_kept ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+}
+
+static seaheat_status save_entries(journal *self, entry_list entries, seaheat_error *error)
+{
+    const char *path = journal_path(self, self->author);
+    FILE *file = path ? fopen(path, "abe") : NULL;
+    if (!file) {
+        return cannot_write(staging_folder(home(self)), errno, error);
+    }
+    self->has_file = true;
+    const bool is_written = entries.count == 0 || fwrite(entries.items, sizeof *entries.items,
+                                                         entries.count, file) == entries.count;
+    return fclose(file) == 0 && is_written ? SEAHEAT_OK : cannot_write(path, errno, error);
+}
+
+static seaheat_status checkpoint(journal *self, seaheat_error *error)
+{
+    /* Sealed entries stay as they are, and where they are, while the list grows. */
+    pthread_mutex_lock(&self->lock);
+    const size_t count = self->own.count - self->sealed;
+    const entry_list news = {count > 0 ? self->own.items + self->sealed : NULL, count};
+    self->sealed = self->own.count;
+    pthread_mutex_unlock(&self->lock);
+
+    const bool others_depend = self->author == 0 && !self->has_file && rank_count(self->run) > 1;
+    if (!self->is_durable || !self->has_begun || (count == 0 && !others_depend)) {
+        return SEAHEAT_OK;
+    }
+    for (size_t i = 0; i < self->stages.count; i++) {
+        TRY(staging_sync(self->stages.items[i], error));
+    }
+    self->last_checkpoint = seconds_now();
+    return save_entries(self, news, error);
+}
+
+/* A job that is meant to resume loses at most an eighth of its time. Others are spared the disk's
+ * delay unless they are long. */
+static seaheat_status checkpoint_if_due(void *context, seaheat_error *error)
+{
+    journal *self = context;
+    const double now = seconds_now();
+    const double since = now - self->last_checkpoint;
+    const bool is_due =
+        since >= checkpoint_seconds || (self->run->resume && since >= (now - self->start) / 8);
+    return is_due ? checkpoint(self, error) : SEAHEAT_OK;
+}
+
+seaheat_status journal_begin_pass(journal *self, job_pass pass, stage *progress,
+                                  finished_map *finished, seaheat_error *error)
+{
+    self->pass = pass;
+    self->has_begun = true;
+    progress->tick = checkpoint_if_due;
+    progress->tick_context = self;
+    finished_piece *pieces = arena_array(&self->memory, self->earlier.count, sizeof *pieces);
+    if (!pieces) {
+        return OUT_OF_MEMORY(error);
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < self->earlier.count; i++) {
+        if (self->earlier.items[i].pass == pass) {
+            pieces[count++] = self->earlier.items[i].piece;
+        }
+    }
+    *finished = (finished_map){0};
+    return count > 0 ? map_finished(pieces, count, &self->memory, finished, error) : SEAHEAT_OK;
+}
+
+typedef struct {
+    journal *self;
+    entry_list all;
+} listing;
+
+static bool add_pass(listing *state, entry_list some)
+{
+    bool has_room = true;
+    for (size_t i = 0; i < some.count && has_room; i++) {
+        has_room = some.items[i].pass != state->self->pass ||
+                   append(&state->all, &some.items[i], &state->self->memory);
+    }
+    return has_room;
+}
+
+static void carry_own(parcel *load, void *context)
+{
+    listing *state = context;
+    entry_list some = state->self->own;
+    carry_entries(load, &some);
+    if (is_unpacking(load) && !load->has_failed) {
+        load->has_failed = !add_pass(state, some);
+    }
+}
+
+seaheat_status journal_list(journal *self, entry_list *all, seaheat_error *error)
+{
+    TRY(checkpoint_if_due(self, error));
+    listing state = {.self = self};
+    if (!add_pass(&state, self->earlier) || !add_pass(&state, self->own)) {
+        return OUT_OF_MEMORY(error);
+    }
+    TRY(ranks_share(self->run, carry_own, &state, &self->memory, error));
+    *all = state.all;
+    return SEAHEAT_OK;
+}
+
+/* ---- Ending -------------------------------------------------------------------------------- */
+
+seaheat_status journal_retire(journal *self, seaheat_error *error)
+{
+    if (!self->run) {
+        return SEAHEAT_OK;
+    }
+    TRY(ranks_wait(self->run, error));
+    self->is_durable = false;
+    for (size_t i = 0; i < self->stages.count; i++) {
+        staging_unlabel(self->stages.items[i]);
+    }
+    return SEAHEAT_OK;
+}
+
+static bool is_wanted(const journal *self, seaheat_status status)
+{
+    const seaheat_run_options *run = self->run;
+    return self->is_durable && status != SEAHEAT_OK &&
+           (run->resume ||
+            (status == SEAHEAT_CANCELLED && run->will_resume && run->will_resume(run->user)));
+}
+
+seaheat_status journal_conclude(journal *self, const seaheat_run_options *run,
+                                seaheat_status status, seaheat_error *error)
+{
+    /* After a failed write, nothing since the last checkpoint can be trusted. */
+    if (is_wanted(self, status) && status != SEAHEAT_ERROR_OUTPUT) {
+        checkpoint(self, NULL);
+    }
+    status = ranks_conclude(run, status, error);
+    if (self->has_begun && is_leader(run) && is_wanted(self, status) && holds_work(self)) {
+        for (size_t i = 0; i < self->stages.count; i++) {
+            staging_keep(self->stages.items[i]);
+        }
+        tell(run, SEAHEAT_WARNING, "the finished work is kept; pass --resume to go on from it");
+    }
+    return status;
+}
+
+void journal_close(journal *self)
+{
+    arena_free(&self->memory);
+    *self = (journal){0};
+}

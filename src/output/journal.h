@@ -1,0 +1,79 @@
+/* The record of a job's finished work, from which a later run can resume.
+ *
+ * Every rank notes what it has finished. At a checkpoint it first has its outputs written to the
+ * disk, and then appends the notes to a file of its own, so a note never outlives what it tells of.
+ */
+#ifndef SEAHEAT_OUTPUT_JOURNAL_H
+#define SEAHEAT_OUTPUT_JOURNAL_H
+
+#include <pthread.h>
+
+#include "archive/finished.h"
+#include "base/threads.h"
+#include "output/label.h"
+
+typedef enum {
+    PASS_CLIMATOLOGY,
+    PASS_DETECTION
+} job_pass;
+
+typedef struct {
+    finished_piece piece;
+    uint64_t events;    /* that no other entry has */
+    uint64_t directory; /* where the author's spill lists them */
+    uint32_t pass;
+    uint32_t author; /* a rank of a run; the first run's leader is 0 */
+    uint64_t check;
+} journal_entry;
+
+typedef struct {
+    journal_entry *items;
+    size_t count;
+} entry_list;
+
+/* Starts as {0}. */
+typedef struct {
+    const seaheat_run_options *run; /* NULL unless it is open */
+    job_stages stages;
+    uint32_t author;
+    bool is_durable; /* a job of one cell keeps its results in memory, and is soon done again */
+    bool has_begun;  /* a pass, so the outputs are laid out */
+    bool has_file;
+    job_pass pass;
+    double start;
+    double last_checkpoint;
+    entry_list earlier; /* of other runs */
+
+    pthread_mutex_t lock; /* over what follows */
+    entry_list own;
+    size_t sealed; /* entries that are saved, or being saved */
+    arena memory;
+} journal;
+
+/* Collective. Takes up the stages' finished work if the job is to resume, and otherwise clears
+ * them. Where their files exist, or are the leader's to make, it marks the stages as reused. */
+seaheat_status journal_open(journal *self, const job_stages *stages, const job_identity *job,
+                            const seaheat_run_options *run, seaheat_error *error);
+
+/* Once the outputs are laid out. Has `progress` make the checkpoints. */
+seaheat_status journal_begin_pass(journal *self, job_pass pass, stage *progress,
+                                  finished_map *finished, seaheat_error *error);
+
+/* Thread-safe. Fills in the last three members. */
+seaheat_status journal_record(journal *self, journal_entry entry, seaheat_error *error);
+
+/* Collective: the current pass's entries, of all runs and ranks. */
+seaheat_status journal_list(journal *self, entry_list *all, seaheat_error *error);
+
+/* Collective, before the stages are committed or the job starts over: nothing can be resumed from
+ * now on. */
+seaheat_status journal_retire(journal *self, seaheat_error *error);
+
+/* Collective, in place of ranks_conclude and before the stages are closed. Has them kept if the job
+ * has failed and its work is wanted. The journal need not be open. */
+seaheat_status journal_conclude(journal *self, const seaheat_run_options *run,
+                                seaheat_status status, seaheat_error *error);
+
+void journal_close(journal *self);
+
+#endif

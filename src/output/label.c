@@ -1,0 +1,206 @@
+#include "output/label.h"
+
+#include <errno.h>
+#include <linux/magic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/random.h"
+#include "base/ranks.h"
+#include "output/job_text.h"
+
+static const char damage_name[] = "damage";
+
+seaheat_status cannot_resume(const staging *stage, int cause, seaheat_error *error)
+{
+    return FAIL(error, SEAHEAT_ERROR_OUTPUT,
+                "%s: cannot resume: %s; leave out --resume to start afresh", staging_folder(stage),
+                strerror(cause));
+}
+
+/* The file is never seen half written. */
+static seaheat_status save_file(staging *stage, const char *name, parcel_bytes contents,
+                                seaheat_error *error)
+{
+    const char *draft = staging_scratch(stage, "draft");
+    const char *path = staging_scratch(stage, name);
+    FILE *file = draft && path ? fopen(draft, "wbe") : NULL;
+    const bool is_written = file && fwrite(contents.bytes, contents.count, 1, file) == 1;
+    if (!file || fclose(file) != 0 || !is_written || rename(draft, path) != 0) {
+        return cannot_write(staging_target(stage), errno, error);
+    }
+    return SEAHEAT_OK;
+}
+
+/* With a 0 after its bytes, or none if there is no such file. */
+static seaheat_status load_file(staging *stage, const char *name, arena *memory,
+                                parcel_bytes *contents, seaheat_error *error)
+{
+    *contents = (parcel_bytes){0};
+    const char *path = staging_scratch(stage, name);
+    FILE *file = path ? fopen(path, "rbe") : NULL;
+    if (!file) {
+        return errno == ENOENT ? SEAHEAT_OK : cannot_resume(stage, errno, error);
+    }
+    struct stat facts;
+    contents->count = fstat(fileno(file), &facts) == 0 ? (size_t)facts.st_size : 0;
+    contents->bytes = arena_array(memory, contents->count + 1, 1);
+    const bool is_read =
+        contents->bytes && fread(contents->bytes, 1, contents->count, file) == contents->count;
+    fclose(file);
+    return is_read ? SEAHEAT_OK : cannot_resume(stage, errno, error);
+}
+
+/* Its first line tells this run from every other. */
+static seaheat_status make_label(const job_identity *job, parcel_bytes *label, seaheat_error *error)
+{
+    FILE *text = open_memstream(&label->bytes, &label->count);
+    if (!text) {
+        return OUT_OF_MEMORY(error);
+    }
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    fprintf(text, "run %lld.%09ld-%ld\n", (long long)now.tv_sec, now.tv_nsec, (long)getpid());
+    print_job(text, job);
+    const bool is_printed = !ferror(text);
+    return fclose(text) == 0 && is_printed ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+}
+
+seaheat_status write_labels(const job_stages *stages, const job_identity *job, seaheat_error *error)
+{
+    for (size_t i = 0; i < stages->count; i++) {
+        staging_clear(stages->items[i]);
+    }
+    parcel_bytes damage;
+    TRY(parcel_pack(archive_carry_damage, job->source, 0, &damage, error));
+    seaheat_status status = save_file(stages->items[0], damage_name, damage, error);
+    free(damage.bytes);
+    TRY(status);
+
+    parcel_bytes label = {0};
+    status = make_label(job, &label, error);
+    for (size_t i = 0; i < stages->count && status == SEAHEAT_OK; i++) {
+        status = save_file(stages->items[i], staging_label_name, label, error);
+    }
+    free(label.bytes);
+    return status;
+}
+
+static const char *next_line(const char *line)
+{
+    line += strcspn(line, "\n");
+    return line + (*line == '\n');
+}
+
+static seaheat_status check_same_job(const char *output, const char *earlier, const char *own,
+                                     seaheat_error *error)
+{
+    do {
+        earlier = next_line(earlier);
+        own = next_line(own);
+        const int lengths[2] = {(int)strcspn(earlier, "\n"), (int)strcspn(own, "\n")};
+        if (lengths[0] != lengths[1] || strncmp(earlier, own, (size_t)lengths[0]) != 0) {
+            return FAIL(error, SEAHEAT_ERROR_INPUT,
+                        "%s: cannot resume: the stopped run had %.*s, but this one has %.*s; put "
+                        "that back, or leave out --resume to start afresh",
+                        output, lengths[0], earlier, lengths[1], own);
+        }
+    } while (*own);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status compare_with(const char *own, const job_stages *stages, arena *memory,
+                                   bool *is_same_run, seaheat_error *error)
+{
+
+    const char *first = NULL;
+    *is_same_run = true;
+    for (size_t i = 0; i < stages->count; i++) {
+        parcel_bytes label;
+        TRY(load_file(stages->items[i], staging_label_name, memory, &label, error));
+        const bool exists = label.count > 0; /* a node that crashes may leave it empty */
+        if (exists) {
+            TRY(check_same_job(stages->output, label.bytes, own, error));
+            first = first ? first : label.bytes;
+        }
+        *is_same_run = *is_same_run && exists && strcmp(label.bytes, first) == 0;
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status compare_labels(const job_stages *stages, const job_identity *job, bool *is_same_run,
+                              seaheat_error *error)
+{
+    arena memory = {0};
+    parcel_bytes own = {0};
+    seaheat_status status = make_label(job, &own, error);
+    if (status == SEAHEAT_OK) {
+        status = compare_with(own.bytes, stages, &memory, is_same_run, error);
+    }
+    free(own.bytes);
+    arena_free(&memory);
+    return status;
+}
+
+seaheat_status recall_damage(staging *first, archive *source, const seaheat_run_options *run,
+                             seaheat_error *error)
+{
+    if (!run->resume || run->dry_run || !is_leader(run) ||
+        !archive_describe(source)->input->skip_bad_files) {
+        return SEAHEAT_OK;
+    }
+    arena memory = {0};
+    parcel_bytes damage;
+    seaheat_status status = load_file(first, damage_name, &memory, &damage, error);
+    if (status == SEAHEAT_OK && damage.count > 0) {
+        status = parcel_unpack(archive_carry_damage, source, damage, &memory, error);
+    }
+    arena_free(&memory);
+    return status;
+}
+
+static seaheat_status check_shared(staging *stage, const seaheat_run_options *run, arena *memory,
+                                   seaheat_error *error)
+{
+    parcel_bytes label;
+    TRY(load_file(stage, staging_label_name, memory, &label, error));
+    const uint64_t own = hash_text(0, label.bytes ? label.bytes : "");
+    uint64_t leaders = own;
+    TRY(ranks_broadcast(run, &leaders, sizeof leaders, error));
+    if (own != leaders) {
+        return FAIL(error, SEAHEAT_ERROR_OUTPUT,
+                    "%s: rank %d does not see what rank 0 writes there; keep the outputs and "
+                    "--scratch on a file system that all nodes share",
+                    staging_folder(stage), own_rank(run));
+    }
+    /* Its clients may write back whole pages, over what another has written into them. */
+    struct statfs disk;
+    if (own_place(run).node_count < rank_count(run) && statfs(staging_folder(stage), &disk) == 0 &&
+        disk.f_type == NFS_SUPER_MAGIC) {
+        return FAIL(
+            error, SEAHEAT_ERROR_OUTPUT,
+            "%s: is on NFS, where several nodes cannot safely write one file; keep the "
+            "outputs and --scratch on a parallel file system such as Lustre, or use one node",
+            staging_folder(stage));
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status check_stages_are_shared(const job_stages *stages, const seaheat_run_options *run,
+                                       seaheat_error *error)
+{
+    if (rank_count(run) == 1) {
+        return SEAHEAT_OK;
+    }
+    arena memory = {0};
+    seaheat_status status = ranks_wait(run, error);
+    for (size_t i = 0; i < stages->count && status == SEAHEAT_OK; i++) {
+        status = check_shared(stages->items[i], run, &memory, error);
+    }
+    arena_free(&memory);
+    return status;
+}

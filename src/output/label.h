@@ -1,0 +1,39 @@
+/* Each staging folder of a job has a label, which says in plain text what job its files are of. */
+#ifndef SEAHEAT_OUTPUT_LABEL_H
+#define SEAHEAT_OUTPUT_LABEL_H
+
+#include "output/job_text.h"
+#include "output/staging.h"
+
+enum {
+    MAX_STAGES = 5
+};
+
+/* The first also holds the working files. */
+typedef struct {
+    staging *items[MAX_STAGES];
+    size_t count;
+    const char *output; /* that messages name */
+} job_stages;
+
+/* Clears the stages, and labels them as those of a new run. */
+seaheat_status write_labels(const job_stages *stages, const job_identity *job,
+                            seaheat_error *error);
+
+/* Fails if a stage has the label of another job. Tells whether all have that of one run. */
+seaheat_status compare_labels(const job_stages *stages, const job_identity *job, bool *is_same_run,
+                              seaheat_error *error);
+
+/* For a job that is to resume, before its archive is prepared: has it skip the files which the
+ * labelled run had found damaged. */
+seaheat_status recall_damage(staging *first, archive *source, const seaheat_run_options *run,
+                             seaheat_error *error);
+
+/* Collective: fails unless every rank can write to the leader's labelled stages. */
+seaheat_status check_stages_are_shared(const job_stages *stages, const seaheat_run_options *run,
+                                       seaheat_error *error);
+
+/* For a stage whose kept files cannot be read, for that errno value. */
+seaheat_status cannot_resume(const staging *stage, int cause, seaheat_error *error);
+
+#endif
