@@ -29,7 +29,8 @@ static __device__ uint64_t await_word(const volatile uint64_t *place, uint32_t s
 }
 
 /* A poll of the host's memory is itself a round trip, and a message that just misses one would wait
- * for all of the next. So every wave polls, and the first to see a word sends it back. */
+ * for all of the next. So two waves poll, and the first to see a word sends it back. More gain
+ * nothing, and on some pages their polls queue up: eight then take 8 us where two take 2. */
 static __global__ void __launch_bounds__(BLOCK_THREADS)
     echo_messages(const mailboxes end, long long patience)
 {
@@ -39,8 +40,9 @@ static __global__ void __launch_bounds__(BLOCK_THREADS)
     const bool has_rivals = end.words <= BLOCK_THREADS;
     const size_t lanes = has_rivals ? (end.words + warpSize - 1) / warpSize * warpSize : blockDim.x;
     const size_t lane = threadIdx.x % lanes;
+    const bool polls = threadIdx.x < 2 * lanes && lane < end.words;
     volatile uint64_t *outbox = end.outbox;
-    for (uint32_t seen = 0, latest = 0; seen < end.rounds && lane < end.words; seen = latest) {
+    for (uint32_t seen = 0, latest = 0; polls && seen < end.rounds; seen = latest) {
         for (size_t i = lane; i < end.words; i += lanes) {
             const uint64_t word = await_word(&end.inbox[i], seen, patience);
             if (word == STOP_WORD) {
