@@ -40,20 +40,14 @@ void quote_all_for_shell(FILE *stream, const char *const *words)
     }
 }
 
-/* sbatch blanks these out wherever they stand, even between quotes. */
-static bool ends_keyword(const char *word, const char *rest)
-{
-    const size_t before = (size_t)(rest - word);
-    return (before >= 3 && strncasecmp(rest - 3, "hetjob", 6) == 0) ||
-           (before >= 4 && strncasecmp(rest - 4, "packjob", 7) == 0);
-}
-
 void quote_for_sbatch(FILE *stream, const char *word)
 {
     const char *quote = is_plain(word) ? "" : "\"";
     fputs(quote, stream);
     for (const char *letter = word; *letter; letter++) {
-        if (*letter == '"' || *letter == '\\' || ends_keyword(word, letter)) {
+        /* Older versions blank out this keyword wherever it stands, even between quotes. */
+        const bool is_in_keyword = letter > word && strncasecmp(letter - 1, "packjob", 7) == 0;
+        if (*letter == '"' || *letter == '\\' || is_in_keyword) {
             fputc('\\', stream);
         }
         fputc(*letter, stream);
