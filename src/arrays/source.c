@@ -97,26 +97,37 @@ static int by_day(const void *left, const void *right)
     return a->day != b->day ? (a->day > b->day) - (a->day < b->day) : a->row - b->row;
 }
 
-static seaheat_status date_rows(array_source *self, seaheat_error *error)
+static seaheat_status date_row(const array_source *self, size_t row, seaheat_date given,
+                               seaheat_error *error)
 {
-    const seaheat_array *array = &self->array;
     const calendar_kind calendar = self->facts.calendar;
-    for (size_t row = 0; row < array->days; row++) {
-        const seaheat_date given = array->dates ? array->dates[row] : array->first_day;
-        const date when = array->dates || row == 0
-                              ? (date){given.year, given.month, given.day}
-                              : date_from_day(calendar, self->rows[row - 1].day + 1);
-        if (!date_exists(calendar, when)) {
-            return FAIL(error, SEAHEAT_ERROR_INPUT,
-                        "the array's day %zu is dated %04d-%02d-%02d, which the %s calendar lacks",
-                        row, when.year, when.month, when.day, calendar_name(calendar));
-        }
-        self->rows[row] = (dated_row){day_from_date(calendar, when), (int32_t)row};
+    const date when = {given.year, given.month, given.day};
+    if (!date_exists(calendar, when)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "the array's day %zu is dated %04d-%02d-%02d, which the %s calendar lacks", row,
+                    when.year, when.month, when.day, calendar_name(calendar));
     }
-    qsort(self->rows, array->days, sizeof *self->rows, by_day);
-    self->facts.first_day = self->rows[0].day;
-    self->facts.last_day = self->rows[array->days - 1].day;
+    self->rows[row] = (dated_row){day_from_date(calendar, when), (int32_t)row};
     return SEAHEAT_OK;
+}
+
+static seaheat_status date_as_listed(const array_source *self, seaheat_error *error)
+{
+    for (size_t row = 0; row < self->array.days; row++) {
+        TRY(date_row(self, row, self->array.dates[row], error));
+    }
+    qsort(self->rows, self->array.days, sizeof *self->rows, by_day);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status date_in_turn(const array_source *self, seaheat_error *error)
+{
+    const size_t last = self->array.days - 1;
+    TRY(date_row(self, 0, self->array.first_day, error));
+    for (size_t row = 1; row <= last; row++) {
+        self->rows[row] = (dated_row){self->rows[0].day + (int)row, (int32_t)row};
+    }
+    return date_row(self, last, public_day(self->facts.calendar, self->rows[last].day), error);
 }
 
 static seaheat_status check_daily(const array_source *self, seaheat_error *error)
@@ -162,7 +173,9 @@ seaheat_status source_open(array_source *self, const seaheat_array *array, arena
     if (!self->rows) {
         return OUT_OF_MEMORY(error);
     }
-    TRY(date_rows(self, error));
+    TRY(own->dates ? date_as_listed(self, error) : date_in_turn(self, error));
+    self->facts.first_day = self->rows[0].day;
+    self->facts.last_day = self->rows[own->days - 1].day;
     return check_daily(self, error);
 }
 

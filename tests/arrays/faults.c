@@ -95,7 +95,7 @@ static void wrong_arrays_are_refused(void **state)
     REFUSES(make_curves, array->valid_max, -40000, USAGE, "empty");
     REFUSES(make_curves, array->calendar, "lunar", INPUT, "lunar");
     REFUSES(make_curves, array->first_day.month, 13, INPUT, "1999-13-01");
-    REFUSES(make_curves, array->first_day.year, 99999, INPUT, "100000-01-01");
+    REFUSES(make_curves, array->first_day.year, 99999, INPUT, "100000-12-30");
     REFUSES(make_curves, array->device_backend, "../cuda", USAGE, "cuda, hip or openmp");
     REFUSES(make_curves, array->device_backend, "hip", BACKEND, "not built");
     REFUSES(make_curves, run.memory_bytes, MIB, MEMORY, "needs at least");

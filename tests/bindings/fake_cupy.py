@@ -18,6 +18,9 @@ class DeviceArray:
         self.shape = values.shape
         self.__cuda_array_interface__ = values.__array_interface__
 
+    def __getitem__(self, index):
+        return DeviceArray(self.values[index])
+
 
 values = np.random.default_rng(0).normal(15, 1, (5, 7, 800)).astype("f4")
 options = {"start": "2001-01-01", "axis": 2}

@@ -128,6 +128,9 @@ def test_what_xarray_leaves_undone_is_done(tmp_path):
     raw.to_netcdf(path := tmp_path / "sst.nc")
     ours, theirs = seaheat.climatology(xr.load_dataset(path)), seaheat.climatology(path)
     xr.testing.assert_equal(ours[["threshold", "samples"]], theirs[["threshold", "samples"]])
+    derived = xr.load_dataset(path).sst.where(True)
+    assert derived.attrs["valid_min"] == 30
+    assert seaheat.climatology(derived).samples.max() >= 22
 
 
 def test_device_arrays(build, tmp_path):

@@ -77,7 +77,7 @@ def test_random_jobs(tmp_path, seed):
     random = np.random.default_rng(seed)
     path = tmp_path / "sst.nc"
     options = draw_options(draw_file(path, seed, random), random)
-    stored = xr.load_dataset(path, mask_and_scale=False).transpose("time", ...)
+    stored = xr.load_dataset(path, mask_and_scale=False)
     if seed % 3 == 0:
         stored = stored.isel(time=random.permutation(stored.time.size))
     climatology = seaheat.climatology(stored, threads=1 + seed % 3, **options)

@@ -48,10 +48,11 @@ class Detection(Generic[Part]):
     report: Report = field(default_factory=dict)
 
 
-def point_to(curves: c.Curves, climatology: Climatology) -> None:
-    curves.held = climatology
-    curves.mean = layout_of(climatology.mean).address
-    curves.thresholds = tuple(layout_of(own).address for own in climatology.thresholds.values())
+def point_to(curves: c.Curves, mean: Any, thresholds: list[Any], samples: Any = None) -> None:
+    curves.held = mean, thresholds, samples
+    curves.mean = layout_of(mean).address
+    curves.thresholds = tuple(layout_of(own).address for own in thresholds)
+    curves.samples = None if samples is None else layout_of(samples).address
 
 
 def make_climatology(series: Series, options: c.ClimatologyOptions, runner: Runner) -> Climatology:
@@ -62,23 +63,26 @@ def make_climatology(series: Series, options: c.ClimatologyOptions, runner: Runn
         status: int = c.library.seaheat_array_climatology(*arguments, *rest)
         return status
 
-    runner.options.dry_run = True
-    runner.run(job)
-    runner.options.dry_run = False
+    curves.slots = c.MAX_SLOTS
+    if options.has_days:  # Only then does it pay to ask how many they are.
+        runner.options.dry_run = True
+        runner.run(job)
+        runner.options.dry_run = False
     shape = (curves.slots, *series.grid)
-    percentiles = curves.percentiles[: curves.percentile_count]
-    result = Climatology(
-        mean=series.place.empty(shape, "float64"),
-        thresholds={percentile: series.place.empty(shape, "float64") for percentile in percentiles},
-        samples=series.place.empty(shape, "int32"),
+    percentiles = options.percentiles[: options.percentile_count]
+    mean, *thresholds = (series.place.empty(shape, "float64") for _ in range(1 + len(percentiles)))
+    samples = series.place.empty(shape, "int32")
+    point_to(curves, mean, thresholds, samples)
+    report = runner.run(job)
+    return Climatology(
+        mean=mean[: curves.slots],
+        thresholds={key: own[: curves.slots] for key, own in zip(percentiles, thresholds)},
+        samples=samples[: curves.slots],
         days=[f"{when.month:02}-{when.day:02}" for when in curves.days[: curves.slots]],
         calendar=plain(curves.calendar),
         units=plain(curves.units),
+        report=report,
     )
-    point_to(curves, result)
-    curves.samples = layout_of(result.samples).address
-    result.report = runner.run(job)
-    return result
 
 
 def checked_curve(curve: Any, series: Series, days: int) -> Any:
@@ -105,12 +109,9 @@ def curves_of(climatology: Climatology, series: Series) -> c.Curves:
     if len(days) > c.MAX_SLOTS or len(climatology.thresholds) > c.MAX_PERCENTILES:
         raise InputError("the climatology has too many days or thresholds")
     curves = c.initialised(c.Curves)
-    checked = Climatology(
-        checked_curve(climatology.mean, series, len(days)),
-        {key: checked_curve(own, series, len(days)) for key, own in climatology.thresholds.items()},
-        days,
-    )
-    point_to(curves, checked)
+    arrays = climatology.mean, *climatology.thresholds.values()
+    mean, *thresholds = (checked_curve(own, series, len(days)) for own in arrays)
+    point_to(curves, mean, thresholds)
     curves.slots = len(days)
     curves.days = tuple(map(month_day, days))
     curves.percentile_count = len(climatology.thresholds)

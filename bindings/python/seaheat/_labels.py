@@ -79,6 +79,8 @@ def step_dates(data: xr.DataArray | xr.Dataset, time: xr.DataArray) -> Any:
 
 def valid_range(data: xr.DataArray) -> tuple[float, float]:
     """xarray leaves a range packed when it unpacks the values, and does not apply it."""
+    if data.dtype.kind == "f" and "dtype" not in data.encoding:
+        return -math.inf, math.inf  # Arithmetic keeps the attribute, but not what it referred to.
     low, high = data.attrs.get("valid_range", (-math.inf, math.inf))
     low = max(float(low), float(data.attrs.get("valid_min", low)))
     high = min(float(high), float(data.attrs.get("valid_max", high)))
