@@ -23,6 +23,7 @@ import seaheat
 
 torch = importlib.import_module("torch")
 DAYS = 10958
+REPEATS = {"resident": 7, "cpu": 3, "sent to the GPU": 3}
 START = "1991-01-01"
 PACKING: dict[str, Any] = {
     "int16": {"scale_factor": 0.01, "missing": -999},
@@ -125,7 +126,7 @@ def race(dtype: str, rows: int, columns: int) -> None:
     jobs["detection on the host"] = lambda: seaheat.detect(on_host, expected, **rules)
     jobs["detection, resident"] = lambda: seaheat.detect(ocean, resident, **rules)
     for name, job in jobs.items():
-        print(f"  {name}: {median_seconds(job, 7 if name == 'resident' else 3):.4f} s")
+        print(f"  {name}: {median_seconds(job, REPEATS.get(name, 1)):.4f} s")
     print(f"  resident, profiled: {profile(jobs['resident'])}")
     print(f"  {resident.report['devices'][0]}, against {expected.report['threads']} threads")
 
