@@ -122,3 +122,12 @@ def test_ctrl_c():
         assert child.stdout.readline() == "running\n"
         child.send_signal(signal.SIGINT)
         assert child.communicate(timeout=60)[1].endswith("KeyboardInterrupt\n")
+
+
+def test_resume_reaches_the_library_and_notes_are_logged(path, tmp_path, caplog):
+    caplog.set_level("INFO", "seaheat")
+    seaheat.climatology(path, tmp_path / "saved.nc", resume=True)
+    seaheat.detect(path, tmp_path / "saved.nc", events=tmp_path / "events.csv", resume=True)
+    assert caplog.text.count("no finished work to resume from") == 2
+    with pytest.raises(TypeError, match="'resume' does not apply"):
+        seaheat.climatology(path, resume=True)
