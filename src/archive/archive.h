@@ -43,10 +43,6 @@ seaheat_status archive_survey(archive *self, const day_filter *wanted, seaheat_e
  * in the survey. */
 seaheat_status archive_prepare(archive *self, const day_filter *wanted, seaheat_error *error);
 
-/* For a job that reads its days twice: decodes them once and for all, if they are compressed and
- * the memory has room to spare. Gives the memory that this takes, or in a dry run would take. */
-seaheat_status archive_hold(archive *self, uint64_t *held_bytes, seaheat_error *error);
-
 /* With --skip-bad-files, a file may prove damaged after some of it was used. True if that has
  * happened since the archive was prepared: the job must then prepare it again and start over, so
  * that the result does not depend on the order of reading. */

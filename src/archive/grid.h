@@ -60,6 +60,12 @@ static inline size_t rectangle_cells(const rectangle *area)
     return area->count[ROWS] * area->count[COLUMNS];
 }
 
+/* The number, within the area, of the grid's cell in that row and column. */
+static inline size_t cell_within(const rectangle *area, size_t row, size_t column)
+{
+    return (row - area->first[ROWS]) * area->count[COLUMNS] + column - area->first[COLUMNS];
+}
+
 static inline rectangle whole_grid(const grid *cells)
 {
     return (rectangle){.count = {cells->shape[ROWS], cells->shape[COLUMNS]}};

@@ -1,104 +1,144 @@
-/* Keeping the decoded days in memory, for a job that goes through them twice. */
+#include "archive/holding.h"
+
 #include <string.h>
 
-#include "archive/scan.h"
+#include "archive/state.h"
 #include "base/memory_limit.h"
 #include "base/numbers.h"
 #include "base/ranks.h"
 
 enum {
-    SPARE_BYTES = 64 * MIB /* that each thread must still have for the job itself */
+    SPARE_BYTES = 64 * MIB, /* that each thread must still have for the job itself */
+    STEP_DAYS = 2048        /* between reports of progress */
 };
 
-typedef struct {
-    const archive *source;
-    char *samples;
-} holding;
-
-static size_t day_bytes(const archive *self)
+static size_t value_bytes(const archive *self)
 {
-    return grid_cells(self->facts.grid) * sample_bytes(self->facts.encoding.type);
-}
-
-static void hold_tile(void *context, const rectangle *tile, size_t day, const void *samples)
-{
-    const holding *state = context;
-    const archive *self = state->source;
-    const size_t width = sample_bytes(self->facts.encoding.type);
-    char *whole = state->samples + (size_t)(self->days[day] - self->days[0]) * day_bytes(self);
-    const cell_span span = {*tile, 0, rectangle_cells(tile)};
-    for (size_t done = 0, length; done < span.count; done += length) {
-        length = span_stretch(self->facts.grid, &span, done);
-        memcpy(whole + span_cell(self->facts.grid, &span, done) * width,
-               (const char *)samples + done * width, length * width);
-    }
+    return sample_bytes(self->facts.encoding.type);
 }
 
 void read_held(const archive *self, const record_day *day, const rectangle *area, void *samples)
 {
-    const size_t width = sample_bytes(self->facts.encoding.type);
-    const char *whole = self->held + (size_t)(day - self->first_held) * day_bytes(self);
-    const cell_span span = {*area, 0, rectangle_cells(area)};
-    for (size_t done = 0, length; done < span.count; done += length) {
-        length = span_stretch(self->facts.grid, &span, done);
-        memcpy((char *)samples + done * width,
-               whole + span_cell(self->facts.grid, &span, done) * width, length * width);
+    const rectangle *own = &self->facts.storage.own_part;
+    const size_t width = value_bytes(self);
+    const size_t row_bytes = area->count[COLUMNS] * width;
+    const size_t first = (size_t)(day - self->first_held) * rectangle_cells(own) +
+                         cell_within(own, area->first[ROWS], area->first[COLUMNS]);
+    for (size_t row = 0; row < area->count[ROWS]; row++) {
+        memcpy((char *)samples + row * row_bytes,
+               self->held + (first + row * own->count[COLUMNS]) * width, row_bytes);
     }
 }
 
 void use_held(archive *self, const void *samples, const record_day *first)
 {
+    const seaheat_run_options *run = self->catalog.run;
+    const rectangle all = whole_grid(self->facts.grid);
+    const rectangle largest = tile_part(&all, 0, rank_count(run));
     self->held = samples;
     self->first_held = first;
-    self->facts.storage = (storage_shape){.block_days = 1, .is_in_memory = true};
+    self->facts.storage =
+        (storage_shape){.block_days = 1,
+                        .is_in_memory = true,
+                        .own_part = tile_part(&all, own_rank(run), rank_count(run))};
     for (int axis = ROWS; axis <= COLUMNS; axis++) {
-        const size_t length = self->facts.grid->shape[axis];
+        const size_t length = largest.count[axis];
         self->facts.storage.axes[axis] =
             (axis_extent){.count = length, .stored_length = length, .block = 1};
     }
 }
 
-static uint64_t stored_bytes_of_days(const archive *self)
+/* The ring is where the days stay, and the only tile is the whole grid. */
+static seaheat_status plan_holding(archive *self, team_plan *plan, read_list *all,
+                                   seaheat_error *error)
 {
-    const rectangle all = whole_grid(self->facts.grid);
-    uint64_t bytes = 0;
-    for (size_t i = 0; i < self->facts.days; i++) {
-        if (i == 0 ||
-            !archive_days_share_blocks(self, self->days[i - 1]->day, self->days[i]->day)) {
-            bytes += archive_bytes_to_read(self, self->days[i]->day, &all);
-        }
+    const size_t days = self->facts.days;
+    day_read *reads = arena_array(&self->held_memory, days, sizeof *reads);
+    team_step *steps = arena_array(&self->held_memory, divide_up(days, STEP_DAYS), sizeof *steps);
+    if (!reads || !steps) {
+        return OUT_OF_MEMORY(error);
     }
-    return bytes;
+    for (size_t i = 0; i < days; i++) {
+        reads[i] = (day_read){self->days[i]->day, (size_t)(self->days[i] - self->days[0])};
+    }
+    for (size_t first = 0, end; first < days; first = end) {
+        end = size_min(first + STEP_DAYS, days);
+        while (end < days && archive_days_share_blocks(self, reads[end - 1].day, reads[end].day)) {
+            end++;
+        }
+        steps[plan->step_count++] = (team_step){{reads + first, end - first}, .reads_serve = {{1}}};
+    }
+    plan->steps = steps;
+    *all = (read_list){reads, days};
+    return make_tiling(&self->facts.storage, (axis_cut[2]){{0}}, &self->held_memory, &plan->tiles,
+                       error);
 }
 
-seaheat_status archive_hold(archive *self, uint64_t *held_bytes, seaheat_error *error)
+static seaheat_status only_read(void *context, team *own, int thread, seaheat_error *error)
+{
+    (void)context;
+    (void)thread;
+    return serve_team(own, NULL, NULL, error);
+}
+
+static seaheat_status decode_days(archive *self, const team_plan *plan, char *samples,
+                                  team_totals *totals, seaheat_error *error)
+{
+    const team_work work = {.plan = plan,
+                            .source = self,
+                            .ring = samples,
+                            .finished = &(finished_map){0},
+                            .progress = &(stage){.name = "reading"},
+                            .member = only_read};
+    const int filled_days = self->filled_days;
+    self->filled_days = 0; /* gaps are filled as the held days are read */
+    TRY(run_teams(self->catalog.run, &work, totals, error));
+    self->filled_days = filled_days;
+    return SEAHEAT_OK;
+}
+
+static bool has_room(const archive *self, const plan_room *room, size_t days)
+{
+    const int ranks = rank_count(self->catalog.run);
+    const rectangle all = whole_grid(self->facts.grid);
+    const rectangle largest = tile_part(&all, 0, ranks);
+    const size_t each = size_max(archive_reader_bytes(self, all.count), SPARE_BYTES);
+    const size_t relaying =
+        ranks > 1 ? relay_bytes(self, rectangle_cells(&all), room->threads, ranks) : 0;
+    return (double)days * (double)(rectangle_cells(&largest) * value_bytes(self)) +
+               room->threads * (double)each + (double)relaying + SPARE_BYTES <=
+           (double)room->spare;
+}
+
+seaheat_status archive_hold(archive *self, uint64_t *held_bytes, team_totals *totals,
+                            seaheat_error *error)
 {
     const seaheat_run_options *run = self->catalog.run;
-    tiling tiles;
-    TRY(make_scan_tiling(&self->facts.storage, &self->memory, &tiles, error));
-    const size_t scanning =
-        tile_capacity(&tiles) * sizeof(double) + archive_reader_bytes(self, tiles.longest);
     const size_t days = (size_t)(self->days[self->facts.days - 1] - self->days[0]) + 1;
-    const double needed = (double)days * (double)day_bytes(self) + (double)memory_in_use(run) +
-                          run->threads * (double)size_max(scanning, SPARE_BYTES) + SPARE_BYTES;
+    plan_room room;
+    TRY(find_room(run, 0, &room, error));
     *held_bytes = 0;
-    if (!self->facts.storage.is_blocked || rank_count(run) > 1 ||
-        needed > (double)run->memory_bytes) {
+    if (!self->facts.storage.is_blocked || !has_room(self, &room, days)) {
         return SEAHEAT_OK;
     }
-    holding state = {self, arena_pages(&self->held_memory, days * day_bytes(self))};
-    if (!state.samples) {
+    const rectangle all = whole_grid(self->facts.grid);
+    const rectangle own = tile_part(&all, own_rank(run), rank_count(run));
+    team_plan plan = {.is_relayed = rank_count(run) > 1,
+                      .row_bytes = rectangle_cells(&own) * value_bytes(self),
+                      .teams = 1,
+                      .threads = room.threads};
+    read_list reads;
+    TRY(plan_holding(self, &plan, &reads, error));
+    *held_bytes = days * plan.row_bytes;
+    char *samples = arena_pages(&self->held_memory, size_max(*held_bytes, 1));
+    if (!samples) {
         return OUT_OF_MEMORY(error);
     }
     if (run->dry_run) {
-        self->bytes_read += stored_bytes_of_days(self);
+        self->bytes_read += bytes_to_read(self, &plan.tiles, reads);
     } else {
-        const int filled_days = self->filled_days;
-        self->filled_days = 0; /* gaps are filled as the held days are read */
-        TRY(scan_archive(self, &(scanner){"reading", NULL, hold_tile, &state}, error));
-        self->filled_days = filled_days;
+        TRY(decode_days(self, &plan, samples, totals, error));
     }
-    use_held(self, state.samples, self->days[0]);
-    *held_bytes = days * day_bytes(self);
+    use_held(self, samples, self->days[0]);
     return SEAHEAT_OK;
 }

@@ -98,8 +98,7 @@ static char *outbox_day(const relay *self, size_t round, size_t index)
 static seaheat_packet part_of_day(const relay *self, const rectangle *tile, char *day, int rank)
 {
     const rectangle part = tile_part(tile, rank, rank_count(self->run));
-    const size_t first = (part.first[ROWS] - tile->first[ROWS]) * tile->count[COLUMNS] +
-                         part.first[COLUMNS] - tile->first[COLUMNS];
+    const size_t first = cell_within(tile, part.first[ROWS], part.first[COLUMNS]);
     const size_t width = value_bytes(self->source);
     return (seaheat_packet){rank, day + first * width, rectangle_cells(&part) * width};
 }

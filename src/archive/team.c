@@ -90,11 +90,13 @@ seaheat_status serve_team(team *own, band_handler handle, void *worker, seaheat_
 
 /* A node has one stretch of the tiles, so that what it reads ahead is its own. Its ranks take them
  * in turn, which evens out the land. The leader always has the first. */
-static void deal_tiles(const seaheat_run_options *run, const team_plan *plan, tile_hand *hand)
+static void deal_tiles(const seaheat_run_options *run, const team_work *work, tile_hand *hand)
 {
-    const size_t tiles = tile_count(&plan->tiles);
-    const rank_place place = plan->is_relayed ? (rank_place){.node_count = 1} : own_place(run);
-    const size_t ranks = plan->is_relayed ? 1 : (size_t)rank_count(run);
+    const size_t tiles = tile_count(&work->plan->tiles);
+    const bool takes_all =
+        work->plan->is_relayed || archive_describe(work->source)->storage.is_in_memory;
+    const rank_place place = takes_all ? (rank_place){.node_count = 1} : own_place(run);
+    const size_t ranks = takes_all ? 1 : (size_t)rank_count(run);
     const size_t first = (size_t)place.node_first;
     hand->stride = (size_t)place.node_count;
     hand->first = divide_up(tiles * first, ranks) + (size_t)place.node_rank;
@@ -105,8 +107,9 @@ static void deal_tiles(const seaheat_run_options *run, const team_plan *plan, ti
 static seaheat_status equip_team(team *self, arena *memory, seaheat_error *error)
 {
     const team_plan *plan = self->work->plan;
-    self->ring =
-        (day_ring){arena_pages(memory, plan->ring_rows * plan->row_bytes), plan->row_bytes};
+    char *given = self->work->ring;
+    self->ring = (day_ring){given ? given : arena_pages(memory, plan->ring_rows * plan->row_bytes),
+                            plan->row_bytes};
     self->post = plan->is_relayed ? arena_array(memory, 1, sizeof *self->post) : NULL;
     if (!self->ring.samples || (plan->is_relayed && !self->post)) {
         return refuse_allocation((size_t)plan->teams * plan->ring_rows * plan->row_bytes, error);
@@ -135,7 +138,7 @@ static seaheat_status run_in(arena *memory, const seaheat_run_options *run, cons
         return OUT_OF_MEMORY(error);
     }
     tile_hand hand = {0};
-    deal_tiles(run, plan, &hand);
+    deal_tiles(run, work, &hand);
     work->progress->total = hand.count * (size_t)plan->step_count;
     for (int i = 0; i < plan->teams; i++) {
         teams[i] = (team){.work = work,

@@ -1,7 +1,8 @@
 /* Threads that take tiles through a list of steps together. Each step's tasks go to whichever
  * thread is free, and the next step begins when all of them are done.
  *
- * Ranks either have different tiles, or one team each that relays every tile with the others. */
+ * Ranks are dealt different tiles, or have one team each that relays every tile with the others,
+ * or each tile the cells that they hold in memory. */
 #ifndef SEAHEAT_ARCHIVE_TEAM_H
 #define SEAHEAT_ARCHIVE_TEAM_H
 
@@ -52,6 +53,7 @@ typedef struct {
 typedef struct {
     const team_plan *plan;
     archive *source;
+    char *ring; /* for one team; NULL to have the rings allocated */
     const finished_map *finished;
     stage *progress;
 

@@ -29,15 +29,30 @@ static void begin_step(team *self, int number)
     }
 }
 
+/* It may be empty, where this rank holds fewer cells than another. */
+static rectangle place_tile(const team_work *work, size_t index)
+{
+    const storage_shape *storage = &archive_describe(work->source)->storage;
+    rectangle tile = tile_at(&work->plan->tiles, index);
+    for (int axis = ROWS; axis <= COLUMNS && storage->is_in_memory; axis++) {
+        const size_t length = storage->own_part.count[axis];
+        tile.count[axis] = size_min(tile.count[axis], length - size_min(tile.first[axis], length));
+        tile.first[axis] += storage->own_part.first[axis];
+    }
+    return tile;
+}
+
 void take_tile(team *self)
 {
-    const size_t turn = self->hand->taken++;
-    self->has_tile = turn < self->hand->count;
-    if (!self->has_tile) {
-        return;
-    }
-    self->tile_index = self->hand->first + turn * self->hand->stride;
-    self->tile = tile_at(&self->work->plan->tiles, self->tile_index);
+    do {
+        const size_t turn = self->hand->taken++;
+        self->has_tile = turn < self->hand->count;
+        if (!self->has_tile) {
+            return;
+        }
+        self->tile_index = self->hand->first + turn * self->hand->stride;
+        self->tile = place_tile(self->work, self->tile_index);
+    } while (rectangle_cells(&self->tile) == 0);
     self->finished_before = finished_in(self->work->finished, &self->tile);
     self->part = (finished_piece){
         self->post ? tile_part(&self->tile, own_rank(self->run), rank_count(self->run))

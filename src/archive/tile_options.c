@@ -37,7 +37,7 @@ void list_tile_options(const archive *source, int ranks, tile_options *options)
     options->source = source;
     options->column_count = list_cuts(&axes[COLUMNS], 8, options->cuts[COLUMNS]);
     options->shape_count = list_cuts(&axes[ROWS], 1, options->cuts[ROWS]) * options->column_count;
-    options->ranks = ranks;
+    options->ranks = archive_describe(source)->storage.is_in_memory ? 1 : ranks;
     const bool may_relay = ranks > 1 && archive_describe(source)->storage.is_blocked;
     options->count = options->shape_count * (may_relay ? 2 : 1);
 }

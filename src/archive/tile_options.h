@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     const archive *source;
-    int ranks;
+    int ranks; /* that share the tiles */
     cut_option cuts[2][MAX_CUTS];
     int column_count;
     int shape_count;

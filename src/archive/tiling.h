@@ -19,7 +19,10 @@ typedef struct {
     bool is_blocked;
     size_t block_days; /* that one block spans */
     bool files_stay_open;
+    /* Each rank then has only its own part of the cells, and tiles that. The axes are those of the
+     * largest part. */
     bool is_in_memory;
+    rectangle own_part;
 } storage_shape;
 
 /* The stored axis is cut at every multiple of `period`, and each part into lengths of `piece`.

@@ -172,8 +172,13 @@ static seaheat_status run_workers(const pipeline *parts, worker *workers,
     stage progress = {.name = "climatology"};
     finished_map finished;
     TRY(journal_begin_pass(parts->log, PASS_CLIMATOLOGY, &progress, &finished, error));
-    const team_work all = {
-        &parts->plan->teams, parts->source, &finished, &progress, work, record, workers};
+    const team_work all = {.plan = &parts->plan->teams,
+                           .source = parts->source,
+                           .finished = &finished,
+                           .progress = &progress,
+                           .member = work,
+                           .record = record,
+                           .context = workers};
     TRY(run_teams(run, &all, &totals->teams, error));
     totals->has_values = finished.results; /* of which nothing more is known */
     for (const worker *next = workers; next < workers + parts->plan->shape.threads; next++) {

@@ -2,6 +2,7 @@
 #include <malloc.h>
 #include <stdio.h>
 
+#include "archive/holding.h"
 #include "base/machine.h"
 #include "base/options.h"
 #include "base/ranks.h"
@@ -28,6 +29,7 @@ typedef struct {
     double start;
     double catalog_seconds;
     double holding_seconds;
+    team_totals holding;
     double finish_seconds;
     uint64_t imagined_bytes; /* that would be resident, but for a dry run */
 
@@ -123,7 +125,7 @@ static seaheat_status hold_input(job *self, seaheat_error *error)
     }
     const double start = seconds_now();
     uint64_t bytes;
-    TRY(archive_hold(self->source, &bytes, error));
+    TRY(archive_hold(self->source, &bytes, &self->holding, error));
     self->holding_seconds = seconds_now() - start;
     self->imagined_bytes = self->run.dry_run ? bytes : 0;
     self->run.memory_bytes -= self->imagined_bytes;
@@ -301,7 +303,7 @@ static void report_running(const job *self, seaheat_report *report)
         snprintf(report->isa, sizeof report->isa, "%s", self->isa->name);
     }
     report_teams(&self->plan.teams, report);
-    report->bytes_exchanged += self->totals.teams.bytes_sent;
+    report->bytes_exchanged += self->holding.bytes_sent + self->totals.teams.bytes_sent;
     report->batch_slots = (int)shape->batch_days;
     if (shape->memory_bytes > report->planned_memory_bytes) {
         report->planned_memory_bytes = shape->memory_bytes;

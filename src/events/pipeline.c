@@ -63,8 +63,7 @@ static seaheat_status keep_event(void *context, const event *ended, seaheat_erro
         return SEAHEAT_OK;
     }
     self->events++;
-    const size_t in_tile = (cell.first[ROWS] - tile->first[ROWS]) * tile->count[COLUMNS] +
-                           cell.first[COLUMNS] - tile->first[COLUMNS];
+    const size_t in_tile = cell_within(tile, cell.first[ROWS], cell.first[COLUMNS]);
     return self->shared->parts->events ? spill_event(&self->ended, ended, in_tile, error)
                                        : SEAHEAT_OK;
 }
@@ -211,8 +210,13 @@ static seaheat_status run_workers(pipeline_run *state, const seaheat_run_options
     const detection_pipeline *parts = state->parts;
     stage progress = {.name = "detection"};
     TRY(journal_begin_pass(parts->log, PASS_DETECTION, &progress, &state->finished, error));
-    const team_work all = {&parts->plan->teams, parts->source, &state->finished, &progress, work,
-                           record_tile,         state};
+    const team_work all = {.plan = &parts->plan->teams,
+                           .source = parts->source,
+                           .finished = &state->finished,
+                           .progress = &progress,
+                           .member = work,
+                           .record = record_tile,
+                           .context = state};
     /* Nothing more is known of finished work. */
     *totals = (detection_totals){.has_values = state->finished.results};
     TRY(run_teams(run, &all, &totals->teams, error));

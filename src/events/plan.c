@@ -23,6 +23,7 @@ enum {
 typedef struct {
     const detection *job;
     const archive *source;
+    size_t ranks;
     uint64_t in_use;
     uint64_t limit;
     size_t writer_bytes;
@@ -57,7 +58,8 @@ static void size_up(const shape_search *search, const tile_option *tile, detecti
                          shape->batches * (2 * sizeof(team_step) + sizeof(day_span));
     const double working = shape->teams * each_team + shape->threads * (double)thread +
                            (double)tile_relay_bytes(search->source, tile, shape->threads);
-    const size_t chains = tile->count * shape->bands * (tile->is_relayed ? (size_t)tile->ranks : 1);
+    const bool is_divided = tile->is_relayed || job->source->storage.is_in_memory;
+    const size_t chains = tile->count * shape->bands * (is_divided ? search->ranks : 1);
     const size_t writing =
         search->writer_bytes +
         (rules->events ? spill_index_bytes(grid_cells(job->source->grid), chains) : 0);
@@ -147,6 +149,7 @@ static seaheat_status choose_shape(const detection *job, const archive *source,
     TRY(find_room(run, LIBRARY_BYTES, &room, error));
     shape_search search = {.job = job,
                            .source = source,
+                           .ranks = (size_t)rank_count(run),
                            .in_use = room.in_use,
                            .limit = room.in_use + room.spare,
                            .writer_bytes = writer_bytes(job),

@@ -7,7 +7,7 @@ target_link_libraries(fake_plugin PRIVATE sweep_portable_16 sweep_portable_32 sw
     Threads::Threads)
 file(WRITE "${fake_plugins}/openmp.so" "")
 
-seaheat_unit_test(devices devices.c trial.c)
+seaheat_unit_test(devices devices.c trial.c ../ranks/threads_as_ranks.c)
 add_dependencies(test_devices fake_plugin)
 target_compile_definitions(test_devices PRIVATE FAKE_PLUGINS="${fake_plugins}"
     TWO_NODES="${CMAKE_CURRENT_SOURCE_DIR}/two_nodes.xml")

@@ -6,10 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/device/devices.h"
 #include "backend/fake.h"
 #include "backend/trial.h"
 #include "base/numbers.h"
+#include "base/ranks.h"
 #include "base/threads.h"
+#include "ranks/threads_as_ranks.h"
 #include "support/unit.h"
 
 static fake_state *machine;
@@ -120,6 +123,31 @@ static void only_listed_devices_are_touched(void **state)
     assert_matches_reference(&subject, FAKE_PLUGINS, &run);
     assert_int_equal(machine->devices[0].calls + machine->devices[2].calls, 0);
     assert_true(machine->devices[1].sweeps > 0 && machine->devices[3].sweeps > 0);
+}
+
+static seaheat_status start_own_devices(void *sets, int rank, seaheat_ranks *ranks,
+                                        seaheat_error *error)
+{
+    const seaheat_run_options run = {.threads = FAKE_DEVICES, .ranks = ranks};
+    TRY(ranks_begin(&run, error));
+    return devices_start(FAKE_PLUGINS, "cuda", &run, (device_set *)sets + rank, error);
+}
+
+static void a_nodes_ranks_share_out_its_devices(void **state)
+{
+    (void)state;
+    /* Node 1 has two ranks, node 2 six, and node 3 one. */
+    static device_set sets[MOST_RANKS];
+    static rank_trial nodes = {9, {1, 2, 1, 2, 2, 2, 2, 2, 3}, start_own_devices, .context = sets};
+    const int firsts[] = {0, 0, 2, 0, 1, 2, 2, 3, 0};
+    run_as_ranks(&nodes);
+    for (int rank = 0; rank < nodes.count; rank++) {
+        const int node = nodes.nodes[rank];
+        assert_ok(nodes.statuses[rank], nodes.errors[rank]);
+        assert_int_equal(sets[rank].count, node == 1 ? 2 : node == 2 ? 1 : 4);
+        assert_int_equal(sets[rank].members[0].number, firsts[rank]);
+        assert_int_equal(sets[rank].members[0].budget_bytes, GIB / 10 * 9 / (node == 2 ? 2 : 1));
+    }
 }
 
 /* Only the room for overlaps may be refused without an error, and then the result must be right. */
@@ -277,6 +305,7 @@ int main(void)
         ON_FAKE_MACHINE(each_obstacle_has_its_own_message),
         ON_FAKE_MACHINE(all_visible_devices_share_the_work),
         ON_FAKE_MACHINE(only_listed_devices_are_touched),
+        ON_FAKE_MACHINE(a_nodes_ranks_share_out_its_devices),
         ON_FAKE_MACHINE(a_failure_of_any_call_is_reported),
         ON_FAKE_MACHINE(a_slab_larger_than_the_card_is_cut),
         ON_FAKE_MACHINE(each_sample_is_sent_once_and_land_hardly),

@@ -5,9 +5,9 @@ import re
 import resource
 
 import archives
-import netCDF4
 import numpy as np
 import pytest
+from running import stored_values
 from test_detect import OUTPUTS, wandering
 
 
@@ -19,12 +19,6 @@ def inputs(seaheat, tmp_path):
     archives.write(tmp_path / "in.nc", days, values)
     seaheat("climatology", "in.nc", "-o", "saved.nc")
     return days, values
-
-
-def stored_values(path):
-    with netCDF4.Dataset(path) as file:
-        file.set_auto_mask(False)
-        return {name: variable[...].tobytes() for name, variable in file.variables.items()}
 
 
 def names_in(folder):

@@ -33,6 +33,45 @@ static void tiles_cover_the_selection_once_and_follow_blocks(void **state)
     }
 }
 
+static rectangle random_area(uint64_t *seed, size_t side)
+{
+    rectangle area;
+    for (int axis = ROWS; axis <= COLUMNS; axis++) {
+        area.first[axis] = random_between(seed, 0, side - 1);
+        area.count[axis] = random_between(seed, 1, side - area.first[axis]);
+    }
+    return area;
+}
+
+static void an_area_is_finished_where_all_its_cells_are(void **state)
+{
+    (void)state;
+    const grid cells = {.shape = {6, 6}};
+    uint64_t seed = 1;
+    for (int trial = 0; trial < 2000; trial++) {
+        uint64_t by_cell[36] = {0};
+        finished_piece pieces[12];
+        for (size_t i = 0; i < 12; i++) {
+            pieces[i] = (finished_piece){random_area(&seed, 6), {{[5] = random_next(&seed)}}};
+            for (size_t cell = 0; cell < rectangle_cells(&pieces[i].area); cell++) {
+                const cell_span span = {.tile = pieces[i].area};
+                by_cell[span_cell(&cells, &span, cell)] |= pieces[i].results.words[5];
+            }
+        }
+        const cell_span asked = {.tile = random_area(&seed, 6)};
+        uint64_t common = UINT64_MAX;
+        for (size_t cell = 0; cell < rectangle_cells(&asked.tile); cell++) {
+            common &= by_cell[span_cell(&cells, &asked, cell)];
+        }
+        arena memory = {0};
+        finished_map map;
+        seaheat_error error;
+        assert_ok(map_finished(pieces, 12, &memory, &map, &error), error);
+        assert_int_equal(finished_in(&map, &asked.tile).words[5], common);
+        arena_free(&memory);
+    }
+}
+
 static void random_agenda(uint64_t *seed, agenda *slots)
 {
     seaheat_climatology_options settings;
@@ -93,6 +132,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tiles_cover_the_selection_once_and_follow_blocks),
+        cmocka_unit_test(an_area_is_finished_where_all_its_cells_are),
         cmocka_unit_test(no_row_is_reused_while_a_slot_needs_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

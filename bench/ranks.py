@@ -1,0 +1,83 @@
+#!/usr/bin/env python3
+"""What ranks of one thread read and how they scale, beside one process with as many threads."""
+
+import argparse
+import json
+import os
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+from common import Bench, make_parser, measure, open_bench, remove
+from process import SUMMER, UNSMOOTHED_SUMMER
+
+# The kernel adds what a child has read to its parent's count.
+COUNTING = '"$@" && grep rchar /proc/$$/io >>"$0"'
+
+
+@dataclass
+class Outcome:
+    process_seconds: float  # with the launcher
+    job_seconds: float
+    bytes_read: int  # as the kernel counts them: headers and libraries too
+
+
+def run(bench: Bench, launcher: list[str], job: list[str | Path]) -> Outcome:
+    counts, report, output = (bench.scratch / name for name in ("io", "report.json", "result"))
+    flags: list[str | Path] = ["-o", output, "--backend", "cpu", "--quiet", "--report", report]
+    program = bench.programs / ("seaheat-mpi" if launcher else "seaheat")
+    whole = measure([*launcher, "sh", "-c", COUNTING, counts, program, *job, *flags])
+    bytes_read = sum(int(line.split()[1]) for line in counts.read_text().splitlines())
+    remove(counts)
+    remove(output)
+    return Outcome(whole.seconds, json.loads(report.read_text())["seconds"]["total"], bytes_read)
+
+
+def typical(bench: Bench, launcher: list[str], job: list[str | Path], repeats: int) -> Outcome:
+    runs = [run(bench, launcher, job) for _ in range(repeats)]
+    return Outcome(
+        median(one.process_seconds for one in runs),
+        median(one.job_seconds for one in runs),
+        max(one.bytes_read for one in runs),
+    )
+
+
+def scale(bench: Bench, options: argparse.Namespace, title: str, job: list[str | Path]) -> None:
+    run(bench, [], job)  # warms the caches
+    alone = typical(bench, [], [*job, "--threads", "1"], options.repeats)
+    print(
+        f"{title}: one thread takes {alone.job_seconds:.2f} s, for {alone.bytes_read / 1e9:.2f} GB"
+    )
+    for count in options.ranks:
+        launcher = [*shlex.split(options.launcher), "-n", str(count)]
+        ranks = typical(bench, launcher, [*job, "--threads", "1"], options.repeats)
+        threads = typical(bench, [], [*job, "--threads", str(count)], options.repeats)
+        print(
+            f"  {count:3} ranks: {ranks.job_seconds:.2f} s, "
+            f"{alone.job_seconds / ranks.job_seconds / count:.0%} efficient "
+            f"({alone.process_seconds / ranks.process_seconds / count:.0%} with the launcher; "
+            f"threads {alone.job_seconds / threads.job_seconds / count:.0%}), "
+            f"{ranks.bytes_read / alone.bytes_read:.3f} x the bytes",
+            flush=True,
+        )
+
+
+def main() -> None:
+    cores = len(os.sched_getaffinity(0))
+    parser = make_parser(__doc__)
+    parser.add_argument("--rows", type=int, default=720, help="of a grid with 1440 columns")
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--launcher", default="mpirun --use-hwthread-cpus --bind-to none")
+    doublings = [2**power for power in range(1, cores.bit_length())]
+    parser.add_argument("--ranks", type=int, nargs="+", default=doublings)
+    options = parser.parse_args()
+    with open_bench(options) as bench:
+        archive = bench.synth("mcc2026", "--grid", f"{options.rows + 1}x1440", *SUMMER)
+        scale(bench, options, "contiguous", ["climatology", archive, "--preset", "mcc2026"])
+        archive = bench.synth("oisst", "--grid", f"{options.rows}x1440", *SUMMER)
+        scale(bench, options, "whole fields", ["climatology", archive, *UNSMOOTHED_SUMMER])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,137 @@
+"""Jobs on several ranks, jobs that are stopped on the way, and what they leave."""
+
+import os
+import signal
+import subprocess
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import archives
+import netCDF4
+import numpy as np
+import pytest
+from test_detect import wandering
+
+STORAGE = {
+    "contiguous": {},
+    "fields": {"zlib": True, "complevel": 1},
+    "blocks": {"zlib": True, "complevel": 1, "chunksizes": (40, 16, 50)},
+}
+
+MPI_ENVIRONMENT = {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "OMPI_MCA_hwloc_base_binding_policy": "none",
+    "OMPI_MCA_pml": "ob1",  # these two spare the search for a fast network
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_odls_base_sigkill_timeout": "0",
+}
+
+
+def write_years(folder, storage, shape=(24, 100), years=3):
+    """One packed file a year, with land and some missing values."""
+    random = np.random.default_rng(1)
+    days = archives.days_from((2000, 1, 1), 365 * years + 1)
+    values = wandering(random, len(days), shape)
+    values[random.random(values.shape) < 0.01] = np.nan
+    values[:, : shape[0] // 4, : shape[1] // 2] = np.nan
+    stored, attributes, _ = archives.packed(values)
+    options = {"chunksizes": (1, *shape)} if storage == "fields" else {}
+    for year in range(2000, 2000 + years):
+        own = [i for i, day in enumerate(days) if day[0] == year]
+        archives.write(
+            folder / f"sst.{year}.nc",
+            [days[i] for i in own],
+            stored[own],
+            attributes=attributes,
+            **STORAGE[storage],
+            **options,
+        )
+
+
+def stored_values(path):
+    with netCDF4.Dataset(path) as file:
+        file.set_auto_mask(False)
+        return {name: variable[...].tobytes() for name, variable in file.variables.items()}
+
+
+def results_in(folder):
+    """Every value of every output. Anything hidden that is left there fails the test."""
+    assert not list(folder.rglob(".*"))
+    return {
+        str(path.relative_to(folder)): stored_values(path)
+        if path.suffix == ".nc"
+        else path.read_text()
+        for path in folder.rglob("*.*")
+    }
+
+
+def command(arguments, ranks=None):
+    """Without `ranks`, that of the plain program."""
+    program = os.environ["SEAHEAT"]
+    if ranks and not Path(program + "-mpi").exists():
+        pytest.skip("seaheat-mpi was not built")
+    start = ["mpirun", "-n", ranks, program + "-mpi"] if ranks else [program]
+    return [str(word) for word in (*start, *arguments)]
+
+
+@contextmanager
+def started(folder, arguments, ranks=None):
+    folder.mkdir(exist_ok=True)
+    with subprocess.Popen(
+        command(arguments, ranks),
+        cwd=folder,
+        env=os.environ | MPI_ENVIRONMENT,
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as process:
+        try:
+            yield process
+        finally:
+            send(workers(process), signal.SIGKILL)
+            process.kill()
+
+
+def run(folder, arguments, ranks=None, code=0):
+    """Returns the program's own messages, without those of mpirun."""
+    with started(folder, arguments, ranks) as process:
+        _, messages = process.communicate(timeout=120)
+    assert process.returncode == code, messages
+    own = [line for line in messages.splitlines() if line.startswith("seaheat: ")]
+    return [line for line in own if "years that a climatology should have" not in line]
+
+
+def workers(process):
+    """The ranks that have started, or the plain program."""
+    if process.poll() is not None:
+        return []
+    if process.args[0] != "mpirun":
+        return [process.pid]
+    found = subprocess.run(["pgrep", "-P", str(process.pid)], capture_output=True, check=False)
+    return [int(word) for word in found.stdout.split()]
+
+
+def send(pids, number):
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.kill(pid, number)
+
+
+def creep(process, is_far_enough):
+    """Lets a job run for moments, with a checkpoint's wait between them, so that a small one can be
+    caught on the way on any machine. Returns its workers, stopped, or none if it has ended."""
+    while pids := workers(process):
+        time.sleep(0.01)
+        send(pids, signal.SIGSTOP)
+        if is_far_enough():
+            return pids
+        time.sleep(0.11)
+        send(pids, signal.SIGCONT)
+    return []
+
+
+def wait_for(process, condition):
+    while not condition() and process.poll() is None:
+        time.sleep(0.002)

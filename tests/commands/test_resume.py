@@ -1,0 +1,182 @@
+"""--resume: the same bits after any stop, from finished work, and never from another job's."""
+
+import json
+import os
+import random
+import signal
+
+import numpy as np
+import pytest
+import running
+from running import results_in, run, write_years
+from test_ranks import corrupt
+
+INPUT = ("../in", "--report", "../report.json")
+JOBS = {
+    "cf": ("climatology", *INPUT, "-o", "out.nc", "--compress", 1),
+    "mcc2026": ("climatology", *INPUT, "-o", "out", "--preset=mcc2026", "--baseline=2000:2002"),
+    "detect": ("detect", *INPUT, "--events=e.csv", "--annual=a.csv", "--daily=d.nc"),
+    "saved": ("detect", *INPUT, "--climatology=../saved.nc", "--events=e.nc", "--annual=a.nc"),
+}
+SLOW = ("--backend", "reference", "--threads", 1)
+
+
+def journal_bytes(folder):
+    try:
+        return sum(path.stat().st_size for path in folder.glob(".*/journal.*"))
+    except FileNotFoundError:
+        return 0
+
+
+def bytes_read(tmp_path):
+    return json.loads((tmp_path / "report.json").read_text())["bytes_read"]
+
+
+def stop(folder, job, ending, is_far_enough, ranks=None):
+    """False if the job has finished first."""
+    with running.started(folder, job, ranks) as process:
+        running.wait_for(process, lambda: any(folder.glob(".*/label")))
+        pids = running.creep(process, is_far_enough)
+        running.send(pids, ending)
+        running.send(pids, signal.SIGCONT)
+        _, messages = process.communicate(timeout=120)
+    assert pids or process.returncode == 0, messages
+    return process.returncode != 0
+
+
+def stop_with_work(folder, job, ending=signal.SIGKILL):
+    """After a few entries of the journal."""
+    assert stop(folder, (*job, *SLOW, "--resume"), ending, lambda: journal_bytes(folder) > 200)
+
+
+def after_moments(count):
+    moments = iter(range(count, -1, -1))
+    return lambda: next(moments) == 0
+
+
+@pytest.mark.parametrize(
+    ("storage", "name", "ranks"),
+    [
+        ("contiguous", "cf", [None]),
+        ("fields", "cf", [None]),
+        ("fields", "mcc2026", [None]),
+        ("contiguous", "detect", [None]),
+        ("contiguous", "saved", [None]),
+        ("blocks", "detect", [None]),
+        pytest.param("contiguous", "detect", [2, None, 3], marks=pytest.mark.unsanitized),
+        pytest.param("fields", "cf", [3, 2, None], marks=pytest.mark.unsanitized),
+    ],
+)
+def test_killed_at_random_points_and_resumed_with_other_plans(tmp_path, storage, name, ranks):
+    write_years(tmp_path / "in", storage)
+    if name == "saved":
+        run(tmp_path, ("climatology", "in", "-o", "saved.nc", "--compress", 1))
+    run(tmp_path / "whole", JOBS[name])
+    chance = random.Random(storage + name)
+    folder = tmp_path / "resumed"
+    job = (*JOBS[name], "--resume")
+    for attempt in range(4):
+        ending = chance.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGTERM])
+        plan = ("--threads", chance.randint(1, 5))
+        moments = after_moments(chance.randint(0, 6))
+        if not stop(folder, (*job, *plan), ending, moments, ranks[attempt % len(ranks)]):
+            break
+    else:
+        run(folder, job)
+    assert results_in(folder) == results_in(tmp_path / "whole")
+
+
+@pytest.mark.parametrize("storage", ["contiguous", "fields"])
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM])
+def test_finished_work_is_not_done_again(tmp_path, storage, ending):
+    write_years(tmp_path / "in", storage)
+    job = (*JOBS["cf"], "--smooth", 0)
+    run(tmp_path / "whole", job)
+    whole = bytes_read(tmp_path)
+    stop_with_work(tmp_path / "resumed", job, ending)
+    assert "resuming" in run(tmp_path / "resumed", (*job, "--resume"))[0]
+    assert bytes_read(tmp_path) < whole
+    assert results_in(tmp_path / "resumed") == results_in(tmp_path / "whole")
+
+
+@pytest.mark.parametrize(("ending", "is_kept"), [(signal.SIGTERM, True), (signal.SIGINT, False)])
+def test_without_the_flag_only_the_batch_systems_signal_keeps_work(tmp_path, ending, is_kept):
+    write_years(tmp_path / "in", "contiguous")
+    folder = tmp_path / "work"
+    output = folder / ".out.nc.partial/output"
+
+    def has_some_slots():
+        return output.exists() and np.count_nonzero(np.fromfile(output, "u1")) > 1e6
+
+    job = ("climatology", "../in", "-o", "out.nc", "--smooth", 0, *SLOW)
+    assert stop(folder, job, ending, has_some_slots)
+    assert (journal_bytes(folder) > 0) == is_kept
+    assert bool(list(folder.iterdir())) == is_kept
+
+
+@pytest.fixture
+def stopped(tmp_path):
+    """The folder and the command of a killed run."""
+    write_years(tmp_path / "in", "contiguous")
+    job = (*JOBS["detect"], "--smooth", 0)
+    stop_with_work(tmp_path / "work", job)
+    return tmp_path / "work", job
+
+
+def test_another_job_is_refused_and_nothing_is_lost(tmp_path, stopped):
+    folder, job = stopped
+    kept = journal_bytes(folder)
+    changes = {
+        ("--percentile", 95): "had --percentile 90, but this one has --percentile 95",
+        ("--max-gap", 0): "had --max-gap 2, but this one has --max-gap 0",
+        ("--region", "0,50,0,20"): "had no --region",
+        ("--baseline", "2000:2001"): "had --baseline 2000:2002",
+        ("--events", "e.nc"): "had --events e.csv",
+    }
+    for flags, cause in changes.items():
+        assert cause in run(folder, (*job, *flags, "--resume", "-q"), code=1)[-1]
+    run(folder, (*job, "--dry-run"))
+    run(folder, (*job, "--var", "absent"), code=1)
+
+    changed = tmp_path / "in/sst.2001.nc"
+    times = changed.stat().st_atime_ns, changed.stat().st_mtime_ns
+    changed.touch()
+    assert "sst.2001.nc of" in run(folder, (*job, "--resume", "-q"), code=1)[-1]
+    os.utime(changed, ns=times)
+
+    assert journal_bytes(folder) == kept
+    assert "resuming" in run(folder, (*job, "--resume"))[0]
+
+
+@pytest.mark.parametrize("loss", ["torn entry", "output", "flag"])
+def test_work_that_cannot_be_used_is_done_again(tmp_path, stopped, loss):
+    folder, job = stopped
+    if loss == "torn entry":
+        journal = next(folder.glob(".*/journal.0"))
+        journal.write_bytes(journal.read_bytes()[:32] + b"\xff" * 200)
+    if loss == "output":
+        run(folder, ("climatology", "../in", "-o", "d.nc"))
+    messages = run(folder, job if loss == "flag" else (*job, "--resume"))
+    assert any("discarding" in line for line in messages) == (loss != "torn entry")
+    run(tmp_path / "whole", job)
+    assert results_in(folder) == results_in(tmp_path / "whole")
+
+
+@pytest.mark.parametrize("moments", [2, 5, None])
+def test_a_file_that_proves_damaged_counts_in_no_result(tmp_path, moments):
+    """Stopped before the damage is met, after it, and once the job has started over."""
+    write_years(tmp_path / "in", "fields")
+    corrupt(tmp_path / "in/sst.2001.nc")
+    job = (*JOBS["cf"], "--skip-bad-files", "--smooth", 0, "--threads", 1)
+    folder = tmp_path / "resumed"
+
+    def has_started_over():
+        damage = folder / ".out.nc.partial/damage"
+        return journal_bytes(folder) > 0 and b"sst.2001" in damage.read_bytes()
+
+    run(tmp_path / "whole", job)
+    point = after_moments(moments) if moments else has_started_over
+    assert stop(folder, (*job, "--resume"), signal.SIGKILL, point) or moments
+    messages = run(folder, (*job, "--resume"))
+    assert moments or any("resuming" in line for line in messages)
+    assert results_in(folder) == results_in(tmp_path / "whole")

@@ -1,0 +1,1 @@
+seaheat_unit_test(ranks jobs.c threads_as_ranks.c)
