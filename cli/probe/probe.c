@@ -155,6 +155,12 @@ static int show(const seaheat_finding *findings, seaheat_probe_kind kind, bool a
     return complain_of_failures(findings) ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
+static bool check_probe(const arguments *given)
+{
+    settings probe;
+    return read_settings(given, &probe);
+}
+
 static int run_probe(const arguments *given)
 {
     settings probe;
@@ -190,5 +196,6 @@ const command probe_command = {
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .run = run_probe,
+    .check = check_probe,
     .runs_on_all_ranks = true,
 };

@@ -172,6 +172,7 @@ def test_checking_needs_no_input_and_leaves_no_file(seaheat, tmp_path, command):
         ("-- climatology --help", "needs no job"),
         ("-- detect in", "no output is named"),
         ("-- detect in --events e.csv --min-coverage 3", "--min-coverage"),
+        ("-- probe speed", "bandwidth"),
         ("-N 2 -- demo", "one process"),
         ("-N 0 -- demo", "--nodes takes"),
         ("--time 2h -- demo", "--time takes"),
