@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import running
 
 
 @pytest.mark.parametrize("product", ["mcc2026", "oisst", "ostia"])
@@ -12,3 +13,16 @@ def test_each_product_is_read_without_the_library(seaheat, tmp_path, product):
         seaheat("climatology", "in", "-o", f"{reader}.nc", "--report", "report.json", *flags)
         assert json.loads((tmp_path / "report.json").read_text())["reader"] == reader
     seaheat("compare", "direct.nc", "library.nc")
+
+
+@pytest.mark.unsanitized
+def test_ranks_inflate_their_own_days(tmp_path):
+    running.write_years(tmp_path / "in", "fields")
+    job = ("climatology", "../in", "-o", "out.nc", "--report", "../report.json")
+    running.run(tmp_path / "alone", job)
+    alone = json.loads((tmp_path / "report.json").read_text())
+    running.run(tmp_path / "shared", job, 2)
+    shared = json.loads((tmp_path / "report.json").read_text())
+    assert (shared["reader"], shared["ranks"]) == ("direct", 2)
+    assert shared["bytes_read"] <= 1.15 * alone["bytes_read"]
+    assert running.results_in(tmp_path / "shared") == running.results_in(tmp_path / "alone")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import hostile
 import pytest
+import running
 import slurm
 
 PROGRAM = Path(os.environ["SEAHEAT"]).resolve()
@@ -55,7 +56,7 @@ def test_two_nodes_give_the_bits_of_one_process(seaheat, cluster, tmp_path, laun
     assert "JobState=COMPLETED" in facts, (tmp_path / "job.log").read_text()
     assert "NodeList=north,south" in facts and f"JOB_GRES=dcu:{2 * slurm.CARDS}" in facts
     assert json.loads((tmp_path / "report.json").read_text())["ranks"] == ranks
-    seaheat("compare", "alone", "together")
+    assert running.results_in(tmp_path / "together") == running.results_in(tmp_path / "alone")
     assert len(list((tmp_path / "together").iterdir())) == 92
 
 
