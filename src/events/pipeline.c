@@ -145,7 +145,8 @@ static seaheat_status record_tile(void *context, int number, const finished_piec
 {
     const pipeline_run *shared = context;
     station *own = &shared->stations[number];
-    journal_entry entry = {.piece = *piece, .events = atomic_exchange(&own->events, 0)};
+    const uint64_t events = atomic_exchange(&own->events, 0);
+    journal_entry entry = {.piece = *piece, .events = events};
     if (shared->parts->events) {
         TRY(spill_tile(&own->spilled, rectangle_cells(&piece->area), &entry.directory, error));
     }
