@@ -121,6 +121,10 @@ static seaheat_status list_devices(const plugin *calls, const char *backend,
 
 static bool load_topology(hwloc_topology_t topology)
 {
+#if HWLOC_API_VERSION >= 0x20100
+    /* This plugin adds only vendors' names to what Linux tells, and leaks 2 MB of them. */
+    hwloc_topology_set_components(topology, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "pci");
+#endif
 #if HWLOC_API_VERSION >= 0x20000
     hwloc_topology_set_type_filter(topology, HWLOC_OBJ_PCI_DEVICE, HWLOC_TYPE_FILTER_KEEP_ALL);
 #else
