@@ -2,6 +2,7 @@
 #include <sched.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "backend/fake_queue.h"
 
@@ -130,10 +131,13 @@ static void *run_echo(void *argument)
 static seaheat_status echo(queue *self, const mailboxes *end, seaheat_error *error)
 {
     TRY(begin_probe(self, error));
-    /* The caller may be bound to one core, which a device would not share. */
+    /* A device would not share the core that the caller spins on. */
     cpu_set_t anywhere;
     pthread_attr_t attributes;
     memset(&anywhere, 0xff, sizeof anywhere);
+    if (sysconf(_SC_NPROCESSORS_ONLN) > 1) {
+        CPU_CLR(sched_getcpu(), &anywhere);
+    }
     pthread_attr_init(&attributes);
     pthread_attr_setaffinity_np(&attributes, sizeof anywhere, &anywhere);
     self->end = *end;

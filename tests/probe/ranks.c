@@ -150,6 +150,7 @@ static void a_corrupt_echo_ends_the_probe(void **state)
 {
     (void)state;
     make_ranks(2, 0.5);
+    ranks[0].options.timeout_seconds = 60;
     ranks[1].spoilt_send = 2 + 5;
     run_ranks();
     assert_rank_fails(0, "rank 0 to rank 1: the echo of message 5 is corrupt");

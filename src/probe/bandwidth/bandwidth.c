@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "archive/input_options.h"
+
 const char *sample_type_name(sample_type type)
 {
     static const char *const names[] = {"int16", "float32", "float64"};
@@ -53,8 +55,11 @@ static seaheat_status time_input(const probe *self, seaheat_error *error)
     /* Absent days and the like do not matter here. */
     seaheat_run_options quiet = self->run;
     quiet.message = NULL;
+    seaheat_input_options input;
+    TRY(input_options_import(&input, self->options.input, error));
+    input.fill_gaps = 0; /* which would read a day's neighbours again for every request */
     archive *source;
-    TRY(archive_open(self->options.input, &quiet, false, &source, error));
+    TRY(archive_open(&input, &quiet, false, &source, error));
     seaheat_status status = time_archive(self, source, error);
     if (status == SEAHEAT_OK) {
         status = time_backends(self, source, error);
