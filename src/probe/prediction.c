@@ -186,7 +186,8 @@ seaheat_status seaheat_predict_climatology(const seaheat_input_options *input,
     seaheat_report ours = {.size = sizeof ours};
     job_outline job;
     TRY(options_check(report, sizeof *report, error));
-    TRY(run_options_import(&dry, run, error));
+    seaheat_run_options_init(&dry, sizeof dry);
+    TRY(options_import(&dry, sizeof dry, run, error));
     if (dry.ranks) {
         return FAIL(error, SEAHEAT_ERROR_USAGE,
                     "--bandwidth predicts one process, not several ranks");

@@ -33,3 +33,11 @@ def test_a_rank_that_never_answers_ends_the_job_with_a_message():
     done = mpirun(*pinging, ":", *command(["--version"], 1)[1:])
     assert done.returncode == 1
     assert "seaheat: rank 0 to rank 1: timed out: the peer was silent for 0.2 s" in done.stderr
+
+
+def test_a_prediction_is_refused_for_several_ranks(tmp_path):
+    (tmp_path / "rates.json").write_text("{}")
+    job = ["climatology", tmp_path, "--dry-run", "--bandwidth", tmp_path / "rates.json"]
+    done = mpirun(*command(job, 2))
+    assert done.returncode == 2
+    assert done.stderr.count("--bandwidth predicts one process") == 1
