@@ -19,9 +19,8 @@ STORAGE = {
     "blocks": {"zlib": True, "complevel": 1, "chunksizes": (40, 16, 50)},
 }
 
+MPIRUN = ("mpirun", "--allow-run-as-root")  # Open MPI 3 has no variable for this
 MPI_ENVIRONMENT = {
-    "OMPI_ALLOW_RUN_AS_ROOT": "1",
-    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
     "OMPI_MCA_rmaps_base_oversubscribe": "1",
     "OMPI_MCA_hwloc_base_binding_policy": "none",
     "OMPI_MCA_pml": "ob1",  # these two spare the search for a fast network
@@ -73,7 +72,7 @@ def command(arguments, ranks=None):
     program = os.environ["SEAHEAT"]
     if ranks and not Path(program + "-mpi").exists():
         pytest.skip("seaheat-mpi was not built")
-    start = ["mpirun", "-n", ranks, program + "-mpi"] if ranks else [program]
+    start = [*MPIRUN, "-n", ranks, program + "-mpi"] if ranks else [program]
     return [str(word) for word in (*start, *arguments)]
 
 

@@ -125,7 +125,16 @@ def test_a_folder_that_the_ranks_do_not_share_is_refused(tmp_path, folder, cause
         )
     job = running.command(("climatology", "in", "-o", "out.nc", "-q"), 1)[1:]
     result = subprocess.run(
-        ["mpirun", "-wdir", tmp_path / "first", *job, ":", "-wdir", tmp_path / "second", *job],
+        [
+            *running.MPIRUN,
+            "-wdir",
+            tmp_path / "first",
+            *job,
+            ":",
+            "-wdir",
+            tmp_path / "second",
+            *job,
+        ],
         env=os.environ | running.MPI_ENVIRONMENT,
         capture_output=True,
         text=True,
