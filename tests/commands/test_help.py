@@ -66,6 +66,7 @@ def test_every_command_and_flag_completes(flags):
         (["climatology", "--edges", "=", "b"], ["baseline"]),
         (["job", "--", "clim"], ["climatology"]),
         (["job", "--", "climatology", "--smo"], ["--smooth"]),
+        (["probe", "ba"], ["bandwidth"]),
         (["climatology", ""], []),
         (["climatology", "in.nc", "--output", ""], []),
         (["nonsense", "--"], []),

@@ -10,12 +10,14 @@ from pathlib import Path
 import archives
 import numpy as np
 import pytest
+import running
 
 ROOT = Path(__file__).parents[3]
 INDEX = ROOT / "docs/README.md"
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
 FLAG = re.compile(r"(?<![\w-])--[a-z][a-z0-9-]*")
+AS_ROOT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
 RESULTS = """
     seaheat climatology sst.nc -o climatology.nc
     seaheat detect sst.nc --climatology climatology.nc --annual annual.nc
@@ -30,7 +32,7 @@ def shell(script, folder=None):
     done = subprocess.run(
         ["bash", "-euxo", "pipefail", "-c", script],
         cwd=folder,
-        env={**os.environ, "PATH": path},
+        env={**os.environ, **running.MPI_ENVIRONMENT, **AS_ROOT, "PATH": path},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
