@@ -22,9 +22,7 @@ void netcdf_begin(netcdf_writer *file, const char *path)
     netcdf_lock();
     errno = 0;
     *file = (netcdf_writer){.id = -1};
-    int earlier_mode;
     NETCDF_CALL(file, nc_create(path, NC_NETCDF4 | NC_CLOBBER, &file->id));
-    NETCDF_CALL(file, nc_set_fill(file->id, NC_NOFILL, &earlier_mode));
 }
 
 seaheat_status netcdf_finish(netcdf_writer *file, const char *shown_path, seaheat_error *error)
@@ -56,8 +54,9 @@ int netcdf_variable(netcdf_writer *file, const char *name, nc_type type, int ran
 {
     int id = -1;
     NETCDF_CALL(file, nc_def_var(file->id, name, type, rank, dimensions, &id));
-    if (type == NC_STRING) { /* which HDF5 cannot leave unfilled */
-        NETCDF_CALL(file, nc_def_var_fill(file->id, id, NC_FILL, NULL));
+    /* netCDF 4.4 ignores nc_set_fill here, and would write the whole file twice. */
+    if (type != NC_STRING) { /* which HDF5 cannot leave unfilled */
+        NETCDF_CALL(file, nc_def_var_fill(file->id, id, NC_NOFILL, NULL));
     }
     return id;
 }

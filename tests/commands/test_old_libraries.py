@@ -1,7 +1,8 @@
-"""Inflating in parallel must not depend on HDF5, whose version 1.8 gives no chunk addresses."""
+"""Old libraries must cost no speed, although HDF5 1.8 gives no chunk addresses."""
 
 import json
 
+import netCDF4
 import pytest
 import running
 
@@ -26,3 +27,10 @@ def test_ranks_inflate_their_own_days(tmp_path):
     assert (shared["reader"], shared["ranks"]) == ("direct", 2)
     assert shared["bytes_read"] <= 1.15 * alone["bytes_read"]
     assert running.results_in(tmp_path / "shared") == running.results_in(tmp_path / "alone")
+
+
+def test_the_library_does_not_fill_the_output_first(seaheat, tmp_path):
+    running.write_years(tmp_path / "in", "contiguous", (2, 3), 1)
+    seaheat("climatology", "in", "-o", "out.nc")
+    with netCDF4.Dataset(tmp_path / "out.nc") as file:
+        assert all("filling off" in repr(file[name]) for name in ("mean", "threshold", "samples"))
