@@ -111,8 +111,11 @@ static plan_work count_work(const shape_search *search, const tile_option *tile,
     const double readers =
         fmin(team_size, job->years * fmax(batches->pools / block_days, fmin(1, 366 / block_days)));
     const bool reads_ahead = shape->ring_columns > batches->pools + job->window - 1;
+    /* Ranks that all write at the same time queue for the file, and then wait for the last. */
+    const double in_step = team_size * (tile->is_relayed ? tile->ranks : 1);
+    const double in_bursts = reads_ahead ? 1 : tile->is_relayed ? 4 : 2;
     const double waiting =
-        team_size > 1 ? waiting_share + waiting_per_thread * team_size * (reads_ahead ? 1 : 2) : 0;
+        in_step > 1 ? waiting_share + waiting_per_thread * in_step * in_bursts : 0;
     const busy_teams busy = count_busy_teams(tile, shape->teams);
     return (plan_work){
         .reading = count_reading(search, tile, batches),
@@ -173,7 +176,7 @@ static void consider_tile(shape_search *search, const tile_option *tile, int thr
                                 .batch_pools = batches->pools,
                                 .ring_columns = batches->pools + search->terms->job->window - 1};
             consider(search, tile, batches, shape);
-            if (teams < threads && batches->count > 1) {
+            if ((teams < threads || tile->is_relayed) && batches->count > 1) {
                 shape.ring_columns += batches->pools; /* to read the next batch meanwhile */
                 consider(search, tile, batches, shape);
             }
