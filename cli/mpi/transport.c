@@ -12,15 +12,15 @@ enum {
 };
 
 /* MPI's own wait spins, on a core that the rank's threads, or a busy rank, could use. */
-static void wait_politely(MPI_Request *request)
+static void wait_politely(int count, MPI_Request *requests)
 {
     const double start = MPI_Wtime();
     int is_done;
-    for (MPI_Test(request, &is_done, MPI_STATUS_IGNORE); !is_done;
-         MPI_Test(request, &is_done, MPI_STATUS_IGNORE)) {
+    for (MPI_Testall(count, requests, &is_done, MPI_STATUSES_IGNORE); !is_done;
+         MPI_Testall(count, requests, &is_done, MPI_STATUSES_IGNORE)) {
         const double waited = MPI_Wtime() - start;
         if (waited > 100e-6) {
-            nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * fmin(waited / 64, 1e-3))}, NULL);
+            nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * fmin(waited / 32, 1e-3))}, NULL);
         }
     }
 }
@@ -30,7 +30,7 @@ bool gather_over_mpi(void *user, const void *own, void *all, size_t bytes)
     (void)user;
     MPI_Request request;
     MPI_Iallgather(own, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, MPI_COMM_WORLD, &request);
-    wait_politely(&request);
+    wait_politely(1, &request);
     return true;
 }
 
@@ -69,7 +69,7 @@ bool exchange_over_mpi(void *user, const seaheat_packet *sends, size_t send_coun
     const size_t count = piece_count(sends, send_count) + piece_count(receives, receive_count);
     MPI_Request *requests = allocated(calloc(count + 1, sizeof(MPI_Request)));
     post(sends, send_count, true, post(receives, receive_count, false, requests));
-    MPI_Waitall((int)count, requests, MPI_STATUSES_IGNORE);
+    wait_politely((int)count, requests);
     free(requests);
     return true;
 }

@@ -54,11 +54,12 @@ static band_task describe_band(const team *self, size_t band)
     };
 }
 
+/* The courier has no reader. */
 static seaheat_status serve_with(team *self, archive_reader *reader, band_handler handle,
                                  void *worker, seaheat_error *error)
 {
     team_task task;
-    TRY(take_task(self, &task, error));
+    TRY(take_task(self, !reader, &task, error));
     while (task.kind != TASK_NONE) {
         const double start = seconds_now();
         seaheat_status status;
@@ -73,7 +74,7 @@ static seaheat_status serve_with(team *self, archive_reader *reader, band_handle
         }
         finish_task(self, &task, status == SEAHEAT_OK, seconds_now() - start);
         TRY(status);
-        TRY(take_task(self, &task, error));
+        TRY(take_task(self, !reader, &task, error));
     }
     return SEAHEAT_OK;
 }
@@ -126,6 +127,9 @@ static seaheat_status join_team(void *context, int thread, seaheat_error *error)
 {
     team *teams = context;
     const team_work *work = teams->work;
+    if (thread == work->plan->threads) {
+        return serve_with(teams, NULL, NULL, NULL, error);
+    }
     return work->member(work->context, &teams[thread % work->plan->teams], thread, error);
 }
 
@@ -146,10 +150,12 @@ static seaheat_status run_in(arena *memory, const seaheat_run_options *run, cons
                           .hand = &hand,
                           .number = i,
                           .lock = PTHREAD_MUTEX_INITIALIZER,
-                          .changed = PTHREAD_COND_INITIALIZER};
+                          .can_work = PTHREAD_COND_INITIALIZER,
+                          .can_send = PTHREAD_COND_INITIALIZER};
         TRY(equip_team(&teams[i], memory, error));
     }
-    TRY(run_threads(run, work->progress, plan->threads, join_team, teams, error));
+    TRY(run_threads(run, work->progress, plan->threads + plan->is_relayed, join_team, teams,
+                    error));
     for (int i = 0; i < plan->teams; i++) {
         totals->read_seconds += teams[i].read_seconds;
         totals->bytes_sent += teams[i].post ? teams[i].post->bytes_sent : 0;

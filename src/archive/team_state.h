@@ -22,7 +22,7 @@ typedef struct {
     size_t reads_taken;
     int reading[RELAY_ROUNDS]; /* tasks */
     size_t rounds_sent;
-    bool is_sending;
+
     size_t bands;
     size_t bands_taken;
 } step_state;
@@ -36,7 +36,8 @@ struct team {
     relay *post; /* or NULL */
 
     pthread_mutex_t lock; /* over what follows */
-    pthread_cond_t changed;
+    pthread_cond_t can_work;
+    pthread_cond_t can_send;
     bool has_tile;
     size_t tile_index;
     rectangle tile;
@@ -63,8 +64,10 @@ typedef struct {
 
 /* In team_tasks.c. The first is for a new team. */
 void take_tile(team *self);
-/* Waits for a task. There is none at the end, or if the work is stopping. */
-seaheat_status take_task(team *self, team_task *task, seaheat_error *error);
+/* Waits for a task. There is none at the end, or if the work is stopping. A relay has one courier,
+ * a thread that does all its sending and nothing else, so that the others need not wait for ranks.
+ */
+seaheat_status take_task(team *self, bool is_courier, team_task *task, seaheat_error *error);
 void finish_task(team *self, const team_task *task, bool succeeded, double seconds);
 
 static inline size_t team_size(const team *self)

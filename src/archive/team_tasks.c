@@ -109,8 +109,8 @@ static bool can_send(const team *self)
 {
     const step_state *at = &self->at;
     const bool is_handed_out = at->rounds_sent < at->round || at->reads_taken == at->slice.count;
-    return self->post && !at->is_sending && at->rounds_sent < at->rounds && is_handed_out &&
-           at->reading[at->rounds_sent % RELAY_ROUNDS] == 0;
+    return self->post && at->rounds_sent < at->rounds && at->rounds_sent <= at->round &&
+           is_handed_out && at->reading[at->rounds_sent % RELAY_ROUNDS] == 0;
 }
 
 /* Reads and bands alternate, so that reading, computing and writing overlap. */
@@ -122,16 +122,12 @@ static bool is_band_due(const step_state *at)
                                            (at->round * each + at->reads_taken) * at->bands);
 }
 
-static team_task take_from_step(team *self)
+static team_task take_work(team *self)
 {
     step_state *at = &self->at;
     while (at->reads_taken == at->slice.count && at->round + 1 < at->rounds &&
            at->round + 1 < at->rounds_sent + RELAY_ROUNDS) {
         begin_round(self, at->round + 1);
-    }
-    if (can_send(self)) {
-        at->is_sending = true;
-        return (team_task){TASK_SEND, .round = at->rounds_sent};
     }
     if (is_band_due(at)) {
         return (team_task){TASK_BAND, .first = at->bands_taken++};
@@ -139,20 +135,39 @@ static team_task take_from_step(team *self)
     return at->reads_taken < at->slice.count ? take_reads(self) : (team_task){.kind = TASK_NONE};
 }
 
-seaheat_status take_task(team *self, team_task *task, seaheat_error *error)
+static bool is_step_over(const team *self)
+{
+    const step_state *at = &self->at;
+    return self->tasks_running == 0 && at->bands_taken == at->bands &&
+           (self->post ? at->rounds_sent == at->rounds : at->reads_taken == at->slice.count);
+}
+
+seaheat_status take_task(team *self, bool is_courier, team_task *task, seaheat_error *error)
 {
     stage *progress = self->work->progress;
     seaheat_status status = SEAHEAT_OK;
     task->kind = TASK_NONE;
     pthread_mutex_lock(&self->lock);
     while (task->kind == TASK_NONE && !progress->stopping && self->has_tile) {
-        *task = take_from_step(self);
+        if (!is_courier) {
+            *task = take_work(self);
+        }
+        if (can_send(self) && is_courier) {
+            *task = (team_task){TASK_SEND, .round = self->at.rounds_sent};
+        } else if (can_send(self)) {
+            pthread_cond_signal(&self->can_send);
+        }
         if (task->kind != TASK_NONE) {
             self->tasks_running++;
-        } else if (self->tasks_running > 0) {
-            pthread_cond_wait(&self->changed, &self->lock);
-        } else {
+        } else if (is_step_over(self)) {
             status = end_step(self, error);
+            pthread_cond_broadcast(&self->can_work);
+            pthread_cond_signal(&self->can_send);
+        } else {
+            /* Not for long, since nobody tells it that the work is stopping. */
+            const struct timespec deadline = next_tick();
+            pthread_cond_timedwait(is_courier ? &self->can_send : &self->can_work, &self->lock,
+                                   &deadline);
         }
         if (status != SEAHEAT_OK) {
             progress->stopping = true;
@@ -168,14 +183,13 @@ void finish_task(team *self, const team_task *task, bool succeeded, double secon
     if (!succeeded) {
         self->work->progress->stopping = true;
     }
-    self->read_seconds += task->kind == TASK_BAND ? 0 : seconds;
-    self->at.reading[task->round % RELAY_ROUNDS] -= task->kind == TASK_READ;
-    if (task->kind == TASK_SEND) {
-        self->at.is_sending = false;
+    self->tasks_running--;
+    if (task->kind == TASK_READ) {
+        self->read_seconds += seconds;
+        self->at.reading[task->round % RELAY_ROUNDS]--;
+    } else if (task->kind == TASK_SEND) {
         self->at.rounds_sent++;
-    }
-    if (--self->tasks_running == 0 || task->kind == TASK_SEND) {
-        pthread_cond_broadcast(&self->changed);
+        pthread_cond_broadcast(&self->can_work);
     }
     pthread_mutex_unlock(&self->lock);
 }

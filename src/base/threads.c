@@ -78,7 +78,7 @@ static void tick(const seaheat_run_options *run, crew *threads)
     }
 }
 
-static bool ends_within_a_tick(pthread_t thread)
+struct timespec next_tick(void)
 {
     const long second = 1000000000;
     struct timespec deadline;
@@ -86,6 +86,12 @@ static bool ends_within_a_tick(pthread_t thread)
     deadline.tv_nsec += second / 10;
     deadline.tv_sec += deadline.tv_nsec / second;
     deadline.tv_nsec %= second;
+    return deadline;
+}
+
+static bool ends_within_a_tick(pthread_t thread)
+{
+    const struct timespec deadline = next_tick();
     return pthread_timedjoin_np(thread, NULL, &deadline) != ETIMEDOUT;
 }
 
@@ -96,7 +102,7 @@ seaheat_status run_threads(const seaheat_run_options *run, stage *work, int coun
                     .function = function,
                     .context = context,
                     .result = {.lock = PTHREAD_MUTEX_INITIALIZER, .error = error}};
-    pthread_t handles[SEAHEAT_MAX_THREADS];
+    pthread_t handles[SEAHEAT_MAX_THREADS + 1]; /* a team's courier comes on top */
     int running = 0;
     report_progress(run, &threads);
     while (running < count && !work->stopping) {

@@ -3,6 +3,7 @@
 #define SEAHEAT_BASE_THREADS_H
 
 #include <stdatomic.h>
+#include <time.h>
 
 #include "seaheat.h"
 
@@ -30,5 +31,8 @@ seaheat_status run_threads(const seaheat_run_options *run, stage *work, int coun
  * returns the lowest task's, so that the message does not depend on timing. */
 seaheat_status parallel_for(const seaheat_run_options *run, const char *stage_name, size_t count,
                             task_function function, void *context, seaheat_error *error);
+
+/* A tenth of a second from now, as a deadline for a timed wait. */
+struct timespec next_tick(void);
 
 #endif
