@@ -1,28 +1,29 @@
 # All that the two programs share. They differ in how they are launched.
 add_library(seaheat_cli OBJECT
-    arguments.c
     batch_script.c
-    climatology.c
-    compare.c
+    commands/climatology.c
+    commands/compare.c
+    commands/demo.c
+    commands/detect.c
+    commands/inspect.c
+    commands/job.c
+    commands/plot.c
+    commands/probe.c
+    commands/synth.c
     console.c
-    demo.c
-    detect.c
-    inspect.c
-    job.c
-    job_flags.c
+    flags/arguments.c
+    flags/job_flags.c
+    flags/run_flags.c
+    flags/values.c
     json.c
     main.c
-    plot.c
     probe/allocation.c
     probe/findings.c
-    probe/probe.c
     probe/tables.c
     quoting.c
     report.c
-    run_flags.c
-    synth.c
-    values.c
 )
+target_include_directories(seaheat_cli PUBLIC .)
 target_link_libraries(seaheat_cli PUBLIC seaheat PkgConfig::POPT PkgConfig::JANSSON m)
 
 if(SEAHEAT_PICTURES AND CAIRO_FOUND)

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "arguments.h"
+#include "flags/arguments.h"
 
 typedef enum {
     LAUNCHER_MPIRUN,

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/resource.h>
 
-#include "commands.h"
+#include "commands/commands.h"
 #include "console.h"
 #include "launch.h"
 

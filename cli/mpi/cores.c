@@ -1,11 +1,11 @@
-#include "cores.h"
+#include "mpi/cores.h"
 
 #include <hwloc.h>
 #include <hwloc/glibc-sched.h>
 #include <limits.h>
 #include <stdlib.h>
 
-#include "../console.h"
+#include "console.h"
 
 static void take_part(hwloc_topology_t topology, const cpu_set_t *shared, int part, int parts)
 {

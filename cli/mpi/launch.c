@@ -1,11 +1,11 @@
 /* seaheat-mpi is the same program as several ranks. */
-#include "../launch.h"
+#include "launch.h"
 
 #include <stdlib.h>
 
-#include "../console.h"
-#include "cores.h"
-#include "transport.h"
+#include "console.h"
+#include "mpi/cores.h"
+#include "mpi/transport.h"
 
 const char advice_for_strangers[] =
     "start seaheat-mpi with the mpirun of the MPI that it was built with, or pass --mpi=pmix or "

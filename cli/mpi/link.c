@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../launch.h"
+#include "launch.h"
 
 enum {
     PROBE_TAG = 1,

@@ -1,11 +1,11 @@
-#include "transport.h"
+#include "mpi/transport.h"
 
 #include <math.h>
 #include <mpi.h>
 #include <stdlib.h>
 #include <time.h>
 
-#include "../console.h"
+#include "console.h"
 
 enum {
     PIECE_BYTES = 1 << 30 /* MPI counts in int */

@@ -1,4 +1,4 @@
-#include "axes.h"
+#include "picture/axes.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_CLI_PICTURE_AXES_H
 #define SEAHEAT_CLI_PICTURE_AXES_H
 
-#include "canvas.h"
+#include "picture/canvas.h"
 
 typedef struct {
     double low;

@@ -1,4 +1,4 @@
-#include "canvas.h"
+#include "picture/canvas.h"
 
 #include <ctype.h>
 #include <math.h>

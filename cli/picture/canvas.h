@@ -4,8 +4,8 @@
 
 #include <cairo.h>
 
-#include "colours.h"
-#include "picture.h"
+#include "picture/colours.h"
+#include "picture/picture.h"
 
 enum {
     PAGE_WIDTH = 504, /* seven inches: two columns of a journal */

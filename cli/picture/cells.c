@@ -1,4 +1,4 @@
-#include "cells.h"
+#include "picture/cells.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_CLI_PICTURE_CELLS_H
 #define SEAHEAT_CLI_PICTURE_CELLS_H
 
-#include "scale.h"
+#include "picture/scale.h"
 
 /* Sets the frame's ranges so that it holds every cell. */
 void enclose_cells(const seaheat_map *map, frame *plot);

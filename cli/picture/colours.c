@@ -1,6 +1,6 @@
 /* Scales are laid out in Oklab (Ottosson, 2020), where distance is perceived difference. Their
  * lightness changes evenly, so they also read in grey and with colour blindness. */
-#include "colours.h"
+#include "picture/colours.h"
 
 #include <math.h>
 

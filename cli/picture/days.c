@@ -2,8 +2,8 @@
  * multiple of the threshold's distance from the mean has the colour of that category. */
 #include <math.h>
 
-#include "axes.h"
-#include "panels.h"
+#include "picture/axes.h"
+#include "picture/panels.h"
 
 enum {
     LONGEST_SHOWN_WHOLE = 3 * 366,

@@ -1,8 +1,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "cells.h"
-#include "panels.h"
+#include "picture/cells.h"
+#include "picture/panels.h"
 
 enum {
     WIDEST = PAGE_WIDTH - FRAME_LEFT - 68,

@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_CLI_PICTURE_PANELS_H
 #define SEAHEAT_CLI_PICTURE_PANELS_H
 
-#include "canvas.h"
+#include "picture/canvas.h"
 
 enum {
     SERIES_HEIGHT = 232

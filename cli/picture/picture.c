@@ -1,4 +1,4 @@
-#include "picture.h"
+#include "picture/picture.h"
 
 #include <cairo-svg.h>
 #include <errno.h>
@@ -9,8 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "../console.h"
-#include "panels.h"
+#include "console.h"
+#include "picture/panels.h"
 
 bool can_draw(void)
 {

@@ -1,10 +1,10 @@
-#include "scale.h"
+#include "picture/scale.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "../console.h"
+#include "console.h"
 
 enum {
     USUAL_BANDS = 24 /* at most; rounding the step leaves 10 or more */

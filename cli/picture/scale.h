@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_CLI_PICTURE_SCALE_H
 #define SEAHEAT_CLI_PICTURE_SCALE_H
 
-#include "axes.h"
+#include "picture/axes.h"
 
 enum {
     MAX_BANDS = 32

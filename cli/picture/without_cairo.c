@@ -1,6 +1,6 @@
-#include "picture.h"
+#include "picture/picture.h"
 
-#include "../console.h"
+#include "console.h"
 
 bool can_draw(void)
 {

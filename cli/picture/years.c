@@ -1,8 +1,8 @@
 /* An annual variable of one cell, as bars. */
 #include <math.h>
 
-#include "axes.h"
-#include "panels.h"
+#include "picture/axes.h"
+#include "picture/panels.h"
 
 void draw_years(cairo_t *canvas, const panel *shown)
 {

@@ -1,4 +1,4 @@
-#include "allocation.h"
+#include "probe/allocation.h"
 
 #include <stdlib.h>
 

@@ -1,11 +1,11 @@
-#include "findings.h"
+#include "probe/findings.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "../console.h"
-#include "../json.h"
+#include "console.h"
+#include "json.h"
 
 const seaheat_finding *member_of(const seaheat_finding *group, const char *name)
 {

@@ -1,11 +1,11 @@
-#include "tables.h"
+#include "probe/tables.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "../console.h"
-#include "findings.h"
+#include "console.h"
+#include "probe/findings.h"
 
 enum {
     MAX_COLUMNS = 10 /* a list with more is printed as blocks */

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "commands.h"
+#include "commands/commands.h"
 #include "console.h"
-#include "run_flags.h"
-#include "values.h"
+#include "flags/run_flags.h"
+#include "flags/values.h"
 
 /* As with cmp. */
 enum {

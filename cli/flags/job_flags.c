@@ -1,11 +1,11 @@
-#include "job_flags.h"
+#include "flags/job_flags.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "console.h"
-#include "values.h"
+#include "flags/values.h"
 
 static const char readers[] = "direct|library";
 static const char date_orders[] = "dmy|mdy|ymd";

@@ -2,16 +2,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../commands.h"
-#include "../console.h"
-#include "../job_flags.h"
-#include "../json.h"
-#include "../launch.h"
-#include "../run_flags.h"
-#include "../values.h"
-#include "allocation.h"
-#include "findings.h"
-#include "tables.h"
+#include "commands/commands.h"
+#include "console.h"
+#include "flags/job_flags.h"
+#include "flags/run_flags.h"
+#include "flags/values.h"
+#include "json.h"
+#include "launch.h"
+#include "probe/allocation.h"
+#include "probe/findings.h"
+#include "probe/tables.h"
 
 static const char *const kinds[] = {[SEAHEAT_PROBE_DEVICES] = "devices",
                                     [SEAHEAT_PROBE_BANDWIDTH] = "bandwidth",

@@ -1,8 +1,8 @@
 /* The flags that say how a job runs. */
-#ifndef SEAHEAT_CLI_RUN_FLAGS_H
-#define SEAHEAT_CLI_RUN_FLAGS_H
+#ifndef SEAHEAT_CLI_FLAGS_RUN_FLAGS_H
+#define SEAHEAT_CLI_FLAGS_RUN_FLAGS_H
 
-#include "arguments.h"
+#include "flags/arguments.h"
 #include "seaheat.h"
 
 extern const flag_group thread_flags; /* --threads, --memory and --quiet, for every long command */

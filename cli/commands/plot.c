@@ -4,11 +4,11 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#include "commands.h"
+#include "commands/commands.h"
 #include "console.h"
-#include "job_flags.h"
+#include "flags/job_flags.h"
+#include "flags/values.h"
 #include "picture/picture.h"
-#include "values.h"
 
 static const flag_group picture_flags = {
     "Picture:",

@@ -1,9 +1,9 @@
 /* The flags that say what a job reads, computes and writes. Readers return false after a message.
  */
-#ifndef SEAHEAT_CLI_JOB_FLAGS_H
-#define SEAHEAT_CLI_JOB_FLAGS_H
+#ifndef SEAHEAT_CLI_FLAGS_JOB_FLAGS_H
+#define SEAHEAT_CLI_FLAGS_JOB_FLAGS_H
 
-#include "arguments.h"
+#include "flags/arguments.h"
 #include "seaheat.h"
 
 extern const flag_group input_flags;

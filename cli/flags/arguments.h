@@ -1,6 +1,6 @@
 /* A command's flags and operands, as typed. */
-#ifndef SEAHEAT_CLI_ARGUMENTS_H
-#define SEAHEAT_CLI_ARGUMENTS_H
+#ifndef SEAHEAT_CLI_FLAGS_ARGUMENTS_H
+#define SEAHEAT_CLI_FLAGS_ARGUMENTS_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,4 +1,4 @@
-#include "arguments.h"
+#include "flags/arguments.h"
 
 #include <popt.h>
 #include <stdio.h>

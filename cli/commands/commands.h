@@ -1,8 +1,8 @@
 /* Each command is defined in the file of its name. */
-#ifndef SEAHEAT_CLI_COMMANDS_H
-#define SEAHEAT_CLI_COMMANDS_H
+#ifndef SEAHEAT_CLI_COMMANDS_COMMANDS_H
+#define SEAHEAT_CLI_COMMANDS_COMMANDS_H
 
-#include "arguments.h"
+#include "flags/arguments.h"
 
 extern const command climatology_command;
 extern const command compare_command;

@@ -4,10 +4,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "commands.h"
+#include "commands/commands.h"
 #include "console.h"
+#include "flags/run_flags.h"
 #include "picture/picture.h"
-#include "run_flags.h"
 
 static const seaheat_date first_day = {2019, 6, 1};
 static const seaheat_date peak_day = {2019, 7, 17};

@@ -1,9 +1,9 @@
 /* The values of flags. Where its flag was not given, each function changes nothing and returns
  * true; where the value is wrong, it says so and returns false. */
-#ifndef SEAHEAT_CLI_VALUES_H
-#define SEAHEAT_CLI_VALUES_H
+#ifndef SEAHEAT_CLI_FLAGS_VALUES_H
+#define SEAHEAT_CLI_FLAGS_VALUES_H
 
-#include "arguments.h"
+#include "flags/arguments.h"
 #include "seaheat.h"
 
 /* Says that the flag takes `expected`, and returns false. */

@@ -1,4 +1,4 @@
-#include "values.h"
+#include "flags/values.h"
 
 #include <ctype.h>
 #include <limits.h>

@@ -1,10 +1,10 @@
-#include "run_flags.h"
+#include "flags/run_flags.h"
 
 #include <stdlib.h>
 
 #include "console.h"
+#include "flags/values.h"
 #include "launch.h"
-#include "values.h"
 
 const flag_group thread_flags = {
     "Running:",

@@ -1,14 +1,14 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#include "commands.h"
+#include "commands/commands.h"
 #include "console.h"
-#include "job_flags.h"
+#include "flags/job_flags.h"
+#include "flags/run_flags.h"
+#include "flags/values.h"
 #include "launch.h"
 #include "probe/findings.h"
 #include "report.h"
-#include "run_flags.h"
-#include "values.h"
 
 static const char layouts[] = "cf|mcc2026";
 

@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include "batch_script.h"
-#include "commands.h"
+#include "commands/commands.h"
 #include "console.h"
-#include "values.h"
+#include "flags/values.h"
 
 static const char launchers[] = "mpirun|srun";
 

@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "commands.h"
+#include "commands/commands.h"
 #include "console.h"
-#include "job_flags.h"
+#include "flags/job_flags.h"
+#include "flags/run_flags.h"
+#include "flags/values.h"
 #include "launch.h"
 #include "report.h"
-#include "run_flags.h"
-#include "values.h"
 
 static const flag_group output_flags = {
     "Output (netCDF, or CSV if the name ends in .csv):",

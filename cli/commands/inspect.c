@@ -2,11 +2,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "commands.h"
+#include "commands/commands.h"
 #include "console.h"
-#include "job_flags.h"
+#include "flags/job_flags.h"
+#include "flags/run_flags.h"
 #include "json.h"
-#include "run_flags.h"
 
 static const flag_group inspect_flags = {
     "Inspection:", (const flag[]){

@@ -1,9 +1,9 @@
 #include <limits.h>
 
-#include "commands.h"
+#include "commands/commands.h"
 #include "console.h"
-#include "run_flags.h"
-#include "values.h"
+#include "flags/run_flags.h"
+#include "flags/values.h"
 
 static const flag_group synth_flags = {
     "Archive:",
