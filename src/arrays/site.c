@@ -66,7 +66,7 @@ seaheat_status site_share(site *self, const void *table, size_t bytes, const voi
     return self->card->calls->copy(self->work, COPY_TO_DEVICE, copy, table, bytes, error);
 }
 
-ALWAYS_INLINE void gather_on_host(const gathering job, size_t width)
+INLINE void gather_on_host(const gathering job, size_t width)
 {
     for (size_t row = 0; row < job.rows; row++) {
         const int32_t pick = job.picks[row];

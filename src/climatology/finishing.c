@@ -17,7 +17,7 @@ void average_rows(const double *before, const double *after, size_t cells, doubl
     }
 }
 
-ALWAYS_INLINE void smooth_group(const double *const *rows, int width, size_t first, double *result)
+INLINE void smooth_group(const double *const *rows, int width, size_t first, double *result)
 {
     const double *centres = rows[width / 2] + first;
     double sums[GROUP] = {0};
@@ -38,7 +38,7 @@ ALWAYS_INLINE void smooth_group(const double *const *rows, int width, size_t fir
     }
 }
 
-ALWAYS_INLINE void smooth_groups(const double *const *rows, int width, size_t cells, double *result)
+INLINE void smooth_groups(const double *const *rows, int width, size_t cells, double *result)
 {
     for (size_t first = 0; first < cells; first += GROUP) {
         smooth_group(rows, width, first, result + first);

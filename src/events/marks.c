@@ -24,8 +24,8 @@ static const cell_set bit_of[STRIP_CELLS] = {SIXTEEN_BITS(0), SIXTEEN_BITS(16), 
                    (sample != (type)encoding->marker);                                             \
     }
 
-ALWAYS_INLINE cell_set present_cells(const sample_encoding *encoding, sample_type type,
-                                     const void *samples, size_t first)
+INLINE cell_set present_cells(const sample_encoding *encoding, sample_type type,
+                              const void *samples, size_t first)
 {
     uint8_t flags[STRIP_CELLS];
     if (type == SAMPLE_INT16) {
@@ -45,8 +45,8 @@ ALWAYS_INLINE cell_set present_cells(const sample_encoding *encoding, sample_typ
     return present;
 }
 
-ALWAYS_INLINE cell_set cells_above(const sample_encoding *encoding, sample_type type,
-                                   const band_day *day, size_t first)
+INLINE cell_set cells_above(const sample_encoding *encoding, sample_type type, const band_day *day,
+                            size_t first)
 {
     cell_set above = 0;
     for (size_t i = 0; i < STRIP_CELLS; i++) {
@@ -57,8 +57,8 @@ ALWAYS_INLINE cell_set cells_above(const sample_encoding *encoding, sample_type 
     return above;
 }
 
-ALWAYS_INLINE void compare_strip(const sample_encoding *encoding, sample_type type,
-                                 const band_day *day, size_t strip)
+INLINE void compare_strip(const sample_encoding *encoding, sample_type type, const band_day *day,
+                          size_t strip)
 {
     const size_t first = strip * STRIP_CELLS;
     const cell_set present = present_cells(encoding, type, day->samples, first);
@@ -67,7 +67,7 @@ ALWAYS_INLINE void compare_strip(const sample_encoding *encoding, sample_type ty
     day->hot[strip] = judged ? judged & cells_above(encoding, type, day, first) : 0;
 }
 
-ALWAYS_INLINE void compare_days_of(const band *self, sample_type type)
+INLINE void compare_days_of(const band *self, sample_type type)
 {
     const sample_encoding encoding = self->encoding;
     const size_t strip_bytes = STRIP_CELLS * sample_bytes(type);
@@ -87,7 +87,7 @@ ALWAYS_INLINE void compare_days_of(const band *self, sample_type type)
     }
 }
 
-ALWAYS_INLINE void compare_days(const band *self)
+INLINE void compare_days(const band *self)
 {
     if (self->encoding.type == SAMPLE_INT16) {
         compare_days_of(self, SAMPLE_INT16);

@@ -1,11 +1,10 @@
 /* For plain loops outside the back ends, which the compiler vectorises. Such a loop is written
- * once, as ALWAYS_INLINE, and called both directly and from a function WITH_WIDE_VECTORS. */
+ * once, as INLINE, and called both directly and from a function WITH_WIDE_VECTORS. */
 #ifndef SEAHEAT_BACKEND_CPU_WIDE_H
 #define SEAHEAT_BACKEND_CPU_WIDE_H
 
 #include "backend/cpu/isa.h"
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#include "backend/reals.h"
 
 #ifdef __x86_64__
 #define WITH_WIDE_VECTORS static __attribute__((target("avx2")))
