@@ -13,8 +13,8 @@
 extern "C" {
 #endif
 
-#define SEAHEAT_MAX_MESSAGE_BYTES 65536
-#define SEAHEAT_MAX_ITERATIONS 1000000
+#define SEAHEAT_MAX_LATENCY_BYTES 65536
+#define SEAHEAT_MAX_LATENCY_ITERATIONS 1000000
 
 typedef enum {
     SEAHEAT_PROBE_DEVICES = 0,
@@ -26,8 +26,8 @@ typedef enum {
  * thread that called the probe, and return false on failure. None of them may wait for the peer. */
 typedef struct {
     size_t size; /* sizeof(seaheat_link) */
-    int rank;
-    int rank_count;
+    int rank;    /* from 0 */
+    int count;
     const char *device_backend; /* "cuda" or "hip" if it takes that one's memory too, or NULL */
     /* At most one send and one receive are under way at a time. */
     bool (*start_send)(void *user, int peer, const void *data, size_t bytes);
@@ -50,8 +50,8 @@ typedef struct {
     size_t message_bytes;   /* latency: a multiple of 8, 64 */
     int iterations;         /* 1000 */
     double timeout_seconds; /* for each echo, 5 */
-    const seaheat_link
-        *link; /* or NULL. Every rank calls the probe, and rank 0 gets the figures. */
+    /* Or NULL. Every rank calls the probe, and rank 0 gets the figures. */
+    const seaheat_link *link;
 } seaheat_probe_options;
 
 SEAHEAT_API void seaheat_probe_options_init(seaheat_probe_options *options, size_t size);
@@ -63,6 +63,7 @@ typedef enum {
     SEAHEAT_FINDING_NUMBER = 3
 } seaheat_finding_kind;
 
+/* This one will not grow, so you may build a tree yourself, as from saved JSON. */
 typedef struct seaheat_finding {
     seaheat_finding_kind kind;
     const char *name;
@@ -73,8 +74,8 @@ typedef struct seaheat_finding {
 } seaheat_finding;
 
 /* What the machine lacks, and what fails on it, are findings: such a group has the "state" "absent"
- * or "failed", and a "reason". A back end that `run` names must be there. Free the findings with
- * the next function. */
+ * or "failed", and a "reason". A back end that `run` names must be there. A dry run only checks
+ * the options, and gives NULL. Free the findings with the next function. */
 SEAHEAT_API seaheat_status seaheat_probe(seaheat_probe_kind kind,
                                          const seaheat_probe_options *options,
                                          const seaheat_run_options *run, seaheat_finding **findings,

@@ -99,8 +99,9 @@ static bool read_settings(const arguments *given, settings *probe)
         !read_input_flags(given, &probe->input) || !read_run_flags(given, &probe->run) ||
         !flag_number(given, "seconds", &options->seconds) ||
         !flag_number(given, "timeout", &options->timeout_seconds) ||
-        !flag_integer(given, "bytes", 8, SEAHEAT_MAX_MESSAGE_BYTES, &bytes) ||
-        !flag_integer(given, "iterations", 1, SEAHEAT_MAX_ITERATIONS, &options->iterations)) {
+        !flag_integer(given, "bytes", 8, SEAHEAT_MAX_LATENCY_BYTES, &bytes) ||
+        !flag_integer(given, "iterations", 1, SEAHEAT_MAX_LATENCY_ITERATIONS,
+                      &options->iterations)) {
         return false;
     }
     options->message_bytes = (size_t)bytes;
@@ -158,7 +159,14 @@ static int show(const seaheat_finding *findings, seaheat_probe_kind kind, bool a
 static bool check_probe(const arguments *given)
 {
     settings probe;
-    return read_settings(given, &probe);
+    if (!read_settings(given, &probe)) {
+        return false;
+    }
+    seaheat_finding *none;
+    seaheat_error error;
+    probe.run.options.dry_run = true;
+    return judge_rehearsal(
+        seaheat_probe(probe.kind, &probe.options, &probe.run.options, &none, &error), &error);
 }
 
 static int run_probe(const arguments *given)
@@ -171,6 +179,10 @@ static int run_probe(const arguments *given)
         probe.options.link = launch_link();
     } else if (!launch_leads()) {
         return EXIT_SUCCESS;
+    } else if (launch_ranks()) {
+        complain("warning: only rank 0 is probed, with its share of its node; for whole nodes, run "
+                 "srun --ntasks-per-node 1 seaheat probe %s",
+                 kinds[probe.kind]);
     }
     seaheat_finding *findings;
     seaheat_error error;

@@ -98,7 +98,7 @@ const seaheat_link *launch_link(void)
                                 .poll = poll_requests,
                                 .abandon = abandon};
     MPI_Comm_rank(MPI_COMM_WORLD, &link.rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &link.rank_count);
+    MPI_Comm_size(MPI_COMM_WORLD, &link.count);
     link.device_backend = find_device_backend();
     requests[SEND] = requests[RECEIVE] = MPI_REQUEST_NULL;
     return &link;

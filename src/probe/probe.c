@@ -127,6 +127,9 @@ seaheat_status probe_in(const char *plugin_folder, seaheat_probe_kind kind,
     TRY(import_options(&self.options, options, error));
     TRY(run_options_import(&self.run, run, error));
     TRY(check_backend(&self, error));
+    if (self.run.dry_run) {
+        return SEAHEAT_OK;
+    }
     self.root = findings_begin();
     if (!self.root) {
         return OUT_OF_MEMORY(error);

@@ -41,3 +41,9 @@ def test_a_prediction_is_refused_for_several_ranks(tmp_path):
     done = mpirun(*command(job, 2))
     assert done.returncode == 2
     assert done.stderr.count("--bandwidth predicts one process") == 1
+
+
+def test_the_other_probes_say_that_they_see_one_rank():
+    done = mpirun(*command(["probe", "devices", "--backend", "cpu"], 2))
+    assert done.returncode == 0
+    assert done.stderr.count("only rank 0 is probed") == done.stdout.count("\ncpu\n") == 1

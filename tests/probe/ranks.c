@@ -6,6 +6,7 @@
 #include "probe/rig.h"
 
 #define MOST_RANKS 3
+#define SLOTS 4 /* for letters that a sleeping rank has yet to take */
 
 typedef struct {
     atomic_bool is_full;
@@ -27,7 +28,7 @@ typedef struct {
     seaheat_finding *findings;
 } rank_state;
 
-static letter_box boxes[MOST_RANKS][MOST_RANKS][2]; /* from, to, and a spare for the next */
+static letter_box boxes[MOST_RANKS][MOST_RANKS][SLOTS]; /* by sender and receiver */
 static int received[MOST_RANKS][MOST_RANKS];
 static int posted[MOST_RANKS][MOST_RANKS];
 static rank_state ranks[MOST_RANKS];
@@ -37,7 +38,7 @@ static bool start_send(void *user, int peer, const void *data, size_t bytes)
     rank_state *self = user;
     const bool is_spoilt = ++self->sent == self->spoilt_send;
     if (!is_spoilt || !self->falls_silent) {
-        letter_box *box = &boxes[self->link.rank][peer][posted[self->link.rank][peer]++ % 2];
+        letter_box *box = &boxes[self->link.rank][peer][posted[self->link.rank][peer]++ % SLOTS];
         memcpy(box->bytes, data, bytes);
         box->bytes[bytes - 1] = (char)(box->bytes[bytes - 1] ^ is_spoilt);
         box->is_full = true;
@@ -58,7 +59,7 @@ static bool poll_box(void *user, bool *are_done)
 {
     rank_state *self = user;
     int *count = &received[self->peer][self->link.rank];
-    letter_box *box = &boxes[self->peer][self->link.rank][*count % 2];
+    letter_box *box = &boxes[self->peer][self->link.rank][*count % SLOTS];
     if (self->awaited && box->is_full) {
         memcpy(self->awaited, box->bytes, self->awaited_bytes);
         box->is_full = false;
@@ -99,7 +100,7 @@ static void *run_rank(void *argument)
 
 static void run_ranks(void)
 {
-    const int count = ranks[0].link.rank_count;
+    const int count = ranks[0].link.count;
     pthread_t threads[MOST_RANKS];
     if (usable_cores(1) < 2) {
         skip();
@@ -167,6 +168,14 @@ static void a_silent_rank_times_out(void **state)
     assert_rank_fails(1, "rank 1 to rank 0: timed out");
 }
 
+static void a_rank_that_awaits_its_turn_times_out(void **state)
+{
+    (void)state;
+    make_ranks(3, 0.05);
+    run_rank(&ranks[2]);
+    assert_rank_fails(2, "rank 2 to rank 0: timed out: the peer was silent for 0.05 s");
+}
+
 static void ranks_must_agree_on_their_messages(void **state)
 {
     (void)state;
@@ -183,6 +192,7 @@ int main(void)
         rig_test(device_memory_is_used_where_the_link_takes_it),
         rig_test(a_corrupt_echo_ends_the_probe),
         rig_test(a_silent_rank_times_out),
+        rig_test(a_rank_that_awaits_its_turn_times_out),
         rig_test(ranks_must_agree_on_their_messages),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,7 @@
 #include <sys/utsname.h>
 #include <time.h>
 
+#include "base/machine.h"
 #include "base/options.h"
 #include "probe/cards.h"
 #include "probe/latency/round_trip.h"
@@ -13,6 +14,12 @@
 
 static const char path_kind[] = "rank to rank";
 static const char signature[16] = "seaheat ping 1";
+
+/* One byte, from rank 0 to a rank whose turn is not the first. */
+enum {
+    KEEP_WAITING = 'w',
+    YOUR_TURN = 't'
+};
 
 /* These two travel between machines of different kinds, so they hold only bytes. */
 typedef struct {
@@ -37,6 +44,8 @@ typedef struct {
     workbench bench;
     void *on_device[2]; /* the message, and the echo */
     bool uses_device;
+    char call;
+    double next_reminder;
 } conversation;
 
 static seaheat_status link_status(bool has_succeeded, seaheat_error *error)
@@ -60,9 +69,41 @@ static size_t message_bytes(const conversation *self)
     return self->owner->options.message_bytes;
 }
 
+static seaheat_status poll_link(void *path, const rally *game, bool *has_arrived,
+                                seaheat_error *error)
+{
+    (void)game;
+    const seaheat_link *link = ((const conversation *)path)->link;
+    return link_status(link->poll(link->user, has_arrived), error);
+}
+
+static seaheat_status call_peer(conversation *self, char call, seaheat_error *error)
+{
+    self->call = call;
+    TRY(start_exchange(self, &self->call, NULL, sizeof call, error));
+    return await_arrival(&self->game, &(route){.poll = poll_link}, self, 0, error);
+}
+
+/* Those that wait cannot know how long the turns before theirs take, so they hear from rank 0 once
+ * in each time-out. After a failure, `peer` is the rank that did not listen. */
+static seaheat_status remind_waiting(conversation *self, seaheat_error *error)
+{
+    const int current = self->peer;
+    if (seconds_now() < self->next_reminder) {
+        return SEAHEAT_OK;
+    }
+    while (++self->peer < self->link->count) {
+        TRY(call_peer(self, KEEP_WAITING, error));
+    }
+    self->peer = current;
+    self->next_reminder = seconds_now() + self->game.timeout_seconds;
+    return SEAHEAT_OK;
+}
+
 static seaheat_status load_message(void *path, const rally *game, seaheat_error *error)
 {
-    const conversation *self = path;
+    conversation *self = path;
+    TRY(remind_waiting(self, error));
     return self->uses_device ? workbench_copy(&self->bench, COPY_TO_DEVICE, self->on_device[0],
                                               game->message, message_bytes(self), error)
                              : SEAHEAT_OK;
@@ -74,14 +115,6 @@ static seaheat_status send_message(void *path, const rally *game, seaheat_error 
     return start_exchange(self, self->uses_device ? self->on_device[0] : game->message,
                           self->uses_device ? self->on_device[1] : game->echo, message_bytes(self),
                           error);
-}
-
-static seaheat_status poll_link(void *path, const rally *game, bool *has_arrived,
-                                seaheat_error *error)
-{
-    (void)game;
-    const seaheat_link *link = ((const conversation *)path)->link;
-    return link_status(link->poll(link->user, has_arrived), error);
 }
 
 static seaheat_status unload_echo(void *path, const rally *game, seaheat_error *error)
@@ -106,14 +139,42 @@ static seaheat_status echo_messages(conversation *self, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-/* The ranks after the second cannot know how long the turns before theirs will take. */
+/* Sleeps, to leave the cores to the two ranks that are being timed. */
+static seaheat_status await_call(conversation *self, const rally *limit, seaheat_error *error)
+{
+    const double deadline = seconds_now() + limit->timeout_seconds;
+    TRY(start_exchange(self, NULL, &self->call, sizeof self->call, error));
+    for (bool is_late = false; !is_late;) {
+        bool has_come = false;
+        is_late = seconds_now() > deadline;
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+        TRY(poll_link(self, limit, &has_come, error));
+        if (has_come) {
+            return SEAHEAT_OK;
+        }
+    }
+    return silent_peer(limit, 0, error);
+}
+
 static seaheat_status await_turn(conversation *self, seaheat_error *error)
 {
-    for (bool has_come = self->link->rank < 2; !has_come;) {
-        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
-        TRY(poll_link(self, &self->game, &has_come, error));
+    /* Between two reminders, rank 0 may wait for an echo, a call, a greeting and an offer, and
+     * both ends may start a device. */
+    rally patient = self->game;
+    patient.timeout_seconds = 5 * patient.timeout_seconds + 2 * DEVICE_START_SECONDS;
+    TRY(await_call(self, &self->game, error));
+    while (self->call != YOUR_TURN) {
+        TRY(await_call(self, &patient, error));
     }
     return SEAHEAT_OK;
+}
+
+static seaheat_status begin_turn(conversation *self, seaheat_error *error)
+{
+    if (self->link->rank > 0) {
+        return self->link->rank > 1 ? await_turn(self, error) : SEAHEAT_OK;
+    }
+    return self->peer > 1 ? call_peer(self, YOUR_TURN, error) : remind_waiting(self, error);
 }
 
 static seaheat_status greet(conversation *self, seaheat_error *error)
@@ -127,7 +188,6 @@ static seaheat_status greet(conversation *self, seaheat_error *error)
     snprintf(ours->settings, sizeof ours->settings, "%d of %zu bytes",
              self->owner->options.iterations, message_bytes(self));
     TRY(start_exchange(self, ours, theirs, sizeof *ours, error));
-    TRY(await_turn(self, error));
     TRY(await_arrival(&self->game, &over_link, self, 0, error));
     theirs->host[sizeof theirs->host - 1] = '\0';
     if (memcmp(theirs->signature, signature, sizeof signature) != 0 ||
@@ -220,6 +280,7 @@ static seaheat_status time_path(conversation *self, finding *paths, const bool o
 static seaheat_status converse(conversation *self, finding *paths, seaheat_error *error)
 {
     const bool pings = self->link->rank == 0;
+    TRY(begin_turn(self, error));
     TRY(greet(self, error));
     TRY(exchange_offers(self, error));
     for (int pinging = 0; pinging < 2; pinging++) {
@@ -236,7 +297,7 @@ static seaheat_status converse_with_all(conversation *self, finding *paths, seah
 {
     const seaheat_link *link = self->link;
     TRY(rally_create(&self->owner->options, &self->memory, &self->game, error));
-    const int last_peer = link->rank == 0 ? link->rank_count - 1 : 0;
+    const int last_peer = link->rank == 0 ? link->count - 1 : 0;
     for (self->peer = link->rank == 0; self->peer <= last_peer; self->peer++) {
         seaheat_error cause;
         const seaheat_status status = converse(self, paths, &cause);
@@ -251,14 +312,14 @@ static seaheat_status converse_with_all(conversation *self, finding *paths, seah
 
 seaheat_status time_ranks(const probe *self, finding *paths, seaheat_error *error)
 {
-    seaheat_link link = {.rank_count = 1};
+    seaheat_link link = {.count = 1};
     TRY(options_import(&link, sizeof link, self->options.link, error));
-    if (link.rank_count == 1) {
+    if (link.count == 1) {
         mark_absent(add_path(paths, path_kind, NULL, NULL, NULL),
                     "there is one rank; try mpirun -n 2 seaheat-mpi probe latency");
         return SEAHEAT_OK;
     }
-    if (link.rank < 0 || link.rank >= link.rank_count || !link.start_send || !link.start_receive ||
+    if (link.rank < 0 || link.rank >= link.count || !link.start_send || !link.start_receive ||
         !link.poll || !link.abandon) {
         return FAIL(error, SEAHEAT_ERROR_USAGE,
                     "the link needs all of its calls, and a rank below its count of ranks");

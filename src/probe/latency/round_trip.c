@@ -8,14 +8,14 @@
 
 seaheat_status check_messages(size_t bytes, int iterations, seaheat_error *error)
 {
-    if (bytes == 0 || bytes % sizeof(uint64_t) != 0 || bytes > SEAHEAT_MAX_MESSAGE_BYTES) {
+    if (bytes == 0 || bytes % sizeof(uint64_t) != 0 || bytes > SEAHEAT_MAX_LATENCY_BYTES) {
         return FAIL(error, SEAHEAT_ERROR_USAGE,
                     "--bytes is %zu, but must be a multiple of 8 from 8 to %d", bytes,
-                    SEAHEAT_MAX_MESSAGE_BYTES);
+                    SEAHEAT_MAX_LATENCY_BYTES);
     }
-    if (iterations < 1 || iterations > SEAHEAT_MAX_ITERATIONS) {
+    if (iterations < 1 || iterations > SEAHEAT_MAX_LATENCY_ITERATIONS) {
         return FAIL(error, SEAHEAT_ERROR_USAGE, "--iterations is %d, but must be from 1 to %d",
-                    iterations, SEAHEAT_MAX_ITERATIONS);
+                    iterations, SEAHEAT_MAX_LATENCY_ITERATIONS);
     }
     return SEAHEAT_OK;
 }
@@ -146,7 +146,7 @@ seaheat_status play_by_mail(const rally *self, mailboxes *end, seaheat_error *er
 
 void echo_by_mail(const mailboxes *end, const atomic_bool *stopping)
 {
-    uint64_t words[SEAHEAT_MAX_MESSAGE_BYTES / sizeof(uint64_t)] = {0};
+    uint64_t words[SEAHEAT_MAX_LATENCY_BYTES / sizeof(uint64_t)] = {0};
     for (uint32_t sequence = 1; sequence <= end->rounds; sequence++) {
         while (!collect(end, sequence, words)) {
             if (*stopping) {
