@@ -13,7 +13,7 @@ enum {
 
 typedef struct {
     const char *ending;
-    const char *heading; /* in place of a name that is nothing else */
+    const char *heading; /* what the ending becomes in a heading */
     double step;
     const char *units[6];
     double factor; /* to the first of them */
@@ -21,9 +21,9 @@ typedef struct {
 
 static const quantity quantities[] = {
     {"bytes_per_second", "rate", 1000, {"B/s", "kB/s", "MB/s", "GB/s", "TB/s"}, 1},
-    {"per_second", "rate", 1000, {"/s", "k/s", "M/s", "G/s", "T/s"}, 1},
-    {"bytes", "size", 1024, {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB"}, 1},
-    {"seconds", "time", 1000, {"ns", "us", "ms", "s"}, 1e9},
+    {"_per_second", "", 1000, {"/s", "k/s", "M/s", "G/s", "T/s"}, 1},
+    {"_bytes", "", 1024, {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB"}, 1},
+    {"_seconds", "", 1000, {"ns", "us", "ms", "s"}, 1e9},
     {"share", "share", 1, {"%"}, 100},
 };
 
@@ -43,9 +43,8 @@ static const quantity *quantity_of(const char *name)
 static char *make_heading(const char *name)
 {
     const quantity *kind = quantity_of(name);
-    const int length = (int)strlen(name) - (kind ? (int)strlen(kind->ending) + 1 : 0);
-    char *heading = kind && length < 0 ? allocate_text("%s", kind->heading)
-                                       : allocate_text("%.*s", length, name);
+    const int length = (int)(strlen(name) - (kind ? strlen(kind->ending) : 0));
+    char *heading = allocate_text("%.*s%s", length, name, kind ? kind->heading : "");
     for (char *gap = strchr(heading, '_'); gap; gap = strchr(gap, '_')) {
         *gap = ' ';
     }

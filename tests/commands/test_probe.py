@@ -83,7 +83,7 @@ def test_one_core_has_no_path_to_another(seaheat):
         (["devices", "--backend", "abacus"], 2, "--backend"),
         (["devices", "nowhere"], 1, "nowhere: No such file"),
         (["bandwidth", "nowhere"], 1, "nowhere"),
-        (["bandwidth", "--scratch", "nowhere"], 1, "nowhere: is no folder"),
+        (["bandwidth", "--scratch", "nowhere"], 1, "nowhere: is not a folder"),
         (["bandwidth", "--memory", "1M", "--seconds", 0.001], 1, "needs at least --memory"),
     ],
 )
@@ -109,6 +109,13 @@ def test_measured_rates_give_a_prediction(seaheat, tmp_path, product):
     (tmp_path / "rates.json").write_text(json.dumps(found))
     plan = seaheat("climatology", archive, *JOB, "--bandwidth", "rates.json").stdout
     assert re.search(r"time +about [\d.]+ s: .*\n +the bottleneck is \w+\n", plan)
+
+
+@pytest.mark.unsanitized
+def test_headings_say_what_a_figure_is(seaheat):
+    table = seaheat("probe", "bandwidth", synth(seaheat, "mcc2026"), *QUICK).stdout
+    assert re.search(r"threads +file rate +sample rate +requests\n", table)
+    assert re.search(r"columns +transfer share +state\n", table)
 
 
 @pytest.fixture

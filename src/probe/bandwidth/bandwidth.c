@@ -90,7 +90,7 @@ seaheat_status probe_bandwidth(const probe *self, seaheat_error *error)
 {
     struct stat scratch;
     if (stat(self->options.path, &scratch) != 0 || !S_ISDIR(scratch.st_mode)) {
-        return FAIL(error, SEAHEAT_ERROR_OUTPUT, "%s: is no folder; name one for --scratch",
+        return FAIL(error, SEAHEAT_ERROR_OUTPUT, "%s: is not a folder; name one for --scratch",
                     self->options.path);
     }
     TRY(time_input(self, error));
