@@ -34,7 +34,7 @@ static void write_directives(FILE *script, const batch_job *job, const arguments
     if (flag_text(given, "exclusive")) {
         fputs("#SBATCH --exclusive\n", script);
         /* A whole node comes with all of its cores, but not all of its memory. */
-        memory = memory ? memory : "0";
+        memory = memory || job->has_memory ? memory : "0";
     }
     write_directive(script, "--mem=", memory);
     write_directive(script, "--time=", flag_text(given, "time"));
@@ -88,6 +88,9 @@ void write_batch_script(FILE *script, const batch_job *job, const arguments *giv
     write_directives(script, job, given);
     fputc('\n', script);
     write_environment(script, job, given);
+    if (job->can_resume) {
+        fputs("# With --resume, the command goes on from where a job ran out of time.\n", script);
+    }
     fputs("exec", script);
     if (job->launcher != LAUNCHER_NONE) {
         write_launcher(script, job, given);

@@ -16,6 +16,8 @@ typedef struct {
     int nodes;
     int tasks_per_node;
     int cpus_per_task; /* 0 leaves it to SLURM */
+    bool has_memory;   /* through --sbatch */
+    bool can_resume;
     launcher_kind launcher;
     const char *folder;
     const char *program;

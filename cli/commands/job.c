@@ -9,6 +9,7 @@
 #include "batch_script.h"
 #include "commands/commands.h"
 #include "console.h"
+#include "flags/run_flags.h"
 #include "flags/values.h"
 
 static const char launchers[] = "mpirun|srun";
@@ -89,16 +90,17 @@ static bool check_forms(const arguments *given)
     return true;
 }
 
-/* The rest of the script depends on these options, so they must not change behind its back. */
-static bool check_extra_options(const arguments *given)
+static bool read_extra_options(const arguments *given, batch_job *job)
 {
     const char *option;
     for (size_t i = 0; (option = nth_flag_text(given, "sbatch", i)); i++) {
+        /* The rest of the script depends on these, so they must not change behind its back. */
         if (matches(option, "^--(nodes|ntasks[a-z-]*|cpus-per-task)(=|$)")) {
             complain("--sbatch cannot pass %s; use --nodes, --ntasks-per-node and --cpus-per-task",
                      option);
             return false;
         }
+        job->has_memory |= matches(option, "^--mem(-per-[cg]pu)?=");
     }
     return true;
 }
@@ -138,17 +140,21 @@ static bool read_allocation(const arguments *given, batch_job *job)
     return true;
 }
 
-static bool check_payload(const arguments *given, const batch_job *job)
+static bool read_payload(const arguments *given, batch_job *job)
 {
     const command *payload = find_command(operands(given)[0]);
     if (!payload || payload == &job_command) {
-        complain("\"%s\" is not a command that a job can run; see seaheat --help",
+        complain("\"%s\" is not a command that a job can run; name one of seaheat's, such as "
+                 "climatology",
                  operands(given)[0]);
         return false;
     }
     if (job->launcher != LAUNCHER_NONE && !payload->runs_on_all_ranks) {
         complain("%s runs as one process; leave out --nodes and --ntasks-per-node", payload->name);
         return false;
+    }
+    for (size_t i = 0; i < MAX_FLAG_GROUPS; i++) {
+        job->can_resume |= payload->groups[i] == &engine_flags;
     }
     return check_command(payload, given);
 }
@@ -183,6 +189,18 @@ static int submit(const batch_job *job, const arguments *given)
     return EXIT_FAILURE;
 }
 
+/* A job that cannot open its log fails without a word. */
+static void check_log(const char *path)
+{
+    const char *slash = path ? strrchr(path, '/') : NULL;
+    char *folder = slash ? allocate_text("%.*s/", (int)(slash - path), path) : NULL;
+    if (folder && !strchr(folder, '%') && access(folder, F_OK) != 0) {
+        complain("warning: %s: %s; make this folder for --log before the job starts", folder,
+                 strerror(errno));
+    }
+    free(folder);
+}
+
 static int deliver(const batch_job *job, const arguments *given)
 {
     const bool submits = flag_text(given, "submit");
@@ -197,6 +215,7 @@ static int deliver(const batch_job *job, const arguments *given)
         complain("warning: SLURM may give each task only one core; pass --exclusive or "
                  "--cpus-per-task");
     }
+    check_log(flag_text(given, "log"));
     if (submits) {
         return submit(job, given);
     }
@@ -207,8 +226,8 @@ static int deliver(const batch_job *job, const arguments *given)
 static int run_job(const arguments *given)
 {
     batch_job job = {0};
-    if (!check_forms(given) || !check_extra_options(given) || !read_allocation(given, &job) ||
-        !check_payload(given, &job)) {
+    if (!check_forms(given) || !read_extra_options(given, &job) || !read_allocation(given, &job) ||
+        !read_payload(given, &job)) {
         return EXIT_USAGE;
     }
     char *folder = getcwd(NULL, 0);
@@ -235,4 +254,5 @@ const command job_command = {
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .run = run_job,
+    .takes_command = true,
 };

@@ -121,8 +121,10 @@ static int take_words(const command *chosen, int count, const char **words, bool
     arguments given = {.line = join_words(words), .is_check = is_check};
     popt_tables tables = {0};
     list_flags(chosen, &given, &tables);
-    poptContext parser = allocated(poptGetContext("seaheat", count - 1, words + 1, tables.groups,
-                                                  POPT_CONTEXT_KEEP_FIRST | POPT_CONTEXT_NO_EXEC));
+    const unsigned manner = POPT_CONTEXT_KEEP_FIRST | POPT_CONTEXT_NO_EXEC |
+                            (chosen->takes_command ? POPT_CONTEXT_POSIXMEHARDER : 0);
+    poptContext parser =
+        allocated(poptGetContext("seaheat", count - 1, words + 1, tables.groups, manner));
     char *usage = allocate_text("seaheat %s %s", chosen->name, chosen->usage);
     poptSetOtherOptionHelp(parser, usage);
 

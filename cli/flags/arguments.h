@@ -33,6 +33,7 @@ typedef struct {
     size_t max_operands;
     int (*run)(const arguments *given);    /* returns the exit code */
     bool (*check)(const arguments *given); /* optional: whether run would take the flags' values */
+    bool takes_command;                    /* its own flags end at the first operand */
     bool runs_on_all_ranks;                /* of seaheat-mpi; otherwise on its leader alone */
 } command;
 

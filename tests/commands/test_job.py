@@ -83,6 +83,26 @@ def test_memory_and_cores(seaheat):
     shared = seaheat("job", "-N", 2, "-c", 8, "--launcher", "srun", *CLIMATOLOGY)
     assert shared.stdout.count("--cpus-per-task=8") == 2
     assert "only one core" not in shared.stderr
+    by_core = seaheat("job", "--exclusive", "--sbatch=--mem-per-cpu=2G", *CLIMATOLOGY).stdout
+    assert [line for line in directives(by_core) if "mem" in line] == ["--mem-per-cpu=2G"]
+
+
+def test_the_flags_after_the_command_are_its_own(seaheat):
+    plain = seaheat("job", "-c", 2, *CLIMATOLOGY[1:]).stdout
+    assert plain == seaheat("job", "-c", 2, *CLIMATOLOGY).stdout
+
+
+def test_a_script_provides_for_a_job_that_ends_early(seaheat):
+    script = seaheat("job", "-N", 2, "--launcher", "srun", *CLIMATOLOGY).stdout
+    assert "--kill-on-bad-exit=1" in script and "# With --resume" in script
+    assert "--resume" not in seaheat("job", "--", "demo").stdout
+
+
+def test_a_log_needs_its_folder(seaheat, tmp_path):
+    job = ("job", "-c", 2, "--log", "logs/%j.out", *CLIMATOLOGY)
+    assert "warning: logs/: No such file" in seaheat(*job).stderr
+    (tmp_path / "logs").mkdir()
+    assert not seaheat(*job).stderr
 
 
 def test_a_script_for_one_task_computes_from_any_folder(seaheat, tmp_path):
@@ -108,7 +128,7 @@ def test_hostile_words_arrive_unchanged(tmp_path, stand_in, shell, seed):
         *["load", f"x{module}", str(folder), "--bind-to", "none", option],
         *[str(PROGRAM.with_name("seaheat-mpi")), *command],
     ]
-    assert script.count(b"\n#") == 3 and b"\r\n" not in script
+    assert script.count(b"\n#") == 4 and b"\r\n" not in script
 
 
 def test_the_toolkit_comes_first_and_must_exist(tmp_path, stand_in):
@@ -173,6 +193,8 @@ def test_checking_needs_no_input_and_leaves_no_file(seaheat, tmp_path, command):
         ("-- detect in", "no output is named"),
         ("-- detect in --events e.csv --min-coverage 3", "--min-coverage"),
         ("-- probe speed", "bandwidth"),
+        ("-- probe latency --bytes 100", "multiple of 8"),
+        ("-- probe devices --backend dcu", "--backend"),
         ("-N 2 -- demo", "one process"),
         ("-N 0 -- demo", "--nodes takes"),
         ("--time 2h -- demo", "--time takes"),
