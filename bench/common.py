@@ -7,11 +7,15 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import median
 from typing import Any
+
+SUMMER = ("--days", "05-27:09-05")  # the 3,060 days that 1 June to 31 August take
+UNSMOOTHED_SUMMER = ("--days", "06-01:08-31", "--smooth", "0")
 
 
 @dataclass
@@ -31,6 +35,19 @@ def measure(command: Sequence[str | Path]) -> Run:
     if status != 0:
         raise SystemExit(f"failed: {' '.join(map(str, command))}")
     return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024)
+
+
+def median_seconds(job: Callable[[], object], repeats: int = 5) -> float:
+    seconds = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        job()
+        seconds.append(time.perf_counter() - start)
+    return median(seconds)
+
+
+def stages(run: Run) -> str:
+    return ", ".join(f"{name} {value:.2f}" for name, value in run.report["seconds"].items())
 
 
 def remove(path: Path) -> None:
@@ -61,6 +78,12 @@ class Bench:
             command = ["prlimit", f"--nofile={open_files}", *command]
         run = measure(command)
         run.report = json.loads(report.read_text())
+        return run
+
+    def climatology(self, archive: Path, *flags: str) -> Run:
+        output = self.scratch / "result"
+        run = self.seaheat("climatology", archive, "-o", output, *flags)
+        remove(output)
         return run
 
     def bare(self, *arguments: str | Path) -> float:

@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 from statistics import median
 
-from common import Bench, Run, make_parser, open_bench, remove
+from common import Bench, Run, make_parser, open_bench, remove, stages
 
 GOAL_MICROSECONDS = 130  # of one core, for 30 years of one sea cell
 
@@ -43,14 +43,13 @@ def inflate_cpu_seconds(bench: Bench, archive: Path) -> float:
 
 def show(title: str, runs: list[Run], cells: float, inflating: float) -> None:
     middle = sorted(runs, key=lambda run: run.cpu_seconds)[len(runs) // 2]
-    stages = ", ".join(f"{name} {value:.2f}" for name, value in middle.report["seconds"].items())
     print(
         f"{title}: {middle.cpu_seconds / cells * 1e6:.0f} us of one core for a 30-year sea cell, "
         f"{middle.cpu_seconds / inflating:.2f} x a bare inflate\n"
         f"    {middle.report['events']} events in {middle.seconds:.2f} s on "
         f"{middle.report['threads']} threads and {middle.report['tiles']} tile(s); "
         f"peak {max(run.peak_bytes for run in runs) / 2**30:.2f} GiB\n"
-        f"    {stages}",
+        f"    {stages(middle)}",
         flush=True,
     )
 

@@ -3,14 +3,12 @@
 
 import argparse
 import importlib
-import statistics
 import subprocess
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+from common import median_seconds
 
 YEARS, WINDOW, POOLS = 30, 11, 92
 SAMPLES = YEARS * WINDOW
@@ -26,15 +24,6 @@ def measure(build: Path, *arguments: str) -> tuple[list[float], str]:
     if done.returncode != 0:
         raise SystemExit(done.stderr.strip())
     return [float(word) for word in done.stdout.split()], done.stderr.strip()
-
-
-def median_seconds(work: Callable[[], object]) -> float:
-    seconds = []
-    for _ in range(5):
-        start = time.perf_counter()
-        work()
-        seconds.append(time.perf_counter() - start)
-    return statistics.median(seconds)
 
 
 def report(what: str, figure: str, beside: str, is_met: bool | None = None) -> None:

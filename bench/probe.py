@@ -11,8 +11,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from common import Bench, make_parser, open_bench
-from process import SUMMER, UNSMOOTHED_SUMMER, climatology
+from common import SUMMER, UNSMOOTHED_SUMMER, Bench, make_parser, open_bench, stages
 
 
 def judge(figure: str, goal: str, is_met: bool) -> bool:
@@ -68,16 +67,12 @@ def vector_add(bench: Bench, options: argparse.Namespace) -> bool:
     return judge(figure, "80%", share >= 0.8)
 
 
-def stages(seconds: dict[str, float]) -> str:
-    return ", ".join(f"{name} {value:.2f}" for name, value in seconds.items())
-
-
 def prediction_errors(
     bench: Bench, options: argparse.Namespace, title: str, archive: Path, *flags: str
 ) -> dict[str, float]:
     """By back end: the prediction from one probe, against the median of whole processes."""
     saved = bench.scratch / "bandwidth.json"
-    climatology(bench, archive, *flags)  # warms the caches
+    bench.climatology(archive, *flags)  # warms the caches
     saved.write_text(json.dumps(probe(bench, "bandwidth", archive)))
     if options.verbose:
         print(saved.read_text())
@@ -86,15 +81,15 @@ def prediction_errors(
         job = (*flags, "--backend", backend)
         dry_run = bench.seaheat("climatology", archive, *job, "--dry-run", "--bandwidth", saved)
         predicted = dry_run.report["seconds"]
-        runs = [climatology(bench, archive, *job) for _ in range(options.repeats)]
+        runs = [bench.climatology(archive, *job) for _ in range(options.repeats)]
         runs.sort(key=lambda run: run.seconds)
         measured = median(run.seconds for run in runs)
         errors[backend] = predicted["total"] / measured - 1
         print(
             f"{title}, {backend}: predicted {predicted['total']:.2f} s, took {measured:.2f} s "
             f"({runs[0].seconds:.2f} to {runs[-1].seconds:.2f}): {errors[backend]:+.0%}\n"
-            f"    predicted: {stages(predicted)}\n"
-            f"    measured:  {stages(runs[len(runs) // 2].report['seconds'])}",
+            f"    predicted: {stages(dry_run)}\n"
+            f"    measured:  {stages(runs[len(runs) // 2])}",
             flush=True,
         )
     return errors

@@ -7,28 +7,17 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
-from common import Bench, Run, make_parser, open_bench, remove
-
-SUMMER = ("--days", "05-27:09-05")  # the 3,060 days that 1 June to 31 August take
-UNSMOOTHED_SUMMER = ("--days", "06-01:08-31", "--smooth", "0")
-
-
-def climatology(bench: Bench, archive: Path, *flags: str) -> Run:
-    output = bench.scratch / "result"
-    run = bench.seaheat("climatology", archive, "-o", output, *flags)
-    remove(output)
-    return run
+from common import SUMMER, UNSMOOTHED_SUMMER, Bench, Run, make_parser, open_bench, remove, stages
 
 
 def show(title: str, runs: list[Run], baseline: str, baselines: list[float]) -> None:
     runs = sorted(runs, key=lambda run: run.seconds)
     middle = runs[len(runs) // 2]
-    stages = ", ".join(f"{name} {value:.2f}" for name, value in middle.report["seconds"].items())
     print(
         f"{title}: {middle.seconds:.2f} s ({runs[0].seconds:.2f} to {runs[-1].seconds:.2f}) on "
         f"{middle.report['backend']}, {middle.seconds / median(baselines):.2f} x {baseline} "
         f"({median(baselines):.2f} s); peak {max(run.peak_bytes for run in runs) / 2**30:.2f} GiB\n"
-        f"    {stages}",
+        f"    {stages(middle)}",
         flush=True,
     )
 
@@ -41,18 +30,18 @@ def evict(archive: Path) -> None:
 
 def challenge(bench: Bench, options: argparse.Namespace) -> None:
     archive = bench.synth("mcc2026", "--grid", f"{options.rows + 1}x1440", *SUMMER)
-    climatology(bench, archive, "--preset", "mcc2026")  # warms the caches
+    bench.climatology(archive, "--preset", "mcc2026")  # warms the caches
     reads = [bench.bare("read", archive) for _ in range(options.repeats)]
     for backend in options.backends:
         flags = ("--preset", "mcc2026", "--backend", backend)
-        runs = [climatology(bench, archive, *flags) for _ in range(options.repeats)]
+        runs = [bench.climatology(archive, *flags) for _ in range(options.repeats)]
         show(f"mcc2026, {backend}", runs, "a bare read", reads)
     reads, runs = [], []
     for _ in range(options.cold_repeats):
         evict(archive)
         reads.append(bench.bare("read", archive))
         evict(archive)
-        runs.append(climatology(bench, archive, "--preset", "mcc2026"))
+        runs.append(bench.climatology(archive, "--preset", "mcc2026"))
     if runs:
         show("mcc2026, cold", runs, "a cold bare read", reads)
 
@@ -60,7 +49,7 @@ def challenge(bench: Bench, options: argparse.Namespace) -> None:
 def against_inflating(
     bench: Bench, title: str, archive: Path, variable: str, repeats: int, *flags: str
 ) -> None:
-    runs = [climatology(bench, archive, *flags) for _ in range(repeats)]
+    runs = [bench.climatology(archive, *flags) for _ in range(repeats)]
     written, baselines = bench.scratch / "written", []
     for _ in range(repeats):
         writing = bench.bare("write", written, str(runs[0].report["bytes_written"]))
@@ -93,7 +82,7 @@ def scaling(bench: Bench, options: argparse.Namespace) -> None:
     for rows in (options.rows // 10, options.rows // 10 * 10):
         archive = bench.synth("oisst", "--grid", f"{rows}x1440", *SUMMER)
         flags = (*UNSMOOTHED_SUMMER, "--memory", "3G")
-        times.append([climatology(bench, archive, *flags) for _ in range(options.repeats)])
+        times.append([bench.climatology(archive, *flags) for _ in range(options.repeats)])
     show("ten times the cells", times[1], "a tenth", [run.seconds for run in times[0]])
 
 

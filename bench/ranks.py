@@ -8,8 +8,7 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from common import Bench, make_parser, measure, open_bench, remove
-from process import SUMMER, UNSMOOTHED_SUMMER
+from common import SUMMER, UNSMOOTHED_SUMMER, Bench, make_parser, measure, open_bench, remove
 
 INPUTS = {
     "contiguous": ("mcc2026", 1, ("--preset", "mcc2026")),

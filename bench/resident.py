@@ -9,15 +9,14 @@ import argparse
 import importlib
 import importlib.util
 import json
-import statistics
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from common import median_seconds
 
 import seaheat
 
@@ -99,15 +98,6 @@ def profile(job: Callable[[], object]) -> str:
     }
     times = ", ".join(f"{word} {micro / 1000:.1f} ms" for word, micro in spent.items())
     return f"{copied} bytes copied; {times}"
-
-
-def median_seconds(job: Callable[[], object], repeats: int) -> float:
-    seconds = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        job()
-        seconds.append(time.perf_counter() - start)
-    return statistics.median(seconds)
 
 
 def race(dtype: str, rows: int, columns: int) -> None:
