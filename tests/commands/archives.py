@@ -15,6 +15,14 @@ def temperatures(days, shape=(3, 4), seed=0):
     return np.random.default_rng(seed).normal(15, 3, (len(days), *shape)).round(2)
 
 
+def wandering(random, count, shape):
+    """Tenths of a degree, so with ties, and with memory enough to make events."""
+    values = random.normal(0, 1, (count, *shape))
+    for day in range(1, count):
+        values[day] += 0.85 * values[day - 1]
+    return (15 + values).round(1)
+
+
 def record_of(days, values, calendar="standard"):
     return Record(calendar, dict(zip(days, values, strict=True)))
 

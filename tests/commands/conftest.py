@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import subprocess
@@ -47,6 +48,12 @@ def seaheat(tmp_path):
         return result
 
     return run
+
+
+@pytest.fixture
+def report(tmp_path):
+    """Reads the scratch folder's report.json, as it is at each call."""
+    return lambda: json.loads((tmp_path / "report.json").read_text())
 
 
 @pytest.fixture

@@ -11,7 +11,6 @@ import archives
 import netCDF4
 import numpy as np
 import pytest
-from test_detect import wandering
 
 STORAGE = {
     "contiguous": {},
@@ -33,7 +32,7 @@ def write_years(folder, storage, shape=(24, 100), years=3):
     """One packed file a year, with land and some missing values."""
     random = np.random.default_rng(1)
     days = archives.days_from((2000, 1, 1), 365 * years + 1)
-    values = wandering(random, len(days), shape)
+    values = archives.wandering(random, len(days), shape)
     values[random.random(values.shape) < 0.01] = np.nan
     values[:, : shape[0] // 4, : shape[1] // 2] = np.nan
     stored, attributes, _ = archives.packed(values)
@@ -48,6 +47,14 @@ def write_years(folder, storage, shape=(24, 100), years=3):
             **STORAGE[storage],
             **options,
         )
+
+
+def corrupt(path):
+    """In the middle of its chunks, which only the rank that reads them can find."""
+    contents = bytearray(path.read_bytes())
+    middle = len(contents) * 3 // 4
+    contents[middle : middle + 4000] = bytes(4000)
+    path.write_bytes(contents)
 
 
 def stored_values(path):
@@ -74,6 +81,20 @@ def command(arguments, ranks=None):
         pytest.skip("seaheat-mpi was not built")
     start = [*MPIRUN, "-n", ranks, program + "-mpi"] if ranks else [program]
     return [str(word) for word in (*start, *arguments)]
+
+
+def run_each(*ranks):
+    """One rank for each pair of a folder and its arguments. Returns the finished process."""
+    words = []
+    for folder, arguments in ranks:
+        words += [":", "-wdir", folder, *command(arguments, 1)[len(MPIRUN) :]]
+    return subprocess.run(
+        [*MPIRUN, *words[1:]],
+        env=os.environ | MPI_ENVIRONMENT,
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """The numbers, against NumPy, over seeded random jobs."""
 
 import csv
-import json
 import random
 
 import archives
@@ -176,7 +175,7 @@ def test_compression_of_several_chunks(seaheat, tmp_path, shape):
     np.testing.assert_array_equal(oracle.load(tmp_path / "out.nc")[1][:, 0], values)
 
 
-def test_the_challenge(seaheat, tmp_path):
+def test_the_challenge(seaheat, tmp_path, report):
     seaheat("synth", "in", "--like", "mcc2026", "--grid", "5x8", "--days", "05-24:09-08")
     seaheat("climatology", "in", "--preset", "mcc2026", "-o", "out", "--report", "report.json")
     names = [f"{m:02}{d:02}.nc" for m, d in oracle.slots_of("noleap") if 6 <= m <= 8]
@@ -199,14 +198,18 @@ def test_the_challenge(seaheat, tmp_path):
     for folder in ("out", "small"):
         with netCDF4.Dataset(tmp_path / folder / "0831.nc") as file:
             assert (file["dayofyear"][0], file["Lon"][-1]) == (243, 315)
-    report = json.loads((tmp_path / "report.json").read_text())
-    assert (report["files"], report["bytes_read"], report["reader"]) == (3060, 979200, "direct")
-    assert set(report["seconds"]) == {"catalog", "read", "transfer", "compute", "write", "total"}
+    reported = report()
+    assert (reported["files"], reported["bytes_read"], reported["reader"]) == (
+        3060,
+        979200,
+        "direct",
+    )
+    assert set(reported["seconds"]) == {"catalog", "read", "transfer", "compute", "write", "total"}
 
 
 @pytest.mark.parametrize("product", ["mcc2026", "oisst"])
 @pytest.mark.unsanitized
-def test_memory_and_threads_change_the_plan_but_no_bit(seaheat, least_memory, tmp_path, product):
+def test_memory_and_threads_change_the_plan_but_no_bit(seaheat, least_memory, product, report):
     seaheat("synth", "in", "--like", product, "--grid", "90x180", "--years", "2003:2004")
     job = ["climatology", "in", "--report", "report.json"]
     seaheat(*job, "-o", "roomy.nc", "--threads", 1)
@@ -215,7 +218,7 @@ def test_memory_and_threads_change_the_plan_but_no_bit(seaheat, least_memory, tm
     for memory in (least + 2, least + 8, least + 30, 4096):
         seaheat(*job, "-o", "tight.nc", "--threads", 5, "--memory", f"{memory}M")
         seaheat("compare", "roomy.nc", "tight.nc")
-        plans.add(json.loads((tmp_path / "report.json").read_text())["planned_memory_bytes"] >> 21)
+        plans.add(report()["planned_memory_bytes"] >> 21)
     assert len(plans) > 1
 
 

@@ -14,14 +14,6 @@ OUTPUTS = ("--events", "events.nc", "--annual", "annual.nc", "--daily", "daily.n
 CALENDARS = ("standard", "noleap", "360_day", "all_leap", "julian", "proleptic_gregorian")
 
 
-def wandering(random, count, shape):
-    """Tenths of a degree, so with ties, and with memory enough to make events."""
-    values = random.normal(0, 1, (count, *shape))
-    for day in range(1, count):
-        values[day] += 0.85 * values[day - 1]
-    return (15 + values).round(1)
-
-
 def punch_holes(random, values):
     cells = values.reshape(len(values), -1)
     cells[random.random(cells.shape) < 0.02] = np.nan
@@ -106,7 +98,9 @@ def test_random_jobs(seaheat, tmp_path, seed):
     random = np.random.default_rng(seed)
     calendar = CALENDARS[seed % len(CALENDARS)]
     all_days = archives.days_from((1999, random.integers(1, 13), 7), 1900, calendar)
-    values = wandering(random, len(all_days), [(), (3,), (2, 3), (5, 14)][random.integers(4)])
+    values = archives.wandering(
+        random, len(all_days), [(), (3,), (2, 3), (5, 14)][random.integers(4)]
+    )
     punch_holes(random, values)
     kept = np.flatnonzero(random.random(len(all_days)) > 0.01)
     days = [all_days[i] for i in kept]
@@ -233,7 +227,7 @@ def test_a_day_without_a_threshold_ends_an_event(detected):
 def small_grid(tmp_path):
     random = np.random.default_rng(0)
     days = archives.days_from((2000, 1, 1), 1461)
-    values = wandering(random, len(days), (3, 4))
+    values = archives.wandering(random, len(days), (3, 4))
     punch_holes(random, values)
     archives.write(tmp_path / "in.nc", days, values)
     return archives.record_of(days, values)
@@ -302,7 +296,7 @@ def test_the_days_of_one_series_as_csv(seaheat, tmp_path, small_grid, cold):
 def test_names_of_stations_stay_text(seaheat, tmp_path):
     names = ['Bay, "north"', "=1+1", "two\nlines"]
     days = archives.days_from((2000, 1, 1), 1461)
-    values = wandering(np.random.default_rng(0), len(days), (3,))
+    values = archives.wandering(np.random.default_rng(0), len(days), (3,))
     path = archives.write(tmp_path / "in.nc", days, values, ("time", "station"))
     with netCDF4.Dataset(path, "a") as file:
         file.createVariable("station", str, ["station"])[:] = np.array(names, object)

@@ -1,6 +1,5 @@
 """How detection runs: its resources, its refusals, and what it leaves on the disk."""
 
-import json
 import re
 import resource
 
@@ -8,14 +7,14 @@ import archives
 import numpy as np
 import pytest
 from running import stored_values
-from test_detect import OUTPUTS, wandering
+from test_detect import OUTPUTS
 
 
 @pytest.fixture
 def inputs(seaheat, tmp_path):
     """in.nc, and its climatology saved.nc."""
     days = archives.days_from((2000, 1, 1), 731)
-    values = wandering(np.random.default_rng(0), len(days), (3, 4))
+    values = archives.wandering(np.random.default_rng(0), len(days), (3, 4))
     archives.write(tmp_path / "in.nc", days, values)
     seaheat("climatology", "in.nc", "-o", "saved.nc")
     return days, values
@@ -35,11 +34,11 @@ def names_in(folder):
     ids=["contiguous", "fields", "tiles"],
 )
 def test_threads_and_memory_change_the_plan_but_no_bit(
-    seaheat, least_memory, tmp_path, storage, flags
+    seaheat, least_memory, tmp_path, storage, flags, report
 ):
     days = archives.days_from((2000, 1, 1), 1200)
     random = np.random.default_rng(1)
-    values = wandering(random, len(days), (30, 90))
+    values = archives.wandering(random, len(days), (30, 90))
     values[random.random(values.shape) < 0.01] = np.nan
     stored, attributes, _ = archives.packed(values)
     archives.write(tmp_path / "in.nc", days, stored, attributes=attributes, **storage)
@@ -59,7 +58,7 @@ def test_threads_and_memory_change_the_plan_but_no_bit(
     for name, resources in runs.items():
         plans.add(re.search("plan .*", seaheat(*job(name), *resources, "--dry-run").stdout)[0])
         seaheat(*job(name), *resources)
-        assert json.loads((tmp_path / "report.json").read_text())["events"] > 20000
+        assert report()["events"] > 20000
         for kind in ("events", "annual", "daily"):
             found, first = (stored_values(tmp_path / f"{run}-{kind}.nc") for run in (name, "roomy"))
             assert [variable for variable in first if found[variable] != first[variable]] == []
@@ -69,7 +68,7 @@ def test_threads_and_memory_change_the_plan_but_no_bit(
 @pytest.mark.unsanitized
 def test_tiles_narrower_than_the_grid_give_the_same_tables(seaheat, least_memory, tmp_path):
     days = archives.days_from((2000, 1, 1), 1100)
-    values = wandering(np.random.default_rng(2), len(days), (4, 1200)).astype("f4")
+    values = archives.wandering(np.random.default_rng(2), len(days), (4, 1200)).astype("f4")
     archives.write(tmp_path / "whole.nc", days, values)
     archives.write(tmp_path / "cut.nc", days, values, zlib=True, chunksizes=(len(days), 4, 200))
     seaheat("climatology", "whole.nc", "-o", "saved.nc")
@@ -87,7 +86,7 @@ def test_tiles_narrower_than_the_grid_give_the_same_tables(seaheat, least_memory
 
 @pytest.mark.parametrize("output", ["events.csv", "events.nc"])
 @pytest.mark.unsanitized
-def test_more_events_than_the_memory_holds(seaheat, least_memory, tmp_path, output):
+def test_more_events_than_the_memory_holds(seaheat, least_memory, tmp_path, output, report):
     days = archives.days_from((2000, 1, 1), 1000)
     values = np.zeros((len(days), 20, 50), "f4")
     archives.write(tmp_path / "level.nc", days, values)
@@ -98,9 +97,9 @@ def test_more_events_than_the_memory_holds(seaheat, least_memory, tmp_path, outp
     job += ("--climatology", "saved.nc", "--events", output, "--report", "report.json")
     least = least_memory(*job)
     seaheat(*job, "--memory", f"{least}M")
-    report = json.loads((tmp_path / "report.json").read_text())
-    assert report["events"] == np.prod(values.shape) // 2
-    assert report["scratch_bytes"] > least * 2**20 >= report["peak_memory_bytes"]
+    reported = report()
+    assert reported["events"] == np.prod(values.shape) // 2
+    assert reported["scratch_bytes"] > least * 2**20 >= reported["peak_memory_bytes"]
 
 
 @pytest.mark.parametrize(

@@ -119,7 +119,7 @@ def test_headings_say_what_a_figure_is(seaheat):
 
 
 @pytest.fixture
-def predict(seaheat, tmp_path):
+def predict(seaheat, tmp_path, report):
     """From made-up rates, which are boundless unless they are given."""
     archive = synth(seaheat, "mcc2026")
 
@@ -147,13 +147,13 @@ def predict(seaheat, tmp_path):
         result = seaheat("climatology", archive, *job, *flags, code=code)
         if code:
             return result.stderr
-        seconds = json.loads((tmp_path / "report.json").read_text())["seconds"]
+        seconds = report()["seconds"]
         return result.stdout.split()[-1], seconds["total"] - seconds["catalog"]
 
     return run
 
 
-def test_the_prediction_is_the_work_over_the_rates(predict, tmp_path):
+def test_the_prediction_is_the_work_over_the_rates(predict, report):
     cells = 8 * 64
     read, written = 330 * cells * 8, cells * 20
     columns = cells * (0.45 * 11 + 0.55 * 5.5)
@@ -162,7 +162,7 @@ def test_the_prediction_is_the_work_over_the_rates(predict, tmp_path):
         return stage, pytest.approx(seconds, rel=1e-6)
 
     assert predict(read=read / 1000) == about("reading", 1000)
-    requests = 330 * json.loads((tmp_path / "report.json").read_text())["tiles"]
+    requests = 330 * report()["tiles"]
     assert predict(request=requests / 1000) == about("reading", 1000)
     assert predict(p90=columns / 2000, read=read / 1000) == about("computing", 3000)
     assert predict("--percentile", 50, p90=1, p50=columns / 2000) == about("computing", 2000)

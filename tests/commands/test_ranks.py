@@ -1,14 +1,12 @@
 """seaheat-mpi under Open MPI: the same bits, each byte read once, and failing together."""
 
-import json
 import os
 import signal
-import subprocess
 
 import archives
 import pytest
 import running
-from running import results_in, run, write_years
+from running import corrupt, results_in, run, write_years
 
 pytestmark = pytest.mark.unsanitized  # they see the threads of tests/ranks instead
 
@@ -18,10 +16,6 @@ JOBS = {
     "mcc2026": ("climatology", *INPUT, "-o", "out", "--preset=mcc2026", "--baseline=2000:2002"),
     "detect": ("detect", *INPUT, "--events=e.nc", "--annual=a.csv", "--daily=d.nc"),
 }
-
-
-def report(tmp_path):
-    return json.loads((tmp_path / "report.json").read_text())
 
 
 @pytest.mark.parametrize(
@@ -37,14 +31,14 @@ def report(tmp_path):
         ("blocks", "detect", (2,)),
     ],
 )
-def test_ranks_change_no_bit_and_read_nothing_twice(tmp_path, storage, job, counts):
+def test_ranks_change_no_bit_and_read_nothing_twice(tmp_path, storage, job, counts, report):
     write_years(tmp_path / "in", storage)
     run(tmp_path / "alone", JOBS[job])
-    alone = report(tmp_path)
+    alone = report()
     for ranks in counts:
         run(tmp_path / str(ranks), JOBS[job], ranks)
         assert results_in(tmp_path / str(ranks)) == results_in(tmp_path / "alone")
-        shared = report(tmp_path)
+        shared = report()
         assert shared["ranks"] == ranks
         assert shared.get("events") == alone.get("events")
         if storage != "blocks":
@@ -74,14 +68,6 @@ def test_a_saved_climatology_is_unpacked_once_for_all(tmp_path):
     run(tmp_path / "alone", job)
     run(tmp_path / "shared", job, 3)
     assert results_in(tmp_path / "shared") == results_in(tmp_path / "alone")
-
-
-def corrupt(path):
-    """In the middle of its chunks, which only the rank that reads them can find."""
-    contents = bytearray(path.read_bytes())
-    middle = len(contents) * 3 // 4
-    contents[middle : middle + 4000] = bytes(4000)
-    path.write_bytes(contents)
 
 
 def test_one_rank_meets_damage(tmp_path):
@@ -123,24 +109,8 @@ def test_a_folder_that_the_ranks_do_not_share_is_refused(tmp_path, folder, cause
         archives.write_daily(
             tmp_path / node / "in", days[:count], archives.temperatures(days)[:count]
         )
-    job = running.command(("climatology", "in", "-o", "out.nc", "-q"), 1)[1:]
-    result = subprocess.run(
-        [
-            *running.MPIRUN,
-            "-wdir",
-            tmp_path / "first",
-            *job,
-            ":",
-            "-wdir",
-            tmp_path / "second",
-            *job,
-        ],
-        env=os.environ | running.MPI_ENVIRONMENT,
-        capture_output=True,
-        text=True,
-        timeout=120,
-        check=False,
-    )
+    job = ("climatology", "in", "-o", "out.nc", "-q")
+    result = running.run_each((tmp_path / "first", job), (tmp_path / "second", job))
     assert result.returncode == 1
     assert result.stderr.count(cause) == 1
     assert not list(tmp_path.glob("*/*out.nc*"))

@@ -54,11 +54,11 @@ ACCEPTED = [
 
 
 @pytest.mark.parametrize(("pattern", "name", "flags", "select"), ACCEPTED)
-def test_accepted(seaheat, shared, tmp_path, pattern, name, flags, select):
+def test_accepted(seaheat, shared, tmp_path, pattern, name, flags, select, report):
     paths = sorted((shared / "data").glob(pattern))
     seaheat("climatology", *paths, *flags, "-o", "out.nc", "--report", "report.json")
     oracle.check(tmp_path / "out.nc", oracle.read(paths, name).map(select or np.asarray))
-    assert json.loads((tmp_path / "report.json").read_text())["reader"] == "direct"
+    assert report()["reader"] == "direct"
     seaheat("climatology", *paths, *flags, "-o", "library.nc", "--reader", "library")
     seaheat("compare", "out.nc", "library.nc")
 

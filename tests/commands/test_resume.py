@@ -1,6 +1,5 @@
 """--resume: the same bits after any stop, from finished work, and never from another job's."""
 
-import json
 import os
 import random
 import signal
@@ -8,8 +7,7 @@ import signal
 import numpy as np
 import pytest
 import running
-from running import results_in, run, write_years
-from test_ranks import corrupt
+from running import corrupt, results_in, run, write_years
 
 INPUT = ("../in", "--report", "../report.json")
 JOBS = {
@@ -26,10 +24,6 @@ def journal_bytes(folder):
         return sum(path.stat().st_size for path in folder.glob(".*/journal.*"))
     except FileNotFoundError:
         return 0
-
-
-def bytes_read(tmp_path):
-    return json.loads((tmp_path / "report.json").read_text())["bytes_read"]
 
 
 def stop(folder, job, ending, is_far_enough, ranks=None):
@@ -88,14 +82,14 @@ def test_killed_at_random_points_and_resumed_with_other_plans(tmp_path, storage,
 
 @pytest.mark.parametrize("storage", ["contiguous", "fields"])
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM])
-def test_finished_work_is_not_done_again(tmp_path, storage, ending):
+def test_finished_work_is_not_done_again(tmp_path, storage, ending, report):
     write_years(tmp_path / "in", storage)
     job = (*JOBS["cf"], "--smooth", 0)
     run(tmp_path / "whole", job)
-    whole = bytes_read(tmp_path)
+    whole = report()["bytes_read"]
     stop_with_work(tmp_path / "resumed", job, ending)
     assert "resuming" in run(tmp_path / "resumed", (*job, "--resume"))[0]
-    assert bytes_read(tmp_path) < whole
+    assert report()["bytes_read"] < whole
     assert results_in(tmp_path / "resumed") == results_in(tmp_path / "whole")
 
 

@@ -1,6 +1,5 @@
 """The scripts of `seaheat job` on a real SLURM."""
 
-import json
 import os
 import re
 import shutil
@@ -42,7 +41,9 @@ def describe(cluster, job):
         ("--launcher srun --launcher-option=--mpi=pmix --ntasks-per-node 1 -c 2", 2),
     ],
 )
-def test_two_nodes_give_the_bits_of_one_process(seaheat, cluster, tmp_path, launcher, ranks):
+def test_two_nodes_give_the_bits_of_one_process(
+    seaheat, cluster, tmp_path, launcher, ranks, report
+):
     archive = "it's $here\r\n#PBS -l nodes=9"
     seaheat("synth", archive, "--like", "mcc2026", "--grid", "19x36", "--years", "2001:2003")
     command = ["climatology", archive, "--preset", "mcc2026", "--baseline", "2001:2003"]
@@ -55,7 +56,7 @@ def test_two_nodes_give_the_bits_of_one_process(seaheat, cluster, tmp_path, laun
     facts = describe(cluster, job)
     assert "JobState=COMPLETED" in facts, (tmp_path / "job.log").read_text()
     assert "NodeList=north,south" in facts and f"JOB_GRES=dcu:{2 * slurm.CARDS}" in facts
-    assert json.loads((tmp_path / "report.json").read_text())["ranks"] == ranks
+    assert report()["ranks"] == ranks
     assert running.results_in(tmp_path / "together") == running.results_in(tmp_path / "alone")
     assert len(list((tmp_path / "together").iterdir())) == 92
 
