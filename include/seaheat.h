@@ -60,11 +60,9 @@ typedef struct {
 } seaheat_error;
 
 #define SEAHEAT_MAX_CELLS 20000000000LL
-#define SEAHEAT_MAX_AXIS_LENGTH                                                                    \
-    200000000                      /* cells along one dimension, or in a curvilinear grid          \
-                                    */
-#define SEAHEAT_MAX_STEPS 10000000 /* time steps in one file */
-#define SEAHEAT_MAX_YEARS 2000     /* in a baseline */
+#define SEAHEAT_MAX_AXIS_LENGTH 200000000 /* cells along a dimension, or in a curvilinear grid */
+#define SEAHEAT_MAX_STEPS 10000000        /* time steps in one file */
+#define SEAHEAT_MAX_YEARS 2000            /* in a baseline */
 #define SEAHEAT_MAX_HALF_WINDOW 365
 #define SEAHEAT_MAX_RULE_DAYS 366 /* a least duration, or a gap to join or to fill */
 #define SEAHEAT_MAX_PERCENTILES 16

@@ -19,7 +19,8 @@
  *
  *     seaheat_detection *found;
  *     status = seaheat_array_detect(&sst, &curves, NULL, SEAHEAT_EVENTS, NULL, &found, NULL,
- * &error); const double *durations = seaheat_detection_values(found, SEAHEAT_EVENTS, "duration");
+ *                                   &error);
+ *     const double *durations = seaheat_detection_values(found, SEAHEAT_EVENTS, "duration");
  *
  * The conventions are those of seaheat.h.
  */
