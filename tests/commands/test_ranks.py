@@ -40,6 +40,7 @@ def test_ranks_change_no_bit_and_read_nothing_twice(tmp_path, storage, job, coun
         assert results_in(tmp_path / str(ranks)) == results_in(tmp_path / "alone")
         shared = report()
         assert shared["ranks"] == ranks
+        assert shared["threads"] <= max(1, alone["threads"] // ranks)
         assert shared.get("events") == alone.get("events")
         if storage != "blocks":
             assert (shared["bytes_exchanged"] > 0) == (storage == "fields" and ranks > 1)
