@@ -1,8 +1,10 @@
 """--resume: the same bits after any stop, from finished work, and never from another job's."""
 
+import fcntl
 import os
 import random
 import signal
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -35,6 +37,9 @@ def stop(folder, job, ending, is_far_enough, ranks=None):
         running.send(pids, signal.SIGCONT)
         _, messages = process.communicate(timeout=120)
     assert pids or process.returncode == 0, messages
+    for path in folder.glob(".*/.lock"):  # mpirun may return before a killed rank is gone
+        with suppress(FileNotFoundError), path.open() as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH)
     return process.returncode != 0
 
 
