@@ -118,6 +118,14 @@ def test_headings_say_what_a_figure_is(seaheat):
     assert re.search(r"columns +transfer share +state\n", table)
 
 
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("flag", ["--area-mean", "--reader=library"])
+def test_bytes_of_files_are_given_only_where_they_are_known(seaheat, flag):
+    row = probe(seaheat, "bandwidth", synth(seaheat, "oisst"), flag, *QUICK)["reading"][0]
+    assert row["sample_bytes_per_second"] > 0
+    assert "file_bytes_per_second" not in row
+
+
 @pytest.fixture
 def predict(seaheat, tmp_path, report):
     """From made-up rates, which are boundless unless they are given."""

@@ -140,15 +140,19 @@ static seaheat_status time_threads(const probe *self, itinerary *course, int thr
 {
     workload work = {"reading",   threads,    course,      sizeof(reader_state),
                      open_reader, read_piece, close_reader};
+    const archive_facts *facts = archive_describe(course->source);
     const uint64_t fetched_before = archive_bytes_read(course->source);
     rate pieces;
     TRY(measure_rate(self, &work, &pieces, error));
+    const uint64_t fetched = archive_bytes_read(course->source) - fetched_before;
     finding *row = add_group(rows, NULL);
     add_number(row, "threads", threads);
-    add_number(row, "file_bytes_per_second",
-               (double)(archive_bytes_read(course->source) - fetched_before) / pieces.seconds);
+    /* A series is already in memory, and netCDF-C does not say how much it inflates. */
+    if (fetched > 0 && (!facts->storage.is_blocked || strcmp(facts->reader, "direct") == 0)) {
+        add_number(row, "file_bytes_per_second", (double)fetched / pieces.seconds);
+    }
     add_number(row, "sample_bytes_per_second", pieces.per_second);
-    if (!archive_describe(course->source)->storage.is_blocked) {
+    if (!facts->storage.is_blocked) {
         rate requests;
         work.step = read_few_cells;
         TRY(measure_rate(self, &work, &requests, error));
