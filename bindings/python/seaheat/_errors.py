@@ -1,4 +1,7 @@
-"""An exception for each status of the library."""
+"""An exception for each status of the library, and the one kind of warning."""
+
+import inspect
+import warnings
 
 
 class Error(Exception):
@@ -41,3 +44,13 @@ ERRORS: dict[int, type[Error]] = {
     5: MemoryLimitError,
     6: BackendError,
 }
+
+
+def warn(text: str) -> None:
+    """Blames the first caller outside the package."""
+    level = 1
+    frame = inspect.currentframe()
+    while frame and frame.f_globals.get("__package__") == __package__:
+        level += 1
+        frame = frame.f_back
+    warnings.warn(text, SeaheatWarning, stacklevel=level)

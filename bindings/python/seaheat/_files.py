@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import glob
 import importlib
 import os
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence, Set
 from ctypes import byref
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +21,22 @@ from ._options import (
     detect_options,
     input_options,
     output_options,
+    path_bytes,
 )
 from ._running import Runner
+
+
+def matches(path: PathName) -> Sequence[PathName]:
+    """A file's own name wins over its reading as a pattern. The library reports an absent one."""
+    name = os.path.expanduser(path)
+    return [name] if os.path.lexists(name) else sorted(glob.glob(name, recursive=True)) or [name]
+
+
+def paths_in(source: Any) -> list[PathName] | None:
+    listed = list(source) if isinstance(source, (list, tuple, Set, Iterator)) else [source]
+    if not all(isinstance(own, (str, os.PathLike)) for own in listed):
+        return None
+    return [path for own in listed for path in matches(own)]
 
 
 def dataset_loader() -> Any:
@@ -40,13 +56,9 @@ def climatology(paths: Sequence[PathName], path: PathName | None, given: Keyword
         output.layout = given.choose("layout", c.LAYOUTS, layout)
         given.move(runner.options, "resume")
     given.refuse_rest("to files" if path else "to files without an output")
-
-    def job(*rest: Any) -> int:
-        status: int = c.library.seaheat_climatology(*map(byref, (source, options, output)), *rest)
-        return status
-
+    job = partial(c.library.seaheat_climatology, byref(source), byref(options), byref(output))
     if path is not None:
-        output.path = os.fsencode(path)
+        output.path = path_bytes(path)
         return runner.run(job)
     load = dataset_loader()
     with tempfile.TemporaryDirectory(prefix="seaheat-") as folder:
@@ -58,6 +70,8 @@ def climatology(paths: Sequence[PathName], path: PathName | None, given: Keyword
 def detect(
     paths: Sequence[PathName], saved: Any, parts: dict[str, Any], given: Keywords
 ) -> Detection[Any]:
+    if not (saved is None or isinstance(saved, (str, os.PathLike)) or hasattr(saved, "data_vars")):
+        raise TypeError("the climatology of files must be a path, or a Dataset")
     source = input_options(paths, given)
     options, making = detect_options(given, saved is not None)
     output = output_options(given)
@@ -68,20 +82,16 @@ def detect(
     if not in_memory:
         given.move(runner.options, "resume")
     given.refuse_rest("to these files, outputs and climatology")
-
-    def job(*rest: Any) -> int:
-        arguments = byref(source), making and byref(making), byref(options), byref(output)
-        status: int = c.library.seaheat_detect(*arguments, *rest)
-        return status
-
+    arguments = byref(source), making and byref(making), byref(options), byref(output)
+    job = partial(c.library.seaheat_detect, *arguments)
     with tempfile.TemporaryDirectory(
         prefix="seaheat-", dir=options.scratch and os.fsdecode(options.scratch)
     ) as folder:
-        if hasattr(saved, "to_netcdf"):
+        if hasattr(saved, "data_vars"):
             saved.to_netcdf(saved := Path(folder, "climatology.nc"))
-        options.climatology = None if saved is None else os.fsencode(saved)
+        options.climatology = None if saved is None else path_bytes(saved)
         written = {**parts, **{part: Path(folder, part + ".nc") for part in in_memory}}
         for part, path in written.items():
-            setattr(options, part, os.fsencode(path))
+            setattr(options, part, path_bytes(path))
         report = runner.run(job)
         return Detection(**{part: load(written[part]) for part in in_memory}, report=report)

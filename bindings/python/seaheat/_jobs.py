@@ -5,12 +5,13 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, overload
 
 from . import _files
 from . import _library as c
 from ._arrays import Climatology, Detection, Findings, find_events, make_climatology
+from ._errors import InputError, warn
 from ._options import (
     ClimatologyKeywords,
     DetectKeywords,
@@ -34,12 +35,10 @@ if TYPE_CHECKING:
 
         def __dlpack_device__(self) -> Any: ...
 
-    Paths = PathName | Sequence[PathName]
+    Paths = PathName | Iterable[PathName]
 
 
-def paths_in(source: Any) -> Sequence[PathName] | None:
-    listed = source if isinstance(source, (list, tuple)) else [source]
-    return listed if all(isinstance(own, (str, os.PathLike)) for own in listed) else None
+FLOAT32_ROUNDING = 2.0**-22
 
 
 def is_labelled(source: object) -> bool:
@@ -66,7 +65,7 @@ def climatology(
 
     `source` and what comes back are:
 
-    - paths of files and folders: a Dataset or, if `output` names a file to write, a report;
+    - paths or patterns of files and folders: a Dataset or, if `output` names a file, a report;
     - a DataArray or Dataset: a Dataset;
     - an array of NumPy, CuPy or PyTorch, with `start` or `dates`: a Climatology whose arrays are of
       the same kind, and on the same device.
@@ -74,8 +73,10 @@ def climatology(
     The keywords are the flags of `seaheat climatology`, such as `baseline=(1991, 2020)`,
     `percentile=[90, 10]` or `half_window=5`.
     """
+    if not (output is None or isinstance(output, (str, os.PathLike))):
+        raise TypeError(f"the output must be a path, not {output!r}; settings are keywords")
     given = Keywords(options)
-    if (paths := paths_in(source)) is not None:
+    if (paths := _files.paths_in(source)) is not None:
         return _files.climatology(paths, output, given)
     if output is not None:
         raise TypeError("only a job on files writes an output; save the result yourself")
@@ -138,6 +139,8 @@ def detect_in_labelled(
     from ._labels import open_climatology, open_labelled
 
     if isinstance(saved, (str, os.PathLike)):
+        if os.path.isdir(saved):
+            raise InputError(f"{saved}: a climatology in the mcc2026 layout serves only files")
         saved = xr.load_dataset(saved)
     if saved is not None and not isinstance(saved, xr.Dataset):
         raise TypeError("the climatology of labelled data must be a Dataset, or a path")
@@ -149,6 +152,16 @@ def detect_in_labelled(
     )
     datasets = {part: detection_dataset(part, found, data, report, settings) for part in parts}
     return Detection(**datasets, report=report)
+
+
+def warn_of_rounding(events: Any) -> None:
+    """Only the events can tell: neither a climatology nor an array records who unpacked it."""
+    excess, value = events["intensity_mean_over_threshold"], events["intensity_mean_absolute"]
+    if count := int((abs(excess) < FLOAT32_ROUNDING * abs(value)).sum()):
+        warn(
+            f"{count} events pass their threshold only by the rounding of float32, as under ice; "
+            "make the climatology from the very data that is searched"
+        )
 
 
 @overload
@@ -179,9 +192,13 @@ def detect(
     """
     given = Keywords(options)
     parts = take_parts(given)
-    if (paths := paths_in(source)) is not None:
-        return _files.detect(paths, climatology, parts, given)
-    if any(where is not True for where in parts.values()):
+    if (paths := _files.paths_in(source)) is not None:
+        found = _files.detect(paths, climatology, parts, given)
+    elif any(where is not True for where in parts.values()):
         raise TypeError("only a job on files writes outputs; ask with True, and save the result")
-    job = detect_in_labelled if is_labelled(source) else detect_in_array
-    return job(source, climatology, list(parts), given)
+    else:
+        job = detect_in_labelled if is_labelled(source) else detect_in_array
+        found = job(source, climatology, list(parts), given)
+    if climatology is not None and found.events is not None:
+        warn_of_rounding(found.events)
+    return found

@@ -15,9 +15,20 @@ import xarray as xr
 from ._arrays import Climatology
 from ._errors import InputError, MemoryLimitError
 from ._options import Keywords
+from ._packing import PACKING, as_stored
 from ._series import Series, date_table, open_series
 
 USUAL_NAMES = ("sst", "analysed_sst", "tos", "thetao", "temp")
+IN_XARRAY = {
+    "level": "isel()",
+    "region": "sel()",
+    "point": "sel(method='nearest')",
+    "mask": "where()",
+    "ice": "where()",
+    "area_mean": "weighted().mean()",
+    "daily_mean": "resample(time='1D').mean()",
+    "fill_gaps": "interpolate_na()",
+}
 
 
 @dataclass
@@ -34,23 +45,24 @@ def holds_dates(variable: xr.Variable) -> bool:
     return bool(variable.dtype.kind == "M")
 
 
-def find_time(data: xr.DataArray | xr.Dataset) -> xr.DataArray:
+def find_time(data: xr.DataArray | xr.Dataset, role: str) -> xr.DataArray:
     found = [own for own in data.coords.values() if own.ndim == 1 and holds_dates(own.variable)]
     indexes: list[xr.DataArray] = [own for own in found if own.name in own.dims] or found
     if len(indexes) != 1:
         raise InputError(
-            f"the data has {len(indexes)} coordinates of dates, not one; "
-            "open it with decode_times=True"
+            f"the {role} has {len(indexes)} coordinates of dates along a dimension, not one; "
+            "open it with decode_times=True, and keep its time dimension"
         )
     return indexes[0]
 
 
 def find_variable(dataset: xr.Dataset, time: xr.DataArray) -> Hashable:
     """By the command's rules."""
+    bounds = {own.attrs.get("bounds") for own in dataset.variables.values()}
     names: list[Hashable] = [
         name
         for name, own in dataset.data_vars.items()
-        if time.dims[0] in own.dims and own.dtype.kind in "iuf"
+        if time.dims[0] in own.dims and own.dtype.kind in "iuf" and name not in bounds
     ]
     standard = r"sea_surface_.*temperature"
     for matches in (
@@ -95,27 +107,42 @@ def valid_range(data: xr.DataArray) -> tuple[float, float]:
     return min(ends), max(ends)
 
 
-def load_values(data: xr.DataArray) -> Any:
+def loaded(data: xr.DataArray) -> xr.DataArray:
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     if data.chunks is None:
-        return data.data
+        return data
     if data.nbytes > memory / 2:
         raise MemoryLimitError(
             f"dask's array would be loaded whole, and has {data.nbytes / 2**30:.0f} GiB; select "
             "less of it, or pass the paths of its files, which are read in pieces"
         )
-    return data.compute().data
+    return data.compute()
+
+
+def check_decoding(data: xr.DataArray) -> None:
+    if "_Unsigned" in data.attrs:
+        raise InputError(f"{data.name!r} has the attribute _Unsigned; let xarray decode it")
+    is_computed = data.dtype.kind == "f" and "dtype" not in data.encoding
+    if is_computed and any(name in data.attrs for name in PACKING):
+        raise InputError(
+            f"{data.name!r} was computed from packed values, so its scale_factor and add_offset "
+            "may no longer hold; open it with mask_and_scale=True"
+        )
 
 
 def open_labelled(source: xr.DataArray | xr.Dataset, given: Keywords) -> Labelled:
-    time = find_time(source)
+    for name, method in IN_XARRAY.items():
+        if name in given:
+            raise TypeError(f"the keyword {name!r} is for files; use xarray's {method}")
+    time = find_time(source, "data")
     data = source
     if isinstance(data, xr.Dataset):
         data = data[given.pop("var") if "var" in given else find_variable(data, time)]
     if time.dims[0] not in data.dims:
         raise InputError(f"{data.name!r} is not on the dimension {time.dims[0]!r}")
-    if "_Unsigned" in data.attrs:
-        raise InputError(f"{data.name!r} has the attribute _Unsigned; let xarray decode it")
+    check_decoding(data)
+    # The caller's markers are among the values as they are now.
+    data = loaded(data) if "missing" in given else as_stored(loaded(data))
     markers = [
         given.pop("missing", ()),
         *(data.attrs.get(name, ()) for name in ("_FillValue", "missing_value")),
@@ -130,7 +157,7 @@ def open_labelled(source: xr.DataArray | xr.Dataset, given: Keywords) -> Labelle
         "axis": data.get_axis_num(time.dims[0]),
     }
     return Labelled(
-        open_series(load_values(data), Keywords(labels)),
+        open_series(data.data, Keywords(labels)),
         data.name,
         tuple(dim for dim in data.dims if dim != time.dims[0]),
         {name: own.variable for name, own in data.coords.items() if time.dims[0] not in own.dims},
@@ -156,7 +183,10 @@ def align(saved: xr.Dataset, data: Labelled) -> xr.Dataset:
             saved = saved.isel({name: slice(None, None, -1)})
     for name in shared:
         if not same_places(data.coords[name], saved[name].variable):
-            raise InputError(f"the climatology and the data differ in the coordinate {name!r}")
+            raise InputError(
+                f"the climatology and the data differ in the coordinate {name!r}; "
+                "select the same cells of both"
+            )
     return saved
 
 
@@ -164,7 +194,7 @@ def open_climatology(saved: xr.Dataset, data: Labelled) -> Climatology:
     thresholds = [name for name, own in saved.data_vars.items() if "percentile" in own.attrs]
     if "mean" not in saved or not thresholds:
         raise InputError("the climatology needs `mean`, and thresholds with a `percentile`")
-    time = find_time(saved)
+    time = find_time(saved, "climatology")
     saved = align(saved, data)
     sizes = {time.dims[0]: time.size, **dict(zip(data.dims, data.series.grid))}
     long = {dim: size for dim, size in sizes.items() if size > 1}

@@ -18,6 +18,8 @@ from ctypes import (
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
+
 from ._errors import UsageError
 
 MAX_PERCENTILES = 16
@@ -38,11 +40,15 @@ MessageCallback = CFUNCTYPE(None, c_void_p, c_int, c_char_p)
 
 
 class Struct(ctypes.Structure):
-    """Refuses what ctypes would silently cut short."""
+    """Refuses what ctypes would silently cut short, or take for an address or another type."""
 
     c_name: str
 
     def __setattr__(self, name: str, value: Any) -> None:
+        kind = {field[0]: field[1] for field in self._fields_}.get(name)
+        is_switch = isinstance(value, (bool, np.bool_))
+        if (kind is c_bool) != is_switch or (kind is c_char_p and isinstance(value, int)):
+            raise TypeError(f"{name} cannot be {value!r}")
         super().__setattr__(name, value)
         kept = getattr(self, name)
         if (type(kept) is int and kept != operator.index(value)) or (

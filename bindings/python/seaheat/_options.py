@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import ctypes
+import operator
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, TypedDict, Union
+from typing import Any, Literal, TypedDict, TypeVar, Union
 
 import numpy as np
 
 from . import _library as c
-from ._errors import UsageError
+from ._errors import UsageError, warn
 
 PathName = Union[str, "os.PathLike[str]"]
+Value = TypeVar("Value")
 
 
 class SharedKeywords(TypedDict, total=False):
@@ -33,7 +35,7 @@ class SharedKeywords(TypedDict, total=False):
     backend: str
     isa: str
     threads: int
-    devices: Sequence[int]
+    devices: int | Sequence[int]
     memory: int
     progress: Callable[[str, float], object]
     # Any input
@@ -99,6 +101,20 @@ class Keywords(dict[str, Any]):
                 except TypeError:
                     raise TypeError(f"{name} cannot be {value!r}") from None
 
+    def take(self, name: str, convert: Callable[[Any], Value], example: str) -> Value:
+        value = self.pop(name)
+        try:
+            return convert(value)
+        except (TypeError, ValueError):
+            raise UsageError(f"{name} is {value!r}, but must be like {example}") from None
+
+    def numbers(self, name: str, most: int) -> list[float]:
+        """None, one or several."""
+        listed = self.take(name, floats, "90 or [90, 10]") if name in self else []
+        if len(listed) > most:
+            raise UsageError(f"{name} takes up to {most} values")
+        return listed
+
     def choose(self, name: str, choices: Sequence[str], default: int) -> int:
         value = self.pop(name, choices[default])
         if value not in choices:
@@ -115,19 +131,32 @@ def encoded(value: Any) -> Any:
     return os.fsencode(value) if isinstance(value, (str, os.PathLike)) else value
 
 
-def numbers(name: str, value: Any, most: int) -> list[float]:
-    listed = [float(number) for number in np.ravel(value)]
-    if len(listed) > most:
-        raise UsageError(f"{name} takes up to {most} values")
-    return listed
+def path_bytes(path: Any) -> bytes:
+    """With `~` expanded, as xarray does."""
+    name = os.fsencode(os.path.expanduser(path))
+    if b"\0" in name:
+        raise UsageError("a path holds a null character")
+    return name
 
 
-def ends(name: str, value: Any) -> Sequence[Any]:
-    """Of a pair, or of text such as "1991:2020"."""
-    pair = value.split(":") if isinstance(value, str) else value
-    if len(pair) != 2:
-        raise UsageError(f"{name} is {value!r}, but must be a first and a last")
-    return pair
+def floats(value: Any) -> list[float]:
+    return [float(number) for number in np.ravel(value)]
+
+
+def pair_of(convert: Callable[[Any], Value]) -> Callable[[Any], tuple[Value, Value]]:
+    def convert_both(value: Any) -> tuple[Value, Value]:
+        first, last = value.split(":") if isinstance(value, str) else value
+        return convert(first), convert(last)
+
+    return convert_both
+
+
+def whole_number(value: Any) -> int:
+    return int(value) if isinstance(value, str) else operator.index(value)
+
+
+def degrees(count: int) -> Callable[[Any], list[float]]:
+    return lambda value: floats(np.reshape(value, count))
 
 
 def month_day(text: str) -> c.MonthDay:
@@ -137,7 +166,9 @@ def month_day(text: str) -> c.MonthDay:
 
 
 def date_parts(date: Any) -> tuple[int, ...]:
-    """Of text, or of a date of Python, NumPy, pandas or cftime."""
+    """Of text, or of a date of Python, NumPy, pandas, cftime or xarray."""
+    if hasattr(date, "dims"):
+        date = date.values[()]
     if hasattr(date, "month"):
         return date.year, date.month, date.day
     if not (found := re.match(r"(-?\d{1,5})-(\d\d?)-(\d\d?)($|[ T])", str(date))):
@@ -146,13 +177,16 @@ def date_parts(date: Any) -> tuple[int, ...]:
 
 
 def take_percentiles(given: Keywords) -> list[float] | None:
-    if given.pop("cold", False):
-        if "percentile" in given:
-            raise UsageError("cold means percentile=10; give only one of the two")
-        return [10]
+    if (cold := given.pop("cold", False)) not in (False, True):
+        raise TypeError(f"cold cannot be {cold!r}")
     if "percentile" not in given:
-        return None
-    return numbers("percentile", given.pop("percentile"), c.MAX_PERCENTILES)
+        return [10] if cold else None
+    if cold:
+        raise UsageError("cold means percentile=10; give only one of the two")
+    percentiles = given.numbers("percentile", c.MAX_PERCENTILES)
+    if percentiles and 0 < max(percentiles) < 1:
+        warn(f"`percentile` runs from 0 to 100, so {max(percentiles):g} is among the very coldest")
+    return percentiles
 
 
 def climatology_options(given: Keywords) -> tuple[c.ClimatologyOptions, int]:
@@ -165,12 +199,14 @@ def climatology_options(given: Keywords) -> tuple[c.ClimatologyOptions, int]:
     ):
         raise UsageError(f"there is no preset {preset!r}")
     if "baseline" in given:
-        years = ends("baseline", given.pop("baseline"))
+        years = given.take("baseline", pair_of(whole_number), "(1991, 2020)")
         options.has_baseline = True
-        options.first_year, options.last_year = (int(y) if isinstance(y, str) else y for y in years)
+        options.first_year, options.last_year = years
     if "days" in given:
         options.has_days = True
-        options.first_day, options.last_day = map(month_day, ends("days", given.pop("days")))
+        options.first_day, options.last_day = given.take(
+            "days", pair_of(month_day), "'06-01:08-31'"
+        )
     if (percentiles := take_percentiles(given)) is not None:
         options.percentiles = tuple(percentiles)
         options.percentile_count = len(percentiles)
@@ -188,7 +224,8 @@ def detect_options(
     options = c.initialised(c.DetectOptions)
     if "period" in given:
         options.has_period = True
-        options.first_day, options.last_day = map(date_parts, ends("period", given.pop("period")))
+        example = "('2015-01-01', '2016-12-31')"
+        options.first_day, options.last_day = given.take("period", pair_of(date_parts), example)
     given.move(options, "min_duration", "max_gap", "min_coverage")
     if is_saved:
         if percentiles := take_percentiles(given):
@@ -202,7 +239,7 @@ def detect_options(
 def run_options(given: Keywords) -> c.RunOptions:
     options = c.initialised(c.RunOptions)
     given.move(options, "backend", "isa", "threads", memory="memory_bytes")
-    devices = list(given.pop("devices", ()))
+    devices = np.ravel(given.pop("devices", ())).tolist()
     listed = (ctypes.c_int * len(devices))(*devices)
     if list(listed) != devices:
         raise UsageError(f"devices cannot be {devices}")
@@ -213,29 +250,28 @@ def run_options(given: Keywords) -> c.RunOptions:
 
 def input_options(paths: Sequence[PathName], given: Keywords) -> c.InputOptions:
     options = c.initialised(c.InputOptions)
-    names = [os.fsencode(path) for path in paths]
-    if any(b"\0" in name for name in names):
-        raise UsageError("a path holds a null character")
+    names = [path_bytes(path) for path in paths]
     options.paths = (ctypes.c_char_p * len(names))(*names)
     options.path_count = len(names)
     given.move(
         options, "level", "area_mean", "daily_mean", "skip_bad_files", "fill_gaps", var="variable"
     )
-    if isinstance(given.get("mask"), tuple):
+    if isinstance(given.get("mask"), (tuple, list)):
         given["mask"], options.mask_value = given["mask"]
-    if isinstance(given.get("ice"), tuple):
+    if isinstance(given.get("ice"), (tuple, list)):
         given["ice"], options.ice_limit = given["ice"]
     given.move(options, mask="mask_variable", ice="ice_variable")
     if "region" in given:
         options.has_region = True
-        options.west, options.east, options.south, options.north = given.pop("region")
+        box = given.take("region", degrees(4), "(west, east, south, north)")
+        options.west, options.east, options.south, options.north = box
     if "point" in given:
         options.has_point = True
-        options.longitude, options.latitude = given.pop("point")
-    missing = numbers("missing", given.pop("missing", ()), c.MAX_MISSING_VALUES)
+        options.longitude, options.latitude = given.take("point", degrees(2), "(lon, lat)")
+    missing = given.numbers("missing", c.MAX_MISSING_VALUES)
     options.missing_values = tuple(missing)
     options.missing_value_count = len(missing)
-    options.library_reader = given.choose("reader", ("direct", "library"), 0)
+    options.library_reader = given.choose("reader", ("direct", "library"), 0) == 1
     options.date_order = given.choose("date_order", c.DATE_ORDERS, 0)
     return options
 

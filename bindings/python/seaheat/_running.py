@@ -7,19 +7,17 @@ the job. Inside a callback, ctypes would drop it."""
 from __future__ import annotations
 
 import ctypes
-import inspect
 import logging
 import os
 import queue
 import re
 import threading
-import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from . import _library as c
-from ._errors import ERRORS, Error, SeaheatWarning
+from ._errors import ERRORS, Error, warn
 from ._options import KEYWORD_NAMES, Keywords, run_options
 
 Report = dict[str, Any]
@@ -33,16 +31,6 @@ def in_keywords(message: bytes) -> str:
         return f"`{name}`" if name in KEYWORD_NAMES else flag[0]
 
     return re.sub(r"(?<!\S)--([a-z][a-z0-9-]*)", keyword, os.fsdecode(message))
-
-
-def warn(text: str) -> None:
-    """Blames the first caller outside the package."""
-    level = 1
-    frame = inspect.currentframe()
-    while frame and frame.f_globals.get("__package__") == __package__:
-        level += 1
-        frame = frame.f_back
-    warnings.warn(text, SeaheatWarning, stacklevel=level)
 
 
 def plain(value: Any) -> Any:
@@ -63,7 +51,9 @@ class Runner:
 
     def __init__(self, given: Keywords):
         self.options = run_options(given)
-        self.progress: Callable[[str, float], object] | None = given.pop("progress", None)
+        self.progress: Callable[[str, float], object] = given.pop("progress", lambda *_: None)
+        if not callable(self.progress):
+            raise TypeError("progress must be a function of a stage's name and the fraction done")
         self.told: set[bytes] = set()
 
     def tell(self, is_warning: int, text: bytes) -> None:
@@ -82,7 +72,7 @@ class Runner:
 
         def on_progress(_: int, stage: bytes, fraction: float) -> bool:
             # Even an idle tick wakes the caller, whose signal may have gone to another thread.
-            inbox.put(partial(self.progress or (lambda *_: None), stage.decode(), fraction))
+            inbox.put(partial(self.progress, stage.decode(), fraction))
             return not cancelled.is_set()
 
         def work() -> None:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from . import _library as c
 from ._errors import InputError, UsageError
 from ._memory import Place, layout_of, place_of
-from ._options import Keywords, date_parts, numbers
+from ._options import Keywords, date_parts
 
 STORED_TYPES = [np.dtype(name) for name in c.VALUE_TYPES]
 LAST_JULIAN_YEAR = 1582
@@ -46,7 +46,7 @@ def set_dates(series: Series, given: Keywords) -> None:
     if ("start" in given) == ("dates" in given):
         raise TypeError("an array needs either `start`, the date of its first day, or `dates`")
     if "start" in given:
-        first = given.pop("start")
+        first = np.asarray(given.pop("start"))[()]
         struct.first_day = date_parts(first)
     else:
         dates = np.asarray(given.pop("dates"))
@@ -101,9 +101,11 @@ def open_series(values: Any, given: Keywords) -> Series:
     struct = c.initialised(c.Array)
     given.move(struct, "units", scale_factor="scale", add_offset="offset")
     struct.valid_min, struct.valid_max = given.pop("valid_range", (-math.inf, math.inf))
-    listed = numbers("missing", given.pop("missing", ()), 2 * c.MAX_MISSING_VALUES)
+    listed = given.numbers("missing", 2 * c.MAX_MISSING_VALUES)
     markers = list({marker for marker in listed if math.isfinite(marker)})
     shape = tuple(np.shape(values))
+    if not shape:
+        raise TypeError(f"the source must be paths or an array, not {type(values).__name__}")
     axis = given.pop("axis", 0)
     if not -len(shape) <= axis < len(shape) or 0 in shape:
         raise InputError(f"the array has the shape {shape}, so no days of values on axis {axis}")
