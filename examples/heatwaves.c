@@ -20,6 +20,14 @@ static void make_up_temperatures(void)
     }
 }
 
+/* Only warnings tell of land that is 1e20, or of days and cells in the wrong order. */
+static void print_warning(void *user, seaheat_severity severity, const char *text)
+{
+    if (severity == SEAHEAT_WARNING) {
+        fprintf(user, "warning: %s\n", text);
+    }
+}
+
 int main(void)
 {
     make_up_temperatures();
@@ -38,10 +46,15 @@ int main(void)
     curves.mean = mean[0];
     curves.thresholds[0] = threshold[0];
 
+    seaheat_run_options run;
+    seaheat_run_options_init(&run, sizeof run);
+    run.message = print_warning;
+    run.user = stderr;
+
     seaheat_detection *found;
     seaheat_error error;
-    if (seaheat_array_climatology(&array, NULL, &curves, NULL, NULL, &error) != SEAHEAT_OK ||
-        seaheat_array_detect(&array, &curves, NULL, SEAHEAT_EVENTS, NULL, &found, NULL, &error) !=
+    if (seaheat_array_climatology(&array, NULL, &curves, &run, NULL, &error) != SEAHEAT_OK ||
+        seaheat_array_detect(&array, &curves, NULL, SEAHEAT_EVENTS, &run, &found, NULL, &error) !=
             SEAHEAT_OK) {
         fprintf(stderr, "%s\n", error.message);
         return 1;

@@ -5,7 +5,8 @@ module seaheat
 
     private :: init_run_options, init_input_options, init_output_options, &
                init_climatology_options, init_detect_options, init_array, init_curves, &
-               init_report, describe, describe_int16, describe_float32, describe_float64, text_at
+               init_report, describe, describe_int16, describe_float32, describe_float64, &
+               text_at, error_text
 
     ! Gives any struct its defaults and its size.
     interface seaheat_init
@@ -17,6 +18,11 @@ module seaheat
     ! be a target, and contiguous: a job refuses any others as NULL.
     interface seaheat_describe
         module procedure describe_int16, describe_float32, describe_float64
+    end interface
+
+    ! The text of a seaheat_error, or of the C string that a callback is given.
+    interface seaheat_message
+        module procedure error_text, text_at
     end interface
 
     interface
@@ -130,7 +136,7 @@ contains
         text = transfer(letters, repeat(' ', size(letters)))
     end function
 
-    function seaheat_message(error) result(text)
+    function error_text(error) result(text)
         type(seaheat_error), intent(in), target :: error
         character(:), allocatable :: text
         text = text_at(c_loc(error%message))
@@ -147,6 +153,7 @@ contains
         type(c_ptr), pointer :: variables(:)
         integer :: i
         values => null()
+        if (.not. c_associated(found)) return
         call c_f_pointer(found, detection)
         call c_f_pointer(detection%variables, variables, [detection%variable_count])
         do i = 1, size(variables)

@@ -13,6 +13,7 @@ def test_a_program_gets_what_python_gets(fortran, build, path, tmp_path):
         "6 cells of 12.50",
         "1 cells of 7.25",
         "the array's values are NULL, or not aligned for their type",
+        *("a warning", "F"),
     ]
     summer = seaheat.climatology(path, preset="mcc2026", baseline=(2001, 2004))
     xr.testing.assert_identical(xr.load_dataset(tmp_path / "climatology.nc"), summer)

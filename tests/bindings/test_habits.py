@@ -46,13 +46,30 @@ def test_events_of_mere_rounding_draw_a_warning(icy):
     rounded = xr.load_dataset(icy).sst.where(True)
     rounded.encoding.clear()
     with pytest.warns(seaheat.SeaheatWarning, match="1 events pass their threshold only by"):
-        seaheat.detect(rounded, seaheat.climatology(icy))
+        assert seaheat.detect(rounded, seaheat.climatology(icy), annual=True).events is None
 
 
 def test_arithmetic_on_packed_values_is_refused(icy):
     stored = xr.load_dataset(icy, mask_and_scale=False).sst
     with xr.set_options(keep_attrs=True), pytest.raises(ValueError, match="computed from packed"):
         seaheat.climatology(stored * 0.01)
+
+
+def test_packed_files_that_were_joined_draw_a_warning(icy):
+    stored = xr.load_dataset(icy, mask_and_scale=False).sst
+    later = stored.assign_coords(time=stored.time + np.timedelta64(730, "D"))
+    joined = xr.concat([stored, later], "time")
+    joined.time.encoding = stored.time.encoding  # which old versions of xarray drop
+    with pytest.warns(seaheat.SeaheatWarning, match="joined from several files"):
+        seaheat.climatology(joined)
+
+
+def test_a_fill_that_int16_cannot_hold_marks_nothing(icy):
+    sst = xr.load_dataset(icy).sst
+    sst.encoding["_FillValue"] = 1e37
+    stored = xr.load_dataset(icy, mask_and_scale=False).sst.assign_attrs(missing_value=1e37)
+    for form in (sst, stored):
+        xr.testing.assert_equal(seaheat.climatology(form), seaheat.climatology(icy))
 
 
 def test_any_way_to_name_files(path, tmp_path, monkeypatch):

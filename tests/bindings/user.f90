@@ -52,6 +52,8 @@ contains
         call print_mean(array)
         call seaheat_describe(array, packed(1:2, :, :), seaheat_date(2001, 1, 1))
         call print_mean(array)
+        print '(a)', seaheat_message(seaheat_string('a warning'))
+        print '(l1)', associated(seaheat_detection_values(c_null_ptr, SEAHEAT_EVENTS, 'cell'))
     end subroutine
 
     subroutine print_mean(array)

@@ -6,6 +6,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, overload
 
 from . import _files
@@ -196,9 +197,11 @@ def detect(
         found = _files.detect(paths, climatology, parts, given)
     elif any(where is not True for where in parts.values()):
         raise TypeError("only a job on files writes outputs; ask with True, and save the result")
+    elif is_labelled(source):
+        checked = [] if climatology is None or "events" in parts else ["events"]
+        found = detect_in_labelled(source, climatology, [*parts, *checked], given)
     else:
-        job = detect_in_labelled if is_labelled(source) else detect_in_array
-        found = job(source, climatology, list(parts), given)
+        found = detect_in_array(source, climatology, list(parts), given)
     if climatology is not None and found.events is not None:
         warn_of_rounding(found.events)
-    return found
+    return found if "events" in parts else replace(found, events=None)

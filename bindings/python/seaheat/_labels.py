@@ -13,9 +13,10 @@ import numpy as np
 import xarray as xr
 
 from ._arrays import Climatology
-from ._errors import InputError, MemoryLimitError
+from ._errors import InputError, MemoryLimitError, warn
+from ._library import MAX_MISSING_VALUES
 from ._options import Keywords
-from ._packing import PACKING, as_stored
+from ._packing import PACKING, as_stored, markers_in
 from ._series import Series, date_table, open_series
 
 USUAL_NAMES = ("sst", "analysed_sst", "tos", "thetao", "temp")
@@ -119,14 +120,20 @@ def loaded(data: xr.DataArray) -> xr.DataArray:
     return data.compute()
 
 
-def check_decoding(data: xr.DataArray) -> None:
+def check_decoding(data: xr.DataArray, time: xr.DataArray) -> None:
     if "_Unsigned" in data.attrs:
         raise InputError(f"{data.name!r} has the attribute _Unsigned; let xarray decode it")
-    is_computed = data.dtype.kind == "f" and "dtype" not in data.encoding
-    if is_computed and any(name in data.attrs for name in PACKING):
+    if not any(name in data.attrs for name in PACKING):
+        return
+    if data.dtype.kind == "f" and "dtype" not in data.encoding:
         raise InputError(
             f"{data.name!r} was computed from packed values, so its scale_factor and add_offset "
             "may no longer hold; open it with mask_and_scale=True"
+        )
+    if time.size > math.prod(time.encoding.get("original_shape", time.shape)):
+        warn(
+            f"{data.name!r} was joined from several files while packed, and has only the first "
+            "one's scale_factor and add_offset; unless all share those, use mask_and_scale=True"
         )
 
 
@@ -140,17 +147,14 @@ def open_labelled(source: xr.DataArray | xr.Dataset, given: Keywords) -> Labelle
         data = data[given.pop("var") if "var" in given else find_variable(data, time)]
     if time.dims[0] not in data.dims:
         raise InputError(f"{data.name!r} is not on the dimension {time.dims[0]!r}")
-    check_decoding(data)
+    check_decoding(data, time)
     # The caller's markers are among the values as they are now.
     data = loaded(data) if "missing" in given else as_stored(loaded(data))
-    markers = [
-        given.pop("missing", ()),
-        *(data.attrs.get(name, ()) for name in ("_FillValue", "missing_value")),
-    ]
     is_proleptic = time.dtype.kind == "M" and time.encoding.get("calendar") == "proleptic_gregorian"
     labels = {
         **{name: data.attrs.get(name) for name in ("units", "scale_factor", "add_offset")},
-        "missing": np.concatenate([np.ravel(marker) for marker in markers]),
+        "missing": given.numbers("missing", MAX_MISSING_VALUES)
+        + markers_in(data.attrs, data.dtype),
         "valid_range": valid_range(data),
         "dates": step_dates(source, time),
         "calendar": "proleptic_gregorian" if is_proleptic else None,

@@ -5,14 +5,25 @@ that the command made from the same file, in an endless heatwave."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
+from ._options import floats
+
 PACKING = ("scale_factor", "add_offset")
 VALUES_IN_CACHE = 1 << 16
+
+
+def markers_in(attributes: Mapping[Any, Any], dtype: np.dtype[Any]) -> list[float]:
+    """ROMS keeps a fill of 1e37 on int16, where it marks nothing."""
+    names = "_FillValue", "missing_value"
+    markers = [marker for name in names for marker in floats(attributes.get(name, ()))]
+    with np.errstate(all="ignore"):
+        return [own for own in markers if dtype.kind == "f" or np.array(own).astype(dtype) == own]
 
 
 def stored_values(values: NDArray[Any], scale: Any, offset: Any, fill: Any) -> NDArray[Any] | None:
@@ -42,7 +53,7 @@ def as_stored(data: xr.DataArray) -> xr.DataArray:
     is_unpacked = packing and data.dtype.kind == "f" and data.encoding.get("dtype") == np.int16
     if not is_unpacked or not isinstance(data.data, np.ndarray):
         return data
-    fill = data.encoding.get("_FillValue") or np.iinfo(np.int16).min
+    fill = [*markers_in(data.encoding, np.dtype(np.int16)), np.iinfo(np.int16).min][0]
     scale, offset = packing.get("scale_factor", 1), packing.get("add_offset", 0)
     if (stored := stored_values(data.data, scale, offset, fill)) is None:
         return data
