@@ -15,12 +15,21 @@ static void begin_round(team *self, size_t round)
     self->at.reads_taken = 0;
 }
 
+/* What is made after a file has proved damaged would lack that file only in part. It must neither
+ * count as finished nor overwrite what is, so the team only reads on, to find any further damage.
+ */
+static bool has_met_damage(const team *self)
+{
+    return archive_met_damage(self->work->source) || (self->post && self->post->met_damage);
+}
+
 static void begin_step(team *self, int number)
 {
     self->step = number;
     self->at = (step_state){0};
     const team_step *step = current_step(self);
-    if (step->band_work && !has_results(&self->finished_before, &step->bands_serve)) {
+    if (step->band_work && !has_met_damage(self) &&
+        !has_results(&self->finished_before, &step->bands_serve)) {
         self->at.bands = divide_up(rectangle_cells(&self->part.area), self->work->plan->band_cells);
     }
     if (step->reads.count > 0 && !has_results(&self->finished_before, &step->reads_serve)) {
@@ -61,13 +70,12 @@ void take_tile(team *self)
     begin_step(self, 0);
 }
 
-/* What is made after a file has proved damaged lacks that file only in part, and is not kept. */
 static seaheat_status record_step(team *self, seaheat_error *error)
 {
     const team_work *work = self->work;
     const result_set *finished = &current_step(self)->finishes;
     if (has_results(&self->part.results, finished) || rectangle_cells(&self->part.area) == 0 ||
-        archive_met_damage(work->source) || (self->post && self->post->met_damage)) {
+        has_met_damage(self)) {
         return SEAHEAT_OK;
     }
     add_results(&self->part.results, finished);
