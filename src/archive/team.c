@@ -156,6 +156,10 @@ static seaheat_status run_in(arena *memory, const seaheat_run_options *run, cons
     }
     TRY(run_threads(run, work->progress, plan->threads + plan->is_relayed, join_team, teams,
                     error));
+    /* A rank may now wait long for the others, and has no ticks meanwhile. */
+    if (rank_count(run) > 1 && work->progress->tick) {
+        TRY(work->progress->tick(work->progress->tick_context, error));
+    }
     for (int i = 0; i < plan->teams; i++) {
         totals->read_seconds += teams[i].read_seconds;
         totals->bytes_sent += teams[i].post ? teams[i].post->bytes_sent : 0;
