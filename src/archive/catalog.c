@@ -36,7 +36,10 @@ seaheat_status catalog_open(catalog *self, seaheat_error *error)
     file_list found;
     TRY(list_files(self->input->paths, self->input->path_count, &self->memory, &found, error));
     TRY(check_same_files(self, &found, error));
-    self->pool = file_pool_create(found.count, OUTPUT_DESCRIPTORS + 2 * (size_t)self->run->threads);
+    /* The leader lists the events from a file of each rank. */
+    const size_t reserved =
+        OUTPUT_DESCRIPTORS + 2 * (size_t)self->run->threads + (size_t)rank_count(self->run) - 1;
+    self->pool = file_pool_create(found.count, reserved);
     self->files = arena_array(&self->memory, found.count, sizeof *self->files);
     if (!self->pool || !self->files) {
         return OUT_OF_MEMORY(error);
