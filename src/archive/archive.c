@@ -131,9 +131,12 @@ void archive_list_versions(const archive *self, FILE *text)
     }
     for (size_t i = 0; i < self->catalog.file_count; i++) {
         const source_file *file = &self->catalog.files[i];
-        if (file->state == FILE_DAMAGED ||
-            (file == self->catalog.lead && self->input.mask_variable)) {
+        if (file->state == FILE_DAMAGED) {
             print_version(text, file->found.path, file->version);
         }
+    }
+    if (self->input.mask_variable) {
+        const source_file *lead = self->catalog.lead; /* which the survey may have passed over */
+        print_version(text, lead->found.path, file_last_version(lead->handle));
     }
 }
