@@ -11,6 +11,7 @@
 #include "climatology/pipeline.h"
 #include "climatology/reporting.h"
 #include "climatology/settings.h"
+#include "output/attempts.h"
 #include "output/curve_table.h"
 #include "output/output_options.h"
 
@@ -180,8 +181,7 @@ static seaheat_status commit(job *self, seaheat_error *error)
     if (!self->totals.has_values) {
         tell(&self->run, SEAHEAT_WARNING,
              "every value of the result is missing: the cells are all land, masked, under ice or "
-             "short of "
-             "--min-samples");
+             "short of --min-samples");
     }
     return SEAHEAT_OK;
 }
@@ -213,9 +213,9 @@ static void report_running(const job *self, seaheat_report *report)
     report->write_seconds += self->totals.write_seconds / report->threads;
 }
 
-static seaheat_status attempt(job *self, seaheat_error *error)
+static seaheat_status attempt(void *context, seaheat_error *error)
 {
-    TRY(archive_prepare(self->source, &self->wanted, error));
+    job *self = context;
     TRY(check_output(self, error));
     if (!self->run.dry_run) {
         const job_stages stages = {{self->stage}, 1, self->output.path};
@@ -225,19 +225,21 @@ static seaheat_status attempt(job *self, seaheat_error *error)
     return compute(self, error);
 }
 
+static seaheat_status reopen(void *context, seaheat_error *error)
+{
+    job *self = context;
+    journal_close(self->log);
+    release_output(self);
+    return open_output(self, error);
+}
+
 static seaheat_status run_job(job *self, const seaheat_input_options *input, seaheat_error *error)
 {
     TRY(open_output(self, error));
     TRY(open_input(self, input, error));
-    TRY(recall_damage(self->stage, self->source, &self->run, error));
-    TRY(attempt(self, error));
-    while (archive_met_damage(self->source)) {
-        TRY(journal_retire(self->log, error));
-        journal_close(self->log);
-        release_output(self);
-        TRY(open_output(self, error));
-        TRY(attempt(self, error));
-    }
+    const job_attempts work = {self->source, &self->wanted, self->stage, self->log,
+                               attempt,      reopen,        self};
+    TRY(run_attempts(&work, &self->run, error));
     if (!self->run.dry_run) {
         TRY(commit(self, error));
     }

@@ -14,6 +14,7 @@
 #include "events/pipeline.h"
 #include "events/rules.h"
 #include "events/spill_index.h"
+#include "output/attempts.h"
 #include "output/output_options.h"
 
 enum {
@@ -197,12 +198,15 @@ static seaheat_status detect(job *self, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-static seaheat_status attempt(job *self, seaheat_error *error)
+static seaheat_status attempt(void *context, seaheat_error *error)
 {
-    TRY(archive_prepare(self->source, &self->wanted, error));
+    job *self = context;
     TRY(check_outputs(self, error));
     if (!self->task.made) {
         TRY(curves_match(&self->curves, &self->task, &self->run, error));
+    }
+    if (!self->run.dry_run) {
+        TRY(open_journal(self, error));
     }
     self->catalog_seconds = seconds_now() - self->start;
     TRY(hold_input(self, error));
@@ -211,13 +215,18 @@ static seaheat_status attempt(job *self, seaheat_error *error)
     }
     TRY(plan_detection(&self->task, self->source, &self->run, &self->memory, &self->plan, error));
     if (!self->run.dry_run) {
-        TRY(open_journal(self, error));
         TRY(leader_first(&self->run, open_writers, self, error));
     }
     if (self->task.made) {
         TRY(make_curves(self, error));
     }
     return self->run.dry_run || archive_met_damage(self->source) ? SEAHEAT_OK : detect(self, error);
+}
+
+static seaheat_status reopen(void *context, seaheat_error *error)
+{
+    end_attempt(context);
+    return begin_attempt(context, error);
 }
 
 static seaheat_status list_events(job *self, seaheat_error *error)
@@ -322,14 +331,9 @@ static seaheat_status run_job(job *self, const seaheat_input_options *input, sea
 {
     TRY(begin_attempt(self, error));
     TRY(open_input(self, input, error));
-    TRY(recall_damage(self->places.scratch, self->source, &self->run, error));
-    TRY(attempt(self, error));
-    while (archive_met_damage(self->source)) {
-        TRY(journal_retire(&self->log, error));
-        end_attempt(self);
-        TRY(begin_attempt(self, error));
-        TRY(attempt(self, error));
-    }
+    const job_attempts work = {
+        self->source, &self->wanted, self->places.scratch, &self->log, attempt, reopen, self};
+    TRY(run_attempts(&work, &self->run, error));
     if (!self->run.dry_run) {
         TRY(commit(self, error));
     }

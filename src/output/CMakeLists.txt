@@ -1,6 +1,7 @@
 target_sources(seaheat_objects PRIVATE
     alignment.c
     annual_writer.c
+    attempts.c
     cell_table.c
     chunk_writer.c
     csv.c

@@ -22,9 +22,9 @@ static staging *home(const journal *self)
     return self->stages.items[0];
 }
 
-static const char *journal_path(const journal *self, uint32_t author)
+static const char *journal_path(staging *first, uint32_t author)
 {
-    return staging_scratch(home(self), short_print("%s%u", prefix, author).text);
+    return staging_scratch(first, short_print("%s%u", prefix, author).text);
 }
 
 /* A run that is killed may leave half an entry. */
@@ -52,15 +52,25 @@ static bool append(entry_list *list, const journal_entry *entry, arena *memory)
 /* ---- Taking up earlier work ---------------------------------------------------------------- */
 
 /* The first leader's first checkpoint shows that the files which it laid out are on the disk. */
-static bool holds_work(const journal *self)
+bool holds_work(staging *first)
 {
-    const char *path = journal_path(self, 0);
+    const char *path = journal_path(first, 0);
     return path && access(path, F_OK) == 0;
+}
+
+/* Where only later stages have a label, their journal was in a scratch folder other than this. */
+static bool may_hold_work(const journal *self)
+{
+    bool has_label = false;
+    for (size_t i = 1; i < self->stages.count; i++) {
+        has_label = has_label || staging_has_label(self->stages.items[i]);
+    }
+    return staging_has_label(home(self)) ? holds_work(home(self)) : has_label;
 }
 
 static seaheat_status read_entries(journal *self, uint32_t author, seaheat_error *error)
 {
-    const char *path = journal_path(self, author);
+    const char *path = journal_path(home(self), author);
     FILE *file = path ? fopen(path, "rbe") : NULL;
     if (!file) {
         return cannot_resume(home(self), errno, error);
@@ -71,7 +81,11 @@ static seaheat_status read_entries(journal *self, uint32_t author, seaheat_error
            entry.check == check_of(&entry)) {
         has_room = append(&self->earlier, &entry, &self->memory);
     }
+    const int cause = ferror(file) ? errno : 0;
     fclose(file);
+    if (cause != 0) {
+        return cannot_resume(home(self), cause, error);
+    }
     self->author = author >= self->author ? author + 1 : self->author;
     return has_room ? SEAHEAT_OK : OUT_OF_MEMORY(error);
 }
@@ -98,16 +112,18 @@ static seaheat_status take_up_or_clear(journal *self, const job_identity *job, s
 {
     const char *output = self->stages.output;
     bool is_same_run = false;
-    if (self->run->resume) {
+    const bool has_work = may_hold_work(self);
+    if (has_work && self->run->resume) {
         TRY(compare_labels(&self->stages, job, &is_same_run, error));
     }
-    if (is_same_run && holds_work(self)) {
+    if (is_same_run) {
         tell(self->run, SEAHEAT_NOTE, "%s: resuming from the work of a stopped run", output);
         return read_journals(self, error);
     }
-    if (holds_work(self)) {
+    if (has_work) {
         tell(self->run, SEAHEAT_WARNING, "%s: discarding the work of a stopped run, %s", output,
-             self->run->resume ? "part of which is gone" : "since --resume is not given");
+             self->run->resume ? "part of which is gone or in another --scratch"
+                               : "since --resume is not given");
     } else if (self->run->resume) {
         tell(self->run, SEAHEAT_NOTE, "%s: there is no finished work to resume from", output);
     }
@@ -175,7 +191,7 @@ seaheat_status journal_record(journal *self, journal_entry entry, seaheat_error 
 
 static seaheat_status save_entries(journal *self, entry_list entries, seaheat_error *error)
 {
-    const char *path = journal_path(self, self->author);
+    const char *path = journal_path(home(self), self->author);
     FILE *file = path ? fopen(path, "abe") : NULL;
     if (!file) {
         return cannot_write(staging_folder(home(self)), errno, error);
@@ -307,7 +323,7 @@ seaheat_status journal_conclude(journal *self, const seaheat_run_options *run,
         checkpoint(self, NULL);
     }
     status = ranks_conclude(run, status, error);
-    if (self->has_begun && is_leader(run) && is_wanted(self, status) && holds_work(self)) {
+    if (self->has_begun && is_leader(run) && is_wanted(self, status) && holds_work(home(self))) {
         for (size_t i = 0; i < self->stages.count; i++) {
             staging_keep(self->stages.items[i]);
         }

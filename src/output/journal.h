@@ -50,6 +50,9 @@ typedef struct {
     arena memory;
 } journal;
 
+/* Whether a stopped run has left finished work in a job's first stage. */
+bool holds_work(staging *first);
+
 /* Collective. Takes up the stages' finished work if the job is to resume, and otherwise clears
  * them. Where their files exist, or are the leader's to make, it marks the stages as reused. */
 seaheat_status journal_open(journal *self, const job_stages *stages, const job_identity *job,

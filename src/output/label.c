@@ -116,7 +116,6 @@ static seaheat_status check_same_job(const char *output, const char *earlier, co
 static seaheat_status compare_with(const char *own, const job_stages *stages, arena *memory,
                                    bool *is_same_run, seaheat_error *error)
 {
-
     const char *first = NULL;
     *is_same_run = true;
     for (size_t i = 0; i < stages->count; i++) {
@@ -146,11 +145,9 @@ seaheat_status compare_labels(const job_stages *stages, const job_identity *job,
     return status;
 }
 
-seaheat_status recall_damage(staging *first, archive *source, const seaheat_run_options *run,
-                             seaheat_error *error)
+seaheat_status recall_damage(staging *first, archive *source, seaheat_error *error)
 {
-    if (!run->resume || run->dry_run || !is_leader(run) ||
-        !archive_describe(source)->input->skip_bad_files) {
+    if (!archive_describe(source)->input->skip_bad_files) {
         return SEAHEAT_OK;
     }
     arena memory = {0};

@@ -143,6 +143,12 @@ static seaheat_status claim_folder(staging *self, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
+bool staging_has_label(staging *self)
+{
+    const char *label = staging_scratch(self, staging_label_name);
+    return label && access(label, F_OK) == 0;
+}
+
 void staging_unlabel(staging *self)
 {
     const char *label = self->lock >= 0 ? staging_scratch(self, staging_label_name) : NULL;
@@ -186,12 +192,12 @@ static seaheat_status prepare(staging *self, const char *path, bool leads, seahe
     if (!leads) {
         return SEAHEAT_OK;
     }
-    const char *label = staging_scratch(self, staging_label_name);
-    if (!label) {
+    /* Named now, so that lack of memory cannot later pass for lack of a label. */
+    if (!staging_scratch(self, staging_label_name)) {
         return OUT_OF_MEMORY(error);
     }
     TRY(claim_folder(self, error));
-    self->is_kept = access(label, F_OK) == 0;
+    self->is_kept = staging_has_label(self);
     if (!self->is_kept) {
         staging_clear(self);
     }

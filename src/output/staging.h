@@ -15,6 +15,7 @@ typedef enum {
 
 /* A folder that is found with a file of this name stays whole until it is cleared or unlabelled. */
 extern const char staging_label_name[];
+bool staging_has_label(staging *self);
 
 /* Fails if the output cannot be written, or another run is writing it. The folder is the leader's;
  * other ranks only name its files. */

@@ -3,6 +3,7 @@
 import fcntl
 import os
 import random
+import shutil
 import signal
 from contextlib import suppress
 
@@ -147,7 +148,7 @@ def test_another_job_is_refused_and_nothing_is_lost(tmp_path, stopped):
     assert "resuming" in run(folder, (*job, "--resume"))[0]
 
 
-@pytest.mark.parametrize("loss", ["torn entry", "output", "flag"])
+@pytest.mark.parametrize("loss", ["torn entry", "output", "scratch", "flag"])
 def test_work_that_cannot_be_used_is_done_again(tmp_path, stopped, loss):
     folder, job = stopped
     if loss == "torn entry":
@@ -155,6 +156,8 @@ def test_work_that_cannot_be_used_is_done_again(tmp_path, stopped, loss):
         journal.write_bytes(journal.read_bytes()[:32] + b"\xff" * 200)
     if loss == "output":
         run(folder, ("climatology", "../in", "-o", "d.nc"))
+    if loss == "scratch":
+        shutil.rmtree(next(folder.glob(".seaheat-scratch-*")))
     messages = run(folder, job if loss == "flag" else (*job, "--resume"))
     assert any("discarding" in line for line in messages) == (loss != "torn entry")
     run(tmp_path / "whole", job)
@@ -179,3 +182,34 @@ def test_a_file_that_proves_damaged_counts_in_no_result(tmp_path, moments):
     messages = run(folder, (*job, "--resume"))
     assert moments or any("resuming" in line for line in messages)
     assert results_in(folder) == results_in(tmp_path / "whole")
+
+
+def test_a_run_that_finished_nothing_holds_up_no_other_job(stopped):
+    folder, job = stopped
+    next(folder.glob(".*/journal.0")).unlink()
+    assert "no finished work" in run(folder, (*job, "--percentile", 95, "--resume"))[0]
+
+
+def corrupt_unseen(path):
+    """Size and time stay, as when a disk returns bad data. Returns what undoes it."""
+    contents, facts = path.read_bytes(), path.stat()
+    times = facts.st_atime_ns, facts.st_mtime_ns
+    corrupt(path)
+    os.utime(path, ns=times)
+
+    def mend():
+        path.write_bytes(contents)
+        os.utime(path, ns=times)
+
+    return mend
+
+
+def test_damage_that_only_the_resumed_run_meets_is_no_change_of_the_job(tmp_path):
+    """It meets it while it reads the input into memory."""
+    write_years(tmp_path / "in", "fields")
+    job = (*JOBS["detect"], "--skip-bad-files", "--smooth", 0)
+    stop_with_work(tmp_path / "resumed", job)
+    corrupt_unseen(tmp_path / "in/sst.2001.nc")
+    run(tmp_path / "resumed", (*job, "--resume"))
+    run(tmp_path / "whole", job)
+    assert results_in(tmp_path / "resumed") == results_in(tmp_path / "whole")
