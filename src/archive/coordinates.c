@@ -7,7 +7,6 @@
 #include "archive/field.h"
 #include "archive/open_file.h"
 #include "archive/variables.h"
-#include "base/netcdf_lock.h"
 #include "base/numbers.h"
 
 enum {
@@ -71,58 +70,76 @@ static seaheat_status read_values(open_file *file, const axis_roles *axes, const
     return field_read(file->reader, &located, 0, area, &decoding_to_doubles, room, NULL, error);
 }
 
-/* Both take the netCDF lock as held, and return false on any failure. */
+typedef struct {
+    const variable *source;
+    arena *memory;
+    const char **labels;
+} label_request;
 
-static bool get_strings(int id, int variable_id, size_t count, arena *memory, const char **labels)
+/* These three return netCDF-C's codes. */
+
+static int get_strings(int id, int number, const label_request *request)
 {
+    const size_t count = request->source->shape[0];
     char **strings = calloc(count, sizeof *strings);
-    bool is_read = strings && nc_get_var_string(id, variable_id, strings) == NC_NOERR;
+    int code = strings ? nc_get_var_string(id, number, strings) : NC_ENOMEM;
     for (size_t i = 0; strings && i < count; i++) {
-        labels[i] = arena_print(memory, "%s", strings[i] ? strings[i] : "");
-        is_read = is_read && labels[i];
+        request->labels[i] = arena_print(request->memory, "%s", strings[i] ? strings[i] : "");
+        code = request->labels[i] ? code : NC_ENOMEM;
         free(strings[i]);
     }
     free(strings);
-    return is_read;
+    return code;
 }
 
-static bool get_rows(int id, int variable_id, const size_t shape[2], arena *memory,
-                     const char **labels)
+static int get_rows(int id, int number, const label_request *request)
 {
-    char *letters = shape[1] <= LONGEST_LABEL ? calloc(shape[0], shape[1]) : NULL;
-    bool is_read = letters && nc_get_var_text(id, variable_id, letters) == NC_NOERR;
-    for (size_t i = 0; is_read && i < shape[0]; i++) {
+    const size_t *shape = request->source->shape;
+    char *letters = calloc(shape[0], size_max(shape[1], 1));
+    int code = letters ? nc_get_var_text(id, number, letters) : NC_ENOMEM;
+    for (size_t i = 0; code == NC_NOERR && i < shape[0]; i++) {
         const char *row = letters + i * shape[1];
         int length = (int)strnlen(row, shape[1]);
         while (length > 0 && row[length - 1] == ' ') {
             length--;
         }
-        labels[i] = arena_print(memory, "%.*s", length, row);
-        is_read = labels[i];
+        request->labels[i] = arena_print(request->memory, "%.*s", length, row);
+        code = request->labels[i] ? NC_NOERR : NC_ENOMEM;
     }
     free(letters);
-    return is_read;
+    return code;
 }
 
-/* Through netCDF-C, since storage reads numbers alone. NULL where that fails. */
-static const char *const *read_labels(const open_file *file, const variable *source, arena *memory)
+static int get_labels(int id, void *context)
 {
-    const char **labels = arena_array(memory, source->shape[0], sizeof *labels);
-    char *absolute_path = realpath(file->path, NULL);
-    bool is_read = false;
-    int id;
-    int variable_id;
-    netcdf_lock();
-    if (labels && absolute_path && nc_open(absolute_path, NC_NOWRITE, &id) == NC_NOERR) {
-        is_read =
-            nc_inq_varid(id, source->name, &variable_id) == NC_NOERR &&
-            (source->rank == 2 ? get_rows(id, variable_id, source->shape, memory, labels)
-                               : get_strings(id, variable_id, source->shape[0], memory, labels));
-        nc_close(id);
+    label_request *request = context;
+    const variable *source = request->source;
+    int number;
+    nc_type type;
+    int code = nc_inq_varid(id, source->name, &number);
+    code = code == NC_NOERR ? nc_inq_vartype(id, number, &type) : code;
+    if (code != NC_NOERR) {
+        return code;
     }
-    netcdf_unlock();
-    free(absolute_path);
-    return is_read ? labels : NULL;
+    const bool are_rows = type == NC_CHAR && source->rank == 2 && source->shape[1] <= LONGEST_LABEL;
+    if (!are_rows && !(type == NC_STRING && source->rank == 1)) {
+        return NC_NOERR;
+    }
+    request->labels = arena_array(request->memory, source->shape[0], sizeof *request->labels);
+    if (!request->labels) {
+        return NC_ENOMEM;
+    }
+    return are_rows ? get_rows(id, number, request) : get_strings(id, number, request);
+}
+
+/* Through netCDF-C, since storage reads numbers alone. Gives NULL for text that is no labels. */
+static seaheat_status read_labels(const open_file *file, const variable *source, arena *memory,
+                                  const char *const **labels, seaheat_error *error)
+{
+    label_request request = {source, memory, NULL};
+    TRY(library_visit(file->contents.file, get_labels, &request, error));
+    *labels = request.labels;
+    return SEAHEAT_OK;
 }
 
 /* False when memory runs out. */
@@ -139,12 +156,11 @@ static seaheat_status read_coordinate(open_file *file, const axis_roles *axes, a
     const rectangle all = {
         .count = {axis_length(axes, axes->space[ROWS]), axis_length(axes, axes->space[COLUMNS])}};
     if (source->type == STORED_TEXT) {
-        result->labels = read_labels(file, source, memory);
+        TRY(read_labels(file, source, memory, &result->labels, error));
         if (!result->labels) {
             return SEAHEAT_OK;
         }
     } else {
-
         if (rectangle_cells(&all) > SEAHEAT_MAX_AXIS_LENGTH) {
             return FAIL(error, SEAHEAT_ERROR_INPUT,
                         "%s: the coordinate \"%s\" has %zu values, but the limit is %d", file->path,
@@ -239,7 +255,8 @@ static seaheat_status check_values(open_file *file, const axis_roles *axes, cons
 static seaheat_status check_labels(open_file *file, const axis_roles *axes, const coordinate *known,
                                    seaheat_error *error)
 {
-    const char *const *labels = read_labels(file, axes->source, &file->scratch);
+    const char *const *labels;
+    TRY(read_labels(file, axes->source, &file->scratch, &labels, error));
     for (size_t i = 0; labels && i < axes->source->shape[0]; i++) {
         if (strcmp(labels[i], known->labels[i]) != 0) {
             return FAIL(error, SEAHEAT_ERROR_INPUT,

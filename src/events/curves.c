@@ -103,8 +103,11 @@ static seaheat_status check_origin(const saved_climatology *saved,
                                    const seaheat_input_options *ours,
                                    const seaheat_run_options *run, seaheat_error *error)
 {
+    if (!ours->area_mean && !ours->has_point && ours->level < 0) {
+        return SEAHEAT_OK;
+    }
     seaheat_input_options theirs;
-    recall_input(file_path(saved_field(saved, 0, 0)->array.file), &theirs);
+    TRY(recall_input(saved_field(saved, 0, 0)->array.file, &theirs, error));
     if ((ours->area_mean && theirs.has_point) || (ours->has_point && theirs.area_mean) ||
         (ours->area_mean && theirs.area_mean && !same_region(ours, &theirs))) {
         return FAIL(

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/netcdf_lock.h"
+#include "storage/header.h"
 
 /* Raised only when a reader of the earlier format would misread a file. */
 enum {
@@ -88,30 +88,30 @@ static bool recall_numbers(int id, const char *name, size_t count, double *value
            nc_get_att_double(id, NC_GLOBAL, name, values) == NC_NOERR;
 }
 
-void recall_input(const char *path, seaheat_input_options *input)
+static int recall_options(int id, void *context)
 {
-    seaheat_input_options_init(input, sizeof *input);
-    char *absolute_path = realpath(path, NULL);
+    seaheat_input_options *input = context;
     double box[4] = {0};
     double other[2];
     size_t length;
-    int id;
-    netcdf_lock();
-    if (absolute_path && nc_open(absolute_path, NC_NOWRITE, &id) == NC_NOERR) {
-        input->area_mean = nc_inq_attlen(id, NC_GLOBAL, "area_mean", &length) == NC_NOERR;
-        input->has_region = recall_numbers(id, "region", 4, box);
-        input->has_point = recall_numbers(id, "point", 2, other);
-        if (recall_numbers(id, "level", 1, other) && other[0] >= 0 && other[0] <= INT32_MAX) {
-            input->level = (int)other[0];
-        }
-        nc_close(id);
+    input->area_mean = nc_inq_attlen(id, NC_GLOBAL, "area_mean", &length) == NC_NOERR;
+    input->has_region = recall_numbers(id, "region", 4, box);
+    input->has_point = recall_numbers(id, "point", 2, other);
+    if (recall_numbers(id, "level", 1, other) && other[0] >= 0 && other[0] <= INT32_MAX) {
+        input->level = (int)other[0];
     }
-    netcdf_unlock();
-    free(absolute_path);
     input->west = box[0];
     input->east = box[1];
     input->south = box[2];
     input->north = box[3];
+    return NC_NOERR;
+}
+
+seaheat_status recall_input(const input_file *file, seaheat_input_options *input,
+                            seaheat_error *error)
+{
+    seaheat_input_options_init(input, sizeof *input);
+    return library_visit(file, recall_options, input, error);
 }
 
 short_text days_text(const seaheat_climatology_options *settings)

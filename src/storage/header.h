@@ -74,6 +74,12 @@ seaheat_status file_content(input_file *file, content_kind *content, seaheat_err
 seaheat_status header_read(input_file *file, reader_kind reader, arena *memory, header *result,
                            seaheat_error *error);
 
+/* For what a header lacks: opens the file with netCDF-C, and calls `visit` with its id, under the
+ * netCDF lock. That returns one of netCDF-C's codes. Fails as header_read does. */
+typedef int (*library_visitor)(int id, void *context);
+seaheat_status library_visit(const input_file *file, library_visitor visit, void *context,
+                             seaheat_error *error);
+
 /* NULL where there is none of that name. */
 const variable *find_variable(const header *contents, const char *name);
 const attribute *find_attribute(const variable *owner, const char *name);

@@ -218,8 +218,17 @@ static int read_extents(int id, const header *contents, placement *places)
     return code;
 }
 
-static int read_root(int id, const char *obstacle, arena *memory, header *result)
+typedef struct {
+    const char *obstacle;
+    arena *memory;
+    header *result;
+} root_request;
+
+static int read_root(int id, void *context)
 {
+    const root_request *request = context;
+    arena *memory = request->memory;
+    header *result = request->result;
     int format;
     int count;
     TRY_NETCDF(nc_inq_format(id, &format));
@@ -230,7 +239,7 @@ static int read_root(int id, const char *obstacle, arena *memory, header *result
         return NC_ENOMEM;
     }
     for (int i = 0; i < count; i++) {
-        places[i].obstacle = obstacle;
+        places[i].obstacle = request->obstacle;
         TRY_NETCDF(read_variable(id, i, memory, &variables[i], &places[i]));
     }
     const bool is_hdf5 = format == NC_FORMAT_NETCDF4 || format == NC_FORMAT_NETCDF4_CLASSIC;
@@ -283,19 +292,25 @@ static seaheat_status status_of(int code, const input_file *file, seaheat_error 
     return DAMAGED(error, file, "cannot be read (%s)", nc_strerror(code));
 }
 
-seaheat_status library_header(input_file *file, const char *obstacle, arena *memory, header *result,
-                              seaheat_error *error)
+seaheat_status library_visit(const input_file *file, library_visitor visit, void *context,
+                             seaheat_error *error)
 {
     int id = 0;
     netcdf_lock();
     int code = open_literally(file, &id);
     if (code == NC_NOERR) {
-        code = read_root(id, obstacle, memory, result);
+        code = visit(id, context);
         nc_close(id);
     }
     const seaheat_status status = status_of(code, file, error);
     netcdf_unlock();
     return status;
+}
+
+seaheat_status library_header(input_file *file, const char *obstacle, arena *memory, header *result,
+                              seaheat_error *error)
+{
+    return library_visit(file, read_root, &(root_request){obstacle, memory, result}, error);
 }
 
 seaheat_status library_read(library_file *last, const stored_array *array, const size_t *start,

@@ -419,7 +419,8 @@ def test_stations_named_in_characters(days_read, seaheat, tmp_path, name):
     with netCDF4.Dataset(tmp_path / "out.nc") as file:
         assert list(file[name][:]) == ["Maria", "Rottnest"]
     write("in/b.nc", slice(10, 20), ["Rottnest", "Maria"])
-    assert "another grid" in seaheat("climatology", "in", "-o", "x.nc", code=1).stderr
+    folder = (tmp_path / "in").rename(tmp_path / "i\\n")  # netCDF-C takes that for a slash
+    assert "another grid" in seaheat("climatology", folder, "-o", "x.nc", code=1).stderr
 
 
 def test_earlier_daily_results_among_the_input(days_read, seaheat, tmp_path):
