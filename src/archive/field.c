@@ -79,3 +79,19 @@ seaheat_status field_read(array_reader *reader, const field *source, size_t step
     }
     return SEAHEAT_OK;
 }
+
+storage_shape window_storage(const stored_array *array, const size_t shape[2],
+                             const rectangle *window)
+{
+    const size_t blocks[2] = {array->block_rows, array->block_columns};
+    storage_shape storage = {.is_blocked = array->is_blocked, .block_days = 1};
+    for (int axis = ROWS; axis <= COLUMNS; axis++) {
+        storage.axes[axis] = (axis_extent){
+            .first = window->first[axis],
+            .count = window->count[axis],
+            .stored_length = shape[axis],
+            .block = array->is_blocked ? size_min(blocks[axis], shape[axis]) : 1,
+        };
+    }
+    return storage;
+}

@@ -4,6 +4,7 @@
 
 #include "archive/axes.h"
 #include "archive/decoding.h"
+#include "archive/tiling.h"
 
 typedef struct {
     stored_array array;
@@ -34,5 +35,9 @@ int field_pieces(const field *source, size_t step, size_t version, const rectang
 seaheat_status field_read(array_reader *reader, const field *source, size_t step,
                           const rectangle *area, const decoding *how, void *samples, void *spare,
                           seaheat_error *error);
+
+/* How a window on a grid of that shape is stored, for one day at a time. */
+storage_shape window_storage(const stored_array *array, const size_t shape[2],
+                             const rectangle *window);
 
 #endif

@@ -118,18 +118,8 @@ static seaheat_status settle_files(archive *self, seaheat_error *error)
 static void describe_storage(archive *self)
 {
     const stored_array *array = &self->block_kinds[0]->values.array;
-    const size_t blocks[2] = {array->block_rows, array->block_columns};
     storage_shape *storage = &self->facts.storage;
-    for (int axis = ROWS; axis <= COLUMNS; axis++) {
-        const size_t length = self->catalog.grid.shape[axis];
-        storage->axes[axis] = (axis_extent){
-            .first = self->selection.window.first[axis],
-            .count = self->selection.window.count[axis],
-            .stored_length = length,
-            .block = array->is_blocked ? size_min(blocks[axis], length) : 1,
-        };
-    }
-    storage->is_blocked = array->is_blocked;
+    *storage = window_storage(array, self->catalog.grid.shape, &self->selection.window);
     storage->block_days =
         array->is_blocked ? divide_up(array->block_steps, (size_t)self->record.usual_steps) : 1;
     storage->files_stay_open = file_pool_holds(self->catalog.pool, self->facts.files);

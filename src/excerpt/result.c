@@ -276,24 +276,12 @@ seaheat_status result_read(const result *self, const result_variable *source, si
                       error);
 }
 
-static storage_shape window_storage(const field *source, const rectangle *window)
-{
-    const stored_array *array = &source->array;
-    const size_t blocks[2] = {array->block_rows, array->block_columns};
-    storage_shape storage = {.is_blocked = array->is_blocked, .block_days = 1};
-    for (int axis = ROWS; axis <= COLUMNS; axis++) {
-        const size_t length = source->shape[axis];
-        storage.axes[axis] = (axis_extent){window->first[axis], window->count[axis], length,
-                                           array->is_blocked ? size_min(blocks[axis], length) : 1};
-    }
-    return storage;
-}
-
 seaheat_status result_scan(const result *self, const result_variable *source, size_t step,
                            const rectangle *window, cell_visitor visit, void *context,
                            seaheat_error *error)
 {
-    const storage_shape storage = window_storage(&source->stored, window);
+    const storage_shape storage =
+        window_storage(&source->stored.array, source->stored.shape, window);
     arena memory = {0};
     tiling tiles = {0};
     seaheat_status status = make_scan_tiling(&storage, &memory, &tiles, error);

@@ -85,6 +85,15 @@ def test_one_rank_meets_damage(tmp_path):
     assert results_in(tmp_path / "shared") == results_in(tmp_path / "alone")
 
 
+def test_ranks_that_hold_the_input_read_all_of_it_again_after_damage(tmp_path):
+    write_years(tmp_path / "in", "fields")
+    corrupt(tmp_path / "in/sst.2001.nc")
+    job = ("detect", "../in", "--events=e.nc", "--skip-bad-files")
+    run(tmp_path / "alone", job)
+    run(tmp_path / "shared", job, 2)
+    assert results_in(tmp_path / "shared") == results_in(tmp_path / "alone")
+
+
 @pytest.mark.parametrize(
     ("flags", "code", "cause"),
     [
