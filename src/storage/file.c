@@ -180,7 +180,7 @@ seaheat_status file_failure(const input_file *file, int code, seaheat_error *err
     return DAMAGED(error, file, "cannot be read: %s", strerror_r(code, buffer, sizeof buffer));
 }
 
-static seaheat_status open_path(open_file *opened, seaheat_error *error)
+static seaheat_status open_path(acquired_file *opened, seaheat_error *error)
 {
     /* Without O_NONBLOCK, opening a named pipe waits for a writer. */
     opened->descriptor =
@@ -201,7 +201,7 @@ static seaheat_status open_path(open_file *opened, seaheat_error *error)
 }
 
 /* Leaves the descriptor with the file, if the pool has a place and no other thread was first. */
-static bool keep(const open_file *opened)
+static bool keep(const acquired_file *opened)
 {
     input_file *file = opened->file;
     int expected = NOT_OPEN;
@@ -213,9 +213,9 @@ static bool keep(const open_file *opened)
     return false;
 }
 
-seaheat_status file_acquire(input_file *file, open_file *opened, seaheat_error *error)
+seaheat_status file_acquire(input_file *file, acquired_file *opened, seaheat_error *error)
 {
-    *opened = (open_file){.file = file, .descriptor = file->descriptor, .is_kept = true};
+    *opened = (acquired_file){.file = file, .descriptor = file->descriptor, .is_kept = true};
     if (opened->descriptor != NOT_OPEN) {
         opened->bytes = file->bytes;
         return SEAHEAT_OK;
@@ -229,7 +229,7 @@ seaheat_status file_acquire(input_file *file, open_file *opened, seaheat_error *
     return status;
 }
 
-void file_release(const open_file *opened)
+void file_release(const acquired_file *opened)
 {
     if (!opened->is_kept) {
         close(opened->descriptor);
@@ -237,7 +237,7 @@ void file_release(const open_file *opened)
     }
 }
 
-seaheat_status file_read(const open_file *opened, uint64_t offset, size_t count, void *bytes,
+seaheat_status file_read(const acquired_file *opened, uint64_t offset, size_t count, void *bytes,
                          seaheat_error *error)
 {
     for (size_t done = 0; done < count;) {

@@ -15,15 +15,15 @@ typedef struct {
     uint64_t bytes; /* the file's length */
     int descriptor;
     bool is_kept; /* it stays open after its release */
-} open_file;
+} acquired_file;
 
 /* Takes no lock and makes no system call once the pool keeps the file. Otherwise it may wait for
  * another thread's release, so hold one file at a time. */
-seaheat_status file_acquire(input_file *file, open_file *opened, seaheat_error *error);
-void file_release(const open_file *opened);
+seaheat_status file_acquire(input_file *file, acquired_file *opened, seaheat_error *error);
+void file_release(const acquired_file *opened);
 
 /* Reads all `count` bytes, or fails. */
-seaheat_status file_read(const open_file *opened, uint64_t offset, size_t count, void *bytes,
+seaheat_status file_read(const acquired_file *opened, uint64_t offset, size_t count, void *bytes,
                          seaheat_error *error);
 
 bool file_is_kept(const input_file *file);

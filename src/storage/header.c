@@ -40,7 +40,7 @@ static content_kind content_of(const char *opening, size_t count)
 }
 
 /* Where the content is netCDF, it begins at `start`. */
-static seaheat_status identify(const open_file *opened, content_kind *content, uint64_t *start,
+static seaheat_status identify(const acquired_file *opened, content_kind *content, uint64_t *start,
                                seaheat_error *error)
 {
     char opening[OPENING_BYTES + 1] = {0};
@@ -66,7 +66,7 @@ static seaheat_status identify(const open_file *opened, content_kind *content, u
 
 seaheat_status file_content(input_file *file, content_kind *content, seaheat_error *error)
 {
-    open_file opened;
+    acquired_file opened;
     uint64_t start;
     TRY(file_acquire(file, &opened, error));
     const seaheat_status status = identify(&opened, content, &start, error);

@@ -147,7 +147,7 @@ static uint64_t piece_span(const stored_array *array, const piece *part)
 
 void array_prefetch(const stored_array *array, const array_box *box)
 {
-    open_file opened;
+    acquired_file opened;
     if (!array->is_direct || file_acquire(array->file, &opened, NULL) != SEAHEAT_OK) {
         return;
     }

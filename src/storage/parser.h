@@ -30,7 +30,7 @@ typedef struct {
 } cursor;
 
 typedef struct {
-    open_file opened;
+    acquired_file opened;
     seaheat_error *error;
     arena scratch;        /* lives as long as the parser */
     uint64_t allowance;   /* bytes of work left, which ends every loop that a file can contain */

@@ -84,7 +84,7 @@ static seaheat_status read_in_place(const stored_array *array, const piece *part
 {
     const size_t width = part->columns * array->layout->value_bytes;
     const size_t rows_at_once = part->row_bytes == width && to.row_bytes == width ? part->rows : 1;
-    open_file opened;
+    acquired_file opened;
     TRY(file_acquire(array->file, &opened, error));
     seaheat_status status = SEAHEAT_OK;
     for (size_t row = 0; status == SEAHEAT_OK && row < part->rows; row += rows_at_once) {
@@ -110,7 +110,7 @@ static seaheat_status gather_block(const stored_array *array, const piece *part,
     const size_t runs = shape_bytes(part->held, layout->rank, array->type) / run_bytes;
     const uint64_t first = block_address(layout, part);
 
-    open_file opened;
+    acquired_file opened;
     TRY(file_acquire(array->file, &opened, error));
     seaheat_status status = SEAHEAT_OK;
     for (size_t run = 0; status == SEAHEAT_OK && run < runs; run++) {

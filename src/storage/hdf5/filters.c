@@ -79,7 +79,7 @@ static uint8_t *reserve(byte_buffer *buffer, size_t bytes)
 static seaheat_status fetch(input_file *file, const stored_chunk *chunk, uint8_t *bytes,
                             seaheat_error *error)
 {
-    open_file opened;
+    acquired_file opened;
     TRY(file_acquire(file, &opened, error));
     const seaheat_status status = file_read(&opened, chunk->address, chunk->bytes, bytes, error);
     file_release(&opened);
