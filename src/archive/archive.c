@@ -43,13 +43,8 @@ seaheat_status archive_list(archive *self, const day_filter *wanted, seaheat_err
 
 static void mention_other_data(const catalog *files)
 {
-    const source_file *first = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < files->file_count; i++) {
-        if (files->files[i].state == FILE_OTHER_DATA && count++ == 0) {
-            first = &files->files[i];
-        }
-    }
+    size_t count;
+    const source_file *first = first_in_state(files, FILE_OTHER_DATA, &count);
     if (first) {
         tell(files->run, SEAHEAT_WARNING, "passing over %s%s, for lack of the variable \"%s\"",
              first->found.path, count > 1 ? short_print(" and %zu more", count - 1).text : "",

@@ -210,6 +210,18 @@ seaheat_status catalog_survey(catalog *self, const day_filter *wanted, seaheat_e
     return survey_listed(&list, error);
 }
 
+const source_file *first_in_state(const catalog *files, file_state state, size_t *count)
+{
+    const source_file *first = NULL;
+    *count = 0;
+    for (size_t i = 0; i < files->file_count; i++) {
+        if (files->files[i].state == state && (*count)++ == 0) {
+            first = &files->files[i];
+        }
+    }
+    return first;
+}
+
 void catalog_close(catalog *self)
 {
     for (size_t i = 0; i < self->file_count; i++) {

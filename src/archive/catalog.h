@@ -62,6 +62,9 @@ seaheat_status catalog_open(catalog *self, seaheat_error *error);
  */
 seaheat_status catalog_survey(catalog *self, const day_filter *wanted, seaheat_error *error);
 
+/* The first file in that state, or NULL, and how many there are. */
+const source_file *first_in_state(const catalog *files, file_state state, size_t *count);
+
 void catalog_close(catalog *self);
 
 /* In survey.c: keeps a copy of the file's fault. Fails only when memory runs out. */

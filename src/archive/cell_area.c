@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-static const double radians_per_degree = M_PI / 180;
-
 /* How much the steps to a cell's two neighbours count towards its size. */
 typedef struct {
     double before;
@@ -70,7 +68,7 @@ static double area_from_axes(const cell_areas *areas, size_t row, size_t column)
 {
     const grid *cells = areas->cells;
     double area = cells->coordinates[LATITUDE].name
-                      ? cos(coordinate_at(cells, LATITUDE, row, column) * radians_per_degree)
+                      ? cos(coordinate_at(cells, LATITUDE, row, column) * RADIANS_PER_DEGREE)
                       : 1;
     for (int which = LATITUDE; which <= LONGITUDE; which++) {
         if (areas->is_uneven[which]) {
@@ -87,9 +85,9 @@ typedef struct {
 static vector on_unit_sphere(const grid *cells, const size_t place[2])
 {
     const double latitude =
-        coordinate_at(cells, LATITUDE, place[ROWS], place[COLUMNS]) * radians_per_degree;
+        coordinate_at(cells, LATITUDE, place[ROWS], place[COLUMNS]) * RADIANS_PER_DEGREE;
     const double longitude =
-        coordinate_at(cells, LONGITUDE, place[ROWS], place[COLUMNS]) * radians_per_degree;
+        coordinate_at(cells, LONGITUDE, place[ROWS], place[COLUMNS]) * RADIANS_PER_DEGREE;
     return (vector){cos(latitude) * cos(longitude), cos(latitude) * sin(longitude), sin(latitude)};
 }
 

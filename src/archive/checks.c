@@ -8,19 +8,6 @@ seaheat_status refuse_damaged(const char *fault, seaheat_error *error)
                 fault);
 }
 
-/* The first file in that state, or NULL, and how many there are. */
-static const source_file *first_in_state(const catalog *files, file_state state, size_t *count)
-{
-    const source_file *first = NULL;
-    *count = 0;
-    for (size_t i = 0; i < files->file_count; i++) {
-        if (files->files[i].state == state && (*count)++ == 0) {
-            first = &files->files[i];
-        }
-    }
-    return first;
-}
-
 static seaheat_status check_whole(const catalog *files, const timeline *record,
                                   seaheat_error *error)
 {

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#define RADIANS_PER_DEGREE (M_PI / 180)
+
 enum {
     ROWS,
     COLUMNS

@@ -10,7 +10,6 @@ enum {
     PROBED_DAYS = 48 /* a cell is sea if it has a value on any of these, spread over the job's */
 };
 
-static const double radians_per_degree = M_PI / 180;
 static const double kilometres_per_degree = 111.195;
 
 typedef struct {
@@ -21,12 +20,12 @@ typedef struct {
 
 double arc_to_cell(double longitude, double latitude, const grid *cells, size_t row, size_t column)
 {
-    const double from = latitude * radians_per_degree;
-    const double to = coordinate_at(cells, LATITUDE, row, column) * radians_per_degree;
+    const double from = latitude * RADIANS_PER_DEGREE;
+    const double to = coordinate_at(cells, LATITUDE, row, column) * RADIANS_PER_DEGREE;
     const double east = coordinate_at(cells, LONGITUDE, row, column) - longitude;
     const double haversine = pow(sin((to - from) / 2), 2) +
-                             cos(from) * cos(to) * pow(sin(east * radians_per_degree / 2), 2);
-    return 2 * asin(sqrt(fmin(haversine, 1))) / radians_per_degree;
+                             cos(from) * cos(to) * pow(sin(east * RADIANS_PER_DEGREE / 2), 2);
+    return 2 * asin(sqrt(fmin(haversine, 1))) / RADIANS_PER_DEGREE;
 }
 
 void tell_nearest(const seaheat_run_options *run, const grid *cells, size_t row, size_t column,
@@ -91,6 +90,9 @@ static seaheat_status search_selection(archive *self, candidate *best, seaheat_e
     double *samples = malloc(tile_capacity(&tiles) * sizeof *samples);
     bool *is_sea = malloc(tile_capacity(&tiles) * sizeof *is_sea);
     seaheat_status status = reader && samples && is_sea ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+    if (reader) {
+        ignore_ice(reader); /* sea under ice is sea */
+    }
     for (size_t i = 0; i < tile_count(&tiles) && status == SEAHEAT_OK; i++) {
         const rectangle tile = tile_at(&tiles, i);
         status = search_tile(self, reader, &tile, samples, is_sea, best, error);
@@ -107,8 +109,8 @@ static region around(double longitude, double latitude, double radius)
     const bool holds_pole = fabs(latitude) + radius >= 90;
     const double reach =
         holds_pole ? 180
-                   : asin(sin(radius * radians_per_degree) / cos(latitude * radians_per_degree)) /
-                         radians_per_degree;
+                   : asin(sin(radius * RADIANS_PER_DEGREE) / cos(latitude * RADIANS_PER_DEGREE)) /
+                         RADIANS_PER_DEGREE;
     return (region){longitude - reach, longitude + reach + holds_pole, latitude - radius,
                     latitude + radius};
 }
@@ -136,12 +138,7 @@ seaheat_status select_point(archive *self, seaheat_error *error)
         candidate best = {.distance = INFINITY};
         if (grid_cells(&cells.grid) > 0) {
             TRY(use_selection(self, cells, error));
-            /* Sea under ice is sea. */
-            const char *ice_variable = self->input.ice_variable;
-            self->input.ice_variable = NULL;
-            const seaheat_status status = search_selection(self, &best, error);
-            self->input.ice_variable = ice_variable;
-            TRY(status);
+            TRY(search_selection(self, &best, error));
         }
         if (best.distance <= radius) {
             return take_cell(self, &best, error);

@@ -31,6 +31,7 @@ struct archive_reader {
     double plausible_high;
     size_t checked_samples;
     bool has_met_oddity;
+    bool removes_ice;
 };
 
 /* Blocks that span days stay in the cache until their last day has been read. */
@@ -107,6 +108,7 @@ archive_reader *archive_reader_create(archive *self, const size_t shape[2])
         return NULL;
     }
     reader->source = self;
+    reader->removes_ice = self->input.ice_variable;
     reader->arrays = array_reader_create(cache_bytes(self, shape));
     plausible_range(self->facts.units, &reader->plausible_low, &reader->plausible_high);
     bool is_complete = reader->arrays;
@@ -142,6 +144,11 @@ void archive_reader_destroy(archive_reader *reader)
     }
     free(reader->filler);
     free(reader);
+}
+
+void ignore_ice(archive_reader *reader)
+{
+    reader->removes_ice = false;
 }
 
 static seaheat_status remove_ice(archive_reader *reader, const time_step *step,
@@ -197,7 +204,7 @@ static seaheat_status read_step(archive_reader *reader, const time_step *step,
     } else if (!step->file->failed_to_read) {
         status = field_read(reader->arrays, &step->file->values, step->index, stored,
                             &self->decoding, samples, reader->spare[SPARE_FOR_VERSIONS], error);
-        if (status == SEAHEAT_OK && self->input.ice_variable) {
+        if (status == SEAHEAT_OK && reader->removes_ice) {
             status = remove_ice(reader, step, stored, samples, error);
         }
     }

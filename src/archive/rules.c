@@ -5,6 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/numbers.h"
+
 static const struct {
     double low;
     double high;
@@ -159,7 +161,7 @@ seaheat_status read_coordinate_rules(const header *contents, const variable *sou
 bool range_looks_unpacked(const variable *source, const value_rules *rules)
 {
     static const char *const names[] = {"valid_range", "valid_min", "valid_max"};
-    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
         const attribute *range = find_attribute(source, names[i]);
         if (range && !is_integer(range->type)) {
             return is_integer(rules->type) && is_packed(rules);

@@ -54,6 +54,9 @@ seaheat_status use_selection(archive *self, selection cells, seaheat_error *erro
  */
 void use_series(archive *self, const double *series);
 
+/* In reader.c: has it read as if there were no --ice. */
+void ignore_ice(archive_reader *reader);
+
 /* In findings.c: keeps the earliest. Thread-safe. */
 void note_oddity(archive *self, oddity found);
 

@@ -1,6 +1,4 @@
 /* Reading one file's header, and holding it to the lead's. */
-#include <string.h>
-
 #include "archive/catalog.h"
 #include "archive/names.h"
 #include "archive/time_units.h"
@@ -12,11 +10,6 @@ seaheat_status open_source(const catalog *self, const source_file *file, array_r
     *opened = (open_file){.path = file->found.path, .reader = reader};
     const reader_kind kind = self->input->library_reader ? READ_THROUGH_LIBRARY : READ_DIRECTLY;
     return header_read(file->handle, kind, &opened->scratch, &opened->contents, error);
-}
-
-static bool same_name(const char *a, const char *b)
-{
-    return a && b && strcmp(a, b) == 0;
 }
 
 seaheat_status orient_source(const catalog *self, open_file *opened, const variable *source,

@@ -139,10 +139,21 @@ bool date_exists(calendar_kind calendar, date when)
     return again.month == when.month && again.day == when.day;
 }
 
+bool is_on_some_calendar(seaheat_month_day when)
+{
+    const date in_any_year = {1, when.month, when.day};
+    return date_exists(CALENDAR_ALL_LEAP, in_any_year) ||
+           date_exists(CALENDAR_360_DAY, in_any_year);
+}
+
+seaheat_date public_date(date when)
+{
+    return (seaheat_date){when.year, when.month, when.day};
+}
+
 seaheat_date public_day(calendar_kind calendar, int day)
 {
-    const date when = date_from_day(calendar, day);
-    return (seaheat_date){when.year, when.month, when.day};
+    return public_date(date_from_day(calendar, day));
 }
 
 short_text day_text(calendar_kind calendar, int day)

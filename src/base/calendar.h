@@ -39,8 +39,10 @@ int first_full_year(calendar_kind calendar, int year);
 
 int month_length(calendar_kind calendar, int year, int month);
 bool date_exists(calendar_kind calendar, date when);
+bool is_on_some_calendar(seaheat_month_day when);
 int day_from_date(calendar_kind calendar, date when);
 date date_from_day(calendar_kind calendar, int day);
+seaheat_date public_date(date when);
 seaheat_date public_day(calendar_kind calendar, int day);
 
 /* YYYY-MM-DD. */

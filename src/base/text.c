@@ -30,3 +30,8 @@ const char *file_name(const char *path)
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
+
+bool same_name(const char *a, const char *b)
+{
+    return a && b && strcmp(a, b) == 0;
+}

@@ -15,6 +15,9 @@ short_text short_print(const char *format, ...) PRINTF_LIKE(1);
 /* Rounded up, and spelt as --memory takes it: "310M", "2.4G". */
 short_text size_text(uint64_t bytes);
 
+/* False where either is NULL. */
+bool same_name(const char *a, const char *b);
+
 /* What follows the last slash. */
 const char *file_name(const char *path);
 

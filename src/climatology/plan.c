@@ -90,7 +90,6 @@ seaheat_status make_plan(const plan_terms *terms, const plan_shape *shape, arena
     *result = (plan){.shape = *shape};
     result->teams = (team_plan){
         .is_relayed = shape->is_relayed,
-
         .band_cells = shape->band_cells,
         .row_bytes = shape->row_stride * sample_bytes(terms->job->encoding.type),
         .ring_rows = (size_t)shape->ring_columns * years,

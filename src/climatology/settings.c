@@ -71,12 +71,6 @@ static seaheat_status check_percentiles(const seaheat_climatology_options *setti
     return SEAHEAT_OK;
 }
 
-static bool is_on_some_calendar(seaheat_month_day when)
-{
-    const date in_a_year = {2000, when.month, when.day};
-    return date_exists(CALENDAR_ALL_LEAP, in_a_year) || date_exists(CALENDAR_360_DAY, in_a_year);
-}
-
 static seaheat_status check_ranges(const seaheat_climatology_options *settings,
                                    seaheat_error *error)
 {

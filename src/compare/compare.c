@@ -234,10 +234,8 @@ static bool list_unpaired_days(const compare_job *job, int side)
 static seaheat_status sum_up(const compare_job *job, seaheat_error *error)
 {
     seaheat_comparison *result = job->result;
-    const alignment *order = &job->order;
     result->cells = grid_cells(&job->sides[0].cells);
-    result->is_reordered =
-        order->is_transposed || order->is_reversed[ROWS] || order->is_reversed[COLUMNS];
+    result->is_reordered = is_reordered(&job->order);
     seaheat_difference *variables =
         arena_array(job->result_memory, result->variable_count, sizeof *variables);
     result->variables = variables;

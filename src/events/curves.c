@@ -107,7 +107,7 @@ static seaheat_status check_origin(const saved_climatology *saved,
         return SEAHEAT_OK;
     }
     seaheat_input_options theirs;
-    TRY(recall_input(saved_field(saved, 0, 0)->array.file, &theirs, error));
+    TRY(recall_input(saved_file(saved, 0), &theirs, error));
     if ((ours->area_mean && theirs.has_point) || (ours->has_point && theirs.area_mean) ||
         (ours->area_mean && theirs.area_mean && !same_region(ours, &theirs))) {
         return FAIL(
@@ -186,11 +186,6 @@ seaheat_status curves_match(curve_source *self, const detection *job,
 }
 
 /* ---- Reading ------------------------------------------------------------------------------- */
-
-static bool is_reordered(const alignment *order)
-{
-    return order->is_transposed || order->is_reversed[ROWS] || order->is_reversed[COLUMNS];
-}
 
 /* The largest rectangle that starts at that cell of the span. */
 static rectangle span_rectangle(const cell_span *span, size_t index)

@@ -95,12 +95,9 @@ seaheat_status destinations_open(destinations *self, const seaheat_detect_option
 
 static bool is_part_of(const saved_climatology *saved, const char *path)
 {
-    bool is_part = same_file(saved->path, path);
-    for (size_t i = 0; saved->layout == SEAHEAT_LAYOUT_MCC2026 && i < saved->day_count; i++) {
-        char day_file[PATH_MAX];
-        snprintf(day_file, sizeof day_file, "%s/%02d%02d.nc", saved->path, saved->days[i].month,
-                 saved->days[i].day);
-        is_part = is_part || same_file(day_file, path);
+    bool is_part = false;
+    for (size_t i = 0; i < saved_file_count(saved); i++) {
+        is_part = is_part || same_file(file_path(saved_file(saved, i)), path);
     }
     return is_part;
 }

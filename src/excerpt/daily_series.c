@@ -41,7 +41,7 @@ static seaheat_status take_period(const extraction *job, calendar_kind calendar,
         return OUT_OF_MEMORY(error);
     }
     for (int day = first; day <= last; day++) {
-        dates[day - first] = public_date(date_from_day(calendar, day));
+        dates[day - first] = public_day(calendar, day);
     }
     series->dates = dates;
     return SEAHEAT_OK;

@@ -18,11 +18,6 @@ typedef struct {
     excerpt_box *box;
 } extraction;
 
-static inline seaheat_date public_date(date when)
-{
-    return (seaheat_date){when.year, when.month, when.day};
-}
-
 /* In excerpt.c: copies the variable's names and units. */
 seaheat_status name_excerpt(const extraction *job, const result_variable *source,
                             seaheat_error *error);

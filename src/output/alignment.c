@@ -128,11 +128,6 @@ static bool grids_agree(const trial *tried, seaheat_error *difference)
     return true;
 }
 
-static bool same_name(const char *a, const char *b)
-{
-    return a && b && strcmp(a, b) == 0;
-}
-
 /* Whether the second grid has its dimensions the other way round. */
 static bool looks_transposed(const grid *first, const grid *second)
 {
@@ -146,8 +141,7 @@ static bool looks_transposed(const grid *first, const grid *second)
 seaheat_status align_grids(const grid *first, const char *first_path, const grid *second,
                            const char *second_path, alignment *order, seaheat_error *error)
 {
-    trial tried = {first, second, {.is_transposed = false}};
-    tried.order.is_transposed = looks_transposed(tried.first, tried.second);
+    trial tried = {first, second, {.is_transposed = looks_transposed(first, second)}};
     const size_t *shape = tried.first->shape;
     const size_t rows = tried.second->shape[aligned_axis(&tried.order, ROWS)];
     const size_t columns = tried.second->shape[aligned_axis(&tried.order, COLUMNS)];

@@ -10,6 +10,11 @@ typedef struct {
     bool is_reversed[2]; /* along the first grid's rows, and its columns */
 } alignment;
 
+static inline bool is_reordered(const alignment *order)
+{
+    return order->is_transposed || order->is_reversed[ROWS] || order->is_reversed[COLUMNS];
+}
+
 /* Fails, naming a difference, unless the coordinates agree in some order. */
 seaheat_status align_grids(const grid *first, const char *first_path, const grid *second,
                            const char *second_path, alignment *order, seaheat_error *error);

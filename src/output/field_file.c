@@ -2,7 +2,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,8 +12,7 @@
 
 static bool names_dimension(const grid *cells, const char *name)
 {
-    return (cells->dimensions[ROWS] && strcmp(name, cells->dimensions[ROWS]) == 0) ||
-           (cells->dimensions[COLUMNS] && strcmp(name, cells->dimensions[COLUMNS]) == 0);
+    return same_name(name, cells->dimensions[ROWS]) || same_name(name, cells->dimensions[COLUMNS]);
 }
 
 nc_type coordinate_type(const coordinate *source)

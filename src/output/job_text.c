@@ -87,9 +87,8 @@ static void print_rules(FILE *text, const job_identity *job)
 
 static void print_saved_versions(FILE *text, const saved_climatology *saved)
 {
-    const size_t files = saved->layout == SEAHEAT_LAYOUT_MCC2026 ? saved->day_count : 1;
-    for (size_t day = 0; day < files; day++) {
-        const input_file *file = saved_field(saved, 0, day)->array.file;
+    for (size_t i = 0; i < saved_file_count(saved); i++) {
+        const input_file *file = saved_file(saved, i);
         print_version(text, file_path(file), file_last_version(file));
     }
 }

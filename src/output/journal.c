@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/machine.h"
+#include "base/numbers.h"
 #include "base/random.h"
 #include "base/ranks.h"
 
@@ -33,7 +34,7 @@ static uint64_t check_of(const journal_entry *entry)
     uint64_t words[offsetof(journal_entry, check) / sizeof(uint64_t)];
     memcpy(words, entry, sizeof words);
     uint64_t hash = 0;
-    for (size_t i = 0; i < sizeof words / sizeof words[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
         hash = random_next(&hash) ^ words[i];
     }
     return hash;

@@ -48,6 +48,16 @@ const field *saved_field(const saved_climatology *saved, size_t which, size_t da
     return &saved->fields[file * saved->variable_count + which];
 }
 
+size_t saved_file_count(const saved_climatology *saved)
+{
+    return saved->layout == SEAHEAT_LAYOUT_MCC2026 ? saved->day_count : 1;
+}
+
+const input_file *saved_file(const saved_climatology *saved, size_t index)
+{
+    return saved_field(saved, 0, index)->array.file;
+}
+
 size_t saved_cache_bytes(const field *stored, bool is_transposed)
 {
     const stored_array *array = &stored->array;
@@ -249,9 +259,7 @@ static bool day_in_name(const char *name, seaheat_month_day *when)
     }
     const int number = (int)strtol(name, NULL, 10);
     *when = (seaheat_month_day){number / 100, number % 100};
-    const date in_any_year = {1, when->month, when->day};
-    return date_exists(CALENDAR_ALL_LEAP, in_any_year) ||
-           date_exists(CALENDAR_360_DAY, in_any_year);
+    return is_on_some_calendar(*when);
 }
 
 static void expect_mcc2026(saved_climatology *saved)

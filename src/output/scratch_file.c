@@ -26,7 +26,6 @@ void scratch_close(scratch_file *file)
 {
     if (file->path) {
         close(file->descriptor);
-
         file->path = NULL;
     }
 }
