@@ -404,11 +404,13 @@ def test_a_level_axis_that_nothing_marks(days_read, tmp_path):
     assert_close(days_read("in.nc", "--level", 1), VALUES[:, 1])
 
 
-@pytest.mark.parametrize("name", ["station", "station_name"])
-def test_stations_named_in_characters(days_read, seaheat, tmp_path, name):
+@pytest.mark.parametrize(
+    ("name", "kind"), [("station", "NETCDF3_CLASSIC"), ("station_name", "NETCDF4")]
+)
+def test_stations_named_in_characters(days_read, seaheat, tmp_path, name, kind):
     def write(path, days, names):
         letters = (name, ["station", "letter"], netCDF4.stringtochar(np.array(names, "S9")))
-        options = {"others": [letters], "format": "NETCDF3_CLASSIC"}
+        options = {"others": [letters], "format": kind}
         archives.write(
             tmp_path / path, DAYS[days], VALUES[days, 0, :2], ("time", "station"), **options
         )
