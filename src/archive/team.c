@@ -54,7 +54,7 @@ static band_task describe_band(const team *self, size_t band)
     };
 }
 
-/* The courier has no reader. */
+/* The courier has no reader, and only sends. */
 static seaheat_status serve_with(team *self, archive_reader *reader, band_handler handle,
                                  void *worker, seaheat_error *error)
 {
@@ -63,11 +63,11 @@ static seaheat_status serve_with(team *self, archive_reader *reader, band_handle
     while (task.kind != TASK_NONE) {
         const double start = seconds_now();
         seaheat_status status;
-        if (task.kind == TASK_READ) {
-            status = read_days(self, reader, &task, error);
-        } else if (task.kind == TASK_SEND) {
+        if (!reader) {
             status =
                 relay_send(self->post, &self->tile, current_step(self)->reads, task.round, error);
+        } else if (task.kind == TASK_READ) {
+            status = read_days(self, reader, &task, error);
         } else {
             const band_task band = describe_band(self, task.first);
             status = handle(worker, &band, error);
