@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "archive/rules.h"
-#include "base/samples.h"
+#include "backend/sample_value.h"
 
 typedef enum {
     KEEP_STORED, /* every file's stored values are samples as they stand */
@@ -28,22 +28,5 @@ decoding choose_decoding(const value_rules *const *files, size_t count);
 void decode(const decoding *job, const value_rules *file, void *values, size_t count);
 
 void fill_missing(const sample_encoding *encoding, void *samples, size_t first, size_t count);
-
-static inline double sample_at(sample_type type, const void *samples, size_t index)
-{
-    return type == SAMPLE_INT16     ? ((const int16_t *)samples)[index]
-           : type == SAMPLE_FLOAT32 ? (double)((const float *)samples)[index]
-                                    : ((const double *)samples)[index];
-}
-
-/* The temperature that a sample stands for, or NaN. */
-static inline double sample_value(const sample_encoding *encoding, const void *samples,
-                                  size_t index)
-{
-    const double sample = sample_at(encoding->type, samples, index);
-    const bool is_present =
-        sample >= encoding->low && sample <= encoding->high && sample != encoding->marker;
-    return is_present ? sample * encoding->scale + encoding->offset : NAN;
-}
 
 #endif

@@ -1,45 +1,6 @@
 #include "events/annual.h"
 
-#include "base/numbers.h"
-#include "events/trend.h"
-
-enum {
-    COUNT_BITS = 9 /* for the days of a year */
-};
-
-void tally_event(year_tally *tally, const event *ended, double sign)
-{
-    const double peak = sign * ended->intensities[ANOMALY].at_peak;
-    tally->strongest = tally->count == 0 || peak > tally->strongest ? peak : tally->strongest;
-    tally->intensity_sum += sign * ended->intensities[ANOMALY].mean;
-    tally->duration_sum += ended->duration;
-    tally->count++;
-}
-
-/* All cells of the strip count at once: digits[i] holds bit i of each one's number. */
-static void count_strip(year_tally *year, const band *view, day_span days, size_t strip)
-{
-    cell_set digits[COUNT_BITS] = {0};
-    cell_set judged = 0;
-    for (int day = days.first; day < days.end; day++) {
-        cell_set carry = band_at(view, day)->present[strip];
-        judged |= carry & band_at(view, day)->defined[strip];
-        for (int i = 0; i < COUNT_BITS; i++) {
-            digits[i] ^= carry;
-            carry &= ~digits[i];
-        }
-    }
-    for (size_t bit = 0; bit < size_min(STRIP_CELLS, view->cells.count - strip * STRIP_CELLS);
-         bit++) {
-        year_tally *tally = &year[strip * STRIP_CELLS + bit];
-        int count = tally->days_valid;
-        for (int i = 0; i < COUNT_BITS; i++) {
-            count += (int)(digits[i] >> bit & 1) << i;
-        }
-        tally->days_valid = (int16_t)count;
-        tally->is_judged |= judged >> bit & 1;
-    }
-}
+#include "events/algorithm/fitting.h"
 
 void tally_valid_days(year_tally *tallies, const band *view)
 {
@@ -55,31 +16,7 @@ void tally_valid_days(year_tally *tallies, const band *view)
     }
 }
 
-static double statistic_of(const year_tally *tally, annual_variable which, double sign)
-{
-    const int16_t *days = tally->days;
-    switch (which) {
-    case ANNUAL_COUNT:
-        return tally->count;
-    case ANNUAL_DURATION_MEAN:
-        return tally->count > 0 ? (double)tally->duration_sum / tally->count : NAN;
-    case ANNUAL_INTENSITY_MEAN:
-        return tally->count > 0 ? sign * tally->intensity_sum / tally->count : NAN;
-    case ANNUAL_INTENSITY_MAX:
-        return tally->count > 0 ? sign * tally->strongest : NAN;
-    case ANNUAL_DAYS:
-        return days[0] + days[1] + days[2] + days[3] + days[4];
-    case ANNUAL_INTENSITY_CUMULATIVE:
-        return sign * tally->cumulative + 0.0; /* which turns -0 into 0 */
-    case ANNUAL_DAYS_VALID:
-        return tally->days_valid;
-    default:
-        return days[1 + which - ANNUAL_CLASS_DAYS];
-    }
-}
-
-/* The fewest days with which a year counts in trends. */
-static int least_valid_days(const detection *job, int year)
+int least_valid_days(const detection *job, int year)
 {
     const calendar_kind calendar = job->source->calendar;
     const int length = day_from_date(calendar, (date){year + 1, 1, 1}) -
@@ -102,9 +39,9 @@ static seaheat_status write_years(year_tally *tallies, const band *view, annual_
         const year_tally *own = year_tallies(tallies, view, year);
         const int least = least_valid_days(job, job->first_year + year);
         for (size_t cell = 0; cell < view->cells.count; cell++) {
-            values[cell] = own[cell].is_judged ? statistic_of(&own[cell], which, view->sign) : NAN;
+            values[cell] = statistic_of(&own[cell], which, view->sign);
             covered[cell * (size_t)job->years + (size_t)year] =
-                own[cell].days_valid >= least ? values[cell] : NAN;
+                if_covered(&own[cell], least, values[cell]);
         }
         TRY(sink->take(sink->context, which, year, &view->cells, values, error));
     }

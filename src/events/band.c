@@ -2,10 +2,6 @@
 
 #include "base/numbers.h"
 
-enum {
-    MARK_KINDS = 3
-};
-
 const day_place *list_places(const detection *job, arena *memory)
 {
     day_place *places = arena_array(memory, detection_days(job), sizeof *places);
@@ -17,6 +13,20 @@ const day_place *list_places(const detection *job, arena *memory)
                                 (int16_t)(when.year - job->first_year)};
     }
     return places;
+}
+
+band empty_band(const detection *job, const day_place *places)
+{
+    band self = {.job = job,
+                 .period_days = (int)detection_days(job),
+                 .min_duration = job->rules->min_duration,
+                 .max_gap = job->rules->max_gap,
+                 .places = places,
+                 .sign = seeks_cold(job) ? -1 : 1,
+                 .encoding = job->source->encoding};
+    self.encoding.scale *= self.sign;
+    self.encoding.offset *= self.sign;
+    return self;
 }
 
 static size_t curve_count(size_t cells, size_t days)
@@ -38,12 +48,7 @@ size_t band_bytes(size_t cells, size_t days)
 seaheat_status band_create(band *self, const detection *job, const day_place *places, size_t cells,
                            size_t days, arena *memory, seaheat_error *error)
 {
-    *self = (band){.job = job,
-                   .places = places,
-                   .sign = seeks_cold(job) ? -1 : 1,
-                   .encoding = job->source->encoding};
-    self->encoding.scale *= self->sign;
-    self->encoding.offset *= self->sign;
+    *self = empty_band(job, places);
     self->curves = arena_pages(memory, band_bytes(cells, days));
     if (!self->curves) {
         return OUT_OF_MEMORY(error);
@@ -64,22 +69,12 @@ static double *curve_row(const band *self, size_t row, int which)
 static seaheat_status load_slot(band *self, size_t row, int slot_index, const curve_supply *curves,
                                 seaheat_error *error)
 {
-    const size_t count = self->cells.count;
-    for (int which = 0; which < CURVE_COUNT; which++) {
-        double *values = curve_row(self, row, which);
-        TRY(curves->read(curves->context, self, which, slot_index, values, error));
-        for (size_t cell = 0; self->sign < 0 && cell < count; cell++) {
-            values[cell] = -values[cell];
-        }
-    }
-    const double *means = curve_row(self, row, MEAN_CURVE);
-    const double *thresholds = curve_row(self, row, THRESHOLD_CURVE);
-    for (size_t first = 0; first < count; first += STRIP_CELLS) {
-        cell_set defined = 0;
-        for (size_t cell = size_min(first + STRIP_CELLS, count); cell-- > first;) {
-            defined = 2 * defined + !isunordered(means[cell], thresholds[cell]);
-        }
-        self->defined[row * self->strips + first / STRIP_CELLS] = defined;
+    double *means = curve_row(self, row, MEAN_CURVE);
+    double *thresholds = curve_row(self, row, THRESHOLD_CURVE);
+    TRY(curves->read(curves->context, self, MEAN_CURVE, slot_index, means, error));
+    TRY(curves->read(curves->context, self, THRESHOLD_CURVE, slot_index, thresholds, error));
+    for (size_t strip = 0; strip < self->strips; strip++) {
+        self->defined[row * self->strips + strip] = prepare_curves(self, means, thresholds, strip);
     }
     return SEAHEAT_OK;
 }
@@ -88,7 +83,7 @@ seaheat_status band_load(band *self, const cell_span *cells, day_span batch,
                          const sample_ring *ring, const curve_supply *curves, seaheat_error *error)
 {
     const int margin = margin_days(self->job->rules);
-    const int total = (int)detection_days(self->job);
+    const int total = self->period_days;
     self->cells = *cells;
     self->strips = divide_up(cells->count, STRIP_CELLS);
     self->batch = batch;

@@ -1,25 +1,12 @@
 #include "events/daily.h"
 
-static double category_of(const band_day *day, size_t cell, double value)
-{
-    if (isnan(value) || !has_cell(day->defined, cell)) {
-        return NAN;
-    }
-    if (!has_cell(day->inside, cell)) {
-        return 0;
-    }
-    const int level = day_class(value, day->means[cell], day->thresholds[cell]);
-    return level > 1 ? level : 1;
-}
+#include "events/algorithm/days.h"
 
 void describe_day(const band *view, int day, double *anomalies, double *categories)
 {
     const band_day *today = band_at(view, day);
     for (size_t cell = 0; cell < view->cells.count; cell++) {
-        const double value = band_value(view, today, cell);
-        const double anomaly = view->sign * value - view->sign * today->means[cell];
-        anomalies[cell] = isnan(anomaly) ? NAN : anomaly; /* always the same NaN */
-        categories[cell] = category_of(today, cell, value);
+        describe_cell(view, today, cell, &anomalies[cell], &categories[cell]);
     }
 }
 

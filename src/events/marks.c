@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backend/cpu/wide.h"
+#include "events/algorithm/runs.h"
 
 enum {
     YEAR_DAYS = 365
@@ -103,39 +104,6 @@ WITH_WIDE_VECTORS void compare_days_widely(const band *self)
     compare_days(self);
 }
 
-static void keep_long_runs(const band *self)
-{
-    const int length = self->job->rules->min_duration;
-    for (int day = self->window.first; day < self->window.end; day++) {
-        memset(band_at(self, day)->inside, 0, self->strips * sizeof(cell_set));
-    }
-    for (int day = self->window.first; day + length <= self->window.end; day++) {
-        const band_day *days = band_at(self, day);
-        for (size_t strip = 0; strip < self->strips; strip++) {
-            cell_set stays_hot = ~(cell_set)0;
-            for (int i = 0; i < length; i++) {
-                stays_hot &= days[i].hot[strip];
-            }
-            for (int i = 0; i < length; i++) {
-                days[i].inside[strip] |= stays_hot;
-            }
-        }
-    }
-}
-
-/* For the runs that end on days[0]. `reach` days follow that one in the window. */
-static void join_next_runs(const band_day *days, size_t strip, int max_gap, int reach)
-{
-    cell_set waiting = days[0].inside[strip];
-    for (int gap = 1; gap <= max_gap && gap < reach && waiting; gap++) {
-        waiting &= ~days[gap].inside[strip] & days[gap].defined[strip];
-        const cell_set joined = waiting & days[gap + 1].inside[strip];
-        for (int i = 1; i <= gap; i++) {
-            days[i].inside[strip] |= joined;
-        }
-    }
-}
-
 void mark_events(const band *self, const instruction_set *isa)
 {
     if (has_wide_vectors(isa)) {
@@ -143,13 +111,7 @@ void mark_events(const band *self, const instruction_set *isa)
     } else {
         compare_days(self);
     }
-    keep_long_runs(self);
-    for (int day = self->window.first; day < self->batch.end; day++) {
-        for (size_t strip = 0; strip < self->strips; strip++) {
-            join_next_runs(band_at(self, day), strip, self->job->rules->max_gap,
-                           self->window.end - 1 - day);
-        }
-    }
+    mark_inside(self, 0, self->strips);
 }
 
 bool has_judged_day(const band *self)

@@ -2,19 +2,8 @@
 #ifndef SEAHEAT_EVENTS_TRACKING_H
 #define SEAHEAT_EVENTS_TRACKING_H
 
+#include "events/algorithm/sums.h"
 #include "events/annual.h"
-
-/* A cell's event so far. The sums are of departures from its first day, which keeps them small. */
-typedef struct {
-    double first[MEASURE_COUNT];
-    double sums[MEASURE_COUNT];
-    double squares[MEASURE_COUNT];
-    double at_peak[MEASURE_COUNT];
-    double anomaly_before;
-    int32_t start;
-    int32_t peak;
-    int32_t days[1 + CLASS_COUNT]; /* by class */
-} open_event;
 
 typedef struct {
     open_event *open;    /* for each cell of the band */

@@ -40,37 +40,3 @@ const double *list_quantiles(int years, arena *memory)
     }
     return quantiles;
 }
-
-trend fit_trend(const double *values, int count, const double *quantiles)
-{
-    int used = 0;
-    double mean_year = 0;
-    double mean = 0;
-    for (int year = 0; year < count; year++) {
-        if (!isnan(values[year])) {
-            used++;
-            mean_year += year;
-            mean += values[year];
-        }
-    }
-    if (used < 3) {
-        return (trend){NAN, NAN};
-    }
-    mean_year /= used;
-    mean /= used;
-    double spread = 0;
-    double covariance = 0;
-    for (int year = 0; year < count; year++) {
-        if (!isnan(values[year])) {
-            spread += (year - mean_year) * (year - mean_year);
-            covariance += (year - mean_year) * (values[year] - mean);
-        }
-    }
-    const double slope = covariance / spread;
-    double misfit = 0;
-    for (int year = 0; year < count; year++) {
-        const double residual = values[year] - mean - slope * (year - mean_year);
-        misfit += isnan(residual) ? 0 : residual * residual;
-    }
-    return (trend){slope, quantiles[used - 2] * sqrt(misfit / (used - 2) / spread)};
-}

@@ -5,25 +5,6 @@
 #include "output/detection.h"
 #include "output/scratch_file.h"
 
-typedef enum {
-    ANNUAL_COUNT,
-    ANNUAL_DURATION_MEAN,
-    ANNUAL_INTENSITY_MEAN,
-    ANNUAL_INTENSITY_MAX,
-    ANNUAL_DAYS,
-    ANNUAL_CLASS_DAYS, /* one for each class */
-    ANNUAL_INTENSITY_CUMULATIVE = ANNUAL_CLASS_DAYS + CLASS_COUNT,
-    ANNUAL_DAYS_VALID,
-    ANNUAL_VARIABLES
-} annual_variable;
-
-/* A variable has a layer for each year, and after them these. */
-enum {
-    TREND_LAYER,
-    INTERVAL_LAYER,
-    TREND_LAYERS
-};
-
 const statistic *annual_statistic(int which);
 short_text trend_name(int which, int layer);
 short_text trend_long_name(int which, int layer);

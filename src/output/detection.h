@@ -3,10 +3,11 @@
 #define SEAHEAT_OUTPUT_DETECTION_H
 
 #include "archive/archive.h"
+#include "events/algorithm/results.h"
 #include "output/field_file.h"
 
 /* All of it must outlive the writers. */
-typedef struct {
+typedef struct detection {
     const seaheat_output_options *output;
     const seaheat_detect_options *rules;
     const seaheat_climatology_options *made; /* NULL where the climatology is a saved one */
@@ -27,10 +28,6 @@ static inline size_t detection_days(const detection *job)
 {
     return (size_t)(job->last_day - job->first_day) + 1;
 }
-
-enum {
-    CLASS_COUNT = 4 /* moderate, strong, severe and extreme */
-};
 
 /* Those before TEMPERATURE are whole numbers. */
 typedef enum {

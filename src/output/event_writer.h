@@ -4,35 +4,6 @@
 
 #include "output/detection.h"
 
-/* What an intensity is measured on: the value less the mean, less the threshold, or as it is. */
-enum {
-    ANOMALY,
-    EXCESS,
-    ABSOLUTE,
-    MEASURE_COUNT
-};
-
-typedef struct {
-    double at_peak;
-    double mean;
-    double cumulative;
-    double deviation;
-} intensity;
-
-typedef struct {
-    uint64_t cell;
-    int32_t start; /* these three count from the job's first day */
-    int32_t peak;
-    int32_t end;
-    int32_t duration;
-    int32_t category;
-    int32_t class_days[CLASS_COUNT];
-    int32_t truncated;
-    intensity intensities[MEASURE_COUNT];
-    double rate_onset;
-    double rate_decline;
-} event;
-
 #define CELL_LONG_NAME "number of the cell, in C order from 0"
 
 /* Those of the table, after the cell and its coordinates. */

@@ -1,4 +1,5 @@
 #include "events/trend.h"
+#include "events/algorithm/fitting.h"
 
 #include <math.h>
 
