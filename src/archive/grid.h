@@ -70,7 +70,7 @@ static inline size_t cell_within(const rectangle *area, size_t row, size_t colum
 
 static inline rectangle whole_grid(const grid *cells)
 {
-    return (rectangle){.count = {cells->shape[ROWS], cells->shape[COLUMNS]}};
+    return (rectangle){{0, 0}, {cells->shape[ROWS], cells->shape[COLUMNS]}};
 }
 
 /* The number in the grid of a span's cell. */

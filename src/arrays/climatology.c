@@ -136,29 +136,16 @@ static seaheat_status plan_on_host(job *self, seaheat_error *error)
     return fit_threads(run, 0, reducer_bytes(work), error);
 }
 
-/* Half of the device's free memory is left to the caller's other threads. */
 static seaheat_status plan_on_device(job *self, seaheat_error *error)
 {
     course *work = &self->work;
-    const seaheat_array *array = &self->source.array;
-    const seaheat_run_options *run = &self->run;
-    if ((strcmp(run->backend, "auto") != 0 && strcmp(run->backend, array->device_backend) != 0) ||
-        (run->device_count > 0 &&
-         (run->device_count > 1 || !run->devices || run->devices[0] != array->device))) {
-        return FAIL(error, SEAHEAT_ERROR_USAGE,
-                    "the array is on %s device %d, and is worked on there; name no other back end "
-                    "or device",
-                    array->device_backend, array->device);
-    }
-    TRY(reach_device(self->plugin_folder, array, &self->result, run, &self->card, error));
+    TRY(reach_device(self->plugin_folder, &self->source.array, &self->result, &self->run,
+                     &self->card, error));
     TRY(plan_sweeps(&work->job, &self->memory, &work->sweeps, error));
     work->card = &self->card;
-    cut_bands(work, DEVICE_BAND_CELLS, self->card.facts.free_bytes / 2);
+    cut_bands(work, DEVICE_BAND_CELLS, device_room(work->card));
     self->run.threads = 1;
-    const engine_choice choice = {.backend = array->device_backend,
-                                  .device_count = 1,
-                                  .device_names = {self->card.facts.name}};
-    report_choice(&choice, &self->report);
+    report_device(work->card, &self->report);
     return SEAHEAT_OK;
 }
 

@@ -2,8 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "arrays/device_searcher.h"
+#include "arrays/host_searcher.h"
 #include "arrays/jobs.h"
-#include "arrays/searcher.h"
 #include "backend/engine.h"
 #include "base/machine.h"
 #include "base/memory_limit.h"
@@ -16,6 +17,10 @@
 #define BAND_CELLS (4 * STRIP_CELLS)
 #define BAND_BYTES (32 * MIB)
 
+/* Threads on a device are enough to keep it busy, and to store the results as fast as they come. */
+#define DEVICE_BAND_CELLS (256 * STRIP_CELLS)
+#define DEVICE_THREADS 16
+
 static const char curves_name[] = "the climatology";
 
 typedef struct {
@@ -23,7 +28,6 @@ typedef struct {
     seaheat_run_options run;
     seaheat_detect_options rules;
     seaheat_curves saved;
-    int parts;
     seaheat_report report;
     arena memory;
     array_source source;
@@ -39,12 +43,15 @@ static seaheat_status check_request(const job *self, seaheat_error *error)
         return FAIL(error, SEAHEAT_ERROR_USAGE,
                     "the options name a file, but detection on an array reads and writes none");
     }
-    if (self->parts == 0 || (self->parts & ~(SEAHEAT_EVENTS | SEAHEAT_ANNUAL | SEAHEAT_DAILY))) {
+    if (self->work.parts == 0 ||
+        (self->work.parts & ~(SEAHEAT_EVENTS | SEAHEAT_ANNUAL | SEAHEAT_DAILY))) {
         return FAIL(error, SEAHEAT_ERROR_USAGE, "ask for the events, the annual or the daily part");
     }
-    if (strcmp(self->run.backend, "auto") != 0 && strcmp(self->run.backend, "cpu") != 0) {
+    if (!self->source.array.device_backend && strcmp(self->run.backend, "auto") != 0 &&
+        strcmp(self->run.backend, "cpu") != 0) {
         return FAIL(error, SEAHEAT_ERROR_USAGE,
-                    "--backend is %s, but detection runs on the CPU; leave it out",
+                    "--backend is %s, but detection on an array in host memory runs on the CPU; "
+                    "leave it out",
                     self->run.backend);
     }
     return check_rules(rules, error);
@@ -118,7 +125,8 @@ static seaheat_status list_days(job *self, seaheat_error *error)
     int32_t *picks = arena_array(&self->memory, detection_days(task), sizeof *picks);
     work->picks = picks;
     work->places = list_places(task, &self->memory);
-    work->quantiles = list_quantiles(self->parts & SEAHEAT_ANNUAL ? task->years : 0, &self->memory);
+    work->quantiles =
+        list_quantiles(self->work.parts & SEAHEAT_ANNUAL ? task->years : 0, &self->memory);
     if (!picks || !work->places || !work->quantiles) {
         return OUT_OF_MEMORY(error);
     }
@@ -131,25 +139,43 @@ static seaheat_status list_days(job *self, seaheat_error *error)
     return source_count_days(&self->source, &wanted, &self->run, &self->memory, error);
 }
 
-static seaheat_status plan_bands(job *self, seaheat_error *error)
+static void count_bands(job *self)
+{
+    search *work = &self->work;
+    work->progress.name = "detection";
+    work->progress.total = divide_up(self->source.array.cells, work->band_cells);
+    self->run.threads = (int)size_min((size_t)self->run.threads, work->progress.total);
+}
+
+static seaheat_status plan_on_host(job *self, seaheat_error *error)
+{
+    search *work = &self->work;
+    work->band_cells = size_min(BAND_CELLS, round_up(self->source.array.cells, STRIP_CELLS));
+    while (work->band_cells > STRIP_CELLS && host_searcher_bytes(work) > BAND_BYTES) {
+        work->band_cells -= STRIP_CELLS;
+    }
+    count_bands(self);
+    report_choice(&(engine_choice){.backend = "cpu", .isa = work->isa->name}, &self->report);
+    return fit_threads(&self->run, 0, host_searcher_bytes(work), error);
+}
+
+static seaheat_status plan_on_device(job *self, seaheat_error *error)
 {
     search *work = &self->work;
     const seaheat_array *array = &self->source.array;
-    work->band_cells = size_min(BAND_CELLS, round_up(array->cells, STRIP_CELLS));
-    while (work->band_cells > STRIP_CELLS && searcher_bytes(work) > BAND_BYTES) {
+    TRY(reach_device(self->plugin_folder, array, &self->saved, &self->run, &self->card, error));
+    work->card = &self->card;
+    const size_t room = device_room(work->card);
+    const size_t threads = size_min((size_t)self->run.threads, DEVICE_THREADS);
+    work->band_cells =
+        size_min(DEVICE_BAND_CELLS, round_up(divide_up(array->cells, threads), STRIP_CELLS));
+    while (work->band_cells > STRIP_CELLS && threads * device_searcher_bytes(work) > room) {
         work->band_cells -= STRIP_CELLS;
     }
-    work->progress.name = "detection";
-    work->progress.total = divide_up(array->cells, work->band_cells);
-    size_t threads = size_min((size_t)self->run.threads, work->progress.total);
-    if (array->device_backend) {
-        TRY(reach_device(self->plugin_folder, array, &self->saved, &self->run, &self->card, error));
-        work->card = &self->card;
-        const size_t fitting = self->card.facts.free_bytes / 2 / searcher_device_bytes(work);
-        threads = size_min(threads, size_max(fitting, 1));
-    }
-    self->run.threads = (int)threads;
-    return fit_threads(&self->run, 0, searcher_bytes(work), error);
+    self->run.threads = (int)size_min(threads, size_max(room / device_searcher_bytes(work), 1));
+    count_bands(self);
+    report_device(work->card, &self->report);
+    return fit_threads(&self->run, 0, device_searcher_host_bytes(work), error);
 }
 
 static seaheat_status put_band(void *context, size_t number, int thread, seaheat_error *error)
@@ -181,15 +207,16 @@ static seaheat_status detect(job *self, seaheat_error *error)
 {
     search *work = &self->work;
     source_check_values(&self->source, &self->run);
-    TRY(findings_create(&work->job, self->parts, &self->result, error));
+    TRY(findings_create(&work->job, self->work.parts, &self->result, error));
     work->result = self->result;
-    if (self->parts & SEAHEAT_EVENTS) {
+    if (self->work.parts & SEAHEAT_EVENTS) {
         work->lists = arena_array(&self->memory, work->progress.total, sizeof *work->lists);
         if (!work->lists) {
             return OUT_OF_MEMORY(error);
         }
     }
-    TRY(run_threads(&self->run, &work->progress, self->run.threads, search_bands, work, error));
+    TRY(run_threads(&self->run, &work->progress, self->run.threads,
+                    work->card ? search_on_device : search_on_host, work, error));
     self->result->shown.events = work->event_count;
     if (!work->has_values) {
         tell(&self->run, SEAHEAT_WARNING, "no day has both a value and a threshold");
@@ -201,7 +228,6 @@ static void report_work(job *self)
 {
     const detection *task = &self->work.job;
     seaheat_report *report = &self->report;
-    report_choice(&(engine_choice){.backend = "cpu", .isa = self->work.isa->name}, report);
     report->threads = self->run.threads;
     report->first_day = public_day(task->source->calendar, task->first_day);
     report->last_day = public_day(task->source->calendar, task->last_day);
@@ -219,7 +245,8 @@ static seaheat_status run_job(job *self, seaheat_error *error)
     TRY(check_likeness(self, error));
     TRY(list_days(self, error));
     TRY(match_slots(self, error));
-    TRY(plan_bands(self, error));
+    TRY(self->source.array.device_backend ? plan_on_device(self, error)
+                                          : plan_on_host(self, error));
     if (!self->run.dry_run) {
         TRY(detect(self, error));
     }
@@ -253,7 +280,7 @@ seaheat_status array_detect_in(const char *plugin_folder, const seaheat_array *a
         return OUT_OF_MEMORY(error);
     }
     self->plugin_folder = plugin_folder;
-    self->parts = parts;
+    self->work.parts = parts;
     seaheat_status status = import_options(self, array, climatology, options, run, error);
     if (status == SEAHEAT_OK) {
         status = run_job(self, error);

@@ -182,8 +182,28 @@ seaheat_status reach_device(const char *plugin_folder, const seaheat_array *arra
                     "openmp, and a number from 0 up",
                     array->device_backend, array->device);
     }
+    if ((strcmp(run->backend, "auto") != 0 && strcmp(run->backend, array->device_backend) != 0) ||
+        (run->device_count > 0 &&
+         (run->device_count > 1 || !run->devices || run->devices[0] != array->device))) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "the array is on %s device %d, and is worked on there; name no other back end "
+                    "or device",
+                    array->device_backend, array->device);
+    }
     approach self = {
         .plugin_folder = plugin_folder, .array = array, .result = result, .card = card};
     stage work = {.name = "waiting for the device"};
     return run_threads(run, &work, 1, wake_device, &self, error);
+}
+
+size_t device_room(const device *card)
+{
+    return card->facts.free_bytes / 2;
+}
+
+void report_device(const device *card, seaheat_report *report)
+{
+    const engine_choice choice = {
+        .backend = card->backend, .device_count = 1, .device_names = {card->facts.name}};
+    report_choice(&choice, report);
 }

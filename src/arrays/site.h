@@ -13,6 +13,11 @@ seaheat_status reach_device(const char *plugin_folder, const seaheat_array *arra
                             const seaheat_curves *result, const seaheat_run_options *run,
                             device *card, seaheat_error *error);
 
+/* The memory that a job may use. The rest is left to the caller's other threads. */
+size_t device_room(const device *card);
+
+void report_device(const device *card, seaheat_report *report);
+
 /* Starts as {card, isa}, with a NULL card for the host. */
 typedef struct {
     const device *card;

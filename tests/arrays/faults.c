@@ -7,6 +7,7 @@
 #include "arrays/specimen.h"
 #include "backend/fake.h"
 #include "base/numbers.h"
+#include "events/algorithm/results.h"
 #include "support/unit.h"
 
 static fake_device *card;
@@ -110,6 +111,7 @@ static void wrong_curves_are_refused(void **state)
     REFUSES(make_curves, result.slots, 365, USAGE, "writes 366");
     REFUSES(make_curves, result.thresholds[0], NULL, USAGE, "each percentile");
     assert_ok(make_curves(), error);
+    REFUSES(find_events, run.backend, "cuda", USAGE, "runs on the CPU");
     REFUSES(find_events, result.slots, 367, USAGE, "slots");
     REFUSES(find_events, result.percentiles[0], NAN, INPUT, "no threshold");
     REFUSES(find_events, result.days[1].day, 1, INPUT, "01-01");
@@ -130,6 +132,24 @@ static void what_crosses_to_a_device_does_not_grow_with_the_cells(void **state)
     assert_in_range(for_few, 1, 128 * KIB);
 }
 
+static void only_tables_and_events_cross_in_detection(void **state)
+{
+    (void)state;
+    take_specimen(2000, 1000);
+    assert_ok(make_curves(), error);
+    move_to_device();
+    run.threads = 1;
+    seaheat_detection *found;
+    seaheat_report report = {.size = sizeof report};
+    assert_ok(array_detect_in(FAKE_PLUGINS, &subject.array, &result, NULL, SEAHEAT_EVENTS, &run,
+                              &found, &report, &error),
+              error);
+    assert_string_equal(report.backend, "cuda");
+    assert_true(found->events > 0);
+    assert_in_range(card->crossed_bytes - found->events * sizeof(event), 1, subject.bytes / 20);
+    seaheat_detection_free(found);
+}
+
 static void a_small_device_takes_many_bands(void **state)
 {
     (void)state;
@@ -145,6 +165,8 @@ static void a_small_device_takes_many_bands(void **state)
     assert_true(card->sweeps > 10);
     assert_true(memcmp(result.mean, expected, specimen_curve_bytes(&subject)) == 0);
     REFUSES(make_curves, card->memory_bytes, 100 * KIB, BACKEND, "out of device memory");
+    assert_ok(find_events(), error);
+    REFUSES(find_events, card->memory_bytes, 100 * KIB, BACKEND, "out of device memory");
 }
 
 static void fail_at_each_call(seaheat_status (*job)(void))
@@ -193,6 +215,7 @@ int main(void)
         TEST(wrong_arrays_are_refused),
         TEST(wrong_curves_are_refused),
         TEST(what_crosses_to_a_device_does_not_grow_with_the_cells),
+        TEST(only_tables_and_events_cross_in_detection),
         TEST(a_small_device_takes_many_bands),
         TEST(a_failing_device_is_named_and_freed),
         TEST(every_stage_can_be_cancelled),

@@ -5,6 +5,7 @@
 #include "arrays/jobs.h"
 #include "arrays/site.h"
 #include "arrays/specimen.h"
+#include "base/random.h"
 #include "support/unit.h"
 
 static const char *plugin_folder;
@@ -50,14 +51,32 @@ static void check_climatology(const specimen *subject, const seaheat_array *resi
     assert_true(memcmp(expected, expected + bytes, bytes) == 0);
 }
 
-/* Returns the number of events. */
-static size_t check_detection(const seaheat_array arrays[2], const seaheat_curves results[2])
+/* Single days as events overfill a device's room. */
+static seaheat_detect_options draw_rules(uint64_t seed, const seaheat_curves *saved)
 {
-    const int parts = SEAHEAT_EVENTS | SEAHEAT_ANNUAL | SEAHEAT_DAILY;
+    seaheat_detect_options rules;
+    seaheat_detect_options_init(&rules, sizeof rules);
+    uint64_t state = ~seed;
+    rules.percentile = saved->percentiles[random_between(&state, 0, saved->percentile_count - 1)];
+    if (random_between(&state, 0, 2) > 0) {
+        rules.min_duration = (int)random_between(&state, 1, 3);
+        rules.max_gap = (int)random_between(&state, 0, 4);
+        rules.min_coverage = random_unit(&state);
+    }
+    return rules;
+}
+
+/* Returns the number of events. */
+static size_t check_detection(uint64_t seed, const seaheat_array arrays[2],
+                              const seaheat_curves results[2])
+{
+    const int all = SEAHEAT_EVENTS | SEAHEAT_ANNUAL | SEAHEAT_DAILY;
+    const int parts = seed % 2 ? all : all - (int)(seed / 2 % all);
+    const seaheat_detect_options rules = draw_rules(seed, &results[0]);
     seaheat_detection *found[2];
     seaheat_error error;
     for (int i = 0; i < 2; i++) {
-        assert_ok(array_detect_in(plugin_folder, &arrays[i], &results[i], NULL, parts, NULL,
+        assert_ok(array_detect_in(plugin_folder, &arrays[i], &results[i], &rules, parts, NULL,
                                   &found[i], NULL, &error),
                   error);
     }
@@ -87,7 +106,7 @@ static void random_jobs_agree(void **state)
         arrays[1].device_backend = place.card->backend;
         seaheat_curves results[2];
         check_climatology(&subject, &arrays[1], &place, results);
-        events += check_detection(arrays, results);
+        events += check_detection(seed, arrays, results);
         site_close(&place, SEAHEAT_OK, &error);
     }
     assert_true(events > 0);

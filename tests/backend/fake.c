@@ -5,6 +5,7 @@
 
 #include "backend/cpu/isa.h"
 #include "backend/fake_queue.h"
+#include "events/algorithm/steps.h"
 
 #define ALIGNMENT 64
 
@@ -158,6 +159,18 @@ static seaheat_status smooth(queue *self, const smoothing *job, seaheat_error *e
     return SEAHEAT_OK;
 }
 
+/* Backwards, so that an item which counts on an earlier one shows. */
+static seaheat_status detect(queue *self, const detection_step *job, seaheat_error *error)
+{
+    TRY(begin_kernel(self, error));
+    for (size_t row = job->rows; row-- > 0;) {
+        for (size_t item = job->items; item-- > 0;) {
+            do_item(job, job->kind, row, item);
+        }
+    }
+    return SEAHEAT_OK;
+}
+
 static seaheat_status launch_sweep(queue *self, const sweep *job, const slab *samples,
                                    const curves *result, void *scratch, seaheat_error *error)
 {
@@ -209,6 +222,7 @@ const plugin *seaheat_plugin(void)
                            .gather = gather,
                            .average = average,
                            .smooth = smooth,
+                           .detect = detect,
                            .probes = &fake_probes};
     calls.abi = PLUGIN_ABI + fake_machine.abi_offset;
     fake_machine.times_loaded++;

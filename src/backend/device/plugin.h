@@ -10,7 +10,7 @@
 #include "backend/device/packed.h"
 
 /* Raise it with every change to the table below or to a type that it passes. */
-#define PLUGIN_ABI 3
+#define PLUGIN_ABI 4
 
 /* Plugins do not link the library, and are never given a NULL error. */
 #define PLUGIN_FAIL(error, ...)                                                                    \
@@ -28,6 +28,8 @@ static inline seaheat_status out_of_device_memory(size_t bytes, seaheat_error *e
 
 /* Work for one device, done in order. One thread opens, uses and closes it. */
 typedef struct queue queue;
+
+struct detection_step; /* in events/algorithm/steps.h */
 
 typedef struct {
     char name[256];
@@ -80,11 +82,12 @@ typedef struct {
     /* For a caller's memory. Fails where it can tell that this is not on the queue's device, and
      * waits for all that the caller has queued there. */
     seaheat_status (*adopt)(queue *self, const void *memory, seaheat_error *error);
-    /* Three more kernels. The second gives average_of each cell's two values. */
+    /* Four more kernels. The second gives average_of each cell's two values. */
     seaheat_status (*gather)(queue *self, const gathering *job, seaheat_error *error);
     seaheat_status (*average)(queue *self, const double *before, const double *after, size_t cells,
                               double *result, seaheat_error *error);
     seaheat_status (*smooth)(queue *self, const smoothing *job, seaheat_error *error);
+    seaheat_status (*detect)(queue *self, const struct detection_step *job, seaheat_error *error);
 
     const struct probe_calls *probes; /* in probes.h; NULL where it has none */
 } plugin;

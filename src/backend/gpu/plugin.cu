@@ -1,6 +1,7 @@
 /* The cuda plugin where nvcc compiles it, and the hip plugin where hipcc does. */
 #include <stdlib.h>
 
+#include "backend/gpu/detection.h"
 #include "backend/gpu/kernel.h"
 #include "backend/gpu/probes.h"
 #include "backend/gpu/resident.h"
@@ -163,9 +164,9 @@ static void name_stage(const char *name)
 
 const plugin *seaheat_plugin(void)
 {
-    static const plugin calls = {PLUGIN_ABI, count_devices, start_device, open_queue, close_queue,
-                                 allocate,   release,       copy,         expand,     launch_sweep,
-                                 set_mark,   await_mark,    name_stage,   adopt,      gather,
-                                 average,    smooth,        gpu_probes()};
+    static const plugin calls = {PLUGIN_ABI, count_devices, start_device, open_queue,  close_queue,
+                                 allocate,   release,       copy,         expand,      launch_sweep,
+                                 set_mark,   await_mark,    name_stage,   adopt,       gather,
+                                 average,    smooth,        detect,       gpu_probes()};
     return &calls;
 }

@@ -6,6 +6,7 @@
 
 #include "backend/device/plugin.h"
 #include "base/numbers.h"
+#include "events/algorithm/steps.h"
 
 /* The build of the tests sets this, to run the same target regions on the host. */
 #ifndef HOST_IS_DEVICE
@@ -185,6 +186,18 @@ static seaheat_status smooth(queue *self, const smoothing *job, seaheat_error *e
     return SEAHEAT_OK;
 }
 
+static seaheat_status detect(queue *self, const detection_step *job, seaheat_error *error)
+{
+    (void)error;
+    const detection_step own = *job;
+    const size_t count = own.rows * own.items;
+#pragma omp target teams distribute parallel for device(self->device) map(to : own)
+    for (size_t index = 0; index < count; index++) {
+        do_item(&own, own.kind, index / own.items, index % own.items);
+    }
+    return SEAHEAT_OK;
+}
+
 const plugin *seaheat_plugin(void)
 {
     static const plugin calls = {.abi = PLUGIN_ABI,
@@ -203,6 +216,7 @@ const plugin *seaheat_plugin(void)
                                  .adopt = adopt,
                                  .gather = gather,
                                  .average = average,
-                                 .smooth = smooth};
+                                 .smooth = smooth,
+                                 .detect = detect};
     return &calls;
 }
