@@ -1,4 +1,4 @@
-"""Checks and times climatologies of arrays on a GPU, beside the CPU's of the same arrays.
+"""Checks and times both jobs on arrays on a GPU, beside the CPU's of the same arrays.
 
     PYTHONPATH=build/python python3 bench/resident.py
 
@@ -23,6 +23,7 @@ import seaheat
 torch = importlib.import_module("torch")
 DAYS = 10958
 REPEATS = {"resident": 7, "cpu": 3, "sent to the GPU": 3}
+DETECTION_REPEATS = {"resident": 3, "cpu": 1}
 START = "1991-01-01"
 PACKING: dict[str, Any] = {
     "int16": {"scale_factor": 0.01, "missing": -999},
@@ -84,7 +85,7 @@ def check_producers() -> None:
         print("CuPy: the CPU's bits")
 
 
-def profile(job: Callable[[], object]) -> str:
+def profile(job: Callable[[], object], kernels: tuple[str, ...]) -> str:
     """What the GPU's own profiler saw."""
     with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profiler:
         job()
@@ -94,15 +95,13 @@ def profile(job: Callable[[], object]) -> str:
     copied = sum(own["args"]["bytes"] for own in events if own.get("cat") == "gpu_memcpy")
     spent = {
         word: sum(own["dur"] for own in events if word in own.get("name", "") and "dur" in own)
-        for word in ("gather_rows", "sweep_", "smooth_cells", "Malloc", "Free")
+        for word in ("gather_rows", *kernels, "Malloc", "Free")
     }
     times = ", ".join(f"{word} {micro / 1000:.1f} ms" for word, micro in spent.items())
     return f"{copied} bytes copied; {times}"
 
 
-def race(dtype: str, rows: int, columns: int) -> None:
-    ocean = make_ocean(dtype, rows, columns)
-    on_host = ocean.cpu().numpy()
+def race_climatology(ocean: Any, on_host: Any, dtype: str) -> None:
     jobs: dict[str, Callable[[], Any]] = {
         "resident": partial(climatology, ocean, dtype),
         "cpu": partial(climatology, on_host, dtype, backend="cpu"),
@@ -111,14 +110,48 @@ def race(dtype: str, rows: int, columns: int) -> None:
     expected = jobs["cpu"]()
     check(dtype, resident := jobs["resident"](), expected)
     check(dtype, jobs["sent to the GPU"](), expected)
-    print(f"{dtype}, {rows} x {columns}, {on_host.nbytes / 1e9:.1f} GB: the CPU's bits")
-    rules = {"start": START, "annual": True, **PACKING[dtype]}
-    jobs["detection on the host"] = lambda: seaheat.detect(on_host, expected, **rules)
-    jobs["detection, resident"] = lambda: seaheat.detect(ocean, resident, **rules)
+    print("  climatology: the CPU's bits")
     for name, job in jobs.items():
-        print(f"  {name}: {median_seconds(job, REPEATS.get(name, 1)):.4f} s")
-    print(f"  resident, profiled: {profile(jobs['resident'])}")
-    print(f"  {resident.report['devices'][0]}, against {expected.report['threads']} threads")
+        print(f"    {name}: {median_seconds(job, REPEATS[name]):.4f} s")
+    print(f"    resident, profiled: {profile(jobs['resident'], ('sweep_', 'smooth_cells'))}")
+    print(f"    {resident.report['devices'][0]}, against {expected.report['threads']} threads")
+
+
+def check_detection(resident: Any, on_host: Any, part: str) -> int:
+    """Gives the bytes of that part."""
+    expected = getattr(on_host, part)
+    for name, values in getattr(resident, part).items():
+        if not np.array_equal(values.view(np.int64), expected[name].view(np.int64)):
+            raise SystemExit(f"{name} of the {part} differs from the CPU's")
+    return sum(values.nbytes for values in expected.values())
+
+
+def race_detection(ocean: Any, on_host: Any, dtype: str) -> None:
+    saved = climatology(ocean, dtype), climatology(on_host, dtype, backend="cpu")
+    for part in ("annual", "events"):
+        rules = {"start": START, part: True, **PACKING[dtype]}
+        jobs: dict[str, Callable[[], Any]] = {
+            "resident": partial(seaheat.detect, ocean, saved[0], **rules),
+            "cpu": partial(seaheat.detect, on_host, saved[1], **rules),
+        }
+        resident, expected = (job() for job in jobs.values())
+        size = check_detection(resident, expected, part)
+        print(f"  {part}: the CPU's bits, {size} bytes from {expected.report['events']} events")
+        for name, job in jobs.items():
+            print(f"    {name}: {median_seconds(job, DETECTION_REPEATS[name]):.4f} s")
+        print(f"    resident, profiled: {profile(jobs['resident'], ('detect_items',))}")
+        print(f"    {resident.report['devices'][0]}, against {expected.report['threads']} threads")
+
+
+RACES = {"climatology": race_climatology, "detection": race_detection}
+
+
+def race(dtype: str, rows: int, columns: int, jobs: list[str]) -> None:
+    ocean = make_ocean(dtype, rows, columns)
+    on_host = ocean.cpu().numpy()
+    print(f"{dtype}, {rows} x {columns}, {on_host.nbytes / 1e9:.1f} GB")
+    for name in jobs:
+        RACES[name](ocean, on_host, dtype)
 
 
 def main() -> None:
@@ -127,11 +160,12 @@ def main() -> None:
         "--grid", nargs=2, type=int, default=[360, 720], metavar=("ROWS", "COLUMNS")
     )
     parser.add_argument("--types", nargs="*", choices=list(PACKING), default=list(PACKING))
+    parser.add_argument("--jobs", nargs="*", choices=list(RACES), default=list(RACES))
     options = parser.parse_args()
     torch.manual_seed(1)
     check_producers()
     for dtype in options.types:
-        race(dtype, *options.grid)
+        race(dtype, options.grid[0], options.grid[1], options.jobs)
         torch.cuda.empty_cache()
 
 

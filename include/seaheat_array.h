@@ -135,8 +135,8 @@ typedef struct {
 } seaheat_detection;
 
 /* Finds the marine heatwaves or cold spells of every cell, and gives the `parts` that are joined
- * with |. `options` names no file. The work is the CPU's: of an array on a device, a band of cells
- * at a time is copied to the host. A dry run gives NULL. Free the result with the last function. */
+ * with |. `options` names no file. An array on a device is worked on there, and only the results
+ * reach the host. A dry run gives NULL. Free the result with the last function. */
 SEAHEAT_API seaheat_status seaheat_array_detect(const seaheat_array *array,
                                                 const seaheat_curves *climatology,
                                                 const seaheat_detect_options *options, int parts,

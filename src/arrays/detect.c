@@ -17,7 +17,7 @@
 #define BAND_CELLS (4 * STRIP_CELLS)
 #define BAND_BYTES (32 * MIB)
 
-/* Threads on a device are enough to keep it busy, and to store the results as fast as they come. */
+/* Several bands at once keep a device busy, and their threads share the storing of the results. */
 #define DEVICE_BAND_CELLS (256 * STRIP_CELLS)
 #define DEVICE_THREADS 16
 
