@@ -57,8 +57,9 @@ def test_ranks_change_no_bit_and_read_nothing_twice(tmp_path, storage, job, coun
 )
 def test_more_ranks_than_cells(tmp_path, storage, job):
     write_years(tmp_path / "in", storage, (2, 3), 2)
-    alone = run(tmp_path / "alone", (*job, "../in"))
-    assert run(tmp_path / "shared", (*job, "../in"), 8) == alone
+    job = (*job, "../in", "--backend=cpu")
+    alone = run(tmp_path / "alone", job)
+    assert run(tmp_path / "shared", job, 8) == alone
     assert results_in(tmp_path / "shared") == results_in(tmp_path / "alone")
 
 
