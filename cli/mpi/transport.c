@@ -31,7 +31,7 @@ bool gather_over_mpi(void *user, const void *own, void *all, size_t bytes)
     MPI_Request request;
     MPI_Iallgather(own, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, MPI_COMM_WORLD, &request);
     wait_politely(1, &request);
-    return true;
+    return true; /* NOLINT(clang-analyzer-optin.mpi.MPI-Checker): it does not know MPI_Testall */
 }
 
 static size_t piece_count(const seaheat_packet *packets, size_t count)

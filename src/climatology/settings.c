@@ -131,6 +131,19 @@ static bool has_year(const dated_input *source, int year)
                               day_from_date(calendar, (date){year + 1, 1, 1}) - 1);
 }
 
+static void warn_of_quantiles(const seaheat_climatology_options *settings,
+                              const seaheat_run_options *run)
+{
+    double highest = 0;
+    for (size_t i = 0; i < settings->percentile_count; i++) {
+        highest = fmax(highest, settings->percentiles[i]);
+    }
+    if (highest > 0 && highest < 1) {
+        tell(run, SEAHEAT_WARNING,
+             "--percentile runs from 0 to 100, so %g is among the very coldest", highest);
+    }
+}
+
 seaheat_status fit_baseline(seaheat_climatology_options *settings, const dated_input *source,
                             const seaheat_run_options *run, seaheat_error *error)
 {
@@ -168,6 +181,7 @@ seaheat_status fit_baseline(seaheat_climatology_options *settings, const dated_i
              "the baseline %d:%d has only %d of the %d years that a climatology should have", first,
              last, last - first + 1, ADVISED_YEARS);
     }
+    warn_of_quantiles(settings, run);
     return SEAHEAT_OK;
 }
 

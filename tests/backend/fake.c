@@ -206,7 +206,8 @@ static seaheat_status adopt(queue *self, const void *memory, seaheat_error *erro
 
 const plugin *seaheat_plugin(void)
 {
-    static plugin calls = {.count_devices = count_devices,
+    static plugin calls = {.abi = PLUGIN_ABI,
+                           .count_devices = count_devices,
                            .start_device = start_device,
                            .open_queue = open_queue,
                            .close_queue = close_queue,
@@ -224,7 +225,9 @@ const plugin *seaheat_plugin(void)
                            .smooth = smooth,
                            .detect = detect,
                            .probes = &fake_probes};
-    calls.abi = PLUGIN_ABI + fake_machine.abi_offset;
+    if (calls.abi != PLUGIN_ABI + fake_machine.abi_offset) { /* several threads may load it */
+        calls.abi = PLUGIN_ABI + fake_machine.abi_offset;
+    }
     fake_machine.times_loaded++;
     return &calls;
 }

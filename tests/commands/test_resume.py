@@ -29,10 +29,10 @@ def journal_bytes(folder):
         return 0
 
 
-def stop(folder, job, ending, is_far_enough, ranks=None):
+def stop(folder, job, ending, is_far_enough, ranks=None, has_begun=None):
     """False if the job has finished first."""
     with running.started(folder, job, ranks) as process:
-        running.wait_for(process, lambda: any(folder.glob(".*/label")))
+        running.wait_for(process, has_begun or (lambda: any(folder.glob(".*/label"))))
         pids = running.creep(process, is_far_enough)
         running.send(pids, ending)
         running.send(pids, signal.SIGCONT)
@@ -164,23 +164,24 @@ def test_work_that_cannot_be_used_is_done_again(tmp_path, stopped, loss):
     assert results_in(folder) == results_in(tmp_path / "whole")
 
 
-@pytest.mark.parametrize("moments", [2, 5, None])
-def test_a_file_that_proves_damaged_counts_in_no_result(tmp_path, moments):
-    """Stopped before the damage is met, after it, and once the job has started over."""
+@pytest.mark.parametrize("has_started_over", [False, True])
+def test_a_file_that_proves_damaged_counts_in_no_result(tmp_path, has_started_over):
     write_years(tmp_path / "in", "fields")
     corrupt(tmp_path / "in/sst.2001.nc")
-    job = (*JOBS["cf"], "--skip-bad-files", "--smooth", 0, "--threads", 1)
+    job = (*JOBS["cf"], "--skip-bad-files", "--smooth", 0, "--resume")
     folder = tmp_path / "resumed"
 
-    def has_started_over():
-        damage = folder / ".out.nc.partial/damage"
-        return journal_bytes(folder) > 0 and b"sst.2001" in damage.read_bytes()
+    def has_begun():
+        with suppress(FileNotFoundError):
+            damage = (folder / ".out.nc.partial/damage").read_bytes()
+            return b"sst.2001" in damage or not has_started_over
 
+    def has_work():
+        return journal_bytes(folder) > 0
+
+    assert stop(folder, (*job, *SLOW), signal.SIGKILL, has_work, has_begun=has_begun)
+    assert any("resuming" in line for line in run(folder, job))
     run(tmp_path / "whole", job)
-    point = after_moments(moments) if moments else has_started_over
-    assert stop(folder, (*job, "--resume"), signal.SIGKILL, point) or moments
-    messages = run(folder, (*job, "--resume"))
-    assert moments or any("resuming" in line for line in messages)
     assert results_in(folder) == results_in(tmp_path / "whole")
 
 

@@ -1,4 +1,6 @@
 /* The bookkeeping of tiles and batches. */
+#include <string.h>
+
 #include "archive/tiling.h"
 #include "base/random.h"
 #include "climatology/batches.h"
@@ -128,12 +130,53 @@ static void no_row_is_reused_while_a_slot_needs_it(void **state)
     }
 }
 
+static void the_batches_that_serve_a_slot_are_enough_for_it(void **state)
+{
+    (void)state;
+    uint64_t seed = 3;
+    for (int trial = 0; trial < 3000; trial++) {
+        agenda slots;
+        batch_list list;
+        result_set served[MAX_SLOTS] = {{{0}}};
+        random_agenda(&seed, &slots);
+        make_batches(&slots, (int)random_between(&seed, 1, 70), &list);
+        list_served(&slots, &list, served);
+        const int written = (int)random_between(&seed, 0, (size_t)slots.written_count - 1);
+        int held[MAX_SLOTS];
+        memset(held, -1, sizeof held);
+        int times_ready = 0;
+        for (int number = 0; number < list.count; number++) {
+            const batch *next = &list.batches[number];
+            if (!has_result(&served[number], written)) {
+                continue;
+            }
+            for (int i = next->first_slot; i < next->first_slot + next->pools; i++) {
+                held[list.rows[i]] = i;
+            }
+            const int leap_day = slots.table.leap_day;
+            if (next->completes_leap_day) {
+                const bool has_both = held[list.rows[leap_day - 1]] == leap_day - 1 &&
+                                      held[list.rows[leap_day + 1]] == leap_day + 1;
+                held[list.rows[leap_day]] = has_both ? leap_day : -1;
+            }
+            for (int i = next->first_ready; i < next->first_ready + next->ready_count; i++) {
+                if (list.ready[i] == written) {
+                    assert_held(&slots, &list, held, slots.written_index[written], slots.smoothing);
+                    times_ready++;
+                }
+            }
+        }
+        assert_int_equal(times_ready, 1);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tiles_cover_the_selection_once_and_follow_blocks),
         cmocka_unit_test(an_area_is_finished_where_all_its_cells_are),
         cmocka_unit_test(no_row_is_reused_while_a_slot_needs_it),
+        cmocka_unit_test(the_batches_that_serve_a_slot_are_enough_for_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

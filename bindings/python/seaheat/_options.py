@@ -12,7 +12,7 @@ from typing import Any, Literal, TypedDict, TypeVar, Union
 import numpy as np
 
 from . import _library as c
-from ._errors import UsageError, warn
+from ._errors import UsageError
 
 PathName = Union[str, "os.PathLike[str]"]
 Value = TypeVar("Value")
@@ -183,10 +183,7 @@ def take_percentiles(given: Keywords) -> list[float] | None:
         return [10] if cold else None
     if cold:
         raise UsageError("cold means percentile=10; give only one of the two")
-    percentiles = given.numbers("percentile", c.MAX_PERCENTILES)
-    if percentiles and 0 < max(percentiles) < 1:
-        warn(f"`percentile` runs from 0 to 100, so {max(percentiles):g} is among the very coldest")
-    return percentiles
+    return given.numbers("percentile", c.MAX_PERCENTILES)
 
 
 def climatology_options(given: Keywords) -> tuple[c.ClimatologyOptions, int]:
