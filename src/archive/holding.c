@@ -61,15 +61,12 @@ static seaheat_status plan_holding(archive *self, team_plan *plan, read_list *al
     for (size_t i = 0; i < days; i++) {
         reads[i] = (day_read){self->days[i]->day, (size_t)(self->days[i] - self->days[0])};
     }
+    *all = (read_list){reads, days};
     for (size_t first = 0, end; first < days; first = end) {
-        end = size_min(first + STEP_DAYS, days);
-        while (end < days && archive_days_share_blocks(self, reads[end - 1].day, reads[end].day)) {
-            end++;
-        }
+        end = cut_between_blocks(self, *all, first + STEP_DAYS, SIZE_MAX);
         steps[plan->step_count++] = (team_step){{reads + first, end - first}, .reads_serve = {{1}}};
     }
     plan->steps = steps;
-    *all = (read_list){reads, days};
     return make_tiling(&self->facts.storage, (axis_cut[2]){{0}}, &self->held_memory, &plan->tiles,
                        error);
 }

@@ -10,6 +10,16 @@ enum {
     DAYS_PER_THREAD = 2
 };
 
+size_t cut_between_blocks(const archive *source, read_list reads, size_t cut, size_t latest)
+{
+    latest = size_min(latest, reads.count);
+    while (cut > 0 && cut < latest &&
+           archive_days_share_blocks(source, reads.items[cut - 1].day, reads.items[cut].day)) {
+        cut++;
+    }
+    return size_min(cut, latest);
+}
+
 rectangle tile_part(const rectangle *tile, int rank, int ranks)
 {
     const int axis = tile->count[ROWS] > 1 ? ROWS : COLUMNS;
@@ -71,14 +81,8 @@ size_t relay_rounds(const relay *self, read_list step)
 static size_t slice_start(const relay *self, read_list step, size_t slice)
 {
     const size_t slices = relay_rounds(self, step) * (size_t)rank_count(self->run);
-    size_t start = slice * step.count / slices;
-    const size_t latest = size_min(start + block_days(self->source) - 1, step.count);
-    while (
-        start > 0 && start < latest &&
-        archive_days_share_blocks(self->source, step.items[start - 1].day, step.items[start].day)) {
-        start++;
-    }
-    return start;
+    const size_t start = slice * step.count / slices;
+    return cut_between_blocks(self->source, step, start, start + block_days(self->source) - 1);
 }
 
 read_list relay_slice(const relay *self, read_list step, size_t round, int rank)

@@ -16,6 +16,9 @@ typedef struct {
     size_t count;
 } read_list;
 
+/* The first place from `cut` on where cutting the list splits no block, or else `latest`. */
+size_t cut_between_blocks(const archive *source, read_list reads, size_t cut, size_t latest);
+
 typedef struct {
     char *samples;
     size_t row_bytes;

@@ -98,16 +98,13 @@ static team_task take_reads(team *self)
 {
     const archive *source = self->work->source;
     step_state *at = &self->at;
-    const day_read *reads = at->slice.items;
+
     /* Filling gaps reads past both ends of every task. */
     const bool fills = archive_describe(source)->input->fill_gaps > 0;
     const size_t tasks = (fills ? 1 : TASKS_PER_THREAD) * team_size(self);
     const size_t first = at->reads_taken;
-    size_t end = size_min(first + divide_up(at->slice.count, tasks), at->slice.count);
-    while (end < at->slice.count &&
-           archive_days_share_blocks(source, reads[end - 1].day, reads[end].day)) {
-        end++;
-    }
+    const size_t end =
+        cut_between_blocks(source, at->slice, first + divide_up(at->slice.count, tasks), SIZE_MAX);
     at->reads_taken = end;
     at->reading[at->round % RELAY_ROUNDS]++;
     return (team_task){TASK_READ, at->round, at->slice, first, end - first};
