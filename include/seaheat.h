@@ -67,6 +67,7 @@ typedef struct {
 #define SEAHEAT_MAX_RULE_DAYS 366 /* a least duration, or a gap to join or to fill */
 #define SEAHEAT_MAX_PERCENTILES 16
 #define SEAHEAT_MAX_MISSING_VALUES 8
+#define SEAHEAT_MAX_MARKERS 8 /* that a report names */
 #define SEAHEAT_MAX_THREADS 1024
 #define SEAHEAT_MAX_DEVICES 64
 
@@ -85,7 +86,7 @@ typedef struct {
 
 typedef enum {
     SEAHEAT_NOTE = 0,   /* a choice that was made for you */
-    SEAHEAT_WARNING = 1 /* something that may make the result differ from what you expect */
+    SEAHEAT_WARNING = 1 /* something that you may not expect, though the result is right */
 } seaheat_severity;
 
 typedef struct seaheat_ranks seaheat_ranks; /* see seaheat_ranks.h */
@@ -112,6 +113,9 @@ typedef struct {
     /* The processes that share a climatology or detection from files. Threads and memory are then
      * those of each, and default to its share of the node. */
     seaheat_ranks *ranks;
+    bool strict;      /* any warning fails the job, and no output appears */
+    bool no_sync;     /* outputs are not forced to the disk before they get their names */
+    char reserved[6]; /* so that a later field never lies in a caller's padding */
 } seaheat_run_options;
 
 SEAHEAT_API void seaheat_run_options_init(seaheat_run_options *options, size_t size);
@@ -168,6 +172,15 @@ typedef struct {
     /* With several ranks, bytes are their sum, and devices those of all. Threads, memory and
      * seconds are those of one: the one with the most. */
     uint64_t bytes_exchanged;
+
+    /* What was left out, among the days that the job read. */
+    uint64_t marker_values; /* impossible values that usually mark missing data, such as -999 */
+    double markers[SEAHEAT_MAX_MARKERS]; /* the lowest of those, in ascending order */
+    size_t marker_count;
+    uint64_t flagged_values;  /* by their quality flags */
+    uint64_t zero_land_cells; /* 0 on every day, and so land */
+
+    size_t warnings; /* given to `message`, or that would have been */
 } seaheat_report;
 
 /* ---- Input --------------------------------------------------------------------------------- */
@@ -180,9 +193,16 @@ typedef enum {
     SEAHEAT_DATE_ORDER_YMD = 3
 } seaheat_date_order;
 
+/* A water temperature is held to the range that water can have, and to the rules near freezing. */
+typedef enum {
+    SEAHEAT_QUANTITY_NAMED = 0, /* as its names say */
+    SEAHEAT_QUANTITY_WATER = 1,
+    SEAHEAT_QUANTITY_OTHER = 2 /* such as an anomaly that has kept the temperature's names */
+} seaheat_quantity;
+
 typedef struct {
     size_t size;
-    const char *const *paths; /* netCDF files and folders to search recursively, or one CSV */
+    const char *const *paths; /* netCDF files or tables, and folders to search recursively */
     size_t path_count;
     const char *variable; /* NULL: the sea-surface temperature, found by its names */
     int level;            /* index on the level axis; -1: there must be at most one level */
@@ -208,9 +228,18 @@ typedef struct {
     bool library_reader; /* reads everything through netCDF-C: slower, with the same result */
     seaheat_date_order date_order;
     int fill_gaps; /* a cell's gaps of at most this many days are interpolated linearly */
+    /* The least quality that a flagged value needs: "any", a level from "0" to "5", or GHRSST's
+     * name for one. NULL: "low_quality", which is 3. */
+    const char *quality;
+    seaheat_quantity quantity;
+    char reserved[4];
 } seaheat_input_options;
 
 SEAHEAT_API void seaheat_input_options_init(seaheat_input_options *options, size_t size);
+
+/* Whether a value stays under that `quality`, if its flag has this one of CF's flag_meanings. */
+SEAHEAT_API seaheat_status seaheat_keeps_flag(const char *quality, const char *meaning,
+                                              bool *is_kept, seaheat_error *error);
 
 typedef struct {
     const char *const *items;
@@ -306,7 +335,13 @@ typedef struct {
     int smooth; /* odd width of the moving average, 31; 0: none */
     seaheat_leap_day leap_day;
     seaheat_edges edges;
-    int min_samples; /* with fewer than these (1), mean and thresholds are missing */
+    /* With fewer than these, mean and thresholds are missing. 0: half of the pool's dates that lie
+     * in the record, and at most 30. */
+    int min_samples;
+    char reserved[4];
+    /* Gives a result even where a window reaches into a season that the record never has. */
+    bool keeps_season_ends;
+    char also_reserved[7];
 } seaheat_climatology_options;
 
 SEAHEAT_API void seaheat_climatology_options_init(seaheat_climatology_options *options,
@@ -337,12 +372,16 @@ typedef struct {
     const char *daily;   /* CSV only for one series */
     const char *scratch; /* a folder for working files; NULL: that of the first output */
 
-    bool has_period; /* otherwise every day of the input */
+    /* What is reported, of the events of the whole record; otherwise every day of the input. */
+    bool has_period;
     seaheat_date first_day;
     seaheat_date last_day;
     int min_duration;    /* of a run beyond the threshold, 5 days */
     int max_gap;         /* between two runs of one event, 2 days */
     double min_coverage; /* the share of its days (0.9) that a year needs to count in a trend */
+    /* In kelvin (0.25): the least distance of the threshold from a mean near freezing. 0 also makes
+     * frozen water count as cold. */
+    double ice_margin;
 } seaheat_detect_options;
 
 SEAHEAT_API void seaheat_detect_options_init(seaheat_detect_options *options, size_t size);

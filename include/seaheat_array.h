@@ -70,6 +70,14 @@ typedef struct {
      * (with "openmp", the caller must), and its own work is done when it returns. */
     const char *device_backend; /* "cuda", "hip" or "openmp"; NULL: in host memory */
     int device;
+
+    /* These may be NULL. The values are a water temperature unless they, or the units, say
+     * otherwise. */
+    const char *name;
+    const char *standard_name;
+    const char *long_name;
+    seaheat_quantity quantity;
+    char reserved[4];
 } seaheat_array;
 
 SEAHEAT_API void seaheat_array_init(seaheat_array *array, size_t size);

@@ -9,6 +9,7 @@
 
 static const char readers[] = "direct|library";
 static const char date_orders[] = "dmy|mdy|ymd";
+static const char quantities[] = "water|other";
 static const char methods[] = "linear|hazen|median_unbiased";
 static const char leap_days[] = "average|omit";
 static const char edges[] = "record|baseline";
@@ -33,6 +34,12 @@ const flag_group input_flags = {
          .value = "VALUE",
          .help = "a stored value that also means missing",
          .adds_up = true},
+        {.name = "quality",
+         .value = "LEVEL|any",
+         .help = "the least that a flagged value needs (default: 3)"},
+        {.name = "quantity",
+         .value = quantities,
+         .help = "what the variable is (default: as its names say)"},
         {.name = "daily-mean", .help = "average the steps of each day"},
         {.name = "date-order", .value = date_orders, .help = "of a CSV's dates, where in doubt"},
         {.name = "fill-gaps", .value = "N", .help = "interpolate across gaps of up to N days"},
@@ -134,6 +141,8 @@ bool read_input_flags(const arguments *given, input_settings *input)
     options->variable = flag_text(given, "var");
     options->daily_mean = flag_text(given, "daily-mean");
     options->skip_bad_files = flag_text(given, "skip-bad-files");
+    options->quality = flag_text(given, "quality");
+    int quantity = -1;
     int reader = 0;
     int date_order = -1;
     const bool is_right =
@@ -144,9 +153,11 @@ bool read_input_flags(const arguments *given, input_settings *input)
                       &options->ice_limit) &&
         read_area(given, options) && read_missing(given, options) &&
         flag_integer(given, "fill-gaps", 0, SEAHEAT_MAX_RULE_DAYS, &options->fill_gaps) &&
+        flag_choice(given, "quantity", quantities, &quantity) &&
         flag_choice(given, "reader", readers, &reader) &&
         flag_choice(given, "date-order", date_orders, &date_order);
     options->date_order = (seaheat_date_order)(SEAHEAT_DATE_ORDER_DMY + date_order);
+    options->quantity = (seaheat_quantity)(SEAHEAT_QUANTITY_WATER + quantity);
     options->library_reader = reader == 1;
     return is_right;
 }

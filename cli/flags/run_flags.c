@@ -22,6 +22,8 @@ const flag_group engine_flags = {
         {.name = "isa", .value = "NAME", .help = "for cpu: avx512, avx2 or portable"},
         {.name = "devices", .value = "0,1", .help = "GPUs to use (default: all that are visible)"},
         {.name = "resume", .help = "go on from the work that a stopped run has finished"},
+        {.name = "strict", .help = "fail on any warning, and write nothing"},
+        {.name = "no-sync", .help = "do not force the outputs to the disk"},
         {.name = "dry-run", .help = "print the plan, and stop"},
         {.name = "report", .value = "FILE.json", .help = "write what ran, and how long it took"},
         {0},
@@ -47,6 +49,8 @@ bool read_run_flags(const arguments *given, run_settings *run)
     options->isa = flag_text(given, "isa");
     options->resume = flag_text(given, "resume");
     options->dry_run = flag_text(given, "dry-run");
+    options->strict = flag_text(given, "strict");
+    options->no_sync = flag_text(given, "no-sync");
     console_attach(options, flag_text(given, "quiet"));
     return flag_integer(given, "threads", 1, SEAHEAT_MAX_THREADS, &options->threads) &&
            flag_bytes(given, "memory", &options->memory_bytes) && read_devices(given, run);

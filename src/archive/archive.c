@@ -27,6 +27,9 @@ seaheat_status archive_open(const seaheat_input_options *input, const seaheat_ru
                                   .variable = self->catalog.variable,
                                   .units = self->catalog.units,
                                   .calendar = self->catalog.calendar};
+    self->facts.is_water = is_water_temperature(self->input.quantity, self->catalog.quantity,
+                                                grid_cells(&self->catalog.grid) == 1);
+    self->facts.scale = scale_of(self->facts.units);
     self->bytes_read = self->catalog.lead->table ? self->catalog.lead->table->bytes : 0;
     *opened = self;
     return SEAHEAT_OK;

@@ -8,6 +8,7 @@
 #include "archive/tiling.h"
 #include "base/parcel.h"
 #include "base/samples.h"
+#include "base/units.h"
 
 typedef struct archive archive;
 
@@ -17,6 +18,8 @@ typedef struct {
     const char *variable;
     const char *units; /* NULL where there are none */
     calendar_kind calendar;
+    bool is_water;           /* a water temperature */
+    temperature_scale scale; /* that of the units or, for water without any, of its values */
     /* Once surveyed. */
     int first_day;
     int last_day;

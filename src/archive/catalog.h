@@ -9,6 +9,7 @@
 #include "archive/open_file.h"
 #include "archive/paths.h"
 #include "archive/table/table.h"
+#include "base/water.h"
 
 typedef enum {
     FILE_UNOPENED, /* its name dates it, and the job does not need that day */
@@ -28,6 +29,7 @@ typedef struct {
     bool is_dated_by_name;
     int name_day;
     time_steps times;
+    temperature_scale scale; /* of its units */
     field values;
     field ice;
     const table_series *table;  /* of a CSV, whose values are all in memory; otherwise NULL */
@@ -47,7 +49,8 @@ typedef struct {
 
     const source_file *lead;
     const char *variable;
-    const char *units; /* NULL where there are none */
+    const char *units;      /* NULL where there are none */
+    quantity_kind quantity; /* as the variable's names have it */
     calendar_kind calendar;
     grid grid;
     size_t levels;

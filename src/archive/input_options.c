@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/options.h"
+#include "base/quality.h"
 
 void seaheat_input_options_init(seaheat_input_options *options, size_t size)
 {
@@ -44,6 +45,9 @@ static const char *find_fault(const seaheat_input_options *input)
     if ((unsigned)input->date_order > SEAHEAT_DATE_ORDER_YMD) {
         return "--date-order must be dmy, mdy or ymd";
     }
+    if ((unsigned)input->quantity > SEAHEAT_QUANTITY_OTHER) {
+        return "--quantity must be water or other";
+    }
     return NULL;
 }
 
@@ -52,6 +56,8 @@ seaheat_status input_options_import(seaheat_input_options *ours,
 {
     seaheat_input_options_init(ours, sizeof *ours);
     TRY(options_import(ours, sizeof *ours, theirs, error));
+    quality_level least;
+    TRY(least_quality(ours->quality, &least, error));
     const char *fault = find_fault(ours);
     return fault ? FAIL(error, SEAHEAT_ERROR_USAGE, "%s", fault) : SEAHEAT_OK;
 }

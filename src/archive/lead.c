@@ -198,6 +198,9 @@ static seaheat_status adopt(catalog *self, open_file *opened, seaheat_error *err
     TRY(read_level(opened, chosen_level(self), &self->level_coordinate, error));
     const char *units = attribute_text(source, "units");
     self->units = units ? arena_print(&self->memory, "%s", units) : NULL;
+    self->quantity =
+        named_quantity((quantity_names){source->name, attribute_text(source, "standard_name"),
+                                        attribute_text(source, "long_name"), units});
     self->variable = arena_print(&self->memory, "%s", source->name);
     if (!self->variable || (units && !self->units)) {
         return OUT_OF_MEMORY(error);

@@ -10,7 +10,7 @@
 #include "base/machine.h"
 #include "base/numbers.h"
 #include "base/options.h"
-#include "base/units.h"
+#include "base/water.h"
 
 enum {
     SAMPLED_DAYS = 8,
@@ -164,6 +164,9 @@ seaheat_status source_open(array_source *self, const seaheat_array *array, arena
     self->input = (seaheat_input_options){.paths = array_name, .path_count = 1};
     self->cells = (grid){.shape = {1, own->cells}};
     self->facts = (archive_facts){.input = &self->input, .units = own->units, .grid = &self->cells};
+    const quantity_names names = {own->name, own->standard_name, own->long_name, own->units};
+    self->facts.is_water = is_water_temperature(own->quantity, named_quantity(names), true);
+    self->facts.scale = scale_of(own->units);
     if (own->calendar && !calendar_from_name(own->calendar, &self->facts.calendar)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT, "the array's calendar, \"%s\", is not one of CF's",
                     own->calendar);

@@ -1,15 +1,19 @@
 target_sources(seaheat_objects PRIVATE
     arena.c
     calendar.c
+    dropped.c
     error.c
     machine.c
     memory_limit.c
     netcdf_lock.c
     options.c
     parcel.c
+    quality.c
     ranks.c
     slots.c
     text.c
     threads.c
     units.c
+    water.c
+    words.c
 )

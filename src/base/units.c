@@ -9,12 +9,12 @@
 static const struct {
     const char *cf_name;
     const char *names[3];
-    double low;
-    double high;
+    double freezing; /* of fresh water */
+    double per_kelvin;
 } scales[] = {
-    {"degree_C", {"c", "celsius", "centigrade"}, -5, 45},
-    {"K", {"k", "kelvin", "kelvins"}, 268.15, 318.15},
-    {"degree_F", {"f", "fahrenheit", "fahrenheit"}, 23, 113},
+    [SCALE_CELSIUS] = {"degree_C", {"c", "celsius", "centigrade"}, 0, 1},
+    [SCALE_KELVIN] = {"K", {"k", "kelvin", "kelvins"}, 273.15, 1},
+    [SCALE_FAHRENHEIT] = {"degree_F", {"f", "fahrenheit", "fahrenheit"}, 32, 1.8},
 };
 
 /* Lower-case letters and digits alone, without "degrees": "degrees_C" and "°C" both give "c". */
@@ -36,35 +36,57 @@ static short_text bare_name(const char *units)
     return letters;
 }
 
-static int find_scale(const char *units)
+temperature_scale scale_of(const char *units)
 {
     const short_text bare = bare_name(units && strcmp(units, "\u2103") == 0 ? "C" : units);
-    for (size_t i = 0; i < COUNT_OF(scales); i++) {
-        for (size_t j = 0; j < COUNT_OF(scales[i].names); j++) {
-            if (strcmp(bare.text, scales[i].names[j]) == 0) {
-                return (int)i;
+    for (temperature_scale scale = SCALE_CELSIUS; scale < COUNT_OF(scales); scale++) {
+        for (size_t i = 0; i < COUNT_OF(scales[scale].names); i++) {
+            if (strcmp(bare.text, scales[scale].names[i]) == 0) {
+                return scale;
             }
         }
     }
-    return -1;
+    return SCALE_NONE;
+}
+
+const char *scale_name(temperature_scale scale)
+{
+    return scales[scale].cf_name;
 }
 
 const char *temperature_units(const char *text)
 {
-    const int scale = find_scale(text);
-    return scale < 0 ? NULL : scales[scale].cf_name;
+    return scale_name(scale_of(text));
 }
 
 bool same_units(const char *left, const char *right)
 {
-    const int scale = find_scale(left);
-    return scale >= 0 ? scale == find_scale(right)
-                      : strcmp(left ? left : "", right ? right : "") == 0;
+    const temperature_scale scale = scale_of(left);
+    return scale != SCALE_NONE ? scale == scale_of(right)
+                               : strcmp(left ? left : "", right ? right : "") == 0;
+}
+
+static bool differ(temperature_scale from, temperature_scale to)
+{
+    return from != to && from != SCALE_NONE && to != SCALE_NONE;
+}
+
+double convert_difference(double difference, temperature_scale from, temperature_scale to)
+{
+    return differ(from, to) ? difference / scales[from].per_kelvin * scales[to].per_kelvin
+                            : difference;
+}
+
+double convert_temperature(double value, temperature_scale from, temperature_scale to)
+{
+    return differ(from, to)
+               ? convert_difference(value - scales[from].freezing, from, to) + scales[to].freezing
+               : value;
 }
 
 void plausible_range(const char *units, double *low, double *high)
 {
-    const int scale = find_scale(units);
-    *low = scales[scale < 0 ? 0 : scale].low;
-    *high = scales[scale < 0 ? 1 : scale].high;
+    const temperature_scale scale = scale_of(units);
+    *low = convert_temperature(-5, SCALE_CELSIUS, scale);
+    *high = convert_temperature(45, SCALE_CELSIUS, scale == SCALE_NONE ? SCALE_KELVIN : scale);
 }

@@ -4,10 +4,26 @@
 
 #include <stdbool.h>
 
+typedef enum {
+    SCALE_NONE, /* no unit of temperature */
+    SCALE_CELSIUS,
+    SCALE_KELVIN,
+    SCALE_FAHRENHEIT
+} temperature_scale;
+
+temperature_scale scale_of(const char *units);
+
+/* As CF spells it; NULL for SCALE_NONE. */
+const char *scale_name(temperature_scale scale);
+
 /* The CF name of that scale, or NULL if the text names no unit of temperature. */
 const char *temperature_units(const char *text);
 
 bool same_units(const char *left, const char *right);
+
+/* Both leave a value as it is where the scales are the same, or either is SCALE_NONE. */
+double convert_temperature(double value, temperature_scale from, temperature_scale to);
+double convert_difference(double difference, temperature_scale from, temperature_scale to);
 
 /* The temperatures that a sea can have, with some room. Where the units are unknown, from the
  * lowest in Celsius to the highest in kelvin. */

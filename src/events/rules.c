@@ -6,8 +6,11 @@
 
 void seaheat_detect_options_init(seaheat_detect_options *options, size_t size)
 {
-    const seaheat_detect_options defaults = {
-        .percentile = NAN, .min_duration = 5, .max_gap = 2, .min_coverage = 0.9};
+    const seaheat_detect_options defaults = {.percentile = NAN,
+                                             .min_duration = 5,
+                                             .max_gap = 2,
+                                             .min_coverage = 0.9,
+                                             .ice_margin = 0.25};
     options_export(options, size, &defaults, sizeof defaults);
 }
 

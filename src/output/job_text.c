@@ -5,11 +5,12 @@
 
 /* Whoever adds an option must decide here whether it bears on the result. */
 #define ENDS_WITH(type, member)                                                                    \
-    _Static_assert(sizeof(type) - offsetof(type, member) <= sizeof(double), #type " has grown")
-ENDS_WITH(seaheat_input_options, fill_gaps);
+    _Static_assert(sizeof(type) == offsetof(type, member) + sizeof(((type *)0)->member),           \
+                   #type " has grown")
+ENDS_WITH(seaheat_input_options, reserved);
 ENDS_WITH(seaheat_output_options, command);
-ENDS_WITH(seaheat_climatology_options, min_samples);
-ENDS_WITH(seaheat_detect_options, min_coverage);
+ENDS_WITH(seaheat_climatology_options, also_reserved);
+ENDS_WITH(seaheat_detect_options, ice_margin);
 
 static void print_text(FILE *text, const char *flag, const char *value)
 {
@@ -51,6 +52,8 @@ static void print_input(FILE *text, const archive_facts *facts)
                   (double[]){input->longitude, input->latitude});
     print_switch(text, "area-mean", input->area_mean);
     print_numbers(text, "missing", input->missing_value_count, input->missing_values);
+    print_text(text, "quality", input->quality);
+    print_text(text, "quantity", facts->is_water ? "water" : "other");
     print_switch(text, "daily-mean", input->daily_mean);
     print_switch(text, "skip-bad-files", input->skip_bad_files);
     print_number(text, "fill-gaps", input->fill_gaps);
@@ -67,6 +70,7 @@ static void print_settings(FILE *text, const seaheat_climatology_options *settin
     print_text(text, "leap-day", leap_day_name(settings));
     print_text(text, "edges", edges_name(settings));
     print_number(text, "min-samples", settings->min_samples);
+    print_text(text, "season ends", settings->keeps_season_ends ? "kept" : "cut");
 }
 
 static void print_rules(FILE *text, const job_identity *job)
@@ -83,6 +87,7 @@ static void print_rules(FILE *text, const job_identity *job)
     print_number(text, "min-duration", rules->min_duration);
     print_number(text, "max-gap", rules->max_gap);
     print_number(text, "min-coverage", rules->min_coverage);
+    print_number(text, "ice-margin", rules->ice_margin);
 }
 
 static void print_saved_versions(FILE *text, const saved_climatology *saved)

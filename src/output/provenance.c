@@ -74,6 +74,7 @@ void record_input(netcdf_writer *netcdf, const archive_facts *source)
     numbers(netcdf, "point", input->has_point ? 2 : 0,
             (double[]){input->longitude, input->latitude});
     numbers(netcdf, "input_missing_values", input->missing_value_count, input->missing_values);
+    text(netcdf, "quality", input->quality);
     text(netcdf, "area_mean", input->area_mean ? "true" : NULL);
     text(netcdf, "daily_mean", input->daily_mean ? "true" : NULL);
     if (input->fill_gaps > 0) {
@@ -147,4 +148,5 @@ void record_climatology(netcdf_writer *netcdf, const seaheat_climatology_options
     text(netcdf, "leap_day", leap_day_name(settings));
     text(netcdf, "edges", edges_name(settings));
     integer(netcdf, "min_samples", settings->min_samples);
+    text(netcdf, "keeps_season_ends", settings->keeps_season_ends ? "true" : NULL);
 }

@@ -1,0 +1,106 @@
+#include "base/water.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "base/text.h"
+#include "base/words.h"
+
+static const double huge_marker = 9e14;
+
+/* These make something else even of "sea surface temperature". */
+static bool is_derived(const char *text)
+{
+    return has_word(text, "anomaly anomalies anom anoms ssta sstanom tosa hotspot hotspots dhw "
+                          "difference diff trend tendency gradient deviation std stdev stddev sd "
+                          "variance squared square sq error err uncertainty increment detrended "
+                          "flag flags qc count observations");
+}
+
+static quantity_kind quantity_in(const char *text)
+{
+    const bool is_temperature = has_word(text, "temperature temperatures temp temperatur");
+    const bool is_of_water = has_word(text, "sea water ocean seawater marine lake river bottom");
+    const bool is_of_other = has_word(
+        text, "air airtemp atmp atmosphere atmospheric dew dewp dewpoint soil land ice snow "
+              "salinity sal psal chl chlorophyll oxygen wind wspd wave wvht pressure pres height "
+              "level speed velocity humidity precipitation tas tasmax tasmin");
+    if (has_word(text, "sst tos thetao bigthetao tob wtmp wtemp watertemp seatemp lswt sosstsst "
+                       "votemper") ||
+        (is_temperature && is_of_water && !has_word(text, "air ice"))) {
+        return QUANTITY_WATER;
+    }
+    return is_of_other ? QUANTITY_OTHER : QUANTITY_UNSTATED;
+}
+
+quantity_kind named_quantity(quantity_names names)
+{
+    const char *const texts[] = {names.standard_name, names.long_name, names.name};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        if (is_derived(texts[i])) {
+            return QUANTITY_OTHER;
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        if (quantity_in(texts[i]) != QUANTITY_UNSTATED) {
+            return quantity_in(texts[i]);
+        }
+    }
+    /* ROMS and MOM say no more than this. */
+    if (has_word(names.name, "temp") && has_word(names.long_name, "potential conservative")) {
+        return QUANTITY_WATER;
+    }
+    const bool has_other_units = names.units && *names.units && scale_of(names.units) == SCALE_NONE;
+    return has_other_units ? QUANTITY_OTHER : QUANTITY_UNSTATED;
+}
+
+bool is_water_temperature(seaheat_quantity given, quantity_kind named, bool is_series)
+{
+    if (given != SEAHEAT_QUANTITY_NAMED) {
+        return given == SEAHEAT_QUANTITY_WATER;
+    }
+    return named == QUANTITY_WATER || (named == QUANTITY_UNSTATED && is_series);
+}
+
+value_range possible_range(temperature_scale water)
+{
+    if (water == SCALE_NONE) {
+        return (value_range){-huge_marker, huge_marker};
+    }
+    /* So that 268.15 K is within it as a float too. */
+    const double slack = 1e-4;
+    return (value_range){convert_temperature(-5 - slack, SCALE_CELSIUS, water),
+                         convert_temperature(50 + slack, SCALE_CELSIUS, water)};
+}
+
+temperature_scale scale_by_value(double value)
+{
+    const temperature_scale scale = value > 200 ? SCALE_KELVIN : SCALE_CELSIUS;
+    const value_range range = possible_range(scale);
+    const bool is_possible = value >= range.low && value <= range.high;
+    return value == 0 || (!is_possible && is_usual_marker(value)) ? SCALE_NONE : scale;
+}
+
+/* Such as 99, 999.9 and -8888, to the six digits that a float keeps. */
+static bool repeats_a_digit(double size)
+{
+    const short_text written = short_print("%.6g", size);
+    const char digit[] = {written.text[0], '.', '\0'};
+    const size_t length = strlen(written.text);
+    return strspn(written.text, digit) == length && (digit[0] == '9' || size >= 700);
+}
+
+bool is_usual_marker(double value)
+{
+    /* Round numbers, absolute zero, and the ends of integer types. */
+    static const double sizes[] = {0,   1000,  10000, 273.15, 459.67, 127,   128,
+                                   255, 32767, 32768, 65535,  327.67, 327.68};
+    const double size = fabs(value);
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        if (fabs(size - sizes[i]) <= 1e-6 * sizes[i]) {
+            return true;
+        }
+    }
+    return size >= 99999 || repeats_a_digit(size);
+}

@@ -1,0 +1,43 @@
+/* Water temperatures: which variables hold one, and which values one cannot have. */
+#ifndef SEAHEAT_BASE_WATER_H
+#define SEAHEAT_BASE_WATER_H
+
+#include "base/units.h"
+#include "seaheat.h"
+
+typedef enum {
+    QUANTITY_UNSTATED, /* such as "value", or a bare "temperature" */
+    QUANTITY_WATER,
+    QUANTITY_OTHER
+} quantity_kind;
+
+/* Any of them may be NULL. */
+typedef struct {
+    const char *name;
+    const char *standard_name;
+    const char *long_name;
+    const char *units;
+} quantity_names;
+
+quantity_kind named_quantity(quantity_names names);
+
+/* A series is one unless it says otherwise, and a grid only if it says so. The user knows best. */
+bool is_water_temperature(seaheat_quantity given, quantity_kind named, bool is_series);
+
+typedef struct {
+    double low;
+    double high;
+} value_range;
+
+/* What water can have in that scale. SCALE_NONE stands for any other quantity, which may have any
+ * value but the huge ones that mark missing data. */
+value_range possible_range(temperature_scale water);
+
+/* Of a water temperature without units: kelvin above 200. SCALE_NONE for a value that cannot tell,
+ * being a marker in either. */
+temperature_scale scale_by_value(double value);
+
+/* Whether a value outside that range usually marks missing data, as -999 and 1e20 do. */
+bool is_usual_marker(double value);
+
+#endif

@@ -1,0 +1,11 @@
+/* The words of a name, whatever their case and whatever stands between them. */
+#ifndef SEAHEAT_BASE_WORDS_H
+#define SEAHEAT_BASE_WORDS_H
+
+#include <stdbool.h>
+
+/* Whether the text, which may be NULL, has one of the lower-case `words`, which spaces part. A word
+ * is a run of letters or of digits: "SeaTemp_2m" has "sea", "temp", "2" and "m". */
+bool has_word(const char *text, const char *words);
+
+#endif
