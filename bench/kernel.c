@@ -34,7 +34,7 @@ static reduction job_of(const char *type)
     } else if (strcmp(type, "float32") == 0) {
         encoding = (sample_encoding){SAMPLE_FLOAT32, -FLT_MAX, FLT_MAX, NAN, 1, 0};
     }
-    return (reduction){encoding, YEARS, WINDOW, SEAHEAT_METHOD_HAZEN, 1, 1, {90}};
+    return (reduction){encoding, YEARS, WINDOW, SEAHEAT_METHOD_HAZEN, 1, {90}};
 }
 
 /* Land is a stretch of each latitude, which moves from one to the next. */

@@ -13,6 +13,7 @@ static const char quantities[] = "water|other";
 static const char methods[] = "linear|hazen|median_unbiased";
 static const char leap_days[] = "average|omit";
 static const char edges[] = "record|baseline";
+static const char season_ends[] = "cut|keep";
 
 const flag_group input_flags = {
     "Input:",
@@ -67,7 +68,12 @@ const flag_group climatology_flags = {
         {.name = "smooth", .value = "31", .help = "odd width of the moving average; 0 for none"},
         {.name = "leap-day", .value = leap_days, .help = "what becomes of 29 February"},
         {.name = "edges", .value = edges, .help = "where windows stop"},
-        {.name = "min-samples", .value = "1", .help = "the fewest values that give a result"},
+        {.name = "min-samples",
+         .value = "N|auto",
+         .help = "the fewest values for a result (auto: half, up to 30)"},
+        {.name = "season-ends",
+         .value = season_ends,
+         .help = "where a window leaves a season-only record"},
         {0},
     }};
 
@@ -181,6 +187,16 @@ static bool read_percentiles(const arguments *given, seaheat_climatology_options
            wrong_value(given, "percentile", "up to 16 numbers from 0 to 100, such as 90,95");
 }
 
+static bool read_min_samples(const arguments *given, int *least)
+{
+    const char *text = flag_text(given, "min-samples");
+    if (text && strcmp(text, "auto") == 0) {
+        *least = 0;
+        return true;
+    }
+    return flag_integer(given, "min-samples", 1, INT_MAX, least);
+}
+
 bool read_climatology_flags(const arguments *given, seaheat_climatology_options *options,
                             seaheat_layout *layout)
 {
@@ -196,6 +212,7 @@ bool read_climatology_flags(const arguments *given, seaheat_climatology_options 
     int method = (int)options->method;
     int leap_day = (int)options->leap_day;
     int edge = (int)options->edges;
+    int keeps_ends = options->keeps_season_ends;
     const bool is_right =
         flag_years(given, "baseline", &options->first_year, &options->last_year) &&
         flag_days(given, "days", &options->first_day, &options->last_day) &&
@@ -204,10 +221,12 @@ bool read_climatology_flags(const arguments *given, seaheat_climatology_options 
         flag_integer(given, "smooth", 0, INT_MAX, &options->smooth) &&
         flag_choice(given, "leap-day", leap_days, &leap_day) &&
         flag_choice(given, "edges", edges, &edge) &&
-        flag_integer(given, "min-samples", 1, INT_MAX, &options->min_samples);
+        flag_choice(given, "season-ends", season_ends, &keeps_ends) &&
+        read_min_samples(given, &options->min_samples);
     options->method = (seaheat_method)method;
     options->leap_day = (seaheat_leap_day)leap_day;
     options->edges = (seaheat_edges)edge;
+    options->keeps_season_ends = keeps_ends == 1;
     return is_right;
 }
 

@@ -6,6 +6,7 @@ target_sources(seaheat_objects PRIVATE
     cell_area.c
     checks.c
     coordinates.c
+    coverage.c
     csv_source.c
     day_filter.c
     decoding.c

@@ -62,6 +62,7 @@ static seaheat_status set_course(job *self, seaheat_error *error)
     TRY(isa_find(self->run.isa, &work->isa, error));
     TRY(make_agenda(&self->settings, self->source.facts.calendar, &work->slots, error));
     TRY(fit_baseline(&self->settings, &dates, &self->run, error));
+    settle_needs(&work->slots, &self->settings, &dates, &self->run);
     make_batches(&work->slots, BATCH_POOLS, &work->batches);
     work->job = reduction_for(&self->settings, self->source.facts.encoding);
     const day_filter wanted = agenda_filter(&work->slots, &self->settings);

@@ -5,6 +5,7 @@
 /* The same for every band. Slots are kept in the row of their own index. */
 typedef struct {
     int rows[MAX_SLOTS];
+    int32_t least_samples[MAX_SLOTS];
     int32_t written[MAX_SLOTS];
     int32_t counted[MAX_SLOTS]; /* the same, but the leap day has no samples */
     /* For each variable, its rows around the year, from half a moving average before it. */
@@ -80,6 +81,7 @@ static seaheat_status share_tables(reducer *self, seaheat_error *error)
     }
     for (int i = 0; i < MAX_SLOTS; i++) {
         tables->rows[i] = i;
+        tables->least_samples[i] = slots->least_samples[i];
         tables->written[i] = slots->written_index[i];
         tables->counted[i] = tables->written[i] == slots->table.leap_day ? -1 : tables->written[i];
     }
@@ -136,6 +138,20 @@ static seaheat_status equip(reducer *self, int thread, seaheat_error *error)
     return share_tables(self, error);
 }
 
+static seaheat_status sweep_slab(const reducer *self, const slab *samples, const curves *result,
+                                 seaheat_error *error)
+{
+    const device *card = self->work->card;
+    if (!card) {
+        return engine_reduce(self->backend, samples, result, error);
+    }
+    for (int i = 0; i < self->sweeps.count; i++) {
+        TRY(card->calls->sweep(self->place.work, &self->sweeps.sweeps[i], samples, result,
+                               self->scratch, error));
+    }
+    return SEAHEAT_OK;
+}
+
 static seaheat_status reduce_batch(const reducer *self, const batch *pools, size_t first_cell,
                                    size_t cells, seaheat_error *error)
 {
@@ -154,14 +170,10 @@ static seaheat_status reduce_batch(const reducer *self, const batch *pools, size
 
     curves result = self->kept;
     result.rows = self->tables->rows + pools->first_slot;
-    if (!work->card) {
-        return engine_reduce(self->backend, &samples, &result, error);
-    }
-    for (int i = 0; i < self->sweeps.count; i++) {
-        TRY(work->card->calls->sweep(self->place.work, &self->sweeps.sweeps[i], &samples, &result,
-                                     self->scratch, error));
-    }
-    return SEAHEAT_OK;
+    TRY(sweep_slab(self, &samples, &result, error));
+    const thinning sparse = {result, self->tables->least_samples + pools->first_slot, pools->pools,
+                             (int)variable_count(work), cells};
+    return site_thin(&self->place, &sparse, error);
 }
 
 static seaheat_status finish_curve(const reducer *self, size_t variable, size_t first_cell,

@@ -97,6 +97,15 @@ seaheat_status site_gather(const site *self, const gathering *job, seaheat_error
     return SEAHEAT_OK;
 }
 
+seaheat_status site_thin(const site *self, const thinning *job, seaheat_error *error)
+{
+    if (self->card) {
+        return self->card->calls->thin(self->work, job, error);
+    }
+    thin_pools(job);
+    return SEAHEAT_OK;
+}
+
 seaheat_status site_average(const site *self, const double *before, const double *after,
                             size_t cells, double *result, seaheat_error *error)
 {

@@ -41,6 +41,7 @@ seaheat_status site_share(site *self, const void *table, size_t bytes, const voi
                           seaheat_error *error);
 
 seaheat_status site_gather(const site *self, const gathering *job, seaheat_error *error);
+seaheat_status site_thin(const site *self, const thinning *job, seaheat_error *error);
 
 /* Rows of curves are padded to CELL_ALIGNMENT, but those that smoothing writes need not be. */
 seaheat_status site_average(const site *self, const double *before, const double *after,

@@ -52,10 +52,9 @@ INLINE reals mean_of(const sample_encoding *encoding, reals stored_sum, reals co
 
 /* A result as it is stored. Processors differ in the NaN that an overflow leads to, and sorts in
  * the order of -0 and +0, so each has one form. */
-INLINE reals settle(reals value, reals count, int min_samples)
+INLINE reals settle(reals value, reals count)
 {
-    return where((count >= (double)min_samples) & (value <= (double)INFINITY), value + 0.0,
-                 reals_of(NAN));
+    return where((count > 0.0) & (value <= (double)INFINITY), value + 0.0, reals_of(NAN));
 }
 
 #endif

@@ -17,7 +17,6 @@ typedef struct {
     int years;  /* samples in a column */
     int window; /* columns in a pool: twice the half-window, plus one */
     seaheat_method method;
-    int min_samples; /* at least 1 */
     int percentile_count;
     double percentiles[SEAHEAT_MAX_PERCENTILES]; /* from 0 to 100 */
 } reduction;

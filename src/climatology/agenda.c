@@ -95,6 +95,23 @@ seaheat_status make_agenda(seaheat_climatology_options *settings, calendar_kind 
     return SEAHEAT_OK;
 }
 
+void settle_needs(agenda *slots, const seaheat_climatology_options *settings,
+                  const dated_input *record, const seaheat_run_options *run)
+{
+    pool_needs needs;
+    find_pool_needs(record, settings, &needs);
+    for (int i = 0; i < slots->table.count; i++) {
+        const slot *next = &slots->table.slots[i];
+        slots->least_samples[i] = needs.least_samples[next->month][next->day];
+    }
+    if (needs.cut_slots > 0) {
+        tell(run, SEAHEAT_NOTE,
+             "the record lacks the same season in every year, so the %d days next to it get no "
+             "climatology; --season-ends keep gives them one from one-sided windows",
+             needs.cut_slots);
+    }
+}
+
 day_filter agenda_filter(const agenda *slots, const seaheat_climatology_options *settings)
 {
     const day_filter all = every_day();

@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_CLIMATOLOGY_AGENDA_H
 #define SEAHEAT_CLIMATOLOGY_AGENDA_H
 
-#include "archive/day_filter.h"
+#include "archive/coverage.h"
 #include "base/slots.h"
 
 /* Slots whose days follow each other in every year, so that their pools share columns. New Year and
@@ -33,11 +33,17 @@ typedef struct {
     int pool_count;
     int column_count;
     bool averages_leap_day;
+
+    int32_t least_samples[MAX_SLOTS]; /* that give a result, once the needs are settled */
 } agenda;
 
 /* Also settles the settings' days. */
 seaheat_status make_agenda(seaheat_climatology_options *settings, calendar_kind calendar,
                            agenda *result, seaheat_error *error);
+
+/* Once the baseline is settled. */
+void settle_needs(agenda *slots, const seaheat_climatology_options *settings,
+                  const dated_input *record, const seaheat_run_options *run);
 
 /* The days that the pools take; of every year, if the baseline is not settled yet. */
 day_filter agenda_filter(const agenda *slots, const seaheat_climatology_options *settings);

@@ -4,11 +4,25 @@
 #include <stdbool.h>
 
 #include "backend/algorithm/smoothing.h"
-#include "backend/slab.h"
 
 enum {
     GROUP = CELL_ALIGNMENT / 2 /* cells whose sums stay in registers */
 };
+
+void thin_pools(const thinning *job)
+{
+    for (int pool = 0; pool < job->pools; pool++) {
+        const int32_t *counts = pool_counts(job, pool);
+        const int32_t least = job->least_samples[pool];
+        int has_sparse = 0; /* as a bool, this would not be vectorised */
+        for (size_t cell = 0; cell < job->cells; cell++) {
+            has_sparse |= is_sparse(counts[cell], least);
+        }
+        for (size_t cell = 0; has_sparse && cell < job->cells; cell++) {
+            thin_cell(job, pool, cell);
+        }
+    }
+}
 
 void average_rows(const double *before, const double *after, size_t cells, double *result)
 {
@@ -33,7 +47,7 @@ INLINE void smooth_group(const double *const *rows, int width, size_t first, dou
     }
     for (int i = 0; i < GROUP; i++) {
         const bool meets_gap = isnan(sums[i]) && !isnan(centres[i]);
-        result[i] = meets_gap ? moving_average(rows, width, first + (size_t)i)
+        result[i] = meets_gap ? average_of_pairs(rows, width, first + (size_t)i)
                               : centres[i] + sums[i] / width;
     }
 }

@@ -2,13 +2,16 @@
 #ifndef SEAHEAT_CLIMATOLOGY_FINISHING_H
 #define SEAHEAT_CLIMATOLOGY_FINISHING_H
 
+#include "backend/algorithm/thinning.h"
 #include "backend/cpu/wide.h"
+
+void thin_pools(const thinning *job);
 
 /* Each cell's average of its two values; missing if either is. */
 void average_rows(const double *before, const double *after, size_t cells, double *result);
 
 /* Each cell's moving average over an odd number of rows, for the middle one. A missing value stays
- * missing, and is skipped by its neighbours. Rows are padded to CELL_ALIGNMENT. */
+ * missing, and its neighbours skip it and its opposite. Rows are padded to CELL_ALIGNMENT. */
 void smooth_rows(const instruction_set *isa, const double *const *rows, int width, size_t cells,
                  double *result);
 

@@ -139,6 +139,8 @@ static seaheat_status finish_writer(void *context, seaheat_error *error)
 
 static seaheat_status compute(job *self, seaheat_error *error)
 {
+    const dated_input record = archive_dates(self->source);
+    settle_needs(&self->slots, &self->settings, &record, &self->run);
     self->report.catalog_seconds = seconds_now() - self->start;
     if (!self->run.dry_run) {
         TRY(leader_first(&self->run, open_writer, self, error));

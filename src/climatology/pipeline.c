@@ -44,6 +44,13 @@ static int32_t *slot_samples(const pipeline *parts, const curves *kept, int slot
     return kept->samples + slot_row(parts, slot_index) * kept->stride;
 }
 
+static void thin_batch(const pipeline *parts, const batch *pools, const curves *kept, size_t cells)
+{
+    const thinning job = {*kept, parts->slots->least_samples + pools->first_slot, pools->pools,
+                          1 + parts->job->percentile_count, cells};
+    thin_pools(&job);
+}
+
 static void fill_leap_day(const pipeline *parts, const curves *kept, size_t cells)
 {
     const int leap_day = parts->slots->table.leap_day;
@@ -113,6 +120,7 @@ static seaheat_status reduce_band(void *context, const band_task *task, seaheat_
 
     const double start = seconds_now();
     engine_name_stage(self->backend, "write");
+    thin_batch(parts, pools, &kept, cells.count);
     if (pools->completes_leap_day) {
         fill_leap_day(parts, &kept, cells.count);
     }

@@ -17,7 +17,6 @@ static const seaheat_climatology_options hobday = {
     .smooth = 31,
     .leap_day = SEAHEAT_LEAP_DAY_AVERAGE,
     .edges = SEAHEAT_EDGES_RECORD,
-    .min_samples = 1,
 };
 
 void seaheat_climatology_options_init(seaheat_climatology_options *options, size_t size)
@@ -40,6 +39,8 @@ seaheat_status seaheat_preset(const char *name, seaheat_climatology_options *opt
         preset.method = SEAHEAT_METHOD_HAZEN;
         preset.smooth = 0;
         preset.leap_day = SEAHEAT_LEAP_DAY_OMIT;
+        preset.min_samples = 1;
+        preset.keeps_season_ends = true;
         *layout = SEAHEAT_LAYOUT_MCC2026;
     } else if (strcmp(name, "hobday") != 0) {
         return FAIL(error, SEAHEAT_ERROR_USAGE, "--preset takes hobday or mcc2026, not \"%s\"",
@@ -95,8 +96,10 @@ static seaheat_status check_ranges(const seaheat_climatology_options *settings,
         return FAIL(error, SEAHEAT_ERROR_USAGE,
                     "--smooth is %d, but must be 0 or an odd number up to 365", settings->smooth);
     }
-    if (settings->min_samples < 1) {
-        return FAIL(error, SEAHEAT_ERROR_USAGE, "--min-samples must be at least 1");
+    if (settings->min_samples < 0) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "--min-samples is %d, but must be at least 1, or 0 for the default",
+                    settings->min_samples);
     }
     if ((unsigned)settings->method > SEAHEAT_METHOD_MEDIAN_UNBIASED ||
         (unsigned)settings->leap_day > SEAHEAT_LEAP_DAY_OMIT ||
@@ -185,15 +188,10 @@ seaheat_status fit_baseline(seaheat_climatology_options *settings, const dated_i
     return SEAHEAT_OK;
 }
 
-static bool has_archived_day(const void *source, int first_day, int last_day)
-{
-    return archive_has_day_in(source, first_day, last_day);
-}
-
 seaheat_status settle_baseline(seaheat_climatology_options *settings, const archive *source,
                                const seaheat_run_options *run, seaheat_error *error)
 {
-    const dated_input dated = {archive_describe(source), has_archived_day, source};
+    const dated_input dated = archive_dates(source);
     return fit_baseline(settings, &dated, run, error);
 }
 
@@ -204,7 +202,6 @@ reduction reduction_for(const seaheat_climatology_options *settings, sample_enco
         .years = settings->last_year - settings->first_year + 1,
         .window = 2 * settings->half_window + 1,
         .method = settings->method,
-        .min_samples = settings->min_samples,
         .percentile_count = (int)settings->percentile_count,
     };
     memcpy(job.percentiles, settings->percentiles, sizeof job.percentiles);

@@ -2,19 +2,13 @@
 #ifndef SEAHEAT_CLIMATOLOGY_SETTINGS_H
 #define SEAHEAT_CLIMATOLOGY_SETTINGS_H
 
-#include "archive/archive.h"
+#include "archive/coverage.h"
 #include "backend/slab.h"
 
 /* Takes a caller's options over the defaults, and checks what needs no input. */
 seaheat_status settings_import(seaheat_climatology_options *ours,
                                const seaheat_climatology_options *theirs, seaheat_layout layout,
                                seaheat_error *error);
-
-typedef struct {
-    const archive_facts *facts;
-    bool (*has_day_in)(const void *context, int first_day, int last_day);
-    const void *context;
-} dated_input;
 
 /* Takes the baseline from the input, or checks the given one against it. */
 seaheat_status fit_baseline(seaheat_climatology_options *settings, const dated_input *source,

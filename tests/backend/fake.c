@@ -138,6 +138,17 @@ static seaheat_status gather(queue *self, const gathering *job, seaheat_error *e
     return SEAHEAT_OK;
 }
 
+static seaheat_status thin(queue *self, const thinning *job, seaheat_error *error)
+{
+    TRY(begin_kernel(self, error));
+    for (int pool = 0; pool < job->pools; pool++) {
+        for (size_t cell = 0; cell < job->cells; cell++) {
+            thin_cell(job, pool, cell);
+        }
+    }
+    return SEAHEAT_OK;
+}
+
 static seaheat_status average(queue *self, const double *before, const double *after, size_t cells,
                               double *result, seaheat_error *error)
 {
@@ -221,6 +232,7 @@ const plugin *seaheat_plugin(void)
                            .name_stage = name_stage,
                            .adopt = adopt,
                            .gather = gather,
+                           .thin = thin,
                            .average = average,
                            .smooth = smooth,
                            .detect = detect,

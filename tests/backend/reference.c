@@ -67,12 +67,8 @@ static void missing_samples_are_dropped_and_counted(void **state)
     reduction job = job_of(3, 3);
     job.encoding = (sample_encoding){SAMPLE_FLOAT32, -2, 40, 7, 1, 0};
     job.percentiles[0] = 75;
-    job.min_samples = 3;
-    answer found = reduce_pool(job, stored);
+    const answer found = reduce_pool(job, stored);
     assert_true(found.samples == 3 && found.mean == 16 && found.threshold == 25);
-    job.min_samples = 4;
-    found = reduce_pool(job, stored);
-    assert_true(found.samples == 3 && isnan(found.mean) && isnan(found.threshold));
 }
 
 static void a_negative_scale_reverses_the_order(void **state)

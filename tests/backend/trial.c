@@ -44,7 +44,6 @@ static reduction draw_job(uint64_t *random)
     job.years = PICK(random, years);
     job.window = PICK(random, windows);
     job.method = (seaheat_method)draw_int(random, 0, 2);
-    job.min_samples = random_unit(random) < 0.7 ? 1 : draw_int(random, 1, job.years * job.window);
     job.percentile_count = random_unit(random) < 0.6 ? 1 : draw_int(random, 2, 4);
     for (int i = 0; i < job.percentile_count; i++) {
         const bool is_usual = random_unit(random) < 0.9;
@@ -69,7 +68,7 @@ trial trial_draw(uint64_t seed)
 trial trial_usual(size_t cells, int pools)
 {
     const sample_encoding encoding = {SAMPLE_FLOAT64, -DBL_MAX, DBL_MAX, NAN, 1, 0};
-    return (trial){.job = {encoding, 30, 11, SEAHEAT_METHOD_LINEAR, 1, 1, {90}},
+    return (trial){.job = {encoding, 30, 11, SEAHEAT_METHOD_LINEAR, 1, {90}},
                    .cells = cells,
                    .pools = pools,
                    .band_cells = round_up(cells, CELL_ALIGNMENT),

@@ -2,6 +2,7 @@
 
 import datetime
 import functools
+import itertools
 from dataclasses import dataclass
 
 import cftime
@@ -89,11 +90,25 @@ def percentile_of(ordered, count, percentile, method):
 
 
 def smoothed(curves, width):
-    def around(values):
-        return sum(np.roll(values, i, 0) for i in range(-(width // 2), width // 2 + 1))
+    """A neighbour is added together with its opposite one, or not at all."""
+    total, count = curves.copy(), np.ones(curves.shape)
+    for distance in range(1, width // 2 + 1):
+        pair = np.roll(curves, distance, 0) + np.roll(curves, -distance, 0)
+        total += np.nan_to_num(pair)
+        count += 2 * np.isfinite(pair)
+    return total / count
 
-    means = around(np.nan_to_num(curves)) / np.maximum(around(1 * np.isfinite(curves)), 1)
-    return np.where(np.isnan(curves), np.nan, means)
+
+def off_season(record, half_window):
+    """The slots in stretches of more than half a window that no year of the record has."""
+    first, last = (number_of(end(record.fields), record.calendar) for end in (min, max))
+    if last - first + 1 <= 400:
+        return set()
+    recorded = {day[1:] for day in record.fields}
+    two_years = itertools.groupby(2 * slots_of(record.calendar), recorded.__contains__)
+    stretches = [list(slots) for is_recorded, slots in two_years if not is_recorded]
+    off = {slot for slots in stretches if len(slots) > half_window for slot in slots}
+    return off - {(2, 29)} if record.calendar in LEAP_CALENDARS else off
 
 
 def climatology(
@@ -105,7 +120,8 @@ def climatology(
     smooth=31,
     leap_day="average",
     edges="record",
-    min_samples=1,
+    min_samples="auto",
+    season_ends="cut",
 ):
     """Returns the slots, curves[slot, mean or percentile, ...] and samples[slot, ...]."""
     first, last = baseline or (min(record.fields)[0], max(record.fields)[0])
@@ -116,17 +132,26 @@ def climatology(
         number = number_of(day, record.calendar)
         if start <= number < end and (edges == "record" or first <= day[0] <= last):
             days[number - start] = field
+    dates = [day_of(number, record.calendar) for number in range(start, end)]
+    off = off_season(record, half_window) if season_ends == "cut" else set()
+    ends = min(record.fields), max(record.fields)
+    is_pooled = np.array([edges == "record" or first <= day[0] <= last for day in dates])
+    is_in_record = is_pooled & [ends[0] <= day <= ends[1] for day in dates]
+    is_off = is_pooled & [day[1:] in off for day in dates]
     is_special = record.calendar in LEAP_CALENDARS
     slots = [slot for slot in slots_of(record.calendar) if not (is_special and slot == (2, 29))]
     curves, samples = [], []
     for slot in slots:
         centres = [number_of((year, *slot), record.calendar) for year in range(first, last + 1)]
-        numbers = np.add.outer(centres, np.arange(-half_window, half_window + 1))
-        pool = np.sort(days[numbers.ravel() - start], axis=0)
+        rows = np.add.outer(centres, np.arange(-half_window, half_window + 1)).ravel() - start
+        pool = np.sort(days[rows], axis=0)
         count = np.asarray(np.isfinite(pool).sum(0))
         values = [np.nansum(pool, 0) / np.maximum(count, 1)]
         values += [percentile_of(pool, count, p, method) for p in percentile]
-        curves.append(np.where(count >= min_samples, values, np.nan))
+        least = min_samples
+        if least == "auto":
+            least = np.clip(np.ceil(is_in_record[rows].sum() / 2), 1, 30)
+        curves.append(np.where((count >= least) & ~is_off[rows].any(), values, np.nan))
         samples.append(count)
     if is_special and leap_day == "average":
         slots.insert(59, (2, 29))

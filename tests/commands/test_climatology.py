@@ -75,7 +75,7 @@ def random_settings(choose):
         "smooth": choose.choice([0, 3, 31, 31, 359]),
         "leap_day": choose.choice(["average", "average", "omit"]),
         "edges": choose.choice(["record", "baseline"]),
-        "min_samples": choose.choice([1, 1, 3]),
+        "min_samples": choose.choice(["auto", "auto", 1, 3]),
     }
 
 

@@ -33,7 +33,6 @@ static sweep sweep_for_side(const reduction *job, bool is_from_top)
     sweep side = {.encoding = job->encoding,
                   .years = job->years,
                   .window = job->window,
-                  .min_samples = job->min_samples,
                   .values_per_pool = 1 + job->percentile_count,
                   .is_from_top = is_from_top,
                   .is_mirrored = is_from_top == (job->encoding.scale < 0)};

@@ -20,7 +20,6 @@ typedef struct {
     sample_encoding encoding;
     int years;
     int window;
-    int min_samples;
     int values_per_pool;
     bool is_from_top; /* its lists hold the warmest values, not the coldest */
     bool is_mirrored; /* those are the smallest stored values, so their order is reversed */

@@ -155,7 +155,7 @@ INLINE void write_threshold(const sweep *job, list_shape shape, list prefix, lis
             unpack(&job->encoding, stored_value(keys.nearer[part], job->is_mirrored));
         const reals threshold =
             interpolate(ranks[part], job->is_from_top ? far : near, job->is_from_top ? near : far);
-        write_once(&out[part], settle(threshold, total->count[part], job->min_samples));
+        write_once(&out[part], settle(threshold, total->count[part]));
     }
 }
 
@@ -166,7 +166,7 @@ INLINE void write_pool(const sweep *job, list_shape shape, list prefix, list suf
         const reals count = total->count[part];
         const reals mean = mean_of(&job->encoding, total->sum[part], count);
         store_counts(&row.samples[part * REAL_COUNT], count);
-        write_once(&values_in(row, 0)[part], settle(mean, count, job->min_samples));
+        write_once(&values_in(row, 0)[part], settle(mean, count));
     }
     for (int i = 0; i < job->percentile_count; i++) {
         write_threshold(job, shape, prefix, suffix, total, job->rules[i],

@@ -13,6 +13,22 @@ INLINE double average_of(double before, double after)
     return isnan(before) || isnan(after) ? NAN : (before + after) / 2;
 }
 
+/* A neighbour counts only if the opposite one does, or a slope would bias the slots by a gap. */
+INLINE double average_of_pairs(const double *const *rows, int width, size_t cell)
+{
+    const double centre = rows[width / 2][cell];
+    double sum = 0;
+    int count = 0;
+    for (int row = 0; row < width; row++) {
+        const double value = rows[row][cell];
+        if (!isnan(value) && !isnan(rows[width - 1 - row][cell])) {
+            sum += value - centre;
+            count++;
+        }
+    }
+    return centre + sum / count;
+}
+
 /* Departures from the centre are averaged, not values, so that a constant comes back exactly. */
 INLINE double moving_average(const double *const *rows, int width, size_t cell)
 {
@@ -21,15 +37,10 @@ INLINE double moving_average(const double *const *rows, int width, size_t cell)
         return centre;
     }
     double sum = 0;
-    int count = 0;
     for (int row = 0; row < width; row++) {
-        const double value = rows[row][cell];
-        if (!isnan(value)) {
-            sum += value - centre;
-            count++;
-        }
+        sum += rows[row][cell] - centre;
     }
-    return centre + sum / count;
+    return isnan(sum) ? average_of_pairs(rows, width, cell) : centre + sum / width;
 }
 
 /* Row i of the result is the moving average of the `width` rows from rows[firsts[i]] on. */

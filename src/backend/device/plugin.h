@@ -7,10 +7,11 @@
 #include "backend/algorithm/gathering.h"
 #include "backend/algorithm/plan.h"
 #include "backend/algorithm/smoothing.h"
+#include "backend/algorithm/thinning.h"
 #include "backend/device/packed.h"
 
 /* Raise it with every change to the table below or to a type that it passes. */
-#define PLUGIN_ABI 4
+#define PLUGIN_ABI 5
 
 /* Plugins do not link the library, and are never given a NULL error. */
 #define PLUGIN_FAIL(error, ...)                                                                    \
@@ -82,8 +83,9 @@ typedef struct {
     /* For a caller's memory. Fails where it can tell that this is not on the queue's device, and
      * waits for all that the caller has queued there. */
     seaheat_status (*adopt)(queue *self, const void *memory, seaheat_error *error);
-    /* Four more kernels. The second gives average_of each cell's two values. */
+    /* More kernels. `average` gives average_of each cell's two values. */
     seaheat_status (*gather)(queue *self, const gathering *job, seaheat_error *error);
+    seaheat_status (*thin)(queue *self, const thinning *job, seaheat_error *error);
     seaheat_status (*average)(queue *self, const double *before, const double *after, size_t cells,
                               double *result, seaheat_error *error);
     seaheat_status (*smooth)(queue *self, const smoothing *job, seaheat_error *error);

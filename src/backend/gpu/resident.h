@@ -37,6 +37,14 @@ static __global__ void __launch_bounds__(ROW_THREADS) gather_rows(const gatherin
     }
 }
 
+static __global__ void __launch_bounds__(ROW_THREADS) thin_cells(const thinning job)
+{
+    const size_t cell = (size_t)blockIdx.x * ROW_THREADS + threadIdx.x;
+    if (cell < job.cells) {
+        thin_cell(&job, (int)blockIdx.y, cell);
+    }
+}
+
 static __global__ void __launch_bounds__(ROW_THREADS)
     average_cells(const double *before, const double *after, size_t cells, double *result)
 {
@@ -78,6 +86,14 @@ static seaheat_status gather(queue *self, const gathering *job, seaheat_error *e
                       (unsigned)size_min(job->rows, MOST_GRID_ROWS));
     kernel<<<blocks, ROW_THREADS, 0, self->stream>>>(*job);
     GPU_TRY("launching the gathering", GPU(GetLastError)());
+    return SEAHEAT_OK;
+}
+
+static seaheat_status thin(queue *self, const thinning *job, seaheat_error *error)
+{
+    const dim3 blocks((unsigned)divide_up(job->cells, ROW_THREADS), (unsigned)job->pools);
+    thin_cells<<<blocks, ROW_THREADS, 0, self->stream>>>(*job);
+    GPU_TRY("launching the thinning", GPU(GetLastError)());
     return SEAHEAT_OK;
 }
 

@@ -162,6 +162,18 @@ static seaheat_status gather(queue *self, const gathering *job, seaheat_error *e
     return SEAHEAT_OK;
 }
 
+static seaheat_status thin(queue *self, const thinning *job, seaheat_error *error)
+{
+    (void)error;
+    const thinning own = *job;
+    const size_t count = (size_t)own.pools * own.cells;
+#pragma omp target teams distribute parallel for simd device(self->device) map(to : own)
+    for (size_t index = 0; index < count; index++) {
+        thin_cell(&own, (int)(index / own.cells), index % own.cells);
+    }
+    return SEAHEAT_OK;
+}
+
 static seaheat_status average(queue *self, const double *before, const double *after, size_t cells,
                               double *result, seaheat_error *error)
 {
@@ -215,6 +227,7 @@ const plugin *seaheat_plugin(void)
                                  .name_stage = name_stage,
                                  .adopt = adopt,
                                  .gather = gather,
+                                 .thin = thin,
                                  .average = average,
                                  .smooth = smooth,
                                  .detect = detect};

@@ -65,12 +65,10 @@ static void write_pool(const reduction *job, const pool *sorted, const curves *r
 {
     double *values = &result->values[row * (1 + job->percentile_count) * result->stride + cell];
     result->samples[row * result->stride + cell] = sorted->count;
-    values[0] = settle(mean_of(&job->encoding, sorted->stored_sum, sorted->count), sorted->count,
-                       job->min_samples);
+    values[0] = settle(mean_of(&job->encoding, sorted->stored_sum, sorted->count), sorted->count);
     for (int i = 0; i < job->percentile_count; i++) {
         const rank_rule rule = rank_rule_of(job->method, job->percentiles[i]);
-        values[(1 + i) * result->stride] =
-            settle(threshold_of(sorted, rule), sorted->count, job->min_samples);
+        values[(1 + i) * result->stride] = settle(threshold_of(sorted, rule), sorted->count);
     }
 }
 

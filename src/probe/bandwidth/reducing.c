@@ -37,7 +37,6 @@ reduction timed_reduction(sample_encoding encoding, double percentile)
     return (reduction){.encoding = encoding,
                        .years = YEARS,
                        .window = WINDOW,
-                       .min_samples = 1,
                        .percentile_count = 1,
                        .percentiles = {percentile}};
 }
