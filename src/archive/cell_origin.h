@@ -1,0 +1,19 @@
+/* Where a series that --point or --area-mean made of a grid comes from. All 0 for other input. */
+#ifndef SEAHEAT_ARCHIVE_CELL_ORIGIN_H
+#define SEAHEAT_ARCHIVE_CELL_ORIGIN_H
+
+/* Tells sets of cells apart, in whatever order, precision and range of longitudes they are stored.
+ */
+typedef struct {
+    double count;
+    double distance; /* their mean one from one fixed place, in degrees */
+} cell_set;
+
+typedef struct {
+    double diagonal; /* of the cell that --point took, in km */
+    cell_set chosen; /* for the mean, by the grid, --region and --mask */
+    cell_set most;   /* that had a value on one day */
+    double fewest;   /* on a day with any */
+} cell_origin;
+
+#endif
