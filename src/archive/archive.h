@@ -57,8 +57,8 @@ void archive_carry_damage(parcel *load, void *source);
 /* Collective: tells every rank what the others' reading has shown. */
 seaheat_status archive_share_findings(archive *self, seaheat_error *error);
 
-/* Warns of what reading has shown. */
-void archive_conclude(const archive *self);
+/* Collective, once all is read: counts the values that were left out, and warns of markers. */
+seaheat_status archive_conclude(archive *self, seaheat_error *error);
 
 void archive_close(archive *self); /* takes NULL */
 

@@ -78,8 +78,9 @@ seaheat_status archive_share_findings(archive *self, seaheat_error *error)
     return ranks_share(self->catalog.run, carry_findings, self, &self->memory, error);
 }
 
-void archive_conclude(const archive *self)
+seaheat_status archive_conclude(archive *self, seaheat_error *error)
 {
+    TRY(archive_share_findings(self, error));
     const oddity *odd = &self->first_oddity;
     if (odd->file) {
         const char *units = self->facts.units;
@@ -89,4 +90,5 @@ void archive_conclude(const archive *self)
              odd->file->found.path, odd->value, units ? " " : "", units ? units : "",
              day_text(self->facts.calendar, odd->day).text);
     }
+    return SEAHEAT_OK;
 }

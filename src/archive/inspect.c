@@ -148,7 +148,7 @@ static seaheat_status take_stock(inventory_box *box, archive *source, bool verif
     box->facts.values_verified = verify || is_small(source);
     if (box->facts.values_verified) {
         TRY(scan_archive(source, &(scanner){.name = "verifying"}, error));
-        archive_conclude(source);
+        TRY(archive_conclude(source, error));
     }
     describe_files(box, source);
     return box->is_out_of_memory ? OUT_OF_MEMORY(error) : SEAHEAT_OK;

@@ -4,6 +4,7 @@
 
 #include "arrays/jobs.h"
 #include "arrays/reducer.h"
+#include "base/listener.h"
 #include "base/machine.h"
 #include "base/memory_limit.h"
 #include "base/numbers.h"
@@ -18,6 +19,7 @@ enum {
 typedef struct {
     const char *plugin_folder;
     seaheat_run_options run;
+    listener heard;
     seaheat_climatology_options settings;
     seaheat_curves result;
     seaheat_report report;
@@ -183,7 +185,8 @@ static seaheat_status run_job(job *self, seaheat_error *error)
     if (!work->card) {
         warn_if_empty(self);
     }
-    return SEAHEAT_OK;
+    self->report.warnings = self->heard.warnings;
+    return heed_warnings(&self->run, error);
 }
 
 static seaheat_status import_options(job *self, const seaheat_array *array,
@@ -192,6 +195,7 @@ static seaheat_status import_options(job *self, const seaheat_array *array,
                                      seaheat_error *error)
 {
     TRY(run_options_import(&self->run, run, error));
+    listen_to(&self->heard, &self->run);
     TRY(settings_import(&self->settings, options, SEAHEAT_LAYOUT_CF, error));
     TRY(options_import(&self->result, sizeof self->result, result, error));
     return source_open(&self->source, array, &self->memory, error);

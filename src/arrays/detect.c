@@ -6,6 +6,7 @@
 #include "arrays/host_searcher.h"
 #include "arrays/jobs.h"
 #include "backend/engine.h"
+#include "base/listener.h"
 #include "base/machine.h"
 #include "base/memory_limit.h"
 #include "base/numbers.h"
@@ -26,6 +27,7 @@ static const char curves_name[] = "the climatology";
 typedef struct {
     const char *plugin_folder;
     seaheat_run_options run;
+    listener heard;
     seaheat_detect_options rules;
     seaheat_curves saved;
     seaheat_report report;
@@ -251,7 +253,8 @@ static seaheat_status run_job(job *self, seaheat_error *error)
         TRY(detect(self, error));
     }
     report_work(self);
-    return SEAHEAT_OK;
+    self->report.warnings = self->heard.warnings;
+    return heed_warnings(&self->run, error);
 }
 
 static seaheat_status import_options(job *self, const seaheat_array *array,
@@ -261,6 +264,7 @@ static seaheat_status import_options(job *self, const seaheat_array *array,
 {
     seaheat_detect_options_init(&self->rules, sizeof self->rules);
     TRY(run_options_import(&self->run, run, error));
+    listen_to(&self->heard, &self->run);
     TRY(options_import(&self->rules, sizeof self->rules, options, error));
     TRY(options_import(&self->saved, sizeof self->saved, saved, error));
     return source_open(&self->source, array, &self->memory, error);

@@ -3,6 +3,7 @@ target_sources(seaheat_objects PRIVATE
     calendar.c
     dropped.c
     error.c
+    listener.c
     machine.c
     memory_limit.c
     netcdf_lock.c

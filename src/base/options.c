@@ -85,6 +85,7 @@ seaheat_status shared_run_options_import(seaheat_run_options *ours,
     TRY(ranks_begin(ours, error));
     if (!is_leader(ours)) {
         ours->message = NULL;
+        ours->strict = false;
     }
     return settle_run(ours, error);
 }

@@ -7,6 +7,7 @@
 #include <time.h>
 
 #include "base/error.h"
+#include "base/listener.h"
 #include "base/numbers.h"
 #include "base/ranks.h"
 
@@ -98,6 +99,7 @@ static bool ends_within_a_tick(pthread_t thread)
 seaheat_status run_threads(const seaheat_run_options *run, stage *work, int count,
                            thread_function function, void *context, seaheat_error *error)
 {
+    TRY(heed_warnings(run, error));
     crew threads = {.work = work,
                     .function = function,
                     .context = context,

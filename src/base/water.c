@@ -7,41 +7,47 @@
 #include "base/text.h"
 #include "base/words.h"
 
-static const double huge_marker = 9e14;
-
 /* These make something else even of "sea surface temperature". */
-static bool is_derived(const char *text)
+static bool is_derived(quantity_names names)
 {
-    return has_word(text, "anomaly anomalies anom anoms ssta sstanom tosa hotspot hotspots dhw "
-                          "difference diff trend tendency gradient deviation std stdev stddev sd "
-                          "variance squared square sq error err uncertainty increment detrended "
-                          "flag flags qc count observations");
+    const char *const anywhere =
+        "anomaly anomalies anom anoms ssta sstanom tosa hotspot hotspots dhw difference diff trend "
+        "tendency gradient deviation std stdev stddev sd variance squared square sq error err "
+        "uncertainty increment detrended flag flags count number nobs dtime";
+    /* A long name may say "masked, QC applied". */
+    const char *const in_names = "qc qartod quality status mask";
+    return has_word(names.standard_name, anywhere) || has_word(names.name, anywhere) ||
+           has_word(names.long_name, anywhere) || has_word(names.standard_name, in_names) ||
+           has_word(names.name, in_names);
 }
 
 static quantity_kind quantity_in(const char *text)
 {
-    const bool is_temperature = has_word(text, "temperature temperatures temp temperatur");
-    const bool is_of_water = has_word(text, "sea water ocean seawater marine lake river bottom");
-    const bool is_of_other = has_word(
-        text, "air airtemp atmp atmosphere atmospheric dew dewp dewpoint soil land ice snow "
-              "salinity sal psal chl chlorophyll oxygen wind wspd wave wvht pressure pres height "
-              "level speed velocity humidity precipitation tas tasmax tasmin");
     if (has_word(text, "sst tos thetao bigthetao tob wtmp wtemp watertemp seatemp lswt sosstsst "
-                       "votemper") ||
-        (is_temperature && is_of_water && !has_word(text, "air ice"))) {
+                       "votemper")) {
         return QUANTITY_WATER;
     }
-    return is_of_other ? QUANTITY_OTHER : QUANTITY_UNSTATED;
+    if (has_word(text, "air airtemp atmp atemp atmosphere atmospheric dew dewp dewpoint soil land "
+                       "ice snow tas tasmax tasmin")) {
+        return QUANTITY_OTHER;
+    }
+    if (has_word(text, "temperature temperatures temp temperatur")) {
+        return has_word(text, "sea water ocean seawater marine lake river bottom")
+                   ? QUANTITY_WATER
+                   : QUANTITY_UNSTATED;
+    }
+    return has_word(text, "salinity sal psal chl chlorophyll oxygen wind wspd wave wvht pressure "
+                          "pres height level speed velocity humidity precipitation")
+               ? QUANTITY_OTHER
+               : QUANTITY_UNSTATED;
 }
 
 quantity_kind named_quantity(quantity_names names)
 {
-    const char *const texts[] = {names.standard_name, names.long_name, names.name};
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        if (is_derived(texts[i])) {
-            return QUANTITY_OTHER;
-        }
+    if (is_derived(names)) {
+        return QUANTITY_OTHER;
     }
+    const char *const texts[] = {names.standard_name, names.name, names.long_name};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         if (quantity_in(texts[i]) != QUANTITY_UNSTATED) {
             return quantity_in(texts[i]);
@@ -63,21 +69,26 @@ bool is_water_temperature(seaheat_quantity given, quantity_kind named, bool is_s
     return named == QUANTITY_WATER || (named == QUANTITY_UNSTATED && is_series);
 }
 
-value_range possible_range(temperature_scale water)
+value_range water_range(temperature_scale scale)
 {
-    if (water == SCALE_NONE) {
-        return (value_range){-huge_marker, huge_marker};
-    }
     /* So that 268.15 K is within it as a float too. */
     const double slack = 1e-4;
-    return (value_range){convert_temperature(-5 - slack, SCALE_CELSIUS, water),
-                         convert_temperature(50 + slack, SCALE_CELSIUS, water)};
+    return (value_range){convert_temperature(-5 - slack, SCALE_CELSIUS, scale),
+                         convert_temperature(50 + slack, SCALE_CELSIUS, scale)};
+}
+
+value_range other_range(seaheat_quantity given, const char *units)
+{
+    const bool may_be_temperature =
+        units && *units ? scale_of(units) != SCALE_NONE : given != SEAHEAT_QUANTITY_OTHER;
+    const double limit = may_be_temperature ? 900 : 9e14;
+    return (value_range){-limit, limit};
 }
 
 temperature_scale scale_by_value(double value)
 {
     const temperature_scale scale = value > 200 ? SCALE_KELVIN : SCALE_CELSIUS;
-    const value_range range = possible_range(scale);
+    const value_range range = water_range(scale);
     const bool is_possible = value >= range.low && value <= range.high;
     return value == 0 || (!is_possible && is_usual_marker(value)) ? SCALE_NONE : scale;
 }

@@ -29,9 +29,13 @@ typedef struct {
     double high;
 } value_range;
 
-/* What water can have in that scale. SCALE_NONE stands for any other quantity, which may have any
- * value but the huge ones that mark missing data. */
-value_range possible_range(temperature_scale water);
+/* What water can have in that scale. */
+value_range water_range(temperature_scale scale);
+
+/* What any other quantity can have: what may be a temperature or its anomaly, by its units or for
+ * want of any, stays short of 999. The rest may have all but the huge values that mark missing
+ * data. */
+value_range other_range(seaheat_quantity given, const char *units);
 
 /* Of a water temperature without units: kelvin above 200. SCALE_NONE for a value that cannot tell,
  * being a marker in either. */

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "base/listener.h"
 #include "base/machine.h"
 #include "base/memory_limit.h"
 #include "base/numbers.h"
@@ -17,6 +18,7 @@
 
 typedef struct {
     seaheat_run_options run;
+    listener heard;
     seaheat_output_options output;
     seaheat_climatology_options settings;
     seaheat_report report;
@@ -174,17 +176,18 @@ static seaheat_status open_output(job *self, seaheat_error *error)
 
 static seaheat_status commit(job *self, seaheat_error *error)
 {
-    const double start = seconds_now();
-    TRY(leader_last(&self->run, finish_writer, self, error));
-    TRY(journal_retire(self->log, error));
-    TRY(staging_commit(self->stage, &self->run, error));
-    self->report.write_seconds += seconds_now() - start;
-    archive_conclude(self->source);
+    TRY(archive_conclude(self->source, error));
     if (!self->totals.has_values) {
         tell(&self->run, SEAHEAT_WARNING,
              "every value of the result is missing: the cells are all land, masked, under ice or "
              "short of --min-samples");
     }
+    const double start = seconds_now();
+    TRY(leader_last(&self->run, finish_writer, self, error));
+    TRY(journal_retire(self->log, error));
+    TRY(heed_warnings(&self->run, error));
+    TRY(staging_commit(self->stage, &self->run, error));
+    self->report.write_seconds += seconds_now() - start;
     return SEAHEAT_OK;
 }
 
@@ -242,9 +245,8 @@ static seaheat_status run_job(job *self, const seaheat_input_options *input, sea
     const job_attempts work = {self->source, &self->wanted, self->stage, self->log,
                                attempt,      reopen,        self};
     TRY(run_attempts(&work, &self->run, error));
-    if (!self->run.dry_run) {
-        TRY(commit(self, error));
-    }
+    TRY(self->run.dry_run ? heed_warnings(&self->run, error) : commit(self, error));
+    self->report.warnings = self->heard.warnings;
     report_work(self, &self->report);
     report_running(self, &self->report);
     return report_ranks(&self->run, &self->report, error);
@@ -256,6 +258,7 @@ static seaheat_status import_options(job *self, const seaheat_climatology_option
                                      seaheat_error *error)
 {
     TRY(shared_run_options_import(&self->run, run, error));
+    listen_to(&self->heard, &self->run);
     TRY(options_check(report, sizeof *report, error));
     TRY(output_options_import(&self->output, output, error));
     TRY(check_table_options(&self->output, error));

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "archive/holding.h"
+#include "base/listener.h"
 #include "base/machine.h"
 #include "base/options.h"
 #include "base/ranks.h"
@@ -23,6 +24,7 @@ enum {
 
 typedef struct {
     seaheat_run_options run;
+    listener heard;
     seaheat_output_options output;
     seaheat_climatology_options settings;
     seaheat_detect_options rules;
@@ -262,18 +264,19 @@ static seaheat_status finish_writers(void *context, seaheat_error *error)
 
 static seaheat_status commit(job *self, seaheat_error *error)
 {
-    const double start = seconds_now();
-    TRY(journal_list(&self->log, &self->tiles, error));
-    TRY(leader_last(&self->run, finish_writers, self, error));
-    TRY(journal_retire(&self->log, error));
-    TRY(destinations_commit(&self->places, &self->run, error));
-    self->finish_seconds = seconds_now() - start;
-    archive_conclude(self->source);
+    TRY(archive_conclude(self->source, error));
     if (!self->totals.has_values) {
         tell(&self->run, SEAHEAT_WARNING,
              "no day has both a value and a threshold: the cells are all land, masked or short of "
              "--min-samples");
     }
+    const double start = seconds_now();
+    TRY(journal_list(&self->log, &self->tiles, error));
+    TRY(leader_last(&self->run, finish_writers, self, error));
+    TRY(journal_retire(&self->log, error));
+    TRY(heed_warnings(&self->run, error));
+    TRY(destinations_commit(&self->places, &self->run, error));
+    self->finish_seconds = seconds_now() - start;
     return SEAHEAT_OK;
 }
 
@@ -334,9 +337,8 @@ static seaheat_status run_job(job *self, const seaheat_input_options *input, sea
     const job_attempts work = {
         self->source, &self->wanted, self->places.scratch, &self->log, attempt, reopen, self};
     TRY(run_attempts(&work, &self->run, error));
-    if (!self->run.dry_run) {
-        TRY(commit(self, error));
-    }
+    TRY(self->run.dry_run ? heed_warnings(&self->run, error) : commit(self, error));
+    self->report.warnings = self->heard.warnings;
     report_work(self, &self->report);
     report_running(self, &self->report);
     return report_ranks(&self->run, &self->report, error);
@@ -349,6 +351,7 @@ static seaheat_status import_options(job *self, const seaheat_climatology_option
                                      seaheat_error *error)
 {
     TRY(shared_run_options_import(&self->run, run, error));
+    listen_to(&self->heard, &self->run);
     TRY(options_check(report, sizeof *report, error));
     TRY(output_options_import(&self->output, output, error));
     TRY(settings_import(&self->settings, climatology, SEAHEAT_LAYOUT_CF, error));
