@@ -22,8 +22,7 @@
  *         fprintf(stderr, "%s\n", error.message);
  *
  * NULL in place of an option struct means its defaults. Strings and arrays stay the caller's.
- * Jobs may run side by side on several threads, but netCDF-C is not thread-safe: do not call it
- * yourself while one runs.
+ * Jobs may run side by side on several threads.
  */
 #ifndef SEAHEAT_H
 #define SEAHEAT_H
@@ -116,9 +115,18 @@ typedef struct {
     bool strict;      /* any warning fails the job, and no output appears */
     bool no_sync;     /* outputs are not forced to the disk before they get their names */
     char reserved[6]; /* so that a later field never lies in a caller's padding */
+    /* What a batch system has granted, which may be less than it enforces. The defaults of threads
+     * and memory stay within it. 0: nothing is known. */
+    uint64_t granted_cores; /* to each process */
+    uint64_t granted_bytes; /* to all of the job's processes on this node */
 } seaheat_run_options;
 
 SEAHEAT_API void seaheat_run_options_init(seaheat_run_options *options, size_t size);
+
+/* netCDF-C is not thread-safe. Hold this lock around your own calls of it, or of HDF5, while a job
+ * may run on another thread. It is not recursive, so start no job with it. */
+SEAHEAT_API void seaheat_netcdf_lock(void);
+SEAHEAT_API void seaheat_netcdf_unlock(void);
 
 /* What a job did or, after a dry run, would do. Set `size` to sizeof(seaheat_report) first. */
 typedef struct {
@@ -429,8 +437,9 @@ typedef struct {
 } seaheat_comparison;
 
 /* Compares two climatologies of either layout; one file of an mcc2026 folder will also do. Days are
- * paired by month and day, thresholds by percentile, and cells by their coordinates. It fails where
- * grids or units differ, or no day is in both. Free the comparison with the next function. */
+ * paired by month and day, thresholds by percentile, and cells by their coordinates. Temperatures
+ * are converted to the first's scale. It fails where grids or other units differ, or no day is in
+ * both. Free the comparison with the next function. */
 SEAHEAT_API seaheat_status seaheat_compare(const char *first, const char *second,
                                            const seaheat_run_options *run,
                                            seaheat_comparison **comparison, seaheat_error *error);
@@ -466,6 +475,8 @@ typedef struct {
     bool has_period;         /* otherwise every day */
     seaheat_date first_day;
     seaheat_date last_day;
+
+    const char *units; /* "K", "degC" or "degF", to convert temperatures to; NULL: the file's */
 } seaheat_excerpt_options;
 
 SEAHEAT_API void seaheat_excerpt_options_init(seaheat_excerpt_options *options, size_t size);
@@ -482,6 +493,7 @@ typedef struct {
     const double *latitudes;
     bool is_dated; /* a trend is not */
     seaheat_date date;
+    const bool *is_incomplete; /* a year with too few valid days; NULL unless the map is of one */
 } seaheat_map;
 
 /* Each array has a value for each of `count` consecutive days or years, or is NULL. */
@@ -494,6 +506,7 @@ typedef struct {
     const double *categories; /* if daily */
     double percentile;        /* NaN where unknown, as the place may be */
     double longitude, latitude;
+    const bool *is_incomplete; /* if annual: the year has valid days, but too few */
 } seaheat_series;
 
 /* Missing values are NaN, and text that the file lacks is empty. The year in a climatology's dates
