@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -15,8 +16,10 @@ typedef struct {
 typedef struct {
     arena *memory;
     file_list *files;
-    folder *folders; /* every one met, searched in turn */
+    arena scratch;
+    const folder **folders; /* every one met, searched in turn */
     size_t folder_count;
+    void *known; /* a tree of the same, since links may lead to one again */
 } search;
 
 static seaheat_status add_file(search *walk, found_file file, seaheat_error *error)
@@ -30,20 +33,31 @@ static seaheat_status add_file(search *walk, found_file file, seaheat_error *err
     return SEAHEAT_OK;
 }
 
+static int by_inode(const void *left, const void *right)
+{
+    const folder *a = left;
+    const folder *b = right;
+    if (a->device != b->device) {
+        return a->device < b->device ? -1 : 1;
+    }
+    return (a->inode > b->inode) - (a->inode < b->inode);
+}
+
 static seaheat_status add_folder(search *walk, const char *path, const struct stat *facts,
                                  seaheat_error *error)
 {
-    for (size_t i = 0; i < walk->folder_count; i++) {
-        if (walk->folders[i].inode == facts->st_ino && walk->folders[i].device == facts->st_dev) {
-            return SEAHEAT_OK; /* a link leads back to it */
-        }
+    const folder met = {path, facts->st_dev, facts->st_ino};
+    if (tfind(&met, &walk->known, by_inode)) {
+        return SEAHEAT_OK;
     }
-    walk->folders = arena_grow(walk->memory, walk->folders, walk->folder_count, sizeof(folder));
-    if (!walk->folders) {
+    folder *kept = arena_array(&walk->scratch, 1, sizeof *kept);
+    walk->folders = arena_grow(&walk->scratch, walk->folders, walk->folder_count, sizeof(folder *));
+    if (!kept || !walk->folders) {
         return OUT_OF_MEMORY(error);
     }
-    walk->folders[walk->folder_count++] = (folder){path, facts->st_dev, facts->st_ino};
-    return SEAHEAT_OK;
+    *kept = met;
+    walk->folders[walk->folder_count++] = kept;
+    return tsearch(kept, &walk->known, by_inode) ? SEAHEAT_OK : OUT_OF_MEMORY(error);
 }
 
 static seaheat_status add_entry(search *walk, const char *parent, const struct dirent *entry,
@@ -125,17 +139,32 @@ static void sort_without_repeats(file_list *files)
     files->count = last + 1;
 }
 
+static seaheat_status search_paths(search *walk, const char *const *paths, size_t path_count,
+                                   seaheat_error *error)
+{
+    for (size_t i = 0; i < path_count; i++) {
+        TRY(add_named(walk, paths[i], error));
+    }
+    for (size_t i = 0; i < walk->folder_count; i++) {
+        TRY(search_folder(walk, walk->folders[i]->path, error));
+    }
+    return SEAHEAT_OK;
+}
+
+static void leave_to_arena(void *item)
+{
+    (void)item;
+}
+
 seaheat_status list_files(const char *const *paths, size_t path_count, arena *memory,
                           file_list *files, seaheat_error *error)
 {
     *files = (file_list){0};
     search walk = {.memory = memory, .files = files};
-    for (size_t i = 0; i < path_count; i++) {
-        TRY(add_named(&walk, paths[i], error));
-    }
-    for (size_t i = 0; i < walk.folder_count; i++) {
-        TRY(search_folder(&walk, walk.folders[i].path, error));
-    }
+    const seaheat_status status = search_paths(&walk, paths, path_count, error);
+    tdestroy(walk.known, leave_to_arena);
+    arena_free(&walk.scratch);
+    TRY(status);
     if (files->count == 0) {
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: the folder holds no files", paths[0]);
     }
