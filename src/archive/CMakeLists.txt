@@ -41,5 +41,6 @@ target_sources(seaheat_objects PRIVATE
     time_steps.c
     time_units.c
     timeline.c
+    unchanged.c
     variables.c
 )

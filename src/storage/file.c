@@ -25,6 +25,8 @@ struct input_file {
     input_file *next;
     uint64_t identity;
     atomic_int descriptor;
+    atomic_bool was_opened; /* and then had what follows */
+    _Atomic uint64_t inode;
     _Atomic uint64_t bytes;
     _Atomic int64_t nanoseconds;
     char path[];
@@ -108,6 +110,8 @@ input_file *file_pool_add(file_pool *pool, const char *path)
     file->next = pool->files;
     file->identity = new_identity();
     atomic_init(&file->descriptor, NOT_OPEN);
+    atomic_init(&file->was_opened, false);
+    atomic_init(&file->inode, 0);
     atomic_init(&file->bytes, 0);
     atomic_init(&file->nanoseconds, 0);
     memcpy(file->path, path, path_bytes);
@@ -180,6 +184,79 @@ seaheat_status file_failure(const input_file *file, int code, seaheat_error *err
     return DAMAGED(error, file, "cannot be read: %s", strerror_r(code, buffer, sizeof buffer));
 }
 
+static int64_t written_at(const struct stat *facts)
+{
+    const struct timespec when = facts->st_mtim;
+    return (int64_t)((uint64_t)when.tv_sec * 1000000000 + (uint64_t)when.tv_nsec);
+}
+
+/* Not damage, which a job may skip: what was read of the file before is in the results. */
+static seaheat_status refuse_changed(const input_file *file, const char *how, seaheat_error *error)
+{
+    return FAIL(error, SEAHEAT_ERROR_INPUT,
+                "%s: was %s during the job; run it again, and leave the input alone meanwhile",
+                file->path, how);
+}
+
+static seaheat_status check_facts(const input_file *file, const struct stat *facts,
+                                  seaheat_error *error)
+{
+    if (facts->st_ino != file->inode) {
+        return refuse_changed(file, "replaced", error);
+    }
+    if ((uint64_t)facts->st_size != file->bytes || written_at(facts) != file->nanoseconds) {
+        return refuse_changed(file, "changed", error);
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status file_check_unchanged(const input_file *file, seaheat_error *error)
+{
+    if (!file->was_opened) {
+        return SEAHEAT_OK;
+    }
+    struct stat facts;
+    if (stat(file->path, &facts) == 0) {
+        return check_facts(file, &facts, error);
+    }
+    const bool is_gone = errno == ENOENT || errno == ENOTDIR || errno == ESTALE;
+    return is_gone ? refuse_changed(file, "removed", error) : file_failure(file, errno, error);
+}
+
+seaheat_status file_pool_check_unchanged(const file_pool *pool, seaheat_error *error)
+{
+    for (const input_file *file = pool->files; file; file = file->next) {
+        TRY(file_check_unchanged(file, error));
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status blame_change(const input_file *file, seaheat_status status, seaheat_error *error)
+{
+    if (status == SEAHEAT_ERROR_DAMAGED) {
+        TRY(file_check_unchanged(file, error));
+    }
+    return status;
+}
+
+static seaheat_status take_facts(acquired_file *opened, seaheat_error *error)
+{
+    input_file *file = opened->file;
+    struct stat facts;
+    if (fstat(opened->descriptor, &facts) != 0 || !S_ISREG(facts.st_mode)) {
+        return DAMAGED(error, file, "not a regular file");
+    }
+    opened->bytes = (uint64_t)facts.st_size;
+    if (file->was_opened) {
+        return check_facts(file, &facts, error);
+    }
+    file->inode = facts.st_ino;
+    file->bytes = opened->bytes;
+    file->nanoseconds = written_at(&facts);
+    file->was_opened = true;
+    return SEAHEAT_OK;
+}
+
 static seaheat_status open_path(acquired_file *opened, seaheat_error *error)
 {
     /* Without O_NONBLOCK, opening a named pipe waits for a writer. */
@@ -188,16 +265,11 @@ static seaheat_status open_path(acquired_file *opened, seaheat_error *error)
     if (opened->descriptor < 0) {
         return file_failure(opened->file, errno, error);
     }
-    struct stat facts;
-    if (fstat(opened->descriptor, &facts) != 0 || !S_ISREG(facts.st_mode)) {
+    const seaheat_status status = take_facts(opened, error);
+    if (status != SEAHEAT_OK) {
         close(opened->descriptor);
-        return DAMAGED(error, opened->file, "not a regular file");
     }
-    opened->bytes = (uint64_t)facts.st_size;
-    opened->file->bytes = opened->bytes;
-    opened->file->nanoseconds =
-        (int64_t)((uint64_t)facts.st_mtim.tv_sec * 1000000000 + (uint64_t)facts.st_mtim.tv_nsec);
-    return SEAHEAT_OK;
+    return status;
 }
 
 /* Leaves the descriptor with the file, if the pool has a place and no other thread was first. */

@@ -31,8 +31,13 @@ typedef struct {
     int64_t nanoseconds; /* when it was last written, from 1970 */
 } file_version;
 
-/* As of when it was last opened, or {0}. */
+/* As of when it was opened, or {0}. */
 file_version file_last_version(const input_file *file);
+
+/* Both fail if a file was changed, replaced or removed since this process first opened it. So does
+ * opening it again. */
+seaheat_status file_check_unchanged(const input_file *file, seaheat_error *error);
+seaheat_status file_pool_check_unchanged(const file_pool *pool, seaheat_error *error);
 
 /* One line. */
 void print_version(FILE *text, const char *path, file_version version);

@@ -31,6 +31,9 @@ bool file_is_kept(const input_file *file);
 /* The failure that an errno value stands for. A lack of descriptors or memory is not damage. */
 seaheat_status file_failure(const input_file *file, int code, seaheat_error *error);
 
+/* Passes `status` on, unless it is damage that a change of the file explains. */
+seaheat_status blame_change(const input_file *file, seaheat_status status, seaheat_error *error);
+
 /* Tells files and arrays apart in readers, where an address could be that of one since freed.
  * Never 0. */
 uint64_t new_identity(void);

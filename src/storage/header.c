@@ -113,7 +113,7 @@ seaheat_status header_read(input_file *file, reader_kind reader, arena *memory, 
     /* For either reader, as netCDF-C takes a truncated classic file for one that ends in zeros,
      * and may crash on a corrupt one. Nor does it count the records of a streamed file. */
     direct_header parsed;
-    TRY(direct_header_read(file, memory, &parsed, error));
+    TRY(blame_change(file, direct_header_read(file, memory, &parsed, error), error));
     *result = parsed.contents;
     if (parsed.obstacle) {
         return library_header(file, parsed.obstacle, memory, result, error);

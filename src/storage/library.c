@@ -257,19 +257,6 @@ static void close_last(library_file *last)
     }
 }
 
-static int read_values(library_file *last, const stored_array *array, const size_t *start,
-                       const size_t *count, void *values)
-{
-    if (last->identity != file_identity(array->file)) {
-        close_last(last);
-        TRY_NETCDF(open_literally(array->file, &last->id));
-        last->identity = file_identity(array->file);
-    }
-    int number;
-    TRY_NETCDF(nc_inq_varid(last->id, array->layout->name, &number));
-    return nc_get_vara(last->id, number, start, count, values);
-}
-
 static seaheat_status status_of(int code, const input_file *file, seaheat_error *error)
 {
     if (code == NC_NOERR) {
@@ -292,17 +279,37 @@ static seaheat_status status_of(int code, const input_file *file, seaheat_error 
     return DAMAGED(error, file, "cannot be read (%s)", nc_strerror(code));
 }
 
+/* netCDF-C opens by path, where another file may be by now. */
+static seaheat_status open_unchanged(const input_file *file, int *id, seaheat_error *error)
+{
+    TRY(file_check_unchanged(file, error));
+    return status_of(open_literally(file, id), file, error);
+}
+
+static seaheat_status read_values(library_file *last, const stored_array *array,
+                                  const size_t *start, const size_t *count, void *values,
+                                  seaheat_error *error)
+{
+    if (last->identity != file_identity(array->file)) {
+        close_last(last);
+        TRY(open_unchanged(array->file, &last->id, error));
+        last->identity = file_identity(array->file);
+    }
+    int number;
+    TRY(status_of(nc_inq_varid(last->id, array->layout->name, &number), array->file, error));
+    return status_of(nc_get_vara(last->id, number, start, count, values), array->file, error);
+}
+
 seaheat_status library_visit(const input_file *file, library_visitor visit, void *context,
                              seaheat_error *error)
 {
     int id = 0;
     netcdf_lock();
-    int code = open_literally(file, &id);
-    if (code == NC_NOERR) {
-        code = visit(id, context);
+    seaheat_status status = open_unchanged(file, &id, error);
+    if (status == SEAHEAT_OK) {
+        status = status_of(visit(id, context), file, error);
         nc_close(id);
     }
-    const seaheat_status status = status_of(code, file, error);
     netcdf_unlock();
     return status;
 }
@@ -317,8 +324,7 @@ seaheat_status library_read(library_file *last, const stored_array *array, const
                             const size_t *count, void *values, seaheat_error *error)
 {
     netcdf_lock();
-    const int code = read_values(last, array, start, count, values);
-    const seaheat_status status = status_of(code, array->file, error);
+    const seaheat_status status = read_values(last, array, start, count, values, error);
     /* Where the pool is out of descriptors, so is the process. */
     if (!file_is_kept(array->file)) {
         close_last(last);

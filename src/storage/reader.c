@@ -5,6 +5,7 @@
 
 #include "base/numbers.h"
 #include "storage/block_cache.h"
+#include "storage/file_access.h"
 #include "storage/hdf5/filters.h"
 #include "storage/layout.h"
 #include "storage/library.h"
@@ -232,7 +233,7 @@ seaheat_status array_read(array_reader *reader, const stored_array *array, const
     for (piece part = {0}; next_piece(array, &written, &part);) {
         destination to = whole;
         to.values += part.first_row * to.row_bytes + part.first_column * layout->value_bytes;
-        TRY(read_piece(reader, array, &part, to, error));
+        TRY(blame_change(array->file, read_piece(reader, array, &part, to, error), error));
     }
     return SEAHEAT_OK;
 }
