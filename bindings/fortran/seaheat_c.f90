@@ -10,9 +10,10 @@ module seaheat_c
         SEAHEAT_ERROR_BACKEND = 6, SEAHEAT_CANCELLED = 7, &
         SEAHEAT_NOTE = 0, SEAHEAT_WARNING = 1, &
         SEAHEAT_MAX_PERCENTILES = 16, SEAHEAT_MAX_MISSING_VALUES = 8, SEAHEAT_MAX_DEVICES = 64, &
-        SEAHEAT_MAX_SLOTS = 366, &
+        SEAHEAT_MAX_MARKERS = 8, SEAHEAT_MAX_SLOTS = 366, &
         SEAHEAT_DATE_ORDER_EVIDENT = 0, SEAHEAT_DATE_ORDER_DMY = 1, SEAHEAT_DATE_ORDER_MDY = 2, &
         SEAHEAT_DATE_ORDER_YMD = 3, &
+        SEAHEAT_QUANTITY_NAMED = 0, SEAHEAT_QUANTITY_WATER = 1, SEAHEAT_QUANTITY_OTHER = 2, &
         SEAHEAT_LAYOUT_CF = 0, SEAHEAT_LAYOUT_MCC2026 = 1, &
         SEAHEAT_METHOD_LINEAR = 0, SEAHEAT_METHOD_HAZEN = 1, SEAHEAT_METHOD_MEDIAN_UNBIASED = 2, &
         SEAHEAT_LEAP_DAY_AVERAGE = 0, SEAHEAT_LEAP_DAY_OMIT = 1, &
@@ -44,6 +45,9 @@ module seaheat_c
         type(c_ptr) :: user
         type(c_funptr) :: will_resume
         logical(c_bool) :: resume
+        type(c_ptr) :: ranks
+        logical(c_bool) :: strict, no_sync
+        character(kind=c_char) :: reserved(6)
     end type
 
     type, bind(c) :: seaheat_report
@@ -65,7 +69,11 @@ module seaheat_c
         real(c_double) :: write_seconds, total_seconds
         type(seaheat_date) :: first_day, last_day
         real(c_double) :: percentile
-        integer(c_int64_t) :: events, scratch_bytes
+        integer(c_int64_t) :: events, scratch_bytes, bytes_exchanged, marker_values
+        real(c_double) :: markers(SEAHEAT_MAX_MARKERS)
+        integer(c_size_t) :: marker_count
+        integer(c_int64_t) :: flagged_values, zero_land_cells
+        integer(c_size_t) :: warnings
     end type
 
     type, bind(c) :: seaheat_input_options
@@ -87,6 +95,9 @@ module seaheat_c
         integer(c_size_t) :: missing_value_count
         logical(c_bool) :: daily_mean, skip_bad_files, library_reader
         integer(c_int) :: date_order, fill_gaps
+        type(c_ptr) :: quality
+        integer(c_int) :: quantity
+        character(kind=c_char) :: reserved(4)
     end type
 
     type, bind(c) :: seaheat_output_options
@@ -108,6 +119,9 @@ module seaheat_c
         real(c_double) :: percentiles(SEAHEAT_MAX_PERCENTILES)
         integer(c_size_t) :: percentile_count
         integer(c_int) :: method, smooth, leap_day, edges, min_samples
+        character(kind=c_char) :: reserved(4)
+        logical(c_bool) :: keeps_season_ends
+        character(kind=c_char) :: also_reserved(7)
     end type
 
     type, bind(c) :: seaheat_detect_options
@@ -118,7 +132,7 @@ module seaheat_c
         logical(c_bool) :: has_period
         type(seaheat_date) :: first_day, last_day
         integer(c_int) :: min_duration, max_gap
-        real(c_double) :: min_coverage
+        real(c_double) :: min_coverage, ice_margin
     end type
 
     type, bind(c) :: seaheat_array
@@ -133,6 +147,9 @@ module seaheat_c
         real(c_double) :: missing_value, valid_min, valid_max, scale, offset
         type(c_ptr) :: units, device_backend
         integer(c_int) :: device
+        type(c_ptr) :: name, standard_name, long_name
+        integer(c_int) :: quantity
+        character(kind=c_char) :: reserved(4)
     end type
 
     type, bind(c) :: seaheat_curves
@@ -210,6 +227,14 @@ module seaheat_c
             character(kind=c_char), intent(in) :: name(*)
             type(seaheat_climatology_options), intent(inout) :: options
             integer(c_int), intent(out) :: layout
+            type(seaheat_error), intent(out), optional :: error
+        end function
+
+        integer(c_int) function seaheat_keeps_flag(quality, meaning, is_kept, error) bind(c)
+            import
+            character(kind=c_char), intent(in), optional :: quality(*)
+            character(kind=c_char), intent(in) :: meaning(*)
+            logical(c_bool), intent(out) :: is_kept
             type(seaheat_error), intent(out), optional :: error
         end function
 

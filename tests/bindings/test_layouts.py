@@ -1,4 +1,4 @@
-"""The bindings' structs and constants are those of the headers. A struct may end early."""
+"""The bindings' structs and constants are those of the headers."""
 
 import ctypes
 import os
@@ -28,9 +28,19 @@ def member_in_c(struct, member):
     return f"offsetof({struct}, {member})", f"sizeof((({struct} *)0)->{member})"
 
 
+def members_in_c(struct):
+    """Sizes and offsets alone would miss a member that fits into a mirror's padding."""
+    headers = "".join(path.read_text() for path in (ROOT / "include").glob("*.h"))
+    code = re.sub(r"/\*.*?\*/|\[\w+\]", "", headers, flags=re.S)
+    body = re.search(rf"\{{([^{{}}]*)\}} {struct};", code)[1]
+    return re.findall(r"(\w+)[,;]", re.sub(r"\(\*(\w+)\)\(.*?\)", r"\1", body))
+
+
 def test_python(tmp_path):
     ours = {}
     for struct in _library.Struct.__subclasses__():
+        assert [member for member, _ in struct._fields_] == members_in_c(struct.c_name)
+        ours[f"sizeof({struct.c_name})"] = ctypes.sizeof(struct)
         for member, kind in struct._fields_:
             offset, size = member_in_c(struct.c_name, member)
             ours[offset] = getattr(struct, member).offset
@@ -43,6 +53,7 @@ def test_python(tmp_path):
         "LEAP_DAY_": _library.LEAP_DAYS,
         "EDGES_": _library.EDGES,
         "DATE_ORDER_": _library.DATE_ORDERS,
+        "QUANTITY_": _library.QUANTITIES,
         "": _library.VALUE_TYPES,
     }.items():
         ours |= {f"SEAHEAT_{prefix}{name.upper()}": value for value, name in enumerate(names)}
@@ -59,7 +70,10 @@ def test_fortran(tmp_path, build, fortran):
     declarations = ""
     for struct, body in re.findall(r"type, bind\(c\) :: (\w+)\n(.*?)end type", module, re.S):
         declarations += f"type({struct}), target :: a_{struct}\n"
-        for member in re.findall(r"\w+", re.sub(r".*::|\(.*?\)", "", body)):
+        expressions[f"sizeof({struct})"] = f"c_sizeof(a_{struct})"
+        members = re.findall(r"\w+", re.sub(r".*::|\(.*?\)", "", body))
+        assert members == members_in_c(struct)
+        for member in members:
             offset, size = member_in_c(struct, member)
             address = "transfer(c_loc({}), 0_c_intptr_t)".format
             expressions[offset] = f"{address(f'a_{struct}%{member}')} &\n- {address(f'a_{struct}')}"

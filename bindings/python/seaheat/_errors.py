@@ -33,7 +33,7 @@ class BackendError(Error, RuntimeError):
 
 
 class SeaheatWarning(UserWarning):
-    """Something that may make the result differ from what you expect."""
+    """Something that you may not expect, though the result is right."""
 
 
 ERRORS: dict[int, type[Error]] = {

@@ -158,6 +158,7 @@ def open_labelled(source: xr.DataArray | xr.Dataset, given: Keywords) -> Labelle
         "valid_range": valid_range(data),
         "dates": step_dates(source, time),
         "calendar": "proleptic_gregorian" if is_proleptic else None,
+        "quantity": given.pop("quantity", None),
         "axis": data.get_axis_num(time.dims[0]),
     }
     return Labelled(

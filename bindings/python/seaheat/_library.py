@@ -24,6 +24,7 @@ from ._errors import UsageError
 
 MAX_PERCENTILES = 16
 MAX_MISSING_VALUES = 8
+MAX_MARKERS = 8
 MAX_SLOTS = 366
 
 # The names of each enum's values, in their order.
@@ -32,6 +33,7 @@ METHODS = ("linear", "hazen", "median_unbiased")
 LEAP_DAYS = ("average", "omit")
 EDGES = ("record", "baseline")
 DATE_ORDERS = ("evident", "dmy", "mdy", "ymd")
+QUANTITIES = ("named", "water", "other")
 VALUE_TYPES = ("float64", "float32", "int16")
 PARTS = {"events": 1, "annual": 2, "daily": 4}
 
@@ -97,6 +99,10 @@ class RunOptions(Struct):
         ("user", c_void_p),
         ("will_resume", c_void_p),
         ("resume", c_bool),
+        ("ranks", c_void_p),
+        ("strict", c_bool),
+        ("no_sync", c_bool),
+        ("reserved", c_char * 6),
     ]
 
 
@@ -140,6 +146,13 @@ class Report(Struct):
         ("percentile", c_double),
         ("events", c_uint64),
         ("scratch_bytes", c_uint64),
+        ("bytes_exchanged", c_uint64),
+        ("marker_values", c_uint64),
+        ("markers", c_double * MAX_MARKERS),
+        ("marker_count", c_size_t),
+        ("flagged_values", c_uint64),
+        ("zero_land_cells", c_uint64),
+        ("warnings", c_size_t),
     ]
 
 
@@ -171,6 +184,9 @@ class InputOptions(Struct):
         ("library_reader", c_bool),
         ("date_order", c_int),
         ("fill_gaps", c_int),
+        ("quality", c_char_p),
+        ("quantity", c_int),
+        ("reserved", c_char * 4),
     ]
 
 
@@ -204,6 +220,9 @@ class ClimatologyOptions(Struct):
         ("leap_day", c_int),
         ("edges", c_int),
         ("min_samples", c_int),
+        ("reserved", c_char * 4),
+        ("keeps_season_ends", c_bool),
+        ("also_reserved", c_char * 7),
     ]
 
 
@@ -223,6 +242,7 @@ class DetectOptions(Struct):
         ("min_duration", c_int),
         ("max_gap", c_int),
         ("min_coverage", c_double),
+        ("ice_margin", c_double),
     ]
 
 
@@ -247,6 +267,11 @@ class Array(Struct):
         ("units", c_char_p),
         ("device_backend", c_char_p),
         ("device", c_int),
+        ("name", c_char_p),
+        ("standard_name", c_char_p),
+        ("long_name", c_char_p),
+        ("quantity", c_int),
+        ("reserved", c_char * 4),
     ]
 
 

@@ -30,7 +30,8 @@ class SharedKeywords(TypedDict, total=False):
     smooth: int
     leap_day: Literal["average", "omit"]
     edges: Literal["record", "baseline"]
-    min_samples: int
+    min_samples: int | Literal["auto"]
+    season_ends: Literal["cut", "keep"]
     # Running
     backend: str
     isa: str
@@ -38,10 +39,14 @@ class SharedKeywords(TypedDict, total=False):
     devices: int | Sequence[int]
     memory: int
     progress: Callable[[str, float], object]
+    strict: bool
+    no_sync: bool
     # Any input
+    quantity: Literal["water", "other"]
     missing: float | Sequence[float]
-    # Files and Datasets
+    # Files and xarray's objects
     var: str
+    quality: int | str
     # Files
     level: int
     mask: str | tuple[str, float]
@@ -80,6 +85,7 @@ class DetectKeywords(SharedKeywords, total=False):
     min_duration: int
     max_gap: int
     min_coverage: float
+    ice_margin: float
     scratch: PathName
 
 
@@ -207,7 +213,11 @@ def climatology_options(given: Keywords) -> tuple[c.ClimatologyOptions, int]:
     if (percentiles := take_percentiles(given)) is not None:
         options.percentiles = tuple(percentiles)
         options.percentile_count = len(percentiles)
+    if given.get("min_samples") == "auto":
+        given["min_samples"] = 0
     given.move(options, "half_window", "smooth", "min_samples")
+    ends = given.choose("season_ends", ("cut", "keep"), options.keeps_season_ends)
+    options.keeps_season_ends = ends == 1
     options.method = given.choose("method", c.METHODS, options.method)
     options.leap_day = given.choose("leap_day", c.LEAP_DAYS, options.leap_day)
     options.edges = given.choose("edges", c.EDGES, options.edges)
@@ -223,7 +233,7 @@ def detect_options(
         options.has_period = True
         example = "('2015-01-01', '2016-12-31')"
         options.first_day, options.last_day = given.take("period", pair_of(date_parts), example)
-    given.move(options, "min_duration", "max_gap", "min_coverage")
+    given.move(options, "min_duration", "max_gap", "min_coverage", "ice_margin")
     if is_saved:
         if percentiles := take_percentiles(given):
             options.percentile = percentiles[0]
@@ -235,7 +245,7 @@ def detect_options(
 
 def run_options(given: Keywords) -> c.RunOptions:
     options = c.initialised(c.RunOptions)
-    given.move(options, "backend", "isa", "threads", memory="memory_bytes")
+    given.move(options, "backend", "isa", "threads", "strict", "no_sync", memory="memory_bytes")
     devices = np.ravel(given.pop("devices", ())).tolist()
     listed = (ctypes.c_int * len(devices))(*devices)
     if list(listed) != devices:
@@ -243,6 +253,10 @@ def run_options(given: Keywords) -> c.RunOptions:
     options.devices = listed
     options.device_count = len(devices)
     return options
+
+
+def take_quality(given: Keywords) -> bytes | None:
+    return os.fsencode(str(given.pop("quality"))) if "quality" in given else None
 
 
 def input_options(paths: Sequence[PathName], given: Keywords) -> c.InputOptions:
@@ -270,6 +284,8 @@ def input_options(paths: Sequence[PathName], given: Keywords) -> c.InputOptions:
     options.missing_value_count = len(missing)
     options.library_reader = given.choose("reader", ("direct", "library"), 0) == 1
     options.date_order = given.choose("date_order", c.DATE_ORDERS, 0)
+    options.quality = take_quality(given)
+    options.quantity = given.choose("quantity", c.QUANTITIES, 0)
     return options
 
 

@@ -42,7 +42,8 @@ def plain(value: Any) -> Any:
 def describe(report: c.Report) -> Report:
     members = {field[0]: plain(getattr(report, field[0])) for field in report._fields_}
     members["devices"] = [plain(name.value) for name in report.devices[: report.device_count]]
-    del members["size"], members["device_count"]
+    members["markers"] = report.markers[: report.marker_count]
+    del members["size"], members["device_count"], members["marker_count"]
     return members
 
 
