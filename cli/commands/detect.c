@@ -29,12 +29,17 @@ static const flag_group detection_flags = {
         {.name = "climatology",
          .value = "FILE",
          .help = "a saved one (default: make one on the way)"},
-        {.name = "period", .value = "FIRST:LAST", .help = "two dates (default: the whole input)"},
+        {.name = "period",
+         .value = "FIRST:LAST",
+         .help = "the dates to report (default: the whole input)"},
         {.name = "min-duration", .value = "5", .help = "the fewest days beyond the threshold"},
         {.name = "max-gap", .value = "2", .help = "the most days between runs of one event"},
         {.name = "min-coverage",
          .value = "0.9",
-         .help = "share of its days that a year needs in trends"},
+         .help = "share of its days that makes a year complete"},
+        {.name = "ice-margin",
+         .value = "0.25",
+         .help = "least kelvin from mean to threshold near freezing"},
         {0},
     }};
 
@@ -72,7 +77,8 @@ static bool read_detection_flags(const arguments *given,
            flag_period(given, "period", &options->first_day, &options->last_day) &&
            flag_integer(given, "min-duration", 1, SEAHEAT_MAX_RULE_DAYS, &options->min_duration) &&
            flag_integer(given, "max-gap", 0, SEAHEAT_MAX_RULE_DAYS, &options->max_gap) &&
-           flag_number(given, "min-coverage", &options->min_coverage);
+           flag_number(given, "min-coverage", &options->min_coverage) &&
+           flag_number(given, "ice-margin", &options->ice_margin);
 }
 
 typedef struct {

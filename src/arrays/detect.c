@@ -124,7 +124,7 @@ static seaheat_status list_days(job *self, seaheat_error *error)
     detection *task = &work->job;
     TRY(ask_for_period(task, error));
     TRY(settle_period(task, &self->run, error));
-    int32_t *picks = arena_array(&self->memory, detection_days(task), sizeof *picks);
+    int32_t *picks = arena_array(&self->memory, searched_days(task), sizeof *picks);
     work->picks = picks;
     work->places = list_places(task, &self->memory);
     work->quantiles =
@@ -132,12 +132,12 @@ static seaheat_status list_days(job *self, seaheat_error *error)
     if (!picks || !work->places || !work->quantiles) {
         return OUT_OF_MEMORY(error);
     }
-    for (int day = task->first_day; day <= task->last_day; day++) {
+    for (int day = task->searched.first; day <= task->searched.last; day++) {
         *picks++ = source_row(&self->source, day);
     }
     day_filter wanted = no_day();
-    wanted.period_first = task->first_day;
-    wanted.period_days = (int)detection_days(task);
+    wanted.period_first = task->searched.first;
+    wanted.period_days = (int)searched_days(task);
     return source_count_days(&self->source, &wanted, &self->run, &self->memory, error);
 }
 

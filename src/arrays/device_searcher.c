@@ -13,7 +13,7 @@
 
 /* What is on the device beside the band's rows. */
 typedef enum {
-    DEFINED,
+    SLOT_MARKS,
     MARKS,
     CENSUS,
     STARTS,
@@ -46,13 +46,12 @@ static size_t event_room(const search *work)
 static void size_blocks(const search *work, size_t bytes[BLOCK_COUNT])
 {
     const size_t cells = work->band_cells;
-    const size_t days = detection_days(&work->job);
     const size_t years = (size_t)work->job.years;
     const size_t set_row = cells / STRIP_CELLS * sizeof(cell_set);
     const size_t row = cells * sizeof(double);
     memset(bytes, 0, BLOCK_COUNT * sizeof *bytes);
-    bytes[DEFINED] = MAX_SLOTS * set_row;
-    bytes[MARKS] = days * MARK_KINDS * set_row;
+    bytes[SLOT_MARKS] = set_row * MAX_SLOTS * SLOT_MARK_KINDS;
+    bytes[MARKS] = searched_days(&work->job) * MARK_KINDS * set_row;
     bytes[CENSUS] = cells * sizeof(cell_census);
     bytes[STARTS] = cells * sizeof(size_t);
     if (work->parts & SEAHEAT_EVENTS) {
@@ -64,13 +63,13 @@ static void size_blocks(const search *work, size_t bytes[BLOCK_COUNT])
         bytes[ANNUAL] = ANNUAL_VARIABLES * (years + TREND_LAYERS) * row;
     }
     if (work->parts & SEAHEAT_DAILY) {
-        bytes[ANOMALIES] = bytes[CATEGORIES] = days * row;
+        bytes[ANOMALIES] = bytes[CATEGORIES] = detection_days(&work->job) * row;
     }
 }
 
 static size_t table_bytes(const search *work)
 {
-    return detection_days(&work->job) * (sizeof(band_day) + sizeof(day_place) + sizeof(int32_t));
+    return searched_days(&work->job) * (sizeof(band_day) + sizeof(day_place) + sizeof(int32_t));
 }
 
 size_t device_searcher_bytes(const search *work)
@@ -106,7 +105,7 @@ static seaheat_status allocate_blocks(searcher *self, seaheat_error *error)
         }
     }
     detection_step *step = &self->step;
-    step->view.defined = blocks[DEFINED];
+    step->view.slot_marks = blocks[SLOT_MARKS];
     step->view.marks = blocks[MARKS];
     step->census = blocks[CENSUS];
     step->starts = blocks[STARTS];
@@ -123,7 +122,7 @@ static seaheat_status share_days(searcher *self, seaheat_error *error)
 {
     const search *work = self->work;
     band *view = &self->step.view;
-    const size_t count = detection_days(&work->job);
+    const size_t count = searched_days(&work->job);
     const size_t strips = work->band_cells / STRIP_CELLS;
     band_day *days = arena_array(&self->place.memory, count, sizeof *days);
     if (!days) {
@@ -132,10 +131,12 @@ static seaheat_status share_days(searcher *self, seaheat_error *error)
     for (size_t day = 0; day < count; day++) {
         const size_t row = (size_t)work->places[day].slot;
         cell_set *marks = view->marks + day * MARK_KINDS * strips;
+        const cell_set *slot_marks = view->slot_marks + row * SLOT_MARK_KINDS * strips;
         days[day] = (band_day){.samples = self->rows.samples + day * sample_row_bytes(work),
                                .means = self->step.means + row * work->band_cells,
                                .thresholds = self->step.thresholds + row * work->band_cells,
-                               .defined = view->defined + row * strips,
+                               .defined = slot_marks,
+                               .classless = slot_marks + strips,
                                .present = marks,
                                .hot = marks + strips,
                                .inside = marks + 2 * strips};
@@ -156,9 +157,10 @@ static seaheat_status share_years(searcher *self, seaheat_error *error)
     if (!years) {
         return OUT_OF_MEMORY(error);
     }
-    for (int year = 0, day = 0; year < work->job.years; year++) {
+    const day_span period = self->step.view.period;
+    for (int year = 0, day = period.first; year < work->job.years; year++) {
         const int first = day;
-        while (day < self->step.view.period_days && work->places[day].year == year) {
+        while (day < period.end && work->places[day].year == year) {
             day++;
         }
         years[year] =
@@ -184,7 +186,7 @@ static seaheat_status equip(searcher *self, seaheat_error *error)
                                   .thresholds = self->rows.curves[THRESHOLD_CURVE],
                                   .year_count = work->job.years};
     band *view = &self->step.view;
-    view->batch = view->window = (day_span){0, view->period_days};
+    view->batch = view->window = (day_span){0, view->searched_days};
     TRY(allocate_blocks(self, error));
     TRY(share_days(self, error));
     if (work->parts & SEAHEAT_ANNUAL) {
@@ -248,7 +250,7 @@ static seaheat_status mark_days(searcher *self, seaheat_error *error)
     const band *view = &self->step.view;
     TRY(band_rows_gather(&self->rows, self->work, &self->place, &view->cells, error));
     TRY(take_step(self, STEP_CURVES, (size_t)self->work->slots.table.count, view->strips, error));
-    TRY(take_step(self, STEP_COMPARISON, (size_t)view->period_days,
+    TRY(take_step(self, STEP_COMPARISON, (size_t)view->searched_days,
                   view->strips * STRIP_CELLS / OCTET_CELLS, error));
     return take_step(self, STEP_RUNS, 1, view->strips, error);
 }
@@ -298,7 +300,7 @@ static seaheat_status finish_annual(searcher *self, seaheat_error *error)
     TRY(take_step(self, STEP_ANNUAL, ANNUAL_VARIABLES, self->step.view.cells.count, error));
     const double *from = self->step.annual;
     for (int which = 0; which < ANNUAL_VARIABLES; which++) {
-        for (int i = 0; i < 1 + TREND_LAYERS; i++) {
+        for (int i = 0; i < (has_trend(which) ? 1 + TREND_LAYERS : 1); i++) {
             const size_t rows = i == 0 ? years : 1;
             TRY(fetch_rows(self, self->work->result->annual[which][i], from, rows, error));
             from += rows * self->step.stride;

@@ -37,7 +37,7 @@ static seaheat_status add_annual(findings *self, const detection *job, int which
     const statistic yearly = *annual_statistic(which);
     TRY(add_variable(self, job, SEAHEAT_ANNUAL, yearly, false, (size_t)job->years * cells,
                      &self->annual[which][0], error));
-    for (int layer = 0; layer < TREND_LAYERS; layer++) {
+    for (int layer = 0; layer < TREND_LAYERS && has_trend(which); layer++) {
         const short_text name = trend_name(which, layer);
         const short_text long_name = trend_long_name(which, layer);
         TRY(add_variable(self, job, SEAHEAT_ANNUAL,

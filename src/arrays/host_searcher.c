@@ -26,7 +26,7 @@ static size_t tally_count(const search *work)
 
 size_t host_searcher_bytes(const search *work)
 {
-    return band_rows_bytes(work) + band_bytes(work->band_cells, detection_days(&work->job)) +
+    return band_rows_bytes(work) + band_bytes(work->band_cells, searched_days(&work->job)) +
            work->band_cells * sizeof(open_event) +
            tally_count(work) * (sizeof(year_tally) + sizeof(double));
 }
@@ -38,8 +38,8 @@ static seaheat_status equip(searcher *self, seaheat_error *error)
     const size_t cells = work->band_cells;
     arena *memory = &self->place.memory;
     TRY(band_rows_create(&self->rows, work, &self->place, error));
-    TRY(band_create(&self->view, &work->job, work->places, cells, detection_days(&work->job),
-                    memory, error));
+    TRY(band_create(&self->view, &work->job, work->places, cells, searched_days(&work->job), memory,
+                    error));
     self->open = arena_array(memory, cells, sizeof *self->open);
     self->tallies = arena_array(memory, tally_count(work), sizeof *self->tallies);
     self->annual_work = arena_array(memory, annual_work_count(&work->job, cells), sizeof(double));
@@ -115,21 +115,23 @@ static seaheat_status search_band(searcher *self, const cell_span *cells, seahea
     const findings *result = work->result;
     const size_t all_cells = work->source->array.cells;
     const size_t first = cells->first;
-    const day_span period = {0, (int)detection_days(&work->job)};
+    const day_span all = {0, (int)searched_days(&work->job)};
     const sample_ring ring = {.samples = self->rows.samples,
                               .first_cell = first,
-                              .rows = (size_t)period.end,
+                              .rows = (size_t)all.end,
                               .row_bytes = sample_row_bytes(work)};
     TRY(band_rows_gather(&self->rows, work, &self->place, cells, error));
-    TRY(band_load(&self->view, cells, period, &ring, &(curve_supply){read_curve, self}, error));
+    TRY(band_load(&self->view, cells, all, &ring, &(curve_supply){read_curve, self}, work->isa,
+                  error));
 
     year_tally *tallies = result->annual[0][0] ? self->tallies : NULL;
     TRY(find_events(self, tallies, error));
     if (work->lists) {
         TRY(list_events(self, cells, error));
     }
-    for (int day = 0; result->daily[DAILY_ANOMALY] && day < period.end; day++) {
-        const size_t index = (size_t)day * all_cells + first;
+    const day_span period = self->view.period;
+    for (int day = period.first; result->daily[DAILY_ANOMALY] && day < period.end; day++) {
+        const size_t index = (size_t)(day - period.first) * all_cells + first;
         describe_day(&self->view, day, result->daily[DAILY_ANOMALY] + index,
                      result->daily[DAILY_CATEGORY] + index);
     }

@@ -37,14 +37,14 @@ size_t sample_row_bytes(const search *work)
 
 size_t band_rows_bytes(const search *work)
 {
-    return CURVE_COUNT * curve_bytes(work) + detection_days(&work->job) * sample_row_bytes(work);
+    return CURVE_COUNT * curve_bytes(work) + searched_days(&work->job) * sample_row_bytes(work);
 }
 
 seaheat_status band_rows_create(band_rows *self, const search *work, site *place,
                                 seaheat_error *error)
 {
     const void *shared;
-    TRY(site_share(place, work->picks, detection_days(&work->job) * sizeof *work->picks, &shared,
+    TRY(site_share(place, work->picks, searched_days(&work->job) * sizeof *work->picks, &shared,
                    error));
     self->picks = shared;
     TRY(site_share(place, work->slots.days, sizeof work->slots.days, &shared, error));
@@ -91,7 +91,7 @@ seaheat_status band_rows_gather(const band_rows *self, const search *work, const
     }
     gathering rows = source_gathering(work->source, cells->first, cells->count);
     rows.picks = self->picks;
-    rows.rows = detection_days(&work->job);
+    rows.rows = searched_days(&work->job);
     rows.to = self->samples;
     rows.to_stride = work->band_cells;
     return site_gather(place, &rows, error);

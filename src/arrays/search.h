@@ -1,5 +1,5 @@
-/* Detection on an array, as its threads share it. Each takes a band of cells at a time through the
- * whole period, where the array lies. */
+/* Detection on an array, as its threads share it. Each takes a band of cells at a time through all
+ * searched days, where the array lies. */
 #ifndef SEAHEAT_ARRAYS_SEARCH_H
 #define SEAHEAT_ARRAYS_SEARCH_H
 
@@ -21,7 +21,7 @@ typedef struct {
     int parts;
     const double *curves[CURVE_COUNT];
     saved_slots slots;
-    const int32_t *picks; /* the array's row for each day */
+    const int32_t *picks; /* the array's row for each searched day */
     const day_place *places;
     const double *quantiles;
     size_t band_cells;

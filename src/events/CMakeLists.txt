@@ -4,6 +4,7 @@ target_sources(seaheat_objects PRIVATE
     curves.c
     daily.c
     destinations.c
+    ice.c
     job.c
     marks.c
     pipeline.c

@@ -4,10 +4,10 @@
 
 void tally_valid_days(year_tally *tallies, const band *view)
 {
-    for (day_span days = {view->batch.first, view->batch.first}; days.first < view->batch.end;
-         days.first = days.end) {
+    const day_span all = reported_days(view);
+    for (day_span days = {all.first, all.first}; days.first < all.end; days.first = days.end) {
         const int year = view->places[days.first].year;
-        while (days.end < view->batch.end && view->places[days.end].year == year) {
+        while (days.end < all.end && view->places[days.end].year == year) {
             days.end++;
         }
         for (size_t strip = 0; strip < view->strips; strip++) {
@@ -39,9 +39,9 @@ static seaheat_status write_years(year_tally *tallies, const band *view, annual_
         const year_tally *own = year_tallies(tallies, view, year);
         const int least = least_valid_days(job, job->first_year + year);
         for (size_t cell = 0; cell < view->cells.count; cell++) {
-            values[cell] = statistic_of(&own[cell], which, view->sign);
+            values[cell] = statistic_of(&own[cell], which, view->sign, least);
             covered[cell * (size_t)job->years + (size_t)year] =
-                if_covered(&own[cell], least, values[cell]);
+                if_complete(&own[cell], least, values[cell]);
         }
         TRY(sink->take(sink->context, which, year, &view->cells, values, error));
     }
@@ -56,6 +56,9 @@ seaheat_status finish_years(year_tally *tallies, const band *view, const double 
     double *intervals = view->spare[1];
     for (annual_variable which = 0; which < ANNUAL_VARIABLES; which++) {
         TRY(write_years(tallies, view, which, work, sink, error));
+        if (!has_trend(which)) {
+            continue;
+        }
         for (size_t cell = 0; cell < view->cells.count; cell++) {
             const trend fitted = fit_trend(work + cell * (size_t)years, years, quantiles);
             slopes[cell] = fitted.slope;

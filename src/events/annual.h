@@ -8,10 +8,10 @@
 #include "output/annual_writer.h"
 #include "output/event_writer.h"
 
-/* Adds the batch's days with a value. */
+/* Adds the batch's reported days that have a value and a threshold. */
 void tally_valid_days(year_tally *tallies, const band *view);
 
-/* The fewest days with which a year counts in trends. */
+/* The fewest valid days with which a year is complete. */
 int least_valid_days(const detection *job, int year);
 
 /* The doubles that the next function works in. */

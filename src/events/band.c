@@ -1,14 +1,16 @@
 #include "events/band.h"
 
 #include "base/numbers.h"
+#include "events/ice.h"
+#include "events/marks.h"
 
 const day_place *list_places(const detection *job, arena *memory)
 {
-    day_place *places = arena_array(memory, detection_days(job), sizeof *places);
+    day_place *places = arena_array(memory, searched_days(job), sizeof *places);
     slot_table slots;
     list_slots(job->source->calendar, false, &slots);
-    for (size_t i = 0; places && i < detection_days(job); i++) {
-        const date when = date_from_day(job->source->calendar, job->first_day + (int)i);
+    for (size_t i = 0; places && i < searched_days(job); i++) {
+        const date when = date_from_day(job->source->calendar, job->searched.first + (int)i);
         places[i] = (day_place){(int16_t)find_slot(&slots, when.month, when.day),
                                 (int16_t)(when.year - job->first_year)};
     }
@@ -17,13 +19,17 @@ const day_place *list_places(const detection *job, arena *memory)
 
 band empty_band(const detection *job, const day_place *places)
 {
+    const int before = job->first_day - job->searched.first;
     band self = {.job = job,
-                 .period_days = (int)detection_days(job),
+                 .searched_days = (int)searched_days(job),
+                 .period = {before, before + (int)detection_days(job)},
                  .min_duration = job->rules->min_duration,
                  .max_gap = job->rules->max_gap,
                  .places = places,
                  .sign = seeks_cold(job) ? -1 : 1,
-                 .encoding = job->source->encoding};
+                 .encoding = job->source->encoding,
+                 .ice =
+                     make_ice_rules(applied_ice_margin(job), job->source->scale, seeks_cold(job))};
     self.encoding.scale *= self.sign;
     self.encoding.offset *= self.sign;
     return self;
@@ -36,7 +42,8 @@ static size_t curve_count(size_t cells, size_t days)
 
 static size_t set_count(size_t cells, size_t days)
 {
-    return (size_min(days, MAX_SLOTS) + MARK_KINDS * days) * (cells / STRIP_CELLS);
+    return (SLOT_MARK_KINDS * size_min(days, MAX_SLOTS) + MARK_KINDS * days) *
+           (cells / STRIP_CELLS);
 }
 
 size_t band_bytes(size_t cells, size_t days)
@@ -55,9 +62,10 @@ seaheat_status band_create(band *self, const detection *job, const day_place *pl
     }
     self->spare[0] = self->curves + curve_count(cells, days);
     self->spare[1] = self->spare[0] + cells;
-    self->defined = (cell_set *)(self->spare[1] + cells);
-    self->marks = self->defined + size_min(days, MAX_SLOTS) * (cells / STRIP_CELLS);
-    self->days = (band_day *)(self->defined + set_count(cells, days));
+    self->slot_marks = (cell_set *)(self->spare[1] + cells);
+    self->marks =
+        self->slot_marks + SLOT_MARK_KINDS * size_min(days, MAX_SLOTS) * (cells / STRIP_CELLS);
+    self->days = (band_day *)(self->slot_marks + set_count(cells, days));
     return SEAHEAT_OK;
 }
 
@@ -66,24 +74,28 @@ static double *curve_row(const band *self, size_t row, int which)
     return self->curves + (row * CURVE_COUNT + (size_t)which) * self->strips * STRIP_CELLS;
 }
 
-static seaheat_status load_slot(band *self, size_t row, int slot_index, const curve_supply *curves,
-                                seaheat_error *error)
+static cell_set *slot_marks(const band *self, size_t row)
+{
+    return self->slot_marks + row * SLOT_MARK_KINDS * self->strips;
+}
+
+static seaheat_status load_slot(band *self, size_t row, int slot_index, const curve_supply *supply,
+                                const instruction_set *isa, seaheat_error *error)
 {
     double *means = curve_row(self, row, MEAN_CURVE);
     double *thresholds = curve_row(self, row, THRESHOLD_CURVE);
-    TRY(curves->read(curves->context, self, MEAN_CURVE, slot_index, means, error));
-    TRY(curves->read(curves->context, self, THRESHOLD_CURVE, slot_index, thresholds, error));
-    for (size_t strip = 0; strip < self->strips; strip++) {
-        self->defined[row * self->strips + strip] = prepare_curves(self, means, thresholds, strip);
-    }
+    TRY(supply->read(supply->context, self, MEAN_CURVE, slot_index, means, error));
+    TRY(supply->read(supply->context, self, THRESHOLD_CURVE, slot_index, thresholds, error));
+    mark_slot(self, means, thresholds, slot_marks(self, row), isa);
     return SEAHEAT_OK;
 }
 
 seaheat_status band_load(band *self, const cell_span *cells, day_span batch,
-                         const sample_ring *ring, const curve_supply *curves, seaheat_error *error)
+                         const sample_ring *ring, const curve_supply *supply,
+                         const instruction_set *isa, seaheat_error *error)
 {
     const int margin = margin_days(self->job->rules);
-    const int total = self->period_days;
+    const int total = self->searched_days;
     self->cells = *cells;
     self->strips = divide_up(cells->count, STRIP_CELLS);
     self->batch = batch;
@@ -96,7 +108,7 @@ seaheat_status band_load(band *self, const cell_span *cells, day_span batch,
     for (int day = self->window.first; day < self->window.end; day++) {
         const int slot_index = self->places[day].slot;
         if (rows_after[slot_index] == 0) {
-            TRY(load_slot(self, row_count, slot_index, curves, error));
+            TRY(load_slot(self, row_count, slot_index, supply, isa, error));
             rows_after[slot_index] = ++row_count;
         }
         const size_t row = rows_after[slot_index] - 1;
@@ -106,7 +118,8 @@ seaheat_status band_load(band *self, const cell_span *cells, day_span batch,
             .samples = samples + (size_t)day % ring->rows * ring->row_bytes,
             .means = curve_row(self, row, MEAN_CURVE),
             .thresholds = curve_row(self, row, THRESHOLD_CURVE),
-            .defined = self->defined + row * self->strips,
+            .defined = slot_marks(self, row),
+            .classless = slot_marks(self, row) + self->strips,
             .present = marks,
             .hot = marks + self->strips,
             .inside = marks + 2 * self->strips,

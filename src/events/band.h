@@ -2,10 +2,11 @@
 #ifndef SEAHEAT_EVENTS_BAND_H
 #define SEAHEAT_EVENTS_BAND_H
 
+#include "backend/cpu/isa.h"
 #include "events/algorithm/band.h"
 #include "events/curves.h"
 
-/* The place of each of the job's days. NULL when memory runs out. */
+/* The place of each searched day. NULL when memory runs out. */
 const day_place *list_places(const detection *job, arena *memory);
 
 /* How many days on either side of a batch bear on it. */
@@ -39,6 +40,7 @@ typedef struct {
 
 /* Turns to a batch, and reads its curves: each slot once, however many years the batch spans. */
 seaheat_status band_load(band *self, const cell_span *cells, day_span batch,
-                         const sample_ring *ring, const curve_supply *curves, seaheat_error *error);
+                         const sample_ring *ring, const curve_supply *supply,
+                         const instruction_set *isa, seaheat_error *error);
 
 #endif

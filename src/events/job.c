@@ -54,7 +54,7 @@ typedef struct {
     entry_list tiles; /* of all ranks and runs, once they are done */
 } job;
 
-/* The period, and the days of a climatology that is made on the way. */
+/* The searched days, and those of a climatology that is made on the way. */
 static seaheat_status list_wanted_days(job *self, seaheat_error *error)
 {
     self->wanted = no_day();
@@ -63,8 +63,8 @@ static seaheat_status list_wanted_days(job *self, seaheat_error *error)
         TRY(make_agenda(&self->settings, self->task.source->calendar, &slots, error));
         self->wanted = agenda_filter(&slots, &self->settings);
     }
-    self->wanted.period_first = self->task.first_day;
-    self->wanted.period_days = (int)detection_days(&self->task);
+    self->wanted.period_first = self->task.searched.first;
+    self->wanted.period_days = (int)searched_days(&self->task);
     return SEAHEAT_OK;
 }
 
@@ -120,10 +120,10 @@ static seaheat_status check_outputs(const job *self, seaheat_error *error)
                                 self->task.made ? NULL : &self->curves.saved, error);
 }
 
-/* It pays where the climatology and the period are mostly the same days. */
+/* A climatology that is made on the way reads the days once more. */
 static seaheat_status hold_input(job *self, seaheat_error *error)
 {
-    if (!self->task.made || 2 * detection_days(&self->task) < self->task.source->days) {
+    if (!self->task.made) {
         return SEAHEAT_OK;
     }
     const double start = seconds_now();

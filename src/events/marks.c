@@ -18,6 +18,43 @@ enum {
 static const cell_set bit_of[STRIP_CELLS] = {SIXTEEN_BITS(0), SIXTEEN_BITS(16), SIXTEEN_BITS(32),
                                              SIXTEEN_BITS(48)};
 
+INLINE void mark_slot_strips(const band *self, double *restrict means, double *restrict thresholds,
+                             cell_set *restrict marks)
+{
+    const ice_rules ice = self->ice;
+    const double sign = self->sign;
+    for (size_t strip = 0; strip < self->strips; strip++) {
+        cell_set defined = 0;
+        cell_set classed = 0;
+        for (size_t i = 0, cell = strip * STRIP_CELLS; i < STRIP_CELLS; i++, cell++) {
+            const double mean = sign * means[cell];
+            const double threshold = threshold_in_use(&ice, sign, mean, sign * thresholds[cell]);
+            means[cell] = mean;
+            thresholds[cell] = threshold;
+            defined |= bit_of[i] & -(cell_set)!isunordered(mean, threshold);
+            classed |= bit_of[i] & -(cell_set)has_classes(mean, threshold);
+        }
+        marks[strip] = defined & ~(cell_set)0 >> (STRIP_CELLS - strip_cells(self, strip));
+        marks[self->strips + strip] = ~classed;
+    }
+}
+
+WITH_WIDE_VECTORS void mark_slot_widely(const band *self, double *means, double *thresholds,
+                                        cell_set *marks)
+{
+    mark_slot_strips(self, means, thresholds, marks);
+}
+
+void mark_slot(const band *self, double *means, double *thresholds, cell_set *marks,
+               const instruction_set *isa)
+{
+    if (has_wide_vectors(isa)) {
+        mark_slot_widely(self, means, thresholds, marks);
+    } else {
+        mark_slot_strips(self, means, thresholds, marks);
+    }
+}
+
 #define FLAG_PRESENT(type)                                                                         \
     for (size_t i = 0; i < STRIP_CELLS; i++) {                                                     \
         const type sample = ((const type *)samples)[first + i];                                    \
@@ -46,31 +83,56 @@ INLINE cell_set present_cells(const sample_encoding *encoding, sample_type type,
     return present;
 }
 
-INLINE cell_set cells_above(const sample_encoding *encoding, sample_type type, const band_day *day,
-                            size_t first)
+/* `can_freeze` is a constant, so that heatwaves pay nothing for that rule. */
+INLINE cell_set cells_above(const sample_encoding *encoding, sample_type type, bool can_freeze,
+                            double frozen, const band_day *day, size_t first)
 {
     cell_set above = 0;
     for (size_t i = 0; i < STRIP_CELLS; i++) {
         const double value =
             sample_at(type, day->samples, first + i) * encoding->scale + encoding->offset;
-        above |= bit_of[i] & -(cell_set)(value > day->thresholds[first + i]);
+        const bool is_liquid = !can_freeze || value <= frozen;
+        above |= bit_of[i] & -(cell_set)((value > day->thresholds[first + i]) & is_liquid);
     }
     return above;
 }
 
-INLINE void compare_strip(const sample_encoding *encoding, sample_type type, const band_day *day,
-                          size_t strip)
+/* Those of the cells that are above their thresholds by rounding at most. */
+static cell_set barely_above(sample_encoding encoding, const band_day *day, size_t first,
+                             cell_set cells)
+{
+    for (cell_set left = cells; left; left &= left - 1) {
+        const size_t bit = (size_t)__builtin_ctzll(left);
+        const size_t cell = first + bit;
+        if (is_clearly_above(sample_value(&encoding, day->samples, cell), day->means[cell],
+                             day->thresholds[cell])) {
+            cells &= ~bit_of[bit];
+        }
+    }
+    return cells;
+}
+
+INLINE void compare_strip(const sample_encoding *encoding, sample_type type, double frozen,
+                          const band_day *day, size_t strip)
 {
     const size_t first = strip * STRIP_CELLS;
     const cell_set present = present_cells(encoding, type, day->samples, first);
-    const cell_set judged = present & day->defined[strip];
+    cell_set hot = present & day->defined[strip];
+    if (hot) {
+        hot &= frozen < INFINITY ? cells_above(encoding, type, true, frozen, day, first)
+                                 : cells_above(encoding, type, false, frozen, day, first);
+    }
+    if (hot & day->classless[strip]) {
+        hot &= ~barely_above(*encoding, day, first, hot & day->classless[strip]);
+    }
     day->present[strip] = present;
-    day->hot[strip] = judged ? judged & cells_above(encoding, type, day, first) : 0;
+    day->hot[strip] = hot;
 }
 
 INLINE void compare_days_of(const band *self, sample_type type)
 {
     const sample_encoding encoding = self->encoding;
+    const double frozen = self->ice.frozen;
     const size_t strip_bytes = STRIP_CELLS * sample_bytes(type);
     const int count = self->window.end - self->window.first;
     /* Days that are a year apart follow each other, to find their thresholds still in the cache. */
@@ -82,7 +144,7 @@ INLINE void compare_days_of(const band *self, sample_type type)
                 for (size_t byte = 0; byte < strip_bytes; byte += 64) {
                     __builtin_prefetch(ahead + strip * strip_bytes + byte, 0, 2);
                 }
-                compare_strip(&encoding, type, &self->days[i], strip);
+                compare_strip(&encoding, type, frozen, &self->days[i], strip);
             }
         }
     }
@@ -117,7 +179,8 @@ void mark_events(const band *self, const instruction_set *isa)
 bool has_judged_day(const band *self)
 {
     cell_set found = 0;
-    for (int day = self->batch.first; day < self->batch.end && !found; day++) {
+    const day_span days = reported_days(self);
+    for (int day = days.first; day < days.end && !found; day++) {
         for (size_t strip = 0; strip < self->strips; strip++) {
             found |= band_at(self, day)->present[strip] & band_at(self, day)->defined[strip];
         }

@@ -6,10 +6,15 @@
 #include "backend/cpu/isa.h"
 #include "events/band.h"
 
+/* Turns a slot's saved curves into those in use, and writes a row of `defined` and one of
+ * `classless`. The curves have room for whole strips. */
+void mark_slot(const band *self, double *means, double *thresholds, cell_set *marks,
+               const instruction_set *isa);
+
 /* Sets `present`, `hot` and `inside`. The last is right on the batch's days and the one before. */
 void mark_events(const band *self, const instruction_set *isa);
 
-/* Once marked: whether a cell has both a value and a threshold on some day of the batch. */
+/* Once marked: whether a cell has both a value and a threshold on a reported day of the batch. */
 bool has_judged_day(const band *self);
 
 #endif

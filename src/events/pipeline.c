@@ -109,7 +109,7 @@ static seaheat_status detect_in_band(void *context, const band_task *task, seahe
         .samples = task->ring, .rows = shape->window_days, .row_bytes = shape->row_bytes};
     self->lap_start = seconds_now();
     TRY(band_load(&self->view, &task->cells, *batch, &ring, &(curve_supply){read_curve, self},
-                  error));
+                  parts->isa, error));
     lap(self, &self->totals.curve_seconds);
 
     year_tally *tallies =
@@ -122,7 +122,7 @@ static seaheat_status detect_in_band(void *context, const band_task *task, seahe
     if (parts->daily) {
         TRY(write_days(&self->view, parts->daily, &shared->events_begun, error));
     }
-    if (tallies && (size_t)batch->end == detection_days(parts->job)) {
+    if (tallies && (size_t)batch->end == searched_days(parts->job)) {
         TRY(finish_years(tallies, &self->view, shared->quantiles, self->annual_work,
                          &(annual_sink){write_layer, parts->annual}, error));
     }

@@ -37,7 +37,7 @@ static void size_up(const shape_search *search, const tile_option *tile, detecti
     const seaheat_detect_options *rules = job->rules;
     const size_t line = 64;
     shape->window_days =
-        size_min(shape->batch_days + 2 * (size_t)margin_days(rules), detection_days(job));
+        size_min(shape->batch_days + 2 * (size_t)margin_days(rules), searched_days(job));
     shape->tile_cells = round_up(tile->cells, STRIP_CELLS);
     shape->bands = divide_up(tile->cells, shape->band_cells);
     /* An odd number of cache lines, so that the same cells of successive days fall in different
@@ -54,7 +54,7 @@ static void size_up(const shape_search *search, const tile_option *tile, detecti
         band_bytes(shape->band_cells, shape->window_days) +
         (rules->annual ? annual_work_count(job, shape->band_cells) * sizeof(double) : 0) +
         (rules->events ? event_buffer_bytes() : 0);
-    const size_t lists = detection_days(job) * (sizeof(day_read) + sizeof(day_place)) +
+    const size_t lists = searched_days(job) * (sizeof(day_read) + sizeof(day_place)) +
                          shape->batches * (2 * sizeof(team_step) + sizeof(day_span));
     const double working = shape->teams * each_team + shape->threads * (double)thread +
                            (double)tile_relay_bytes(search->source, tile, shape->threads);
@@ -71,7 +71,7 @@ static void price(const shape_search *search, const tile_option *tile, detection
 {
     const detection *job = search->job;
     const storage_shape *storage = &job->source->storage;
-    const double days = (double)detection_days(job);
+    const double days = (double)searched_days(job);
     const double batches = (double)shape->batches;
     const double block_days = (double)storage->block_days;
     const double team_size = (double)shape->threads / shape->teams;
@@ -85,7 +85,8 @@ static void price(const shape_search *search, const tile_option *tile, detection
 
     const double cells = (double)round_up(tile->whole_cells, STRIP_CELLS) * (double)tile->count;
     const double slots = batches * (double)size_min(shape->window_days, MAX_SLOTS);
-    const double fields = slots * CURVE_COUNT + (job->rules->daily ? 4 * days : 0) +
+    const double fields = slots * CURVE_COUNT +
+                          (job->rules->daily ? 4.0 * (double)detection_days(job) : 0) +
                           (job->rules->annual ? 2.0 * ANNUAL_VARIABLES * job->years : 0);
     const double requests = requests_per_day(storage, tile, true) +
                             (double)(tile->count * divide_up(tile->whole_cells, shape->band_cells));
@@ -102,7 +103,7 @@ static void price(const shape_search *search, const tile_option *tile, detection
 
 static void consider_batches(shape_search *search, const tile_option *tile, detection_shape shape)
 {
-    const size_t days = detection_days(search->job);
+    const size_t days = searched_days(search->job);
     const size_t shortest = (size_t)margin_days(search->job->rules);
     for (size_t batches = 1; batches == 1 || days / batches >= shortest;
          batches += divide_up(batches, 4)) {
@@ -171,16 +172,16 @@ static seaheat_status choose_shape(const detection *job, const archive *source,
 static seaheat_status list_days(const detection *job, arena *memory, detection_plan *plan,
                                 seaheat_error *error)
 {
-    day_read *reads = arena_array(memory, detection_days(job), sizeof *reads);
+    day_read *reads = arena_array(memory, searched_days(job), sizeof *reads);
     plan->places = list_places(job, memory);
     if (!reads || !plan->places) {
         return OUT_OF_MEMORY(error);
     }
-    for (size_t i = 0, row = 0; i < detection_days(job); i++) {
-        reads[i] = (day_read){job->first_day + (int)i, row};
+    for (size_t i = 0, row = 0; i < searched_days(job); i++) {
+        reads[i] = (day_read){job->searched.first + (int)i, row};
         row = row + 1 < plan->shape.window_days ? row + 1 : 0;
     }
-    plan->reads = (read_list){reads, detection_days(job)};
+    plan->reads = (read_list){reads, searched_days(job)};
     return SEAHEAT_OK;
 }
 
@@ -197,8 +198,8 @@ static seaheat_status list_steps(const detection *job, arena *memory, detection_
     size_t loaded = 0;
     for (size_t i = 0; i < count; i++) {
         const size_t first = i * plan->shape.batch_days;
-        const size_t end = size_min(first + plan->shape.batch_days, detection_days(job));
-        const size_t needed = size_min(end + (size_t)margin_days(job->rules), detection_days(job));
+        const size_t end = size_min(first + plan->shape.batch_days, searched_days(job));
+        const size_t needed = size_min(end + (size_t)margin_days(job->rules), searched_days(job));
         batches[i] = (day_span){(int)first, (int)end};
         steps[2 * i] =
             (team_step){{plan->reads.items + loaded, needed - loaded}, .reads_serve = all};

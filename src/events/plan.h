@@ -1,6 +1,6 @@
 /* How detection is cut up. A plan changes no bit of the result.
  *
- * A team takes one tile at a time through the period, in batches of days: it reads a batch into its
+ * A team takes one tile at a time through the searched days, in batches: it reads a batch into its
  * ring, and then works through it in bands of cells. A band reads its curves afresh for each batch,
  * so the climatology is never in memory, and batches of several years make that cheap. */
 #ifndef SEAHEAT_EVENTS_PLAN_H

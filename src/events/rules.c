@@ -4,6 +4,10 @@
 
 #include "base/options.h"
 
+enum {
+    MAX_ICE_MARGIN = 10
+};
+
 void seaheat_detect_options_init(seaheat_detect_options *options, size_t size)
 {
     const seaheat_detect_options defaults = {.percentile = NAN,
@@ -25,6 +29,11 @@ seaheat_status check_rules(const seaheat_detect_options *rules, seaheat_error *e
     if (!(rules->min_coverage >= 0 && rules->min_coverage <= 1)) {
         return FAIL(error, SEAHEAT_ERROR_USAGE, "--min-coverage is %g, but must be from 0 to 1",
                     rules->min_coverage);
+    }
+    if (!(rules->ice_margin >= 0 && rules->ice_margin <= MAX_ICE_MARGIN)) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "--ice-margin is %g, but must be from 0 to %d kelvin", rules->ice_margin,
+                    MAX_ICE_MARGIN);
     }
     return SEAHEAT_OK;
 }
@@ -79,7 +88,16 @@ seaheat_status ask_for_period(detection *job, seaheat_error *error)
     if (job->first_day > job->last_day) {
         return FAIL(error, SEAHEAT_ERROR_USAGE, "--period ends before it begins");
     }
+    job->searched = (day_range){day_from_date(job->source->calendar, (date){-MAX_YEAR, 1, 1}),
+                                day_from_date(job->source->calendar, (date){MAX_YEAR, 12, 30})};
     return SEAHEAT_OK;
+}
+
+day_range within_record(const detection *job, day_range days)
+{
+    const archive_facts *facts = job->source;
+    return (day_range){days.first > facts->first_day ? days.first : facts->first_day,
+                       days.last < facts->last_day ? days.last : facts->last_day};
 }
 
 seaheat_status settle_period(detection *job, const seaheat_run_options *run, seaheat_error *error)
@@ -94,8 +112,10 @@ seaheat_status settle_period(detection *job, const seaheat_run_options *run, sea
                     day_text(calendar, facts->last_day).text);
     }
     const size_t asked = detection_days(job);
-    job->first_day = job->first_day > facts->first_day ? job->first_day : facts->first_day;
-    job->last_day = job->last_day < facts->last_day ? job->last_day : facts->last_day;
+    const day_range period = within_record(job, (day_range){job->first_day, job->last_day});
+    job->first_day = period.first;
+    job->last_day = period.last;
+    job->searched = within_record(job, job->searched);
     job->first_year = date_from_day(calendar, job->first_day).year;
     job->years = date_from_day(calendar, job->last_day).year - job->first_year + 1;
     if (job->years > SEAHEAT_MAX_YEARS) {

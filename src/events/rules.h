@@ -11,10 +11,14 @@ seaheat_status check_rules(const seaheat_detect_options *rules, seaheat_error *e
 seaheat_status rules_import(seaheat_detect_options *ours, const seaheat_detect_options *theirs,
                             const seaheat_run_options *run, seaheat_error *error);
 
-/* Sets the job's days to --period, or to all that there could be. The archive is open. */
+/* Sets the job's period to --period, or to all days that there could be, and has all of those
+ * searched. The archive is open. */
 seaheat_status ask_for_period(detection *job, seaheat_error *error);
 
-/* Narrows them to those of the surveyed archive, and sets the years. */
+/* The part of these days that the surveyed archive spans. */
+day_range within_record(const detection *job, day_range days);
+
+/* Narrows both to the days of the surveyed archive, and sets the years. */
 seaheat_status settle_period(detection *job, const seaheat_run_options *run, seaheat_error *error);
 
 #endif

@@ -13,6 +13,11 @@ static seaheat_status end_events(tracker *self, const band *view, int last, size
 {
     while (cells) {
         const size_t cell = take_cell(&cells, strip);
+        const day_span days = {self->open[cell].start, last + 1};
+        if (days.end <= view->period.first || days.first >= view->period.end) {
+            continue;
+        }
+        self->reach = joined_spans(self->reach, days);
         event ended;
         end_event(&self->open[cell], self->tallies, view, last, cell, &ended);
         ended.cell = span_cell(view->job->source->grid, &view->cells, cell);
@@ -67,7 +72,7 @@ seaheat_status track_events(tracker *self, const band *view, seaheat_error *erro
         }
         TRY(track_day(self, view, day, error));
     }
-    const int last = view->period_days - 1;
+    const int last = view->searched_days - 1;
     for (size_t strip = 0; view->batch.end > last && strip < view->strips; strip++) {
         TRY(end_events(self, view, last, strip, band_at(view, last)->inside[strip], error));
     }

@@ -8,10 +8,11 @@
 typedef struct {
     open_event *open;    /* for each cell of the band */
     year_tally *tallies; /* the same for each year, or NULL */
-    /* Is given each event as it ends, unless it is NULL. */
+    /* Is given each event with a day in the period as it ends, unless it is NULL. */
     seaheat_status (*keep)(void *context, const event *ended, seaheat_error *error);
     void *context;
-    uint64_t count; /* of the events that have ended */
+    uint64_t count; /* of those */
+    day_span reach; /* widened to hold their days */
 } tracker;
 
 /* Goes through the batch. The batches of a band come in date order. */

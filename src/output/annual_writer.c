@@ -13,14 +13,16 @@ static const statistic variables[ANNUAL_VARIABLES] = {
     {"count", "number of events", NUMBER},
     {"duration_mean", "mean duration of events", MEAN_DAYS},
     {"intensity_mean", "mean intensity of events", TEMPERATURE},
-    {"intensity_max", "strongest intensity of events", TEMPERATURE},
+    {"intensity_max", "strongest anomaly of any day in an event", TEMPERATURE},
     {"days", "days in events", DAYS},
     {"days_moderate", "moderate days", DAYS},
     {"days_strong", "strong days", DAYS},
     {"days_severe", "severe days", DAYS},
     {"days_extreme", "extreme days", DAYS},
     {"intensity_cumulative", "cumulative intensity of events", TEMPERATURE_DAYS},
-    {"days_valid", "days with a value", DAYS},
+    {"days_valid", "days with a value and a threshold", DAYS},
+    {"event_intensity_max", "strongest intensity of the events that start", TEMPERATURE},
+    {"complete", "1 if the year has enough valid days to count in trends", NUMBER},
 };
 
 static const struct {
@@ -34,6 +36,11 @@ static const struct {
 const statistic *annual_statistic(int which)
 {
     return &variables[which];
+}
+
+bool has_trend(int which)
+{
+    return which != ANNUAL_COMPLETE;
 }
 
 short_text trend_name(int which, int layer)
@@ -62,7 +69,8 @@ uint64_t stored_annual_bytes(const detection *job)
     size_t bytes = 0;
     for (int which = 0; which < ANNUAL_VARIABLES; which++) {
         const size_t width = is_whole(variables[which].kind) ? sizeof(int32_t) : real_bytes(job);
-        bytes += (size_t)job->years * width + TREND_LAYERS * real_bytes(job);
+        bytes +=
+            (size_t)job->years * width + (has_trend(which) ? TREND_LAYERS * real_bytes(job) : 0);
     }
     return grid_cells(job->source->grid) *
            (is_csv_path(job->rules->annual) ? usual_row * layer_count(job) : bytes);
@@ -96,7 +104,7 @@ static void define_variable(field_file *file, netcdf_writer *netcdf, const detec
     const int id = define_field(file, netcdf, own->name, type, year_dimension);
     netcdf_number(netcdf, id, "_FillValue", type, type == NC_INT ? (double)NC_FILL_INT : NAN);
     describe_variable(netcdf, id, job, own->long_name, own->kind, false);
-    for (int layer = 0; layer < TREND_LAYERS; layer++) {
+    for (int layer = 0; layer < TREND_LAYERS && has_trend(which); layer++) {
         const int trend =
             define_field(file, netcdf, trend_name(which, layer).text, real_type(job), -1);
         netcdf_number(netcdf, trend, "_FillValue", real_type(job), NAN);
@@ -135,11 +143,11 @@ static void add_header(const void *context, csv_rows *rows)
         csv_add_text(rows, "year");
     }
     for (int which = 0; which < ANNUAL_VARIABLES; which++) {
-        if (table->has_trends) {
+        if (!table->has_trends) {
+            csv_add_text(rows, variables[which].name);
+        } else if (has_trend(which)) {
             csv_add_text(rows, trend_name(which, TREND_LAYER).text);
             csv_add_text(rows, trend_name(which, INTERVAL_LAYER).text);
-        } else {
-            csv_add_text(rows, variables[which].name);
         }
     }
 }
@@ -161,11 +169,11 @@ static void add_cell(const annual_table *table, size_t cell, const double *value
         }
         for (size_t which = 0; which < ANNUAL_VARIABLES; which++) {
             const double *layers = values + which * layer_count(job) * stride;
-            if (table->has_trends) {
+            if (!table->has_trends) {
+                csv_add_number(rows, layers[year * stride]);
+            } else if (has_trend((int)which)) {
                 csv_add_number(rows, layers[(years + TREND_LAYER) * stride]);
                 csv_add_number(rows, layers[(years + INTERVAL_LAYER) * stride]);
-            } else {
-                csv_add_number(rows, layers[year * stride]);
             }
         }
         csv_end_row(rows);
@@ -183,7 +191,7 @@ static seaheat_status add_rows(const void *context, size_t part, int thread, csv
     const cell_span span = {whole_grid(cells), part * stride,
                             size_min(stride, grid_cells(cells) - part * stride)};
     double *values = table->values + (size_t)thread * layers * stride;
-    for (size_t layer = 0; layer < layers; layer++) {
+    for (size_t layer = 0; layer < layers - TREND_LAYERS; layer++) { /* the last has no trend */
         TRY(scratch_read_layer(&table->writer->layers, cells, layer, &span, values + layer * stride,
                                error));
     }

@@ -6,6 +6,7 @@
 #include "output/scratch_file.h"
 
 const statistic *annual_statistic(int which);
+bool has_trend(int which);
 short_text trend_name(int which, int layer);
 short_text trend_long_name(int which, int layer);
 

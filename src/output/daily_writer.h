@@ -27,7 +27,7 @@ uint64_t stored_daily_bytes(const detection *job);
 seaheat_status daily_writer_open(daily_writer *self, const detection *job, staging *stage,
                                  seaheat_error *error);
 
-/* Days count from the job's first, and NaN is missing. */
+/* Days count from the period's first, and NaN is missing. */
 
 /* To a netCDF file, on any thread. Overwrites both arrays. */
 seaheat_status write_daily_cells(const daily_writer *self, int day, const cell_span *cells,

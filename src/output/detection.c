@@ -67,6 +67,7 @@ void record_detection(netcdf_writer *netcdf, const detection *job, const char *s
     netcdf_number(netcdf, NC_GLOBAL, "min_duration", NC_INT, job->rules->min_duration);
     netcdf_number(netcdf, NC_GLOBAL, "max_gap", NC_INT, job->rules->max_gap);
     netcdf_number(netcdf, NC_GLOBAL, "min_coverage", NC_DOUBLE, job->rules->min_coverage);
+    netcdf_number(netcdf, NC_GLOBAL, "ice_margin", NC_DOUBLE, applied_ice_margin(job));
 }
 
 #define NARROW(type, converted)                                                                    \

@@ -13,10 +13,11 @@ typedef struct detection {
     const seaheat_climatology_options *made; /* NULL where the climatology is a saved one */
     const archive_facts *source;
     double percentile;
-    int first_day;
+    int first_day; /* these four are of the period, which is reported */
     int last_day;
     int first_year;
     int years;
+    day_range searched; /* the period, and at least the days that bear on its events */
 } detection;
 
 static inline bool seeks_cold(const detection *job)
@@ -27,6 +28,17 @@ static inline bool seeks_cold(const detection *job)
 static inline size_t detection_days(const detection *job)
 {
     return (size_t)(job->last_day - job->first_day) + 1;
+}
+
+static inline size_t searched_days(const detection *job)
+{
+    return (size_t)(job->searched.last - job->searched.first) + 1;
+}
+
+/* In kelvin. Only water freezes. */
+static inline double applied_ice_margin(const detection *job)
+{
+    return job->source->is_water ? job->rules->ice_margin : 0;
 }
 
 /* Those before TEMPERATURE are whole numbers. */

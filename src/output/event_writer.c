@@ -48,7 +48,7 @@ static const struct {
      AT(intensities[ABSOLUTE].deviation)},
     {{"rate_onset", "rate of onset", TEMPERATURE_RATE}, AT(rate_onset)},
     {{"rate_decline", "rate of decline", TEMPERATURE_RATE}, AT(rate_decline)},
-    {{"truncated", "1 if the event touches an end of the period", NUMBER}, AT(truncated)},
+    {{"truncated", "1 if a day beside it lacks a value or a threshold", NUMBER}, AT(truncated)},
 };
 
 _Static_assert(COUNT_OF(columns) == EVENT_COLUMNS, "the header counts the columns");
@@ -86,7 +86,7 @@ typedef struct {
 
 size_t most_cell_events(const detection *job)
 {
-    return detection_days(job) / (size_t)(job->rules->min_duration + 1) + 1;
+    return detection_days(job) / (size_t)(job->rules->min_duration + 1) + 2;
 }
 
 static size_t part_capacity(const detection *job)

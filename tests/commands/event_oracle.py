@@ -11,7 +11,7 @@ from oracle import Record, shifted
 
 CLASSES = ("days_moderate", "days_strong", "days_severe", "days_extreme")
 ANNUAL = ("count", "duration_mean", "intensity_mean", "intensity_max", "days", *CLASSES)
-ANNUAL += ("intensity_cumulative", "days_valid")
+ANNUAL += ("intensity_cumulative", "days_valid", "event_intensity_max")
 DATES = ("date_start", "date_peak", "date_end")
 
 
@@ -47,10 +47,20 @@ def curves_on(days, slots, curves):
     return np.array([known.get(day[1:], nothing) for day in days])
 
 
-def spans_of(x, m, q, min_duration, max_gap):
-    defined = ~np.isnan(m + q)
+def threshold_in_use(m, q, sign, ice_margin):
+    """Like all here, in degrees Celsius."""
+    further = np.maximum if sign > 0 else np.minimum
+    return np.where((m < 0.5) & (ice_margin > 0), further(q, m + sign * ice_margin), q)
+
+
+def hot_days(x, m, q):
+    slack = 1e-6 * np.maximum(abs(q), abs(m))
+    return np.where(q - m > slack, x > q, x - q > slack)
+
+
+def spans_of(hot, defined, min_duration, max_gap):
     spans, start = [], 0
-    for is_hot, run in groupby((x > q) & defined):
+    for is_hot, run in groupby(hot & defined):
         end = start + len(list(run))
         if is_hot and end - start >= min_duration:
             if spans and start - spans[-1][1] <= max_gap and defined[spans[-1][1] : start].all():
@@ -73,13 +83,19 @@ def rate(a, peak, edge, beyond):
     return (a[peak] - a[edge]) / abs(peak - edge) if peak != edge else 0
 
 
-def detect(days, values, m, q, sign=1, min_duration=5, max_gap=2):
-    """Returns the events, the statistics of each year that has any, and each day's category."""
-    values, m, q = sign * values, sign * m, sign * q
+def detect(days, values, m, q, period=None, sign=1, min_duration=5, max_gap=2, ice_margin=0):
+    """Takes a whole record. Returns the period's events, the statistics of each of its years that
+    has any, and the category of each of its days."""
+    opening, closing = period or (days[0], days[-1])
+    reported = np.array([opening <= day <= closing for day in days])
+    frozen = (values < -1.695) & (sign < 0 < ice_margin)
+    values, m, q = sign * values, sign * m, sign * threshold_in_use(m, q, sign, ice_margin)
+    judged = ~np.isnan(values + m + q)
+    hot = hot_days(values, m, q) & ~frozen
     x = np.where(np.isnan(values), m, values)
     a, classes = np.nan_to_num(x - m), classes_of(x, m, q)
     inside, events = np.zeros(len(days), bool), []
-    for first, last in spans_of(values, m, q, min_duration, max_gap):
+    for first, last in spans_of(hot, ~np.isnan(m + q), min_duration, max_gap):
         span = slice(first, last + 1)
         peak = first + np.argmax(a[span])
         inside[span] = True
@@ -93,23 +109,28 @@ def detect(days, values, m, q, sign=1, min_duration=5, max_gap=2):
             event["intensity_std" + suffix] = series[span].std()
         event["rate_onset"] = rate(a, peak, first, first - 1)
         event["rate_decline"] = rate(a, peak, last, last + 1)
-        events.append(event | {"truncated": int(first == 0 or last == len(days) - 1)})
+        is_seen_whole = all(0 <= day < len(days) and judged[day] for day in (first - 1, last + 1))
+        if reported[span].any():
+            events.append(event | {"truncated": int(not is_seen_whole)})
 
-    judged, year_of, years = ~np.isnan(values + m + q), np.array([day[0] for day in days]), {}
-    for year in np.unique(year_of[judged]):
-        own = [event for event in events if event["date_start"][0] == year]
-        counted = inside & (year_of == year)
+    year_of, years = np.array([day[0] for day in days]), {}
+    for year in np.unique(year_of[judged & reported]):
+        own = [e for e in events if e["date_start"][0] == year and e["date_start"] >= opening]
+        own_days = reported & (year_of == year)
+        counted = inside & own_days
+        peaks = [sign * event["intensity_max"] for event in own]
         years[year] = {
             "count": len(own),
             "duration_mean": np.mean([event["duration"] for event in own] or np.nan),
             "intensity_mean": np.mean([event["intensity_mean"] for event in own] or np.nan),
-            "intensity_max": sign * max([sign * e["intensity_max"] for e in own], default=np.nan),
+            "event_intensity_max": sign * max(peaks, default=np.nan),
+            "intensity_max": sign * max(a[counted], default=np.nan),
             "days": counted.sum(),
             **{name: (classes[counted] == i + 1).sum() for i, name in enumerate(CLASSES)},
             "intensity_cumulative": sign * a[counted].sum(),
-            "days_valid": (~np.isnan(values) & (year_of == year)).sum(),
+            "days_valid": (judged & own_days).sum(),
         }
-    return events, years, np.where(judged, inside * np.maximum(classes, 1), np.nan)
+    return events, years, np.where(judged, inside * np.maximum(classes, 1), np.nan)[reported]
 
 
 def student_quantile(degrees, known={}):  # noqa: B006 (a cache)
@@ -122,15 +143,16 @@ def student_quantile(degrees, known={}):  # noqa: B006 (a cache)
     return known[degrees]
 
 
-def trend(years, name, calendar, min_coverage=0.9):
-    def length(year):
-        first, end = (cftime.datetime(y, 1, 1, calendar=calendar) for y in (year, year + 1))
-        return (end - first).days
+def is_complete(year, row, calendar, min_coverage):
+    first, end = (cftime.datetime(y, 1, 1, calendar=calendar) for y in (year, year + 1))
+    return row["days_valid"] / (end - first).days >= min_coverage
 
+
+def trend(years, name, calendar, min_coverage=0.9):
     points = [
         (year, row[name])
         for year, row in years.items()
-        if not np.isnan(row[name]) and row["days_valid"] / length(year) >= min_coverage
+        if not np.isnan(row[name]) and is_complete(year, row, calendar, min_coverage)
     ]
     if len(points) < 3:
         return np.nan, np.nan

@@ -23,15 +23,29 @@ def punch_holes(random, values):
     cells[:, 1::5] = np.nan
 
 
-def check_cell(found, cell, days, series, calendar, min_coverage, **rules):
-    events, years, categories = event_oracle.detect(days, *series, **rules)
+def under_ice(random, values):
+    """The same weather about the freezing point, where the water stays with little noise."""
+    freezing = -1.8 + 0.01 * random.integers(0, 3, values.shape)
+    return np.maximum(values - values.mean(axis=0) - 0.5, freezing)
+
+
+def check_cell(found, cell, days, series, calendar, min_coverage, period, **rules):
+    events, years, categories = event_oracle.detect(days, *series, period, **rules)
+    reported = slice(days.index(period[0]), days.index(period[1]) + 1)
     rows = np.flatnonzero(found["events"]["cell"] == cell)
     assert len(rows) == len(events)
     own = {name: [column[row] for row in rows] for name, column in found["events"].items()}
     assert_columns(own, {name: [e[name] for e in events] for name in (events or [{}])[0]})
 
     annual = found["annual"]
-    assert list(annual["year"]) == list(range(days[0][0], days[-1][0] + 1))
+    assert list(annual["year"]) == list(range(period[0][0], period[1][0] + 1))
+    complete = [
+        event_oracle.is_complete(year, years[year], calendar, min_coverage)
+        if year in years
+        else np.nan
+        for year in map(int, annual["year"])
+    ]
+    np.testing.assert_array_equal(annual["complete"].reshape(len(complete), -1)[:, cell], complete)
     for name in ANNUAL:
         expected = [years.get(year, {}).get(name, np.nan) for year in annual["year"]]
         expected += event_oracle.trend(years, name, calendar, min_coverage)
@@ -39,25 +53,28 @@ def check_cell(found, cell, days, series, calendar, min_coverage, **rules):
         own = np.concatenate([layer.reshape(-1, layers[1].size)[:, cell] for layer in layers])
         np.testing.assert_allclose(own, expected, 1e-7, 1e-9, err_msg=name)
 
-    daily = {name: found["daily"][name].reshape(len(days), -1) for name in ("anomaly", "category")}
+    assert found["daily"]["time"] == days[reported]
+    daily = {
+        name: found["daily"][name].reshape(len(categories), -1) for name in ("anomaly", "category")
+    }
     np.testing.assert_array_equal(daily["category"][:, cell], categories)
-    np.testing.assert_allclose(daily["anomaly"][:, cell], series[0] - series[1], 0, 1e-9)
+    np.testing.assert_allclose(
+        daily["anomaly"][:, cell], (series[0] - series[1])[reported], 0, 1e-9
+    )
 
 
 def check(folder, record, period=None, min_coverage=0.9, curve=1, **rules):
     """Holds the three OUTPUTS to the oracle, on the climatology saved.nc. Returns the events."""
-    days = event_oracle.days_between(
-        *(period or (min(record.fields), max(record.fields))), record.calendar
-    )
+    days = event_oracle.days_between(min(record.fields), max(record.fields), record.calendar)
+    period = period or (days[0], days[-1])
     values = event_oracle.stacked(record, days).reshape(len(days), -1)
     curves = event_oracle.curves_on(days, *oracle.load(folder / "saved.nc")[:2])
     curves = curves.reshape(len(days), curves.shape[1], -1)
     found = {name: read_netcdf(folder / f"{name}.nc") for name in ("events", "annual", "daily")}
-    assert found["daily"]["time"] == days
     assert list(found["events"]["cell"]) == sorted(found["events"]["cell"])
     for cell in range(values.shape[1]):
         series = (values[:, cell], curves[:, 0, cell], curves[:, curve, cell])
-        check_cell(found, cell, days, series, record.calendar, min_coverage, **rules)
+        check_cell(found, cell, days, series, record.calendar, min_coverage, period, **rules)
     return found["events"]
 
 
@@ -71,7 +88,7 @@ def detected(seaheat, tmp_path):
         seaheat("climatology", "in.nc", "-o", "saved.nc", *flags)
         seaheat("detect", "in.nc", "--climatology", "saved.nc", *OUTPUTS)
         record = archives.record_of(days, values, calendar)
-        return check(tmp_path, record, sign=-1 if "--cold" in flags else 1)
+        return check(tmp_path, record, sign=-1 if "--cold" in flags else 1, ice_margin=0.25)
 
     return run
 
@@ -101,6 +118,8 @@ def test_random_jobs(seaheat, tmp_path, seed):
     values = archives.wandering(
         random, len(all_days), [(), (3,), (2, 3), (5, 14)][random.integers(4)]
     )
+    if seed % 2:
+        values = under_ice(random, values)
     punch_holes(random, values)
     kept = np.flatnonzero(random.random(len(all_days)) > 0.01)
     days = [all_days[i] for i in kept]
@@ -124,6 +143,7 @@ def test_random_jobs(seaheat, tmp_path, seed):
         "min_duration": random.choice([5, 5, 1, 2, 9]),
         "max_gap": random.choice([2, 2, 0, 1, 30]),
         "min_coverage": random.choice([0.9, 0.5, 0]),
+        "ice_margin": random.choice([0.25, 0.25, 0, 0.6]),
     }
     flags = [*oracle.as_flags(rules), "--fill-gaps", gaps, "--threads", random.integers(1, 5)]
     period = None
@@ -164,15 +184,6 @@ def test_water_held_at_freezing_has_no_event(seaheat, tmp_path, stored, cold, st
         assert (read_netcdf(tmp_path / "daily.nc")["category"] == 0).all()
 
 
-def test_one_warm_year_under_ice_has_events_without_a_class(detected, tmp_path):
-    days, values = calm(12)
-    values = np.array([0.5 if day[0] == 2005 else -1.8 for day in days])
-    events = detected(days, values)
-    assert spans(events) == [((2005, 1, 1), (2005, 12, 31))]
-    assert list(events["category"]) == [0]
-    assert read_netcdf(tmp_path / "daily.nc")["category"].sum() == 365
-
-
 def test_events_on_the_first_and_the_last_day(detected):
     days, values = calm(12)
     values[:5] = [25, 24, 23, 22, 21]
@@ -203,6 +214,10 @@ def test_events_across_new_year_and_lasting_years(detected, tmp_path, calendar):
     assert list(annual["count"][6:]) == [1, 1, 0, 0, 0, 0]
     assert annual["duration_mean"][7] == events["duration"][1]
     assert annual["days"][9] == annual["days_valid"][9]
+    anomalies = read_netcdf(tmp_path / "daily.nc")["anomaly"]
+    assert annual["intensity_max"][9] == anomalies[[day[0] == 2009 for day in days]].max()
+    assert np.isnan(annual["event_intensity_max"][9])
+    assert annual["event_intensity_max"][7] == events["intensity_max"][1]
 
 
 def test_a_cell_that_is_missing_every_winter(detected, tmp_path):
@@ -212,7 +227,9 @@ def test_a_cell_that_is_missing_every_winter(detected, tmp_path):
     events = detected(days, values, "--baseline", "2005:2011")
     assert spans(events) == [((2003, 11, 20), (2003, 11, 30)), ((2004, 3, 1), (2004, 3, 9))]
     annual = read_netcdf(tmp_path / "annual.nc")
+    assert list(events["truncated"]) == [1, 1]
     assert (annual["days_valid"] == 275).all()
+    assert (annual["complete"] == 0).all()
     assert np.isnan(annual["count_trend"])
 
 
@@ -220,7 +237,18 @@ def test_a_day_without_a_threshold_ends_an_event(detected):
     days, values = calm(3)
     values[days.index((2002, 6, 1)) : days.index((2002, 6, 21))] = 30
     flags = ("--baseline", "2000:2001", "--days", "06-11:06-09")
-    assert list(detected(days, values, *flags)["duration"]) == [9, 10]
+    events = detected(days, values, *flags)
+    assert list(events["duration"]) == [9, 10]
+    assert list(events["truncated"]) == [1, 1]
+
+
+def test_only_a_missing_day_right_beside_an_event_truncates_it(detected):
+    days, values = calm(24)
+    values[100:110] = [np.nan, 10, 20, 20, 20, 20, 20, 20, 10, np.nan]
+    values[200:207] = [np.nan, 20, 20, 20, 20, 20, 10]
+    values[300:307] = [10, 20, 20, 20, 20, 20, np.nan]
+    values[400:413] = [10, 20, 20, 20, 20, 20, np.nan, 20, 20, 20, 20, 20, 10]
+    assert list(detected(days, values)["truncated"]) == [0, 1, 1, 0]
 
 
 @pytest.fixture
@@ -271,6 +299,8 @@ def test_csv_holds_what_netcdf_holds(seaheat, tmp_path, small_grid):
     sea = [cell for cell in range(12) if cell % 5 != 1]
     assert list(trends["cell"]) == sea
     assert list(years["year"]) == [2000, 2001, 2002, 2003] * len(sea)
+    assert_columns(years, {"complete": annual["complete"].reshape(4, 12).T[sea].ravel()})
+    assert "complete_trend" not in {*annual, *trends}
     for name in ANNUAL:
         assert_columns(years, {name: annual[name].reshape(4, 12).T[sea].ravel()}, rtol=1e-7)
         for trend in (name + "_trend", name + "_trend_ci95"):

@@ -30,11 +30,13 @@ def test_every_event_of_a_series(seaheat, tmp_path, shared, western_australia, f
 
 def test_the_years_and_trends_of_a_series(seaheat, tmp_path, shared, western_australia):
     seaheat("detect", western_australia, *BASELINE, "--annual", "years.csv")
+    ours = {"intensity_max": "event_intensity_max"}  # that module credits the year of the start
     expected = read_csv(shared / "expected/sst_WA_annual.csv")
+    expected = {ours.get(name, name): values for name, values in expected.items()}
     assert_columns(read_csv(tmp_path / "years.csv"), expected)
     trends = read_csv(shared / "expected/sst_WA_trends.csv")
     expected = {
-        f"{metric}_{column}": np.array([trends[column][i]])
+        f"{ours.get(metric, metric)}_{column}": np.array([trends[column][i]])
         for i, metric in enumerate(trends["metric"])
         for column in ("trend", "trend_ci95")
     }

@@ -7,10 +7,9 @@
 /* From 1 (moderate) to CLASS_COUNT, or 0 for a day that has none. */
 INLINE int day_class(double value, double mean, double threshold)
 {
-    const double unit = threshold - mean;
-    const double size = fabs(threshold) > fabs(mean) ? fabs(threshold) : fabs(mean);
-    const double level = 1 + (value - threshold) / unit;
-    return (unit > 1e-6 * size) * ((level >= 1) + (level >= 2) + (level >= 3) + (level >= 4));
+    const double level = 1 + (value - threshold) / (threshold - mean);
+    return has_classes(mean, threshold) *
+           ((level >= 1) + (level >= 2) + (level >= 3) + (level >= 4));
 }
 
 INLINE double category_of(const band_day *day, size_t cell, double value)

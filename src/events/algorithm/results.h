@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     uint64_t cell;
-    int32_t start; /* these three count from the job's first day */
+    int32_t start; /* these three count from the period's first day, and may lie outside it */
     int32_t peak;
     int32_t end;
     int32_t duration;
@@ -46,6 +46,8 @@ typedef enum {
     ANNUAL_CLASS_DAYS, /* one for each class */
     ANNUAL_INTENSITY_CUMULATIVE = ANNUAL_CLASS_DAYS + CLASS_COUNT,
     ANNUAL_DAYS_VALID,
+    ANNUAL_EVENT_INTENSITY_MAX,
+    ANNUAL_COMPLETE, /* last, since it alone has no trend */
     ANNUAL_VARIABLES
 } annual_variable;
 

@@ -17,6 +17,7 @@ typedef struct {
     int32_t start;
     int32_t peak;
     int32_t days[1 + CLASS_COUNT]; /* by class */
+    bool follows_judged_day;
 } open_event;
 
 /* A missing day counts as one at the mean. */
@@ -48,6 +49,7 @@ INLINE void begin_event(open_event *open, const band *view, int day, size_t cell
     open->first[ABSOLUTE] = value;
     open->at_peak[ANOMALY] = -INFINITY;
     open->anomaly_before = day > 0 ? anomaly_on(view, day - 1, cell) : 0;
+    open->follows_judged_day = day > 0 && is_judged(band_at(view, day - 1), cell);
     open->start = day;
     open->peak = day;
 }
@@ -70,7 +72,7 @@ INLINE void add_day(open_event *open, year_tally *tallies, const band *view, int
     open->peak = is_peak ? day : open->peak;
     const int level = day_class(value, mean, threshold);
     open->days[level]++;
-    if (tallies) {
+    if (tallies && is_in_period(view, day)) {
         tally_day(tally_of(tallies, view, day, cell), measures[ANOMALY], level);
     }
 }
@@ -97,19 +99,21 @@ INLINE double rate(double peak, double edge, double beyond, int days, bool is_re
     return (peak - (edge + beyond) / 2) / (days + 0.5);
 }
 
-/* Gives all of the event but the number of its cell in the grid. */
+/* Gives all of a listed event but the number of its cell in the grid. Only where the record ends
+ * does one reach an end of the search. */
 INLINE void end_event(const open_event *open, year_tally *tallies, const band *view, int last,
                       size_t cell, event *ended)
 {
     const bool starts_record = open->start == 0;
-    const bool ends_record = last + 1 == view->period_days;
+    const bool ends_record = last + 1 == view->searched_days;
     const double peak = open->at_peak[ANOMALY];
     const double after = ends_record ? 0 : anomaly_on(view, last + 1, cell);
-    ended->start = open->start;
-    ended->peak = open->peak;
-    ended->end = last;
+    ended->start = open->start - view->period.first;
+    ended->peak = open->peak - view->period.first;
+    ended->end = last - view->period.first;
     ended->duration = last - open->start + 1;
-    ended->truncated = starts_record || ends_record;
+    ended->truncated =
+        !open->follows_judged_day || ends_record || !is_judged(band_at(view, last + 1), cell);
     ended->rate_onset = rate(peak, open->first[ANOMALY], open->anomaly_before,
                              open->peak - open->start, starts_record);
     ended->rate_decline =
@@ -122,7 +126,7 @@ INLINE void end_event(const open_event *open, year_tally *tallies, const band *v
     for (int i = 0; i < MEASURE_COUNT; i++) {
         ended->intensities[i] = sum_up(open, i, ended->duration, view->sign);
     }
-    if (tallies) {
+    if (tallies && is_in_period(view, open->start)) {
         tally_event(tally_of(tallies, view, open->start, cell), ended, view->sign);
     }
 }

@@ -13,12 +13,13 @@ enum {
 typedef struct {
     double cumulative;
     double intensity_sum;
-    double strongest;
+    double strongest_event;
+    double strongest_day;
     int32_t duration_sum;
     int16_t count;
-    int16_t days[1 + CLASS_COUNT]; /* in events, by class */
+    int16_t days; /* in events */
+    int16_t class_days[1 + CLASS_COUNT];
     int16_t days_valid;
-    bool is_judged; /* some day has both a value and a threshold */
 } year_tally;
 
 /* A band's tallies, by year and then by cell. */
@@ -30,13 +31,17 @@ INLINE year_tally *year_tallies(year_tally *tallies, const band *view, int year)
 INLINE void tally_day(year_tally *tally, double anomaly, int level)
 {
     tally->cumulative += anomaly;
-    tally->days[level]++;
+    tally->strongest_day =
+        tally->days == 0 || anomaly > tally->strongest_day ? anomaly : tally->strongest_day;
+    tally->days++;
+    tally->class_days[level]++;
 }
 
 INLINE void tally_event(year_tally *tally, const event *ended, double sign)
 {
     const double peak = sign * ended->intensities[ANOMALY].at_peak;
-    tally->strongest = tally->count == 0 || peak > tally->strongest ? peak : tally->strongest;
+    tally->strongest_event =
+        tally->count == 0 || peak > tally->strongest_event ? peak : tally->strongest_event;
     tally->intensity_sum += sign * ended->intensities[ANOMALY].mean;
     tally->duration_sum += ended->duration;
     tally->count++;
@@ -46,10 +51,8 @@ INLINE void tally_event(year_tally *tally, const event *ended, double sign)
 INLINE void count_strip(year_tally *year, const band *view, day_span days, size_t strip)
 {
     cell_set digits[COUNT_BITS] = {0};
-    cell_set judged = 0;
     for (int day = days.first; day < days.end; day++) {
-        cell_set carry = band_at(view, day)->present[strip];
-        judged |= carry & band_at(view, day)->defined[strip];
+        cell_set carry = band_at(view, day)->present[strip] & band_at(view, day)->defined[strip];
         for (int i = 0; i < COUNT_BITS; i++) {
             digits[i] ^= carry;
             carry &= ~digits[i];
@@ -62,14 +65,14 @@ INLINE void count_strip(year_tally *year, const band *view, day_span days, size_
             count += (int)(digits[i] >> bit & 1) << i;
         }
         tally->days_valid = (int16_t)count;
-        tally->is_judged |= judged >> bit & 1;
     }
 }
 
-INLINE double statistic_of(const year_tally *tally, annual_variable which, double sign)
+/* A year is complete with `least_days` valid ones. Adding 0 turns -0 into 0. */
+INLINE double statistic_of(const year_tally *tally, annual_variable which, double sign,
+                           int least_days)
 {
-    const int16_t *days = tally->days;
-    if (!tally->is_judged) {
+    if (tally->days_valid == 0) {
         return NAN;
     }
     switch (which) {
@@ -80,20 +83,24 @@ INLINE double statistic_of(const year_tally *tally, annual_variable which, doubl
     case ANNUAL_INTENSITY_MEAN:
         return tally->count > 0 ? sign * tally->intensity_sum / tally->count : NAN;
     case ANNUAL_INTENSITY_MAX:
-        return tally->count > 0 ? sign * tally->strongest : NAN;
+        return tally->days > 0 ? sign * tally->strongest_day + 0.0 : NAN;
+    case ANNUAL_EVENT_INTENSITY_MAX:
+        return tally->count > 0 ? sign * tally->strongest_event : NAN;
     case ANNUAL_DAYS:
-        return days[0] + days[1] + days[2] + days[3] + days[4];
+        return tally->days;
     case ANNUAL_INTENSITY_CUMULATIVE:
-        return sign * tally->cumulative + 0.0; /* which turns -0 into 0 */
+        return sign * tally->cumulative + 0.0;
     case ANNUAL_DAYS_VALID:
         return tally->days_valid;
+    case ANNUAL_COMPLETE:
+        return tally->days_valid >= least_days;
     default:
-        return days[1 + which - ANNUAL_CLASS_DAYS];
+        return tally->class_days[1 + which - ANNUAL_CLASS_DAYS];
     }
 }
 
 /* A year's statistic as its trend takes it. */
-INLINE double if_covered(const year_tally *tally, int least_days, double value)
+INLINE double if_complete(const year_tally *tally, int least_days, double value)
 {
     return tally->days_valid >= least_days ? value : NAN;
 }

@@ -1,0 +1,43 @@
+/* The threshold that a day is held to, and whether a value is beyond it. */
+#ifndef SEAHEAT_EVENTS_ALGORITHM_THRESHOLDS_H
+#define SEAHEAT_EVENTS_ALGORITHM_THRESHOLDS_H
+
+#include <math.h>
+#include <stdbool.h>
+
+#include "backend/reals.h"
+
+/* The rules near freezing, in the units of the values. Where one does not apply, its limit is
+ * infinite. */
+typedef struct {
+    double near_freezing; /* the means that are truly below this keep the margin */
+    double margin;
+    double frozen; /* negated: the values above it are never cold */
+} ice_rules;
+
+/* Under ice a threshold is so near its mean that a tenth of a degree would be extreme. Both curves
+ * come multiplied by `sign`, and a missing threshold stays so. */
+INLINE double threshold_in_use(const ice_rules *ice, double sign, double mean, double threshold)
+{
+    const double least = mean + ice->margin;
+    return (sign * mean < ice->near_freezing) & (threshold < least) ? least : threshold;
+}
+
+/* Differences up to this may be no more than the rounding of a float. */
+INLINE double rounding_slack(double mean, double threshold)
+{
+    return 1e-6 * (fabs(threshold) > fabs(mean) ? fabs(threshold) : fabs(mean));
+}
+
+INLINE bool has_classes(double mean, double threshold)
+{
+    return threshold - mean > rounding_slack(mean, threshold);
+}
+
+/* What a day without classes needs to be hot, beside being above its threshold. */
+INLINE bool is_clearly_above(double value, double mean, double threshold)
+{
+    return value - threshold > rounding_slack(mean, threshold);
+}
+
+#endif
