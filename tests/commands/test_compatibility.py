@@ -13,6 +13,7 @@ import pytest
 
 RELEASES = sorted(path.parent for path in Path(__file__).parents[1].glob("compatibility/*/write"))
 MAY_CHANGE = {"long_name", "title", "source", "history", "seaheat_version", "Conventions"}
+MAY_CHANGE.add("min_samples")  # whose default was 1
 pytestmark = pytest.mark.unsanitized
 
 

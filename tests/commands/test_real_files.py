@@ -73,7 +73,7 @@ def test_accepted(seaheat, shared, tmp_path, pattern, name, flags, select, repor
 )
 def test_large_fields(seaheat, shared, tmp_path, pattern, name, day, select):
     paths = sorted((shared / "data/formats").glob(pattern))
-    flags = ["--days", f"{day}:{day}", "--smooth", "0", "--half-window", "0"]
+    flags = ["--days", f"{day}:{day}", "--smooth", "0", "--half-window", "0", "--min-samples", "1"]
     seaheat("climatology", *paths, *flags, "-o", "out.nc")
     slots, curves, _ = oracle.load(tmp_path / "out.nc")
     (field,) = [v for date, v in oracle.read(paths, name).fields.items() if date[1:] == slots[0]]
