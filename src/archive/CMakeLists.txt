@@ -10,6 +10,7 @@ target_sources(seaheat_objects PRIVATE
     csv_source.c
     day_filter.c
     decoding.c
+    durations.c
     field.c
     findings.c
     finished.c

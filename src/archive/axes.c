@@ -3,7 +3,9 @@
 #include <string.h>
 #include <strings.h>
 
+#include "archive/time_units.h"
 #include "archive/variables.h"
+#include "base/words.h"
 
 size_t axis_length(const axis_roles *roles, int axis)
 {
@@ -75,6 +77,33 @@ static bool is_horizontal(const axis_roles *roles, int axis)
            axis_named(roles->longitude, name) != NO_AXIS;
 }
 
+/* Such as when a file was made. The date of the data is then in its name, if anywhere. */
+static bool dates_the_making(const variable *time)
+{
+    static const char words[] = "created creation production produced processing processed "
+                                "generated generation modified modification updated";
+    return strcasecmp(time->name, "time") != 0 &&
+           (has_word(time->name, words) || has_word(attribute_text(time, "long_name"), words));
+}
+
+/* A forecast's axis may tell when it was started, and another variable for when it holds. */
+static const variable *valid_time(const header *contents, const variable *time)
+{
+    if (!same_name(attribute_text(time, "standard_name"), "forecast_reference_time")) {
+        return time;
+    }
+    for (size_t i = 0; i < contents->variable_count; i++) {
+        const variable *next = &contents->variables[i];
+        if (stored_is_numeric(next->type) && next->rank == time->rank &&
+            (next->rank == 0 || same_name(next->dimensions[0], time->dimensions[0])) &&
+            same_name(attribute_text(next, "standard_name"), "time") &&
+            looks_like_time_units(attribute_text(next, "units"))) {
+            return next;
+        }
+    }
+    return time;
+}
+
 static seaheat_status find_time(const header *contents, axis_roles *roles, seaheat_error *error)
 {
     const variable *source = roles->source;
@@ -82,7 +111,7 @@ static seaheat_status find_time(const header *contents, axis_roles *roles, seahe
         const variable *time = time_variable(contents, source->dimensions[axis]);
         const bool is_own = time && strcmp(time->name, source->dimensions[axis]) == 0;
         if (time && (!roles->time || is_own)) {
-            roles->time = time;
+            roles->time = valid_time(contents, time);
             roles->step = axis;
         }
     }
@@ -95,7 +124,8 @@ static seaheat_status find_time(const header *contents, axis_roles *roles, seahe
         }
     }
     if (!roles->time) {
-        roles->time = time_variable(contents, NULL);
+        const variable *single = time_variable(contents, NULL);
+        roles->time = single && !dates_the_making(single) ? single : NULL;
     }
     return SEAHEAT_OK;
 }

@@ -2,11 +2,9 @@
 #ifndef SEAHEAT_ARCHIVE_TIME_UNITS_H
 #define SEAHEAT_ARCHIVE_TIME_UNITS_H
 
-#include "base/calendar.h"
+#include "archive/durations.h"
 
 /* An instant counts milliseconds, in UTC, from the start of its calendar's day 0. */
-#define DAY_MILLISECONDS INT64_C(86400000)
-
 typedef struct {
     double unit_milliseconds;
     int64_t epoch;

@@ -16,7 +16,8 @@ static const struct {
     {"all_leap", CALENDAR_ALL_LEAP},  {"360_day", CALENDAR_360_DAY},
     {"gregorian", CALENDAR_STANDARD}, {"365_day", CALENDAR_NOLEAP},
     {"no_leap", CALENDAR_NOLEAP},     {"gregorian_proleptic", CALENDAR_PROLEPTIC},
-    {"366_day", CALENDAR_ALL_LEAP},
+    {"366_day", CALENDAR_ALL_LEAP},   {"utc", CALENDAR_STANDARD},
+    {"tai", CALENDAR_STANDARD},
 };
 
 /* Julian and Gregorian days share one count, so the standard calendar just changes rules here. */

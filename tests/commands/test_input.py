@@ -142,7 +142,7 @@ def test_without_a_time_dimension(days_read, tmp_path):
 
     for name, day, others in [
         ("20010220", 0, []),
-        ("x_2001-02-21.nc", 1, scalar(9)),
+        ("x_2001-02-21.nc", 1, scalar(1)),
         ("y", 2, scalar(2)),
     ]:
         archives.write(tmp_path / "in" / name, None, VALUES[day], ("lat", "lon"), others=others)
