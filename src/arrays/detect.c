@@ -11,6 +11,7 @@
 #include "base/memory_limit.h"
 #include "base/numbers.h"
 #include "base/options.h"
+#include "events/reach.h"
 #include "events/rules.h"
 #include "events/trend.h"
 
@@ -118,66 +119,110 @@ static seaheat_status match_slots(job *self, seaheat_error *error)
                              error);
 }
 
-static seaheat_status list_days(job *self, seaheat_error *error)
+static seaheat_status list_days(search *work, arena *memory, seaheat_error *error)
 {
-    search *work = &self->work;
-    detection *task = &work->job;
-    TRY(ask_for_period(task, error));
-    TRY(settle_period(task, &self->run, error));
-    int32_t *picks = arena_array(&self->memory, searched_days(task), sizeof *picks);
+    const detection *task = &work->job;
+    int32_t *picks = arena_array(memory, searched_days(task), sizeof *picks);
     work->picks = picks;
-    work->places = list_places(task, &self->memory);
-    work->quantiles =
-        list_quantiles(self->work.parts & SEAHEAT_ANNUAL ? task->years : 0, &self->memory);
+    work->places = list_places(task, memory);
+    work->quantiles = list_quantiles(work->parts & SEAHEAT_ANNUAL ? task->years : 0, memory);
     if (!picks || !work->places || !work->quantiles) {
         return OUT_OF_MEMORY(error);
     }
     for (int day = task->searched.first; day <= task->searched.last; day++) {
-        *picks++ = source_row(&self->source, day);
+        *picks++ = source_row(work->source, day);
     }
-    day_filter wanted = no_day();
-    wanted.period_first = task->searched.first;
-    wanted.period_days = (int)searched_days(task);
-    return source_count_days(&self->source, &wanted, &self->run, &self->memory, error);
+    return SEAHEAT_OK;
 }
 
-static void count_bands(job *self)
+static void cut_for_host(search *work)
 {
-    search *work = &self->work;
-    work->progress.name = "detection";
-    work->progress.total = divide_up(self->source.array.cells, work->band_cells);
-    self->run.threads = (int)size_min((size_t)self->run.threads, work->progress.total);
-}
-
-static seaheat_status plan_on_host(job *self, seaheat_error *error)
-{
-    search *work = &self->work;
-    work->band_cells = size_min(BAND_CELLS, round_up(self->source.array.cells, STRIP_CELLS));
+    work->band_cells = size_min(BAND_CELLS, round_up(work->source->array.cells, STRIP_CELLS));
     while (work->band_cells > STRIP_CELLS && host_searcher_bytes(work) > BAND_BYTES) {
         work->band_cells -= STRIP_CELLS;
     }
-    count_bands(self);
-    report_choice(&(engine_choice){.backend = "cpu", .isa = work->isa->name}, &self->report);
-    return fit_threads(&self->run, 0, host_searcher_bytes(work), error);
 }
 
-static seaheat_status plan_on_device(job *self, seaheat_error *error)
+static void cut_for_device(search *work, seaheat_run_options *run)
 {
-    search *work = &self->work;
-    const seaheat_array *array = &self->source.array;
-    TRY(reach_device(self->plugin_folder, array, &self->saved, &self->run, &self->card, error));
-    work->card = &self->card;
     const size_t room = device_room(work->card);
-    const size_t threads = size_min((size_t)self->run.threads, DEVICE_THREADS);
-    work->band_cells =
-        size_min(DEVICE_BAND_CELLS, round_up(divide_up(array->cells, threads), STRIP_CELLS));
+    const size_t threads = size_min((size_t)run->threads, DEVICE_THREADS);
+    work->band_cells = size_min(
+        DEVICE_BAND_CELLS, round_up(divide_up(work->source->array.cells, threads), STRIP_CELLS));
     while (work->band_cells > STRIP_CELLS && threads * device_searcher_bytes(work) > room) {
         work->band_cells -= STRIP_CELLS;
     }
-    self->run.threads = (int)size_min(threads, size_max(room / device_searcher_bytes(work), 1));
-    count_bands(self);
-    report_device(work->card, &self->report);
-    return fit_threads(&self->run, 0, device_searcher_host_bytes(work), error);
+    run->threads = (int)size_min(threads, size_max(room / device_searcher_bytes(work), 1));
+}
+
+/* Lowers run->threads to those that it has use and room for. */
+static seaheat_status plan_search(search *work, seaheat_run_options *run, arena *memory,
+                                  seaheat_error *error)
+{
+    TRY(list_days(work, memory, error));
+    if (work->card) {
+        cut_for_device(work, run);
+    } else {
+        cut_for_host(work);
+    }
+    work->progress.total = divide_up(work->source->array.cells, work->band_cells);
+    work->reaches = arena_array(memory, work->progress.total, sizeof *work->reaches);
+    if (!work->reaches) {
+        return OUT_OF_MEMORY(error);
+    }
+    run->threads = (int)size_min((size_t)run->threads, work->progress.total);
+    return fit_threads(
+        run, 0, work->card ? device_searcher_host_bytes(work) : host_searcher_bytes(work), error);
+}
+
+static seaheat_status run_search(search *work, const seaheat_run_options *run, seaheat_error *error)
+{
+    return run_threads(run, &work->progress, run->threads,
+                       work->card ? search_on_device : search_on_host, work, error);
+}
+
+static seaheat_status find_in_array(void *context, const detection *trial, day_span *reach,
+                                    seaheat_error *error)
+{
+    job *self = context;
+    seaheat_run_options run = self->run;
+    search work = self->work;
+    work.job = *trial;
+    work.parts = 0;
+    work.result = &(findings){0};
+    work.progress.name = "following events";
+    TRY(plan_search(&work, &run, &self->memory, error));
+    TRY(run_search(&work, &run, error));
+    for (size_t i = 0; i < work.progress.total; i++) {
+        *reach = joined_spans(*reach, work.reaches[i]);
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status choose_site(job *self, seaheat_error *error)
+{
+    const seaheat_array *array = &self->source.array;
+    if (!array->device_backend) {
+        report_choice(&(engine_choice){.backend = "cpu", .isa = self->work.isa->name},
+                      &self->report);
+        return SEAHEAT_OK;
+    }
+    TRY(reach_device(self->plugin_folder, array, &self->saved, &self->run, &self->card, error));
+    self->work.card = &self->card;
+    report_device(&self->card, &self->report);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status choose_days(job *self, seaheat_error *error)
+{
+    detection *task = &self->work.job;
+    if (self->run.dry_run) {
+        task->searched = least_search(task);
+    } else {
+        TRY(narrow_search(task, find_in_array, self, error));
+    }
+    const day_filter wanted = with_days(no_day(), task->searched);
+    return source_count_days(&self->source, &wanted, &self->run, &self->memory, error);
 }
 
 static seaheat_status put_band(void *context, size_t number, int thread, seaheat_error *error)
@@ -217,8 +262,8 @@ static seaheat_status detect(job *self, seaheat_error *error)
             return OUT_OF_MEMORY(error);
         }
     }
-    TRY(run_threads(&self->run, &work->progress, self->run.threads,
-                    work->card ? search_on_device : search_on_host, work, error));
+    work->progress.name = "detection";
+    TRY(run_search(work, &self->run, error));
     self->result->shown.events = work->event_count;
     if (!work->has_values) {
         tell(&self->run, SEAHEAT_WARNING, "no day has both a value and a threshold");
@@ -245,10 +290,12 @@ static seaheat_status run_job(job *self, seaheat_error *error)
     TRY(isa_find(self->run.isa, &self->work.isa, error));
     TRY(pick_curves(self, error));
     TRY(check_likeness(self, error));
-    TRY(list_days(self, error));
+    TRY(ask_for_period(&self->work.job, error));
+    TRY(settle_period(&self->work.job, &self->run, error));
     TRY(match_slots(self, error));
-    TRY(self->source.array.device_backend ? plan_on_device(self, error)
-                                          : plan_on_host(self, error));
+    TRY(choose_site(self, error));
+    TRY(choose_days(self, error));
+    TRY(plan_search(&self->work, &self->run, &self->memory, error));
     if (!self->run.dry_run) {
         TRY(detect(self, error));
     }

@@ -263,10 +263,13 @@ static seaheat_status count_events(searcher *self, seaheat_error *error)
     TRY(take_step(self, STEP_CENSUS, 1, cells, error));
     TRY(fetch(self, self->census, self->step.census, cells * sizeof *self->census, error));
     bool has_values = false;
+    day_span reach = self->step.view.period;
     for (size_t cell = 0; cell < cells; cell++) {
         self->starts[cell + 1] = self->starts[cell] + (size_t)self->census[cell].events;
         has_values = has_values || self->census[cell].is_judged;
+        reach = joined_spans(reach, self->census[cell].reach);
     }
+    *band_reach(work, &self->step.view.cells) = reach;
     if (has_values) {
         work->has_values = true;
     }

@@ -102,10 +102,12 @@ static seaheat_status find_events(searcher *self, year_tally *tallies, seaheat_e
     tracker tracking = {.open = self->open,
                         .tallies = tallies,
                         .keep = work->lists ? keep_event : NULL,
-                        .context = self};
+                        .context = self,
+                        .reach = view->period};
     self->ended_count = 0;
     TRY(track_events(&tracking, view, error));
     work->event_count += tracking.count;
+    *band_reach(work, &view->cells) = tracking.reach;
     return SEAHEAT_OK;
 }
 

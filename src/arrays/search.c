@@ -17,6 +17,11 @@ bool take_band(search *work, cell_span *cells)
     return true;
 }
 
+day_span *band_reach(const search *work, const cell_span *cells)
+{
+    return &work->reaches[cells->first / work->band_cells];
+}
+
 seaheat_status open_list(const search *work, const cell_span *cells, size_t count, event **events,
                          seaheat_error *error)
 {

@@ -32,12 +32,16 @@ typedef struct {
     event_list *lists; /* for each band, or NULL */
     atomic_size_t event_count;
     atomic_bool has_values;
-    stage progress; /* in bands */
+    day_span *reaches; /* for each band: the period's days, and those of its events */
+    stage progress;    /* in bands */
     atomic_size_t next_band;
 } search;
 
 /* Gives the next band to a thread, unless none is left or the job is stopping. */
 bool take_band(search *work, cell_span *cells);
+
+/* Where a band notes its reach. */
+day_span *band_reach(const search *work, const cell_span *cells);
 
 /* Makes the list of that band, with room for its events. */
 seaheat_status open_list(const search *work, const cell_span *cells, size_t count, event **events,

@@ -9,7 +9,9 @@ target_sources(seaheat_objects PRIVATE
     marks.c
     pipeline.c
     plan.c
+    reach.c
     rules.c
+    scout.c
     spill.c
     spill_index.c
     tracking.c

@@ -19,10 +19,9 @@ const day_place *list_places(const detection *job, arena *memory)
 
 band empty_band(const detection *job, const day_place *places)
 {
-    const int before = job->first_day - job->searched.first;
     band self = {.job = job,
                  .searched_days = (int)searched_days(job),
-                 .period = {before, before + (int)detection_days(job)},
+                 .period = period_span(job),
                  .min_duration = job->rules->min_duration,
                  .max_gap = job->rules->max_gap,
                  .places = places,

@@ -15,6 +15,12 @@ static inline int margin_days(const seaheat_detect_options *rules)
     return rules->min_duration + rules->max_gap;
 }
 
+static inline day_span period_span(const detection *job)
+{
+    return (day_span){job->first_day - job->searched.first,
+                      job->last_day - job->searched.first + 1};
+}
+
 /* Without memory, cells or days. */
 band empty_band(const detection *job, const day_place *places);
 

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/random.h"
+#include "base/ranks.h"
 #include "output/csv.h"
 
 static const char *const flags[DESTINATION_COUNT] = {"--events", "--annual",
@@ -93,6 +94,20 @@ seaheat_status destinations_open(destinations *self, const seaheat_detect_option
     return SEAHEAT_OK;
 }
 
+seaheat_status destinations_open_annex(destinations *self, const seaheat_run_options *run,
+                                       seaheat_error *error)
+{
+    const char *path = arena_print(&self->memory, "%s-annex", staging_target(self->scratch));
+    if (!path) {
+        return OUT_OF_MEMORY(error);
+    }
+    TRY(staging_open(path, OUTPUT_FILE, run, &self->annex, error));
+    if (!is_leader(run)) {
+        staging_reuse(self->annex);
+    }
+    return SEAHEAT_OK;
+}
+
 static bool is_part_of(const saved_climatology *saved, const char *path)
 {
     bool is_part = false;
@@ -133,6 +148,7 @@ seaheat_status destinations_commit(destinations *self, const seaheat_run_options
 
 void destinations_close(destinations *self)
 {
+    staging_close(self->annex);
     staging_close(self->scratch);
     for (int which = 0; which < DESTINATION_COUNT; which++) {
         staging_close(self->stages[which]);

@@ -18,12 +18,17 @@ typedef struct {
     staging *stages[DESTINATION_COUNT];
     staging *scratch; /* never committed */
     job_stages all;   /* that first, then the others */
+    staging *annex;   /* a second scratch folder, for what is made before the journal is opened */
     arena memory;
 } destinations;
 
 /* Fails if one cannot be written, or two are the same. Close them in any case. */
 seaheat_status destinations_open(destinations *self, const seaheat_detect_options *rules,
                                  const seaheat_run_options *run, seaheat_error *error);
+
+/* The leader first: for the other ranks it is marked as reused. */
+seaheat_status destinations_open_annex(destinations *self, const seaheat_run_options *run,
+                                       seaheat_error *error);
 
 /* Fails if one would replace an input or the saved climatology, which may be NULL. */
 seaheat_status destinations_protect(const destinations *self, const archive *source,

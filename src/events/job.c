@@ -1,5 +1,4 @@
 /* seaheat_detect: the job from its options to its report. */
-#include <malloc.h>
 #include <stdio.h>
 
 #include "archive/holding.h"
@@ -13,7 +12,9 @@
 #include "climatology/settings.h"
 #include "events/destinations.h"
 #include "events/pipeline.h"
+#include "events/reach.h"
 #include "events/rules.h"
+#include "events/scout.h"
 #include "events/spill_index.h"
 #include "output/attempts.h"
 #include "output/output_options.h"
@@ -63,8 +64,7 @@ static seaheat_status list_wanted_days(job *self, seaheat_error *error)
         TRY(make_agenda(&self->settings, self->task.source->calendar, &slots, error));
         self->wanted = agenda_filter(&slots, &self->settings);
     }
-    self->wanted.period_first = self->task.searched.first;
-    self->wanted.period_days = (int)searched_days(&self->task);
+    self->wanted = with_days(self->wanted, self->task.searched);
     return SEAHEAT_OK;
 }
 
@@ -74,6 +74,10 @@ static seaheat_status open_input(job *self, const seaheat_input_options *input,
     TRY(archive_open(input, &self->run, false, &self->source, error));
     self->task.source = archive_describe(self->source);
     TRY(ask_for_period(&self->task, error));
+    if (self->rules.has_period && !self->task.made) {
+        const scout parts = {self->source, &self->curves, &self->places, self->isa, &self->run};
+        TRY(scout_period(&parts, &self->task, error));
+    }
     TRY(list_wanted_days(self, error));
     TRY(archive_survey(self->source, &self->wanted, error));
     TRY(settle_period(&self->task, &self->run, error));
@@ -158,8 +162,9 @@ static seaheat_status open_writers(void *context, seaheat_error *error)
     if (self->rules.daily) {
         TRY(daily_writer_open(&self->daily, &self->task, places->stages[TO_DAILY], error));
     }
-    return self->task.made ? SEAHEAT_OK
-                           : curves_copy(&self->curves, places->scratch, &self->run, error);
+    return self->task.made || places->annex
+               ? SEAHEAT_OK
+               : curves_copy(&self->curves, places->scratch, &self->run, error);
 }
 
 static seaheat_status make_curves(job *self, seaheat_error *error)
@@ -174,10 +179,18 @@ static seaheat_status make_curves(job *self, seaheat_error *error)
     return curves_match(&self->curves, &self->task, &self->run, error);
 }
 
-/* Each stage plans for nearly all of the memory, so none may find the last one's still resident. */
-static void return_freed_memory(void)
+/* The scout saw other values only if they depend on which days are read. */
+static seaheat_status check_reach(const job *self, seaheat_error *error)
 {
-    malloc_trim(0);
+    const detection *task = &self->task;
+    const day_range needed = bearing_days(task, self->totals.reach);
+    if (needed.first >= task->searched.first && needed.last <= task->searched.last) {
+        return SEAHEAT_OK;
+    }
+    return FAIL(error, SEAHEAT_ERROR_INPUT,
+                "%s: an event reaches further beyond the period than a first reading showed; leave "
+                "out --period",
+                task->source->input->paths[0]);
 }
 
 static seaheat_status detect(job *self, seaheat_error *error)
@@ -194,10 +207,8 @@ static seaheat_status detect(job *self, seaheat_error *error)
         .daily = self->rules.daily ? &self->daily : NULL,
     };
 
-    return_freed_memory();
     TRY(run_detection(&parts, &self->run, &self->totals, error));
-    return_freed_memory();
-    return SEAHEAT_OK;
+    return archive_met_damage(self->source) ? SEAHEAT_OK : check_reach(self, error);
 }
 
 static seaheat_status attempt(void *context, seaheat_error *error)

@@ -1,5 +1,7 @@
 #include "events/pipeline.h"
 
+#include <limits.h>
+#include <malloc.h>
 #include <string.h>
 
 #include "base/machine.h"
@@ -92,8 +94,10 @@ static seaheat_status find_events(worker *self, const band_task *task, year_tall
     tracker tracking = {.open = self->station->open + task->cells.first,
                         .tallies = tallies,
                         .keep = keep_event,
-                        .context = self};
+                        .context = self,
+                        .reach = self->totals.reach};
     TRY(track_events(&tracking, view, error));
+    self->totals.reach = tracking.reach;
     self->station->events += self->events;
     return SEAHEAT_OK;
 }
@@ -150,7 +154,7 @@ static seaheat_status record_tile(void *context, int number, const finished_piec
     if (shared->parts->events) {
         TRY(spill_tile(&own->spilled, rectangle_cells(&piece->area), &entry.directory, error));
     }
-    return journal_record(shared->parts->log, entry, error);
+    return shared->parts->log ? journal_record(shared->parts->log, entry, error) : SEAHEAT_OK;
 }
 
 static seaheat_status equip_station(station *self, const detection_pipeline *parts, arena *memory,
@@ -198,10 +202,22 @@ static seaheat_status allocate(pipeline_run *state, arena *memory, seaheat_error
         TRY(equip_station(&state->stations[i], parts, memory, error));
     }
     for (int i = 0; i < shape->threads; i++) {
-        state->workers[i] =
-            (worker){.shared = state, .station = &state->stations[i % shape->teams]};
+        state->workers[i] = (worker){.shared = state,
+                                     .station = &state->stations[i % shape->teams],
+                                     .totals.reach = period_span(parts->job)};
         TRY(equip_worker(&state->workers[i], memory, error));
     }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status join_reaches(const seaheat_run_options *run, day_span *reach,
+                                   seaheat_error *error)
+{
+    uint64_t first = (uint64_t)reach->first;
+    uint64_t left = (uint64_t)(INT_MAX - reach->end);
+    TRY(ranks_least(run, &first, error));
+    TRY(ranks_least(run, &left, error));
+    *reach = (day_span){(int)first, INT_MAX - (int)left};
     return SEAHEAT_OK;
 }
 
@@ -209,8 +225,10 @@ static seaheat_status run_workers(pipeline_run *state, const seaheat_run_options
                                   detection_totals *totals, seaheat_error *error)
 {
     const detection_pipeline *parts = state->parts;
-    stage progress = {.name = "detection"};
-    TRY(journal_begin_pass(parts->log, PASS_DETECTION, &progress, &state->finished, error));
+    stage progress = {.name = parts->log ? "detection" : "following events"};
+    if (parts->log) {
+        TRY(journal_begin_pass(parts->log, PASS_DETECTION, &progress, &state->finished, error));
+    }
     const team_work all = {.plan = &parts->plan->teams,
                            .source = parts->source,
                            .finished = &state->finished,
@@ -219,7 +237,8 @@ static seaheat_status run_workers(pipeline_run *state, const seaheat_run_options
                            .record = record_tile,
                            .context = state};
     /* Nothing more is known of finished work. */
-    *totals = (detection_totals){.has_values = state->finished.results};
+    *totals =
+        (detection_totals){.has_values = state->finished.results, .reach = period_span(parts->job)};
     TRY(run_teams(run, &all, &totals->teams, error));
     for (int i = 0; i < parts->plan->shape.threads; i++) {
         const detection_totals *next = &state->workers[i].totals;
@@ -227,8 +246,15 @@ static seaheat_status run_workers(pipeline_run *state, const seaheat_run_options
         totals->compute_seconds += next->compute_seconds;
         totals->write_seconds += next->write_seconds;
         totals->has_values |= next->has_values;
+        totals->reach = joined_spans(totals->reach, next->reach);
     }
+    TRY(join_reaches(run, &totals->reach, error));
     return ranks_any(run, &totals->has_values, error);
+}
+
+void return_freed_memory(void)
+{
+    malloc_trim(0);
 }
 
 seaheat_status run_detection(const detection_pipeline *parts, const seaheat_run_options *run,
@@ -236,10 +262,12 @@ seaheat_status run_detection(const detection_pipeline *parts, const seaheat_run_
 {
     pipeline_run state = {.parts = parts};
     arena memory = {0};
+    return_freed_memory();
     seaheat_status status = allocate(&state, &memory, error);
     if (status == SEAHEAT_OK) {
         status = run_workers(&state, run, totals, error);
     }
     arena_free(&memory);
+    return_freed_memory();
     return status;
 }

@@ -16,7 +16,7 @@ typedef struct {
     archive *source;
     const curve_source *curves;
     const instruction_set *isa;
-    journal *log; /* which is told of every tile and its events */
+    journal *log; /* which is told of every tile and its events; NULL in a trial */
     /* Each is NULL where that output is not wanted. */
     spill *events;
     const annual_writer *annual;
@@ -30,8 +30,12 @@ typedef struct {
     double compute_seconds;
     double write_seconds;
 
-    bool has_values; /* whether any day of any cell has both a value and a threshold */
+    bool has_values; /* whether a cell has both a value and a threshold on a day of the period */
+    day_span reach;  /* of the period, and of the events that this run found in it */
 } detection_totals;
+
+/* Each stage plans for nearly all of the memory, so none may find the last one's still resident. */
+void return_freed_memory(void);
 
 /* Collective. */
 seaheat_status run_detection(const detection_pipeline *parts, const seaheat_run_options *run,

@@ -93,6 +93,13 @@ seaheat_status ask_for_period(detection *job, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
+day_filter with_days(day_filter filter, day_range days)
+{
+    filter.period_first = days.first;
+    filter.period_days = days.last - days.first + 1;
+    return filter;
+}
+
 day_range within_record(const detection *job, day_range days)
 {
     const archive_facts *facts = job->source;

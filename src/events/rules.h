@@ -15,6 +15,9 @@ seaheat_status rules_import(seaheat_detect_options *ours, const seaheat_detect_o
  * searched. The archive is open. */
 seaheat_status ask_for_period(detection *job, seaheat_error *error);
 
+/* `filter`, with these days too. It has no period yet. */
+day_filter with_days(day_filter filter, day_range days);
+
 /* The part of these days that the surveyed archive spans. */
 day_range within_record(const detection *job, day_range days);
 

@@ -5,6 +5,7 @@
 #include "arrays/jobs.h"
 #include "arrays/site.h"
 #include "arrays/specimen.h"
+#include "base/calendar.h"
 #include "base/random.h"
 #include "support/unit.h"
 
@@ -52,7 +53,8 @@ static void check_climatology(const specimen *subject, const seaheat_array *resi
 }
 
 /* Single days as events overfill a device's room. */
-static seaheat_detect_options draw_rules(uint64_t seed, const seaheat_curves *saved)
+static seaheat_detect_options draw_rules(uint64_t seed, const seaheat_array *array,
+                                         const seaheat_curves *saved)
 {
     seaheat_detect_options rules;
     seaheat_detect_options_init(&rules, sizeof rules);
@@ -63,6 +65,16 @@ static seaheat_detect_options draw_rules(uint64_t seed, const seaheat_curves *sa
         rules.max_gap = (int)random_between(&state, 0, 4);
         rules.min_coverage = random_unit(&state);
     }
+    rules.ice_margin = 0.25 * (double)random_between(&state, 0, 3);
+    /* A whole year, so that the curves have some of its days. */
+    rules.has_period = seed % 4 > 1;
+    calendar_kind calendar;
+    assert_true(calendar_from_name(array->calendar, &calendar));
+    const seaheat_date start = array->first_day;
+    const int first = day_from_date(calendar, (date){start.year, start.month, start.day}) +
+                      (int)random_between(&state, 0, array->days - 366);
+    rules.first_day = public_day(calendar, first);
+    rules.last_day = public_day(calendar, first + 365);
     return rules;
 }
 
@@ -72,7 +84,7 @@ static size_t check_detection(uint64_t seed, const seaheat_array arrays[2],
 {
     const int all = SEAHEAT_EVENTS | SEAHEAT_ANNUAL | SEAHEAT_DAILY;
     const int parts = seed % 2 ? all : all - (int)(seed / 2 % all);
-    const seaheat_detect_options rules = draw_rules(seed, &results[0]);
+    const seaheat_detect_options rules = draw_rules(seed, &arrays[0], &results[0]);
     seaheat_detection *found[2];
     seaheat_error error;
     for (int i = 0; i < 2; i++) {
@@ -92,6 +104,14 @@ static size_t check_detection(uint64_t seed, const seaheat_array arrays[2],
     return events;
 }
 
+/* Moves the water to about the freezing point, on either side of it. With a swing of 0 its changes
+ * are so small that some days have classes and some have none. */
+static void freeze(seaheat_array *array, double swing)
+{
+    array->scale *= 0.3 * swing + 6e-7;
+    array->offset = -1 - 1500 * array->scale;
+}
+
 static void random_jobs_agree(void **state)
 {
     (void)state;
@@ -100,7 +120,10 @@ static void random_jobs_agree(void **state)
         site place = {.card = &devices.members[0]};
         seaheat_error error;
         assert_ok(site_open(&place, &error), error);
-        const specimen subject = specimen_draw(seed, &place.memory);
+        specimen subject = specimen_draw(seed, &place.memory);
+        if (seed % 5 < 3) {
+            freeze(&subject.array, seed % 5 == 0 ? 0 : 1);
+        }
         seaheat_array arrays[2] = {subject.array, subject.array};
         arrays[1].values = upload(&place, subject.array.values, subject.bytes);
         arrays[1].device_backend = place.card->backend;
