@@ -115,7 +115,9 @@ SEAHEAT_API seaheat_status seaheat_array_climatology(const seaheat_array *array,
 
 /* Each is one of the files of seaheat_detect, and has the same variables. */
 typedef enum {
-    SEAHEAT_EVENTS = 1, /* a value for each event, by cell and then by start */
+    /* A value for each event, by cell and then by start. Dates count days from the period's first,
+     * and lie outside the period where an event does. */
+    SEAHEAT_EVENTS = 1,
     SEAHEAT_ANNUAL = 2, /* years * cells values, a year at a time; a trend has one for each cell */
     SEAHEAT_DAILY = 4   /* days * cells values, a day at a time */
 } seaheat_part;
@@ -124,7 +126,7 @@ typedef struct {
     seaheat_part part;
     const char *name;
     const char *long_name;
-    const char *units; /* empty where unknown. Dates count days from the period's first. */
+    const char *units; /* empty where unknown */
     bool is_whole;
     bool is_trend;
     size_t count;
@@ -140,6 +142,7 @@ typedef struct {
     size_t events;
     const seaheat_variable *const *variables;
     size_t variable_count;
+    double ice_margin; /* as applied: 0 unless the array is a water temperature */
 } seaheat_detection;
 
 /* Finds the marine heatwaves or cold spells of every cell, and gives the `parts` that are joined

@@ -59,7 +59,8 @@ seaheat_status findings_create(const detection *job, int parts, findings **made,
                             .days = detection_days(job),
                             .years = (size_t)job->years,
                             .percentile = job->percentile,
-                            .variables = self->variables};
+                            .variables = self->variables,
+                            .ice_margin = applied_ice_margin(job)};
     for (int which = 0; which < ANNUAL_VARIABLES && (parts & SEAHEAT_ANNUAL); which++) {
         TRY(add_annual(self, job, which, error));
     }
