@@ -9,11 +9,13 @@ target_sources(seaheat_objects PRIVATE
     netcdf_lock.c
     options.c
     parcel.c
+    process.c
     quality.c
     ranks.c
     slots.c
     text.c
     threads.c
+    ticker.c
     units.c
     water.c
     words.c

@@ -10,6 +10,8 @@
 #include <time.h>
 #include <unistd.h>
 
+static const char cgroup_root[] = "/sys/fs/cgroup";
+
 /* Copies what follows `key` on the first line of the file that holds it. */
 static bool find_after(const char *path, const char *key, char rest[PATH_MAX])
 {
@@ -37,8 +39,10 @@ static uint64_t kibibyte_field(const char *path, const char *key)
 }
 
 /* A cgroup file holds "LIMIT", or "QUOTA PERIOD" for their ratio; "max" and -1 mean no limit. */
-static double read_limit(const char *path)
+static double read_limit(const char *folder, const char *name)
 {
+    char path[3 * PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
     char line[PATH_MAX];
     if (!find_after(path, "", line)) {
         return INFINITY;
@@ -52,20 +56,58 @@ static double read_limit(const char *path)
     return period > 0 ? limit / period : limit;
 }
 
-/* The tightest limit on this process's cgroup and on those above it. */
-static double cgroup_limit(const char *hierarchy, const char *mount, const char *name)
+/* Version 1 and version 2 each have their own files. */
+static double cores_of(const char *folder)
 {
-    char group[PATH_MAX];
-    if (!find_after("/proc/self/cgroup", hierarchy, group)) {
+    const double period = read_limit(folder, "cpu.cfs_period_us");
+    return fmin(isfinite(period) ? read_limit(folder, "cpu.cfs_quota_us") / period : INFINITY,
+                read_limit(folder, "cpu.max"));
+}
+
+/* Past memory.high a process is not killed, but slowed to a crawl. */
+static double bytes_of(const char *folder)
+{
+    return fmin(read_limit(folder, "memory.limit_in_bytes"),
+                fmin(read_limit(folder, "memory.max"), read_limit(folder, "memory.high")));
+}
+
+/* A line of /proc/self/cgroup is "NUMBER:CONTROLLERS:GROUP", with no controllers in version 2.
+ * Version 1 has a folder or a link for each controller. */
+static bool find_group(char *line, const char *controller, char folder[2 * PATH_MAX])
+{
+    strsep(&line, ":");
+    char *listed = strsep(&line, ":");
+    const char *group = strsep(&line, "\n");
+    if (!group) {
+        return false;
+    }
+    snprintf(folder, 2 * PATH_MAX, "%s%s%s%s", cgroup_root, *listed ? "/" : "",
+             *listed ? controller : "", group);
+    bool is_found = !*listed;
+    while (listed && !is_found) {
+        is_found = strcmp(strsep(&listed, ","), controller) == 0;
+    }
+    return is_found;
+}
+
+/* The tightest limit on this process's cgroup and on those above it. */
+static double cgroup_limit(const char *controller, double (*limit_of)(const char *folder))
+{
+    FILE *groups = fopen("/proc/self/cgroup", "re");
+    if (!groups) {
         return INFINITY;
     }
     double limit = INFINITY;
-    for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
-        *end = '\0';
-        char path[2 * PATH_MAX];
-        snprintf(path, sizeof path, "%s%s/%s", mount, group, name);
-        limit = fmin(limit, read_limit(path));
+    char line[PATH_MAX];
+    char folder[2 * PATH_MAX];
+    while (fgets(line, sizeof line, groups)) {
+        const bool is_found = find_group(line, controller, folder);
+        while (is_found && strlen(folder) >= strlen(cgroup_root)) {
+            limit = fmin(limit, limit_of(folder));
+            *strrchr(folder, '/') = '\0';
+        }
     }
+    fclose(groups);
     return limit;
 }
 
@@ -75,17 +117,13 @@ int usable_cores(int sharers)
     const long cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                            ? CPU_COUNT(&allowed)
                            : sysconf(_SC_NPROCESSORS_ONLN);
-    const double quota = cgroup_limit("0::", "/sys/fs/cgroup", "cpu.max") / sharers;
-    return (int)fmin((double)cores, ceil(quota));
+    return (int)fmin((double)cores, ceil(cgroup_limit("cpu", cores_of) / sharers));
 }
 
 uint64_t usable_memory_bytes(void)
 {
-    const double version_1 =
-        cgroup_limit(":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes");
-    const double version_2 = cgroup_limit("0::", "/sys/fs/cgroup", "memory.max");
     const uint64_t available = kibibyte_field("/proc/meminfo", "MemAvailable:");
-    return (uint64_t)fmin((double)available, fmin(version_1, version_2));
+    return (uint64_t)fmin((double)available, cgroup_limit("memory", bytes_of));
 }
 
 uint64_t resident_bytes(void)

@@ -45,6 +45,11 @@ void seaheat_run_options_init(seaheat_run_options *options, size_t size)
     options_export(options, size, &defaults, sizeof defaults);
 }
 
+static uint64_t within_grant(uint64_t usable, uint64_t granted)
+{
+    return granted > 0 && granted < usable ? granted : usable;
+}
+
 static seaheat_status settle_run(seaheat_run_options *run, seaheat_error *error)
 {
     if (run->threads < 0 || run->threads > SEAHEAT_MAX_THREADS) {
@@ -60,10 +65,12 @@ static seaheat_status settle_run(seaheat_run_options *run, seaheat_error *error)
     }
     const int sharers = own_place(run).node_count;
     if (run->threads == 0) {
-        run->threads = (int)size_min((size_t)usable_cores(sharers), SEAHEAT_MAX_THREADS);
+        const uint64_t cores = within_grant((uint64_t)usable_cores(sharers), run->granted_cores);
+        run->threads = (int)size_min(cores, SEAHEAT_MAX_THREADS);
     }
     if (run->memory_bytes == 0) {
-        run->memory_bytes = resident_bytes() + usable_memory_bytes() / 2 / (uint64_t)sharers;
+        const uint64_t bytes = within_grant(usable_memory_bytes(), run->granted_bytes);
+        run->memory_bytes = resident_bytes() + bytes / 2 / (uint64_t)sharers;
     }
     return SEAHEAT_OK;
 }

@@ -61,6 +61,7 @@ static void report_progress(const seaheat_run_options *run, crew *threads)
     stage *work = threads->work;
     const double fraction = (double)work->done / (double)size_max(work->total, 1);
     if (run->progress && !run->progress(run->user, work->name, fraction)) {
+        work->is_cancelled = true;
         stop_crew(threads, SEAHEAT_CANCELLED, &(seaheat_error){"interrupted"});
     }
 }
@@ -69,25 +70,31 @@ static void tick(const seaheat_run_options *run, crew *threads)
 {
     stage *work = threads->work;
     report_progress(run, threads);
-    if (!ranks_pulse(run)) {
-        stop_crew(threads, SEAHEAT_CANCELLED, &(seaheat_error){"another rank has ended the job"});
-    }
     seaheat_error error;
     const seaheat_status status = work->tick ? work->tick(work->tick_context, &error) : SEAHEAT_OK;
     if (status != SEAHEAT_OK) {
         stop_crew(threads, status, &error);
     }
+    /* Last, since it waits for the other ranks, which may have been killed. */
+    if (!ranks_pulse(run)) {
+        stop_crew(threads, SEAHEAT_CANCELLED, &(seaheat_error){"another rank has ended the job"});
+    }
 }
 
-struct timespec next_tick(void)
+struct timespec deadline_in(long milliseconds)
 {
     const long second = 1000000000;
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_nsec += second / 10;
+    deadline.tv_nsec += milliseconds * (second / 1000);
     deadline.tv_sec += deadline.tv_nsec / second;
     deadline.tv_nsec %= second;
     return deadline;
+}
+
+struct timespec next_tick(void)
+{
+    return deadline_in(100);
 }
 
 static bool ends_within_a_tick(pthread_t thread)

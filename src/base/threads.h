@@ -13,6 +13,7 @@ typedef struct {
     size_t total;
     atomic_size_t done;
     atomic_bool stopping; /* a thread or a rank has failed, or the caller has cancelled */
+    bool is_cancelled;    /* by the caller; for the calling thread alone */
     /* If set, the calling thread calls it about ten times a second. */
     seaheat_status (*tick)(void *context, seaheat_error *error);
     void *tick_context;
@@ -32,7 +33,8 @@ seaheat_status run_threads(const seaheat_run_options *run, stage *work, int coun
 seaheat_status parallel_for(const seaheat_run_options *run, const char *stage_name, size_t count,
                             task_function function, void *context, seaheat_error *error);
 
-/* A tenth of a second from now, as a deadline for a timed wait. */
+/* Deadlines for a timed wait. A tick is a tenth of a second. */
+struct timespec deadline_in(long milliseconds);
 struct timespec next_tick(void);
 
 #endif

@@ -4,17 +4,20 @@ target_sources(seaheat_objects PRIVATE
     attempts.c
     cell_table.c
     chunk_writer.c
+    claim.c
     csv.c
     curve_layouts.c
     curve_table.c
     curve_writer.c
     daily_writer.c
     detection.c
+    disk.c
     event_writer.c
     field_compression.c
     field_file.c
     job_text.c
     journal.c
+    kept_files.c
     label.c
     netcdf_writer.c
     output_options.c
@@ -22,4 +25,6 @@ target_sources(seaheat_objects PRIVATE
     saved.c
     scratch_file.c
     staging.c
+    write_back.c
+    write_guard.c
 )

@@ -1,5 +1,17 @@
 #include "output/attempts.h"
 
+#include "archive/unchanged.h"
+
+/* An input that changes while it is read may pass for a bad one. */
+static seaheat_status attempt(const job_attempts *job, seaheat_error *error)
+{
+    const seaheat_status status = job->attempt(job->context, error);
+    if (status == SEAHEAT_ERROR_INPUT || status == SEAHEAT_ERROR_DAMAGED) {
+        TRY(archive_check_unchanged(job->source, error));
+    }
+    return status;
+}
+
 seaheat_status run_attempts(const job_attempts *job, const seaheat_run_options *run,
                             seaheat_error *error)
 {
@@ -10,12 +22,12 @@ seaheat_status run_attempts(const job_attempts *job, const seaheat_run_options *
     while (true) {
         TRY(archive_prepare(job->source, job->wanted, error));
         if (!archive_met_damage(job->source)) {
-            TRY(job->attempt(job->context, error));
+            TRY(attempt(job, error));
         }
         if (!archive_met_damage(job->source)) {
             return SEAHEAT_OK;
         }
-        TRY(journal_retire(job->log, error));
+        TRY(journal_abandon(job->log, error));
         TRY(job->reopen(job->context, error));
     }
 }

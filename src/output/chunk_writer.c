@@ -7,8 +7,8 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "base/netcdf_lock.h"
-#include "output/staging.h"
+#include "output/disk.h"
+#include "output/write_guard.h"
 
 struct chunk_packer {
     struct libdeflate_compressor *compressor;
@@ -20,6 +20,7 @@ struct chunk_packer {
 struct chunk_file {
     hid_t id;
     const char *shown_path;
+    write_guard guard;
 };
 
 chunk_packer *chunk_packer_create(size_t chunk_bytes, int level)
@@ -64,17 +65,14 @@ static size_t pack(chunk_packer *packer, const chunk *piece)
                                     packer->packed, packer->packed_capacity);
 }
 
-static void begin_calls(void)
+static seaheat_status end_calls(chunk_file *file, bool succeeded, seaheat_error *error)
 {
-    netcdf_lock();
-    errno = 0;
-}
-
-static seaheat_status end_calls(bool succeeded, const char *shown_path, seaheat_error *error)
-{
-    const int cause = errno == 0 ? EIO : errno;
-    netcdf_unlock();
-    return succeeded ? SEAHEAT_OK : cannot_write(shown_path, cause, error);
+    if (!succeeded && file->guard.cause == 0) {
+        file->guard.cause = errno == 0 ? EIO : errno;
+    }
+    const int cause = file->guard.cause;
+    guard_end(&file->guard);
+    return cause == 0 ? SEAHEAT_OK : cannot_write(file->shown_path, cause, error);
 }
 
 seaheat_status chunk_file_open(const char *path, const char *shown_path, chunk_file **opened,
@@ -84,9 +82,13 @@ seaheat_status chunk_file_open(const char *path, const char *shown_path, chunk_f
     if (!file) {
         return OUT_OF_MEMORY(error);
     }
-    begin_calls();
-    *file = (chunk_file){H5Fopen(path, H5F_ACC_RDWR, H5P_DEFAULT), shown_path};
-    const seaheat_status status = end_calls(file->id >= 0, shown_path, error);
+    *file = (chunk_file){.shown_path = shown_path};
+    guard_begin(&file->guard);
+    file->id = H5Fopen(path, H5F_ACC_RDWR, H5P_DEFAULT);
+    if (file->id >= 0 && file->guard.cause != 0) {
+        H5Fclose(file->id);
+    }
+    const seaheat_status status = end_calls(file, file->id >= 0, error);
     if (status != SEAHEAT_OK) {
         free(file);
         return status;
@@ -103,21 +105,21 @@ seaheat_status chunk_file_write(chunk_file *file, chunk_packer *packer, const ch
     for (int axis = 0; axis < piece->rank; axis++) {
         origin[axis] = piece->origin[axis];
     }
-    begin_calls();
-    const hid_t dataset = H5Dopen2(file->id, piece->variable, H5P_DEFAULT);
+    guard_begin(&file->guard);
+    const hid_t dataset =
+        file->guard.cause == 0 ? H5Dopen2(file->id, piece->variable, H5P_DEFAULT) : -1;
     /* H5Dwrite_chunk is the same call, but came only with HDF5 1.10.3. */
     const bool written = dataset >= 0 && H5DOwrite_chunk(dataset, H5P_DEFAULT, 0, origin, bytes,
                                                          packer->packed) >= 0;
     const bool closed = dataset >= 0 && H5Dclose(dataset) >= 0;
-    return end_calls(written && closed, file->shown_path, error);
+    return end_calls(file, written && closed, error);
 }
 
 seaheat_status chunk_file_close(chunk_file *file, seaheat_status so_far, seaheat_error *error)
 {
     const bool was_fine = so_far == SEAHEAT_OK;
-    begin_calls();
-    const seaheat_status status =
-        end_calls(H5Fclose(file->id) >= 0, file->shown_path, was_fine ? error : NULL);
+    guard_begin(&file->guard);
+    const seaheat_status status = end_calls(file, H5Fclose(file->id) >= 0, was_fine ? error : NULL);
     free(file);
     return was_fine ? status : so_far;
 }

@@ -225,17 +225,27 @@ seaheat_status field_file_create(staging *stage, const char *name, const field_l
     return layout->stays_open ? SEAHEAT_OK : close_plain(file, error);
 }
 
-seaheat_status field_file_open(staging *stage, const char *name, const field_layout *layout,
-                               field_file **opened, seaheat_error *error)
+static seaheat_status note_work(staging *stage, const field_file *file, seaheat_error *error)
 {
-    if (!staging_is_reused(stage)) {
-        return field_file_create(stage, name, layout, opened, error);
-    }
+    return staging_add_work_file(stage, file->plain_path) ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+}
+
+static seaheat_status find_file(staging *stage, const char *name, const field_layout *layout,
+                                field_file **opened, seaheat_error *error)
+{
     TRY(name_file(stage, name, &(field_file){.layout = *layout}, opened, error));
     netcdf_writer nowhere = netcdf_nowhere;
     layout->define(*opened, &nowhere, layout->context); /* to learn the fields */
     TRY(find_offsets(*opened, error));
     return reopen_plain(*opened, error);
+}
+
+seaheat_status field_file_open(staging *stage, const char *name, const field_layout *layout,
+                               field_file **opened, seaheat_error *error)
+{
+    TRY(staging_is_reused(stage) ? find_file(stage, name, layout, opened, error)
+                                 : field_file_create(stage, name, layout, opened, error));
+    return note_work(stage, *opened, error);
 }
 
 /* Copies all but the fields' values. Returns 0 or an errno value. */
@@ -269,6 +279,7 @@ seaheat_status field_file_copy(staging *stage, const char *name, const field_fil
     TRY(name_file(stage, name, model, created, error));
     field_file *file = *created;
     file->layout.context = context;
+    TRY(note_work(stage, file, error));
     if (staging_is_reused(stage)) {
         return reopen_plain(file, error);
     }

@@ -1,5 +1,8 @@
 #include "output/job_text.h"
 
+#include "archive/coverage.h"
+#include "base/numbers.h"
+#include "base/random.h"
 #include "base/text.h"
 #include "output/provenance.h"
 
@@ -11,6 +14,8 @@ ENDS_WITH(seaheat_input_options, reserved);
 ENDS_WITH(seaheat_output_options, command);
 ENDS_WITH(seaheat_climatology_options, also_reserved);
 ENDS_WITH(seaheat_detect_options, ice_margin);
+
+const char job_text_end[] = "no more files\n";
 
 static void print_text(FILE *text, const char *flag, const char *value)
 {
@@ -98,6 +103,22 @@ static void print_saved_versions(FILE *text, const saved_climatology *saved)
     }
 }
 
+/* They depend on days that the job does not read. */
+static void print_pool_needs(FILE *text, const job_identity *job)
+{
+    const dated_input record = archive_dates(job->source);
+    pool_needs needs;
+    find_pool_needs(&record, job->settings, &needs);
+    uint64_t hash = 0;
+    for (size_t month = 0; month < COUNT_OF(needs.least_samples); month++) {
+        for (size_t day = 0; day < COUNT_OF(needs.least_samples[0]); day++) {
+            hash = random_next(&hash) ^ (uint64_t)needs.least_samples[month][day];
+        }
+    }
+    fprintf(text, "a record whose extent and seasons have the hash %016llx\n",
+            (unsigned long long)hash);
+}
+
 void print_job(FILE *text, const job_identity *job)
 {
     const archive_facts *facts = archive_describe(job->source);
@@ -117,5 +138,8 @@ void print_job(FILE *text, const job_identity *job)
     }
     fprintf(text, "%zu days from %zu files\n", facts->days, facts->files);
     archive_list_versions(job->source, text);
-    fputs("no more files\n", text);
+    if (job->settings) {
+        print_pool_needs(text, job);
+    }
+    fputs(job_text_end, text);
 }

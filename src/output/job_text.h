@@ -20,4 +20,7 @@ typedef struct {
 /* Each line can follow "the run had". */
 void print_job(FILE *text, const job_identity *job);
 
+/* The last line of that, by which a whole text is known. */
+extern const char job_text_end[];
+
 #endif

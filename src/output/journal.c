@@ -6,10 +6,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "archive/unchanged.h"
 #include "base/machine.h"
 #include "base/numbers.h"
 #include "base/random.h"
 #include "base/ranks.h"
+#include "output/kept_files.h"
 
 static const char prefix[] = "journal.";
 static const double checkpoint_seconds = 60;
@@ -21,6 +23,11 @@ enum {
 static staging *home(const journal *self)
 {
     return self->stages.items[0];
+}
+
+static bool is_output(const journal *self, size_t stage_index)
+{
+    return stage_index > 0 || self->stages.count == 1;
 }
 
 static const char *journal_path(staging *first, uint32_t author)
@@ -91,7 +98,7 @@ static seaheat_status read_entries(journal *self, uint32_t author, seaheat_error
     return has_room ? SEAHEAT_OK : OUT_OF_MEMORY(error);
 }
 
-static seaheat_status read_journals(journal *self, seaheat_error *error)
+static seaheat_status read_journals(journal *self, bool *is_usable, seaheat_error *error)
 {
     DIR *folder = opendir(staging_folder(home(self)));
     if (!folder) {
@@ -101,8 +108,9 @@ static seaheat_status read_journals(journal *self, seaheat_error *error)
     for (const struct dirent *next = readdir(folder); next && status == SEAHEAT_OK;
          next = readdir(folder)) {
         if (strncmp(next->d_name, prefix, strlen(prefix)) == 0) {
-            const char *number = next->d_name + strlen(prefix);
-            status = read_entries(self, (uint32_t)strtoul(number, NULL, 10), error);
+            const uint32_t author = (uint32_t)strtoul(next->d_name + strlen(prefix), NULL, 10);
+            *is_usable = *is_usable && are_files_whole(&self->stages, author);
+            status = read_entries(self, author, error);
         }
     }
     closedir(folder);
@@ -112,18 +120,23 @@ static seaheat_status read_journals(journal *self, seaheat_error *error)
 static seaheat_status take_up_or_clear(journal *self, const job_identity *job, seaheat_error *error)
 {
     const char *output = self->stages.output;
-    bool is_same_run = false;
+    bool is_usable = false;
     const bool has_work = may_hold_work(self);
     if (has_work && self->run->resume) {
-        TRY(compare_labels(&self->stages, job, &is_same_run, error));
+        TRY(compare_labels(&self->stages, job, &is_usable, error));
     }
-    if (is_same_run) {
+    if (is_usable) {
+        TRY(read_journals(self, &is_usable, error));
+    }
+    if (is_usable) {
         tell(self->run, SEAHEAT_NOTE, "%s: resuming from the work of a stopped run", output);
-        return read_journals(self, error);
+        return SEAHEAT_OK;
     }
+    self->earlier.count = 0;
+    self->author = 0;
     if (has_work) {
         tell(self->run, SEAHEAT_WARNING, "%s: discarding the work of a stopped run, %s", output,
-             self->run->resume ? "part of which is gone or in another --scratch"
+             self->run->resume ? "part of which is gone, cut short or in another --scratch"
                                : "since --resume is not given");
     } else if (self->run->resume) {
         tell(self->run, SEAHEAT_NOTE, "%s: there is no finished work to resume from", output);
@@ -151,6 +164,7 @@ seaheat_status journal_open(journal *self, const job_stages *stages, const job_i
 {
     *self = (journal){.run = run,
                       .stages = *stages,
+                      .job = *job,
                       .is_durable = grid_cells(archive_describe(job->source)->grid) > 1,
                       .start = seconds_now(),
                       .last_checkpoint = seconds_now(),
@@ -161,8 +175,11 @@ seaheat_status journal_open(journal *self, const job_stages *stages, const job_i
     TRY(check_stages_are_shared(stages, run, error));
     TRY(ranks_share(run, carry_earlier, self, &self->memory, error));
     self->author += (uint32_t)own_rank(run);
-    for (size_t i = 0; i < stages->count && self->author > 0; i++) {
-        staging_reuse(stages->items[i]);
+    for (size_t i = 0; i < stages->count; i++) {
+        TRY(staging_begin(stages->items[i], is_output(self, i), error));
+        if (self->author > 0) {
+            staging_reuse(stages->items[i]);
+        }
     }
     return SEAHEAT_OK;
 }
@@ -192,15 +209,17 @@ seaheat_status journal_record(journal *self, journal_entry entry, seaheat_error 
 
 static seaheat_status save_entries(journal *self, entry_list entries, seaheat_error *error)
 {
+    TRY(keep_files(&self->stages, self->author, !self->has_file, error));
     const char *path = journal_path(home(self), self->author);
-    FILE *file = path ? fopen(path, "abe") : NULL;
-    if (!file) {
-        return cannot_write(staging_folder(home(self)), errno, error);
+    if (!path) {
+        return OUT_OF_MEMORY(error);
+    }
+    int cause = append_and_sync(path, entries.items, entries.count * sizeof *entries.items);
+    if (cause == 0 && !self->has_file) {
+        cause = sync_parent(path);
     }
     self->has_file = true;
-    const bool is_written = entries.count == 0 || fwrite(entries.items, sizeof *entries.items,
-                                                         entries.count, file) == entries.count;
-    return fclose(file) == 0 && is_written ? SEAHEAT_OK : cannot_write(path, errno, error);
+    return cause == 0 ? SEAHEAT_OK : cannot_write(path, cause, error);
 }
 
 static seaheat_status checkpoint(journal *self, seaheat_error *error)
@@ -213,21 +232,20 @@ static seaheat_status checkpoint(journal *self, seaheat_error *error)
     pthread_mutex_unlock(&self->lock);
 
     const bool others_depend = self->author == 0 && !self->has_file && rank_count(self->run) > 1;
-    if (!self->is_durable || !self->has_begun || (count == 0 && !others_depend)) {
+    if (!self->is_durable || !self->has_begun || self->has_failed ||
+        (count == 0 && !others_depend)) {
         return SEAHEAT_OK;
     }
-    for (size_t i = 0; i < self->stages.count; i++) {
-        TRY(staging_sync(self->stages.items[i], error));
-    }
+    const seaheat_status status = save_entries(self, news, error);
+    self->has_failed = status != SEAHEAT_OK;
     self->last_checkpoint = seconds_now();
-    return save_entries(self, news, error);
+    return status;
 }
 
 /* A job that is meant to resume loses at most an eighth of its time. Others are spared the disk's
  * delay unless they are long. */
-static seaheat_status checkpoint_if_due(void *context, seaheat_error *error)
+static seaheat_status checkpoint_if_due(journal *self, seaheat_error *error)
 {
-    journal *self = context;
     const double now = seconds_now();
     const double since = now - self->last_checkpoint;
     const bool is_due =
@@ -235,12 +253,33 @@ static seaheat_status checkpoint_if_due(void *context, seaheat_error *error)
     return is_due ? checkpoint(self, error) : SEAHEAT_OK;
 }
 
+static bool is_wanted(const journal *self, seaheat_status status)
+{
+    const seaheat_run_options *run = self->run;
+    return self->is_durable && status != SEAHEAT_OK &&
+           (run->resume ||
+            (status == SEAHEAT_CANCELLED && run->will_resume && run->will_resume(run->user)));
+}
+
+/* Open MPI's mpirun kills a second after SIGTERM, so this does not wait for the threads to end. */
+static seaheat_status tick(void *context, seaheat_error *error)
+{
+    journal *self = context;
+    if (is_leader(self->run)) {
+        TRY(staging_check_claim(home(self), error));
+    }
+    return self->progress->is_cancelled && is_wanted(self, SEAHEAT_CANCELLED)
+               ? checkpoint(self, error)
+               : checkpoint_if_due(self, error);
+}
+
 seaheat_status journal_begin_pass(journal *self, job_pass pass, stage *progress,
                                   finished_map *finished, seaheat_error *error)
 {
     self->pass = pass;
     self->has_begun = true;
-    progress->tick = checkpoint_if_due;
+    self->progress = progress;
+    progress->tick = tick;
     progress->tick_context = self;
     finished_piece *pieces = arena_array(&self->memory, self->earlier.count, sizeof *pieces);
     if (!pieces) {
@@ -295,7 +334,7 @@ seaheat_status journal_list(journal *self, entry_list *all, seaheat_error *error
 
 /* ---- Ending -------------------------------------------------------------------------------- */
 
-seaheat_status journal_retire(journal *self, seaheat_error *error)
+seaheat_status journal_abandon(journal *self, seaheat_error *error)
 {
     if (!self->run) {
         return SEAHEAT_OK;
@@ -308,12 +347,18 @@ seaheat_status journal_retire(journal *self, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-static bool is_wanted(const journal *self, seaheat_status status)
+seaheat_status journal_retire(journal *self, seaheat_error *error)
 {
-    const seaheat_run_options *run = self->run;
-    return self->is_durable && status != SEAHEAT_OK &&
-           (run->resume ||
-            (status == SEAHEAT_CANCELLED && run->will_resume && run->will_resume(run->user)));
+    TRY(archive_check_unchanged(self->job.source, error));
+    if (!self->job.settings) {
+        TRY(file_pool_check_unchanged(self->job.saved->files, error));
+    }
+    for (size_t i = 0; i < self->stages.count; i++) {
+        if (is_output(self, i)) {
+            TRY(staging_seal(self->stages.items[i], self->run, error));
+        }
+    }
+    return journal_abandon(self, error);
 }
 
 seaheat_status journal_conclude(journal *self, const seaheat_run_options *run,

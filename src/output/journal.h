@@ -35,11 +35,14 @@ typedef struct {
 typedef struct {
     const seaheat_run_options *run; /* NULL unless it is open */
     job_stages stages;
+    job_identity job;
     uint32_t author;
     bool is_durable; /* a job of one cell keeps its results in memory, and is soon done again */
     bool has_begun;  /* a pass, so the outputs are laid out */
     bool has_file;
+    bool has_failed; /* a sync, which tells only once that something was lost */
     job_pass pass;
+    const stage *progress; /* during a pass */
     double start;
     double last_checkpoint;
     entry_list earlier; /* of other runs */
@@ -68,8 +71,12 @@ seaheat_status journal_record(journal *self, journal_entry entry, seaheat_error 
 /* Collective: the current pass's entries, of all runs and ranks. */
 seaheat_status journal_list(journal *self, entry_list *all, seaheat_error *error);
 
-/* Collective, before the stages are committed or the job starts over: nothing can be resumed from
- * now on. */
+/* Collective, before the job starts over: nothing can be resumed from now on. */
+seaheat_status journal_abandon(journal *self, seaheat_error *error);
+
+/* The same before the stages are committed, but first every rank forces the outputs to the disk
+ * and sees that no input has changed. So no output gets its name unless all are whole and right,
+ * and a kill meanwhile loses no checkpoint. */
 seaheat_status journal_retire(journal *self, seaheat_error *error);
 
 /* Collective, in place of ranks_conclude and before the stages are closed. Has them kept if the job

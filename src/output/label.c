@@ -121,7 +121,8 @@ static seaheat_status compare_with(const char *own, const job_stages *stages, ar
     for (size_t i = 0; i < stages->count; i++) {
         parcel_bytes label;
         TRY(load_file(stages->items[i], staging_label_name, memory, &label, error));
-        const bool exists = label.count > 0; /* a node that crashes may leave it empty */
+        /* A node that crashes may leave it empty, or cut. */
+        const bool exists = label.count > 0 && strstr(label.bytes, job_text_end);
         if (exists) {
             TRY(check_same_job(stages->output, label.bytes, own, error));
             first = first ? first : label.bytes;

@@ -9,7 +9,7 @@ enum {
     MAX_STAGES = 5
 };
 
-/* The first also holds the working files. */
+/* The first holds the working files, and is an output only if it is alone. */
 typedef struct {
     staging *items[MAX_STAGES];
     size_t count;

@@ -1,28 +1,54 @@
 #include "output/netcdf_writer.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/error.h"
-#include "base/netcdf_lock.h"
 #include "base/numbers.h"
-#include "output/staging.h"
+#include "base/text.h"
+#include "output/disk.h"
 #include "storage/array.h"
 
 void netcdf_note(netcdf_writer *file, int code)
 {
-    if (file->failure == NC_NOERR && code != NC_NOERR) {
-        file->failure = code;
-        file->cause = errno;
+    if (file->failure == NC_NOERR) {
+        file->failure = file->guard.cause != 0 ? NC_EHDFERR : code;
     }
+}
+
+/* netCDF-C says "Permission denied" whatever keeps it from making a file. */
+static int create_plainly(netcdf_writer *file, const char *path)
+{
+    errno = 0;
+    const int code = nc_create(path, NC_NETCDF4 | NC_CLOBBER, &file->id);
+    if (code != NC_NOERR) {
+        file->id = -1;
+        file->guard.cause = file->guard.cause != 0 ? file->guard.cause : errno;
+    }
+    return code;
+}
+
+/* For a path with a backslash, which netCDF-C would turn into a slash. */
+static int create_by_descriptor(netcdf_writer *file, const char *path)
+{
+    const int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (descriptor < 0) {
+        file->guard.cause = errno;
+        return NC_EHDFERR;
+    }
+    const int code = create_plainly(file, short_print("/proc/self/fd/%d", descriptor).text);
+    close(descriptor);
+    return code;
 }
 
 void netcdf_begin(netcdf_writer *file, const char *path)
 {
-    netcdf_lock();
-    errno = 0;
     *file = (netcdf_writer){.id = -1};
-    NETCDF_CALL(file, nc_create(path, NC_NETCDF4 | NC_CLOBBER, &file->id));
+    guard_begin(&file->guard);
+    NETCDF_CALL(file,
+                strchr(path, '\\') ? create_by_descriptor(file, path) : create_plainly(file, path));
 }
 
 seaheat_status netcdf_finish(netcdf_writer *file, const char *shown_path, seaheat_error *error)
@@ -30,13 +56,12 @@ seaheat_status netcdf_finish(netcdf_writer *file, const char *shown_path, seahea
     if (file->id >= 0) {
         netcdf_note(file, nc_close(file->id));
     }
-    netcdf_unlock();
+    guard_end(&file->guard);
+    if (file->guard.cause != 0) {
+        return cannot_write(shown_path, file->guard.cause, error);
+    }
     if (file->failure == NC_NOERR) {
         return SEAHEAT_OK;
-    }
-    /* netCDF-C reports these as "HDF error" or "Permission denied". */
-    if (file->cause == ENOSPC || file->cause == EDQUOT || file->cause == EFBIG) {
-        return cannot_write(shown_path, file->cause, error);
     }
     return FAIL(error, SEAHEAT_ERROR_OUTPUT, "%s: cannot write: %s", shown_path,
                 nc_strerror(file->failure));

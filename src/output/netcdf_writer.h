@@ -5,12 +5,13 @@
 
 #include <netcdf.h>
 
+#include "output/write_guard.h"
 #include "seaheat.h"
 
 typedef struct {
     int id;
     int failure; /* netCDF-C's code */
-    int cause;   /* errno at that moment */
+    write_guard guard;
 } netcdf_writer;
 
 /* The netCDF lock is held from here to netcdf_finish. Variables are not filled. */

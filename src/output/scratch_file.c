@@ -11,10 +11,13 @@ seaheat_status scratch_open(scratch_file *file, staging *place, const char *name
                             seaheat_error *error)
 {
     const char *path = staging_scratch(place, name);
-    if (!path) {
+    if (!path || !staging_add_work_file(place, path)) {
         return OUT_OF_MEMORY(error);
     }
-    file->descriptor = open(path, O_RDWR | O_CLOEXEC | (exists ? 0 : O_CREAT | O_TRUNC), 0600);
+    if (!exists) {
+        unlink(path); /* and not emptied, since a suspended run may still have it open */
+    }
+    file->descriptor = open(path, O_RDWR | O_CLOEXEC | (exists ? 0 : O_CREAT), 0600);
     if (file->descriptor < 0) {
         return cannot_write(path, errno, error);
     }
@@ -28,6 +31,16 @@ void scratch_close(scratch_file *file)
         close(file->descriptor);
         file->path = NULL;
     }
+}
+
+seaheat_status scratch_flush(const scratch_file *file, seaheat_error *error)
+{
+    if (!file->path) {
+        return SEAHEAT_OK;
+    }
+    /* Closing any copy of the descriptor does it, and unlike a sync costs a local disk nothing. */
+    const int copy = fcntl(file->descriptor, F_DUPFD_CLOEXEC, 0);
+    return copy >= 0 && close(copy) == 0 ? SEAHEAT_OK : cannot_write(file->path, errno, error);
 }
 
 seaheat_status scratch_write(const scratch_file *file, uint64_t offset, const void *data,

@@ -16,6 +16,9 @@ seaheat_status scratch_open(scratch_file *file, staging *place, const char *name
                             seaheat_error *error);
 void scratch_close(scratch_file *file);
 
+/* Between writing and reading, if it is open: network file systems report a failed write late. */
+seaheat_status scratch_flush(const scratch_file *file, seaheat_error *error);
+
 seaheat_status scratch_write(const scratch_file *file, uint64_t offset, const void *data,
                              size_t bytes, seaheat_error *error);
 seaheat_status scratch_read(const scratch_file *file, uint64_t offset, void *data, size_t bytes,

@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -16,6 +15,8 @@
 #include "base/ranks.h"
 #include "base/text.h"
 #include "base/threads.h"
+#include "output/claim.h"
+#include "output/write_back.h"
 
 typedef struct {
     const char *from;
@@ -28,40 +29,21 @@ struct staging {
     const char *target; /* absolute, with links resolved, so that a link stays a link */
     const char *folder;
     output_kind kind;
-    int lock; /* -1 unless the folder is this process's */
+    bool syncs;
+    claim claim;
+    write_back early;
     bool is_kept;
     bool is_reused;
     const char **files; /* every path that was named */
     size_t file_count;
+    const char **work_files;
+    size_t work_file_count;
     move *moves;
     size_t move_count;
 };
 
 const char staging_label_name[] = "label";
 static const char lock_name[] = ".lock";
-
-seaheat_status cannot_write(const char *path, int cause, seaheat_error *error)
-{
-    const bool is_full = cause == ENOSPC || cause == EDQUOT;
-    return FAIL(error, SEAHEAT_ERROR_OUTPUT, "%s: cannot write: %s%s", path, strerror(cause),
-                is_full ? "; free some space, or write elsewhere" : "");
-}
-
-int write_all(int descriptor, const void *data, size_t count, uint64_t offset)
-{
-    const char *bytes = data;
-    while (count > 0) {
-        const ssize_t written = pwrite(descriptor, bytes, count, (off_t)offset);
-        if (written < 0 && errno != EINTR) {
-            return errno;
-        }
-        const size_t step = written > 0 ? (size_t)written : 0;
-        bytes += step;
-        offset += step;
-        count -= step;
-    }
-    return 0;
-}
 
 static seaheat_status resolve_target(staging *self, seaheat_error *error)
 {
@@ -111,12 +93,9 @@ static seaheat_status choose_folder(staging *self, seaheat_error *error)
     return self->folder ? SEAHEAT_OK : OUT_OF_MEMORY(error);
 }
 
-static seaheat_status claim_folder(staging *self, seaheat_error *error)
+static seaheat_status claim_folder(staging *self, const seaheat_run_options *run,
+                                   seaheat_error *error)
 {
-    const char *lock_path = staging_scratch(self, lock_name);
-    if (!lock_path) {
-        return OUT_OF_MEMORY(error);
-    }
     struct stat found;
     if (mkdir(self->folder, 0777) != 0 && errno != EEXIST) {
         return cannot_write(self->given, errno, error);
@@ -126,21 +105,12 @@ static seaheat_status claim_folder(staging *self, seaheat_error *error)
         return FAIL(error, SEAHEAT_ERROR_OUTPUT, "%s: cannot write: %s is in the way; remove it",
                     self->given, self->folder);
     }
-    const int lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (lock < 0) {
-        const int cause = errno;
+    const seaheat_status status = claim_take(&self->claim, run, error);
+    if (status != SEAHEAT_OK) {
+        claim_release(&self->claim);
         rmdir(self->folder);
-        return cannot_write(self->given, cause, error);
     }
-    /* Any other failure means a file system without locks, such as Lustre mounted noflock. */
-    if (flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        close(lock);
-        return FAIL(error, SEAHEAT_ERROR_OUTPUT,
-                    "%s: another run is writing it; wait for that, or write elsewhere",
-                    self->given);
-    }
-    self->lock = lock;
-    return SEAHEAT_OK;
+    return status;
 }
 
 bool staging_has_label(staging *self)
@@ -151,8 +121,8 @@ bool staging_has_label(staging *self)
 
 void staging_unlabel(staging *self)
 {
-    const char *label = self->lock >= 0 ? staging_scratch(self, staging_label_name) : NULL;
-    if (label) {
+    const char *label = staging_scratch(self, staging_label_name);
+    if (label && claim_is_held(&self->claim)) {
         unlink(label);
     }
     self->is_kept = false;
@@ -166,7 +136,7 @@ void staging_keep(staging *self)
 void staging_clear(staging *self)
 {
     staging_unlabel(self); /* first, so that a labelled folder is always whole */
-    DIR *folder = self->lock >= 0 ? opendir(self->folder) : NULL;
+    DIR *folder = claim_is_held(&self->claim) ? opendir(self->folder) : NULL;
     if (!folder) {
         return;
     }
@@ -178,7 +148,8 @@ void staging_clear(staging *self)
     closedir(folder);
 }
 
-static seaheat_status prepare(staging *self, const char *path, bool leads, seaheat_error *error)
+static seaheat_status prepare(staging *self, const char *path, const seaheat_run_options *run,
+                              seaheat_error *error)
 {
     if (!path || !*path) {
         return FAIL(error, SEAHEAT_ERROR_USAGE, "no output is named; pass -o OUTPUT");
@@ -189,14 +160,16 @@ static seaheat_status prepare(staging *self, const char *path, bool leads, seahe
     }
     TRY(resolve_target(self, error));
     TRY(choose_folder(self, error));
-    if (!leads) {
-        return SEAHEAT_OK;
-    }
+    self->claim.path = arena_print(&self->memory, "%s/%s", self->folder, lock_name);
+    self->claim.output = self->given;
     /* Named now, so that lack of memory cannot later pass for lack of a label. */
-    if (!staging_scratch(self, staging_label_name)) {
+    if (!self->claim.path || !staging_scratch(self, staging_label_name)) {
         return OUT_OF_MEMORY(error);
     }
-    TRY(claim_folder(self, error));
+    if (!is_leader(run)) {
+        return SEAHEAT_OK;
+    }
+    TRY(claim_folder(self, run, error));
     self->is_kept = staging_has_label(self);
     if (!self->is_kept) {
         staging_clear(self);
@@ -211,14 +184,27 @@ seaheat_status staging_open(const char *path, output_kind kind, const seaheat_ru
     if (!self) {
         return OUT_OF_MEMORY(error);
     }
-    *self = (staging){.kind = kind, .lock = -1};
-    const seaheat_status status = prepare(self, path, is_leader(run), error);
+    *self = (staging){.kind = kind, .syncs = !run->no_sync};
+    const seaheat_status status = prepare(self, path, run, error);
     if (status != SEAHEAT_OK) {
         staging_close(self);
         return status;
     }
     *opened = self;
     return SEAHEAT_OK;
+}
+
+seaheat_status staging_begin(staging *self, bool is_output, seaheat_error *error)
+{
+    if (!self->claim.is_own) {
+        TRY(claim_join(&self->claim, error));
+    }
+    return is_output && self->syncs ? write_back_start(&self->early, error) : SEAHEAT_OK;
+}
+
+seaheat_status staging_check_claim(const staging *self, seaheat_error *error)
+{
+    return claim_check(&self->claim, error);
 }
 
 seaheat_status staging_check_space(const staging *self, uint64_t bytes, seaheat_error *error)
@@ -260,12 +246,29 @@ const char *staging_add(staging *self, const char *name)
         .to = name ? arena_print(&self->memory, "%s/%s", self->target, name) : self->target,
     };
     move *moves = arena_grow(&self->memory, self->moves, self->move_count, sizeof *moves);
-    if (!moves || !added.from || !added.to) {
+    if (!moves || !added.from || !added.to ||
+        !write_back_add(&self->early, added.from, &self->memory)) {
         return NULL;
     }
     self->moves = moves;
     moves[self->move_count++] = added;
     return added.from;
+}
+
+bool staging_add_work_file(staging *self, const char *path)
+{
+    const char **paths =
+        arena_grow(&self->memory, self->work_files, self->work_file_count, sizeof *paths);
+    if (paths) {
+        paths[self->work_file_count++] = path;
+        self->work_files = paths;
+    }
+    return paths;
+}
+
+seaheat_text_list staging_work_files(const staging *self)
+{
+    return (seaheat_text_list){self->work_files, self->work_file_count};
 }
 
 const char *staging_first_file(const staging *self)
@@ -293,26 +296,46 @@ bool staging_is_reused(const staging *self)
     return self->is_reused;
 }
 
-/* Returns 0 or an errno value. Some file systems cannot sync a folder, and need not. */
-static int sync_path(const char *path)
+static seaheat_status judge_writing(const staging *self, int cause, seaheat_error *error)
 {
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) {
-        return errno == ENOENT ? 0 : errno;
-    }
-    const int cause = fdatasync(descriptor) == 0 || errno == EINVAL ? 0 : errno;
-    close(descriptor);
-    return cause;
+    TRY(claim_check(&self->claim, error));
+    cause = cause != 0 ? cause : self->early.cause;
+    return cause == 0 ? SEAHEAT_OK : cannot_write(self->given, cause, error);
 }
 
 seaheat_status staging_sync(const staging *self, seaheat_error *error)
 {
-    int cause = sync_path(self->folder);
+    int cause = sync_folder(self->folder);
     for (size_t i = 0; i < self->file_count && cause == 0; i++) {
-        /* Where locks are fcntl's in disguise, closing any descriptor of the file drops them. */
-        cause = strcmp(file_name(self->files[i]), lock_name) == 0 ? 0 : sync_path(self->files[i]);
+        cause = sync_file(self->files[i]);
     }
+    return judge_writing(self, cause, error);
+}
+
+/* Neither cancelled nor shared with other ranks. */
+static seaheat_status for_each_move(staging *self, const seaheat_run_options *run,
+                                    task_function function, seaheat_error *error)
+{
+    const seaheat_run_options to_the_end = {.threads = run->threads};
+    return parallel_for(&to_the_end, "", self->move_count, function, self, error);
+}
+
+static seaheat_status seal_file(void *context, size_t index, int thread, seaheat_error *error)
+{
+    (void)thread;
+    const staging *self = context;
+    const int cause = sync_file(self->moves[index].from);
     return cause == 0 ? SEAHEAT_OK : cannot_write(self->given, cause, error);
+}
+
+seaheat_status staging_seal(staging *self, const seaheat_run_options *run, seaheat_error *error)
+{
+    write_back_stop(&self->early);
+    if (self->syncs) {
+        write_back_now(&self->early); /* so that the disk has all files to work on at once */
+        TRY(for_each_move(self, run, seal_file, error));
+    }
+    return judge_writing(self, 0, error);
 }
 
 static seaheat_status move_file(void *context, size_t index, int thread, seaheat_error *error)
@@ -329,6 +352,12 @@ static seaheat_status move_file(void *context, size_t index, int thread, seaheat
     return cause == 0 ? SEAHEAT_OK : cannot_write(file->to, cause, error);
 }
 
+static int sync_names(const staging *self)
+{
+    const int cause = self->kind == OUTPUT_FOLDER ? sync_folder(self->target) : 0;
+    return cause != 0 ? cause : sync_parent(self->target);
+}
+
 seaheat_status staging_commit(staging *self, const seaheat_run_options *run, seaheat_error *error)
 {
     if (!is_leader(run)) {
@@ -343,8 +372,9 @@ seaheat_status staging_commit(staging *self, const seaheat_run_options *run, sea
     if (self->kind == OUTPUT_FOLDER && mkdir(self->target, 0777) != 0 && errno != EEXIST) {
         return cannot_write(self->given, errno, error);
     }
-    const seaheat_run_options to_the_end = {.threads = run->threads};
-    return parallel_for(&to_the_end, "", self->move_count, move_file, self, error);
+    TRY(for_each_move(self, run, move_file, error));
+    const int cause = self->syncs ? sync_names(self) : 0;
+    return cause == 0 ? SEAHEAT_OK : cannot_write(self->given, cause, error);
 }
 
 void staging_close(staging *self)
@@ -352,15 +382,13 @@ void staging_close(staging *self)
     if (!self) {
         return;
     }
-    if (self->lock >= 0 && self->is_kept) {
-        close(self->lock);
-    } else if (self->lock >= 0) {
+    write_back_stop(&self->early);
+    const bool is_spent = !self->is_kept && claim_is_held(&self->claim);
+    if (is_spent) {
         staging_clear(self);
-        const char *lock_path = staging_scratch(self, lock_name);
-        close(self->lock); /* first, or NFS keeps the file under another name */
-        if (lock_path) {
-            unlink(lock_path);
-        }
+    }
+    claim_release(&self->claim);
+    if (is_spent) {
         rmdir(self->folder);
     }
     arena_free(&self->memory);

@@ -4,7 +4,7 @@
 #ifndef SEAHEAT_OUTPUT_STAGING_H
 #define SEAHEAT_OUTPUT_STAGING_H
 
-#include "seaheat.h"
+#include "output/disk.h"
 
 typedef struct staging staging;
 
@@ -22,6 +22,13 @@ bool staging_has_label(staging *self);
 seaheat_status staging_open(const char *path, output_kind kind, const seaheat_run_options *run,
                             staging **opened, seaheat_error *error);
 
+/* Every rank, once the leader has the folder and before anything is written. What is added to a
+ * stage that `is_output` goes to the disk while it is written, unless it is not to be synced. */
+seaheat_status staging_begin(staging *self, bool is_output, seaheat_error *error);
+
+/* Fails if the folder is no longer this run's. */
+seaheat_status staging_check_claim(const staging *self, seaheat_error *error);
+
 /* Fails unless the output's file system has that much free. */
 seaheat_status staging_check_space(const staging *self, uint64_t bytes, seaheat_error *error);
 
@@ -31,6 +38,11 @@ const char *staging_add(staging *self, const char *name);
 
 /* A path for a working file, which is never part of the output. */
 const char *staging_scratch(staging *self, const char *name);
+
+/* Says that finished work lies in the file at this path of the stage. False when memory runs out.
+ */
+bool staging_add_work_file(staging *self, const char *path);
+seaheat_text_list staging_work_files(const staging *self);
 
 /* Where the first file that was added lies until the commit. */
 const char *staging_first_file(const staging *self);
@@ -47,21 +59,19 @@ bool staging_is_reused(const staging *self);
 /* Waits until all that this node has written to the named files is on the disk. */
 seaheat_status staging_sync(const staging *self, seaheat_error *error);
 
+/* The same for the added files alone, once they are complete, unless they are not to be synced.
+ * Every rank must have done this before the commit. */
+seaheat_status staging_seal(staging *self, const seaheat_run_options *run, seaheat_error *error);
+
 /* On other ranks than the leader, these do nothing. */
 void staging_unlabel(staging *self);
 void staging_clear(staging *self);
 void staging_keep(staging *self);
 
-/* Moves every added file into place, if this is the leader. */
+/* Moves every added file into place and syncs its new name, if this is the leader. */
 seaheat_status staging_commit(staging *self, const seaheat_run_options *run, seaheat_error *error);
 
 /* Removes whatever was not committed, unless it is to be kept. Takes NULL. */
 void staging_close(staging *self);
-
-/* "PATH: cannot write: " and what the errno value means. */
-seaheat_status cannot_write(const char *path, int cause, seaheat_error *error);
-
-/* Returns 0 or an errno value. */
-int write_all(int descriptor, const void *data, size_t count, uint64_t offset);
 
 #endif

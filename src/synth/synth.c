@@ -245,13 +245,23 @@ static seaheat_status prepare_writers(synth_job *job, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
+/* Returns 0 or an errno value. */
+static int make_folder(const synth_job *job, const char *path)
+{
+    if (mkdir(path, 0777) != 0) {
+        return errno == EEXIST ? 0 : errno;
+    }
+    return job->run.no_sync ? 0 : sync_parent(path);
+}
+
 /* The archive's own folder, and those between it and the file. */
 static seaheat_status make_folders(const synth_job *job, char *path, seaheat_error *error)
 {
     for (char *slash = path + strlen(job->options.folder); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST) {
-            return cannot_write(path, errno, error);
+        const int cause = make_folder(job, path);
+        if (cause != 0) {
+            return cannot_write(path, cause, error);
         }
         *slash = '/';
     }
@@ -267,10 +277,28 @@ static seaheat_status publish_day(void *context, size_t task, int thread, seahea
     ocean_day_init(&today, job->sea, planned->day);
     TRY(write_day(writer, &today, planned->path, error));
     TRY(make_folders(job, planned->path, error));
-    if (rename(writer->path, planned->path) != 0) {
-        return cannot_write(planned->path, errno, error);
+    int cause = job->run.no_sync ? 0 : sync_file(writer->path);
+    if (cause == 0 && rename(writer->path, planned->path) != 0) {
+        cause = errno;
     }
-    return SEAHEAT_OK;
+    return cause == 0 ? SEAHEAT_OK : cannot_write(planned->path, cause, error);
+}
+
+static bool share_folder(const char *first, const char *second)
+{
+    const size_t length = (size_t)(file_name(first) - first);
+    return file_name(second) == second + length && strncmp(first, second, length) == 0;
+}
+
+static seaheat_status sync_names(const synth_job *job, seaheat_error *error)
+{
+    int cause = 0;
+    for (size_t i = 0; i < job->day_count && cause == 0; i++) {
+        if (i == 0 || !share_folder(job->days[i - 1].path, job->days[i].path)) {
+            cause = sync_parent(job->days[i].path);
+        }
+    }
+    return cause == 0 ? SEAHEAT_OK : cannot_write(job->options.folder, cause, error);
 }
 
 static seaheat_status run_job(synth_job *job, seaheat_error *error)
@@ -289,6 +317,9 @@ static seaheat_status run_job(synth_job *job, seaheat_error *error)
     }
     TRY(prepare_writers(job, error));
     TRY(parallel_for(&job->run, "writing days", job->day_count, publish_day, job, error));
+    if (!job->run.no_sync) {
+        TRY(sync_names(job, error));
+    }
     tell(&job->run, SEAHEAT_NOTE, "wrote %zu synthetic day%s of %zu x %zu cells to %s in %.1f s",
          job->day_count, job->day_count == 1 ? "" : "s", job->grid.rows, job->grid.columns,
          job->options.folder, seconds_now() - start);

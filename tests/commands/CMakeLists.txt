@@ -13,3 +13,5 @@ foreach(module ${modules})
         ENVIRONMENT "SEAHEAT=$<TARGET_FILE:seaheat_command>;SEAHEAT_SHARED_DATA=${SEAHEAT_SHARED_DATA}"
         SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in")
 endforeach()
+
+add_library(mock_disk MODULE ../support/mock_disk.c)

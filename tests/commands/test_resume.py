@@ -164,6 +164,32 @@ def test_work_that_cannot_be_used_is_done_again(tmp_path, stopped, loss):
     assert results_in(folder) == results_in(tmp_path / "whole")
 
 
+@pytest.mark.parametrize(
+    ("name", "pattern", "kept_share"),
+    [
+        ("cf", "output.plain", None),
+        ("cf", "output.plain", 0.9),
+        ("cf", "label", 0.5),
+        ("cf", "lengths.0", None),
+        ("mcc2026", "0831.nc", 0.9),
+        ("detect", "output", 0),
+    ],
+)
+def test_kept_files_that_were_deleted_or_cut_are_made_again(tmp_path, name, pattern, kept_share):
+    write_years(tmp_path / "in", "contiguous")
+    job = (*JOBS[name], "--smooth", 0)
+    folder = tmp_path / "resumed"
+    stop_with_work(folder, job)
+    path = min(folder.glob(f".*/{pattern}"))
+    if kept_share is None:
+        path.unlink()
+    else:
+        os.truncate(path, int(path.stat().st_size * kept_share))
+    assert any("discarding" in line for line in run(folder, (*job, "--resume")))
+    run(tmp_path / "whole", job)
+    assert results_in(folder) == results_in(tmp_path / "whole")
+
+
 @pytest.mark.parametrize("has_started_over", [False, True])
 def test_a_file_that_proves_damaged_counts_in_no_result(tmp_path, has_started_over):
     write_years(tmp_path / "in", "fields")

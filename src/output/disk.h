@@ -1,0 +1,22 @@
+/* Getting bytes onto the disk. Functions that return an int give 0 or an errno value. */
+#ifndef SEAHEAT_OUTPUT_DISK_H
+#define SEAHEAT_OUTPUT_DISK_H
+
+#include "seaheat.h"
+
+/* "PATH: cannot write: " and what the errno value means. */
+seaheat_status cannot_write(const char *path, int cause, seaheat_error *error);
+
+int write_all(int descriptor, const void *data, size_t count, uint64_t offset);
+
+/* Adds to the file, which it makes if need be, and syncs it. */
+int append_and_sync(const char *path, const void *data, size_t count);
+
+/* Waits until what this node has written to the file, if there is one, is on the disk. */
+int sync_file(const char *path);
+
+/* The same for the names in a folder, and in the folder that holds `path`. */
+int sync_folder(const char *path);
+int sync_parent(const char *path);
+
+#endif
