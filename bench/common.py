@@ -66,7 +66,7 @@ class Bench:
         folder = self.scratch / "archive"
         remove(folder)
         command = [self.programs / "seaheat", "synth", folder, "--like", product, "--quiet"]
-        subprocess.run([*map(str, command), *flags], check=True)
+        subprocess.run([*map(str, command), "--no-sync", *flags], check=True)
         os.sync()  # or writing it back would disturb the timings
         return folder
 
@@ -74,6 +74,7 @@ class Bench:
         """Runs a job that takes --report, as a whole process."""
         report = self.scratch / "report.json"
         command = [self.programs / "seaheat", *arguments, "--quiet", "--report", report]
+        command.append("--no-sync")  # no floor syncs either
         if open_files:
             command = ["prlimit", f"--nofile={open_files}", *command]
         run = measure(command)

@@ -51,6 +51,7 @@ def list_runners(programs: Path, sst: Path) -> list[Runner]:
     ours, numpy, xclim = (sst.with_name(f"{name}.nc") for name in ("seaheat", "numpy", "xclim"))
     job: Command = [programs / "seaheat", "climatology", sst, "-o", ours, "--quiet"]
     job += ["--smooth", "0", "--leap-day", "omit", "--backend", "cpu"]
+    job += ["--no-sync"]  # no rival syncs either
     about_cdo = subprocess.check_output(["cdo", "--version"], stderr=subprocess.STDOUT, text=True)
     cdo = "CDO " + re.findall(r"version (\S+)", about_cdo)[0]
     exact_cdo: Command = ["CDO_PCTL_NBINS=700", "cdo", "--percentile", "linear"]

@@ -33,6 +33,7 @@ class Outcome:
 def run(bench: Bench, launcher: list[str], job: list[str | Path]) -> Outcome:
     counts, report, output = (bench.scratch / name for name in ("io", "report.json", "result"))
     flags: list[str | Path] = ["-o", output, "--backend", "cpu", "--quiet", "--report", report]
+    flags.append("--no-sync")
     program = bench.programs / ("seaheat-mpi" if launcher else "seaheat")
     whole = measure([*launcher, "sh", "-c", COUNTING, counts, program, *job, *flags])
     bytes_read = sum(int(line.split()[1]) for line in counts.read_text().splitlines())

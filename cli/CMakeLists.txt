@@ -11,6 +11,7 @@ add_library(seaheat_cli OBJECT
     commands/probe.c
     commands/synth.c
     console.c
+    environment.c
     flags/arguments.c
     flags/job_flags.c
     flags/run_flags.c
@@ -22,6 +23,8 @@ add_library(seaheat_cli OBJECT
     probe/tables.c
     quoting.c
     report.c
+    saving.c
+    streams.c
 )
 target_include_directories(seaheat_cli PUBLIC .)
 target_link_libraries(seaheat_cli PUBLIC seaheat PkgConfig::POPT PkgConfig::JANSSON m)

@@ -91,6 +91,12 @@ void write_batch_script(FILE *script, const batch_job *job, const arguments *giv
     if (job->can_resume) {
         fputs("# With --resume, the command goes on from where a job ran out of time.\n", script);
     }
+    /* Open MPI would leave the ranks one second to save their work. */
+    if (job->can_resume && job->launcher == LAUNCHER_MPIRUN) {
+        fputs("export OMPI_MCA_odls_base_sigkill_timeout="
+              "\"${OMPI_MCA_odls_base_sigkill_timeout:-10}\"\n",
+              script);
+    }
     fputs("exec", script);
     if (job->launcher != LAUNCHER_NONE) {
         write_launcher(script, job, given);

@@ -1,5 +1,6 @@
 #include "console.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
@@ -34,7 +35,7 @@ static double now(void)
 void console_clear(void)
 {
     if (console.line_is_open) {
-        fputs("\r\033[K", stderr);
+        dprintf(STDERR_FILENO, "\r\033[K"); /* which the stream would spell out */
         console.line_is_open = false;
     }
 }
@@ -42,7 +43,11 @@ void console_clear(void)
 void console_silence(void)
 {
     console.is_silent = true;
-    allocated(freopen("/dev/null", "w", stdout));
+    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (nowhere >= 0) {
+        dup2(nowhere, STDOUT_FILENO);
+        close(nowhere);
+    }
 }
 
 void complain(const char *format, ...)
@@ -59,12 +64,6 @@ void complain(const char *format, ...)
     va_end(values);
 }
 
-/* HDF5 1.10 keeps a file that it failed to close, and its own exit handler then crashes on it. */
-static void skip_earlier_exit_handlers(void)
-{
-    _exit(EXIT_FAILURE);
-}
-
 int conclude(seaheat_status status, const seaheat_error *error)
 {
     console_clear();
@@ -73,9 +72,6 @@ int conclude(seaheat_status status, const seaheat_error *error)
     }
     complain("%s", error->message);
     console.is_cancelled = status == SEAHEAT_CANCELLED;
-    if (status == SEAHEAT_ERROR_OUTPUT) {
-        atexit(skip_earlier_exit_handlers);
-    }
     return status == SEAHEAT_ERROR_USAGE ? EXIT_USAGE : EXIT_FAILURE;
 }
 

@@ -1,4 +1,3 @@
-#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,6 +7,7 @@
 #include "commands/commands.h"
 #include "console.h"
 #include "launch.h"
+#include "streams.h"
 
 static const command *const commands[] = {
     &climatology_command, &detect_command, &plot_command,  &inspect_command, &compare_command,
@@ -74,11 +74,13 @@ static int dispatch(int count, const char **words)
 
 int main(int count, char **words)
 {
+    streams_begin();
     prepare_process();
     launch_begin(&count, &words);
     int exit_code = dispatch(count, (const char **)words);
-    if (fflush(stdout) != 0) {
-        complain("cannot write to standard output: %s", strerror(errno));
+    const int cause = streams_end();
+    if (cause != 0) {
+        complain("cannot write to standard output: %s", strerror(cause));
         exit_code = exit_code == EXIT_SUCCESS ? EXIT_FAILURE : exit_code;
     }
     exit_code = launch_end(exit_code);

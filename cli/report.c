@@ -2,12 +2,14 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "console.h"
 #include "json.h"
+#include "saving.h"
 
 static void print_bytes(FILE *stream, uint64_t bytes)
 {
@@ -245,15 +247,18 @@ static json_t *report_json(const seaheat_report *report)
     return all;
 }
 
-bool write_report(const seaheat_report *report, const char *path)
+bool write_report(const seaheat_report *report, const char *path, bool syncs)
 {
     if (!path) {
         return true;
     }
-    FILE *file = fopen(path, "we");
-    if (!file) {
-        return refuse_report(path);
-    }
-    const bool is_written = json_print(report_json(report), file);
-    return (fclose(file) == 0 && is_written) || refuse_report(path);
+    char *text = NULL;
+    size_t bytes = 0;
+    FILE *stream = allocated(open_memstream(&text, &bytes));
+    const bool is_printed = json_print(report_json(report), stream);
+    const int cause =
+        fclose(stream) == 0 && is_printed ? save_file(path, text, bytes, syncs) : ENOMEM;
+    free(text);
+    errno = cause;
+    return cause == 0 || refuse_report(path);
 }

@@ -13,6 +13,6 @@ void print_detection_plan(const seaheat_report *report);
 /* Both take NULL for no report, and return false after a message. The first is called before the
  * job: it refuses a path that cannot be written, or that holds anything but a report. */
 bool check_report_path(const char *path, const char *output);
-bool write_report(const seaheat_report *report, const char *path);
+bool write_report(const seaheat_report *report, const char *path, bool syncs);
 
 #endif

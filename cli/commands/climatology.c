@@ -115,7 +115,8 @@ static int run_climatology(const arguments *given)
     if (job.bandwidth) {
         print_prediction(&report);
     }
-    return write_report(&report, report_path) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return write_report(&report, report_path, !job.run.options.no_sync) ? EXIT_SUCCESS
+                                                                        : EXIT_FAILURE;
 }
 
 const command climatology_command = {

@@ -44,7 +44,9 @@ static seaheat_status make_archive(const demo *self, seaheat_error *error)
     archive.has_heatwave = true;
     archive.heatwave_year = peak_day.year;
     archive.heatwave_day = month_day(peak_day);
-    return seaheat_synth(&archive, self->run, error);
+    seaheat_run_options run = *self->run;
+    run.no_sync = true; /* thousands of small files, which the next demo makes again */
+    return seaheat_synth(&archive, &run, error);
 }
 
 static seaheat_status run_jobs(demo *self, seaheat_error *error)

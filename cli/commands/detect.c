@@ -140,7 +140,8 @@ static int run_detect(const arguments *given)
         print_detection_summary(&report, &job.options);
     }
     /* Once more, since only the library knows the name of the trends. */
-    return check_report_path(report_path, NULL) && write_report(&report, report_path)
+    return check_report_path(report_path, NULL) &&
+                   write_report(&report, report_path, !job.run.options.no_sync)
                ? EXIT_SUCCESS
                : EXIT_FAILURE;
 }

@@ -11,6 +11,7 @@
 #include "console.h"
 #include "flags/run_flags.h"
 #include "flags/values.h"
+#include "streams.h"
 
 static const char launchers[] = "mpirun|srun";
 
@@ -219,6 +220,7 @@ static int deliver(const batch_job *job, const arguments *given)
     if (submits) {
         return submit(job, given);
     }
+    streams_keep_output_raw();
     write_batch_script(stdout, job, given);
     return EXIT_SUCCESS;
 }

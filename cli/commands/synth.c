@@ -14,6 +14,7 @@ static const flag_group synth_flags = {
         {.name = "days", .value = "05-27:09-05", .help = "days of each year (default: all)"},
         {.name = "seed", .value = "N", .help = "picks the weather (default: 1)"},
         {.name = "heatwave", .value = "YYYY-MM-DD", .help = "plant one at 150W 40N, peaking then"},
+        {.name = "no-sync", .help = "do not force the files to the disk"},
         {0},
     }};
 

@@ -1,8 +1,7 @@
 #include "flags/run_flags.h"
 
-#include <stdlib.h>
-
 #include "console.h"
+#include "environment.h"
 #include "flags/values.h"
 #include "launch.h"
 
@@ -51,6 +50,7 @@ bool read_run_flags(const arguments *given, run_settings *run)
     options->dry_run = flag_text(given, "dry-run");
     options->strict = flag_text(given, "strict");
     options->no_sync = flag_text(given, "no-sync");
+    read_grant(options);
     console_attach(options, flag_text(given, "quiet"));
     return flag_integer(given, "threads", 1, SEAHEAT_MAX_THREADS, &options->threads) &&
            flag_bytes(given, "memory", &options->memory_bytes) && read_devices(given, run);
@@ -58,23 +58,8 @@ bool read_run_flags(const arguments *given, run_settings *run)
 
 bool join_ranks(run_settings *run)
 {
-    /* SLURM_NTASKS is not among them, since a batch script has it too. */
-    static const char *const task_counts[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE",
-                                              "SLURM_STEP_NUM_TASKS", NULL};
     run->options.ranks = launch_ranks();
-    for (const char *const *name = task_counts; *name && !run->options.ranks; name++) {
-        const char *count = getenv(*name);
-        if (count && strtol(count, NULL, 10) > 1) {
-            complain("%s tasks were started, and each would do the whole job; %s (if they are "
-                     "separate jobs, unset %s in each)",
-                     count, advice_for_strangers, *name);
-            return false;
-        }
-        if (count) {
-            break; /* the innermost launcher counts */
-        }
-    }
-    return true;
+    return run->options.ranks || !is_among_strangers();
 }
 
 void prepare_rehearsal(seaheat_input_options *input, seaheat_run_options *run, bool has_output)

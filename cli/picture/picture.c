@@ -6,11 +6,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "console.h"
 #include "picture/panels.h"
+#include "saving.h"
 
 bool can_draw(void)
 {
@@ -84,39 +83,6 @@ static cairo_status_t render(FILE *stream, picture_format format, const panel *p
     return status;
 }
 
-/* Returns 0, or an errno value. */
-static int write_all(int descriptor, const char *bytes, size_t count)
-{
-    for (size_t done = 0; done < count;) {
-        const ssize_t written = TEMP_FAILURE_RETRY(write(descriptor, bytes + done, count - done));
-        if (written < 0) {
-            return errno;
-        }
-        done += (size_t)written;
-    }
-    const mode_t mask = umask(0);
-    umask(mask);
-    fchmod(descriptor, 0666 & ~mask); /* some file systems have no modes */
-    return fsync(descriptor) == 0 ? 0 : errno;
-}
-
-/* By way of a file beside it. Where `path` is a link, its target is replaced. */
-static int replace_file(const char *path, const char *bytes, size_t count)
-{
-    char *resolved = realpath(path, NULL);
-    const char *target = resolved ? resolved : path;
-    char *draft = allocate_text("%s.XXXXXX", target);
-    const int descriptor = mkstemp(draft);
-    int cause = descriptor < 0 ? errno : write_all(descriptor, bytes, count);
-    if (descriptor >= 0 && (close(descriptor) != 0 || cause != 0 || rename(draft, target) != 0)) {
-        cause = cause != 0 ? cause : errno;
-        unlink(draft);
-    }
-    free(draft);
-    free(resolved);
-    return cause;
-}
-
 bool save_picture(const char *path, picture_format format, const panel *panels, size_t count,
                   int dpi)
 {
@@ -127,7 +93,7 @@ bool save_picture(const char *path, picture_format format, const panel *panels, 
     int cause = fclose(stream) == 0 ? 0 : ENOMEM;
     if (status != CAIRO_STATUS_SUCCESS) {
         complain("%s: cannot draw: %s", path, cairo_status_to_string(status));
-    } else if (cause != 0 || (cause = replace_file(path, bytes, byte_count)) != 0) {
+    } else if (cause != 0 || (cause = save_file(path, bytes, byte_count, true)) != 0) {
         complain("%s: cannot write: %s", path, strerror(cause));
     }
     free(bytes);
