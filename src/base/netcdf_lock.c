@@ -14,5 +14,7 @@ void netcdf_lock(void)
 
 void netcdf_unlock(void)
 {
+    /* HDF5 1.10 cannot shut down at exit if a thread has ended with errors on its stack. */
+    H5Eclear2(H5E_DEFAULT);
     pthread_mutex_unlock(&lock);
 }

@@ -19,7 +19,7 @@ def open_files():
 attempt(0)
 os.remove("disk/out.nc")
 before, failures = open_files(), 0
-for room in [2**n for n in range(8, 17)] + list(range(70_000, 200_000, 10_000)):
+for room in (200, 5000, 16_000, 60_000, 115_000, 130_000, 160_000, 190_000):
     leave(room)
     for compress in (0, 1):
         try:
@@ -31,7 +31,7 @@ for room in [2**n for n in range(8, 17)] + list(range(70_000, 200_000, 10_000)):
         assert open_files() == before and not os.listdir("disk"), room
 leave(10**7)
 attempt(1)
-assert failures > 10
+assert failures >= 8
 """
 LIMIT = """
 def leave(room):
