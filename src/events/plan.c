@@ -17,7 +17,8 @@ enum {
     CURVE_READER_BYTES = 256 * KIB,
     /* What the libraries keep from making a climatology and defining the outputs. */
     LIBRARY_BYTES = 6 * MIB,
-    COMPRESSOR_BYTES = 4 * MIB
+    COMPRESSOR_BYTES = 4 * MIB,
+    LABEL_BYTES = 64 /* a station's name, roughly */
 };
 
 typedef struct {
@@ -142,12 +143,26 @@ static size_t writer_bytes(const detection *job)
     return size_max(size_max(events, annual), job->output->compress > 0 ? COMPRESSOR_BYTES : 0);
 }
 
+/* A climatology that is made on the way is opened after the plan, with its own coordinates. */
+static size_t reopened_bytes(const detection *job)
+{
+    const grid *cells = job->source->grid;
+    size_t bytes = 0;
+    for (int which = 0; job->made && which < COORDINATE_COUNT; which++) {
+        const coordinate *next = &cells->coordinates[which];
+        const size_t count = (next->spans[ROWS] ? cells->shape[ROWS] : 1) *
+                             (next->spans[COLUMNS] ? cells->shape[COLUMNS] : 1);
+        bytes += count * (next->labels ? LABEL_BYTES : sizeof(double));
+    }
+    return bytes;
+}
+
 static seaheat_status choose_shape(const detection *job, const archive *source,
                                    const seaheat_run_options *run, detection_shape *chosen,
                                    seaheat_error *error)
 {
     plan_room room;
-    TRY(find_room(run, LIBRARY_BYTES, &room, error));
+    TRY(find_room(run, LIBRARY_BYTES + reopened_bytes(job), &room, error));
     shape_search search = {.job = job,
                            .source = source,
                            .ranks = (size_t)rank_count(run),

@@ -1,6 +1,5 @@
 #include "output/annual_writer.h"
 
-#include "base/memory_limit.h"
 #include "base/numbers.h"
 #include "base/ranks.h"
 #include "output/cell_table.h"
@@ -205,7 +204,7 @@ static seaheat_status write_csv(const annual_writer *self, staging *stage, bool 
                                 seaheat_run_options run, seaheat_error *error)
 {
     const detection *job = self->job;
-    TRY(fit_threads(&run, 0, annual_writer_bytes(job), error));
+    fit_writer(&run, annual_writer_bytes(job));
     const size_t count =
         (size_t)run.threads * ANNUAL_VARIABLES * layer_count(job) * part_cells(job);
     arena memory = {0};

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/memory_limit.h"
 #include "output/provenance.h"
 
 nc_type real_type(const detection *job)
@@ -68,6 +69,13 @@ void record_detection(netcdf_writer *netcdf, const detection *job, const char *s
     netcdf_number(netcdf, NC_GLOBAL, "max_gap", NC_INT, job->rules->max_gap);
     netcdf_number(netcdf, NC_GLOBAL, "min_coverage", NC_DOUBLE, job->rules->min_coverage);
     netcdf_number(netcdf, NC_GLOBAL, "ice_margin", NC_DOUBLE, applied_ice_margin(job));
+}
+
+void fit_writer(seaheat_run_options *run, size_t each)
+{
+    if (fit_threads(run, 0, each, NULL) != SEAHEAT_OK) {
+        run->threads = 1;
+    }
 }
 
 #define NARROW(type, converted)                                                                    \

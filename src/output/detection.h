@@ -78,6 +78,10 @@ void describe_variable(netcdf_writer *netcdf, int id, const detection *job, cons
 /* The global attributes. The title is `subject` followed by the kind of event. */
 void record_detection(netcdf_writer *netcdf, const detection *job, const char *subject);
 
+/* Lowers run->threads for a writer that needs `each` bytes on every one. It never refuses, since
+ * the work is done by then, and the plan has left room for one thread. */
+void fit_writer(seaheat_run_options *run, size_t each);
+
 /* Writes doubles to a field of that type, overwriting them. NaN becomes a whole type's fill value.
  */
 seaheat_status write_as(const field_file *file, int field, nc_type type, size_t step,

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/memory_limit.h"
 #include "base/numbers.h"
 #include "base/threads.h"
 #include "output/cell_table.h"
@@ -304,7 +303,7 @@ static seaheat_status write_parts(event_writer *self, staging *place, seaheat_ru
                                   seaheat_error *error)
 {
     TRY(list_parts(self, error));
-    TRY(fit_threads(&run, 0, event_writer_bytes(self->job), error));
+    fit_writer(&run, event_writer_bytes(self->job));
     const size_t count = (size_t)run.threads * self->capacity;
     self->events = arena_pages(&self->memory, count * sizeof *self->events);
     self->values = arena_pages(&self->memory, count * sizeof *self->values);

@@ -84,6 +84,25 @@ def test_tiles_narrower_than_the_grid_give_the_same_tables(seaheat, least_memory
         ).read_bytes()
 
 
+@pytest.mark.unsanitized
+def test_the_plan_counts_the_coordinates_of_a_curvilinear_grid(
+    seaheat, least_memory, tmp_path, report
+):
+    days = archives.days_from((2000, 1, 1), 3)
+    rows, columns = np.mgrid[:1000, :1200] / 20
+    places = [
+        ("latitude", ("y", "x"), rows + columns / 50, {"units": "degrees_north"}),
+        ("longitude", ("y", "x"), columns + rows / 50, {"units": "degrees_east"}),
+    ]
+    values = np.full((len(days), *rows.shape), 15, "i2")
+    attributes = {"coordinates": "latitude longitude"}
+    archives.write(tmp_path / "in.nc", days, values, ("time", "y", "x"), attributes, others=places)
+    job = ("detect", "in.nc", "--days", "01-02:01-02", "--smooth", 0, "--events", "events.csv")
+    least = least_memory(*job)
+    seaheat(*job, "--memory", f"{least}M", "--report", "report.json")
+    assert report()["peak_memory_bytes"] <= report()["planned_memory_bytes"] <= least * 2**20
+
+
 @pytest.mark.parametrize("output", ["events.csv", "events.nc"])
 @pytest.mark.unsanitized
 def test_more_events_than_the_memory_holds(seaheat, least_memory, tmp_path, output, report):

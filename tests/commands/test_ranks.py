@@ -63,12 +63,16 @@ def test_more_ranks_than_cells(tmp_path, storage, job):
     assert results_in(tmp_path / "shared") == results_in(tmp_path / "alone")
 
 
-def test_a_saved_climatology_is_unpacked_once_for_all(tmp_path):
-    write_years(tmp_path / "in", "fields")
+@pytest.mark.parametrize(
+    ("storage", "flags"),
+    [("fields", ()), ("contiguous", ("--period=2001-07-01:2001-07-09", "--max-gap=20"))],
+)
+def test_a_saved_climatology_is_unpacked_once_for_all(tmp_path, storage, flags):
+    write_years(tmp_path / "in", storage)
     run(tmp_path, ("climatology", "in", "-o", "saved.nc", "--compress", 1))
     job = ("detect", "../in", "--climatology=../saved.nc", "--events=e.csv", "--annual=a.nc")
-    run(tmp_path / "alone", job)
-    run(tmp_path / "shared", job, 3)
+    run(tmp_path / "alone", (*job, *flags))
+    run(tmp_path / "shared", (*job, *flags), 3)
     assert results_in(tmp_path / "shared") == results_in(tmp_path / "alone")
 
 

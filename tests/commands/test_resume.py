@@ -19,6 +19,7 @@ JOBS = {
     "detect": ("detect", *INPUT, "--events=e.csv", "--annual=a.csv", "--daily=d.nc"),
     "saved": ("detect", *INPUT, "--climatology=../saved.nc", "--events=e.nc", "--annual=a.nc"),
 }
+JOBS["period"] = (*JOBS["saved"], "--period=2000-07-01:2002-03-01", "--max-gap=20")
 SLOW = ("--backend", "reference", "--threads", 1)
 
 
@@ -63,13 +64,14 @@ def after_moments(count):
         ("contiguous", "detect", [None]),
         ("contiguous", "saved", [None]),
         ("blocks", "detect", [None]),
+        pytest.param("fields", "period", [None, 2], marks=pytest.mark.unsanitized),
         pytest.param("contiguous", "detect", [2, None, 3], marks=pytest.mark.unsanitized),
         pytest.param("fields", "cf", [3, 2, None], marks=pytest.mark.unsanitized),
     ],
 )
 def test_killed_at_random_points_and_resumed_with_other_plans(tmp_path, storage, name, ranks):
     write_years(tmp_path / "in", storage)
-    if name == "saved":
+    if name in ("saved", "period"):
         run(tmp_path, ("climatology", "in", "-o", "saved.nc", "--compress", 1))
     run(tmp_path / "whole", JOBS[name])
     chance = random.Random(storage + name)
