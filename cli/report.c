@@ -70,11 +70,39 @@ static void print_period(FILE *stream, const seaheat_report *report)
     }
 }
 
+static void print_dropped(const seaheat_report *report)
+{
+    const char *const start = "Left out ";
+    const char *before = start;
+    if (report->flagged_values > 0) {
+        fprintf(stderr, "%s%" PRIu64 " value%s for bad quality flags", before,
+                report->flagged_values, plural(report->flagged_values));
+        before = ", and ";
+    }
+    if (report->marker_values > 0) {
+        fprintf(stderr, "%s%" PRIu64 " value%s of", before, report->marker_values,
+                plural(report->marker_values));
+        for (size_t i = 0; i < report->marker_count; i++) {
+            fprintf(stderr, "%s %g", i > 0 ? " or" : "", report->markers[i]);
+        }
+        before = ", and ";
+    }
+    if (report->zero_land_cells > 0) {
+        fprintf(stderr, "%s%" PRIu64 " cell%s of land stored as 0", before, report->zero_land_cells,
+                plural(report->zero_land_cells));
+        before = ", and ";
+    }
+    if (before != start) {
+        fputs(".\n", stderr);
+    }
+}
+
 static void begin_summary(const seaheat_report *report)
 {
     fputs("Read ", stderr);
     print_input(stderr, report);
     fputs(".\n", stderr);
+    print_dropped(report);
 }
 
 static void end_summary(const seaheat_report *report)
@@ -230,6 +258,10 @@ static json_t *report_json(const seaheat_report *report)
         {"days", report->days},
         {"absent_days", report->absent_days},
         {"cells", report->cells},
+        {"marker_values", report->marker_values},
+        {"flagged_values", report->flagged_values},
+        {"zero_land_cells", report->zero_land_cells},
+        {"warnings", report->warnings},
         {"tiles", report->tiles},
         {"bytes_read", report->bytes_read},
         {"bytes_written", report->bytes_written},
@@ -240,6 +272,11 @@ static json_t *report_json(const seaheat_report *report)
     for (size_t i = 0; i < sizeof counts / sizeof counts[0]; i++) {
         json_object_set_new(all, counts[i].name, json_integer((json_int_t)counts[i].value));
     }
+    json_t *markers = json_array();
+    for (size_t i = 0; i < report->marker_count; i++) {
+        json_array_append_new(markers, json_real(report->markers[i]));
+    }
+    json_object_set_new(all, "markers", markers);
     if (report->first_day.month > 0) { /* which only detection sets */
         json_object_set_new(all, "events", json_integer((json_int_t)report->events));
         json_object_set_new(all, "scratch_bytes", json_integer((json_int_t)report->scratch_bytes));

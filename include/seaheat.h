@@ -208,6 +208,10 @@ typedef enum {
     SEAHEAT_QUANTITY_OTHER = 2 /* such as an anomaly that has kept the temperature's names */
 } seaheat_quantity;
 
+/* What a variable's names, of which any may be NULL, say that it is. NAMED where they do not. */
+SEAHEAT_API seaheat_quantity seaheat_named_quantity(const char *name, const char *standard_name,
+                                                    const char *long_name, const char *units);
+
 typedef struct {
     size_t size;
     const char *const *paths; /* netCDF files or tables, and folders to search recursively */

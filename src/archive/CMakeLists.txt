@@ -5,6 +5,7 @@ target_sources(seaheat_objects PRIVATE
     catalog.c
     cell_area.c
     checks.c
+    companions.c
     coordinates.c
     coverage.c
     csv_source.c
@@ -14,6 +15,7 @@ target_sources(seaheat_objects PRIVATE
     field.c
     findings.c
     finished.c
+    first_values.c
     gap_filler.c
     holding.c
     input_options.c
@@ -23,10 +25,12 @@ target_sources(seaheat_objects PRIVATE
     paths.c
     point.c
     prepare.c
+    read_costs.c
     reader.c
     relay.c
     rules.c
     scan.c
+    screen.c
     selection.c
     survey.c
     table/columns.c
@@ -44,4 +48,6 @@ target_sources(seaheat_objects PRIVATE
     timeline.c
     unchanged.c
     variables.c
+    walk.c
+    zero_land.c
 )

@@ -17,19 +17,26 @@ seaheat_status archive_open(const seaheat_input_options *input, const seaheat_ru
     self->catalog = (catalog){.input = &self->input, .run = run, .latitude_first = latitude_first};
     seaheat_status status = input_options_import(&self->input, input, error);
     if (status == SEAHEAT_OK) {
+        status = isa_find(run->isa, &self->isa, error);
+    }
+    if (status == SEAHEAT_OK) {
         status = catalog_open(&self->catalog, error);
     }
     if (status != SEAHEAT_OK) {
         archive_close(self);
         return status;
     }
-    self->facts = (archive_facts){.input = &self->input,
-                                  .variable = self->catalog.variable,
-                                  .units = self->catalog.units,
-                                  .calendar = self->catalog.calendar};
-    self->facts.is_water = is_water_temperature(self->input.quantity, self->catalog.quantity,
-                                                grid_cells(&self->catalog.grid) == 1);
-    self->facts.scale = scale_of(self->facts.units);
+    const catalog *files = &self->catalog;
+    self->facts = (archive_facts){
+        .input = &self->input,
+        .variable = files->variable,
+        .units = files->units,
+        .calendar = files->calendar,
+        .names = {files->variable, files->standard_name, files->long_name, files->units},
+        .is_water = holds_water(files),
+        .level = files->lead->table ? NAN : files->level_coordinate,
+        .scale = scale_of(files->units),
+    };
     self->bytes_read = self->catalog.lead->table ? self->catalog.lead->table->bytes : 0;
     *opened = self;
     return SEAHEAT_OK;
@@ -57,7 +64,8 @@ static void mention_other_data(const catalog *files)
 
 seaheat_status archive_survey(archive *self, const day_filter *wanted, seaheat_error *error)
 {
-    const day_filter needed = widened_filter(wanted, self->input.fill_gaps);
+    const int compared = self->input.daily_mean ? COMPARED_DAYS : 0;
+    const day_filter needed = widened_filter(wanted, self->input.fill_gaps + compared);
     TRY(archive_list(self, &needed, error));
     for (const record_check *check = record_checks; *check; check++) {
         TRY((*check)(&self->catalog, &self->record, error));

@@ -4,11 +4,13 @@
 #ifndef SEAHEAT_ARCHIVE_ARCHIVE_H
 #define SEAHEAT_ARCHIVE_ARCHIVE_H
 
+#include "archive/cell_origin.h"
 #include "archive/day_filter.h"
 #include "archive/tiling.h"
+#include "base/dropped.h"
 #include "base/parcel.h"
 #include "base/samples.h"
-#include "base/units.h"
+#include "base/water.h"
 
 typedef struct archive archive;
 
@@ -18,13 +20,16 @@ typedef struct {
     const char *variable;
     const char *units; /* NULL where there are none */
     calendar_kind calendar;
-    bool is_water;           /* a water temperature */
-    temperature_scale scale; /* that of the units or, for water without any, of its values */
+    quantity_names names;
+    bool is_water; /* a water temperature */
+    double level;  /* its coordinate; NaN where there is none */
     /* Once surveyed. */
     int first_day;
     int last_day;
     /* Once prepared. */
+    temperature_scale scale; /* that of the units or, for water without any, of its values */
     const grid *grid;
+    cell_origin origin;
     sample_encoding encoding;
     storage_shape storage;
     size_t files; /* that hold wanted days */
@@ -32,6 +37,8 @@ typedef struct {
     size_t absent_days;
     seaheat_text_list skipped_files; /* each "PATH: cause" */
     const char *reader;
+    /* Once concluded. */
+    dropped_values dropped;
 } archive_facts;
 
 /* Checks the options, lists the files and reads one. `latitude_first` makes latitude the rows.

@@ -109,8 +109,9 @@ static seaheat_status choose_by_name(catalog *self, const day_filter *filter, su
     for (size_t i = 0; i < self->file_count; i++) {
         source_file *file = &self->files[i];
         const int day = file->is_dated_by_name ? file->name_day - first_day : 0;
-        if (day == 0 || wanted[day] || files_on[day] != 1 || files_on[day - 1] == 0 ||
-            files_on[day + 1] == 0) {
+        const bool is_needed = day == 0 || wanted[day] || files_on[day] != 1 ||
+                               files_on[day - 1] == 0 || files_on[day + 1] == 0;
+        if (is_needed && file->state == FILE_UNOPENED) {
             list->files[list->count++] = file;
         }
     }
@@ -146,10 +147,14 @@ static seaheat_status survey_task(void *context, size_t task, int thread, seahea
     return SEAHEAT_OK;
 }
 
-static void carry_field(parcel *load, field *values, input_file *handle)
+static void carry_companions(parcel *load, companion_list *list, input_file *handle)
 {
-    CARRY(load, *values);
-    carry_stored_array(load, &values->array, handle);
+    CARRY(load, list->count);
+    list->items = carry_array(load, list->items, list->count, sizeof *list->items);
+    for (companion *next = list->items; next && next < list->items + list->count; next++) {
+        carry_stored_array(load, &next->values.array, handle);
+        next->failures = carry_array(load, next->failures, next->failure_count, sizeof(flag_test));
+    }
 }
 
 static void carry_surveyed(parcel *load, void *context)
@@ -160,14 +165,14 @@ static void carry_surveyed(parcel *load, void *context)
         source_file *file = list->files[i];
         CARRY(load, file->version);
         CARRY(load, file->state);
+        CARRY(load, file->scale);
         file->fault = carry_text(load, file->fault);
         CARRY(load, file->times);
         file->times.instants =
             carry_array(load, file->times.instants, file->times.count, sizeof(int64_t));
-        carry_field(load, &file->values, file->handle);
-        if (list->self->input->ice_variable) {
-            carry_field(load, &file->ice, file->handle);
-        }
+        CARRY(load, file->values);
+        carry_stored_array(load, &file->values.array, file->handle);
+        carry_companions(load, &file->companions, file->handle);
     }
 }
 

@@ -4,9 +4,8 @@
 
 #include <stdatomic.h>
 
+#include "archive/companions.h"
 #include "archive/day_filter.h"
-#include "archive/field.h"
-#include "archive/open_file.h"
 #include "archive/paths.h"
 #include "archive/table/table.h"
 #include "base/water.h"
@@ -31,7 +30,7 @@ typedef struct {
     time_steps times;
     temperature_scale scale; /* of its units */
     field values;
-    field ice;
+    companion_list companions;
     const table_series *table;  /* of a CSV, whose values are all in memory; otherwise NULL */
     atomic_bool failed_to_read; /* its values, though its header was whole */
     arena memory;
@@ -49,7 +48,9 @@ typedef struct {
 
     const source_file *lead;
     const char *variable;
-    const char *units;      /* NULL where there are none */
+    const char *units; /* NULL where there are none */
+    const char *standard_name;
+    const char *long_name;
     quantity_kind quantity; /* as the variable's names have it */
     calendar_kind calendar;
     grid grid;
@@ -61,8 +62,8 @@ typedef struct {
 /* Lists the files and reads the lead. `self` comes with its first three members set. */
 seaheat_status catalog_open(catalog *self, seaheat_error *error);
 
-/* Opens every file that may hold a wanted day. A file's fault is kept with it, and is no failure.
- */
+/* Opens every file that may hold a wanted day, unless an earlier survey has. A file's fault is kept
+ * with it, and is no failure. */
 seaheat_status catalog_survey(catalog *self, const day_filter *wanted, seaheat_error *error);
 
 /* The first file in that state, or NULL, and how many there are. */
@@ -86,6 +87,12 @@ seaheat_status open_source(const catalog *self, const source_file *file, array_r
 /* In survey.c: whether a file that was found in a folder is a climatology. */
 bool is_earlier_result(const source_file *file, const header *contents);
 
+static inline bool holds_water(const catalog *self)
+{
+    return is_water_temperature(self->input->quantity, self->quantity,
+                                grid_cells(&self->grid) == 1);
+}
+
 static inline size_t chosen_level(const catalog *self)
 {
     return self->input->level < 0 ? 0 : (size_t)self->input->level;
@@ -95,10 +102,9 @@ static inline size_t chosen_level(const catalog *self)
 seaheat_status orient_source(const catalog *self, open_file *opened, const variable *source,
                              seaheat_error *error);
 
-/* In survey.c: the variable that `flag` names, on the temperature's grid. */
-seaheat_status locate_companion(const catalog *self, open_file *opened, const char *flag,
-                                const char *name, arena *memory, field *located,
-                                seaheat_error *error);
+/* In survey.c: the temperature's, with --missing. */
+seaheat_status read_source_rules(const catalog *self, const open_file *opened, value_rules *rules,
+                                 seaheat_error *error);
 
 /* In survey.c: gives one file its state. Thread-safe. Fails only for lack of resources. */
 seaheat_status survey_file(const catalog *self, source_file *file, array_reader *reader,

@@ -57,12 +57,6 @@ static seaheat_status check_one_level(const catalog *files, const timeline *reco
                 files->lead->found.path, files->variable, files->levels, files->levels - 1);
 }
 
-/* As the user finds a step: by its line in a CSV, and otherwise by its index. */
-static size_t step_number(const time_step *step)
-{
-    return step->file->table ? step->file->table->lines[step->index] : step->index;
-}
-
 static seaheat_status check_no_repeats(const catalog *files, const timeline *record,
                                        seaheat_error *error)
 {
@@ -108,21 +102,6 @@ static seaheat_status check_not_finer(const catalog *files, const timeline *reco
     return SEAHEAT_OK;
 }
 
-static seaheat_status check_no_extra_steps(const catalog *files, const timeline *record,
-                                           seaheat_error *error)
-{
-    for (size_t i = 0; i < record->day_count && files->input->daily_mean; i++) {
-        const record_day *day = &record->days[i];
-        if (day->step_count > record->usual_steps && !repeated_step(record, day)) {
-            return FAIL(error, SEAHEAT_ERROR_INPUT,
-                        "%s: %s has %d steps, but other days have %d; remove the extra ones",
-                        day->steps->file->found.path, day_text(record->calendar, day->day).text,
-                        day->step_count, record->usual_steps);
-        }
-    }
-    return SEAHEAT_OK;
-}
-
 static seaheat_status check_not_coarser(const catalog *files, const timeline *record,
                                         seaheat_error *error)
 {
@@ -141,7 +120,37 @@ static seaheat_status check_not_coarser(const catalog *files, const timeline *re
                 shortest >= 28 && shortest <= 31 ? " (monthly)" : "");
 }
 
+/* A few days at either end, further from the rest than that is long: a mistyped year, or a clock
+ * that was reset. They would stretch the baseline and every output over the years between. */
+static seaheat_status check_no_strays(const catalog *files, const timeline *record,
+                                      seaheat_error *error)
+{
+    (void)files;
+    const size_t most_strays = 31;
+    const int least_gap = 10 * 366;
+    const record_day *first = record->days;
+    const record_day *last = &record->days[record->day_count - 1];
+    for (const record_day *after = first + 1; after <= last; after++) {
+        const bool is_early = after - first < last - after + 1;
+        const day_range rest =
+            is_early ? (day_range){after->day, last->day} : (day_range){first->day, after[-1].day};
+        const size_t strays = (size_t)(is_early ? after - first : last - after + 1);
+        const int gap = after->day - after[-1].day;
+        if (gap > least_gap && gap > rest.last - rest.first && strays <= most_strays &&
+            10 * strays < record->day_count) {
+            const record_day *stray = is_early ? after - 1 : after;
+            return FAIL(error, SEAHEAT_ERROR_INPUT,
+                        "%s: the day %s, in %s %zu, lies %d years from the rest of the record, "
+                        "%s; correct its date, or remove it",
+                        stray->steps->file->found.path, day_text(record->calendar, stray->day).text,
+                        stray->steps->file->table ? "line" : "step", step_number(stray->steps),
+                        gap / 365, range_text(record->calendar, rest).text);
+        }
+    }
+    return SEAHEAT_OK;
+}
+
 const record_check record_checks[] = {
-    check_whole,     check_alike,          check_one_level,   check_no_repeats,
-    check_not_finer, check_no_extra_steps, check_not_coarser, NULL,
+    check_whole,     check_alike,       check_one_level, check_no_repeats,
+    check_not_finer, check_not_coarser, check_no_strays, NULL,
 };

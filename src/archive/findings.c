@@ -1,8 +1,9 @@
-/* What reading has shown: files whose values are damaged, and values that no sea can have. */
+/* What reading has shown: files whose values are damaged, and values that were left out. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "archive/state.h"
+#include "base/numbers.h"
 #include "base/ranks.h"
 
 bool archive_met_damage(const archive *self)
@@ -51,44 +52,72 @@ void archive_carry_damage(parcel *load, void *source)
     carry_text(load, NULL);
 }
 
-void note_oddity(archive *self, oddity found)
-{
-    pthread_mutex_lock(&self->lock);
-    if (!self->first_oddity.file || found.day < self->first_oddity.day) {
-        self->first_oddity = found;
-    }
-    pthread_mutex_unlock(&self->lock);
-}
-
-static void carry_findings(parcel *load, void *source)
-{
-    archive *self = source;
-    archive_carry_damage(load, self);
-    oddity odd = self->first_oddity;
-    const char *path = carry_text(load, odd.file ? odd.file->found.path : NULL);
-    CARRY(load, odd.day);
-    CARRY(load, odd.value);
-    if (path) {
-        note_oddity(self, (oddity){find_file(self, path), odd.day, odd.value});
-    }
-}
-
 seaheat_status archive_share_findings(archive *self, seaheat_error *error)
 {
-    return ranks_share(self->catalog.run, carry_findings, self, &self->memory, error);
+    return ranks_share(self->catalog.run, archive_carry_damage, self, &self->memory, error);
+}
+
+static void add_markers(marker_list *all, const marker_list *more)
+{
+    for (size_t i = 0; i < more->count; i++) {
+        note_marker(all, more->values[i]);
+    }
+}
+
+void note_losses(archive *self, const record_day *day, size_t cells, const dropped_values *lost)
+{
+    day_losses *losses = &self->losses[day - self->record.days];
+    losses->cells_read += cells;
+    losses->marker_values += lost->marker_values;
+    losses->flagged_values += lost->flagged_values;
+    if (lost->markers.count > 0) {
+        pthread_mutex_lock(&self->lock);
+        add_markers(&self->markers, &lost->markers);
+        pthread_mutex_unlock(&self->lock);
+    }
+}
+
+static void carry_losses(parcel *load, void *source)
+{
+    archive *self = source;
+    dropped_values theirs = {.markers = self->markers};
+    CARRY(load, theirs.markers);
+    for (size_t i = 0; i < self->record.day_count; i++) {
+        uint64_t cells = self->losses[i].cells_read;
+        theirs.marker_values = self->losses[i].marker_values;
+        theirs.flagged_values = self->losses[i].flagged_values;
+        CARRY(load, cells);
+        CARRY(load, theirs.marker_values);
+        CARRY(load, theirs.flagged_values);
+        if (is_unpacking(load)) {
+            note_losses(self, &self->record.days[i], cells, &theirs);
+        }
+    }
+}
+
+static void count_losses(archive *self)
+{
+    dropped_values *all = &self->facts.dropped;
+    *all = (dropped_values){.markers = self->markers, .zero_land_cells = all->zero_land_cells};
+    for (size_t i = 0; i < self->record.day_count; i++) {
+        const day_losses *day = &self->losses[i];
+        const size_t readings = size_max(day->cells_read / self->cells_in_day, 1);
+        all->marker_values += divide_up(day->marker_values, readings);
+        all->flagged_values += divide_up(day->flagged_values, readings);
+    }
 }
 
 seaheat_status archive_conclude(archive *self, seaheat_error *error)
 {
-    TRY(archive_share_findings(self, error));
-    const oddity *odd = &self->first_oddity;
-    if (odd->file) {
-        const char *units = self->facts.units;
-        tell(self->catalog.run, SEAHEAT_WARNING,
-             "%s: has %g%s%s on %s, a temperature that no sea can have; check the variable and its "
-             "units or, if that value marks missing data, pass it as stored to --missing",
-             odd->file->found.path, odd->value, units ? " " : "", units ? units : "",
-             day_text(self->facts.calendar, odd->day).text);
+    const seaheat_run_options *run = self->catalog.run;
+    dropped_values *all = &self->facts.dropped;
+    count_losses(self);
+    bool has_any = all->marker_values > 0 || all->flagged_values > 0;
+    TRY(ranks_any(run, &has_any, error));
+    if (has_any) {
+        TRY(ranks_share(run, carry_losses, self, &self->memory, error));
+        count_losses(self);
     }
+    warn_of_markers(run, self->facts.variable, all);
     return SEAHEAT_OK;
 }

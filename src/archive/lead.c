@@ -8,6 +8,7 @@
 #include "archive/catalog.h"
 #include "archive/names.h"
 #include "archive/variables.h"
+#include "base/numbers.h"
 
 typedef struct {
     catalog *self;
@@ -76,14 +77,18 @@ static void note_damage(lead_search *search, const source_file *file, const seah
     }
 }
 
-static void judge_group(lead_search *search, name_group *group)
+static seaheat_status judge_group(lead_search *search, name_group *group, seaheat_error *error)
 {
     for (size_t i = 0; i < group->count && group->verdict == HOLDS_NOTHING; i++) {
         open_file opened;
-        seaheat_error damage;
-        if (open_source(search->self, group->files[i], search->reader, &opened, &damage) !=
-            SEAHEAT_OK) {
-            note_damage(search, group->files[i], &damage);
+        seaheat_error fault;
+        const seaheat_status status =
+            open_source(search->self, group->files[i], search->reader, &opened, &fault);
+        if (status == SEAHEAT_ERROR_DAMAGED) {
+            note_damage(search, group->files[i], &fault);
+        } else if (status != SEAHEAT_OK) {
+            arena_free(&opened.scratch);
+            return FAIL(error, status, "%s", fault.message);
         } else if (!is_earlier_result(group->files[i], &opened.contents)) {
             const variable *chosen;
             bool is_guess;
@@ -95,6 +100,7 @@ static void judge_group(lead_search *search, name_group *group)
         }
         arena_free(&opened.scratch);
     }
+    return SEAHEAT_OK;
 }
 
 /* A lone candidate in a smaller group is more likely a mask than the data. In a larger one it may
@@ -106,7 +112,7 @@ static seaheat_status choose_group(lead_search *search, name_group *groups, size
     verdict best_verdict = HOLDS_NOTHING;
     for (name_group *next = groups; next < groups + count && best_verdict != HOLDS_A_MATCH;
          next++) {
-        judge_group(search, next);
+        TRY(judge_group(search, next, error));
         const bool is_as_large = !best || next->count == best->count;
         if (next->verdict == HOLDS_A_MATCH && !is_as_large && best_verdict == HOLDS_A_GUESS) {
             return FAIL(
@@ -139,7 +145,8 @@ static bool flags_sea_as_one(const variable *mask)
 static seaheat_status locate_mask(catalog *self, open_file *opened, seaheat_error *error)
 {
     const char *name = self->input->mask_variable;
-    TRY(locate_companion(self, opened, "--mask", name, &self->memory, &self->mask, error));
+    TRY(locate_companion(opened, "--mask", name, chosen_level(self), &self->memory, &self->mask,
+                         error));
     const variable *mask = find_variable(&opened->contents, name);
     const bool is_flag = find_attribute(mask, "flag_values") || find_attribute(mask, "flag_masks");
     if (is_flag && isnan(self->input->mask_value) && !flags_sea_as_one(mask)) {
@@ -155,27 +162,31 @@ static seaheat_status locate_mask(catalog *self, open_file *opened, seaheat_erro
 static seaheat_status check_attributes(const catalog *self, const open_file *opened,
                                        seaheat_error *error)
 {
-    const variable *source = opened->roles.source;
     value_rules rules;
-    TRY(read_rules(&opened->contents, source, &rules, error));
+    TRY(read_source_rules(self, opened, &rules, error));
     for (size_t i = 0; i < self->input->missing_value_count; i++) {
         const double marker = self->input->missing_values[i];
         if (!add_marker(&rules, marker)) {
             tell(self->run, SEAHEAT_WARNING,
-                 "--missing %g matches nothing, since \"%s\" is stored as %s; give the value as "
-                 "stored, before unpacking",
-                 marker, source->name, stored_name(rules.type));
+                 "--missing %g matches nothing, since \"%s\", stored as %s, cannot have that value",
+                 marker, self->variable, stored_name(rules.type));
         }
     }
-    if (range_looks_unpacked(source, &rules)) {
-        tell(self->run, SEAHEAT_WARNING,
-             "%s: the valid range of \"%s\" is floating-point, but applies to its stored integers, "
-             "so values below %g or above %g count as missing; remove the attribute if that is "
-             "not meant",
-             opened->path, source->name,
-             fmin(rules.low * rules.scale, rules.high * rules.scale) + rules.offset,
-             fmax(rules.low * rules.scale, rules.high * rules.scale) + rules.offset);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status keep_names(catalog *self, const variable *source, seaheat_error *error)
+{
+    const quantity_names names = names_of(source);
+    const char *const texts[] = {names.name, names.standard_name, names.long_name, names.units};
+    const char **copies[] = {&self->variable, &self->standard_name, &self->long_name, &self->units};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        *copies[i] = texts[i] ? arena_print(&self->memory, "%s", texts[i]) : NULL;
+        if (texts[i] && !*copies[i]) {
+            return OUT_OF_MEMORY(error);
+        }
     }
+    self->quantity = named_quantity(names);
     return SEAHEAT_OK;
 }
 
@@ -196,15 +207,7 @@ static seaheat_status adopt(catalog *self, open_file *opened, seaheat_error *err
                     self->input->level, source->name, self->levels, self->levels == 1 ? "" : "s");
     }
     TRY(read_level(opened, chosen_level(self), &self->level_coordinate, error));
-    const char *units = attribute_text(source, "units");
-    self->units = units ? arena_print(&self->memory, "%s", units) : NULL;
-    self->quantity =
-        named_quantity((quantity_names){source->name, attribute_text(source, "standard_name"),
-                                        attribute_text(source, "long_name"), units});
-    self->variable = arena_print(&self->memory, "%s", source->name);
-    if (!self->variable || (units && !self->units)) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(keep_names(self, source, error));
     if (self->input->mask_variable) {
         TRY(locate_mask(self, opened, error));
     }

@@ -91,7 +91,7 @@ static seaheat_status search_selection(archive *self, candidate *best, seaheat_e
     bool *is_sea = malloc(tile_capacity(&tiles) * sizeof *is_sea);
     seaheat_status status = reader && samples && is_sea ? SEAHEAT_OK : OUT_OF_MEMORY(error);
     if (reader) {
-        ignore_ice(reader); /* sea under ice is sea */
+        read_to_find_sea(reader);
     }
     for (size_t i = 0; i < tile_count(&tiles) && status == SEAHEAT_OK; i++) {
         const rectangle tile = tile_at(&tiles, i);
@@ -124,7 +124,6 @@ static seaheat_status take_cell(archive *self, const candidate *cell, seaheat_er
     tell_nearest(self->catalog.run, stored, row, column, cell->distance);
     selection one;
     TRY(select_window(stored, (rectangle){{row, column}, {1, 1}}, &self->memory, &one, error));
-    self->first_oddity.file = NULL; /* it was another cell's */
     return use_selection(self, one, error);
 }
 

@@ -25,7 +25,7 @@ static seaheat_status sort_days(archive *self, const day_filter *wanted, day_lis
         const record_day *found = day_from(&self->record, day);
         if (!found || found->day != day) {
             TRY(add_days(absent, day, day, &self->memory, error));
-        } else if (self->input.daily_mean && found->step_count < self->record.usual_steps) {
+        } else if (found->step_count < found->least_steps) {
             TRY(add_days(incomplete, day, day, &self->memory, error));
         } else {
             self->days[self->facts.days++] = found;
@@ -41,6 +41,18 @@ static bool same_blocks(const stored_array *a, const stored_array *b)
            (!a->is_blocked ||
             (a->block_steps == b->block_steps && a->block_rows == b->block_rows &&
              a->block_columns == b->block_columns && a->block_bytes == b->block_bytes));
+}
+
+static bool stored_alike(const source_file *a, const source_file *b)
+{
+    bool is_alike = same_blocks(&a->values.array, &b->values.array) &&
+                    a->values.versions == b->values.versions &&
+                    a->companions.count == b->companions.count;
+    for (size_t i = 0; is_alike && i < a->companions.count; i++) {
+        is_alike =
+            same_blocks(&a->companions.items[i].values.array, &b->companions.items[i].values.array);
+    }
+    return is_alike;
 }
 
 /* Tiles that suit large blocks also suit small ones, but not the other way round. So the plan
@@ -68,9 +80,7 @@ static seaheat_status list_block_kinds(archive *self, const size_t *steps, seahe
             continue;
         }
         size_t kind = 0;
-        while (kind < count && !(same_blocks(&kinds[kind]->values.array, &file->values.array) &&
-                                 same_blocks(&kinds[kind]->ice.array, &file->ice.array) &&
-                                 kinds[kind]->values.versions == file->values.versions)) {
+        while (kind < count && !stored_alike(kinds[kind], file)) {
             kind++;
         }
         count = size_max(count, kind + 1);
@@ -84,6 +94,29 @@ static seaheat_status list_block_kinds(archive *self, const size_t *steps, seahe
     self->block_kinds = kinds;
     self->block_kind_count = count;
     return SEAHEAT_OK;
+}
+
+static void describe_storage(archive *self)
+{
+    const stored_array *array = &self->block_kinds[0]->values.array;
+    storage_shape *storage = &self->facts.storage;
+    *storage = window_storage(array, self->catalog.grid.shape, &self->selection.window);
+    storage->block_days =
+        array->is_blocked ? divide_up(array->block_steps, (size_t)self->record.usual_steps) : 1;
+    storage->files_stay_open = file_pool_holds(self->catalog.pool, self->facts.files);
+    self->facts.grid = &self->selection.grid;
+    self->cells_in_day = grid_cells(self->facts.grid);
+}
+
+static bool needs_doubles(const archive *self, const size_t *steps)
+{
+    bool converts = false;
+    for (size_t i = 0; i < self->catalog.file_count; i++) {
+        const temperature_scale own = self->catalog.files[i].scale;
+        converts |= steps[i] > 0 && own != SCALE_NONE && own != self->facts.scale;
+    }
+    const bool averages = self->input.daily_mean && self->record.steps_per_day > 1;
+    return converts || averages || self->input.fill_gaps > 0;
 }
 
 static seaheat_status settle_files(archive *self, seaheat_error *error)
@@ -108,22 +141,13 @@ static seaheat_status settle_files(archive *self, seaheat_error *error)
     }
     self->facts.files = count;
     self->facts.reader = direct == count ? "direct" : direct == 0 ? "library" : "mixed";
-    const bool averages = self->input.daily_mean && self->record.usual_steps > 1;
+    TRY(list_block_kinds(self, steps, error));
+    describe_storage(self);
+    TRY(heed_first_values(self, error));
     self->decoding =
-        averages || self->input.fill_gaps > 0 ? decoding_to_doubles : choose_decoding(rules, count);
+        needs_doubles(self, steps) ? decoding_to_doubles : choose_decoding(rules, count);
     self->facts.encoding = self->decoding.encoding;
-    return list_block_kinds(self, steps, error);
-}
-
-static void describe_storage(archive *self)
-{
-    const stored_array *array = &self->block_kinds[0]->values.array;
-    storage_shape *storage = &self->facts.storage;
-    *storage = window_storage(array, self->catalog.grid.shape, &self->selection.window);
-    storage->block_days =
-        array->is_blocked ? divide_up(array->block_steps, (size_t)self->record.usual_steps) : 1;
-    storage->files_stay_open = file_pool_holds(self->catalog.pool, self->facts.files);
-    self->facts.grid = &self->selection.grid;
+    return SEAHEAT_OK;
 }
 
 seaheat_status settle_days(archive *self, const day_filter *wanted, day_list *absent,
@@ -138,12 +162,12 @@ seaheat_status settle_days(archive *self, const day_filter *wanted, day_list *ab
                                (day_range){self->facts.first_day, self->facts.last_day})
                         .text);
     }
-    TRY(settle_files(self, error));
     self->held = NULL;
     arena_free(&self->held_memory);
     self->selection = select_all(&self->catalog.grid);
-    describe_storage(self);
-    return SEAHEAT_OK;
+    self->markers.count = 0;
+    self->losses = arena_array(&self->memory, self->record.day_count, sizeof *self->losses);
+    return self->losses ? settle_files(self, error) : OUT_OF_MEMORY(error);
 }
 
 static seaheat_status mask_tile(archive *self, array_reader *reader, const rectangle *tile,
@@ -168,13 +192,9 @@ static seaheat_status mask_tile(archive *self, array_reader *reader, const recta
     return SEAHEAT_OK;
 }
 
-seaheat_status use_selection(archive *self, selection cells, seaheat_error *error)
+static seaheat_status drop_masked(archive *self, seaheat_error *error)
 {
-    self->selection = cells;
-    describe_storage(self);
-    if (!self->input.mask_variable) {
-        return SEAHEAT_OK;
-    }
+    const seaheat_run_options *run = self->catalog.run;
     tiling tiles;
     TRY(make_scan_tiling(&self->facts.storage, &self->memory, &tiles, error));
     array_reader *reader = array_reader_create(0);
@@ -182,7 +202,10 @@ seaheat_status use_selection(archive *self, selection cells, seaheat_error *erro
     seaheat_status status = reader && values ? SEAHEAT_OK : OUT_OF_MEMORY(error);
     for (size_t i = 0; i < tile_count(&tiles) && status == SEAHEAT_OK; i++) {
         const rectangle tile = tile_at(&tiles, i);
-        status = mask_tile(self, reader, &tile, values, error);
+        status = !run->progress ||
+                         run->progress(run->user, "masking", (double)i / (double)tile_count(&tiles))
+                     ? mask_tile(self, reader, &tile, values, error)
+                     : FAIL(error, SEAHEAT_CANCELLED, "interrupted");
     }
     if (status == SEAHEAT_ERROR_DAMAGED) {
         error_append(error,
@@ -191,6 +214,16 @@ seaheat_status use_selection(archive *self, selection cells, seaheat_error *erro
     free(values);
     array_reader_destroy(reader);
     return status;
+}
+
+seaheat_status use_selection(archive *self, selection cells, seaheat_error *error)
+{
+    self->selection = cells;
+    describe_storage(self);
+    if (self->input.mask_variable) {
+        TRY(drop_masked(self, error));
+    }
+    return drop_zero_land(self, error);
 }
 
 void use_series(archive *self, const double *series)
@@ -272,16 +305,13 @@ seaheat_status archive_prepare(archive *self, const day_filter *wanted, seaheat_
 {
     day_list absent = {0};
     day_list incomplete = {0};
-    self->first_oddity.file = NULL;
     self->filled_days = 0;
     const day_filter needed = widened_filter(wanted, self->input.fill_gaps);
     TRY(archive_share_findings(self, error));
     TRY(skip_damaged_files(self, error));
     TRY(settle_days(self, &needed, &absent, &incomplete, error));
     warn_of_days(self, &absent, "absent");
-    warn_of_days(
-        self, &incomplete,
-        short_print("short of the %d steps of a whole day", self->record.usual_steps).text);
+    warn_of_days(self, &incomplete, "short of three quarters of the usual steps");
     TRY(select_cells(self, error));
     self->filled_days = self->input.fill_gaps;
     return archive_share_findings(self, error);

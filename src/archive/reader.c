@@ -1,24 +1,18 @@
-/* Reading a day: its steps, less ice and masked cells. */
+/* Reading a day: its steps, less what is masked, under ice, flagged or impossible. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "archive/checks.h"
 #include "archive/gap_filler.h"
+#include "archive/screen.h"
 #include "archive/state.h"
-#include "base/numbers.h"
-#include "base/units.h"
-
-enum {
-    /* Every sample is checked for plausibility up to this many, and then one in a stride. */
-    FULLY_CHECKED_SAMPLES = 4000000,
-    CHECK_STRIDE = 61
-};
+#include "archive/time_units.h"
 
 /* Rectangles of doubles. Only those that the job uses are touched, and so resident. */
 enum {
     SPARE_FOR_VERSIONS,
-    SPARE_FOR_ICE,
+    SPARE_FOR_COMPANIONS,
     SPARE_FOR_STEPS,
+    SPARE_FOR_COUNTS,
     SPARE_COUNT
 };
 
@@ -27,66 +21,23 @@ struct archive_reader {
     array_reader *arrays;
     gap_filler *filler; /* NULL without --fill-gaps */
     double *spare[SPARE_COUNT];
-    double plausible_low;
-    double plausible_high;
-    size_t checked_samples;
-    bool has_met_oddity;
-    bool removes_ice;
+    bool finds_sea;
+    dropped_values lost; /* of the current day */
 };
-
-/* Blocks that span days stay in the cache until their last day has been read. */
-static size_t field_cache_bytes(const archive *self, const field *source, const size_t shape[2])
-{
-    const stored_array *array = &source->array;
-    if (!array->is_blocked || array->block_steps == 1) {
-        return 0;
-    }
-    const size_t blocks[2] = {array->block_rows, array->block_columns};
-    size_t bytes = array->block_bytes * source->versions;
-    for (int axis = ROWS; axis <= COLUMNS; axis++) {
-        const axis_extent *extent = &self->facts.storage.axes[axis];
-        const bool follows_blocks = blocks[axis] == extent->block && shape[axis] < extent->count;
-        const size_t straddled = follows_blocks ? 0 : extent->first == 0 ? 1 : 2;
-        bytes *= size_min(divide_up(shape[axis], blocks[axis]) + straddled,
-                          divide_up(extent->stored_length, blocks[axis]));
-    }
-    return bytes;
-}
-
-static size_t cache_bytes(const archive *self, const size_t shape[2])
-{
-    size_t most = 0;
-    for (size_t i = 0; i < self->block_kind_count && !self->held; i++) {
-        const source_file *file = self->block_kinds[i];
-        const size_t spanning = field_cache_bytes(self, &file->values, shape) +
-                                field_cache_bytes(self, &file->ice, shape);
-        most = size_max(most, spanning);
-    }
-    return most;
-}
 
 static void find_spares(const archive *self, bool needed[SPARE_COUNT])
 {
-    needed[SPARE_FOR_ICE] = self->input.ice_variable;
-    needed[SPARE_FOR_STEPS] = self->input.daily_mean;
-    needed[SPARE_FOR_VERSIONS] = false;
+    needed[SPARE_FOR_STEPS] = needed[SPARE_FOR_COUNTS] = self->input.daily_mean;
+    needed[SPARE_FOR_VERSIONS] = needed[SPARE_FOR_COMPANIONS] = false;
     for (size_t i = 0; i < self->block_kind_count; i++) {
         needed[SPARE_FOR_VERSIONS] |= self->block_kinds[i]->values.versions > 1;
+        needed[SPARE_FOR_COMPANIONS] |= self->block_kinds[i]->companions.count > 0;
     }
 }
 
 size_t archive_reader_bytes(const archive *self, const size_t shape[2])
 {
-    const size_t cache = cache_bytes(self, shape);
-    const bool is_in_memory = self->held || self->catalog.lead->table;
-    size_t bytes = 0;
-    for (size_t i = 0; i < self->block_kind_count && !is_in_memory; i++) {
-        const source_file *file = self->block_kinds[i];
-        bytes = size_max(bytes, array_reader_bytes(&file->values.array, cache));
-        if (self->input.ice_variable) {
-            bytes = size_max(bytes, array_reader_bytes(&file->ice.array, cache));
-        }
-    }
+    size_t bytes = block_reader_bytes(self, shape);
     bool needed[SPARE_COUNT];
     find_spares(self, needed);
     for (int i = 0; i < SPARE_COUNT; i++) {
@@ -108,9 +59,7 @@ archive_reader *archive_reader_create(archive *self, const size_t shape[2])
         return NULL;
     }
     reader->source = self;
-    reader->removes_ice = self->input.ice_variable;
-    reader->arrays = array_reader_create(cache_bytes(self, shape));
-    plausible_range(self->facts.units, &reader->plausible_low, &reader->plausible_high);
+    reader->arrays = array_reader_create(block_cache_bytes(self, shape));
     bool is_complete = reader->arrays;
     bool needed[SPARE_COUNT];
     find_spares(self, needed);
@@ -146,21 +95,35 @@ void archive_reader_destroy(archive_reader *reader)
     free(reader);
 }
 
-void ignore_ice(archive_reader *reader)
+void read_to_find_sea(archive_reader *reader)
 {
-    reader->removes_ice = false;
+    reader->finds_sea = true;
 }
 
-static seaheat_status remove_ice(archive_reader *reader, const time_step *step,
-                                 const rectangle *stored, void *samples, seaheat_error *error)
+value_range possible_in(const archive *self, const source_file *file)
 {
-    const archive *self = reader->source;
-    double *ice = reader->spare[SPARE_FOR_ICE];
-    TRY(field_read(reader->arrays, &step->file->ice, step->index, stored, &decoding_to_doubles, ice,
-                   reader->spare[SPARE_FOR_VERSIONS], error));
+    return self->facts.is_water
+               ? water_range(file->scale == SCALE_NONE ? self->facts.scale : file->scale)
+               : other_range(self->input.quantity, self->facts.units);
+}
+
+seaheat_status read_file_step(array_reader *arrays, const source_file *file, size_t step,
+                              const rectangle *stored, const decoding *how, void *samples,
+                              void *spare, seaheat_error *error)
+{
+    if (!file->table) {
+        return field_read(arrays, &file->values, step, stored, how, samples, spare, error);
+    }
+    *(double *)samples = file->table->values[step];
+    decode(how, &file->values.rules, samples, 1);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status remove_ice(const archive *self, const source_file *file, const double *ice,
+                                 void *samples, size_t cells, seaheat_error *error)
+{
     /* 15 times a float32 scale of 0.01 is just short of 0.15. */
     const double limit = self->input.ice_limit * (1 - 1e-6);
-    const size_t cells = rectangle_cells(stored);
     for (size_t cell = 0; cell < cells; cell++) {
         if (!(ice[cell] >= limit)) {
             continue;
@@ -170,7 +133,7 @@ static seaheat_status remove_ice(archive_reader *reader, const time_step *step,
             return FAIL(error, SEAHEAT_ERROR_INPUT,
                         "%s: \"%s\" holds %g, so it is no fraction; give the limit in its own "
                         "units, such as --ice %s:15 for percent",
-                        step->file->found.path, self->input.ice_variable, ice[cell],
+                        file->found.path, self->input.ice_variable, ice[cell],
                         self->input.ice_variable);
         }
         fill_missing(&self->decoding.encoding, samples, cell, 1);
@@ -193,51 +156,6 @@ static seaheat_status note_damage(archive *self, source_file *file, seaheat_erro
     return status;
 }
 
-static seaheat_status read_step(archive_reader *reader, const time_step *step,
-                                const rectangle *stored, void *samples, seaheat_error *error)
-{
-    archive *self = reader->source;
-    seaheat_status status = SEAHEAT_OK;
-    if (step->file->table) {
-        *(double *)samples = step->file->table->values[step->index];
-        decode(&self->decoding, &step->file->values.rules, samples, 1);
-    } else if (!step->file->failed_to_read) {
-        status = field_read(reader->arrays, &step->file->values, step->index, stored,
-                            &self->decoding, samples, reader->spare[SPARE_FOR_VERSIONS], error);
-        if (status == SEAHEAT_OK && reader->removes_ice) {
-            status = remove_ice(reader, step, stored, samples, error);
-        }
-    }
-    if (status == SEAHEAT_ERROR_DAMAGED) {
-        status = note_damage(self, step->file, error);
-    }
-    if (step->file->failed_to_read) {
-        fill_missing(&self->decoding.encoding, samples, 0, rectangle_cells(stored));
-    }
-    return status;
-}
-
-/* With several steps the samples are doubles, and a NaN in one step makes the day missing. */
-static seaheat_status read_steps(archive_reader *reader, const record_day *day,
-                                 const rectangle *stored, void *samples, seaheat_error *error)
-{
-    TRY(read_step(reader, &day->steps[0], stored, samples, error));
-    const int count = reader->source->input.daily_mean ? day->step_count : 1;
-    const size_t cells = rectangle_cells(stored);
-    double *sums = samples;
-    double *next = reader->spare[SPARE_FOR_STEPS];
-    for (int step = 1; step < count; step++) {
-        TRY(read_step(reader, &day->steps[step], stored, next, error));
-        for (size_t cell = 0; cell < cells; cell++) {
-            sums[cell] += next[cell];
-        }
-    }
-    for (size_t cell = 0; count > 1 && cell < cells; cell++) {
-        sums[cell] /= count;
-    }
-    return SEAHEAT_OK;
-}
-
 static void remove_dropped(const archive *self, const rectangle *area, void *samples)
 {
     const selection *cells = &self->selection;
@@ -256,39 +174,141 @@ static void remove_dropped(const archive *self, const rectangle *area, void *sam
     }
 }
 
-static void check_plausible(archive_reader *reader, const record_day *day, const void *samples,
-                            size_t count)
+static seaheat_status heed_companions(archive_reader *reader, const time_step *step,
+                                      const rectangle *stored, void *samples, seaheat_error *error)
 {
-    archive *self = reader->source;
-    const sample_encoding encoding = self->decoding.encoding;
-    const size_t stride = reader->checked_samples < FULLY_CHECKED_SAMPLES ? 1 : CHECK_STRIDE;
-    reader->checked_samples += count;
-    for (size_t i = (size_t)abs(day->day) % stride; i < count; i += stride) {
-        const double value = sample_value(&encoding, samples, i);
-        if (value < reader->plausible_low || value > reader->plausible_high) {
-            reader->has_met_oddity = true;
-            note_oddity(self, (oddity){day->steps[0].file, day->day, value});
-            return;
+    const archive *self = reader->source;
+    const size_t cells = rectangle_cells(stored);
+    double *theirs = reader->spare[SPARE_FOR_COMPANIONS];
+    for (size_t i = 0; i < step->file->companions.count && !reader->finds_sea; i++) {
+        const companion *next = &step->file->companions.items[i];
+        TRY(field_read(reader->arrays, &next->values, step->index, stored, &decoding_to_doubles,
+                       theirs, reader->spare[SPARE_FOR_VERSIONS], error));
+        if (next->failures) {
+            reader->lost.flagged_values +=
+                drop_flagged(next, theirs, &self->decoding.encoding, samples, cells);
+        } else {
+            TRY(remove_ice(self, step->file, theirs, samples, cells, error));
         }
     }
+    return SEAHEAT_OK;
 }
 
-/* NULL for a day that is absent, or lacks some of its steps. */
-static const record_day *whole_day(const archive *self, int day)
+static short_text cell_text(const grid *cells, const rectangle *stored, size_t index)
 {
-    const record_day *found = day_from(&self->record, day);
-    const bool is_whole =
-        found && found->day == day &&
-        (!self->input.daily_mean || found->step_count == self->record.usual_steps);
-    return is_whole ? found : NULL;
+    const size_t row = (stored->first[ROWS] + index / stored->count[COLUMNS]) % cells->shape[ROWS];
+    const size_t column =
+        (stored->first[COLUMNS] + index % stored->count[COLUMNS]) % cells->shape[COLUMNS];
+    const size_t number = row * cells->shape[COLUMNS] + column;
+    if (!grid_has_places(cells)) {
+        return short_print("cell %zu", number);
+    }
+    return short_print("cell %zu (longitude %.7g, latitude %.7g)", number,
+                       coordinate_at(cells, LONGITUDE, row, column),
+                       coordinate_at(cells, LATITUDE, row, column));
+}
+
+static seaheat_status refuse_sample(const archive *self, const time_step *step,
+                                    const rectangle *stored, const void *samples, size_t index,
+                                    seaheat_error *error)
+{
+    const source_file *file = step->file;
+    const short_text where = file->table ? short_print("line %zu", step_number(step))
+                                         : cell_text(&self->catalog.grid, stored, index);
+    const short_text place = short_print(
+        "on %s in %s", day_text(self->facts.calendar, day_of(step->instant)).text, where.text);
+    const bool has_own_units =
+        file->scale != SCALE_NONE && file->scale != scale_of(self->facts.units);
+    const impossible_value found = {sample_value(&self->decoding.encoding, samples, index),
+                                    self->facts.variable,
+                                    has_own_units ? scale_name(file->scale) : self->facts.units,
+                                    self->facts.is_water, place.text};
+    error_set(error, "%s: ", file->found.path);
+    return refuse_impossible(&found, error);
+}
+
+static seaheat_status screen_step(archive_reader *reader, const time_step *step,
+                                  const rectangle *stored, void *samples, seaheat_error *error)
+{
+    const archive *self = reader->source;
+    const screen sieve = {self->isa, &self->decoding.encoding, &step->file->values.rules,
+                          possible_in(self, step->file)};
+    const size_t cells = rectangle_cells(stored);
+    size_t odd = screen_samples(&sieve, samples, 0, cells, &reader->lost);
+    while (odd < cells && reader->finds_sea) {
+        odd = screen_samples(&sieve, samples, odd + 1, cells, &reader->lost);
+    }
+    return odd < cells ? refuse_sample(self, step, stored, samples, odd, error) : SEAHEAT_OK;
+}
+
+static seaheat_status read_whole_step(archive_reader *reader, const time_step *step,
+                                      const rectangle *area, void *samples, seaheat_error *error)
+{
+    const archive *self = reader->source;
+    const rectangle stored = on_stored_grid(&self->selection, area);
+    TRY(read_file_step(reader->arrays, step->file, step->index, &stored, &self->decoding, samples,
+                       reader->spare[SPARE_FOR_VERSIONS], error));
+    if (self->selection.dropped) {
+        remove_dropped(self, area, samples);
+    }
+    TRY(heed_companions(reader, step, &stored, samples, error));
+    TRY(screen_step(reader, step, &stored, samples, error));
+    const temperature_scale own = step->file->scale;
+    if (own != SCALE_NONE && own != self->facts.scale) {
+        double *values = samples;
+        for (size_t cell = 0; cell < rectangle_cells(area); cell++) {
+            values[cell] = convert_temperature(values[cell], own, self->facts.scale);
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status read_step(archive_reader *reader, const time_step *step,
+                                const rectangle *area, void *samples, seaheat_error *error)
+{
+    archive *self = reader->source;
+    seaheat_status status = SEAHEAT_OK;
+    if (!step->file->failed_to_read) {
+        status = read_whole_step(reader, step, area, samples, error);
+    }
+    if (status == SEAHEAT_ERROR_DAMAGED) {
+        status = note_damage(self, step->file, error);
+    }
+    if (step->file->failed_to_read) {
+        fill_missing(&self->decoding.encoding, samples, 0, rectangle_cells(area));
+    }
+    return status;
+}
+
+/* With several steps the samples are doubles. */
+static seaheat_status average_steps(archive_reader *reader, const record_day *day,
+                                    const rectangle *area, double *means, seaheat_error *error)
+{
+    const size_t cells = rectangle_cells(area);
+    double *values = reader->spare[SPARE_FOR_STEPS];
+    double *counts = reader->spare[SPARE_FOR_COUNTS];
+    for (size_t cell = 0; cell < cells; cell++) {
+        means[cell] = counts[cell] = 0;
+    }
+    for (int step = 0; step < day->step_count; step++) {
+        TRY(read_step(reader, &day->steps[step], area, values, error));
+        for (size_t cell = 0; cell < cells; cell++) {
+            means[cell] += isnan(values[cell]) ? 0 : values[cell];
+            counts[cell] += isnan(values[cell]) ? 0 : 1;
+        }
+    }
+    for (size_t cell = 0; cell < cells; cell++) {
+        means[cell] = counts[cell] >= day->least_steps ? means[cell] / counts[cell] : NAN;
+    }
+    return SEAHEAT_OK;
 }
 
 static seaheat_status read_day(void *context, int day, const rectangle *area, void *samples,
                                seaheat_error *error)
 {
     archive_reader *reader = context;
-    const archive *self = reader->source;
-    const record_day *found = whole_day(self, day);
+    archive *self = reader->source;
+    const record_day *found = usable_day(&self->record, day);
     if (!found) {
         fill_missing(&self->facts.encoding, samples, 0, rectangle_cells(area));
         return SEAHEAT_OK;
@@ -297,13 +317,12 @@ static seaheat_status read_day(void *context, int day, const rectangle *area, vo
         read_held(self, found, area, samples);
         return SEAHEAT_OK;
     }
-    const rectangle stored = on_stored_grid(&self->selection, area);
-    TRY(read_steps(reader, found, &stored, samples, error));
-    if (self->selection.dropped) {
-        remove_dropped(self, area, samples);
-    }
-    if (!reader->has_met_oddity) {
-        check_plausible(reader, found, samples, rectangle_cells(area));
+    reader->lost = (dropped_values){0};
+    TRY(self->input.daily_mean && found->step_count > 1
+            ? average_steps(reader, found, area, samples, error)
+            : read_step(reader, found->steps, area, samples, error));
+    if (!reader->finds_sea) {
+        note_losses(self, found, rectangle_cells(area), &reader->lost);
     }
     return SEAHEAT_OK;
 }
@@ -316,68 +335,4 @@ seaheat_status archive_read(archive_reader *reader, int day, const rectangle *ar
         return read_filled(reader->filler, day, area, samples, error);
     }
     return read_day(reader, day, area, samples, error);
-}
-
-static bool steps_share_blocks(const time_step *a, const time_step *b)
-{
-    const stored_array *array = &a->file->values.array;
-    return a->file == b->file && array->is_blocked &&
-           a->index / array->block_steps == b->index / array->block_steps;
-}
-
-bool archive_days_share_blocks(const archive *self, int day, int later_day)
-{
-    if (self->held || self->facts.storage.block_days == 1) {
-        return day == later_day && self->facts.storage.is_blocked;
-    }
-    /* An absent day goes with the next, so that it does not split a block. */
-    const record_day *first = day_from(&self->record, day);
-    const record_day *later = day_from(&self->record, later_day);
-    return first && later && steps_share_blocks(&first->steps[first->step_count - 1], later->steps);
-}
-
-/* Sums `visit` over the boxes that reading the day takes. */
-static uint64_t visit_boxes(const archive *self, int day, const rectangle *area,
-                            uint64_t (*visit)(const stored_array *, const array_box *))
-{
-    const record_day *found = self->held ? NULL : whole_day(self, day);
-    const rectangle stored = on_stored_grid(&self->selection, area);
-    uint64_t sum = 0;
-    for (int i = 0; found && i < found->step_count; i++) {
-        const time_step *step = &found->steps[i];
-        const field *fields[] = {&step->file->values, &step->file->ice};
-        const bool is_cached = i > 0 && steps_share_blocks(step - 1, step);
-        for (size_t which = 0; which < COUNT_OF(fields) && !is_cached; which++) {
-            for (size_t version = 0; version < fields[which]->versions; version++) {
-                field_piece pieces[4];
-                const int count =
-                    field_pieces(fields[which], step->index, version, &stored, pieces);
-                for (int piece = 0; piece < count; piece++) {
-                    sum += visit(&fields[which]->array, &pieces[piece].box);
-                }
-            }
-        }
-    }
-    return sum;
-}
-
-static uint64_t prefetch_box(const stored_array *array, const array_box *box)
-{
-    array_prefetch(array, box);
-    return 0;
-}
-
-void archive_prefetch(const archive *self, int day, const rectangle *area)
-{
-    visit_boxes(self, day, area, prefetch_box);
-}
-
-uint64_t archive_bytes_to_read(const archive *self, int day, const rectangle *area)
-{
-    return visit_boxes(self, day, area, array_box_bytes);
-}
-
-uint64_t archive_bytes_read(const archive *self)
-{
-    return self->bytes_read;
 }

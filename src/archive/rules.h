@@ -2,6 +2,7 @@
 #ifndef SEAHEAT_ARCHIVE_RULES_H
 #define SEAHEAT_ARCHIVE_RULES_H
 
+#include "base/units.h"
 #include "storage/header.h"
 
 enum {
@@ -16,6 +17,7 @@ typedef struct {
     double high;
     double markers[MAX_MARKERS];
     int marker_count;
+    bool has_range; /* from an attribute */
     double scale;
     double offset;
 } value_rules;
@@ -27,11 +29,21 @@ seaheat_status read_rules(const header *contents, const variable *source, value_
 seaheat_status read_coordinate_rules(const header *contents, const variable *source,
                                      value_rules *rules, seaheat_error *error);
 
-/* False where the type cannot hold the marker, which then matches nothing. */
+/* The same for a water temperature in that scale, which may be unknown. */
+seaheat_status read_water_rules(const header *contents, const variable *source,
+                                temperature_scale scale, value_rules *rules, seaheat_error *error);
+
+/* Fails for a valid range that leaves no value. */
+seaheat_status refuse_range(const char *path, const char *name, const value_rules *rules,
+                            seaheat_error *error);
+
+/* Takes the user's marker as stored or, where packed integers cannot hold it, as unpacked. False
+ * where it is neither, and so matches nothing. */
 bool add_marker(value_rules *rules, double marker);
 
-/* Whether the variable is packed, but its valid range has the type of its unpacked values. */
-bool range_looks_unpacked(const variable *source, const value_rules *rules);
+/* An attribute's numbers, also where it spells them as text. Returns how many: 0 where there is no
+ * such attribute, and -1 for anything but up to `most` numbers. */
+int attribute_numbers(const variable *owner, const char *name, double *numbers, int most);
 
 static inline bool is_integer(stored_type type)
 {

@@ -2,6 +2,7 @@
 #include "archive/catalog.h"
 #include "archive/names.h"
 #include "archive/time_units.h"
+#include "archive/variables.h"
 #include "base/units.h"
 
 seaheat_status open_source(const catalog *self, const source_file *file, array_reader *reader,
@@ -39,27 +40,25 @@ bool is_earlier_result(const source_file *file, const header *contents)
     return !file->found.is_named && threshold && find_attribute(threshold, "percentile");
 }
 
-seaheat_status locate_companion(const catalog *self, open_file *opened, const char *flag,
-                                const char *name, arena *memory, field *located,
-                                seaheat_error *error)
+seaheat_status read_source_rules(const catalog *self, const open_file *opened, value_rules *rules,
+                                 seaheat_error *error)
 {
-    const variable *source = find_variable(&opened->contents, name);
-    if (!source || !stored_is_numeric(source->type)) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: has no numeric variable \"%s\" for %s",
-                    opened->path, name, flag);
+    const variable *source = opened->roles.source;
+    const temperature_scale scale = scale_of(attribute_text(source, "units"));
+    TRY(holds_water(self) ? read_water_rules(&opened->contents, source, scale, rules, error)
+                          : read_rules(&opened->contents, source, rules, error));
+    for (size_t i = 0; i < self->input->missing_value_count; i++) {
+        add_marker(rules, self->input->missing_values[i]);
     }
-    const axis_roles *primary = &opened->roles;
-    axis_roles roles;
-    if (!match_axes(primary, source, &roles) ||
-        axis_length(&roles, roles.space[ROWS]) != axis_length(primary, primary->space[ROWS]) ||
-        axis_length(&roles, roles.space[COLUMNS]) !=
-            axis_length(primary, primary->space[COLUMNS])) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: \"%s\" is not on the grid of \"%s\", so %s cannot use it", opened->path,
-                    name, primary->source->name, flag);
-    }
-    TRY(read_rules(&opened->contents, source, &located->rules, error));
-    return field_locate(&opened->contents, &roles, chosen_level(self), memory, located, error);
+    return SEAHEAT_OK;
+}
+
+/* Water without units is in Celsius or kelvin, and its values are refused if not in the job's. */
+static bool units_agree(const catalog *self, const char *units)
+{
+    const bool can_convert =
+        units ? scale_of(units) != SCALE_NONE : scale_of(self->units) != SCALE_FAHRENHEIT;
+    return same_units(units, self->units) || (holds_water(self) && can_convert);
 }
 
 /* These two agree on every day from 1582 on. */
@@ -97,7 +96,7 @@ static seaheat_status check_like_lead(const catalog *self, const source_file *fi
                     "%s: has another grid: its level lies at %g, but at %g in %s; leave it out",
                     opened->path, level, self->level_coordinate, lead);
     }
-    if (!same_units(units, self->units)) {
+    if (!units_agree(self, units)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: has the units \"%s\", but %s has \"%s\"; convert it, or leave it out",
                     opened->path, units ? units : "", lead, self->units ? self->units : "");
@@ -110,10 +109,25 @@ static seaheat_status check_like_lead(const catalog *self, const source_file *fi
     return SEAHEAT_OK;
 }
 
+/* Such as the years of another version of the product, which has renamed its variable. */
+static seaheat_status check_no_rival(const catalog *self, const open_file *opened,
+                                     seaheat_error *error)
+{
+    const variable *rival;
+    bool is_guess;
+    if (self->input->variable ||
+        choose_variable(&opened->contents, NULL, &rival, &is_guess, NULL) != SEAHEAT_OK ||
+        is_guess || !is_on_time(&opened->contents, rival)) {
+        return SEAHEAT_OK;
+    }
+    return FAIL(error, SEAHEAT_ERROR_INPUT,
+                "%s: holds \"%s\", but %s holds \"%s\"; give them one name, or choose with --var",
+                opened->path, rival->name, self->lead->found.path, self->variable);
+}
+
 static seaheat_status describe(const catalog *self, source_file *file, open_file *opened,
                                seaheat_error *error)
 {
-    const seaheat_input_options *input = self->input;
     if (is_earlier_result(file, &opened->contents)) {
         file->state = FILE_BYSTANDER;
         return SEAHEAT_OK;
@@ -123,7 +137,7 @@ static seaheat_status describe(const catalog *self, source_file *file, open_file
         if (!file->found.is_named &&
             compare_name_patterns(opened->path, self->lead->found.path) != 0) {
             file->state = FILE_OTHER_DATA;
-            return SEAHEAT_OK;
+            return check_no_rival(self, opened, error);
         }
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: lacks the variable \"%s\" that %s has; leave it out", opened->path,
@@ -132,16 +146,12 @@ static seaheat_status describe(const catalog *self, source_file *file, open_file
     TRY(orient_source(self, opened, source, error));
     TRY(read_time_steps(opened, &file->memory, &file->times, error));
     TRY(check_like_lead(self, file, opened, error));
-    TRY(read_rules(&opened->contents, source, &file->values.rules, error));
-    for (size_t i = 0; i < input->missing_value_count; i++) {
-        add_marker(&file->values.rules, input->missing_values[i]);
-    }
+    file->scale = scale_of(attribute_text(source, "units"));
+    TRY(read_source_rules(self, opened, &file->values.rules, error));
     TRY(field_locate(&opened->contents, &opened->roles, chosen_level(self), &file->memory,
                      &file->values, error));
-    if (input->ice_variable) {
-        TRY(locate_companion(self, opened, "--ice", input->ice_variable, &file->memory, &file->ice,
-                             error));
-    }
+    TRY(find_companions(opened, self->input, chosen_level(self), &file->memory, &file->companions,
+                        error));
     file->state = FILE_USABLE;
     return SEAHEAT_OK;
 }

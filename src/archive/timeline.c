@@ -59,10 +59,29 @@ static int find_usual_steps(const timeline *record)
     return low;
 }
 
+static int by_size(const void *left, const void *right)
+{
+    return *(const int *)left - *(const int *)right;
+}
+
+/* The usual number is the median of the days around, so the interval may drift or change. */
+static int find_least_steps(const timeline *record, const record_day *day)
+{
+    int counts[2 * COMPARED_DAYS + 1];
+    size_t count = 0;
+    for (const record_day *near = day_from(record, day->day - COMPARED_DAYS);
+         near < record->days + record->day_count && near->day <= day->day + COMPARED_DAYS; near++) {
+        counts[count++] = near->step_count;
+    }
+    qsort(counts, count, sizeof *counts, by_size);
+    const int twice_median = counts[(count - 1) / 2] + counts[count / 2];
+    return (3 * twice_median + 7) / 8;
+}
+
 seaheat_status timeline_build(const catalog *files, arena *memory, timeline *result,
                               seaheat_error *error)
 {
-    *result = (timeline){.calendar = files->calendar};
+    *result = (timeline){.calendar = files->calendar, .is_averaged = files->input->daily_mean};
     for (size_t i = 0; i < files->file_count; i++) {
         result->step_count += steps_in(&files->files[i]);
     }
@@ -89,6 +108,9 @@ seaheat_status timeline_build(const catalog *files, arena *memory, timeline *res
         }
     }
     result->usual_steps = find_usual_steps(result);
+    for (day = result->days; day < result->days + result->day_count; day++) {
+        day->least_steps = result->is_averaged ? find_least_steps(result, day) : 1;
+    }
     return SEAHEAT_OK;
 }
 
@@ -107,12 +129,20 @@ const record_day *day_from(const timeline *record, int day)
     return low < record->day_count ? &record->days[low] : NULL;
 }
 
+const record_day *usable_day(const timeline *record, int day)
+{
+    const record_day *found = day_from(record, day);
+    return found && found->day == day && found->step_count >= found->least_steps ? found : NULL;
+}
+
 const time_step *repeated_step(const timeline *record, const record_day *day)
 {
     /* In a daily record, a second step at any time of the day is a repeat. */
-    const bool is_daily = record->usual_steps == 1;
+    const bool is_daily = record->usual_steps == 1 && !record->is_averaged;
     for (int i = 1; i < day->step_count; i++) {
-        if (is_daily || day->steps[i].instant - day->steps[i - 1].instant < 1000) {
+        /* Two files may round one time differently. */
+        const int64_t slack = day->steps[i].file == day->steps[i - 1].file ? 0 : 999;
+        if (is_daily || day->steps[i].instant - day->steps[i - 1].instant <= slack) {
             return &day->steps[i];
         }
     }

@@ -24,7 +24,7 @@ static bool has_text(const variable *owner, const char *name, const char *patter
 
 bool is_latitude(const variable *candidate)
 {
-    static const char *const names[] = {"lat", "latitude", "nav_lat", NULL};
+    static const char *const names[] = {"lat", "latitude", "nav_lat", "clat", "latCell", NULL};
     return stored_is_numeric(candidate->type) &&
            (is_one_of(candidate->name, names) || has_text(candidate, "standard_name", "latitude") ||
             has_text(candidate, "units", "degree*[_ ]north") ||
@@ -33,7 +33,7 @@ bool is_latitude(const variable *candidate)
 
 bool is_longitude(const variable *candidate)
 {
-    static const char *const names[] = {"lon", "longitude", "nav_lon", NULL};
+    static const char *const names[] = {"lon", "longitude", "nav_lon", "clon", "lonCell", NULL};
     return stored_is_numeric(candidate->type) &&
            (is_one_of(candidate->name, names) ||
             has_text(candidate, "standard_name", "longitude") ||
@@ -98,7 +98,7 @@ const variable *time_variable(const header *contents, const char *dimension)
     return best;
 }
 
-static bool is_on_time(const header *contents, const variable *candidate)
+bool is_on_time(const header *contents, const variable *candidate)
 {
     for (int axis = 0; axis < candidate->rank; axis++) {
         if (time_variable(contents, candidate->dimensions[axis])) {
@@ -119,6 +119,7 @@ static bool is_data(const header *contents, const variable *candidate)
         const variable *other = &contents->variables[i];
         if (names_variable(other, "coordinates", candidate->name) ||
             names_variable(other, "bounds", candidate->name) ||
+            names_variable(other, "ancillary_variables", candidate->name) ||
             names_variable(other, "climatology", candidate->name) ||
             names_variable(other, "grid_mapping", candidate->name)) {
             return false;
@@ -151,19 +152,43 @@ static bool is_candidate(const candidates *among, const variable *next)
 typedef enum {
     BY_STANDARD_NAME,
     BY_USUAL_NAME,
+    BY_BEING_WATER,
+    BY_VAGUE_NAME,
     BY_BEING_ALONE
 } choice_rule;
 
+quantity_names names_of(const variable *source)
+{
+    return (quantity_names){source->name, attribute_text(source, "standard_name"),
+                            attribute_text(source, "long_name"), attribute_text(source, "units")};
+}
+
+static bool fits(const variable *candidate, choice_rule rule)
+{
+    static const char *const usual_names[] = {"sst", "analysed_sst", "tos", "thetao", NULL};
+    const quantity_kind named = named_quantity(names_of(candidate));
+    switch (rule) {
+    case BY_STANDARD_NAME:
+        return named == QUANTITY_WATER &&
+               has_text(candidate, "standard_name", "sea_surface_*temperature");
+    case BY_USUAL_NAME:
+        return named == QUANTITY_WATER && is_one_of(candidate->name, usual_names);
+    case BY_BEING_WATER:
+        return named == QUANTITY_WATER;
+    case BY_VAGUE_NAME:
+        return named == QUANTITY_WATER ||
+               (named == QUANTITY_UNSTATED && strcasecmp(candidate->name, "temp") == 0);
+    default:
+        return true;
+    }
+}
+
 static const variable *only_match(const candidates *among, choice_rule rule)
 {
-    static const char *const usual_names[] = {"sst", "analysed_sst", "tos", "thetao", "temp", NULL};
     const variable *match = NULL;
     for (size_t i = 0; i < among->contents->variable_count; i++) {
         const variable *next = &among->contents->variables[i];
-        const bool fits = rule == BY_STANDARD_NAME
-                              ? has_text(next, "standard_name", "sea_surface_*temperature")
-                              : rule == BY_BEING_ALONE || is_one_of(next->name, usual_names);
-        if (fits && is_candidate(among, next)) {
+        if (fits(next, rule) && is_candidate(among, next)) {
             if (match) {
                 return NULL;
             }

@@ -2,6 +2,7 @@
 #ifndef SEAHEAT_ARCHIVE_VARIABLES_H
 #define SEAHEAT_ARCHIVE_VARIABLES_H
 
+#include "base/water.h"
 #include "storage/header.h"
 
 bool is_latitude(const variable *candidate);
@@ -15,6 +16,10 @@ const variable *dimension_variable(const header *contents, const char *dimension
 
 /* The variable that dates a dimension or, for NULL, the single time of the whole file. */
 const variable *time_variable(const header *contents, const char *dimension);
+
+bool is_on_time(const header *contents, const variable *candidate);
+
+quantity_names names_of(const variable *source);
 
 /* The variable of that name or, for NULL, the sea-surface temperature. `is_guess` tells that it was
  * chosen only for being the one candidate. */

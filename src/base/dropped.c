@@ -46,3 +46,19 @@ void warn_of_markers(const seaheat_run_options *run, const char *variable,
              dropped->marker_values == 1 ? "value counts" : "values count");
     }
 }
+
+seaheat_status refuse_impossible(const impossible_value *found, seaheat_error *error)
+{
+    const bool has_units = found->units && *found->units;
+    error_append(error,
+                 "%s is %g%s%s %s, which no %s can be; correct the value or %s, pass it to "
+                 "--missing if it marks missing data",
+                 found->variable, found->value, has_units ? " " : "", has_units ? found->units : "",
+                 found->place, found->is_water ? "water" : "temperature",
+                 has_units ? "the units" : "state the units");
+    if (found->is_water || !has_units) {
+        error_append(error, ", or pass --quantity other if this is no %s",
+                     found->is_water ? "water temperature" : "temperature");
+    }
+    return SEAHEAT_ERROR_INPUT;
+}

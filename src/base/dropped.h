@@ -25,4 +25,16 @@ void report_dropped(const dropped_values *dropped, seaheat_report *report);
 void warn_of_markers(const seaheat_run_options *run, const char *variable,
                      const dropped_values *dropped);
 
+/* An impossible value that is no usual marker. */
+typedef struct {
+    double value;
+    const char *variable;
+    const char *units; /* may be NULL */
+    bool is_water;
+    const char *place; /* such as "on 2001-02-03 in cell 7" */
+} impossible_value;
+
+/* Fails, and adds the cause and its remedies to what `error` has so far. */
+seaheat_status refuse_impossible(const impossible_value *found, seaheat_error *error);
+
 #endif

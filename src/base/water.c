@@ -7,8 +7,7 @@
 #include "base/text.h"
 #include "base/words.h"
 
-/* These make something else even of "sea surface temperature". */
-static bool is_derived(quantity_names names)
+bool is_derived_quantity(quantity_names names)
 {
     const char *const anywhere =
         "anomaly anomalies anom anoms ssta sstanom tosa hotspot hotspots dhw difference diff trend "
@@ -44,7 +43,7 @@ static quantity_kind quantity_in(const char *text)
 
 quantity_kind named_quantity(quantity_names names)
 {
-    if (is_derived(names)) {
+    if (is_derived_quantity(names)) {
         return QUANTITY_OTHER;
     }
     const char *const texts[] = {names.standard_name, names.name, names.long_name};
@@ -59,6 +58,16 @@ quantity_kind named_quantity(quantity_names names)
     }
     const bool has_other_units = names.units && *names.units && scale_of(names.units) == SCALE_NONE;
     return has_other_units ? QUANTITY_OTHER : QUANTITY_UNSTATED;
+}
+
+seaheat_quantity seaheat_named_quantity(const char *name, const char *standard_name,
+                                        const char *long_name, const char *units)
+{
+    const quantity_kind named =
+        named_quantity((quantity_names){name, standard_name, long_name, units});
+    return named == QUANTITY_WATER   ? SEAHEAT_QUANTITY_WATER
+           : named == QUANTITY_OTHER ? SEAHEAT_QUANTITY_OTHER
+                                     : SEAHEAT_QUANTITY_NAMED;
 }
 
 bool is_water_temperature(seaheat_quantity given, quantity_kind named, bool is_series)

@@ -17,6 +17,7 @@ void report_input(const archive *source, seaheat_report *report)
     report->files = facts->files;
     report->skipped_files = facts->skipped_files.count;
     report->bytes_read = archive_bytes_read(source);
+    report_dropped(&facts->dropped, report);
 }
 
 void report_teams(const team_plan *plan, seaheat_report *report)

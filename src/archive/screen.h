@@ -1,0 +1,22 @@
+/* Holding every sample to the range that its quantity can have. */
+#ifndef SEAHEAT_ARCHIVE_SCREEN_H
+#define SEAHEAT_ARCHIVE_SCREEN_H
+
+#include "archive/decoding.h"
+#include "backend/cpu/isa.h"
+#include "base/dropped.h"
+#include "base/water.h"
+
+typedef struct {
+    const instruction_set *isa;
+    const sample_encoding *encoding;
+    const value_rules *file; /* that the samples come from */
+    value_range possible;
+} screen;
+
+/* Makes the impossible samples from `first` to before `end` missing if they are usual markers, and
+ * counts them. Stops at one that is none, and returns its index; otherwise `end`. */
+size_t screen_samples(const screen *self, void *samples, size_t first, size_t end,
+                      dropped_values *dropped);
+
+#endif
