@@ -7,12 +7,12 @@
 typedef struct {
     double count;
     double distance; /* their mean one from one fixed place, in degrees */
-} cell_set;
+} cell_signature;
 
 typedef struct {
     double diagonal; /* of the cell that --point took, in km */
-    cell_set chosen; /* for the mean, by the grid, --region and --mask */
-    cell_set most;   /* that had a value on one day */
+    cell_signature chosen; /* for the mean, by the grid, --region and --mask */
+    cell_signature most;   /* that had a value on one day */
     double fewest;   /* on a day with any */
 } cell_origin;
 
