@@ -48,6 +48,7 @@ module seaheat_c
         type(c_ptr) :: ranks
         logical(c_bool) :: strict, no_sync
         character(kind=c_char) :: reserved(6)
+        integer(c_int64_t) :: granted_cores, granted_bytes
     end type
 
     type, bind(c) :: seaheat_report
@@ -169,6 +170,7 @@ module seaheat_c
         integer(c_size_t) :: events
         type(c_ptr) :: variables
         integer(c_size_t) :: variable_count
+        real(c_double) :: ice_margin
     end type
 
     type, bind(c) :: seaheat_variable
@@ -220,6 +222,12 @@ module seaheat_c
             import
             type(seaheat_curves), intent(out) :: it
             integer(c_size_t), value :: size
+        end subroutine
+
+        subroutine seaheat_netcdf_lock() bind(c)
+        end subroutine
+
+        subroutine seaheat_netcdf_unlock() bind(c)
         end subroutine
 
         integer(c_int) function seaheat_preset(name, options, layout, error) bind(c)

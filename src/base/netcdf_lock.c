@@ -3,6 +3,8 @@
 #include <hdf5.h>
 #include <pthread.h>
 
+#include "seaheat.h"
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 void netcdf_lock(void)
@@ -17,4 +19,14 @@ void netcdf_unlock(void)
     /* HDF5 1.10 cannot shut down at exit if a thread has ended with errors on its stack. */
     H5Eclear2(H5E_DEFAULT);
     pthread_mutex_unlock(&lock);
+}
+
+void seaheat_netcdf_lock(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+void seaheat_netcdf_unlock(void)
+{
+    netcdf_unlock();
 }

@@ -13,7 +13,7 @@ import dask.array
 import numpy as np
 import pytest
 import xarray as xr
-from archives import days_from, packed, temperatures, write
+from archives import packed
 
 import seaheat
 
@@ -56,6 +56,7 @@ def test_any_way_to_mark_missing_values(sst):
     expected = threshold(values)
     for form, options in (
         (np.ma.masked_invalid(values), {}),
+        (list(np.ma.array(np.nan_to_num(values), mask=np.isnan(values))), {}),
         (np.ma.array(stored, mask=np.isnan(values)), {"scale_factor": 0.01}),
         (stored, {"scale_factor": 0.01, "missing": [-999, 3333]}),
         (stored, {"scale_factor": 0.01, "valid_range": (-998, 3332)}),
@@ -96,41 +97,6 @@ def test_dask_beyond_the_memory_is_refused(sst):
     huge = dask.array.zeros((sst.time.size, 10**10), chunks=(-1, 10**9))
     with pytest.raises(MemoryError, match="paths of its files"):
         seaheat.climatology(xr.DataArray(huge, {"time": sst.time}, ("time", "cell")))
-
-
-def test_a_climatology_is_matched_by_its_labels(sst, path, tmp_path):
-    expected = seaheat.detect(sst).events
-    assert seaheat.climatology([path], tmp_path / "saved.nc")["slots"] == 366
-    saved = xr.load_dataset(tmp_path / "saved.nc")
-    turned = saved.transpose("lon", ...).isel(lat=slice(None, None, -1))
-    for climatology in (tmp_path / "saved.nc", turned, saved.expand_dims("level")):
-        xr.testing.assert_equal(seaheat.detect(sst, climatology).events, expected)
-    kelvin = saved.assign(mean=saved["mean"].assign_attrs(units="K"))
-    for climatology, cause in (
-        (saved.assign_coords(lon=saved.lon + 0.5), "coordinate 'lon'"),
-        (saved.drop_vars("lon").isel(lon=[0, 1]), "must be on"),
-        (saved.drop_vars("mean"), "needs `mean`"),
-        (kelvin, 'units "K"'),
-    ):
-        with pytest.raises(seaheat.InputError, match=cause):
-            seaheat.detect(sst, climatology)
-
-
-def test_what_xarray_leaves_undone_is_done(tmp_path):
-    """It applies neither a valid range nor time bounds."""
-    days = days_from((2001, 1, 1), 400)
-    stored, attributes, _ = packed(temperatures(days), scale=0.25, offset=4)
-    attributes |= {"valid_min": np.int16(30), "valid_max": np.int16(60)}
-    written = write(tmp_path / "first.nc", days, stored, attributes=attributes, hours=0)
-    raw = xr.load_dataset(written, decode_cf=False)
-    raw["time_bounds"] = ("time", "two"), np.stack([raw.time - 1, raw.time], axis=1)
-    raw.time.attrs["bounds"] = "time_bounds"
-    raw.to_netcdf(path := tmp_path / "sst.nc")
-    ours, theirs = seaheat.climatology(xr.load_dataset(path)), seaheat.climatology(path)
-    xr.testing.assert_equal(ours[["threshold", "samples"]], theirs[["threshold", "samples"]])
-    derived = xr.load_dataset(path).sst.where(True)
-    assert derived.attrs["valid_min"] == 30
-    assert seaheat.climatology(derived).samples.max() >= 22
 
 
 def test_device_arrays(build, tmp_path):

@@ -2,74 +2,9 @@
 
 import shutil
 
-import numpy as np
 import pytest
-import xarray as xr
-from archives import days_from, packed, temperatures, write
 
 import seaheat
-
-
-@pytest.fixture(scope="module")
-def icy(tmp_path_factory):
-    """Packed as OISST is, with one cell of land and one that stays at -1.8 °C."""
-    days = days_from((2001, 1, 1), 730)
-    values = temperatures(days) + 4 * np.sin(np.arange(len(days)) / 7)[:, None, None]
-    values[:, 0, :2] = -1.8, np.nan
-    stored, attributes, _ = packed(values)
-    attributes |= {"scale_factor": np.float32(0.01), "add_offset": np.float32(0)}
-    return write(tmp_path_factory.mktemp("icy") / "sst.nc", days, stored, attributes=attributes)
-
-
-def test_unpacked_values_give_the_bits_of_their_file(icy):
-    sst = xr.load_dataset(icy).sst
-    assert sst.dtype == np.float32
-    expected = seaheat.climatology(icy, percentile=60)
-    for form in (sst, sst.chunk(time=100), sst[::-1], sst.transpose("lat", "lon", "time")):
-        xr.testing.assert_equal(seaheat.climatology(form, percentile=60), expected)
-    events = seaheat.detect(sst, expected).events
-    assert events.cell.min() == 2
-    np.testing.assert_array_equal(
-        events.rate_onset, seaheat.detect(icy, expected).events.rate_onset
-    )
-
-
-@pytest.mark.parametrize("value", [20.004, 400, -9.99])
-def test_values_that_were_changed_are_not_packed_again(icy, value):
-    """One between two integers, one beyond them all, and that of the fill."""
-    sst = xr.load_dataset(icy).sst
-    sst[:, 0, 0] = value
-    assert (seaheat.climatology(sst).threshold[:, 0, 0] == np.float32(value)).all()
-
-
-def test_events_of_mere_rounding_draw_a_warning(icy):
-    rounded = xr.load_dataset(icy).sst.where(True)
-    rounded.encoding.clear()
-    with pytest.warns(seaheat.SeaheatWarning, match="1 events pass their threshold only by"):
-        assert seaheat.detect(rounded, seaheat.climatology(icy), annual=True).events is None
-
-
-def test_arithmetic_on_packed_values_is_refused(icy):
-    stored = xr.load_dataset(icy, mask_and_scale=False).sst
-    with xr.set_options(keep_attrs=True), pytest.raises(ValueError, match="computed from packed"):
-        seaheat.climatology(stored * 0.01)
-
-
-def test_packed_files_that_were_joined_draw_a_warning(icy):
-    stored = xr.load_dataset(icy, mask_and_scale=False).sst
-    later = stored.assign_coords(time=stored.time + np.timedelta64(730, "D"))
-    joined = xr.concat([stored, later], "time")
-    joined.time.encoding = stored.time.encoding  # which old versions of xarray drop
-    with pytest.warns(seaheat.SeaheatWarning, match="joined from several files"):
-        seaheat.climatology(joined)
-
-
-def test_a_fill_that_int16_cannot_hold_marks_nothing(icy):
-    sst = xr.load_dataset(icy).sst
-    sst.encoding["_FillValue"] = 1e37
-    stored = xr.load_dataset(icy, mask_and_scale=False).sst.assign_attrs(missing_value=1e37)
-    for form in (sst, stored):
-        xr.testing.assert_equal(seaheat.climatology(form), seaheat.climatology(icy))
 
 
 def test_any_way_to_name_files(path, tmp_path, monkeypatch):

@@ -63,7 +63,8 @@ def draw_options(years, random):
         "smooth": [0, 5, 61],
         "leap_day": ["omit"],
         "edges": ["baseline"],
-        "min_samples": [2],
+        "min_samples": [2, "auto"],
+        "season_ends": ["cut", "keep"],
     }
     return {
         name: values[random.integers(len(values))]
@@ -84,6 +85,7 @@ def test_random_jobs(tmp_path, seed):
     assert_same(climatology, seaheat.climatology(path, **options))
 
     rules = {"min_duration": int(random.integers(2, 6)), "max_gap": int(random.integers(4))}
+    rules["ice_margin"] = 0.5 if seed % 3 == 1 else None
     rules["period"] = ("1991-06-10", "1993-02-20") if seed % 4 == 1 else None
     rules |= {"climatology": climatology} if seed % 2 else options
     ours, theirs = (

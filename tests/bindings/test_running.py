@@ -129,6 +129,52 @@ def test_ctrl_c():
         assert child.communicate(timeout=60)[1].endswith("KeyboardInterrupt\n")
 
 
+def test_jobs_on_files_run_side_by_side(path):
+    """In a process of its own, since netCDF-C crashes when two threads are in it."""
+    program = """if True:
+        import sys, concurrent.futures, seaheat
+        def count(_):
+            found = seaheat.detect(sys.argv[1], saved, events=True, annual=True, daily=True)
+            return found.events.sizes["event"]
+        saved = seaheat.climatology(sys.argv[1])
+        assert set(concurrent.futures.ThreadPoolExecutor(8).map(count, range(24))) == {count(0)}
+    """
+    subprocess.run([sys.executable, "-B", "-W", "ignore", "-c", program, path], check=True)
+
+
+def test_results_are_loaded_under_the_lock_of_the_library(path, tmp_path, monkeypatch):
+    """A job that starts meanwhile cannot write its output."""
+    other = threading.Thread(target=seaheat.climatology, args=(path, tmp_path / "other.nc"))
+
+    def load(_):
+        other.start()
+        other.join(0.5)
+        return other.is_alive()
+
+    monkeypatch.setattr("xarray.load_dataset", load)
+    assert seaheat.climatology(path) is True
+    other.join()
+    assert (tmp_path / "other.nc").exists()
+
+
+def test_a_strict_job_fails_on_a_warning(path, sst, tmp_path):
+    for source in (path, sst):
+        with pytest.raises(seaheat.Error, match="only 4 of the 30 years"):
+            seaheat.detect(source, strict=True)
+    with pytest.raises(seaheat.Error, match="`strict`"):
+        seaheat.climatology(path, tmp_path / "saved.nc", strict=True, no_sync=True)
+    assert not list(tmp_path.iterdir())
+    assert seaheat.detect(sst).report["warnings"] == seaheat.detect(path).report["warnings"] > 0
+
+
+def test_a_batch_systems_grant_bounds_the_threads(path, tmp_path, monkeypatch):
+    monkeypatch.setenv("SLURM_CPUS_PER_TASK", "1")
+    assert seaheat.climatology(path, tmp_path / "saved.nc")["threads"] == 1
+    monkeypatch.setenv("SLURM_MEM_PER_CPU", "1")
+    with pytest.raises(seaheat.MemoryLimitError):
+        seaheat.climatology(path, tmp_path / "saved.nc")
+
+
 def test_resume_reaches_the_library_and_notes_are_logged(path, tmp_path, caplog):
     caplog.set_level("INFO", "seaheat")
     seaheat.climatology(path, tmp_path / "saved.nc", resume=True)

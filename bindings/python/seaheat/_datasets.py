@@ -54,6 +54,7 @@ def origin_attributes(title: str, data: Labelled, report: Report) -> Attributes:
         input_variable=data.name and str(data.name),
         input_days=report["days"],
         absent_days=report["absent_days"],
+        quality=plain(data.quality),
     )
 
 
@@ -70,6 +71,7 @@ def climatology_attributes(result: Climatology, options: c.ClimatologyOptions) -
         "leap_day": c.LEAP_DAYS[options.leap_day],
         "edges": c.EDGES[options.edges],
         "min_samples": options.min_samples,
+        **({"keeps_season_ends": "true"} if options.keeps_season_ends else {}),
     }
 
 
@@ -175,7 +177,8 @@ def detection_dataset(
             **TIME_ATTRIBUTES,
         )
     title = f"{SUBJECTS[part]} marine {'cold spells' if extent.percentile < 50 else 'heatwaves'}"
-    return xr.Dataset(variables, coords, origin_attributes(title, data, report) | settings)
+    attributes = origin_attributes(title, data, report) | settings
+    return xr.Dataset(variables, coords, attributes | {"ice_margin": extent.ice_margin})
 
 
 def detection_attributes(options: c.DetectOptions, report: Report) -> Attributes:

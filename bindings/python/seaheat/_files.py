@@ -42,9 +42,10 @@ def paths_in(source: Any) -> list[PathName] | None:
 def dataset_loader() -> Any:
     """Fails before the job, not after it."""
     try:
-        return importlib.import_module("xarray").load_dataset
+        xarray = importlib.import_module("xarray")
     except ImportError as error:
         raise ImportError("name an output file, or install xarray to get a Dataset") from error
+    return c.netcdf_lock()(xarray.load_dataset)
 
 
 def climatology(paths: Sequence[PathName], path: PathName | None, given: Keywords) -> Any:
@@ -88,7 +89,9 @@ def detect(
         prefix="seaheat-", dir=options.scratch and os.fsdecode(options.scratch)
     ) as folder:
         if hasattr(saved, "data_vars"):
-            saved.to_netcdf(saved := Path(folder, "climatology.nc"))
+            from ._labels import loaded
+
+            c.netcdf_lock()(loaded(saved).to_netcdf)(saved := Path(folder, "climatology.nc"))
         options.climatology = None if saved is None else path_bytes(saved)
         written = {**parts, **{part: Path(folder, part + ".nc") for part in in_memory}}
         for part, path in written.items():

@@ -6,13 +6,12 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, overload
 
 from . import _files
 from . import _library as c
 from ._arrays import Climatology, Detection, Findings, find_events, make_climatology
-from ._errors import InputError, warn
+from ._errors import InputError
 from ._options import (
     ClimatologyKeywords,
     DetectKeywords,
@@ -37,9 +36,6 @@ if TYPE_CHECKING:
         def __dlpack_device__(self) -> Any: ...
 
     Paths = PathName | Iterable[PathName]
-
-
-FLOAT32_ROUNDING = 2.0**-22
 
 
 def is_labelled(source: object) -> bool:
@@ -142,7 +138,7 @@ def detect_in_labelled(
     if isinstance(saved, (str, os.PathLike)):
         if os.path.isdir(saved):
             raise InputError(f"{saved}: a climatology in the mcc2026 layout serves only files")
-        saved = xr.load_dataset(saved)
+        saved = _files.dataset_loader()(os.path.expanduser(saved))
     if saved is not None and not isinstance(saved, xr.Dataset):
         raise TypeError("the climatology of labelled data must be a Dataset, or a path")
     data = open_labelled(source, given)
@@ -153,16 +149,6 @@ def detect_in_labelled(
     )
     datasets = {part: detection_dataset(part, found, data, report, settings) for part in parts}
     return Detection(**datasets, report=report)
-
-
-def warn_of_rounding(events: Any) -> None:
-    """Only the events can tell: neither a climatology nor an array records who unpacked it."""
-    excess, value = events["intensity_mean_over_threshold"], events["intensity_mean_absolute"]
-    if count := int((abs(excess) < FLOAT32_ROUNDING * abs(value)).sum()):
-        warn(
-            f"{count} events pass their threshold only by the rounding of float32, as under ice; "
-            "make the climatology from the very data that is searched"
-        )
 
 
 @overload
@@ -194,14 +180,8 @@ def detect(
     given = Keywords(options)
     parts = take_parts(given)
     if (paths := _files.paths_in(source)) is not None:
-        found = _files.detect(paths, climatology, parts, given)
-    elif any(where is not True for where in parts.values()):
+        return _files.detect(paths, climatology, parts, given)
+    if any(where is not True for where in parts.values()):
         raise TypeError("only a job on files writes outputs; ask with True, and save the result")
-    elif is_labelled(source):
-        checked = [] if climatology is None or "events" in parts else ["events"]
-        found = detect_in_labelled(source, climatology, [*parts, *checked], given)
-    else:
-        found = detect_in_array(source, climatology, list(parts), given)
-    if climatology is not None and found.events is not None:
-        warn_of_rounding(found.events)
-    return found if "events" in parts else replace(found, events=None)
+    find = detect_in_labelled if is_labelled(source) else detect_in_array
+    return find(source, climatology, list(parts), given)

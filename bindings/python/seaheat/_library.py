@@ -2,6 +2,8 @@
 
 import ctypes
 import operator
+from collections.abc import Iterator
+from contextlib import contextmanager
 from ctypes import (
     CFUNCTYPE,
     POINTER,
@@ -103,6 +105,8 @@ class RunOptions(Struct):
         ("strict", c_bool),
         ("no_sync", c_bool),
         ("reserved", c_char * 6),
+        ("granted_cores", c_uint64),
+        ("granted_bytes", c_uint64),
     ]
 
 
@@ -315,6 +319,7 @@ class Detection(Struct):
         ("events", c_size_t),
         ("variables", POINTER(POINTER(Variable))),
         ("variable_count", c_size_t),
+        ("ice_margin", c_double),
     ]
 
 
@@ -332,6 +337,17 @@ def load() -> ctypes.CDLL:
 
 library = load()
 VERSION: str = library.seaheat_version().decode()
+
+
+@contextmanager
+def netcdf_lock() -> Iterator[None]:
+    """xarray's netCDF-C may be the very copy that a job on another thread is in."""
+    try:
+        library.seaheat_netcdf_lock()  # Ctrl-C is raised only once this has returned.
+        yield
+    finally:
+        library.seaheat_netcdf_unlock()
+
 
 Options = TypeVar("Options", bound=Struct)
 

@@ -67,6 +67,7 @@ class SharedKeywords(TypedDict, total=False):
     dates: Any
     calendar: str
     axis: int
+    # Any array
     units: str
     scale_factor: float
     add_offset: float
@@ -177,7 +178,7 @@ def date_parts(date: Any) -> tuple[int, ...]:
         date = date.values[()]
     if hasattr(date, "month"):
         return date.year, date.month, date.day
-    if not (found := re.match(r"(-?\d{1,5})-(\d\d?)-(\d\d?)($|[ T])", str(date))):
+    if not (found := re.match(r"(-?\d{3,5}|\d)-(\d\d?)-(\d\d?)($|[ T])", str(date))):
         raise UsageError(f"{date!r} is not a date, such as '1991-01-01'")
     return tuple(map(int, found.groups()[:3]))
 
@@ -243,6 +244,11 @@ def detect_options(
     return options, making
 
 
+def granted(name: str) -> int:
+    text = os.environ.get("SLURM_" + name, "")
+    return int(text) if re.fullmatch("[0-9]{1,9}", text) else 0
+
+
 def run_options(given: Keywords) -> c.RunOptions:
     options = c.initialised(c.RunOptions)
     given.move(options, "backend", "isa", "threads", "strict", "no_sync", memory="memory_bytes")
@@ -252,6 +258,9 @@ def run_options(given: Keywords) -> c.RunOptions:
         raise UsageError(f"devices cannot be {devices}")
     options.devices = listed
     options.device_count = len(devices)
+    options.granted_cores = granted("CPUS_PER_TASK")
+    cores = granted("CPUS_ON_NODE") or options.granted_cores or 1
+    options.granted_bytes = (granted("MEM_PER_NODE") or granted("MEM_PER_CPU") * cores) << 20
     return options
 
 

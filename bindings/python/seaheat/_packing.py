@@ -1,34 +1,96 @@
-"""Undoing xarray's unpacking of int16.
+"""From the values that xarray shows back to those that their file stores.
 
-It rounds, mostly to float32. Water that stays at -1.8 °C under ice would then lie above a threshold
-that the command made from the same file, in an endless heatwave."""
+xarray rounds when it unpacks, mostly to float32. A value that equals its threshold in the file
+could then lie above it."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import re
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import xarray as xr
 from numpy.typing import NDArray
 
 from ._options import floats
 
 PACKING = ("scale_factor", "add_offset")
+NUMBER = r"-?\d+\.?\d*(?:[eE][-+]?\d+)?"
 VALUES_IN_CACHE = 1 << 16
+DEFAULT_FILLS = {"int16": -32767, "uint16": 65535, "int32": -2147483647, "uint32": 4294967295}
 
 
-def markers_in(attributes: Mapping[Any, Any], dtype: np.dtype[Any]) -> list[float]:
-    """ROMS keeps a fill of 1e37 on int16, where it marks nothing."""
-    names = "_FillValue", "missing_value"
-    markers = [marker for name in names for marker in floats(attributes.get(name, ()))]
-    with np.errstate(all="ignore"):
-        return [own for own in markers if dtype.kind == "f" or np.array(own).astype(dtype) == own]
+@dataclass
+class Storage:
+    dtype: np.dtype[Any]
+    scale: Any  # These two keep their types, in which xarray unpacks.
+    offset: Any
+    markers: list[float]
+    read_as: np.dtype[Any]  # by xarray, which knows no type to be unsigned by its range
+
+    @property
+    def is_packed(self) -> bool:
+        return (self.scale, self.offset) != (1, 0)
+
+    def held(self, numbers: Any) -> list[float]:
+        """The attributes of a classic file's unsigned type are of the signed one."""
+        numbers = np.ravel(numbers)
+        if numbers.dtype.kind == "U":
+            return floats([word for text in numbers for word in re.findall(NUMBER, text)])
+        is_signed = self.dtype.kind == "u" and numbers.dtype == f"i{self.dtype.itemsize}"
+        return floats(numbers.view(self.dtype) if is_signed else numbers)
 
 
-def stored_values(values: NDArray[Any], scale: Any, offset: Any, fill: Any) -> NDArray[Any] | None:
+def range_ends(attributes: Mapping[Hashable, Any]) -> tuple[list[Any], list[Any]]:
+    """The lower and the upper ones, each in its own type."""
+    both = np.ravel(attributes.get("valid_range", ()))
+    low, high = (np.ravel(attributes.get(name, ())) for name in ("valid_min", "valid_max"))
+    return [*both[:1], *low], [*both[1:], *high]
+
+
+def storage_of(facts: Mapping[Hashable, Any]) -> Storage:
+    """`facts` are a variable's attributes in its file, with its "dtype"."""
+    dtype = np.dtype(facts["dtype"]).newbyteorder("=")
+    fill = facts.get("_FillValue")
+    if fill is None:
+        fill = np.array(DEFAULT_FILLS.get(dtype.name, ()), dtype)
+    scale, offset = facts.get("scale_factor", 1), facts.get("add_offset", 0)
+    storage = Storage(dtype, scale, offset, [], dtype)
+    if dtype.kind == "i":
+        unsigned = np.dtype(f"u{dtype.itemsize}")
+        tops = [top for top in range_ends(facts)[1] if top.dtype.kind in "iu"]
+        if str(facts.get("_Unsigned")).lower() == "true":
+            storage.dtype = storage.read_as = unsigned
+        elif any(np.iinfo(dtype).max < top <= np.iinfo(unsigned).max for top in tops):
+            storage.dtype = unsigned
+    markers = storage.held(fill) + storage.held(facts.get("missing_value", ()))
+    with np.errstate(all="ignore"):  # ROMS keeps a fill of 1e37 on int16, where it marks nothing.
+        storage.markers = [
+            own
+            for own in markers
+            if dtype.kind == "f" or np.array(own).astype(storage.dtype) == own
+        ]
+    return storage
+
+
+def unpacks_to(packed: NDArray[Any], values: NDArray[Any], storage: Storage, real: Any) -> Any:
+    again = packed.astype(real)
+    again *= storage.scale
+    again += storage.offset
+    return again.astype(values.dtype, copy=False) == values
+
+
+def packed_again(values: Any, storage: Storage, missing: list[float]) -> NDArray[Any] | None:
     """The integers that xarray unpacks to exactly these values, if there are such."""
-    stored = np.empty_like(values, np.int16)
+    is_changed = storage.is_packed or storage.read_as != storage.dtype
+    if storage.dtype.kind == "f" or not is_changed or not isinstance(values, np.ndarray):
+        return None
+    storage.markers = storage.markers or [np.iinfo(storage.dtype).max]
+    fill = np.array(storage.markers[0]).astype(storage.dtype).view(storage.read_as)
+    is_default = fill == DEFAULT_FILLS.get(storage.dtype.name)  # which xarray does not mask
+    reals = dict.fromkeys([values.dtype, np.dtype("f4"), np.dtype("f8")])  # as before an `astype`
+    stored = np.empty_like(values, storage.read_as)
     with np.nditer(
         [values, stored],
         ["external_loop", "buffered", "zerosize_ok"],
@@ -36,26 +98,14 @@ def stored_values(values: NDArray[Any], scale: Any, offset: Any, fill: Any) -> N
         buffersize=VALUES_IN_CACHE,
     ) as pieces:
         for piece, packed in pieces:
-            is_missing = np.isnan(piece)
+            is_missing = np.isnan(piece) | np.isin(piece, np.array(missing, piece.dtype))
             with np.errstate(all="ignore"):
-                packed[:] = np.where(is_missing, fill, np.rint((piece - offset) / scale))
-            again = packed.astype(piece.dtype)
-            again *= scale
-            again += offset
-            if not np.where(packed == fill, is_missing, again == piece).all():
+                counts = np.rint((piece - storage.offset) / storage.scale)
+                packed[:] = np.where(is_missing, fill, counts)
+            if not is_default and ((packed == fill) != is_missing).any():
                 return None
-    return stored
-
-
-def as_stored(data: xr.DataArray) -> xr.DataArray:
-    """As `mask_and_scale=False` opens it. Values that have since been changed stay as they are."""
-    packing = {name: data.encoding[name] for name in PACKING if name in data.encoding}
-    is_unpacked = packing and data.dtype.kind == "f" and data.encoding.get("dtype") == np.int16
-    if not is_unpacked or not isinstance(data.data, np.ndarray):
-        return data
-    fill = [*markers_in(data.encoding, np.dtype(np.int16)), np.iinfo(np.int16).min][0]
-    scale, offset = packing.get("scale_factor", 1), packing.get("add_offset", 0)
-    if (stored := stored_values(data.data, scale, offset, fill)) is None:
-        return data
-    attributes = {**data.attrs, **packing, "_FillValue": fill}
-    return xr.DataArray(stored, data.coords, data.dims, data.name, attributes)
+            if not any(
+                (unpacks_to(packed, piece, storage, own) | is_missing).all() for own in reals
+            ):
+                return None
+    return stored.view(storage.dtype)

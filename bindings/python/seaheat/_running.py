@@ -55,11 +55,11 @@ class Runner:
         self.progress: Callable[[str, float], object] = given.pop("progress", lambda *_: None)
         if not callable(self.progress):
             raise TypeError("progress must be a function of a stage's name and the fraction done")
-        self.told: set[bytes] = set()
+        self.told: dict[bytes, int] = {}  # each with 1 for a warning
 
     def tell(self, is_warning: int, text: bytes) -> None:
         if text not in self.told:
-            self.told.add(text)
+            self.told[text] = is_warning
             (warn if is_warning else logging.getLogger("seaheat").info)(in_keywords(text))
 
     def run(self, job: Callable[[Any, Any, Any], int]) -> Report:
@@ -97,4 +97,4 @@ class Runner:
                 worker.join()
         if statuses[0]:
             raise ERRORS.get(statuses[0], Error)(in_keywords(error.message))
-        return describe(report)
+        return describe(report) | {"warnings": sum(self.told.values())}

@@ -24,14 +24,20 @@ class Series:
     place: Place
     grid: tuple[int, ...]  # the shape without the days
     held: list[Any]  # the memory that the struct points to
+    flagged_values: int = 0  # which were masked before the library saw them
+
+    def name(self, *names: object) -> None:
+        """Its name, standard name and long name, which tell whether it is a water temperature."""
+        texts = (None if own is None else str(own).encode(errors="replace") for own in names)
+        self.struct.name, self.struct.standard_name, self.struct.long_name = texts
 
 
 def date_table(dates: NDArray[Any]) -> NDArray[np.intc]:
     """A row of year, month and day for each."""
+    if np.ma.is_masked(dates) or (dates != dates).any():
+        raise InputError("one of the dates is missing (NaT)")
     if dates.dtype.kind != "M":
         return np.array([date_parts(date) for date in dates], np.intc)
-    if np.isnat(dates).any():
-        raise InputError("one of the dates is missing (NaT)")
     years, months, days = (dates.astype(f"datetime64[{unit}]") for unit in "YMD")
     parts = (
         years.astype(int) + 1970,
@@ -39,6 +45,21 @@ def date_table(dates: NDArray[Any]) -> NDArray[np.intc]:
         (days - months).astype(int) + 1,
     )
     return np.array(np.stack(parts, axis=1).clip(-(2**31), 2**31 - 1), np.intc)
+
+
+def dates_in(dates: Any) -> Any:
+    """On their own clock. xarray's `values` would give those of a time zone in UTC."""
+    index: Any = dates.to_index() if len(getattr(dates, "dims", ())) == 1 else None
+    return np.asanyarray(dates if getattr(index, "tz", None) is None else index.tz_localize(None))
+
+
+def take_index(values: Any, given: Keywords) -> None:
+    """A table of pandas that has dates may lack some days, which `start` would not show."""
+    index: Any = getattr(values, "index", None)
+    if hasattr(index, "month") and "dates" not in given and given.get("axis", 0) == 0:
+        if "start" in given and date_parts(given.pop("start")) != date_parts(index[0]):
+            raise InputError(f"`start` is not the table's first date, {index[0]}; leave it out")
+        given["dates"] = index
 
 
 def set_dates(series: Series, given: Keywords) -> None:
@@ -49,7 +70,7 @@ def set_dates(series: Series, given: Keywords) -> None:
         first = np.asarray(given.pop("start"))[()]
         struct.first_day = date_parts(first)
     else:
-        dates = np.asarray(given.pop("dates"))
+        dates = dates_in(given.pop("dates"))
         if dates.shape != (struct.days,):
             raise InputError(f"there are {dates.size} dates for {struct.days} days; see `axis`")
         series.held.append(table := date_table(dates))
@@ -86,12 +107,14 @@ def as_reals(values: Any, markers: list[float], struct: c.Array) -> NDArray[Any]
 
 def settle_on_host(values: Any, axis: int, markers: list[float], struct: c.Array) -> Any:
     """Copies only what the library cannot take as it is."""
-    values = np.asanyarray(values)
+    # NumPy would drop the masks of a list's arrays.
+    values = np.ma.array(values) if isinstance(values, (list, tuple)) else np.asanyarray(values)
     if values.dtype.kind not in "iuf":
         raise InputError(f"the array holds {values.dtype}, not temperatures")
     is_packed = values.dtype.kind == "f" and (struct.scale, struct.offset) != (1, 0)
     if values.dtype not in STORED_TYPES or len(markers) > 1 or is_packed or np.ma.is_masked(values):
-        values = as_reals(values, markers, struct)
+        is_unmarked = values.dtype.kind == "i" and values.dtype.itemsize == 2 and not markers
+        values = as_reals(values, [np.iinfo(np.int16).min] if is_unmarked else markers, struct)
         markers.clear()
     values = np.moveaxis(np.asarray(values), axis, 0)
     return values if layout_of(values).day_and_cell_strides(0) else values.copy(order="C")
@@ -107,6 +130,7 @@ def open_series(values: Any, given: Keywords) -> Series:
     shape = tuple(np.shape(values))
     if not shape:
         raise TypeError(f"the source must be paths or an array, not {type(values).__name__}")
+    take_index(values, given)
     axis = given.pop("axis", 0)
     if not -len(shape) <= axis < len(shape) or 0 in shape:
         raise InputError(f"the array has the shape {shape}, so no days of values on axis {axis}")

@@ -1,0 +1,180 @@
+"""A DataArray's values, with those of its attributes that still hold.
+
+xarray never applies a valid range, and may keep it through arithmetic that makes it meaningless."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+import numpy as np
+import xarray as xr
+from numpy.typing import NDArray
+
+from ._errors import InputError
+from ._library import MAX_MISSING_VALUES
+from ._options import Keywords
+from ._origin import Origin, opened
+from ._packing import PACKING, VALUES_IN_CACHE, Storage, packed_again, range_ends, storage_of
+from ._times import was_joined
+
+Range = tuple[float, float]
+
+EVERYTHING = (-math.inf, math.inf)
+ANY_TEMPERATURE = (-90, 400)  # in Celsius, Fahrenheit or kelvin
+KELVIN = 273.15
+
+
+def stored_range(facts: Mapping[Hashable, Any], storage: Storage) -> Range:
+    """One of floating type on packed integers is in unpacked units."""
+    lows, highs = range_ends(facts)
+    low = max(storage.held(lows), default=-math.inf)
+    high = min(storage.held(highs), default=math.inf)
+    if storage.dtype.kind == "f" or all(end.dtype.kind in "iu" for end in lows + highs):
+        return low, high
+    low, high = sorted((end - float(storage.offset)) / float(storage.scale) for end in (low, high))
+    return float(np.ceil(low - 0.01)), float(np.floor(high + 0.01))
+
+
+def unpacked_range(stored: Range, storage: Storage) -> Range:
+    slack = 0 if storage.dtype.kind == "f" else 0.5
+    ends = stored[0] - slack, stored[1] + slack
+    low, high = sorted(end * float(storage.scale) + float(storage.offset) for end in ends)
+    return low, high
+
+
+def survey(values: Any, valid: Range, held: Storage) -> tuple[bool, NDArray[Any]]:
+    """Whether any value is valid, and the distinct ones that are not."""
+    rows = max(1, 16 * VALUES_IN_CACHE // max(1, math.prod(values.shape[1:])))
+    has_valid = False
+    invalid = np.empty(0)
+    for first in range(0, values.shape[0], rows):
+        piece = values[first : first + rows].astype(held.dtype, copy=False)
+        is_outside = (piece < valid[0]) | (piece > valid[1])
+        if not has_valid:
+            has_valid = not (is_outside | np.isnan(piece) | np.isin(piece, held.markers)).all()
+        invalid = np.union1d(invalid, np.unique(piece[is_outside]).tolist())
+    return has_valid, np.setdiff1d(invalid, held.markers)
+
+
+def is_in_file(
+    invalid: NDArray[Any], valid: Range, held: Storage, name: Hashable, origin: Origin
+) -> bool:
+    if origin.path is None:
+        return False
+    with opened(origin.path) as file:
+        return bool(np.isin(invalid, survey(file[name], valid, held)[1]).all())
+
+
+def lasting_range(
+    data: xr.DataArray, values: Any, held: Storage, valid: Range, origin: Origin, is_trusted: bool
+) -> Range:
+    """Of decoded `values`, which are `held` so. A range that leaves none is stale, or in other
+    units. One that leaves some may drop only those that the file has too."""
+    for kelvins in (0, -KELVIN, KELVIN):
+        shift = kelvins / float(held.scale)
+        slack = 1e-6 * abs(shift)
+        moved = valid[0] + shift - slack, valid[1] + shift + slack
+        has_valid, invalid = survey(values, moved, held)
+        if has_valid:
+            break
+    else:
+        return EVERYTHING
+    shown = invalid * float(held.scale) + float(held.offset)
+    is_possible = (shown > ANY_TEMPERATURE[0]) & (shown < ANY_TEMPERATURE[1])
+    if is_trusted or not is_possible.any():
+        return moved
+    if is_in_file(invalid[is_possible], valid, held, data.name, origin):
+        return moved
+    if not any(range_ends(data.attrs)):  # Only the file has the range.
+        return EVERYTHING
+    low, high = unpacked_range(moved, held)
+    raise InputError(
+        f"{data.name!r} has {shown[is_possible][0]:g}, outside the valid range in its attrs, which "
+        f"arithmetic may have made stale; pass valid_range=({low:g}, {high:g}) if that still "
+        "holds, or else valid_range=(-inf, inf)"
+    )
+
+
+def labels_of(storage: Storage, valid: Range, missing: list[float]) -> dict[str, Any]:
+    return {
+        "scale_factor": float(storage.scale),
+        "add_offset": float(storage.offset),
+        "missing": storage.markers + missing,
+        "valid_range": valid,
+    }
+
+
+def check_packing(data: xr.DataArray, time: xr.DataArray, origin: Origin) -> None:
+    mend = (
+        "open it with mask_and_scale=True or, if they hold for every value, pass them as keywords"
+    )
+    if data.dtype.kind == "f" and "dtype" not in data.encoding:
+        raise InputError(
+            f"{data.name!r} was computed from packed values, so its scale_factor and add_offset "
+            f"may no longer hold; {mend}"
+        )
+    if was_joined(time, origin):
+        raise InputError(
+            f"{data.name!r} was joined from several files while packed, and has only the first "
+            f"one's scale_factor and add_offset; {mend}"
+        )
+
+
+def as_they_are(
+    data: xr.DataArray, time: xr.DataArray, origin: Origin, given: Keywords
+) -> tuple[Any, dict[str, Any]]:
+    """For values that are stored ones."""
+    packing = {name: given.pop(name) for name in PACKING if name in given}
+    if not packing and any(name in data.attrs for name in PACKING):
+        check_packing(data, time, origin)
+    no_default_fill = {} if "dtype" in data.encoding else {"_FillValue": ()}
+    facts = {**no_default_fill, **data.attrs, **packing, "dtype": data.dtype}
+    storage = storage_of(facts)
+    values = data.data if storage.dtype.kind == data.dtype.kind else data.data.astype(storage.dtype)
+    valid = given.pop("valid_range") if "valid_range" in given else stored_range(facts, storage)
+    if tuple(valid) != EVERYTHING:
+        has_valid, invalid = survey(values, valid, storage)
+        if invalid.size and not has_valid:
+            raise InputError(
+                f"the valid range of {data.name!r}, {valid[0]:g} to {valid[1]:g}, leaves no value; "
+                "pass the right one as `valid_range`"
+            )
+    return values, labels_of(storage, valid, given.numbers("missing", MAX_MISSING_VALUES))
+
+
+def as_stored(
+    data: xr.DataArray, time: xr.DataArray, origin: Origin, given: Keywords
+) -> tuple[Any, dict[str, Any]]:
+    """For decoded values. Those that have since been changed stay as they are, and the caller's
+    `missing` and `valid_range` are among the values as xarray shows them."""
+    encoding = data.encoding if "dtype" in data.encoding else origin.variables.get(data.name, {})
+    facts = {"dtype": data.dtype, **encoding, **data.attrs}
+    storage = storage_of(facts)
+    missing = given.numbers("missing", MAX_MISSING_VALUES)
+    valid = stored_range(facts, storage)
+    packed = None if "valid_range" in given else packed_again(data.data, storage, missing)
+    if packed is not None:
+        values, held, missing = packed, storage, []
+    else:
+        # xarray misses a missing_value that is text, or of a wider type.
+        overlooked = np.ravel(() if storage.is_packed else facts.get("missing_value", ()))
+        missing += storage.held(overlooked) if overlooked.dtype != data.dtype else []
+        values, held = data.data, storage_of({**data.attrs, "dtype": data.dtype})
+        held.markers += missing
+        valid, missing = unpacked_range(valid, storage), []
+    if "valid_range" in given:
+        valid = given.pop("valid_range")
+    elif valid != EVERYTHING:
+        is_trusted = packed is not None and (origin.path is None or was_joined(time, origin))
+        valid = lasting_range(data, values, held, valid, origin, is_trusted)
+    return values, labels_of(held, valid, missing)
+
+
+def values_of(
+    data: xr.DataArray, time: xr.DataArray, origin: Origin, given: Keywords
+) -> tuple[Any, dict[str, Any]]:
+    """With the keywords of an array that say what they mean."""
+    is_stored = data.dtype.kind != "f" or any(name in {**data.attrs, **given} for name in PACKING)
+    return (as_they_are if is_stored else as_stored)(data, time, origin, given)
