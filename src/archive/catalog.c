@@ -44,6 +44,7 @@ seaheat_status catalog_open(catalog *self, seaheat_error *error)
     if (!self->pool || !self->files) {
         return OUT_OF_MEMORY(error);
     }
+    file_pool_limit_memory(self->pool, self->run->memory_bytes);
     for (; self->file_count < found.count; self->file_count++) {
         source_file *file = &self->files[self->file_count];
         file->found = found.items[self->file_count];

@@ -60,6 +60,14 @@ static seaheat_status read_version(array_reader *reader, const field *source, si
                        area->count[COLUMNS], error));
     }
     decode(how, &source->rules, samples, rectangle_cells(area));
+    double blank;
+    fill_missing(&how->encoding, &blank, 0, 1);
+    const size_t sample_width = sample_bytes(how->encoding.type);
+    for (int i = 0; i < count; i++) {
+        array_blank_unwritten(&source->array, &pieces[i].box,
+                              samples + pieces[i].offset * sample_width, area->count[COLUMNS],
+                              &blank, sample_width);
+    }
     return SEAHEAT_OK;
 }
 

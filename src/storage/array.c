@@ -5,6 +5,7 @@
 
 #include "base/numbers.h"
 #include "storage/layout.h"
+#include "storage/library.h"
 #include "storage/parser.h"
 
 enum {
@@ -40,16 +41,6 @@ static bool chunks_are_plain_fields(const array_layout *layout, array_axes axes)
            length_along(chunk, axes.column) == columns &&
            rows * columns * layout->value_bytes >= SMALL_BYTES &&
            rows_are_whole(layout, axes, chunk);
-}
-
-static uint64_t chunk_count(const array_layout *layout)
-{
-    uint64_t count = 1;
-    for (int axis = 0; axis < layout->rank; axis++) {
-        count =
-            capped_product(count, divide_up(layout->place.extent[axis], layout->place.chunk[axis]));
-    }
-    return count;
 }
 
 static access_kind choose_access(const array_layout *layout, array_axes axes)
@@ -113,6 +104,13 @@ static seaheat_status check_readable(const header *contents, const variable *sou
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: variable \"%s\" claims more than 2^63 bytes",
                     file_path(contents->file), source->name);
     }
+    const placement *place = source->placement;
+    if (place->is_chunked && chunk_count(place, source->rank) > MOST_CHUNKS) {
+        return FAIL(
+            error, SEAHEAT_ERROR_INPUT,
+            "%s: variable \"%s\" has more than 2^32 chunks; make them larger with nccopy -c",
+            file_path(contents->file), source->name);
+    }
     return SEAHEAT_OK;
 }
 
@@ -128,11 +126,24 @@ static void lay_out(const variable *source, array_axes axes, array_layout *layou
         /* netCDF-C would leave in the buffer whatever was there. */
         place->fill = declared_fill(source);
     }
-    if (!place->obstacle && place->is_chunked && chunk_count(layout) > MOST_CHUNKS) {
-        place->obstacle = "billions of chunks";
-    }
     layout->access = choose_access(layout, axes);
     shape_blocks(layout, axes, source->type);
+}
+
+static seaheat_status list_written(const header *contents, const variable *source, arena *memory,
+                                   array_layout *layout, seaheat_error *error)
+{
+    const placement *place = &layout->place;
+    if (place->is_unmapped) {
+        return library_list_written(contents->file, memory, layout, error);
+    }
+    if (!place->is_chunked) {
+        layout->lacks_blocks = place->address == NO_ADDRESS;
+        return SEAHEAT_OK;
+    }
+    TRY(chunk_index_read(contents->file, source, memory, &layout->index, error));
+    layout->lacks_blocks = layout->index.count < chunk_count(place, layout->rank);
+    return SEAHEAT_OK;
 }
 
 seaheat_status array_locate(const header *contents, const variable *source, array_axes axes,
@@ -159,10 +170,8 @@ seaheat_status array_locate(const header *contents, const variable *source, arra
         .block_bytes = is_blocked ? shape_bytes(layout->block, layout->rank, source->type) : 0,
         .layout = layout,
     };
-    if (array->is_direct && layout->place.is_chunked) {
-        return chunk_index_read(contents->file, source, memory, &layout->index, error);
-    }
-    return SEAHEAT_OK;
+    return blame_change(contents->file, list_written(contents, source, memory, layout, error),
+                        error);
 }
 
 void carry_stored_array(parcel *load, stored_array *array, input_file *file)

@@ -73,13 +73,19 @@ uint64_t array_reader_bytes_read(const array_reader *reader);
 seaheat_status array_read(array_reader *reader, const stored_array *array, const array_box *box,
                           void *values, size_t row_stride, seaheat_error *error);
 
+/* Puts `blank` wherever the box was never written, since no stored value need mean that. The values
+ * may have been converted by now, to `value_bytes` (at most 8) each. */
+void array_blank_unwritten(const stored_array *array, const array_box *box, void *values,
+                           size_t row_stride, const void *blank, size_t value_bytes);
+
 /* The stored bytes that reading the box fetches, with nothing in the cache. */
 uint64_t array_box_bytes(const stored_array *array, const array_box *box);
 
 /* Asks the system to start fetching the box's bytes, and returns without waiting. */
 void array_prefetch(const stored_array *array, const array_box *box);
 
-/* A whole variable of rank 0 to 2, such as a coordinate, as stored values converted to doubles. */
+/* A whole variable of rank 0 to 2, such as a coordinate, as stored values converted to doubles.
+ * They are NaN where never written. */
 seaheat_status array_read_all(array_reader *reader, const header *contents, const variable *source,
                               arena *memory, double **values, seaheat_error *error);
 

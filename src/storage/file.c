@@ -13,7 +13,9 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/machine.h"
 #include "base/numbers.h"
+#include "base/text.h"
 
 enum {
     NOT_OPEN = -1,
@@ -25,6 +27,7 @@ struct input_file {
     input_file *next;
     uint64_t identity;
     atomic_int descriptor;
+    atomic_bool may_be_newer;
     atomic_bool was_opened; /* and then had what follows */
     _Atomic uint64_t inode;
     _Atomic uint64_t bytes;
@@ -36,7 +39,9 @@ struct file_pool {
     input_file *files;
     size_t capacity; /* files that may stay open */
     atomic_long places_left;
-    sem_t turns; /* descriptors for the files that are opened for each read */
+    sem_t turns;           /* descriptors for the files that are opened for each read */
+    uint64_t memory_limit; /* 0 for none */
+    _Atomic uint64_t listed_bytes;
 };
 
 static size_t descriptor_limit(void)
@@ -93,6 +98,27 @@ file_pool *file_pool_create(size_t expected_files, size_t reserved)
     return pool;
 }
 
+void file_pool_limit_memory(file_pool *pool, uint64_t bytes)
+{
+    pool->memory_limit = bytes;
+}
+
+seaheat_status file_count_memory(const input_file *file, size_t bytes, seaheat_error *error)
+{
+    /* Small lists are left to the plan, which can say how much the whole job needs. */
+    const uint64_t between_checks = 2 * MIB;
+    file_pool *pool = file->pool;
+    const uint64_t before = atomic_fetch_add(&pool->listed_bytes, bytes);
+    if (pool->memory_limit == 0 || before / between_checks == (before + bytes) / between_checks ||
+        resident_bytes() + 2 * between_checks <= pool->memory_limit) {
+        return SEAHEAT_OK;
+    }
+    return FAIL(error, SEAHEAT_ERROR_MEMORY,
+                "%s: the input has too many chunks for a memory limit of %s, at 16M for each "
+                "million; raise --memory, or make them larger with nccopy -c",
+                file->path, size_text(pool->memory_limit).text);
+}
+
 uint64_t new_identity(void)
 {
     static _Atomic uint64_t last;
@@ -110,6 +136,7 @@ input_file *file_pool_add(file_pool *pool, const char *path)
     file->next = pool->files;
     file->identity = new_identity();
     atomic_init(&file->descriptor, NOT_OPEN);
+    atomic_init(&file->may_be_newer, false);
     atomic_init(&file->was_opened, false);
     atomic_init(&file->inode, 0);
     atomic_init(&file->bytes, 0);
@@ -169,6 +196,16 @@ uint64_t file_identity(const input_file *file)
 bool file_is_kept(const input_file *file)
 {
     return file->descriptor != NOT_OPEN;
+}
+
+bool file_may_be_newer(const input_file *file)
+{
+    return file->may_be_newer;
+}
+
+void file_set_may_be_newer(input_file *file, bool may_be)
+{
+    file->may_be_newer = may_be;
 }
 
 seaheat_status file_failure(const input_file *file, int code, seaheat_error *error)

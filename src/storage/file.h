@@ -15,6 +15,9 @@ typedef struct input_file input_file;
  * reader that goes through netCDF-C may hold one. NULL when memory runs out. */
 file_pool *file_pool_create(size_t expected_files, size_t reserved);
 
+/* Has the listing of very many chunks fail, before the process holds more than that. */
+void file_pool_limit_memory(file_pool *pool, uint64_t bytes);
+
 /* Opens nothing yet, and copies `path`. Not thread-safe. NULL when memory runs out. */
 input_file *file_pool_add(file_pool *pool, const char *path);
 

@@ -28,6 +28,13 @@ seaheat_status file_read(const acquired_file *opened, uint64_t offset, size_t co
 
 bool file_is_kept(const input_file *file);
 
+/* Whether the file may hold structures from after HDF5 1.8, and the library has not been tried. */
+bool file_may_be_newer(const input_file *file);
+void file_set_may_be_newer(input_file *file, bool may_be);
+
+/* Counts memory that is taken to list chunks. Fails when that breaks the pool's limit. */
+seaheat_status file_count_memory(const input_file *file, size_t bytes, seaheat_error *error);
+
 /* The failure that an errno value stands for. A lack of descriptors or memory is not damage. */
 seaheat_status file_failure(const input_file *file, int code, seaheat_error *error);
 

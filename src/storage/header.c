@@ -116,10 +116,10 @@ seaheat_status header_read(input_file *file, reader_kind reader, arena *memory, 
     TRY(blame_change(file, direct_header_read(file, memory, &parsed, error), error));
     *result = parsed.contents;
     if (parsed.obstacle) {
-        return library_header(file, parsed.obstacle, memory, result, error);
+        return library_header(&parsed.contents, parsed.obstacle, memory, result, error);
     }
     if (reader == READ_THROUGH_LIBRARY && !parsed.is_streamed) {
-        return library_header(file, "as asked", memory, result, error);
+        return library_header(&parsed.contents, "as asked", memory, result, error);
     }
     return SEAHEAT_OK;
 }

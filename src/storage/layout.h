@@ -22,6 +22,7 @@ typedef struct array_layout {
     size_t shape[MAX_RANK];
     size_t block[MAX_RANK]; /* a block's shape */
     placement place;
+    bool lacks_blocks; /* then only the chunks of the index, if any, were written */
     chunk_index index;
 } array_layout;
 

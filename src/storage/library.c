@@ -2,10 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <hdf5.h>
 #include <limits.h>
 #include <netcdf.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -14,8 +12,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "storage/file_access.h"
-#include "storage/hdf5/root.h"
-#include "storage/layout.h"
+#include "storage/hdf5_library.h"
 
 /* Up to the public ones, functions run under the lock and return netCDF-C's codes. */
 #define TRY_NETCDF(call)                                                                           \
@@ -37,9 +34,8 @@ static int open_without_cache(const char *path, int *id)
     nc_set_chunk_cache(1, 1, preemption);
     errno = 0;
     const int code = nc_open(path, NC_NOWRITE, id);
-    const bool lacks_descriptors = code != NC_NOERR && (errno == EMFILE || errno == ENFILE);
     nc_set_chunk_cache(bytes, slots, preemption);
-    return lacks_descriptors ? EMFILE : code;
+    return code;
 }
 
 static int open_by_descriptor(const char *path, int *id)
@@ -136,7 +132,7 @@ static int read_shape(int id, int number, arena *memory, variable *result, place
     }
     int storage;
     place->is_chunked = nc_inq_var_chunking(id, number, &storage, place->chunk) == NC_NOERR &&
-                        storage == NC_CHUNKED;
+                        storage == NC_CHUNKED && place->chunk[0] > 0;
     return NC_NOERR;
 }
 
@@ -160,93 +156,61 @@ static int read_variable(int id, int number, arena *memory, variable *result, pl
     return read_attributes(id, number, memory, result);
 }
 
-/* While netCDF-C has the file open, HDF5 demands the same close degree, which varies by version. */
-static hid_t open_beside_netcdf(const input_file *file)
+static int read_padding(int id, int number, const variable *source, placement *place)
 {
-    static const H5F_close_degree_t degrees[] = {H5F_CLOSE_WEAK, H5F_CLOSE_SEMI, H5F_CLOSE_STRONG};
-    const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
-    hid_t opened = -1;
-    for (size_t i = 0; opened < 0 && i < COUNT_OF(degrees); i++) {
-        H5Pset_fclose_degree(access, degrees[i]);
-        opened = H5Fopen(file_path(file), H5F_ACC_RDONLY, access);
-    }
-    H5Pclose(access);
-    return opened;
-}
-
-static int read_extent(hid_t file, const variable *source, placement *place)
-{
-    char renamed[sizeof NON_COORDINATE_PREFIX + NC_MAX_NAME];
-    snprintf(renamed, sizeof renamed, NON_COORDINATE_PREFIX "%s", source->name);
-    const char *name = H5Lexists(file, renamed, H5P_DEFAULT) > 0 ? renamed : source->name;
-    const hid_t dataset = H5Dopen2(file, name, H5P_DEFAULT);
-    const hid_t space = H5Dget_space(dataset);
-    hsize_t extent[H5S_MAX_RANK];
-    const bool is_known = H5Sget_simple_extent_dims(space, extent, NULL) == source->rank;
-    for (int axis = 0; is_known && axis < source->rank; axis++) {
-        place->extent[axis] = size_min(extent[axis], source->shape[axis]);
-    }
-    H5Sclose(space);
-    H5Dclose(dataset);
-    return is_known ? NC_NOERR : NC_EHDFERR;
-}
-
-/* A dataset may be shorter than its unlimited dimension, which only HDF5 tells. Asked for values
- * beyond its end, netCDF 4.4.1 writes outside the buffer, and 4.9.0 may misplace values. */
-static int read_extents(int id, const header *contents, placement *places)
-{
-    int unlimited_count;
-    TRY_NETCDF(nc_inq_unlimdims(id, &unlimited_count, NULL));
-    if (unlimited_count == 0) {
-        return NC_NOERR;
-    }
-    const hid_t file = open_beside_netcdf(contents->file);
-    if (file < 0) {
-        return errno == EMFILE || errno == ENFILE ? errno : NC_EHDFERR;
-    }
-    int code = NC_NOERR;
-    for (size_t i = 0; code == NC_NOERR && i < contents->variable_count; i++) {
-        const variable *source = &contents->variables[i];
-        if (stored_is_numeric(source->type)) {
-            int has_no_fill;
-            places[i].padding = declared_fill(source);
-            code = nc_inq_var_fill(id, (int)i, &has_no_fill, &places[i].padding);
-            code = code == NC_NOERR ? read_extent(file, source, &places[i]) : code;
-        }
-    }
-    H5Fclose(file);
-    return code;
+    int has_no_fill;
+    place->padding = declared_fill(source);
+    return nc_inq_var_fill(id, number, &has_no_fill, &place->padding);
 }
 
 typedef struct {
+    const header *parsed;
     const char *obstacle;
     arena *memory;
     header *result;
+    placement *places;
+    bool has_unlimited; /* a dimension of an HDF5 file */
 } root_request;
+
+/* netCDF-C does not tell what was written, and nor does HDF5 1.8. */
+static void borrow_address(const header *parsed, const char *name, placement *place)
+{
+    const variable *twin = find_variable(parsed, name);
+    place->is_unmapped = !twin || twin->placement->is_unmapped;
+    place->address = twin ? twin->placement->address : NO_ADDRESS;
+}
 
 static int read_root(int id, void *context)
 {
-    const root_request *request = context;
+    root_request *request = context;
     arena *memory = request->memory;
-    header *result = request->result;
     int format;
     int count;
+    int unlimited_count;
     TRY_NETCDF(nc_inq_format(id, &format));
     TRY_NETCDF(nc_inq_nvars(id, &count));
+    TRY_NETCDF(nc_inq_unlimdims(id, &unlimited_count, NULL));
+    const bool is_hdf5 = format == NC_FORMAT_NETCDF4 || format == NC_FORMAT_NETCDF4_CLASSIC;
     variable *variables = arena_array(memory, (size_t)count, sizeof *variables);
     placement *places = arena_array(memory, (size_t)count, sizeof *places);
     if (!variables || !places) {
         return NC_ENOMEM;
     }
+    request->places = places;
+    request->has_unlimited = is_hdf5 && unlimited_count > 0;
     for (int i = 0; i < count; i++) {
         places[i].obstacle = request->obstacle;
         TRY_NETCDF(read_variable(id, i, memory, &variables[i], &places[i]));
+        if (is_hdf5) {
+            borrow_address(request->parsed, variables[i].name, &places[i]);
+        }
+        if (request->has_unlimited && stored_is_numeric(variables[i].type)) {
+            TRY_NETCDF(read_padding(id, i, &variables[i], &places[i]));
+        }
     }
-    const bool is_hdf5 = format == NC_FORMAT_NETCDF4 || format == NC_FORMAT_NETCDF4_CLASSIC;
-    result->format = is_hdf5 ? "netCDF-4" : "classic";
-    result->variables = variables;
-    result->variable_count = (size_t)count;
-    return is_hdf5 ? read_extents(id, result, places) : NC_NOERR;
+    *request->result =
+        (header){request->parsed->file, is_hdf5 ? "netCDF-4" : "classic", variables, (size_t)count};
+    return NC_NOERR;
 }
 
 static void close_last(library_file *last)
@@ -283,7 +247,12 @@ static seaheat_status status_of(int code, const input_file *file, seaheat_error 
 static seaheat_status open_unchanged(const input_file *file, int *id, seaheat_error *error)
 {
     TRY(file_check_unchanged(file, error));
-    return status_of(open_literally(file, id), file, error);
+    TRY(hdf5_check_format(file, error));
+    const int code = open_literally(file, id);
+    if (code != NC_NOERR) {
+        TRY(hdf5_blame_system(file, errno, error));
+    }
+    return status_of(code, file, error);
 }
 
 static seaheat_status read_values(library_file *last, const stored_array *array,
@@ -314,10 +283,36 @@ seaheat_status library_visit(const input_file *file, library_visitor visit, void
     return status;
 }
 
-seaheat_status library_header(input_file *file, const char *obstacle, arena *memory, header *result,
-                              seaheat_error *error)
+seaheat_status library_header(const header *parsed, const char *obstacle, arena *memory,
+                              header *result, seaheat_error *error)
 {
-    return library_visit(file, read_root, &(root_request){obstacle, memory, result}, error);
+    root_request request = {
+        .parsed = parsed, .obstacle = obstacle, .memory = memory, .result = result};
+    TRY(library_visit(parsed->file, read_root, &request, error));
+    file_set_may_be_newer(parsed->file, false);
+    if (!request.has_unlimited) {
+        return SEAHEAT_OK;
+    }
+    /* A dataset may be shorter than its unlimited dimension, which only HDF5 tells. Asked for
+     * values beyond its end, netCDF 4.4.1 writes outside the buffer, and 4.9.0 may misplace values.
+     */
+    netcdf_lock();
+    const seaheat_status status = hdf5_read_extents(result, request.places, error);
+    netcdf_unlock();
+    return status;
+}
+
+seaheat_status library_list_written(input_file *file, arena *memory, array_layout *layout,
+                                    seaheat_error *error)
+{
+    netcdf_lock();
+    seaheat_status status = hdf5_check_format(file, error);
+    if (status == SEAHEAT_OK) {
+        file_set_may_be_newer(file, false);
+        status = hdf5_list_written(file, memory, layout, error);
+    }
+    netcdf_unlock();
+    return status;
 }
 
 seaheat_status library_read(library_file *last, const stored_array *array, const size_t *start,

@@ -2,11 +2,16 @@
 #ifndef SEAHEAT_STORAGE_LIBRARY_H
 #define SEAHEAT_STORAGE_LIBRARY_H
 
-#include "storage/array.h"
+#include "storage/layout.h"
 
-/* `obstacle` is a literal that says why the file is not read directly. */
-seaheat_status library_header(input_file *file, const char *obstacle, arena *memory, header *result,
-                              seaheat_error *error);
+/* `obstacle` is a literal that says why the file is not read directly. `parsed` has the file, and
+ * any variables that were found in it without netCDF-C. */
+seaheat_status library_header(const header *parsed, const char *obstacle, arena *memory,
+                              header *result, seaheat_error *error);
+
+/* For an array that is unmapped: see hdf5_list_written. */
+seaheat_status library_list_written(input_file *file, arena *memory, array_layout *layout,
+                                    seaheat_error *error);
 
 /* The file that a reader used last. Starts as {0}. */
 typedef struct {

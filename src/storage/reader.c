@@ -1,6 +1,7 @@
 /* Reading boxes of arrays. */
 #include "storage/array.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/numbers.h"
@@ -260,5 +261,6 @@ seaheat_status array_read_all(array_reader *reader, const header *contents, cons
         TRY(array_read(reader, &array, &box, *values, box.columns, error));
     }
     stored_to_doubles(source->type, *values, count, *values);
+    array_blank_unwritten(&array, &box, *values, box.columns, &(double){NAN}, sizeof **values);
     return SEAHEAT_OK;
 }

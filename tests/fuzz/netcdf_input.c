@@ -10,6 +10,7 @@
 #include "fuzz/fuzz.h"
 #include "storage/array.h"
 #include "storage/direct.h"
+#include "storage/placement.h"
 
 enum {
     MOST_VARIABLES = 32,
@@ -48,6 +49,9 @@ static void read_corner(array_reader *reader, const variable *source, const stor
 static void read_variable(array_reader *reader, const header *contents, const variable *source,
                           arena *memory)
 {
+    if (source->placement->is_unmapped) {
+        return; /* locating it would enter HDF5 */
+    }
     const int rank = source->rank;
     const int second_last = rank > 1 ? rank - 2 : NO_AXIS;
     const array_axes choices[] = {

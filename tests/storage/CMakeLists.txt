@@ -2,7 +2,7 @@ add_library(storage_checks OBJECT checks.c hdf5_writing.c)
 target_include_directories(storage_checks PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(storage_checks PRIVATE seaheat_objects PkgConfig::CMOCKA)
 
-foreach(name damage random_layouts real_files resources structures)
+foreach(name changes damage random_layouts real_files resources structures)
     seaheat_unit_test(storage_${name} ${name}.c $<TARGET_OBJECTS:storage_checks>)
 endforeach()
 target_compile_definitions(test_storage_real_files

@@ -1,6 +1,7 @@
 #include "storage/checks.h"
 
 #include <ftw.h>
+#include <math.h>
 #include <netcdf.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -240,6 +241,10 @@ static void assert_doubles_match(test_file *file, const variable *source, const 
     array_reader *reader = array_reader_create(0);
     assert_ok(array_read_all(reader, &file->contents, source, &file->memory, &found, &file->error),
               file->error);
+    const stored_array array = locate_ok(file, source->name);
+    const array_box box = {.rows = source->rank == 2 ? source->shape[0] : 1,
+                           .columns = source->rank > 0 ? source->shape[source->rank - 1] : 1};
+    array_blank_unwritten(&array, &box, expected, box.columns, &(double){NAN}, sizeof *expected);
     assert_memory_equal(found, expected, count * sizeof *found);
     array_reader_destroy(reader);
 }

@@ -177,8 +177,8 @@ static void truncation_after_opening(void **state)
     open_ok(SCRATCH_FILE, READ_DIRECTLY, &file);
     cut_to(file_length() - 1);
     void *values;
-    assert_int_equal(try_read_whole(&file, "sst", &values), SEAHEAT_ERROR_DAMAGED);
-    assert_contains(file.error.message, "file ends before byte");
+    assert_int_equal(try_read_whole(&file, "sst", &values), SEAHEAT_ERROR_INPUT);
+    assert_contains(file.error.message, "was changed during the job");
     close_file(&file);
 }
 

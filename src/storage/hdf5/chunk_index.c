@@ -15,8 +15,10 @@ typedef struct {
     size_t key_bytes;
     bool has_last;
     uint64_t last_start[MAX_RANK];
-    arena found; /* holds `chunks` while they grow */
+    arena branches;
+    arena *memory;
     stored_chunk *chunks;
+    size_t capacity;
     size_t count;
     size_t largest_bytes;
 } tree_walk;
@@ -50,18 +52,25 @@ static seaheat_status add_chunk(tree_walk *walk, cursor key, uint64_t address)
             (uint32_t)(chunk.number * divide_up(place->extent[axis], place->chunk[axis]) +
                        start[axis] / place->chunk[axis]);
     }
+    const bool knows_filters = !place->obstacle;
     if (!is_sound || !advance(walk, start) || take_number(&key, 8) != 0 ||
-        !chunk_length_is_possible(&place->filters, &chunk, walk->chunk_bytes)) {
+        walk->count == walk->capacity ||
+        (knows_filters && !chunk_length_is_possible(&place->filters, &chunk, walk->chunk_bytes))) {
         return CORRUPT(&walk->p, what, key.offset);
     }
     TRY(parser_check_end(&walk->p, walk->source->name, address, chunk.bytes));
-    walk->chunks = arena_grow(&walk->found, walk->chunks, walk->count, sizeof chunk);
-    if (!walk->chunks) {
-        return OUT_OF_MEMORY(walk->p.error);
-    }
     walk->chunks[walk->count++] = chunk;
     walk->largest_bytes = size_max(walk->largest_bytes, chunk.bytes);
     return SEAHEAT_OK;
+}
+
+/* A list that grew would take several times its size. Pages that stay empty cost nothing. */
+static seaheat_status make_room(tree_walk *walk, const tree_node *root)
+{
+    const uint64_t most = root->level == 0 ? root->count : walk->p.opened.bytes / walk->key_bytes;
+    walk->capacity = size_min(most, chunk_count(walk->source->placement, walk->source->rank));
+    walk->chunks = arena_array(walk->memory, walk->capacity, sizeof *walk->chunks);
+    return walk->chunks ? SEAHEAT_OK : OUT_OF_MEMORY(walk->p.error);
 }
 
 static seaheat_status walk_node(tree_walk *walk, uint64_t address, int level)
@@ -70,7 +79,14 @@ static seaheat_status walk_node(tree_walk *walk, uint64_t address, int level)
     parser_forget(&walk->p);
     tree_node node;
     TRY(node_read(&walk->p, address, NODE_OF_CHUNKS, level, walk->key_bytes, &node));
-    uint64_t *children = node.level > 0 ? arena_array(&walk->found, node.count, 8) : NULL;
+    if (level == ANY_LEVEL) {
+        TRY(make_room(walk, &node));
+    }
+    if (node.level == 0) {
+        TRY(file_count_memory(walk->p.opened.file, node.count * sizeof(stored_chunk),
+                              walk->p.error));
+    }
+    uint64_t *children = node.level > 0 ? arena_array(&walk->branches, node.count, 8) : NULL;
     if (node.level > 0 && !children) {
         return OUT_OF_MEMORY(walk->p.error);
     }
@@ -89,18 +105,13 @@ static seaheat_status walk_node(tree_walk *walk, uint64_t address, int level)
     return SEAHEAT_OK;
 }
 
-static seaheat_status keep_chunks(const tree_walk *walk, arena *memory, chunk_index *result)
+uint64_t chunk_count(const placement *place, int rank)
 {
-    if (walk->count == 0) {
-        return SEAHEAT_OK;
+    uint64_t count = 1;
+    for (int axis = 0; axis < rank; axis++) {
+        count = capped_product(count, divide_up(place->extent[axis], place->chunk[axis]));
     }
-    stored_chunk *chunks = arena_array(memory, walk->count, sizeof *chunks);
-    if (!chunks) {
-        return OUT_OF_MEMORY(walk->p.error);
-    }
-    memcpy(chunks, walk->chunks, walk->count * sizeof *chunks);
-    *result = (chunk_index){chunks, walk->count, walk->largest_bytes};
-    return SEAHEAT_OK;
+    return count;
 }
 
 seaheat_status chunk_index_read(input_file *file, const variable *source, arena *memory,
@@ -113,14 +124,13 @@ seaheat_status chunk_index_read(input_file *file, const variable *source, arena 
     }
     /* A key has a length, a mask of filters, and a start along each axis and within a value. */
     tree_walk walk = {.source = source,
+                      .memory = memory,
                       .chunk_bytes = shape_bytes(place->chunk, source->rank, source->type),
                       .key_bytes = 4 + 4 + 8 * ((size_t)source->rank + 1)};
     TRY(parser_open(&walk.p, file, error));
-    seaheat_status status = walk_node(&walk, place->address, ANY_LEVEL);
-    if (status == SEAHEAT_OK) {
-        status = keep_chunks(&walk, memory, result);
-    }
-    arena_free(&walk.found);
+    const seaheat_status status = walk_node(&walk, place->address, ANY_LEVEL);
+    *result = (chunk_index){walk.chunks, walk.count, walk.largest_bytes};
+    arena_free(&walk.branches);
     parser_close(&walk.p);
     return status;
 }

@@ -22,6 +22,9 @@ typedef struct {
     size_t largest_bytes;
 } chunk_index;
 
+/* In the grid that covers the extent, whether written or not. Stops at UINT64_MAX. */
+uint64_t chunk_count(const placement *place, int rank);
+
 /* For a grid of at most MOST_CHUNKS. Checks that each lies within the file, and has a length that
  * its filters can have given it. */
 seaheat_status chunk_index_read(input_file *file, const variable *source, arena *memory,

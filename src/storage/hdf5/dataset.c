@@ -104,12 +104,13 @@ static seaheat_status read_filters(parser *p, cursor body, size_t value_bytes, p
 static seaheat_status read_chunking(parser *p, cursor body, uint64_t version, const dataset *owner,
                                     placement *place)
 {
-    skip_bytes(&body, version == 4 ? 1 : 0); /* flags */
+    skip_bytes(&body, version >= 4 ? 1 : 0); /* flags */
     const int rank = (int)take_number(&body, 1) - 1;
     size_t width = 4;
-    if (version == 4) {
+    if (version >= 4) {
         width = take_number(&body, 1);
         place->obstacle = "a chunk index of HDF5 1.10";
+        place->is_unmapped = true;
     } else {
         place->address = take_number(&body, 8);
     }
@@ -123,6 +124,9 @@ static seaheat_status read_chunking(parser *p, cursor body, uint64_t version, co
         bytes = capped_product(bytes, place->chunk[axis]);
     }
     place->is_chunked = true;
+    if (version == 5 && bytes > UINT32_MAX) {
+        return UNUSUAL(p, "chunks of over 4 GB");
+    }
     if (take_number(&body, width) != value_bytes || bytes == 0 || bytes > UINT32_MAX) {
         return CORRUPT(p, "layout", body.offset);
     }
@@ -137,7 +141,7 @@ static seaheat_status read_layout(parser *p, cursor body, const dataset *owner, 
     if (version < 3 && class != (uint64_t)owner->space.rank + 1) {
         return CORRUPT(p, "layout", body.offset);
     }
-    if (version < 3 || version > 4 || class > LAYOUT_CHUNKED) {
+    if (version < 3 || version > 5 || class > LAYOUT_CHUNKED) {
         return UNUSUAL(p, "an unusual HDF5 layout");
     }
     if (class == LAYOUT_CHUNKED) {
@@ -174,6 +178,7 @@ static seaheat_status read_placement(parser *p, const object *source, const data
     cursor body;
     if (object_find(source, MESSAGE_EXTERNAL_FILES, &body)) {
         place->obstacle = "values in other files";
+        place->is_unmapped = true;
     }
     if (object_find(source, MESSAGE_FILTERS, &body)) {
         TRY(read_filters(p, body, element->bytes, place));
