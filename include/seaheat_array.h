@@ -58,7 +58,7 @@ typedef struct {
     const seaheat_date *dates; /* or each day's date, in any order; always in host memory */
 
     /* A value is missing if it is not finite, is missing_value, or lies outside the valid range.
-     * Otherwise it stands for value * scale + offset. */
+     * Those three are given as stored. Otherwise it stands for value * scale + offset. */
     double missing_value; /* NaN: none, or for int16 -32768 */
     double valid_min;     /* both infinite */
     double valid_max;
@@ -72,7 +72,10 @@ typedef struct {
     int device;
 
     /* These may be NULL. The values are a water temperature unless they, or the units, say
-     * otherwise. */
+     * otherwise. A job checks every value that it reads, wherever the array lies. One that its
+     * quantity cannot have fails the job, unless it is a usual marker such as -999: that counts as
+     * missing, and is in the report. A cell of water that is 0 for a year or more, and never
+     * anything else, is land. */
     const char *name;
     const char *standard_name;
     const char *long_name;
@@ -98,7 +101,7 @@ typedef struct {
     size_t percentile_count;
     double percentiles[SEAHEAT_MAX_PERCENTILES];
     const char *calendar; /* NULL: whatever the input of detection has */
-    const char *units;    /* the array's own string */
+    const char *units;    /* the array's own string or, for water without one, as its values say */
 } seaheat_curves;
 
 SEAHEAT_API void seaheat_curves_init(seaheat_curves *climatology, size_t size);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "arrays/jobs.h"
+#include "arrays/limits.h"
 #include "arrays/reducer.h"
 #include "base/listener.h"
 #include "base/machine.h"
@@ -39,8 +40,8 @@ static seaheat_status list_picks(job *self, const day_filter *wanted, seaheat_er
 {
     course *work = &self->work;
     const int years = work->job.years;
-    int32_t *picks =
-        arena_array(&self->memory, (size_t)work->slots.column_count * (size_t)years, sizeof *picks);
+    const size_t count = (size_t)work->slots.column_count * (size_t)years;
+    int32_t *picks = arena_array(&self->memory, count, sizeof *picks);
     if (!picks) {
         return OUT_OF_MEMORY(error);
     }
@@ -52,6 +53,21 @@ static seaheat_status list_picks(job *self, const day_filter *wanted, seaheat_er
             *picks++ = is_wanted ? source_row(&self->source, day) : -1;
         }
     }
+    return checking_open(&work->checks, &self->source, work->picks, count, &self->memory, error);
+}
+
+static seaheat_status reach_values(job *self, seaheat_error *error)
+{
+    if (self->source.array.device_backend) {
+        TRY(reach_device(self->plugin_folder, &self->source.array, &self->result, &self->run,
+                         &self->card, error));
+        self->work.card = &self->card;
+    }
+    if (!self->run.dry_run) {
+        TRY(settle_limits(&self->source, self->work.card, &self->run, error));
+    }
+    const archive_facts *facts = &self->source.facts;
+    self->result.units = facts->units && *facts->units ? facts->units : scale_name(facts->scale);
     return SEAHEAT_OK;
 }
 
@@ -66,6 +82,12 @@ static seaheat_status set_course(job *self, seaheat_error *error)
     TRY(fit_baseline(&self->settings, &dates, &self->run, error));
     settle_needs(&work->slots, &self->settings, &dates, &self->run);
     make_batches(&work->slots, BATCH_POOLS, &work->batches);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status choose_days(job *self, seaheat_error *error)
+{
+    course *work = &self->work;
     work->job = reduction_for(&self->settings, self->source.facts.encoding);
     const day_filter wanted = agenda_filter(&work->slots, &self->settings);
     TRY(source_count_days(&self->source, &wanted, &self->run, &self->memory, error));
@@ -102,7 +124,6 @@ static void describe_result(job *self)
     result->percentile_count = self->settings.percentile_count;
     memcpy(result->percentiles, self->settings.percentiles, sizeof result->percentiles);
     result->calendar = calendar_name(slots->calendar);
-    result->units = self->source.array.units;
     self->report.slots = result->slots;
     self->report.first_year = self->settings.first_year;
     self->report.last_year = self->settings.last_year;
@@ -132,7 +153,8 @@ static seaheat_status plan_on_host(job *self, seaheat_error *error)
     report_choice(&choice, &self->report);
     const size_t threads = (size_t)run->threads;
     const uint64_t in_use = memory_in_use(run);
-    const size_t liked = choice.device_count > 0 ? choice.band_cells : CPU_BAND_CELLS;
+    const size_t liked =
+        choice.device_count > 0 ? choice.band_cells : size_min(choice.band_cells, CPU_BAND_CELLS);
     cut_bands(work, size_min(liked, divide_up(cells, threads)),
               run->memory_bytes > in_use ? (run->memory_bytes - in_use) / threads : 0);
     run->threads = (int)size_min(threads, work->progress.total);
@@ -142,10 +164,7 @@ static seaheat_status plan_on_host(job *self, seaheat_error *error)
 static seaheat_status plan_on_device(job *self, seaheat_error *error)
 {
     course *work = &self->work;
-    TRY(reach_device(self->plugin_folder, &self->source.array, &self->result, &self->run,
-                     &self->card, error));
     TRY(plan_sweeps(&work->job, &self->memory, &work->sweeps, error));
-    work->card = &self->card;
     cut_bands(work, DEVICE_BAND_CELLS, device_room(work->card));
     self->run.threads = 1;
     report_device(work->card, &self->report);
@@ -174,14 +193,16 @@ static seaheat_status run_job(job *self, seaheat_error *error)
         TRY(check_room(self, error));
     }
     describe_result(self);
+    TRY(reach_values(self, error));
+    TRY(choose_days(self, error));
     TRY(self->source.array.device_backend ? plan_on_device(self, error)
                                           : plan_on_host(self, error));
     self->report.threads = self->run.threads;
     if (self->run.dry_run) {
         return SEAHEAT_OK;
     }
-    source_check_values(&self->source, &self->run);
     TRY(run_threads(&self->run, &work->progress, self->run.threads, reduce_bands, work, error));
+    TRY(checking_conclude(&work->checks, &self->run, &self->report, error));
     if (!work->card) {
         warn_if_empty(self);
     }

@@ -5,6 +5,7 @@
 #include "arrays/device_searcher.h"
 #include "arrays/host_searcher.h"
 #include "arrays/jobs.h"
+#include "arrays/limits.h"
 #include "backend/engine.h"
 #include "base/listener.h"
 #include "base/machine.h"
@@ -132,7 +133,8 @@ static seaheat_status list_days(search *work, arena *memory, seaheat_error *erro
     for (int day = task->searched.first; day <= task->searched.last; day++) {
         *picks++ = source_row(work->source, day);
     }
-    return SEAHEAT_OK;
+    return checking_open(&work->checks, work->source, work->picks, searched_days(task), memory,
+                         error);
 }
 
 static void cut_for_host(search *work)
@@ -253,7 +255,6 @@ static seaheat_status put_events(job *self, seaheat_error *error)
 static seaheat_status detect(job *self, seaheat_error *error)
 {
     search *work = &self->work;
-    source_check_values(&self->source, &self->run);
     TRY(findings_create(&work->job, self->work.parts, &self->result, error));
     work->result = self->result;
     if (self->work.parts & SEAHEAT_EVENTS) {
@@ -264,6 +265,7 @@ static seaheat_status detect(job *self, seaheat_error *error)
     }
     work->progress.name = "detection";
     TRY(run_search(work, &self->run, error));
+    TRY(checking_conclude(&work->checks, &self->run, &self->report, error));
     self->result->shown.events = work->event_count;
     if (!work->has_values) {
         tell(&self->run, SEAHEAT_WARNING, "no day has both a value and a threshold");
@@ -289,11 +291,12 @@ static seaheat_status run_job(job *self, seaheat_error *error)
     TRY(check_request(self, error));
     TRY(isa_find(self->run.isa, &self->work.isa, error));
     TRY(pick_curves(self, error));
+    TRY(choose_site(self, error));
+    TRY(settle_limits(&self->source, self->work.card, &self->run, error));
     TRY(check_likeness(self, error));
     TRY(ask_for_period(&self->work.job, error));
     TRY(settle_period(&self->work.job, &self->run, error));
     TRY(match_slots(self, error));
-    TRY(choose_site(self, error));
     TRY(choose_days(self, error));
     TRY(plan_search(&self->work, &self->run, &self->memory, error));
     if (!self->run.dry_run) {

@@ -76,7 +76,8 @@ size_t device_searcher_bytes(const search *work)
 {
     size_t bytes[BLOCK_COUNT];
     size_blocks(work, bytes);
-    size_t total = band_rows_bytes(work) + table_bytes(work);
+    size_t total =
+        band_rows_bytes(work) + checker_bytes(work->source, work->band_cells) + table_bytes(work);
     for (int i = 0; i < BLOCK_COUNT; i++) {
         total += bytes[i];
     }
@@ -179,7 +180,7 @@ static seaheat_status equip(searcher *self, seaheat_error *error)
     const search *work = self->work;
     site *place = &self->place;
     TRY(site_open(place, error));
-    TRY(band_rows_create(&self->rows, work, place, error));
+    TRY(band_rows_create(&self->rows, self->work, place, error));
     self->step = (detection_step){.view = empty_band(&work->job, NULL),
                                   .stride = work->band_cells,
                                   .means = self->rows.curves[MEAN_CURVE],

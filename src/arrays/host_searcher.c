@@ -26,7 +26,8 @@ static size_t tally_count(const search *work)
 
 size_t host_searcher_bytes(const search *work)
 {
-    return band_rows_bytes(work) + band_bytes(work->band_cells, searched_days(&work->job)) +
+    return band_rows_bytes(work) + checker_bytes(work->source, work->band_cells) +
+           band_bytes(work->band_cells, searched_days(&work->job)) +
            work->band_cells * sizeof(open_event) +
            tally_count(work) * (sizeof(year_tally) + sizeof(double));
 }
@@ -37,7 +38,7 @@ static seaheat_status equip(searcher *self, seaheat_error *error)
     const search *work = self->work;
     const size_t cells = work->band_cells;
     arena *memory = &self->place.memory;
-    TRY(band_rows_create(&self->rows, work, &self->place, error));
+    TRY(band_rows_create(&self->rows, self->work, &self->place, error));
     TRY(band_create(&self->view, &work->job, work->places, cells, searched_days(&work->job), memory,
                     error));
     self->open = arena_array(memory, cells, sizeof *self->open);

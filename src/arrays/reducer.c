@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     course *work;
     site place;
+    checker check;
     engine_worker *backend;
     sweep_plan sweeps;
     /* These are at the site. */
@@ -61,7 +62,7 @@ slab_limits course_limits(const course *work)
 size_t reducer_bytes(const course *work)
 {
     const slab_limits limits = course_limits(work);
-    return slab_bytes(work) + curve_bytes(work) +
+    return slab_bytes(work) + curve_bytes(work) + checker_bytes(work->source, work->band_cells) +
            (work->card ? scratch_bytes(work) : engine_worker_bytes(work->backend, &limits));
 }
 
@@ -130,6 +131,7 @@ static seaheat_status equip(reducer *self, int thread, seaheat_error *error)
     TRY(site_open(&self->place, error));
     TRY(work->card ? equip_device(self, error)
                    : engine_worker_open(work->backend, thread, &limits, &self->backend, error));
+    TRY(checker_open(&self->check, &self->work->checks, &self->place, work->band_cells, error));
     TRY(site_allocate(&self->place, MEMORY_DEVICE, slab_bytes(work), &self->samples, error));
     TRY(site_allocate(&self->place, MEMORY_DEVICE, curve_bytes(work), &values, error));
     self->kept = (curves){.values = values, .stride = row_stride(work)};
@@ -152,8 +154,8 @@ static seaheat_status sweep_slab(const reducer *self, const slab *samples, const
     return SEAHEAT_OK;
 }
 
-static seaheat_status reduce_batch(const reducer *self, const batch *pools, size_t first_cell,
-                                   size_t cells, seaheat_error *error)
+static seaheat_status reduce_batch(const reducer *self, const batch *pools, size_t cells,
+                                   seaheat_error *error)
 {
     const course *work = self->work;
     const slab samples = {.samples = self->samples,
@@ -161,12 +163,10 @@ static seaheat_status reduce_batch(const reducer *self, const batch *pools, size
                           .row_stride = row_stride(work),
                           .ring_columns = pools->pools + work->job.window - 1,
                           .pools = pools->pools};
-    gathering columns = source_gathering(work->source, first_cell, cells);
-    columns.picks = self->picks + (size_t)pools->first_column * (size_t)work->job.years;
-    columns.rows = (size_t)samples.ring_columns * (size_t)work->job.years;
-    columns.to = self->samples;
-    columns.to_stride = samples.row_stride;
-    TRY(site_gather(&self->place, &columns, error));
+    const size_t years = (size_t)work->job.years;
+    TRY(checker_gather(&self->check, self->picks + (size_t)pools->first_column * years,
+                       (size_t)samples.ring_columns * years, self->samples, samples.row_stride,
+                       error));
 
     curves result = self->kept;
     result.rows = self->tables->rows + pools->first_slot;
@@ -214,16 +214,17 @@ static seaheat_status copy_counts(const reducer *self, size_t first_cell, size_t
     return site_gather(&self->place, &counts, error);
 }
 
-static seaheat_status reduce_band(const reducer *self, size_t band, seaheat_error *error)
+static seaheat_status reduce_band(reducer *self, size_t band, seaheat_error *error)
 {
     const course *work = self->work;
     const size_t first_cell = band * work->band_cells;
     const size_t cells = size_min(work->band_cells, work->source->array.cells - first_cell);
+    TRY(checker_begin(&self->check, first_cell, cells, error));
     for (int i = 0; i < work->batches.count; i++) {
         if (work->progress.stopping) {
             return SEAHEAT_OK;
         }
-        TRY(reduce_batch(self, &work->batches.batches[i], first_cell, cells, error));
+        TRY(reduce_batch(self, &work->batches.batches[i], cells, error));
     }
     for (size_t variable = 0; variable < variable_count(work); variable++) {
         TRY(finish_curve(self, variable, first_cell, cells, error));
@@ -231,7 +232,7 @@ static seaheat_status reduce_band(const reducer *self, size_t band, seaheat_erro
     if (work->result->samples) {
         TRY(copy_counts(self, first_cell, cells, error));
     }
-    return site_await(&self->place, error);
+    return checker_end(&self->check, error);
 }
 
 static seaheat_status take_bands(reducer *self, int thread, seaheat_error *error)

@@ -3,8 +3,7 @@
 #ifndef SEAHEAT_ARRAYS_REDUCER_H
 #define SEAHEAT_ARRAYS_REDUCER_H
 
-#include "arrays/site.h"
-#include "arrays/source.h"
+#include "arrays/checker.h"
 #include "backend/engine.h"
 #include "base/threads.h"
 #include "climatology/batches.h"
@@ -17,6 +16,7 @@ typedef struct {
     batch_list batches;
     reduction job;
     const int32_t *picks; /* the array's row for each year of each column */
+    checking checks;
     size_t band_cells;
     const instruction_set *isa;
 

@@ -45,8 +45,7 @@ size_t band_rows_bytes(const search *work)
     return CURVE_COUNT * curve_bytes(work) + searched_days(&work->job) * sample_row_bytes(work);
 }
 
-seaheat_status band_rows_create(band_rows *self, const search *work, site *place,
-                                seaheat_error *error)
+seaheat_status band_rows_create(band_rows *self, search *work, site *place, seaheat_error *error)
 {
     const void *shared;
     TRY(site_share(place, work->picks, searched_days(&work->job) * sizeof *work->picks, &shared,
@@ -60,7 +59,7 @@ seaheat_status band_rows_create(band_rows *self, const search *work, site *place
         self->curves[which] = (double *)memory + which * MAX_SLOTS * work->band_cells;
     }
     self->samples = (char *)memory + CURVE_COUNT * curve_bytes(work);
-    return SEAHEAT_OK;
+    return checker_open(&self->check, &work->checks, place, work->band_cells, error);
 }
 
 static seaheat_status gather_curve(const band_rows *self, const search *work, const site *place,
@@ -88,16 +87,14 @@ static seaheat_status gather_curve(const band_rows *self, const search *work, co
     return SEAHEAT_OK;
 }
 
-seaheat_status band_rows_gather(const band_rows *self, const search *work, const site *place,
+seaheat_status band_rows_gather(band_rows *self, const search *work, const site *place,
                                 const cell_span *cells, seaheat_error *error)
 {
     for (int which = 0; which < CURVE_COUNT; which++) {
         TRY(gather_curve(self, work, place, which, cells, error));
     }
-    gathering rows = source_gathering(work->source, cells->first, cells->count);
-    rows.picks = self->picks;
-    rows.rows = searched_days(&work->job);
-    rows.to = self->samples;
-    rows.to_stride = work->band_cells;
-    return site_gather(place, &rows, error);
+    TRY(checker_begin(&self->check, cells->first, cells->count, error));
+    TRY(checker_gather(&self->check, self->picks, searched_days(&work->job), self->samples,
+                       work->band_cells, error));
+    return checker_end(&self->check, error);
 }

@@ -3,9 +3,8 @@
 #ifndef SEAHEAT_ARRAYS_SEARCH_H
 #define SEAHEAT_ARRAYS_SEARCH_H
 
+#include "arrays/checker.h"
 #include "arrays/findings.h"
-#include "arrays/site.h"
-#include "arrays/source.h"
 #include "base/threads.h"
 
 /* A band's events, by cell and then by start. Its array is to be freed. */
@@ -22,6 +21,7 @@ typedef struct {
     const double *curves[CURVE_COUNT];
     saved_slots slots;
     const int32_t *picks; /* the array's row for each searched day */
+    checking checks;
     const day_place *places;
     const double *quantiles;
     size_t band_cells;
@@ -53,13 +53,13 @@ typedef struct {
     const int32_t *saved_days;
     double *curves[CURVE_COUNT]; /* a row for each slot */
     char *samples;               /* and for each day */
+    checker check;
 } band_rows;
 
 size_t sample_row_bytes(const search *work);
 size_t band_rows_bytes(const search *work);
-seaheat_status band_rows_create(band_rows *self, const search *work, site *place,
-                                seaheat_error *error);
-seaheat_status band_rows_gather(const band_rows *self, const search *work, const site *place,
+seaheat_status band_rows_create(band_rows *self, search *work, site *place, seaheat_error *error);
+seaheat_status band_rows_gather(band_rows *self, const search *work, const site *place,
                                 const cell_span *cells, seaheat_error *error);
 
 #endif

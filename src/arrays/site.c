@@ -4,9 +4,14 @@
 #include <string.h>
 
 #include "backend/engine.h"
+#include "backend/odd_samples.h"
 #include "base/numbers.h"
 #include "base/threads.h"
 #include "climatology/finishing.h"
+
+enum {
+    AUDITED_ROWS = 8 /* at a time, which the host's cache can follow side by side */
+};
 
 struct site_block {
     struct site_block *next;
@@ -63,21 +68,57 @@ seaheat_status site_share(site *self, const void *table, size_t bytes, const voi
     void *copy;
     TRY(site_allocate(self, MEMORY_DEVICE, bytes, &copy, error));
     *shared = copy;
-    return self->card->calls->copy(self->work, COPY_TO_DEVICE, copy, table, bytes, error);
+    return site_send(self, copy, table, bytes, error);
 }
 
-INLINE void gather_on_host(const gathering job, size_t width)
+seaheat_status site_send(const site *self, void *to, const void *from, size_t bytes,
+                         seaheat_error *error)
+{
+    if (self->card) {
+        return self->card->calls->copy(self->work, COPY_TO_DEVICE, to, from, bytes, error);
+    }
+    memcpy(to, from, bytes);
+    return SEAHEAT_OK;
+}
+
+seaheat_status site_fetch(const site *self, void *to, const void *from, size_t bytes,
+                          seaheat_error *error)
+{
+    if (!self->card) {
+        memcpy(to, from, bytes);
+        return SEAHEAT_OK;
+    }
+    TRY(self->card->calls->copy(self->work, COPY_TO_HOST, to, from, bytes, error));
+    return site_await(self, error);
+}
+
+INLINE void copy_row(const gathering *job, size_t width, size_t row)
+{
+    const int32_t pick = job->picks[row];
+    if (pick >= 0 && job->cell_stride == 1) {
+        memcpy((char *)job->to + row * job->to_stride * width, place_of(job, width, pick, 0),
+               job->cells * width);
+        return;
+    }
+    for (size_t cell = 0; cell < job->cells; cell++) {
+        put_value(job, width, row, cell, pick_value(job, width, pick, cell));
+    }
+}
+
+/* Each row is checked while it is in the cache. */
+INLINE void gather_on_host(const instruction_set *isa, const gathering job, size_t width)
 {
     for (size_t row = 0; row < job.rows; row++) {
-        const int32_t pick = job.picks[row];
-        if (pick >= 0 && job.cell_stride == 1) {
-            memcpy((char *)job.to + row * job.to_stride * width,
-                   (const char *)job.from + pick * job.row_stride * (ptrdiff_t)width,
-                   job.cells * width);
-            continue;
+        copy_row(&job, width, row);
+        for (size_t cell = 0; job.is_land && cell < job.cells; cell++) {
+            if (job.is_land[cell]) {
+                put_value(&job, width, row, cell, job.filler);
+            }
         }
-        for (size_t cell = 0; cell < job.cells; cell++) {
-            put_value(&job, width, row, cell, pick_value(&job, width, pick, cell));
+        const char *copied = (const char *)job.to + row * job.to_stride * width;
+        if (job.alarm && !*job.alarm) {
+            const sample_limits limits = job.limits;
+            *job.alarm = has_odd_sample(isa, &limits, copied, job.cells);
         }
     }
 }
@@ -88,11 +129,25 @@ seaheat_status site_gather(const site *self, const gathering *job, seaheat_error
         return self->card->calls->gather(self->work, job, error);
     }
     if (job->width == sizeof(uint16_t)) {
-        gather_on_host(*job, sizeof(uint16_t));
+        gather_on_host(self->isa, *job, sizeof(uint16_t));
     } else if (job->width == sizeof(uint32_t)) {
-        gather_on_host(*job, sizeof(uint32_t));
+        gather_on_host(self->isa, *job, sizeof(uint32_t));
     } else {
-        gather_on_host(*job, sizeof(uint64_t));
+        gather_on_host(self->isa, *job, sizeof(uint64_t));
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status site_audit(const site *self, const auditing *job, seaheat_error *error)
+{
+    if (self->card) {
+        return self->card->calls->audit(self->work, job, error);
+    }
+    const size_t rows = job->samples.rows;
+    for (size_t row = 0; row < rows; row += AUDITED_ROWS) {
+        for (size_t cell = 0; cell < job->samples.cells; cell++) {
+            audit_rows(job, row, size_min(row + AUDITED_ROWS, rows), cell);
+        }
     }
     return SEAHEAT_OK;
 }

@@ -40,7 +40,16 @@ seaheat_status site_allocate(site *self, memory_kind kind, size_t bytes, void **
 seaheat_status site_share(site *self, const void *table, size_t bytes, const void **shared,
                           seaheat_error *error);
 
+/* `from` must stay as it is until the site has been awaited. */
+seaheat_status site_send(const site *self, void *to, const void *from, size_t bytes,
+                         seaheat_error *error);
+
+/* Waits for the copy, and so for all before it. */
+seaheat_status site_fetch(const site *self, void *to, const void *from, size_t bytes,
+                          seaheat_error *error);
+
 seaheat_status site_gather(const site *self, const gathering *job, seaheat_error *error);
+seaheat_status site_audit(const site *self, const auditing *job, seaheat_error *error);
 seaheat_status site_thin(const site *self, const thinning *job, seaheat_error *error);
 
 /* Rows of curves are padded to CELL_ALIGNMENT, but those that smoothing writes need not be. */

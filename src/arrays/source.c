@@ -2,20 +2,15 @@
 
 #include <float.h>
 #include <limits.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "archive/decoding.h"
 #include "base/machine.h"
 #include "base/numbers.h"
 #include "base/options.h"
 #include "base/water.h"
-
-enum {
-    SAMPLED_DAYS = 8,
-    SAMPLED_CELLS = 1024
-};
 
 /* Stands where messages name a file. */
 static const char *const array_name[] = {"the array"};
@@ -244,47 +239,19 @@ seaheat_status source_count_days(array_source *self, const day_filter *wanted,
     return SEAHEAT_OK;
 }
 
-static const void *value_at(const array_source *self, int32_t row, size_t cell)
-{
-    const ptrdiff_t index =
-        row * self->array.day_stride + (ptrdiff_t)cell * self->array.cell_stride;
-    return (const char *)self->array.values +
-           index * (ptrdiff_t)sample_bytes(self->facts.encoding.type);
-}
-
-void source_check_values(const array_source *self, const seaheat_run_options *run)
-{
-    const seaheat_array *array = &self->array;
-    double low;
-    double high;
-    plausible_range(array->units, &low, &high);
-    for (size_t i = 0; i < array->days && !array->device_backend;
-         i += divide_up(array->days, SAMPLED_DAYS)) {
-        for (size_t cell = 0; cell < array->cells; cell += divide_up(array->cells, SAMPLED_CELLS)) {
-            const double value =
-                sample_value(&self->facts.encoding, value_at(self, self->rows[i].row, cell), 0);
-            if (value < low || value > high) {
-                tell(run, SEAHEAT_WARNING,
-                     "the array has %g on %s, a temperature that no sea can have; check its units "
-                     "and packing or, if that marks missing data, give it as the missing value",
-                     value, day_text(self->facts.calendar, self->rows[i].day).text);
-                return;
-            }
-        }
-    }
-}
-
 gathering source_gathering(const array_source *self, size_t first_cell, size_t cells)
 {
     const sample_encoding *encoding = &self->facts.encoding;
+    const ptrdiff_t offset = (ptrdiff_t)first_cell * self->array.cell_stride;
     const uint64_t any_nan = ~(uint64_t)0;
     return (gathering){
-        .from = value_at(self, 0, first_cell),
+        .from = (const char *)self->array.values + offset * (ptrdiff_t)sample_bytes(encoding->type),
         .row_stride = self->array.day_stride,
         .cell_stride = self->array.cell_stride,
         .width = sample_bytes(encoding->type),
         .filler = encoding->type == SAMPLE_INT16 ? (uint16_t)(int16_t)encoding->marker : any_nan,
         .cells = cells,
+        .limits = self->limits,
     };
 }
 

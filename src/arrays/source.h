@@ -18,6 +18,7 @@ typedef struct {
     archive_facts facts;
     seaheat_input_options input;
     grid cells;
+    sample_limits limits;
 } array_source;
 
 seaheat_status source_open(array_source *self, const seaheat_array *array, arena *memory,
@@ -32,9 +33,6 @@ int32_t source_row(const array_source *self, int day);
 seaheat_status source_count_days(array_source *self, const day_filter *wanted,
                                  const seaheat_run_options *run, arena *memory,
                                  seaheat_error *error);
-
-/* Warns where a sample of an array in host memory shows a temperature that no sea can have. */
-void source_check_values(const array_source *self, const seaheat_run_options *run);
 
 /* For those cells, with missing values as filler. The rows and where they go are left open. */
 gathering source_gathering(const array_source *self, size_t first_cell, size_t cells);

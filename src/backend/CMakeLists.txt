@@ -1,5 +1,6 @@
 target_sources(seaheat_objects PRIVATE
-    cost.c engine.c algorithm/network.c algorithm/plan.c cpu/cpu.c cpu/isa.c device/devices.c
+    cost.c engine.c odd_samples.c
+    algorithm/network.c algorithm/plan.c cpu/cpu.c cpu/isa.c device/devices.c
     device/overlap.c device/transfer.c device/worker.c reference/reference.c)
 
 set(kernel_includes

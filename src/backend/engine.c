@@ -203,6 +203,18 @@ static void settle_auto(engine *self, size_t cells, int pools)
     }
 }
 
+/* A job can only stop between bands, so a band of a heavy job is narrower. */
+static size_t band_cells(const engine *self, int pools)
+{
+    const double longest_seconds = 0.25;
+    const size_t liked = self->chosen->calls->band_cells;
+    const double seconds = estimate_cost(&self->plan, self->isa, 1, liked, pools).cpu_seconds;
+    if (uses_devices(self) || seconds <= longest_seconds) {
+        return liked;
+    }
+    return size_max((size_t)((double)liked * longest_seconds / seconds), CELL_ALIGNMENT);
+}
+
 seaheat_status engine_choose(engine *self, const reduction *job, size_t cells, int pools,
                              engine_choice *choice, seaheat_error *error)
 {
@@ -216,7 +228,7 @@ seaheat_status engine_choose(engine *self, const reduction *job, size_t cells, i
                               .reason = self->reason[0] ? self->reason : NULL,
                               .isa = self->chosen->calls == &cpu_backend ? self->isa->name : NULL,
                               .device_count = self->devices.count,
-                              .band_cells = self->chosen->calls->band_cells};
+                              .band_cells = band_cells(self, pools)};
     for (size_t i = 0; i < self->devices.count; i++) {
         choice->device_names[i] = self->devices.members[i].facts.name;
     }

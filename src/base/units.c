@@ -83,10 +83,3 @@ double convert_temperature(double value, temperature_scale from, temperature_sca
                ? convert_difference(value - scales[from].freezing, from, to) + scales[to].freezing
                : value;
 }
-
-void plausible_range(const char *units, double *low, double *high)
-{
-    const temperature_scale scale = scale_of(units);
-    *low = convert_temperature(-5, SCALE_CELSIUS, scale);
-    *high = convert_temperature(45, SCALE_CELSIUS, scale == SCALE_NONE ? SCALE_KELVIN : scale);
-}

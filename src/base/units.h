@@ -25,8 +25,4 @@ bool same_units(const char *left, const char *right);
 double convert_temperature(double value, temperature_scale from, temperature_scale to);
 double convert_difference(double difference, temperature_scale from, temperature_scale to);
 
-/* The temperatures that a sea can have, with some room. Where the units are unknown, from the
- * lowest in Celsius to the highest in kelvin. */
-void plausible_range(const char *units, double *low, double *high);
-
 #endif

@@ -5,7 +5,7 @@ seaheat_unit_test(array_faults faults.c specimen.c)
 add_dependencies(test_array_faults fake_plugin)
 target_compile_definitions(test_array_faults PRIVATE FAKE_PLUGINS="${fake_plugins}")
 
-add_executable(test_resident resident.c specimen.c)
+add_executable(test_resident resident.c specimen.c values.c)
 target_include_directories(test_resident PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(test_resident PRIVATE seaheat_objects PkgConfig::CMOCKA)
 

@@ -123,10 +123,12 @@ static void what_crosses_to_a_device_does_not_grow_with_the_cells(void **state)
 {
     (void)state;
     move_to_device();
+    subject.array.units = "degC";
     assert_ok(make_curves(), error);
     const size_t for_few = atomic_exchange(&card->crossed_bytes, 0);
     take_specimen(730, 500);
     move_to_device();
+    subject.array.units = "degC";
     assert_ok(make_curves(), error);
     assert_int_equal(card->crossed_bytes, for_few);
     assert_in_range(for_few, 1, 128 * KIB);

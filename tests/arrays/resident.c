@@ -3,30 +3,23 @@
 #include <string.h>
 
 #include "arrays/jobs.h"
-#include "arrays/site.h"
+#include "arrays/residence.h"
 #include "arrays/specimen.h"
 #include "base/calendar.h"
 #include "base/random.h"
 #include "support/unit.h"
 
-static const char *plugin_folder;
+const char *plugin_folder;
+device_set devices;
 static uint64_t random_jobs;
-static device_set devices;
 
-static void *upload(site *place, const void *bytes, size_t count)
+void *upload(site *place, const void *bytes, size_t count)
 {
     const void *copy;
     seaheat_error error;
     assert_ok(site_share(place, bytes, count, &copy, &error), error);
     assert_ok(site_await(place, &error), error);
     return (void *)copy;
-}
-
-static void download(const site *place, void *to, const void *from, size_t count)
-{
-    seaheat_error error;
-    assert_ok(place->card->calls->copy(place->work, COPY_TO_HOST, to, from, count, &error), error);
-    assert_ok(site_await(place, &error), error);
 }
 
 /* The blocks start alike, so a value written beyond the slots shows too. */
@@ -47,7 +40,7 @@ static void check_climatology(const specimen *subject, const seaheat_array *resi
     assert_ok(array_climatology_in(plugin_folder, resident, &subject->options, &results[1], NULL,
                                    NULL, &error),
               error);
-    download(place, expected + bytes, results[1].mean, bytes);
+    assert_ok(site_fetch(place, expected + bytes, results[1].mean, bytes, &error), error);
     assert_int_equal(results[0].slots, results[1].slots);
     assert_true(memcmp(expected, expected + bytes, bytes) == 0);
 }
@@ -152,5 +145,5 @@ int main(int argument_count, char **arguments)
         return is_absent ? 77 : EXIT_FAILURE;
     }
     const struct CMUnitTest tests[] = {cmocka_unit_test(random_jobs_agree)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, NULL, NULL) + run_value_tests();
 }

@@ -253,6 +253,28 @@ static void auto_takes_a_gpu_only_where_it_wins_and_works(void **state)
     assert_auto_takes("cpu", globe, "but the cuda back end found no device");
 }
 
+static size_t band_cells_for(const reduction *job)
+{
+    const seaheat_run_options run = {.backend = "cpu", .isa = "portable", .threads = 1};
+    engine *chooser;
+    engine_choice choice;
+    seaheat_error error;
+    assert_ok(engine_open(&run, &chooser, &error), error);
+    assert_ok(engine_choose(chooser, job, 1000000, 366, &choice, &error), error);
+    engine_close(chooser);
+    return choice.band_cells;
+}
+
+static void a_heavy_job_has_narrow_bands_so_that_it_can_stop(void **state)
+{
+    (void)state;
+    reduction job = trial_usual(1, 1).job;
+    assert_int_equal(band_cells_for(&job), 2048);
+    job.window = 731;
+    job.percentiles[0] = 50;
+    assert_int_equal(band_cells_for(&job), CELL_ALIGNMENT);
+}
+
 typedef struct {
     engine *backend;
     cpu_set_t cores[4];
@@ -311,6 +333,7 @@ int main(void)
         ON_FAKE_MACHINE(each_sample_is_sent_once_and_land_hardly),
         ON_FAKE_MACHINE(bands_without_room_are_sent_again),
         ON_FAKE_MACHINE(auto_takes_a_gpu_only_where_it_wins_and_works),
+        ON_FAKE_MACHINE(a_heavy_job_has_narrow_bands_so_that_it_can_stop),
         ON_FAKE_MACHINE(threads_move_to_their_devices_while_cores_last),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -138,6 +138,15 @@ static seaheat_status gather(queue *self, const gathering *job, seaheat_error *e
     return SEAHEAT_OK;
 }
 
+static seaheat_status audit(queue *self, const auditing *job, seaheat_error *error)
+{
+    TRY(begin_kernel(self, error));
+    for (size_t cell = 0; cell < job->samples.cells; cell++) {
+        audit_rows(job, 0, job->samples.rows, cell);
+    }
+    return SEAHEAT_OK;
+}
+
 static seaheat_status thin(queue *self, const thinning *job, seaheat_error *error)
 {
     TRY(begin_kernel(self, error));
@@ -232,6 +241,7 @@ const plugin *seaheat_plugin(void)
                            .name_stage = name_stage,
                            .adopt = adopt,
                            .gather = gather,
+                           .audit = audit,
                            .thin = thin,
                            .average = average,
                            .smooth = smooth,

@@ -1,10 +1,8 @@
-/* Copying chosen rows of a strided array into rows without gaps. */
+/* Copying chosen rows of a strided array into rows without gaps, and checking them on the way. */
 #ifndef SEAHEAT_BACKEND_ALGORITHM_GATHERING_H
 #define SEAHEAT_BACKEND_ALGORITHM_GATHERING_H
 
-#include <stddef.h>
-
-#include "backend/reals.h"
+#include "backend/algorithm/oddity.h"
 
 /* Strides count values, which are `width` bytes wide: 2, 4 or 8. */
 typedef struct {
@@ -18,19 +16,29 @@ typedef struct {
     size_t cells;
     void *to;
     size_t to_stride;
+
+    const bool *is_land; /* for each cell, whether it is all filler; may be NULL */
+    int32_t *alarm;      /* set to 1 where an odd sample is copied; may be NULL */
+    sample_limits limits;
 } gathering;
 
-/* Both take the width on its own, so that it can be a constant. */
+/* These take the width on its own, so that it can be a constant. */
+
+INLINE const void *place_of(const gathering *job, size_t width, int32_t pick, size_t cell)
+{
+    const ptrdiff_t index = pick * job->row_stride + (ptrdiff_t)cell * job->cell_stride;
+    return (const char *)job->from + index * (ptrdiff_t)width;
+}
 
 INLINE uint64_t pick_value(const gathering *job, size_t width, int32_t pick, size_t cell)
 {
     if (pick < 0) {
         return job->filler;
     }
-    const ptrdiff_t index = pick * job->row_stride + (ptrdiff_t)cell * job->cell_stride;
-    return width == sizeof(uint16_t)   ? ((const uint16_t *)job->from)[index]
-           : width == sizeof(uint32_t) ? ((const uint32_t *)job->from)[index]
-                                       : ((const uint64_t *)job->from)[index];
+    const void *place = place_of(job, width, pick, cell);
+    return width == sizeof(uint16_t)   ? *(const uint16_t *)place
+           : width == sizeof(uint32_t) ? *(const uint32_t *)place
+                                       : *(const uint64_t *)place;
 }
 
 INLINE void put_value(const gathering *job, size_t width, size_t row, size_t cell, uint64_t value)
@@ -45,9 +53,20 @@ INLINE void put_value(const gathering *job, size_t width, size_t row, size_t cel
     }
 }
 
+/* Threads of a device may do so at once, which is safe since all write the same. */
+INLINE void raise_alarm_if(const gathering *job, bool is_raised)
+{
+    if (is_raised && job->alarm) {
+        *job->alarm = 1;
+    }
+}
+
 INLINE void gather_value(const gathering *job, size_t width, size_t row, size_t cell)
 {
-    put_value(job, width, row, cell, pick_value(job, width, job->picks[row], cell));
+    const bool is_land = job->is_land && job->is_land[cell];
+    const uint64_t value = is_land ? job->filler : pick_value(job, width, job->picks[row], cell);
+    raise_alarm_if(job, is_odd_sample(&job->limits, width, value));
+    put_value(job, width, row, cell, value);
 }
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "backend/algorithm/gathering.h"
+#include "backend/algorithm/audit.h"
 #include "backend/algorithm/plan.h"
 #include "backend/algorithm/smoothing.h"
 #include "backend/algorithm/thinning.h"
@@ -85,6 +85,7 @@ typedef struct {
     seaheat_status (*adopt)(queue *self, const void *memory, seaheat_error *error);
     /* More kernels. `average` gives average_of each cell's two values. */
     seaheat_status (*gather)(queue *self, const gathering *job, seaheat_error *error);
+    seaheat_status (*audit)(queue *self, const auditing *job, seaheat_error *error);
     seaheat_status (*thin)(queue *self, const thinning *job, seaheat_error *error);
     seaheat_status (*average)(queue *self, const double *before, const double *after, size_t cells,
                               double *result, seaheat_error *error);

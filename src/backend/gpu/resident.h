@@ -15,25 +15,42 @@
 #define SMOOTHED_CELLS 32
 #define SMOOTHED_SLOTS 16
 
-template <size_t WIDTH>
+template <size_t WIDTH, bool HAS_LAND>
 static __global__ void __launch_bounds__(ROW_THREADS) gather_rows(const gathering job)
 {
     const size_t first = (size_t)blockIdx.x * ROW_THREADS * GATHERED_AT_ONCE + threadIdx.x;
+    bool has_odd = false;
     for (size_t row = blockIdx.y; row < job.rows; row += gridDim.y) {
         const int32_t pick = job.picks[row];
         uint64_t values[GATHERED_AT_ONCE];
 #pragma unroll
         for (int i = 0; i < GATHERED_AT_ONCE; i++) {
             const size_t cell = first + i * ROW_THREADS;
-            values[i] = cell < job.cells ? pick_value(&job, WIDTH, pick, cell) : 0;
+            const bool is_read = cell < job.cells && !(HAS_LAND && job.is_land[cell]);
+            values[i] = is_read ? pick_value(&job, WIDTH, pick, cell) : job.filler;
         }
 #pragma unroll
         for (int i = 0; i < GATHERED_AT_ONCE; i++) {
             const size_t cell = first + i * ROW_THREADS;
+            has_odd |= is_odd_sample(&job.limits, WIDTH, values[i]);
             if (cell < job.cells) {
                 put_value(&job, WIDTH, row, cell, values[i]);
             }
         }
+    }
+    raise_alarm_if(&job, has_odd);
+}
+
+template <size_t WIDTH> static auto gathering_kernel(const gathering *job)
+{
+    return job->is_land ? gather_rows<WIDTH, true> : gather_rows<WIDTH, false>;
+}
+
+static __global__ void __launch_bounds__(ROW_THREADS) audit_cells(const auditing job)
+{
+    const size_t cell = (size_t)blockIdx.x * ROW_THREADS + threadIdx.x;
+    if (cell < job.samples.cells) {
+        audit_rows(&job, 0, job.samples.rows, cell);
     }
 }
 
@@ -79,13 +96,21 @@ static seaheat_status adopt(queue *, const void *memory, seaheat_error *error)
 
 static seaheat_status gather(queue *self, const gathering *job, seaheat_error *error)
 {
-    const auto kernel = job->width == 2   ? gather_rows<2>
-                        : job->width == 4 ? gather_rows<4>
-                                          : gather_rows<8>;
+    const auto kernel = job->width == 2   ? gathering_kernel<2>(job)
+                        : job->width == 4 ? gathering_kernel<4>(job)
+                                          : gathering_kernel<8>(job);
     const dim3 blocks((unsigned)divide_up(job->cells, ROW_THREADS * GATHERED_AT_ONCE),
                       (unsigned)size_min(job->rows, MOST_GRID_ROWS));
     kernel<<<blocks, ROW_THREADS, 0, self->stream>>>(*job);
     GPU_TRY("launching the gathering", GPU(GetLastError)());
+    return SEAHEAT_OK;
+}
+
+static seaheat_status audit(queue *self, const auditing *job, seaheat_error *error)
+{
+    const unsigned blocks = (unsigned)divide_up(job->samples.cells, ROW_THREADS);
+    audit_cells<<<blocks, ROW_THREADS, 0, self->stream>>>(*job);
+    GPU_TRY("launching the audit", GPU(GetLastError)());
     return SEAHEAT_OK;
 }
 

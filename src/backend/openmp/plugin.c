@@ -162,6 +162,17 @@ static seaheat_status gather(queue *self, const gathering *job, seaheat_error *e
     return SEAHEAT_OK;
 }
 
+static seaheat_status audit(queue *self, const auditing *job, seaheat_error *error)
+{
+    (void)error;
+    const auditing own = *job;
+#pragma omp target teams distribute parallel for device(self->device) map(to : own)
+    for (size_t cell = 0; cell < own.samples.cells; cell++) {
+        audit_rows(&own, 0, own.samples.rows, cell);
+    }
+    return SEAHEAT_OK;
+}
+
 static seaheat_status thin(queue *self, const thinning *job, seaheat_error *error)
 {
     (void)error;
@@ -227,6 +238,7 @@ const plugin *seaheat_plugin(void)
                                  .name_stage = name_stage,
                                  .adopt = adopt,
                                  .gather = gather,
+                                 .audit = audit,
                                  .thin = thin,
                                  .average = average,
                                  .smooth = smooth,

@@ -1,0 +1,61 @@
+#include "backend/odd_samples.h"
+
+#include <math.h>
+
+#include "backend/cpu/wide.h"
+
+sample_limits limits_of(const sample_encoding *declared, value_range possible)
+{
+    const double one = (possible.low - declared->offset) / declared->scale;
+    const double other = (possible.high - declared->offset) / declared->scale;
+    const double low = fmax(fmin(one, other), declared->low);
+    const double high = fmin(fmax(one, other), declared->high);
+    if (low > high) {
+        return (sample_limits){*declared, 1, 0};
+    }
+    if (declared->type == SAMPLE_INT16) {
+        return (sample_limits){*declared, ceil(low), floor(high)};
+    }
+    return declared->type == SAMPLE_FLOAT32 ? (sample_limits){*declared, (float)low, (float)high}
+                                            : (sample_limits){*declared, low, high};
+}
+
+/* The flag is as wide as a sample, so that the loop fills whole vectors. */
+#define DEFINE_SEARCH(name, type, flag_type)                                                       \
+    INLINE bool name(const sample_limits *limits, const type *samples, size_t count)               \
+    {                                                                                              \
+        flag_type found = 0;                                                                       \
+        for (size_t i = 0; i < count; i++) {                                                       \
+            found |= IS_ODD_AS(type, limits, samples[i]) ? -1 : 0;                                 \
+        }                                                                                          \
+        return found;                                                                              \
+    }
+DEFINE_SEARCH(search_int16, int16_t, int16_t)
+DEFINE_SEARCH(search_float32, float, int32_t)
+DEFINE_SEARCH(search_float64, double, int64_t)
+
+INLINE bool search(const sample_limits *limits, const void *samples, size_t count)
+{
+    const sample_type type = limits->declared.type;
+    return type == SAMPLE_INT16     ? search_int16(limits, samples, count)
+           : type == SAMPLE_FLOAT32 ? search_float32(limits, samples, count)
+                                    : search_float64(limits, samples, count);
+}
+
+WITH_WIDE_VECTORS bool search_widely(const sample_limits *limits, const void *samples, size_t count)
+{
+    return search(limits, samples, count);
+}
+
+bool has_odd_sample(const instruction_set *isa, const sample_limits *limits, const void *samples,
+                    size_t count)
+{
+    return has_wide_vectors(isa) ? search_widely(limits, samples, count)
+                                 : search(limits, samples, count);
+}
+
+bool is_packed_marker(double value, double scale, double offset)
+{
+    const double stored = round((value - offset) / scale);
+    return is_usual_marker(value) || (fabs(stored) <= UINT16_MAX && is_usual_marker(stored));
+}

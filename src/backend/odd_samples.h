@@ -1,0 +1,19 @@
+/* Samples that are present, but stand for a value that their quantity cannot have. */
+#ifndef SEAHEAT_BACKEND_ODD_SAMPLES_H
+#define SEAHEAT_BACKEND_ODD_SAMPLES_H
+
+#include "backend/algorithm/oddity.h"
+#include "backend/cpu/isa.h"
+#include "base/water.h"
+
+/* Their low is above their high where no sample is possible. */
+sample_limits limits_of(const sample_encoding *declared, value_range possible);
+
+bool has_odd_sample(const instruction_set *isa, const sample_limits *limits, const void *samples,
+                    size_t count);
+
+/* Of an impossible value from packed integers, which may have their marker before or after
+ * unpacking. */
+bool is_packed_marker(double value, double scale, double offset);
+
+#endif

@@ -1,0 +1,16 @@
+/* What the tests of arrays on a device share. */
+#ifndef SEAHEAT_TESTS_ARRAYS_RESIDENCE_H
+#define SEAHEAT_TESTS_ARRAYS_RESIDENCE_H
+
+#include "arrays/site.h"
+
+extern const char *plugin_folder;
+extern device_set devices;
+
+/* A copy at the site, until that is closed. */
+void *upload(site *place, const void *bytes, size_t count);
+
+/* Returns the number that failed. */
+int run_value_tests(void);
+
+#endif
