@@ -11,7 +11,7 @@ if(SEAHEAT_PICTURES)
 endif()
 
 if(SEAHEAT_MPI)
-    find_package(MPI 3 COMPONENTS C)
+    include(cmake/Mpi.cmake)
 endif()
 
 # libcsv comes without a pkg-config file.

@@ -144,6 +144,11 @@ def test_the_toolkit_comes_first_and_must_exist(tmp_path, stand_in):
     assert "" not in libraries.split(":")
 
 
+def test_open_mpi_leaves_the_ranks_time_to_save_their_work(tmp_path, stand_in):
+    stand_in("mpirun", 'printf "%s\\0" "$OMPI_MCA_odls_base_sigkill_timeout"')
+    assert run(script_of(tmp_path, "-N", "2", *CLIMATOLOGY)) == ["10"]
+
+
 def test_a_missing_module_stops_the_job(tmp_path, stand_in):
     stand_in("module", f'{ECHO}; [ "$2" != b ]')
     script = script_of(tmp_path, *(f"--module={name}" for name in "abc"), *CLIMATOLOGY)

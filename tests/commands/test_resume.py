@@ -30,6 +30,13 @@ def journal_bytes(folder):
         return 0
 
 
+def await_release(folder):
+    """mpirun may return before a killed rank is gone."""
+    for path in folder.glob(".*/.lock"):
+        with suppress(FileNotFoundError), path.open() as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH)
+
+
 def stop(folder, job, ending, is_far_enough, ranks=None, has_begun=None):
     """False if the job has finished first."""
     with running.started(folder, job, ranks) as process:
@@ -39,9 +46,7 @@ def stop(folder, job, ending, is_far_enough, ranks=None, has_begun=None):
         running.send(pids, signal.SIGCONT)
         _, messages = process.communicate(timeout=120)
     assert pids or process.returncode == 0, messages
-    for path in folder.glob(".*/.lock"):  # mpirun may return before a killed rank is gone
-        with suppress(FileNotFoundError), path.open() as lock:
-            fcntl.flock(lock, fcntl.LOCK_SH)
+    await_release(folder)
     return process.returncode != 0
 
 
@@ -99,6 +104,23 @@ def test_finished_work_is_not_done_again(tmp_path, storage, ending, report):
     assert "resuming" in run(tmp_path / "resumed", (*job, "--resume"))[0]
     assert report()["bytes_read"] < whole
     assert results_in(tmp_path / "resumed") == results_in(tmp_path / "whole")
+
+
+@pytest.mark.unsanitized
+def test_mpirun_kills_its_ranks_right_after_sigterm(tmp_path):
+    write_years(tmp_path / "in", "contiguous")
+    job = (*JOBS["cf"], "--smooth", 0, "--resume")
+    folder = tmp_path / "resumed"
+    with running.started(folder, (*job, *SLOW), ranks=2) as process:
+        running.wait_for(process, lambda: any(folder.glob(".*/label")))
+        pids = running.creep(process, lambda: any(folder.glob(".*/journal.0")))
+        assert pids
+        process.terminate()  # and mpirun wakes them
+        process.communicate(timeout=120)
+    await_release(folder)
+    assert "resuming" in run(folder, job)[0]
+    run(tmp_path / "whole", job)
+    assert results_in(folder) == results_in(tmp_path / "whole")
 
 
 @pytest.mark.parametrize(("ending", "is_kept"), [(signal.SIGTERM, True), (signal.SIGINT, False)])

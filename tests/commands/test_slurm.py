@@ -61,6 +61,17 @@ def test_two_nodes_give_the_bits_of_one_process(
     assert len(list((tmp_path / "together").iterdir())) == 92
 
 
+def test_a_command_in_an_interactive_shell_keeps_to_its_task(seaheat, cluster, tmp_path, report):
+    seaheat("synth", "in", "--like", "mcc2026", "--grid", "19x36", "--years", "2001:2001")
+    typed = '[ "$SLURM_PROCID" != 0 ] || "$0" climatology in -o out.nc --report report.json; exit'
+    outer, terminal = os.openpty()
+    step = ["srun", "--pty", "--ntasks=2", "--cpus-per-task=1"]
+    cluster.run(*step, "sh", "-c", typed, PROGRAM, cwd=tmp_path, stdin=terminal)
+    os.close(outer)
+    os.close(terminal)
+    assert report()["threads"] == 1
+
+
 def test_sbatch_reads_hostile_words_unchanged(cluster, tmp_path):
     words = hostile.words(0, 60, hostile.PIECES)
     for name, comment in zip(words[::2], words[1::2], strict=True):

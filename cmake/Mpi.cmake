@@ -1,0 +1,47 @@
+# Finds an MPI that seaheat-mpi can use.
+
+# Open MPI's programs may be installed without its headers. FindMPI then fails the configuration.
+function(find_absent_mpi_headers result)
+    set(${result} "" PARENT_SCOPE)
+    if(MPI_SKIP_COMPILER_WRAPPER OR MPI_C_HEADER_DIR)
+        return()
+    endif()
+    set(names ${MPI_C_COMPILER} mpicc)
+    find_program(SEAHEAT_MPI_WRAPPER NAMES ${names} HINTS ${MPI_HOME} ENV MPI_HOME PATH_SUFFIXES bin)
+    if(SEAHEAT_MPI_WRAPPER)
+        execute_process(COMMAND "${SEAHEAT_MPI_WRAPPER}" -show OUTPUT_VARIABLE line ERROR_QUIET)
+    endif()
+    unset(SEAHEAT_MPI_WRAPPER CACHE)
+    separate_arguments(words UNIX_COMMAND "${line}")
+    foreach(word ${words})
+        if(word MATCHES "^-I(.+)")
+            if(NOT EXISTS "${CMAKE_MATCH_1}")
+                set(${result} "${CMAKE_MATCH_1}" PARENT_SCOPE)
+            endif()
+        endif()
+    endforeach()
+endfunction()
+
+# Two versions of hwloc have the same function names, so a process that holds both crashes.
+function(check_hwloc_of_mpi)
+    list(FILTER HWLOC_LINK_LIBRARIES INCLUDE REGEX "/libhwloc[^/]*$")
+    get_filename_component(own "${HWLOC_LINK_LIBRARIES}" REALPATH)
+    string(REGEX MATCH "libhwloc\\.so\\.[0-9]+" own_name "${own}")
+    execute_process(COMMAND ldd ${MPI_C_LIBRARIES} OUTPUT_VARIABLE needs ERROR_QUIET)
+    string(REGEX MATCH "libhwloc\\.so\\.[0-9]+" their_name "${needs}")
+    if(own_name AND their_name AND NOT own_name STREQUAL their_name)
+        message(FATAL_ERROR "The MPI needs ${their_name}, but ${own} was found, and seaheat-mpi "
+            "would crash with both. In a new build folder, use the MPI's version (libhwloc.so.5 is "
+            "hwloc 1.11, and libhwloc.so.15 is hwloc 2), or pass -DSEAHEAT_MPI=OFF.")
+    endif()
+endfunction()
+
+find_absent_mpi_headers(absent_headers)
+if(absent_headers)
+    message(STATUS "The MPI lacks its headers in ${absent_headers}; install its development package")
+else()
+    find_package(MPI 3 COMPONENTS C)
+endif()
+if(MPI_C_FOUND)
+    check_hwloc_of_mpi()
+endif()
