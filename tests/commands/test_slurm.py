@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import hostile
@@ -66,7 +67,11 @@ def test_a_command_in_an_interactive_shell_keeps_to_its_task(seaheat, cluster, t
     typed = '[ "$SLURM_PROCID" != 0 ] || "$0" climatology in -o out.nc --report report.json; exit'
     outer, terminal = os.openpty()
     step = ["srun", "--pty", "--ntasks=2", "--cpus-per-task=1"]
-    cluster.run(*step, "sh", "-c", typed, PROGRAM, cwd=tmp_path, stdin=terminal)
+    streams = {"stdin": terminal, "stdout": terminal}
+    command = [*step, "sh", "-c", typed, PROGRAM]
+    subprocess.run(
+        command, env=cluster.environment, cwd=tmp_path, timeout=120, check=True, **streams
+    )
     os.close(outer)
     os.close(terminal)
     assert report()["threads"] == 1
