@@ -20,7 +20,7 @@ static void make_up_temperatures(void)
     }
 }
 
-/* Only warnings tell of land that is 1e20, or of days and cells in the wrong order. */
+/* Such as of absent days. Without a callback, a report still counts the warnings. */
 static void print_warning(void *user, seaheat_severity severity, const char *text)
 {
     if (severity == SEAHEAT_WARNING) {

@@ -7,7 +7,7 @@ module warnings
 
 contains
 
-    ! Only warnings tell of land that is 1e20, or of days that are not the last dimension.
+    ! Such as of absent days. Without a callback, a report still counts the warnings.
     subroutine print_warning(user, severity, text) bind(c)
         type(c_ptr), value :: user, text
         integer(c_int), value :: severity

@@ -238,6 +238,13 @@ module seaheat_c
             type(seaheat_error), intent(out), optional :: error
         end function
 
+        integer(c_int) function seaheat_named_quantity(name, standard_name, long_name, units) &
+            bind(c)
+            import
+            character(kind=c_char), intent(in), optional :: name(*), standard_name(*), long_name(*)
+            character(kind=c_char), intent(in), optional :: units(*)
+        end function
+
         integer(c_int) function seaheat_keeps_flag(quality, meaning, is_kept, error) bind(c)
             import
             character(kind=c_char), intent(in), optional :: quality(*)

@@ -22,6 +22,14 @@ def test_bounds_that_open_mfdataset_gave_a_time_are_no_candidates(sst):
     assert seaheat.climatology(dataset).input_variable == "water"
 
 
+def test_the_air_is_not_taken_for_the_water(sst):
+    air = sst.assign_attrs(long_name="air temperature")
+    dataset = air.to_dataset(name="temp").assign(wtmp=sst, sst_anomaly=sst)
+    assert seaheat.climatology(dataset).input_variable == "wtmp"
+    with pytest.raises(seaheat.InputError, match="with `var`"):
+        seaheat.climatology(dataset.drop_vars("wtmp"))
+
+
 def test_dates_may_be_xarrays_own(sst):
     report = seaheat.detect(sst.values, start=sst.time[0], period=sst.time[[31, 364]]).report
     assert (report["first_day"], report["last_day"]) == ("2001-02-01", "2001-12-31")

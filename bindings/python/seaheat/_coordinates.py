@@ -17,8 +17,8 @@ Picks = dict[Hashable, Any]  # an indexer for each of some dimensions
 
 # Patterns for a name or standard name, and for the units.
 PLACES = {
-    "latitude": (r"(nav_)?lat(itude)?", r"degrees?[_ ]?n(orth)?"),
-    "longitude": (r"(nav_)?lon(gitude)?", r"degrees?[_ ]?e(ast)?"),
+    "latitude": (r"(nav_|c)?lat(itude|cell)?", r"degrees?[_ ]?n(orth)?"),
+    "longitude": (r"(nav_|c)?lon(gitude|cell)?", r"degrees?[_ ]?e(ast)?"),
 }
 LEVELS = r"deptht?|z?lev(els?)?|z|z_t|st_ocean|s_rho"
 DEGREES_OF_ROUNDING = 1e-4  # of a longitude that was once float32

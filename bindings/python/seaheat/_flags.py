@@ -1,10 +1,10 @@
-"""The quality flags that come with a DataArray."""
+"""The quality flags that come with a DataArray. They are found and read as in a file."""
 
 from __future__ import annotations
 
 import ctypes
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
@@ -13,10 +13,18 @@ import xarray as xr
 from . import _library as c
 from ._errors import InputError, UsageError
 from ._origin import Attributes, Origin
+from ._packing import numbers_in
 from ._running import in_keywords
 
-GHRSST_FLAG = "quality_level"
-GHRSST_MEANINGS = "no_data bad_data worst_quality low_quality acceptable_quality best_quality"
+ENDINGS = "qc|qc_agg|flag|quality_flag|quality_control"
+GHRSST = {
+    "flag_values": range(6),
+    "flag_meanings": "no_data bad_data worst_quality low_quality acceptable_quality best_quality",
+}
+QARTOD = {
+    "flag_values": (1, 2, 3, 4, 9),
+    "flag_meanings": "pass not_evaluated suspect fail missing",
+}
 
 
 def is_kept(quality: bytes | None, meaning: str) -> bool:
@@ -26,56 +34,79 @@ def is_kept(quality: bytes | None, meaning: str) -> bool:
     return kept.value
 
 
-def dropping_flags(name: Hashable, attributes: Attributes, quality: bytes | None) -> list[Any]:
-    """Each is a value, and a mask of bits or None."""
-    if name == GHRSST_FLAG:
-        attributes = {"flag_meanings": GHRSST_MEANINGS, "flag_values": range(6), **attributes}
-    meanings = str(attributes.get("flag_meanings", "")).split()
-    masks = np.ravel(attributes.get("flag_masks", [None] * len(meanings)))
-    values = np.ravel(attributes.get("flag_values", masks))
+def refusal(fault: str) -> InputError:
+    return InputError(f"{fault} or, to keep every value that is there, pass quality='any'")
+
+
+def scheme_of(name: str, attributes: Attributes) -> dict[Any, Any]:
+    if name.lower() == "quality_level":
+        return GHRSST
+    is_qartod = "qartod" in name.lower() or re.search(
+        "aggregate|_test_", attributes.get("standard_name", "")
+    )
+    return QARTOD if is_qartod and "flag_meanings" not in attributes else attributes
+
+
+def failures(name: str, attributes: Attributes, quality: bytes | None) -> list[tuple[int, int]]:
+    """The flags that drop a value. Each is a mask, and what the bits under it must be."""
+    scheme = scheme_of(name, attributes)
+    text = " ".join(np.ravel(scheme.get("flag_meanings", "")))
+    meanings = re.findall(r"[^,;\s][^,;]*" if re.search("[,;]", text) else r"\S+", text)
+    if all(is_kept(quality, meaning) for meaning in meanings):
+        return []
+    masks = numbers_in(scheme.get("flag_masks", [-1] * len(meanings)))
+    values = numbers_in(scheme.get("flag_values", scheme.get("flag_masks", ())))
+    if not len(meanings) == len(masks) == len(values):
+        raise refusal(f"the flag {name!r} lacks a value for each of its meanings; correct them")
     return [
-        (value, mask)
-        for meaning, value, mask in zip(meanings, values, masks)
-        if value is not None and not is_kept(quality, meaning)
+        (int(mask), int(value) & int(mask))
+        for meaning, mask, value in zip(meanings, masks, values)
+        if mask and not is_kept(quality, meaning)
     ]
 
 
-def flag_names(data: xr.DataArray, origin: Origin) -> list[str]:
+def flag_names(data: xr.DataArray, others: Iterable[Hashable], origin: Origin) -> list[str]:
     attributes = {**origin.variables.get(data.name, {}), **data.attrs}
-    return list(
-        dict.fromkeys([*str(attributes.get("ancillary_variables", "")).split(), GHRSST_FLAG])
-    )
+    pattern = f"(?i)quality_level|{re.escape(str(data.name))}_({ENDINGS})"
+    named = (str(name) for name in (*others, *origin.variables) if re.fullmatch(pattern, str(name)))
+    linked = attributes.get("ancillary_variables", "").split()
+    return [name for name in dict.fromkeys([*linked, *named]) if name != data.name]
 
 
-def is_lost(name: str, origin: Origin, quality: bytes | None) -> bool:
-    """Whether an absent variable could have dropped values."""
+def could_drop(name: str, origin: Origin, quality: bytes | None) -> bool:
+    """Of a variable that is absent."""
     if origin.path:
-        return name in origin.variables and bool(
-            dropping_flags(name, origin.variables[name], quality)
-        )
-    is_flag = name != GHRSST_FLAG and re.search("qc|flag|quality|qartod", name, re.IGNORECASE)
-    return bool(is_flag) and not is_kept(quality, "no_data")
+        return name in origin.variables and bool(failures(name, origin.variables[name], quality))
+    return bool(re.search("(?i)qc|flag|quality|qartod", name)) and not is_kept(quality, "no_data")
+
+
+def failing(name: str, flags: xr.Variable, origin: Origin, quality: bytes | None) -> Any:
+    """A flag's fill value, which xarray has masked, may well be its "no data"."""
+    facts = {**origin.variables.get(name, {}), **flags.encoding, **flags.attrs}
+    if not (tests := failures(name, facts, quality)):
+        return False
+    flags = flags.fillna(facts.get("_FillValue", np.nan))
+    bits = flags.fillna(0).astype(np.int64)
+    is_met: Any = False
+    for mask, value in tests:
+        is_met = is_met | (bits & mask == value)
+    return is_met & flags.notnull()
 
 
 def flagged(data: xr.DataArray, beside: xr.Dataset, origin: Origin, quality: bytes | None) -> Any:
     """Where the flags, which are among the variables `beside` the data, drop it; or None."""
     is_kept(quality, "")  # which refuses a wrong one, even without flags
-    dropped = None
-    for name in flag_names(data, origin):
-        if name not in beside.variables:
-            if is_lost(name, origin, quality):
-                raise InputError(
-                    f"{data.name!r} comes without its quality flags, {name!r}; pass the Dataset "
-                    "that has them or, to keep every value that is left, quality='any'"
-                )
-            continue
-        flags = beside.variables[name]
-        attributes = {**origin.variables.get(name, {}), **flags.attrs}
-        for value, mask in dropping_flags(name, attributes, quality):
-            bits = flags if mask is None else flags.fillna(0).astype(np.int64) & int(mask)
-            dropped = bits == value if dropped is None else dropped | (bits == value)
-    if dropped is not None and not set(dropped.dims) <= set(data.dims):
-        raise InputError(
-            f"the quality flags of {data.name!r} are not on its dimensions; select alike"
-        )
-    return None if dropped is None else dropped.set_dims(dict(data.sizes)).values
+    dropped: Any = False
+    for name in flag_names(data, beside.variables, origin):
+        if name in beside.variables:
+            dropped = dropped | failing(name, beside.variables[name], origin, quality)
+        elif could_drop(name, origin, quality):
+            raise refusal(
+                f"{data.name!r} comes without its quality flags, {name!r}; pass the Dataset that "
+                "has them"
+            )
+    if dropped is False:
+        return None
+    if not set(dropped.dims) <= set(data.dims):
+        raise refusal(f"{data.name!r} lacks a dimension of its quality flags; select both alike")
+    return dropped.set_dims(dict(data.sizes)).values

@@ -133,7 +133,8 @@ def detect_in_labelled(
     import xarray as xr
 
     from ._datasets import climatology_attributes, detection_attributes, detection_dataset
-    from ._labels import open_climatology, open_labelled
+    from ._labels import open_labelled
+    from ._saved import open_climatology
 
     if isinstance(saved, (str, os.PathLike)):
         if os.path.isdir(saved):

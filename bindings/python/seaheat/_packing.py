@@ -16,9 +16,16 @@ from numpy.typing import NDArray
 from ._options import floats
 
 PACKING = ("scale_factor", "add_offset")
-NUMBER = r"-?\d+\.?\d*(?:[eE][-+]?\d+)?"
 VALUES_IN_CACHE = 1 << 16
 DEFAULT_FILLS = {"int16": -32767, "uint16": 65535, "int32": -2147483647, "uint32": 4294967295}
+
+
+def numbers_in(attribute: Any) -> NDArray[Any]:
+    """Some files have them as text."""
+    if not isinstance(attribute, str):
+        return np.ravel(attribute)
+    words = re.findall(r"-?\d*\.?\d+(?:[eE][-+]?\d+)?", attribute)
+    return np.array(words, float if re.search("[.eE]", attribute) else int)
 
 
 @dataclass
@@ -35,18 +42,27 @@ class Storage:
 
     def held(self, numbers: Any) -> list[float]:
         """The attributes of a classic file's unsigned type are of the signed one."""
-        numbers = np.ravel(numbers)
-        if numbers.dtype.kind == "U":
-            return floats([word for text in numbers for word in re.findall(NUMBER, text)])
+        numbers = numbers_in(numbers)
         is_signed = self.dtype.kind == "u" and numbers.dtype == f"i{self.dtype.itemsize}"
         return floats(numbers.view(self.dtype) if is_signed else numbers)
 
 
 def range_ends(attributes: Mapping[Hashable, Any]) -> tuple[list[Any], list[Any]]:
     """The lower and the upper ones, each in its own type."""
-    both = np.ravel(attributes.get("valid_range", ()))
-    low, high = (np.ravel(attributes.get(name, ())) for name in ("valid_min", "valid_max"))
+    both = numbers_in(attributes.get("valid_range", ()))
+    low, high = (numbers_in(attributes.get(name, ())) for name in ("valid_min", "valid_max"))
     return [*both[:1], *low], [*both[1:], *high]
+
+
+def needs_unsigned(facts: Mapping[Hashable, Any], signed: Any, unsigned: Any) -> bool:
+    """The netCDF guide's way to say so: a range that only fits then."""
+    lows, highs = range_ends(facts)
+    return min(lows, default=0) >= 0 and any(
+        np.iinfo(signed).max < high <= np.iinfo(unsigned).max
+        or (high.dtype == signed and high < 0 and lows)
+        for high in highs
+        if high.dtype.kind in "iu"
+    )
 
 
 def storage_of(facts: Mapping[Hashable, Any]) -> Storage:
@@ -59,10 +75,9 @@ def storage_of(facts: Mapping[Hashable, Any]) -> Storage:
     storage = Storage(dtype, scale, offset, [], dtype)
     if dtype.kind == "i":
         unsigned = np.dtype(f"u{dtype.itemsize}")
-        tops = [top for top in range_ends(facts)[1] if top.dtype.kind in "iu"]
         if str(facts.get("_Unsigned")).lower() == "true":
             storage.dtype = storage.read_as = unsigned
-        elif any(np.iinfo(dtype).max < top <= np.iinfo(unsigned).max for top in tops):
+        elif "_Unsigned" not in facts and needs_unsigned(facts, dtype, unsigned):
             storage.dtype = unsigned
     markers = storage.held(fill) + storage.held(facts.get("missing_value", ()))
     with np.errstate(all="ignore"):  # ROMS keeps a fill of 1e37 on int16, where it marks nothing.

@@ -26,11 +26,6 @@ class Series:
     held: list[Any]  # the memory that the struct points to
     flagged_values: int = 0  # which were masked before the library saw them
 
-    def name(self, *names: object) -> None:
-        """Its name, standard name and long name, which tell whether it is a water temperature."""
-        texts = (None if own is None else str(own).encode(errors="replace") for own in names)
-        self.struct.name, self.struct.standard_name, self.struct.long_name = texts
-
 
 def date_table(dates: NDArray[Any]) -> NDArray[np.intc]:
     """A row of year, month and day for each."""

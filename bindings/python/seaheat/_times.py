@@ -38,7 +38,7 @@ def by_bounds(stamps: NDArray[Any], bounds: xr.DataArray) -> NDArray[Any]:
     return np.where(abs(error) < np.timedelta64(1, "h"), first + (last - first) / 2, stamps)
 
 
-def by_lost_bounds(time: xr.DataArray, name: str, origin: Origin) -> NDArray[Any]:
+def by_lost_bounds(time: xr.DataArray, name: str, origin: Origin) -> Any:
     stamps = dates_in(time)
     times = xr.decode_cf(origin.times)
     if name in times.variables and time.name in times.variables and holds_dates(times[name]):
@@ -63,7 +63,7 @@ def bounds_name(time: xr.DataArray) -> Any:
     return time.attrs.get("bounds", time.encoding.get("bounds"))
 
 
-def step_dates(time: xr.DataArray, beside: xr.Dataset, origin: Origin) -> NDArray[Any]:
+def step_dates(time: xr.DataArray, beside: xr.Dataset, origin: Origin) -> Any:
     if (name := bounds_name(time)) is None:
         return dates_in(time)
     if name in beside.variables and holds_dates(beside[name]):

@@ -26,15 +26,23 @@ ANY_TEMPERATURE = (-90, 400)  # in Celsius, Fahrenheit or kelvin
 KELVIN = 273.15
 
 
+def is_in_degrees(low: float, high: float, storage: Storage) -> bool:
+    """Whole numbers such as -3 and 40, which as hundredths would leave a sliver of the sea."""
+    low, high = (end - KELVIN * (high > 200) for end in (low, high))
+    is_fine = storage.dtype.itemsize > 1 and abs(storage.scale) <= 0.05
+    return is_fine and 25 <= high <= 100 and (low == -math.inf or -100 <= low <= 20)
+
+
 def stored_range(facts: Mapping[Hashable, Any], storage: Storage) -> Range:
     """One of floating type on packed integers is in unpacked units."""
     lows, highs = range_ends(facts)
     low = max(storage.held(lows), default=-math.inf)
     high = min(storage.held(highs), default=math.inf)
-    if storage.dtype.kind == "f" or all(end.dtype.kind in "iu" for end in lows + highs):
+    is_floating = any(end.dtype.kind == "f" for end in lows + highs)
+    if storage.dtype.kind == "f" or not (is_floating or is_in_degrees(low, high, storage)):
         return low, high
     low, high = sorted((end - float(storage.offset)) / float(storage.scale) for end in (low, high))
-    return float(np.ceil(low - 0.01)), float(np.floor(high + 0.01))
+    return float(np.ceil(low - 0.05)), float(np.floor(high + 0.05))
 
 
 def unpacked_range(stored: Range, storage: Storage) -> Range:
@@ -159,8 +167,8 @@ def as_stored(
         values, held, missing = packed, storage, []
     else:
         # xarray misses a missing_value that is text, or of a wider type.
-        overlooked = np.ravel(() if storage.is_packed else facts.get("missing_value", ()))
-        missing += storage.held(overlooked) if overlooked.dtype != data.dtype else []
+        overlooked = () if storage.is_packed else facts.get("missing_value", ())
+        missing += storage.held(overlooked) if np.ravel(overlooked).dtype != data.dtype else []
         values, held = data.data, storage_of({**data.attrs, "dtype": data.dtype})
         held.markers += missing
         valid, missing = unpacked_range(valid, storage), []

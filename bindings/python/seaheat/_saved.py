@@ -1,0 +1,64 @@
+"""A climatology that is a Dataset, as the curves of the data's cells."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import Any
+
+import xarray as xr
+
+from ._alignment import find_cells
+from ._arrays import Climatology
+from ._coordinates import check_pairing, pair_up, picked, role_of
+from ._errors import InputError
+from ._labels import Labelled, loaded
+from ._series import date_table
+from ._times import find_time
+
+
+def curves_at(
+    saved: xr.Dataset, names: list[Hashable], days: Hashable, data: Labelled
+) -> list[Any]:
+    """At the data's cells, and in their order."""
+    mean = saved["mean"].variable
+    grid = set(mean.dims) - {days}
+    coords = {name: own for name, own in saved.variables.items() if set(own.dims) <= grid}
+    pairs = pair_up(data.coords, coords)
+    if "area_mean" in saved.attrs and any(
+        role_of(name, own) == "latitude" for name, own in data.coords.items()
+    ):
+        raise InputError(
+            "the climatology is of an area's mean, but the data are of their own places"
+        )
+    picks = find_cells(pairs, mean)
+    curves = [picked(saved[name].variable, picks).squeeze() for name in names]
+    sizes = {days: saved.sizes[days], **dict(zip(data.dims, data.series.grid))}
+    long = {dim: size for dim, size in sizes.items() if size > 1}
+    for own in curves:
+        if dict(own.sizes) != long:
+            raise InputError(f"the climatology is on {dict(own.sizes)}, but must be on {long}")
+    check_pairing(data.coords, [own.ours for own in pairs])
+    check_pairing(coords, [own.theirs for own in pairs])
+    return [own.transpose(*long).data.reshape(tuple(sizes.values())) for own in curves]
+
+
+def open_climatology(saved: xr.Dataset, data: Labelled) -> Climatology:
+    thresholds = [name for name, own in saved.data_vars.items() if "percentile" in own.attrs]
+    if "mean" not in saved or not thresholds:
+        raise InputError("the climatology needs `mean`, and thresholds with a `percentile`")
+    thresholds.sort(key=lambda name: name != "threshold")
+    names = ["mean", *thresholds]
+    if len({saved[name].attrs.get("units") for name in names}) > 1:
+        raise InputError("the climatology's mean and thresholds differ in their units")
+    time = find_time(saved, "climatology")
+    saved = xr.decode_cf(loaded(saved), decode_times=False)
+    mean, *curves = curves_at(saved, names, time.dims[0], data)
+    return Climatology(
+        mean=mean,
+        thresholds={
+            float(saved[name].attrs["percentile"]): own for name, own in zip(thresholds, curves)
+        },
+        days=[f"{month:02}-{day:02}" for _, month, day in date_table(time.values)],
+        calendar=getattr(time.values[0], "calendar", "standard"),
+        units=saved["mean"].attrs.get("units"),
+    )
