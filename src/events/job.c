@@ -4,6 +4,8 @@
 #include "archive/holding.h"
 #include "base/listener.h"
 #include "base/machine.h"
+#include "base/memory_limit.h"
+#include "base/numbers.h"
 #include "base/options.h"
 #include "base/ranks.h"
 #include "climatology/agenda.h"
@@ -211,6 +213,25 @@ static seaheat_status detect(job *self, seaheat_error *error)
     return archive_met_damage(self->source) ? SEAHEAT_OK : check_reach(self, error);
 }
 
+/* A refusal names the memory that will do for the climatology too. */
+static seaheat_status plan_stages(job *self, seaheat_error *error)
+{
+    const detection_shape *shape = &self->plan.shape;
+    const seaheat_status status =
+        plan_detection(&self->task, self->source, &self->run, &self->memory, &self->plan, error);
+    if (status != SEAHEAT_ERROR_MEMORY || shape->threads > 0 || !self->task.made) {
+        return status;
+    }
+    seaheat_run_options rehearsal = self->run;
+    rehearsal.dry_run = true;
+    rehearsal.message = NULL;
+    seaheat_report outcome;
+    stage_climatology(self->source, &self->settings, &rehearsal, NULL, &self->log, &outcome, error);
+    return refuse_memory_limit(
+        &self->run, size_max(shape->memory_bytes, outcome.planned_memory_bytes + LIBRARY_BYTES),
+        error);
+}
+
 static seaheat_status attempt(void *context, seaheat_error *error)
 {
     job *self = context;
@@ -226,7 +247,7 @@ static seaheat_status attempt(void *context, seaheat_error *error)
     if (archive_met_damage(self->source)) {
         return SEAHEAT_OK;
     }
-    TRY(plan_detection(&self->task, self->source, &self->run, &self->memory, &self->plan, error));
+    TRY(plan_stages(self, error));
     if (!self->run.dry_run) {
         TRY(leader_first(&self->run, open_writers, self, error));
     }

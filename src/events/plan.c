@@ -15,8 +15,6 @@ static const size_t band_sizes[] = {1024, 256, STRIP_CELLS};
 
 enum {
     CURVE_READER_BYTES = 256 * KIB,
-    /* What the libraries keep from making a climatology and defining the outputs. */
-    LIBRARY_BYTES = 6 * MIB,
     COMPRESSOR_BYTES = 4 * MIB,
     LABEL_BYTES = 64 /* a station's name, roughly */
 };
@@ -180,8 +178,11 @@ static seaheat_status choose_shape(const detection *job, const archive *source,
         }
     }
     *chosen = search.fastest;
-    return chosen->threads > 0 ? ranks_broadcast(run, chosen, sizeof *chosen, error)
-                               : refuse_memory_limit(run, search.least_bytes, error);
+    if (chosen->threads == 0) {
+        chosen->memory_bytes = search.least_bytes;
+        return refuse_memory_limit(run, search.least_bytes, error);
+    }
+    return ranks_broadcast(run, chosen, sizeof *chosen, error);
 }
 
 static seaheat_status list_days(const detection *job, arena *memory, detection_plan *plan,

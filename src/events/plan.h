@@ -9,6 +9,11 @@
 #include "archive/team.h"
 #include "events/band.h"
 
+enum {
+    /* What the libraries keep from making a climatology and defining the outputs. */
+    LIBRARY_BYTES = 6 << 20
+};
+
 typedef struct {
     axis_cut cuts[2];
     bool is_relayed;
@@ -32,7 +37,8 @@ typedef struct {
     const day_place *places;
 } detection_plan;
 
-/* Collective. The fastest that fits in the memory, which must also hold the writers afterwards. */
+/* Collective. The fastest that fits in the memory, which must also hold the writers afterwards.
+ * Where none fits, the shape has no threads, and the least memory that would do. */
 seaheat_status plan_detection(const detection *job, const archive *source,
                               const seaheat_run_options *run, arena *memory, detection_plan *plan,
                               seaheat_error *error);

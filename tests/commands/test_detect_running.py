@@ -103,6 +103,19 @@ def test_the_plan_counts_the_coordinates_of_a_curvilinear_grid(
     assert report()["peak_memory_bytes"] <= report()["planned_memory_bytes"] <= least * 2**20
 
 
+@pytest.mark.unsanitized
+def test_the_memory_that_a_refusal_names_does_for_the_climatology_too(
+    seaheat, least_memory, tmp_path
+):
+    days = archives.days_from((1980, 1, 1), 12000)
+    archives.write(tmp_path / "in.nc", days, archives.temperatures(days, (1, 2)))
+    job = ("detect", "in.nc", "--events", "events.csv", "--backend", "cpu")
+    wide = (*job, "--half-window", 150, "--percentile", 55)
+    least = least_memory(*wide)
+    assert least > least_memory(*job) + 10
+    seaheat(*wide, "--memory", f"{least}M", "--dry-run")
+
+
 @pytest.mark.parametrize("output", ["events.csv", "events.nc"])
 @pytest.mark.unsanitized
 def test_more_events_than_the_memory_holds(seaheat, least_memory, tmp_path, output, report):
