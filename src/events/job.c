@@ -281,6 +281,7 @@ static seaheat_status finish_writers(void *context, seaheat_error *error)
 {
     job *self = context;
     staging *const *stages = self->places.stages;
+    TRY(scratch_flush(&self->events.file, error));
     spill_close(&self->events);
     if (self->rules.events && is_leader(&self->run)) {
         TRY(list_events(self, error));

@@ -258,6 +258,7 @@ seaheat_status annual_writer_finish(annual_writer *self, staging *stage, staging
     if (self->file) {
         return field_file_finish(self->file, run, error);
     }
+    TRY(scratch_flush(&self->layers, error));
     if (!is_leader(run)) {
         scratch_close(&self->layers);
         return SEAHEAT_OK;
