@@ -58,7 +58,7 @@ static seaheat_detect_options draw_rules(uint64_t seed, const seaheat_array *arr
         rules.max_gap = (int)random_between(&state, 0, 4);
         rules.min_coverage = random_unit(&state);
     }
-    rules.ice_margin = 0.25 * (double)random_between(&state, 0, 3);
+    rules.ice_margin = 0.25 * (double)(seed % 5);
     /* A whole year, so that the curves have some of its days. */
     rules.has_period = seed % 4 > 1;
     calendar_kind calendar;
@@ -97,11 +97,11 @@ static size_t check_detection(uint64_t seed, const seaheat_array arrays[2],
     return events;
 }
 
-/* Moves the water to about the freezing point, on either side of it. With a swing of 0 its changes
- * are so small that some days have classes and some have none. */
+/* Moves the water to -1 degree, and scales its changes: with 0.3 it sometimes freezes, and with
+ * 6e-7 only some days have classes. */
 static void freeze(seaheat_array *array, double swing)
 {
-    array->scale *= 0.3 * swing + 6e-7;
+    array->scale *= swing;
     array->offset = -1 - 1500 * array->scale;
 }
 
@@ -115,7 +115,7 @@ static void random_jobs_agree(void **state)
         assert_ok(site_open(&place, &error), error);
         specimen subject = specimen_draw(seed, &place.memory);
         if (seed % 5 < 3) {
-            freeze(&subject.array, seed % 5 == 0 ? 0 : 1);
+            freeze(&subject.array, seed % 5 == 0 ? 6e-7 : 0.3); /* the first has no ice margin */
         }
         seaheat_array arrays[2] = {subject.array, subject.array};
         arrays[1].values = upload(&place, subject.array.values, subject.bytes);
