@@ -5,13 +5,33 @@
 
 #include "archive/names.h"
 #include "archive/time_units.h"
+#include "base/memory_limit.h"
+#include "base/numbers.h"
 #include "base/random.h"
 #include "base/ranks.h"
 #include "base/threads.h"
 
 enum {
-    OUTPUT_DESCRIPTORS = 400 /* a folder of one file for each day of the year, and some more */
+    OUTPUT_DESCRIPTORS = 400, /* a folder of one file for each day of the year, and some more */
+    LISTED_FILE_BYTES = 800,  /* that a job keeps for each file, and more for each that it opens */
+    OPENED_FILE_BYTES = 700
 };
+
+/* Refuses before the bytes are taken. A few more are for the job's plan to judge, which knows all
+ * that is needed. */
+static seaheat_status check_room(const catalog *self, size_t files, size_t bytes,
+                                 seaheat_error *error)
+{
+    const uint64_t in_use = memory_in_use(self->run);
+    if (bytes < 8 * MIB || in_use + bytes <= self->run->memory_bytes) {
+        return SEAHEAT_OK;
+    }
+    const uint64_t enough = in_use + files * (LISTED_FILE_BYTES + OPENED_FILE_BYTES) + 64 * MIB;
+    return FAIL(error, SEAHEAT_ERROR_MEMORY,
+                "a memory limit of %s is too small to keep track of %zu files; pass --memory %s or "
+                "more",
+                size_text(self->run->memory_bytes).text, files, size_text(enough).text);
+}
 
 static seaheat_status check_same_files(const catalog *self, const file_list *found,
                                        seaheat_error *error)
@@ -36,6 +56,7 @@ seaheat_status catalog_open(catalog *self, seaheat_error *error)
     file_list found;
     TRY(list_files(self->input->paths, self->input->path_count, &self->memory, &found, error));
     TRY(check_same_files(self, &found, error));
+    TRY(check_room(self, found.count, found.count * LISTED_FILE_BYTES, error));
     /* The leader lists the events from a file of each rank. */
     const size_t reserved =
         OUTPUT_DESCRIPTORS + 2 * (size_t)self->run->threads + (size_t)rank_count(self->run) - 1;
@@ -180,6 +201,7 @@ static void carry_surveyed(parcel *load, void *context)
 static seaheat_status survey_listed(survey *list, seaheat_error *error)
 {
     const seaheat_run_options *run = list->self->run;
+    TRY(check_room(list->self, list->self->file_count, list->count * OPENED_FILE_BYTES, error));
     list->own = share_of(run, own_rank(run), list->count);
     const seaheat_status status =
         parallel_for(run, "opening files", list->own.count, survey_task, list, error);

@@ -132,6 +132,21 @@ static void list_problems(inventory_box *box, const archive *source)
     }
 }
 
+static seaheat_status verify_values(inventory_box *box, archive *source, bool verify,
+                                    seaheat_error *error)
+{
+    const day_filter all = every_day();
+    day_list absent = {0};
+    day_list incomplete = {0};
+    TRY(settle_days(source, &all, &absent, &incomplete, error));
+    if (verify || is_small(source)) {
+        TRY(scan_archive(source, &(scanner){.name = "verifying"}, error));
+        box->facts.values_verified = true;
+        TRY(archive_conclude(source, error));
+    }
+    return SEAHEAT_OK;
+}
+
 static seaheat_status take_stock(inventory_box *box, archive *source, bool verify,
                                  seaheat_error *error)
 {
@@ -142,13 +157,12 @@ static seaheat_status take_stock(inventory_box *box, archive *source, bool verif
     describe_grid(box, &source->catalog);
     describe_days(box, &source->record);
 
-    day_list absent = {0};
-    day_list incomplete = {0};
-    TRY(settle_days(source, &all, &absent, &incomplete, error));
-    box->facts.values_verified = verify || is_small(source);
-    if (box->facts.values_verified) {
-        TRY(scan_archive(source, &(scanner){.name = "verifying"}, error));
-        TRY(archive_conclude(source, error));
+    seaheat_error fault;
+    const seaheat_status status = verify_values(box, source, verify, &fault);
+    if (status == SEAHEAT_ERROR_INPUT && source->block_kinds) {
+        append(box, &box->facts.problems, fault.message);
+    } else if (status != SEAHEAT_OK) {
+        return FAIL(error, status, "%s", fault.message);
     }
     describe_files(box, source);
     return box->is_out_of_memory ? OUT_OF_MEMORY(error) : SEAHEAT_OK;

@@ -5,6 +5,7 @@ import subprocess
 from collections import Counter
 from pathlib import Path
 
+import oracle
 import pytest
 
 
@@ -46,6 +47,18 @@ def seaheat(tmp_path):
                 r"HDF5-DIAG: .*\n(.*\n)*?    minor: .*\n(?!  #)", "", result.stderr
             )
         return result
+
+    return run
+
+
+@pytest.fixture
+def days_read(seaheat, tmp_path):
+    """The input as the product reads it: without window or smoothing, one year is its own mean."""
+
+    def run(*arguments, days="02-20:03-11", **options):
+        flags = ["--half-window", 0, "--smooth", 0, "--leap-day", "omit", "--days", days]
+        run.messages = seaheat("climatology", *arguments, *flags, "-o", "out.nc", **options).stderr
+        return oracle.load(tmp_path / "out.nc")[1][:, 0]
 
     return run
 

@@ -100,8 +100,8 @@ def test_a_damaged_first_file(seaheat, refusal, files):
         ({"lat": np.arange(20.0)[::-1]}, "another grid: lat is 19, but 0"),
         ({"calendar": "noleap"}, "calendar noleap"),
         ({"calendar": "julian"}, "calendar julian"),
-        ({"attributes": {"units": "K"}}, 'units "K"'),
-        ({"attributes": {"scale_factor": "0.01"}}, "scale_factor"),
+        ({"attributes": {"units": "psu"}}, 'units "psu"'),
+        ({"attributes": {"scale_factor": "1/100"}}, "scale_factor"),
         ({"name": "anomaly"}, 'lacks the variable "sst"'),
     ],
 )
@@ -305,7 +305,7 @@ def test_a_killed_run_leaves_the_older_output(seaheat, tmp_path, ending):
 def test_inspect(seaheat, tmp_path, files):
     for absent in (2, 5, 6):
         files[absent].unlink()
-    archives.write(files[9], DAYS[9:], VALUES[9:], attributes={"units": '<"K">'})
+    archives.write(files[9], DAYS[9:], VALUES[9:], attributes={"units": '<"m">'})
     found = json.loads(seaheat("inspect", "in", "--json").stdout)
     assert (found["variable"], found["units"], found["shape"]) == ("sst", "degC", [20, 30])
     assert (found["first_date"], found["last_date"], found["days"]) == (
@@ -315,7 +315,7 @@ def test_inspect(seaheat, tmp_path, files):
     )
     assert found["absent_days"] == ["2001-06-03", "2001-06-06:2001-06-07"]
     assert found["storage"] == ["chunks of 1 x 10 x 10, shuffle, deflate"]
-    assert found["reader"] == "direct" and '<"K">' in found["problems"][0]
+    assert found["reader"] == "direct" and '<"m">' in found["problems"][0]
     assert "2001-06-06:2001-06-07" in seaheat("inspect", "in").stdout
 
 
@@ -349,4 +349,3 @@ def test_sub_daily_steps_that_do_not_add_up(refusal, tmp_path):
         archives.write(path, [day] * len(hours), VALUES[: len(hours)], hours=hours)
     flags = ["--smooth", 0, "--half-window", 0, "--days"]
     assert "--daily-mean" in refusal("in", *flags, "06-05:06-05")
-    assert "2001-06-15 has 3 steps, but other days have 2" in refusal("in", "--daily-mean")

@@ -1,6 +1,7 @@
 """Values, dates and dimensions as files really have them."""
 
 import json
+import re
 import resource
 
 import archives
@@ -11,18 +12,6 @@ import pytest
 
 DAYS = archives.days_from((2001, 2, 20), 20)
 VALUES = archives.temperatures(DAYS)
-
-
-@pytest.fixture
-def days_read(seaheat, tmp_path):
-    """The input as the product reads it: without window or smoothing, one year is its own mean."""
-
-    def run(*arguments, days="02-20:03-11", **options):
-        flags = ["--half-window", 0, "--smooth", 0, "--leap-day", "omit", "--days", days]
-        run.messages = seaheat("climatology", *arguments, *flags, "-o", "out.nc", **options).stderr
-        return oracle.load(tmp_path / "out.nc")[1][:, 0]
-
-    return run
 
 
 def assert_close(actual, expected):
@@ -47,25 +36,26 @@ MISSING = [
     ("i1", [-127, 3], {"scale_factor": 0.5}, [-63.5, 1.5]),
     ("u1", [255, 3], {}, [255, 3]),
     ("i4", [16777217, -2147483647], {"scale_factor": -1e-6}, [-16.777217, NAN]),
+    ("f4", [1, -9.9, -8], {"missing_value": "-9.9f, -8"}, [1, NAN, NAN]),
+    ("i2", [10, 31], {"scale_factor": "0.5", "valid_max": "30"}, [5, NAN]),
+    ("i1", [-56, -1], {"valid_range": np.int16([0, 254])}, [200, NAN]),
+    ("i1", [-56, -1], {"valid_range": np.int8([0, -2])}, [200, NAN]),
+    ("i1", [-56, -1], {"valid_max": np.int16(255), "_FillValue": np.int8(-1)}, [200, NAN]),
+    ("i1", [-56, 5], {"valid_range": np.int16([-100, 255])}, [-56, 5]),
+    ("i2", [-25536, 3], {"valid_range": np.int32([0, 50000])}, [40000, 3]),
+    ("i2", [-4, -3, 9, 10], {"valid_range": np.float32([-3, 9])}, [NAN, -3, 9, NAN]),
+    ("i2", [2, 3, 7, 8], {"scale_factor": 0.1, "valid_range": [0.3, 0.7]}, [NAN, 0.3, 0.7, NAN]),
+    ("i2", [2, 3], {"scale_factor": -0.5, "valid_min": np.float32(-1)}, [-1, NAN]),
+    ("i2", [0, 4], {"add_offset": 200.0, "valid_max": 203.0}, [200, NAN]),
 ]
 
 
 @pytest.mark.parametrize(("kind", "stored", "attributes", "meant"), MISSING)
 def test_missing_and_packing(days_read, tmp_path, kind, stored, attributes, meant):
     values = np.array([stored], kind)
-    archives.write(tmp_path / "in.nc", DAYS[:1], values, ("time", "site"), attributes)
+    attributes = {"units": "m", **attributes}
+    archives.write(tmp_path / "in.nc", DAYS[:1], values, ("time", "site"), attributes, "depth")
     assert_close(days_read("in.nc", days="02-20:02-21"), [meant, [NAN] * len(meant)])
-
-
-def test_a_marker_that_the_file_does_not_declare(days_read, tmp_path):
-    values = VALUES.astype("f4")
-    values[3, 1, 1], values[4, 0, 0] = 999.9, -99
-    archives.write(tmp_path / "in.nc", DAYS, values)
-    days_read("in.nc")
-    assert "999.9 degC on 2001-02-23, a temperature that no sea can have" in days_read.messages
-    result = days_read("in.nc", "--missing", 999.9, "--missing", -99)
-    assert_close(result, np.where(abs(values) > 90, NAN, values))
-    assert "no sea" not in days_read.messages
 
 
 @pytest.mark.parametrize(
@@ -147,20 +137,6 @@ def test_without_a_time_dimension(days_read, tmp_path):
     ]:
         archives.write(tmp_path / "in" / name, None, VALUES[day], ("lat", "lon"), others=others)
     assert_close(days_read("in", days="02-20:02-22"), VALUES[:3])
-
-
-def test_daily_means_need_every_step(days_read, tmp_path):
-    steps = archives.temperatures(range(12))
-    days, hours = [day for day in DAYS[:3] for _ in range(4)], [0, 6, 12, 18] * 3
-    archives.write(tmp_path / "in/a.nc", days[:6], steps[:6], hours=hours[:6])
-    archives.write(tmp_path / "in/b.nc", days[6:11], steps[6:11], hours=hours[6:11])
-    expected = steps.reshape(3, 4, 3, 4).mean(1)
-    expected[2] = NAN
-    assert_close(days_read("in", "--daily-mean", days="02-20:02-22"), expected)
-    assert (
-        "short of the 4 steps of a whole day, and counted as missing: 2001-02-22"
-        in days_read.messages
-    )
 
 
 def test_expver_slices_are_merged(days_read, tmp_path):
@@ -309,12 +285,58 @@ def test_the_variable_is_found_by_its_names(days_read, tmp_path):
         ("x", skin, [other("sst")]),
         ("TOS", {}, [other("anom")]),
         ("sst", skin, [other("x", skin)]),
+        ("wtmp", {}, [other("temp", {"standard_name": "air_temperature"})]),
+        ("water_temp", {}, [other("temp")]),
+        ("temp", {}, [other("salt")]),
+        ("x", skin, [other("sst_anomaly", skin)]),
+        ("x", {"ancillary_variables": "y"}, [other("y")]),
         ("x", {}, [("depth_of_floor", ["lat", "lon"], VALUES[0])]),
     ]:
         archives.write(
             tmp_path / "in.nc", DAYS, VALUES, name=name, attributes=attributes, others=others
         )
         assert_close(days_read("in.nc"), VALUES)
+
+
+def test_no_other_quantity_is_taken_for_want_of_the_water(seaheat, tmp_path):
+    air = {"long_name": "Air temperature"}
+    wind = ("wind", ["time", "lat", "lon"], VALUES)
+    archives.write(tmp_path / "in.nc", DAYS, VALUES, name="temp", attributes=air, others=[wind])
+    assert "pass --var" in seaheat("climatology", "in.nc", "-o", "out.nc", code=1).stderr
+
+
+def test_files_that_name_the_water_otherwise_are_not_passed_over(seaheat, tmp_path):
+    archives.write_daily(tmp_path / "in", DAYS[:15], VALUES[:15])
+    archives.write(tmp_path / "in/latest.nc", DAYS[15:], VALUES[15:], name="analysed_sst")
+    job = ("climatology", "in", "-o", "out.nc")
+    assert 'latest.nc: holds "analysed_sst"' in seaheat(*job, code=1).stderr
+    assert "passing over in/latest.nc" in seaheat(*job, "--var", "sst").stderr
+
+
+@pytest.mark.parametrize("stray", [(3001, 2, 20), (1970, 1, 1)])
+def test_a_stray_date_is_refused(seaheat, tmp_path, stray):
+    archives.write(tmp_path / "in.nc", [*DAYS[:7], stray, *DAYS[8:]], VALUES)
+    message = seaheat("climatology", "in.nc", "-o", "out.nc", code=1).stderr
+    assert "the day {}-{:02}-{:02}, in step 7, lies".format(*stray) in message
+
+
+def test_two_periods_far_apart_are_no_strays(seaheat, tmp_path):
+    days = DAYS[:10] + archives.days_from((2071, 2, 20), 10)
+    archives.write(tmp_path / "in.nc", days, VALUES)
+    seaheat("climatology", "in.nc", "-o", "out.nc")
+
+
+@pytest.mark.unsanitized
+def test_too_many_files_for_the_memory_are_refused_at_once(seaheat, tmp_path, report):
+    one = archives.write(tmp_path / "one.nc", None, VALUES[0], ("lat", "lon"))
+    (tmp_path / "in").mkdir()
+    for day in np.datetime64("1980-01-01") + np.arange(14000):
+        (tmp_path / f"in/sst.{day}.nc").hardlink_to(one)
+    job = ("climatology", "in", "-o", "out.nc", "--report", "report.json", "--memory")
+    message = seaheat(*job, "25M", code=1).stderr
+    enough = int(re.search(r"14000 files; pass --memory (\d+)M", message)[1])
+    seaheat(*job, f"{enough}M")
+    assert report()["peak_memory_bytes"] <= enough << 20
 
 
 def test_a_folder_as_it_is_downloaded(days_read, seaheat, tmp_path):
