@@ -35,10 +35,20 @@ target_sources(seaheat_objects PRIVATE
     survey.c
     table/columns.c
     table/dates.c
+    table/dating.c
+    table/flags.c
     table/heading.c
+    table/joining.c
+    table/letters.c
     table/numbers.c
+    table/places.c
+    table/rows.c
+    table/sea_bird.c
     table/sheet.c
+    table/spaced_names.c
+    table/stamps.c
     table/table.c
+    table/titles.c
     team.c
     team_tasks.c
     tile_options.c

@@ -74,7 +74,7 @@ void catalog_close(catalog *self);
 /* In survey.c: keeps a copy of the file's fault. Fails only when memory runs out. */
 seaheat_status blame_file(source_file *file, const char *fault, seaheat_error *error);
 
-/* In csv_source.c: if the input is a CSV, reads it and makes it the lead. */
+/* In csv_source.c: if the input is tables, reads them and makes the first the lead. */
 seaheat_status adopt_csv(catalog *self, seaheat_error *error);
 
 /* In lead.c: chooses the lead file, and fills in what it settles. */

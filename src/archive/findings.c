@@ -105,6 +105,10 @@ static void count_losses(archive *self)
         all->marker_values += divide_up(day->marker_values, readings);
         all->flagged_values += divide_up(day->flagged_values, readings);
     }
+    for (size_t i = 0; i < self->catalog.file_count; i++) {
+        const table_series *table = self->catalog.files[i].table;
+        all->flagged_values += table ? table->flagged_values : 0;
+    }
 }
 
 seaheat_status archive_conclude(archive *self, seaheat_error *error)

@@ -214,7 +214,7 @@ static seaheat_status adopt(catalog *self, open_file *opened, seaheat_error *err
     return check_attributes(self, opened, error);
 }
 
-/* Such as a workbook, or text in UTF-16. */
+/* Such as a workbook. */
 static bool is_unknown_file(const catalog *self)
 {
     content_kind content;
@@ -247,7 +247,7 @@ static seaheat_status adopt_first_whole(lead_search *search, const name_group *g
     if (*search->first_damage.message) {
         return FAIL(error, SEAHEAT_ERROR_DAMAGED, "%s; the input has no whole netCDF file%s",
                     search->first_damage.message,
-                    is_unknown_file(self) ? ", nor a CSV in UTF-8" : "");
+                    is_unknown_file(self) ? ", nor a CSV; save a workbook as one" : "");
     }
     return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: the folder holds no whole netCDF file",
                 self->input->paths[0]);

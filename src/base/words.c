@@ -9,10 +9,10 @@ static bool is_in_word(char letter)
     return isascii(letter) && isalnum(letter);
 }
 
-static size_t word_length(const char *word)
+size_t word_length(const char *word)
 {
     size_t length = 1;
-    while (is_in_word(word[length]) && !isdigit(word[length]) == !isdigit(word[0]) &&
+    while (is_in_word(*word) && is_in_word(word[length]) && !isdigit(word[length]) == !isdigit(word[0]) &&
            !(islower(word[length - 1]) && isupper(word[length]))) {
         length++;
     }
@@ -34,7 +34,7 @@ static bool is_listed(const char *word, size_t length, const char *words)
 bool has_word(const char *text, const char *words)
 {
     while (text && *text) {
-        const size_t length = is_in_word(*text) ? word_length(text) : 1;
+        const size_t length = word_length(text);
         if (is_listed(text, length, words)) {
             return true;
         }

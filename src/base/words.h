@@ -3,9 +3,13 @@
 #define SEAHEAT_BASE_WORDS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /* Whether the text, which may be NULL, has one of the lower-case `words`, which spaces part. A word
  * is a run of letters or of digits: "SeaTemp_2m" has "sea", "temp", "2" and "m". */
 bool has_word(const char *text, const char *words);
+
+/* Of the word with which a text starts; 1 if it starts with anything else. It is not empty. */
+size_t word_length(const char *word);
 
 #endif

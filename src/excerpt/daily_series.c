@@ -52,23 +52,14 @@ static seaheat_status take_period(const extraction *job, calendar_kind calendar,
 static seaheat_status read_column(const extraction *job, const char *name, table_series *column,
                                   seaheat_error *error)
 {
-    const char *path = job->options.path;
-    const seaheat_input_options input = {.variable = name};
-    const seaheat_run_options silent = {0};
     seaheat_error cause;
     const seaheat_status status =
-        table_read(path, &input, &silent, &job->box->memory, column, &cause);
+        table_read_days(job->options.path, name, &job->box->memory, column, &cause);
     if (status != SEAHEAT_OK) {
         /* The rest of the message is advice on a job's input. */
         return FAIL(error, status,
                     "%.*s; the one CSV that can be drawn is that of seaheat detect --daily",
                     (int)strcspn(cause.message, ";"), cause.message);
-    }
-    for (size_t i = 1; i < column->count; i++) {
-        if (day_of(column->instants[i]) != day_of(column->instants[i - 1]) + 1) {
-            return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: line %zu: is not the day after line %zu",
-                        path, column->lines[i], column->lines[i - 1]);
-        }
     }
     return SEAHEAT_OK;
 }

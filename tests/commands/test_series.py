@@ -134,21 +134,8 @@ def test_refusals_name_the_cause(seaheat, tmp_path, text, words):
     assert all(word in message for word in words), message
 
 
-def test_marks_that_may_part_thousands_get_a_warning(seaheat, tmp_path):
-    (tmp_path / "a.csv").write_text("date;sst\n2000-01-01;1.234\n")
-    assert "thousands" in seaheat("inspect", "a.csv").stderr
-
-
-def test_utf16_is_refused(seaheat, tmp_path):
-    (tmp_path / "a.csv").write_text(CLEAN, encoding="utf-16")
-    assert "CSV in UTF-8" in seaheat("inspect", "a.csv", code=1).stderr
-
-
-def test_only_one_named_file_is_read(seaheat, tmp_path):
-    for name in "a.csv", "b.csv":
-        (tmp_path / name).write_text(CLEAN)
-    assert "no whole netCDF" in seaheat("inspect", ".", code=1).stderr
-    assert "only input" in seaheat("inspect", "a.csv", "b.csv", code=1).stderr
+def test_a_table_is_never_overwritten(seaheat, tmp_path):
+    (tmp_path / "a.csv").write_text(CLEAN)
     assert "never overwritten" in seaheat("climatology", "a.csv", "-o", "a.csv", code=1).stderr
 
 

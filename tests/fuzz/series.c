@@ -15,7 +15,8 @@ static void check_series(const table_series *series)
         const int year = date_from_day(series->calendar, day_of(series->instants[i])).year;
         require(year >= 0 && year <= 10000);
         require(!isinf(series->values[i]));
-        require(series->lines[i] > (i > 0 ? series->lines[i - 1] : 1));
+        require(series->lines[i] > 1);
+        require(i == 0 || series->instants[i] >= series->instants[i - 1]);
     }
 }
 
@@ -29,8 +30,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)
     arena memory = {0};
     table_series series;
     seaheat_error error = {""};
-    const seaheat_status status =
-        table_read(path.text, &input, &(seaheat_run_options){0}, &memory, &series, &error);
+    const seaheat_status status = table_read(&(const char *){path.text}, 1, &input,
+                                             &(seaheat_run_options){0}, &memory, &series, &error);
     if (status == SEAHEAT_OK) {
         check_series(&series);
     } else {

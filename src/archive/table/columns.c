@@ -1,207 +1,216 @@
 #include "archive/table/columns.h"
 
-#include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
-#include "archive/table/dates.h"
+#include "archive/table/flags.h"
 #include "archive/table/numbers.h"
 #include "archive/variables.h"
-#include "base/units.h"
+#include "base/words.h"
 
-/* Each list ends with NULL. */
-static const char *const role_names[COLUMN_VALUE][8] = {
-    [COLUMN_DATE] = {"date", "time", "t", "day", "datetime", "date_time", "timestamp"},
-    [COLUMN_YEAR] = {"year", "yr", "yyyy", "yy"},
-    [COLUMN_MONTH] = {"month", "mon", "mo", "mm"},
-    [COLUMN_DAY] = {"day", "dy", "dd"},
-    [COLUMN_CLOCK] = {"time", "hour"},
-    [COLUMN_HOUR] = {"hour", "hr", "hh"},
-    [COLUMN_MINUTE] = {"minute", "mn"},
-    [COLUMN_LATITUDE] = {"lat", "latitude"},
-    [COLUMN_LONGITUDE] = {"lon", "long", "longitude"},
-    [COLUMN_DEPTH] = {"depth", "zlev", "altitude"},
-    [COLUMN_STATION] = {"station", "station_id", "station_name", "site", "location", "cell"},
-};
-
-/* "TEMPERATURE ( C )" gives "TEMPERATURE". */
-static short_text name_in(const char *title)
-{
-    title += strspn(title, "# ");
-    size_t length = strcspn(title, "([");
-    while (length > 0 && title[length - 1] == ' ') {
-        length--;
-    }
-    return short_print("%.*s", (int)length, title);
-}
-
-/* In brackets or as its last word: "sst [K]", "sst_degC". A lone small letter may mean anything. */
-static const char *units_in(const char *title)
-{
-    const char *bracket = strpbrk(title, "([");
-    if (bracket) {
-        return temperature_units(bracket);
-    }
-    const char *word = title + strlen(title);
-    while (word > title && !strchr(" _/", word[-1])) {
-        word--;
-    }
-    const bool is_unit = word > title && (strlen(word) > 1 || isupper((unsigned char)*word));
-    return is_unit ? temperature_units(word) : NULL;
-}
-
-static int named_column(const row *names, column_role role)
-{
-    for (int i = 0; i < names->count; i++) {
-        if (is_one_of(name_in(names->fields[i]).text, role_names[role])) {
-            return i;
-        }
-    }
-    return NO_COLUMN;
-}
-
-bool names_a_date(const char *title)
-{
-    return is_one_of(name_in(title).text, role_names[COLUMN_DATE]);
-}
-
-bool names_date_parts(const row *names)
-{
-    return named_column(names, COLUMN_YEAR) != NO_COLUMN &&
-           named_column(names, COLUMN_MONTH) != NO_COLUMN &&
-           named_column(names, COLUMN_DAY) != NO_COLUMN;
-}
-
-/* ---- The date ------------------------------------------------------------------------------ */
-
-/* Holding a date counts for more than any name, and "date" for more than other names. */
-static int date_score(const heading *top, int column)
-{
-    const char *title = top->names.fields[column];
-    return 4 * is_date(field_at(&top->sample, column)) +
-           2 * (strcasecmp(name_in(title).text, "date") == 0) + names_a_date(title);
-}
-
-static seaheat_status find_date(const char *path, const heading *top, column_roles *roles,
-                                seaheat_error *error)
-{
-    int best = 0;
-    int rival = NO_COLUMN;
-    for (int i = 1; i < top->names.count; i++) {
-        const int lead = date_score(top, i) - date_score(top, best);
-        rival = lead > 0 ? NO_COLUMN : lead == 0 ? i : rival;
-        best = lead > 0 ? i : best;
-    }
-    if (rival != NO_COLUMN) {
-        return FAIL_AT(
-            error, path, top->names.line,
-            "either \"%s\" or \"%s\" may date the values; name the right column \"date\"",
-            top->names.fields[best], top->names.fields[rival]);
-    }
-    roles->of[COLUMN_DATE] = best;
-    roles->of[COLUMN_YEAR] = roles->of[COLUMN_MONTH] = roles->of[COLUMN_DAY] = NO_COLUMN;
-    return SEAHEAT_OK;
-}
-
-/* A time of day is taken from a column of its own only where it clearly is one. */
-static void check_clock(const heading *top, column_roles *roles)
-{
-    const char *clock = field_at(&top->sample, roles->of[COLUMN_CLOCK]);
-    if (is_date(clock) || !strchr(clock, ':')) {
-        roles->of[COLUMN_CLOCK] = NO_COLUMN;
-    }
-    if (strlen(field_at(&top->sample, roles->of[COLUMN_HOUR])) > 2) {
-        roles->of[COLUMN_HOUR] = NO_COLUMN;
-    }
-}
-
-/* ---- The values ---------------------------------------------------------------------------- */
-
+/* From the least to the most likely. Two columns of the highest claim leave the choice open. */
 typedef enum {
-    BY_REQUEST,
-    BY_USUAL_NAME,
-    BY_PART_OF_NAME,
-    BY_BEING_ALONE
-} column_rule;
+    CLAIM_NONE,
+    CLAIM_NUMBERS, /* of whatever */
+    CLAIM_TEMPERATURE,
+    CLAIM_WATER,
+    CLAIM_USUAL_NAME,
+    CLAIM_REQUESTED
+} claim;
 
 typedef struct {
     const heading *top;
-    const column_roles *roles;
-    const char *wanted;
+    const stamp_columns *stamps;
+    const seaheat_input_options *input;
 } column_search;
 
-static bool is_candidate(const column_search *search, int column)
-{
-    const char *title = search->top->names.fields[column];
-    for (column_role role = COLUMN_YEAR; role < COLUMN_VALUE; role++) {
-        if (is_one_of(name_in(title).text, role_names[role])) {
-            return false;
-        }
-    }
-    return column != search->roles->of[COLUMN_DATE] && *name_in(title).text;
-}
+/* ---- What one column says of itself -------------------------------------------------------- */
 
-/* Of the air, or about a temperature rather than one itself. */
-static bool is_something_else(const char *title)
+/* For words that are run together, and for scripts without spaces. The list ends with NULL. */
+static bool has_part(const char *text, const char *const *parts)
 {
-    static const char *const parts[] = {"air",  "luft", "dew", "anom", "qc",     "flag",
-                                        "qual", "err",  "_sd", "std",  "uncert", NULL};
-    for (const char *const *part = parts; *part; part++) {
-        if (strcasestr(title, *part)) {
+    for (; *parts; parts++) {
+        if (strcasestr(text, *parts)) {
             return true;
         }
     }
     return false;
 }
 
-static bool fits(const column_search *search, column_rule rule, int column)
+static bool names_the_air(const char *text)
 {
-    static const char *const usual_names[] = {"sst", "analysed_sst", "tos", "thetao", NULL};
-    const char *title = search->top->names.fields[column];
-    const char *sample = field_at(&search->top->sample, column);
-    switch (rule) {
-    case BY_REQUEST:
-        return strcasecmp(title, search->wanted) == 0 ||
-               strcasecmp(name_in(title).text, search->wanted) == 0;
-    case BY_USUAL_NAME:
-        return is_one_of(name_in(title).text, usual_names);
-    case BY_PART_OF_NAME:
-        return (strcasestr(title, "temp") || strcasestr(title, "sst")) && !is_something_else(title);
-    default:
-        return is_number(sample) || means_missing(sample);
-    }
+    static const char *const names[] = {"at", "ta", "t2m", "t2", NULL};
+    static const char *const parts[] = {"airt", "tair", "luft", "dewp", "气温", NULL};
+    return has_word(text, "air aire atmp atemp") || has_part(text, parts) ||
+           is_one_of(name_in(text).text, names);
 }
 
-static int count_matches(const column_search *search, column_rule rule, int *match)
+static bool names_a_temperature(const char *text)
 {
-    int count = 0;
-    for (int i = 0; i < search->top->names.count; i++) {
-        if (is_candidate(search, i) && fits(search, rule, i)) {
-            *match = i;
-            count++;
+    static const char *const parts[] = {"temperat", "températ", "温度", NULL};
+    return has_word(text, "temp temps tmp tempc tempf tempk sst") || has_part(text, parts);
+}
+
+/* With the names that only tables use. */
+static quantity_kind quantity_of(const char *text, const char *units)
+{
+    static const char *const parts[] = {"watertemp", "seatemp", "wassertemp", "twater",
+                                        "水温",      "海温",    "海表温",     NULL};
+    const quantity_kind named = named_quantity((quantity_names){.name = text, .units = units});
+    if (named != QUANTITY_UNSTATED) {
+        return named;
+    }
+    if (names_the_air(text) || has_word(text, "psu ppt salt conductivity turbidity ph rh volts")) {
+        return QUANTITY_OTHER;
+    }
+    return has_word(text, "wt tw otmp tsea") || has_part(text, parts) ? QUANTITY_WATER : named;
+}
+
+/* A second row of the heading may hold units, or the rest of the names. */
+static const char *words_below(const heading *top, int column)
+{
+    const char *below = field_at(&top->units, column);
+    return names_a_temperature(below) || names_the_air(below) ? below : "";
+}
+
+static short_text units_of(const heading *top, int column)
+{
+    const char *below = field_at(&top->units, column);
+    const char *beside = sample_of(top, named_column(&top->names, COLUMN_UNITS, 0));
+    written_number sample = {0};
+    parse_number(sample_of(top, column), &sample);
+    const temperature_scale scales[] = {
+        scale_of(below),  scale_in(below), scale_in(top->names.fields[column]),
+        scale_of(beside), sample.scale,    top->scale};
+    for (size_t i = 0; i < sizeof scales / sizeof *scales; i++) {
+        if (scales[i] != SCALE_NONE) {
+            return short_print("%s", scale_name(scales[i]));
         }
     }
-    return count;
+    const bool has_none = means_missing(below) || *words_below(top, column);
+    return short_print("%s", has_none ? beside : below);
 }
 
-static seaheat_status find_values(const char *path, const column_search *search, int *column,
-                                  seaheat_error *error)
+/* All that describes it, such as the "parameter" beside a column named "value". */
+static short_text text_of(const heading *top, int column)
 {
-    int count = search->wanted ? count_matches(search, BY_REQUEST, column) : 0;
-    for (column_rule rule = BY_USUAL_NAME; !search->wanted && count == 0 && rule <= BY_BEING_ALONE;
-         rule++) {
-        count = count_matches(search, rule, column);
+    const char *parameter = sample_of(top, named_column(&top->names, COLUMN_PARAMETER, 0));
+    return short_print("%s%s%s%s%s", top->names.fields[column], *parameter ? " " : "", parameter,
+                       *words_below(top, column) ? " " : "", words_below(top, column));
+}
+
+static value_column describe(const heading *top, int column)
+{
+    const short_text text = text_of(top, column);
+    value_column found = {.index = column,
+                          .name = name_in(top->names.fields[column]),
+                          .units = units_of(top, column)};
+    found.quantity = quantity_of(text.text, found.units.text);
+    found.is_temperature = found.quantity == QUANTITY_WATER || names_a_temperature(text.text) ||
+                           (scale_of(found.units.text) != SCALE_NONE && top->scale == SCALE_NONE);
+    return found;
+}
+
+/* ---- The choice ---------------------------------------------------------------------------- */
+
+static bool is_candidate(const column_search *search, int column)
+{
+    const char *title = search->top->names.fields[column];
+    for (column_role role = COLUMN_YEAR; role < COLUMN_VALUE; role++) {
+        if (role != COLUMN_MINUTE && role != COLUMN_SECOND && is_named_as(title, role)) {
+            return false;
+        }
     }
-    if (count == 1) {
-        return SEAHEAT_OK;
+    return !is_stamp_column(search->stamps, column);
+}
+
+/* About a temperature rather than one itself, or that of the instrument. */
+static bool is_beside_the_point(const char *text)
+{
+    return names_a_flag(text) ||
+           has_word(text, "status code source method offset correction bias range raw adc counts "
+                          "clim climatology seas thresh threshold percentile baseline normal mmm "
+                          "batt battery panel ptemp internal cpu board housing enclosure box");
+}
+
+static claim claim_of(const column_search *search, int column)
+{
+    static const char *const usual_names[] = {"sst", "analysed_sst", "tos", "thetao", NULL};
+    const value_column own = describe(search->top, column);
+    const short_text text = text_of(search->top, column);
+    const char *sample = sample_of(search->top, column);
+    const bool holds_numbers = !*sample || is_number(sample);
+    if (own.quantity == QUANTITY_OTHER || is_beside_the_point(own.name.text)) {
+        return holds_numbers ? CLAIM_NUMBERS : CLAIM_NONE;
     }
+    if (is_one_of(own.name.text, usual_names)) {
+        return CLAIM_USUAL_NAME;
+    }
+    if (own.quantity == QUANTITY_WATER &&
+        !has_word(text.text, "min max minimum maximum tmn tmx bottom bot deep tob")) {
+        return CLAIM_WATER;
+    }
+    return own.is_temperature ? CLAIM_TEMPERATURE : holds_numbers ? CLAIM_NUMBERS : CLAIM_NONE;
+}
+
+static claim claim_by_request(const column_search *search, int column)
+{
+    const char *title = search->top->names.fields[column];
+    const char *wanted = search->input->variable;
+    const short_text name = name_in(title);
+    const size_t length = strcspn(name.text, ",");
+    if (strcasecmp(title, wanted) == 0) {
+        return CLAIM_REQUESTED;
+    }
+    const bool is_named = strcasecmp(name.text, wanted) == 0 ||
+                          (strlen(wanted) == length && strncasecmp(name.text, wanted, length) == 0);
+    return is_named ? CLAIM_USUAL_NAME : CLAIM_NONE;
+}
+
+/* A bare "temperature" may be the air's: beside the water's column, or among the weather. */
+static bool others_cast_doubt(const column_search *search, int column)
+{
+    bool has_air = false;
+    bool has_weather = false;
+    for (int i = 0; i < search->top->names.count; i++) {
+        const short_text text = text_of(search->top, i);
+        if (i == column || !is_candidate(search, i) || names_a_flag(text.text)) {
+            continue;
+        }
+        if (describe(search->top, i).quantity == QUANTITY_UNSTATED &&
+            claim_of(search, i) == CLAIM_NUMBERS && !is_beside_the_point(text.text) &&
+            has_word(text.text, "water sea ocean surf surface")) {
+            return true;
+        }
+        has_air |= names_the_air(text.text);
+        has_weather |= has_word(text.text, "wind wspd wdir gust humidity rh rain rainfall precip "
+                                           "precipitation dew dewp dewpoint");
+    }
+    return has_weather && !has_air;
+}
+
+static bool is_clear(const column_search *search, int column, claim strength)
+{
+    const value_column own = describe(search->top, column);
+    if (search->input->variable || own.quantity == QUANTITY_WATER) {
+        return strength > CLAIM_NUMBERS;
+    }
+    if (strength == CLAIM_TEMPERATURE) {
+        return !others_cast_doubt(search, column);
+    }
+    return search->input->quantity != SEAHEAT_QUANTITY_NAMED ||
+           (own.quantity == QUANTITY_UNSTATED && !is_beside_the_point(own.name.text));
+}
+
+static seaheat_status ask_for_column(const char *path, const column_search *search, int matches,
+                                     seaheat_error *error)
+{
     const row *names = &search->top->names;
     error_set(error, "%s: line %zu: ", path, names->line);
-    if (search->wanted) {
-        error_append(error, "%s column is named \"%s\"", count ? "more than one" : "no",
-                     search->wanted);
+    if (search->input->variable) {
+        error_append(error, "%s column is named \"%s\"", matches ? "more than one" : "no",
+                     search->input->variable);
     } else {
-        error_append(error, "no column is clearly the sea-surface temperature");
+        error_append(error, "no column is clearly the water's temperature");
     }
     for (int i = 0, listed = 0; i < names->count; i++) {
         if (is_candidate(search, i)) {
@@ -212,29 +221,30 @@ static seaheat_status find_values(const char *path, const column_search *search,
     return SEAHEAT_ERROR_INPUT;
 }
 
-static const char *find_units(const heading *top, int column)
+seaheat_status find_value_column(const char *path, const heading *top, const stamp_columns *stamps,
+                                 const seaheat_input_options *input, value_column *found,
+                                 seaheat_error *error)
 {
-    const char *below = field_at(&top->units, column);
-    if (temperature_units(below)) {
-        return temperature_units(below);
+    const column_search search = {top, stamps, input};
+    claim highest = CLAIM_NONE;
+    int best = NO_COLUMN;
+    int count = 0;
+    for (int i = 0; i < top->names.count; i++) {
+        const bool is_flag_of_best = best != NO_COLUMN && is_flag_of(&top->names, i, best);
+        const claim own = !is_candidate(&search, i) ? CLAIM_NONE
+                          : input->variable         ? claim_by_request(&search, i)
+                          : is_flag_of_best         ? CLAIM_NONE
+                                                    : claim_of(&search, i);
+        if (own > highest) {
+            highest = own;
+            best = i;
+            count = 0;
+        }
+        count += own == highest && own != CLAIM_NONE;
     }
-    return means_missing(below) ? units_in(top->names.fields[column]) : below;
-}
-
-seaheat_status find_columns(const char *path, const heading *top, const char *wanted,
-                            column_roles *roles, seaheat_error *error)
-{
-    for (column_role role = COLUMN_YEAR; role < COLUMN_VALUE; role++) {
-        roles->of[role] = named_column(&top->names, role);
+    if (count != 1 || !is_clear(&search, best, highest)) {
+        return ask_for_column(path, &search, count, error);
     }
-    roles->of[COLUMN_DATE] = NO_COLUMN;
-    if (!names_date_parts(&top->names)) {
-        TRY(find_date(path, top, roles, error));
-    }
-    check_clock(top, roles);
-    int *values = &roles->of[COLUMN_VALUE];
-    TRY(find_values(path, &(column_search){top, roles, wanted}, values, error));
-    roles->name = name_in(top->names.fields[*values]);
-    roles->units = find_units(top, *values);
+    *found = describe(top, best);
     return SEAHEAT_OK;
 }

@@ -1,95 +1,192 @@
 #include "archive/table/dates.h"
 
 #include "archive/time_text.h"
+#include "archive/time_units.h"
 #include "base/numbers.h"
 
-enum {
-    HALF_DAY_MILLISECONDS = 43200000,
-    FIRST_SHORT_YEAR = 69 /* as in POSIX, two digits stand for 1969 to 2068 */
-};
+static const char digits[] = "0123456789";
 
-/* In full, or by its first three letters or more. */
-static bool take_month_name(const char **cursor, int *month)
+static size_t count_letters(const char *text)
+{
+    size_t count = 0;
+    while (isascii(text[count]) && isalpha(text[count])) {
+        count++;
+    }
+    return count;
+}
+
+/* Its place in the list, from 1, if the text has its first three letters or more; or 0. */
+static int take_name(const char **cursor, const char *const *names, size_t count)
+{
+    const size_t length = count_letters(*cursor);
+    for (size_t i = 0; length >= 3 && i < count; i++) {
+        if (strncasecmp(*cursor, names[i], length) == 0) {
+            *cursor += length;
+            return (int)i + 1;
+        }
+    }
+    return 0;
+}
+
+static int take_month_name(const char **cursor)
 {
     static const char *const names[] = {"january",   "february", "march",    "april",
                                         "may",       "june",     "july",     "august",
                                         "september", "october",  "november", "december"};
-    size_t length = 0;
-    while (isalpha((unsigned char)(*cursor)[length])) {
-        length++;
-    }
-    for (size_t i = 0; length >= 3 && i < COUNT_OF(names); i++) {
-        if (strncasecmp(*cursor, names[i], length) == 0) {
-            *month = (int)i + 1;
-            *cursor += length;
-            return true;
-        }
-    }
-    return false;
+    return take_name(cursor, names, COUNT_OF(names));
 }
+
+bool parse_month_name(const char *text, int *month)
+{
+    *month = take_month_name(&text);
+    return *month > 0 && *text == '\0';
+}
+
+static void take_weekday(const char **cursor)
+{
+    static const char *const names[] = {"monday", "tuesday",  "wednesday", "thursday",
+                                        "friday", "saturday", "sunday"};
+    if (take_name(cursor, names, COUNT_OF(names))) {
+        *cursor += strspn(*cursor, "., ");
+    }
+}
+
+/* ---- The day ------------------------------------------------------------------------------- */
 
 /* YYYYMMDD, in a range that keeps most other numbers out. */
 static bool take_packed_date(const char **cursor, written_date *written)
 {
-    int *parts = written->parts;
+    const int earliest = strspn(*cursor, digits) == 8 ? 1000 : 1850; /* 1.5e9 is a Unix time */
+    int16_t *parts = written->parts;
+    for (int i = 0, number; i < 3; i++) {
+        take_number(cursor, i == 0 ? 4 : 2, &number);
+        parts[i] = (int16_t)number;
+    }
     written->order = SEAHEAT_DATE_ORDER_YMD;
-    return take_number(cursor, 4, &parts[0]) && take_number(cursor, 2, &parts[1]) &&
-           take_number(cursor, 2, &parts[2]) && parts[0] >= 1000 && parts[0] < 3000 &&
-           parts[1] >= 1 && parts[1] <= 12 && parts[2] >= 1 && parts[2] <= 31;
+    return parts[0] >= earliest && parts[0] < 3000 && parts[1] >= 1 && parts[1] <= 12 &&
+           parts[2] >= 1 && parts[2] <= 31;
+}
+
+/* As in "31st", and the Chinese for year, month and day. */
+static void take_ending(const char **cursor)
+{
+    static const char *const endings[] = {"st", "nd", "rd", "th", "年", "月", "日"};
+    const bool may_have_one = !isascii(**cursor) || isalpha(**cursor);
+    for (size_t i = 0; may_have_one && i < COUNT_OF(endings) && !take(cursor, endings[i]);) {
+        i++;
+    }
 }
 
 /* Three parts, such as 2024-01-31, 31.1.24, 31JAN2024 or Jan 31, 2024. */
 static bool take_parted_date(const char **cursor, written_date *written)
 {
     ptrdiff_t digit_counts[3] = {0};
-    for (int i = 0; i < 3; i++) {
-        *cursor += i > 0 ? strspn(*cursor, written->month_name >= 0 ? "-/., " : "-/. ") : 0;
+    for (int i = 0, number; i < 3; i++) {
+        *cursor += i > 0 ? strspn(*cursor, written->month_name ? "-/., " : "-/. ") : 0;
         const char *start = *cursor;
-        if (take_number(cursor, 4, &written->parts[i]) && !isdigit((unsigned char)**cursor)) {
+        if (take_number(cursor, 4, &number)) {
             digit_counts[i] = *cursor - start;
-        } else if (i < 2 && written->month_name < 0 &&
-                   take_month_name(cursor, &written->parts[i])) {
-            written->month_name = i;
+            if (isdigit((unsigned char)**cursor)) {
+                return false;
+            }
+            take_ending(cursor);
+        } else if (i < 2 && !written->month_name && (number = take_month_name(cursor)) > 0) {
+            written->month_name = (uint8_t)(i + 1);
         } else {
             return false;
         }
+        written->parts[i] = (int16_t)number;
     }
     if (digit_counts[0] == 4) {
         written->order = SEAHEAT_DATE_ORDER_YMD;
         return digit_counts[1] <= 2 && digit_counts[2] <= 2;
     }
     written->has_short_year = digit_counts[2] <= 2;
-    if (written->month_name >= 0 && !written->has_short_year) {
-        written->order = written->month_name == 0 ? SEAHEAT_DATE_ORDER_MDY : SEAHEAT_DATE_ORDER_DMY;
+    if (written->month_name == 1) {
+        written->order = SEAHEAT_DATE_ORDER_MDY;
+    } else if (written->month_name && !written->has_short_year) {
+        written->order = SEAHEAT_DATE_ORDER_DMY;
     }
     return digit_counts[0] <= 2 && digit_counts[1] <= 2 && digit_counts[2] != 3;
 }
 
-static bool take_time_of_day(const char **cursor, int64_t *milliseconds)
+static bool take_day(const char **cursor, written_date *written)
 {
-    if (!take(cursor, "T") && !take_spaces(cursor)) {
-        return true;
+    *written = (written_date){0};
+    take_weekday(cursor);
+    const size_t count = strspn(*cursor, digits);
+    const bool is_packed = count >= 8 && count <= 14 && count % 2 == 0;
+    return is_packed ? take_packed_date(cursor, written) : take_parted_date(cursor, written);
+}
+
+/* ---- The time of day ----------------------------------------------------------------------- */
+
+/* HHMM or HHMMSS. */
+static bool take_packed_clock(const char **cursor, int64_t *milliseconds)
+{
+    int parts[3];
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        take_number(cursor, 2, &parts[i]);
     }
-    if (!take_clock(cursor, milliseconds)) {
+    *milliseconds = INT64_C(1000) * (3600 * parts[0] + 60 * parts[1] + parts[2]);
+    return parts[1] < 60 && parts[2] <= 60;
+}
+
+static void take_half_of_day(const char **cursor, int64_t *milliseconds)
+{
+    const int64_t half = DAY_MILLISECONDS / 2;
+    const char *next = *cursor;
+    take_spaces(&next);
+    const bool is_afternoon = take(&next, "PM") || take(&next, "p.m.");
+    if ((is_afternoon || take(&next, "AM") || take(&next, "a.m.")) && count_letters(next) == 0) {
+        *milliseconds = *milliseconds % half + (is_afternoon ? half : 0);
+        *cursor = next;
+    }
+}
+
+static bool take_time_of_day(const char **cursor, written_date *written)
+{
+    const size_t count = strspn(*cursor, digits);
+    int64_t milliseconds;
+    if (count == 0 || !(count == 4 || count == 6 ? take_packed_clock(cursor, &milliseconds)
+                                                 : take_clock(cursor, &milliseconds))) {
         return false;
     }
-    take_spaces(cursor);
-    const bool is_afternoon = take(cursor, "PM");
-    if (is_afternoon || take(cursor, "AM")) {
-        *milliseconds =
-            *milliseconds % HALF_DAY_MILLISECONDS + (is_afternoon ? HALF_DAY_MILLISECONDS : 0);
-        take_spaces(cursor);
-    }
-    int64_t zone;
-    return take_zone(cursor, &zone);
+    take_half_of_day(cursor, &milliseconds);
+    /* 24:00 still belongs to the day written. */
+    written->milliseconds = (int32_t)(milliseconds - (milliseconds == DAY_MILLISECONDS));
+    return milliseconds <= DAY_MILLISECONDS;
 }
+
+/* Such as "Z", "-06:00", "AEDT" or "GMT+1 (Europe/Paris)", or nothing. */
+static bool parse_zone(const char *text, written_date *written)
+{
+    take_spaces(&text);
+    written->zone = 0;
+    if (*text && count_letters(text) == 0 && !strchr("+-([", *text)) {
+        return false;
+    }
+    for (; isascii(*text) && *text && (isalnum(*text) || strchr(" +-:/_()[]", *text)); text++) {
+        written->zone = (uint16_t)(31 * written->zone + *text);
+    }
+    return *text == '\0';
+}
+
+bool parse_clock(const char *text, written_date *written)
+{
+    return take_time_of_day(&text, written) && parse_zone(text, written);
+}
+
+/* ---- Both ---------------------------------------------------------------------------------- */
 
 bool parse_date(const char *text, written_date *written)
 {
-    *written = (written_date){.month_name = -1};
-    const bool is_packed = strspn(text, "0123456789") == 8;
-    return (is_packed ? take_packed_date(&text, written) : take_parted_date(&text, written)) &&
-           take_time_of_day(&text, &written->milliseconds) && *text == '\0';
+    if (!take_day(&text, written)) {
+        return false;
+    }
+    const char *clock = text + strspn(text, *text == ',' && text[1] != ' ' ? "" : "Tt_:, ");
+    return *text == '\0' || strcasecmp(clock, "Z") == 0 || strcasecmp(clock, "UTC") == 0 ||
+           parse_clock(clock, written);
 }
 
 bool is_date(const char *text)
@@ -98,25 +195,41 @@ bool is_date(const char *text)
     return parse_date(text, &written);
 }
 
-seaheat_date_order order_shown(const written_date *written)
+/* Whether a word can be nothing but a zone: neither a value, nor a word for a missing one. */
+static bool is_clearly_zone(const char *word, size_t length)
 {
-    if (written->order != SEAHEAT_DATE_ORDER_EVIDENT || written->has_short_year) {
-        return SEAHEAT_DATE_ORDER_EVIDENT;
+    if (*word == '+' || *word == '-') {
+        return length >= 5 && strspn(word + 1, "0123456789:") == length - 1;
     }
-    return written->parts[0] > 12   ? SEAHEAT_DATE_ORDER_DMY
-           : written->parts[1] > 12 ? SEAHEAT_DATE_ORDER_MDY
-                                    : SEAHEAT_DATE_ORDER_EVIDENT;
+    const size_t letters = count_letters(word);
+    return letters >= 3 && letters <= 5 &&
+           (strchr("TZ", word[letters - 1]) || strncmp(word, "UTC", letters) == 0);
 }
 
-bool settle_date(const written_date *written, seaheat_date_order order, date *when)
+size_t stamp_length(const char *text)
 {
-    const int *parts = written->parts;
-    order = written->order == SEAHEAT_DATE_ORDER_EVIDENT ? order : written->order;
-    *when = order == SEAHEAT_DATE_ORDER_YMD   ? (date){parts[0], parts[1], parts[2]}
-            : order == SEAHEAT_DATE_ORDER_DMY ? (date){parts[2], parts[1], parts[0]}
-                                              : (date){parts[2], parts[0], parts[1]};
-    if (written->has_short_year) {
-        when->year += when->year >= FIRST_SHORT_YEAR ? 1900 : 2000;
+    written_date written;
+    const char *end = text;
+    if (!take_day(&end, &written) ||
+        (!written.month_name && memchr(text, ' ', (size_t)(end - text)))) {
+        return 0;
     }
-    return written->month_name < 0 || written->month_name == (order != SEAHEAT_DATE_ORDER_MDY);
+    const char *clock = end + strspn(end, "T, ");
+    if (clock[strspn(clock, digits)] != ':' || !take_time_of_day(&clock, &written)) {
+        return (size_t)(end - text);
+    }
+    end = clock;
+    take_spaces(&clock);
+    const size_t length = strcspn(clock, " ");
+    return (size_t)((is_clearly_zone(clock, length) ? clock + length : end) - text);
+}
+
+short_text date_text(const written_date *written)
+{
+    const int16_t *parts = written->parts;
+    if (written->counts_from_new_year) {
+        return short_print("%d-%03d", parts[0], parts[2]);
+    }
+    const char mark = written->order == SEAHEAT_DATE_ORDER_YMD ? '-' : '/';
+    return short_print("%02d%c%02d%c%02d", parts[0], mark, parts[1], mark, parts[2]);
 }

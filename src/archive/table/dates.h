@@ -4,22 +4,31 @@
 
 #include "base/calendar.h"
 
+/* Small, since each row of a table keeps one. */
 typedef struct {
-    int parts[3];             /* in the order written */
-    seaheat_date_order order; /* EVIDENT where the spelling alone does not give one */
+    int16_t parts[3];     /* in the order written */
+    uint16_t zone;        /* tells zones apart, and no more */
+    int32_t milliseconds; /* into the day written, on the clock of the table */
+    uint8_t order;        /* a seaheat_date_order: EVIDENT where the spelling gives none */
+    uint8_t month_name;   /* which part was a name, from 1; or 0 */
     bool has_short_year;
-    int month_name;       /* which part was a name, or -1 */
-    int64_t milliseconds; /* into the day, on the clock of the table: a zone is passed over */
+    bool counts_from_new_year; /* the parts are a year, 1 and a day of that year */
 } written_date;
 
-/* Knows a date by its form; it need not exist. */
+/* Knows a date, with or without a time of day, by its form; it need not exist. */
 bool parse_date(const char *text, written_date *written);
 bool is_date(const char *text);
 
-/* The order that its numbers show where its spelling does not, as in 31/01/2024; or EVIDENT. */
-seaheat_date_order order_shown(const written_date *written);
+/* A time of day, such as "1:30 PM EST". Sets only the clock and the zone. */
+bool parse_clock(const char *text, written_date *written);
 
-/* `order` serves where the spelling gives none. False if they disagree. */
-bool settle_date(const written_date *written, seaheat_date_order order, date *when);
+/* In full, or by its first three letters or more. */
+bool parse_month_name(const char *text, int *month);
+
+/* Of the date and time with which the text starts, among values that spaces part; or 0. */
+size_t stamp_length(const char *text);
+
+/* Its numbers in the order written. */
+short_text date_text(const written_date *written);
 
 #endif

@@ -2,18 +2,24 @@
 
 #include <string.h>
 
-#include "archive/table/columns.h"
 #include "archive/table/dates.h"
 #include "archive/table/numbers.h"
-#include "base/units.h"
+#include "archive/table/sea_bird.h"
+#include "archive/table/spaced_names.h"
+#include "archive/table/titles.h"
 
 enum {
-    HEAD_ROWS = 300 /* among which the names must be */
+    LONG_RUN = 3,   /* rows of data that are no part of a title */
+    NAMES_REACH = 6 /* rows between the names and the data */
 };
 
+/* A file's first rows, as one separator parts them. */
 typedef struct {
-    row rows[HEAD_ROWS];
+    char separator;
+    row *rows;
     int count;
+    int names; /* an index, or -1 */
+    int data;  /* that of the first dated value, or the count */
 } head;
 
 static bool keep_row(const row *next, arena *memory, row *kept)
@@ -37,8 +43,11 @@ static bool keep_row(const row *next, arena *memory, row *kept)
  */
 static seaheat_status read_head(sheet *source, arena *memory, head *top, seaheat_error *error)
 {
+    top->rows = arena_array(memory, HEAD_ROWS, sizeof *top->rows);
+    if (!top->rows) {
+        return OUT_OF_MEMORY(error);
+    }
     row next;
-    top->count = 0;
     while (top->count < HEAD_ROWS && sheet_next(source, &next, NULL) == SEAHEAT_OK &&
            next.count > 0) {
         if (!keep_row(&next, memory, &top->rows[top->count++])) {
@@ -48,14 +57,15 @@ static seaheat_status read_head(sheet *source, arena *memory, head *top, seaheat
     return SEAHEAT_OK;
 }
 
-static bool any_field(const row *fields, bool (*test)(const char *text))
+/* ---- Kinds of row -------------------------------------------------------------------------- */
+
+static int count_fields(const row *fields, bool (*test)(const char *text))
 {
+    int count = 0;
     for (int i = 0; i < fields->count; i++) {
-        if (test(fields->fields[i])) {
-            return true;
-        }
+        count += test(fields->fields[i]);
     }
-    return false;
+    return count;
 }
 
 /* "1" is also the unit of a pure number. */
@@ -66,99 +76,228 @@ static bool is_value(const char *text)
 
 static bool is_temperature_unit(const char *text)
 {
-    return temperature_units(text);
+    return temperature_units(text) && !is_number(text);
 }
 
-static bool is_data(const row *fields)
+bool is_comment(const row *fields)
 {
-    return any_field(fields, is_date) && any_field(fields, is_value);
+    const char *first = fields->fields[0];
+    return (*first && strchr("#%*`", *first) && !means_missing(first)) ||
+           strncmp(first, "//", 2) == 0 || strcmp(first, "*") == 0;
+}
+
+static bool has_date(const row *fields)
+{
+    return count_fields(fields, is_date) > 0;
+}
+
+static bool names_the_time(const row *fields)
+{
+    return count_fields(fields, names_a_date) > 0 || names_date_parts(fields);
+}
+
+/* A value with a date, or with numbers that may make one. */
+static bool may_be_data(const row *fields)
+{
+    const bool is_dated = has_date(fields);
+    return !is_comment(fields) && count_fields(fields, is_value) > 0 &&
+           (is_dated || (count_fields(fields, is_number) > 1 && !names_the_time(fields)));
 }
 
 static bool may_be_names(const row *fields)
 {
-    return fields->count > 1 && !any_field(fields, is_date);
+    return fields->count > 1 && !has_date(fields) && !may_be_data(fields) &&
+           (!is_number(fields->fields[0]) || names_the_time(fields));
 }
 
-/* The last row before the data that could hold names does, unless it holds their units. */
+static bool same_fields(const row *left, const row *right)
+{
+    for (int i = 0; i < left->count && left->count == right->count; i++) {
+        if (strcmp(left->fields[i], right->fields[i]) != 0) {
+            return false;
+        }
+    }
+    return left->count == right->count;
+}
+
+/* ---- The names ----------------------------------------------------------------------------- */
+
+static bool holds_units(const head *top, int index)
+{
+    const row *lower = &top->rows[index];
+    return index > 0 && count_fields(lower, is_temperature_unit) > 0 && may_be_names(lower - 1) &&
+           (top->separator == BY_SPACES ? names_the_time(lower - 1)
+                                        : lower[-1].count == lower->count);
+}
+
+/* The nearest row that names the time, above any units and remarks; or else the nearest that could
+ * hold names. */
 static int names_above(const head *top, int data)
 {
     int last = data - 1;
     while (last >= 0 && !may_be_names(&top->rows[last])) {
         last--;
     }
-    if (last < 1 || !may_be_names(&top->rows[last - 1])) {
-        return last;
-    }
-    const row *lower = &top->rows[last];
-    const row *upper = lower - 1;
-    const bool lower_has_units =
-        any_field(lower, is_temperature_unit) && lower->count == upper->count;
-    const bool only_upper_has_date =
-        any_field(upper, names_a_date) && !any_field(lower, names_a_date);
-    return lower_has_units || only_upper_has_date ? last - 1 : last;
-}
-
-/* The index of the row of names, or -1. `data` is that of the first dated value, or the count. */
-static int find_names(const head *top, int *data)
-{
-    int named_date = -1;
-    for (*data = 0; *data < top->count; ++*data) {
-        const row *next = &top->rows[*data];
-        if (names_date_parts(next)) {
-            named_date = *data;
-            *data = top->count;
+    for (int i = last; i >= 0 && i >= last - NAMES_REACH; i--) {
+        const row *next = &top->rows[i];
+        const bool is_as_wide = next->count >= top->rows[data].count || i >= last - 1;
+        if (has_date(next) && !is_comment(next)) {
             break;
         }
-        if (is_data(next)) {
-            return names_above(top, *data);
-        }
-        if (named_date < 0 && may_be_names(next) && any_field(next, names_a_date)) {
-            named_date = *data;
+        if (may_be_names(next) && names_the_time(next) && is_as_wide && !holds_units(top, i)) {
+            return i;
         }
     }
-    return named_date;
+    return last >= 0 && holds_units(top, last) ? last - 1 : last;
 }
 
-static seaheat_status take_heading(const char *path, const head *top, int names, int data,
-                                   heading *found, seaheat_error *error)
+static bool starts_long_run(const head *top)
 {
-    int first = names + 1;
-    found->names = top->rows[names];
-    if (first < top->count && !any_field(&top->rows[first], is_date) &&
-        !any_field(&top->rows[first], is_value)) {
-        found->units = top->rows[first++];
+    for (int i = top->data; i < top->data + LONG_RUN; i++) {
+        if (i >= top->count || !(has_date(&top->rows[i]) || may_be_data(&top->rows[i]))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A title may hold a date and a number too, so a short run of such rows gives way to a later one
+ * under other names. */
+static void find_names(head *top)
+{
+    top->names = -1;
+    top->data = top->count;
+    for (int i = 0; i < top->count && !(top->names >= 0 && starts_long_run(top)); i++) {
+        if (!may_be_data(&top->rows[i])) {
+            continue;
+        }
+        const int names = names_above(top, i);
+        const bool is_named = names >= 0 && names_the_time(&top->rows[names]);
+        const bool is_first = top->data == top->count;
+        if (is_first
+                ? is_named || has_date(&top->rows[i])
+                : is_named && names > top->data &&
+                      (top->names < 0 || !same_fields(&top->rows[names], &top->rows[top->names]))) {
+            top->names = names;
+            top->data = i;
+        }
+    }
+    for (int i = 0; i < top->count && top->data == top->count && top->names < 0; i++) {
+        const bool is_prose = top->separator == BY_SPACES && !names_a_date(top->rows[i].fields[0]);
+        if (may_be_names(&top->rows[i]) && names_the_time(&top->rows[i]) && !is_prose) {
+            top->names = i;
+        }
+    }
+}
+
+/* How much it looks like a table. */
+static int score(const head *top)
+{
+    if (top->data == top->count) {
+        return top->names >= 0;
+    }
+    const bool has_names = top->names >= 0;
+    const bool fits = has_names && top->rows[top->names].count == top->rows[top->data].count;
+    return 2 + 4 * starts_long_run(top) + 2 * has_names + fits;
+}
+
+/* ---- The heading --------------------------------------------------------------------------- */
+
+static bool is_wordy(const row *fields)
+{
+    return is_comment(fields) || (!has_date(fields) && count_fields(fields, is_value) == 0);
+}
+
+static seaheat_status take_heading(const char *path, const head *top, arena *memory, heading *found,
+                                   seaheat_error *error)
+{
+    found->separator = top->separator;
+    found->names = top->rows[top->names];
+    int first = top->names + 1;
+    for (; first < top->count && is_wordy(&top->rows[first]); first++) {
+        const row *next = &top->rows[first];
+        const bool is_remark = is_comment(next) && !is_comment(&found->names);
+        if (!is_remark && (found->units.count == 0 || holds_units(top, first))) {
+            found->units = *next;
+        }
     }
     if (first == top->count) {
         return FAIL_AT(error, path, found->names.line,
                        "no row of data can be read below these names");
     }
-    found->first = top->rows[first];
-    found->sample = top->rows[data < top->count ? data : first];
-    return SEAHEAT_OK;
+    found->samples = &top->rows[first];
+    found->sample_count = top->count - first;
+    return top->separator == BY_SPACES ? fit_spaced_names(found, memory, error) : SEAHEAT_OK;
+}
+
+static seaheat_status find_sea_bird_heading(sheet *source, arena *memory, heading *found,
+                                            seaheat_error *error)
+{
+    size_t end_line;
+    TRY(read_sea_bird_names(source, memory, found, &end_line, error));
+    if (found->names.count == 0) {
+        return SEAHEAT_OK;
+    }
+    found->is_table = true;
+    sheet_restart(source, BY_SPACES);
+    row next;
+    do {
+        TRY(sheet_next(source, &next, error));
+    } while (next.count > 0 && next.line < end_line);
+    head top = {0};
+    TRY(read_head(source, memory, &top, error));
+    found->separator = BY_SPACES;
+    found->samples = top.rows;
+    found->sample_count = top.count;
+    return top.count > 0 ? SEAHEAT_OK
+                         : FAIL_AT(error, sheet_path(source), end_line, "no row of data follows");
 }
 
 seaheat_status find_heading(sheet *source, arena *memory, heading *found, seaheat_error *error)
 {
-    head top;
-    /* Commas come last, since they may be decimal marks. */
-    for (const char *separator = ";\t,"; *separator; separator++) {
+    const char *path = sheet_path(source);
+    *found = (heading){0};
+    TRY(find_sea_bird_heading(source, memory, found, error));
+    if (found->is_table) {
+        return SEAHEAT_OK;
+    }
+    head best = {.names = -1};
+    /* The first of equals wins. Commas come late, since they may be decimal marks. */
+    for (const char *separator = ";\t,| "; *separator; separator++) {
+        head next = {.separator = *separator};
         sheet_restart(source, *separator);
-        TRY(read_head(source, memory, &top, error));
-        int data;
-        const int names = find_names(&top, &data);
-        if (names >= 0) {
-            *found = (heading){.separator = *separator};
-            return take_heading(sheet_path(source), &top, names, data, found, error);
-        }
-        if (data < top.count) {
-            return FAIL_AT(error, sheet_path(source), top.rows[data].line,
-                           "no line above it names the columns; add one, such as date%csst",
-                           *separator);
+        TRY(read_head(source, memory, &next, error));
+        find_names(&next);
+        best = score(&next) > score(&best) ? next : best;
+    }
+    found->is_table = best.data < best.count && (best.names >= 0 || starts_long_run(&best)) &&
+                      (best.separator != BY_SPACES || starts_long_run(&best) ||
+                       names_the_time(&best.rows[best.names]));
+    if (best.names >= 0) {
+        return take_heading(path, &best, memory, found, error);
+    }
+    if (best.data < best.count) {
+        return FAIL_AT(error, path, best.rows[best.data].line,
+                       "no line above it names the columns; add one, such as date%csst",
+                       best.separator);
+    }
+    return FAIL(error, SEAHEAT_ERROR_INPUT,
+                "%s: not a netCDF file, nor a CSV of a date and a value: no such columns, parted "
+                "by commas, semicolons, tabs or spaces, start in its first %d rows",
+                path, HEAD_ROWS);
+}
+
+const char *sample_of(const heading *top, int column)
+{
+    for (const row *next = top->samples; next < top->samples + top->sample_count; next++) {
+        if (!means_missing(field_at(next, column)) && !is_wordy(next)) {
+            return field_at(next, column);
         }
     }
-    return FAIL(
-        error, SEAHEAT_ERROR_INPUT,
-        "%s: not a netCDF file, nor a CSV of a date and a value: no such columns, parted by "
-        "commas, semicolons or tabs, start in its first %d rows",
-        sheet_path(source), HEAD_ROWS);
+    return "";
+}
+
+bool repeats_heading(const heading *top, const row *fields)
+{
+    return same_fields(fields, &top->names) || same_fields(fields, &top->units);
 }

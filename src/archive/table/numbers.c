@@ -1,5 +1,6 @@
 #include "archive/table/numbers.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,17 +15,20 @@ enum {
 
 static const char digits[] = "0123456789";
 
-/* Of what follows the digits: nothing, or such as "e-3". */
-static bool parse_exponent(const char *text, long *exponent)
+/* Such as "e-3", if one is there. */
+static long take_exponent(const char **cursor)
 {
-    *exponent = 0;
+    const char *text = *cursor;
     if (*text != 'e' && *text != 'E') {
-        return *text == '\0';
+        return 0;
     }
     const char *first = text + 1 + (text[1] == '-' || text[1] == '+');
     const size_t count = strspn(first, digits);
-    *exponent = strtol(text + 1, NULL, 10);
-    return count > 0 && count <= MAX_EXPONENT_DIGITS && first[count] == '\0';
+    if (count == 0 || count > MAX_EXPONENT_DIGITS) {
+        return 0;
+    }
+    *cursor = first + count;
+    return strtol(text + 1, NULL, 10);
 }
 
 bool parse_number(const char *text, written_number *number)
@@ -35,9 +39,11 @@ bool parse_number(const char *text, written_number *number)
     const bool has_mark = *mark == '.' || *mark == ',';
     const char *fraction = mark + has_mark;
     const int fraction_count = (int)strspn(fraction, digits);
-    long exponent;
+    const char *rest = fraction + fraction_count;
+    const long exponent = take_exponent(&rest);
+    const temperature_scale scale = *rest == ' ' || !isascii(*rest) ? scale_of(rest) : SCALE_NONE;
     if (whole_count + fraction_count == 0 || strlen(text) > MAX_NUMBER_LENGTH ||
-        !parse_exponent(fraction + fraction_count, &exponent)) {
+        (*rest && scale == SCALE_NONE)) {
         return false;
     }
     /* Without a decimal mark, strtod reads the same in every locale. */
@@ -48,7 +54,8 @@ bool parse_number(const char *text, written_number *number)
         .value = strtod(unmarked, NULL),
         .mark = (char)(has_mark ? *mark : '\0'),
         .may_be_grouped = whole_count >= 1 && whole_count <= 3 && *whole != '0' &&
-                          fraction_count == 3 && fraction[3] == '\0',
+                          fraction_count == 3 && rest == fraction + 3,
+        .scale = scale,
     };
     return isfinite(number->value);
 }
@@ -61,8 +68,11 @@ bool is_number(const char *text)
 
 bool means_missing(const char *text)
 {
-    static const char *const words[] = {"",     "NA",   "N/A",      "#N/A",      "<NA>", "NaN",
-                                        "-NaN", "null", "none",     "missing",   "-",    "--",
-                                        "Inf",  "-Inf", "Infinity", "-Infinity", NULL};
-    return is_one_of(text, words);
+    static const char *const words[] = {
+        "NA",     "N/A",      "n.a.",      "<NA>",    "NaN",     "-NaN",  "NaT",
+        "null",   "none",     "missing",   "MM",      "ND",      "n.d.",  "nil",
+        "nodata", "no data",  "no_data",   "\\N",     "#N/A",    "Inf",   "-Inf",
+        "+Inf",   "Infinity", "-Infinity", "#VALUE!", "#DIV/0!", "#NUM!", NULL};
+    return text[strspn(text, "-*.?")] == '\0' ||
+           (!isdigit((unsigned char)*text) && is_one_of(text, words));
 }

@@ -1,10 +1,11 @@
 #include "archive/table/sheet.h"
 
 #include <csv.h>
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "archive/table/dates.h"
+#include "archive/table/letters.h"
 
 enum {
     MAX_ROW_BYTES = 32768
@@ -12,10 +13,12 @@ enum {
 
 struct sheet {
     const char *path;
-    FILE *stream;
+    letters source;
+    char separator;
     struct csv_parser parser;
     size_t line;
     int last_byte;
+    bool has_ended;
 
     /* The row being read. No field is longer than the bytes that it came from. */
     char text[2 * (MAX_ROW_BYTES + 1)];
@@ -28,17 +31,17 @@ struct sheet {
 
 seaheat_status sheet_open(const char *path, sheet **opened, seaheat_error *error)
 {
-    FILE *stream = fopen(path, "re");
-    if (!stream) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: %s", path, strerror(errno));
-    }
-    *opened = calloc(1, sizeof **opened);
-    if (!*opened) {
-        fclose(stream);
+    sheet *self = calloc(1, sizeof *self);
+    if (!self) {
         return OUT_OF_MEMORY(error);
     }
-    (*opened)->path = path;
-    (*opened)->stream = stream;
+    self->path = path;
+    const seaheat_status status = letters_open(&self->source, path, error);
+    if (status != SEAHEAT_OK) {
+        free(self);
+        return status;
+    }
+    *opened = self;
     return SEAHEAT_OK;
 }
 
@@ -46,39 +49,45 @@ void sheet_close(sheet *self)
 {
     if (self) {
         csv_free(&self->parser);
-        fclose(self->stream);
+        letters_close(&self->source);
         free(self);
     }
 }
 
 void sheet_restart(sheet *self, char separator)
 {
-    static const char byte_order_mark[3] = {'\357', '\273', '\277'};
-    char opening[sizeof byte_order_mark];
-    rewind(self->stream);
-    if (fread(opening, sizeof opening, 1, self->stream) != 1 ||
-        memcmp(opening, byte_order_mark, sizeof opening) != 0) {
-        rewind(self->stream);
-    }
+    letters_restart(&self->source);
     csv_free(&self->parser);
     csv_init(&self->parser, CSV_REPALL_NL);
     csv_set_delim(&self->parser, (unsigned char)separator);
+    self->separator = separator;
     self->line = 1;
     self->last_byte = EOF;
+    self->has_ended = false;
 }
+
+static bool ends_line(int byte)
+{
+    return byte == '\n' || byte == '\r';
+}
+
+size_t sheet_count_lines(sheet *self)
+{
+    size_t count = 0;
+    letters_restart(&self->source);
+    for (int last = '\n', next; (next = next_byte(&self->source)) != EOF; last = next) {
+        count += ends_line(last) && !ends_line(next);
+    }
+    return count;
+}
+
+/* ---- Parted by a separator ----------------------------------------------------------------- */
 
 static void end_field(void *bytes, size_t length, void *context)
 {
     sheet *self = context;
-    const char *start = length > 0 ? bytes : "";
-    while (length > 0 && start[length - 1] == ' ') {
-        length--;
-    }
-    for (; length > 0 && *start == ' '; length--) {
-        start++;
-    }
-    char *copy = memcpy(self->text + self->text_bytes, start, length);
-    copy[length] = '\0';
+    char *copy = self->text + self->text_bytes;
+    length = copy_plainly(copy, bytes, length);
     self->text_bytes += length + 1;
     self->fields[self->field_count++] = copy;
     self->has_text |= length > 0;
@@ -90,11 +99,13 @@ static void end_row(int terminator, void *context)
     ((sheet *)context)->is_complete = true;
 }
 
-static seaheat_status end_file(sheet *self, size_t line, seaheat_error *error)
+/* libcsv counts no lines, so it is fed a byte at a time. */
+static seaheat_status add_to_fields(sheet *self, int next, size_t line, seaheat_error *error)
 {
-    if (ferror(self->stream)) {
-        return FAIL(error, SEAHEAT_ERROR_DAMAGED, "%s: cannot be read: %s", self->path,
-                    strerror(errno));
+    if (next != EOF) {
+        const unsigned char byte = (unsigned char)next;
+        const bool is_taken = csv_parse(&self->parser, &byte, 1, end_field, end_row, self) == 1;
+        return is_taken ? SEAHEAT_OK : OUT_OF_MEMORY(error);
     }
     /* Strict only here: a quote inside a title is harmless, but an open one hides rows. */
     csv_set_opts(&self->parser, CSV_STRICT | CSV_STRICT_FINI);
@@ -104,31 +115,68 @@ static seaheat_status end_file(sheet *self, size_t line, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-/* libcsv counts no lines, so it is fed a byte at a time. */
+/* ---- Lined up with spaces ------------------------------------------------------------------ */
+
+static void split_at_spaces(sheet *self)
+{
+    for (char *next = self->text; *next; next += strspn(next, " ")) {
+        char *end = *next == '"' ? strchr(next + 1, '"') : NULL;
+        if (end) {
+            next++;
+        } else {
+            end = next + stamp_length(next);
+            end += strcspn(end, " ");
+        }
+        self->fields[self->field_count++] = next;
+        next = *end ? end + 1 : end;
+        *end = '\0';
+    }
+}
+
+static void add_to_line(sheet *self, int next)
+{
+    self->is_complete = next == EOF || ends_line(next);
+    if (!self->is_complete) {
+        self->text[self->text_bytes++] = (char)next;
+        return;
+    }
+    self->has_text = copy_plainly(self->text, self->text, self->text_bytes) > 0;
+    if (self->separator == BY_SPACES) {
+        split_at_spaces(self);
+    } else {
+        self->fields[self->field_count++] = self->text;
+    }
+}
+
+/* ---- Rows ---------------------------------------------------------------------------------- */
+
 static seaheat_status read_row(sheet *self, size_t line, seaheat_error *error)
 {
     self->text_bytes = 0;
     self->field_count = 0;
     self->has_text = false;
     self->is_complete = false;
-    for (size_t count = 0; !self->is_complete; count++) {
-        const int next = getc_unlocked(self->stream);
-        if (next == EOF) {
-            return end_file(self, line, error);
+    for (size_t count = 0; !self->is_complete && !self->has_ended; count++) {
+        const int next = next_byte(&self->source);
+        if (next == EOF && self->source.fault) {
+            return FAIL_AT(error, self->path, self->line, "cannot be read: %s",
+                           strerror(self->source.fault));
         }
         if (next == '\0') {
             return FAIL_AT(error, self->path, self->line, "holds a zero byte, so it is not text");
         }
-        if (count == MAX_ROW_BYTES) {
+        if (next != EOF && count == MAX_ROW_BYTES) {
             return FAIL_AT(error, self->path, line,
                            "the row is past the limit of %d bytes, or a quote is never closed",
                            MAX_ROW_BYTES);
         }
         self->line += next == '\r' || (next == '\n' && self->last_byte != '\r');
         self->last_byte = next;
-        const unsigned char byte = (unsigned char)next;
-        if (csv_parse(&self->parser, &byte, 1, end_field, end_row, self) != 1) {
-            return OUT_OF_MEMORY(error);
+        self->has_ended = next == EOF;
+        if (self->separator == BY_SPACES || self->separator == WHOLE_LINES) {
+            add_to_line(self, next);
+        } else {
+            TRY(add_to_fields(self, next, line, error));
         }
     }
     return SEAHEAT_OK;
@@ -137,7 +185,7 @@ static seaheat_status read_row(sheet *self, size_t line, seaheat_error *error)
 seaheat_status sheet_next(sheet *self, row *next, seaheat_error *error)
 {
     *next = (row){.fields = self->fields};
-    while (next->count == 0 && !feof(self->stream)) {
+    while (next->count == 0 && !self->has_ended) {
         next->line = self->line;
         TRY(read_row(self, next->line, error));
         next->count = self->has_text ? self->field_count : 0;
@@ -152,5 +200,5 @@ const char *sheet_path(const sheet *self)
 
 uint64_t sheet_bytes_read(const sheet *self)
 {
-    return (uint64_t)ftello(self->stream);
+    return (uint64_t)ftello(self->source.stream);
 }

@@ -1,4 +1,4 @@
-/* A text file as rows of fields, split by libcsv. */
+/* A text file as rows of fields. */
 #ifndef SEAHEAT_ARCHIVE_TABLE_SHEET_H
 #define SEAHEAT_ARCHIVE_TABLE_SHEET_H
 
@@ -6,11 +6,14 @@
 
 /* `return FAIL_AT(error, path, line, format, ...)` fails with "PATH: line N: cause". */
 #define FAIL_AT(error, path, line, ...)                                                            \
-    (error_set(error, "%s: line %zu: ", path, line), error_append(error, __VA_ARGS__),             \
+    (error_set(error, "%s: line %zu: ", path, (size_t)(line)), error_append(error, __VA_ARGS__),   \
      SEAHEAT_ERROR_INPUT)
 
 enum {
-    NO_COLUMN = -1
+    NO_COLUMN = -1,
+    /* Two separators that are not libcsv's. */
+    BY_SPACES = ' ', /* any run of them, but those inside quotes or a stamp */
+    WHOLE_LINES = '\n'
 };
 
 typedef struct {
@@ -35,6 +38,9 @@ void sheet_restart(sheet *self, char separator);
 
 /* The next row that has any text, or one of no fields at the end. It lasts until the next call. */
 seaheat_status sheet_next(sheet *self, row *next, seaheat_error *error);
+
+/* Those that are not empty, and so no fewer than the rows. Far quicker than reading those. */
+size_t sheet_count_lines(sheet *self);
 
 const char *sheet_path(const sheet *self);
 uint64_t sheet_bytes_read(const sheet *self); /* since the restart */
