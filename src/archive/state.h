@@ -29,6 +29,7 @@ struct archive {
     const source_file **block_kinds; /* a file for each shape of block in use, the plan's first */
     size_t block_kind_count;
     selection selection;
+    struct known_land *known_land; /* private to zero_land.c */
     /* Where set, the samples of the record's days from `first_held` on, which stand in for the
      * files. */
     const char *held;

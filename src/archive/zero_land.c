@@ -2,6 +2,7 @@
  * ever larger rounds, strike out those that are ever anything else, so that all of the record is
  * read only where there is such land. */
 #include <malloc.h>
+#include <string.h>
 
 #include "archive/walk.h"
 #include "base/memory_limit.h"
@@ -12,6 +13,13 @@
 enum {
     MOST_BLANK_STEPS = 16, /* that are tried for one with any value */
     ROUND_GROWTH = 4
+};
+
+/* A job may be prepared several times, for other days. */
+struct known_land {
+    rectangle window;
+    unsigned char *cells; /* a bit for each; NULL where there is no such land */
+    struct known_land *next;
 };
 
 typedef struct {
@@ -152,7 +160,8 @@ static seaheat_status find_land(land_search *self, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-static seaheat_status search(land_search *self, archive *source, seaheat_error *error)
+static seaheat_status search(land_search *self, archive *source, struct known_land *found,
+                             seaheat_error *error)
 {
     TRY(walk_begin(&self->record, source, error));
     self->bytes = divide_up(grid_cells(&source->selection.grid), 8);
@@ -165,14 +174,39 @@ static seaheat_status search(land_search *self, archive *source, seaheat_error *
         self->run.threads = 1; /* the job's own plan will say how much it needs */
     }
     TRY(find_land(self, error));
-    for (size_t byte = 0; byte < self->bytes; byte++) {
-        for (unsigned bits = suspects_at(self, byte); bits != 0; bits &= bits - 1) {
-            TRY(drop_cell(&source->selection, 8 * byte + (size_t)__builtin_ctz(bits),
-                          &source->memory, error));
-            source->facts.dropped.zero_land_cells++;
+    if (!has_suspects_in(self, 0, self->bytes)) {
+        return SEAHEAT_OK;
+    }
+    found->cells = arena_array(&source->memory, self->bytes, 1);
+    for (size_t byte = 0; found->cells && byte < self->bytes; byte++) {
+        found->cells[byte] = (unsigned char)suspects_at(self, byte);
+    }
+    return found->cells ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+}
+
+static seaheat_status know_land(archive *self, const struct known_land **known,
+                                seaheat_error *error)
+{
+    const rectangle *window = &self->selection.window;
+    for (*known = self->known_land; *known; *known = (*known)->next) {
+        if (memcmp(&(*known)->window, window, sizeof *window) == 0) {
+            return SEAHEAT_OK;
         }
     }
-    return SEAHEAT_OK;
+    struct known_land *found = arena_array(&self->memory, 1, sizeof *found);
+    if (!found) {
+        return OUT_OF_MEMORY(error);
+    }
+    *found = (struct known_land){*window, .next = self->known_land};
+    *known = self->known_land = found;
+    land_search land = {0};
+    const seaheat_status status = search(&land, self, found, error);
+    for (int thread = 0; thread < land.run.threads; thread++) {
+        walker_free(&land.readers[thread]);
+    }
+    arena_free(&land.record.memory);
+    malloc_trim(0); /* or the job's plan would count it as in use */
+    return status;
 }
 
 seaheat_status drop_zero_land(archive *self, seaheat_error *error)
@@ -187,12 +221,13 @@ seaheat_status drop_zero_land(archive *self, seaheat_error *error)
         facts->last_day - facts->first_day + 1 < year || only_plans) {
         return SEAHEAT_OK;
     }
-    land_search land = {0};
-    const seaheat_status status = search(&land, self, error);
-    for (int thread = 0; thread < land.run.threads; thread++) {
-        walker_free(&land.readers[thread]);
+    const struct known_land *known;
+    TRY(know_land(self, &known, error));
+    for (size_t cell = 0; known->cells && cell < grid_cells(facts->grid); cell++) {
+        if (known->cells[cell / 8] >> cell % 8 & 1) {
+            TRY(drop_cell(&self->selection, cell, &self->memory, error));
+            self->facts.dropped.zero_land_cells++;
+        }
     }
-    arena_free(&land.record.memory);
-    malloc_trim(0); /* or the job's plan would count it as in use */
-    return status;
+    return SEAHEAT_OK;
 }

@@ -297,15 +297,15 @@ static seaheat_status finish_writers(void *context, seaheat_error *error)
 
 static seaheat_status commit(job *self, seaheat_error *error)
 {
+    const double start = seconds_now();
+    TRY(journal_list(&self->log, &self->tiles, error));
+    TRY(leader_last(&self->run, finish_writers, self, error));
     TRY(archive_conclude(self->source, error));
     if (!self->totals.has_values) {
         tell(&self->run, SEAHEAT_WARNING,
              "no day has both a value and a threshold: the cells are all land, masked or short of "
              "--min-samples");
     }
-    const double start = seconds_now();
-    TRY(journal_list(&self->log, &self->tiles, error));
-    TRY(leader_last(&self->run, finish_writers, self, error));
     TRY(journal_retire(&self->log, error));
     TRY(heed_warnings(&self->run, error));
     TRY(destinations_commit(&self->places, &self->run, error));

@@ -48,5 +48,6 @@ def test_an_earlier_output_stays(seaheat, tmp_path, values, flags):
 def test_ranks_fail_together_for_what_one_has_read(tmp_path, values):
     values[-1, 0, 1] = -999
     archives.write(tmp_path / "in.nc", DAYS, values)
-    assert "--strict" in run(tmp_path / "out", (*JOBS[0], "../in.nc", "--strict"), 2, code=1)
+    messages = run(tmp_path / "out", (*JOBS[0], "../in.nc", "--strict"), 2, code=1)
+    assert "--strict" in messages[-1]
     assert not list((tmp_path / "out").iterdir())
