@@ -178,13 +178,13 @@ static seaheat_status commit(job *self, seaheat_error *error)
 {
     const double start = seconds_now();
     TRY(leader_last(&self->run, finish_writer, self, error));
+    TRY(journal_retire(self->log, error));
     TRY(archive_conclude(self->source, error));
     if (!self->totals.has_values) {
         tell(&self->run, SEAHEAT_WARNING,
              "every value of the result is missing: the cells are all land, masked, under ice or "
              "short of --min-samples");
     }
-    TRY(journal_retire(self->log, error));
     TRY(heed_warnings(&self->run, error));
     TRY(staging_commit(self->stage, &self->run, error));
     self->report.write_seconds += seconds_now() - start;

@@ -300,13 +300,13 @@ static seaheat_status commit(job *self, seaheat_error *error)
     const double start = seconds_now();
     TRY(journal_list(&self->log, &self->tiles, error));
     TRY(leader_last(&self->run, finish_writers, self, error));
+    TRY(journal_retire(&self->log, error));
     TRY(archive_conclude(self->source, error));
     if (!self->totals.has_values) {
         tell(&self->run, SEAHEAT_WARNING,
              "no day has both a value and a threshold: the cells are all land, masked or short of "
              "--min-samples");
     }
-    TRY(journal_retire(&self->log, error));
     TRY(heed_warnings(&self->run, error));
     TRY(destinations_commit(&self->places, &self->run, error));
     self->finish_seconds = seconds_now() - start;
