@@ -47,6 +47,7 @@ def test_mistakes_are_named(sst, path, tmp_path):
         (lambda: seaheat.climatology(path, var=3), "var cannot be 3"),
         (lambda: seaheat.climatology(path, region=(1, 2)), "west, east, south, north"),
         (lambda: seaheat.climatology(sst, daily_mean=True), "resample"),
+        (lambda: seaheat.detect(sst.to_dataset(), var="tos"), "there is no 'tos'"),
         (lambda: seaheat.detect(path, {}), "a path, or a Dataset"),
         (lambda: seaheat.detect(sst, tmp_path), "serves only files"),
         (lambda: seaheat.detect(sst, period=(2001, 2002)), "period is .2001, 2002., but"),

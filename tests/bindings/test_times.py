@@ -30,11 +30,11 @@ def with_bounds(path, to, calendar, offsets):
 @pytest.mark.parametrize("offsets", [(-1, 0), (0, 1)])
 def test_bounds_date_a_step(path, tmp_path, calendar, offsets):
     dataset = with_bounds(path, tmp_path / "sst.nc", calendar, offsets)
-    for form in (tmp_path / "sst.nc", dataset, dataset.sst, dataset.sst.where(True)[::-1]):
+    for form in (tmp_path / "sst.nc", dataset, dataset.where(dataset.lon > 0), dataset.sst[::-1]):
         assert days_of(form) == WHOLE
     (tmp_path / "sst.nc").unlink()
     assert days_of(dataset) == WHOLE
-    with pytest.raises(seaheat.InputError, match="bounds, 'edges', are absent"):
+    with pytest.raises(seaheat.InputError, match="bounds, 'edges', are lost"):
         days_of(dataset.sst)
 
 
@@ -42,7 +42,7 @@ def test_stamps_that_were_moved_are_not_moved_again(path, tmp_path):
     sst = with_bounds(path, tmp_path / "sst.nc", "standard", (-1, 0)).sst
     earlier = sst.time.values - np.timedelta64(1, "D")
     assert days_of(sst.assign_coords(time=earlier)) == WHOLE
-    with pytest.raises(seaheat.InputError, match="are absent"):
+    with pytest.raises(seaheat.InputError, match="are lost"):
         days_of(sst.assign_coords(time=("time", earlier, sst.time.attrs))[1:])
 
 

@@ -87,6 +87,8 @@ def failing(name: str, flags: xr.Variable, origin: Origin, quality: bytes | None
         return False
     flags = flags.fillna(facts.get("_FillValue", np.nan))
     bits = flags.fillna(0).astype(np.int64)
+    if flags.dtype.kind == "f" and (flags % 1 > 0).any():
+        raise refusal(f"the flags {name!r} have been averaged or computed with; apply them first")
     is_met: Any = False
     for mask, value in tests:
         is_met = is_met | (bits & mask == value)

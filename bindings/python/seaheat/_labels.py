@@ -112,7 +112,10 @@ def open_labelled(source: xr.DataArray | xr.Dataset, given: Keywords) -> Labelle
     time = find_time(source, "data")
     data = source
     if isinstance(data, xr.Dataset):
-        data = data[given.pop("var") if "var" in given else find_variable(data, time)]
+        chosen = given.pop("var") if "var" in given else find_variable(data, time)
+        if chosen not in data.variables:
+            raise InputError(f"there is no {chosen!r}; choose among {list(data)} with `var`")
+        data = data[chosen]
     if time.dims[0] not in data.dims:
         raise InputError(f"{data.name!r} is not on the dimension {time.dims[0]!r}")
     origin = find_origin(data, time)

@@ -53,8 +53,8 @@ def by_lost_bounds(time: xr.DataArray, name: str, origin: Origin) -> Any:
     elif (time.dt.hour != 0).any():
         return stamps
     raise InputError(
-        f"the time's bounds, {name!r}, are absent, and its stamps may be the ends of their days; "
-        "pass the Dataset that has them or, if the stamps' days are right, drop `bounds` from the "
+        f"the time's bounds, {name!r}, are lost, and its stamps may be the ends of their days; "
+        "pass a Dataset that has them whole or, if the stamps' days are right, drop `bounds` from the "
         "time's attrs and encoding"
     )
 
@@ -66,8 +66,10 @@ def bounds_name(time: xr.DataArray) -> Any:
 def step_dates(time: xr.DataArray, beside: xr.Dataset, origin: Origin) -> Any:
     if (name := bounds_name(time)) is None:
         return dates_in(time)
-    if name in beside.variables and holds_dates(beside[name]):
-        return by_bounds(dates_in(time), beside[name].transpose(time.dims[0], ...))
+    # A Dataset's `where` spreads the bounds over its condition, and masks them.
+    bounds = beside.get(name, time)
+    if bounds.ndim == 2 and bounds.notnull().all() and holds_dates(bounds):
+        return by_bounds(dates_in(time), bounds.transpose(time.dims[0], ...))
     return by_lost_bounds(time, name, origin)
 
 
