@@ -19,4 +19,5 @@ target_sources(seaheat_objects PRIVATE
     units.c
     water.c
     words.c
+    write_guard.c
 )

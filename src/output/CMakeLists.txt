@@ -26,5 +26,4 @@ target_sources(seaheat_objects PRIVATE
     scratch_file.c
     staging.c
     write_back.c
-    write_guard.c
 )

@@ -5,7 +5,7 @@
 
 #include <netcdf.h>
 
-#include "output/write_guard.h"
+#include "base/write_guard.h"
 #include "seaheat.h"
 
 typedef struct {

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.unsanitized
 
 
 def configure(folder, *options, **programs):
-    """Returns the exit code and the messages. `programs` are scripts that come first on the PATH."""
+    """Returns the exit code and the messages. `programs` come first on the PATH."""
     for name, script in programs.items():
         (folder / name).write_text(f"#!/bin/sh\n{script}\n")
         (folder / name).chmod(0o755)

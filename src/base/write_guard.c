@@ -1,6 +1,6 @@
 /* netCDF-C cannot be given a driver, so the functions of the default one are swapped for a while.
  */
-#include "output/write_guard.h"
+#include "base/write_guard.h"
 
 #include <errno.h>
 #include <hdf5.h>

@@ -1,11 +1,12 @@
-/* Calls of netCDF-C and HDF5 that write a staged file.
+/* Calls of netCDF-C and HDF5 that write a staged file, or open an input.
  *
  * HDF5 1.8 and 1.10 cannot close a file that they fail to write. It keeps its descriptor or leaves
  * a dangling handle, on which the process crashes at exit. So HDF5 must never learn of a failed
  * write: during these calls its file driver reports success, and the cause is kept here. The driver
- * also takes no locks, which some file systems refuse and a claimed folder does not need. */
-#ifndef SEAHEAT_OUTPUT_WRITE_GUARD_H
-#define SEAHEAT_OUTPUT_WRITE_GUARD_H
+ * also takes no locks, which some file systems refuse, and which neither a claimed folder nor an
+ * input that is checked for changes needs. */
+#ifndef SEAHEAT_BASE_WRITE_GUARD_H
+#define SEAHEAT_BASE_WRITE_GUARD_H
 
 /* One for each file. Starts as {0}. */
 typedef struct {
