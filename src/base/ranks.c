@@ -5,6 +5,7 @@
 
 #include "base/machine.h"
 #include "base/options.h"
+#include "base/random.h"
 
 static const double pulse_seconds = 0.09;
 
@@ -162,12 +163,33 @@ static void find_place(seaheat_ranks *self)
     }
 }
 
+static uint32_t release_mark(void)
+{
+    return (uint32_t)hash_text(0, seaheat_version());
+}
+
+/* Ranks send each other structs as they lie in memory. */
+static seaheat_status check_releases(const seaheat_ranks *self, seaheat_error *error)
+{
+    for (int rank = 1; rank < self->transport.count; rank++) {
+        if (self->words[rank].value >> 32 != self->words[0].value >> 32) {
+            return FAIL(error, SEAHEAT_ERROR_USAGE,
+                        "rank %d runs another release of seaheat than rank 0; start all from one "
+                        "installation, by its full path",
+                        rank);
+        }
+    }
+    return SEAHEAT_OK;
+}
+
 seaheat_status ranks_begin(const seaheat_run_options *run, seaheat_error *error)
 {
     seaheat_ranks *self = run->ranks;
     if (self) {
         self->is_stopped = false;
-        TRY(meet_ready(self, (uint64_t)self->transport.node, error));
+        TRY(meet_ready(self, (uint64_t)release_mark() << 32 | (uint32_t)self->transport.node,
+                       error));
+        TRY(check_releases(self, error));
         find_place(self);
     }
     return SEAHEAT_OK;
