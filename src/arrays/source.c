@@ -145,6 +145,26 @@ static seaheat_status check_daily(const array_source *self, seaheat_error *error
     return SEAHEAT_OK;
 }
 
+static int day_of_row(const void *rows, size_t index)
+{
+    return ((const dated_row *)rows)[index].day;
+}
+
+static seaheat_status check_no_strays(const array_source *self, seaheat_error *error)
+{
+    const calendar_kind calendar = self->facts.calendar;
+    stray_day stray;
+    if (!find_stray_day(day_of_row, self->rows, self->array.days, &stray)) {
+        return SEAHEAT_OK;
+    }
+    return FAIL(error, SEAHEAT_ERROR_INPUT,
+                "the array's day %d is dated %s, %d years from the rest, which run from %s to %s; "
+                "correct its date, or remove it",
+                self->rows[stray.index].row, day_text(calendar, self->rows[stray.index].day).text,
+                stray.years, day_text(calendar, stray.rest.first).text,
+                day_text(calendar, stray.rest.last).text);
+}
+
 seaheat_status source_open(array_source *self, const seaheat_array *array, arena *memory,
                            seaheat_error *error)
 {
@@ -174,7 +194,8 @@ seaheat_status source_open(array_source *self, const seaheat_array *array, arena
     TRY(own->dates ? date_as_listed(self, error) : date_in_turn(self, error));
     self->facts.first_day = self->rows[0].day;
     self->facts.last_day = self->rows[own->days - 1].day;
-    return check_daily(self, error);
+    TRY(check_daily(self, error));
+    return check_no_strays(self, error);
 }
 
 /* The first row from that day on, or NULL. */

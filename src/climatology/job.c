@@ -106,7 +106,8 @@ static seaheat_status plan_job(job *self, seaheat_error *error)
     };
     plan_shape shape;
     if (!choose_shape(&terms, &shape)) {
-        return refuse_memory_limit(&self->run, room.in_use + shape.memory_bytes, error);
+        self->report.planned_memory_bytes = room.in_use + shape.memory_bytes;
+        return refuse_memory_limit(&self->run, self->report.planned_memory_bytes, error);
     }
     warn_if_cramped(self, terms, &shape, room.in_use);
     /* Ranks with other back ends may have chosen otherwise. */

@@ -72,6 +72,23 @@ static seaheat_status check_percentiles(const seaheat_climatology_options *setti
     return SEAHEAT_OK;
 }
 
+/* Other tools take 0.9 for the 90th percentile, which here would be a threshold of cold spells. */
+static seaheat_status refuse_quantiles(const seaheat_climatology_options *settings,
+                                       seaheat_error *error)
+{
+    double highest = 0;
+    for (size_t i = 0; i < settings->percentile_count; i++) {
+        highest = fmax(highest, settings->percentiles[i]);
+    }
+    if (highest > 0 && highest < 1) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "--percentile runs from 0 to 100, but %g looks like a quantile; pass %g or, if "
+                    "the very coldest are meant, list one of 1 or more after it, as in %g,10",
+                    highest, 100 * highest, highest);
+    }
+    return SEAHEAT_OK;
+}
+
 static seaheat_status check_ranges(const seaheat_climatology_options *settings,
                                    seaheat_error *error)
 {
@@ -116,6 +133,7 @@ seaheat_status settings_import(seaheat_climatology_options *ours,
     seaheat_climatology_options_init(ours, sizeof *ours);
     TRY(options_import(ours, sizeof *ours, theirs, error));
     TRY(check_percentiles(ours, error));
+    TRY(refuse_quantiles(ours, error));
     TRY(check_ranges(ours, error));
     if (layout == SEAHEAT_LAYOUT_MCC2026 &&
         (ours->percentile_count != 1 || ours->percentiles[0] != 90 ||
@@ -132,19 +150,6 @@ static bool has_year(const dated_input *source, int year)
     const calendar_kind calendar = source->facts->calendar;
     return source->has_day_in(source->context, day_from_date(calendar, (date){year, 1, 1}),
                               day_from_date(calendar, (date){year + 1, 1, 1}) - 1);
-}
-
-static void warn_of_quantiles(const seaheat_climatology_options *settings,
-                              const seaheat_run_options *run)
-{
-    double highest = 0;
-    for (size_t i = 0; i < settings->percentile_count; i++) {
-        highest = fmax(highest, settings->percentiles[i]);
-    }
-    if (highest > 0 && highest < 1) {
-        tell(run, SEAHEAT_WARNING,
-             "--percentile runs from 0 to 100, so %g is among the very coldest", highest);
-    }
 }
 
 seaheat_status fit_baseline(seaheat_climatology_options *settings, const dated_input *source,
@@ -184,7 +189,6 @@ seaheat_status fit_baseline(seaheat_climatology_options *settings, const dated_i
              "the baseline %d:%d has only %d of the %d years that a climatology should have", first,
              last, last - first + 1, ADVISED_YEARS);
     }
-    warn_of_quantiles(settings, run);
     return SEAHEAT_OK;
 }
 

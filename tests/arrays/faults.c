@@ -105,6 +105,21 @@ static void wrong_arrays_are_refused(void **state)
     REFUSES(make_curves, run.backend, "cpu", USAGE, "worked on there");
 }
 
+static void a_stray_date_is_refused(void **state)
+{
+    (void)state;
+    seaheat_date *dates = arena_array(&memory, subject.array.days, sizeof *dates);
+    assert_non_null(dates);
+    for (int day = 0; day < (int)subject.array.days; day++) {
+        dates[day] = (seaheat_date){1999 + day / 360, 1 + day / 30 % 12, 1 + day % 30};
+    }
+    subject.array.calendar = "360_day";
+    subject.array.dates = dates;
+    REFUSES(make_curves, dates[7].year, 2099, INPUT, "day 7 is dated 2099-01-08");
+    REFUSES(make_curves, dates[7].year, 1899, INPUT, "day 7 is dated 1899-01-08");
+    assert_ok(make_curves(), error);
+}
+
 static void wrong_curves_are_refused(void **state)
 {
     (void)state;
@@ -215,6 +230,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(wrong_arrays_are_refused),
+        TEST(a_stray_date_is_refused),
         TEST(wrong_curves_are_refused),
         TEST(what_crosses_to_a_device_does_not_grow_with_the_cells),
         TEST(only_tables_and_events_cross_in_detection),

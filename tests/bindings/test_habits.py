@@ -35,8 +35,8 @@ def test_dates_may_be_xarrays_own(sst):
     assert (report["first_day"], report["last_day"]) == ("2001-02-01", "2001-12-31")
 
 
-def test_a_quantile_draws_a_warning(sst):
-    with pytest.warns(seaheat.SeaheatWarning, match="runs from 0 to 100"):
+def test_a_quantile_is_refused(sst):
+    with pytest.raises(seaheat.UsageError, match="runs from 0 to 100"):
         seaheat.climatology(sst, percentile=0.9)
 
 

@@ -140,6 +140,13 @@ def test_a_flag_overrides_the_preset_wherever_it_stands(seaheat, tmp_path, three
     oracle.check(tmp_path / "out.nc", three_years, lambda slot: 6 <= slot[0] <= 8, **settings)
 
 
+def test_a_quantile_is_not_taken_for_a_percentile(seaheat, tmp_path, three_years):
+    job = ["climatology", "in.nc", "-o", "out.nc", "--percentile"]
+    assert "pass 90" in seaheat(*job, "0.1,0.9", code=2).stderr
+    seaheat(*job, "0.9,10")
+    oracle.check(tmp_path / "out.nc", three_years, percentile=(0.9, 10))
+
+
 def test_a_window_longer_than_the_year(seaheat, tmp_path, three_years):
     seaheat("climatology", "in.nc", "-o", "out.nc", "--half-window", 190)
     oracle.check(tmp_path / "out.nc", three_years, half_window=190)
