@@ -124,3 +124,37 @@ def test_filled_gaps_and_chosen_cells_carry_an_event_on(seaheat, tmp_path, flags
     seaheat(*job, "--events", "part.csv", period_flag(days[590], days[592]))
     assert set(read_csv(tmp_path / "part.csv")["duration"]) == {200}
     assert (tmp_path / "part.csv").read_text() == (tmp_path / "whole.csv").read_text()
+
+
+@pytest.mark.parametrize("compress", [0, 1])
+def test_a_file_that_proves_damaged_beyond_the_period_ends_the_event(seaheat, tmp_path, compress):
+    days, values = calm(3)
+    archives.write(tmp_path / "calm.nc", days, values, ["time"])
+    seaheat("climatology", "calm.nc", "-o", "saved.nc", "--compress", compress)
+    values[300:500] = 20 + np.arange(200) / 1000
+    for start in range(0, 700, 100):
+        span = slice(start, start + 100)
+        archives.write(
+            tmp_path / f"in/{start}.nc", days[span], values[span], ["time"], fletcher32=True
+        )
+    stored = bytearray((tmp_path / "in/300.nc").read_bytes())
+    stored[stored.index(values[390].tobytes())] ^= 1
+    (tmp_path / "in/300.nc").write_bytes(stored)
+    job = ("detect", "in", "--climatology", "saved.nc", "--events", "events.csv")
+    job += (period_flag(days[490], days[495]),)
+    assert "--skip-bad-files" in seaheat(*job, code=1).stderr
+    assert seaheat(*job, "--skip-bad-files").stderr.count("skipping") == 1
+    events = read_csv(tmp_path / "events.csv")
+    assert (spans(events), events["truncated"]) == ([(days[400], days[499])], [1])
+
+
+def test_land_stored_as_zero_is_that_of_the_whole_record(seaheat, tmp_path):
+    days, series = calm(2)
+    values = series[:, None, None] + np.zeros((1, 3))
+    values[:, 0, 0] = values[300:, 0, 1] = 0
+    archives.write(tmp_path / "in.nc", days, values)
+    seaheat("climatology", "in.nc", "-o", "saved.nc")
+    job = ("detect", "in.nc", "--climatology", "saved.nc", "--annual", "annual.nc")
+    seaheat(*job, period_flag(days[500], days[509]))
+    valid = read_netcdf(tmp_path / "annual.nc")["days_valid"]
+    np.testing.assert_array_equal(valid.ravel(), [np.nan, 10, 10])

@@ -20,7 +20,8 @@ typedef struct {
 INLINE double threshold_in_use(const ice_rules *ice, double sign, double mean, double threshold)
 {
     const double least = mean + ice->margin;
-    return (sign * mean < ice->near_freezing) & (threshold < least) ? least : threshold;
+    const bool is_too_near = (sign * mean < ice->near_freezing) & (threshold < least);
+    return is_too_near ? least : threshold;
 }
 
 /* Differences up to this may be no more than the rounding of a float. */
