@@ -1,4 +1,3 @@
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,12 +15,14 @@ enum {
 };
 
 static const flag_group compare_flags = {
-    "Comparing:", (const flag[]){
-                      {.name = "tolerance",
-                       .value = "X",
-                       .help = "the largest difference to accept (default: 0)"},
-                      {0},
-                  }};
+    "Comparing:",
+    (const flag[]){
+        {.name = "tolerance",
+         .value = "X",
+         .help = "the largest difference to accept (default: 0)"},
+        {.name = "common", .help = "judge only the days and variables that both have"},
+        {0},
+    }};
 
 static const char *plural(uint64_t count)
 {
@@ -88,7 +89,16 @@ static void print_comparison(const seaheat_comparison *comparison, const char *c
     }
 }
 
-static int print_verdict(const seaheat_comparison *comparison, double tolerance)
+static bool has_unpaired(const seaheat_comparison *comparison)
+{
+    size_t count = 0;
+    for (int side = 0; side < 2; side++) {
+        count += comparison->unpaired_days[side].count + comparison->unpaired_variables[side].count;
+    }
+    return count > 0;
+}
+
+static int print_verdict(const seaheat_comparison *comparison, double tolerance, bool is_common)
 {
     bool is_beyond = false;
     bool misses_other_cells = false;
@@ -99,7 +109,11 @@ static int print_verdict(const seaheat_comparison *comparison, double tolerance)
     }
     printf("\nThe values %s the tolerance of %g%s.\n", is_beyond ? "differ beyond" : "agree within",
            tolerance, misses_other_cells ? ", and different cells are missing" : "");
-    return is_beyond || misses_other_cells ? EXIT_DIFFERENT : EXIT_SUCCESS;
+    const bool lacks_parts = !is_common && has_unpaired(comparison);
+    if (lacks_parts) {
+        puts("One lacks days or variables that the other has; --common would pass over them.");
+    }
+    return is_beyond || misses_other_cells || lacks_parts ? EXIT_DIFFERENT : EXIT_SUCCESS;
 }
 
 static bool read_tolerance(const arguments *given, double *tolerance)
@@ -124,19 +138,15 @@ static int run_compare(const arguments *given)
         return EXIT_TROUBLE;
     }
     print_comparison(comparison, paths);
-    const int verdict = print_verdict(comparison, tolerance);
+    const int verdict = print_verdict(comparison, tolerance, flag_text(given, "common"));
     seaheat_comparison_free(comparison);
-    /* Left to main(), this failure would read as a difference. */
-    if (fflush(stdout) != 0) {
-        complain("cannot write to standard output: %s", strerror(errno));
-        return EXIT_TROUBLE;
-    }
-    return verdict;
+    /* main() tells of this failure, but its exit code would read as a difference. */
+    return fflush(stdout) == 0 ? verdict : EXIT_TROUBLE;
 }
 
 const command compare_command = {
     .name = "compare",
-    .usage = "A B [--tolerance X]",
+    .usage = "A B [--tolerance X] [--common]",
     .summary = "Measure how two climatologies differ; exit as cmp does.",
     .groups = {&compare_flags, &thread_flags},
     .min_operands = 2,

@@ -18,7 +18,7 @@ static const flag_group picture_flags = {
          .value = "NAME",
          .help = "the variable (default: threshold, days or category)"},
         {.name = "title", .value = "TEXT", .help = "in place of the usual one; may be empty"},
-        {.name = "units", .value = "TEXT", .help = "in place of the file's, as a CSV has none"},
+        {.name = "units", .value = "K|degC|degF", .help = "convert temperatures to these"},
         {.name = "range", .value = "LOW,HIGH", .help = "of the colour bar or the vertical axis"},
         {.name = "dpi", .value = "300", .help = "pixels to the inch; the width is 7 inches"},
         {.name = "quiet", .help = "print only warnings and errors", .letter = 'q'},
@@ -82,6 +82,7 @@ static bool read_excerpt_flags(const arguments *given, seaheat_excerpt_options *
         .latitude = place->latitude,
         .climatology = flag_text(given, "climatology"),
         .has_period = flag_text(given, "period"),
+        .units = flag_text(given, "units"),
     };
     return read_date(given, options) &&
            flag_period(given, "period", &options->first_day, &options->last_day);
@@ -95,7 +96,6 @@ static bool read_panel_flags(const arguments *given, panel *shown)
         return wrong_value(given, "range", "a lower and a higher number, such as -3,3");
     }
     *shown = (panel){.title = flag_text(given, "title"),
-                     .units = flag_text(given, "units"),
                      .has_range = range,
                      .low = ends[0],
                      .high = ends[1],

@@ -75,7 +75,7 @@ const char *variable_name(const seaheat_excerpt *excerpt)
 
 label quantity_label(const panel *shown, const char *name)
 {
-    const label units = readable_units(shown->units ? shown->units : shown->excerpt->units);
+    const label units = readable_units(shown->excerpt->units);
     return capitalised(*units.text ? make_label("%s (%s)", name, units.text)
                                    : make_label("%s", name));
 }
@@ -148,6 +148,29 @@ void use_colour(cairo_t *canvas, colour paint)
 {
     cairo_set_source_rgb(canvas, (paint >> 16 & 255) / 255.0, (paint >> 8 & 255) / 255.0,
                          (paint & 255) / 255.0);
+}
+
+void hatch_box(cairo_t *canvas, box area)
+{
+    cairo_save(canvas);
+    cairo_rectangle(canvas, area.left, area.top, area.width, area.height);
+    cairo_clip(canvas);
+    const int lines = (int)((area.width + area.height) / HATCH_SPACING);
+    for (int i = 1; i <= lines; i++) {
+        cairo_move_to(canvas, area.left + i * HATCH_SPACING, area.top);
+        cairo_rel_line_to(canvas, -area.height, area.height);
+    }
+    use_colour(canvas, hatching);
+    cairo_set_line_width(canvas, 0.5);
+    cairo_stroke(canvas);
+    cairo_restore(canvas);
+}
+
+void draw_incomplete_key(cairo_t *canvas, double x, double y)
+{
+    const box swatch = {x, y - 3.5, 14, 7};
+    hatch_box(canvas, swatch);
+    draw_text(canvas, x + swatch.width + 4, y, (text_style){.size = 7.5}, "Incomplete year");
 }
 
 void fill_box(cairo_t *canvas, box area, colour paint)

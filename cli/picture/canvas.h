@@ -10,7 +10,8 @@
 enum {
     PAGE_WIDTH = 504, /* seven inches: two columns of a journal */
     FRAME_LEFT = 44,
-    FRAME_TOP = 24
+    FRAME_TOP = 24,
+    HATCH_SPACING = 5 /* along a row */
 };
 
 typedef struct {
@@ -54,5 +55,9 @@ void draw_title(cairo_t *canvas, const panel *shown, double left, label usual);
 
 void use_colour(cairo_t *canvas, colour paint);
 void fill_box(cairo_t *canvas, box area, colour paint);
+
+/* Hatching marks an incomplete year. `y` is the middle of the key that says so. */
+void hatch_box(cairo_t *canvas, box area);
+void draw_incomplete_key(cairo_t *canvas, double x, double y);
 
 #endif

@@ -117,17 +117,29 @@ void enclose_cells(const seaheat_map *map, frame *plot)
 
 /* ---- Painting ------------------------------------------------------------------------------ */
 
-static void fill_span(uint32_t *row, int width, range span, colour paint)
+typedef struct {
+    colour paint;
+    int hatch_spacing; /* in pixels; 0: none */
+} brush;
+
+static bool is_incomplete(const seaheat_map *map, size_t cell)
+{
+    return map->is_incomplete && map->is_incomplete[cell];
+}
+
+static void fill_span(uint32_t *pixels, int row, int width, range span, brush fill)
 {
     const int end = (int)fmin(ceil(span.high - 0.5), width);
     for (int x = (int)fmax(ceil(span.low - 0.5), 0); x < end; x++) {
-        row[x] = 0xff000000 | paint;
+        const bool is_hatched =
+            fill.hatch_spacing > 0 && 6 * ((x + row) % fill.hatch_spacing) < fill.hatch_spacing;
+        pixels[x] = 0xff000000 | (is_hatched ? hatching : fill.paint);
     }
 }
 
 /* Sets the pixels whose centres lie inside. Cairo would leave seams between neighbours, and takes
  * seconds for a million cells. */
-static void fill_cell(cairo_surface_t *image, const point corners[4], colour paint)
+static void fill_cell(cairo_surface_t *image, const point corners[4], brush fill)
 {
     range rows = EMPTY_RANGE;
     for (int i = 0; i < 4; i++) {
@@ -147,14 +159,16 @@ static void fill_cell(cairo_surface_t *image, const point corners[4], colour pai
             }
         }
         /* A hair wider, since two cells may round their common edge differently. */
-        fill_span((uint32_t *)(pixels + (size_t)row * stride), cairo_image_surface_get_width(image),
-                  (range){span.low - 1e-6, span.high + 1e-6}, paint);
+        fill_span((uint32_t *)(pixels + (size_t)row * stride), row,
+                  cairo_image_surface_get_width(image), (range){span.low - 1e-6, span.high + 1e-6},
+                  fill);
     }
 }
 
 static void paint_grid(cairo_surface_t *image, const seaheat_map *map, const frame *pixels,
-                       const colour_scale *scale)
+                       const colour_scale *scale, double pixels_per_point)
 {
+    const int spacing = (int)ceil(HATCH_SPACING * pixels_per_point);
     cairo_surface_flush(image);
     for (size_t cell = 0; cell < map->rows * map->columns; cell++) {
         point corners[4];
@@ -171,11 +185,24 @@ static void paint_grid(cairo_surface_t *image, const seaheat_map *map, const fra
                 widen(&across, placed[i].x);
             }
             if (across.high > 0 && across.low < pixels->area.width) {
-                fill_cell(image, placed, cell_colour(scale, map, cell));
+                fill_cell(
+                    image, placed,
+                    (brush){cell_colour(scale, map, cell), spacing * is_incomplete(map, cell)});
             }
         }
     }
     cairo_surface_mark_dirty(image);
+}
+
+static void strike_dot(cairo_t *canvas, point centre, double radius)
+{
+    cairo_save(canvas);
+    cairo_move_to(canvas, centre.x - radius, centre.y + radius);
+    cairo_line_to(canvas, centre.x + radius, centre.y - radius);
+    use_colour(canvas, hatching);
+    cairo_set_line_width(canvas, radius / 4);
+    cairo_stroke(canvas);
+    cairo_restore(canvas);
 }
 
 static void paint_stations(cairo_surface_t *image, const seaheat_map *map, const frame *pixels,
@@ -196,6 +223,10 @@ static void paint_stations(cairo_surface_t *image, const seaheat_map *map, const
             cairo_fill_preserve(canvas);
             use_colour(canvas, ink);
             cairo_stroke(canvas);
+            if (is_incomplete(map, cell)) {
+                strike_dot(canvas, (point){frame_x(pixels, centre.x), frame_y(pixels, centre.y)},
+                           radius);
+            }
         }
     }
     cairo_destroy(canvas);
@@ -211,7 +242,7 @@ void paint_cells(cairo_t *canvas, const seaheat_map *map, const frame *plot,
                                                         (int)pixels.area.height);
     /* An image that could not be made passes its fault on to the canvas. */
     if (cairo_surface_status(image) == CAIRO_STATUS_SUCCESS && is_grid(map)) {
-        paint_grid(image, map, &pixels, scale);
+        paint_grid(image, map, &pixels, scale, dpi / 72.0);
     } else {
         paint_stations(image, map, &pixels, scale, dpi / 72.0);
     }

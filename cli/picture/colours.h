@@ -9,6 +9,7 @@ typedef uint32_t colour; /* 0xRRGGBB, in sRGB */
 static const colour ink = 0x1a1a1a;
 static const colour paper = 0xffffff;
 static const colour land = 0xb4b4b4;
+static const colour hatching = 0x6e6e6e; /* shows on the palest and the darkest cell */
 
 /* Each takes a share of the scale, from 0 to 1. Equal steps look equally large. */
 colour temperature_colour(double share); /* from dark violet, by red, to pale yellow */

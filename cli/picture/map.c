@@ -8,7 +8,8 @@ enum {
     WIDEST = PAGE_WIDTH - FRAME_LEFT - 68,
     TALLEST = 320,
     SHORTEST = 110, /* for the colour bar */
-    BELOW_FRAME = 22
+    BELOW_FRAME = 22,
+    KEY_HEIGHT = 12
 };
 
 /* A regional map has true proportions at its middle latitude. */
@@ -26,9 +27,15 @@ static frame place_map(const seaheat_map *map)
     return plot;
 }
 
+static bool has_incomplete(const seaheat_map *map)
+{
+    return map->is_incomplete && memchr(map->is_incomplete, true, map->rows * map->columns);
+}
+
 double map_height(const panel *shown)
 {
-    return FRAME_TOP + place_map(shown->excerpt->map).area.height + BELOW_FRAME;
+    const seaheat_map *map = shown->excerpt->map;
+    return FRAME_TOP + place_map(map).area.height + BELOW_FRAME + KEY_HEIGHT * has_incomplete(map);
 }
 
 static double degree_step(double least)
@@ -73,6 +80,9 @@ void draw_map(cairo_t *canvas, const panel *shown, int dpi)
     const colour_scale scale = choose_scale(shown);
     paint_cells(canvas, excerpt->map, &plot, &scale, dpi);
     draw_map_axes(canvas, &plot, excerpt->map->has_places);
+    if (has_incomplete(excerpt->map)) {
+        draw_incomplete_key(canvas, plot.area.left, FRAME_TOP + plot.area.height + BELOW_FRAME + 2);
+    }
 
     const char *name = variable_name(excerpt);
     const box bar = {plot.area.left + plot.area.width + 9, plot.area.top, 9, plot.area.height};

@@ -7,7 +7,6 @@
 typedef struct {
     const seaheat_excerpt *excerpt;
     const char *title; /* NULL: made from the excerpt */
-    const char *units; /* NULL: the excerpt's */
     bool has_range;    /* of the colour bar, or of the vertical axis */
     double low;
     double high;

@@ -16,6 +16,7 @@ void draw_years(cairo_t *canvas, const panel *shown)
     const range years = {series->dates[0].year - 0.7, series->dates[series->count - 1].year + 0.7};
     const frame plot = start_chart(canvas, shown, years, values, name);
 
+    bool has_incomplete = false;
     cairo_save(canvas);
     clip_to_frame(canvas, &plot);
     for (size_t i = 0; i < series->count; i++) {
@@ -28,11 +29,18 @@ void draw_years(cairo_t *canvas, const panel *shown)
         } else { /* a missing year must not look like a quiet one */
             fill_box(canvas, (box){left, plot.area.top, width, plot.area.height}, 0xececec);
         }
+        if (series->is_incomplete[i]) {
+            hatch_box(canvas, (box){left, plot.area.top, width, plot.area.height});
+            has_incomplete = true;
+        }
     }
     cairo_restore(canvas);
 
     draw_ticks(canvas, &plot, SIDE_BOTTOM, round_step(fmax((years.high - years.low) / 12, 1)),
                NULL);
     outline_box(canvas, plot.area);
+    if (has_incomplete) {
+        draw_incomplete_key(canvas, FRAME_LEFT, SERIES_HEIGHT - 13);
+    }
     draw_title(canvas, shown, FRAME_LEFT, make_label("%s%s", name, place_label(series).text));
 }

@@ -1,6 +1,8 @@
 target_sources(seaheat_objects PRIVATE
     archive.c
+    area_cover.c
     area_mean.c
+    area_weights.c
     axes.c
     catalog.c
     cell_area.c
@@ -22,6 +24,7 @@ target_sources(seaheat_objects PRIVATE
     inspect.c
     lead.c
     names.c
+    nearest.c
     paths.c
     point.c
     prepare.c

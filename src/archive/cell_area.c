@@ -1,7 +1,11 @@
 #include "archive/cell_area.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
+
+#include "archive/coordinates.h"
+#include "archive/field.h"
 
 /* How much the steps to a cell's two neighbours count towards its size. */
 typedef struct {
@@ -42,53 +46,34 @@ static bool is_dimension(const grid *cells, int which)
                          strcmp(cells->coordinates[which].name, cells->dimensions[axis]) == 0);
 }
 
-cell_areas measure_cells(const grid *cells)
+static bool has_axes(const grid *cells)
 {
-    const bool *spans = cells->coordinates[LATITUDE].spans;
-    cell_areas areas = {.cells = cells, .basis = AREAS_UNKNOWN};
-    if (is_dimension(cells, LATITUDE) || is_dimension(cells, LONGITUDE)) {
-        areas.basis = AREAS_FROM_AXES;
-    } else if (grid_has_places(cells) && spans[ROWS] && spans[COLUMNS] && cells->shape[ROWS] > 1 &&
-               cells->shape[COLUMNS] > 1) {
-        areas.basis = AREAS_FROM_NEIGHBOURS;
-    }
-    for (int which = LATITUDE; which <= LONGITUDE; which++) {
-        const size_t length =
-            is_dimension(cells, which) ? cells->shape[coordinate_axis(cells, which)] : 0;
-        for (size_t i = 1; i < length; i++) {
-            /* Less than this is the rounding of float32 coordinates. */
-            areas.is_uneven[which] |=
-                fabs(spacing(cells, which, i) - spacing(cells, which, 0)) > 1e-4;
-        }
-    }
-    return areas;
+    return is_dimension(cells, LATITUDE) || is_dimension(cells, LONGITUDE);
 }
 
-static double area_from_axes(const cell_areas *areas, size_t row, size_t column)
+static bool is_curvilinear(const grid *cells)
 {
-    const grid *cells = areas->cells;
-    double area = cells->coordinates[LATITUDE].name
-                      ? cos(coordinate_at(cells, LATITUDE, row, column) * RADIANS_PER_DEGREE)
-                      : 1;
-    for (int which = LATITUDE; which <= LONGITUDE; which++) {
-        if (areas->is_uneven[which]) {
-            area *= spacing(cells, which, coordinate_axis(cells, which) == ROWS ? row : column);
-        }
-    }
-    return area;
+    const bool *spans = cells->coordinates[LATITUDE].spans;
+    return grid_has_places(cells) && spans[ROWS] && spans[COLUMNS];
 }
+
+/* ---- On the sphere ------------------------------------------------------------------------- */
 
 typedef struct {
     double x, y, z;
 } vector;
 
-static vector on_unit_sphere(const grid *cells, const size_t place[2])
+static vector on_unit_sphere(double latitude, double longitude)
 {
-    const double latitude =
-        coordinate_at(cells, LATITUDE, place[ROWS], place[COLUMNS]) * RADIANS_PER_DEGREE;
-    const double longitude =
-        coordinate_at(cells, LONGITUDE, place[ROWS], place[COLUMNS]) * RADIANS_PER_DEGREE;
-    return (vector){cos(latitude) * cos(longitude), cos(latitude) * sin(longitude), sin(latitude)};
+    const double north = latitude * RADIANS_PER_DEGREE;
+    const double east = longitude * RADIANS_PER_DEGREE;
+    return (vector){cos(north) * cos(east), cos(north) * sin(east), sin(north)};
+}
+
+static vector centre_of(const grid *cells, const size_t place[2])
+{
+    return on_unit_sphere(coordinate_at(cells, LATITUDE, place[ROWS], place[COLUMNS]),
+                          coordinate_at(cells, LONGITUDE, place[ROWS], place[COLUMNS]));
 }
 
 static vector difference(vector a, vector b)
@@ -96,20 +81,30 @@ static vector difference(vector a, vector b)
     return (vector){a.x - b.x, a.y - b.y, a.z - b.z};
 }
 
+static double dot(vector a, vector b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static vector cross(vector a, vector b)
+{
+    return (vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
 static double length_of(vector a)
 {
-    return sqrt(a.x * a.x + a.y * a.y + a.z * a.z);
+    return sqrt(dot(a, a));
 }
 
 static vector step_along(const grid *cells, int axis, size_t row, size_t column)
 {
     size_t place[2] = {row, column};
     const size_t index = place[axis];
-    const vector here = on_unit_sphere(cells, place);
+    const vector here = centre_of(cells, place);
     place[axis] = index - (index > 0);
-    const vector before = difference(here, on_unit_sphere(cells, place));
+    const vector before = difference(here, centre_of(cells, place));
     place[axis] = index + (index + 1 < cells->shape[axis]);
-    const vector after = difference(on_unit_sphere(cells, place), here);
+    const vector after = difference(centre_of(cells, place), here);
     const step_shares shares = share_steps(length_of(before), length_of(after));
     return (vector){blend(shares, before.x, after.x), blend(shares, before.y, after.y),
                     blend(shares, before.z, after.z)};
@@ -118,19 +113,240 @@ static vector step_along(const grid *cells, int axis, size_t row, size_t column)
 /* The parallelogram of the steps along the two axes. */
 static double area_from_neighbours(const grid *cells, size_t row, size_t column)
 {
-    const vector a = step_along(cells, ROWS, row, column);
-    const vector b = step_along(cells, COLUMNS, row, column);
-    return length_of((vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x});
+    return length_of(
+        cross(step_along(cells, ROWS, row, column), step_along(cells, COLUMNS, row, column)));
+}
+
+double cell_diagonal(const grid *cells, size_t row, size_t column)
+{
+    if (!has_axes(cells) && !is_curvilinear(cells)) {
+        return 0;
+    }
+    return KILOMETRES_PER_DEGREE / RADIANS_PER_DEGREE *
+           hypot(length_of(step_along(cells, ROWS, row, column)),
+                 length_of(step_along(cells, COLUMNS, row, column)));
+}
+
+/* A fan of spherical triangles. Spare corners repeat the last, or are missing, and add nothing. */
+static double polygon_area(const double *latitudes, const double *longitudes, size_t corners)
+{
+    const vector a = on_unit_sphere(latitudes[0], longitudes[0]);
+    double area = 0;
+    for (size_t i = 2; i < corners; i++) {
+        const vector b = on_unit_sphere(latitudes[i - 1], longitudes[i - 1]);
+        const vector c = on_unit_sphere(latitudes[i], longitudes[i]);
+        const double part = 2 * atan2(dot(a, cross(b, c)), 1 + dot(a, b) + dot(b, c) + dot(c, a));
+        area += isnan(part) ? 0 : part;
+    }
+    return fabs(area);
+}
+
+/* ---- What the file offers ------------------------------------------------------------------ */
+
+static bool covers_grid(const open_file *file, const variable *source, axis_roles *axes)
+{
+    const axis_roles *roles = &file->roles;
+    bool fits = source && stored_is_numeric(source->type) && match_axes(roles, source, axes);
+    for (int axis = ROWS; fits && axis <= COLUMNS; axis++) {
+        fits = axis_length(axes, axes->space[axis]) == axis_length(roles, roles->space[axis]);
+    }
+    return fits;
+}
+
+/* CMIP names a variable that is in another file. */
+static bool find_measure(const open_file *file, axis_roles *axes)
+{
+    const char *measures = attribute_text(file->roles.source, "cell_measures");
+    const char *entry = measures ? strstr(measures, "area:") : NULL;
+    char name[256];
+    return entry && sscanf(entry, "area: %255s", name) == 1 &&
+           covers_grid(file, find_variable(&file->contents, name), axes);
+}
+
+static bool find_unlinked_areas(const open_file *file, axis_roles *axes)
+{
+    static const char *const names[] = {"cell_area", "areacello", "areaCell", "area", NULL};
+    for (const char *const *name = names; *name; name++) {
+        if (covers_grid(file, find_variable(&file->contents, *name), axes)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* 0 unless the cells are a list of polygons. */
+static size_t count_corners(const open_file *file, const grid *cells)
+{
+    const variable *latitudes = find_bounds(file, LATITUDE);
+    const variable *longitudes = find_bounds(file, LONGITUDE);
+    const bool fit = latitudes && longitudes && cells->shape[ROWS] == 1 &&
+                     latitudes->shape[0] == cells->shape[COLUMNS] &&
+                     longitudes->shape[0] == cells->shape[COLUMNS] &&
+                     latitudes->shape[1] == longitudes->shape[1];
+    return fit && latitudes->shape[1] > 2 ? latitudes->shape[1] : 0;
+}
+
+/* Longitudes alone will do for cells that can only share a latitude. */
+static bool axes_give_areas(const grid *cells)
+{
+    return is_dimension(cells, LATITUDE) ||
+           (is_dimension(cells, LONGITUDE) &&
+            (cells->coordinates[LATITUDE].name ||
+             cells->shape[coordinate_axis(cells, LONGITUDE)] == grid_cells(cells)));
+}
+
+seaheat_status find_areas(const open_file *file, const grid *cells, rectangle window,
+                          cell_areas *areas, seaheat_error *error)
+{
+    const size_t list_bytes = rectangle_cells(&window) * sizeof(double);
+    const bool has_neighbours =
+        is_curvilinear(cells) && cells->shape[ROWS] > 1 && cells->shape[COLUMNS] > 1;
+    const bool can_estimate = axes_give_areas(cells) || has_neighbours;
+    *areas = (cell_areas){.cells = cells, .window = window};
+    if (find_measure(file, &areas->stored) ||
+        (!can_estimate && find_unlinked_areas(file, &areas->stored))) {
+        areas->basis = AREAS_STORED;
+        areas->bytes = 2 * list_bytes; /* with a chunk of them */
+    } else if (can_estimate) {
+        areas->basis = axes_give_areas(cells) ? AREAS_FROM_AXES : AREAS_FROM_NEIGHBOURS;
+    } else if (count_corners(file, cells) > 0) {
+        areas->basis = AREAS_FROM_CORNERS;
+        areas->bytes = (1 + 3 * count_corners(file, cells)) * list_bytes;
+    } else {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: has no areas, bounds or grid of latitudes, by which --area-mean could "
+                    "weigh its cells; add a variable \"cell_area\" with their areas, or with 1 for "
+                    "each to weigh them alike",
+                    file->path);
+    }
+    return SEAHEAT_OK;
+}
+
+/* ---- Reading ------------------------------------------------------------------------------- */
+
+static void estimate_factors(const grid *cells, int which, size_t length, double *factors)
+{
+    bool is_uneven = false;
+    for (size_t i = 1; i < length; i++) {
+        /* Less than this is the rounding of float32 coordinates. */
+        is_uneven |= fabs(spacing(cells, which, i) - spacing(cells, which, 0)) > 1e-4;
+    }
+    for (size_t i = 0; i < length; i++) {
+        factors[i] = is_uneven ? spacing(cells, which, i) : 1;
+        if (which == LATITUDE) {
+            factors[i] *= cos(cells->coordinates[LATITUDE].values[i] * RADIANS_PER_DEGREE);
+        }
+    }
+}
+
+static double sine_of(double latitude)
+{
+    return sin((fabs(latitude) > 90 ? copysign(90, latitude) : latitude) * RADIANS_PER_DEGREE);
+}
+
+/* False if a cell has no width. */
+static bool measure_factors(const double *bounds, int which, size_t length, double *factors)
+{
+    bool have_widths = true;
+    for (size_t i = 0; i < length; i++, bounds += 2) {
+        factors[i] = fabs(which == LATITUDE ? sine_of(bounds[1]) - sine_of(bounds[0])
+                                            : remainder(bounds[1] - bounds[0], 360));
+        have_widths = have_widths && factors[i] > 0;
+    }
+    return have_widths;
+}
+
+static seaheat_status read_factors(open_file *file, int which, arena *memory, cell_areas *areas,
+                                   seaheat_error *error)
+{
+    if (!is_dimension(areas->cells, which)) {
+        return SEAHEAT_OK;
+    }
+    const size_t length = areas->cells->shape[coordinate_axis(areas->cells, which)];
+    double *factors = arena_array(memory, length, sizeof *factors);
+    if (!factors) {
+        return OUT_OF_MEMORY(error);
+    }
+    const variable *source = find_bounds(file, which);
+    const double *bounds = NULL;
+    if (source && source->shape[0] == length && source->shape[1] == 2) {
+        TRY(read_bounds(file, which, 0, length, &bounds, error));
+    }
+    if (!bounds || !measure_factors(bounds, which, length, factors)) {
+        estimate_factors(areas->cells, which, length, factors);
+    }
+    areas->factors[which] = factors;
+    return SEAHEAT_OK;
+}
+
+static seaheat_status read_polygons(open_file *file, const cell_areas *areas, double *listed,
+                                    seaheat_error *error)
+{
+    const size_t corners = count_corners(file, areas->cells);
+    const size_t count = areas->window.count[COLUMNS];
+    const double *bounds[2];
+    for (int which = LATITUDE; which <= LONGITUDE; which++) {
+        TRY(read_bounds(file, which, areas->window.first[COLUMNS], count, &bounds[which], error));
+    }
+    for (size_t i = 0; i < count; i++) {
+        listed[i] =
+            polygon_area(bounds[LATITUDE] + i * corners, bounds[LONGITUDE] + i * corners, corners);
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status read_stored(open_file *file, const cell_areas *areas, double *listed,
+                                  seaheat_error *error)
+{
+    field located;
+    TRY(field_locate(&file->contents, &areas->stored, 0, &file->scratch, &located, error));
+    TRY(read_rules(&file->contents, areas->stored.source, &located.rules, error));
+    located.versions = 1;
+    return field_read(file->reader, &located, 0, &areas->window, &decoding_to_doubles, listed, NULL,
+                      error);
+}
+
+seaheat_status read_areas(open_file *file, arena *memory, cell_areas *areas, seaheat_error *error)
+{
+    if (areas->basis == AREAS_FROM_NEIGHBOURS) {
+        return SEAHEAT_OK;
+    }
+    if (areas->basis == AREAS_FROM_AXES) {
+        TRY(read_factors(file, LATITUDE, memory, areas, error));
+        return read_factors(file, LONGITUDE, memory, areas, error);
+    }
+    double *listed = arena_array(memory, rectangle_cells(&areas->window), sizeof *listed);
+    if (!listed) {
+        return OUT_OF_MEMORY(error);
+    }
+    areas->listed = listed;
+    return areas->basis == AREAS_STORED ? read_stored(file, areas, listed, error)
+                                        : read_polygons(file, areas, listed, error);
+}
+
+static double area_from_axes(const cell_areas *areas, size_t row, size_t column)
+{
+    const grid *cells = areas->cells;
+    double area = 1;
+    if (cells->coordinates[LATITUDE].name && !areas->factors[LATITUDE]) {
+        area = cos(coordinate_at(cells, LATITUDE, row, column) * RADIANS_PER_DEGREE);
+    }
+    for (int which = LATITUDE; which <= LONGITUDE; which++) {
+        if (areas->factors[which]) {
+            area *= areas->factors[which][coordinate_axis(cells, which) == ROWS ? row : column];
+        }
+    }
+    return area;
 }
 
 double cell_area(const cell_areas *areas, size_t row, size_t column)
 {
-    switch (areas->basis) {
-    case AREAS_FROM_AXES:
-        return area_from_axes(areas, row, column);
-    case AREAS_FROM_NEIGHBOURS:
-        return area_from_neighbours(areas->cells, row, column);
-    default:
-        return 1;
-    }
+    const rectangle *window = &areas->window;
+    const size_t stored_row = (window->first[ROWS] + row) % areas->cells->shape[ROWS];
+    const size_t stored_column = (window->first[COLUMNS] + column) % areas->cells->shape[COLUMNS];
+    const double area = areas->listed ? areas->listed[row * window->count[COLUMNS] + column]
+                        : areas->basis == AREAS_FROM_AXES
+                            ? area_from_axes(areas, stored_row, stored_column)
+                            : area_from_neighbours(areas->cells, stored_row, stored_column);
+    return area > 0 ? area : 0;
 }

@@ -1,22 +1,36 @@
-/* How large a cell is, from the coordinates of its neighbours. */
+/* How large cells are: as their file says, or by their bounds, or by their neighbours' places. */
 #ifndef SEAHEAT_ARCHIVE_CELL_AREA_H
 #define SEAHEAT_ARCHIVE_CELL_AREA_H
 
-#include "archive/grid.h"
+#include "archive/open_file.h"
 
+#define KILOMETRES_PER_DEGREE 111.195
+
+/* Of the cells in a window of a stored grid. */
 typedef struct {
     const grid *cells;
+    rectangle window;
     enum {
+        AREAS_STORED,
         AREAS_FROM_AXES,
         AREAS_FROM_NEIGHBOURS, /* on a curvilinear grid */
-        AREAS_UNKNOWN          /* as of stations */
+        AREAS_FROM_CORNERS     /* on an unstructured one */
     } basis;
-    bool is_uneven[2]; /* the spacing of the LATITUDE and LONGITUDE axes */
+    axis_roles stored;
+    size_t bytes;             /* that reading them takes */
+    const double *listed;     /* for each cell of the window */
+    const double *factors[2]; /* or for each stored LATITUDE and LONGITUDE that lies on an axis */
 } cell_areas;
 
-cell_areas measure_cells(const grid *cells);
+/* Fails where the file gives no way to tell. */
+seaheat_status find_areas(const open_file *file, const grid *cells, rectangle window,
+                          cell_areas *areas, seaheat_error *error);
+seaheat_status read_areas(open_file *file, arena *memory, cell_areas *areas, seaheat_error *error);
 
-/* In proportion to the cell's area. Unknown areas are all 1. */
+/* In proportion to the area of that cell of the window; 0 where it has none. */
 double cell_area(const cell_areas *areas, size_t row, size_t column);
+
+/* In km. 0 for stations, whose neighbours in a list say nothing. The grid must have places. */
+double cell_diagonal(const grid *cells, size_t row, size_t column);
 
 #endif

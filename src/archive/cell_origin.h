@@ -2,6 +2,8 @@
 #ifndef SEAHEAT_ARCHIVE_CELL_ORIGIN_H
 #define SEAHEAT_ARCHIVE_CELL_ORIGIN_H
 
+#include "archive/grid.h"
+
 /* Tells sets of cells apart, in whatever order, precision and range of longitudes they are stored.
  */
 typedef struct {
@@ -10,10 +12,11 @@ typedef struct {
 } cell_signature;
 
 typedef struct {
-    double diagonal; /* of the cell that --point took, in km */
+    const grid *stored;    /* that --point chose from, which no file records */
+    double diagonal;       /* of the cell that it took, in km */
     cell_signature chosen; /* for the mean, by the grid, --region and --mask */
     cell_signature most;   /* that had a value on one day */
-    double fewest;   /* on a day with any */
+    double fewest;         /* on a day with any */
 } cell_origin;
 
 #endif

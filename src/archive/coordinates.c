@@ -1,16 +1,20 @@
 /* Reading a file's grid, and holding other files to it. */
+#include "archive/coordinates.h"
+
 #include <math.h>
 #include <netcdf.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "archive/field.h"
-#include "archive/open_file.h"
 #include "archive/variables.h"
 #include "base/numbers.h"
+#include "base/text.h"
+#include "base/words.h"
 
 enum {
     LONGEST_LABEL = 4096,
+    MOST_CORNERS = 64,
     COMPARED_VALUES = 65536 /* of each coordinate, so that a large one is not read in every file */
 };
 
@@ -55,6 +59,20 @@ static bool find_coordinate(const open_file *file, int which, axis_roles *axes)
            (match_axes(roles, found, axes) || found->type == STORED_TEXT);
 }
 
+static bool is_place_in_radians(const open_file *file, const variable *source)
+{
+    const variable *places[] = {file->roles.latitude, file->roles.longitude};
+    const char *units = attribute_text(source, "units");
+    for (int which = LATITUDE; which <= LONGITUDE; which++) {
+        if (source == places[which] || source == find_bounds(file, which)) {
+            return has_word(units ? units : attribute_text(places[which], "units"),
+                            "rad rads radian radians");
+        }
+    }
+    return false;
+}
+
+/* Latitudes and longitudes come in degrees. */
 static seaheat_status read_values(open_file *file, const axis_roles *axes, const rectangle *area,
                                   arena *memory, const double **values, seaheat_error *error)
 {
@@ -67,7 +85,32 @@ static seaheat_status read_values(open_file *file, const axis_roles *axes, const
         return OUT_OF_MEMORY(error);
     }
     *values = room;
-    return field_read(file->reader, &located, 0, area, &decoding_to_doubles, room, NULL, error);
+    TRY(field_read(file->reader, &located, 0, area, &decoding_to_doubles, room, NULL, error));
+    const size_t in_radians = is_place_in_radians(file, axes->source) ? rectangle_cells(area) : 0;
+    for (size_t i = 0; i < in_radians; i++) {
+        room[i] /= RADIANS_PER_DEGREE;
+    }
+    return SEAHEAT_OK;
+}
+
+const variable *find_bounds(const open_file *file, int which)
+{
+    const variable *centres = which == LATITUDE ? file->roles.latitude : file->roles.longitude;
+    const char *name = centres && centres->rank == 1 ? attribute_text(centres, "bounds") : NULL;
+    const variable *bounds = name ? find_variable(&file->contents, name) : NULL;
+    const bool fits = bounds && stored_is_numeric(bounds->type) && bounds->rank == 2 &&
+                      strcmp(bounds->dimensions[0], centres->dimensions[0]) == 0 &&
+                      bounds->shape[1] >= 2 && bounds->shape[1] <= MOST_CORNERS;
+    return fits ? bounds : NULL;
+}
+
+seaheat_status read_bounds(open_file *file, int which, size_t first, size_t count,
+                           const double **bounds, seaheat_error *error)
+{
+    const variable *source = find_bounds(file, which);
+    const axis_roles axes = {source, NO_AXIS, {0, 1}, NO_AXIS, NO_AXIS, .time = NULL};
+    const rectangle area = {{first, 0}, {count, source->shape[1]}};
+    return read_values(file, &axes, &area, &file->scratch, bounds, error);
 }
 
 typedef struct {
@@ -170,8 +213,10 @@ static seaheat_status read_coordinate(open_file *file, const axis_roles *axes, a
     }
     result->spans[ROWS] = axes->space[ROWS] != NO_AXIS;
     result->spans[COLUMNS] = axes->space[COLUMNS] != NO_AXIS;
-    const bool is_plain =
-        !find_attribute(source, "scale_factor") && !find_attribute(source, "add_offset");
+    const bool was_radians = is_place_in_radians(file, source);
+    const char *units = was_radians ? NULL : attribute_text(source, "units");
+    const bool is_plain = !was_radians && !find_attribute(source, "scale_factor") &&
+                          !find_attribute(source, "add_offset");
     result->is_float32 = is_plain && source->type == STORED_FLOAT32;
     result->is_int32 = is_plain && is_integer(source->type);
     for (size_t i = 0; result->is_int32 && i < rectangle_cells(&all); i++) {
@@ -179,7 +224,7 @@ static seaheat_status read_coordinate(open_file *file, const axis_roles *axes, a
     }
     const bool is_copied =
         copy_text(memory, source->name, &result->name) &&
-        copy_text(memory, attribute_text(source, "units"), &result->units) &&
+        copy_text(memory, units, &result->units) &&
         copy_text(memory, attribute_text(source, "standard_name"), &result->standard_name) &&
         copy_text(memory, attribute_text(source, "long_name"), &result->long_name);
     return is_copied ? SEAHEAT_OK : OUT_OF_MEMORY(error);
@@ -213,17 +258,45 @@ seaheat_status read_grid(open_file *file, arena *memory, grid *result, seaheat_e
     return SEAHEAT_OK;
 }
 
+/* Selecting one level, as xarray does, leaves a coordinate without a dimension. */
+static const variable *scalar_level(const open_file *file)
+{
+    const variable *found = NULL;
+    for (size_t i = 0; i < file->contents.variable_count; i++) {
+        const variable *next = &file->contents.variables[i];
+        const bool is_vertical = has_word(next->name, "depth deptht lev zlev") ||
+                                 same_name(attribute_text(next, "standard_name"), "depth") ||
+                                 same_name(attribute_text(next, "axis"), "Z") ||
+                                 find_attribute(next, "positive");
+        if (next->rank == 0 && is_vertical &&
+            names_variable(file->roles.source, "coordinates", next->name) &&
+            (!found || strcmp(next->name, found->name) < 0)) {
+            found = next;
+        }
+    }
+    return found;
+}
+
+static double in_metres(double level, const char *units)
+{
+    return has_word(units, "cm centimeter centimeters centimetre centimetres") ? level / 100
+           : has_word(units, "km kilometer kilometers kilometre kilometres")   ? level * 1000
+                                                                               : level;
+}
+
 seaheat_status read_level(open_file *file, size_t level, double *value, seaheat_error *error)
 {
     const char *dimension = axis_name(&file->roles, file->roles.level);
-    const variable *source = dimension ? dimension_variable(&file->contents, dimension) : NULL;
+    const variable *source =
+        dimension ? dimension_variable(&file->contents, dimension) : scalar_level(file);
     *value = NAN;
-    if (source && stored_is_numeric(source->type) && level < source->shape[0]) {
-        const axis_roles axes = {source, NO_AXIS, {NO_AXIS, 0}, NO_AXIS, NO_AXIS, .time = NULL};
+    if (source && stored_is_numeric(source->type) && level < (dimension ? source->shape[0] : 1)) {
+        const int axis = dimension ? 0 : NO_AXIS;
+        const axis_roles axes = {source, NO_AXIS, {NO_AXIS, axis}, NO_AXIS, NO_AXIS, .time = NULL};
         const double *values;
         TRY(read_values(file, &axes, &(rectangle){{0, level}, {1, 1}}, &file->scratch, &values,
                         error));
-        *value = *values;
+        *value = in_metres(fabs(*values), attribute_text(source, "units"));
     }
     return SEAHEAT_OK;
 }

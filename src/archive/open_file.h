@@ -16,7 +16,7 @@ typedef struct {
 /* The grid and its coordinates, copied to `memory`. */
 seaheat_status read_grid(open_file *file, arena *memory, grid *result, seaheat_error *error);
 
-/* The coordinate of that level, or NaN where the file gives none. */
+/* The coordinate of that level without its sign, a length in metres; NaN where there is none. */
 seaheat_status read_level(open_file *file, size_t level, double *value, seaheat_error *error);
 
 /* Fails unless the file has the grid that was read from `other_path`. */

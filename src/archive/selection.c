@@ -97,6 +97,15 @@ static void mark_used(const grid *stored, const region *wanted, bool *used[2])
     }
 }
 
+static size_t count_used(const bool *used, size_t length)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < length; i++) {
+        count += used[i];
+    }
+    return count;
+}
+
 /* The shortest stretch that covers every used index; it may wrap if the axis is a circle. */
 static void cover(const bool *used, size_t length, bool is_circle, size_t *first, size_t *count)
 {
@@ -160,7 +169,11 @@ seaheat_status select_region(const grid *stored, const region *wanted, arena *me
     if (circle >= 0 && window.first[circle] + window.count[circle] > stored->shape[circle]) {
         unwrap_longitudes(result, circle, wanted->west);
     }
-    for (size_t row = 0; row < window.count[ROWS]; row++) {
+    const bool is_whole =
+        circle >= 0 && count_used(used[ROWS], stored->shape[ROWS]) *
+                               count_used(used[COLUMNS], stored->shape[COLUMNS]) ==
+                           rectangle_cells(&window);
+    for (size_t row = 0; !is_whole && row < window.count[ROWS]; row++) {
         for (size_t column = 0; column < window.count[COLUMNS]; column++) {
             if (!holds_cell(wanted, &result->grid, row, column)) {
                 TRY(drop_cell(result, row * window.count[COLUMNS] + column, memory, error));

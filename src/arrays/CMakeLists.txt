@@ -1,6 +1,7 @@
 target_sources(seaheat_objects PRIVATE
     checker.c
     climatology.c
+    curve_scale.c
     detect.c
     device_searcher.c
     findings.c

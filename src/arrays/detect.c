@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "arrays/curve_scale.h"
 #include "arrays/device_searcher.h"
 #include "arrays/host_searcher.h"
 #include "arrays/jobs.h"
@@ -15,6 +16,7 @@
 #include "events/reach.h"
 #include "events/rules.h"
 #include "events/trend.h"
+#include "output/curve_units.h"
 
 /* A band's rows are long enough to be copied quickly, unless that takes more than these bytes. */
 #define BAND_CELLS (4 * STRIP_CELLS)
@@ -85,7 +87,7 @@ static seaheat_status pick_curves(job *self, seaheat_error *error)
                 isnan(wanted) ? "any percentile" : short_print("percentile %g", wanted).text);
 }
 
-static seaheat_status check_likeness(const job *self, seaheat_error *error)
+static seaheat_status check_likeness(job *self, seaheat_error *error)
 {
     const archive_facts *facts = &self->source.facts;
     calendar_kind calendar = facts->calendar;
@@ -94,7 +96,13 @@ static seaheat_status check_likeness(const job *self, seaheat_error *error)
                     curves_name, self->saved.calendar);
     }
     TRY(check_saved_calendar(curves_name, calendar, facts, error));
-    return check_saved_units(curves_name, self->saved.units, facts, true, &self->run, error);
+    double telling = NAN;
+    if (facts->is_water) {
+        TRY(find_telling_mean(self->work.card, self->saved.mean,
+                              self->saved.slots * self->source.array.cells, &self->run, &telling,
+                              error));
+    }
+    return match_units(curves_name, self->saved.units, telling, facts, &self->work.units, error);
 }
 
 static seaheat_status match_slots(job *self, seaheat_error *error)

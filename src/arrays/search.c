@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "arrays/curve_scale.h"
 #include "base/numbers.h"
 
 bool take_band(search *work, cell_span *cells)
@@ -78,6 +79,10 @@ static seaheat_status gather_curve(const band_rows *self, const search *work, co
                       .to_stride = stride};
     memcpy(&rows.filler, &missing, sizeof missing);
     TRY(site_gather(place, &rows, error));
+    for (size_t row = 0; row < rows.rows; row++) {
+        TRY(convert_at_site(place, work->units, self->curves[which] + row * stride, cells->count,
+                            error));
+    }
     for (int i = 0; i < work->slots.table.count; i++) {
         if (averages_neighbours(&work->slots, i)) {
             double *row = self->curves[which] + (size_t)i * stride;

@@ -8,13 +8,13 @@
 
 static const struct {
     const char *cf_name;
-    const char *names[3];
+    const char *names[6];
     double freezing; /* of fresh water */
     double per_kelvin;
 } scales[] = {
-    [SCALE_CELSIUS] = {"degree_C", {"c", "celsius", "centigrade"}, 0, 1},
+    [SCALE_CELSIUS] = {"degree_C", {"c", "celsius", "centigrade", "celcius", "oc", "cel"}, 0, 1},
     [SCALE_KELVIN] = {"K", {"k", "kelvin", "kelvins"}, 273.15, 1},
-    [SCALE_FAHRENHEIT] = {"degree_F", {"f", "fahrenheit", "fahrenheit"}, 32, 1.8},
+    [SCALE_FAHRENHEIT] = {"degree_F", {"f", "fahrenheit", "farenheit", "of"}, 32, 1.8},
 };
 
 /* Lower-case letters and digits alone, without "degrees": "degrees_C" and "°C" both give "c". */
@@ -38,9 +38,11 @@ static short_text bare_name(const char *units)
 
 temperature_scale scale_of(const char *units)
 {
-    const short_text bare = bare_name(units && strcmp(units, "\u2103") == 0 ? "C" : units);
+    const short_text bare = bare_name(same_name(units, "\u2103")   ? "C"
+                                      : same_name(units, "\u2109") ? "F"
+                                                                   : units);
     for (temperature_scale scale = SCALE_CELSIUS; scale < COUNT_OF(scales); scale++) {
-        for (size_t i = 0; i < COUNT_OF(scales[scale].names); i++) {
+        for (size_t i = 0; i < COUNT_OF(scales[scale].names) && scales[scale].names[i]; i++) {
             if (strcmp(bare.text, scales[scale].names[i]) == 0) {
                 return scale;
             }
@@ -82,4 +84,17 @@ double convert_temperature(double value, temperature_scale from, temperature_sca
     return differ(from, to)
                ? convert_difference(value - scales[from].freezing, from, to) + scales[to].freezing
                : value;
+}
+
+bool changes_values(unit_change how)
+{
+    return differ(how.from, how.to);
+}
+
+void convert_values(unit_change how, double *values, size_t count)
+{
+    for (size_t i = 0; changes_values(how) && i < count; i++) {
+        values[i] = how.is_difference ? convert_difference(values[i], how.from, how.to)
+                                      : convert_temperature(values[i], how.from, how.to);
+    }
 }

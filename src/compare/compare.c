@@ -7,7 +7,7 @@
 #include "base/threads.h"
 #include "base/units.h"
 #include "compare/tally.h"
-#include "output/saved.h"
+#include "output/saved_search.h"
 
 enum {
     SIDES = 2,
@@ -29,6 +29,7 @@ typedef struct {
     seaheat_run_options run;
     saved_climatology sides[SIDES];
     alignment order;
+    unit_change units; /* of the second side */
     /* What both sides have: each side's indexes of it. */
     size_t variables[MAX_SAVED_VARIABLES][SIDES];
     size_t days[MAX_SLOTS][SIDES];
@@ -40,13 +41,26 @@ typedef struct {
     arena *result_memory;
 } compare_job;
 
-static seaheat_status check_units(const compare_job *job, seaheat_error *error)
+static seaheat_status settle_units(compare_job *job, seaheat_error *error)
 {
     const saved_climatology *sides = job->sides;
-    if (sides[0].units && sides[1].units && !same_units(sides[0].units, sides[1].units)) {
+    if (same_units(sides[0].units, sides[1].units)) {
+        return SEAHEAT_OK;
+    }
+    temperature_scale scales[SIDES];
+    for (int side = 0; side < SIDES; side++) {
+        TRY(saved_scale(&sides[side], &scales[side], error));
+    }
+    if (sides[0].units && sides[1].units && (scales[0] == SCALE_NONE || scales[1] == SCALE_NONE)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s is in \"%s\", but %s is in \"%s\"; convert one of them", sides[0].path,
                     sides[0].units, sides[1].path, sides[1].units);
+    }
+    TRY(find_unit_change(&sides[1].subject, scales[1], scales[0], sides[1].path, &job->units,
+                         error));
+    if (changes_values(job->units)) {
+        tell(&job->run, SEAHEAT_NOTE, "%s is converted from %s to %s", sides[1].path,
+             scale_name(scales[1]), scale_name(scales[0]));
     }
     return SEAHEAT_OK;
 }
@@ -133,6 +147,9 @@ static seaheat_status compare_area(const compare_job *job, size_t task, const re
     for (int side = 0; side < SIDES; side++) {
         TRY(saved_read(&job->sides[side], buffers[side].reader, variables[side], days[side],
                        &areas[side], buffers[side].values, error));
+    }
+    if (job->sides[1].variables[variables[1]].kind != SAVED_SAMPLES) {
+        convert_values(job->units, buffers[1].values, rectangle_cells(area));
     }
     tally_add(&job->tallies[task], cells, area, &job->order, buffers[0].values, buffers[1].values);
     return SEAHEAT_OK;
@@ -255,7 +272,7 @@ static seaheat_status run_job(compare_job *job, const char *first, const char *s
     TRY(saved_open(first, &job->sides[0], error));
     TRY(saved_open(second, &job->sides[1], error));
     TRY(align_grids(&job->sides[0].cells, first, &job->sides[1].cells, second, &job->order, error));
-    TRY(check_units(job, error));
+    TRY(settle_units(job, error));
     TRY(pair_up(job, error));
     const size_t tasks = job->result->variable_count * job->result->days;
     TRY(allocate_buffers(job, tasks, error));

@@ -1,6 +1,7 @@
 target_sources(seaheat_objects PRIVATE
     annual.c
     band.c
+    belonging.c
     curves.c
     daily.c
     destinations.c

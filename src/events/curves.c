@@ -1,11 +1,13 @@
 #include "events/curves.h"
 
+#include "archive/nearest.h"
 #include "base/memory_limit.h"
 #include "base/numbers.h"
 #include "base/threads.h"
-#include "base/units.h"
 #include "climatology/finishing.h"
-#include "output/provenance.h"
+#include "events/belonging.h"
+#include "output/curve_units.h"
+#include "output/saved_search.h"
 
 enum {
     COPIED_CELLS = 65536 /* at a time */
@@ -67,61 +69,6 @@ seaheat_status check_saved_calendar(const char *name, calendar_kind calendar,
                 calendar_name(facts->calendar));
 }
 
-seaheat_status check_saved_units(const char *name, const char *units, const archive_facts *facts,
-                                 bool is_own, const seaheat_run_options *run, seaheat_error *error)
-{
-    const char *input = facts->input->paths[0];
-    if (!units && !facts->units && !is_own) {
-        tell(run, SEAHEAT_NOTE, "neither %s nor %s records units, so they are taken to agree", name,
-             input);
-    }
-    if (same_units(units, facts->units)) {
-        return SEAHEAT_OK;
-    }
-    if (units && facts->units) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: has the units \"%s\", but %s has \"%s\"; convert one of them", name, units,
-                    input, facts->units);
-    }
-    tell(run, SEAHEAT_WARNING, "%s: records no units, and is taken to be in \"%s\" like %s",
-         units ? input : name, units ? units : facts->units, units ? name : input);
-    return SEAHEAT_OK;
-}
-
-static bool same_region(const seaheat_input_options *a, const seaheat_input_options *b)
-{
-    if (!a->has_region || !b->has_region) {
-        return a->has_region == b->has_region;
-    }
-    return fabs(remainder(a->west - b->west, 360)) + fabs(remainder(a->east - b->east, 360)) +
-               fabs(a->south - b->south) + fabs(a->north - b->north) <
-           1e-6;
-}
-
-/* An area mean has no coordinates to tell by, and no grid tells its level. */
-static seaheat_status check_origin(const saved_climatology *saved,
-                                   const seaheat_input_options *ours,
-                                   const seaheat_run_options *run, seaheat_error *error)
-{
-    if (!ours->area_mean && !ours->has_point && ours->level < 0) {
-        return SEAHEAT_OK;
-    }
-    seaheat_input_options theirs;
-    TRY(recall_input(saved_file(saved, 0), &theirs, error));
-    if ((ours->area_mean && theirs.has_point) || (ours->has_point && theirs.area_mean) ||
-        (ours->area_mean && theirs.area_mean && !same_region(ours, &theirs))) {
-        return FAIL(
-            error, SEAHEAT_ERROR_INPUT,
-            "%s: is of other cells; make it with the same --region, --point and --area-mean",
-            saved->path);
-    }
-    if (ours->level >= 0 && theirs.level >= 0 && ours->level != theirs.level) {
-        tell(run, SEAHEAT_WARNING, "%s: was made with --level %d, but this job has --level %d",
-             saved->path, theirs.level, ours->level);
-    }
-    return SEAHEAT_OK;
-}
-
 bool averages_neighbours(const saved_slots *self, int slot_index)
 {
     return slot_index == self->table.leap_day && self->days[slot_index] < 0 &&
@@ -147,9 +94,100 @@ seaheat_status check_saved_slots(const saved_slots *self, const char *name, size
     if (lacking > 0) {
         tell(run, SEAHEAT_WARNING,
              "%s has only %zu days of the year, so %zu of the period's %zu days have no threshold; "
-             "they end any event, and its rate of onset or decline there is not real",
+             "events that reach them end there, and are marked truncated",
              name, day_count, lacking, detection_days(job));
     }
+    return SEAHEAT_OK;
+}
+
+static double place_of(const grid *cell, int which)
+{
+    return coordinate_at(cell, which, 0, 0);
+}
+
+static seaheat_status has_cell_at(const grid *cells, const grid *cell, bool *is_found,
+                                  seaheat_error *error)
+{
+    const double longitude = place_of(cell, LONGITUDE);
+    const double latitude = place_of(cell, LATITUDE);
+    const region spot = {longitude, longitude, latitude, latitude};
+    arena memory = {0};
+    selection there;
+    const seaheat_status status = select_region(cells, &spot, &memory, &there, error);
+    *is_found = status == SEAHEAT_OK && grid_cells(&there.grid) > 0;
+    arena_free(&memory);
+    return status;
+}
+
+/* A series whose own grid has the climatology's cell has no use for a neighbour's. */
+static seaheat_status check_lone_cell(const saved_climatology *saved, const archive_facts *facts,
+                                      const seaheat_run_options *run, seaheat_error *error)
+{
+    const double distance =
+        KILOMETRES_PER_DEGREE * arc_to_cell(place_of(facts->grid, LONGITUDE),
+                                            place_of(facts->grid, LATITUDE), &saved->cells, 0, 0);
+    const double reach = cell_reach(fmax(saved->subject.origin.diagonal, facts->origin.diagonal));
+    const short_text theirs = place_text(&saved->cells, 0);
+    bool is_own_neighbour = false;
+    if (facts->origin.stored) {
+        TRY(has_cell_at(facts->origin.stored, &saved->cells, &is_own_neighbour, error));
+    }
+    if (is_own_neighbour || !(distance <= reach)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: is of another cell, at %s, %.0f km from the series of %s; make it with "
+                    "--point %.7g,%.7g",
+                    saved->path, theirs.text, distance, facts->input->paths[0],
+                    place_of(facts->grid, LONGITUDE), place_of(facts->grid, LATITUDE));
+    }
+    tell(run, SEAHEAT_NOTE, "%s: is of the cell at %s, %.0f km from the series", saved->path,
+         theirs.text, distance);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status match_cells(curve_source *self, const archive_facts *facts,
+                                  const seaheat_run_options *run, seaheat_error *error)
+{
+    const saved_climatology *saved = &self->saved;
+    const seaheat_input_options *input = facts->input;
+    const grid *ours = facts->grid;
+    self->cells = ours;
+    self->order = (alignment){0};
+    self->nearest = (rectangle){0};
+    const seaheat_status status =
+        align_grids(ours, input->paths[0], &saved->cells, saved->path, &self->order, error);
+    if (status == SEAHEAT_OK) {
+        return SEAHEAT_OK;
+    }
+    if (grid_cells(ours) > 1 || !grid_has_places(&saved->cells)) {
+        if (input->has_region || input->has_point) {
+            error_append(error, ", or make the climatology with the same --region and --point");
+        }
+        return status;
+    }
+    if (!grid_has_places(ours)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: has no position by which to pick one of the %zu cells of %s; give it a "
+                    "lat and a lon, or make the climatology with --point",
+                    input->paths[0], grid_cells(&saved->cells), saved->path);
+    }
+    if (grid_cells(&saved->cells) == 1) {
+        return check_lone_cell(saved, facts, run, error);
+    }
+    return saved_nearest_sea(saved, place_of(ours, LONGITUDE), place_of(ours, LATITUDE), run,
+                             &self->nearest, error);
+}
+
+static seaheat_status match_scale(curve_source *self, const archive_facts *facts,
+                                  seaheat_error *error)
+{
+    const saved_climatology *saved = &self->saved;
+    double telling = NAN;
+    if (facts->is_water || (saved->subject.is_whole && saved->subject.quantity == QUANTITY_WATER)) {
+        TRY(saved_telling_mean(saved, &telling, error));
+    }
+    TRY(match_units(saved->path, saved->units, telling, facts, &self->units, error));
+    self->needs_checking =
+        facts->is_water && self->units.from != SCALE_NONE && !saved->subject.is_whole;
     return SEAHEAT_OK;
 }
 
@@ -157,24 +195,14 @@ seaheat_status curves_match(curve_source *self, const detection *job,
                             const seaheat_run_options *run, seaheat_error *error)
 {
     const archive_facts *facts = job->source;
-    self->cells = facts->grid;
-    const seaheat_status status =
-        align_grids(facts->grid, facts->input->paths[0], &self->saved.cells, self->saved.path,
-                    &self->order, error);
-    if (status != SEAHEAT_OK &&
-        (facts->input->has_point || facts->input->has_region || facts->input->area_mean)) {
-        error_append(error,
-                     ", or make the climatology with the same --region, --point and --area-mean");
-    }
-    TRY(status);
     if (!job->made) {
-        TRY(check_origin(&self->saved, facts->input, run, error));
+        TRY(check_belonging(&self->saved, facts, run, error));
+        TRY(match_scale(self, facts, error));
     }
+    TRY(match_cells(self, facts, run, error));
     if (self->saved.layout != SEAHEAT_LAYOUT_MCC2026) {
         TRY(check_saved_calendar(self->saved.path, self->saved.calendar, facts, error));
     }
-    TRY(check_saved_units(self->saved.path, self->saved.units, facts, job->made != NULL, run,
-                          error));
     list_slots(facts->calendar, false, &self->slots.table);
     for (int i = 0; i < self->slots.table.count; i++) {
         const slot *next = &self->slots.table.slots[i];
@@ -219,7 +247,9 @@ static seaheat_status read_saved(const curve_source *self, array_reader *reader,
 {
     for (size_t done = 0; done < cells->count;) {
         const rectangle area = span_rectangle(cells, done);
-        const rectangle stored = aligned_area(&self->order, self->cells, &area);
+        const rectangle stored = rectangle_cells(&self->nearest) > 0
+                                     ? self->nearest
+                                     : aligned_area(&self->order, self->cells, &area);
         double *to = is_reordered(&self->order) ? spare : values + done;
         TRY(saved_read(&self->saved, reader, self->variables[which], day, &stored, to, error));
         if (is_reordered(&self->order)) {
@@ -227,6 +257,10 @@ static seaheat_status read_saved(const curve_source *self, array_reader *reader,
         }
         done += rectangle_cells(&area);
     }
+    if (self->needs_checking) {
+        TRY(check_water_curve(self->saved.path, self->units.from, values, cells->count, error));
+    }
+    convert_values(self->units, values, cells->count);
     return SEAHEAT_OK;
 }
 
@@ -281,6 +315,25 @@ uint64_t curves_copy_bytes(const curve_source *self)
                : CURVE_COUNT * self->saved.day_count * grid_cells(self->cells) * sizeof(double);
 }
 
+static size_t copied_cells(const curve_source *self)
+{
+    return size_min(COPIED_CELLS, grid_cells(self->cells));
+}
+
+static size_t copy_cache_bytes(const curve_source *self)
+{
+    return saved_cache_bytes(threshold_field(self), self->order.is_transposed);
+}
+
+size_t curves_copy_memory(const curve_source *self)
+{
+    if (!self->cells || curves_copy_bytes(self) == 0) {
+        return 0;
+    }
+    return 2 * copied_cells(self) * sizeof(double) +
+           array_reader_bytes(&threshold_field(self)->array, copy_cache_bytes(self));
+}
+
 typedef struct {
     const curve_source *curves;
     size_t cells; /* at a time */
@@ -323,15 +376,11 @@ seaheat_status curves_copy(curve_source *self, staging *scratch, const seaheat_r
     if (staging_is_reused(scratch)) {
         return scratch_open(&self->copy, scratch, "curves", true, error);
     }
-    copying job = {.curves = self,
-                   .cells = size_min(COPIED_CELLS, grid_cells(self->cells)),
-                   .cache_bytes =
-                       saved_cache_bytes(threshold_field(self), self->order.is_transposed)};
+    copying job = {
+        .curves = self, .cells = copied_cells(self), .cache_bytes = copy_cache_bytes(self)};
     const size_t value_bytes = 2 * job.cells * sizeof(double);
     seaheat_run_options fitted = *run;
-    TRY(fit_threads(
-        &fitted, 0,
-        value_bytes + array_reader_bytes(&threshold_field(self)->array, job.cache_bytes), error));
+    TRY(fit_threads(&fitted, 0, curves_copy_memory(self), error));
     TRY(staging_check_space(scratch, curves_copy_bytes(self), error));
     TRY(scratch_open(&self->copy, scratch, "curves", false, error));
     arena memory = {0};
@@ -341,5 +390,6 @@ seaheat_status curves_copy(curve_source *self, staging *scratch, const seaheat_r
                                   CURVE_COUNT * self->saved.day_count, copy_layer, &job, error)
                    : OUT_OF_MEMORY(error);
     arena_free(&memory);
-    return status;
+    TRY(status);
+    return scratch_flush(&self->copy, error);
 }

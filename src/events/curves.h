@@ -1,5 +1,5 @@
 /* A saved climatology as detection reads it: one mean and one threshold, on the input's own grid
- * and slots. */
+ * and slots, and in its units. */
 #ifndef SEAHEAT_EVENTS_CURVES_H
 #define SEAHEAT_EVENTS_CURVES_H
 
@@ -23,11 +23,9 @@ typedef struct {
 /* Whether this is a 29 February that the climatology lacks, and serves from the days beside it. */
 bool averages_neighbours(const saved_slots *self, int slot_index);
 
-/* Both hold the climatology of that name to the input. `is_own`: it was made from that input. */
+/* Holds the climatology of that name to the input. */
 seaheat_status check_saved_calendar(const char *name, calendar_kind calendar,
                                     const archive_facts *facts, seaheat_error *error);
-seaheat_status check_saved_units(const char *name, const char *units, const archive_facts *facts,
-                                 bool is_own, const seaheat_run_options *run, seaheat_error *error);
 
 /* Warns of the period's days that a climatology of `day_count` days lacks, and fails if all. */
 seaheat_status check_saved_slots(const saved_slots *self, const char *name, size_t day_count,
@@ -40,6 +38,9 @@ typedef struct {
     size_t variables[CURVE_COUNT];
     const grid *cells;
     alignment order;
+    rectangle nearest; /* the saved cell that serves a lone series; otherwise empty */
+    unit_change units;
+    bool needs_checking; /* its maker may have let impossible values in */
     saved_slots slots;
     scratch_file copy;
 } curve_source;
@@ -51,14 +52,14 @@ void curves_close(curve_source *self);
 
 double curves_percentile(const curve_source *self);
 
-/* Fails unless grid, units and calendar are those of the prepared input. Warns of days that it
- * lacks. */
+/* Fails unless it may judge the prepared input. Warns of days that it lacks. */
 seaheat_status curves_match(curve_source *self, const detection *job,
                             const seaheat_run_options *run, seaheat_error *error);
 
 /* Curves that are compressed, or whose cells are in another order, are slow to read in small
  * pieces. They are first copied to the scratch folder; the size is 0 for any others. */
 uint64_t curves_copy_bytes(const curve_source *self);
+size_t curves_copy_memory(const curve_source *self); /* for each thread; 0 before a match too */
 seaheat_status curves_copy(curve_source *self, staging *scratch, const seaheat_run_options *run,
                            seaheat_error *error);
 

@@ -4,4 +4,5 @@ target_sources(seaheat_objects PRIVATE
     map.c
     result.c
     series.c
+    units.c
 )

@@ -6,7 +6,9 @@
 #include "archive/time_units.h"
 #include "base/numbers.h"
 #include "base/units.h"
+#include "events/ice.h"
 #include "excerpt/excerpt.h"
+#include "output/saved_search.h"
 
 /* Dates the series with the part of `count` days from `first_day` that lies in --period. */
 static seaheat_status take_period(const extraction *job, calendar_kind calendar, int first_day,
@@ -113,11 +115,20 @@ static seaheat_status find_same_cell(const extraction *job, const result *curves
                                      seaheat_error *error)
 {
     const grid *cells = &curves->cells;
-    for (size_t i = 0; i < grid_cells(cells); i++) {
+    const seaheat_series *series = &job->box->series;
+    const bool is_lone = grid_cells(&job->source.cells) == 1;
+    if (grid_cells(cells) == 1 && (is_lone || !grid_has_places(cells))) {
+        *cell = whole_grid(cells);
+        return SEAHEAT_OK;
+    }
+    if (is_lone && grid_has_places(cells) && grid_has_places(&job->source.cells)) {
+        return saved_nearest_sea(&curves->saved, series->longitude, series->latitude, &job->run,
+                                 cell, error);
+    }
+    for (size_t i = 0; grid_has_places(cells) && i < grid_cells(cells); i++) {
         const size_t row = i / cells->shape[COLUMNS];
         const size_t column = i % cells->shape[COLUMNS];
-        if (grid_has_places(cells) ? is_same_place(&job->box->series, cells, row, column)
-                                   : grid_cells(cells) == 1) {
+        if (is_same_place(series, cells, row, column)) {
             *cell = (rectangle){{row, column}, {1, 1}};
             return SEAHEAT_OK;
         }
@@ -133,17 +144,27 @@ static double on_day(const saved_climatology *saved, const double *curve, int mo
     return step < 0 ? NAN : curve[step];
 }
 
+/* One cell of a climatology, as detection used it. */
+typedef struct {
+    result *file;
+    rectangle cell;
+    unit_change units;
+    double sign;
+    ice_rules ice;
+} used_curves;
+
 /* A curve's value on each of the series' days. */
-static seaheat_status repeat_curve(const extraction *job, result *curves, size_t which,
-                                   const rectangle *cell, const double **repeated,
-                                   seaheat_error *error)
+static seaheat_status repeat_curve(const extraction *job, const used_curves *used, size_t which,
+                                   double **repeated, seaheat_error *error)
 {
+    result *curves = used->file;
     const saved_climatology *saved = &curves->saved;
     const seaheat_series *series = &job->box->series;
     result_variable source;
     double *curve;
     TRY(result_find(curves, saved->variables[which].name, &source, error));
-    TRY(read_cell(job, curves, &source, cell, 0, curves->step_count, &curve, error));
+    TRY(read_cell(job, curves, &source, &used->cell, 0, curves->step_count, &curve, error));
+    convert_values(used->units, curve, curves->step_count);
     double *values = arena_array(&job->box->memory, series->count, sizeof *values);
     if (!values) {
         return OUT_OF_MEMORY(error);
@@ -161,8 +182,10 @@ static seaheat_status repeat_curve(const extraction *job, result *curves, size_t
 
 /* Whether detecting with the series' curves could have given its categories: an event begins and
  * ends where the threshold is crossed, and each of its days lies within its class. */
-static bool explains_categories(const seaheat_series *series, const double *anomalies, double sign)
+static bool explains_categories(const seaheat_series *series, const double *anomalies,
+                                const used_curves *used)
 {
+    const double sign = used->sign;
     const double slack = 1e-3; /* far above the rounding of --float32 */
     const double *categories = series->categories;
     for (size_t i = 0; i < series->count; i++) {
@@ -171,8 +194,9 @@ static bool explains_categories(const seaheat_series *series, const double *anom
         const double before = i > 0 ? categories[i - 1] : NAN;
         const double after = i + 1 < series->count ? categories[i + 1] : NAN;
         const double category = categories[i];
+        const bool is_frozen = sign * (series->means[i] + anomalies[i]) > used->ice.frozen - slack;
         const bool is_wrong =
-            category == 0 ? (before > 0 || after > 0) && excess > slack
+            category == 0 ? (before > 0 || after > 0) && excess > slack && !is_frozen
                           : ((before == 0 || after == 0 || category > 1) &&
                              excess < (category - 1) * unit - slack) ||
                                 (category < 4 && unit > slack && excess > category * unit + slack);
@@ -183,26 +207,58 @@ static bool explains_categories(const seaheat_series *series, const double *anom
     return true;
 }
 
+/* Anomalies without units are in kelvin, or so in degrees Celsius. */
+static seaheat_status recall_use(const extraction *job, used_curves *used, seaheat_error *error)
+{
+    const result *daily = &job->source;
+    const seaheat_excerpt *facts = &job->box->facts;
+    temperature_scale from;
+    double margin = 0;
+    TRY(find_same_cell(job, used->file, &used->cell, error));
+    TRY(saved_scale(&used->file->saved, &from, error));
+    TRY(recall_setting(daily->file.contents.file, "ice_margin", &margin, error));
+    const temperature_scale to = *facts->units              ? scale_of(facts->units)
+                                 : from == SCALE_FAHRENHEIT ? SCALE_CELSIUS
+                                                            : from;
+    used->sign = facts->is_cold ? -1 : 1;
+    used->ice = make_ice_rules(margin, to, facts->is_cold);
+    return find_unit_change(&daily->subject, from, to, used->file->path, &used->units, error);
+}
+
+static seaheat_status add_thresholds(const extraction *job, const used_curves *used, size_t which,
+                                     seaheat_error *error)
+{
+    seaheat_series *series = &job->box->series;
+    const double sign = used->sign;
+    double *thresholds;
+    TRY(repeat_curve(job, used, which, &thresholds, error));
+    for (size_t i = 0; i < series->count; i++) {
+        thresholds[i] = sign * threshold_in_use(&used->ice, sign, sign * series->means[i],
+                                                sign * thresholds[i]);
+    }
+    series->thresholds = thresholds;
+    series->percentile = used->file->saved.variables[which].percentile;
+    return SEAHEAT_OK;
+}
+
 static seaheat_status add_curves(const extraction *job, result *curves, const double *anomalies,
                                  seaheat_error *error)
 {
     const saved_climatology *saved = &curves->saved;
-    const seaheat_excerpt *facts = &job->box->facts;
     seaheat_series *series = &job->box->series;
     if (curves->kind != SEAHEAT_RESULT_CLIMATOLOGY) {
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: is not a climatology in netCDF", curves->path);
     }
-    rectangle cell;
-    TRY(find_same_cell(job, curves, &cell, error));
-    TRY(repeat_curve(job, curves, 0, &cell, &series->means, error));
-    const bool units_agree =
-        !saved->units || !*facts->units || same_units(saved->units, facts->units);
-    for (size_t i = 0; units_agree && i < saved->variable_count; i++) {
+    used_curves used = {.file = curves};
+    double *means;
+    TRY(recall_use(job, &used, error));
+    TRY(repeat_curve(job, &used, 0, &means, error));
+    series->means = means;
+    for (size_t i = 0; i < saved->variable_count; i++) {
         const saved_variable *next = &saved->variables[i];
-        if (next->kind == SAVED_THRESHOLD && (next->percentile < 50) == facts->is_cold) {
-            TRY(repeat_curve(job, curves, i, &cell, &series->thresholds, error));
-            series->percentile = next->percentile;
-            if (explains_categories(series, anomalies, facts->is_cold ? -1 : 1)) {
+        if (next->kind == SAVED_THRESHOLD && (next->percentile < 50) == job->box->facts.is_cold) {
+            TRY(add_thresholds(job, &used, i, error));
+            if (explains_categories(series, anomalies, &used)) {
                 return SEAHEAT_OK;
             }
         }

@@ -114,7 +114,10 @@ seaheat_status seaheat_read_excerpt(const seaheat_excerpt_options *options,
     if (!job.box) {
         return OUT_OF_MEMORY(error);
     }
-    const seaheat_status status = extract(&job, error);
+    seaheat_status status = extract(&job, error);
+    if (status == SEAHEAT_OK && job.options.units) {
+        status = convert_excerpt(&job, error);
+    }
     result_close(&job.source);
     if (status != SEAHEAT_OK) {
         seaheat_excerpt_free(&job.box->facts);

@@ -22,6 +22,9 @@ typedef struct {
 seaheat_status name_excerpt(const extraction *job, const result_variable *source,
                             seaheat_error *error);
 
+/* In units.c: brings the finished excerpt into the units that the options name. */
+seaheat_status convert_excerpt(extraction *job, seaheat_error *error);
+
 /* In map.c. */
 seaheat_status extract_map(extraction *job, seaheat_error *error);
 

@@ -69,6 +69,29 @@ static void keep_some(void *context, size_t row, size_t column, double value)
     }
 }
 
+/* Every sea cell has one. Its values are then overwritten. */
+static seaheat_status read_coverage(extraction *job, const result_variable *shown, size_t step,
+                                    const rectangle *window, thinning *thin, seaheat_error *error)
+{
+    result_variable coverage;
+    double least;
+    TRY(result_find_coverage(&job->source, &coverage, &least, error));
+    TRY(result_scan(&job->source, &coverage, step, window, keep_some, thin, error));
+    if (!shown->has_steps) {
+        return SEAHEAT_OK;
+    }
+    seaheat_map *map = &job->box->map;
+    bool *marks = arena_array(&job->box->memory, map->rows * map->columns, sizeof *marks);
+    if (!marks) {
+        return OUT_OF_MEMORY(error);
+    }
+    for (size_t i = 0; i < map->rows * map->columns; i++) {
+        marks[i] = thin->values[i] < least;
+    }
+    map->is_incomplete = marks;
+    return SEAHEAT_OK;
+}
+
 static seaheat_status read_values(extraction *job, const result_variable *shown, size_t step,
                                   const rectangle *window, thinning *thin, seaheat_error *error)
 {
@@ -81,9 +104,7 @@ static seaheat_status read_values(extraction *job, const result_variable *shown,
         return OUT_OF_MEMORY(error);
     }
     if (source->kind == SEAHEAT_RESULT_ANNUAL) {
-        result_variable days; /* which every sea cell has; their values are then overwritten */
-        TRY(result_find(source, NULL, &days, error));
-        TRY(result_scan(source, &days, step, window, keep_some, thin, error));
+        TRY(read_coverage(job, shown, step, window, thin, error));
     }
     TRY(result_scan(source, shown, step, window, keep_some, thin, error));
     for (size_t i = 0; i < count; i++) {

@@ -61,6 +61,7 @@ static seaheat_status open_climatology(result *self, seaheat_error *error)
 {
     self->kind = SEAHEAT_RESULT_CLIMATOLOGY;
     TRY(saved_open(self->path, &self->saved, error));
+    self->subject = self->saved.subject;
     self->calendar = self->saved.calendar;
     self->cells = self->saved.cells;
     TRY(make_steps(self, self->saved.day_count, error));
@@ -124,6 +125,7 @@ static seaheat_status open_netcdf(result *self, input_file *source, seaheat_erro
     const variable *category = find_numbers(self, "category");
     const variable *days = find_numbers(self, "days");
     const variable *year = find_numbers(self, year_dimension);
+    TRY(recall_subject(source, &self->subject, error));
     if (category && find_numbers(self, "anomaly")) {
         return open_daily(self, category, error);
     }
@@ -261,6 +263,21 @@ seaheat_status result_find(result *self, const char *name, result_variable *foun
                                .has_steps = roles.step != NO_AXIS};
     TRY(read_rules(contents, source, &found->stored.rules, error));
     return field_locate(contents, &roles, 0, &self->file.scratch, &found->stored, error);
+}
+
+seaheat_status result_find_coverage(result *self, result_variable *found, double *least,
+                                    seaheat_error *error)
+{
+    if (find_numbers(self, "complete")) {
+        *least = 1;
+        return result_find(self, "complete", found, error);
+    }
+    /* Release 0.1.0 did not write it, nor the calendar. */
+    const int year_days = 365;
+    double share = 0.9;
+    TRY(recall_setting(self->file.contents.file, "min_coverage", &share, error));
+    *least = share * year_days;
+    return result_find(self, "days_valid", found, error);
 }
 
 /* ---- Values -------------------------------------------------------------------------------- */

@@ -11,6 +11,7 @@ typedef struct {
     seaheat_result_kind kind;
     bool is_table; /* a CSV, of which nothing more is known here */
     bool is_cold;  /* of a daily result */
+    result_subject subject;
     calendar_kind calendar;
     grid cells;
     date *steps; /* ascending */
@@ -37,6 +38,10 @@ void result_close(result *self);
 /* NULL names the main one. */
 seaheat_status result_find(result *self, const char *name, result_variable *found,
                            seaheat_error *error);
+
+/* Of an annual result: a year is incomplete where that variable is below `least`. */
+seaheat_status result_find_coverage(result *self, result_variable *found, double *least,
+                                    seaheat_error *error);
 
 /* With NaN where missing. */
 seaheat_status result_read(const result *self, const result_variable *source, size_t step,

@@ -1,5 +1,5 @@
 /* One cell of a result: choosing it, and its climatology or its years. */
-#include "archive/point.h"
+#include "archive/nearest.h"
 #include "base/numbers.h"
 #include "base/slots.h"
 #include "excerpt/excerpt.h"
@@ -11,43 +11,41 @@ enum {
 };
 
 typedef struct {
-    const extraction *job;
-    double arc;
-    rectangle cell;
-} nearest;
+    const result *from;
+    const result_variable *source;
+} probing;
 
-static void consider(void *context, size_t row, size_t column, double value)
+static void consider(void *search, size_t row, size_t column, double value)
 {
-    nearest *best = context;
-    const seaheat_excerpt_options *place = &best->job->options;
-    const grid *cells = &best->job->source.cells;
-    if (isnan(value) ||
-        fabs(coordinate_at(cells, LATITUDE, row, column) - place->latitude) >= best->arc) {
-        return;
-    }
-    const double arc = arc_to_cell(place->longitude, place->latitude, cells, row, column);
-    if (arc < best->arc) {
-        *best = (nearest){best->job, arc, {{row, column}, {1, 1}}};
+    if (!isnan(value)) {
+        offer_sea_cell(search, row, column);
     }
 }
 
-static seaheat_status find_nearest(const extraction *job, const result_variable *source,
-                                   rectangle *cell, seaheat_error *error)
+static seaheat_status probe_steps(void *context, const selection *cells, sea_search *search,
+                                  seaheat_error *error)
 {
-    const result *from = &job->source;
-    const rectangle all = whole_grid(&from->cells);
-    const size_t probes = size_min(from->step_count, PROBED_STEPS);
-    nearest best = {.job = job, .arc = INFINITY};
+    const probing *task = context;
+    const size_t steps = task->from->step_count;
+    const size_t probes = size_min(steps, PROBED_STEPS);
     for (size_t probe = 0; probe < probes; probe++) {
-        TRY(result_scan(from, source, probe * from->step_count / probes, &all, consider, &best,
-                        error));
+        TRY(result_scan(task->from, task->source, probe * steps / probes, &cells->window, consider,
+                        search, error));
     }
-    if (isinf(best.arc)) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: has no sea cell for --point to take",
-                    from->path);
-    }
-    *cell = best.cell;
-    tell_nearest(&job->run, &from->cells, cell->first[ROWS], cell->first[COLUMNS], best.arc);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status find_nearest(extraction *job, const result_variable *source, rectangle *cell,
+                                   seaheat_error *error)
+{
+    result *from = &job->source;
+    sea_search search = {.path = from->path,
+                         .cells = &from->cells,
+                         .longitude = job->options.longitude,
+                         .latitude = job->options.latitude};
+    TRY(find_nearest_sea(&search, probe_steps, &(probing){from, source}, &job->run,
+                         &from->file.scratch, error));
+    *cell = search.cell;
     return SEAHEAT_OK;
 }
 
@@ -146,6 +144,26 @@ seaheat_status extract_curves(extraction *job, seaheat_error *error)
     return spread_over_year(job, means, thresholds, error);
 }
 
+static seaheat_status mark_incomplete_years(extraction *job, const rectangle *cell,
+                                            seaheat_error *error)
+{
+    result *source = &job->source;
+    result_variable coverage;
+    double least;
+    double *covered;
+    TRY(result_find_coverage(source, &coverage, &least, error));
+    TRY(read_cell(job, source, &coverage, cell, 0, source->step_count, &covered, error));
+    bool *marks = arena_array(&job->box->memory, source->step_count, sizeof *marks);
+    if (!marks) {
+        return OUT_OF_MEMORY(error);
+    }
+    for (size_t i = 0; i < source->step_count; i++) {
+        marks[i] = covered[i] < least;
+    }
+    job->box->series.is_incomplete = marks;
+    return SEAHEAT_OK;
+}
+
 seaheat_status extract_years(extraction *job, seaheat_error *error)
 {
     result *source = &job->source;
@@ -173,5 +191,5 @@ seaheat_status extract_years(extraction *job, seaheat_error *error)
     job->box->series.count = source->step_count;
     job->box->series.dates = dates;
     job->box->series.values = values;
-    return SEAHEAT_OK;
+    return mark_incomplete_years(job, &cell, error);
 }

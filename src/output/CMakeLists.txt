@@ -8,6 +8,7 @@ target_sources(seaheat_objects PRIVATE
     csv.c
     curve_layouts.c
     curve_table.c
+    curve_units.c
     curve_writer.c
     daily_writer.c
     detection.c
@@ -23,7 +24,9 @@ target_sources(seaheat_objects PRIVATE
     output_options.c
     provenance.c
     saved.c
+    saved_search.c
     scratch_file.c
     staging.c
+    subject.c
     write_back.c
 )

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "storage/header.h"
+#include "output/subject.h"
 
 /* Raised only when a reader of the earlier format would misread a file. */
 enum {
@@ -53,6 +53,25 @@ void record_origin(netcdf_writer *netcdf, const char *title, const char *command
     integer(netcdf, "seaheat_format_version", FORMAT_VERSION);
 }
 
+/* What recall_subject needs beside the flags. */
+static void record_subject(netcdf_writer *netcdf, const archive_facts *source)
+{
+    const result_subject own = subject_of(source);
+    const cell_origin *cells = &own.origin;
+    text(netcdf, "input_standard_name", source->names.standard_name);
+    text(netcdf, "input_long_name", source->names.long_name);
+    text(netcdf, "quantity",
+         own.quantity == QUANTITY_WATER   ? "water"
+         : own.quantity == QUANTITY_OTHER ? "other"
+                                          : "unstated");
+    numbers(netcdf, "level_coordinate", !isnan(own.level), &own.level);
+    numbers(netcdf, "cell_diagonal", own.is_point, &cells->diagonal);
+    numbers(netcdf, "area_mean_cells", own.is_area_mean ? 3 : 0,
+            (double[]){cells->chosen.count, cells->most.count, cells->fewest});
+    numbers(netcdf, "area_mean_distances", own.is_area_mean ? 2 : 0,
+            (double[]){cells->chosen.distance, cells->most.distance});
+}
+
 void record_input(netcdf_writer *netcdf, const archive_facts *source)
 {
     const seaheat_input_options *input = source->input;
@@ -80,39 +99,7 @@ void record_input(netcdf_writer *netcdf, const archive_facts *source)
     if (input->fill_gaps > 0) {
         integer(netcdf, "fill_gaps", input->fill_gaps);
     }
-}
-
-static bool recall_numbers(int id, const char *name, size_t count, double *values)
-{
-    size_t length;
-    return nc_inq_attlen(id, NC_GLOBAL, name, &length) == NC_NOERR && length == count &&
-           nc_get_att_double(id, NC_GLOBAL, name, values) == NC_NOERR;
-}
-
-static int recall_options(int id, void *context)
-{
-    seaheat_input_options *input = context;
-    double box[4] = {0};
-    double other[2];
-    size_t length;
-    input->area_mean = nc_inq_attlen(id, NC_GLOBAL, "area_mean", &length) == NC_NOERR;
-    input->has_region = recall_numbers(id, "region", 4, box);
-    input->has_point = recall_numbers(id, "point", 2, other);
-    if (recall_numbers(id, "level", 1, other) && other[0] >= 0 && other[0] <= INT32_MAX) {
-        input->level = (int)other[0];
-    }
-    input->west = box[0];
-    input->east = box[1];
-    input->south = box[2];
-    input->north = box[3];
-    return NC_NOERR;
-}
-
-seaheat_status recall_input(const input_file *file, seaheat_input_options *input,
-                            seaheat_error *error)
-{
-    seaheat_input_options_init(input, sizeof *input);
-    return library_visit(file, recall_options, input, error);
+    record_subject(netcdf, source);
 }
 
 short_text days_text(const seaheat_climatology_options *settings)

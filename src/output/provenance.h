@@ -4,17 +4,11 @@
 
 #include "archive/archive.h"
 #include "output/netcdf_writer.h"
-#include "storage/file.h"
 
 /* `command` may be NULL. */
 void record_origin(netcdf_writer *netcdf, const char *title, const char *command);
 void record_input(netcdf_writer *netcdf, const archive_facts *source);
 void record_climatology(netcdf_writer *netcdf, const seaheat_climatology_options *settings);
-
-/* Which cells and level a finished file records that it was made of, in those members of `input`.
- * What it does not record keeps its default. */
-seaheat_status recall_input(const input_file *file, seaheat_input_options *input,
-                            seaheat_error *error);
 
 /* Those settings as their flags take them. */
 short_text days_text(const seaheat_climatology_options *settings);

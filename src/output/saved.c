@@ -380,7 +380,8 @@ seaheat_status saved_open(const char *path, saved_climatology *saved, seaheat_er
         saved->files && file.reader ? open_path(saved, &file, error) : OUT_OF_MEMORY(error);
     array_reader_destroy(file.reader);
     arena_free(&file.scratch);
-    return status;
+    TRY(status);
+    return recall_subject(saved_file(saved, 0), &saved->subject, error);
 }
 
 void saved_close(saved_climatology *saved)

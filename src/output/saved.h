@@ -4,6 +4,7 @@
 
 #include "archive/field.h"
 #include "base/calendar.h"
+#include "output/subject.h"
 
 typedef enum {
     SAVED_MEAN,
@@ -26,6 +27,7 @@ typedef struct {
     seaheat_layout layout;
     calendar_kind calendar; /* the mcc2026 layout records none, and counts as standard */
     const char *units;      /* NULL where none are recorded */
+    result_subject subject;
     grid cells;
     /* The mean, the thresholds (the main one first), and the samples where there are any. */
     saved_variable variables[MAX_SAVED_VARIABLES];

@@ -229,6 +229,30 @@ static void water_without_units_has_the_scale_of_its_values(void **state)
     assert_refused(make_curves(&subject).status, "12 on 1999-01-01 in cell 0");
 }
 
+static void curves_are_converted_to_the_scale_of_the_array(void **state)
+{
+    (void)state;
+    specimen subject = draw();
+    outcome celsius = make_curves(&subject);
+    seaheat_detection *found[2];
+    seaheat_report report;
+    assert_ok(detect(&subject, &celsius, &found[0], &report), error);
+    subject.array.units = "K";
+    subject.array.offset = 273.15;
+    celsius.curves.units = setting.type == SEAHEAT_INT16 ? NULL : celsius.curves.units;
+    assert_ok(detect(&subject, &celsius, &found[1], &report), error);
+    const double *expected = seaheat_detection_values(found[0], SEAHEAT_DAILY, "anomaly");
+    const double *anomalies = seaheat_detection_values(found[1], SEAHEAT_DAILY, "anomaly");
+    for (size_t i = 0; i < (size_t)DAYS * CELLS; i++) {
+        assert_true(isnan(expected[i]) ? isnan(anomalies[i])
+                                       : fabs(anomalies[i] - expected[i]) < 1e-9);
+    }
+    seaheat_detection_free(found[0]);
+    seaheat_detection_free(found[1]);
+    celsius.curves.units = "K";
+    assert_refused(detect(&subject, &celsius, &found[0], &report), "impossible for water in K");
+}
+
 static int open_site(void **state)
 {
     (void)state;
@@ -253,6 +277,7 @@ int run_value_tests(void)
         TEST(other_quantities_may_be_hot),
         TEST(land_is_zero_on_every_day),
         TEST(water_without_units_has_the_scale_of_its_values),
+        TEST(curves_are_converted_to_the_scale_of_the_array),
     };
     int failures = 0;
     for (int where = 0; where < 2; where++) {

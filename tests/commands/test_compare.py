@@ -98,9 +98,9 @@ def test_both_layouts_of_one_job_agree(seaheat):
     seaheat(*job, "-o", "days")
     seaheat(*job, "--layout", "cf", "-o", "exact.nc")
     seaheat(*job, "--layout", "cf", "--float32", "--compress", 1, "-o", "small.nc")
-    assert "92 days of 648 cells" in seaheat("compare", "days", "exact.nc").stdout
-    seaheat("compare", "days", "small.nc", code=1)
-    seaheat("compare", "days", "small.nc", "--tolerance", 4e-6)
+    assert "92 days of 648 cells" in seaheat("compare", "days", "exact.nc", "--common").stdout
+    seaheat("compare", "days", "small.nc", "--common", code=1)
+    seaheat("compare", "days", "small.nc", "--common", "--tolerance", 4e-6)
 
 
 def test_the_tolerance_decides_the_exit_code(seaheat, tmp_path):
@@ -115,7 +115,7 @@ def test_the_tolerance_decides_the_exit_code(seaheat, tmp_path):
 def test_different_missing_cells_fail_at_any_tolerance(seaheat, tmp_path, base):
     base[1, 2, 3] = np.nan
     write_mcc2026(tmp_path / "b", base)
-    output = seaheat("compare", "a.nc", "b", "--tolerance", 1e9, code=1).stdout
+    output = seaheat("compare", "a.nc", "b", "--common", "--tolerance", 1e9, code=1).stdout
     assert "0 only in a.nc, 1 only in b; the first on 03-01 at lat 0.1, lon 280" in output
 
 
@@ -133,20 +133,49 @@ def test_layouts_and_calendars_pair_by_month_and_day(seaheat, tmp_path, calendar
     write_mcc2026(tmp_path / "b", curves())
     for other in ("notes.txt", "2020.nc", "0301.nc.md5"):
         (tmp_path / "b" / other).write_text("something else")
-    assert "3 days" in seaheat("compare", "a.nc", "b").stdout
-    assert "P90_sst against threshold" in seaheat("compare", "b", "a.nc").stdout
-    assert "1 day of" in seaheat("compare", "b/0301.nc", "a.nc").stdout
+    assert "3 days" in seaheat("compare", "a.nc", "b", "--common").stdout
+    assert "P90_sst against threshold" in seaheat("compare", "b", "a.nc", "--common").stdout
+    assert "1 day of" in seaheat("compare", "b/0301.nc", "a.nc", "--common").stdout
 
 
 def test_what_only_one_side_has_is_named(seaheat, tmp_path, base):
     thresholds = {"threshold": (10, base - 1), "threshold_p90": (90, base + 1)}
     write_cf(tmp_path / "b.nc", base, thresholds=thresholds)
     write_mcc2026(tmp_path / "c", base[[0, 0, 0, 0, 0]], ["0228", "0531", "0601", "0602", "0801"])
-    output = seaheat("compare", "b.nc", "c").stdout
+    output = seaheat("compare", "b.nc", "c", code=1).stdout
     assert "Days only in b.nc, not compared: 03-01:03-02\n" in output
     assert "Days only in c, not compared: 05-31:06-02, 08-01\n" in output
     assert "only in b.nc, not compared: threshold (percentile 10), samples\n" in output
     assert "threshold_p90 against P90_sst" in output
+
+
+@pytest.mark.parametrize("lacking", ["day", "percentile", "samples"])
+def test_what_one_side_lacks_is_a_difference(seaheat, tmp_path, base, lacking):
+    if lacking == "day":
+        write_cf(tmp_path / "b.nc", base[1:], slots=SLOTS[1:])
+    elif lacking == "percentile":
+        both = {"threshold": (90, base + 1), "threshold_p10": (10, base - 1)}
+        write_cf(tmp_path / "b.nc", base, thresholds=both)
+    else:
+        write_mcc2026(tmp_path / "b.nc", base)
+    for pair in ("a.nc", "b.nc"), ("b.nc", "a.nc"):
+        assert "--common" in seaheat("compare", *pair, "--tolerance", 1e9, code=1).stdout
+        seaheat("compare", *pair, "--common")
+
+
+@pytest.mark.parametrize(
+    ("units", "scale", "zero"), [("K", 1, 273.15), ("", 1, 273.15), ("degF", 1.8, 32)]
+)
+def test_temperatures_are_compared_in_one_scale(seaheat, tmp_path, base, units, scale, zero):
+    thresholds = {"threshold": (90, (base + 1) * scale + zero)}
+    write_cf(tmp_path / "b.nc", base * scale + zero, units=units, thresholds=thresholds)
+    seaheat("compare", "a.nc", "b.nc", "--tolerance", 1e-12)
+    seaheat("compare", "b.nc", "a.nc", "--tolerance", 1e-12)
+
+
+def test_the_same_numbers_in_another_scale_differ(seaheat, tmp_path, base):
+    write_cf(tmp_path / "b.nc", base, units="K")
+    assert figures(seaheat("compare", "a.nc", "b.nc", code=1).stdout) == pytest.approx([273.15] * 4)
 
 
 def test_samples_are_compared(seaheat, tmp_path, base):
@@ -193,7 +222,7 @@ def test_stations_and_single_series(seaheat, tmp_path):
         ({"axes": {**GRID, "lat": LATITUDES + 0.25}}, "lat 40.1 against lat 40.35"),
         ({"axes": {"y": LATITUDES, "x": LONGITUDES}}, "only one has lat"),
         ({"axes": {**GRID, "lat": LATITUDES[:2]}, "mean": curves((3, 2, 4))}, "against 2 x 4"),
-        ({"units": "kelvin"}, "kelvin"),
+        ({"units": "psu"}, "psu"),
         ({"slots": [1, 2, 3]}, "no day in common"),
         ({"slots": [59, 59, 62]}, "slots"),
         ({"slots": [59, 61, 366], "calendar": "noleap"}, "slots"),

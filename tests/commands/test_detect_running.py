@@ -138,7 +138,6 @@ def test_more_events_than_the_memory_holds(seaheat, least_memory, tmp_path, outp
     ("change", "cause"),
     [
         ({"lat": [0.0, 1, 3]}, "different grids: lat 3 against lat 2"),
-        ({"attributes": {"units": "K"}}, 'units "degC", but other.nc has "K"'),
         ({"calendar": "all_leap"}, "calendar standard, but other.nc has all_leap"),
     ],
 )
@@ -224,14 +223,3 @@ def test_a_dry_run_states_the_disk_and_writes_nothing(seaheat, tmp_path, inputs)
     assert f"about {daily / 1000:.3g} kB of output and {curves / 1000:.3g} kB of scratch" in plan
     assert "12 cells" in seaheat("detect", "in.nc", "--dry-run").stdout
     assert names_in(tmp_path) == ["in.nc", "saved.nc"]
-
-
-def test_a_climatology_of_other_cells_or_another_level(seaheat, tmp_path, inputs):
-    job = ("detect", "in.nc", "--events", "e.csv", "--climatology")
-    seaheat("climatology", "in.nc", "--area-mean", "--region", "0,1,0,1", "-o", "corner.nc")
-    seaheat(*job, "corner.nc", "--area-mean", "--region", "360,361,0,1")
-    for saved, flags in [("corner.nc", ["--area-mean"]), ("saved.nc", ["--point", "0,0"])]:
-        assert "with the same --region" in seaheat(*job, saved, *flags, code=1).stderr
-    archives.write(tmp_path / "in.nc", *inputs, ("time", "depth", "lon"))
-    seaheat("climatology", "in.nc", "--level", 2, "-o", "deep.nc")
-    assert "was made with --level 2" in seaheat(*job, "deep.nc", "--level", 0).stderr

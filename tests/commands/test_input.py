@@ -261,7 +261,6 @@ def test_area_mean(days_read, tmp_path, storage):
     for flags, part in [([], np.s_[:]), (["--region", "-10,0,0,70"], np.s_[:, 1:9, [35, 0]])]:
         expected = np.nansum((values * weights)[part], (1, 2)) / weights[part].sum((1, 2))
         assert_close(days_read("in.nc", "--area-mean", *flags), expected)
-    assert "of its largest area on some days" in days_read.messages
 
 
 def test_area_mean_weighs_uneven_and_curvilinear_cells(days_read, tmp_path):
@@ -390,15 +389,12 @@ def test_area_mean_does_not_take_gaps_for_cells(days_read, tmp_path):
         )
 
 
-def test_area_mean_of_a_section_and_of_stations(days_read, tmp_path):
+def test_area_mean_of_a_section(days_read, tmp_path):
     section = VALUES[:, :, 0]
     archives.write(tmp_path / "in.nc", DAYS, section, ("time", "lat"), lat=[0.0, 30, 60])
     assert_close(
         days_read("in.nc", "--area-mean"), np.average(section, 1, np.cos(np.radians([0, 30, 60])))
     )
-    archives.write(tmp_path / "in.nc", DAYS, section, ("time", "station"))
-    assert_close(days_read("in.nc", "--area-mean"), section.mean(1))
-    assert "weighs them all the same" in days_read.messages
 
 
 def test_point_takes_sea_under_ice(days_read, tmp_path):

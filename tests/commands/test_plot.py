@@ -12,6 +12,7 @@ from archives import days_from, temperatures, write
 DAYS = days_from((2000, 1, 1), 1827)
 PEAK = DAYS.index((2003, 7, 1))
 LAND, BLANK = (0xB4, 0xB4, 0xB4), (0xFF, 0xFF, 0xFF)
+HATCHING = (0x6E, 0x6E, 0x6E)
 EXTREME, EXTREME_COLD = (0x2D, 0, 0), (0x11, 0x14, 0x33)
 LEGEND_ROWS = 12
 MAP_COLUMNS = 220  # the colour bar follows
@@ -150,10 +151,52 @@ def test_both_layouts_give_one_map(results, seaheat, plot):
     )
 
 
+@pytest.mark.parametrize(("units", "scale", "zero"), [("K", 1, 273.15), ("degF", 1.8, 32)])
+def test_units_convert_what_is_drawn(results, seaheat, tmp_path, units, scale, zero):
+    def pictures(*flags):
+        seaheat(*DETECT, "--point", "181,2", "--daily", "daily.csv")
+        for arguments in [
+            "clim.nc",
+            "clim.nc --point 180,1",
+            "daily.nc --var anomaly",
+            "daily.nc --point 181,2 --climatology clim.nc",
+            "daily.csv",
+            "annual.nc --var intensity_cumulative --point 181,2",
+            "annual.nc --var intensity_cumulative_trend",
+        ]:
+            seaheat("plot", *arguments.split(), *flags, "--dpi", 36, "-o", "out.png")
+            yield (tmp_path / "out.png").read_bytes()
+
+    converted = list(pictures("--units", units))
+    with netCDF4.Dataset(tmp_path / "in.nc", "a") as file:
+        file["sst"][:] = file["sst"][:] * scale + zero
+        file["sst"].units = units
+    seaheat("climatology", "in.nc", "--baseline", "2000:2002", "-o", "clim.nc")
+    seaheat(*DETECT, "--daily", "daily.nc", "--annual", "annual.nc")
+    native = pictures("--units", units)
+    assert [a == b for a, b in zip(converted, native, strict=True)] == [True] * 7
+
+
+@pytest.mark.parametrize("records_complete", [True, False])
+def test_incomplete_years_are_hatched(results, seaheat, plot, tmp_path, records_complete):
+    with netCDF4.Dataset(tmp_path / "in.nc", "a") as file:
+        file["sst"][-100:, 2, 3] = np.nan
+    before = plot("annual.nc", "--point", "181,2")
+    seaheat(*DETECT, "--annual", "annual.nc")
+    if not records_complete:
+        with netCDF4.Dataset(tmp_path / "annual.nc", "a") as file:
+            file.renameVariable("complete", "other")
+    rows, columns = where(plot("annual.nc")[20:140, 30:MAP_COLUMNS], HATCHING)
+    assert len(rows) > 200 and np.percentile(rows, 95) < 45 and np.percentile(columns, 5) > 120
+    assert len(where(plot("annual.nc", "--year", 2003)[20:140, 30:MAP_COLUMNS], HATCHING)[0]) < 20
+    changed = (plot("annual.nc", "--point", "181,2") != before).any(axis=2)[:-LEGEND_ROWS]
+    assert changed[:, 200:].sum() > 500 and not changed[:, :195].any()
+
+
 def test_text_stays_text(results, seaheat, tmp_path):
     with netCDF4.Dataset(tmp_path / "daily.nc", "a") as file:
         file["anomaly"].long_name = "</svg><script>\uffff%s\n" + "é" * 500
-    seaheat("plot", "daily.nc", "--var", "anomaly", "--units", "\udcb0C <&", "-o", "out.svg")
+    seaheat("plot", "daily.nc", "--var", "anomaly", "--title", "\udcb0C <&", "-o", "out.svg")
     assert not tree.parse(tmp_path / "out.svg").findall(".//{*}script")
 
 
@@ -170,6 +213,11 @@ def test_text_stays_text(results, seaheat, tmp_path):
         ("annual.nc --var days_trend --year 2003", "all years"),
         ("clim.nc --year 2003", "no years"),
         ("clim.nc --region 0,10,0,10", "no cell"),
+        ("clim.nc --point 170,1", "km away"),
+        ("clim.nc --units furlongs", "K, degC or degF"),
+        ("clim.nc --var samples --units K", "no units of temperature"),
+        ("annual.nc --units degC", "no units of temperature"),
+        ("daily.nc --units degC", "no units of temperature"),
         ("events.nc", "--annual or --daily"),
         ("in.nc", "neither"),
     ],
@@ -178,6 +226,22 @@ def test_refusals_leave_an_older_picture(results, seaheat, tmp_path, arguments, 
     (tmp_path / "out.png").write_text("older")
     assert words in seaheat("plot", *arguments.split(), "-o", "out.png", code=1).stderr
     assert (tmp_path / "out.png").read_text() == "older"
+
+
+@pytest.mark.parametrize("flags", [[], ["--cold"]])
+def test_a_buoy_near_freezing_is_drawn_as_it_was_judged(results, seaheat, plot, tmp_path, flags):
+    """With the ice margin, the nearest cell, and the climatology's kelvin converted."""
+    values = -1.2 + (temperatures(DAYS) - 15) / 100
+    write(tmp_path / "in.nc", DAYS, values + 273.15, attributes={"units": "K"})
+    seaheat("climatology", "in.nc", "--percentile", "90,10", "-o", "clim.nc")
+    values[PEAK : PEAK + 8] += -0.35 if flags else 0.35
+    values[PEAK + 8] = -1.8
+    write(tmp_path / "in.nc", DAYS, values[:, 1:2, 2:3], lat=[1.1], lon=[1.9])
+    for daily in ("daily.nc", "daily.csv"):
+        seaheat(*DETECT, *flags, "--daily", daily)
+    style = ("--title", "", "--units", "degC", "--period", "2003-06-01:2003-07-31")
+    found = plot("daily.nc", "--climatology", "clim.nc", *style)[:-LEGEND_ROWS]
+    np.testing.assert_allclose(found, plot("daily.csv", *style)[:-LEGEND_ROWS], atol=8)
 
 
 def test_another_climatology_is_noticed(results, seaheat):
