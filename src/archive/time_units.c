@@ -121,7 +121,7 @@ static bool is_absolute(const char *text)
     return strcmp(text, "day as %Y%m%d.%f") == 0;
 }
 
-/* Other quantities may have an origin too, as "K @ 273.15" has. */
+/* Not so are "K @ 273.15" and "hours after sunrise". */
 bool looks_like_time_units(const char *text)
 {
     const char *epoch;
@@ -131,7 +131,8 @@ bool looks_like_time_units(const char *text)
         return text && is_absolute(text);
     }
     return strncasecmp(since, "since", strlen("since")) == 0 ||
-           parse_duration(text, since, CALENDAR_STANDARD, &milliseconds) != DURATION_UNKNOWN;
+           (count_digits(epoch + strspn(epoch, "+-")) > 0 &&
+            parse_duration(text, since, CALENDAR_STANDARD, &milliseconds) != DURATION_UNKNOWN);
 }
 
 const char *parse_time_units(const char *text, calendar_kind calendar, time_units *units)

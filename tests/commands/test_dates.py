@@ -47,7 +47,7 @@ def assert_units_date_days(read, tmp_path, stamps_by_units, calendar="standard")
 
 
 CFTIME_UNITS = """microseconds microsec milliseconds millisecs msec ms seconds secs s minute mins
-    Hours hrs hr H DAYS d""".split()
+    Hours hrs hr H DAYS d"""
 CFTIME_EPOCHS = [
     "1950-1-1 0:0:0.0",
     "+1950-01-01T06:30",
@@ -92,7 +92,7 @@ def test_units_that_cftime_reads(read, tmp_path, calendar, more):
 
         return units, stamp_of
 
-    units = [f"{unit} since 1970-01-01" for unit in CFTIME_UNITS]
+    units = [f"{unit} since 1970-01-01" for unit in CFTIME_UNITS.split()]
     units += [f"hours since {epoch}" for epoch in CFTIME_EPOCHS]
     assert_units_date_days(read, tmp_path, map(by_cftime, units + more), calendar)
 

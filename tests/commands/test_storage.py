@@ -1,7 +1,10 @@
 """Files with holes, from other versions of HDF5, or under a system's limits."""
 
+import errno
 import os
 import resource
+import shutil
+import signal
 from pathlib import Path
 
 import archives
@@ -9,6 +12,7 @@ import netCDF4
 import numpy as np
 import oracle
 import pytest
+import running
 
 h5py = pytest.importorskip("h5py")
 
@@ -169,6 +173,51 @@ def test_few_descriptors_are_enough_or_named(seaheat, tmp_path, limit, reader):
         message = seaheat("inspect", "in", *reader, preexec_fn=lower_limit, code=1).stderr
         assert "ulimit -n" in message
         assert "whole" not in message
+
+
+@pytest.mark.unsanitized  # a sanitizer must be the first library
+@pytest.mark.parametrize("answer", [errno.ENOLCK, errno.ENOSYS])
+def test_a_file_system_without_locks(read, tmp_path, answer):
+    mock = Path(os.environ["SEAHEAT"]).resolve().parents[1] / "lib/libmock_disk.so"
+    assert mock.exists()
+    environment = os.environ | {"LD_PRELOAD": str(mock), "MOCK_FLOCK": str(answer)}
+    expected = write_with_holes(tmp_path / "in.nc", "i2", {}, {}, {"scaleoffset": 0})
+    for reader in READERS:
+        np.testing.assert_array_equal(read("in.nc", *reader, env=environment), expected)
+
+
+def overwrite(path):
+    with netCDF4.Dataset(path, "a") as file:
+        file["sst"][100] = 20
+
+
+def replace(path):
+    shutil.copy2(path, path.with_name(".copy")).replace(path)
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize(
+    ("change", "job"),
+    [
+        (overwrite, ("climatology", "../in", "-o", "out.nc", "--skip-bad-files")),
+        (replace, ("detect", "../in", "--events", "out.nc")),
+    ],
+)
+def test_an_input_that_changes_fails_the_job(tmp_path, change, job):
+    running.write_years(tmp_path / "in", "contiguous", shape=(6, 50))
+    work = tmp_path / "work"
+    slowly = ("--backend", "reference", "--threads", 1, "--half-window", 40)
+    with running.started(work, (*job, *slowly)) as process:
+        running.wait_for(process, (work / ".out.nc.partial/output").exists)
+        process.send_signal(signal.SIGSTOP)
+        os.waitpid(process.pid, os.WUNTRACED)
+        change(tmp_path / "in/sst.2001.nc")
+        process.send_signal(signal.SIGCONT)
+        message = process.communicate()[1]
+    assert process.returncode == 1
+    assert "sst.2001.nc: was" in message
+    assert "during the job" in message
+    assert not list(work.iterdir())
 
 
 def test_links_to_folders_are_followed_once(read, tmp_path):
