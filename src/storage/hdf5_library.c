@@ -7,27 +7,6 @@
 #include "base/numbers.h"
 #include "storage/hdf5/root.h"
 
-seaheat_status hdf5_blame_system(const input_file *file, int code, seaheat_error *error)
-{
-    enum {
-        KERNEL_NOT_SUPPORTED = 524 /* which some cluster file systems let out */
-    };
-    if (code == EMFILE || code == ENFILE) {
-        return file_failure(file, code, error);
-    }
-    if (code == EWOULDBLOCK) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: is open for writing; close it there, or wait until it is written",
-                    file_path(file));
-    }
-    if (code == ENOLCK || code == ENOSYS || code == EOPNOTSUPP || code == KERNEL_NOT_SUPPORTED) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: its file system has no locks; set HDF5_USE_FILE_LOCKING=FALSE",
-                    file_path(file));
-    }
-    return SEAHEAT_OK;
-}
-
 static herr_t note_version(unsigned depth, const H5E_error2_t *cause, void *is_newer)
 {
     (void)depth;
@@ -61,7 +40,9 @@ static seaheat_status open_hdf5(const input_file *file, hid_t *opened, bool *is_
     if (*opened >= 0) {
         return SEAHEAT_OK;
     }
-    TRY(hdf5_blame_system(file, code, error));
+    if (code == EMFILE || code == ENFILE) {
+        return file_failure(file, code, error);
+    }
     return DAMAGED(error, file, "cannot be read (HDF5 does not open it)");
 }
 

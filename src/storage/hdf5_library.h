@@ -8,10 +8,6 @@
 /* Fails for a file that is newer than this HDF5, on which netCDF-C would crash. */
 seaheat_status hdf5_check_format(const input_file *file, seaheat_error *error);
 
-/* For a file that HDF5 did not open: fails if that errno value shows that the file is not at fault.
- */
-seaheat_status hdf5_blame_system(const input_file *file, int code, seaheat_error *error);
-
 /* Cuts each of the places, one for each variable, to its dataset's extent. */
 seaheat_status hdf5_read_extents(const header *contents, placement *places, seaheat_error *error);
 

@@ -34,8 +34,9 @@ static int open_without_cache(const char *path, int *id)
     nc_set_chunk_cache(1, 1, preemption);
     errno = 0;
     const int code = nc_open(path, NC_NOWRITE, id);
+    const bool lacks_descriptors = code != NC_NOERR && (errno == EMFILE || errno == ENFILE);
     nc_set_chunk_cache(bytes, slots, preemption);
-    return code;
+    return lacks_descriptors ? EMFILE : code;
 }
 
 static int open_by_descriptor(const char *path, int *id)
@@ -248,11 +249,7 @@ static seaheat_status open_unchanged(const input_file *file, int *id, seaheat_er
 {
     TRY(file_check_unchanged(file, error));
     TRY(hdf5_check_format(file, error));
-    const int code = open_literally(file, id);
-    if (code != NC_NOERR) {
-        TRY(hdf5_blame_system(file, errno, error));
-    }
-    return status_of(code, file, error);
+    return status_of(open_literally(file, id), file, error);
 }
 
 static seaheat_status read_values(library_file *last, const stored_array *array,
@@ -273,13 +270,14 @@ seaheat_status library_visit(const input_file *file, library_visitor visit, void
                              seaheat_error *error)
 {
     int id = 0;
-    netcdf_lock();
+    write_guard guard = {0};
+    guard_begin(&guard);
     seaheat_status status = open_unchanged(file, &id, error);
     if (status == SEAHEAT_OK) {
         status = status_of(visit(id, context), file, error);
         nc_close(id);
     }
-    netcdf_unlock();
+    guard_end(&guard);
     return status;
 }
 
@@ -296,35 +294,37 @@ seaheat_status library_header(const header *parsed, const char *obstacle, arena 
     /* A dataset may be shorter than its unlimited dimension, which only HDF5 tells. Asked for
      * values beyond its end, netCDF 4.4.1 writes outside the buffer, and 4.9.0 may misplace values.
      */
-    netcdf_lock();
+    write_guard guard = {0};
+    guard_begin(&guard);
     const seaheat_status status = hdf5_read_extents(result, request.places, error);
-    netcdf_unlock();
+    guard_end(&guard);
     return status;
 }
 
 seaheat_status library_list_written(input_file *file, arena *memory, array_layout *layout,
                                     seaheat_error *error)
 {
-    netcdf_lock();
+    write_guard guard = {0};
+    guard_begin(&guard);
     seaheat_status status = hdf5_check_format(file, error);
     if (status == SEAHEAT_OK) {
         file_set_may_be_newer(file, false);
         status = hdf5_list_written(file, memory, layout, error);
     }
-    netcdf_unlock();
+    guard_end(&guard);
     return status;
 }
 
 seaheat_status library_read(library_file *last, const stored_array *array, const size_t *start,
                             const size_t *count, void *values, seaheat_error *error)
 {
-    netcdf_lock();
+    guard_begin(&last->guard);
     const seaheat_status status = read_values(last, array, start, count, values, error);
     /* Where the pool is out of descriptors, so is the process. */
     if (!file_is_kept(array->file)) {
         close_last(last);
     }
-    netcdf_unlock();
+    guard_end(&last->guard);
     return status;
 }
 

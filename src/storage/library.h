@@ -1,7 +1,9 @@
-/* Reading through netCDF-C. Every function takes the lock itself. Private to this folder. */
+/* Reading through netCDF-C. Every function takes the lock itself, through the guard that keeps HDF5
+ * from locking files. Private to this folder. */
 #ifndef SEAHEAT_STORAGE_LIBRARY_H
 #define SEAHEAT_STORAGE_LIBRARY_H
 
+#include "base/write_guard.h"
 #include "storage/layout.h"
 
 /* `obstacle` is a literal that says why the file is not read directly. `parsed` has the file, and
@@ -17,6 +19,7 @@ seaheat_status library_list_written(input_file *file, arena *memory, array_layou
 typedef struct {
     uint64_t identity;
     int id;
+    write_guard guard;
 } library_file;
 
 /* Reads `count` values along each axis from `start`, in the stored type. */

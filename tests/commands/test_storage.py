@@ -204,7 +204,7 @@ def replace(path):
     ],
 )
 def test_an_input_that_changes_fails_the_job(tmp_path, change, job):
-    running.write_years(tmp_path / "in", "contiguous", shape=(6, 50))
+    running.write_years(tmp_path / "in", "contiguous", shape=(3, 30))
     work = tmp_path / "work"
     slowly = ("--backend", "reference", "--threads", 1, "--half-window", 40)
     with running.started(work, (*job, *slowly)) as process:
