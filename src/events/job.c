@@ -217,8 +217,8 @@ static seaheat_status detect(job *self, seaheat_error *error)
 static seaheat_status plan_stages(job *self, seaheat_error *error)
 {
     const detection_shape *shape = &self->plan.shape;
-    const seaheat_status status =
-        plan_detection(&self->task, self->source, &self->run, &self->memory, &self->plan, error);
+    const seaheat_status status = plan_detection(&self->task, self->source, &self->curves,
+                                                 &self->run, &self->memory, &self->plan, error);
     if (status != SEAHEAT_ERROR_MEMORY || shape->threads > 0 || !self->task.made) {
         return status;
     }

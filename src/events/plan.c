@@ -25,6 +25,7 @@ typedef struct {
     size_t ranks;
     uint64_t in_use;
     uint64_t limit;
+    size_t copier_bytes;
     size_t writer_bytes;
     detection_shape fastest; /* of those that fit */
     uint64_t least_bytes;
@@ -62,8 +63,9 @@ static void size_up(const shape_search *search, const tile_option *tile, detecti
     const size_t writing =
         search->writer_bytes +
         (rules->events ? spill_index_bytes(grid_cells(job->source->grid), chains) : 0);
+    const double other_stages = (double)size_max(search->copier_bytes, writing);
     shape->memory_bytes =
-        search->in_use + lists + (uint64_t)fmin(fmax(working, (double)writing), 0x1p62);
+        search->in_use + lists + (uint64_t)fmin(fmax(working, other_stages), 0x1p62);
 }
 
 static void price(const shape_search *search, const tile_option *tile, detection_shape *shape)
@@ -156,8 +158,8 @@ static size_t reopened_bytes(const detection *job)
 }
 
 static seaheat_status choose_shape(const detection *job, const archive *source,
-                                   const seaheat_run_options *run, detection_shape *chosen,
-                                   seaheat_error *error)
+                                   const curve_source *saved, const seaheat_run_options *run,
+                                   detection_shape *chosen, seaheat_error *error)
 {
     plan_room room;
     TRY(find_room(run, LIBRARY_BYTES + reopened_bytes(job), &room, error));
@@ -166,6 +168,7 @@ static seaheat_status choose_shape(const detection *job, const archive *source,
                            .ranks = (size_t)rank_count(run),
                            .in_use = room.in_use,
                            .limit = room.in_use + room.spare,
+                           .copier_bytes = curves_copy_memory(saved),
                            .writer_bytes = writer_bytes(job),
                            .fastest.seconds = INFINITY,
                            .least_bytes = UINT64_MAX};
@@ -229,10 +232,10 @@ static seaheat_status list_steps(const detection *job, arena *memory, detection_
 }
 
 seaheat_status plan_detection(const detection *job, const archive *source,
-                              const seaheat_run_options *run, arena *memory, detection_plan *plan,
-                              seaheat_error *error)
+                              const curve_source *saved, const seaheat_run_options *run,
+                              arena *memory, detection_plan *plan, seaheat_error *error)
 {
-    TRY(choose_shape(job, source, run, &plan->shape, error));
+    TRY(choose_shape(job, source, saved, run, &plan->shape, error));
     const detection_shape *shape = &plan->shape;
     plan->teams = (team_plan){.is_relayed = shape->is_relayed,
                               .band_cells = shape->band_cells,

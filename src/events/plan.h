@@ -37,10 +37,11 @@ typedef struct {
     const day_place *places;
 } detection_plan;
 
-/* Collective. The fastest that fits in the memory, which must also hold the writers afterwards.
- * Where none fits, the shape has no threads, and the least memory that would do. */
+/* Collective. The fastest that fits in the memory, which must also hold the copying of saved
+ * curves before, and the writers afterwards. Where none fits, the shape has no threads, and the
+ * least memory that would do. */
 seaheat_status plan_detection(const detection *job, const archive *source,
-                              const seaheat_run_options *run, arena *memory, detection_plan *plan,
-                              seaheat_error *error);
+                              const curve_source *saved, const seaheat_run_options *run,
+                              arena *memory, detection_plan *plan, seaheat_error *error);
 
 #endif

@@ -24,7 +24,7 @@ static seaheat_status detect_quietly(expedition *self, const detection *trial, a
     scout *parts = &self->parts;
     TRY(curves_match(parts->curves, &self->job, parts->run, error));
     detection_plan plan;
-    TRY(plan_detection(trial, parts->source, parts->run, memory, &plan, error));
+    TRY(plan_detection(trial, parts->source, parts->curves, parts->run, memory, &plan, error));
     if (curves_copy_bytes(parts->curves) > 0 && !parts->places->annex) {
         TRY(leader_first(parts->run, copy_curves, parts, error));
     }

@@ -120,9 +120,9 @@ def test_the_memory_that_a_refusal_names_does_for_the_climatology_too(
 @pytest.mark.unsanitized
 def test_more_events_than_the_memory_holds(seaheat, least_memory, tmp_path, output, report):
     days = archives.days_from((2000, 1, 1), 1000)
-    values = np.zeros((len(days), 20, 50), "f4")
+    values = np.full((len(days), 20, 50), 10, "f4")
     archives.write(tmp_path / "level.nc", days, values)
-    values[1::2] = 1
+    values[1::2] = 11
     archives.write(tmp_path / "in.nc", days, values)
     job = ("detect", "in.nc", "--min-duration", 1, "--max-gap", 0)
     seaheat("climatology", "level.nc", "-o", "saved.nc")
