@@ -101,7 +101,7 @@ static seaheat_status find_tables(catalog *self, size_t *count, seaheat_error *e
 static grid one_cell(const table_series *table)
 {
     grid cell = {.shape = {1, 1}};
-    if (!isnan(table->latitude) && !isnan(table->longitude)) {
+    if (fabs(table->latitude) <= 90 && fabs(table->longitude) <= 360) {
         cell.coordinates[LATITUDE] = (coordinate){.name = "lat",
                                                   .values = &table->latitude,
                                                   .units = "degrees_north",

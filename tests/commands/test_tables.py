@@ -147,6 +147,9 @@ LAYOUTS = {
     ),
     "dated titles": "Start,End,Depth\n2019-12-10,2020-01-18,2.5\n\n" + clean(),
     "remark below the names": table("date,sst\n# checked, twice", "{:%F},{}"),
+    "remark among the first rows": table(
+        "date,sst\n2019-12-09,NA\n# switched on, at last", "{:%F},{}"
+    ),
     "end to end": clean(slice(2)) + clean(slice(1, 20)) + "\ufeff" + clean(slice(15, None)),
     "units in the fields": table("date,temp", "{:%F},{} °C"),
     "one parameter": table("date,parameter,unit,value", "{:%F},water temperature,C,{}"),
@@ -175,7 +178,7 @@ HOURLY = {
         "3,{:%m/%d/%y %I:%M:%S %p},{},",
     )
     + "4,01/18/20 07:41:09 PM,,Logged\n",
-    "clock without a colon": by_the_hour("year,jday,time,sst", "{:%Y,%j,%-H}30,{}"),
+    "clock without a colon": by_the_hour("year,jday,time_pst,sst", "{:%Y,%j,%-H}30,{}"),
     "clock in its own column": by_the_hour("Datum;Uhrzeit;Wassertemperatur", "{:%d.%m.%Y;%R};{}"),
 }
 
@@ -209,6 +212,8 @@ def test_two_digit_years_reach_back_from_1969(facts):
         ("date sst sal\n2001-01-01 5 35\n2001-01-02    35\n", ["line 3", "write NA"]),
         ("year,doy,sst\n2001,365,5\n2001,366,5\n", ["line 3", "no such day"]),
         ("year,doy,sst\n2001,0,5\n2001,1,5\n", ["line 2", "no such day"]),
+        ("year,mnth,day,sst\n2001,3,1,5\n", ["line 1", '"month"', '"doy"']),
+        ("date,sst\n2001-01-01,5\n*2001-01-02,5\n", ["line 3", "no date"]),
         ("year,doy,sst\n2001,7.5,5\n", ["line 2", "whole number"]),
         ("time,sst\n1575936000,5\n", ["line 2", "seconds since"]),
         ("date,sst\n01/01/05,5\n01/02/05,5\n01/03/05,5\n", ["two digits", "--date-order"]),
@@ -249,6 +254,7 @@ def test_what_is_open_to_doubt_is_refused(refusal, text, words):
         ("sst_min,sst_max", None),
         ("salinity", None),
         ("sst_anomaly", None),
+        ("CRW_SSTANOMALY", None),
         ("ATEMP", None),
         ("x,y", None),
     ],
@@ -265,7 +271,7 @@ def test_only_a_clear_column_is_taken(facts, refusal, names, chosen):
 def test_a_column_that_starts_empty_is_still_the_waters(read, refusal):
     text = table("date,WTMP,SAL", "{:%F},{},35").replace(f",{VALUES[0]},", ",MM,", 1)
     assert read(text) == without(0)
-    assert "--var" in refusal(text.replace("WTMP", "probe").replace("MM", "broken"))
+    assert "--var" in refusal(text.replace("WTMP,SAL", "probe,S").replace("MM", "broken"))
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,12 @@
 #include "archive/table/columns.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "archive/table/flags.h"
 #include "archive/table/numbers.h"
 #include "archive/variables.h"
+#include "base/numbers.h"
 #include "base/words.h"
 
 /* From the least to the most likely. Two columns of the highest claim leave the choice open. */
@@ -21,6 +23,9 @@ typedef struct {
     const heading *top;
     const stamp_columns *stamps;
     const seaheat_input_options *input;
+    /* What columns of those names say of the values beside them, or "". */
+    const char *parameter;
+    const char *units;
 } column_search;
 
 /* ---- What one column says of itself -------------------------------------------------------- */
@@ -59,7 +64,8 @@ static quantity_kind quantity_of(const char *text, const char *units)
     if (named != QUANTITY_UNSTATED) {
         return named;
     }
-    if (names_the_air(text) || has_word(text, "psu ppt salt conductivity turbidity ph rh volts")) {
+    if (names_the_air(text) || strcasestr(text, "anomal") ||
+        has_word(text, "delta psu ppt salt conductivity turbidity ph rh volts")) {
         return QUANTITY_OTHER;
     }
     return has_word(text, "wt tw otmp tsea") || has_part(text, parts) ? QUANTITY_WATER : named;
@@ -72,38 +78,40 @@ static const char *words_below(const heading *top, int column)
     return names_a_temperature(below) || names_the_air(below) ? below : "";
 }
 
-static short_text units_of(const heading *top, int column)
+static short_text units_of(const column_search *search, int column)
 {
+    const heading *top = search->top;
     const char *below = field_at(&top->units, column);
-    const char *beside = sample_of(top, named_column(&top->names, COLUMN_UNITS, 0));
     written_number sample = {0};
     parse_number(sample_of(top, column), &sample);
     const temperature_scale scales[] = {
-        scale_of(below),  scale_in(below), scale_in(top->names.fields[column]),
-        scale_of(beside), sample.scale,    top->scale};
-    for (size_t i = 0; i < sizeof scales / sizeof *scales; i++) {
+        scale_of(below),         scale_in(below), scale_in(top->names.fields[column]),
+        scale_of(search->units), sample.scale,    top->scale};
+    for (size_t i = 0; i < COUNT_OF(scales); i++) {
         if (scales[i] != SCALE_NONE) {
             return short_print("%s", scale_name(scales[i]));
         }
     }
     const bool has_none = means_missing(below) || *words_below(top, column);
-    return short_print("%s", has_none ? beside : below);
+    return short_print("%s", has_none ? search->units : below);
 }
 
 /* All that describes it, such as the "parameter" beside a column named "value". */
-static short_text text_of(const heading *top, int column)
+static short_text text_of(const column_search *search, int column)
 {
-    const char *parameter = sample_of(top, named_column(&top->names, COLUMN_PARAMETER, 0));
+    const heading *top = search->top;
+    const char *parameter = search->parameter;
     return short_print("%s%s%s%s%s", top->names.fields[column], *parameter ? " " : "", parameter,
                        *words_below(top, column) ? " " : "", words_below(top, column));
 }
 
-static value_column describe(const heading *top, int column)
+static value_column describe(const column_search *search, int column)
 {
-    const short_text text = text_of(top, column);
+    const heading *top = search->top;
+    const short_text text = text_of(search, column);
     value_column found = {.index = column,
                           .name = name_in(top->names.fields[column]),
-                          .units = units_of(top, column)};
+                          .units = units_of(search, column)};
     found.quantity = quantity_of(text.text, found.units.text);
     found.is_temperature = found.quantity == QUANTITY_WATER || names_a_temperature(text.text) ||
                            (scale_of(found.units.text) != SCALE_NONE && top->scale == SCALE_NONE);
@@ -115,7 +123,8 @@ static value_column describe(const heading *top, int column)
 static bool is_candidate(const column_search *search, int column)
 {
     const char *title = search->top->names.fields[column];
-    for (column_role role = COLUMN_YEAR; role < COLUMN_VALUE; role++) {
+    const column_role last = search->input->variable && *title ? COLUMN_UNITS : COLUMN_NOTE;
+    for (column_role role = COLUMN_YEAR; role <= last; role++) {
         if (role != COLUMN_MINUTE && role != COLUMN_SECOND && is_named_as(title, role)) {
             return false;
         }
@@ -135,10 +144,10 @@ static bool is_beside_the_point(const char *text)
 static claim claim_of(const column_search *search, int column)
 {
     static const char *const usual_names[] = {"sst", "analysed_sst", "tos", "thetao", NULL};
-    const value_column own = describe(search->top, column);
-    const short_text text = text_of(search->top, column);
-    const char *sample = sample_of(search->top, column);
-    const bool holds_numbers = !*sample || is_number(sample);
+    const value_column own = describe(search, column);
+    const short_text text = text_of(search, column);
+    const bool holds_numbers =
+        !*sample_of(search->top, column) || !isnan(highest_sample(search->top, column));
     if (own.quantity == QUANTITY_OTHER || is_beside_the_point(own.name.text)) {
         return holds_numbers ? CLAIM_NUMBERS : CLAIM_NONE;
     }
@@ -172,11 +181,11 @@ static bool others_cast_doubt(const column_search *search, int column)
     bool has_air = false;
     bool has_weather = false;
     for (int i = 0; i < search->top->names.count; i++) {
-        const short_text text = text_of(search->top, i);
+        const short_text text = text_of(search, i);
         if (i == column || !is_candidate(search, i) || names_a_flag(text.text)) {
             continue;
         }
-        if (describe(search->top, i).quantity == QUANTITY_UNSTATED &&
+        if (describe(search, i).quantity == QUANTITY_UNSTATED &&
             claim_of(search, i) == CLAIM_NUMBERS && !is_beside_the_point(text.text) &&
             has_word(text.text, "water sea ocean surf surface")) {
             return true;
@@ -190,7 +199,7 @@ static bool others_cast_doubt(const column_search *search, int column)
 
 static bool is_clear(const column_search *search, int column, claim strength)
 {
-    const value_column own = describe(search->top, column);
+    const value_column own = describe(search, column);
     if (search->input->variable || own.quantity == QUANTITY_WATER) {
         return strength > CLAIM_NUMBERS;
     }
@@ -225,7 +234,9 @@ seaheat_status find_value_column(const char *path, const heading *top, const sta
                                  const seaheat_input_options *input, value_column *found,
                                  seaheat_error *error)
 {
-    const column_search search = {top, stamps, input};
+    const column_search search = {top, stamps, input,
+                                  sample_of(top, named_column(&top->names, COLUMN_PARAMETER)),
+                                  sample_of(top, named_column(&top->names, COLUMN_UNITS))};
     claim highest = CLAIM_NONE;
     int best = NO_COLUMN;
     int count = 0;
@@ -245,6 +256,6 @@ seaheat_status find_value_column(const char *path, const heading *top, const sta
     if (count != 1 || !is_clear(&search, best, highest)) {
         return ask_for_column(path, &search, count, error);
     }
-    *found = describe(top, best);
+    *found = describe(&search, best);
     return SEAHEAT_OK;
 }

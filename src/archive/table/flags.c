@@ -1,6 +1,7 @@
 #include "archive/table/flags.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 
 #include "archive/table/numbers.h"
@@ -93,8 +94,10 @@ void find_flag_columns(const row *names, int values, quality_level least, flag_c
     *found = (flag_columns){.least = least};
     for (int i = 0; i < names->count && least > QUALITY_NO_DATA; i++) {
         if (found->count < MAX_FLAG_COLUMNS && is_flag_of(names, i, values)) {
-            const bool has_levels =
-                has_word(names->fields[i], "quality") && has_word(names->fields[i], "level");
+            const short_text name = name_in(names->fields[i]);
+            const bool has_levels = has_word(name.text, "quality") &&
+                                    has_word(name.text, "level") &&
+                                    !has_word(name.text, "data control");
             found->columns[found->count++] = (flag_column){.index = i, .has_levels = has_levels};
         }
     }
@@ -104,11 +107,10 @@ void find_flag_columns(const row *names, int values, quality_level least, flag_c
 
 static quality_level judge(flag_column *column, const char *text)
 {
-    written_number number;
+    const double flag = number_in(text);
     quality_level level = QUALITY_ACCEPTABLE;
     bool is_known = true;
-    if (parse_number(text, &number)) {
-        const double flag = number.value;
+    if (!isnan(flag)) {
         is_known = column->has_levels
                        ? flag >= QUALITY_NO_DATA && flag <= QUALITY_BEST
                        : flag == 1 || flag == 2 || flag == 3 || flag == 4 || flag == 9;
@@ -128,11 +130,9 @@ bool is_flagged(flag_columns *self, const row *next)
     bool fails = false;
     for (flag_column *column = self->columns; column < self->columns + self->count; column++) {
         const char *text = field_at(next, column->index);
-        written_number number = {0};
-        const bool is_zero =
-            means_missing(text) || (parse_number(text, &number) && number.value == 0);
-        const char *spelt = is_zero ? "0" : text;
-        if (number.value == SEA_BIRD_MARKER) {
+        const double number = number_in(text);
+        const char *spelt = number == 0 || means_missing(text) ? "0" : text;
+        if (number == SEA_BIRD_MARKER) {
             fails = true;
             continue;
         }

@@ -1,5 +1,7 @@
 #include "archive/table/heading.h"
 
+#include <ctype.h>
+#include <math.h>
 #include <string.h>
 
 #include "archive/table/dates.h"
@@ -82,8 +84,11 @@ static bool is_temperature_unit(const char *text)
 bool is_comment(const row *fields)
 {
     const char *first = fields->fields[0];
-    return (*first && strchr("#%*`", *first) && !means_missing(first)) ||
-           strncmp(first, "//", 2) == 0 || strcmp(first, "*") == 0;
+    if (*first == '*') {
+        return !isdigit((unsigned char)first[1]); /* which would be a row with a footnote */
+    }
+    return (*first && strchr("#%`", *first) && !means_missing(first)) ||
+           strncmp(first, "//", 2) == 0;
 }
 
 static bool has_date(const row *fields)
@@ -138,12 +143,14 @@ static int names_above(const head *top, int data)
     while (last >= 0 && !may_be_names(&top->rows[last])) {
         last--;
     }
-    for (int i = last; i >= 0 && i >= last - NAMES_REACH; i--) {
+    for (int i = last, reach = NAMES_REACH; i >= 0 && reach >= 0; i--) {
         const row *next = &top->rows[i];
         const bool is_as_wide = next->count >= top->rows[data].count || i >= last - 1;
-        if (has_date(next) && !is_comment(next)) {
+        const bool is_dated = has_date(next) && !is_comment(next);
+        if (is_dated && !is_comment(&top->rows[last])) {
             break;
         }
+        reach -= !is_dated;
         if (may_be_names(next) && names_the_time(next) && is_as_wide && !holds_units(top, i)) {
             return i;
         }
@@ -190,6 +197,16 @@ static void find_names(head *top)
     }
 }
 
+static bool names_every_field(const row *names, const row *fields)
+{
+    for (int i = 1; i < fields->count; i++) {
+        if (*fields->fields[i] && !*field_at(names, i)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* How much it looks like a table. */
 static int score(const head *top)
 {
@@ -197,7 +214,7 @@ static int score(const head *top)
         return top->names >= 0;
     }
     const bool has_names = top->names >= 0;
-    const bool fits = has_names && top->rows[top->names].count == top->rows[top->data].count;
+    const bool fits = has_names && names_every_field(&top->rows[top->names], &top->rows[top->data]);
     return 2 + 4 * starts_long_run(top) + 2 * has_names + fits;
 }
 
@@ -290,11 +307,21 @@ seaheat_status find_heading(sheet *source, arena *memory, heading *found, seahea
 const char *sample_of(const heading *top, int column)
 {
     for (const row *next = top->samples; next < top->samples + top->sample_count; next++) {
-        if (!means_missing(field_at(next, column)) && !is_wordy(next)) {
+        if (!means_missing(field_at(next, column)) && !is_comment(next) &&
+            !repeats_heading(top, next)) {
             return field_at(next, column);
         }
     }
     return "";
+}
+
+double highest_sample(const heading *top, int column)
+{
+    double highest = NAN;
+    for (const row *next = top->samples; next < top->samples + top->sample_count; next++) {
+        highest = fmax(highest, number_in(field_at(next, column)));
+    }
+    return highest;
 }
 
 bool repeats_heading(const heading *top, const row *fields)

@@ -25,6 +25,9 @@ seaheat_status find_heading(sheet *source, arena *memory, heading *found, seahea
 /* The column's first field that is not missing, or "". */
 const char *sample_of(const heading *top, int column);
 
+/* Of the numbers among its samples, or NaN. */
+double highest_sample(const heading *top, int column);
+
 bool is_comment(const row *fields);
 
 /* Whether it is the row of names or of units again, as where files were put end to end. */

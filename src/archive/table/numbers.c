@@ -60,10 +60,15 @@ bool parse_number(const char *text, written_number *number)
     return isfinite(number->value);
 }
 
-bool is_number(const char *text)
+double number_in(const char *text)
 {
     written_number number;
-    return parse_number(text, &number);
+    return parse_number(text, &number) ? number.value : NAN;
+}
+
+bool is_number(const char *text)
+{
+    return !isnan(number_in(text));
 }
 
 bool means_missing(const char *text)

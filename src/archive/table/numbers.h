@@ -17,6 +17,9 @@ typedef struct {
 /* With a decimal point or comma, in any locale. */
 bool parse_number(const char *text, written_number *number);
 
+/* NaN if the text is none. */
+double number_in(const char *text);
+
 bool is_number(const char *text);
 
 /* Such as "", "NA" and "NaN". */

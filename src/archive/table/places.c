@@ -19,15 +19,14 @@ void note_witness(witness *first, const char *path, const row *where, const char
 void find_place_columns(places *self, const row *names)
 {
     for (column_role role = COLUMN_LATITUDE; role <= COLUMN_UNITS; role++) {
-        self->of[role] = named_column(names, role, 0);
+        self->of[role] = named_column(names, role);
     }
     self->firsts[COLUMN_UNITS].line = 0; /* each file may have its own */
 }
 
 double place_number(const places *self, column_role role)
 {
-    written_number number;
-    return parse_number(self->firsts[role].field.text, &number) ? number.value : NAN;
+    return number_in(self->firsts[role].field.text);
 }
 
 static seaheat_status refuse_change(const char *title, const witness *first, const witness *other,
@@ -43,11 +42,7 @@ static seaheat_status refuse_change(const char *title, const witness *first, con
 
 static bool is_near_first(places *self, column_role role, const witness *other)
 {
-    written_number number;
-    if (!parse_number(other->field.text, &number)) {
-        return false;
-    }
-    const double change = number.value - place_number(self, role);
+    const double change = number_in(other->field.text) - place_number(self, role);
     if (role == COLUMN_DEPTH && change != 0) {
         /* Depths that were chosen are round numbers apart. */
         self->depth_is_measured |= fabs(remainder(change, 0.5)) > 1e-6;

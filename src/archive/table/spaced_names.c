@@ -23,7 +23,8 @@ static bool is_unit(const char *name, const char *word)
 /* The data's dates and clocks make one field. */
 static bool is_clock_after_date(const char *name, const char *word)
 {
-    return names_a_date(name) && (names_a_date(word) || is_named_as(word, COLUMN_HOUR));
+    return names_a_date(name) && !strchr(name_in(name).text, ' ') &&
+           (names_a_date(word) || is_named_as(word, COLUMN_HOUR));
 }
 
 static bool is_close(const char *name, const char *word)

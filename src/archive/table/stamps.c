@@ -6,12 +6,6 @@
 #include "archive/table/numbers.h"
 #include "base/words.h"
 
-static double number_in(const char *text)
-{
-    written_number number;
-    return parse_number(text, &number) ? number.value : NAN;
-}
-
 /* ---- Finding them -------------------------------------------------------------------------- */
 
 /* From the row of units, from a title such as "time (days since 1950-01-01)", or for Unix time. */
@@ -63,23 +57,32 @@ static seaheat_status find_date(const char *path, const heading *top, stamp_colu
     return SEAHEAT_OK;
 }
 
-static void find_date_parts(const row *names, int *of)
+static seaheat_status find_date_parts(const char *path, const heading *top, int *of,
+                                      seaheat_error *error)
 {
-    const int hour = named_column(names, COLUMN_HOUR, 0);
-    for (column_role role = COLUMN_YEAR; role <= COLUMN_DAY_OF_YEAR; role++) {
-        of[role] = named_column(names, role, 0);
+    const row *names = &top->names;
+    const int day = named_column(names, COLUMN_DAY);
+    const int month = named_column(names, COLUMN_MONTH);
+    const bool is_minute = month > 0 && is_named_as(names->fields[month], COLUMN_MINUTE) &&
+                           is_named_as(names->fields[month - 1], COLUMN_HOUR);
+    of[COLUMN_YEAR] = named_column(names, COLUMN_YEAR);
+    if (day != NO_COLUMN && month != NO_COLUMN && !is_minute) {
+        of[COLUMN_MONTH] = month;
+        of[COLUMN_DAY] = day;
+        return SEAHEAT_OK;
     }
-    if (hour != NO_COLUMN && of[COLUMN_MONTH] == hour + 1 &&
-        is_named_as(names->fields[hour + 1], COLUMN_MINUTE)) {
-        of[COLUMN_MONTH] = NO_COLUMN;
+    of[COLUMN_DAY_OF_YEAR] = named_column(names, COLUMN_DAY_OF_YEAR);
+    if (of[COLUMN_DAY_OF_YEAR] != NO_COLUMN) {
+        return SEAHEAT_OK;
     }
-    if (of[COLUMN_MONTH] != NO_COLUMN && of[COLUMN_DAY] != NO_COLUMN) {
-        of[COLUMN_DAY_OF_YEAR] = NO_COLUMN;
-        return;
+    if (names->count > 3 && highest_sample(top, day) <= 31) {
+        return FAIL_AT(error, path, names->line,
+                       "\"%s\" may count the days of the month or of the year; name the month's "
+                       "column \"month\", or this one \"doy\"",
+                       names->fields[day]);
     }
-    of[COLUMN_DAY_OF_YEAR] =
-        of[COLUMN_DAY_OF_YEAR] != NO_COLUMN ? of[COLUMN_DAY_OF_YEAR] : of[COLUMN_DAY];
-    of[COLUMN_MONTH] = of[COLUMN_DAY] = NO_COLUMN;
+    of[COLUMN_DAY_OF_YEAR] = day;
+    return SEAHEAT_OK;
 }
 
 /* "year" and "day" alone give way to a column of whole dates, since that day may be the month's. */
@@ -88,8 +91,8 @@ static bool is_dated_by_parts(const heading *top)
     if (!names_date_parts(&top->names)) {
         return false;
     }
-    const bool has_month = named_column(&top->names, COLUMN_MONTH, 0) != NO_COLUMN &&
-                           named_column(&top->names, COLUMN_DAY, 0) != NO_COLUMN;
+    const bool has_month = named_column(&top->names, COLUMN_MONTH) != NO_COLUMN &&
+                           named_column(&top->names, COLUMN_DAY) != NO_COLUMN;
     for (int i = 0; i < top->names.count && !has_month; i++) {
         if (names_a_date(top->names.fields[i]) && is_date(sample_of(top, i))) {
             return false;
@@ -98,13 +101,13 @@ static bool is_dated_by_parts(const heading *top)
     return true;
 }
 
-static double highest_in(const heading *top, int column)
+/* Also with a zone, as "hour_utc". */
+static bool names_a_clock(const char *title)
 {
-    double highest = NAN;
-    for (int i = 0; i < top->sample_count; i++) {
-        highest = fmax(highest, number_in(field_at(&top->samples[i], column)));
-    }
-    return highest;
+    const short_text name = name_in(title);
+    return is_named_as(title, COLUMN_CLOCK) || is_named_as(title, COLUMN_HOUR) ||
+           (strlen(name.text) <= strlen("time_local") && has_word(name.text, "time hour") &&
+            !has_word(name.text, "temp sst"));
 }
 
 static void find_clock(const heading *top, stamp_columns *found)
@@ -113,8 +116,8 @@ static void find_clock(const heading *top, stamp_columns *found)
     int *of = found->of;
     for (int i = 0; i < names->count && of[COLUMN_CLOCK] == NO_COLUMN; i++) {
         const char *title = names->fields[i];
-        const bool is_named = is_named_as(title, COLUMN_CLOCK) || is_named_as(title, COLUMN_HOUR);
-        const double highest = highest_in(top, i);
+        const bool is_named = names_a_clock(title);
+        const double highest = highest_sample(top, i);
         if (is_stamp_column(found, i)) {
             continue;
         }
@@ -140,7 +143,7 @@ seaheat_status find_stamp_columns(const char *path, const heading *top, stamp_co
         found->of[role] = NO_COLUMN;
     }
     if (is_dated_by_parts(top)) {
-        find_date_parts(&top->names, found->of);
+        TRY(find_date_parts(path, top, found->of, error));
     } else {
         TRY(find_date(path, top, found, error));
     }

@@ -7,11 +7,11 @@
 #include "base/words.h"
 
 /* In lower case, and without what parts their words. Each list ends with NULL. */
-static const char *const role_names[COLUMN_VALUE][16] = {
+static const char *const role_names[COLUMN_ROLE_COUNT][16] = {
     [COLUMN_DATE] = {"date", "time", "t", "day", "datetime", "timestamp", "日期", "时间"},
-    [COLUMN_YEAR] = {"year", "yr", "yyyy", "yy", "年"},
-    [COLUMN_MONTH] = {"month", "mon", "mo", "mm", "月"},
-    [COLUMN_DAY] = {"day", "dy", "dd", "dayofmonth", "日"},
+    [COLUMN_YEAR] = {"year", "yr", "yyyy", "yy", "jahr", "年"},
+    [COLUMN_MONTH] = {"month", "mon", "mo", "mm", "monat", "月"},
+    [COLUMN_DAY] = {"day", "dy", "dd", "dayofmonth", "tag", "日"},
     [COLUMN_DAY_OF_YEAR] = {"doy", "dayofyear", "yday", "yearday", "jday", "julianday", "julian",
                             "jd", "ddd"},
     [COLUMN_CLOCK] = {"time", "hhmm", "hhmmss", "hourminute"},
@@ -51,9 +51,9 @@ bool is_named_as(const char *title, column_role role)
     return is_one_of(name.text, role_names[role]);
 }
 
-int named_column(const row *names, column_role role, int from)
+int named_column(const row *names, column_role role)
 {
-    for (int i = from; i < names->count; i++) {
+    for (int i = 0; i < names->count; i++) {
         if (is_named_as(names->fields[i], role)) {
             return i;
         }
@@ -70,9 +70,9 @@ bool names_a_date(const char *title)
 
 bool names_date_parts(const row *names)
 {
-    return named_column(names, COLUMN_YEAR, 0) != NO_COLUMN &&
-           (named_column(names, COLUMN_DAY, 0) != NO_COLUMN ||
-            named_column(names, COLUMN_DAY_OF_YEAR, 0) != NO_COLUMN);
+    return named_column(names, COLUMN_YEAR) != NO_COLUMN &&
+           (named_column(names, COLUMN_DAY) != NO_COLUMN ||
+            named_column(names, COLUMN_DAY_OF_YEAR) != NO_COLUMN);
 }
 
 /* Whether the first `length` bytes end as a temperature's name or a degree does. */

@@ -23,7 +23,6 @@ typedef enum {
     COLUMN_PARAMETER,
     COLUMN_UNITS,
     COLUMN_NOTE, /* such as a row's number, or a remark */
-    COLUMN_VALUE,
     COLUMN_ROLE_COUNT
 } column_role;
 
@@ -32,8 +31,8 @@ short_text name_in(const char *title);
 
 bool is_named_as(const char *title, column_role role);
 
-/* The first from `from` on, or NO_COLUMN. */
-int named_column(const row *names, column_role role, int from);
+/* The first, or NO_COLUMN. */
+int named_column(const row *names, column_role role);
 
 /* Whether the name has a word for a date or a time. */
 bool names_a_date(const char *title);
