@@ -81,6 +81,7 @@ typedef struct {
     const char *long_name;
     seaheat_quantity quantity;
     char reserved[4];
+    double level; /* the depth of all cells, in metres; NaN: unknown */
 } seaheat_array;
 
 SEAHEAT_API void seaheat_array_init(seaheat_array *array, size_t size);
@@ -102,6 +103,15 @@ typedef struct {
     double percentiles[SEAHEAT_MAX_PERCENTILES];
     const char *calendar; /* NULL: whatever the input of detection has */
     const char *units;    /* the array's own string or, for water without one, as its values say */
+
+    /* Those of the array, which a job copies. Detection refuses curves of another quantity or
+     * level than its array's, as far as both tell. */
+    const char *name;
+    const char *standard_name;
+    const char *long_name;
+    double level;
+    seaheat_quantity quantity;
+    char reserved[4];
 } seaheat_curves;
 
 SEAHEAT_API void seaheat_curves_init(seaheat_curves *climatology, size_t size);

@@ -151,6 +151,7 @@ module seaheat_c
         type(c_ptr) :: name, standard_name, long_name
         integer(c_int) :: quantity
         character(kind=c_char) :: reserved(4)
+        real(c_double) :: level
     end type
 
     type, bind(c) :: seaheat_curves
@@ -160,7 +161,10 @@ module seaheat_c
         type(seaheat_month_day) :: days(SEAHEAT_MAX_SLOTS)
         integer(c_size_t) :: percentile_count
         real(c_double) :: percentiles(SEAHEAT_MAX_PERCENTILES)
-        type(c_ptr) :: calendar, units
+        type(c_ptr) :: calendar, units, name, standard_name, long_name
+        real(c_double) :: level
+        integer(c_int) :: quantity
+        character(kind=c_char) :: reserved(4)
     end type
 
     type, bind(c) :: seaheat_detection

@@ -32,7 +32,7 @@ typedef struct {
 
 void seaheat_curves_init(seaheat_curves *climatology, size_t size)
 {
-    const seaheat_curves defaults = {0};
+    const seaheat_curves defaults = {.level = NAN};
     options_export(climatology, size, &defaults, sizeof defaults);
 }
 
@@ -68,6 +68,11 @@ static seaheat_status reach_values(job *self, seaheat_error *error)
     }
     const archive_facts *facts = &self->source.facts;
     self->result.units = facts->units && *facts->units ? facts->units : scale_name(facts->scale);
+    self->result.name = facts->names.name;
+    self->result.standard_name = facts->names.standard_name;
+    self->result.long_name = facts->names.long_name;
+    self->result.level = facts->level;
+    self->result.quantity = facts->is_water ? SEAHEAT_QUANTITY_WATER : SEAHEAT_QUANTITY_OTHER;
     return SEAHEAT_OK;
 }
 

@@ -13,6 +13,7 @@
 #include "base/memory_limit.h"
 #include "base/numbers.h"
 #include "base/options.h"
+#include "events/belonging.h"
 #include "events/reach.h"
 #include "events/rules.h"
 #include "events/trend.h"
@@ -96,6 +97,7 @@ static seaheat_status check_likeness(job *self, seaheat_error *error)
                     curves_name, self->saved.calendar);
     }
     TRY(check_saved_calendar(curves_name, calendar, facts, error));
+    TRY(check_array_belonging(curves_name, &self->saved, facts, error));
     double telling = NAN;
     if (facts->is_water) {
         TRY(find_telling_mean(self->work.card, self->saved.mean,
@@ -324,6 +326,7 @@ static seaheat_status import_options(job *self, const seaheat_array *array,
     TRY(run_options_import(&self->run, run, error));
     listen_to(&self->heard, &self->run);
     TRY(options_import(&self->rules, sizeof self->rules, options, error));
+    seaheat_curves_init(&self->saved, sizeof self->saved);
     TRY(options_import(&self->saved, sizeof self->saved, saved, error));
     return source_open(&self->source, array, &self->memory, error);
 }

@@ -27,8 +27,11 @@ static const struct {
 
 void seaheat_array_init(seaheat_array *array, size_t size)
 {
-    const seaheat_array defaults = {
-        .missing_value = NAN, .valid_min = -INFINITY, .valid_max = INFINITY, .scale = 1};
+    const seaheat_array defaults = {.missing_value = NAN,
+                                    .valid_min = -INFINITY,
+                                    .valid_max = INFINITY,
+                                    .scale = 1,
+                                    .level = NAN};
     options_export(array, size, &defaults, sizeof defaults);
 }
 
@@ -176,12 +179,13 @@ seaheat_status source_open(array_source *self, const seaheat_array *array, arena
         own->day_stride = (ptrdiff_t)own->cells;
         own->cell_stride = 1;
     }
-    self->input =
-        (seaheat_input_options){.paths = array_name, .path_count = 1, .quantity = own->quantity};
+    self->input = (seaheat_input_options){
+        .paths = array_name, .path_count = 1, .level = -1, .quantity = own->quantity};
     self->cells = (grid){.shape = {1, own->cells}};
     self->facts = (archive_facts){.input = &self->input, .units = own->units, .grid = &self->cells};
     const quantity_names names = {own->name, own->standard_name, own->long_name, own->units};
     self->facts.names = names;
+    self->facts.level = own->level;
     self->facts.is_water = is_water_temperature(own->quantity, named_quantity(names), true);
     self->facts.scale = scale_of(own->units);
     if (own->calendar && !calendar_from_name(own->calendar, &self->facts.calendar)) {

@@ -264,3 +264,32 @@ seaheat_status check_belonging(const saved_climatology *saved, const archive_fac
     TRY(check_ice(&ours, &theirs, error));
     return check_area(&ours, &theirs, run, error);
 }
+
+/* An array's cells may be levels too, so only its names can imply the surface. */
+static side array_side(const char *path, const archive_facts *facts)
+{
+    side self = {path, subject_of(facts), facts->grid};
+    self.is.is_whole = false;
+    if (!*self.is.name.text) {
+        self.is.name = short_print("values");
+    }
+    return self;
+}
+
+seaheat_status check_array_belonging(const char *name, const seaheat_curves *curves,
+                                     const archive_facts *facts, seaheat_error *error)
+{
+    const seaheat_input_options input = {.level = -1, .quantity = curves->quantity};
+    const quantity_names names = {curves->name, curves->standard_name, curves->long_name, NULL};
+    const archive_facts made_of = {
+        .input = &input,
+        .grid = facts->grid,
+        .names = names,
+        .level = curves->level,
+        .is_water = is_water_temperature(curves->quantity, named_quantity(names), false),
+    };
+    const side ours = array_side(facts->input->paths[0], facts);
+    const side theirs = array_side(name, &made_of);
+    TRY(check_quantity(&ours, &theirs, error));
+    return check_level(&ours, &theirs, error);
+}

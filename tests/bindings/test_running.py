@@ -80,7 +80,7 @@ def test_warnings_come_once_and_name_the_caller(sst):
     with pytest.warns(seaheat.SeaheatWarning) as caught:
         seaheat.climatology(sst.drop_isel(time=[40, 41]).fillna(-999))
     texts = [str(warning.message) for warning in caught]
-    for part in ("only 4 of the 30 years", "2 days are absent", "has -999"):
+    for part in ("only 4 of the 30 years", "2 days are absent", "holds -999"):
         assert sum(part in text for text in texts) == 1
     assert {warning.filename for warning in caught} == {__file__}
     with pytest.warns(seaheat.SeaheatWarning, match="every value of the result is missing"):

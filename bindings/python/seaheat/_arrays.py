@@ -16,6 +16,7 @@ from ._memory import layout_of, place_of
 from ._options import encoded, month_day
 from ._running import Report, Runner, plain
 from ._series import Series
+from ._subject import Subject, set_subject, subject_of
 
 Part = TypeVar("Part")
 
@@ -31,6 +32,7 @@ class Climatology:
     calendar: str | None = None
     units: str | None = None
     report: Report = field(default_factory=dict)
+    subject: Subject = field(default_factory=dict)  # which detection holds its array to
 
     @property
     def threshold(self) -> Any:
@@ -82,6 +84,7 @@ def make_climatology(series: Series, options: c.ClimatologyOptions, runner: Runn
         calendar=plain(curves.calendar),
         units=plain(curves.units),
         report=report,
+        subject=subject_of(series.struct),
     )
 
 
@@ -118,6 +121,7 @@ def curves_of(climatology: Climatology, series: Series) -> c.Curves:
     curves.percentiles = tuple(climatology.thresholds)
     curves.calendar = encoded(climatology.calendar)
     curves.units = encoded(climatology.units)
+    set_subject(curves, climatology.subject)
     return curves
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
@@ -32,6 +33,15 @@ def role_of(name: Hashable, own: xr.Variable) -> str | None:
             return role
     is_vertical = own.attrs.get("axis") == "Z" or "positive" in own.attrs
     return "level" if is_vertical or any(re.fullmatch(LEVELS, text) for text in names) else None
+
+
+def depth_of(coords: Coordinates) -> float:
+    """In metres, where there is one level."""
+    for name, own in coords.items():
+        if own.size == 1 and own.dtype.kind in "iuf" and role_of(name, own) == "level":
+            in_centimetres = re.match("cm|centim", str(own.attrs.get("units")).lower())
+            return abs(float(own.values.item())) / (100 if in_centimetres else 1)
+    return math.nan
 
 
 def comparable(own: xr.Variable, role: str | None, is_text: bool) -> xr.Variable:

@@ -14,6 +14,7 @@ from . import _library as c
 from ._arrays import Climatology, Findings
 from ._labels import Labelled
 from ._running import Report, plain
+from ._subject import subject_of
 
 Attributes = dict[str, Any]
 
@@ -51,7 +52,7 @@ def origin_attributes(title: str, data: Labelled, report: Report) -> Attributes:
         history="libseaheat",
         seaheat_version=c.VERSION,
         seaheat_format_version=1,
-        input_variable=data.name and str(data.name),
+        **subject_of(data.series.struct),
         input_days=report["days"],
         absent_days=report["absent_days"],
         quality=plain(data.quality),

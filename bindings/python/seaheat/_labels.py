@@ -11,12 +11,14 @@ from typing import Any, TypeVar
 import numpy as np
 import xarray as xr
 
+from ._coordinates import depth_of
 from ._errors import InputError, MemoryLimitError
 from ._flags import flag_names, flagged
 from ._library import QUANTITIES, library, netcdf_lock
 from ._options import Keywords, take_quality
 from ._origin import find_origin
 from ._series import Series, open_series
+from ._subject import NAMES, Subject, set_subject, text_bytes
 from ._times import bounds_name, find_time, step_dates
 from ._values import values_of
 
@@ -39,16 +41,17 @@ IN_XARRAY = {
 @dataclass
 class Labelled:
     series: Series
-    name: Hashable | None
     dims: tuple[Hashable, ...]  # of the grid
     coords: dict[Hashable, xr.Variable]
     quality: bytes | None
 
 
-def names_of(own: xr.DataArray) -> list[bytes | None]:
-    """Those that tell whether it is a water temperature, and then its units."""
-    texts = own.name, *map(own.attrs.get, ("standard_name", "long_name", "units"))
-    return [None if text is None else str(text).encode(errors="replace") for text in texts]
+def names_of(own: xr.DataArray) -> tuple[object, ...]:
+    return own.name, own.attrs.get("standard_name"), own.attrs.get("long_name")
+
+
+def subject_in(data: xr.DataArray) -> Subject:
+    return dict(zip(NAMES, names_of(data)), level_coordinate=depth_of(data.coords.variables))
 
 
 def find_variable(dataset: xr.Dataset, time: xr.DataArray) -> Hashable:
@@ -60,7 +63,11 @@ def find_variable(dataset: xr.Dataset, time: xr.DataArray) -> Hashable:
     )
     linked = set().union(*links)
     quantities: dict[Hashable, str] = {
-        name: QUANTITIES[library.seaheat_named_quantity(*names_of(own))]
+        name: QUANTITIES[
+            library.seaheat_named_quantity(
+                *map(text_bytes, (*names_of(own), own.attrs.get("units")))
+            )
+        ]
         for name, own in dataset.data_vars.items()
         if time.dims[0] in own.dims and own.dtype.kind in "iuf" and name not in linked
     }
@@ -137,11 +144,10 @@ def open_labelled(source: xr.DataArray | xr.Dataset, given: Keywords) -> Labelle
         "axis": data.get_axis_num(time.dims[0]),
     }
     series = open_series(values, Keywords(labels))
-    series.struct.name, series.struct.standard_name, series.struct.long_name, _ = names_of(data)
+    set_subject(series.struct, subject_in(data))
     series.flagged_values = flagged_values
     return Labelled(
         series,
-        data.name,
         tuple(dim for dim in data.dims if dim != time.dims[0]),
         {name: own.variable for name, own in data.coords.items() if time.dims[0] not in own.dims},
         quality,

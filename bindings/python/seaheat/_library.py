@@ -276,6 +276,7 @@ class Array(Struct):
         ("long_name", c_char_p),
         ("quantity", c_int),
         ("reserved", c_char * 4),
+        ("level", c_double),
     ]
 
 
@@ -292,6 +293,12 @@ class Curves(Struct):
         ("percentiles", c_double * MAX_PERCENTILES),
         ("calendar", c_char_p),
         ("units", c_char_p),
+        ("name", c_char_p),
+        ("standard_name", c_char_p),
+        ("long_name", c_char_p),
+        ("level", c_double),
+        ("quantity", c_int),
+        ("reserved", c_char * 4),
     ]
 
 

@@ -13,6 +13,7 @@ from ._coordinates import check_pairing, pair_up, picked, role_of
 from ._errors import InputError
 from ._labels import Labelled, loaded
 from ._series import date_table
+from ._subject import Subject
 from ._times import find_time
 
 
@@ -42,6 +43,17 @@ def curves_at(
     return [own.transpose(*long).data.reshape(tuple(sizes.values())) for own in curves]
 
 
+def subject_for(saved: xr.Dataset, data: Labelled) -> Subject:
+    """Where both have a coordinate for the level, that has already been matched."""
+    subject = {str(name): value for name, value in saved.attrs.items()}
+    if all(
+        any(role_of(name, own) == "level" for name, own in side.items())
+        for side in (saved.variables, data.coords)
+    ):
+        subject["level_coordinate"] = data.series.struct.level
+    return subject
+
+
 def open_climatology(saved: xr.Dataset, data: Labelled) -> Climatology:
     thresholds = [name for name, own in saved.data_vars.items() if "percentile" in own.attrs]
     if "mean" not in saved or not thresholds:
@@ -61,4 +73,5 @@ def open_climatology(saved: xr.Dataset, data: Labelled) -> Climatology:
         days=[f"{month:02}-{day:02}" for _, month, day in date_table(time.values)],
         calendar=getattr(time.values[0], "calendar", "standard"),
         units=saved["mean"].attrs.get("units"),
+        subject=subject_for(saved, data),
     )

@@ -1,0 +1,39 @@
+"""What an array or a climatology is of, in the attributes that a file has for that."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from . import _library as c
+
+Subject = dict[str, Any]
+
+NAMES = {
+    "input_variable": "name",
+    "input_standard_name": "standard_name",
+    "input_long_name": "long_name",
+}
+
+
+def text_bytes(text: object) -> bytes | None:
+    return None if text is None else str(text).encode(errors="replace")
+
+
+def subject_of(array: c.Array) -> Subject:
+    names = [getattr(array, member) for member in NAMES.values()]
+    quantity = array.quantity or c.library.seaheat_named_quantity(*names, array.units)
+    return {
+        **{attribute: name.decode() for attribute, name in zip(NAMES, names) if name},
+        "quantity": c.QUANTITIES[quantity] if quantity else "water",
+        **({} if math.isnan(array.level) else {"level_coordinate": array.level}),
+    }
+
+
+def set_subject(struct: c.Array | c.Curves, subject: Mapping[Any, Any]) -> None:
+    for attribute, member in NAMES.items():
+        setattr(struct, member, text_bytes(subject.get(attribute)))
+    struct.level = float(subject.get("level_coordinate", math.nan))
+    if subject.get("quantity") in c.QUANTITIES:
+        struct.quantity = c.QUANTITIES.index(subject["quantity"])
