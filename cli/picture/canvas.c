@@ -160,7 +160,7 @@ void hatch_box(cairo_t *canvas, box area)
         cairo_move_to(canvas, area.left + i * HATCH_SPACING, area.top);
         cairo_rel_line_to(canvas, -area.height, area.height);
     }
-    use_colour(canvas, hatching);
+    use_colour(canvas, hatching_on(paper));
     cairo_set_line_width(canvas, 0.5);
     cairo_stroke(canvas);
     cairo_restore(canvas);

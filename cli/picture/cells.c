@@ -132,8 +132,8 @@ static void fill_span(uint32_t *pixels, int row, int width, range span, brush fi
     const int end = (int)fmin(ceil(span.high - 0.5), width);
     for (int x = (int)fmax(ceil(span.low - 0.5), 0); x < end; x++) {
         const bool is_hatched =
-            fill.hatch_spacing > 0 && 6 * ((x + row) % fill.hatch_spacing) < fill.hatch_spacing;
-        pixels[x] = 0xff000000 | (is_hatched ? hatching : fill.paint);
+            fill.hatch_spacing > 0 && (x + row) % fill.hatch_spacing <= fill.hatch_spacing / 10;
+        pixels[x] = 0xff000000 | (is_hatched ? hatching_on(fill.paint) : fill.paint);
     }
 }
 
@@ -194,12 +194,12 @@ static void paint_grid(cairo_surface_t *image, const seaheat_map *map, const fra
     cairo_surface_mark_dirty(image);
 }
 
-static void strike_dot(cairo_t *canvas, point centre, double radius)
+static void strike_dot(cairo_t *canvas, point centre, double radius, colour ground)
 {
     cairo_save(canvas);
     cairo_move_to(canvas, centre.x - radius, centre.y + radius);
     cairo_line_to(canvas, centre.x + radius, centre.y - radius);
-    use_colour(canvas, hatching);
+    use_colour(canvas, hatching_on(ground));
     cairo_set_line_width(canvas, radius / 4);
     cairo_stroke(canvas);
     cairo_restore(canvas);
@@ -225,7 +225,7 @@ static void paint_stations(cairo_surface_t *image, const seaheat_map *map, const
             cairo_stroke(canvas);
             if (is_incomplete(map, cell)) {
                 strike_dot(canvas, (point){frame_x(pixels, centre.x), frame_y(pixels, centre.y)},
-                           radius);
+                           radius, cell_colour(scale, map, cell));
             }
         }
     }

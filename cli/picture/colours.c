@@ -61,3 +61,9 @@ const char *category_name(int category)
                                                       "Extreme"};
     return names[category];
 }
+
+/* Green carries most of a colour's lightness. */
+colour hatching_on(colour ground)
+{
+    return (ground >> 8 & 255) < 0x70 ? 0xdddddd : 0x555555;
+}

@@ -9,12 +9,13 @@ typedef uint32_t colour; /* 0xRRGGBB, in sRGB */
 static const colour ink = 0x1a1a1a;
 static const colour paper = 0xffffff;
 static const colour land = 0xb4b4b4;
-static const colour hatching = 0x6e6e6e; /* shows on the palest and the darkest cell */
 
 /* Each takes a share of the scale, from 0 to 1. Equal steps look equally large. */
 colour temperature_colour(double share); /* from dark violet, by red, to pale yellow */
 colour amount_colour(double share);      /* the reverse, for what starts at nothing */
 colour diverging_colour(double share);   /* from blue, by white, to red */
+
+colour hatching_on(colour ground);
 
 enum {
     CATEGORY_COUNT = 5 /* with 0, for no event */

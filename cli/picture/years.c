@@ -24,8 +24,10 @@ void draw_years(cairo_t *canvas, const panel *shown)
         const double width = frame_x(&plot, series->dates[i].year + 0.4) - left;
         if (isfinite(series->values[i])) {
             const double top = frame_y(&plot, series->values[i]);
+            const double depth =
+                series->is_incomplete[i] ? 0.17 : 0.35; /* hatching needs a pale bar */
             fill_box(canvas, (box){left, top, width, frame_y(&plot, 0) - top},
-                     diverging_colour(series->values[i] < 0 ? 0.15 : 0.85));
+                     diverging_colour(series->values[i] < 0 ? 0.5 - depth : 0.5 + depth));
         } else { /* a missing year must not look like a quiet one */
             fill_box(canvas, (box){left, plot.area.top, width, plot.area.height}, 0xececec);
         }

@@ -4,10 +4,11 @@
 #include <string.h>
 
 #include "archive/averaging.h"
-#include "archive/probes.h"
+#include "base/numbers.h"
 #include "base/ranks.h"
 
 enum {
+    PROBED_DAYS = 48,
     LEAST_SIGHTINGS = 5 /* that make a departure usual */
 };
 
@@ -32,6 +33,14 @@ size_t cover_bytes(const averaging *state)
            archive_reader_bytes(state->source, state->tiles.longest);
 }
 
+/* The index of a day in each equal part of the job's, at a place in it that no number of years
+ * repeats. */
+static size_t probed_day(size_t days, size_t probe, size_t probes)
+{
+    const double place = (double)probe + fmod((double)probe * 0.618034, 1);
+    return (size_t)(place * (double)days / (double)probes);
+}
+
 static seaheat_status find_departures(cover_check *self, const rectangle *tile,
                                       seaheat_error *error)
 {
@@ -40,11 +49,12 @@ static seaheat_status find_departures(cover_check *self, const rectangle *tile,
     const size_t cells = rectangle_cells(tile);
     memset(self->departures, 0, cells * sizeof *self->departures);
     memset(self->sightings, 0, cells);
-    for (size_t probe = 0; probe < count_probes(source); probe++) {
+    const size_t probes = size_min(source->facts.days, PROBED_DAYS);
+    for (size_t probe = 0; probe < probes; probe++) {
         if (run->progress && !run->progress(run->user, "checking the cover", 0)) {
             return FAIL(error, SEAHEAT_CANCELLED, "interrupted");
         }
-        const size_t day = probed_day(source, probe);
+        const size_t day = probed_day(source->facts.days, probe, probes);
         TRY(archive_read(self->reader, source->days[day]->day, tile, self->samples, error));
         for (size_t i = 0; i < cells; i++) {
             const double departure =

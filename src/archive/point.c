@@ -1,35 +1,84 @@
-/* --point: the nearest cell that has a value on one of the probed days. */
-#include <stdlib.h>
-
+/* --point: the nearest sea cell. The whole record says what is sea, so that a job's days do not
+ * change which cell it takes. */
 #include "archive/nearest.h"
-#include "archive/probes.h"
+#include "archive/walk.h"
+#include "base/numbers.h"
 
-static seaheat_status search_tile(archive *self, archive_reader *reader, const rectangle *tile,
-                                  double *samples, bool *is_sea, sea_search *search,
-                                  seaheat_error *error)
+enum {
+    PROBED_STRETCHES = 48 /* a cell is sea if it has a value in any of these */
+};
+
+typedef struct {
+    const archive *source;
+    sea_search *search;
+    rectangle tile;
+    bool *is_sea; /* for its cells */
+    size_t unknown;
+} sounding;
+
+static bool has_unknown(void *context, const rectangle *strip, size_t step)
 {
-    const seaheat_run_options *run = self->catalog.run;
-    const size_t cells = rectangle_cells(tile);
-    const size_t probes = count_probes(self);
-    size_t unknown = cells;
-    for (size_t i = 0; i < cells; i++) {
-        is_sea[i] = false;
+    (void)strip;
+    (void)step;
+    const sounding *self = context;
+    return self->unknown > 0;
+}
+
+static void note_sea(void *context, const source_file *file, const rectangle *strip,
+                     const double *values)
+{
+    sounding *self = context;
+    const selection *cells = &self->source->selection;
+    const value_range possible = possible_in(self->source, file);
+    for (size_t i = 0; i < rectangle_cells(strip); i++) {
+        const size_t row = strip->first[ROWS] + i / strip->count[COLUMNS];
+        const size_t column = strip->first[COLUMNS] + i % strip->count[COLUMNS];
+        bool *is_sea = &self->is_sea[cell_within(&self->tile, row, column)];
+        if (*is_sea || isnan(values[i]) ||
+            is_dropped(cells, row * cells->grid.shape[COLUMNS] + column)) {
+            continue;
+        }
+        /* An impossible value that is no marker is for the job to refuse. */
+        *is_sea = (values[i] >= possible.low && values[i] <= possible.high) ||
+                  !is_usual_marker(values[i]);
+        if (*is_sea) {
+            self->unknown--;
+            offer_sea_cell(self->search, row, column);
+        }
     }
-    for (size_t probe = 0; probe < probes && unknown > 0; probe++) {
+}
+
+static seaheat_status sound_tile(sounding *self, const walk *record, size_t tile, walker *reader,
+                                 seaheat_error *error)
+{
+    const seaheat_run_options *run = self->source->catalog.run;
+    const size_t probes = size_min(record->stretch_count, PROBED_STRETCHES);
+    self->tile = tile_at(&record->tiles, tile);
+    self->unknown = rectangle_cells(&self->tile);
+    for (size_t i = 0; i < self->unknown; i++) {
+        self->is_sea[i] = false;
+    }
+    for (size_t probe = 0; probe < probes && self->unknown > 0; probe++) {
         if (run->progress &&
             !run->progress(run->user, "seeking the sea", (double)probe / (double)probes)) {
             return FAIL(error, SEAHEAT_CANCELLED, "interrupted");
         }
-        TRY(archive_read(reader, self->days[probed_day(self, probe)]->day, tile, samples, error));
-        for (size_t i = 0; i < cells; i++) {
-            if (is_sea[i] || isnan(sample_value(&self->facts.encoding, samples, i))) {
-                continue;
-            }
-            is_sea[i] = true;
-            unknown--;
-            offer_sea_cell(search, tile->first[ROWS] + i / tile->count[COLUMNS],
-                           tile->first[COLUMNS] + i % tile->count[COLUMNS]);
-        }
+        TRY(walk_stretch(record, probe, tile, &(strip_visitor){has_unknown, note_sea, self}, reader,
+                         error));
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status sound_tiles(sounding *self, walk *record, walker *reader,
+                                  seaheat_error *error)
+{
+    TRY(walk_begin(record, self->source, error));
+    self->is_sea = arena_array(&record->memory, tile_capacity(&record->tiles), sizeof(bool));
+    if (!self->is_sea) {
+        return OUT_OF_MEMORY(error);
+    }
+    for (size_t tile = 0; tile < tile_count(&record->tiles); tile++) {
+        TRY(sound_tile(self, record, tile, reader, error));
     }
     return SEAHEAT_OK;
 }
@@ -38,23 +87,13 @@ static seaheat_status search_selection(void *context, const selection *cells, se
                                        seaheat_error *error)
 {
     archive *self = context;
-    tiling tiles;
     TRY(use_selection(self, *cells, error));
-    TRY(make_scan_tiling(&self->facts.storage, &self->memory, &tiles, error));
-    archive_reader *reader = archive_reader_create(self, tiles.longest);
-    double *samples = malloc(tile_capacity(&tiles) * sizeof *samples);
-    bool *is_sea = malloc(tile_capacity(&tiles) * sizeof *is_sea);
-    seaheat_status status = reader && samples && is_sea ? SEAHEAT_OK : OUT_OF_MEMORY(error);
-    if (reader) {
-        read_to_find_sea(reader);
-    }
-    for (size_t i = 0; i < tile_count(&tiles) && status == SEAHEAT_OK; i++) {
-        const rectangle tile = tile_at(&tiles, i);
-        status = search_tile(self, reader, &tile, samples, is_sea, search, error);
-    }
-    free(is_sea);
-    free(samples);
-    archive_reader_destroy(reader);
+    walk record;
+    walker reader = {0};
+    const seaheat_status status =
+        sound_tiles(&(sounding){.source = self, .search = search}, &record, &reader, error);
+    walker_free(&reader);
+    arena_free(&record.memory);
     return status;
 }
 

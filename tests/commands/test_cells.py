@@ -5,7 +5,7 @@ import csv
 import netCDF4
 import numpy as np
 import pytest
-from archives import days_from, temperatures, write
+from archives import days_from, temperatures, write, write_daily
 
 DAYS = days_from((2001, 1, 1), 12)
 VALUES = temperatures(DAYS)
@@ -67,6 +67,18 @@ def test_a_point_must_be_near_the_sea(seaheat, series, tmp_path, step, near, far
     np.testing.assert_allclose(series(f"--point={near},0"), VALUES[:, 0, 0])
     message = seaheat("climatology", "in.nc", f"--point={far},0", "-o", "out.nc", code=1).stderr
     assert f"{far * 111.195:.0f} km away" in message
+
+
+def test_a_period_does_not_move_a_point(seaheat, series, tmp_path):
+    days = days_from((2001, 1, 1), 150)
+    values = temperatures(days)
+    values[:100, 0, 1] = np.nan
+    values[:, 0, 0] = -999
+    write_daily(tmp_path / "in.nc", days, values, lat=[0.0, 2, 4])
+    seaheat("climatology", "in.nc", "--half-window=0", "-o", "saved.nc")
+    found = series("--point=0,0", "--climatology=saved.nc", "--period=2001-01-10:2001-01-20")
+    assert np.isnan(found).all()
+    assert "number 1, at longitude 1 and latitude 0" in series.messages
 
 
 def test_far_stations_do_not_stretch_the_reach(seaheat, tmp_path):

@@ -60,8 +60,8 @@ def test_old_climatologies_compare_equal(old, seaheat):
     oracle.check(old / "climatology.nc", record, percentile=(90, 10))
     for name in ("climatology.nc", "compressed.nc", "mcc2026"):
         seaheat("compare", old / name, name)
-    seaheat("compare", old / "compressed.nc", "climatology.nc", "--tolerance", "1e-5")
-    seaheat("compare", old / "mcc2026", "climatology.nc", code=1)
+    seaheat("compare", old / "compressed.nc", "climatology.nc", "--common", "--tolerance", "1e-5")
+    seaheat("compare", old / "mcc2026", "climatology.nc", "--common", code=1)
 
 
 def test_old_climatologies_give_the_same_events(old, seaheat, tmp_path):
@@ -76,6 +76,19 @@ def test_old_climatologies_give_the_same_events(old, seaheat, tmp_path):
         found = events(old / name, "--min-duration", "1")
         assert "2004-06-04" in found
         assert found == events(name, "--min-duration", "1")
+
+
+def test_old_climatologies_serve_one_cell_and_other_units(old, seaheat, tmp_path):
+    def spans(*flags):
+        job = ("input.nc", "--point", "150,-40", *flags, "--events", "found.csv")
+        seaheat("detect", *job)
+        rows = csv.DictReader((tmp_path / "found.csv").read_text().splitlines())
+        return [(row["date_start"], row["date_end"]) for row in rows]
+
+    expected = spans()
+    with netCDF4.Dataset(tmp_path / "input.nc", "a") as file:
+        file["sst"].setncatts({"units": "K", "add_offset": 273.15})
+    assert spans("--climatology", old / "climatology.nc") == expected != []
 
 
 def test_old_files_draw_the_same_pictures(old, seaheat, tmp_path):

@@ -12,7 +12,7 @@ from archives import days_from, temperatures, write
 DAYS = days_from((2000, 1, 1), 1827)
 PEAK = DAYS.index((2003, 7, 1))
 LAND, BLANK = (0xB4, 0xB4, 0xB4), (0xFF, 0xFF, 0xFF)
-HATCHING = (0x6E, 0x6E, 0x6E)
+HATCHING = (0x55, 0x55, 0x55)
 EXTREME, EXTREME_COLD = (0x2D, 0, 0), (0x11, 0x14, 0x33)
 LEGEND_ROWS = 12
 MAP_COLUMNS = 220  # the colour bar follows
