@@ -65,9 +65,9 @@ static seaheat_status refuse(const checking *self, seaheat_error *error)
     }
     const short_text place = short_print(
         "on %s in cell %zu", day_text(facts->calendar, when->day).text, self->first.cell);
-    const impossible_value found = {self->first.value, "a value of the array", facts->units,
-                                    facts->is_water, place.text};
-    error_set(error, "%s", "");
+    const impossible_value found = {self->first.value, "a value", facts->units, facts->is_water,
+                                    place.text};
+    error_set(error, "%s: ", facts->input->paths[0]);
     return refuse_impossible(&found, error);
 }
 
