@@ -23,7 +23,7 @@ void netcdf_unlock(void)
 
 void seaheat_netcdf_lock(void)
 {
-    pthread_mutex_lock(&lock);
+    netcdf_lock();
 }
 
 void seaheat_netcdf_unlock(void)

@@ -57,9 +57,8 @@ def nearest_sea(latitude: Pair, longitude: Pair, mean: xr.Variable) -> Picks:
     km = 2 * EARTH_RADIUS_KM * np.arcsin(np.sqrt(haversine.where(is_sea).values.clip(0, 1)))
     if not (km <= NEAR_KM).any():
         raise InputError(
-            f"the climatology has no sea cell within {NEAR_KM} km of the series, at latitude "
-            f"{latitude.ours.values.item():g} and longitude {longitude.ours.values.item():g}; make one of its "
-            "own, or select a cell of it and drop that cell's coordinates"
+            f"the climatology has no sea cell within {NEAR_KM} km of the series; make one of the "
+            "series itself, or select a cell and drop its coordinates"
         )
     return dict(zip(haversine.dims, np.unravel_index(np.nanargmin(km), km.shape)))
 

@@ -25,7 +25,7 @@ from ._values import values_of
 Lazy = TypeVar("Lazy", xr.DataArray, xr.Dataset)
 
 USUAL_NAMES = ("sst", "analysed_sst", "tos", "thetao")
-VAGUE_NAME = ("temp", "named")  # with what its other names say
+SURFACE = r"sea_surface_.*temperature"
 IN_XARRAY = {
     "level": "isel()",
     "region": "sel()",
@@ -54,43 +54,40 @@ def subject_in(data: xr.DataArray) -> Subject:
     return dict(zip(NAMES, names_of(data)), level_coordinate=depth_of(data.coords.variables))
 
 
+def quantity_of(own: xr.DataArray) -> str:
+    texts = map(text_bytes, (*names_of(own), own.attrs.get("units")))
+    return QUANTITIES[int(library.seaheat_named_quantity(*texts))]
+
+
 def find_variable(dataset: xr.Dataset, time: xr.DataArray) -> Hashable:
     """By the command's rules."""
-    links = (
-        str(own.attrs.get(link, "")).split()
+    linked = {
+        name
         for own in dataset.variables.values()
         for link in ("bounds", "ancillary_variables")
-    )
-    linked = set().union(*links)
-    quantities: dict[Hashable, str] = {
-        name: QUANTITIES[
-            library.seaheat_named_quantity(
-                *map(text_bytes, (*names_of(own), own.attrs.get("units")))
-            )
-        ]
+        for name in str(own.attrs.get(link, "")).split()
+    }
+    candidates = [
+        own
         for name, own in dataset.data_vars.items()
         if time.dims[0] in own.dims and own.dtype.kind in "iuf" and name not in linked
-    }
-    water = [name for name, kind in quantities.items() if kind == "water"]
-    standard = re.compile(r"sea_surface_.*temperature")
+    ]
+    water = [own for own in candidates if quantity_of(own) == "water"]
+    unstated = [own for own in candidates if quantity_of(own) == "named"]
     for matches in (
-        [
-            name
-            for name in water
-            if standard.fullmatch(dataset[name].attrs.get("standard_name", ""))
-        ],
-        [name for name in water if str(name).lower() in USUAL_NAMES],
-        water
-        or [name for name, kind in quantities.items() if (str(name).lower(), kind) == VAGUE_NAME],
-        list(quantities),
+        [own for own in water if re.fullmatch(SURFACE, own.attrs.get("standard_name", ""))],
+        [own for own in water if str(own.name).lower() in USUAL_NAMES],
+        water or [own for own in unstated if str(own.name).lower() == "temp"],
+        candidates,
     ):
         if len(matches) == 1:
-            return matches[0]
-    raise InputError(f"choose the temperature among {list(quantities)} with `var`")
+            chosen: Hashable = matches[0].name
+            return chosen
+    raise InputError(f"choose the temperature among {[own.name for own in candidates]} with `var`")
 
 
 def loaded(data: Lazy) -> Lazy:
-    if not data.chunks:
+    if data.__dask_graph__() is None:
         with netcdf_lock():
             return data.load()
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
@@ -107,9 +104,8 @@ def without(values: Any, dropped: Any, markers: list[float]) -> tuple[Any, int]:
     if dropped is None:
         return values, 0
     taken = values[dropped]
-    return np.ma.array(values, mask=dropped), int(
-        (np.isfinite(taken) & ~np.isin(taken, markers)).sum()
-    )
+    was_there = np.isfinite(taken) & ~np.isin(taken, markers)
+    return np.ma.array(values, mask=dropped), int(was_there.sum())
 
 
 def open_labelled(source: xr.DataArray | xr.Dataset, given: Keywords) -> Labelled:

@@ -54,8 +54,8 @@ def by_lost_bounds(time: xr.DataArray, name: str, origin: Origin) -> Any:
         return stamps
     raise InputError(
         f"the time's bounds, {name!r}, are lost, and its stamps may be the ends of their days; "
-        "pass a Dataset that has them whole or, if the stamps' days are right, drop `bounds` from the "
-        "time's attrs and encoding"
+        "pass a Dataset that has them whole or, if the stamps' days are right, drop `bounds` from "
+        "the time's attrs and encoding"
     )
 
 

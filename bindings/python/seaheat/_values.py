@@ -5,7 +5,7 @@ xarray never applies a valid range, and may keep it through arithmetic that make
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -52,18 +52,25 @@ def unpacked_range(stored: Range, storage: Storage) -> Range:
     return low, high
 
 
-def survey(values: Any, valid: Range, held: Storage) -> tuple[bool, NDArray[Any]]:
-    """Whether any value is valid, and the distinct ones that are not."""
+def pieces_of(values: Any, held: Storage) -> Iterator[Any]:
     rows = max(1, 16 * VALUES_IN_CACHE // max(1, math.prod(values.shape[1:])))
-    has_valid = False
-    invalid = np.empty(0)
     for first in range(0, values.shape[0], rows):
-        piece = values[first : first + rows].astype(held.dtype, copy=False)
-        is_outside = (piece < valid[0]) | (piece > valid[1])
-        if not has_valid:
-            has_valid = not (is_outside | np.isnan(piece) | np.isin(piece, held.markers)).all()
-        invalid = np.union1d(invalid, np.unique(piece[is_outside]).tolist())
-    return has_valid, np.setdiff1d(invalid, held.markers)
+        yield values[first : first + rows].astype(held.dtype, copy=False)
+
+
+def has_any_in(values: Any, valid: Range, held: Storage) -> bool:
+    return any(
+        ((piece >= valid[0]) & (piece <= valid[1]) & ~np.isin(piece, held.markers)).any()
+        for piece in pieces_of(values, held)
+    )
+
+
+def outside(values: Any, valid: Range, held: Storage) -> NDArray[Any]:
+    """The distinct values that only the range makes missing."""
+    found = set()
+    for piece in pieces_of(values, held):
+        found |= set(np.unique(piece[(piece < valid[0]) | (piece > valid[1])]).tolist())
+    return np.array(sorted(found - set(held.markers)))
 
 
 def is_in_file(
@@ -72,28 +79,29 @@ def is_in_file(
     if origin.path is None:
         return False
     with opened(origin.path) as file:
-        return bool(np.isin(invalid, survey(file[name], valid, held)[1]).all())
+        return bool(np.isin(invalid, outside(file[name], valid, held)).all())
 
 
 def lasting_range(
     data: xr.DataArray, values: Any, held: Storage, valid: Range, origin: Origin, is_trusted: bool
 ) -> Range:
     """Of decoded `values`, which are `held` so. A range that leaves none is stale, or in other
-    units. One that leaves some may drop only those that the file has too."""
+    units. One that leaves some may drop only temperatures that the file has too, unless it
+    `is_trusted`: the values have been packed again, and no one file can vouch for them."""
     for kelvins in (0, -KELVIN, KELVIN):
         shift = kelvins / float(held.scale)
         slack = 1e-6 * abs(shift)
         moved = valid[0] + shift - slack, valid[1] + shift + slack
-        has_valid, invalid = survey(values, moved, held)
-        if has_valid:
+        if has_any_in(values, moved, held):
             break
     else:
         return EVERYTHING
+    if is_trusted:
+        return moved
+    invalid = outside(values, moved, held)
     shown = invalid * float(held.scale) + float(held.offset)
     is_possible = (shown > ANY_TEMPERATURE[0]) & (shown < ANY_TEMPERATURE[1])
-    if is_trusted or not is_possible.any():
-        return moved
-    if is_in_file(invalid[is_possible], valid, held, data.name, origin):
+    if not is_possible.any() or is_in_file(invalid[is_possible], valid, held, data.name, origin):
         return moved
     if not any(range_ends(data.attrs)):  # Only the file has the range.
         return EVERYTHING
@@ -142,13 +150,12 @@ def as_they_are(
     storage = storage_of(facts)
     values = data.data if storage.dtype.kind == data.dtype.kind else data.data.astype(storage.dtype)
     valid = given.pop("valid_range") if "valid_range" in given else stored_range(facts, storage)
-    if tuple(valid) != EVERYTHING:
-        has_valid, invalid = survey(values, valid, storage)
-        if invalid.size and not has_valid:
-            raise InputError(
-                f"the valid range of {data.name!r}, {valid[0]:g} to {valid[1]:g}, leaves no value; "
-                "pass the right one as `valid_range`"
-            )
+    is_empty = tuple(valid) != EVERYTHING and not has_any_in(values, valid, storage)
+    if is_empty and outside(values, valid, storage).size:
+        raise InputError(
+            f"the valid range of {data.name!r}, {valid[0]:g} to {valid[1]:g}, leaves no value; "
+            "pass the right one as `valid_range`"
+        )
     return values, labels_of(storage, valid, given.numbers("missing", MAX_MISSING_VALUES))
 
 
