@@ -110,6 +110,8 @@ LAYOUTS = {
     "short years": table("date,sst", "{:%m/%d/%y},{}"),
     "short years with months": table("date,sst", "{:%d-%b-%y},{}"),
     "weekdays": table("date,sst", '"{:%A, %B %-dth, %Y}",{}'),
+    "year last": table("time,sst", "{:%a %b %e 09:30:00 UTC %Y},{}"),
+    "groups above the names": table(",Air,Water\ndate,temp,temp", "{:%F},3,{}"),
     "packed clocks": table("time,sst", "{:%Y%m%d}2330,{}"),
     "end of the day": table("time,sst", "{:%F} 24:00,{}"),
     "zone names": table("time,sst", "{:%F} 23:00:00 NZDT,{}"),
@@ -255,7 +257,9 @@ def test_what_is_open_to_doubt_is_refused(refusal, text, words):
         ("salinity", None),
         ("sst_anomaly", None),
         ("CRW_SSTANOMALY", None),
+        ("DO (mg/L)", None),
         ("ATEMP", None),
+        ("TA", None),
         ("x,y", None),
     ],
 )

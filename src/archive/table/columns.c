@@ -78,6 +78,18 @@ static const char *words_below(const heading *top, int column)
     return names_a_temperature(below) || names_the_air(below) ? below : "";
 }
 
+/* Those in "DO (mg/L)" and "tide [m]", but not the remark in "value (buoy 7)". */
+static short_text other_units_in(const char *title)
+{
+    const char *bracket = strpbrk(title, "([");
+    const size_t length = bracket ? strcspn(bracket + 1, ")] ") : 0;
+    const bool are_units = length > 0 && bracket[length + 1] != ' ' &&
+                           !names_a_temperature(title) &&
+                           quantity_of(title, NULL) != QUANTITY_WATER &&
+                           (length <= 4 || memchr(bracket + 1, '/', length));
+    return short_print("%.*s", are_units ? (int)length : 0, are_units ? bracket + 1 : "");
+}
+
 static short_text units_of(const column_search *search, int column)
 {
     const heading *top = search->top;
@@ -92,17 +104,19 @@ static short_text units_of(const column_search *search, int column)
             return short_print("%s", scale_name(scales[i]));
         }
     }
-    const bool has_none = means_missing(below) || *words_below(top, column);
-    return short_print("%s", has_none ? search->units : below);
+    if (!means_missing(below) && !*words_below(top, column)) {
+        return short_print("%s", below);
+    }
+    return *search->units ? short_print("%s", search->units)
+                          : other_units_in(top->names.fields[column]);
 }
 
 /* All that describes it, such as the "parameter" beside a column named "value". */
 static short_text text_of(const column_search *search, int column)
 {
     const heading *top = search->top;
-    const char *parameter = search->parameter;
-    return short_print("%s%s%s%s%s", top->names.fields[column], *parameter ? " " : "", parameter,
-                       *words_below(top, column) ? " " : "", words_below(top, column));
+    return short_print("%s %s %s %s", field_at(&top->groups, column), top->names.fields[column],
+                       words_below(top, column), search->parameter);
 }
 
 static value_column describe(const column_search *search, int column)

@@ -137,8 +137,10 @@ static void take_half_of_day(const char **cursor, int64_t *milliseconds)
     const int64_t half = DAY_MILLISECONDS / 2;
     const char *next = *cursor;
     take_spaces(&next);
-    const bool is_afternoon = take(&next, "PM") || take(&next, "p.m.");
-    if ((is_afternoon || take(&next, "AM") || take(&next, "a.m.")) && count_letters(next) == 0) {
+    const bool is_afternoon = take(&next, "P");
+    if ((is_afternoon || take(&next, "A")) &&
+        (take(&next, "M") || take(&next, ".m.") || take(&next, ". m.")) &&
+        count_letters(next) == 0) {
         *milliseconds = *milliseconds % half + (is_afternoon ? half : 0);
         *cursor = next;
     }
@@ -179,8 +181,33 @@ bool parse_clock(const char *text, written_date *written)
 
 /* ---- Both ---------------------------------------------------------------------------------- */
 
+/* As C's ctime and the date command write it: "Wed Jan 31 12:00:00 UTC 2024". */
+static bool parse_year_last(const char *text, written_date *written)
+{
+    int day;
+    int year;
+    *written = (written_date){.order = SEAHEAT_DATE_ORDER_MDY, .month_name = 1};
+    take_weekday(&text);
+    const int month = take_month_name(&text);
+    if (!month || !take_spaces(&text) || !take_number(&text, 2, &day) || !take_spaces(&text) ||
+        text[strspn(text, digits)] != ':' || !take_time_of_day(&text, written)) {
+        return false;
+    }
+    take_spaces(&text);
+    text += count_letters(text);
+    take_spaces(&text);
+    const bool has_year = strlen(text) == 4 && take_number(&text, 4, &year) && *text == '\0';
+    written->parts[0] = (int16_t)month;
+    written->parts[1] = (int16_t)day;
+    written->parts[2] = (int16_t)(has_year ? year : 0);
+    return has_year;
+}
+
 bool parse_date(const char *text, written_date *written)
 {
+    if (parse_year_last(text, written)) {
+        return true;
+    }
     if (!take_day(&text, written)) {
         return false;
     }

@@ -230,6 +230,9 @@ static seaheat_status take_heading(const char *path, const head *top, arena *mem
 {
     found->separator = top->separator;
     found->names = top->rows[top->names];
+    if (top->names > 0 && !*top->rows[top->names - 1].fields[0] && *found->names.fields[0]) {
+        found->groups = top->rows[top->names - 1];
+    }
     int first = top->names + 1;
     for (; first < top->count && is_wordy(&top->rows[first]); first++) {
         const row *next = &top->rows[first];

@@ -11,6 +11,7 @@ enum {
 
 typedef struct {
     char separator;
+    row groups; /* above the names, as "Air" and "Water" may be; or of no fields */
     row names;
     row units;               /* has no fields where the file has no such row */
     temperature_scale scale; /* named in a row of units that does not line up with the columns */
