@@ -97,10 +97,11 @@ temperature_scale scale_in(const char *title)
     static const char *const breaks = " _./,:=*()[]";
     for (const char *word = title; *word; word += strspn(word, breaks)) {
         const size_t length = strcspn(word, breaks);
-        const bool has_o_for_degree =
-            length == 2 && *word == 'o' && isupper((unsigned char)word[1]);
+        /* "oF" is a unit, but "of" and "Of" are not. */
+        const bool is_plain_word = length == 2 && tolower((unsigned char)*word) == 'o' &&
+                                   !(*word == 'o' && isupper((unsigned char)word[1]));
         const temperature_scale whole =
-            scale_of(short_print("%.*s", (int)length, word).text + has_o_for_degree);
+            is_plain_word ? SCALE_NONE : scale_of(short_print("%.*s", (int)length, word).text);
         const bool is_last_capital =
             word > title && word[length] == '\0' && isupper((unsigned char)*word);
         if (whole != SCALE_NONE && (length > 1 || is_last_capital)) {
