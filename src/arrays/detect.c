@@ -104,7 +104,8 @@ static seaheat_status check_likeness(job *self, seaheat_error *error)
                               self->saved.slots * self->source.array.cells, &self->run, &telling,
                               error));
     }
-    return match_units(curves_name, self->saved.units, telling, facts, &self->work.units, error);
+    return match_units(curves_name, self->saved.units, telling, facts, &self->work.job.curve_units,
+                       error);
 }
 
 static seaheat_status match_slots(job *self, seaheat_error *error)

@@ -80,8 +80,8 @@ static seaheat_status gather_curve(const band_rows *self, const search *work, co
     memcpy(&rows.filler, &missing, sizeof missing);
     TRY(site_gather(place, &rows, error));
     for (size_t row = 0; row < rows.rows; row++) {
-        TRY(convert_at_site(place, work->units, self->curves[which] + row * stride, cells->count,
-                            error));
+        TRY(convert_at_site(place, work->job.curve_units, self->curves[which] + row * stride,
+                            cells->count, error));
     }
     for (int i = 0; i < work->slots.table.count; i++) {
         if (averages_neighbours(&work->slots, i)) {

@@ -19,7 +19,6 @@ typedef struct {
     detection job;
     int parts;
     const double *curves[CURVE_COUNT];
-    unit_change units; /* of the curves */
     saved_slots slots;
     const int32_t *picks; /* the array's row for each searched day */
     checking checks;

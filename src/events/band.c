@@ -17,6 +17,17 @@ const day_place *list_places(const detection *job, arena *memory)
     return places;
 }
 
+/* Values that were once in kelvin, as the curves were, keep the rounding that they had there. */
+static double least_slack(unit_change curves_had)
+{
+    if (!changes_values(curves_had) || curves_had.from != SCALE_KELVIN ||
+        curves_had.is_difference) {
+        return 0;
+    }
+    const double freezing = convert_temperature(0, SCALE_CELSIUS, SCALE_KELVIN);
+    return convert_difference(rounding_slack(freezing, freezing), SCALE_KELVIN, curves_had.to);
+}
+
 band empty_band(const detection *job, const day_place *places)
 {
     band self = {.job = job,
@@ -28,7 +39,8 @@ band empty_band(const detection *job, const day_place *places)
                  .sign = seeks_cold(job) ? -1 : 1,
                  .encoding = job->source->encoding,
                  .ice =
-                     make_ice_rules(applied_ice_margin(job), job->source->scale, seeks_cold(job))};
+                     make_ice_rules(applied_ice_margin(job), job->source->scale, seeks_cold(job)),
+                 .least_slack = least_slack(job->curve_units)};
     self.encoding.scale *= self.sign;
     self.encoding.offset *= self.sign;
     return self;

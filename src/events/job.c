@@ -76,7 +76,7 @@ static seaheat_status open_input(job *self, const seaheat_input_options *input,
     TRY(archive_open(input, &self->run, false, &self->source, error));
     self->task.source = archive_describe(self->source);
     TRY(ask_for_period(&self->task, error));
-    if (self->rules.has_period && !self->task.made) {
+    if (self->rules.has_period && !self->task.made && !curves_need_whole_record(&self->curves)) {
         const scout parts = {self->source, &self->curves, &self->places, self->isa, &self->run};
         TRY(scout_period(&parts, &self->task, error));
     }
@@ -238,6 +238,7 @@ static seaheat_status attempt(void *context, seaheat_error *error)
     TRY(check_outputs(self, error));
     if (!self->task.made) {
         TRY(curves_match(&self->curves, &self->task, &self->run, error));
+        self->task.curve_units = self->curves.units;
     }
     if (!self->run.dry_run) {
         TRY(open_journal(self, error));

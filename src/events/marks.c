@@ -98,22 +98,21 @@ INLINE cell_set cells_above(const sample_encoding *encoding, sample_type type, b
 }
 
 /* Those of the cells that are above their thresholds by rounding at most. */
-static cell_set barely_above(sample_encoding encoding, const band_day *day, size_t first,
-                             cell_set cells)
+static cell_set barely_above(const band *self, const band_day *day, size_t first, cell_set cells)
 {
     for (cell_set left = cells; left; left &= left - 1) {
         const size_t bit = (size_t)__builtin_ctzll(left);
         const size_t cell = first + bit;
-        if (is_clearly_above(sample_value(&encoding, day->samples, cell), day->means[cell],
-                             day->thresholds[cell])) {
+        if (is_clearly_above(band_value(self, day, cell), day->means[cell], day->thresholds[cell],
+                             self->least_slack)) {
             cells &= ~bit_of[bit];
         }
     }
     return cells;
 }
 
-INLINE void compare_strip(const sample_encoding *encoding, sample_type type, double frozen,
-                          const band_day *day, size_t strip)
+INLINE void compare_strip(const band *self, const sample_encoding *encoding, sample_type type,
+                          double frozen, const band_day *day, size_t strip)
 {
     const size_t first = strip * STRIP_CELLS;
     const cell_set present = present_cells(encoding, type, day->samples, first);
@@ -123,7 +122,7 @@ INLINE void compare_strip(const sample_encoding *encoding, sample_type type, dou
                                  : cells_above(encoding, type, false, frozen, day, first);
     }
     if (hot & day->classless[strip]) {
-        hot &= ~barely_above(*encoding, day, first, hot & day->classless[strip]);
+        hot &= ~barely_above(self, day, first, hot & day->classless[strip]);
     }
     day->present[strip] = present;
     day->hot[strip] = hot;
@@ -144,7 +143,7 @@ INLINE void compare_days_of(const band *self, sample_type type)
                 for (size_t byte = 0; byte < strip_bytes; byte += 64) {
                     __builtin_prefetch(ahead + strip * strip_bytes + byte, 0, 2);
                 }
-                compare_strip(&encoding, type, frozen, &self->days[i], strip);
+                compare_strip(self, &encoding, type, frozen, &self->days[i], strip);
             }
         }
     }

@@ -18,17 +18,18 @@ static seaheat_status copy_curves(void *context, seaheat_error *error)
 }
 
 /* The plan counts the job's outputs, so that a refusal names the memory that the job needs. */
-static seaheat_status detect_quietly(expedition *self, const detection *trial, arena *memory,
+static seaheat_status detect_quietly(expedition *self, detection trial, arena *memory,
                                      day_span *reach, seaheat_error *error)
 {
     scout *parts = &self->parts;
     TRY(curves_match(parts->curves, &self->job, parts->run, error));
+    trial.curve_units = parts->curves->units;
     detection_plan plan;
-    TRY(plan_detection(trial, parts->source, parts->curves, parts->run, memory, &plan, error));
+    TRY(plan_detection(&trial, parts->source, parts->curves, parts->run, memory, &plan, error));
     if (curves_copy_bytes(parts->curves) > 0 && !parts->places->annex) {
         TRY(leader_first(parts->run, copy_curves, parts, error));
     }
-    const detection_pipeline work = {.job = trial,
+    const detection_pipeline work = {.job = &trial,
                                      .plan = &plan,
                                      .source = parts->source,
                                      .curves = parts->curves,
@@ -57,7 +58,7 @@ static seaheat_status find_in_archive(void *context, const detection *trial, day
         TRY(archive_prepare(source, &wanted, error));
         if (!archive_met_damage(source)) {
             arena memory = {0};
-            const seaheat_status status = detect_quietly(self, trial, &memory, reach, error);
+            const seaheat_status status = detect_quietly(self, *trial, &memory, reach, error);
             arena_free(&memory);
             TRY(status);
         }

@@ -13,6 +13,7 @@ typedef struct detection {
     const seaheat_climatology_options *made; /* NULL where the climatology is a saved one */
     const archive_facts *source;
     double percentile;
+    unit_change curve_units;
     int first_day; /* these four are of the period, which is reported */
     int last_day;
     int first_year;

@@ -86,6 +86,18 @@ def test_constant_cells_stay_quiet_in_another_type(seaheat, tmp_path):
         assert spans(read_netcdf(tmp_path / "events.nc")) == []
 
 
+def test_floats_that_came_from_kelvin_keep_its_slack(seaheat, tmp_path):
+    days, _ = calm(2)
+    kelvin = np.tile(np.arange(275, 285, 0.37, dtype="f4"), (len(days), 1, 1))
+    celsius = kelvin - np.float32(273.15)
+    celsius[100:110, 0, 0] += 0.001
+    archives.write(tmp_path / "kelvin.nc", days, kelvin, attributes={"units": "K"})
+    archives.write(tmp_path / "celsius.nc", days, celsius)
+    seaheat("climatology", "kelvin.nc", "-o", "saved.nc")
+    seaheat("detect", "celsius.nc", "--climatology", "saved.nc", "--events", "events.nc")
+    assert spans(read_netcdf(tmp_path / "events.nc")) == [(days[100], days[109])]
+
+
 @pytest.mark.parametrize("margin", [-0.1, 11])
 def test_a_margin_out_of_range_is_refused(seaheat, margin):
     refusal = seaheat("detect", "in.nc", "--events", "e.nc", f"--ice-margin={margin}", code=2)

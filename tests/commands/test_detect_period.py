@@ -158,3 +158,15 @@ def test_land_stored_as_zero_is_that_of_the_whole_record(seaheat, tmp_path):
     seaheat(*job, period_flag(days[500], days[509]))
     valid = read_netcdf(tmp_path / "annual.nc")["days_valid"]
     np.testing.assert_array_equal(valid.ravel(), [np.nan, 10, 10])
+
+
+@pytest.mark.parametrize("saving", [(), ("--point", "0,0")])
+def test_a_point_keeps_its_cell_while_that_has_no_values(seaheat, tmp_path, saving):
+    days, series = calm(3)
+    values = series[:, None, None] + np.zeros((1, 2))
+    values[400:500, 0, 0] = np.nan
+    archives.write(tmp_path / "in.nc", days, values, lon=[0, 0.25])
+    seaheat("climatology", "in.nc", "-o", "saved.nc", *saving)
+    job = ("detect", "in.nc", "--climatology", "saved.nc", "--point", "0,0", "--daily", "daily.csv")
+    seaheat(*job, period_flag(days[440], days[450]))
+    assert np.isnan(read_csv(tmp_path / "daily.csv")["value"]).all()

@@ -52,6 +52,7 @@ typedef struct {
     double sign;             /* -1 for cold spells */
     sample_encoding encoding;
     ice_rules ice;
+    double least_slack; /* for rounding, whatever the size of the curves */
 
     cell_span cells;
     size_t strips;

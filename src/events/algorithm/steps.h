@@ -87,7 +87,7 @@ INLINE bool is_hot(const band *view, const band_day *day, size_t cell, double va
     const double threshold = day->thresholds[cell];
     return value > threshold && value <= view->ice.frozen && has_cell(day->defined, cell) &&
            (!has_cell(day->classless, cell) ||
-            is_clearly_above(value, day->means[cell], threshold));
+            is_clearly_above(value, day->means[cell], threshold, view->least_slack));
 }
 
 /* An octet is the cells of one byte of a cell_set, which devices store from the lowest on. */

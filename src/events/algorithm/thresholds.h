@@ -36,9 +36,10 @@ INLINE bool has_classes(double mean, double threshold)
 }
 
 /* What a day without classes needs to be hot, beside being above its threshold. */
-INLINE bool is_clearly_above(double value, double mean, double threshold)
+INLINE bool is_clearly_above(double value, double mean, double threshold, double least_slack)
 {
-    return value - threshold > rounding_slack(mean, threshold);
+    const double excess = value - threshold;
+    return excess > rounding_slack(mean, threshold) && excess > least_slack;
 }
 
 #endif
