@@ -139,7 +139,8 @@ def test_jobs_on_files_run_side_by_side(path):
         saved = seaheat.climatology(sys.argv[1])
         assert set(concurrent.futures.ThreadPoolExecutor(8).map(count, range(24))) == {count(0)}
     """
-    subprocess.run([sys.executable, "-B", "-W", "ignore", "-c", program, path], check=True)
+    command = [sys.executable, "-B", "-W", "ignore", "-c", program, path]
+    assert subprocess.check_output(command, stderr=subprocess.STDOUT) == b""
 
 
 def test_results_are_loaded_under_the_lock_of_the_library(path, tmp_path, monkeypatch):

@@ -78,6 +78,17 @@ def test_rounding_makes_no_event_in_constant_water(icy, cold):
         assert seaheat.detect(source, climatology).events.cell.min() > 3
 
 
+@pytest.mark.parametrize("cold", [False, True])
+def test_the_rounding_of_kelvin_makes_none_in_celsius(tmp_path, cold):
+    values = SEA.copy()
+    values[:, 0] = 1.01, 2.5, 3.98, 4.21
+    path = write(
+        tmp_path / "sst.nc", DAYS, (values + 273.15).astype("f4"), attributes={"units": "K"}
+    )
+    celsius = xr.load_dataset(path).sst - 273.15
+    assert seaheat.detect(celsius, seaheat.climatology(path, cold=cold)).events.cell.min() > 3
+
+
 @pytest.mark.parametrize("value", [20.004, 400, -9.99])
 def test_values_that_were_changed_are_not_packed_again(icy, value):
     """One between two integers, one beyond them all, and that of the fill."""

@@ -356,6 +356,11 @@ def netcdf_lock() -> Iterator[None]:
         library.seaheat_netcdf_unlock()
 
 
+# netCDF-C silences HDF5 only on the thread that uses it first, which may be a job's. The lock does
+# so for this one.
+with netcdf_lock():
+    pass
+
 Options = TypeVar("Options", bound=Struct)
 
 
