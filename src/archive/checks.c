@@ -2,6 +2,8 @@
 
 #include <limits.h>
 
+#include "archive/coverage.h"
+
 seaheat_status refuse_damaged(const char *fault, seaheat_error *error)
 {
     return FAIL(error, SEAHEAT_ERROR_DAMAGED, "%s; download it again, or pass --skip-bad-files",
@@ -120,34 +122,26 @@ static seaheat_status check_not_coarser(const catalog *files, const timeline *re
                 shortest >= 28 && shortest <= 31 ? " (monthly)" : "");
 }
 
-/* A few days at either end, further from the rest than that is long: a mistyped year, or a clock
- * that was reset. They would stretch the baseline and every output over the years between. */
+static int day_of_record(const void *days, size_t index)
+{
+    return ((const record_day *)days)[index].day;
+}
+
 static seaheat_status check_no_strays(const catalog *files, const timeline *record,
                                       seaheat_error *error)
 {
     (void)files;
-    const size_t most_strays = 31;
-    const int least_gap = 10 * 366;
-    const record_day *first = record->days;
-    const record_day *last = &record->days[record->day_count - 1];
-    for (const record_day *after = first + 1; after <= last; after++) {
-        const bool is_early = after - first < last - after + 1;
-        const day_range rest =
-            is_early ? (day_range){after->day, last->day} : (day_range){first->day, after[-1].day};
-        const size_t strays = (size_t)(is_early ? after - first : last - after + 1);
-        const int gap = after->day - after[-1].day;
-        if (gap > least_gap && gap > rest.last - rest.first && strays <= most_strays &&
-            10 * strays < record->day_count) {
-            const record_day *stray = is_early ? after - 1 : after;
-            return FAIL(error, SEAHEAT_ERROR_INPUT,
-                        "%s: the day %s, in %s %zu, lies %d years from the rest of the record, "
-                        "%s; correct its date, or remove it",
-                        stray->steps->file->found.path, day_text(record->calendar, stray->day).text,
-                        stray->steps->file->table ? "line" : "step", step_number(stray->steps),
-                        gap / 365, range_text(record->calendar, rest).text);
-        }
+    stray_day found;
+    if (!find_stray_day(day_of_record, record->days, record->day_count, &found)) {
+        return SEAHEAT_OK;
     }
-    return SEAHEAT_OK;
+    const record_day *stray = &record->days[found.index];
+    return FAIL(error, SEAHEAT_ERROR_INPUT,
+                "%s: the day %s, in %s %zu, lies %d years from the rest of the record, "
+                "%s; correct its date, or remove it",
+                stray->steps->file->found.path, day_text(record->calendar, stray->day).text,
+                stray->steps->file->table ? "line" : "step", step_number(stray->steps), found.years,
+                range_text(record->calendar, found.rest).text);
 }
 
 const record_check record_checks[] = {

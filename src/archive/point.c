@@ -1,6 +1,7 @@
 /* --point: the nearest sea cell. The whole record says what is sea, so that a job's days do not
  * change which cell it takes. */
 #include "archive/nearest.h"
+#include "archive/screen.h"
 #include "archive/walk.h"
 #include "base/numbers.h"
 
@@ -40,7 +41,7 @@ static void note_sea(void *context, const source_file *file, const rectangle *st
         }
         /* An impossible value that is no marker is for the job to refuse. */
         *is_sea = (values[i] >= possible.low && values[i] <= possible.high) ||
-                  !is_usual_marker(values[i]);
+                  !is_marker(&file->values.rules, values[i]);
         if (*is_sea) {
             self->unknown--;
             offer_sea_cell(self->search, row, column);

@@ -21,7 +21,6 @@ struct archive_reader {
     array_reader *arrays;
     gap_filler *filler; /* NULL without --fill-gaps */
     double *spare[SPARE_COUNT];
-    bool finds_sea;
     dropped_values lost; /* of the current day */
 };
 
@@ -93,11 +92,6 @@ void archive_reader_destroy(archive_reader *reader)
     }
     free(reader->filler);
     free(reader);
-}
-
-void read_to_find_sea(archive_reader *reader)
-{
-    reader->finds_sea = true;
 }
 
 value_range possible_in(const archive *self, const source_file *file)
@@ -180,7 +174,7 @@ static seaheat_status heed_companions(archive_reader *reader, const time_step *s
     const archive *self = reader->source;
     const size_t cells = rectangle_cells(stored);
     double *theirs = reader->spare[SPARE_FOR_COMPANIONS];
-    for (size_t i = 0; i < step->file->companions.count && !reader->finds_sea; i++) {
+    for (size_t i = 0; i < step->file->companions.count; i++) {
         const companion *next = &step->file->companions.items[i];
         TRY(field_read(reader->arrays, &next->values, step->index, stored, &decoding_to_doubles,
                        theirs, reader->spare[SPARE_FOR_VERSIONS], error));
@@ -234,10 +228,7 @@ static seaheat_status screen_step(archive_reader *reader, const time_step *step,
     const screen sieve = {self->isa, &self->decoding.encoding, &step->file->values.rules,
                           possible_in(self, step->file)};
     const size_t cells = rectangle_cells(stored);
-    size_t odd = screen_samples(&sieve, samples, 0, cells, &reader->lost);
-    while (odd < cells && reader->finds_sea) {
-        odd = screen_samples(&sieve, samples, odd + 1, cells, &reader->lost);
-    }
+    const size_t odd = screen_samples(&sieve, samples, cells, &reader->lost);
     return odd < cells ? refuse_sample(self, step, stored, samples, odd, error) : SEAHEAT_OK;
 }
 
@@ -321,9 +312,7 @@ static seaheat_status read_day(void *context, int day, const rectangle *area, vo
     TRY(self->input.daily_mean && found->step_count > 1
             ? average_steps(reader, found, area, samples, error)
             : read_step(reader, found->steps, area, samples, error));
-    if (!reader->finds_sea) {
-        note_losses(self, found, rectangle_cells(area), &reader->lost);
-    }
+    note_losses(self, found, rectangle_cells(area), &reader->lost);
     return SEAHEAT_OK;
 }
 

@@ -14,9 +14,11 @@ typedef struct {
     value_range possible;
 } screen;
 
-/* Makes the impossible samples from `first` to before `end` missing if they are usual markers, and
- * counts them. Stops at one that is none, and returns its index; otherwise `end`. */
-size_t screen_samples(const screen *self, void *samples, size_t first, size_t end,
-                      dropped_values *dropped);
+/* Whether an impossible value of that file usually marks missing data. */
+bool is_marker(const value_rules *file, double value);
+
+/* Makes the impossible samples missing if they are usual markers, and counts them. Stops at one
+ * that is none, and returns its index; otherwise `count`. */
+size_t screen_samples(const screen *self, void *samples, size_t count, dropped_values *dropped);
 
 #endif

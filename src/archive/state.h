@@ -66,10 +66,6 @@ seaheat_status heed_first_values(archive *self, seaheat_error *error);
 /* In zero_land.c. Collective. */
 seaheat_status drop_zero_land(archive *self, seaheat_error *error);
 
-/* In reader.c: has it tell sea from land. Ice, flags and impossible values then take nothing away,
- * and nothing is counted. */
-void read_to_find_sea(archive_reader *reader);
-
 /* In reader.c: the values that the file may hold, in its own units. */
 value_range possible_in(const archive *self, const source_file *file);
 

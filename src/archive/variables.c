@@ -166,7 +166,11 @@ quantity_names names_of(const variable *source)
 static bool fits(const variable *candidate, choice_rule rule)
 {
     static const char *const usual_names[] = {"sst", "analysed_sst", "tos", "thetao", NULL};
-    const quantity_kind named = named_quantity(names_of(candidate));
+    const quantity_names names = names_of(candidate);
+    const quantity_kind named = named_quantity(names);
+    /* The long name of a wind or a time may well speak of the SST that it goes with. */
+    const bool is_water =
+        named == QUANTITY_WATER && (!names.units || scale_of(names.units) != SCALE_NONE);
     switch (rule) {
     case BY_STANDARD_NAME:
         return named == QUANTITY_WATER &&
@@ -174,10 +178,9 @@ static bool fits(const variable *candidate, choice_rule rule)
     case BY_USUAL_NAME:
         return named == QUANTITY_WATER && is_one_of(candidate->name, usual_names);
     case BY_BEING_WATER:
-        return named == QUANTITY_WATER;
+        return is_water;
     case BY_VAGUE_NAME:
-        return named == QUANTITY_WATER ||
-               (named == QUANTITY_UNSTATED && strcasecmp(candidate->name, "temp") == 0);
+        return is_water || (named == QUANTITY_UNSTATED && strcasecmp(candidate->name, "temp") == 0);
     default:
         return true;
     }

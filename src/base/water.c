@@ -12,7 +12,7 @@ bool is_derived_quantity(quantity_names names)
     const char *const anywhere =
         "anomaly anomalies anom anoms ssta sstanom tosa hotspot hotspots dhw difference diff trend "
         "tendency gradient deviation std stdev stddev sd variance squared square sq error err "
-        "uncertainty increment detrended flag flags count number nobs dtime";
+        "uncertainty increment detrended flag flags count number nobs dtime adjustment correction";
     /* A long name may say "masked, QC applied". */
     const char *const in_names = "qc qartod quality status mask";
     return has_word(names.standard_name, anywhere) || has_word(names.name, anywhere) ||

@@ -7,7 +7,6 @@ import resource
 import archives
 import netCDF4
 import numpy as np
-import oracle
 import pytest
 
 DAYS = archives.days_from((2001, 2, 20), 20)
