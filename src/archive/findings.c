@@ -68,8 +68,10 @@ void note_losses(archive *self, const record_day *day, size_t cells, const dropp
 {
     day_losses *losses = &self->losses[day - self->record.days];
     losses->cells_read += cells;
-    losses->marker_values += lost->marker_values;
-    losses->flagged_values += lost->flagged_values;
+    if (lost->marker_values > 0 || lost->flagged_values > 0) {
+        losses->marker_values += lost->marker_values;
+        losses->flagged_values += lost->flagged_values;
+    }
     if (lost->markers.count > 0) {
         pthread_mutex_lock(&self->lock);
         add_markers(&self->markers, &lost->markers);

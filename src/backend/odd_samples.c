@@ -20,13 +20,18 @@ sample_limits limits_of(const sample_encoding *declared, value_range possible)
                                             : (sample_limits){*declared, low, high};
 }
 
-/* The flag is as wide as a sample, so that the loop fills whole vectors. */
+/* A first look leaves out the valid range, which halves the work and seldom matters. The flag is as
+ * wide as a sample, so that the loop fills whole vectors. */
 #define DEFINE_SEARCH(name, type, flag_type)                                                       \
     INLINE bool name(const sample_limits *limits, const type *samples, size_t count)               \
     {                                                                                              \
-        flag_type found = 0;                                                                       \
+        flag_type may_have = 0;                                                                    \
         for (size_t i = 0; i < count; i++) {                                                       \
-            found |= IS_ODD_AS(type, limits, samples[i]) ? -1 : 0;                                 \
+            may_have |= (flag_type)-MAY_BE_ODD_AS(type, limits, samples[i]);                       \
+        }                                                                                          \
+        flag_type found = 0;                                                                       \
+        for (size_t i = 0, end = may_have ? count : 0; i < end; i++) {                             \
+            found |= (flag_type)-IS_ODD_AS(type, limits, samples[i]);                              \
         }                                                                                          \
         return found;                                                                              \
     }
@@ -47,11 +52,18 @@ WITH_WIDE_VECTORS bool search_widely(const sample_limits *limits, const void *sa
     return search(limits, samples, count);
 }
 
+WITH_WIDEST_VECTORS bool search_most_widely(const sample_limits *limits, const void *samples,
+                                            size_t count)
+{
+    return search(limits, samples, count);
+}
+
 bool has_odd_sample(const instruction_set *isa, const sample_limits *limits, const void *samples,
                     size_t count)
 {
-    return has_wide_vectors(isa) ? search_widely(limits, samples, count)
-                                 : search(limits, samples, count);
+    return has_widest_vectors(isa) ? search_most_widely(limits, samples, count)
+           : has_wide_vectors(isa) ? search_widely(limits, samples, count)
+                                   : search(limits, samples, count);
 }
 
 bool is_packed_marker(double value, double scale, double offset)

@@ -1,5 +1,7 @@
 #include "base/machine.h"
+#include "base/numbers.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <math.h>
 #include <sched.h>
@@ -141,4 +143,18 @@ double seconds_now(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+void grow_descriptor_table(size_t count)
+{
+    const int low = open("/", O_PATH | O_CLOEXEC);
+    if (low < 0) {
+        return;
+    }
+    const int high =
+        fcntl(low, F_DUPFD_CLOEXEC, (int)size_min(count, (size_t)sysconf(_SC_OPEN_MAX)) - 1);
+    if (high >= 0) {
+        close(high);
+    }
+    close(low);
 }

@@ -2,6 +2,7 @@
 #ifndef SEAHEAT_BASE_MACHINE_H
 #define SEAHEAT_BASE_MACHINE_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 /* Both respect the affinity mask and the limits of the process's cgroup, whose quota of processor
@@ -11,6 +12,10 @@ uint64_t usable_memory_bytes(void);
 
 uint64_t resident_bytes(void);
 uint64_t peak_resident_bytes(void);
+
+/* Makes room for so many descriptors at once, or as many as are allowed. Each doubling of the
+ * kernel's table stalls a threaded process for milliseconds. */
+void grow_descriptor_table(size_t count);
 
 /* A steady clock. */
 double seconds_now(void);

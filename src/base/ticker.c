@@ -5,7 +5,12 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/machine.h"
 #include "base/threads.h"
+
+enum {
+    USUAL_DESCRIPTORS = 32768 /* enough for ninety years of daily files */
+};
 
 struct ticker {
     void (*step)(void *context);
@@ -47,6 +52,7 @@ seaheat_status ticker_start(void (*step)(void *context), void *context, long mil
     }
     *self = (ticker){step, context, milliseconds, .lock = PTHREAD_MUTEX_INITIALIZER,
                      .stopped = PTHREAD_COND_INITIALIZER};
+    grow_descriptor_table(USUAL_DESCRIPTORS); /* while this may still be the only thread */
     const int code = pthread_create(&self->thread, NULL, take_steps, self);
     if (code != 0) {
         free(self);

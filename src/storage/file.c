@@ -67,20 +67,6 @@ static size_t descriptors_in_use(void)
     return count;
 }
 
-/* Each doubling of the kernel's table stalls a threaded process for milliseconds. */
-static void grow_descriptor_table(size_t count)
-{
-    const int low = open("/", O_PATH | O_CLOEXEC);
-    if (low < 0) {
-        return;
-    }
-    const int high = fcntl(low, F_DUPFD_CLOEXEC, (int)count - 1);
-    if (high >= 0) {
-        close(high);
-    }
-    close(low);
-}
-
 file_pool *file_pool_create(size_t expected_files, size_t reserved)
 {
     file_pool *pool = calloc(1, sizeof *pool);

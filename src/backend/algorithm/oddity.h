@@ -16,10 +16,12 @@ typedef struct {
 } sample_limits;
 
 /* In the sample's own type and without a branch, so that many are checked at once. */
-#define IS_ODD_AS(type, limits, sample)                                                            \
+#define MAY_BE_ODD_AS(type, limits, sample)                                                        \
     ((((sample) < (type)(limits)->low) | ((sample) > (type)(limits)->high)) &                      \
-     ((sample) >= (type)(limits)->declared.low) & ((sample) <= (type)(limits)->declared.high) &    \
      ((sample) != (type)(limits)->declared.marker))
+#define IS_ODD_AS(type, limits, sample)                                                            \
+    (MAY_BE_ODD_AS(type, limits, sample) & ((sample) >= (type)(limits)->declared.low) &            \
+     ((sample) <= (type)(limits)->declared.high))
 
 /* Of the sample with those bits, which is `width` bytes wide. */
 INLINE bool is_odd_sample(const sample_limits *limits, size_t width, uint64_t bits)

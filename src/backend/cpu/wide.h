@@ -8,13 +8,20 @@
 
 #ifdef __x86_64__
 #define WITH_WIDE_VECTORS static __attribute__((target("avx2")))
+#define WITH_WIDEST_VECTORS static __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl")))
 #else
 #define WITH_WIDE_VECTORS static
+#define WITH_WIDEST_VECTORS static
 #endif
 
 static inline bool has_wide_vectors(const instruction_set *isa)
 {
     return isa->vector_bytes >= 32;
+}
+
+static inline bool has_widest_vectors(const instruction_set *isa)
+{
+    return isa->vector_bytes >= 64;
 }
 
 #endif
