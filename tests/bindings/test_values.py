@@ -166,15 +166,25 @@ def test_a_stale_range_drops_no_value(tmp_path, packing):
     path = write(tmp_path / "sst.nc", DAYS, values, attributes=attributes | {"units": "K"})
     sst = xr.load_dataset(path).sst
     for celsius in (in_place(sst, -273.15), kept(lambda own: own - 273.15, sst)):
-        with pytest.raises(seaheat.InputError, match="units"):
-            seaheat.climatology(celsius)
-        assert_like(celsius, curves(forgetful(sst - 273.15)), 1e-4, units="degC")
-    expected = curves(forgetful(sst + 12))
-    assert_like(sst + 12, expected, 1e-4)
+        assert_like(celsius, curves(forgetful(sst - 273.15).assign_attrs(units="degC")), 1e-4)
+    bare = sst.copy()
+    bare.attrs.clear()
+    expected = curves(forgetful(bare + 12))
+    assert_like(bare + 12, expected, 1e-4)
     for warmer in (in_place(sst, 12), kept(lambda own: own + 12, sst)):
         with pytest.raises(seaheat.InputError, match="made stale; pass valid_range"):
             seaheat.climatology(warmer)
         assert_like(warmer, expected, 1e-4, valid_range=EVERYTHING)
+
+
+def test_stale_units_are_mended_only_where_the_values_are_plain(sst):
+    for values, stale, right in ((sst, "kelvin", "degC"), (sst + 273.15, "degrees_C", "K")):
+        assert seaheat.climatology(values.assign_attrs(units=stale)).threshold.units == right
+    anomaly, fahrenheit = sst - sst.mean("time"), sst / 4 + 32
+    for values in (anomaly, fahrenheit):
+        with pytest.raises(seaheat.InputError, match="units"):
+            seaheat.climatology(values.assign_attrs(units="K"))
+    assert seaheat.climatology(sst.assign_attrs(units="K"), quantity="other").threshold.units == "K"
 
 
 def test_a_range_that_leaves_no_stored_value_is_refused(icy):

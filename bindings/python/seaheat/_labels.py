@@ -20,6 +20,7 @@ from ._origin import find_origin
 from ._series import Series, open_series
 from ._subject import NAMES, Subject, set_subject, text_bytes
 from ._times import bounds_name, find_time, step_dates
+from ._units import water_units
 from ._values import values_of
 
 Lazy = TypeVar("Lazy", xr.DataArray, xr.Dataset)
@@ -132,8 +133,9 @@ def open_labelled(source: xr.DataArray | xr.Dataset, given: Keywords) -> Labelle
     values, labels = values_of(data, time, origin, given)
     values, flagged_values = without(values, dropped, labels["missing"])
     is_proleptic = time.dtype.kind == "M" and time.encoding.get("calendar") == "proleptic_gregorian"
+    is_water = given.get("quantity", quantity_of(data)) != "other"
     labels |= {
-        "units": given.pop("units", data.attrs.get("units")),
+        "units": given.pop("units", water_units(data) if is_water else data.attrs.get("units")),
         "quantity": given.pop("quantity", None),
         "dates": dates,
         "calendar": "proleptic_gregorian" if is_proleptic else None,
