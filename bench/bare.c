@@ -13,11 +13,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "archive/paths.h"
 #include "base/machine.h"
 #include "base/numbers.h"
 #include "base/options.h"
 #include "base/threads.h"
+#include "source/archive/paths.h"
 
 enum {
     REQUEST_BYTES = 1 << 18,

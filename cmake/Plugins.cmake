@@ -68,7 +68,7 @@ function(add_gpu_plugin name)
     list(JOIN given_ARCHITECTURES "+" architectures)
     list(TRANSFORM kernel_includes PREPEND -I OUTPUT_VARIABLE includes)
     file(GLOB_RECURSE headers "${PROJECT_SOURCE_DIR}/src/backend/*.h"
-        "${PROJECT_SOURCE_DIR}/src/events/algorithm/*.h")
+        "${PROJECT_SOURCE_DIR}/src/kernel/*.h")
     set(objects "")
     foreach(part plugin probes ${sample_bits})
         set(source "${gpu_sources}/kernel.cu")
@@ -81,7 +81,7 @@ function(add_gpu_plugin name)
         add_custom_command(OUTPUT "${object}"
             COMMAND ${given_COMMAND} ${includes} ${definitions} -c "${source}" -o "${object}"
             DEPENDS "${source}" ${headers} "${networks_header}"
-                    "${PROJECT_SOURCE_DIR}/src/archive/grid.h" "${PROJECT_SOURCE_DIR}/src/base/samples.h"
+                    "${PROJECT_SOURCE_DIR}/src/grid/grid.h" "${PROJECT_SOURCE_DIR}/src/base/samples.h"
             VERBATIM)
         list(APPEND objects "${object}")
     endforeach()

@@ -8,22 +8,11 @@ target_link_libraries(seaheat_objects
     PUBLIC PkgConfig::NETCDF PkgConfig::DEFLATE PkgConfig::HWLOC ${HDF5_HL_LIBRARIES}
            ${HDF5_LIBRARIES} ${CSV_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)
 
-add_subdirectory(base)
-
-add_subdirectory(storage)
-
-add_subdirectory(backend)
-
-add_subdirectory(archive)
-add_subdirectory(output)
-add_subdirectory(climatology)
-add_subdirectory(events)
-add_subdirectory(arrays)
-
-add_subdirectory(compare)
-add_subdirectory(excerpt)
-add_subdirectory(synth)
-add_subdirectory(probe)
+foreach(folder base grid storage cf source output product pass jobs probe)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.c")
+    target_sources(seaheat_objects PRIVATE ${sources})
+endforeach()
+add_subdirectory(backend) # with the kernels, which it compiles for each kind of hardware
 
 add_library(seaheat SHARED)
 target_link_libraries(seaheat PRIVATE seaheat_objects)

@@ -1,13 +1,14 @@
 target_sources(seaheat_objects PRIVATE
     cost.c engine.c odd_samples.c
-    algorithm/network.c algorithm/plan.c cpu/cpu.c cpu/isa.c device/devices.c
-    device/overlap.c device/transfer.c device/worker.c reference/reference.c)
+    ../kernel/curves/network.c ../kernel/curves/plan.c cpu/cpu.c cpu/finishing.c cpu/isa.c
+    device/devices.c device/overlap.c device/transfer.c device/worker.c reference/reference.c)
 
 set(kernel_includes
     "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src" "${CMAKE_CURRENT_BINARY_DIR}")
 set(sample_bits 16 32 64)
 
-add_executable(generate_networks algorithm/generate.c algorithm/network.c ../base/arena.c)
+add_executable(generate_networks
+    ../kernel/curves/generate.c ../kernel/curves/network.c ../base/arena.c)
 target_include_directories(generate_networks PRIVATE ${kernel_includes})
 set_target_properties(generate_networks
     PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

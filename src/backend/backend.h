@@ -2,9 +2,9 @@
 #ifndef SEAHEAT_BACKEND_BACKEND_H
 #define SEAHEAT_BACKEND_BACKEND_H
 
-#include "backend/algorithm/plan.h"
 #include "backend/engine.h"
 #include "base/arena.h"
+#include "kernel/curves/plan.h"
 
 /* What a worker is opened for. All that it points to outlives the worker. */
 typedef struct {

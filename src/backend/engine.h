@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_BACKEND_ENGINE_H
 #define SEAHEAT_BACKEND_ENGINE_H
 
-#include "backend/slab.h"
+#include "kernel/slab.h"
 
 typedef struct engine engine;
 typedef struct engine_worker engine_worker;

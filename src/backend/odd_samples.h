@@ -2,9 +2,9 @@
 #ifndef SEAHEAT_BACKEND_ODD_SAMPLES_H
 #define SEAHEAT_BACKEND_ODD_SAMPLES_H
 
-#include "backend/algorithm/oddity.h"
 #include "backend/cpu/isa.h"
 #include "base/water.h"
+#include "kernel/values/oddity.h"
 
 /* Their low is above their high where no sample is possible. */
 sample_limits limits_of(const sample_encoding *declared, value_range possible);

@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_OUTPUT_CELL_TABLE_H
 #define SEAHEAT_OUTPUT_CELL_TABLE_H
 
-#include "archive/grid.h"
+#include "grid/grid.h"
 #include "output/csv.h"
 
 /* A coordinate's own name, unless that is "cell". NULL where the grid lacks it. */

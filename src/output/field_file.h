@@ -5,7 +5,7 @@
 #ifndef SEAHEAT_OUTPUT_FIELD_FILE_H
 #define SEAHEAT_OUTPUT_FIELD_FILE_H
 
-#include "archive/grid.h"
+#include "grid/grid.h"
 #include "output/netcdf_writer.h"
 #include "output/staging.h"
 

@@ -6,12 +6,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "archive/unchanged.h"
 #include "base/machine.h"
 #include "base/numbers.h"
 #include "base/random.h"
 #include "base/ranks.h"
 #include "output/kept_files.h"
+#include "source/archive/unchanged.h"
 
 static const char prefix[] = "journal.";
 static const double checkpoint_seconds = 60;

@@ -8,8 +8,8 @@
 
 #include <pthread.h>
 
-#include "archive/finished.h"
 #include "base/threads.h"
+#include "output/finished.h"
 #include "output/label.h"
 
 typedef enum {

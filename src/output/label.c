@@ -11,7 +11,7 @@
 
 #include "base/random.h"
 #include "base/ranks.h"
-#include "output/job_text.h"
+#include "pass/job_text.h"
 
 static const char damage_name[] = "damage";
 

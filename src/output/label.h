@@ -2,8 +2,8 @@
 #ifndef SEAHEAT_OUTPUT_LABEL_H
 #define SEAHEAT_OUTPUT_LABEL_H
 
-#include "output/job_text.h"
 #include "output/staging.h"
+#include "pass/job_text.h"
 
 enum {
     MAX_STAGES = 5

@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_OUTPUT_SCRATCH_FILE_H
 #define SEAHEAT_OUTPUT_SCRATCH_FILE_H
 
-#include "archive/grid.h"
+#include "grid/grid.h"
 #include "output/staging.h"
 
 /* Starts as {0}. */

@@ -3,7 +3,7 @@
 
 #include "backend/cost.h"
 #include "base/options.h"
-#include "climatology/job.h"
+#include "jobs/climatology.h"
 #include "probe/bandwidth/bandwidth.h"
 
 static const char remedy[] = "run seaheat probe bandwidth on this input";

@@ -3,11 +3,11 @@
 #include <math.h>
 #include <string.h>
 
-#include "arrays/jobs.h"
 #include "arrays/specimen.h"
 #include "backend/fake.h"
 #include "base/numbers.h"
-#include "events/algorithm/results.h"
+#include "jobs/array_jobs.h"
+#include "kernel/events/results.h"
 #include "support/unit.h"
 
 static fake_device *card;

@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_TESTS_ARRAYS_RESIDENCE_H
 #define SEAHEAT_TESTS_ARRAYS_RESIDENCE_H
 
-#include "arrays/site.h"
+#include "source/array/site.h"
 
 extern const char *plugin_folder;
 extern device_set devices;

@@ -2,11 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "arrays/jobs.h"
 #include "arrays/residence.h"
 #include "arrays/specimen.h"
 #include "base/calendar.h"
 #include "base/random.h"
+#include "jobs/array_jobs.h"
 #include "support/unit.h"
 
 const char *plugin_folder;

@@ -3,11 +3,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "arrays/jobs.h"
 #include "arrays/residence.h"
 #include "arrays/specimen.h"
 #include "base/numbers.h"
 #include "base/units.h"
+#include "jobs/array_jobs.h"
 #include "support/unit.h"
 
 enum {

@@ -5,7 +5,7 @@
 
 #include "backend/cpu/isa.h"
 #include "backend/fake_queue.h"
-#include "events/algorithm/steps.h"
+#include "kernel/events/steps.h"
 
 #define ALIGNMENT 64
 

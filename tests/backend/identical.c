@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/algorithm/plan.h"
 #include "backend/trial.h"
 #include "base/numbers.h"
+#include "kernel/curves/plan.h"
 #include "support/unit.h"
 
 static const char *plugin_folder;

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "archive/names.h"
 #include "base/units.h"
+#include "cf/names.h"
 #include "fuzz/fuzz.h"
 
 static int sign(int order)

@@ -4,9 +4,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "archive/table/table.h"
-#include "archive/time_units.h"
+#include "cf/time_units.h"
 #include "fuzz/fuzz.h"
+#include "source/table/table.h"
 
 static void check_series(const table_series *series)
 {

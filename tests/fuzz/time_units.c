@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "archive/time_units.h"
+#include "cf/time_units.h"
 #include "fuzz/fuzz.h"
 
 /* Units that parse must count from a date, and their unit must not move time back. */

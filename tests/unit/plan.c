@@ -1,9 +1,9 @@
 /* The bookkeeping of tiles and batches. */
 #include <string.h>
 
-#include "archive/tiling.h"
 #include "base/random.h"
-#include "climatology/batches.h"
+#include "grid/tiling.h"
+#include "pass/curves/batches.h"
 #include "support/unit.h"
 
 static void tiles_cover_the_selection_once_and_follow_blocks(void **state)

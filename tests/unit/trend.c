@@ -1,5 +1,5 @@
-#include "events/trend.h"
-#include "events/algorithm/fitting.h"
+#include "pass/events/trend.h"
+#include "kernel/events/fitting.h"
 
 #include <math.h>
 

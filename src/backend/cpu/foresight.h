@@ -3,8 +3,8 @@
 #ifndef SEAHEAT_BACKEND_CPU_FORESIGHT_H
 #define SEAHEAT_BACKEND_CPU_FORESIGHT_H
 
-#include "backend/algorithm/sample.h"
 #include "backend/cpu/isa.h"
+#include "kernel/curves/sample.h"
 
 /* So many groups share a cache line, and the rows to ask for. */
 #define STRIP_GROUPS (STRIP_BYTES / VECTOR_BYTES)

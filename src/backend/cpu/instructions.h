@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_BACKEND_CPU_INSTRUCTIONS_H
 #define SEAHEAT_BACKEND_CPU_INSTRUCTIONS_H
 
-#include "backend/algorithm/sample.h"
+#include "kernel/curves/sample.h"
 
 #define VECTOR_OF(type, bytes) type __attribute__((vector_size(bytes)))
 

@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_BACKEND_CPU_ISA_H
 #define SEAHEAT_BACKEND_CPU_ISA_H
 
-#include "backend/algorithm/plan.h"
+#include "kernel/curves/plan.h"
 
 /* A kernel sweeps one cache line of every row at a time, and has scratch for those cells. */
 #define STRIP_BYTES 64

@@ -2,8 +2,8 @@
 #include "backend/cpu/foresight.h"
 #include "backend/cpu/lanes.h"
 
-#include "backend/algorithm/sweep.h"
 #include "base/numbers.h"
+#include "kernel/curves/sweep.h"
 
 #define STRIP_CELLS (STRIP_BYTES / sizeof(sample))
 

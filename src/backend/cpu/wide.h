@@ -4,7 +4,7 @@
 #define SEAHEAT_BACKEND_CPU_WIDE_H
 
 #include "backend/cpu/isa.h"
-#include "backend/reals.h"
+#include "kernel/reals.h"
 
 #ifdef __x86_64__
 #define WITH_WIDE_VECTORS static __attribute__((target("avx2")))

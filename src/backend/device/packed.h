@@ -3,7 +3,7 @@
 #ifndef SEAHEAT_BACKEND_DEVICE_PACKED_H
 #define SEAHEAT_BACKEND_DEVICE_PACKED_H
 
-#include "backend/arithmetic.h"
+#include "kernel/arithmetic.h"
 
 /* In a segment's entry, beside the index of its first sample. */
 #define SEGMENT_IS_EVEN 0x80000000U

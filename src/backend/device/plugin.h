@@ -4,11 +4,11 @@
 
 #include <stdio.h>
 
-#include "backend/algorithm/audit.h"
-#include "backend/algorithm/plan.h"
-#include "backend/algorithm/smoothing.h"
-#include "backend/algorithm/thinning.h"
 #include "backend/device/packed.h"
+#include "kernel/curves/plan.h"
+#include "kernel/curves/smoothing.h"
+#include "kernel/curves/thinning.h"
+#include "kernel/values/audit.h"
 
 /* Raise it with every change to the table below or to a type that it passes. */
 #define PLUGIN_ABI 5

@@ -3,7 +3,7 @@
 #define SEAHEAT_BACKEND_GPU_DETECTION_H
 
 #include "backend/gpu/resident.h"
-#include "events/algorithm/steps.h"
+#include "kernel/events/steps.h"
 
 /* Few, so that the steps with one row spread over many multiprocessors. */
 #define STEP_THREADS 64

@@ -2,8 +2,8 @@
 #include "backend/gpu/kernel.h"
 #include "backend/gpu/lanes.h"
 
-#include "backend/algorithm/sweep.h"
 #include "base/numbers.h"
+#include "kernel/curves/sweep.h"
 
 #define BLOCK_CELLS ((size_t)BLOCK_THREADS * LANE_COUNT)
 static_assert(SCRATCH_ALIGNMENT % BLOCK_CELLS == 0, "every block needs a whole piece of scratch");

@@ -33,7 +33,7 @@ template <typename ARGUMENT> INLINE const ARGUMENT *afresh(const ARGUMENT *argum
 #if SAMPLE_BITS == 16
 #include "backend/gpu/pairs.h"
 #else
-#include "backend/algorithm/scalar.h"
+#include "kernel/curves/scalar.h"
 #endif
 
 #if SAMPLE_BITS == 32 || (SAMPLE_BITS == 64 && defined(__HIP__))

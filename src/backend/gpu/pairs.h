@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_BACKEND_GPU_PAIRS_H
 #define SEAHEAT_BACKEND_GPU_PAIRS_H
 
-#include "backend/algorithm/sample.h"
+#include "kernel/curves/sample.h"
 
 #define LANE_COUNT 2
 typedef uint32_t lanes;

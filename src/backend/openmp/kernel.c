@@ -4,7 +4,7 @@
 #pragma omp declare target
 #include "backend/openmp/lanes.h"
 
-#include "backend/algorithm/sweep.h"
+#include "kernel/curves/sweep.h"
 
 /* GCC 12 crashes where this is inlined into a `simd` loop. */
 static __attribute__((noinline)) void sweep_cell(const sweep *job, const slab *samples,

@@ -3,8 +3,8 @@
 #define SEAHEAT_BACKEND_OPENMP_KERNEL_H
 
 #pragma omp declare target
-#include "backend/algorithm/plan.h"
 #include "backend/device/packed.h"
+#include "kernel/curves/plan.h"
 #pragma omp end declare target
 
 typedef void openmp_kernel(int device, const sweep *job, const slab *samples, const curves *result,

@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_BACKEND_OPENMP_LANES_H
 #define SEAHEAT_BACKEND_OPENMP_LANES_H
 
-#include "backend/algorithm/scalar.h"
+#include "kernel/curves/scalar.h"
 
 #define lanes_max(a, b) ((lanes)((a) > (b) ? (a) : (b)))
 #define lanes_min(a, b) ((lanes)((a) > (b) ? (b) : (a)))

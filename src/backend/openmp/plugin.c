@@ -6,7 +6,7 @@
 
 #include "backend/device/plugin.h"
 #include "base/numbers.h"
-#include "events/algorithm/steps.h"
+#include "kernel/events/steps.h"
 
 /* The build of the tests sets this, to run the same target regions on the host. */
 #ifndef HOST_IS_DEVICE

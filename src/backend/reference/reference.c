@@ -1,9 +1,9 @@
 /* The back end that the others are held to: gather a pool, sort it, and read off the result. */
 #include <stdlib.h>
 
-#include "backend/arithmetic.h"
 #include "backend/backend.h"
 #include "base/machine.h"
+#include "kernel/arithmetic.h"
 
 typedef struct {
     const assignment *task;

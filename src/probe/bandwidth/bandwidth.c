@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "archive/input_options.h"
+#include "source/input_options.h"
 
 const char *sample_type_name(sample_type type)
 {

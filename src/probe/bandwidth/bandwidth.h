@@ -2,10 +2,10 @@
 #ifndef SEAHEAT_PROBE_BANDWIDTH_BANDWIDTH_H
 #define SEAHEAT_PROBE_BANDWIDTH_BANDWIDTH_H
 
-#include "archive/archive.h"
-#include "backend/slab.h"
+#include "kernel/slab.h"
 #include "probe/cards.h"
 #include "probe/workbench.h"
+#include "source/archive/archive.h"
 
 /* How the findings name an archive's kind. */
 const char *sample_type_name(sample_type type);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "backend/engine.h"
-#include "climatology/plan.h"
+#include "pass/curves/plan.h"
 #include "probe/bandwidth/bandwidth.h"
 #include "probe/bandwidth/rate.h"
 

@@ -1,0 +1,37 @@
+/* What each dimension of a variable stands for. */
+#ifndef SEAHEAT_CF_AXES_H
+#define SEAHEAT_CF_AXES_H
+
+#include "grid/grid.h"
+#include "storage/array.h"
+
+/* Axes are indexes among the variable's dimensions, or NO_AXIS. Any other has length 1. */
+typedef struct {
+    const variable *source;
+    int step;
+    int space[2]; /* ROWS and COLUMNS */
+    int level;
+    int version; /* ERA5's expver: slices of which one has the value */
+    /* NULL where the file has none. The time is a single one where `step` is NO_AXIS. */
+    const variable *time;
+    const variable *latitude;
+    const variable *longitude;
+} axis_roles;
+
+seaheat_status find_axes(const header *contents, const variable *source, axis_roles *roles,
+                         seaheat_error *error);
+
+/* For a user who asks for a level: of two axes, the one without latitude or longitude is it. */
+void find_unmarked_level(axis_roles *roles);
+
+/* The same dimensions in another variable of the file, such as its mask or a coordinate. False if
+ * that has a further one, longer than 1. */
+bool match_axes(const axis_roles *main, const variable *other, axis_roles *roles);
+
+void swap_rows_and_columns(axis_roles *roles);
+
+/* 1 and NULL for NO_AXIS. */
+size_t axis_length(const axis_roles *roles, int axis);
+const char *axis_name(const axis_roles *roles, int axis);
+
+#endif

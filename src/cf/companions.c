@@ -1,0 +1,220 @@
+#include "cf/companions.h"
+
+#include <float.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/text.h"
+#include "base/words.h"
+#include "cf/quality.h"
+#include "cf/variables.h"
+
+enum {
+    MAX_FLAG_MEANINGS = 256
+};
+
+typedef struct {
+    const open_file *opened;
+    const variable *source;
+    quality_level least;
+    flag_test failures[MAX_FLAG_MEANINGS];
+    size_t failure_count;
+} flag_reading;
+
+seaheat_status locate_companion(open_file *opened, const char *flag, const char *name, size_t level,
+                                arena *memory, field *located, seaheat_error *error)
+{
+    const variable *source = find_variable(&opened->contents, name);
+    if (!source || !stored_is_numeric(source->type)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: has no numeric variable \"%s\" for %s",
+                    opened->path, name, flag);
+    }
+    const axis_roles *primary = &opened->roles;
+    axis_roles roles;
+    if (!match_axes(primary, source, &roles) ||
+        axis_length(&roles, roles.space[ROWS]) != axis_length(primary, primary->space[ROWS]) ||
+        axis_length(&roles, roles.space[COLUMNS]) !=
+            axis_length(primary, primary->space[COLUMNS])) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: \"%s\" is not on the grid of \"%s\", so %s cannot use it", opened->path,
+                    name, primary->source->name, flag);
+    }
+    TRY(read_rules(&opened->contents, source, &located->rules, error));
+    return field_locate(&opened->contents, &roles, level, memory, located, error);
+}
+
+static uint64_t as_bits(double flag)
+{
+    return fabs(flag) < 0x1p63 ? (uint64_t)(int64_t)flag : flag > 0 ? UINT64_C(1) << 63 : ~0ULL;
+}
+
+/* Signed and unsigned flags are alike within the bits of their type. */
+static void judge(flag_reading *in, double mask, double value, quality_level quality)
+{
+    const stored_type type = in->source->type;
+    const size_t width = is_integer(type) ? stored_bytes(type) : sizeof(uint64_t);
+    const uint64_t used = as_bits(mask) & UINT64_MAX >> (64 - 8 * width);
+    if (quality < in->least && used != 0) {
+        in->failures[in->failure_count++] = (flag_test){used, as_bits(value) & used};
+    }
+}
+
+static seaheat_status read_meanings(flag_reading *in, const char *meanings, seaheat_error *error)
+{
+    double values[MAX_FLAG_MEANINGS];
+    double masks[MAX_FLAG_MEANINGS];
+    const int value_count = attribute_numbers(in->source, "flag_values", values, MAX_FLAG_MEANINGS);
+    const int mask_count = attribute_numbers(in->source, "flag_masks", masks, MAX_FLAG_MEANINGS);
+    const char *separators = strpbrk(meanings, ",;") ? ",;" : " \t\r\n";
+    bool can_fail = false;
+    int count = 0;
+    for (const char *next = meanings; *(next += strspn(next, ",; \t\r\n")); count++) {
+        const int length = (int)strcspn(next, separators);
+        const quality_level quality = quality_of_meaning(short_print("%.*s", length, next).text);
+        if (count < value_count || count < mask_count) {
+            judge(in, count < mask_count ? masks[count] : -1,
+                  count < value_count ? values[count] : masks[count], quality);
+        }
+        can_fail |= quality < in->least;
+        next += length;
+    }
+    const int numbered = value_count > 0 ? value_count : mask_count;
+    if (can_fail && (numbered != count || (mask_count > 0 && mask_count != count))) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: the flag \"%s\" lacks one flag_values or flag_masks for each of its %d "
+                    "flag_meanings",
+                    in->opened->path, in->source->name, count);
+    }
+    return SEAHEAT_OK;
+}
+
+static bool is_quality_level(const variable *candidate)
+{
+    return strcasecmp(candidate->name, "quality_level") == 0;
+}
+
+static seaheat_status read_failures(flag_reading *in, seaheat_error *error)
+{
+    const char *meanings = attribute_text(in->source, "flag_meanings");
+    const char *standard_name = attribute_text(in->source, "standard_name");
+    /* GHRSST fixes these numbers, and its producers word their meanings freely. */
+    if (is_quality_level(in->source)) {
+        for (quality_level level = QUALITY_NO_DATA; level <= QUALITY_BEST; level++) {
+            judge(in, -1, level, level);
+        }
+    } else if (meanings) {
+        return read_meanings(in, meanings, error);
+    } else if (has_word(in->source->name, "qartod") || has_word(standard_name, "aggregate test")) {
+        for (int flag = 1; flag <= 9; flag++) {
+            judge(in, -1, flag, quality_of_qartod(flag));
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+/* Such as TEMP_QC beside TEMP, whose link a subsetting tool may have cut. */
+static bool is_named_for(const variable *candidate, const variable *temperature)
+{
+    const size_t length = strlen(temperature->name);
+    static const char *const endings[] = {"_qc",           "_qc_agg",          "_flag",
+                                          "_quality_flag", "_quality_control", NULL};
+    return strncasecmp(candidate->name, temperature->name, length) == 0 &&
+           is_one_of(candidate->name + length, endings);
+}
+
+static bool may_be_flag_of(const variable *candidate, const variable *temperature)
+{
+    return candidate != temperature &&
+           (names_variable(temperature, "ancillary_variables", candidate->name) ||
+            is_named_for(candidate, temperature) || is_quality_level(candidate));
+}
+
+static seaheat_status add_companion(companion_list *list, companion next, arena *memory,
+                                    seaheat_error *error)
+{
+    /* Nearly always the only one, in each of many files. */
+    companion *items = arena_array(memory, list->count + 1, sizeof *items);
+    if (!items) {
+        return OUT_OF_MEMORY(error);
+    }
+    for (size_t i = 0; i < list->count; i++) {
+        items[i] = list->items[i];
+    }
+    items[list->count++] = next;
+    list->items = items;
+    return SEAHEAT_OK;
+}
+
+static seaheat_status add_flag(open_file *opened, flag_reading *in, size_t level, arena *memory,
+                               companion_list *found, seaheat_error *error)
+{
+    TRY(read_failures(in, error));
+    if (in->failure_count == 0) {
+        return SEAHEAT_OK;
+    }
+    companion flag = {.failure_count = in->failure_count};
+    TRY(locate_companion(opened, "--quality", in->source->name, level, memory, &flag.values,
+                         error));
+    /* A flag's fill value, or one beyond its valid range, may well be its "no data". */
+    flag.values.rules =
+        (value_rules){.type = in->source->type, .low = -DBL_MAX, .high = DBL_MAX, .scale = 1};
+    flag_test *failures = arena_array(memory, in->failure_count, sizeof *failures);
+    if (!failures) {
+        return OUT_OF_MEMORY(error);
+    }
+    flag.failures = memcpy(failures, in->failures, in->failure_count * sizeof *failures);
+    return add_companion(found, flag, memory, error);
+}
+
+seaheat_status find_companions(open_file *opened, const seaheat_input_options *input, size_t level,
+                               arena *memory, companion_list *found, seaheat_error *error)
+{
+    *found = (companion_list){0};
+    if (input->ice_variable) {
+        companion ice = {0};
+        TRY(locate_companion(opened, "--ice", input->ice_variable, level, memory, &ice.values,
+                             error));
+        TRY(add_companion(found, ice, memory, error));
+    }
+    quality_level least;
+    TRY(least_quality(input->quality, &least, error));
+    for (size_t i = 0; i < opened->contents.variable_count; i++) {
+        const variable *next = &opened->contents.variables[i];
+        if (!may_be_flag_of(next, opened->roles.source)) {
+            continue;
+        }
+        flag_reading in = {.opened = opened, .source = next, .least = least};
+        const seaheat_status status = add_flag(opened, &in, level, memory, found, error);
+        if (status == SEAHEAT_ERROR_INPUT) {
+            error_append(error, "; pass --quality any to keep every value");
+        }
+        TRY(status);
+    }
+    return SEAHEAT_OK;
+}
+
+static bool fails(const companion *flag, double value)
+{
+    bool is_met = false;
+    for (size_t i = 0; i < flag->failure_count && !isnan(value); i++) {
+        is_met |= (as_bits(value) & flag->failures[i].mask) == flag->failures[i].bits;
+    }
+    return is_met;
+}
+
+uint64_t drop_flagged(const companion *flag, const double *flags, const sample_encoding *encoding,
+                      void *samples, size_t count)
+{
+    uint64_t dropped = 0;
+    bool is_failed = false;
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0 || flags[i] != flags[i - 1]) {
+            is_failed = fails(flag, flags[i]);
+        }
+        if (is_failed && !isnan(sample_value(encoding, samples, i))) {
+            fill_missing(encoding, samples, i, 1);
+            dropped++;
+        }
+    }
+    return dropped;
+}

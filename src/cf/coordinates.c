@@ -1,0 +1,383 @@
+/* Reading a file's grid, and holding other files to it. */
+#include "cf/coordinates.h"
+
+#include <math.h>
+#include <netcdf.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "base/text.h"
+#include "base/words.h"
+#include "cf/field.h"
+#include "cf/variables.h"
+
+enum {
+    LONGEST_LABEL = 4096,
+    MOST_CORNERS = 64,
+    COMPARED_VALUES = 65536 /* of each coordinate, so that a large one is not read in every file */
+};
+
+/* Names of stations are strings, or rows of characters. */
+static bool labels_dimension(const variable *candidate, const char *dimension)
+{
+    const bool is_text = candidate->type == STORED_TEXT;
+    return (candidate->rank == 1 || (is_text && candidate->rank == 2)) &&
+           strcmp(candidate->dimensions[0], dimension) == 0 &&
+           (find_attribute(candidate, "cf_role") ||
+            (is_text &&
+             (strcmp(candidate->name, dimension) == 0 || strcasestr(candidate->name, "name"))));
+}
+
+static const variable *dimension_coordinate(const header *contents, const char *dimension)
+{
+    const variable *labels = NULL;
+    for (size_t i = 0; i < contents->variable_count; i++) {
+        const variable *next = &contents->variables[i];
+        if (labels_dimension(next, dimension) &&
+            (!labels || strcmp(next->name, labels->name) < 0)) {
+            labels = next;
+        }
+    }
+    const variable *own = dimension_variable(contents, dimension);
+    return own ? own : labels;
+}
+
+/* The variable of one coordinate, with its axes. False where the file has none. */
+static bool find_coordinate(const open_file *file, int which, axis_roles *axes)
+{
+    const axis_roles *roles = &file->roles;
+    const variable *found = which == LATITUDE ? roles->latitude : roles->longitude;
+    if (which >= ROW_COORDINATE) {
+        const char *dimension = axis_name(roles, roles->space[which - ROW_COORDINATE]);
+        found = dimension ? dimension_coordinate(&file->contents, dimension) : NULL;
+        if (found == roles->latitude || found == roles->longitude) {
+            return false;
+        }
+    }
+    return found && found->type != STORED_OTHER &&
+           (match_axes(roles, found, axes) || found->type == STORED_TEXT);
+}
+
+static bool is_place_in_radians(const open_file *file, const variable *source)
+{
+    const variable *places[] = {file->roles.latitude, file->roles.longitude};
+    const char *units = attribute_text(source, "units");
+    for (int which = LATITUDE; which <= LONGITUDE; which++) {
+        if (source == places[which] || source == find_bounds(file, which)) {
+            return has_word(units ? units : attribute_text(places[which], "units"),
+                            "rad rads radian radians");
+        }
+    }
+    return false;
+}
+
+/* Latitudes and longitudes come in degrees. */
+static seaheat_status read_values(open_file *file, const axis_roles *axes, const rectangle *area,
+                                  arena *memory, const double **values, seaheat_error *error)
+{
+    field located;
+    TRY(field_locate(&file->contents, axes, 0, &file->scratch, &located, error));
+    TRY(read_coordinate_rules(&file->contents, axes->source, &located.rules, error));
+    located.versions = 1;
+    double *room = arena_array(memory, rectangle_cells(area), sizeof *room);
+    if (!room) {
+        return OUT_OF_MEMORY(error);
+    }
+    *values = room;
+    TRY(field_read(file->reader, &located, 0, area, &decoding_to_doubles, room, NULL, error));
+    const size_t in_radians = is_place_in_radians(file, axes->source) ? rectangle_cells(area) : 0;
+    for (size_t i = 0; i < in_radians; i++) {
+        room[i] /= RADIANS_PER_DEGREE;
+    }
+    return SEAHEAT_OK;
+}
+
+const variable *find_bounds(const open_file *file, int which)
+{
+    const variable *centres = which == LATITUDE ? file->roles.latitude : file->roles.longitude;
+    const char *name = centres && centres->rank == 1 ? attribute_text(centres, "bounds") : NULL;
+    const variable *bounds = name ? find_variable(&file->contents, name) : NULL;
+    const bool fits = bounds && stored_is_numeric(bounds->type) && bounds->rank == 2 &&
+                      strcmp(bounds->dimensions[0], centres->dimensions[0]) == 0 &&
+                      bounds->shape[1] >= 2 && bounds->shape[1] <= MOST_CORNERS;
+    return fits ? bounds : NULL;
+}
+
+seaheat_status read_bounds(open_file *file, int which, size_t first, size_t count,
+                           const double **bounds, seaheat_error *error)
+{
+    const variable *source = find_bounds(file, which);
+    const axis_roles axes = {source, NO_AXIS, {0, 1}, NO_AXIS, NO_AXIS, .time = NULL};
+    const rectangle area = {{first, 0}, {count, source->shape[1]}};
+    return read_values(file, &axes, &area, &file->scratch, bounds, error);
+}
+
+typedef struct {
+    const variable *source;
+    arena *memory;
+    const char **labels;
+} label_request;
+
+/* These three return netCDF-C's codes. */
+
+static int get_strings(int id, int number, const label_request *request)
+{
+    const size_t count = request->source->shape[0];
+    char **strings = calloc(count, sizeof *strings);
+    int code = strings ? nc_get_var_string(id, number, strings) : NC_ENOMEM;
+    for (size_t i = 0; strings && i < count; i++) {
+        request->labels[i] = arena_print(request->memory, "%s", strings[i] ? strings[i] : "");
+        code = request->labels[i] ? code : NC_ENOMEM;
+        free(strings[i]);
+    }
+    free(strings);
+    return code;
+}
+
+static int get_rows(int id, int number, const label_request *request)
+{
+    const size_t *shape = request->source->shape;
+    char *letters = calloc(shape[0], size_max(shape[1], 1));
+    int code = letters ? nc_get_var_text(id, number, letters) : NC_ENOMEM;
+    for (size_t i = 0; code == NC_NOERR && i < shape[0]; i++) {
+        const char *row = letters + i * shape[1];
+        int length = (int)strnlen(row, shape[1]);
+        while (length > 0 && row[length - 1] == ' ') {
+            length--;
+        }
+        request->labels[i] = arena_print(request->memory, "%.*s", length, row);
+        code = request->labels[i] ? NC_NOERR : NC_ENOMEM;
+    }
+    free(letters);
+    return code;
+}
+
+static int get_labels(int id, void *context)
+{
+    label_request *request = context;
+    const variable *source = request->source;
+    int number;
+    nc_type type;
+    int code = nc_inq_varid(id, source->name, &number);
+    code = code == NC_NOERR ? nc_inq_vartype(id, number, &type) : code;
+    if (code != NC_NOERR) {
+        return code;
+    }
+    const bool are_rows = type == NC_CHAR && source->rank == 2 && source->shape[1] <= LONGEST_LABEL;
+    if (!are_rows && !(type == NC_STRING && source->rank == 1)) {
+        return NC_NOERR;
+    }
+    request->labels = arena_array(request->memory, source->shape[0], sizeof *request->labels);
+    if (!request->labels) {
+        return NC_ENOMEM;
+    }
+    return are_rows ? get_rows(id, number, request) : get_strings(id, number, request);
+}
+
+/* Through netCDF-C, since storage reads numbers alone. Gives NULL for text that is no labels. */
+static seaheat_status read_labels(const open_file *file, const variable *source, arena *memory,
+                                  const char *const **labels, seaheat_error *error)
+{
+    label_request request = {source, memory, NULL};
+    TRY(library_visit(file->contents.file, get_labels, &request, error));
+    *labels = request.labels;
+    return SEAHEAT_OK;
+}
+
+/* False when memory runs out. */
+static bool copy_text(arena *memory, const char *text, const char **copy)
+{
+    *copy = text ? arena_print(memory, "%s", text) : NULL;
+    return *copy || !text;
+}
+
+static seaheat_status read_coordinate(open_file *file, const axis_roles *axes, arena *memory,
+                                      coordinate *result, seaheat_error *error)
+{
+    const variable *source = axes->source;
+    const rectangle all = {
+        .count = {axis_length(axes, axes->space[ROWS]), axis_length(axes, axes->space[COLUMNS])}};
+    if (source->type == STORED_TEXT) {
+        TRY(read_labels(file, source, memory, &result->labels, error));
+        if (!result->labels) {
+            return SEAHEAT_OK;
+        }
+    } else {
+        if (rectangle_cells(&all) > SEAHEAT_MAX_AXIS_LENGTH) {
+            return FAIL(error, SEAHEAT_ERROR_INPUT,
+                        "%s: the coordinate \"%s\" has %zu values, but the limit is %d", file->path,
+                        source->name, rectangle_cells(&all), SEAHEAT_MAX_AXIS_LENGTH);
+        }
+        TRY(read_values(file, axes, &all, memory, &result->values, error));
+    }
+    result->spans[ROWS] = axes->space[ROWS] != NO_AXIS;
+    result->spans[COLUMNS] = axes->space[COLUMNS] != NO_AXIS;
+    const bool was_radians = is_place_in_radians(file, source);
+    const char *units = was_radians ? NULL : attribute_text(source, "units");
+    const bool is_plain = !was_radians && !find_attribute(source, "scale_factor") &&
+                          !find_attribute(source, "add_offset");
+    result->is_float32 = is_plain && source->type == STORED_FLOAT32;
+    result->is_int32 = is_plain && is_integer(source->type);
+    for (size_t i = 0; result->is_int32 && i < rectangle_cells(&all); i++) {
+        result->is_int32 = fabs(result->values[i]) < INT32_MAX;
+    }
+    const bool is_copied =
+        copy_text(memory, source->name, &result->name) &&
+        copy_text(memory, units, &result->units) &&
+        copy_text(memory, attribute_text(source, "standard_name"), &result->standard_name) &&
+        copy_text(memory, attribute_text(source, "long_name"), &result->long_name);
+    return is_copied ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+}
+
+seaheat_status read_grid(open_file *file, arena *memory, grid *result, seaheat_error *error)
+{
+    const axis_roles *roles = &file->roles;
+    *result = (grid){0};
+    for (int axis = ROWS; axis <= COLUMNS; axis++) {
+        result->shape[axis] = axis_length(roles, roles->space[axis]);
+        if (!copy_text(memory, axis_name(roles, roles->space[axis]), &result->dimensions[axis])) {
+            return OUT_OF_MEMORY(error);
+        }
+    }
+    const double cells = (double)result->shape[ROWS] * (double)result->shape[COLUMNS];
+    if (cells < 1 || cells > SEAHEAT_MAX_CELLS || result->shape[ROWS] > SEAHEAT_MAX_AXIS_LENGTH ||
+        result->shape[COLUMNS] > SEAHEAT_MAX_AXIS_LENGTH) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: the grid has %zu x %zu cells, but the limit is 1 to %lld cells, and %d "
+                    "along one dimension",
+                    file->path, result->shape[ROWS], result->shape[COLUMNS], SEAHEAT_MAX_CELLS,
+                    SEAHEAT_MAX_AXIS_LENGTH);
+    }
+    for (int which = 0; which < COORDINATE_COUNT; which++) {
+        axis_roles axes;
+        if (find_coordinate(file, which, &axes)) {
+            TRY(read_coordinate(file, &axes, memory, &result->coordinates[which], error));
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+/* Selecting one level, as xarray does, leaves a coordinate without a dimension. */
+static const variable *scalar_level(const open_file *file)
+{
+    const variable *found = NULL;
+    for (size_t i = 0; i < file->contents.variable_count; i++) {
+        const variable *next = &file->contents.variables[i];
+        const bool is_vertical = has_word(next->name, "depth deptht lev zlev") ||
+                                 same_name(attribute_text(next, "standard_name"), "depth") ||
+                                 same_name(attribute_text(next, "axis"), "Z") ||
+                                 find_attribute(next, "positive");
+        if (next->rank == 0 && is_vertical &&
+            names_variable(file->roles.source, "coordinates", next->name) &&
+            (!found || strcmp(next->name, found->name) < 0)) {
+            found = next;
+        }
+    }
+    return found;
+}
+
+static double in_metres(double level, const char *units)
+{
+    return has_word(units, "cm centimeter centimeters centimetre centimetres") ? level / 100
+           : has_word(units, "km kilometer kilometers kilometre kilometres")   ? level * 1000
+                                                                               : level;
+}
+
+seaheat_status read_level(open_file *file, size_t level, double *value, seaheat_error *error)
+{
+    const char *dimension = axis_name(&file->roles, file->roles.level);
+    const variable *source =
+        dimension ? dimension_variable(&file->contents, dimension) : scalar_level(file);
+    *value = NAN;
+    if (source && stored_is_numeric(source->type) && level < (dimension ? source->shape[0] : 1)) {
+        const int axis = dimension ? 0 : NO_AXIS;
+        const axis_roles axes = {source, NO_AXIS, {NO_AXIS, axis}, NO_AXIS, NO_AXIS, .time = NULL};
+        const double *values;
+        TRY(read_values(file, &axes, &(rectangle){{0, level}, {1, 1}}, &file->scratch, &values,
+                        error));
+        *value = in_metres(fabs(*values), attribute_text(source, "units"));
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status check_values(open_file *file, const axis_roles *axes, const grid *expected,
+                                   int which, seaheat_error *error)
+{
+    const coordinate *known = &expected->coordinates[which];
+    const size_t rows = coordinate_length(expected, known, ROWS);
+    rectangle area = {0};
+    area.count[COLUMNS] = size_min(coordinate_length(expected, known, COLUMNS), COMPARED_VALUES);
+    area.count[ROWS] = size_min(rows, COMPARED_VALUES / area.count[COLUMNS]);
+    area.first[ROWS] = (rows - area.count[ROWS]) / 2;
+    const double *values;
+    TRY(read_values(file, axes, &area, &file->scratch, &values, error));
+    for (size_t row = 0; row < area.count[ROWS]; row++) {
+        for (size_t column = 0; column < area.count[COLUMNS]; column++, values++) {
+            const double wanted = coordinate_at(expected, which, area.first[ROWS] + row, column);
+            if (!same_position(wanted, *values)) {
+                return FAIL(error, SEAHEAT_ERROR_INPUT,
+                            "%s: has another grid: %s is %.7g, but %.7g", file->path,
+                            axes->source->name, *values, wanted);
+            }
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status check_labels(open_file *file, const axis_roles *axes, const coordinate *known,
+                                   seaheat_error *error)
+{
+    const char *const *labels;
+    TRY(read_labels(file, axes->source, &file->scratch, &labels, error));
+    for (size_t i = 0; labels && i < axes->source->shape[0]; i++) {
+        if (strcmp(labels[i], known->labels[i]) != 0) {
+            return FAIL(error, SEAHEAT_ERROR_INPUT,
+                        "%s: has another grid: %s is \"%s\", but \"%s\"", file->path, known->name,
+                        labels[i], known->labels[i]);
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status check_coordinate(open_file *file, const grid *expected, int which,
+                                       seaheat_error *error)
+{
+    const coordinate *known = &expected->coordinates[which];
+    axis_roles axes;
+    if (!known->name) {
+        return SEAHEAT_OK;
+    }
+    const bool exists = find_coordinate(file, which, &axes);
+    if (!exists && which >= ROW_COORDINATE) {
+        return SEAHEAT_OK;
+    }
+    if (!exists || known->spans[ROWS] != (axes.space[ROWS] != NO_AXIS) ||
+        known->spans[COLUMNS] != (axes.space[COLUMNS] != NO_AXIS) ||
+        (known->labels != NULL) != (axes.source->type == STORED_TEXT)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: has another grid: it has no %s like that",
+                    file->path, known->name);
+    }
+    return known->labels ? check_labels(file, &axes, known, error)
+                         : check_values(file, &axes, expected, which, error);
+}
+
+seaheat_status check_grid(open_file *file, const grid *expected, const char *other_path,
+                          seaheat_error *error)
+{
+    const size_t rows = axis_length(&file->roles, file->roles.space[ROWS]);
+    const size_t columns = axis_length(&file->roles, file->roles.space[COLUMNS]);
+    seaheat_status status = SEAHEAT_OK;
+    if (rows != expected->shape[ROWS] || columns != expected->shape[COLUMNS]) {
+        status =
+            FAIL(error, SEAHEAT_ERROR_INPUT, "%s: has another grid: %zu x %zu cells, but %zu x %zu",
+                 file->path, rows, columns, expected->shape[ROWS], expected->shape[COLUMNS]);
+    }
+    for (int which = 0; status == SEAHEAT_OK && which < COORDINATE_COUNT; which++) {
+        status = check_coordinate(file, expected, which, error);
+    }
+    if (status == SEAHEAT_ERROR_INPUT) {
+        error_append(error, " in %s; regrid it, or leave it out", other_path);
+    }
+    return status;
+}

@@ -1,0 +1,105 @@
+#include "cf/field.h"
+
+#include <string.h>
+
+#include "base/numbers.h"
+
+seaheat_status field_locate(const header *contents, const axis_roles *roles, size_t level,
+                            arena *memory, field *located, seaheat_error *error)
+{
+    located->shape[ROWS] = axis_length(roles, roles->space[ROWS]);
+    located->shape[COLUMNS] = axis_length(roles, roles->space[COLUMNS]);
+    located->level_axis = roles->level;
+    located->level = level;
+    located->version_axis = roles->version;
+    located->versions = axis_length(roles, roles->version);
+    const array_axes axes = {roles->step, roles->space[ROWS], roles->space[COLUMNS]};
+    return array_locate(contents, roles->source, axes, memory, &located->array, error);
+}
+
+static void start_at(array_box *box, int axis, size_t index)
+{
+    if (axis != NO_AXIS) {
+        box->start[axis] = index;
+    }
+}
+
+int field_pieces(const field *source, size_t step, size_t version, const rectangle *area,
+                 field_piece pieces[4])
+{
+    const array_axes *axes = &source->array.axes;
+    array_box box = {0};
+    start_at(&box, axes->step, step);
+    start_at(&box, source->level_axis, source->level);
+    start_at(&box, source->version_axis, version);
+    int count = 0;
+    for (size_t row = 0; row < area->count[ROWS]; row += box.rows) {
+        const size_t first_row = (area->first[ROWS] + row) % source->shape[ROWS];
+        start_at(&box, axes->row, first_row);
+        box.rows = size_min(area->count[ROWS] - row, source->shape[ROWS] - first_row);
+        for (size_t column = 0; column < area->count[COLUMNS]; column += box.columns) {
+            const size_t first_column = (area->first[COLUMNS] + column) % source->shape[COLUMNS];
+            start_at(&box, axes->column, first_column);
+            box.columns =
+                size_min(area->count[COLUMNS] - column, source->shape[COLUMNS] - first_column);
+            pieces[count++] = (field_piece){box, row * area->count[COLUMNS] + column};
+        }
+    }
+    return count;
+}
+
+static seaheat_status read_version(array_reader *reader, const field *source, size_t step,
+                                   size_t version, const rectangle *area, const decoding *how,
+                                   char *samples, seaheat_error *error)
+{
+    field_piece pieces[4];
+    const int count = field_pieces(source, step, version, area, pieces);
+    const size_t width = stored_bytes(source->array.type);
+    for (int i = 0; i < count; i++) {
+        TRY(array_read(reader, &source->array, &pieces[i].box, samples + pieces[i].offset * width,
+                       area->count[COLUMNS], error));
+    }
+    decode(how, &source->rules, samples, rectangle_cells(area));
+    double blank;
+    fill_missing(&how->encoding, &blank, 0, 1);
+    const size_t sample_width = sample_bytes(how->encoding.type);
+    for (int i = 0; i < count; i++) {
+        array_blank_unwritten(&source->array, &pieces[i].box,
+                              samples + pieces[i].offset * sample_width, area->count[COLUMNS],
+                              &blank, sample_width);
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status field_read(array_reader *reader, const field *source, size_t step,
+                          const rectangle *area, const decoding *how, void *samples, void *spare,
+                          seaheat_error *error)
+{
+    TRY(read_version(reader, source, step, 0, area, how, samples, error));
+    const size_t width = sample_bytes(how->encoding.type);
+    for (size_t version = 1; version < source->versions; version++) {
+        TRY(read_version(reader, source, step, version, area, how, spare, error));
+        for (size_t cell = 0; cell < rectangle_cells(area); cell++) {
+            if (isnan(sample_value(&how->encoding, samples, cell))) {
+                memcpy((char *)samples + cell * width, (char *)spare + cell * width, width);
+            }
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+storage_shape window_storage(const stored_array *array, const size_t shape[2],
+                             const rectangle *window)
+{
+    const size_t blocks[2] = {array->block_rows, array->block_columns};
+    storage_shape storage = {.is_blocked = array->is_blocked, .block_days = 1};
+    for (int axis = ROWS; axis <= COLUMNS; axis++) {
+        storage.axes[axis] = (axis_extent){
+            .first = window->first[axis],
+            .count = window->count[axis],
+            .stored_length = shape[axis],
+            .block = array->is_blocked ? size_min(blocks[axis], shape[axis]) : 1,
+        };
+    }
+    return storage;
+}

@@ -1,0 +1,43 @@
+/* One variable of one file, at one level: a rectangle of cells for each time step. */
+#ifndef SEAHEAT_CF_FIELD_H
+#define SEAHEAT_CF_FIELD_H
+
+#include "cf/axes.h"
+#include "cf/decoding.h"
+#include "grid/tiling.h"
+
+typedef struct {
+    stored_array array;
+    value_rules rules;
+    size_t shape[2];
+    int level_axis;
+    size_t level;
+    int version_axis;
+    size_t versions;
+} field;
+
+/* The rules are left for the caller to read. */
+seaheat_status field_locate(const header *contents, const axis_roles *roles, size_t level,
+                            arena *memory, field *located, seaheat_error *error);
+
+/* A rectangle may run past the end of an axis, and then goes on from its start. It takes up to four
+ * boxes, of one version. */
+typedef struct {
+    array_box box;
+    size_t offset; /* of its first cell in the rectangle */
+} field_piece;
+
+int field_pieces(const field *source, size_t step, size_t version, const rectangle *area,
+                 field_piece pieces[4]);
+
+/* Reads and decodes the rectangle. A field with several versions needs `spare`, which is as large
+ * as `samples`. */
+seaheat_status field_read(array_reader *reader, const field *source, size_t step,
+                          const rectangle *area, const decoding *how, void *samples, void *spare,
+                          seaheat_error *error);
+
+/* How a window on a grid of that shape is stored, for one day at a time. */
+storage_shape window_storage(const stored_array *array, const size_t shape[2],
+                             const rectangle *window);
+
+#endif

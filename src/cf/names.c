@@ -1,0 +1,80 @@
+#include "cf/names.h"
+
+#include <string.h>
+#include <strings.h>
+
+static size_t count_digits(const char *text)
+{
+    return strspn(text, "0123456789");
+}
+
+static int number_at(const char *text, int digits)
+{
+    int number = 0;
+    for (int i = 0; i < digits; i++) {
+        number = 10 * number + (text[i] - '0');
+    }
+    return number;
+}
+
+static bool date_at(const char *text, date *when)
+{
+    const size_t digits = count_digits(text);
+    if (digits >= 8 && digits <= 14 && digits % 2 == 0) {
+        *when = (date){number_at(text, 4), number_at(text + 4, 2), number_at(text + 6, 2)};
+    } else if (digits == 4 && text[4] == '-' && count_digits(text + 5) == 2 && text[7] == '-' &&
+               count_digits(text + 8) == 2) {
+        *when = (date){number_at(text, 4), number_at(text + 5, 2), number_at(text + 8, 2)};
+    } else {
+        return false;
+    }
+    return when->month >= 1 && when->month <= 12 && when->day >= 1 && when->day <= 31;
+}
+
+/* A number counts as one letter. */
+static const char *next_letter(const char *text)
+{
+    const size_t digits = count_digits(text);
+    return text + (digits > 0 ? digits : 1);
+}
+
+bool date_in_name(const char *path, date *when)
+{
+    bool found = false;
+    for (const char *text = file_name(path); *text; text = next_letter(text)) {
+        date next;
+        if (date_at(text, &next)) {
+            if (found && memcmp(&next, when, sizeof next) != 0) {
+                return false;
+            }
+            *when = next;
+            found = true;
+        }
+    }
+    return found;
+}
+
+static int pattern_letter(const char *text)
+{
+    return *text >= '0' && *text <= '9' ? '0' : (unsigned char)*text;
+}
+
+int compare_name_patterns(const char *left, const char *right)
+{
+    left = file_name(left);
+    right = file_name(right);
+    while (*left && pattern_letter(left) == pattern_letter(right)) {
+        left = next_letter(left);
+        right = next_letter(right);
+    }
+    return pattern_letter(left) - pattern_letter(right);
+}
+
+bool is_named_like(const char *path, const char *data_path)
+{
+    const char *ending = strrchr(file_name(path), '.');
+    if (ending && (strcasecmp(ending, ".nc") == 0 || strcasecmp(ending, ".nc4") == 0)) {
+        return true;
+    }
+    return data_path && compare_name_patterns(path, data_path) == 0;
+}

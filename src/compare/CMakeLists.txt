@@ -1,4 +1,0 @@
-target_sources(seaheat_objects PRIVATE
-    compare.c
-    tally.c
-)

@@ -1,0 +1,137 @@
+/* The cells of a job, numbered in C order over rows and columns, and where they lie. */
+#ifndef SEAHEAT_GRID_GRID_H
+#define SEAHEAT_GRID_GRID_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#define RADIANS_PER_DEGREE (M_PI / 180)
+
+enum {
+    ROWS,
+    COLUMNS
+};
+
+typedef struct {
+    size_t first[2];
+    size_t count[2];
+} rectangle;
+
+/* Some consecutive cells of a tile, which are numbered in C order. */
+typedef struct {
+    rectangle tile;
+    size_t first;
+    size_t count;
+} cell_span;
+
+typedef struct {
+    const char *name; /* NULL where the grid has no such coordinate */
+    bool spans[2];    /* whether it varies along rows, and along columns */
+    const double *values;
+    const char *const *labels; /* in place of values, such as the names of stations */
+    bool is_float32;
+    bool is_int32;
+    const char *units; /* these three may be NULL */
+    const char *standard_name;
+    const char *long_name;
+} coordinate;
+
+enum {
+    LATITUDE,
+    LONGITUDE,
+    ROW_COORDINATE, /* those of the dimensions, unless they are latitude or longitude */
+    COLUMN_COORDINATE,
+    COORDINATE_COUNT
+};
+
+/* A grid of one dimension has only columns. An absent dimension has no name, and length 1. */
+typedef struct {
+    const char *dimensions[2];
+    size_t shape[2];
+    coordinate coordinates[COORDINATE_COUNT];
+} grid;
+
+static inline size_t grid_cells(const grid *cells)
+{
+    return cells->shape[ROWS] * cells->shape[COLUMNS];
+}
+
+static inline size_t rectangle_cells(const rectangle *area)
+{
+    return area->count[ROWS] * area->count[COLUMNS];
+}
+
+/* The number, within the area, of the grid's cell in that row and column. */
+static inline size_t cell_within(const rectangle *area, size_t row, size_t column)
+{
+    return (row - area->first[ROWS]) * area->count[COLUMNS] + column - area->first[COLUMNS];
+}
+
+static inline rectangle whole_grid(const grid *cells)
+{
+    return (rectangle){{0, 0}, {cells->shape[ROWS], cells->shape[COLUMNS]}};
+}
+
+/* The number in the grid of a span's cell. */
+static inline size_t span_cell(const grid *cells, const cell_span *span, size_t index)
+{
+    const rectangle *tile = &span->tile;
+    const size_t row = tile->first[ROWS] + (span->first + index) / tile->count[COLUMNS];
+    const size_t column = tile->first[COLUMNS] + (span->first + index) % tile->count[COLUMNS];
+    return row * cells->shape[COLUMNS] + column;
+}
+
+/* How many of a span's cells from that one on are consecutive in the grid too. */
+static inline size_t span_stretch(const grid *cells, const cell_span *span, size_t index)
+{
+    const size_t width = span->tile.count[COLUMNS];
+    const size_t in_row = width - (span->first + index) % width;
+    const size_t left = span->count - index;
+    return width == cells->shape[COLUMNS] || left < in_row ? left : in_row;
+}
+
+static inline size_t coordinate_length(const grid *cells, const coordinate *which, int axis)
+{
+    return which->spans[axis] ? cells->shape[axis] : 1;
+}
+
+static inline size_t coordinate_index(const grid *cells, const coordinate *which, size_t row,
+                                      size_t column)
+{
+    return (which->spans[ROWS] ? row * coordinate_length(cells, which, COLUMNS) : 0) +
+           (which->spans[COLUMNS] ? column : 0);
+}
+
+static inline double coordinate_at(const grid *cells, int which, size_t row, size_t column)
+{
+    const coordinate *found = &cells->coordinates[which];
+    return found->values[coordinate_index(cells, found, row, column)];
+}
+
+/* The same grid is often stored once in float32 and once in float64. */
+static inline bool same_position(double a, double b)
+{
+    return fabs(a - b) <= 1e-5 + 2e-7 * fabs(a) || (isnan(a) && isnan(b));
+}
+
+static inline bool grid_has_places(const grid *cells)
+{
+    return cells->coordinates[LATITUDE].name && cells->coordinates[LONGITUDE].name;
+}
+
+/* The one axis along which a coordinate varies, or -1. */
+static inline int coordinate_axis(const grid *cells, int which)
+{
+    const bool *spans = cells->coordinates[which].spans;
+    return spans[ROWS] == spans[COLUMNS] ? -1 : spans[ROWS] ? ROWS : COLUMNS;
+}
+
+/* Whether latitude varies along one axis alone, and longitude along the other. */
+static inline bool grid_is_rectilinear(const grid *cells)
+{
+    const int latitude = coordinate_axis(cells, LATITUDE);
+    return latitude >= 0 && coordinate_axis(cells, LONGITUDE) == 1 - latitude;
+}
+
+#endif

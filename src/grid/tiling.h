@@ -1,0 +1,70 @@
+/* Cutting the selected cells into tiles that follow the blocks in which files store them. */
+#ifndef SEAHEAT_GRID_TILING_H
+#define SEAHEAT_GRID_TILING_H
+
+#include "base/arena.h"
+#include "grid/grid.h"
+
+/* One axis of the selection. It may run past the end of the stored axis, and on from its start. */
+typedef struct {
+    size_t first; /* on the stored axis */
+    size_t count;
+    size_t stored_length;
+    size_t block; /* 1 where any part can be read at its own cost */
+} axis_extent;
+
+/* How a job's days are stored or, where files differ, the way that matters most. */
+typedef struct {
+    axis_extent axes[2];
+    bool is_blocked;
+    size_t block_days; /* that one block spans */
+    bool files_stay_open;
+    /* Each rank then has only its own part of the cells, and tiles that. The axes are those of the
+     * largest part. */
+    bool is_in_memory;
+    rectangle own_part;
+} storage_shape;
+
+/* The stored axis is cut at every multiple of `period`, and each part into lengths of `piece`.
+ * Period 0 leaves it whole. */
+typedef struct {
+    size_t period;
+    size_t piece;
+} axis_cut;
+
+typedef struct {
+    size_t pieces;
+    size_t longest;
+    size_t touched; /* the length of the blocks that each piece touches, summed */
+} cut_measure;
+
+cut_measure measure_cut(const axis_extent *axis, axis_cut cut);
+
+typedef struct {
+    size_t *edges[2];
+    size_t count[2];
+    size_t longest[2];
+} tiling;
+
+/* With a cut for the rows, and one for the columns. */
+seaheat_status make_tiling(const storage_shape *storage, const axis_cut *cuts, arena *memory,
+                           tiling *result, seaheat_error *error);
+
+/* For one plain pass over the cells: whole blocks, of about a million cells where blocks allow. */
+seaheat_status make_scan_tiling(const storage_shape *storage, arena *memory, tiling *result,
+                                seaheat_error *error);
+
+static inline size_t tile_count(const tiling *tiles)
+{
+    return tiles->count[ROWS] * tiles->count[COLUMNS];
+}
+
+static inline size_t tile_capacity(const tiling *tiles)
+{
+    return tiles->longest[ROWS] * tiles->longest[COLUMNS];
+}
+
+/* Tiles are numbered in C order. */
+rectangle tile_at(const tiling *tiles, size_t index);
+
+#endif

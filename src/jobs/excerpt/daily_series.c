@@ -1,0 +1,308 @@
+/* One cell's temperatures, curves and categories: from a daily CSV, or from a daily netCDF file
+ * with its climatology. */
+#include <string.h>
+
+#include "base/numbers.h"
+#include "base/units.h"
+#include "cf/time_units.h"
+#include "jobs/excerpt/excerpt.h"
+#include "product/ice.h"
+#include "product/saved_search.h"
+#include "source/table/table.h"
+
+/* Dates the series with the part of `count` days from `first_day` that lies in --period. */
+static seaheat_status take_period(const extraction *job, calendar_kind calendar, int first_day,
+                                  size_t count, size_t *skipped, seaheat_error *error)
+{
+    const seaheat_excerpt_options *options = &job->options;
+    const int last_day = first_day + (int)count - 1;
+    int first = first_day;
+    int last = last_day;
+    if (options->has_period) {
+        const date from = {options->first_day.year, options->first_day.month,
+                           options->first_day.day};
+        const date to = {options->last_day.year, options->last_day.month, options->last_day.day};
+        if (!date_exists(calendar, from) || !date_exists(calendar, to)) {
+            return FAIL(error, SEAHEAT_ERROR_INPUT,
+                        "%s: --period names a day that the %s calendar lacks", options->path,
+                        calendar_name(calendar));
+        }
+        first = (int)fmax(first, day_from_date(calendar, from));
+        last = (int)fmin(last, day_from_date(calendar, to));
+    }
+    if (first > last) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: has no day in that period; it runs from %s to %s", options->path,
+                    day_text(calendar, first_day).text, day_text(calendar, last_day).text);
+    }
+    seaheat_series *series = &job->box->series;
+    *skipped = (size_t)(first - first_day);
+    series->count = (size_t)(last - first) + 1;
+    seaheat_date *dates = arena_array(&job->box->memory, series->count, sizeof *dates);
+    if (!dates) {
+        return OUT_OF_MEMORY(error);
+    }
+    for (int day = first; day <= last; day++) {
+        dates[day - first] = public_day(calendar, day);
+    }
+    series->dates = dates;
+    return SEAHEAT_OK;
+}
+
+/* ---- From a CSV ---------------------------------------------------------------------------- */
+
+static seaheat_status read_column(const extraction *job, const char *name, table_series *column,
+                                  seaheat_error *error)
+{
+    seaheat_error cause;
+    const seaheat_status status =
+        table_read_days(job->options.path, name, &job->box->memory, column, &cause);
+    if (status != SEAHEAT_OK) {
+        /* The rest of the message is advice on a job's input. */
+        return FAIL(error, status,
+                    "%.*s; the one CSV that can be drawn is that of seaheat detect --daily",
+                    (int)strcspn(cause.message, ";"), cause.message);
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status extract_table(extraction *job, seaheat_error *error)
+{
+    seaheat_series *series = &job->box->series;
+    static const char *const names[] = {"value", "mean", "threshold", "category"};
+    const double **arrays[] = {&series->values, &series->means, &series->thresholds,
+                               &series->categories};
+    table_series first;
+    TRY(read_column(job, names[0], &first, error));
+    series->values = first.values;
+    for (size_t i = 1; i < COUNT_OF(names); i++) {
+        table_series next;
+        TRY(read_column(job, names[i], &next, error));
+        if (next.count != first.count) {
+            return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: changed while it was read",
+                        job->options.path);
+        }
+        *arrays[i] = next.values;
+    }
+    double side = 0;
+    for (size_t i = 0; i < first.count; i++) {
+        side +=
+            (series->thresholds[i] > series->means[i]) - (series->thresholds[i] < series->means[i]);
+    }
+    job->box->facts.is_cold = side < 0;
+
+    size_t skipped;
+    TRY(take_period(job, first.calendar, day_of(first.instants[0]), first.count, &skipped, error));
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
+        *arrays[i] += skipped;
+    }
+    return name_excerpt(
+        job, &(result_variable){.name = names[0], .long_name = "temperature", .units = first.units},
+        error);
+}
+
+/* ---- From netCDF --------------------------------------------------------------------------- */
+
+static bool is_same_place(const seaheat_series *series, const grid *cells, size_t row,
+                          size_t column)
+{
+    const double east = coordinate_at(cells, LONGITUDE, row, column) - series->longitude;
+    return same_position(series->latitude, coordinate_at(cells, LATITUDE, row, column)) &&
+           same_position(360, 360 + remainder(east, 360));
+}
+
+static seaheat_status find_same_cell(const extraction *job, const result *curves, rectangle *cell,
+                                     seaheat_error *error)
+{
+    const grid *cells = &curves->cells;
+    const seaheat_series *series = &job->box->series;
+    const bool is_lone = grid_cells(&job->source.cells) == 1;
+    if (grid_cells(cells) == 1 && (is_lone || !grid_has_places(cells))) {
+        *cell = whole_grid(cells);
+        return SEAHEAT_OK;
+    }
+    if (is_lone && grid_has_places(cells) && grid_has_places(&job->source.cells)) {
+        return saved_nearest_sea(&curves->saved, series->longitude, series->latitude, &job->run,
+                                 cell, error);
+    }
+    for (size_t i = 0; grid_has_places(cells) && i < grid_cells(cells); i++) {
+        const size_t row = i / cells->shape[COLUMNS];
+        const size_t column = i % cells->shape[COLUMNS];
+        if (is_same_place(series, cells, row, column)) {
+            *cell = (rectangle){{row, column}, {1, 1}};
+            return SEAHEAT_OK;
+        }
+    }
+    return FAIL(error, SEAHEAT_ERROR_INPUT,
+                "%s: lacks that cell of %s; pass the climatology that it was made with",
+                curves->path, job->options.path);
+}
+
+static double on_day(const saved_climatology *saved, const double *curve, int month, int day)
+{
+    const int step = saved_find_day(saved, (seaheat_month_day){month, day});
+    return step < 0 ? NAN : curve[step];
+}
+
+/* One cell of a climatology, as detection used it. */
+typedef struct {
+    result *file;
+    rectangle cell;
+    unit_change units;
+    double sign;
+    ice_rules ice;
+} used_curves;
+
+/* A curve's value on each of the series' days. */
+static seaheat_status repeat_curve(const extraction *job, const used_curves *used, size_t which,
+                                   double **repeated, seaheat_error *error)
+{
+    result *curves = used->file;
+    const saved_climatology *saved = &curves->saved;
+    const seaheat_series *series = &job->box->series;
+    result_variable source;
+    double *curve;
+    TRY(result_find(curves, saved->variables[which].name, &source, error));
+    TRY(read_cell(job, curves, &source, &used->cell, 0, curves->step_count, &curve, error));
+    convert_values(used->units, curve, curves->step_count);
+    double *values = arena_array(&job->box->memory, series->count, sizeof *values);
+    if (!values) {
+        return OUT_OF_MEMORY(error);
+    }
+    for (size_t i = 0; i < series->count; i++) {
+        const seaheat_date when = series->dates[i];
+        values[i] = on_day(saved, curve, when.month, when.day);
+        if (isnan(values[i]) && when.month == 2 && when.day == 29) {
+            values[i] = (on_day(saved, curve, 2, 28) + on_day(saved, curve, 3, 1)) / 2;
+        }
+    }
+    *repeated = values;
+    return SEAHEAT_OK;
+}
+
+/* Whether detecting with the series' curves could have given its categories: an event begins and
+ * ends where the threshold is crossed, and each of its days lies within its class. */
+static bool explains_categories(const seaheat_series *series, const double *anomalies,
+                                const used_curves *used)
+{
+    const double sign = used->sign;
+    const double slack = 1e-3; /* far above the rounding of --float32 */
+    const double *categories = series->categories;
+    for (size_t i = 0; i < series->count; i++) {
+        const double unit = sign * (series->thresholds[i] - series->means[i]);
+        const double excess = sign * anomalies[i] - unit;
+        const double before = i > 0 ? categories[i - 1] : NAN;
+        const double after = i + 1 < series->count ? categories[i + 1] : NAN;
+        const double category = categories[i];
+        const bool is_frozen = sign * (series->means[i] + anomalies[i]) > used->ice.frozen - slack;
+        const bool is_wrong =
+            category == 0 ? (before > 0 || after > 0) && excess > slack && !is_frozen
+                          : ((before == 0 || after == 0 || category > 1) &&
+                             excess < (category - 1) * unit - slack) ||
+                                (category < 4 && unit > slack && excess > category * unit + slack);
+        if (is_wrong) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Anomalies without units are in kelvin, or so in degrees Celsius. */
+static seaheat_status recall_use(const extraction *job, used_curves *used, seaheat_error *error)
+{
+    const result *daily = &job->source;
+    const seaheat_excerpt *facts = &job->box->facts;
+    temperature_scale from;
+    double margin = 0;
+    TRY(find_same_cell(job, used->file, &used->cell, error));
+    TRY(saved_scale(&used->file->saved, &from, error));
+    TRY(recall_setting(daily->file.contents.file, "ice_margin", &margin, error));
+    const temperature_scale to = *facts->units              ? scale_of(facts->units)
+                                 : from == SCALE_FAHRENHEIT ? SCALE_CELSIUS
+                                                            : from;
+    used->sign = facts->is_cold ? -1 : 1;
+    used->ice = make_ice_rules(margin, to, facts->is_cold);
+    return find_unit_change(&daily->subject, from, to, used->file->path, &used->units, error);
+}
+
+static seaheat_status add_thresholds(const extraction *job, const used_curves *used, size_t which,
+                                     seaheat_error *error)
+{
+    seaheat_series *series = &job->box->series;
+    const double sign = used->sign;
+    double *thresholds;
+    TRY(repeat_curve(job, used, which, &thresholds, error));
+    for (size_t i = 0; i < series->count; i++) {
+        thresholds[i] = sign * threshold_in_use(&used->ice, sign, sign * series->means[i],
+                                                sign * thresholds[i]);
+    }
+    series->thresholds = thresholds;
+    series->percentile = used->file->saved.variables[which].percentile;
+    return SEAHEAT_OK;
+}
+
+static seaheat_status add_curves(const extraction *job, result *curves, const double *anomalies,
+                                 seaheat_error *error)
+{
+    const saved_climatology *saved = &curves->saved;
+    seaheat_series *series = &job->box->series;
+    if (curves->kind != SEAHEAT_RESULT_CLIMATOLOGY) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: is not a climatology in netCDF", curves->path);
+    }
+    used_curves used = {.file = curves};
+    double *means;
+    TRY(recall_use(job, &used, error));
+    TRY(repeat_curve(job, &used, 0, &means, error));
+    series->means = means;
+    for (size_t i = 0; i < saved->variable_count; i++) {
+        const saved_variable *next = &saved->variables[i];
+        if (next->kind == SAVED_THRESHOLD && (next->percentile < 50) == job->box->facts.is_cold) {
+            TRY(add_thresholds(job, &used, i, error));
+            if (explains_categories(series, anomalies, &used)) {
+                return SEAHEAT_OK;
+            }
+        }
+    }
+    return FAIL(error, SEAHEAT_ERROR_INPUT,
+                "%s: none of its thresholds gives the categories in %s; pass the climatology that "
+                "it was made with",
+                curves->path, job->options.path);
+}
+
+seaheat_status extract_days(extraction *job, seaheat_error *error)
+{
+    result *source = &job->source;
+    seaheat_series *series = &job->box->series;
+    result_variable anomaly;
+    result_variable category;
+    TRY(result_find(source, "anomaly", &anomaly, error));
+    TRY(result_find(source, "category", &category, error));
+    TRY(name_excerpt(
+        job,
+        &(result_variable){.name = "value", .long_name = "temperature", .units = anomaly.units},
+        error));
+
+    size_t skipped;
+    rectangle cell;
+    double *values;
+    double *categories;
+    const int first_day = day_from_date(source->calendar, source->steps[0]);
+    TRY(take_period(job, source->calendar, first_day, source->step_count, &skipped, error));
+    TRY(choose_cell(job, &category, &cell, error));
+    TRY(read_cell(job, source, &anomaly, &cell, skipped, series->count, &values, error));
+    TRY(read_cell(job, source, &category, &cell, skipped, series->count, &categories, error));
+    series->categories = categories;
+
+    result curves;
+    seaheat_status status = result_open(job->options.climatology, &curves, error);
+    if (status == SEAHEAT_OK) {
+        status = add_curves(job, &curves, values, error);
+    }
+    result_close(&curves);
+    TRY(status);
+    for (size_t i = 0; i < series->count; i++) {
+        values[i] += series->means[i];
+    }
+    series->values = values;
+    return SEAHEAT_OK;
+}

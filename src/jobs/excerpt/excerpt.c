@@ -1,0 +1,137 @@
+/* seaheat_read_excerpt: which excerpt the options ask for, and whether they suit it. */
+#include "jobs/excerpt/excerpt.h"
+
+#include <stdlib.h>
+
+#include "base/options.h"
+#include "source/input_options.h"
+
+void seaheat_excerpt_options_init(seaheat_excerpt_options *options, size_t size)
+{
+    const seaheat_excerpt_options defaults = {0};
+    options_export(options, size, &defaults, sizeof defaults);
+}
+
+seaheat_status name_excerpt(const extraction *job, const result_variable *source,
+                            seaheat_error *error)
+{
+    seaheat_excerpt *facts = &job->box->facts;
+    arena *memory = &job->box->memory;
+    facts->variable = arena_print(memory, "%s", source->name);
+    facts->long_name = arena_print(memory, "%s", source->long_name ? source->long_name : "");
+    facts->units = arena_print(memory, "%s", source->units ? source->units : "");
+    return facts->variable && facts->long_name && facts->units ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+}
+
+/* Path, region and point follow the rules of a job's input. */
+static seaheat_status check_options(const seaheat_excerpt_options *options, seaheat_error *error)
+{
+    seaheat_input_options input;
+    seaheat_input_options_init(&input, sizeof input);
+    input.paths = &options->path;
+    input.path_count = options->path ? 1 : 0;
+    input.has_region = options->has_region;
+    input.west = options->west;
+    input.east = options->east;
+    input.south = options->south;
+    input.north = options->north;
+    input.has_point = options->has_point;
+    input.longitude = options->longitude;
+    input.latitude = options->latitude;
+    seaheat_input_options checked;
+    return input_options_import(&checked, &input, error);
+}
+
+/* An option that would change nothing is a misunderstanding. */
+static const char *find_misfit(const seaheat_excerpt_options *options, const result *source,
+                               bool is_series)
+{
+    const bool is_daily_series = is_series && source->kind == SEAHEAT_RESULT_DAILY;
+    if (is_series && (options->has_year || options->has_day || options->has_region)) {
+        return "gives the series of one cell, but --day, --year and --region are for maps";
+    }
+    if (options->has_period && !is_daily_series) {
+        return "--period is for a series from a --daily file";
+    }
+    if (options->climatology && (!is_daily_series || source->is_table)) {
+        return "--climatology is for a series from a --daily netCDF file, at a --point";
+    }
+    if (is_daily_series && options->variable) {
+        return "its series is the temperature; --var is for its maps";
+    }
+    if (is_daily_series && !source->is_table && !options->climatology) {
+        return "holds only anomalies; for a series, pass the --climatology that it was made with";
+    }
+    if ((options->has_point || options->has_region) && !grid_has_places(&source->cells)) {
+        return "has no latitude and longitude, which --point and --region need";
+    }
+    if (options->has_year && source->kind == SEAHEAT_RESULT_CLIMATOLOGY) {
+        return "a climatology has no years; pass --day MM-DD alone";
+    }
+    if (options->has_day && source->kind == SEAHEAT_RESULT_ANNUAL) {
+        return "has years, not days; pass --year";
+    }
+    return NULL;
+}
+
+static seaheat_status extract(extraction *job, seaheat_error *error)
+{
+    result *source = &job->source;
+    excerpt_box *box = job->box;
+    TRY(result_open(job->options.path, source, error));
+    const bool is_series = job->options.has_point || grid_cells(&source->cells) == 1;
+    const char *misfit = find_misfit(&job->options, source, is_series);
+    if (misfit) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: %s", source->path, misfit);
+    }
+    box->facts.kind = source->kind;
+    box->facts.is_cold = source->is_cold;
+    if (!is_series) {
+        box->facts.map = &box->map;
+        return extract_map(job, error);
+    }
+    box->facts.series = &box->series;
+    box->series = (seaheat_series){.percentile = NAN, .longitude = NAN, .latitude = NAN};
+    switch (source->kind) {
+    case SEAHEAT_RESULT_CLIMATOLOGY:
+        return extract_curves(job, error);
+    case SEAHEAT_RESULT_ANNUAL:
+        return extract_years(job, error);
+    default:
+        return source->is_table ? extract_table(job, error) : extract_days(job, error);
+    }
+}
+
+seaheat_status seaheat_read_excerpt(const seaheat_excerpt_options *options,
+                                    const seaheat_run_options *run, seaheat_excerpt **excerpt,
+                                    seaheat_error *error)
+{
+    extraction job = {0};
+    TRY(options_import(&job.options, sizeof job.options, options, error));
+    TRY(check_options(&job.options, error));
+    TRY(run_options_import(&job.run, run, error));
+    job.box = calloc(1, sizeof *job.box);
+    if (!job.box) {
+        return OUT_OF_MEMORY(error);
+    }
+    seaheat_status status = extract(&job, error);
+    if (status == SEAHEAT_OK && job.options.units) {
+        status = convert_excerpt(&job, error);
+    }
+    result_close(&job.source);
+    if (status != SEAHEAT_OK) {
+        seaheat_excerpt_free(&job.box->facts);
+        return status;
+    }
+    *excerpt = &job.box->facts;
+    return SEAHEAT_OK;
+}
+
+void seaheat_excerpt_free(seaheat_excerpt *excerpt)
+{
+    excerpt_box *box = (excerpt_box *)excerpt;
+    if (box) {
+        arena_free(&box->memory);
+        free(box);
+    }
+}

@@ -1,0 +1,48 @@
+/* An excerpt while it is made, for the files of this folder. */
+#ifndef SEAHEAT_JOBS_EXCERPT_EXCERPT_H
+#define SEAHEAT_JOBS_EXCERPT_EXCERPT_H
+
+#include "product/result.h"
+
+typedef struct {
+    seaheat_excerpt facts; /* first, so that the caller's pointer leads back here */
+    seaheat_map map;
+    seaheat_series series;
+    arena memory;
+} excerpt_box;
+
+typedef struct {
+    seaheat_excerpt_options options;
+    seaheat_run_options run;
+    result source;
+    excerpt_box *box;
+} extraction;
+
+/* In excerpt.c: copies the variable's names and units. */
+seaheat_status name_excerpt(const extraction *job, const result_variable *source,
+                            seaheat_error *error);
+
+/* In units.c: brings the finished excerpt into the units that the options name. */
+seaheat_status convert_excerpt(extraction *job, seaheat_error *error);
+
+/* In map.c. */
+seaheat_status extract_map(extraction *job, seaheat_error *error);
+
+/* In series.c. */
+seaheat_status extract_curves(extraction *job, seaheat_error *error);
+seaheat_status extract_years(extraction *job, seaheat_error *error);
+
+/* In series.c: the sea cell nearest to --point, or the only one. It becomes the series' place. */
+seaheat_status choose_cell(extraction *job, const result_variable *source, rectangle *cell,
+                           seaheat_error *error);
+
+/* In series.c: that cell's values at `count` steps from `first`, in the excerpt's memory. */
+seaheat_status read_cell(const extraction *job, const result *from, const result_variable *source,
+                         const rectangle *cell, size_t first, size_t count, double **values,
+                         seaheat_error *error);
+
+/* In daily_series.c. */
+seaheat_status extract_days(extraction *job, seaheat_error *error);
+seaheat_status extract_table(extraction *job, seaheat_error *error);
+
+#endif

@@ -1,0 +1,170 @@
+/* One variable on one day or year, thinned to what a picture can show. */
+#include "base/numbers.h"
+#include "jobs/excerpt/excerpt.h"
+
+typedef struct {
+    size_t strides[2];
+    size_t columns;
+    double *values;
+    bool *is_sea;
+} thinning;
+
+static short_text step_text(const result *source, size_t step)
+{
+    const date when = source->steps[step];
+    if (source->kind == SEAHEAT_RESULT_DAILY) {
+        return day_text(source->calendar, day_from_date(source->calendar, when));
+    }
+    return source->kind == SEAHEAT_RESULT_ANNUAL ? short_print("%d", when.year)
+                                                 : short_print("%02d-%02d", when.month, when.day);
+}
+
+static seaheat_status choose_step(const extraction *job, const result_variable *shown, size_t *step,
+                                  seaheat_error *error)
+{
+    const seaheat_excerpt_options *options = &job->options;
+    const result *source = &job->source;
+    if (!shown->has_steps && (options->has_year || options->has_day)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: \"%s\" is one map for all years; leave out --year", source->path,
+                    shown->name);
+    }
+    for (*step = source->step_count; (*step)-- > 0;) {
+        const date when = source->steps[*step];
+        if ((!options->has_year || when.year == options->year) &&
+            (!options->has_day ||
+             (when.month == options->day.month && when.day == options->day.day))) {
+            return SEAHEAT_OK;
+        }
+    }
+    return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: has no such %s; it runs from %s to %s",
+                source->path, options->has_day ? "day" : "year", step_text(source, 0).text,
+                step_text(source, source->step_count - 1).text);
+}
+
+static seaheat_status choose_cells(extraction *job, selection *cells, seaheat_error *error)
+{
+    const seaheat_excerpt_options *options = &job->options;
+    result *source = &job->source;
+    *cells = select_all(&source->cells);
+    if (options->has_region) {
+        const region wanted = {options->west, options->east, options->south, options->north};
+        TRY(select_region(&source->cells, &wanted, &source->file.scratch, cells, error));
+    }
+    if (grid_cells(&cells->grid) == 0) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: has no cell%s", source->path,
+                    options->has_region ? " in that region (WEST,EAST,SOUTH,NORTH)" : "");
+    }
+    return SEAHEAT_OK;
+}
+
+static void keep_some(void *context, size_t row, size_t column, double value)
+{
+    thinning *thin = context;
+    if (row % thin->strides[ROWS] == 0 && column % thin->strides[COLUMNS] == 0) {
+        const size_t cell =
+            row / thin->strides[ROWS] * thin->columns + column / thin->strides[COLUMNS];
+        thin->values[cell] = value;
+        thin->is_sea[cell] |= !isnan(value);
+    }
+}
+
+/* Every sea cell has one. Its values are then overwritten. */
+static seaheat_status read_coverage(extraction *job, const result_variable *shown, size_t step,
+                                    const rectangle *window, thinning *thin, seaheat_error *error)
+{
+    result_variable coverage;
+    double least;
+    TRY(result_find_coverage(&job->source, &coverage, &least, error));
+    TRY(result_scan(&job->source, &coverage, step, window, keep_some, thin, error));
+    if (!shown->has_steps) {
+        return SEAHEAT_OK;
+    }
+    seaheat_map *map = &job->box->map;
+    bool *marks = arena_array(&job->box->memory, map->rows * map->columns, sizeof *marks);
+    if (!marks) {
+        return OUT_OF_MEMORY(error);
+    }
+    for (size_t i = 0; i < map->rows * map->columns; i++) {
+        marks[i] = thin->values[i] < least;
+    }
+    map->is_incomplete = marks;
+    return SEAHEAT_OK;
+}
+
+static seaheat_status read_values(extraction *job, const result_variable *shown, size_t step,
+                                  const rectangle *window, thinning *thin, seaheat_error *error)
+{
+    result *source = &job->source;
+    seaheat_map *map = &job->box->map;
+    const size_t count = map->rows * map->columns;
+    map->values = thin->values = arena_array(&job->box->memory, count, sizeof *thin->values);
+    map->is_sea = thin->is_sea = arena_array(&job->box->memory, count, sizeof *thin->is_sea);
+    if (!thin->values || !thin->is_sea) {
+        return OUT_OF_MEMORY(error);
+    }
+    if (source->kind == SEAHEAT_RESULT_ANNUAL) {
+        TRY(read_coverage(job, shown, step, window, thin, error));
+    }
+    TRY(result_scan(source, shown, step, window, keep_some, thin, error));
+    for (size_t i = 0; i < count; i++) {
+        if (!isnan(map->values[i])) {
+            return SEAHEAT_OK;
+        }
+    }
+    tell(&job->run, SEAHEAT_WARNING, "%s: every value of that map is missing", source->path);
+    return SEAHEAT_OK;
+}
+
+/* Stations outside the region get no place. */
+static seaheat_status place_cells(excerpt_box *box, const selection *cells, const size_t strides[2],
+                                  seaheat_error *error)
+{
+    seaheat_map *map = &box->map;
+    const size_t count = map->rows * map->columns;
+    double *longitudes = arena_array(&box->memory, count, sizeof *longitudes);
+    double *latitudes = arena_array(&box->memory, count, sizeof *latitudes);
+    if (!longitudes || !latitudes) {
+        return OUT_OF_MEMORY(error);
+    }
+    map->has_places = grid_has_places(&cells->grid);
+    for (size_t i = 0; i < count; i++) {
+        const size_t row = i / map->columns * strides[ROWS];
+        const size_t column = i % map->columns * strides[COLUMNS];
+        if (map->rows == 1 && is_dropped(cells, column)) {
+            longitudes[i] = latitudes[i] = NAN;
+        } else if (map->has_places) {
+            longitudes[i] = coordinate_at(&cells->grid, LONGITUDE, row, column);
+            latitudes[i] = coordinate_at(&cells->grid, LATITUDE, row, column);
+        } else {
+            longitudes[i] = (double)column;
+            latitudes[i] = (double)row;
+        }
+    }
+    map->longitudes = longitudes;
+    map->latitudes = latitudes;
+    return SEAHEAT_OK;
+}
+
+seaheat_status extract_map(extraction *job, seaheat_error *error)
+{
+    result_variable shown;
+    selection cells;
+    size_t step = 0;
+    TRY(result_find(&job->source, job->options.variable, &shown, error));
+    TRY(name_excerpt(job, &shown, error));
+    TRY(choose_step(job, &shown, &step, error));
+    TRY(choose_cells(job, &cells, error));
+
+    const size_t *shape = cells.grid.shape;
+    const size_t side = SEAHEAT_MAX_MAP_SIDE;
+    thinning thin = {.strides = {divide_up(shape[ROWS], side),
+                                 divide_up(shape[COLUMNS], shape[ROWS] == 1 ? side * side : side)}};
+    seaheat_map *map = &job->box->map;
+    map->rows = divide_up(shape[ROWS], thin.strides[ROWS]);
+    map->columns = thin.columns = divide_up(shape[COLUMNS], thin.strides[COLUMNS]);
+    map->is_dated = shown.has_steps;
+    map->date = public_date(job->source.steps[step]);
+    TRY(read_values(job, &shown, step, &cells.window, &thin, error));
+    return place_cells(job->box, &cells, thin.strides, error);
+}

@@ -1,0 +1,91 @@
+/* --units: an excerpt's temperatures, and what is made of their differences, in another scale. */
+#include <string.h>
+
+#include "base/numbers.h"
+#include "jobs/excerpt/excerpt.h"
+#include "product/curve_units.h"
+
+/* "degC day year-1" is "degC" and " day year-1". */
+typedef struct {
+    temperature_scale scale;
+    const char *time;
+} split_units;
+
+static split_units split(const char *units)
+{
+    const char *day = strstr(units, " day");
+    const char *year = strstr(units, " year");
+    const char *time = day ? day : year ? year : units + strlen(units);
+    return (split_units){scale_of(short_print("%.*s", (int)(time - units), units).text), time};
+}
+
+typedef struct {
+    double *arrays[3]; /* which may be NULL */
+    size_t count;
+    bool are_differences;
+} shown_values;
+
+/* The arrays are the excerpt's own. */
+static shown_values list_values(const excerpt_box *box)
+{
+    const seaheat_result_kind kind = box->facts.kind;
+    if (box->facts.map) {
+        return (shown_values){{(double *)box->map.values},
+                              box->map.rows * box->map.columns,
+                              kind != SEAHEAT_RESULT_CLIMATOLOGY};
+    }
+    const seaheat_series *series = &box->series;
+    return (shown_values){
+        {(double *)series->means, (double *)series->thresholds, (double *)series->values},
+        series->count,
+        kind == SEAHEAT_RESULT_ANNUAL};
+}
+
+/* As for a water temperature without units, but that what is too warm for Celsius may be in the
+ * Fahrenheit that was asked for. */
+static temperature_scale scale_of_values(const shown_values *shown, temperature_scale wanted)
+{
+    const temperature_scale candidates[] = {SCALE_CELSIUS, SCALE_KELVIN, wanted};
+    for (size_t i = 0; i < COUNT_OF(candidates); i++) {
+        if (check_water_curve("", candidates[i], shown->arrays[0], shown->count, NULL) ==
+            SEAHEAT_OK) {
+            return candidates[i];
+        }
+    }
+    return SCALE_NONE;
+}
+
+seaheat_status convert_excerpt(extraction *job, seaheat_error *error)
+{
+    seaheat_excerpt *facts = &job->box->facts;
+    const result *source = &job->source;
+    if (strcmp(job->options.units, facts->units) == 0) {
+        return SEAHEAT_OK;
+    }
+    const shown_values shown = list_values(job->box);
+    const split_units wanted = split(job->options.units);
+    split_units own = split(facts->units);
+    if (!*facts->units && !shown.are_differences && strcmp(facts->variable, "samples") != 0 &&
+        source->subject.quantity != QUANTITY_OTHER) {
+        own.scale = scale_of_values(&shown, wanted.scale);
+    }
+    if (own.scale == SCALE_NONE) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: \"%s\" has no units of temperature to convert; leave out --units",
+                    source->path, facts->variable);
+    }
+    if (wanted.scale == SCALE_NONE || (*wanted.time && strcmp(wanted.time, own.time) != 0)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: \"%s\" cannot be converted to \"%s\"; pass --units K, degC or degF",
+                    source->path, facts->variable, job->options.units);
+    }
+    unit_change how = {own.scale, wanted.scale, .is_difference = true};
+    if (!shown.are_differences) {
+        TRY(find_unit_change(&source->subject, own.scale, wanted.scale, source->path, &how, error));
+    }
+    for (size_t i = 0; i < COUNT_OF(shown.arrays); i++) {
+        convert_values(how, shown.arrays[i], shown.arrays[i] ? shown.count : 0);
+    }
+    facts->units = arena_print(&job->box->memory, "%s%s", scale_name(wanted.scale), own.time);
+    return facts->units ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+}

@@ -1,0 +1,31 @@
+/* How a sweep divides its working memory, and how deep into a pool it must look. */
+#ifndef SEAHEAT_KERNEL_CURVES_LAYOUT_H
+#define SEAHEAT_KERNEL_CURVES_LAYOUT_H
+
+#include "kernel/curves/plan.h"
+
+/* The most that a cell's sum and count for one column take. */
+#define TALLY_BYTES 16
+
+/* A slot holds first a column, then the largest values of the block from that column on. */
+INLINE int slot_entries(list_shape shape)
+{
+    return shape.years > shape.depth ? shape.years : shape.depth;
+}
+
+/* A slot for each column of a block, the prefix, and the wires of a network read from a table. */
+INLINE size_t list_entries(list_shape shape, int window)
+{
+    const int wires = shape.is_compiled ? 0 : shape.depth + shape.years;
+    return (size_t)window * slot_entries(shape) + shape.depth + wires;
+}
+
+/* The place, counted from 1 at the sweep's end of the pool, of the farther of the two samples
+ * around a percentile. */
+INLINE reals depth_of(reals rank, reals count, bool is_from_top)
+{
+    const reals lower = whole_part(rank);
+    return is_from_top ? count - lower : where(lower + 2 < count, lower + 2, count);
+}
+
+#endif

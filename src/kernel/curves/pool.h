@@ -1,0 +1,188 @@
+/* From a pool's two lists and the tallies of its columns, to its results. */
+#ifndef SEAHEAT_KERNEL_CURVES_POOL_H
+#define SEAHEAT_KERNEL_CURVES_POOL_H
+
+#include "kernel/curves/lists.h"
+
+/* A back end may keep results out of its cache. */
+#ifndef write_once
+#define write_once(address, value) (*(address) = (value))
+#endif
+
+/* And it may limit the unrolling of a loop. */
+#ifndef KEPT_SHORT
+#define KEPT_SHORT
+#endif
+
+#if REAL_COUNT == 1
+#define store_counts(to, counts) write_once(to, (int32_t)(counts))
+#endif
+
+/* The sum and count of a pool's samples. */
+typedef struct {
+    reals sum[PART_COUNT];
+    reals count[PART_COUNT];
+} pool_total;
+
+/* Where a group's results for one pool go. */
+typedef struct {
+    double *values;
+    int32_t *samples;
+    size_t stride;
+} pool_row;
+
+/* Curves without `rows` take the pools in order. */
+INLINE pool_row row_of_pool(const sweep *job, const curves *result, int pool, size_t cell)
+{
+    const size_t row = (size_t)(result->rows ? result->rows[pool] : pool);
+    const pool_row place = {&result->values[row * job->values_per_pool * result->stride + cell],
+                            &result->samples[row * result->stride + cell], result->stride};
+    return place;
+}
+
+INLINE reals *values_in(pool_row row, int value_number)
+{
+    return (reals *)&row.values[value_number * row.stride];
+}
+
+INLINE tally *tally_at(tally *tallies, int position)
+{
+    return &tallies[(ptrdiff_t)position * LIST_STEP];
+}
+
+INLINE void clear_total(pool_total *self)
+{
+    EACH_PART (part) {
+        self->sum[part] = self->count[part] = reals_of(0);
+    }
+}
+
+/* Counts and sums of integers are exact, so a column can be taken out of a total again. */
+#define IS_SUM_EXACT BY_TYPE(true, false, false)
+
+INLINE void replace_tally(pool_total *total, tally *leaving, const tally *entering)
+{
+    EACH_PART (part) {
+        total->count[part] += tally_count(entering, part) - tally_count(leaving, part);
+        if (IS_SUM_EXACT) {
+            total->sum[part] += tally_sum(entering, part) - tally_sum(leaving, part);
+        }
+    }
+    *leaving = *entering;
+}
+
+INLINE void add_sums(tally *tallies, int first, int end, reals *sums)
+{
+    KEPT_SHORT
+    for (int i = first; i < end; i++) {
+        EACH_PART (part) {
+            sums[part] += tally_sum(tally_at(tallies, i), part);
+        }
+    }
+}
+
+/* `tallies` is a ring, which is added up in date order so that blocks leave no trace in the sum. */
+INLINE void sum_afresh(tally *tallies, int window, int oldest, pool_total *total)
+{
+    pool_total fresh;
+    clear_total(&fresh);
+    add_sums(tallies, oldest, window, fresh.sum);
+    add_sums(tallies, 0, oldest, fresh.sum);
+    EACH_PART (part) {
+        total->sum[part] = fresh.sum[part];
+    }
+}
+
+/* For each lane, the keys on either side of a percentile, and the depth of the farther. */
+typedef struct {
+    reals depths[PART_COUNT];
+    reals farther[PART_COUNT];
+    reals nearer[PART_COUNT];
+} bracket;
+
+INLINE int deepest_lane(const bracket *self)
+{
+    reals deeper = self->depths[0];
+    EACH_PART (part) {
+        deeper = where(self->depths[part] > deeper, self->depths[part], deeper);
+    }
+    double deepest = real_at(deeper, 0);
+    for (int i = 1; i < REAL_COUNT; i++) {
+        deepest = real_at(deeper, i) > deepest ? real_at(deeper, i) : deepest;
+    }
+    return (int)deepest;
+}
+
+/* Missing samples give lanes different depths, though seldom many. Clears the depths. */
+INLINE void fill_bracket(list_shape shape, list prefix, list suffix, bracket *self)
+{
+    for (int depth = deepest_lane(self); depth > 0; depth = deepest_lane(self)) {
+        lanes farther;
+        lanes nearer;
+        if (stays_in_registers(shape) && depth == shape.depth) {
+            /* As a constant, the usual depth spares a test for each entry. */
+            select_pair(shape, prefix, suffix, shape.depth, &farther, &nearer);
+        } else {
+            select_pair(shape, prefix, suffix, depth, &farther, &nearer);
+        }
+        EACH_PART (part) {
+            const reals wanted = self->depths[part];
+            const double served = depth;
+            self->farther[part] =
+                where(wanted == served, lanes_part(farther, part), self->farther[part]);
+            self->nearer[part] =
+                where(wanted == served, lanes_part(nearer, part), self->nearer[part]);
+            self->depths[part] = where(wanted == served, reals_of(0), wanted);
+        }
+    }
+}
+
+INLINE void write_threshold(const sweep *job, list_shape shape, list prefix, list suffix,
+                            const pool_total *total, rank_rule rule, reals *out)
+{
+    reals ranks[PART_COUNT];
+    bracket keys;
+    EACH_PART (part) {
+        ranks[part] = rank_among(rule, total->count[part]);
+        keys.depths[part] = depth_of(ranks[part], total->count[part], job->is_from_top);
+        keys.farther[part] = keys.nearer[part] = reals_of(0);
+    }
+    fill_bracket(shape, prefix, suffix, &keys);
+    EACH_PART (part) {
+        const reals far =
+            unpack(&job->encoding, stored_value(keys.farther[part], job->is_mirrored));
+        const reals near =
+            unpack(&job->encoding, stored_value(keys.nearer[part], job->is_mirrored));
+        const reals threshold =
+            interpolate(ranks[part], job->is_from_top ? far : near, job->is_from_top ? near : far);
+        write_once(&out[part], settle(threshold, total->count[part]));
+    }
+}
+
+INLINE void write_pool(const sweep *job, list_shape shape, list prefix, list suffix,
+                       const pool_total *total, pool_row row)
+{
+    EACH_PART (part) {
+        const reals count = total->count[part];
+        const reals mean = mean_of(&job->encoding, total->sum[part], count);
+        store_counts(&row.samples[part * REAL_COUNT], count);
+        write_once(&values_in(row, 0)[part], settle(mean, count));
+    }
+    for (int i = 0; i < job->percentile_count; i++) {
+        write_threshold(job, shape, prefix, suffix, total, job->rules[i],
+                        values_in(row, job->value_numbers[i]));
+    }
+}
+
+INLINE void write_empty_pool(const sweep *job, pool_row row)
+{
+    EACH_PART (part) {
+        store_counts(&row.samples[part * REAL_COUNT], reals_of(0));
+        write_once(&values_in(row, 0)[part], reals_of(NAN));
+        for (int i = 0; i < job->percentile_count; i++) {
+            write_once(&values_in(row, job->value_numbers[i])[part], reals_of(NAN));
+        }
+    }
+}
+
+#endif

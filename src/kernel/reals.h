@@ -1,0 +1,78 @@
+/* Doubles side by side: a SIMD vector in the cpu back end's kernels, and one double elsewhere. The
+ * arithmetic operators serve both. */
+#ifndef SEAHEAT_KERNEL_REALS_H
+#define SEAHEAT_KERNEL_REALS_H
+
+#include <stdint.h>
+
+#if defined(__CUDACC__) || defined(__HIP__)
+#define INLINE static __device__ __forceinline__
+#else
+#define INLINE static inline __attribute__((always_inline))
+#endif
+
+#ifdef VECTOR_BYTES
+#define REAL_COUNT (VECTOR_BYTES / 8)
+typedef double reals __attribute__((vector_size(VECTOR_BYTES)));
+typedef int64_t real_flags __attribute__((vector_size(VECTOR_BYTES)));
+
+INLINE reals reals_of(double value)
+{
+    return value - (reals){0};
+}
+
+INLINE reals where(real_flags takes_first, reals first, reals second)
+{
+    return (reals)(((real_flags)first & takes_first) | ((real_flags)second & ~takes_first));
+}
+
+INLINE double real_at(reals values, int index)
+{
+    return values[index];
+}
+
+/* Of a value from 0 to 2^31. From 2^52 on, doubles have no fraction. */
+INLINE reals whole_part(reals value)
+{
+    const reals nearest = (value + 0x1p52) - 0x1p52;
+    return nearest - where(nearest > value, reals_of(1), reals_of(0));
+}
+
+#else
+#define REAL_COUNT 1
+typedef double reals;
+
+INLINE reals reals_of(double value)
+{
+    return value;
+}
+
+INLINE reals where(int takes_first, reals first, reals second)
+{
+    return takes_first ? first : second;
+}
+
+INLINE double real_at(reals values, int index)
+{
+    (void)index;
+    return values;
+}
+
+INLINE reals whole_part(reals value)
+{
+    return (int32_t)value;
+}
+#endif
+
+/* Compilers are told not to fuse a product with a sum. NVIDIA's driver cannot be told so about
+ * GCC's offloaded code, but it leaves alone what is fused already. */
+INLINE reals product(reals a, reals b)
+{
+#if defined(_OPENMP) && !defined(VECTOR_BYTES)
+    return __builtin_fma(a, b, -0.0);
+#else
+    return a * b;
+#endif
+}
+
+#endif

@@ -1,0 +1,395 @@
+#include "pass/events/curves.h"
+
+#include "backend/cpu/finishing.h"
+#include "base/memory_limit.h"
+#include "base/numbers.h"
+#include "base/threads.h"
+#include "grid/nearest.h"
+#include "product/belonging.h"
+#include "product/curve_units.h"
+#include "product/saved_search.h"
+
+enum {
+    COPIED_CELLS = 65536 /* at a time */
+};
+
+static seaheat_status refuse_percentile(const saved_climatology *saved, double percentile,
+                                        seaheat_error *error)
+{
+    error_set(error, "%s: has no threshold at percentile %.10g, but only at", saved->path,
+              percentile);
+    for (size_t i = 1; i < saved->variable_count && saved->variables[i].kind == SAVED_THRESHOLD;
+         i++) {
+        error_append(error, "%s %.10g", i > 1 ? "," : "", saved->variables[i].percentile);
+    }
+    error_append(error, "; choose another --percentile, or leave out --climatology");
+    return SEAHEAT_ERROR_INPUT;
+}
+
+seaheat_status curves_open(curve_source *self, const char *path, double percentile,
+                           seaheat_error *error)
+{
+    TRY(saved_open(path, &self->saved, error));
+    const int threshold =
+        isnan(percentile) ? 1 : saved_find_variable(&self->saved, SAVED_THRESHOLD, percentile);
+    if (threshold < 0) {
+        return refuse_percentile(&self->saved, percentile, error);
+    }
+    self->variables[THRESHOLD_CURVE] = (size_t)threshold;
+    return SEAHEAT_OK;
+}
+
+void curves_close(curve_source *self)
+{
+    scratch_close(&self->copy);
+    if (self->saved.path) {
+        saved_close(&self->saved);
+    }
+    *self = (curve_source){0};
+}
+
+double curves_percentile(const curve_source *self)
+{
+    return self->saved.variables[self->variables[THRESHOLD_CURVE]].percentile;
+}
+
+/* ---- Holding it to the input --------------------------------------------------------------- */
+
+seaheat_status check_saved_calendar(const char *name, calendar_kind calendar,
+                                    const archive_facts *facts, seaheat_error *error)
+{
+    const bool are_gregorian =
+        calendar <= CALENDAR_PROLEPTIC && facts->calendar <= CALENDAR_PROLEPTIC;
+    if (are_gregorian || calendar == facts->calendar) {
+        return SEAHEAT_OK;
+    }
+    return FAIL(error, SEAHEAT_ERROR_INPUT,
+                "%s: has the calendar %s, but %s has %s; make the climatology from input like this",
+                name, calendar_name(calendar), facts->input->paths[0],
+                calendar_name(facts->calendar));
+}
+
+bool averages_neighbours(const saved_slots *self, int slot_index)
+{
+    return slot_index == self->table.leap_day && self->days[slot_index] < 0 &&
+           self->days[slot_index - 1] >= 0 && self->days[slot_index + 1] >= 0;
+}
+
+seaheat_status check_saved_slots(const saved_slots *self, const char *name, size_t day_count,
+                                 const detection *job, const seaheat_run_options *run,
+                                 seaheat_error *error)
+{
+    size_t lacking = 0;
+    for (int day = job->first_day; day <= job->last_day; day++) {
+        const date when = date_from_day(job->source->calendar, day);
+        const int index = find_slot(&self->table, when.month, when.day);
+        lacking += self->days[index] < 0 && !averages_neighbours(self, index);
+    }
+    if (lacking == detection_days(job)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: has none of the period's days of the year; choose another --period, or "
+                    "make it with other --days",
+                    name);
+    }
+    if (lacking > 0) {
+        tell(run, SEAHEAT_WARNING,
+             "%s has only %zu days of the year, so %zu of the period's %zu days have no threshold; "
+             "events that reach them end there, and are marked truncated",
+             name, day_count, lacking, detection_days(job));
+    }
+    return SEAHEAT_OK;
+}
+
+static double place_of(const grid *cell, int which)
+{
+    return coordinate_at(cell, which, 0, 0);
+}
+
+static seaheat_status has_cell_at(const grid *cells, const grid *cell, bool *is_found,
+                                  seaheat_error *error)
+{
+    const double longitude = place_of(cell, LONGITUDE);
+    const double latitude = place_of(cell, LATITUDE);
+    const region spot = {longitude, longitude, latitude, latitude};
+    arena memory = {0};
+    selection there;
+    const seaheat_status status = select_region(cells, &spot, &memory, &there, error);
+    *is_found = status == SEAHEAT_OK && grid_cells(&there.grid) > 0;
+    arena_free(&memory);
+    return status;
+}
+
+/* A series whose own grid has the climatology's cell has no use for a neighbour's. */
+static seaheat_status check_lone_cell(const saved_climatology *saved, const archive_facts *facts,
+                                      const seaheat_run_options *run, seaheat_error *error)
+{
+    const double distance =
+        KILOMETRES_PER_DEGREE * arc_to_cell(place_of(facts->grid, LONGITUDE),
+                                            place_of(facts->grid, LATITUDE), &saved->cells, 0, 0);
+    const double reach = cell_reach(fmax(saved->subject.origin.diagonal, facts->origin.diagonal));
+    const short_text theirs = place_text(&saved->cells, 0);
+    bool is_own_neighbour = false;
+    if (facts->origin.stored) {
+        TRY(has_cell_at(facts->origin.stored, &saved->cells, &is_own_neighbour, error));
+    }
+    if (is_own_neighbour || !(distance <= reach)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: is of another cell, at %s, %.0f km from the series of %s; make it with "
+                    "--point %.7g,%.7g",
+                    saved->path, theirs.text, distance, facts->input->paths[0],
+                    place_of(facts->grid, LONGITUDE), place_of(facts->grid, LATITUDE));
+    }
+    tell(run, SEAHEAT_NOTE, "%s: is of the cell at %s, %.0f km from the series", saved->path,
+         theirs.text, distance);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status match_cells(curve_source *self, const archive_facts *facts,
+                                  const seaheat_run_options *run, seaheat_error *error)
+{
+    const saved_climatology *saved = &self->saved;
+    const seaheat_input_options *input = facts->input;
+    const grid *ours = facts->grid;
+    self->cells = ours;
+    self->order = (alignment){0};
+    self->nearest = (rectangle){0};
+    const seaheat_status status =
+        align_grids(ours, input->paths[0], &saved->cells, saved->path, &self->order, error);
+    if (status == SEAHEAT_OK) {
+        return SEAHEAT_OK;
+    }
+    if (grid_cells(ours) > 1 || !grid_has_places(&saved->cells)) {
+        if (input->has_region || input->has_point) {
+            error_append(error, ", or make the climatology with the same --region and --point");
+        }
+        return status;
+    }
+    if (!grid_has_places(ours)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: has no position by which to pick one of the %zu cells of %s; give it a "
+                    "lat and a lon, or make the climatology with --point",
+                    input->paths[0], grid_cells(&saved->cells), saved->path);
+    }
+    if (grid_cells(&saved->cells) == 1) {
+        return check_lone_cell(saved, facts, run, error);
+    }
+    return saved_nearest_sea(saved, place_of(ours, LONGITUDE), place_of(ours, LATITUDE), run,
+                             &self->nearest, error);
+}
+
+static seaheat_status match_scale(curve_source *self, const archive_facts *facts,
+                                  seaheat_error *error)
+{
+    const saved_climatology *saved = &self->saved;
+    double telling = NAN;
+    if (facts->is_water || (saved->subject.is_whole && saved->subject.quantity == QUANTITY_WATER)) {
+        TRY(saved_telling_mean(saved, &telling, error));
+    }
+    TRY(match_units(saved->path, saved->units, telling, facts, &self->units, error));
+    self->needs_checking =
+        facts->is_water && self->units.from != SCALE_NONE && !saved->subject.is_whole;
+    return SEAHEAT_OK;
+}
+
+seaheat_status curves_match(curve_source *self, const detection *job,
+                            const seaheat_run_options *run, seaheat_error *error)
+{
+    const archive_facts *facts = job->source;
+    if (!job->made) {
+        TRY(check_belonging(&self->saved, facts, run, error));
+        TRY(match_scale(self, facts, error));
+    }
+    TRY(match_cells(self, facts, run, error));
+    if (self->saved.layout != SEAHEAT_LAYOUT_MCC2026) {
+        TRY(check_saved_calendar(self->saved.path, self->saved.calendar, facts, error));
+    }
+    list_slots(facts->calendar, false, &self->slots.table);
+    for (int i = 0; i < self->slots.table.count; i++) {
+        const slot *next = &self->slots.table.slots[i];
+        self->slots.days[i] =
+            saved_find_day(&self->saved, (seaheat_month_day){next->month, next->day});
+    }
+    return check_saved_slots(&self->slots, job->made ? "the climatology" : self->saved.path,
+                             self->saved.day_count, job, run, error);
+}
+
+/* ---- Reading ------------------------------------------------------------------------------- */
+
+/* The largest rectangle that starts at that cell of the span. */
+static rectangle span_rectangle(const cell_span *span, size_t index)
+{
+    const rectangle *tile = &span->tile;
+    const size_t width = size_max(tile->count[COLUMNS], 1);
+    const size_t column = (span->first + index) % width;
+    const size_t left = span->count - index;
+    return (rectangle){
+        .first = {tile->first[ROWS] + (span->first + index) / width, tile->first[COLUMNS] + column},
+        .count = {column == 0 ? size_max(left / width, 1) : 1, size_min(left, width - column)},
+    };
+}
+
+static void put_in_order(const alignment *order, const rectangle *area, const double *stored,
+                         double *values)
+{
+    const cell_walk walk = aligned_walk(order, area);
+    for (size_t row = 0; row < area->count[ROWS]; row++) {
+        const double *from = stored + walk.start + (ptrdiff_t)row * walk.steps[ROWS];
+        for (size_t column = 0; column < area->count[COLUMNS]; column++) {
+            *values++ = from[(ptrdiff_t)column * walk.steps[COLUMNS]];
+        }
+    }
+}
+
+/* `spare` is needed only where the cells are reordered. */
+static seaheat_status read_saved(const curve_source *self, array_reader *reader, int which,
+                                 size_t day, const cell_span *cells, double *values, double *spare,
+                                 seaheat_error *error)
+{
+    for (size_t done = 0; done < cells->count;) {
+        const rectangle area = span_rectangle(cells, done);
+        const rectangle stored = rectangle_cells(&self->nearest) > 0
+                                     ? self->nearest
+                                     : aligned_area(&self->order, self->cells, &area);
+        double *to = is_reordered(&self->order) ? spare : values + done;
+        TRY(saved_read(&self->saved, reader, self->variables[which], day, &stored, to, error));
+        if (is_reordered(&self->order)) {
+            put_in_order(&self->order, &area, spare, values + done);
+        }
+        done += rectangle_cells(&area);
+    }
+    if (self->needs_checking) {
+        TRY(check_water_curve(self->saved.path, self->units.from, values, cells->count, error));
+    }
+    convert_values(self->units, values, cells->count);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status read_slot(const curve_source *self, array_reader *reader, int which,
+                                int slot_index, const cell_span *cells, double *values,
+                                double *spare, seaheat_error *error)
+{
+    const int day = self->slots.days[slot_index];
+    if (day < 0) {
+        fill_missing(&decoding_to_doubles.encoding, values, 0, cells->count);
+        return SEAHEAT_OK;
+    }
+    if (self->copy.path) {
+        return scratch_read_layer(&self->copy, self->cells,
+                                  (size_t)day * CURVE_COUNT + (size_t)which, cells, values, error);
+    }
+    return read_saved(self, reader, which, (size_t)day, cells, values, spare, error);
+}
+
+seaheat_status curves_read(const curve_source *self, array_reader *reader, int which,
+                           int slot_index, const cell_span *cells, double *values, double *spare,
+                           seaheat_error *error)
+{
+    if (!averages_neighbours(&self->slots, slot_index)) {
+        return read_slot(self, reader, which, slot_index, cells, values, spare, error);
+    }
+    TRY(read_slot(self, reader, which, slot_index - 1, cells, values, spare, error));
+    TRY(read_slot(self, reader, which, slot_index + 1, cells, spare, spare, error));
+    average_rows(values, spare, cells->count, values);
+    return SEAHEAT_OK;
+}
+
+/* ---- Copying ------------------------------------------------------------------------------- */
+
+static const field *threshold_field(const curve_source *self)
+{
+    return saved_field(&self->saved, self->variables[THRESHOLD_CURVE], 0);
+}
+
+uint64_t curves_copy_bytes(const curve_source *self)
+{
+    bool is_plain = !is_reordered(&self->order);
+    for (size_t day = 0; day < self->saved.day_count; day++) {
+        for (int which = 0; which < CURVE_COUNT; which++) {
+            const stored_array *array =
+                &saved_field(&self->saved, self->variables[which], day)->array;
+            is_plain = is_plain && array->is_direct && !array->is_blocked;
+        }
+    }
+    return is_plain
+               ? 0
+               : CURVE_COUNT * self->saved.day_count * grid_cells(self->cells) * sizeof(double);
+}
+
+static size_t copied_cells(const curve_source *self)
+{
+    return size_min(COPIED_CELLS, grid_cells(self->cells));
+}
+
+static size_t copy_cache_bytes(const curve_source *self)
+{
+    return saved_cache_bytes(threshold_field(self), self->order.is_transposed);
+}
+
+size_t curves_copy_memory(const curve_source *self)
+{
+    if (!self->cells || curves_copy_bytes(self) == 0) {
+        return 0;
+    }
+    return 2 * copied_cells(self) * sizeof(double) +
+           array_reader_bytes(&threshold_field(self)->array, copy_cache_bytes(self));
+}
+
+typedef struct {
+    const curve_source *curves;
+    size_t cells; /* at a time */
+    size_t cache_bytes;
+    double *values; /* twice that for each thread */
+} copying;
+
+static seaheat_status copy_with(const copying *job, array_reader *reader, size_t layer,
+                                double *values, seaheat_error *error)
+{
+    const curve_source *self = job->curves;
+    const size_t total = grid_cells(self->cells);
+    for (size_t first = 0; first < total; first += job->cells) {
+        const cell_span span = {whole_grid(self->cells), first,
+                                size_min(job->cells, total - first)};
+        TRY(read_saved(self, reader, (int)(layer % CURVE_COUNT), layer / CURVE_COUNT, &span, values,
+                       values + job->cells, error));
+        TRY(scratch_write_layer(&self->copy, self->cells, layer, &span, values, error));
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status copy_layer(void *context, size_t layer, int thread, seaheat_error *error)
+{
+    const copying *job = context;
+    array_reader *reader = array_reader_create(job->cache_bytes);
+    double *values = job->values + 2 * job->cells * (size_t)thread;
+    const seaheat_status status =
+        reader ? copy_with(job, reader, layer, values, error) : OUT_OF_MEMORY(error);
+    array_reader_destroy(reader);
+    return status;
+}
+
+seaheat_status curves_copy(curve_source *self, staging *scratch, const seaheat_run_options *run,
+                           seaheat_error *error)
+{
+    if (curves_copy_bytes(self) == 0) {
+        return SEAHEAT_OK;
+    }
+    if (staging_is_reused(scratch)) {
+        return scratch_open(&self->copy, scratch, "curves", true, error);
+    }
+    copying job = {
+        .curves = self, .cells = copied_cells(self), .cache_bytes = copy_cache_bytes(self)};
+    const size_t value_bytes = 2 * job.cells * sizeof(double);
+    seaheat_run_options fitted = *run;
+    TRY(fit_threads(&fitted, 0, curves_copy_memory(self), error));
+    TRY(staging_check_space(scratch, curves_copy_bytes(self), error));
+    TRY(scratch_open(&self->copy, scratch, "curves", false, error));
+    arena memory = {0};
+    job.values = arena_pages(&memory, (size_t)fitted.threads * value_bytes);
+    const seaheat_status status =
+        job.values ? parallel_for(&fitted, "unpacking the climatology",
+                                  CURVE_COUNT * self->saved.day_count, copy_layer, &job, error)
+                   : OUT_OF_MEMORY(error);
+    arena_free(&memory);
+    TRY(status);
+    return scratch_flush(&self->copy, error);
+}

@@ -1,0 +1,79 @@
+/* A saved climatology as detection reads it: one mean and one threshold, on the input's own grid
+ * and slots, and in its units. */
+#ifndef SEAHEAT_PASS_EVENTS_CURVES_H
+#define SEAHEAT_PASS_EVENTS_CURVES_H
+
+#include "base/slots.h"
+#include "grid/alignment.h"
+#include "output/scratch_file.h"
+#include "product/detection.h"
+#include "product/saved.h"
+
+enum {
+    MEAN_CURVE,
+    THRESHOLD_CURVE,
+    CURVE_COUNT
+};
+
+typedef struct {
+    slot_table table;    /* of the input's calendar */
+    int days[MAX_SLOTS]; /* the index of each among the saved days, or -1 */
+} saved_slots;
+
+/* Whether this is a 29 February that the climatology lacks, and serves from the days beside it. */
+bool averages_neighbours(const saved_slots *self, int slot_index);
+
+/* Holds the climatology of that name to the input. */
+seaheat_status check_saved_calendar(const char *name, calendar_kind calendar,
+                                    const archive_facts *facts, seaheat_error *error);
+
+/* Warns of the period's days that a climatology of `day_count` days lacks, and fails if all. */
+seaheat_status check_saved_slots(const saved_slots *self, const char *name, size_t day_count,
+                                 const detection *job, const seaheat_run_options *run,
+                                 seaheat_error *error);
+
+/* Starts as {0}. */
+typedef struct {
+    saved_climatology saved;
+    size_t variables[CURVE_COUNT];
+    const grid *cells;
+    alignment order;
+    rectangle nearest; /* the saved cell that serves a lone series; otherwise empty */
+    unit_change units;
+    bool needs_checking; /* its maker may have let impossible values in */
+    saved_slots slots;
+    scratch_file copy;
+} curve_source;
+
+/* Takes that percentile, or the first if it is NaN. Close the source in any case. */
+seaheat_status curves_open(curve_source *self, const char *path, double percentile,
+                           seaheat_error *error);
+void curves_close(curve_source *self);
+
+double curves_percentile(const curve_source *self);
+
+/* For an area mean under cloud or ice, since which of its days count depends on all the others. */
+static inline bool curves_need_whole_record(const curve_source *self)
+{
+    const cell_origin *cells = &self->saved.subject.origin;
+    return cells->fewest < cells->most.count;
+}
+
+/* Fails unless it may judge the prepared input. Warns of days that it lacks. */
+seaheat_status curves_match(curve_source *self, const detection *job,
+                            const seaheat_run_options *run, seaheat_error *error);
+
+/* Curves that are compressed, or whose cells are in another order, are slow to read in small
+ * pieces. They are first copied to the scratch folder; the size is 0 for any others. */
+uint64_t curves_copy_bytes(const curve_source *self);
+size_t curves_copy_memory(const curve_source *self); /* for each thread; 0 before a match too */
+seaheat_status curves_copy(curve_source *self, staging *scratch, const seaheat_run_options *run,
+                           seaheat_error *error);
+
+/* With NaN where missing. On any thread, each with its own reader; `spare` is as large as `values`.
+ */
+seaheat_status curves_read(const curve_source *self, array_reader *reader, int which,
+                           int slot_index, const cell_span *cells, double *values, double *spare,
+                           seaheat_error *error);
+
+#endif

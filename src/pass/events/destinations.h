@@ -1,0 +1,41 @@
+/* Where detection writes: up to four outputs, which appear together, and a scratch folder. */
+#ifndef SEAHEAT_PASS_EVENTS_DESTINATIONS_H
+#define SEAHEAT_PASS_EVENTS_DESTINATIONS_H
+
+#include "output/label.h"
+
+enum {
+    TO_EVENTS,
+    TO_ANNUAL,
+    TO_TRENDS,
+    TO_DAILY,
+    DESTINATION_COUNT
+};
+
+/* Starts as {0}. A dry run without outputs has no scratch folder either. */
+typedef struct {
+    const char *paths[DESTINATION_COUNT]; /* NULL where not wanted */
+    staging *stages[DESTINATION_COUNT];
+    staging *scratch; /* never committed */
+    job_stages all;   /* that first, then the others */
+    staging *annex;   /* a second scratch folder, for what is made before the journal is opened */
+    arena memory;
+} destinations;
+
+/* Fails if one cannot be written, or two are the same. Close them in any case. */
+seaheat_status destinations_open(destinations *self, const seaheat_detect_options *rules,
+                                 const seaheat_run_options *run, seaheat_error *error);
+
+/* The leader first: for the other ranks it is marked as reused. */
+seaheat_status destinations_open_annex(destinations *self, const seaheat_run_options *run,
+                                       seaheat_error *error);
+
+/* Fails if one would replace an input or the saved climatology, which may be NULL. */
+seaheat_status destinations_protect(const destinations *self, const archive *source,
+                                    const saved_climatology *saved, seaheat_error *error);
+
+seaheat_status destinations_commit(destinations *self, const seaheat_run_options *run,
+                                   seaheat_error *error);
+void destinations_close(destinations *self);
+
+#endif

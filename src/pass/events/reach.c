@@ -1,0 +1,61 @@
+#include "pass/events/reach.h"
+
+#include "pass/events/rules.h"
+
+enum {
+    FIRST_TRIED_DAYS = 8
+};
+
+day_range bearing_days(const detection *job, day_span reach)
+{
+    const int origin = job->searched.first;
+    const int margin = margin_days(job->rules);
+    return within_record(
+        job, (day_range){origin + reach.first - margin, origin + reach.end - 1 + margin});
+}
+
+day_range least_search(const detection *job)
+{
+    return bearing_days(job, period_span(job));
+}
+
+static int end_of(day_range days, bool is_last)
+{
+    return is_last ? days.last : days.first;
+}
+
+/* Each trial goes twice as far as the one before, so all together take twice the last one's time.
+ */
+static seaheat_status follow_events(const detection *job, bool is_last, event_finder find,
+                                    void *context, int *end, seaheat_error *error)
+{
+    const int record_end = is_last ? job->source->last_day : job->source->first_day;
+    detection trial = *job;
+    trial.first_day = trial.last_day = is_last ? job->last_day : job->first_day;
+    for (int days = FIRST_TRIED_DAYS;; days *= 2) {
+        day_span allowed = period_span(&trial);
+        allowed.first -= is_last ? 0 : days;
+        allowed.end += is_last ? days : 0;
+        trial.searched = bearing_days(&trial, allowed);
+        *end = end_of(trial.searched, is_last);
+        if (*end == record_end) {
+            return SEAHEAT_OK;
+        }
+        day_span reach = period_span(&trial);
+        TRY(find(context, &trial, &reach, error));
+        const int needed = end_of(bearing_days(&trial, reach), is_last);
+        if (is_last ? needed <= *end : needed >= *end) {
+            *end = needed;
+            return SEAHEAT_OK;
+        }
+    }
+}
+
+seaheat_status narrow_search(detection *job, event_finder find, void *context, seaheat_error *error)
+{
+    day_range needed;
+    TRY(follow_events(job, false, find, context, &needed.first, error));
+    TRY(follow_events(job, true, find, context, &needed.last, error));
+    job->searched = needed;
+    return SEAHEAT_OK;
+}

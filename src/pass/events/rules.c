@@ -1,0 +1,138 @@
+#include "pass/events/rules.h"
+
+#include <string.h>
+
+#include "base/options.h"
+
+enum {
+    MAX_ICE_MARGIN = 10
+};
+
+void seaheat_detect_options_init(seaheat_detect_options *options, size_t size)
+{
+    const seaheat_detect_options defaults = {.percentile = NAN,
+                                             .min_duration = 5,
+                                             .max_gap = 2,
+                                             .min_coverage = 0.9,
+                                             .ice_margin = 0.25};
+    options_export(options, size, &defaults, sizeof defaults);
+}
+
+seaheat_status check_rules(const seaheat_detect_options *rules, seaheat_error *error)
+{
+    if (rules->min_duration < 1 || rules->min_duration > SEAHEAT_MAX_RULE_DAYS ||
+        rules->max_gap < 0 || rules->max_gap > SEAHEAT_MAX_RULE_DAYS) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "--min-duration must be from 1 to %d, and --max-gap from 0 to that",
+                    SEAHEAT_MAX_RULE_DAYS);
+    }
+    if (!(rules->min_coverage >= 0 && rules->min_coverage <= 1)) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE, "--min-coverage is %g, but must be from 0 to 1",
+                    rules->min_coverage);
+    }
+    if (!(rules->ice_margin >= 0 && rules->ice_margin <= MAX_ICE_MARGIN)) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "--ice-margin is %g, but must be from 0 to %d kelvin", rules->ice_margin,
+                    MAX_ICE_MARGIN);
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status rules_import(seaheat_detect_options *ours, const seaheat_detect_options *theirs,
+                            const seaheat_run_options *run, seaheat_error *error)
+{
+    seaheat_detect_options_init(ours, sizeof *ours);
+    TRY(options_import(ours, sizeof *ours, theirs, error));
+    if (!ours->events && !ours->annual && !ours->daily && !run->dry_run) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "no output is named; pass --events FILE, --annual FILE or --daily FILE");
+    }
+    TRY(check_rules(ours, error));
+    if (!ours->climatology && !isnan(ours->percentile)) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "`percentile` picks a threshold of a saved climatology; for one that is made "
+                    "on the way, set `percentiles` in its options");
+    }
+    if (ours->climatology && strcmp(run->backend, "auto") != 0 &&
+        strcmp(run->backend, "cpu") != 0) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "--backend %s has nothing to do with a saved climatology, since detection runs "
+                    "on the CPU; leave it out",
+                    run->backend);
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status period_day(const detection *job, seaheat_date given, int *day,
+                                 seaheat_error *error)
+{
+    const calendar_kind calendar = job->source->calendar;
+    const date when = {given.year, given.month, given.day};
+    if (!date_exists(calendar, when)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: has the %s calendar, which lacks %04d-%02d-%02d; choose another --period",
+                    job->source->input->paths[0], calendar_name(calendar), when.year, when.month,
+                    when.day);
+    }
+    *day = day_from_date(calendar, when);
+    return SEAHEAT_OK;
+}
+
+seaheat_status ask_for_period(detection *job, seaheat_error *error)
+{
+    const seaheat_detect_options *rules = job->rules;
+    TRY(period_day(job, rules->has_period ? rules->first_day : (seaheat_date){-MAX_YEAR, 1, 1},
+                   &job->first_day, error));
+    TRY(period_day(job, rules->has_period ? rules->last_day : (seaheat_date){MAX_YEAR, 12, 30},
+                   &job->last_day, error));
+    if (job->first_day > job->last_day) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE, "--period ends before it begins");
+    }
+    job->searched = (day_range){day_from_date(job->source->calendar, (date){-MAX_YEAR, 1, 1}),
+                                day_from_date(job->source->calendar, (date){MAX_YEAR, 12, 30})};
+    return SEAHEAT_OK;
+}
+
+day_filter with_days(day_filter filter, day_range days)
+{
+    filter.period_first = days.first;
+    filter.period_days = days.last - days.first + 1;
+    return filter;
+}
+
+day_range within_record(const detection *job, day_range days)
+{
+    const archive_facts *facts = job->source;
+    return (day_range){days.first > facts->first_day ? days.first : facts->first_day,
+                       days.last < facts->last_day ? days.last : facts->last_day};
+}
+
+seaheat_status settle_period(detection *job, const seaheat_run_options *run, seaheat_error *error)
+{
+    const archive_facts *facts = job->source;
+    const calendar_kind calendar = facts->calendar;
+    if (job->first_day > facts->last_day || job->last_day < facts->first_day) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: has no day in that period; its days run from %s to %s, so choose --period "
+                    "within those",
+                    facts->input->paths[0], day_text(calendar, facts->first_day).text,
+                    day_text(calendar, facts->last_day).text);
+    }
+    const size_t asked = detection_days(job);
+    const day_range period = within_record(job, (day_range){job->first_day, job->last_day});
+    job->first_day = period.first;
+    job->last_day = period.last;
+    job->searched = within_record(job, job->searched);
+    job->first_year = date_from_day(calendar, job->first_day).year;
+    job->years = date_from_day(calendar, job->last_day).year - job->first_year + 1;
+    if (job->years > SEAHEAT_MAX_YEARS) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: the period spans %d years, but the limit is %d; choose a shorter --period",
+                    facts->input->paths[0], job->years, SEAHEAT_MAX_YEARS);
+    }
+    if (job->rules->has_period && detection_days(job) < asked) {
+        tell(run, SEAHEAT_WARNING, "the period reaches beyond the input, and is cut to %s:%s",
+             day_text(calendar, job->first_day).text, day_text(calendar, job->last_day).text);
+    }
+    return SEAHEAT_OK;
+}

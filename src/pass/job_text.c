@@ -1,0 +1,145 @@
+#include "pass/job_text.h"
+
+#include "base/numbers.h"
+#include "base/random.h"
+#include "base/text.h"
+#include "product/provenance.h"
+#include "source/coverage.h"
+
+/* Whoever adds an option must decide here whether it bears on the result. */
+#define ENDS_WITH(type, member)                                                                    \
+    _Static_assert(sizeof(type) == offsetof(type, member) + sizeof(((type *)0)->member),           \
+                   #type " has grown")
+ENDS_WITH(seaheat_input_options, reserved);
+ENDS_WITH(seaheat_output_options, command);
+ENDS_WITH(seaheat_climatology_options, also_reserved);
+ENDS_WITH(seaheat_detect_options, ice_margin);
+
+const char job_text_end[] = "no more files\n";
+
+static void print_text(FILE *text, const char *flag, const char *value)
+{
+    fprintf(text, "%s--%s%s%s\n", value ? "" : "no ", flag, value && *value ? " " : "",
+            value ? value : "");
+}
+
+static void print_switch(FILE *text, const char *flag, bool is_set)
+{
+    print_text(text, flag, is_set ? "" : NULL);
+}
+
+static void print_numbers(FILE *text, const char *flag, size_t count, const double *values)
+{
+    fprintf(text, "%s--%s", count > 0 ? "" : "no ", flag);
+    for (size_t i = 0; i < count; i++) {
+        fprintf(text, "%c%.17g", i > 0 ? ',' : ' ', values[i]);
+    }
+    fputc('\n', text);
+}
+
+static void print_number(FILE *text, const char *flag, double value)
+{
+    print_numbers(text, flag, 1, &value);
+}
+
+static void print_input(FILE *text, const archive_facts *facts)
+{
+    const seaheat_input_options *input = facts->input;
+    print_text(text, "var", facts->variable);
+    print_numbers(text, "level", input->level >= 0, &(double){input->level});
+    print_text(text, "mask", input->mask_variable);
+    print_numbers(text, "mask value", input->mask_variable != NULL, &input->mask_value);
+    print_text(text, "ice", input->ice_variable);
+    print_numbers(text, "ice limit", input->ice_variable != NULL, &input->ice_limit);
+    print_numbers(text, "region", input->has_region ? 4 : 0,
+                  (double[]){input->west, input->east, input->south, input->north});
+    print_numbers(text, "point", input->has_point ? 2 : 0,
+                  (double[]){input->longitude, input->latitude});
+    print_switch(text, "area-mean", input->area_mean);
+    print_numbers(text, "missing", input->missing_value_count, input->missing_values);
+    print_text(text, "quality", input->quality);
+    print_text(text, "quantity", facts->is_water ? "water" : "other");
+    print_switch(text, "daily-mean", input->daily_mean);
+    print_switch(text, "skip-bad-files", input->skip_bad_files);
+    print_number(text, "fill-gaps", input->fill_gaps);
+}
+
+static void print_settings(FILE *text, const seaheat_climatology_options *settings)
+{
+    fprintf(text, "--baseline %d:%d\n", settings->first_year, settings->last_year);
+    print_text(text, "days", days_text(settings).text);
+    print_number(text, "half-window", settings->half_window);
+    print_numbers(text, "percentile", settings->percentile_count, settings->percentiles);
+    print_text(text, "method", method_name(settings));
+    print_number(text, "smooth", settings->smooth);
+    print_text(text, "leap-day", leap_day_name(settings));
+    print_text(text, "edges", edges_name(settings));
+    print_number(text, "min-samples", settings->min_samples);
+    print_text(text, "season ends", settings->keeps_season_ends ? "kept" : "cut");
+}
+
+static void print_rules(FILE *text, const job_identity *job)
+{
+    const seaheat_detect_options *rules = job->rules;
+    const calendar_kind calendar = archive_describe(job->source)->calendar;
+    print_text(text, "events", rules->events ? file_name(rules->events) : NULL);
+    print_text(text, "annual", rules->annual ? file_name(rules->annual) : NULL);
+    print_text(text, "daily", rules->daily ? file_name(rules->daily) : NULL);
+    print_text(text, "climatology", rules->climatology);
+    print_number(text, "percentile", job->percentile);
+    fprintf(text, "--period %s:%s\n", day_text(calendar, job->first_day).text,
+            day_text(calendar, job->last_day).text);
+    print_number(text, "min-duration", rules->min_duration);
+    print_number(text, "max-gap", rules->max_gap);
+    print_number(text, "min-coverage", rules->min_coverage);
+    print_number(text, "ice-margin", rules->ice_margin);
+}
+
+static void print_saved_versions(FILE *text, const saved_climatology *saved)
+{
+    for (size_t i = 0; i < saved_file_count(saved); i++) {
+        const input_file *file = saved_file(saved, i);
+        print_version(text, file_path(file), file_last_version(file));
+    }
+}
+
+/* They depend on days that the job does not read. */
+static void print_pool_needs(FILE *text, const job_identity *job)
+{
+    const dated_input record = archive_dates(job->source);
+    pool_needs needs;
+    find_pool_needs(&record, job->settings, &needs);
+    uint64_t hash = 0;
+    for (size_t month = 0; month < COUNT_OF(needs.least_samples); month++) {
+        for (size_t day = 0; day < COUNT_OF(needs.least_samples[0]); day++) {
+            hash = random_next(&hash) ^ (uint64_t)needs.least_samples[month][day];
+        }
+    }
+    fprintf(text, "a record whose extent and seasons have the hash %016llx\n",
+            (unsigned long long)hash);
+}
+
+void print_job(FILE *text, const job_identity *job)
+{
+    const archive_facts *facts = archive_describe(job->source);
+    const bool is_daily_files = !job->rules && job->output->layout == SEAHEAT_LAYOUT_MCC2026;
+    fprintf(text, "seaheat %s %s\n", seaheat_version(), job->rules ? "detect" : "climatology");
+    print_text(text, "layout", is_daily_files ? "mcc2026" : "cf");
+    print_switch(text, "float32", job->output->float32);
+    print_number(text, "compress", job->output->compress);
+    print_input(text, facts);
+    if (job->rules) {
+        print_rules(text, job);
+    }
+    if (job->settings) {
+        print_settings(text, job->settings);
+    } else {
+        print_saved_versions(text, job->saved);
+    }
+    fprintf(text, "%zu days from %zu files\n", facts->days, facts->files);
+    archive_list_versions(job->source, text);
+    if (job->settings) {
+        print_pool_needs(text, job);
+    }
+    fputs(job_text_end, text);
+}

@@ -1,0 +1,26 @@
+/* A job in words: two jobs with the same text have the same result. */
+#ifndef SEAHEAT_PASS_JOB_TEXT_H
+#define SEAHEAT_PASS_JOB_TEXT_H
+
+#include "product/saved.h"
+#include "source/archive/archive.h"
+
+typedef struct {
+    archive *source; /* prepared */
+    const seaheat_output_options *output;
+    const seaheat_climatology_options *settings; /* settled; NULL where there is a saved one */
+    const saved_climatology *saved;
+    /* Of detection alone. */
+    const seaheat_detect_options *rules;
+    double percentile;
+    int first_day;
+    int last_day;
+} job_identity;
+
+/* Each line can follow "the run had". */
+void print_job(FILE *text, const job_identity *job);
+
+/* The last line of that, by which a whole text is known. */
+extern const char job_text_end[];
+
+#endif

@@ -1,0 +1,200 @@
+/* Handing out a team's tasks. */
+#include "base/numbers.h"
+#include "base/ranks.h"
+#include "pass/team_state.h"
+
+enum {
+    TASKS_PER_THREAD = 32 /* in a step: enough to end together, and few enough to be cheap */
+};
+
+static void begin_round(team *self, size_t round)
+{
+    const read_list all = current_step(self)->reads;
+    self->at.round = round;
+    self->at.slice = self->post ? relay_slice(self->post, all, round, own_rank(self->run)) : all;
+    self->at.reads_taken = 0;
+}
+
+/* What is made after a file has proved damaged would lack that file only in part. It must neither
+ * count as finished nor overwrite what is, so the team only reads on, to find any further damage.
+ */
+static bool has_met_damage(const team *self)
+{
+    return archive_met_damage(self->work->source) || (self->post && self->post->met_damage);
+}
+
+static void begin_step(team *self, int number)
+{
+    self->step = number;
+    self->at = (step_state){0};
+    const team_step *step = current_step(self);
+    if (step->band_work && !has_met_damage(self) &&
+        !has_results(&self->finished_before, &step->bands_serve)) {
+        self->at.bands = divide_up(rectangle_cells(&self->part.area), self->work->plan->band_cells);
+    }
+    if (step->reads.count > 0 && !has_results(&self->finished_before, &step->reads_serve)) {
+        self->at.rounds = self->post ? relay_rounds(self->post, step->reads) : 1;
+        begin_round(self, 0);
+    }
+}
+
+/* It may be empty, where this rank holds fewer cells than another. */
+static rectangle place_tile(const team_work *work, size_t index)
+{
+    const storage_shape *storage = &archive_describe(work->source)->storage;
+    rectangle tile = tile_at(&work->plan->tiles, index);
+    for (int axis = ROWS; axis <= COLUMNS && storage->is_in_memory; axis++) {
+        const size_t length = storage->own_part.count[axis];
+        tile.count[axis] = size_min(tile.count[axis], length - size_min(tile.first[axis], length));
+        tile.first[axis] += storage->own_part.first[axis];
+    }
+    return tile;
+}
+
+void take_tile(team *self)
+{
+    do {
+        const size_t turn = self->hand->taken++;
+        self->has_tile = turn < self->hand->count;
+        if (!self->has_tile) {
+            return;
+        }
+        self->tile_index = self->hand->first + turn * self->hand->stride;
+        self->tile = place_tile(self->work, self->tile_index);
+    } while (rectangle_cells(&self->tile) == 0);
+    self->finished_before = finished_in(self->work->finished, &self->tile);
+    self->part = (finished_piece){
+        self->post ? tile_part(&self->tile, own_rank(self->run), rank_count(self->run))
+                   : self->tile,
+        self->finished_before};
+    begin_step(self, 0);
+}
+
+static seaheat_status record_step(team *self, seaheat_error *error)
+{
+    const team_work *work = self->work;
+    const result_set *finished = &current_step(self)->finishes;
+    if (has_results(&self->part.results, finished) || rectangle_cells(&self->part.area) == 0 ||
+        has_met_damage(self)) {
+        return SEAHEAT_OK;
+    }
+    add_results(&self->part.results, finished);
+    return work->record(work->context, self->number, &self->part, error);
+}
+
+static seaheat_status end_step(team *self, seaheat_error *error)
+{
+    TRY(record_step(self, error));
+    self->work->progress->done++;
+    if (self->step + 1 < self->work->plan->step_count) {
+        begin_step(self, self->step + 1);
+    } else {
+        take_tile(self);
+    }
+    return SEAHEAT_OK;
+}
+
+static team_task take_reads(team *self)
+{
+    const archive *source = self->work->source;
+    step_state *at = &self->at;
+
+    /* Filling gaps reads past both ends of every task. */
+    const bool fills = archive_describe(source)->input->fill_gaps > 0;
+    const size_t tasks = (fills ? 1 : TASKS_PER_THREAD) * team_size(self);
+    const size_t first = at->reads_taken;
+    const size_t end =
+        cut_between_blocks(source, at->slice, first + divide_up(at->slice.count, tasks), SIZE_MAX);
+    at->reads_taken = end;
+    at->reading[at->round % RELAY_ROUNDS]++;
+    return (team_task){TASK_READ, at->round, at->slice, first, end - first};
+}
+
+static bool can_send(const team *self)
+{
+    const step_state *at = &self->at;
+    const bool is_handed_out = at->rounds_sent < at->round || at->reads_taken == at->slice.count;
+    return self->post && at->rounds_sent < at->rounds && at->rounds_sent <= at->round &&
+           is_handed_out && at->reading[at->rounds_sent % RELAY_ROUNDS] == 0;
+}
+
+/* Reads and bands alternate, so that reading, computing and writing overlap. */
+static bool is_band_due(const step_state *at)
+{
+    const size_t each = at->slice.count;
+    return at->bands_taken < at->bands &&
+           (at->reads_taken == each || at->bands_taken * at->rounds * each <=
+                                           (at->round * each + at->reads_taken) * at->bands);
+}
+
+static team_task take_work(team *self)
+{
+    step_state *at = &self->at;
+    while (at->reads_taken == at->slice.count && at->round + 1 < at->rounds &&
+           at->round + 1 < at->rounds_sent + RELAY_ROUNDS) {
+        begin_round(self, at->round + 1);
+    }
+    if (is_band_due(at)) {
+        return (team_task){TASK_BAND, .first = at->bands_taken++};
+    }
+    return at->reads_taken < at->slice.count ? take_reads(self) : (team_task){.kind = TASK_NONE};
+}
+
+static bool is_step_over(const team *self)
+{
+    const step_state *at = &self->at;
+    return self->tasks_running == 0 && at->bands_taken == at->bands &&
+           (self->post ? at->rounds_sent == at->rounds : at->reads_taken == at->slice.count);
+}
+
+seaheat_status take_task(team *self, bool is_courier, team_task *task, seaheat_error *error)
+{
+    stage *progress = self->work->progress;
+    seaheat_status status = SEAHEAT_OK;
+    task->kind = TASK_NONE;
+    pthread_mutex_lock(&self->lock);
+    while (task->kind == TASK_NONE && !progress->stopping && self->has_tile) {
+        if (!is_courier) {
+            *task = take_work(self);
+        }
+        if (can_send(self) && is_courier) {
+            *task = (team_task){TASK_SEND, .round = self->at.rounds_sent};
+        } else if (can_send(self)) {
+            pthread_cond_signal(&self->can_send);
+        }
+        if (task->kind != TASK_NONE) {
+            self->tasks_running++;
+        } else if (is_step_over(self)) {
+            status = end_step(self, error);
+            pthread_cond_broadcast(&self->can_work);
+            pthread_cond_signal(&self->can_send);
+        } else {
+            /* Not for long, since nobody tells it that the work is stopping. */
+            const struct timespec deadline = next_tick();
+            pthread_cond_timedwait(is_courier ? &self->can_send : &self->can_work, &self->lock,
+                                   &deadline);
+        }
+        if (status != SEAHEAT_OK) {
+            progress->stopping = true;
+        }
+    }
+    pthread_mutex_unlock(&self->lock);
+    return status;
+}
+
+void finish_task(team *self, const team_task *task, bool succeeded, double seconds)
+{
+    pthread_mutex_lock(&self->lock);
+    if (!succeeded) {
+        self->work->progress->stopping = true;
+    }
+    self->tasks_running--;
+    if (task->kind == TASK_READ) {
+        self->read_seconds += seconds;
+        self->at.reading[task->round % RELAY_ROUNDS]--;
+    } else if (task->kind == TASK_SEND) {
+        self->at.rounds_sent++;
+        pthread_cond_broadcast(&self->can_work);
+    }
+    pthread_mutex_unlock(&self->lock);
+}

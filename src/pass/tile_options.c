@@ -1,0 +1,114 @@
+#include "pass/tile_options.h"
+
+#include "base/numbers.h"
+#include "pass/relay.h"
+
+enum {
+    MAX_PIECES = 65536
+};
+
+static size_t next_size(size_t size)
+{
+    return size + divide_up(size, 3);
+}
+
+static int list_cuts(const axis_extent *axis, size_t shortest, cut_option *options)
+{
+    int count = 0;
+    options[count++].cut = (axis_cut){0};
+    shortest = size_max(shortest, axis->count / MAX_PIECES);
+    for (size_t blocks = 1; blocks * axis->block < axis->count; blocks = next_size(blocks)) {
+        if (blocks * axis->block >= shortest) {
+            options[count++].cut = (axis_cut){blocks * axis->block, blocks * axis->block};
+        }
+    }
+    for (size_t parts = 2; axis->block / parts >= shortest; parts = next_size(parts)) {
+        options[count++].cut = (axis_cut){axis->block, divide_up(axis->block, parts)};
+    }
+    for (int i = 0; i < count; i++) {
+        options[i].measure = measure_cut(axis, options[i].cut);
+    }
+    return count;
+}
+
+void list_tile_options(const archive *source, int ranks, tile_options *options)
+{
+    const axis_extent *axes = archive_describe(source)->storage.axes;
+    options->source = source;
+    options->column_count = list_cuts(&axes[COLUMNS], 8, options->cuts[COLUMNS]);
+    options->shape_count = list_cuts(&axes[ROWS], 1, options->cuts[ROWS]) * options->column_count;
+    options->ranks = archive_describe(source)->storage.is_in_memory ? 1 : ranks;
+    const bool may_relay = ranks > 1 && archive_describe(source)->storage.is_blocked;
+    options->count = options->shape_count * (may_relay ? 2 : 1);
+}
+
+tile_option tile_option_at(const tile_options *options, int index)
+{
+    const bool is_relayed = index >= options->shape_count;
+    index %= options->shape_count;
+    const cut_option *rows = &options->cuts[ROWS][index / options->column_count];
+    const cut_option *columns = &options->cuts[COLUMNS][index % options->column_count];
+    const rectangle whole = {.count = {rows->measure.longest, columns->measure.longest}};
+    const rectangle part = tile_part(&whole, 0, is_relayed ? options->ranks : 1);
+    const size_t count = rows->measure.pieces * columns->measure.pieces;
+    return (tile_option){
+        .axes = {rows, columns},
+        .count = count,
+        .ranks = options->ranks,
+        .is_relayed = is_relayed,
+        .whole_cells = rectangle_cells(&whole),
+        .cells = rectangle_cells(&part),
+        .most_teams = is_relayed ? 1 : divide_up(count, (size_t)options->ranks),
+        .reader_bytes = archive_reader_bytes(options->source, whole.count),
+    };
+}
+
+size_t tile_relay_bytes(const archive *source, const tile_option *tile, int threads)
+{
+    return tile->is_relayed ? relay_bytes(source, tile->whole_cells, threads, tile->ranks) : 0;
+}
+
+busy_teams count_busy_teams(const tile_option *tile, int teams)
+{
+    if (tile->is_relayed) {
+        const double relaying = 0.25; /* as a share of decoding */
+        return (busy_teams){tile->ranks / (1 + relaying),
+                            (double)tile->whole_cells / (double)tile->cells};
+    }
+    /* On average the teams wait half a tile for the last of them. */
+    const size_t own = tile->most_teams;
+    const double rounds = fmax((double)divide_up(own, (size_t)teams),
+                               (double)own / teams + 0.5 * (teams * tile->ranks > 1));
+    return (busy_teams){(double)tile->count / rounds, (double)tile->count / rounds};
+}
+
+double requests_per_day(const storage_shape *storage, const tile_option *tile, bool whole_rows)
+{
+    const double across = (double)tile->axes[COLUMNS]->measure.pieces;
+    return across == 1 && whole_rows ? (double)tile->count
+                                     : across * (double)storage->axes[ROWS].count;
+}
+
+reading_work tile_reading(const archive *source, const tile_option *tile, double decoded_days,
+                          double read_days)
+{
+    const archive_facts *facts = archive_describe(source);
+    const storage_shape *storage = &facts->storage;
+    const double touched =
+        (double)tile->axes[ROWS]->measure.touched * (double)tile->axes[COLUMNS]->measure.touched;
+    const double bytes = decoded_days * touched * (double)sample_bytes(facts->encoding.type);
+    const axis_extent *across = &storage->axes[COLUMNS];
+    const double requests =
+        storage->is_blocked
+            ? (double)tile->count
+            : requests_per_day(storage, tile, across->count == across->stored_length);
+    return (reading_work){bytes, read_days * requests};
+}
+
+reading_costs rough_reading_costs(const storage_shape *storage)
+{
+    const double each = storage->is_in_memory
+                            ? per_request / 10
+                            : per_request + (storage->files_stay_open ? 0 : per_open);
+    return (reading_costs){storage->is_blocked ? per_byte_decoded : per_byte_copied, each};
+}

@@ -1,0 +1,17 @@
+/* Whether a saved climatology is of what the input holds, and may judge it. */
+#ifndef SEAHEAT_PRODUCT_BELONGING_H
+#define SEAHEAT_PRODUCT_BELONGING_H
+
+#include "product/saved.h"
+#include "seaheat_array.h"
+
+/* The quantity, its level, the ice left out and the cells behind an area mean. Grids and units are
+ * another matter. */
+seaheat_status check_belonging(const saved_climatology *saved, const archive_facts *facts,
+                               const seaheat_run_options *run, seaheat_error *error);
+
+/* The quantity and its level, of curves that have that name in messages. */
+seaheat_status check_array_belonging(const char *name, const seaheat_curves *curves,
+                                     const archive_facts *facts, seaheat_error *error);
+
+#endif

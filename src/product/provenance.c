@@ -1,0 +1,139 @@
+#include "product/provenance.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "product/subject.h"
+
+/* Raised only when a reader of the earlier format would misread a file. */
+enum {
+    FORMAT_VERSION = 1
+};
+
+static void text(netcdf_writer *netcdf, const char *name, const char *value)
+{
+    netcdf_text(netcdf, NC_GLOBAL, name, value);
+}
+
+static void integer(netcdf_writer *netcdf, const char *name, double value)
+{
+    netcdf_number(netcdf, NC_GLOBAL, name, NC_INT, value);
+}
+
+static void numbers(netcdf_writer *netcdf, const char *name, size_t count, const double *values)
+{
+    if (count > 0) {
+        netcdf_numbers(netcdf, NC_GLOBAL, name, NC_DOUBLE, count, values);
+    }
+}
+
+static void lines(netcdf_writer *netcdf, const char *name, const seaheat_text_list *list)
+{
+    char *joined = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&joined, &length);
+    for (size_t i = 0; stream && i < list->count; i++) {
+        fprintf(stream, "%s%s", i ? "\n" : "", list->items[i]);
+    }
+    if (!stream || fclose(stream) != 0) {
+        netcdf_note(netcdf, NC_ENOMEM);
+    }
+    text(netcdf, name, length > 0 ? joined : NULL);
+    free(joined);
+}
+
+void record_origin(netcdf_writer *netcdf, const char *title, const char *command)
+{
+    text(netcdf, "Conventions", "CF-1.8");
+    text(netcdf, "title", title);
+    text(netcdf, "source", short_print("seaheat %s", seaheat_version()).text);
+    text(netcdf, "history", command ? command : "libseaheat");
+    text(netcdf, "seaheat_version", seaheat_version());
+    integer(netcdf, "seaheat_format_version", FORMAT_VERSION);
+}
+
+/* What recall_subject needs beside the flags. */
+static void record_subject(netcdf_writer *netcdf, const archive_facts *source)
+{
+    const result_subject own = subject_of(source);
+    const cell_origin *cells = &own.origin;
+    text(netcdf, "input_standard_name", source->names.standard_name);
+    text(netcdf, "input_long_name", source->names.long_name);
+    text(netcdf, "quantity",
+         own.quantity == QUANTITY_WATER   ? "water"
+         : own.quantity == QUANTITY_OTHER ? "other"
+                                          : "unstated");
+    numbers(netcdf, "level_coordinate", !isnan(own.level), &own.level);
+    numbers(netcdf, "cell_diagonal", own.is_point, &cells->diagonal);
+    numbers(netcdf, "area_mean_cells", own.is_area_mean ? 3 : 0,
+            (double[]){cells->chosen.count, cells->most.count, cells->fewest});
+    numbers(netcdf, "area_mean_distances", own.is_area_mean ? 2 : 0,
+            (double[]){cells->chosen.distance, cells->most.distance});
+}
+
+void record_input(netcdf_writer *netcdf, const archive_facts *source)
+{
+    const seaheat_input_options *input = source->input;
+    text(netcdf, "input_variable", source->variable);
+    integer(netcdf, "input_files", (double)source->files);
+    integer(netcdf, "input_days", (double)source->days);
+    integer(netcdf, "absent_days", (double)source->absent_days);
+    lines(netcdf, "skipped_files", &source->skipped_files);
+    if (input->level >= 0) {
+        integer(netcdf, "level", input->level);
+    }
+    text(netcdf, "mask_variable", input->mask_variable);
+    numbers(netcdf, "mask_value", input->mask_variable && !isnan(input->mask_value),
+            &input->mask_value);
+    text(netcdf, "ice_variable", input->ice_variable);
+    numbers(netcdf, "ice_limit", input->ice_variable != NULL, &input->ice_limit);
+    numbers(netcdf, "region", input->has_region ? 4 : 0,
+            (double[]){input->west, input->east, input->south, input->north});
+    numbers(netcdf, "point", input->has_point ? 2 : 0,
+            (double[]){input->longitude, input->latitude});
+    numbers(netcdf, "input_missing_values", input->missing_value_count, input->missing_values);
+    text(netcdf, "quality", input->quality);
+    text(netcdf, "area_mean", input->area_mean ? "true" : NULL);
+    text(netcdf, "daily_mean", input->daily_mean ? "true" : NULL);
+    if (input->fill_gaps > 0) {
+        integer(netcdf, "fill_gaps", input->fill_gaps);
+    }
+    record_subject(netcdf, source);
+}
+
+short_text days_text(const seaheat_climatology_options *settings)
+{
+    return short_print("%02d-%02d:%02d-%02d", settings->first_day.month, settings->first_day.day,
+                       settings->last_day.month, settings->last_day.day);
+}
+
+const char *method_name(const seaheat_climatology_options *settings)
+{
+    static const char *const methods[] = {"linear", "hazen", "median_unbiased"};
+    return methods[settings->method];
+}
+
+const char *leap_day_name(const seaheat_climatology_options *settings)
+{
+    return settings->leap_day == SEAHEAT_LEAP_DAY_OMIT ? "omit" : "average";
+}
+
+const char *edges_name(const seaheat_climatology_options *settings)
+{
+    return settings->edges == SEAHEAT_EDGES_BASELINE ? "baseline" : "record";
+}
+
+void record_climatology(netcdf_writer *netcdf, const seaheat_climatology_options *settings)
+{
+    text(netcdf, "baseline", short_print("%d:%d", settings->first_year, settings->last_year).text);
+    text(netcdf, "days", days_text(settings).text);
+    integer(netcdf, "half_window", settings->half_window);
+    numbers(netcdf, "percentiles", settings->percentile_count, settings->percentiles);
+    text(netcdf, "method", method_name(settings));
+    integer(netcdf, "smooth", settings->smooth);
+    text(netcdf, "leap_day", leap_day_name(settings));
+    text(netcdf, "edges", edges_name(settings));
+    integer(netcdf, "min_samples", settings->min_samples);
+    text(netcdf, "keeps_season_ends", settings->keeps_season_ends ? "true" : NULL);
+}

@@ -1,0 +1,19 @@
+/* The global attributes that say how an output was made. */
+#ifndef SEAHEAT_PRODUCT_PROVENANCE_H
+#define SEAHEAT_PRODUCT_PROVENANCE_H
+
+#include "output/netcdf_writer.h"
+#include "source/archive/archive.h"
+
+/* `command` may be NULL. */
+void record_origin(netcdf_writer *netcdf, const char *title, const char *command);
+void record_input(netcdf_writer *netcdf, const archive_facts *source);
+void record_climatology(netcdf_writer *netcdf, const seaheat_climatology_options *settings);
+
+/* Those settings as their flags take them. */
+short_text days_text(const seaheat_climatology_options *settings);
+const char *method_name(const seaheat_climatology_options *settings);
+const char *leap_day_name(const seaheat_climatology_options *settings);
+const char *edges_name(const seaheat_climatology_options *settings);
+
+#endif

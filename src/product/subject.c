@@ -1,0 +1,163 @@
+#include "product/subject.h"
+
+#include <netcdf.h>
+#include <string.h>
+
+#include "storage/header.h"
+
+static short_text text_or_none(const char *text)
+{
+    return short_print("%s", text ? text : "");
+}
+
+result_subject subject_of(const archive_facts *source)
+{
+    const seaheat_input_options *input = source->input;
+    const bool is_other = input->quantity == SEAHEAT_QUANTITY_OTHER ||
+                          named_quantity(source->names) == QUANTITY_OTHER;
+    return (result_subject){
+        .is_whole = true,
+        .name = text_or_none(source->names.name),
+        .standard_name = text_or_none(source->names.standard_name),
+        .long_name = text_or_none(source->names.long_name),
+        .quantity = source->is_water ? QUANTITY_WATER
+                    : is_other       ? QUANTITY_OTHER
+                                     : QUANTITY_UNSTATED,
+        .level_index = input->level,
+        .level = source->level,
+        .ice_limit = input->ice_variable ? input->ice_limit : NAN,
+        .mask = text_or_none(input->mask_variable),
+        .mask_value = input->mask_variable ? input->mask_value : NAN,
+        .has_region = input->has_region,
+        .box = {input->west, input->east, input->south, input->north},
+        .is_point = input->has_point,
+        .is_area_mean = input->area_mean,
+        .origin = source->origin,
+    };
+}
+
+quantity_names subject_names(const result_subject *self)
+{
+    return (quantity_names){self->name.text, self->standard_name.text, self->long_name.text, NULL};
+}
+
+seaheat_status find_unit_change(const result_subject *self, temperature_scale from,
+                                temperature_scale to, const char *path, unit_change *found,
+                                seaheat_error *error)
+{
+    const quantity_names names = subject_names(self);
+    const bool is_other = self->quantity == QUANTITY_OTHER;
+    *found = (unit_change){from, to, .is_difference = is_other && is_derived_quantity(names)};
+    if (changes_values(*found) && is_other && named_quantity(names) != QUANTITY_OTHER) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: cannot be converted from %s to %s, since its names do not tell whether it "
+                    "is a temperature or an anomaly; keep to one unit",
+                    path, scale_name(from), scale_name(to));
+    }
+    return SEAHEAT_OK;
+}
+
+/* ---- From the attributes that record_input writes ------------------------------------------ */
+
+static bool recall_numbers(int id, const char *name, size_t count, double *values)
+{
+    size_t length;
+    return nc_inq_attlen(id, NC_GLOBAL, name, &length) == NC_NOERR && length == count &&
+           nc_get_att_double(id, NC_GLOBAL, name, values) == NC_NOERR;
+}
+
+static double recall_number(int id, const char *name, double otherwise)
+{
+    double value;
+    return recall_numbers(id, name, 1, &value) ? value : otherwise;
+}
+
+/* Tools that rewrite a file may turn characters into a string. */
+static short_text recall_text(int id, const char *name)
+{
+    char letters[1024] = "";
+    char *string = NULL;
+    nc_type type;
+    size_t length;
+    if (nc_inq_att(id, NC_GLOBAL, name, &type, &length) == NC_NOERR) {
+        if (type == NC_CHAR && length < sizeof letters) {
+            nc_get_att_text(id, NC_GLOBAL, name, letters);
+        } else if (type == NC_STRING && length == 1) {
+            nc_get_att_string(id, NC_GLOBAL, name, &string);
+        }
+    }
+    const short_text text = text_or_none(string ? string : letters);
+    nc_free_string(1, &string);
+    return text;
+}
+
+static void recall_quantity(int id, result_subject *self)
+{
+    const short_text word = recall_text(id, "quantity");
+    self->name = recall_text(id, "input_variable");
+    self->standard_name = recall_text(id, "input_standard_name");
+    self->long_name = recall_text(id, "input_long_name");
+    self->is_whole = *word.text;
+    self->quantity = !self->is_whole                   ? named_quantity(subject_names(self))
+                     : strcmp(word.text, "water") == 0 ? QUANTITY_WATER
+                     : strcmp(word.text, "other") == 0 ? QUANTITY_OTHER
+                                                       : QUANTITY_UNSTATED;
+}
+
+static void recall_cells(int id, result_subject *self)
+{
+    double box[4] = {0};
+    double point[2];
+    double counts[3] = {0};
+    double distances[2] = {0};
+    self->mask = recall_text(id, "mask_variable");
+    self->mask_value = recall_number(id, "mask_value", NAN);
+    self->has_region = recall_numbers(id, "region", 4, box);
+    self->box = (region){box[0], box[1], box[2], box[3]};
+    self->is_point = recall_numbers(id, "point", 2, point);
+    self->is_area_mean = *recall_text(id, "area_mean").text;
+    recall_numbers(id, "area_mean_cells", 3, counts);
+    recall_numbers(id, "area_mean_distances", 2, distances);
+    self->origin = (cell_origin){.diagonal = recall_number(id, "cell_diagonal", 0),
+                                 .chosen = {counts[0], distances[0]},
+                                 .most = {counts[1], distances[1]},
+                                 .fewest = counts[2]};
+}
+
+static int recall_all(int id, void *context)
+{
+    result_subject *self = context;
+    const double index = recall_number(id, "level", -1);
+    *self = (result_subject){.level_index = index >= 0 && index <= INT32_MAX ? (int)index : -1,
+                             .level = recall_number(id, "level_coordinate", NAN),
+                             .ice_limit = recall_number(id, "ice_limit", NAN)};
+    recall_quantity(id, self);
+    recall_cells(id, self);
+    return NC_NOERR;
+}
+
+seaheat_status recall_subject(const input_file *file, result_subject *result, seaheat_error *error)
+{
+    return library_visit(file, recall_all, result, error);
+}
+
+typedef struct {
+    const char *name;
+    double value;
+} setting;
+
+static int recall_one(int id, void *context)
+{
+    setting *wanted = context;
+    wanted->value = recall_number(id, wanted->name, wanted->value);
+    return NC_NOERR;
+}
+
+seaheat_status recall_setting(const input_file *file, const char *name, double *value,
+                              seaheat_error *error)
+{
+    setting wanted = {name, *value};
+    TRY(library_visit(file, recall_one, &wanted, error));
+    *value = wanted.value;
+    return SEAHEAT_OK;
+}

@@ -1,0 +1,262 @@
+#include "source/archive/catalog.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+#include "base/memory_limit.h"
+#include "base/numbers.h"
+#include "base/random.h"
+#include "base/ranks.h"
+#include "base/threads.h"
+#include "cf/names.h"
+#include "cf/time_units.h"
+
+enum {
+    OUTPUT_DESCRIPTORS = 400, /* a folder of one file for each day of the year, and some more */
+    LISTED_FILE_BYTES = 800,  /* that a job keeps for each file, and more for each that it opens */
+    OPENED_FILE_BYTES = 700
+};
+
+/* Refuses before the bytes are taken. A few more are for the job's plan to judge, which knows all
+ * that is needed. */
+static seaheat_status check_room(const catalog *self, size_t files, size_t bytes,
+                                 seaheat_error *error)
+{
+    const uint64_t in_use = memory_in_use(self->run);
+    if (bytes < 8 * MIB || in_use + bytes <= self->run->memory_bytes) {
+        return SEAHEAT_OK;
+    }
+    const uint64_t enough = in_use + files * (LISTED_FILE_BYTES + OPENED_FILE_BYTES) + 64 * MIB;
+    return FAIL(error, SEAHEAT_ERROR_MEMORY,
+                "a memory limit of %s is too small to keep track of %zu files; pass --memory %s or "
+                "more",
+                size_text(self->run->memory_bytes).text, files, size_text(enough).text);
+}
+
+static seaheat_status check_same_files(const catalog *self, const file_list *found,
+                                       seaheat_error *error)
+{
+    uint64_t own = 0;
+    for (size_t i = 0; i < found->count && rank_count(self->run) > 1; i++) {
+        own = hash_text(own, found->items[i].path);
+    }
+    uint64_t leaders = own;
+    TRY(ranks_broadcast(self->run, &leaders, sizeof leaders, error));
+    if (own != leaders) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: rank %d finds other files there than rank 0; keep the input on a file "
+                    "system that all nodes share, and leave it alone while the job starts",
+                    self->input->paths[0], own_rank(self->run));
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status catalog_open(catalog *self, seaheat_error *error)
+{
+    file_list found;
+    TRY(list_files(self->input->paths, self->input->path_count, &self->memory, &found, error));
+    TRY(check_same_files(self, &found, error));
+    TRY(check_room(self, found.count, found.count * LISTED_FILE_BYTES, error));
+    /* The leader lists the events from a file of each rank. */
+    const size_t reserved =
+        OUTPUT_DESCRIPTORS + 2 * (size_t)self->run->threads + (size_t)rank_count(self->run) - 1;
+    self->pool = file_pool_create(found.count, reserved);
+    self->files = arena_array(&self->memory, found.count, sizeof *self->files);
+    if (!self->pool || !self->files) {
+        return OUT_OF_MEMORY(error);
+    }
+    file_pool_limit_memory(self->pool, self->run->memory_bytes);
+    for (; self->file_count < found.count; self->file_count++) {
+        source_file *file = &self->files[self->file_count];
+        file->found = found.items[self->file_count];
+        file->handle = file_pool_add(self->pool, file->found.path);
+        if (!file->handle) {
+            return OUT_OF_MEMORY(error);
+        }
+    }
+    TRY(adopt_csv(self, error));
+    return self->lead ? SEAHEAT_OK : find_lead(self, error);
+}
+
+/* Returns the range of those days. */
+static void date_by_names(catalog *self, int *first_day, int *last_day)
+{
+    *first_day = INT_MAX;
+    *last_day = INT_MIN;
+    for (size_t i = 0; i < self->file_count; i++) {
+        source_file *file = &self->files[i];
+        date when;
+        file->is_dated_by_name =
+            compare_name_patterns(file->found.path, self->lead->found.path) == 0 &&
+            date_in_name(file->found.path, &when) && date_exists(self->calendar, when);
+        if (file->is_dated_by_name) {
+            file->name_day = day_from_date(self->calendar, when);
+            *first_day = file->name_day < *first_day ? file->name_day : *first_day;
+            *last_day = file->name_day > *last_day ? file->name_day : *last_day;
+        }
+    }
+}
+
+typedef struct {
+    catalog *self;
+    source_file **files;
+    size_t count;
+    rank_share own;
+    array_reader *readers[SEAHEAT_MAX_THREADS];
+} survey;
+
+/* A file can stay closed if its name gives a day that is not wanted, in an unbroken series of one
+ * file a day. At a break it might hold more days than its name says. */
+static seaheat_status choose_by_name(catalog *self, const day_filter *filter, survey *list,
+                                     seaheat_error *error)
+{
+    int first_day;
+    int last_day;
+    date_by_names(self, &first_day, &last_day);
+    first_day--;
+    const size_t span = first_day < last_day ? (size_t)(last_day - first_day) + 2 : 1;
+    bool *wanted = arena_array(&self->memory, span, sizeof *wanted);
+    unsigned *files_on = arena_array(&self->memory, span, sizeof *files_on);
+    if (!wanted || !files_on) {
+        return OUT_OF_MEMORY(error);
+    }
+    if (span > 1) {
+        filter_days(filter, self->calendar, first_day, span, wanted);
+    }
+    for (size_t i = 0; i < self->file_count; i++) {
+        if (self->files[i].is_dated_by_name) {
+            files_on[self->files[i].name_day - first_day]++;
+        }
+    }
+    for (size_t i = 0; i < self->file_count; i++) {
+        source_file *file = &self->files[i];
+        const int day = file->is_dated_by_name ? file->name_day - first_day : 0;
+        const bool is_needed = day == 0 || wanted[day] || files_on[day] != 1 ||
+                               files_on[day - 1] == 0 || files_on[day + 1] == 0;
+        if (is_needed && file->state == FILE_UNOPENED) {
+            list->files[list->count++] = file;
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+static bool names_are_borne_out(const catalog *self)
+{
+    for (size_t i = 0; i < self->file_count; i++) {
+        const source_file *file = &self->files[i];
+        const bool can_tell = file->state == FILE_USABLE && file->is_dated_by_name;
+        for (size_t step = 0; can_tell && step < file->times.count; step++) {
+            if (day_of(file->times.instants[step]) != file->name_day) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static seaheat_status survey_task(void *context, size_t task, int thread, seaheat_error *error)
+{
+    survey *list = context;
+    if (!list->readers[thread]) {
+        list->readers[thread] = array_reader_create(0);
+    }
+    if (!list->readers[thread]) {
+        return OUT_OF_MEMORY(error);
+    }
+    source_file *file = list->files[list->own.first + task];
+    TRY(survey_file(list->self, file, list->readers[thread], error));
+    file->version = file_last_version(file->handle);
+    return SEAHEAT_OK;
+}
+
+static void carry_companions(parcel *load, companion_list *list, input_file *handle)
+{
+    CARRY(load, list->count);
+    list->items = carry_array(load, list->items, list->count, sizeof *list->items);
+    for (companion *next = list->items; next && next < list->items + list->count; next++) {
+        carry_stored_array(load, &next->values.array, handle);
+        next->failures = carry_array(load, next->failures, next->failure_count, sizeof(flag_test));
+    }
+}
+
+static void carry_surveyed(parcel *load, void *context)
+{
+    const survey *list = context;
+    const rank_share share = share_of(list->self->run, load->sender, list->count);
+    for (size_t i = share.first; i < share.first + share.count; i++) {
+        source_file *file = list->files[i];
+        CARRY(load, file->version);
+        CARRY(load, file->state);
+        CARRY(load, file->scale);
+        file->fault = carry_text(load, file->fault);
+        CARRY(load, file->times);
+        file->times.instants =
+            carry_array(load, file->times.instants, file->times.count, sizeof(int64_t));
+        CARRY(load, file->values);
+        carry_stored_array(load, &file->values.array, file->handle);
+        carry_companions(load, &file->companions, file->handle);
+    }
+}
+
+static seaheat_status survey_listed(survey *list, seaheat_error *error)
+{
+    const seaheat_run_options *run = list->self->run;
+    TRY(check_room(list->self, list->self->file_count, list->count * OPENED_FILE_BYTES, error));
+    list->own = share_of(run, own_rank(run), list->count);
+    const seaheat_status status =
+        parallel_for(run, "opening files", list->own.count, survey_task, list, error);
+    for (int thread = 0; thread < run->threads; thread++) {
+        array_reader_destroy(list->readers[thread]);
+        list->readers[thread] = NULL;
+    }
+    TRY(status);
+    TRY(ranks_share(run, carry_surveyed, list, &list->self->memory, error));
+    list->count = 0;
+    return SEAHEAT_OK;
+}
+
+seaheat_status catalog_survey(catalog *self, const day_filter *wanted, seaheat_error *error)
+{
+    if (self->lead->table) {
+        return SEAHEAT_OK;
+    }
+    survey list = {.self = self};
+    list.files = arena_array(&self->memory, self->file_count, sizeof(source_file *));
+    if (!list.files) {
+        return OUT_OF_MEMORY(error);
+    }
+    TRY(choose_by_name(self, wanted, &list, error));
+    TRY(survey_listed(&list, error));
+    if (names_are_borne_out(self)) {
+        return SEAHEAT_OK;
+    }
+    for (size_t i = 0; i < self->file_count; i++) {
+        if (self->files[i].state == FILE_UNOPENED) {
+            list.files[list.count++] = &self->files[i];
+        }
+    }
+    return survey_listed(&list, error);
+}
+
+const source_file *first_in_state(const catalog *files, file_state state, size_t *count)
+{
+    const source_file *first = NULL;
+    *count = 0;
+    for (size_t i = 0; i < files->file_count; i++) {
+        if (files->files[i].state == state && (*count)++ == 0) {
+            first = &files->files[i];
+        }
+    }
+    return first;
+}
+
+void catalog_close(catalog *self)
+{
+    for (size_t i = 0; i < self->file_count; i++) {
+        arena_free(&self->files[i].memory);
+    }
+    if (self->pool) {
+        file_pool_destroy(self->pool);
+    }
+    arena_free(&self->memory);
+}

@@ -1,0 +1,129 @@
+/* What reading has shown: files whose values are damaged, and values that were left out. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "base/ranks.h"
+#include "source/archive/state.h"
+
+bool archive_met_damage(const archive *self)
+{
+    return self->has_met_damage;
+}
+
+static int by_path(const void *path, const void *file)
+{
+    return strcmp(path, ((const source_file *)file)->found.path);
+}
+
+static source_file *find_file(const archive *self, const char *path)
+{
+    const catalog *files = &self->catalog;
+    return bsearch(path, files->files, files->file_count, sizeof *files->files, by_path);
+}
+
+static void unpack_damage(parcel *load, archive *self)
+{
+    for (const char *path = carry_text(load, NULL); path; path = carry_text(load, NULL)) {
+        const char *fault = carry_text(load, NULL);
+        source_file *file = find_file(self, path);
+        if (file && fault && file->state == FILE_USABLE && !file->failed_to_read) {
+            file->fault = fault;
+            file->failed_to_read = true;
+            self->has_met_damage = true;
+        }
+    }
+}
+
+void archive_carry_damage(parcel *load, void *source)
+{
+    archive *self = source;
+    if (is_unpacking(load)) {
+        load->memory = &self->memory;
+        unpack_damage(load, self);
+        return;
+    }
+    for (size_t i = 0; i < self->catalog.file_count; i++) {
+        if (self->catalog.files[i].failed_to_read) {
+            carry_text(load, self->catalog.files[i].found.path);
+            carry_text(load, self->catalog.files[i].fault);
+        }
+    }
+    carry_text(load, NULL);
+}
+
+seaheat_status archive_share_findings(archive *self, seaheat_error *error)
+{
+    return ranks_share(self->catalog.run, archive_carry_damage, self, &self->memory, error);
+}
+
+static void add_markers(marker_list *all, const marker_list *more)
+{
+    for (size_t i = 0; i < more->count; i++) {
+        note_marker(all, more->values[i]);
+    }
+}
+
+void note_losses(archive *self, const record_day *day, size_t cells, const dropped_values *lost)
+{
+    day_losses *losses = &self->losses[day - self->record.days];
+    losses->cells_read += cells;
+    if (lost->marker_values > 0 || lost->flagged_values > 0) {
+        losses->marker_values += lost->marker_values;
+        losses->flagged_values += lost->flagged_values;
+    }
+    if (lost->markers.count > 0) {
+        pthread_mutex_lock(&self->lock);
+        add_markers(&self->markers, &lost->markers);
+        pthread_mutex_unlock(&self->lock);
+    }
+}
+
+static void carry_losses(parcel *load, void *source)
+{
+    archive *self = source;
+    dropped_values theirs = {.markers = self->markers};
+    CARRY(load, theirs.markers);
+    for (size_t i = 0; i < self->record.day_count; i++) {
+        uint64_t cells = self->losses[i].cells_read;
+        theirs.marker_values = self->losses[i].marker_values;
+        theirs.flagged_values = self->losses[i].flagged_values;
+        CARRY(load, cells);
+        CARRY(load, theirs.marker_values);
+        CARRY(load, theirs.flagged_values);
+        if (is_unpacking(load)) {
+            note_losses(self, &self->record.days[i], cells, &theirs);
+        }
+    }
+}
+
+static void count_losses(archive *self)
+{
+    dropped_values *all = &self->facts.dropped;
+    *all = (dropped_values){.markers = self->markers, .zero_land_cells = all->zero_land_cells};
+    for (size_t i = 0; i < self->record.day_count; i++) {
+        const day_losses *day = &self->losses[i];
+        const size_t readings = size_max(day->cells_read / self->cells_in_day, 1);
+        all->marker_values += divide_up(day->marker_values, readings);
+        all->flagged_values += divide_up(day->flagged_values, readings);
+    }
+    for (size_t i = 0; i < self->catalog.file_count; i++) {
+        const table_series *table = self->catalog.files[i].table;
+        all->flagged_values += table ? table->flagged_values : 0;
+    }
+}
+
+seaheat_status archive_conclude(archive *self, seaheat_error *error)
+{
+    const seaheat_run_options *run = self->catalog.run;
+    dropped_values *all = &self->facts.dropped;
+    count_losses(self);
+    bool has_any = all->marker_values > 0 || all->flagged_values > 0;
+    TRY(ranks_any(run, &has_any, error));
+    if (has_any) {
+        TRY(ranks_share(run, carry_losses, self, &self->memory, error));
+        count_losses(self);
+    }
+    warn_of_markers(run, self->facts.variable, all);
+    return SEAHEAT_OK;
+}

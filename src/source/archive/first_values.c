@@ -1,0 +1,74 @@
+/* What the record's first few values tell: whether its valid range leaves any, and the scale of a
+ * water temperature without units. */
+#include "source/archive/walk.h"
+
+enum {
+    ENOUGH_VOTES = 9 /* so that a spike cannot decide */
+};
+
+typedef struct {
+    bool seeks_scale;
+    size_t values;
+    size_t votes[SCALE_FAHRENHEIT + 1];
+} poll;
+
+static bool wants_more(void *context, const rectangle *strip, size_t step)
+{
+    (void)strip;
+    (void)step;
+    const poll *self = context;
+    return self->seeks_scale ? self->votes[SCALE_CELSIUS] + self->votes[SCALE_KELVIN] < ENOUGH_VOTES
+                             : self->values == 0;
+}
+
+static void count_votes(void *context, const source_file *file, const rectangle *strip,
+                        const double *values)
+{
+    poll *self = context;
+    for (size_t i = 0; i < rectangle_cells(strip) && wants_more(self, strip, 0); i++) {
+        if (isnan(values[i])) {
+            continue;
+        }
+        const temperature_scale scale = scale_by_value(values[i]);
+        const value_range possible = water_range(scale);
+        self->values++;
+        self->votes[scale] +=
+            file->scale == SCALE_NONE && values[i] >= possible.low && values[i] <= possible.high;
+    }
+}
+
+static seaheat_status take_poll(const archive *source, poll *votes, seaheat_error *error)
+{
+    walk record;
+    walker reader = {0};
+    seaheat_status status = walk_begin(&record, source, error);
+    const size_t tiles = status == SEAHEAT_OK ? tile_count(&record.tiles) : 0;
+    for (size_t i = 0;
+         i < record.stretch_count * tiles && status == SEAHEAT_OK && wants_more(votes, NULL, 0);
+         i++) {
+        /* From the middle on, since the first rows are often all land. */
+        status = walk_stretch(&record, i / tiles, (i + tiles / 2) % tiles,
+                              &(strip_visitor){wants_more, count_votes, votes}, &reader, error);
+    }
+    walker_free(&reader);
+    arena_free(&record.memory);
+    return status;
+}
+
+seaheat_status heed_first_values(archive *self, seaheat_error *error)
+{
+    archive_facts *facts = &self->facts;
+    const source_file *usual = self->block_kinds[0];
+    poll votes = {.seeks_scale = facts->is_water && facts->scale == SCALE_NONE};
+    if (!votes.seeks_scale && !usual->values.rules.has_range) {
+        return SEAHEAT_OK;
+    }
+    TRY(take_poll(self, &votes, error));
+    if (votes.seeks_scale) {
+        const bool is_kelvin = votes.votes[SCALE_KELVIN] > votes.votes[SCALE_CELSIUS];
+        facts->scale = is_kelvin ? SCALE_KELVIN : SCALE_CELSIUS;
+    }
+    return votes.values == 0 && usual->values.rules.has_range
+               ? refuse_range(usual->found.path, facts->variable, &usual->values.rules, error)
+               : SEAHEAT_OK;
+}

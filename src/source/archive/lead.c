@@ -1,0 +1,276 @@
+/* Choosing the file that speaks for an input. A folder may also hold checksums, a land mask or an
+ * earlier result, so files are grouped by the pattern of their names, and the lead is the first
+ * whole file of the largest group that clearly holds the temperature. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "cf/names.h"
+#include "cf/variables.h"
+#include "source/archive/catalog.h"
+
+typedef struct {
+    catalog *self;
+    array_reader *reader;
+    seaheat_error first_damage; /* empty until there is some */
+} lead_search;
+
+/* What a group's first whole file says. */
+typedef enum {
+    HOLDS_NOTHING,
+    HOLDS_NO_MATCH,
+    HOLDS_A_GUESS,
+    HOLDS_A_MATCH
+} verdict;
+
+typedef struct {
+    const source_file **files;
+    size_t count;
+    verdict verdict;
+    size_t first_whole;
+    short_text variable;
+} name_group;
+
+static int by_pattern(const void *left, const void *right)
+{
+    const source_file *a = *(const source_file *const *)left;
+    const source_file *b = *(const source_file *const *)right;
+    const int order = compare_name_patterns(a->found.path, b->found.path);
+    return order != 0 ? order : (a > b) - (a < b);
+}
+
+static int by_size(const void *left, const void *right)
+{
+    const name_group *a = left;
+    const name_group *b = right;
+    if (a->count != b->count) {
+        return a->count > b->count ? -1 : 1;
+    }
+    return (a->files[0] > b->files[0]) - (a->files[0] < b->files[0]);
+}
+
+/* Returns how many there are, largest first. */
+static size_t group_by_name(const catalog *self, const source_file **sorted, name_group *groups)
+{
+    for (size_t i = 0; i < self->file_count; i++) {
+        sorted[i] = &self->files[i];
+    }
+    qsort(sorted, self->file_count, sizeof(const source_file *), by_pattern);
+    size_t count = 0;
+    for (size_t i = 0; i < self->file_count; i++) {
+        if (i == 0 ||
+            compare_name_patterns(sorted[i - 1]->found.path, sorted[i]->found.path) != 0) {
+            groups[count++].files = &sorted[i];
+        }
+        groups[count - 1].count++;
+    }
+    qsort(groups, count, sizeof *groups, by_size);
+    return count;
+}
+
+static void note_damage(lead_search *search, const source_file *file, const seaheat_error *damage)
+{
+    const bool is_meant = file->found.is_named || is_named_like(file->found.path, NULL);
+    if (is_meant && !*search->first_damage.message) {
+        search->first_damage = *damage;
+    }
+}
+
+static seaheat_status judge_group(lead_search *search, name_group *group, seaheat_error *error)
+{
+    for (size_t i = 0; i < group->count && group->verdict == HOLDS_NOTHING; i++) {
+        open_file opened;
+        seaheat_error fault;
+        const seaheat_status status =
+            open_source(search->self, group->files[i], search->reader, &opened, &fault);
+        if (status == SEAHEAT_ERROR_DAMAGED) {
+            note_damage(search, group->files[i], &fault);
+        } else if (status != SEAHEAT_OK) {
+            arena_free(&opened.scratch);
+            return FAIL(error, status, "%s", fault.message);
+        } else if (!is_earlier_result(group->files[i], &opened.contents)) {
+            const variable *chosen;
+            bool is_guess;
+            const bool has_one = choose_variable(&opened.contents, search->self->input->variable,
+                                                 &chosen, &is_guess, NULL) == SEAHEAT_OK;
+            group->verdict = !has_one ? HOLDS_NO_MATCH : is_guess ? HOLDS_A_GUESS : HOLDS_A_MATCH;
+            group->variable = short_print("%s", has_one ? chosen->name : "");
+            group->first_whole = i;
+        }
+        arena_free(&opened.scratch);
+    }
+    return SEAHEAT_OK;
+}
+
+/* A lone candidate in a smaller group is more likely a mask than the data. In a larger one it may
+ * well be the data, and a stray file of SST must not displace it. */
+static seaheat_status choose_group(lead_search *search, name_group *groups, size_t count,
+                                   const name_group **chosen, seaheat_error *error)
+{
+    const name_group *best = NULL;
+    verdict best_verdict = HOLDS_NOTHING;
+    for (name_group *next = groups; next < groups + count && best_verdict != HOLDS_A_MATCH;
+         next++) {
+        TRY(judge_group(search, next, error));
+        const bool is_as_large = !best || next->count == best->count;
+        if (next->verdict == HOLDS_A_MATCH && !is_as_large && best_verdict == HOLDS_A_GUESS) {
+            return FAIL(
+                error, SEAHEAT_ERROR_INPUT,
+                "%s: holds \"%s\", but more files, such as %s, hold \"%s\"; choose with --var",
+                next->files[next->first_whole]->found.path, next->variable.text,
+                best->files[best->first_whole]->found.path, best->variable.text);
+        }
+        if (next->verdict == HOLDS_A_MATCH || (is_as_large && next->verdict > best_verdict)) {
+            best = next;
+            best_verdict = next->verdict;
+        }
+    }
+    *chosen = best;
+    return SEAHEAT_OK;
+}
+
+/* Whether flags of 0 and 1 mean land and sea, so that the usual rule holds for them. */
+static bool flags_sea_as_one(const variable *mask)
+{
+    static const char *const sea[] = {"water", "sea", "ocean", NULL};
+    const attribute *values = find_attribute(mask, "flag_values");
+    const char *meanings = attribute_text(mask, "flag_meanings");
+    const char *second = meanings ? strchr(meanings, ' ') : NULL;
+    return values && stored_is_numeric(values->type) && values->count == 2 &&
+           values->numbers[0] == 0 && values->numbers[1] == 1 && second &&
+           is_one_of(second + 1, sea);
+}
+
+static seaheat_status locate_mask(catalog *self, open_file *opened, seaheat_error *error)
+{
+    const char *name = self->input->mask_variable;
+    TRY(locate_companion(opened, "--mask", name, chosen_level(self), &self->memory, &self->mask,
+                         error));
+    const variable *mask = find_variable(&opened->contents, name);
+    const bool is_flag = find_attribute(mask, "flag_values") || find_attribute(mask, "flag_masks");
+    if (is_flag && isnan(self->input->mask_value) && !flags_sea_as_one(mask)) {
+        const char *meanings = attribute_text(mask, "flag_meanings");
+        return FAIL(
+            error, SEAHEAT_ERROR_INPUT,
+            "%s: \"%s\" holds flags (%s); give the value that means sea, as --mask %s=VALUE",
+            opened->path, name, meanings ? meanings : "unnamed", name);
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status check_attributes(const catalog *self, const open_file *opened,
+                                       seaheat_error *error)
+{
+    value_rules rules;
+    TRY(read_source_rules(self, opened, &rules, error));
+    for (size_t i = 0; i < self->input->missing_value_count; i++) {
+        const double marker = self->input->missing_values[i];
+        if (!add_marker(&rules, marker)) {
+            tell(self->run, SEAHEAT_WARNING,
+                 "--missing %g matches nothing, since \"%s\", stored as %s, cannot have that value",
+                 marker, self->variable, stored_name(rules.type));
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status keep_names(catalog *self, const variable *source, seaheat_error *error)
+{
+    const quantity_names names = names_of(source);
+    const char *const texts[] = {names.name, names.standard_name, names.long_name, names.units};
+    const char **copies[] = {&self->variable, &self->standard_name, &self->long_name, &self->units};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        *copies[i] = texts[i] ? arena_print(&self->memory, "%s", texts[i]) : NULL;
+        if (texts[i] && !*copies[i]) {
+            return OUT_OF_MEMORY(error);
+        }
+    }
+    self->quantity = named_quantity(names);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status adopt(catalog *self, open_file *opened, seaheat_error *error)
+{
+    const variable *source;
+    bool is_guess;
+    time_steps times;
+    TRY(choose_variable(&opened->contents, self->input->variable, &source, &is_guess, error));
+    TRY(orient_source(self, opened, source, error));
+    TRY(read_grid(opened, &self->memory, &self->grid, error));
+    TRY(read_time_steps(opened, &opened->scratch, &times, error));
+    self->calendar = times.calendar;
+    self->levels = axis_length(&opened->roles, opened->roles.level);
+    if (self->input->level >= 0 && (size_t)self->input->level >= self->levels) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: --level is %d, but \"%s\" has %zu level%s, numbered from 0", opened->path,
+                    self->input->level, source->name, self->levels, self->levels == 1 ? "" : "s");
+    }
+    TRY(read_level(opened, chosen_level(self), &self->level_coordinate, error));
+    TRY(keep_names(self, source, error));
+    if (self->input->mask_variable) {
+        TRY(locate_mask(self, opened, error));
+    }
+    return check_attributes(self, opened, error);
+}
+
+/* Such as a workbook. */
+static bool is_unknown_file(const catalog *self)
+{
+    content_kind content;
+    return self->file_count == 1 &&
+           file_content(self->files[0].handle, &content, NULL) == SEAHEAT_OK &&
+           content == CONTENT_OTHER;
+}
+
+static seaheat_status adopt_first_whole(lead_search *search, const name_group *group,
+                                        seaheat_error *error)
+{
+    catalog *self = search->self;
+    for (size_t i = group ? group->first_whole : 0; group && i < group->count; i++) {
+        open_file opened;
+        seaheat_error fault;
+        seaheat_status status = open_source(self, group->files[i], search->reader, &opened, &fault);
+        if (status == SEAHEAT_OK) {
+            status = adopt(self, &opened, &fault);
+        }
+        arena_free(&opened.scratch);
+        if (status == SEAHEAT_OK) {
+            self->lead = group->files[i];
+            return SEAHEAT_OK;
+        }
+        if (status != SEAHEAT_ERROR_DAMAGED) {
+            return FAIL(error, status, "%s", fault.message);
+        }
+        note_damage(search, group->files[i], &fault);
+    }
+    if (*search->first_damage.message) {
+        return FAIL(error, SEAHEAT_ERROR_DAMAGED, "%s; the input has no whole netCDF file%s",
+                    search->first_damage.message,
+                    is_unknown_file(self) ? ", nor a CSV; save a workbook as one" : "");
+    }
+    return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: the folder holds no whole netCDF file",
+                self->input->paths[0]);
+}
+
+seaheat_status find_lead(catalog *self, seaheat_error *error)
+{
+    lead_search search = {.self = self, .reader = array_reader_create(0)};
+    const source_file **sorted = calloc(self->file_count, sizeof(const source_file *));
+    name_group *groups = calloc(self->file_count, sizeof *groups);
+    seaheat_status status;
+    if (search.reader && sorted && groups) {
+        const size_t count = group_by_name(self, sorted, groups);
+        const name_group *chosen = NULL;
+        status = choose_group(&search, groups, count, &chosen, error);
+        if (status == SEAHEAT_OK) {
+            status = adopt_first_whole(&search, chosen, error);
+        }
+    } else {
+        status = OUT_OF_MEMORY(error);
+    }
+    free(groups);
+    free(sorted);
+    array_reader_destroy(search.reader);
+    return status;
+}

@@ -1,0 +1,173 @@
+#include "source/archive/paths.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct {
+    const char *path;
+    dev_t device;
+    ino_t inode;
+} folder;
+
+typedef struct {
+    arena *memory;
+    file_list *files;
+    arena scratch;
+    const folder **folders; /* every one met, searched in turn */
+    size_t folder_count;
+    void *known; /* a tree of the same, since links may lead to one again */
+} search;
+
+static seaheat_status add_file(search *walk, found_file file, seaheat_error *error)
+{
+    file_list *files = walk->files;
+    files->items = arena_grow(walk->memory, files->items, files->count, sizeof file);
+    if (!files->items) {
+        return OUT_OF_MEMORY(error);
+    }
+    files->items[files->count++] = file;
+    return SEAHEAT_OK;
+}
+
+static int by_inode(const void *left, const void *right)
+{
+    const folder *a = left;
+    const folder *b = right;
+    if (a->device != b->device) {
+        return a->device < b->device ? -1 : 1;
+    }
+    return (a->inode > b->inode) - (a->inode < b->inode);
+}
+
+static seaheat_status add_folder(search *walk, const char *path, const struct stat *facts,
+                                 seaheat_error *error)
+{
+    const folder met = {path, facts->st_dev, facts->st_ino};
+    if (tfind(&met, &walk->known, by_inode)) {
+        return SEAHEAT_OK;
+    }
+    folder *kept = arena_array(&walk->scratch, 1, sizeof *kept);
+    walk->folders = arena_grow(&walk->scratch, walk->folders, walk->folder_count, sizeof(folder *));
+    if (!kept || !walk->folders) {
+        return OUT_OF_MEMORY(error);
+    }
+    *kept = met;
+    walk->folders[walk->folder_count++] = kept;
+    return tsearch(kept, &walk->known, by_inode) ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+}
+
+static seaheat_status add_entry(search *walk, const char *parent, const struct dirent *entry,
+                                seaheat_error *error)
+{
+    const char *slash = parent[strlen(parent) - 1] == '/' ? "" : "/";
+    const char *path = arena_print(walk->memory, "%s%s%s", parent, slash, entry->d_name);
+    if (!path) {
+        return OUT_OF_MEMORY(error);
+    }
+    /* A stat is slow on Lustre, so plain files go without. A broken link counts as a file, so that
+     * it can be named as damaged. */
+    struct stat facts;
+    if (entry->d_type == DT_REG || stat(path, &facts) != 0) {
+        return add_file(walk, (found_file){.path = path, .inode = entry->d_ino}, error);
+    }
+    if (S_ISREG(facts.st_mode)) {
+        return add_file(walk, (found_file){.path = path, .inode = facts.st_ino}, error);
+    }
+    return S_ISDIR(facts.st_mode) ? add_folder(walk, path, &facts, error) : SEAHEAT_OK;
+}
+
+static seaheat_status search_folder(search *walk, const char *path, seaheat_error *error)
+{
+    DIR *entries = opendir(path);
+    if (!entries) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: %s", path, strerror(errno));
+    }
+    seaheat_status status = SEAHEAT_OK;
+    while (status == SEAHEAT_OK) {
+        errno = 0;
+        const struct dirent *entry = readdir(entries);
+        if (!entry) {
+            if (errno != 0) {
+                status = FAIL(error, SEAHEAT_ERROR_INPUT, "%s: %s", path, strerror(errno));
+            }
+            break;
+        }
+        if (entry->d_name[0] != '.' && strcmp(entry->d_name, "lost+found") != 0) {
+            status = add_entry(walk, path, entry, error);
+        }
+    }
+    closedir(entries);
+    return status;
+}
+
+static seaheat_status add_named(search *walk, const char *path, seaheat_error *error)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: %s", path, strerror(errno));
+    }
+    if (S_ISDIR(facts.st_mode)) {
+        return add_folder(walk, path, &facts, error);
+    }
+    if (!S_ISREG(facts.st_mode)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: is a device or a pipe; save it as a file",
+                    path);
+    }
+    return add_file(walk, (found_file){path, true, facts.st_ino}, error);
+}
+
+static int by_path(const void *left, const void *right)
+{
+    return strcmp(((const found_file *)left)->path, ((const found_file *)right)->path);
+}
+
+static void sort_without_repeats(file_list *files)
+{
+    qsort(files->items, files->count, sizeof *files->items, by_path);
+    size_t last = 0;
+    for (size_t i = 1; i < files->count; i++) {
+        if (by_path(&files->items[last], &files->items[i]) == 0) {
+            files->items[last].is_named |= files->items[i].is_named;
+        } else {
+            files->items[++last] = files->items[i];
+        }
+    }
+    files->count = last + 1;
+}
+
+static seaheat_status search_paths(search *walk, const char *const *paths, size_t path_count,
+                                   seaheat_error *error)
+{
+    for (size_t i = 0; i < path_count; i++) {
+        TRY(add_named(walk, paths[i], error));
+    }
+    for (size_t i = 0; i < walk->folder_count; i++) {
+        TRY(search_folder(walk, walk->folders[i]->path, error));
+    }
+    return SEAHEAT_OK;
+}
+
+static void leave_to_arena(void *item)
+{
+    (void)item;
+}
+
+seaheat_status list_files(const char *const *paths, size_t path_count, arena *memory,
+                          file_list *files, seaheat_error *error)
+{
+    *files = (file_list){0};
+    search walk = {.memory = memory, .files = files};
+    const seaheat_status status = search_paths(&walk, paths, path_count, error);
+    tdestroy(walk.known, leave_to_arena);
+    arena_free(&walk.scratch);
+    TRY(status);
+    if (files->count == 0) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: the folder holds no files", paths[0]);
+    }
+    sort_without_repeats(files);
+    return SEAHEAT_OK;
+}

@@ -1,0 +1,318 @@
+/* From a surveyed archive to one that can be read. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "source/archive/state.h"
+
+static seaheat_status sort_days(archive *self, const day_filter *wanted, day_list *absent,
+                                day_list *incomplete, seaheat_error *error)
+{
+    const day_range range = judged_days(wanted, self->facts.calendar,
+                                        (day_range){self->facts.first_day, self->facts.last_day});
+    const size_t span = (size_t)(range.last - range.first) + 1;
+    bool *is_wanted = arena_array(&self->memory, span, sizeof *is_wanted);
+    self->days = arena_array(&self->memory, self->record.day_count, sizeof(const record_day *));
+    if (!is_wanted || !self->days) {
+        return OUT_OF_MEMORY(error);
+    }
+    filter_days(wanted, self->facts.calendar, range.first, span, is_wanted);
+    self->facts.days = 0;
+    for (int day = range.first; day <= range.last; day++) {
+        if (!is_wanted[day - range.first]) {
+            continue;
+        }
+        const record_day *found = day_from(&self->record, day);
+        if (!found || found->day != day) {
+            TRY(add_days(absent, day, day, &self->memory, error));
+        } else if (found->step_count < found->least_steps) {
+            TRY(add_days(incomplete, day, day, &self->memory, error));
+        } else {
+            self->days[self->facts.days++] = found;
+        }
+    }
+    self->facts.absent_days = absent->day_count + incomplete->day_count;
+    return SEAHEAT_OK;
+}
+
+static bool same_blocks(const stored_array *a, const stored_array *b)
+{
+    return a->is_direct == b->is_direct && a->is_blocked == b->is_blocked &&
+           (!a->is_blocked ||
+            (a->block_steps == b->block_steps && a->block_rows == b->block_rows &&
+             a->block_columns == b->block_columns && a->block_bytes == b->block_bytes));
+}
+
+static bool stored_alike(const source_file *a, const source_file *b)
+{
+    bool is_alike = same_blocks(&a->values.array, &b->values.array) &&
+                    a->values.versions == b->values.versions &&
+                    a->companions.count == b->companions.count;
+    for (size_t i = 0; is_alike && i < a->companions.count; i++) {
+        is_alike =
+            same_blocks(&a->companions.items[i].values.array, &b->companions.items[i].values.array);
+    }
+    return is_alike;
+}
+
+/* Tiles that suit large blocks also suit small ones, but not the other way round. So the plan
+ * follows the blocks that would cost most to ignore. */
+static double weight_in_plan(const stored_array *array, size_t steps)
+{
+    const size_t small_block = 16 * KIB;
+    return (double)steps * (double)size_max(array->block_bytes, small_block);
+}
+
+/* `steps` has the number of wanted steps in each file. */
+static seaheat_status list_block_kinds(archive *self, const size_t *steps, seaheat_error *error)
+{
+    const size_t files = self->facts.files;
+    const source_file **kinds = arena_array(&self->memory, files, sizeof(const source_file *));
+    double *weights = arena_array(&self->memory, files, sizeof *weights);
+    if (!kinds || !weights) {
+        return OUT_OF_MEMORY(error);
+    }
+    size_t count = 0;
+    size_t heaviest = 0;
+    for (size_t i = 0; i < self->catalog.file_count; i++) {
+        const source_file *file = &self->catalog.files[i];
+        if (steps[i] == 0) {
+            continue;
+        }
+        size_t kind = 0;
+        while (kind < count && !stored_alike(kinds[kind], file)) {
+            kind++;
+        }
+        count = size_max(count, kind + 1);
+        kinds[kind] = file;
+        weights[kind] += weight_in_plan(&file->values.array, steps[i]);
+        heaviest = weights[kind] > weights[heaviest] ? kind : heaviest;
+    }
+    const source_file *first = kinds[heaviest];
+    kinds[heaviest] = kinds[0];
+    kinds[0] = first;
+    self->block_kinds = kinds;
+    self->block_kind_count = count;
+    return SEAHEAT_OK;
+}
+
+static void describe_storage(archive *self)
+{
+    const stored_array *array = &self->block_kinds[0]->values.array;
+    storage_shape *storage = &self->facts.storage;
+    *storage = window_storage(array, self->catalog.grid.shape, &self->selection.window);
+    storage->block_days =
+        array->is_blocked ? divide_up(array->block_steps, (size_t)self->record.usual_steps) : 1;
+    storage->files_stay_open = file_pool_holds(self->catalog.pool, self->facts.files);
+    self->facts.grid = &self->selection.grid;
+    self->cells_in_day = grid_cells(self->facts.grid);
+}
+
+static bool needs_doubles(const archive *self, const size_t *steps)
+{
+    bool converts = false;
+    for (size_t i = 0; i < self->catalog.file_count; i++) {
+        const temperature_scale own = self->catalog.files[i].scale;
+        converts |= steps[i] > 0 && own != SCALE_NONE && own != self->facts.scale;
+    }
+    const bool averages = self->input.daily_mean && self->record.steps_per_day > 1;
+    return converts || averages || self->input.fill_gaps > 0;
+}
+
+static seaheat_status settle_files(archive *self, seaheat_error *error)
+{
+    const catalog *files = &self->catalog;
+    size_t *steps = arena_array(&self->memory, files->file_count, sizeof *steps);
+    const value_rules **rules =
+        arena_array(&self->memory, files->file_count, sizeof(const value_rules *));
+    if (!steps || !rules) {
+        return OUT_OF_MEMORY(error);
+    }
+    size_t direct = 0;
+    size_t count = 0;
+    for (size_t i = 0; i < self->facts.days; i++) {
+        for (int step = 0; step < self->days[i]->step_count; step++) {
+            const source_file *file = self->days[i]->steps[step].file;
+            if (steps[file - files->files]++ == 0) {
+                rules[count++] = &file->values.rules;
+                direct += file->values.array.is_direct;
+            }
+        }
+    }
+    self->facts.files = count;
+    self->facts.reader = direct == count ? "direct" : direct == 0 ? "library" : "mixed";
+    TRY(list_block_kinds(self, steps, error));
+    describe_storage(self);
+    TRY(heed_first_values(self, error));
+    self->decoding =
+        needs_doubles(self, steps) ? decoding_to_doubles : choose_decoding(rules, count);
+    self->facts.encoding = self->decoding.encoding;
+    return SEAHEAT_OK;
+}
+
+seaheat_status settle_days(archive *self, const day_filter *wanted, day_list *absent,
+                           day_list *incomplete, seaheat_error *error)
+{
+    TRY(sort_days(self, wanted, absent, incomplete, error));
+    if (self->facts.days == 0) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: has none of the days that the job needs; its days lie in %s",
+                    self->input.paths[0],
+                    range_text(self->facts.calendar,
+                               (day_range){self->facts.first_day, self->facts.last_day})
+                        .text);
+    }
+    self->held = NULL;
+    arena_free(&self->held_memory);
+    self->selection = select_all(&self->catalog.grid);
+    self->markers.count = 0;
+    self->losses = arena_array(&self->memory, self->record.day_count, sizeof *self->losses);
+    return self->losses ? settle_files(self, error) : OUT_OF_MEMORY(error);
+}
+
+static seaheat_status mask_tile(archive *self, array_reader *reader, const rectangle *tile,
+                                double *values, seaheat_error *error)
+{
+    const field *mask = &self->catalog.mask;
+    const rectangle stored = on_stored_grid(&self->selection, tile);
+    const size_t cells = rectangle_cells(tile);
+    TRY(field_read(reader, mask, 0, &stored, &decoding_to_doubles, values, values + cells, error));
+    const double sea = self->input.mask_value;
+    /* Packing stores 1 as 0.99999. */
+    const double slack =
+        is_packed(&mask->rules) ? fabs(mask->rules.scale) * 0.75 : 1e-7 * fabs(sea);
+    for (size_t i = 0; i < cells; i++) {
+        if (!(isnan(sea) ? values[i] >= 0.5 : fabs(values[i] - sea) <= slack)) {
+            const size_t row = tile->first[ROWS] + i / tile->count[COLUMNS];
+            const size_t column = tile->first[COLUMNS] + i % tile->count[COLUMNS];
+            TRY(drop_cell(&self->selection, row * self->selection.grid.shape[COLUMNS] + column,
+                          &self->memory, error));
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status drop_masked(archive *self, seaheat_error *error)
+{
+    const seaheat_run_options *run = self->catalog.run;
+    tiling tiles;
+    TRY(make_scan_tiling(&self->facts.storage, &self->memory, &tiles, error));
+    array_reader *reader = array_reader_create(0);
+    double *values = malloc(2 * tile_capacity(&tiles) * sizeof *values);
+    seaheat_status status = reader && values ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < tile_count(&tiles) && status == SEAHEAT_OK; i++) {
+        const rectangle tile = tile_at(&tiles, i);
+        status = !run->progress ||
+                         run->progress(run->user, "masking", (double)i / (double)tile_count(&tiles))
+                     ? mask_tile(self, reader, &tile, values, error)
+                     : FAIL(error, SEAHEAT_CANCELLED, "interrupted");
+    }
+    if (status == SEAHEAT_ERROR_DAMAGED) {
+        error_append(error,
+                     "; --mask is read from this file, so download it again or move it away");
+    }
+    free(values);
+    array_reader_destroy(reader);
+    return status;
+}
+
+seaheat_status use_selection(archive *self, selection cells, seaheat_error *error)
+{
+    self->selection = cells;
+    describe_storage(self);
+    if (self->input.mask_variable) {
+        TRY(drop_masked(self, error));
+    }
+    return drop_zero_land(self, error);
+}
+
+void use_series(archive *self, const double *series)
+{
+    self->selection = select_all(&(grid){.shape = {1, 1}});
+    self->facts.encoding = decoding_to_doubles.encoding;
+    use_held(self, series, self->record.days);
+}
+
+static seaheat_status select_cells(archive *self, seaheat_error *error)
+{
+    const seaheat_input_options *input = &self->input;
+    const grid *stored = &self->catalog.grid;
+    const char *lead = self->catalog.lead->found.path;
+    if ((input->has_point || input->has_region) && !grid_has_places(stored)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: has no latitude and longitude, which %s needs",
+                    lead, input->has_point ? "--point" : "--region");
+    }
+    if (input->has_point) {
+        return select_point(self, error);
+    }
+    selection cells = select_all(stored);
+    if (input->has_region) {
+        const region wanted = {input->west, input->east, input->south, input->north};
+        TRY(select_region(stored, &wanted, &self->memory, &cells, error));
+    }
+    if (grid_cells(&cells.grid) == 0) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: has no cell in the region %g,%g,%g,%g (WEST,EAST,SOUTH,NORTH); seaheat "
+                    "inspect shows what it covers",
+                    lead, input->west, input->east, input->south, input->north);
+    }
+    TRY(use_selection(self, cells, error));
+    return input->area_mean ? reduce_to_area_mean(self, error) : SEAHEAT_OK;
+}
+
+static void warn_of_days(const archive *self, const day_list *days, const char *fault)
+{
+    const size_t most_named = 20;
+    seaheat_error text = {""};
+    for (size_t i = 0; i < size_min(days->range_count, most_named); i++) {
+        error_append(&text, "%s%s", i ? ", " : "",
+                     range_text(self->facts.calendar, days->ranges[i]).text);
+    }
+    if (days->range_count > most_named) {
+        error_append(&text, ", and more; seaheat inspect lists absent days");
+    }
+    if (days->day_count > 0) {
+        tell(self->catalog.run, SEAHEAT_WARNING, "%zu %s %s, and counted as missing%s: %s",
+             days->day_count, days->day_count == 1 ? "day is" : "days are", fault,
+             self->input.fill_gaps > 0 ? " unless filled" : "", text.message);
+    }
+}
+
+static seaheat_status skip_damaged_files(archive *self, seaheat_error *error)
+{
+    const char **faults = arena_array(&self->memory, self->catalog.file_count, sizeof *faults);
+    if (!faults) {
+        return OUT_OF_MEMORY(error);
+    }
+    const bool has_news = atomic_exchange(&self->has_met_damage, false);
+    self->facts.skipped_files = (seaheat_text_list){faults, 0};
+    for (size_t i = 0; i < self->catalog.file_count; i++) {
+        source_file *file = &self->catalog.files[i];
+        const bool is_news = file->failed_to_read && file->state == FILE_USABLE;
+        if (is_news || file->state == FILE_DAMAGED) {
+            file->state = FILE_DAMAGED;
+            faults[self->facts.skipped_files.count++] = file->fault;
+        }
+        if (is_news) {
+            tell(self->catalog.run, SEAHEAT_WARNING, "skipping %s", file->fault);
+        }
+    }
+    return has_news ? timeline_build(&self->catalog, &self->memory, &self->record, error)
+                    : SEAHEAT_OK;
+}
+
+seaheat_status archive_prepare(archive *self, const day_filter *wanted, seaheat_error *error)
+{
+    day_list absent = {0};
+    day_list incomplete = {0};
+    self->filled_days = 0;
+    const day_filter needed = widened_filter(wanted, self->input.fill_gaps);
+    TRY(archive_share_findings(self, error));
+    TRY(skip_damaged_files(self, error));
+    TRY(settle_days(self, &needed, &absent, &incomplete, error));
+    warn_of_days(self, &absent, "absent");
+    warn_of_days(self, &incomplete, "short of three quarters of the usual steps");
+    TRY(select_cells(self, error));
+    self->filled_days = self->input.fill_gaps;
+    return archive_share_findings(self, error);
+}

@@ -1,0 +1,123 @@
+/* What reading fetches from the files and keeps in memory, for plans and reports. */
+#include "base/numbers.h"
+#include "source/archive/state.h"
+
+static size_t field_count(const source_file *file)
+{
+    return 1 + file->companions.count;
+}
+
+static const field *field_at(const source_file *file, size_t which)
+{
+    return which == 0 ? &file->values : &file->companions.items[which - 1].values;
+}
+
+/* Blocks that span days stay in the cache until their last day has been read. */
+static size_t field_cache_bytes(const archive *self, const field *source, const size_t shape[2])
+{
+    const stored_array *array = &source->array;
+    if (!array->is_blocked || array->block_steps == 1) {
+        return 0;
+    }
+    const size_t blocks[2] = {array->block_rows, array->block_columns};
+    size_t bytes = array->block_bytes * source->versions;
+    for (int axis = ROWS; axis <= COLUMNS; axis++) {
+        const axis_extent *extent = &self->facts.storage.axes[axis];
+        const bool follows_blocks = blocks[axis] == extent->block && shape[axis] < extent->count;
+        const size_t straddled = follows_blocks ? 0 : extent->first == 0 ? 1 : 2;
+        bytes *= size_min(divide_up(shape[axis], blocks[axis]) + straddled,
+                          divide_up(extent->stored_length, blocks[axis]));
+    }
+    return bytes;
+}
+
+size_t block_cache_bytes(const archive *self, const size_t shape[2])
+{
+    size_t most = 0;
+    for (size_t i = 0; i < self->block_kind_count && !self->held; i++) {
+        const source_file *file = self->block_kinds[i];
+        size_t spanning = 0;
+        for (size_t which = 0; which < field_count(file); which++) {
+            spanning += field_cache_bytes(self, field_at(file, which), shape);
+        }
+        most = size_max(most, spanning);
+    }
+    return most;
+}
+
+size_t block_reader_bytes(const archive *self, const size_t shape[2])
+{
+    const size_t cache = block_cache_bytes(self, shape);
+    const bool is_in_memory = self->held || self->catalog.lead->table;
+    size_t bytes = 0;
+    for (size_t i = 0; i < self->block_kind_count && !is_in_memory; i++) {
+        const source_file *file = self->block_kinds[i];
+        for (size_t which = 0; which < field_count(file); which++) {
+            bytes = size_max(bytes, array_reader_bytes(&field_at(file, which)->array, cache));
+        }
+    }
+    return bytes;
+}
+
+static bool steps_share_blocks(const time_step *a, const time_step *b)
+{
+    const stored_array *array = &a->file->values.array;
+    return a->file == b->file && array->is_blocked &&
+           a->index / array->block_steps == b->index / array->block_steps;
+}
+
+bool archive_days_share_blocks(const archive *self, int day, int later_day)
+{
+    if (self->held || self->facts.storage.block_days == 1) {
+        return day == later_day && self->facts.storage.is_blocked;
+    }
+    /* An absent day goes with the next, so that it does not split a block. */
+    const record_day *first = day_from(&self->record, day);
+    const record_day *later = day_from(&self->record, later_day);
+    return first && later && steps_share_blocks(&first->steps[first->step_count - 1], later->steps);
+}
+
+/* Sums `visit` over the boxes that reading the day takes. */
+static uint64_t visit_boxes(const archive *self, int day, const rectangle *area,
+                            uint64_t (*visit)(const stored_array *, const array_box *))
+{
+    const record_day *found = self->held ? NULL : usable_day(&self->record, day);
+    const rectangle stored = on_stored_grid(&self->selection, area);
+    uint64_t sum = 0;
+    for (int i = 0; found && i < found->step_count; i++) {
+        const time_step *step = &found->steps[i];
+        const bool is_cached = i > 0 && steps_share_blocks(step - 1, step);
+        for (size_t which = 0; which < field_count(step->file) && !is_cached; which++) {
+            const field *source = field_at(step->file, which);
+            for (size_t version = 0; version < source->versions; version++) {
+                field_piece pieces[4];
+                const int count = field_pieces(source, step->index, version, &stored, pieces);
+                for (int piece = 0; piece < count; piece++) {
+                    sum += visit(&source->array, &pieces[piece].box);
+                }
+            }
+        }
+    }
+    return sum;
+}
+
+static uint64_t prefetch_box(const stored_array *array, const array_box *box)
+{
+    array_prefetch(array, box);
+    return 0;
+}
+
+void archive_prefetch(const archive *self, int day, const rectangle *area)
+{
+    visit_boxes(self, day, area, prefetch_box);
+}
+
+uint64_t archive_bytes_to_read(const archive *self, int day, const rectangle *area)
+{
+    return visit_boxes(self, day, area, array_box_bytes);
+}
+
+uint64_t archive_bytes_read(const archive *self)
+{
+    return self->bytes_read;
+}

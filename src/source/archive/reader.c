@@ -1,0 +1,327 @@
+/* Reading a day: its steps, less what is masked, under ice, flagged or impossible. */
+#include <stdlib.h>
+
+#include "cf/time_units.h"
+#include "source/archive/checks.h"
+#include "source/archive/state.h"
+#include "source/filters/gap_filler.h"
+#include "source/screen.h"
+
+/* Rectangles of doubles. Only those that the job uses are touched, and so resident. */
+enum {
+    SPARE_FOR_VERSIONS,
+    SPARE_FOR_COMPANIONS,
+    SPARE_FOR_STEPS,
+    SPARE_FOR_COUNTS,
+    SPARE_COUNT
+};
+
+struct archive_reader {
+    archive *source;
+    array_reader *arrays;
+    gap_filler *filler; /* NULL without --fill-gaps */
+    double *spare[SPARE_COUNT];
+    dropped_values lost; /* of the current day */
+};
+
+static void find_spares(const archive *self, bool needed[SPARE_COUNT])
+{
+    needed[SPARE_FOR_STEPS] = needed[SPARE_FOR_COUNTS] = self->input.daily_mean;
+    needed[SPARE_FOR_VERSIONS] = needed[SPARE_FOR_COMPANIONS] = false;
+    for (size_t i = 0; i < self->block_kind_count; i++) {
+        needed[SPARE_FOR_VERSIONS] |= self->block_kinds[i]->values.versions > 1;
+        needed[SPARE_FOR_COMPANIONS] |= self->block_kinds[i]->companions.count > 0;
+    }
+}
+
+size_t archive_reader_bytes(const archive *self, const size_t shape[2])
+{
+    size_t bytes = block_reader_bytes(self, shape);
+    bool needed[SPARE_COUNT];
+    find_spares(self, needed);
+    for (int i = 0; i < SPARE_COUNT; i++) {
+        bytes += needed[i] ? shape[ROWS] * shape[COLUMNS] * sizeof(double) : 0;
+    }
+    if (self->filled_days > 0) {
+        bytes += gap_filler_bytes(self->filled_days, shape[ROWS] * shape[COLUMNS]);
+    }
+    return bytes;
+}
+
+static seaheat_status read_day(void *context, int day, const rectangle *area, void *samples,
+                               seaheat_error *error);
+
+archive_reader *archive_reader_create(archive *self, const size_t shape[2])
+{
+    archive_reader *reader = calloc(1, sizeof *reader);
+    if (!reader) {
+        return NULL;
+    }
+    reader->source = self;
+    reader->arrays = array_reader_create(block_cache_bytes(self, shape));
+    bool is_complete = reader->arrays;
+    bool needed[SPARE_COUNT];
+    find_spares(self, needed);
+    for (int i = 0; i < SPARE_COUNT; i++) {
+        reader->spare[i] = needed[i] ? malloc(shape[ROWS] * shape[COLUMNS] * sizeof(double)) : NULL;
+        is_complete = is_complete && (reader->spare[i] || !needed[i]);
+    }
+    if (is_complete && self->filled_days > 0) {
+        reader->filler =
+            gap_filler_create(self->filled_days, shape[ROWS] * shape[COLUMNS], read_day, reader);
+        is_complete = reader->filler;
+    }
+    if (!is_complete) {
+        archive_reader_destroy(reader);
+        return NULL;
+    }
+    return reader;
+}
+
+void archive_reader_destroy(archive_reader *reader)
+{
+    if (!reader) {
+        return;
+    }
+    if (reader->arrays) {
+        reader->source->bytes_read += array_reader_bytes_read(reader->arrays);
+        array_reader_destroy(reader->arrays);
+    }
+    for (int i = 0; i < SPARE_COUNT; i++) {
+        free(reader->spare[i]);
+    }
+    free(reader->filler);
+    free(reader);
+}
+
+value_range possible_in(const archive *self, const source_file *file)
+{
+    return self->facts.is_water
+               ? water_range(file->scale == SCALE_NONE ? self->facts.scale : file->scale)
+               : other_range(self->input.quantity, self->facts.units);
+}
+
+seaheat_status read_file_step(array_reader *arrays, const source_file *file, size_t step,
+                              const rectangle *stored, const decoding *how, void *samples,
+                              void *spare, seaheat_error *error)
+{
+    if (!file->table) {
+        return field_read(arrays, &file->values, step, stored, how, samples, spare, error);
+    }
+    *(double *)samples = file->table->values[step];
+    decode(how, &file->values.rules, samples, 1);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status remove_ice(const archive *self, const source_file *file, const double *ice,
+                                 void *samples, size_t cells, seaheat_error *error)
+{
+    /* 15 times a float32 scale of 0.01 is just short of 0.15. */
+    const double limit = self->input.ice_limit * (1 - 1e-6);
+    for (size_t cell = 0; cell < cells; cell++) {
+        if (!(ice[cell] >= limit)) {
+            continue;
+        }
+        /* Units cannot tell: OISST labels its fractions "%". */
+        if (limit < 1 && ice[cell] > 1.5) {
+            return FAIL(error, SEAHEAT_ERROR_INPUT,
+                        "%s: \"%s\" holds %g, so it is no fraction; give the limit in its own "
+                        "units, such as --ice %s:15 for percent",
+                        file->found.path, self->input.ice_variable, ice[cell],
+                        self->input.ice_variable);
+        }
+        fill_missing(&self->decoding.encoding, samples, cell, 1);
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status note_damage(archive *self, source_file *file, seaheat_error *error)
+{
+    if (!self->input.skip_bad_files) {
+        const seaheat_error fault = *error;
+        return refuse_damaged(fault.message, error);
+    }
+    pthread_mutex_lock(&self->lock);
+    const seaheat_status status =
+        file->failed_to_read ? SEAHEAT_OK : blame_file(file, error->message, error);
+    self->has_met_damage = true;
+    file->failed_to_read = true;
+    pthread_mutex_unlock(&self->lock);
+    return status;
+}
+
+static void remove_dropped(const archive *self, const rectangle *area, void *samples)
+{
+    const selection *cells = &self->selection;
+    const size_t columns = area->count[COLUMNS];
+    for (size_t row = 0; row < area->count[ROWS]; row++) {
+        const size_t first =
+            (area->first[ROWS] + row) * cells->grid.shape[COLUMNS] + area->first[COLUMNS];
+        for (size_t start = 0, end = 0; start < columns; start = ++end) {
+            while (end < columns && is_dropped(cells, first + end)) {
+                end++;
+            }
+            if (end > start) {
+                fill_missing(&self->decoding.encoding, samples, row * columns + start, end - start);
+            }
+        }
+    }
+}
+
+static seaheat_status heed_companions(archive_reader *reader, const time_step *step,
+                                      const rectangle *stored, void *samples, seaheat_error *error)
+{
+    const archive *self = reader->source;
+    const size_t cells = rectangle_cells(stored);
+    double *theirs = reader->spare[SPARE_FOR_COMPANIONS];
+    for (size_t i = 0; i < step->file->companions.count; i++) {
+        const companion *next = &step->file->companions.items[i];
+        TRY(field_read(reader->arrays, &next->values, step->index, stored, &decoding_to_doubles,
+                       theirs, reader->spare[SPARE_FOR_VERSIONS], error));
+        if (next->failures) {
+            reader->lost.flagged_values +=
+                drop_flagged(next, theirs, &self->decoding.encoding, samples, cells);
+        } else {
+            TRY(remove_ice(self, step->file, theirs, samples, cells, error));
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+static short_text cell_text(const grid *cells, const rectangle *stored, size_t index)
+{
+    const size_t row = (stored->first[ROWS] + index / stored->count[COLUMNS]) % cells->shape[ROWS];
+    const size_t column =
+        (stored->first[COLUMNS] + index % stored->count[COLUMNS]) % cells->shape[COLUMNS];
+    const size_t number = row * cells->shape[COLUMNS] + column;
+    if (!grid_has_places(cells)) {
+        return short_print("cell %zu", number);
+    }
+    return short_print("cell %zu (longitude %.7g, latitude %.7g)", number,
+                       coordinate_at(cells, LONGITUDE, row, column),
+                       coordinate_at(cells, LATITUDE, row, column));
+}
+
+static seaheat_status refuse_sample(const archive *self, const time_step *step,
+                                    const rectangle *stored, const void *samples, size_t index,
+                                    seaheat_error *error)
+{
+    const source_file *file = step->file;
+    const short_text where = file->table ? short_print("line %zu", step_number(step))
+                                         : cell_text(&self->catalog.grid, stored, index);
+    const short_text place = short_print(
+        "on %s in %s", day_text(self->facts.calendar, day_of(step->instant)).text, where.text);
+    const bool has_own_units =
+        file->scale != SCALE_NONE && file->scale != scale_of(self->facts.units);
+    const impossible_value found = {sample_value(&self->decoding.encoding, samples, index),
+                                    self->facts.variable,
+                                    has_own_units ? scale_name(file->scale) : self->facts.units,
+                                    self->facts.is_water, place.text};
+    error_set(error, "%s: ", file->found.path);
+    return refuse_impossible(&found, error);
+}
+
+static seaheat_status screen_step(archive_reader *reader, const time_step *step,
+                                  const rectangle *stored, void *samples, seaheat_error *error)
+{
+    const archive *self = reader->source;
+    const screen sieve = {self->isa, &self->decoding.encoding, &step->file->values.rules,
+                          possible_in(self, step->file)};
+    const size_t cells = rectangle_cells(stored);
+    const size_t odd = screen_samples(&sieve, samples, cells, &reader->lost);
+    return odd < cells ? refuse_sample(self, step, stored, samples, odd, error) : SEAHEAT_OK;
+}
+
+static seaheat_status read_whole_step(archive_reader *reader, const time_step *step,
+                                      const rectangle *area, void *samples, seaheat_error *error)
+{
+    const archive *self = reader->source;
+    const rectangle stored = on_stored_grid(&self->selection, area);
+    TRY(read_file_step(reader->arrays, step->file, step->index, &stored, &self->decoding, samples,
+                       reader->spare[SPARE_FOR_VERSIONS], error));
+    if (self->selection.dropped) {
+        remove_dropped(self, area, samples);
+    }
+    TRY(heed_companions(reader, step, &stored, samples, error));
+    TRY(screen_step(reader, step, &stored, samples, error));
+    const temperature_scale own = step->file->scale;
+    if (own != SCALE_NONE && own != self->facts.scale) {
+        double *values = samples;
+        for (size_t cell = 0; cell < rectangle_cells(area); cell++) {
+            values[cell] = convert_temperature(values[cell], own, self->facts.scale);
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status read_step(archive_reader *reader, const time_step *step,
+                                const rectangle *area, void *samples, seaheat_error *error)
+{
+    archive *self = reader->source;
+    seaheat_status status = SEAHEAT_OK;
+    if (!step->file->failed_to_read) {
+        status = read_whole_step(reader, step, area, samples, error);
+    }
+    if (status == SEAHEAT_ERROR_DAMAGED) {
+        status = note_damage(self, step->file, error);
+    }
+    if (step->file->failed_to_read) {
+        fill_missing(&self->decoding.encoding, samples, 0, rectangle_cells(area));
+    }
+    return status;
+}
+
+/* With several steps the samples are doubles. */
+static seaheat_status average_steps(archive_reader *reader, const record_day *day,
+                                    const rectangle *area, double *means, seaheat_error *error)
+{
+    const size_t cells = rectangle_cells(area);
+    double *values = reader->spare[SPARE_FOR_STEPS];
+    double *counts = reader->spare[SPARE_FOR_COUNTS];
+    for (size_t cell = 0; cell < cells; cell++) {
+        means[cell] = counts[cell] = 0;
+    }
+    for (int step = 0; step < day->step_count; step++) {
+        TRY(read_step(reader, &day->steps[step], area, values, error));
+        for (size_t cell = 0; cell < cells; cell++) {
+            means[cell] += isnan(values[cell]) ? 0 : values[cell];
+            counts[cell] += isnan(values[cell]) ? 0 : 1;
+        }
+    }
+    for (size_t cell = 0; cell < cells; cell++) {
+        means[cell] = counts[cell] >= day->least_steps ? means[cell] / counts[cell] : NAN;
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status read_day(void *context, int day, const rectangle *area, void *samples,
+                               seaheat_error *error)
+{
+    archive_reader *reader = context;
+    archive *self = reader->source;
+    const record_day *found = usable_day(&self->record, day);
+    if (!found) {
+        fill_missing(&self->facts.encoding, samples, 0, rectangle_cells(area));
+        return SEAHEAT_OK;
+    }
+    if (self->held) {
+        read_held(self, found, area, samples);
+        return SEAHEAT_OK;
+    }
+    reader->lost = (dropped_values){0};
+    TRY(self->input.daily_mean && found->step_count > 1
+            ? average_steps(reader, found, area, samples, error)
+            : read_step(reader, found->steps, area, samples, error));
+    note_losses(self, found, rectangle_cells(area), &reader->lost);
+    return SEAHEAT_OK;
+}
+
+seaheat_status archive_read(archive_reader *reader, int day, const rectangle *area, void *samples,
+                            seaheat_error *error)
+{
+    const archive_facts *facts = &reader->source->facts;
+    if (reader->filler && day >= facts->first_day && day <= facts->last_day) {
+        return read_filled(reader->filler, day, area, samples, error);
+    }
+    return read_day(reader, day, area, samples, error);
+}

@@ -1,0 +1,49 @@
+/* Looking at the values of the whole record, whichever days the job wants, in little memory. They
+ * come as their files store them: unpacked, but neither screened nor converted. */
+#ifndef SEAHEAT_SOURCE_ARCHIVE_WALK_H
+#define SEAHEAT_SOURCE_ARCHIVE_WALK_H
+
+#include "source/archive/state.h"
+
+/* The steps of one file that share blocks, or all of a file that the job leaves unopened. */
+typedef struct {
+    const source_file *file;
+    size_t first;
+    size_t end;
+} stretch;
+
+typedef struct {
+    const archive *source;
+    tiling tiles; /* of the selection */
+    stretch *stretches;
+    size_t stretch_count;
+    size_t leap; /* from one to the next, so that the first few already differ in season */
+    arena memory;
+} walk;
+
+/* Free `memory` in any case. */
+seaheat_status walk_begin(walk *self, const archive *source, seaheat_error *error);
+
+typedef struct {
+    /* Asked before each step of each strip of a tile. Steps count from the stretch's first. */
+    bool (*wants)(void *context, const rectangle *strip, size_t step);
+    void (*visit)(void *context, const source_file *file, const rectangle *strip,
+                  const double *values);
+    void *context;
+} strip_visitor;
+
+/* What one thread reads with. It starts as {0}. */
+typedef struct {
+    array_reader *arrays;
+    double *values;
+} walker;
+
+size_t walker_bytes(const walk *self);
+void walker_free(walker *reader);
+
+/* Goes through one tile of the stretch that so many leaps lead to. Passes over a faulty file, which
+ * is for the job to report if it needs it. */
+seaheat_status walk_stretch(const walk *self, size_t index, size_t tile, const strip_visitor *how,
+                            walker *reader, seaheat_error *error);
+
+#endif

@@ -1,0 +1,233 @@
+/* Land that a model has stored as 0. One step names the cells that may be such land. Others, in
+ * ever larger rounds, strike out those that are ever anything else, so that all of the record is
+ * read only where there is such land. */
+#include <malloc.h>
+#include <string.h>
+
+#include "base/memory_limit.h"
+#include "base/numbers.h"
+#include "base/ranks.h"
+#include "base/threads.h"
+#include "source/archive/walk.h"
+
+enum {
+    MOST_BLANK_STEPS = 16, /* that are tried for one with any value */
+    ROUND_GROWTH = 4
+};
+
+/* A job may be prepared several times, for other days. */
+struct known_land {
+    rectangle window;
+    unsigned char *cells; /* a bit for each; NULL where there is no such land */
+    struct known_land *next;
+};
+
+typedef struct {
+    walk record;
+    seaheat_run_options run;
+    walker readers[SEAHEAT_MAX_THREADS];
+    atomic_uchar *suspects; /* a bit for each cell of the selection */
+    size_t bytes;
+    atomic_bool has_values;
+
+    bool is_naming; /* the current round; otherwise it strikes out */
+    size_t first_stretch;
+    size_t first_task;
+} land_search;
+
+static size_t row_start(const land_search *self, const rectangle *strip, size_t row)
+{
+    const size_t columns = self->record.source->selection.grid.shape[COLUMNS];
+    return (strip->first[ROWS] + row) * columns + strip->first[COLUMNS];
+}
+
+static unsigned suspects_at(const land_search *self, size_t byte)
+{
+    return atomic_load_explicit(&self->suspects[byte], memory_order_relaxed);
+}
+
+static bool has_suspects_in(const land_search *self, size_t first_byte, size_t end_byte)
+{
+    while (first_byte < end_byte && suspects_at(self, first_byte) == 0) {
+        first_byte++;
+    }
+    return first_byte < end_byte;
+}
+
+static bool wants_strip(void *context, const rectangle *strip, size_t step)
+{
+    const land_search *self = context;
+    if (self->is_naming) {
+        return step == 0;
+    }
+    bool has_any = false;
+    for (size_t row = 0; row < strip->count[ROWS] && !has_any; row++) {
+        const size_t first = row_start(self, strip, row);
+        has_any = has_suspects_in(self, first / 8, divide_up(first + strip->count[COLUMNS], 8));
+    }
+    return has_any;
+}
+
+static void visit_strip(void *context, const source_file *file, const rectangle *strip,
+                        const double *values)
+{
+    land_search *self = context;
+    const archive *source = self->record.source;
+    const value_rules *rules = &file->values.rules;
+    const value_range possible = possible_in(source, file);
+    /* Packing with an offset stores 0 as nearly as it can. */
+    const double zero = is_integer(rules->type) ? fabs(rules->scale) / 2 : 0;
+    const bool is_naming = self->is_naming;
+    bool has_values = false;
+    for (size_t row = 0; row < strip->count[ROWS]; row++) {
+        const size_t first = row_start(self, strip, row);
+        for (size_t cell = first; cell < first + strip->count[COLUMNS]; cell++) {
+            const double value = *values++;
+            const unsigned char bit = (unsigned char)(1 << cell % 8);
+            const bool is_possible = value >= possible.low && value <= possible.high;
+            has_values |= is_possible;
+            if (is_naming && fabs(value) <= zero && !is_dropped(&source->selection, cell)) {
+                self->suspects[cell / 8] |= bit;
+            } else if (!is_naming && suspects_at(self, cell / 8) & bit && is_possible &&
+                       fabs(value) > zero) {
+                self->suspects[cell / 8] &= (unsigned char)~bit;
+            }
+        }
+    }
+    if (has_values) {
+        self->has_values = true;
+    }
+}
+
+static seaheat_status search_task(void *context, size_t task, int thread, seaheat_error *error)
+{
+    land_search *self = context;
+    const size_t tiles = tile_count(&self->record.tiles);
+    task += self->first_task;
+    return walk_stretch(&self->record, self->first_stretch + task / tiles, task % tiles,
+                        &(strip_visitor){wants_strip, visit_strip, self}, &self->readers[thread],
+                        error);
+}
+
+static void carry_suspects(parcel *load, void *context)
+{
+    land_search *self = context;
+    bool has_values = self->has_values;
+    CARRY(load, has_values);
+    self->has_values |= has_values;
+    for (size_t first = 0; first < self->bytes; first += KIB) {
+        unsigned char piece[KIB];
+        const size_t length = size_min(KIB, self->bytes - first);
+        for (size_t i = 0; i < length; i++) {
+            piece[i] = (unsigned char)suspects_at(self, first + i);
+        }
+        carry_bytes(load, piece, length);
+        for (size_t i = 0; i < length; i++) {
+            const unsigned own = suspects_at(self, first + i);
+            atomic_store_explicit(&self->suspects[first + i],
+                                  self->is_naming ? own | piece[i] : own & piece[i],
+                                  memory_order_relaxed);
+        }
+    }
+}
+
+static seaheat_status run_round(land_search *self, size_t first, size_t count, seaheat_error *error)
+{
+    const rank_share own =
+        share_of(&self->run, own_rank(&self->run), count * tile_count(&self->record.tiles));
+    self->first_stretch = first;
+    self->first_task = own.first;
+    TRY(parallel_for(&self->run, "looking for land", own.count, search_task, self, error));
+    return ranks_share(&self->run, carry_suspects, self, &self->record.memory, error);
+}
+
+static seaheat_status find_land(land_search *self, seaheat_error *error)
+{
+    const size_t stretches = self->record.stretch_count;
+    self->is_naming = true;
+    for (size_t i = 0; i < size_min(stretches, MOST_BLANK_STEPS) && !self->has_values; i++) {
+        TRY(run_round(self, i, 1, error));
+    }
+    /* The first stretch comes last: where blocks span time, it has steps yet unseen. */
+    self->is_naming = false;
+    size_t count = ROUND_GROWTH;
+    for (size_t done = 0; done < stretches && has_suspects_in(self, 0, self->bytes);) {
+        count = size_min(count, stretches - done);
+        TRY(run_round(self, 1 + done, count, error));
+        done += count;
+        count *= ROUND_GROWTH;
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status search(land_search *self, archive *source, struct known_land *found,
+                             seaheat_error *error)
+{
+    TRY(walk_begin(&self->record, source, error));
+    self->bytes = divide_up(grid_cells(&source->selection.grid), 8);
+    self->suspects = arena_array(&self->record.memory, self->bytes, sizeof *self->suspects);
+    if (!self->suspects) {
+        return OUT_OF_MEMORY(error);
+    }
+    self->run = *source->catalog.run;
+    if (fit_threads(&self->run, 0, walker_bytes(&self->record), NULL) != SEAHEAT_OK) {
+        self->run.threads = 1; /* the job's own plan will say how much it needs */
+    }
+    TRY(find_land(self, error));
+    if (!has_suspects_in(self, 0, self->bytes)) {
+        return SEAHEAT_OK;
+    }
+    found->cells = arena_array(&source->memory, self->bytes, 1);
+    for (size_t byte = 0; found->cells && byte < self->bytes; byte++) {
+        found->cells[byte] = (unsigned char)suspects_at(self, byte);
+    }
+    return found->cells ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+}
+
+static seaheat_status know_land(archive *self, const struct known_land **known,
+                                seaheat_error *error)
+{
+    const rectangle *window = &self->selection.window;
+    for (*known = self->known_land; *known; *known = (*known)->next) {
+        if (memcmp(&(*known)->window, window, sizeof *window) == 0) {
+            return SEAHEAT_OK;
+        }
+    }
+    struct known_land *found = arena_array(&self->memory, 1, sizeof *found);
+    if (!found) {
+        return OUT_OF_MEMORY(error);
+    }
+    *found = (struct known_land){*window, .next = self->known_land};
+    *known = self->known_land = found;
+    land_search land = {0};
+    const seaheat_status status = search(&land, self, found, error);
+    for (int thread = 0; thread < land.run.threads; thread++) {
+        walker_free(&land.readers[thread]);
+    }
+    arena_free(&land.record.memory);
+    malloc_trim(0); /* or the job's plan would count it as in use */
+    return status;
+}
+
+seaheat_status drop_zero_land(archive *self, seaheat_error *error)
+{
+    const archive_facts *facts = &self->facts;
+    const int year = facts->calendar == CALENDAR_360_DAY ? 360 : 365;
+    const bool only_plans =
+        self->catalog.run->dry_run && !self->input.has_point && !self->input.area_mean;
+    self->facts.dropped.zero_land_cells = 0;
+    /* In the other scales no water is at 0, so that is a marker like any other. */
+    if (!facts->is_water || facts->scale != SCALE_CELSIUS ||
+        facts->last_day - facts->first_day + 1 < year || only_plans) {
+        return SEAHEAT_OK;
+    }
+    const struct known_land *known;
+    TRY(know_land(self, &known, error));
+    for (size_t cell = 0; known->cells && cell < grid_cells(facts->grid); cell++) {
+        if (known->cells[cell / 8] >> cell % 8 & 1) {
+            TRY(drop_cell(&self->selection, cell, &self->memory, error));
+            self->facts.dropped.zero_land_cells++;
+        }
+    }
+    return SEAHEAT_OK;
+}

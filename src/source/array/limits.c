@@ -1,0 +1,120 @@
+#include "source/array/limits.h"
+
+#include "backend/odd_samples.h"
+#include "base/numbers.h"
+#include "base/threads.h"
+
+enum {
+    PIECE_CELLS = 1 << 15,
+    ENOUGH_VOTES = 9 /* so that a spike cannot decide */
+};
+
+/* The first values that tell a scale vote on it. */
+typedef struct {
+    array_source *source;
+    site place;
+    stage progress;
+    const int32_t *first_row; /* these two are at the site */
+    void *piece;
+    void *fetched;
+    size_t votes[SCALE_FAHRENHEIT + 1];
+} scale_search;
+
+static bool has_enough_votes(const scale_search *self)
+{
+    return self->votes[SCALE_CELSIUS] + self->votes[SCALE_KELVIN] >= ENOUGH_VOTES;
+}
+
+static void vote(scale_search *self, double value)
+{
+    for (temperature_scale scale = SCALE_CELSIUS; scale <= SCALE_KELVIN; scale++) {
+        const value_range possible = water_range(scale);
+        self->votes[scale] += value >= possible.low && value <= possible.high && value != 0;
+    }
+}
+
+static seaheat_status search_piece(scale_search *self, int32_t row, size_t first_cell,
+                                   seaheat_error *error)
+{
+    const size_t cells = size_min(PIECE_CELLS, self->source->array.cells - first_cell);
+    gathering piece = source_gathering(self->source, first_cell, cells);
+    piece.from = place_of(&piece, piece.width, row, 0);
+    piece.picks = self->first_row;
+    piece.rows = 1;
+    piece.to = self->piece;
+    TRY(site_gather(&self->place, &piece, error));
+    TRY(site_fetch(&self->place, self->fetched, self->piece, cells * piece.width, error));
+    for (size_t cell = 0; cell < cells && !has_enough_votes(self); cell++) {
+        const double value = sample_value(&self->source->facts.encoding, self->fetched, cell);
+        if (!isnan(value)) {
+            vote(self, value);
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status search_days(scale_search *self, seaheat_error *error)
+{
+    static const int32_t first_row = 0;
+    const array_source *source = self->source;
+    const size_t bytes = PIECE_CELLS * sizeof(double);
+    const void *shared;
+    TRY(site_open(&self->place, error));
+    TRY(site_share(&self->place, &first_row, sizeof first_row, &shared, error));
+    TRY(site_allocate(&self->place, MEMORY_DEVICE, bytes, &self->piece, error));
+    self->first_row = shared;
+    self->fetched = arena_pages(&self->place.memory, bytes);
+    if (!self->fetched) {
+        return OUT_OF_MEMORY(error);
+    }
+    for (size_t day = 0; day < source->array.days; day++) {
+        for (size_t cell = 0; cell < source->array.cells; cell += PIECE_CELLS) {
+            TRY(search_piece(self, source->rows[day].row, cell, error));
+            if (has_enough_votes(self) || self->progress.stopping) {
+                return SEAHEAT_OK;
+            }
+        }
+        self->progress.done++;
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status search_scale(void *context, int thread, seaheat_error *error)
+{
+    (void)thread;
+    scale_search *self = context;
+    return site_close(&self->place, search_days(self, error), error);
+}
+
+static seaheat_status narrow_encoding(array_source *source, seaheat_error *error)
+{
+    archive_facts *facts = &source->facts;
+    const value_range possible = facts->is_water
+                                     ? water_range(facts->scale)
+                                     : other_range(source->array.quantity, facts->units);
+    source->limits = limits_of(&facts->encoding, possible);
+    if (source->limits.low > source->limits.high) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "the array's valid range and packing allow no value from %.5g to %.5g; check "
+                    "those, its units and its quantity",
+                    possible.low, possible.high);
+    }
+    facts->encoding.low = source->limits.low;
+    facts->encoding.high = source->limits.high;
+    return SEAHEAT_OK;
+}
+
+seaheat_status settle_limits(array_source *source, const device *card,
+                             const seaheat_run_options *run, seaheat_error *error)
+{
+    if (source->facts.is_water && source->facts.scale == SCALE_NONE) {
+        scale_search search = {
+            .source = source,
+            .place = {.card = card},
+            .progress = {.name = "finding the units", .total = source->array.days}};
+        TRY(run_threads(run, &search.progress, 1, search_scale, &search, error));
+        const bool is_kelvin = search.votes[SCALE_KELVIN] > search.votes[SCALE_CELSIUS];
+        source->facts.scale = is_kelvin ? SCALE_KELVIN : SCALE_CELSIUS;
+    }
+    return narrow_encoding(source, error);
+}

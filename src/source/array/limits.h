@@ -1,0 +1,14 @@
+/* Which values an array can have, by its quantity and its scale of temperature. */
+#ifndef SEAHEAT_SOURCE_ARRAY_LIMITS_H
+#define SEAHEAT_SOURCE_ARRAY_LIMITS_H
+
+#include "source/array/array.h"
+#include "source/array/site.h"
+
+/* Gives water without units the scale of its values, and narrows the encoding of the facts to what
+ * is possible. Jobs then take any other sample for missing, and a checker tells if they may. `card`
+ * is NULL for an array on the host. */
+seaheat_status settle_limits(array_source *source, const device *card,
+                             const seaheat_run_options *run, seaheat_error *error);
+
+#endif

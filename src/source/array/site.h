@@ -1,0 +1,63 @@
+/* Where an array lies, as one thread works there: host memory, or a device. Each operation is done
+ * on the host at once, and on a device in turn. */
+#ifndef SEAHEAT_SOURCE_ARRAY_SITE_H
+#define SEAHEAT_SOURCE_ARRAY_SITE_H
+
+#include "backend/cpu/isa.h"
+#include "backend/device/devices.h"
+#include "seaheat_array.h"
+
+/* Starts the device of an array that is on one, checks that the array and the curves that are not
+ * NULL lie there, and waits for the caller's work. */
+seaheat_status reach_device(const char *plugin_folder, const seaheat_array *array,
+                            const seaheat_curves *result, const seaheat_run_options *run,
+                            device *card, seaheat_error *error);
+
+/* The memory that a job may use. The rest is left to the caller's other threads. */
+size_t device_room(const device *card);
+
+void report_device(const device *card, seaheat_report *report);
+
+/* Starts as {card, isa}, with a NULL card for the host. */
+typedef struct {
+    const device *card;
+    const instruction_set *isa;
+    queue *work;
+    arena memory;
+    struct site_block *blocks; /* of the plugin */
+} site;
+
+/* Close it in any case, with the status of its work. That comes back, and a device's failure gets
+ * its name. */
+seaheat_status site_open(site *self, seaheat_error *error);
+seaheat_status site_close(site *self, seaheat_status status, seaheat_error *error);
+
+/* Until the site is closed. On the host, both kinds are plain memory. */
+seaheat_status site_allocate(site *self, memory_kind kind, size_t bytes, void **memory,
+                             seaheat_error *error);
+
+/* Gives a table of the host's as the site can read it: itself, or a copy. */
+seaheat_status site_share(site *self, const void *table, size_t bytes, const void **shared,
+                          seaheat_error *error);
+
+/* `from` must stay as it is until the site has been awaited. */
+seaheat_status site_send(const site *self, void *to, const void *from, size_t bytes,
+                         seaheat_error *error);
+
+/* Waits for the copy, and so for all before it. */
+seaheat_status site_fetch(const site *self, void *to, const void *from, size_t bytes,
+                          seaheat_error *error);
+
+seaheat_status site_gather(const site *self, const gathering *job, seaheat_error *error);
+seaheat_status site_audit(const site *self, const auditing *job, seaheat_error *error);
+seaheat_status site_thin(const site *self, const thinning *job, seaheat_error *error);
+
+/* Rows of curves are padded to CELL_ALIGNMENT, but those that smoothing writes need not be. */
+seaheat_status site_average(const site *self, const double *before, const double *after,
+                            size_t cells, double *result, seaheat_error *error);
+seaheat_status site_smooth(const site *self, const smoothing *job, seaheat_error *error);
+
+/* Waits until all is done. */
+seaheat_status site_await(const site *self, seaheat_error *error);
+
+#endif

@@ -1,0 +1,106 @@
+/* --area-mean: each day's mean over the cells that have a value, weighted by their areas. */
+#include "base/ranks.h"
+#include "source/filters/averaging.h"
+
+static const double huge = 4096;
+
+static void add_tile(void *context, const rectangle *tile, size_t day, const void *samples)
+{
+    const averaging *state = context;
+    const sample_encoding encoding = state->source->facts.encoding;
+    day_sums sums = state->sums[day];
+    for (size_t i = 0; i < rectangle_cells(tile); i++) {
+        const double value = sample_value(&encoding, samples, i);
+        if (isnan(value)) {
+            continue;
+        }
+        sums.cells.count++;
+        sums.cells.distances += state->distances[i];
+        sums.weights += (int64_t)(state->weights[i] * whole_units);
+        if (fabs(value) < huge) {
+            sums.values += (int64_t)(state->weights[i] * value * whole_units);
+        } else {
+            sums.huge_values += state->weights[i] * value * whole_units;
+        }
+    }
+    state->sums[day] = sums;
+}
+
+/* Each day is added up by one rank. */
+static void carry_sums(parcel *load, void *context)
+{
+    const averaging *state = context;
+    for (size_t day = 0; day < state->source->facts.days; day++) {
+        bool is_there = state->sums[day].weights > 0;
+        CARRY(load, is_there);
+        if (is_there) {
+            CARRY(load, state->sums[day]);
+        }
+    }
+}
+
+static seaheat_status add_up_days(averaging *state, seaheat_error *error)
+{
+    archive *self = state->source;
+    TRY(begin_weighing(state, error));
+    state->sums = arena_array(&state->memory, self->facts.days, sizeof *state->sums);
+    if (!state->sums) {
+        return OUT_OF_MEMORY(error);
+    }
+    const scanner how = {"averaging the area", weigh_tile, add_tile, state};
+    TRY(scan_archive(self, &how, error));
+    return ranks_share(self->catalog.run, carry_sums, state, &state->memory, error);
+}
+
+static cell_signature as_set(cell_sums cells)
+{
+    const double count = (double)cells.count;
+    return (cell_signature){count, (double)cells.distances / distance_units / fmax(count, 1)};
+}
+
+static cell_origin trace_cells(const averaging *state)
+{
+    cell_origin origin = {.chosen = as_set(state->chosen)};
+    for (size_t i = 0; i < state->source->facts.days; i++) {
+        const cell_signature today = as_set(state->sums[i].cells);
+        if (state->sums[i].weights > 0) {
+            origin.fewest = origin.fewest > 0 ? fmin(origin.fewest, today.count) : today.count;
+            origin.most = today.count > origin.most.count ? today : origin.most;
+        }
+    }
+    return origin;
+}
+
+static seaheat_status use_means(averaging *state, seaheat_error *error)
+{
+    archive *self = state->source;
+    double *means = arena_array(&state->memory, self->facts.days, sizeof *means);
+    double *series = arena_array(&self->memory, self->record.day_count, sizeof *series);
+    if (!means || !series) {
+        return OUT_OF_MEMORY(error);
+    }
+    for (size_t i = 0; i < self->facts.days; i++) {
+        const day_sums *sums = &state->sums[i];
+        means[i] = sums->weights > 0
+                       ? ((double)sums->values + sums->huge_values) / (double)sums->weights
+                       : NAN;
+    }
+    self->facts.origin = trace_cells(state);
+    TRY(drop_shifted_days(state, means, error));
+    for (size_t i = 0; i < self->facts.days; i++) {
+        series[self->days[i] - self->record.days] = means[i];
+    }
+    use_series(self, series);
+    return SEAHEAT_OK;
+}
+
+seaheat_status reduce_to_area_mean(archive *self, seaheat_error *error)
+{
+    averaging state = {.source = self};
+    seaheat_status status = add_up_days(&state, error);
+    if (status == SEAHEAT_OK) {
+        status = use_means(&state, error);
+    }
+    arena_free(&state.memory);
+    return status;
+}

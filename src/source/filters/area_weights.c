@@ -1,0 +1,148 @@
+/* What each cell counts in an area mean. */
+#include "base/memory_limit.h"
+#include "base/numbers.h"
+#include "base/threads.h"
+#include "grid/nearest.h"
+#include "source/filters/averaging.h"
+
+enum {
+    WEIGHED_CELLS = 1 << 14, /* in one task */
+    /* What a job on the series then needs at most, for each of its days and in all. */
+    SERIES_DAY_BYTES = 640,
+    SERIES_BYTES = 2 * MIB
+};
+
+/* From a place about which no grid is symmetrical. Cells without places are laid out by their
+ * indexes. */
+static uint32_t distance_of(const grid *cells, size_t row, size_t column)
+{
+    const double arc = grid_has_places(cells)
+                           ? arc_to_cell(23.456, 12.345, cells, row, column)
+                           : fmod(hypot((double)row + 0.3, (double)column + 0.7), 180);
+    return arc > 0 ? (uint32_t)(arc * distance_units) : 0;
+}
+
+static seaheat_status weigh_some(void *context, size_t task, int thread, seaheat_error *error)
+{
+    (void)thread;
+    (void)error;
+    const averaging *state = context;
+    const rectangle *tile = &state->tile;
+    const size_t end = size_min((task + 1) * WEIGHED_CELLS, rectangle_cells(tile));
+    for (size_t i = task * WEIGHED_CELLS; i < end; i++) {
+        const size_t row = tile->first[ROWS] + i / tile->count[COLUMNS];
+        const size_t column = tile->first[COLUMNS] + i % tile->count[COLUMNS];
+        state->weights[i] = cell_area(&state->areas, row, column);
+        if (state->distances) {
+            state->distances[i] = distance_of(&state->source->selection.grid, row, column);
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+/* On threads, since a huge grid takes long enough for a signal to come. */
+static seaheat_status measure_tile(averaging *state, const rectangle *tile, seaheat_error *error)
+{
+    state->tile = *tile;
+    return parallel_for(state->source->catalog.run, "weighing the cells",
+                        divide_up(rectangle_cells(tile), WEIGHED_CELLS), weigh_some, state, error);
+}
+
+static seaheat_status find_largest_area(averaging *state, seaheat_error *error)
+{
+    const tiling *tiles = &state->tiles;
+    for (size_t index = 0; index < tile_count(tiles); index++) {
+        const rectangle tile = tile_at(tiles, index);
+        TRY(measure_tile(state, &tile, error));
+        for (size_t i = 0; i < rectangle_cells(&tile); i++) {
+            state->largest_area = fmax(state->largest_area, state->weights[i]);
+        }
+    }
+    if (state->largest_area == 0) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: none of the cells has an area for --area-mean; mend their areas or "
+                    "coordinates",
+                    state->source->catalog.lead->found.path);
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status weigh_tile(void *context, const rectangle *tile, seaheat_error *error)
+{
+    averaging *state = context;
+    const selection *cells = &state->source->selection;
+    const cell_span all = {*tile, 0, rectangle_cells(tile)};
+    TRY(measure_tile(state, tile, error));
+    for (size_t i = 0; i < all.count; i++) {
+        state->weights[i] /= state->largest_area;
+        if (!cells->dropped || !is_dropped(cells, span_cell(&cells->grid, &all, i))) {
+            state->chosen.count++;
+            state->chosen.distances += state->distances[i];
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+/* Asks at once for all that the scan and the job after it will, so that one refusal is enough. */
+static seaheat_status check_memory(const averaging *state, seaheat_error *error)
+{
+    const archive *self = state->source;
+    const tiling *tiles = &state->tiles;
+    const size_t tile_bytes = tile_capacity(tiles) * sizeof(double);
+    const size_t span = (size_t)(self->days[self->facts.days - 1]->day - self->days[0]->day) + 1;
+    const size_t own = state->areas.bytes + tile_bytes + tile_capacity(tiles) * sizeof(uint32_t) +
+                       span * (SERIES_DAY_BYTES + sizeof(day_sums)) + SERIES_BYTES +
+                       cover_bytes(state);
+    seaheat_run_options run = *self->catalog.run;
+    return fit_threads(&run, own, 2 * tile_bytes + archive_reader_bytes(self, tiles->longest),
+                       error);
+}
+
+static seaheat_status read_lead_areas(averaging *state, array_reader *reader, open_file *lead,
+                                      seaheat_error *error)
+{
+    const catalog *files = &state->source->catalog;
+    TRY(open_source(files, files->lead, reader, lead, error));
+    const variable *source = find_variable(&lead->contents, files->variable);
+    if (!source) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: changed during the job; run it again",
+                    lead->path);
+    }
+    TRY(orient_source(files, lead, source, error));
+    TRY(find_areas(lead, &files->grid, state->source->selection.window, &state->areas, error));
+    TRY(check_memory(state, error));
+    return read_areas(lead, &state->memory, &state->areas, error);
+}
+
+static seaheat_status measure_cells(averaging *state, seaheat_error *error)
+{
+    static const double lone_area = 1;
+    const selection *cells = &state->source->selection;
+    if (grid_cells(&cells->grid) == 1) {
+        state->areas =
+            (cell_areas){.cells = &cells->grid, .window = cells->window, .listed = &lone_area};
+        return check_memory(state, error);
+    }
+    array_reader *reader = array_reader_create(0);
+    open_file lead = {0};
+    const seaheat_status status =
+        reader ? read_lead_areas(state, reader, &lead, error) : OUT_OF_MEMORY(error);
+    arena_free(&lead.scratch);
+    array_reader_destroy(reader);
+    return status;
+}
+
+seaheat_status begin_weighing(averaging *state, seaheat_error *error)
+{
+    TRY(make_scan_tiling(&state->source->facts.storage, &state->memory, &state->tiles, error));
+    TRY(measure_cells(state, error));
+    const size_t cells = tile_capacity(&state->tiles);
+    state->weights = arena_array(&state->memory, cells, sizeof *state->weights);
+    uint32_t *distances = arena_array(&state->memory, cells, sizeof *distances);
+    if (!state->weights || !distances) {
+        return OUT_OF_MEMORY(error);
+    }
+    TRY(find_largest_area(state, error));
+    state->distances = distances; /* which that pass could do without */
+    return SEAHEAT_OK;
+}

@@ -1,0 +1,49 @@
+/* An area mean while it is made, for the three files that make it. */
+#ifndef SEAHEAT_SOURCE_FILTERS_AVERAGING_H
+#define SEAHEAT_SOURCE_FILTERS_AVERAGING_H
+
+#include "cf/cell_area.h"
+#include "source/archive/scan.h"
+
+/* Tiles follow the storage, and so would the rounding of a floating-point sum over them. Whole
+ * numbers, of these parts of 1, add up the same in any order. */
+static const double whole_units = 0x1p50;
+static const double distance_units = 0x1p22;
+
+typedef struct {
+    uint64_t count;
+    uint64_t distances;
+} cell_sums;
+
+typedef struct {
+    __int128 weights;
+    __int128 values;
+    double huge_values; /* that do not fit, being no temperatures */
+    cell_sums cells;
+} day_sums;
+
+typedef struct {
+    archive *source;
+    arena memory;
+    tiling tiles;
+    cell_areas areas;
+    double largest_area;
+    rectangle tile;
+    double *weights; /* of its cells, from 0 to 1 */
+    uint32_t *distances;
+    cell_sums chosen;
+    day_sums *sums;
+} averaging;
+
+/* In area_weights.c: settles the tiles and the areas. */
+seaheat_status begin_weighing(averaging *state, seaheat_error *error);
+
+/* In area_weights.c: fills in a tile's weights and distances, and counts its chosen cells. */
+seaheat_status weigh_tile(void *context, const rectangle *tile, seaheat_error *error);
+
+/* In area_cover.c: takes from the means of the archive's days those that stand for other water than
+ * usual. */
+seaheat_status drop_shifted_days(averaging *state, double *means, seaheat_error *error);
+size_t cover_bytes(const averaging *state);
+
+#endif

@@ -1,0 +1,115 @@
+/* --point: the nearest sea cell. The whole record says what is sea, so that a job's days do not
+ * change which cell it takes. */
+#include "base/numbers.h"
+#include "grid/nearest.h"
+#include "source/archive/walk.h"
+#include "source/screen.h"
+
+enum {
+    PROBED_STRETCHES = 48 /* a cell is sea if it has a value in any of these */
+};
+
+typedef struct {
+    const archive *source;
+    sea_search *search;
+    rectangle tile;
+    bool *is_sea; /* for its cells */
+    size_t unknown;
+} sounding;
+
+static bool has_unknown(void *context, const rectangle *strip, size_t step)
+{
+    (void)strip;
+    (void)step;
+    const sounding *self = context;
+    return self->unknown > 0;
+}
+
+static void note_sea(void *context, const source_file *file, const rectangle *strip,
+                     const double *values)
+{
+    sounding *self = context;
+    const selection *cells = &self->source->selection;
+    const value_range possible = possible_in(self->source, file);
+    for (size_t i = 0; i < rectangle_cells(strip); i++) {
+        const size_t row = strip->first[ROWS] + i / strip->count[COLUMNS];
+        const size_t column = strip->first[COLUMNS] + i % strip->count[COLUMNS];
+        bool *is_sea = &self->is_sea[cell_within(&self->tile, row, column)];
+        if (*is_sea || isnan(values[i]) ||
+            is_dropped(cells, row * cells->grid.shape[COLUMNS] + column)) {
+            continue;
+        }
+        /* An impossible value that is no marker is for the job to refuse. */
+        *is_sea = (values[i] >= possible.low && values[i] <= possible.high) ||
+                  !is_marker(&file->values.rules, values[i]);
+        if (*is_sea) {
+            self->unknown--;
+            offer_sea_cell(self->search, row, column);
+        }
+    }
+}
+
+static seaheat_status sound_tile(sounding *self, const walk *record, size_t tile, walker *reader,
+                                 seaheat_error *error)
+{
+    const seaheat_run_options *run = self->source->catalog.run;
+    const size_t probes = size_min(record->stretch_count, PROBED_STRETCHES);
+    self->tile = tile_at(&record->tiles, tile);
+    self->unknown = rectangle_cells(&self->tile);
+    for (size_t i = 0; i < self->unknown; i++) {
+        self->is_sea[i] = false;
+    }
+    for (size_t probe = 0; probe < probes && self->unknown > 0; probe++) {
+        if (run->progress &&
+            !run->progress(run->user, "seeking the sea", (double)probe / (double)probes)) {
+            return FAIL(error, SEAHEAT_CANCELLED, "interrupted");
+        }
+        TRY(walk_stretch(record, probe, tile, &(strip_visitor){has_unknown, note_sea, self}, reader,
+                         error));
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status sound_tiles(sounding *self, walk *record, walker *reader,
+                                  seaheat_error *error)
+{
+    TRY(walk_begin(record, self->source, error));
+    self->is_sea = arena_array(&record->memory, tile_capacity(&record->tiles), sizeof(bool));
+    if (!self->is_sea) {
+        return OUT_OF_MEMORY(error);
+    }
+    for (size_t tile = 0; tile < tile_count(&record->tiles); tile++) {
+        TRY(sound_tile(self, record, tile, reader, error));
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status search_selection(void *context, const selection *cells, sea_search *search,
+                                       seaheat_error *error)
+{
+    archive *self = context;
+    TRY(use_selection(self, *cells, error));
+    walk record;
+    walker reader = {0};
+    const seaheat_status status =
+        sound_tiles(&(sounding){.source = self, .search = search}, &record, &reader, error);
+    walker_free(&reader);
+    arena_free(&record.memory);
+    return status;
+}
+
+seaheat_status select_point(archive *self, seaheat_error *error)
+{
+    const grid *stored = &self->catalog.grid;
+    sea_search search = {.path = self->input.paths[0],
+                         .cells = stored,
+                         .longitude = self->input.longitude,
+                         .latitude = self->input.latitude};
+    TRY(find_nearest_sea(&search, search_selection, self, self->catalog.run, &self->memory, error));
+    const size_t *at = search.cell.first;
+    self->facts.origin =
+        (cell_origin){.stored = stored, .diagonal = cell_diagonal(stored, at[ROWS], at[COLUMNS])};
+    selection one;
+    TRY(select_window(stored, search.cell, &self->memory, &one, error));
+    return use_selection(self, one, error);
+}

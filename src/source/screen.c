@@ -1,0 +1,57 @@
+#include "source/screen.h"
+
+#include "backend/odd_samples.h"
+#include "base/numbers.h"
+
+enum {
+    PIECE = 2048 /* samples that are looked at one by one, if any of them is impossible */
+};
+
+bool is_marker(const value_rules *file, double value)
+{
+    return is_packed(file) && is_integer(file->type)
+               ? is_packed_marker(value, file->scale, file->offset)
+               : is_usual_marker(value);
+}
+
+static size_t drop_markers(const screen *self, sample_limits range, void *samples, size_t count,
+                           dropped_values *dropped)
+{
+    const sample_encoding *encoding = self->encoding;
+    double last_marker = NAN;
+    for (size_t i = 0; i < count; i++) {
+        const double sample = sample_at(encoding->type, samples, i);
+        const bool is_possible = sample >= range.low && sample <= range.high;
+        const double value = is_possible ? NAN : sample_value(encoding, samples, i);
+        if (isnan(value)) {
+            continue;
+        }
+        if (value != last_marker) {
+            if (!is_marker(self->file, value)) {
+                return i;
+            }
+            note_marker(&dropped->markers, value);
+            last_marker = value;
+        }
+        fill_missing(encoding, samples, i, 1);
+        dropped->marker_values++;
+    }
+    return count;
+}
+
+size_t screen_samples(const screen *self, void *samples, size_t count, dropped_values *dropped)
+{
+    const sample_encoding *encoding = self->encoding;
+    const sample_limits range = limits_of(encoding, self->possible);
+    const bool can_stray = range.low > encoding->low || range.high < encoding->high;
+    for (size_t first = 0; can_stray && first < count; first += PIECE) {
+        void *piece = (char *)samples + first * sample_bytes(encoding->type);
+        const size_t length = size_min(PIECE, count - first);
+        const bool has_any = has_odd_sample(self->isa, &range, piece, length);
+        const size_t odd = has_any ? drop_markers(self, range, piece, length, dropped) : length;
+        if (odd < length) {
+            return first + odd;
+        }
+    }
+    return count;
+}

@@ -1,0 +1,37 @@
+/* Finding the separator and the names of the columns, below whatever titles a file starts with. */
+#ifndef SEAHEAT_SOURCE_TABLE_HEADING_H
+#define SEAHEAT_SOURCE_TABLE_HEADING_H
+
+#include "base/units.h"
+#include "source/table/sheet.h"
+
+enum {
+    HEAD_ROWS = 300 /* among which the names must be */
+};
+
+typedef struct {
+    char separator;
+    row groups; /* above the names, as "Air" and "Water" may be; or of no fields */
+    row names;
+    row units;               /* has no fields where the file has no such row */
+    temperature_scale scale; /* named in a row of units that does not line up with the columns */
+    const row *samples;      /* the first rows of the data; at least one */
+    int sample_count;
+    bool starts_at_earliest; /* its format says so */
+    bool is_table;           /* set even on failure, if it has rows of dated values */
+} heading;
+
+seaheat_status find_heading(sheet *source, arena *memory, heading *found, seaheat_error *error);
+
+/* The column's first field that is not missing, or "". */
+const char *sample_of(const heading *top, int column);
+
+/* Of the numbers among its samples, or NaN. */
+double highest_sample(const heading *top, int column);
+
+bool is_comment(const row *fields);
+
+/* Whether it is the row of names or of units again, as where files were put end to end. */
+bool repeats_heading(const heading *top, const row *fields);
+
+#endif

@@ -1,0 +1,36 @@
+/* Holding the rows of all files to one place, one quantity and one unit. */
+#ifndef SEAHEAT_SOURCE_TABLE_PLACES_H
+#define SEAHEAT_SOURCE_TABLE_PLACES_H
+
+#include "source/table/titles.h"
+
+/* A field that shows something. Its line is 0 until there is one. */
+typedef struct {
+    const char *path;
+    size_t line;
+    short_text field;
+} witness;
+
+/* Does nothing if there is one already. */
+void note_witness(witness *first, const char *path, const row *where, const char *text);
+
+/* Starts as {0}. */
+typedef struct {
+    int of[COLUMN_UNITS + 1]; /* in the file being read */
+    witness firsts[COLUMN_UNITS + 1];
+    witness other_depth;
+    bool depth_is_measured;
+} places;
+
+void find_place_columns(places *self, const row *names);
+
+seaheat_status check_place(places *self, const char *path, const row *names, const row *next,
+                           seaheat_error *error);
+
+/* After the last row. */
+seaheat_status check_depth(const places *self, seaheat_error *error);
+
+/* The first, or NaN. */
+double place_number(const places *self, column_role role);
+
+#endif

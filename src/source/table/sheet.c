@@ -1,0 +1,204 @@
+#include "source/table/sheet.h"
+
+#include <csv.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "source/table/dates.h"
+#include "source/table/letters.h"
+
+enum {
+    MAX_ROW_BYTES = 32768
+};
+
+struct sheet {
+    const char *path;
+    letters source;
+    char separator;
+    struct csv_parser parser;
+    size_t line;
+    int last_byte;
+    bool has_ended;
+
+    /* The row being read. No field is longer than the bytes that it came from. */
+    char text[2 * (MAX_ROW_BYTES + 1)];
+    size_t text_bytes;
+    const char *fields[MAX_ROW_BYTES + 1];
+    int field_count;
+    bool has_text;
+    bool is_complete;
+};
+
+seaheat_status sheet_open(const char *path, sheet **opened, seaheat_error *error)
+{
+    sheet *self = calloc(1, sizeof *self);
+    if (!self) {
+        return OUT_OF_MEMORY(error);
+    }
+    self->path = path;
+    const seaheat_status status = letters_open(&self->source, path, error);
+    if (status != SEAHEAT_OK) {
+        free(self);
+        return status;
+    }
+    *opened = self;
+    return SEAHEAT_OK;
+}
+
+void sheet_close(sheet *self)
+{
+    if (self) {
+        csv_free(&self->parser);
+        letters_close(&self->source);
+        free(self);
+    }
+}
+
+void sheet_restart(sheet *self, char separator)
+{
+    letters_restart(&self->source);
+    csv_free(&self->parser);
+    csv_init(&self->parser, CSV_REPALL_NL);
+    csv_set_delim(&self->parser, (unsigned char)separator);
+    self->separator = separator;
+    self->line = 1;
+    self->last_byte = EOF;
+    self->has_ended = false;
+}
+
+static bool ends_line(int byte)
+{
+    return byte == '\n' || byte == '\r';
+}
+
+size_t sheet_count_lines(sheet *self)
+{
+    size_t count = 0;
+    letters_restart(&self->source);
+    for (int last = '\n', next; (next = next_byte(&self->source)) != EOF; last = next) {
+        count += ends_line(last) && !ends_line(next);
+    }
+    return count;
+}
+
+/* ---- Parted by a separator ----------------------------------------------------------------- */
+
+static void end_field(void *bytes, size_t length, void *context)
+{
+    sheet *self = context;
+    char *copy = self->text + self->text_bytes;
+    length = copy_plainly(copy, bytes, length);
+    self->text_bytes += length + 1;
+    self->fields[self->field_count++] = copy;
+    self->has_text |= length > 0;
+}
+
+static void end_row(int terminator, void *context)
+{
+    (void)terminator;
+    ((sheet *)context)->is_complete = true;
+}
+
+/* libcsv counts no lines, so it is fed a byte at a time. */
+static seaheat_status add_to_fields(sheet *self, int next, size_t line, seaheat_error *error)
+{
+    if (next != EOF) {
+        const unsigned char byte = (unsigned char)next;
+        const bool is_taken = csv_parse(&self->parser, &byte, 1, end_field, end_row, self) == 1;
+        return is_taken ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+    }
+    /* Strict only here: a quote inside a title is harmless, but an open one hides rows. */
+    csv_set_opts(&self->parser, CSV_STRICT | CSV_STRICT_FINI);
+    if (csv_fini(&self->parser, end_field, end_row, self) != 0) {
+        return FAIL_AT(error, self->path, line, "a quote is never closed");
+    }
+    return SEAHEAT_OK;
+}
+
+/* ---- Lined up with spaces ------------------------------------------------------------------ */
+
+static void split_at_spaces(sheet *self)
+{
+    for (char *next = self->text; *next; next += strspn(next, " ")) {
+        char *end = *next == '"' ? strchr(next + 1, '"') : NULL;
+        if (end) {
+            next++;
+        } else {
+            end = next + stamp_length(next);
+            end += strcspn(end, " ");
+        }
+        self->fields[self->field_count++] = next;
+        next = *end ? end + 1 : end;
+        *end = '\0';
+    }
+}
+
+static void add_to_line(sheet *self, int next)
+{
+    self->is_complete = next == EOF || ends_line(next);
+    if (!self->is_complete) {
+        self->text[self->text_bytes++] = (char)next;
+        return;
+    }
+    self->has_text = copy_plainly(self->text, self->text, self->text_bytes) > 0;
+    if (self->separator == BY_SPACES) {
+        split_at_spaces(self);
+    } else {
+        self->fields[self->field_count++] = self->text;
+    }
+}
+
+/* ---- Rows ---------------------------------------------------------------------------------- */
+
+static seaheat_status read_row(sheet *self, size_t line, seaheat_error *error)
+{
+    self->text_bytes = 0;
+    self->field_count = 0;
+    self->has_text = false;
+    self->is_complete = false;
+    for (size_t count = 0; !self->is_complete && !self->has_ended; count++) {
+        const int next = next_byte(&self->source);
+        if (next == EOF && self->source.fault) {
+            return FAIL_AT(error, self->path, self->line, "cannot be read: %s",
+                           strerror(self->source.fault));
+        }
+        if (next == '\0') {
+            return FAIL_AT(error, self->path, self->line, "holds a zero byte, so it is not text");
+        }
+        if (next != EOF && count == MAX_ROW_BYTES) {
+            return FAIL_AT(error, self->path, line,
+                           "the row is past the limit of %d bytes, or a quote is never closed",
+                           MAX_ROW_BYTES);
+        }
+        self->line += next == '\r' || (next == '\n' && self->last_byte != '\r');
+        self->last_byte = next;
+        self->has_ended = next == EOF;
+        if (self->separator == BY_SPACES || self->separator == WHOLE_LINES) {
+            add_to_line(self, next);
+        } else {
+            TRY(add_to_fields(self, next, line, error));
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status sheet_next(sheet *self, row *next, seaheat_error *error)
+{
+    *next = (row){.fields = self->fields};
+    while (next->count == 0 && !self->has_ended) {
+        next->line = self->line;
+        TRY(read_row(self, next->line, error));
+        next->count = self->has_text ? self->field_count : 0;
+    }
+    return SEAHEAT_OK;
+}
+
+const char *sheet_path(const sheet *self)
+{
+    return self->path;
+}
+
+uint64_t sheet_bytes_read(const sheet *self)
+{
+    return (uint64_t)ftello(self->source.stream);
+}
