@@ -2,8 +2,6 @@
 #include "cf/coordinates.h"
 
 #include <math.h>
-#include <netcdf.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/numbers.h"
@@ -13,7 +11,6 @@
 #include "cf/variables.h"
 
 enum {
-    LONGEST_LABEL = 4096,
     MOST_CORNERS = 64,
     COMPARED_VALUES = 65536 /* of each coordinate, so that a large one is not read in every file */
 };
@@ -113,78 +110,6 @@ seaheat_status read_bounds(open_file *file, int which, size_t first, size_t coun
     return read_values(file, &axes, &area, &file->scratch, bounds, error);
 }
 
-typedef struct {
-    const variable *source;
-    arena *memory;
-    const char **labels;
-} label_request;
-
-/* These three return netCDF-C's codes. */
-
-static int get_strings(int id, int number, const label_request *request)
-{
-    const size_t count = request->source->shape[0];
-    char **strings = calloc(count, sizeof *strings);
-    int code = strings ? nc_get_var_string(id, number, strings) : NC_ENOMEM;
-    for (size_t i = 0; strings && i < count; i++) {
-        request->labels[i] = arena_print(request->memory, "%s", strings[i] ? strings[i] : "");
-        code = request->labels[i] ? code : NC_ENOMEM;
-        free(strings[i]);
-    }
-    free(strings);
-    return code;
-}
-
-static int get_rows(int id, int number, const label_request *request)
-{
-    const size_t *shape = request->source->shape;
-    char *letters = calloc(shape[0], size_max(shape[1], 1));
-    int code = letters ? nc_get_var_text(id, number, letters) : NC_ENOMEM;
-    for (size_t i = 0; code == NC_NOERR && i < shape[0]; i++) {
-        const char *row = letters + i * shape[1];
-        int length = (int)strnlen(row, shape[1]);
-        while (length > 0 && row[length - 1] == ' ') {
-            length--;
-        }
-        request->labels[i] = arena_print(request->memory, "%.*s", length, row);
-        code = request->labels[i] ? NC_NOERR : NC_ENOMEM;
-    }
-    free(letters);
-    return code;
-}
-
-static int get_labels(int id, void *context)
-{
-    label_request *request = context;
-    const variable *source = request->source;
-    int number;
-    nc_type type;
-    int code = nc_inq_varid(id, source->name, &number);
-    code = code == NC_NOERR ? nc_inq_vartype(id, number, &type) : code;
-    if (code != NC_NOERR) {
-        return code;
-    }
-    const bool are_rows = type == NC_CHAR && source->rank == 2 && source->shape[1] <= LONGEST_LABEL;
-    if (!are_rows && !(type == NC_STRING && source->rank == 1)) {
-        return NC_NOERR;
-    }
-    request->labels = arena_array(request->memory, source->shape[0], sizeof *request->labels);
-    if (!request->labels) {
-        return NC_ENOMEM;
-    }
-    return are_rows ? get_rows(id, number, request) : get_strings(id, number, request);
-}
-
-/* Through netCDF-C, since storage reads numbers alone. Gives NULL for text that is no labels. */
-static seaheat_status read_labels(const open_file *file, const variable *source, arena *memory,
-                                  const char *const **labels, seaheat_error *error)
-{
-    label_request request = {source, memory, NULL};
-    TRY(library_visit(file->contents.file, get_labels, &request, error));
-    *labels = request.labels;
-    return SEAHEAT_OK;
-}
-
 /* False when memory runs out. */
 static bool copy_text(arena *memory, const char *text, const char **copy)
 {
@@ -199,7 +124,8 @@ static seaheat_status read_coordinate(open_file *file, const axis_roles *axes, a
     const rectangle all = {
         .count = {axis_length(axes, axes->space[ROWS]), axis_length(axes, axes->space[COLUMNS])}};
     if (source->type == STORED_TEXT) {
-        TRY(read_labels(file, source, memory, &result->labels, error));
+        TRY(array_read_texts(file->reader, &file->contents, source, memory, &result->labels,
+                             error));
         if (!result->labels) {
             return SEAHEAT_OK;
         }
@@ -329,7 +255,8 @@ static seaheat_status check_labels(open_file *file, const axis_roles *axes, cons
                                    seaheat_error *error)
 {
     const char *const *labels;
-    TRY(read_labels(file, axes->source, &file->scratch, &labels, error));
+    TRY(array_read_texts(file->reader, &file->contents, axes->source, &file->scratch, &labels,
+                         error));
     for (size_t i = 0; labels && i < axes->source->shape[0]; i++) {
         if (strcmp(labels[i], known->labels[i]) != 0) {
             return FAIL(error, SEAHEAT_ERROR_INPUT,

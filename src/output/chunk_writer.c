@@ -7,8 +7,8 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "base/write_guard.h"
 #include "output/disk.h"
+#include "storage/library/write_guard.h"
 
 struct chunk_packer {
     struct libdeflate_compressor *compressor;

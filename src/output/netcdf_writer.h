@@ -5,8 +5,8 @@
 
 #include <netcdf.h>
 
-#include "base/write_guard.h"
 #include "seaheat.h"
+#include "storage/library/write_guard.h"
 
 typedef struct {
     int id;

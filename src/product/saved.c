@@ -53,7 +53,7 @@ size_t saved_file_count(const saved_climatology *saved)
     return saved->layout == SEAHEAT_LAYOUT_MCC2026 ? saved->day_count : 1;
 }
 
-const input_file *saved_file(const saved_climatology *saved, size_t index)
+input_file *saved_file(const saved_climatology *saved, size_t index)
 {
     return saved_field(saved, 0, index)->array.file;
 }

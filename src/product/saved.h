@@ -53,7 +53,7 @@ int saved_find_variable(const saved_climatology *saved, saved_kind kind, double 
 const field *saved_field(const saved_climatology *saved, size_t which, size_t day);
 
 size_t saved_file_count(const saved_climatology *saved);
-const input_file *saved_file(const saved_climatology *saved, size_t index);
+input_file *saved_file(const saved_climatology *saved, size_t index);
 
 /* Room for the blocks that lie across some rows, so that the next rows find them decoded. */
 size_t saved_cache_bytes(const field *stored, bool is_transposed);

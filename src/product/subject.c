@@ -1,6 +1,5 @@
 #include "product/subject.h"
 
-#include <netcdf.h>
 #include <string.h>
 
 #include "storage/header.h"
@@ -59,44 +58,33 @@ seaheat_status find_unit_change(const result_subject *self, temperature_scale fr
 
 /* ---- From the attributes that record_input writes ------------------------------------------ */
 
-static bool recall_numbers(int id, const char *name, size_t count, double *values)
+static bool recall_numbers(const variable *globals, const char *name, size_t count, double *values)
 {
-    size_t length;
-    return nc_inq_attlen(id, NC_GLOBAL, name, &length) == NC_NOERR && length == count &&
-           nc_get_att_double(id, NC_GLOBAL, name, values) == NC_NOERR;
+    const attribute *found = find_attribute(globals, name);
+    if (!found || found->count != count) {
+        return false;
+    }
+    memcpy(values, found->numbers, count * sizeof *values);
+    return true;
 }
 
-static double recall_number(int id, const char *name, double otherwise)
+static double recall_number(const variable *globals, const char *name, double otherwise)
 {
     double value;
-    return recall_numbers(id, name, 1, &value) ? value : otherwise;
+    return recall_numbers(globals, name, 1, &value) ? value : otherwise;
 }
 
-/* Tools that rewrite a file may turn characters into a string. */
-static short_text recall_text(int id, const char *name)
+static short_text recall_text(const variable *globals, const char *name)
 {
-    char letters[1024] = "";
-    char *string = NULL;
-    nc_type type;
-    size_t length;
-    if (nc_inq_att(id, NC_GLOBAL, name, &type, &length) == NC_NOERR) {
-        if (type == NC_CHAR && length < sizeof letters) {
-            nc_get_att_text(id, NC_GLOBAL, name, letters);
-        } else if (type == NC_STRING && length == 1) {
-            nc_get_att_string(id, NC_GLOBAL, name, &string);
-        }
-    }
-    const short_text text = text_or_none(string ? string : letters);
-    nc_free_string(1, &string);
-    return text;
+    return text_or_none(attribute_text(globals, name));
 }
 
-static void recall_quantity(int id, result_subject *self)
+static void recall_quantity(const variable *globals, result_subject *self)
 {
-    const short_text word = recall_text(id, "quantity");
-    self->name = recall_text(id, "input_variable");
-    self->standard_name = recall_text(id, "input_standard_name");
-    self->long_name = recall_text(id, "input_long_name");
+    const short_text word = recall_text(globals, "quantity");
+    self->name = recall_text(globals, "input_variable");
+    self->standard_name = recall_text(globals, "input_standard_name");
+    self->long_name = recall_text(globals, "input_long_name");
     self->is_whole = *word.text;
     self->quantity = !self->is_whole                   ? named_quantity(subject_names(self))
                      : strcmp(word.text, "water") == 0 ? QUANTITY_WATER
@@ -104,60 +92,65 @@ static void recall_quantity(int id, result_subject *self)
                                                        : QUANTITY_UNSTATED;
 }
 
-static void recall_cells(int id, result_subject *self)
+static void recall_cells(const variable *globals, result_subject *self)
 {
     double box[4] = {0};
     double point[2];
     double counts[3] = {0};
     double distances[2] = {0};
-    self->mask = recall_text(id, "mask_variable");
-    self->mask_value = recall_number(id, "mask_value", NAN);
-    self->has_region = recall_numbers(id, "region", 4, box);
+    self->mask = recall_text(globals, "mask_variable");
+    self->mask_value = recall_number(globals, "mask_value", NAN);
+    self->has_region = recall_numbers(globals, "region", 4, box);
     self->box = (region){box[0], box[1], box[2], box[3]};
-    self->is_point = recall_numbers(id, "point", 2, point);
-    self->is_area_mean = *recall_text(id, "area_mean").text;
-    recall_numbers(id, "area_mean_cells", 3, counts);
-    recall_numbers(id, "area_mean_distances", 2, distances);
-    self->origin = (cell_origin){.diagonal = recall_number(id, "cell_diagonal", 0),
+    self->is_point = recall_numbers(globals, "point", 2, point);
+    self->is_area_mean = *recall_text(globals, "area_mean").text;
+    recall_numbers(globals, "area_mean_cells", 3, counts);
+    recall_numbers(globals, "area_mean_distances", 2, distances);
+    self->origin = (cell_origin){.diagonal = recall_number(globals, "cell_diagonal", 0),
                                  .chosen = {counts[0], distances[0]},
                                  .most = {counts[1], distances[1]},
                                  .fewest = counts[2]};
 }
 
-static int recall_all(int id, void *context)
+static void recall_all(const variable *globals, result_subject *self)
 {
-    result_subject *self = context;
-    const double index = recall_number(id, "level", -1);
+    const double index = recall_number(globals, "level", -1);
     *self = (result_subject){.level_index = index >= 0 && index <= INT32_MAX ? (int)index : -1,
-                             .level = recall_number(id, "level_coordinate", NAN),
-                             .ice_limit = recall_number(id, "ice_limit", NAN)};
-    recall_quantity(id, self);
-    recall_cells(id, self);
-    return NC_NOERR;
+                             .level = recall_number(globals, "level_coordinate", NAN),
+                             .ice_limit = recall_number(globals, "ice_limit", NAN)};
+    recall_quantity(globals, self);
+    recall_cells(globals, self);
 }
 
-seaheat_status recall_subject(const input_file *file, result_subject *result, seaheat_error *error)
+static seaheat_status read_globals(input_file *file, arena *memory, variable *globals,
+                                   seaheat_error *error)
 {
-    return library_visit(file, recall_all, result, error);
+    header contents;
+    TRY(header_read(file, READ_DIRECTLY, memory, &contents, error));
+    return header_read_globals(&contents, memory, globals, error);
 }
 
-typedef struct {
-    const char *name;
-    double value;
-} setting;
-
-static int recall_one(int id, void *context)
+seaheat_status recall_subject(input_file *file, result_subject *result, seaheat_error *error)
 {
-    setting *wanted = context;
-    wanted->value = recall_number(id, wanted->name, wanted->value);
-    return NC_NOERR;
+    arena memory = {0};
+    variable globals;
+    const seaheat_status status = read_globals(file, &memory, &globals, error);
+    if (status == SEAHEAT_OK) {
+        recall_all(&globals, result);
+    }
+    arena_free(&memory);
+    return status;
 }
 
-seaheat_status recall_setting(const input_file *file, const char *name, double *value,
+seaheat_status recall_setting(input_file *file, const char *name, double *value,
                               seaheat_error *error)
 {
-    setting wanted = {name, *value};
-    TRY(library_visit(file, recall_one, &wanted, error));
-    *value = wanted.value;
-    return SEAHEAT_OK;
+    arena memory = {0};
+    variable globals;
+    const seaheat_status status = read_globals(file, &memory, &globals, error);
+    if (status == SEAHEAT_OK) {
+        *value = recall_number(&globals, name, *value);
+    }
+    arena_free(&memory);
+    return status;
 }

@@ -28,10 +28,10 @@ typedef struct {
 } result_subject;
 
 result_subject subject_of(const archive_facts *source);
-seaheat_status recall_subject(const input_file *file, result_subject *result, seaheat_error *error);
+seaheat_status recall_subject(input_file *file, result_subject *result, seaheat_error *error);
 
 /* A global attribute that is one number. `value` stays as it is where there is none. */
-seaheat_status recall_setting(const input_file *file, const char *name, double *value,
+seaheat_status recall_setting(input_file *file, const char *name, double *value,
                               seaheat_error *error);
 
 /* They point into the subject. */

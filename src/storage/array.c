@@ -4,9 +4,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
-#include "storage/layout.h"
-#include "storage/library.h"
-#include "storage/parser.h"
+#include "storage/format.h"
 
 enum {
     BLOCK_VALUES = 1 << 18, /* in a block whose shape is ours to choose */
@@ -45,8 +43,8 @@ static bool chunks_are_plain_fields(const array_layout *layout, array_axes axes)
 
 static access_kind choose_access(const array_layout *layout, array_axes axes)
 {
-    if (layout->place.obstacle) {
-        return ACCESS_LIBRARY;
+    if (storage_formats[layout->format_row]->reads_any_box) {
+        return ACCESS_BOXES;
     }
     if (layout->place.is_chunked) {
         return chunks_are_plain_fields(layout, axes) ? ACCESS_IN_PLACE : ACCESS_CHUNKS;
@@ -74,32 +72,28 @@ static void grow_block(array_layout *layout, array_axes axes, size_t factor)
     }
 }
 
-static void shape_blocks(array_layout *layout, array_axes axes, stored_type type)
+static void shape_blocks(array_layout *layout, array_axes axes)
 {
     const placement *place = &layout->place;
     for (int axis = 0; axis < layout->rank; axis++) {
         const size_t whole = size_max(place->extent[axis], 1);
         if (!place->is_chunked) {
             layout->block[axis] = layout->access == ACCESS_IN_PLACE ? whole : 1;
-        } else if (layout->access == ACCESS_LIBRARY) {
+        } else if (layout->access == ACCESS_BOXES) {
             layout->block[axis] = size_max(size_min(place->chunk[axis], whole), 1);
         } else {
             layout->block[axis] = place->chunk[axis];
         }
     }
-    if (layout->access == ACCESS_GATHERED || layout->access == ACCESS_LIBRARY) {
-        const size_t bytes = shape_bytes(layout->block, layout->rank, type);
+    if (layout->access == ACCESS_GATHERED || layout->access == ACCESS_BOXES) {
+        const size_t bytes = shape_bytes(layout->block, layout->rank, layout->type);
         grow_block(layout, axes, place->is_chunked ? SMALL_BYTES / bytes : BLOCK_VALUES);
     }
 }
 
-static seaheat_status check_readable(const header *contents, const variable *source,
-                                     seaheat_error *error)
+static seaheat_status check_size(const header *contents, const variable *source,
+                                 seaheat_error *error)
 {
-    if (!stored_is_numeric(source->type)) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: variable \"%s\" does not hold numbers",
-                    file_path(contents->file), source->name);
-    }
     if (shape_bytes(source->shape, source->rank, source->type) > INT64_MAX) {
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: variable \"%s\" claims more than 2^63 bytes",
                     file_path(contents->file), source->name);
@@ -118,6 +112,7 @@ static void lay_out(const variable *source, array_axes axes, array_layout *layou
 {
     layout->identity = new_identity();
     layout->rank = source->rank;
+    layout->type = source->type;
     layout->value_bytes = stored_bytes(source->type);
     memcpy(layout->shape, source->shape, sizeof layout->shape);
     placement *place = &layout->place;
@@ -127,42 +122,27 @@ static void lay_out(const variable *source, array_axes axes, array_layout *layou
         place->fill = declared_fill(source);
     }
     layout->access = choose_access(layout, axes);
-    shape_blocks(layout, axes, source->type);
+    shape_blocks(layout, axes);
 }
 
-static seaheat_status list_written(const header *contents, const variable *source, arena *memory,
-                                   array_layout *layout, seaheat_error *error)
+seaheat_status locate_values(const header *contents, const variable *source, array_axes axes,
+                             arena *memory, stored_array *array, seaheat_error *error)
 {
-    const placement *place = &layout->place;
-    if (place->is_unmapped) {
-        return library_list_written(contents->file, memory, layout, error);
-    }
-    if (!place->is_chunked) {
-        layout->lacks_blocks = place->address == NO_ADDRESS;
-        return SEAHEAT_OK;
-    }
-    TRY(chunk_index_read(contents->file, source, memory, &layout->index, error));
-    layout->lacks_blocks = layout->index.count < chunk_count(place, layout->rank);
-    return SEAHEAT_OK;
-}
-
-seaheat_status array_locate(const header *contents, const variable *source, array_axes axes,
-                            arena *memory, stored_array *array, seaheat_error *error)
-{
-    TRY(check_readable(contents, source, error));
+    TRY(check_size(contents, source, error));
     array_layout *layout = arena_array(memory, 1, sizeof *layout);
     const char *name = join_strings(&source->name, 1, memory);
     if (!layout || !name) {
         return OUT_OF_MEMORY(error);
     }
     layout->name = name;
+    layout->format_row = source->placement->obstacle ? LIBRARY_ROW : contents->format_row;
     lay_out(source, axes, layout);
     const bool is_blocked = layout->access != ACCESS_IN_PLACE;
     *array = (stored_array){
         .file = contents->file,
         .type = source->type,
         .axes = axes,
-        .is_direct = layout->access != ACCESS_LIBRARY,
+        .is_direct = layout->access != ACCESS_BOXES,
         .is_blocked = is_blocked,
         .block_steps = is_blocked ? length_along(layout->block, axes.step) : 1,
         .block_rows = is_blocked ? length_along(layout->block, axes.row) : 1,
@@ -170,8 +150,23 @@ seaheat_status array_locate(const header *contents, const variable *source, arra
         .block_bytes = is_blocked ? shape_bytes(layout->block, layout->rank, source->type) : 0,
         .layout = layout,
     };
-    return blame_change(contents->file, list_written(contents, source, memory, layout, error),
+    if (!layout->place.is_chunked && !layout->place.is_unmapped) {
+        layout->lacks_blocks = layout->place.address == NO_ADDRESS;
+        return SEAHEAT_OK;
+    }
+    const storage_format *format = storage_formats[layout->format_row];
+    return blame_change(contents->file, format->list_written(contents->file, memory, layout, error),
                         error);
+}
+
+seaheat_status array_locate(const header *contents, const variable *source, array_axes axes,
+                            arena *memory, stored_array *array, seaheat_error *error)
+{
+    if (!stored_is_numeric(source->type)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: variable \"%s\" does not hold numbers",
+                    file_path(contents->file), source->name);
+    }
+    return locate_values(contents, source, axes, memory, array, error);
 }
 
 void carry_stored_array(parcel *load, stored_array *array, input_file *file)

@@ -1,4 +1,4 @@
-/* The stored values of a numeric variable, read a rectangle at a time. */
+/* The stored values of a variable, read a rectangle at a time. */
 #ifndef SEAHEAT_STORAGE_ARRAY_H
 #define SEAHEAT_STORAGE_ARRAY_H
 
@@ -88,6 +88,12 @@ void array_prefetch(const stored_array *array, const array_box *box);
  * They are NaN where never written. */
 seaheat_status array_read_all(array_reader *reader, const header *contents, const variable *source,
                               arena *memory, double **values, seaheat_error *error);
+
+/* A text for each index of the first axis: of strings along one axis, or of rows of characters
+ * without their trailing spaces. NULL for any other variable. */
+seaheat_status array_read_texts(array_reader *reader, const header *contents,
+                                const variable *source, arena *memory, const char *const **texts,
+                                seaheat_error *error);
 
 /* Where the values of a contiguous variable start, for writing them in place. False unless they are
  * contiguous, allocated and in native byte order. */

@@ -1,34 +1,24 @@
 #include "storage/header.h"
 
 #include <string.h>
-#include <strings.h>
 
 #include "base/numbers.h"
-#include "storage/classic.h"
-#include "storage/direct.h"
-#include "storage/hdf5/root.h"
-#include "storage/library.h"
+#include "storage/format.h"
 
 enum {
-    OPENING_BYTES = 256,
-    SMALLEST_USER_BLOCK = 512
+    OPENING_BYTES = 256
 };
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
+/* What a download may hold in place of data. */
 static content_kind content_of(const char *opening, size_t count)
 {
-    if (starts_with(opening, HDF5_SIGNATURE) || starts_with(opening, "CDF\1") ||
-        starts_with(opening, "CDF\2") || starts_with(opening, "CDF\5")) {
-        return CONTENT_NETCDF;
+    if (count == 0) {
+        return CONTENT_EMPTY;
     }
-    if (starts_with(opening, "\037\213")) {
+    if (strncmp(opening, "\037\213", 2) == 0) {
         return CONTENT_GZIP;
     }
-    if (starts_with(opening, "GRIB")) {
+    if (strncmp(opening, "GRIB", 4) == 0) {
         return CONTENT_GRIB;
     }
     const char *text = opening + strspn(opening, " \t\r\n\357\273\277"); /* and a byte order mark */
@@ -39,26 +29,23 @@ static content_kind content_of(const char *opening, size_t count)
     return strlen(opening) == count ? CONTENT_TEXT : CONTENT_OTHER;
 }
 
-/* Where the content is netCDF, it begins at `start`. */
-static seaheat_status identify(const acquired_file *opened, content_kind *content, uint64_t *start,
-                               seaheat_error *error)
+/* Where the content is netCDF, `row` is that of its format. */
+static seaheat_status identify(parser *p, content_kind *content, size_t *row)
 {
-    char opening[OPENING_BYTES + 1] = {0};
-    const size_t count = size_min(opened->bytes, OPENING_BYTES);
-    TRY(file_read(opened, 0, count, opening, error));
-    *content = count == 0 ? CONTENT_EMPTY : content_of(opening, count);
-    *start = 0;
-
-    /* HDF5 may follow a user block, whose length is a power of two. */
-    const size_t length = strlen(HDF5_SIGNATURE);
-    for (uint64_t offset = SMALLEST_USER_BLOCK;
-         (*content == CONTENT_TEXT || *content == CONTENT_OTHER) &&
-         offset + length <= opened->bytes;
-         offset *= 2) {
-        TRY(file_read(opened, offset, length, opening, error));
-        if (starts_with(opening, HDF5_SIGNATURE)) {
+    cursor start;
+    TRY(parser_fetch(p, 0, size_min(p->opened.bytes, OPENING_BYTES), &start));
+    const char *opening = copy_text(start, &p->scratch);
+    if (!opening) {
+        return OUT_OF_MEMORY(p->error);
+    }
+    *content = content_of(opening, start.left);
+    for (size_t i = LIBRARY_ROW + 1;
+         i < storage_format_count && (*content == CONTENT_TEXT || *content == CONTENT_OTHER); i++) {
+        bool is_known;
+        TRY(storage_formats[i]->recognise(p, &is_known));
+        if (is_known) {
             *content = CONTENT_NETCDF;
-            *start = offset;
+            *row = i;
         }
     }
     return SEAHEAT_OK;
@@ -66,15 +53,13 @@ static seaheat_status identify(const acquired_file *opened, content_kind *conten
 
 seaheat_status file_content(input_file *file, content_kind *content, seaheat_error *error)
 {
-    acquired_file opened;
-    uint64_t start;
-    TRY(file_acquire(file, &opened, error));
-    const seaheat_status status = identify(&opened, content, &start, error);
-    file_release(&opened);
-    return status;
+    parser p;
+    size_t row;
+    TRY(parser_open(&p, file, error));
+    return parser_close(&p, identify(&p, content, &row));
 }
 
-static seaheat_status parse(parser *p, arena *memory, direct_header *result)
+static seaheat_status parse(parser *p, reader_kind reader, arena *memory, header *result)
 {
     static const char *const causes[] = {
         [CONTENT_EMPTY] = "file is empty",          [CONTENT_WEB_PAGE] = "a web page, not netCDF",
@@ -82,46 +67,45 @@ static seaheat_status parse(parser *p, arena *memory, direct_header *result)
         [CONTENT_TEXT] = "not a netCDF file",       [CONTENT_OTHER] = "not a netCDF file",
     };
     content_kind content;
-    uint64_t start;
-    TRY(identify(&p->opened, &content, &start, p->error));
+    TRY(identify(p, &content, &result->format_row));
     if (content != CONTENT_NETCDF) {
         return DAMAGED(p->error, p->opened.file, "%s", causes[content]);
     }
-    cursor magic;
-    TRY(parser_fetch(p, start, 3, &magic));
-    if (take_signature(&magic, "CDF")) {
-        return classic_parse(p, memory, &result->contents, &result->is_streamed);
+    /* For either reader, as netCDF-C takes a truncated classic file for one that ends in zeros,
+     * and may crash on a corrupt one. */
+    const seaheat_status status =
+        storage_formats[result->format_row]->read_header(p, memory, result);
+    if (!p->obstacle) {
+        if (status != SEAHEAT_OK || reader == READ_DIRECTLY || result->is_beyond_library) {
+            return status;
+        }
+        p->obstacle = "as asked";
     }
-    return hdf5_parse(p, start, memory, &result->contents);
-}
-
-seaheat_status direct_header_read(input_file *file, arena *memory, direct_header *result,
-                                  seaheat_error *error)
-{
-    *result = (direct_header){.contents.file = file};
-    parser p;
-    TRY(parser_open(&p, file, error));
-    const seaheat_status status = parse(&p, memory, result);
-    result->obstacle = p.obstacle;
-    parser_close(&p);
-    return result->obstacle ? SEAHEAT_OK : status;
+    parser_forget(p);
+    result->format_row = LIBRARY_ROW;
+    return storage_formats[LIBRARY_ROW]->read_header(p, memory, result);
 }
 
 seaheat_status header_read(input_file *file, reader_kind reader, arena *memory, header *result,
                            seaheat_error *error)
 {
-    /* For either reader, as netCDF-C takes a truncated classic file for one that ends in zeros,
-     * and may crash on a corrupt one. Nor does it count the records of a streamed file. */
-    direct_header parsed;
-    TRY(blame_change(file, direct_header_read(file, memory, &parsed, error), error));
-    *result = parsed.contents;
-    if (parsed.obstacle) {
-        return library_header(&parsed.contents, parsed.obstacle, memory, result, error);
+    *result = (header){.file = file};
+    parser p;
+    TRY(parser_open(&p, file, error));
+    return parser_close(&p, parse(&p, reader, memory, result));
+}
+
+seaheat_status header_read_globals(const header *contents, arena *memory, variable *owner,
+                                   seaheat_error *error)
+{
+    *owner = (variable){.name = "", .type = STORED_OTHER};
+    parser p;
+    TRY(parser_open(&p, contents->file, error));
+    seaheat_status status = storage_formats[contents->format_row]->read_globals(&p, memory, owner);
+    if (p.obstacle) {
+        status = storage_formats[LIBRARY_ROW]->read_globals(&p, memory, owner);
     }
-    if (reader == READ_THROUGH_LIBRARY && !parsed.is_streamed) {
-        return library_header(&parsed.contents, "as asked", memory, result, error);
-    }
-    return SEAHEAT_OK;
+    return parser_close(&p, status);
 }
 
 const variable *find_variable(const header *contents, const char *name)

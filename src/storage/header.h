@@ -49,6 +49,8 @@ typedef struct {
     const char *format; /* "classic" (all three kinds) or "netCDF-4" */
     const variable *variables;
     size_t variable_count;
+    size_t format_row;      /* who read it; private to this folder, as is the next */
+    bool is_beyond_library; /* which would misread it */
 } header;
 
 typedef enum {
@@ -74,11 +76,10 @@ seaheat_status file_content(input_file *file, content_kind *content, seaheat_err
 seaheat_status header_read(input_file *file, reader_kind reader, arena *memory, header *result,
                            seaheat_error *error);
 
-/* For what a header lacks: opens the file with netCDF-C, and calls `visit` with its id, under the
- * netCDF lock. That returns one of netCDF-C's codes. Fails as header_read does. */
-typedef int (*library_visitor)(int id, void *context);
-seaheat_status library_visit(const input_file *file, library_visitor visit, void *context,
-                             seaheat_error *error);
+/* The file's own attributes, as those of a variable that has nothing else. Few callers want them,
+ * so they are parsed only now. Fails as header_read does. */
+seaheat_status header_read_globals(const header *contents, arena *memory, variable *owner,
+                                   seaheat_error *error);
 
 /* NULL where there is none of that name. */
 const variable *find_variable(const header *contents, const char *name);

@@ -4,20 +4,22 @@
 #define SEAHEAT_STORAGE_LAYOUT_H
 
 #include "storage/array.h"
-#include "storage/hdf5/chunk_index.h"
+#include "storage/chunks.h"
 
 typedef enum {
     ACCESS_IN_PLACE, /* rows go from the file to their destination; a block is a chunk, or all */
     ACCESS_CHUNKS,   /* a block is a decoded chunk */
     ACCESS_GATHERED, /* a block is a part of contiguous values whose axes are in another order */
-    ACCESS_LIBRARY   /* a block is one answer of netCDF-C */
+    ACCESS_BOXES     /* a block is one answer of a format that reads any box */
 } access_kind;
 
 typedef struct array_layout {
     uint64_t identity;
     const char *name;
+    size_t format_row;
     access_kind access;
     int rank;
+    stored_type type;
     size_t value_bytes;
     size_t shape[MAX_RANK];
     size_t block[MAX_RANK]; /* a block's shape */
@@ -39,6 +41,10 @@ typedef struct {
     uint64_t row_bytes;
     uint64_t column_bytes;
 } piece;
+
+/* As array_locate, but for characters too. */
+seaheat_status locate_values(const header *contents, const variable *source, array_axes axes,
+                             arena *memory, stored_array *array, seaheat_error *error);
 
 /* The part of the box that lies within the stored extent. It may have no rows. */
 array_box written_part(const stored_array *array, const array_box *box);

@@ -16,15 +16,16 @@ seaheat_status parser_open(parser *p, input_file *file, seaheat_error *error)
     p->error = error;
     p->scratch = (arena){0};
     p->obstacle = NULL;
-    TRY(file_acquire(file, &p->opened, error));
+    TRY(blame_change(file, file_acquire(file, &p->opened, error), error));
     start_afresh(p);
     return SEAHEAT_OK;
 }
 
-void parser_close(parser *p)
+seaheat_status parser_close(parser *p, seaheat_status status)
 {
     arena_free(&p->scratch);
     file_release(&p->opened);
+    return blame_change(p->opened.file, status, p->error);
 }
 
 void parser_forget(parser *p)

@@ -46,7 +46,9 @@ typedef struct {
             (unsigned long long)(offset))
 
 seaheat_status parser_open(parser *p, input_file *file, seaheat_error *error);
-void parser_close(parser *p);
+
+/* Passes on how the parsing ended, as blame_change does. */
+seaheat_status parser_close(parser *p, seaheat_status status);
 
 /* Frees the scratch memory and all that was fetched, and renews the allowance. */
 void parser_forget(parser *p);

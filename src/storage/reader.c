@@ -1,21 +1,15 @@
 /* Reading boxes of arrays. */
 #include "storage/array.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/numbers.h"
-#include "storage/block_cache.h"
-#include "storage/file_access.h"
-#include "storage/hdf5/filters.h"
-#include "storage/layout.h"
-#include "storage/library.h"
+#include "storage/format.h"
 
 struct array_reader {
     block_cache cache;
-    chunk_decoder decoder;
-    library_file library;
     uint64_t bytes_read;
+    void *states[]; /* one for each format, from its first use */
 };
 
 typedef struct {
@@ -25,7 +19,7 @@ typedef struct {
 
 array_reader *array_reader_create(size_t cache_bytes)
 {
-    array_reader *reader = calloc(1, sizeof *reader);
+    array_reader *reader = calloc(1, sizeof *reader + storage_format_count * sizeof(void *));
     if (reader) {
         cache_init(&reader->cache, cache_bytes);
     }
@@ -34,19 +28,17 @@ array_reader *array_reader_create(size_t cache_bytes)
 
 void array_reader_destroy(array_reader *reader)
 {
-    if (reader) {
-        cache_free(&reader->cache);
-        chunk_decoder_free(&reader->decoder);
-        library_close(&reader->library);
-        free(reader);
+    if (!reader) {
+        return;
     }
-}
-
-static chunk_format format_of(const stored_array *array)
-{
-    const array_layout *layout = array->layout;
-    return (chunk_format){array->file, layout->name, &layout->place.filters, layout->value_bytes,
-                          array->block_bytes};
+    for (size_t row = 0; row < storage_format_count; row++) {
+        if (reader->states[row]) {
+            storage_formats[row]->clear_state(reader->states[row]);
+            free(reader->states[row]);
+        }
+    }
+    cache_free(&reader->cache);
+    free(reader);
 }
 
 size_t array_reader_bytes(const stored_array *array, size_t cache_bytes)
@@ -55,15 +47,8 @@ size_t array_reader_bytes(const stored_array *array, size_t cache_bytes)
     if (array->is_blocked) {
         bytes += cache_footprint(cache_bytes, array->block_bytes);
     }
-    if (array->layout->access == ACCESS_CHUNKS) {
-        const chunk_format format = format_of(array);
-        bytes += chunk_decoder_bytes(&format, array->layout->index.largest_bytes);
-    }
-    if (array->layout->access == ACCESS_LIBRARY) {
-        /* An open file, and a chunk on its way through HDF5's filters. */
-        const array_layout *layout = array->layout;
-        const size_t chunk_bytes = shape_bytes(layout->place.chunk, layout->rank, array->type);
-        bytes += 4 * MIB + 3 * size_max(chunk_bytes, array->block_bytes);
+    if (array->is_blocked && array->layout->access != ACCESS_GATHERED) {
+        bytes += storage_formats[array->layout->format_row]->loading_bytes(array);
     }
     return bytes;
 }
@@ -132,18 +117,15 @@ static seaheat_status load_block(array_reader *reader, const stored_array *array
                                  cached_block *block, seaheat_error *error)
 {
     const array_layout *layout = array->layout;
-    if (layout->access == ACCESS_CHUNKS) {
-        const chunk_format format = format_of(array);
-        return chunk_decode(&reader->decoder, &format, find_chunk(&layout->index, part->number),
-                            block->values, &block->is_shuffled, error);
-    }
     if (layout->access == ACCESS_GATHERED) {
         return gather_block(array, part, block->values, error);
     }
-    /* Where a file has no fill, the library leaves unwritten values as it finds them. */
-    fill_values(block->values, block->bytes / layout->value_bytes, layout->value_bytes,
-                layout->place.fill);
-    return library_read(&reader->library, array, part->origin, part->held, block->values, error);
+    const storage_format *format = storage_formats[layout->format_row];
+    void **state = &reader->states[layout->format_row];
+    if (!*state) {
+        *state = calloc(1, format->state_bytes);
+    }
+    return *state ? format->load_block(*state, array, part, block, error) : OUT_OF_MEMORY(error);
 }
 
 static void copy_piece(const cached_block *block, const piece *part, size_t value_bytes,
@@ -236,31 +218,5 @@ seaheat_status array_read(array_reader *reader, const stored_array *array, const
         to.values += part.first_row * to.row_bytes + part.first_column * layout->value_bytes;
         TRY(blame_change(array->file, read_piece(reader, array, &part, to, error), error));
     }
-    return SEAHEAT_OK;
-}
-
-seaheat_status array_read_all(array_reader *reader, const header *contents, const variable *source,
-                              arena *memory, double **values, seaheat_error *error)
-{
-    const int rank = source->rank;
-    if (rank > 2) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: variable \"%s\" has more than two dimensions",
-                    file_path(contents->file), source->name);
-    }
-    const array_axes axes = {NO_AXIS, rank == 2 ? 0 : NO_AXIS, rank > 0 ? rank - 1 : NO_AXIS};
-    const array_box box = {.rows = rank == 2 ? source->shape[0] : 1,
-                           .columns = rank > 0 ? source->shape[rank - 1] : 1};
-    stored_array array;
-    TRY(array_locate(contents, source, axes, memory, &array, error));
-    const size_t count = box.rows * box.columns;
-    *values = arena_array(memory, count, sizeof **values);
-    if (!*values) {
-        return OUT_OF_MEMORY(error);
-    }
-    if (count > 0) {
-        TRY(array_read(reader, &array, &box, *values, box.columns, error));
-    }
-    stored_to_doubles(source->type, *values, count, *values);
-    array_blank_unwritten(&array, &box, *values, box.columns, &(double){NAN}, sizeof **values);
     return SEAHEAT_OK;
 }

@@ -1,7 +1,8 @@
+#include "storage/classic/classic.h"
 #include "fuzz/netcdf_input.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)
 {
-    read_as_netcdf("CDF", bytes, count);
+    read_as_netcdf(&classic_format, bytes, count);
     return 0;
 }

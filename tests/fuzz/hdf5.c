@@ -1,8 +1,8 @@
+#include "storage/hdf5/hdf5.h"
 #include "fuzz/netcdf_input.h"
-#include "storage/hdf5/root.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)
 {
-    read_as_netcdf(HDF5_SIGNATURE, bytes, count);
+    read_as_netcdf(&netcdf4_format, bytes, count);
     return 0;
 }

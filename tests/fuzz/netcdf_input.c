@@ -8,9 +8,6 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "fuzz/fuzz.h"
-#include "storage/array.h"
-#include "storage/direct.h"
-#include "storage/placement.h"
 
 enum {
     MOST_VARIABLES = 32,
@@ -84,27 +81,53 @@ static void read_attributes(const variable *source, arena *memory)
     }
 }
 
-void read_as_netcdf(const char *signature, const uint8_t *bytes, size_t count)
+/* Those that the format leaves to netCDF-C stop as UNUSUAL. */
+static void read_strings(const storage_format *format, parser *p, const variable *source,
+                         arena *memory)
 {
-    if (count < strlen(signature) || memcmp(bytes, signature, strlen(signature)) != 0) {
+    if (source->placement->holds_strings && source->rank == 1 && source->shape[0] < KIB) {
+        const char **strings = arena_array(memory, source->shape[0], sizeof *strings);
+        succeeds(format->read_strings(p, source, memory, strings));
+    }
+}
+
+static void read_file(const storage_format *format, parser *p, arena *memory)
+{
+    header contents = {.file = p->opened.file};
+    while (storage_formats[contents.format_row] != format) {
+        contents.format_row++;
+    }
+    bool is_known;
+    if (!succeeds(format->recognise(p, &is_known)) || !is_known ||
+        !succeeds(format->read_header(p, memory, &contents))) {
         return;
     }
+    variable globals = {0};
+    if (succeeds(format->read_globals(p, memory, &globals))) {
+        read_attributes(&globals, memory);
+    }
+    array_reader *reader = array_reader_create(KIB);
+    for (size_t i = 0; i < size_min(contents.variable_count, MOST_VARIABLES); i++) {
+        read_attributes(&contents.variables[i], memory);
+        read_strings(format, p, &contents.variables[i], memory);
+        read_variable(reader, &contents, &contents.variables[i], memory);
+    }
+    array_reader_destroy(reader);
+}
+
+void read_as_netcdf(const storage_format *format, const uint8_t *bytes, size_t count)
+{
     const int descriptor = (int)syscall(SYS_memfd_create, "input", 0);
     require(write(descriptor, bytes, count) == (ssize_t)count);
     file_pool *pool = file_pool_create(1, 0);
     input_file *file = file_pool_add(pool, short_print("/proc/self/fd/%d", descriptor).text);
-    array_reader *reader = array_reader_create(KIB);
     arena memory = {0};
-    direct_header parsed;
+    parser p;
     seaheat_error error;
-    if (succeeds(direct_header_read(file, &memory, &parsed, &error))) {
-        for (size_t i = 0; i < size_min(parsed.contents.variable_count, MOST_VARIABLES); i++) {
-            read_attributes(&parsed.contents.variables[i], &memory);
-            read_variable(reader, &parsed.contents, &parsed.contents.variables[i], &memory);
-        }
-    }
+    require(parser_open(&p, file, &error) == SEAHEAT_OK);
+    read_file(format, &p, &memory);
+    parser_close(&p, SEAHEAT_OK);
     arena_free(&memory);
-    array_reader_destroy(reader);
     file_pool_destroy(pool);
     close(descriptor);
 }

@@ -3,9 +3,10 @@
 #define SEAHEAT_TESTS_FUZZ_NETCDF_INPUT_H
 
 #include "fuzz/fuzz.h"
+#include "storage/format.h"
 
-/* If the bytes start with `signature`, parses them and reads the corners of every variable. Never
+/* If the bytes are of that format, parses them and reads the corners of every variable. Never
  * enters netCDF-C. */
-void read_as_netcdf(const char *signature, const uint8_t *bytes, size_t count);
+void read_as_netcdf(const storage_format *format, const uint8_t *bytes, size_t count);
 
 #endif

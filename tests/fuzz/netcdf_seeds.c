@@ -33,6 +33,8 @@ static void write_with_netcdf(const char *path, int mode, int extras)
     if (mode & NC_NETCDF4) {
         assert_netcdf(nc_def_var_deflate(id, sst, 1, 1, 1));
         assert_netcdf(nc_put_att_string(id, sst, "flags", 2, (const char *[]){"sea", "ice"}));
+        assert_netcdf(nc_def_var(id, "station", NC_STRING, 1, &axes[1], &other));
+        assert_netcdf(nc_put_var_string(id, other, (const char *[]){"pier", "buoy"}));
     }
     for (int i = 0; i < extras / 6; i++) {
         assert_netcdf(nc_def_var(id, short_print("v%d", i).text, NC_FLOAT, 0, NULL, &other));

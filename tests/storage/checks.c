@@ -63,6 +63,14 @@ const variable *variable_named(const test_file *file, const char *name)
     return found;
 }
 
+variable globals_of(test_file *file)
+{
+    variable globals;
+    assert_ok(header_read_globals(&file->contents, &file->memory, &globals, &file->error),
+              file->error);
+    return globals;
+}
+
 static array_axes last_axes(int rank)
 {
     return (array_axes){rank > 2 ? rank - 3 : NO_AXIS, rank > 1 ? rank - 2 : NO_AXIS, rank - 1};
@@ -273,6 +281,8 @@ size_t assert_readers_agree(const char *path)
     open_ok(path, READ_DIRECTLY, &direct);
     open_ok(path, READ_THROUGH_LIBRARY, &library);
     assert_same_headers(&direct.contents, &library.contents);
+    const variable globals[] = {globals_of(&direct), globals_of(&library)};
+    assert_same_attributes(&globals[0], &globals[1]);
 
     int id;
     assert_netcdf(nc_open(path, NC_NOWRITE, &id));

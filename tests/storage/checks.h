@@ -30,6 +30,8 @@ void close_file(test_file *file);
 /* Fails the test where there is none. */
 const variable *variable_named(const test_file *file, const char *name);
 
+variable globals_of(test_file *file);
+
 /* With the last axis as columns, the one before as rows, and the one before that as steps. */
 stored_array locate_ok(test_file *file, const char *name);
 

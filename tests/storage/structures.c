@@ -98,6 +98,114 @@ static void strings_of_both_kinds(void **state)
     }
 }
 
+static void global_attributes(void **state)
+{
+    (void)state;
+    for (size_t m = 0; m < COUNT_OF(modes); m++) {
+        for (int extras = 0; extras <= 40; extras += 40) {
+            int time;
+            int sst;
+            const int id = create_series(modes[m], &time, &sst);
+            assert_netcdf(nc_put_att_text(id, NC_GLOBAL, "title", 4, "Pier"));
+            assert_netcdf(nc_put_att_int(id, NC_GLOBAL, "years", NC_INT, 2, (int[]){1991, 2020}));
+            for (int i = 0; i < extras; i++) {
+                assert_netcdf(
+                    nc_put_att_int(id, NC_GLOBAL, short_print("a%d", i).text, NC_FLOAT, 1, &i));
+            }
+            assert_netcdf(nc_close(id));
+            assert_int_equal(assert_readers_agree(SCRATCH_FILE), 0);
+
+            test_file opened;
+            open_ok(SCRATCH_FILE, READ_DIRECTLY, &opened);
+            const variable globals = globals_of(&opened);
+            assert_int_equal(globals.attribute_count, 2 + extras);
+            assert_string_equal(attribute_text(&globals, "title"), "Pier");
+            assert_true(find_attribute(&globals, "years")->numbers[1] == 2020);
+            close_file(&opened);
+        }
+    }
+}
+
+static void an_unusual_global_attribute_leaves_values_direct(void **state)
+{
+    (void)state;
+    const hid_t file = create_hdf5(FORMAT_OF_1_8, H5P_DEFAULT);
+    add_field(file, H5P_DEFAULT);
+    const hid_t blob = H5Tcreate(H5T_OPAQUE, 2);
+    add_attribute(file, "blob", blob, 1, "ab");
+    add_attribute(file, "year", H5T_NATIVE_INT, 1, (int[]){1991});
+    H5Tclose(blob);
+    assert_hdf5(H5Fclose(file));
+
+    test_file opened;
+    open_ok(SCRATCH_FILE, READ_DIRECTLY, &opened);
+    const variable globals = globals_of(&opened);
+    assert_true(find_attribute(&globals, "year")->numbers[0] == 1991);
+    assert_true(locate_ok(&opened, "sst").is_direct);
+    close_file(&opened);
+}
+
+/* `expected` has the texts, each followed by a comma. */
+static void assert_texts(const char *name, const char *expected)
+{
+    for (reader_kind kind = READ_DIRECTLY; kind <= READ_THROUGH_LIBRARY; kind++) {
+        test_file file;
+        open_ok(SCRATCH_FILE, kind, &file);
+        const variable *source = variable_named(&file, name);
+        array_reader *reader = array_reader_create(0);
+        const char *const *texts;
+        assert_ok(
+            array_read_texts(reader, &file.contents, source, &file.memory, &texts, &file.error),
+            file.error);
+        const char *found = "";
+        for (size_t i = 0; texts && i < source->shape[0]; i++) {
+            found = arena_print(&file.memory, "%s%s,", found, texts[i]);
+        }
+        assert_string_equal(found, expected);
+        array_reader_destroy(reader);
+        close_file(&file);
+    }
+}
+
+static void text_variables(void **state)
+{
+    (void)state;
+    for (size_t m = 0; m < COUNT_OF(modes); m++) {
+        int axes[3];
+        int number;
+        const int id = create_series(modes[m], &axes[0], &number);
+        assert_netcdf(nc_def_dim(id, "letter", 4, &axes[1]));
+        assert_netcdf(nc_def_dim(id, "station", 3, &axes[2]));
+        int rows;
+        int records;
+        assert_netcdf(nc_def_var(id, "rows", NC_CHAR, 2, (int[]){axes[2], axes[1]}, &rows));
+        assert_netcdf(nc_def_var(id, "records", NC_CHAR, 2, axes, &records));
+        assert_netcdf(nc_def_var(id, "word", NC_CHAR, 1, &axes[1], &number));
+        assert_netcdf(nc_enddef(id));
+        assert_netcdf(nc_put_var_text(id, rows, "piera b c\0xx"));
+        assert_netcdf(
+            nc_put_vara_text(id, records, (size_t[]){0, 0}, (size_t[]){2, 4}, "one twos"));
+        if (modes[m] == NC_NETCDF4) {
+            const char *names[] = {"Tromsø ", "", "buoy"};
+            assert_netcdf(nc_def_var(id, "strings", NC_STRING, 1, &axes[2], &number));
+            assert_netcdf(nc_put_var_string(id, number, names));
+            assert_netcdf(nc_def_var(id, "chunked", NC_STRING, 1, &axes[0], &number));
+            assert_netcdf(nc_put_vara_string(id, number, (size_t[]){0}, (size_t[]){3}, names));
+            assert_netcdf(nc_def_var(id, "unwritten", NC_STRING, 1, &axes[2], &number));
+        }
+        assert_netcdf(nc_close(id));
+        assert_texts("rows", "pier,a b,c,");
+        assert_texts("records", "one,twos,,");
+        assert_texts("word", "");
+        assert_texts("sst", "");
+        if (modes[m] == NC_NETCDF4) {
+            assert_texts("strings", "Tromsø ,,buoy,");
+            assert_texts("chunked", "Tromsø ,,buoy,");
+            assert_texts("unwritten", ",,,");
+        }
+    }
+}
+
 static void variables_named_like_dimensions(void **state)
 {
     (void)state;
@@ -303,6 +411,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(many_variables_and_attributes),
         cmocka_unit_test(strings_of_both_kinds),
+        cmocka_unit_test(global_attributes),
+        cmocka_unit_test(an_unusual_global_attribute_leaves_values_direct),
+        cmocka_unit_test(text_variables),
         cmocka_unit_test(variables_named_like_dimensions),
         cmocka_unit_test(more_dimensions_than_fit),
         cmocka_unit_test(groups_and_user_types_go_to_the_library),

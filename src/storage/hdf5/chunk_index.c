@@ -1,7 +1,5 @@
 #include "storage/hdf5/chunk_index.h"
 
-#include <stdlib.h>
-
 #include "base/numbers.h"
 #include "storage/hdf5/filters.h"
 #include "storage/hdf5/old_btree.h"
@@ -10,7 +8,7 @@ static const char what[] = "chunk index";
 
 typedef struct {
     parser p;
-    const variable *source;
+    const array_layout *layout;
     size_t chunk_bytes;
     size_t key_bytes;
     bool has_last;
@@ -26,7 +24,7 @@ typedef struct {
 /* Keys must rise, which also keeps the walk from passing any node twice. */
 static bool advance(tree_walk *walk, const uint64_t *start)
 {
-    const int rank = walk->source->rank;
+    const int rank = walk->layout->rank;
     int axis = 0;
     while (axis < rank && start[axis] == walk->last_start[axis]) {
         axis++;
@@ -39,13 +37,13 @@ static bool advance(tree_walk *walk, const uint64_t *start)
 
 static seaheat_status add_chunk(tree_walk *walk, cursor key, uint64_t address)
 {
-    const placement *place = walk->source->placement;
+    const placement *place = &walk->layout->place;
     stored_chunk chunk = {.address = address, .bytes = (uint32_t)take_number(&key, 4)};
     const uint64_t skipped = take_number(&key, 4);
     chunk.skipped_filters = skipped;
     uint64_t start[MAX_RANK] = {0};
     bool is_sound = true;
-    for (int axis = 0; axis < walk->source->rank; axis++) {
+    for (int axis = 0; axis < walk->layout->rank; axis++) {
         start[axis] = take_number(&key, 8);
         is_sound &= start[axis] % place->chunk[axis] == 0 && start[axis] < place->extent[axis];
         chunk.number =
@@ -58,7 +56,7 @@ static seaheat_status add_chunk(tree_walk *walk, cursor key, uint64_t address)
         (knows_filters && !chunk_length_is_possible(&place->filters, &chunk, walk->chunk_bytes))) {
         return CORRUPT(&walk->p, what, key.offset);
     }
-    TRY(parser_check_end(&walk->p, walk->source->name, address, chunk.bytes));
+    TRY(parser_check_end(&walk->p, walk->layout->name, address, chunk.bytes));
     walk->chunks[walk->count++] = chunk;
     walk->largest_bytes = size_max(walk->largest_bytes, chunk.bytes);
     return SEAHEAT_OK;
@@ -68,7 +66,7 @@ static seaheat_status add_chunk(tree_walk *walk, cursor key, uint64_t address)
 static seaheat_status make_room(tree_walk *walk, const tree_node *root)
 {
     const uint64_t most = root->level == 0 ? root->count : walk->p.opened.bytes / walk->key_bytes;
-    walk->capacity = size_min(most, chunk_count(walk->source->placement, walk->source->rank));
+    walk->capacity = size_min(most, chunk_count(&walk->layout->place, walk->layout->rank));
     walk->chunks = arena_array(walk->memory, walk->capacity, sizeof *walk->chunks);
     return walk->chunks ? SEAHEAT_OK : OUT_OF_MEMORY(walk->p.error);
 }
@@ -105,50 +103,21 @@ static seaheat_status walk_node(tree_walk *walk, uint64_t address, int level)
     return SEAHEAT_OK;
 }
 
-uint64_t chunk_count(const placement *place, int rank)
+seaheat_status chunk_index_read(input_file *file, arena *memory, array_layout *layout,
+                                seaheat_error *error)
 {
-    uint64_t count = 1;
-    for (int axis = 0; axis < rank; axis++) {
-        count = capped_product(count, divide_up(place->extent[axis], place->chunk[axis]));
-    }
-    return count;
-}
-
-seaheat_status chunk_index_read(input_file *file, const variable *source, arena *memory,
-                                chunk_index *result, seaheat_error *error)
-{
-    const placement *place = source->placement;
-    *result = (chunk_index){0};
-    if (place->address == NO_ADDRESS) {
-        return SEAHEAT_OK;
-    }
     /* A key has a length, a mask of filters, and a start along each axis and within a value. */
-    tree_walk walk = {.source = source,
+    tree_walk walk = {.layout = layout,
                       .memory = memory,
-                      .chunk_bytes = shape_bytes(place->chunk, source->rank, source->type),
-                      .key_bytes = 4 + 4 + 8 * ((size_t)source->rank + 1)};
-    TRY(parser_open(&walk.p, file, error));
-    const seaheat_status status = walk_node(&walk, place->address, ANY_LEVEL);
-    *result = (chunk_index){walk.chunks, walk.count, walk.largest_bytes};
-    arena_free(&walk.branches);
-    parser_close(&walk.p);
-    return status;
-}
-
-static int compare_number(const void *number, const void *chunk)
-{
-    const uint64_t wanted = *(const uint64_t *)number;
-    const uint64_t found = ((const stored_chunk *)chunk)->number;
-    return (wanted > found) - (wanted < found);
-}
-
-const stored_chunk *find_chunk(const chunk_index *index, uint64_t number)
-{
-    if (number < index->count && index->chunks[number].number == number) {
-        return &index->chunks[number];
+                      .chunk_bytes = shape_bytes(layout->place.chunk, layout->rank, layout->type),
+                      .key_bytes = 4 + 4 + 8 * ((size_t)layout->rank + 1)};
+    if (layout->place.address != NO_ADDRESS) {
+        TRY(parser_open(&walk.p, file, error));
+        const seaheat_status status = walk_node(&walk, layout->place.address, ANY_LEVEL);
+        arena_free(&walk.branches);
+        TRY(parser_close(&walk.p, status));
     }
-    if (index->count == 0) {
-        return NULL;
-    }
-    return bsearch(&number, index->chunks, index->count, sizeof(stored_chunk), compare_number);
+    layout->index = (chunk_index){walk.chunks, walk.count, walk.largest_bytes};
+    layout->lacks_blocks = walk.count < chunk_count(&layout->place, layout->rank);
+    return SEAHEAT_OK;
 }

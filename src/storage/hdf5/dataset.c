@@ -165,13 +165,24 @@ static seaheat_status read_layout(parser *p, cursor body, const dataset *owner, 
     return parser_check_end(p, owner->shown.name, place->address, bytes);
 }
 
+static uint64_t contiguous_address(const object *source)
+{
+    cursor body;
+    const bool is_contiguous = object_find(source, MESSAGE_LAYOUT, &body) &&
+                               take_number(&body, 1) >= 3 &&
+                               take_number(&body, 1) == LAYOUT_CONTIGUOUS;
+    return is_contiguous ? take_number(&body, 8) : NO_ADDRESS;
+}
+
 static seaheat_status read_placement(parser *p, const object *source, const datatype *element,
                                      const dataset *owner, placement *place)
 {
     memcpy(place->extent, owner->space.shape, sizeof place->extent);
     place->is_swapped = element->is_swapped;
     place->address = NO_ADDRESS;
-    if (!stored_is_numeric(element->type)) {
+    place->holds_strings = element->type == STORED_TEXT && element->bytes > 1;
+    if (place->holds_strings) {
+        place->address = element->is_in_heap ? contiguous_address(source) : NO_ADDRESS;
         return SEAHEAT_OK;
     }
     TRY(read_fill(p, source, element, place));

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
+#include "storage/parser.h"
 
 /* What has to be undone for one chunk. */
 typedef struct {
@@ -96,7 +97,7 @@ static void unshuffle_whole(byte_span data, size_t value_bytes, uint8_t *target)
 }
 
 /* Returns what is wrong with the chunk, or NULL. */
-static const char *undo_filters(const chunk_decoder *decoder, const chunk_format *format,
+static const char *undo_filters(const chunk_decoder *decoder, const stored_array *array,
                                 decoding plan, byte_span data, uint8_t *values)
 {
     for (int i = plan.applied.count - 1; i >= 0; i--) {
@@ -109,9 +110,9 @@ static const char *undo_filters(const chunk_decoder *decoder, const chunk_format
         }
         uint8_t *target = --plan.moves == 0 ? values : decoder->halfway.bytes;
         if (plan.applied.kinds[i] == FILTER_SHUFFLE) {
-            unshuffle_whole(data, format->value_bytes, target);
+            unshuffle_whole(data, array->layout->value_bytes, target);
         } else {
-            const size_t length = plain_length(&plan.applied, i, format->chunk_bytes);
+            const size_t length = plain_length(&plan.applied, i, array->block_bytes);
             if (libdeflate_zlib_decompress(decoder->inflater, data.bytes, data.count, target,
                                            length, NULL) != LIBDEFLATE_SUCCESS) {
                 return "does not inflate";
@@ -123,13 +124,14 @@ static const char *undo_filters(const chunk_decoder *decoder, const chunk_format
     return NULL;
 }
 
-seaheat_status chunk_decode(chunk_decoder *decoder, const chunk_format *format,
-                            const stored_chunk *chunk, uint8_t *values, bool *is_shuffled,
-                            seaheat_error *error)
+seaheat_status chunk_decode(void *state, const stored_array *array, const piece *part,
+                            cached_block *block, seaheat_error *error)
 {
-    const decoding plan = plan_decoding(format->filters, chunk->skipped_filters);
-    const size_t halfway_bytes = size_max(chunk->bytes, format->chunk_bytes + CHECKSUM_BYTES);
-    uint8_t *stored = plan.moves == 0 ? values : reserve(&decoder->stored, chunk->bytes);
+    chunk_decoder *decoder = state;
+    const stored_chunk *chunk = find_chunk(&array->layout->index, part->number);
+    const decoding plan = plan_decoding(&array->layout->place.filters, chunk->skipped_filters);
+    const size_t halfway_bytes = size_max(chunk->bytes, array->block_bytes + CHECKSUM_BYTES);
+    uint8_t *stored = plan.moves == 0 ? block->values : reserve(&decoder->stored, chunk->bytes);
     if (!decoder->inflater) {
         decoder->inflater = libdeflate_alloc_decompressor();
     }
@@ -137,28 +139,29 @@ seaheat_status chunk_decode(chunk_decoder *decoder, const chunk_format *format,
         (plan.moves > 1 && !reserve(&decoder->halfway, halfway_bytes))) {
         return OUT_OF_MEMORY(error);
     }
-    TRY(fetch(format->file, chunk, stored, error));
+    TRY(fetch(array->file, chunk, stored, error));
     const char *fault =
-        undo_filters(decoder, format, plan, (byte_span){stored, chunk->bytes}, values);
+        undo_filters(decoder, array, plan, (byte_span){stored, chunk->bytes}, block->values);
     if (fault) {
-        return DAMAGED(error, format->file, "the chunk of variable \"%s\" at byte %llu %s",
-                       format->name, (unsigned long long)chunk->address, fault);
+        return DAMAGED(error, array->file, "the chunk of variable \"%s\" at byte %llu %s",
+                       array->layout->name, (unsigned long long)chunk->address, fault);
     }
-    *is_shuffled = plan.stays_shuffled;
+    block->is_shuffled = plan.stays_shuffled;
     return SEAHEAT_OK;
 }
 
-size_t chunk_decoder_bytes(const chunk_format *format, size_t largest_stored_bytes)
+size_t chunk_decoder_bytes(const stored_array *array)
 {
     const size_t inflater_bytes = 64 * KIB;
-    const int moves = plan_decoding(format->filters, 0).moves;
+    const int moves = plan_decoding(&array->layout->place.filters, 0).moves;
     /* Another file's chunks may compress less well. */
-    const size_t buffer_bytes = size_max(largest_stored_bytes, format->chunk_bytes);
+    const size_t buffer_bytes = size_max(array->layout->index.largest_bytes, array->block_bytes);
     return inflater_bytes + (size_t)moves * buffer_bytes;
 }
 
-void chunk_decoder_free(chunk_decoder *decoder)
+void chunk_decoder_clear(void *state)
 {
+    chunk_decoder *decoder = state;
     libdeflate_free_decompressor(decoder->inflater);
     free(decoder->stored.bytes);
     free(decoder->halfway.bytes);

@@ -4,6 +4,10 @@
 
 #include "storage/parser.h"
 
+enum {
+    HEAP_POINTER_BYTES = 16
+};
+
 /* The collections that were read so far, in the parser's scratch memory. Starts as {0}. */
 typedef struct {
     struct collection *collections;

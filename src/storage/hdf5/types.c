@@ -1,5 +1,6 @@
 #include "storage/hdf5/types.h"
 
+#include "storage/hdf5/global_heap.h"
 #include "storage/values.h"
 
 enum {
@@ -73,8 +74,7 @@ static bool bits_fit(size_t bytes, cursor properties)
 seaheat_status datatype_read(parser *p, cursor body, datatype *result)
 {
     enum {
-        HOLDS_STRINGS = 1,
-        HEAP_POINTER_BYTES = 16
+        HOLDS_STRINGS = 1
     };
     const uint64_t version_and_class = take_number(&body, 1);
     const uint64_t class = version_and_class & 0x0f;

@@ -5,8 +5,8 @@
  * write: during these calls its file driver reports success, and the cause is kept here. The driver
  * also takes no locks, which some file systems refuse, and which neither a claimed folder nor an
  * input that is checked for changes needs. */
-#ifndef SEAHEAT_BASE_WRITE_GUARD_H
-#define SEAHEAT_BASE_WRITE_GUARD_H
+#ifndef SEAHEAT_STORAGE_LIBRARY_WRITE_GUARD_H
+#define SEAHEAT_STORAGE_LIBRARY_WRITE_GUARD_H
 
 /* One for each file. Starts as {0}. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "base/netcdf_lock.h"
+#include "storage/library/netcdf_lock.h"
 
 #include <hdf5.h>
 #include <pthread.h>

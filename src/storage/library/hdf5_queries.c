@@ -1,4 +1,4 @@
-#include "storage/hdf5_library.h"
+#include "storage/library/hdf5_queries.h"
 
 #include <errno.h>
 #include <hdf5.h>
@@ -129,7 +129,8 @@ seaheat_status hdf5_read_extents(const header *contents, placement *places, seah
     seaheat_status status = SEAHEAT_OK;
     for (size_t i = 0; status == SEAHEAT_OK && i < contents->variable_count; i++) {
         const variable *source = &contents->variables[i];
-        if (stored_is_numeric(source->type) && !read_extent(opened, source, &places[i])) {
+        const bool is_array = source->type != STORED_OTHER && !places[i].holds_strings;
+        if (is_array && !read_extent(opened, source, &places[i])) {
             status = refuse_dataset(contents->file, source->name, error);
         }
     }

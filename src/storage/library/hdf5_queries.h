@@ -1,7 +1,7 @@
 /* What netCDF-C does not tell, asked of HDF5 itself. Every function runs under the netCDF lock.
  * Private to this folder. */
-#ifndef SEAHEAT_STORAGE_HDF5_LIBRARY_H
-#define SEAHEAT_STORAGE_HDF5_LIBRARY_H
+#ifndef SEAHEAT_STORAGE_LIBRARY_HDF5_QUERIES_H
+#define SEAHEAT_STORAGE_LIBRARY_HDF5_QUERIES_H
 
 #include "storage/layout.h"
 

@@ -1,9 +1,8 @@
-#include "storage/classic.h"
+#include "storage/classic/classic.h"
 
 #include <netcdf.h>
 
 #include "base/numbers.h"
-#include "storage/placement.h"
 
 enum {
     DIMENSION_TAG = 10,
@@ -31,6 +30,7 @@ typedef struct {
     uint64_t offset;
     int version;
     uint64_t records;
+    bool is_streamed; /* it leaves its number of records to be told from its length */
     dimension *dimensions;
     size_t dimension_count;
     variable *variables;
@@ -257,11 +257,11 @@ static uint64_t record_bytes(const classic *c, const share **first)
     return bytes;
 }
 
-static seaheat_status place_variables(classic *c, bool is_streamed)
+static seaheat_status place_variables(classic *c)
 {
     const share *first;
     const uint64_t stride = record_bytes(c, &first);
-    if (is_streamed) {
+    if (c->is_streamed) {
         /* A record that was begun counts, so that its missing end shows. */
         const uint64_t length = c->p->opened.bytes;
         const bool has_any = stride > 0 && length > first->place.address;
@@ -282,23 +282,50 @@ static seaheat_status place_variables(classic *c, bool is_streamed)
     return SEAHEAT_OK;
 }
 
-seaheat_status classic_parse(parser *p, arena *memory, header *result, bool *is_streamed)
+/* All that comes before the file's attributes. */
+static seaheat_status read_opening(classic *c)
+{
+    uint64_t magic;
+    TRY(next_number(c, 4, &magic));
+    c->version = (int)(magic & 0xff);
+    TRY(next_count(c, &c->records));
+    c->is_streamed = c->records == UINT64_MAX >> (64 - 8 * count_bytes(c));
+    return read_dimensions(c);
+}
+
+static seaheat_status recognise(parser *p, bool *is_mine)
+{
+    cursor magic;
+    TRY(parser_fetch(p, 0, size_min(p->opened.bytes, 4), &magic));
+    const uint64_t version = take_signature(&magic, "CDF") ? take_number(&magic, 1) : 0;
+    *is_mine = version == 1 || version == 2 || version == 5;
+    return SEAHEAT_OK;
+}
+
+static seaheat_status read_header(parser *p, arena *memory, header *result)
 {
     classic c = {.p = p, .memory = memory};
-    uint64_t magic;
-    TRY(next_number(&c, 4, &magic));
-    c.version = (int)(magic & 0xff);
-    TRY(next_count(&c, &c.records));
-    *is_streamed = c.records == UINT64_MAX >> (64 - 8 * count_bytes(&c));
-
-    variable global = {0};
-    TRY(read_dimensions(&c));
-    TRY(read_attributes(&c, &p->scratch, &global));
+    TRY(read_opening(&c));
+    TRY(read_attributes(&c, &p->scratch, &(variable){0}));
     TRY(read_variables(&c));
     TRY(check_order(&c));
-    TRY(place_variables(&c, *is_streamed));
+    TRY(place_variables(&c));
     result->format = "classic";
     result->variables = c.variables;
     result->variable_count = c.variable_count;
+    result->is_beyond_library = c.is_streamed;
     return SEAHEAT_OK;
 }
+
+static seaheat_status read_globals(parser *p, arena *memory, variable *owner)
+{
+    classic c = {.p = p, .memory = &p->scratch};
+    TRY(read_opening(&c));
+    return read_attributes(&c, memory, owner);
+}
+
+const storage_format classic_format = {
+    .recognise = recognise,
+    .read_header = read_header,
+    .read_globals = read_globals,
+};

@@ -1,11 +1,11 @@
 /* netCDF-C cannot be given a driver, so the functions of the default one are swapped for a while.
  */
-#include "base/write_guard.h"
+#include "storage/library/write_guard.h"
 
 #include <errno.h>
 #include <hdf5.h>
 
-#include "base/netcdf_lock.h"
+#include "storage/library/netcdf_lock.h"
 
 /* Under the netCDF lock. A thread that calls HDF5 without it has no guard, and sees no change. */
 static H5FD_class_t plain;
