@@ -67,4 +67,8 @@ static inline size_t tile_capacity(const tiling *tiles)
 /* Tiles are numbered in C order. */
 rectangle tile_at(const tiling *tiles, size_t index);
 
+/* A rank's part: whole rows or, where there is only one, a piece of it. Rank 0's is as large as
+ * any, and others may be empty. */
+rectangle tile_part(const rectangle *tile, int rank, int ranks);
+
 #endif

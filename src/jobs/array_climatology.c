@@ -9,6 +9,7 @@
 #include "base/options.h"
 #include "jobs/array_jobs.h"
 #include "pass/curves/reducer.h"
+#include "pass/curves/settings.h"
 #include "source/array/limits.h"
 
 enum {
@@ -79,23 +80,24 @@ static seaheat_status reach_values(job *self, seaheat_error *error)
 static seaheat_status set_course(job *self, seaheat_error *error)
 {
     course *work = &self->work;
-    const dated_input dates = source_dates(&self->source);
+
     work->source = &self->source;
     work->result = &self->result;
     TRY(isa_find(self->run.isa, &work->isa, error));
     TRY(make_agenda(&self->settings, self->source.facts.calendar, &work->slots, error));
-    TRY(fit_baseline(&self->settings, &dates, &self->run, error));
-    settle_needs(&work->slots, &self->settings, &dates, &self->run);
+    TRY(settle_baseline(&self->settings, &self->source.base, &self->run, error));
+    settle_needs(&work->slots, &self->settings, &self->source.base, &self->run);
     make_batches(&work->slots, BATCH_POOLS, &work->batches);
     return SEAHEAT_OK;
 }
 
-static seaheat_status choose_days(job *self, seaheat_error *error)
+static seaheat_status take_days(job *self, seaheat_error *error)
 {
     course *work = &self->work;
     work->job = reduction_for(&self->settings, self->source.facts.encoding);
     const day_filter wanted = agenda_filter(&work->slots, &self->settings);
-    TRY(source_count_days(&self->source, &wanted, &self->run, &self->memory, error));
+    TRY(choose_days(&self->source.base, &wanted, error));
+    warn_of_days(&self->source.base);
     return list_picks(self, &wanted, error);
 }
 
@@ -199,7 +201,7 @@ static seaheat_status run_job(job *self, seaheat_error *error)
     }
     describe_result(self);
     TRY(reach_values(self, error));
-    TRY(choose_days(self, error));
+    TRY(take_days(self, error));
     TRY(self->source.array.device_backend ? plan_on_device(self, error)
                                           : plan_on_host(self, error));
     self->report.threads = self->run.threads;
@@ -224,7 +226,7 @@ static seaheat_status import_options(job *self, const seaheat_array *array,
     listen_to(&self->heard, &self->run);
     TRY(settings_import(&self->settings, options, SEAHEAT_LAYOUT_CF, error));
     TRY(options_import(&self->result, sizeof self->result, result, error));
-    return source_open(&self->source, array, &self->memory, error);
+    return source_open(&self->source, array, &self->run, &self->memory, error);
 }
 
 seaheat_status array_climatology_in(const char *plugin_folder, const seaheat_array *array,
@@ -250,6 +252,7 @@ seaheat_status array_climatology_in(const char *plugin_folder, const seaheat_arr
     if (status == SEAHEAT_OK) {
         source_report(&self->source, start, &self->report, report);
     }
+    arena_free(&self->source.base.memory);
     arena_free(&self->memory);
     free(self);
     return status;

@@ -226,7 +226,7 @@ static seaheat_status choose_site(job *self, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-static seaheat_status choose_days(job *self, seaheat_error *error)
+static seaheat_status take_days(job *self, seaheat_error *error)
 {
     detection *task = &self->work.job;
     if (self->run.dry_run) {
@@ -235,7 +235,9 @@ static seaheat_status choose_days(job *self, seaheat_error *error)
         TRY(narrow_search(task, find_in_array, self, error));
     }
     const day_filter wanted = with_days(no_day(), task->searched);
-    return source_count_days(&self->source, &wanted, &self->run, &self->memory, error);
+    TRY(choose_days(&self->source.base, &wanted, error));
+    warn_of_days(&self->source.base);
+    return SEAHEAT_OK;
 }
 
 static seaheat_status put_band(void *context, size_t number, int thread, seaheat_error *error)
@@ -308,7 +310,7 @@ static seaheat_status run_job(job *self, seaheat_error *error)
     TRY(ask_for_period(&self->work.job, error));
     TRY(settle_period(&self->work.job, &self->run, error));
     TRY(match_slots(self, error));
-    TRY(choose_days(self, error));
+    TRY(take_days(self, error));
     TRY(plan_search(&self->work, &self->run, &self->memory, error));
     if (!self->run.dry_run) {
         TRY(detect(self, error));
@@ -329,7 +331,7 @@ static seaheat_status import_options(job *self, const seaheat_array *array,
     TRY(options_import(&self->rules, sizeof self->rules, options, error));
     seaheat_curves_init(&self->saved, sizeof self->saved);
     TRY(options_import(&self->saved, sizeof self->saved, saved, error));
-    return source_open(&self->source, array, &self->memory, error);
+    return source_open(&self->source, array, &self->run, &self->memory, error);
 }
 
 seaheat_status array_detect_in(const char *plugin_folder, const seaheat_array *array,
@@ -361,6 +363,7 @@ seaheat_status array_detect_in(const char *plugin_folder, const seaheat_array *a
     for (size_t i = 0; self->work.lists && i < self->work.progress.total; i++) {
         free(self->work.lists[i].events);
     }
+    arena_free(&self->source.base.memory);
     arena_free(&self->memory);
     free(self);
     return status;

@@ -15,6 +15,7 @@
 #include "pass/curves/settings.h"
 #include "pass/reporting.h"
 #include "product/curve_table.h"
+#include "source/archive/archive.h"
 
 typedef struct {
     seaheat_run_options run;
@@ -28,7 +29,7 @@ typedef struct {
     engine_choice choice;
     staging *stage;
     journal *log;
-    archive *source;
+    day_source *source;
     curve_contents contents;
     curve_writer *writer;
     arena memory;
@@ -51,10 +52,9 @@ static seaheat_status open_input(job *self, const seaheat_input_options *input,
 {
     const bool latitude_first = self->output.layout == SEAHEAT_LAYOUT_MCC2026;
     TRY(archive_open(input, &self->run, latitude_first, &self->source, error));
-    TRY(make_agenda(&self->settings, archive_describe(self->source)->calendar, &self->slots,
-                    error));
+    TRY(make_agenda(&self->settings, self->source->facts->calendar, &self->slots, error));
     self->wanted = agenda_filter(&self->slots, &self->settings);
-    TRY(archive_survey(self->source, &self->wanted, error));
+    TRY(self->source->calls->survey(self->source, &self->wanted, error));
     TRY(settle_baseline(&self->settings, self->source, &self->run, error));
     self->wanted = agenda_filter(&self->slots, &self->settings);
     return SEAHEAT_OK;
@@ -62,7 +62,7 @@ static seaheat_status open_input(job *self, const seaheat_input_options *input,
 
 static seaheat_status choose_backend(job *self, seaheat_error *error)
 {
-    const archive_facts *facts = archive_describe(self->source);
+    const archive_facts *facts = self->source->facts;
     self->reduction = reduction_for(&self->settings, facts->encoding);
     const size_t cells = divide_up(grid_cells(facts->grid), (size_t)rank_count(&self->run));
     TRY(engine_choose(self->backend, &self->reduction, cells, self->slots.pool_count, &self->choice,
@@ -118,9 +118,8 @@ static seaheat_status plan_job(job *self, seaheat_error *error)
 
 static seaheat_status check_output(job *self, seaheat_error *error)
 {
-    self->contents =
-        (curve_contents){&self->output, &self->settings, archive_describe(self->source),
-                         self->slots.written, self->slots.written_count};
+    self->contents = (curve_contents){&self->output, &self->settings, self->source->facts,
+                                      self->slots.written, self->slots.written_count};
     self->report.bytes_written = curve_bytes(&self->contents);
     return check_curve_output(&self->contents, self->source, error);
 }
@@ -142,8 +141,8 @@ static seaheat_status finish_writer(void *context, seaheat_error *error)
 
 static seaheat_status compute(job *self, seaheat_error *error)
 {
-    const dated_input record = archive_dates(self->source);
-    settle_needs(&self->slots, &self->settings, &record, &self->run);
+
+    settle_needs(&self->slots, &self->settings, self->source, &self->run);
     self->report.catalog_seconds = seconds_now() - self->start;
     if (!self->run.dry_run) {
         TRY(leader_first(&self->run, open_writer, self, error));
@@ -180,7 +179,7 @@ static seaheat_status commit(job *self, seaheat_error *error)
     const double start = seconds_now();
     TRY(leader_last(&self->run, finish_writer, self, error));
     TRY(journal_retire(self->log, error));
-    TRY(archive_conclude(self->source, error));
+    TRY(self->source->calls->conclude(self->source, error));
     if (!self->totals.has_values) {
         tell(&self->run, SEAHEAT_WARNING,
              "every value of the result is missing: the cells are all land, masked, under ice or "
@@ -281,11 +280,11 @@ seaheat_status outline_climatology(const seaheat_input_options *input,
     status = journal_conclude(&log, &self.run, status, error);
     if (status == SEAHEAT_OK) {
         *outline = (job_outline){self.plan.shape.work, self.reduction,
-                                 archive_describe(self.source)->storage.is_blocked, self.output};
+                                 self.source->facts->storage.is_blocked, self.output};
     }
     journal_close(&log);
     release_output(&self);
-    archive_close(self.source);
+    source_close(self.source);
     arena_free(&self.memory);
     if (status == SEAHEAT_OK && report) {
         self.report.total_seconds = seconds_now() - self.start;
@@ -307,8 +306,7 @@ seaheat_status seaheat_climatology(const seaheat_input_options *input,
 static seaheat_status run_part(job *self, seaheat_error *error)
 {
     TRY(engine_open(&self->run, &self->backend, error));
-    TRY(make_agenda(&self->settings, archive_describe(self->source)->calendar, &self->slots,
-                    error));
+    TRY(make_agenda(&self->settings, self->source->facts->calendar, &self->slots, error));
     self->wanted = agenda_filter(&self->slots, &self->settings);
     TRY(check_output(self, error));
     TRY(compute(self, error));
@@ -321,7 +319,7 @@ static seaheat_status run_part(job *self, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-seaheat_status stage_climatology(archive *source, const seaheat_climatology_options *settings,
+seaheat_status stage_climatology(day_source *source, const seaheat_climatology_options *settings,
                                  const seaheat_run_options *run, staging *place, journal *log,
                                  seaheat_report *report, seaheat_error *error)
 {

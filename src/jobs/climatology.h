@@ -5,11 +5,11 @@
 #include "kernel/slab.h"
 #include "output/journal.h"
 #include "pass/curves/price.h"
-#include "source/archive/archive.h"
+#include "source/source.h"
 
 /* Adds a cf file to `place`, and commits nothing. The archive is prepared for at least the days
  * that it takes, and the baseline is settled. A dry run needs no place, and no open journal. */
-seaheat_status stage_climatology(archive *source, const seaheat_climatology_options *settings,
+seaheat_status stage_climatology(day_source *source, const seaheat_climatology_options *settings,
                                  const seaheat_run_options *run, staging *place, journal *log,
                                  seaheat_report *report, seaheat_error *error);
 

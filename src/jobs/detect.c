@@ -20,6 +20,7 @@
 #include "pass/events/spill_index.h"
 #include "pass/holding.h"
 #include "pass/reporting.h"
+#include "source/archive/archive.h"
 
 enum {
     GUESSED_EVENTS = 3 /* in a cell and year, for a dry run */
@@ -40,7 +41,7 @@ typedef struct {
     uint64_t imagined_bytes; /* that would be resident, but for a dry run */
 
     const instruction_set *isa;
-    archive *source;
+    day_source *source;
     day_filter wanted;
     detection task;
 
@@ -74,14 +75,14 @@ static seaheat_status open_input(job *self, const seaheat_input_options *input,
                                  seaheat_error *error)
 {
     TRY(archive_open(input, &self->run, false, &self->source, error));
-    self->task.source = archive_describe(self->source);
+    self->task.source = self->source->facts;
     TRY(ask_for_period(&self->task, error));
     if (self->rules.has_period && !self->task.made && !curves_need_whole_record(&self->curves)) {
         const scout parts = {self->source, &self->curves, &self->places, self->isa, &self->run};
         TRY(scout_period(&parts, &self->task, error));
     }
     TRY(list_wanted_days(self, error));
-    TRY(archive_survey(self->source, &self->wanted, error));
+    TRY(self->source->calls->survey(self->source, &self->wanted, error));
     TRY(settle_period(&self->task, &self->run, error));
     if (self->task.made) {
         TRY(settle_baseline(&self->settings, self->source, &self->run, error));
@@ -134,7 +135,7 @@ static seaheat_status hold_input(job *self, seaheat_error *error)
     }
     const double start = seconds_now();
     uint64_t bytes;
-    TRY(archive_hold(self->source, &bytes, &self->holding, error));
+    TRY(hold_days(self->source, &bytes, &self->holding, error));
     self->holding_seconds = seconds_now() - start;
     self->imagined_bytes = self->run.dry_run ? bytes : 0;
     self->run.memory_bytes -= self->imagined_bytes;
@@ -210,7 +211,7 @@ static seaheat_status detect(job *self, seaheat_error *error)
     };
 
     TRY(run_detection(&parts, &self->run, &self->totals, error));
-    return archive_met_damage(self->source) ? SEAHEAT_OK : check_reach(self, error);
+    return self->source->has_met_damage ? SEAHEAT_OK : check_reach(self, error);
 }
 
 /* A refusal names the memory that will do for the climatology too. */
@@ -245,7 +246,7 @@ static seaheat_status attempt(void *context, seaheat_error *error)
     }
     self->catalog_seconds = seconds_now() - self->start;
     TRY(hold_input(self, error));
-    if (archive_met_damage(self->source)) {
+    if (self->source->has_met_damage) {
         return SEAHEAT_OK;
     }
     TRY(plan_stages(self, error));
@@ -255,7 +256,7 @@ static seaheat_status attempt(void *context, seaheat_error *error)
     if (self->task.made) {
         TRY(make_curves(self, error));
     }
-    return self->run.dry_run || archive_met_damage(self->source) ? SEAHEAT_OK : detect(self, error);
+    return self->run.dry_run || self->source->has_met_damage ? SEAHEAT_OK : detect(self, error);
 }
 
 static seaheat_status reopen(void *context, seaheat_error *error)
@@ -302,7 +303,7 @@ static seaheat_status commit(job *self, seaheat_error *error)
     TRY(journal_list(&self->log, &self->tiles, error));
     TRY(leader_last(&self->run, finish_writers, self, error));
     TRY(journal_retire(&self->log, error));
-    TRY(archive_conclude(self->source, error));
+    TRY(self->source->calls->conclude(self->source, error));
     if (!self->totals.has_values) {
         tell(&self->run, SEAHEAT_WARNING,
              "no day has both a value and a threshold: the cells are all land, masked or short of "
@@ -319,7 +320,7 @@ static void report_work(const job *self, seaheat_report *report)
     const detection *task = &self->task;
     const seaheat_detect_options *rules = &self->rules;
     const uint64_t read_for_curves =
-        task->made && self->run.dry_run ? report->bytes_read - archive_bytes_read(self->source) : 0;
+        task->made && self->run.dry_run ? report->bytes_read - self->source->bytes_read : 0;
     report_input(self->source, report);
     report->first_day = public_day(task->source->calendar, task->first_day);
     report->last_day = public_day(task->source->calendar, task->last_day);
@@ -410,7 +411,7 @@ seaheat_status seaheat_detect(const seaheat_input_options *input,
     }
     status = journal_conclude(&self.log, &self.run, status, error);
     end_attempt(&self);
-    archive_close(self.source);
+    source_close(self.source);
     if (status == SEAHEAT_OK && report) {
         self.report.total_seconds = seconds_now() - self.start;
         options_export(report, report->size, &self.report, sizeof self.report);

@@ -136,13 +136,12 @@ static seaheat_status verify_values(inventory_box *box, archive *source, bool ve
                                     seaheat_error *error)
 {
     const day_filter all = every_day();
-    day_list absent = {0};
-    day_list incomplete = {0};
-    TRY(settle_days(source, &all, &absent, &incomplete, error));
+
+    TRY(settle_days(source, &all, error));
     if (verify || is_small(source)) {
         TRY(scan_archive(source, &(scanner){.name = "verifying"}, error));
         box->facts.values_verified = true;
-        TRY(archive_conclude(source, error));
+        TRY(archive_conclude(&source->base, error));
     }
     return SEAHEAT_OK;
 }
@@ -172,13 +171,13 @@ seaheat_status seaheat_inspect(const seaheat_input_options *input, const seaheat
                                bool verify, seaheat_inventory **inventory, seaheat_error *error)
 {
     seaheat_run_options settled;
-    archive *source;
+    day_source *source;
     TRY(run_options_import(&settled, run, error));
     TRY(archive_open(input, &settled, false, &source, error));
     inventory_box *box = calloc(1, sizeof *box);
     const seaheat_status status =
-        box ? take_stock(box, source, verify, error) : OUT_OF_MEMORY(error);
-    archive_close(source);
+        box ? take_stock(box, (archive *)source, verify, error) : OUT_OF_MEMORY(error);
+    source_close(source);
     if (status != SEAHEAT_OK) {
         seaheat_inventory_free((seaheat_inventory *)box);
         return status;

@@ -11,7 +11,6 @@
 #include "base/random.h"
 #include "base/ranks.h"
 #include "output/kept_files.h"
-#include "source/archive/unchanged.h"
 
 static const char prefix[] = "journal.";
 static const double checkpoint_seconds = 60;
@@ -165,7 +164,7 @@ seaheat_status journal_open(journal *self, const job_stages *stages, const job_i
     *self = (journal){.run = run,
                       .stages = *stages,
                       .job = *job,
-                      .is_durable = grid_cells(archive_describe(job->source)->grid) > 1,
+                      .is_durable = grid_cells(job->source->facts->grid) > 1,
                       .start = seconds_now(),
                       .last_checkpoint = seconds_now(),
                       .lock = PTHREAD_MUTEX_INITIALIZER};
@@ -349,7 +348,7 @@ seaheat_status journal_abandon(journal *self, seaheat_error *error)
 
 seaheat_status journal_retire(journal *self, seaheat_error *error)
 {
-    TRY(archive_check_unchanged(self->job.source, error));
+    TRY(self->job.source->calls->check_unchanged(self->job.source, error));
     if (!self->job.settings) {
         TRY(file_pool_check_unchanged(self->job.saved->files, error));
     }

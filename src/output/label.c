@@ -76,7 +76,7 @@ seaheat_status write_labels(const job_stages *stages, const job_identity *job, s
         staging_clear(stages->items[i]);
     }
     parcel_bytes damage;
-    TRY(parcel_pack(archive_carry_damage, job->source, 0, &damage, error));
+    TRY(parcel_pack(job->source->calls->carry_damage, job->source, 0, &damage, error));
     seaheat_status status = save_file(stages->items[0], damage_name, damage, error);
     free(damage.bytes);
     TRY(status);
@@ -146,16 +146,16 @@ seaheat_status compare_labels(const job_stages *stages, const job_identity *job,
     return status;
 }
 
-seaheat_status recall_damage(staging *first, archive *source, seaheat_error *error)
+seaheat_status recall_damage(staging *first, day_source *source, seaheat_error *error)
 {
-    if (!archive_describe(source)->input->skip_bad_files) {
+    if (!source->facts->input->skip_bad_files) {
         return SEAHEAT_OK;
     }
     arena memory = {0};
     parcel_bytes damage;
     seaheat_status status = load_file(first, damage_name, &memory, &damage, error);
     if (status == SEAHEAT_OK && damage.count > 0) {
-        status = parcel_unpack(archive_carry_damage, source, damage, &memory, error);
+        status = parcel_unpack(source->calls->carry_damage, source, damage, &memory, error);
     }
     arena_free(&memory);
     return status;

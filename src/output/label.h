@@ -26,7 +26,7 @@ seaheat_status compare_labels(const job_stages *stages, const job_identity *job,
 
 /* For a job that is to resume, before its archive is prepared: has it skip the files which the
  * labelled run had found damaged. */
-seaheat_status recall_damage(staging *first, archive *source, seaheat_error *error);
+seaheat_status recall_damage(staging *first, day_source *source, seaheat_error *error);
 
 /* Collective: fails unless every rank can write to the leader's labelled stages. */
 seaheat_status check_stages_are_shared(const job_stages *stages, const seaheat_run_options *run,

@@ -1,13 +1,11 @@
 #include "pass/attempts.h"
 
-#include "source/archive/unchanged.h"
-
 /* An input that changes while it is read may pass for a bad one. */
 static seaheat_status attempt(const job_attempts *job, seaheat_error *error)
 {
     const seaheat_status status = job->attempt(job->context, error);
     if (status == SEAHEAT_ERROR_INPUT || status == SEAHEAT_ERROR_DAMAGED) {
-        TRY(archive_check_unchanged(job->source, error));
+        TRY(job->source->calls->check_unchanged(job->source, error));
     }
     return status;
 }
@@ -20,11 +18,11 @@ seaheat_status run_attempts(const job_attempts *job, const seaheat_run_options *
         TRY(recall_damage(job->home, job->source, error));
     }
     while (true) {
-        TRY(archive_prepare(job->source, job->wanted, error));
-        if (!archive_met_damage(job->source)) {
+        TRY(source_prepare(job->source, job->wanted, error));
+        if (!job->source->has_met_damage) {
             TRY(attempt(job, error));
         }
-        if (!archive_met_damage(job->source)) {
+        if (!job->source->has_met_damage) {
             return SEAHEAT_OK;
         }
         TRY(journal_abandon(job->log, error));

@@ -6,7 +6,7 @@
 #include "output/journal.h"
 
 typedef struct {
-    archive *source; /* surveyed */
+    day_source *source; /* surveyed */
     const day_filter *wanted;
     staging *home; /* the first stage, as it is now; a dry run needs none */
     journal *log;

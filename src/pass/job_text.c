@@ -81,7 +81,7 @@ static void print_settings(FILE *text, const seaheat_climatology_options *settin
 static void print_rules(FILE *text, const job_identity *job)
 {
     const seaheat_detect_options *rules = job->rules;
-    const calendar_kind calendar = archive_describe(job->source)->calendar;
+    const calendar_kind calendar = job->source->facts->calendar;
     print_text(text, "events", rules->events ? file_name(rules->events) : NULL);
     print_text(text, "annual", rules->annual ? file_name(rules->annual) : NULL);
     print_text(text, "daily", rules->daily ? file_name(rules->daily) : NULL);
@@ -106,9 +106,9 @@ static void print_saved_versions(FILE *text, const saved_climatology *saved)
 /* They depend on days that the job does not read. */
 static void print_pool_needs(FILE *text, const job_identity *job)
 {
-    const dated_input record = archive_dates(job->source);
+
     pool_needs needs;
-    find_pool_needs(&record, job->settings, &needs);
+    find_pool_needs(job->source, job->settings, &needs);
     uint64_t hash = 0;
     for (size_t month = 0; month < COUNT_OF(needs.least_samples); month++) {
         for (size_t day = 0; day < COUNT_OF(needs.least_samples[0]); day++) {
@@ -121,7 +121,7 @@ static void print_pool_needs(FILE *text, const job_identity *job)
 
 void print_job(FILE *text, const job_identity *job)
 {
-    const archive_facts *facts = archive_describe(job->source);
+    const archive_facts *facts = job->source->facts;
     const bool is_daily_files = !job->rules && job->output->layout == SEAHEAT_LAYOUT_MCC2026;
     fprintf(text, "seaheat %s %s\n", seaheat_version(), job->rules ? "detect" : "climatology");
     print_text(text, "layout", is_daily_files ? "mcc2026" : "cf");
@@ -137,7 +137,7 @@ void print_job(FILE *text, const job_identity *job)
         print_saved_versions(text, job->saved);
     }
     fprintf(text, "%zu days from %zu files\n", facts->days, facts->files);
-    archive_list_versions(job->source, text);
+    job->source->calls->list_versions(job->source, text);
     if (job->settings) {
         print_pool_needs(text, job);
     }

@@ -3,10 +3,10 @@
 #define SEAHEAT_PASS_JOB_TEXT_H
 
 #include "product/saved.h"
-#include "source/archive/archive.h"
+#include "source/source.h"
 
 typedef struct {
-    archive *source; /* prepared */
+    day_source *source; /* prepared */
     const seaheat_output_options *output;
     const seaheat_climatology_options *settings; /* settled; NULL where there is a saved one */
     const saved_climatology *saved;

@@ -10,57 +10,47 @@ enum {
     DAYS_PER_THREAD = 2
 };
 
-size_t cut_between_blocks(const archive *source, read_list reads, size_t cut, size_t latest)
+size_t cut_between_blocks(const day_source *source, read_list reads, size_t cut, size_t latest)
 {
     latest = size_min(latest, reads.count);
     while (cut > 0 && cut < latest &&
-           archive_days_share_blocks(source, reads.items[cut - 1].day, reads.items[cut].day)) {
+           source_days_share_blocks(source, reads.items[cut - 1].day, reads.items[cut].day)) {
         cut++;
     }
     return size_min(cut, latest);
 }
 
-rectangle tile_part(const rectangle *tile, int rank, int ranks)
+static size_t block_days(const day_source *source)
 {
-    const int axis = tile->count[ROWS] > 1 ? ROWS : COLUMNS;
-    const size_t start = divide_up(tile->count[axis] * (size_t)rank, (size_t)ranks);
-    rectangle part = *tile;
-    part.first[axis] += start;
-    part.count[axis] = divide_up(tile->count[axis] * ((size_t)rank + 1), (size_t)ranks) - start;
-    return part;
+    return source->facts->storage.block_days;
 }
 
-static size_t block_days(const archive *source)
+static size_t value_bytes(const day_source *source)
 {
-    return archive_describe(source)->storage.block_days;
+    return sample_bytes(source->facts->encoding.type);
 }
 
-static size_t value_bytes(const archive *source)
-{
-    return sample_bytes(archive_describe(source)->encoding.type);
-}
-
-static size_t slice_days(const archive *source, int threads)
+static size_t slice_days(const day_source *source, int threads)
 {
     /* Filling gaps reads past both ends of each thread's days. */
-    const size_t for_gaps = 8 * (size_t)archive_describe(source)->input->fill_gaps;
+    const size_t for_gaps = 8 * (size_t)source->facts->input->fill_gaps;
     const size_t each = size_max(size_max(block_days(source), for_gaps), DAYS_PER_THREAD);
     return size_max(each * (size_t)threads, LEAST_SLICE_DAYS);
 }
 
-static size_t slice_capacity(const archive *source, size_t usual_days)
+static size_t slice_capacity(const day_source *source, size_t usual_days)
 {
     return usual_days + block_days(source) - 1;
 }
 
-size_t relay_bytes(const archive *source, size_t cells, int threads, int ranks)
+size_t relay_bytes(const day_source *source, size_t cells, int threads, int ranks)
 {
     return slice_capacity(source, slice_days(source, threads)) *
            (RELAY_ROUNDS * cells * value_bytes(source) +
             2 * (size_t)ranks * sizeof(seaheat_packet));
 }
 
-seaheat_status relay_create(relay *self, const archive *source, const seaheat_run_options *run,
+seaheat_status relay_create(relay *self, const day_source *source, const seaheat_run_options *run,
                             size_t cells, int threads, day_ring ring, arena *memory,
                             seaheat_error *error)
 {
@@ -112,11 +102,11 @@ static char *ring_row(const relay *self, const day_read *read)
     return self->ring.samples + read->row * self->ring.row_bytes;
 }
 
-seaheat_status relay_read(const relay *self, archive_reader *reader, const rectangle *tile,
+seaheat_status relay_read(const relay *self, source_reader *reader, const rectangle *tile,
                           size_t round, size_t index, const day_read *read, seaheat_error *error)
 {
     char *day = outbox_day(self, round, index);
-    TRY(archive_read(reader, read->day, tile, day, error));
+    TRY(source_read(reader, read->day, tile, day, error));
     const seaheat_packet own = part_of_day(self, tile, day, own_rank(self->run));
     memcpy(ring_row(self, read), own.data, own.bytes);
     return SEAHEAT_OK;
@@ -146,8 +136,8 @@ seaheat_status relay_send(relay *self, const rectangle *tile, read_list step, si
                 (seaheat_packet){other, ring_row(self, &theirs.items[i]), own_bytes};
         }
     }
-    if (archive_describe(self->source)->input->skip_bad_files) {
-        self->met_damage = archive_met_damage(self->source);
+    if (self->source->facts->input->skip_bad_files) {
+        self->met_damage = self->source->has_met_damage;
         TRY(ranks_any(self->run, &self->met_damage, error));
     }
     return ranks_exchange(self->run, sends, send_count, receives, receive_count, error);

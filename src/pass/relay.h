@@ -4,7 +4,7 @@
 #define SEAHEAT_PASS_RELAY_H
 
 #include "seaheat_ranks.h"
-#include "source/archive/archive.h"
+#include "source/source.h"
 
 typedef struct {
     int day;    /* one that no archive has, to make it missing */
@@ -17,7 +17,7 @@ typedef struct {
 } read_list;
 
 /* The first place from `cut` on where cutting the list splits no block, or else `latest`. */
-size_t cut_between_blocks(const archive *source, read_list reads, size_t cut, size_t latest);
+size_t cut_between_blocks(const day_source *source, read_list reads, size_t cut, size_t latest);
 
 typedef struct {
     char *samples;
@@ -29,7 +29,7 @@ enum {
 };
 
 typedef struct {
-    const archive *source;
+    const day_source *source;
     const seaheat_run_options *run;
     day_ring ring;
     size_t slice_days; /* the usual most; a slice runs on to the end of a block */
@@ -40,13 +40,9 @@ typedef struct {
     uint64_t bytes_sent;
 } relay;
 
-/* Whole rows, or where there is only one, a piece of it. Rank 0's is as large as any, and
- * others may be empty. */
-rectangle tile_part(const rectangle *tile, int rank, int ranks);
-
 /* For tiles of up to that many cells. */
-size_t relay_bytes(const archive *source, size_t cells, int threads, int ranks);
-seaheat_status relay_create(relay *self, const archive *source, const seaheat_run_options *run,
+size_t relay_bytes(const day_source *source, size_t cells, int threads, int ranks);
+seaheat_status relay_create(relay *self, const day_source *source, const seaheat_run_options *run,
                             size_t cells, int threads, day_ring ring, arena *memory,
                             seaheat_error *error);
 
@@ -54,7 +50,7 @@ size_t relay_rounds(const relay *self, read_list step);
 read_list relay_slice(const relay *self, read_list step, size_t round, int rank);
 
 /* Reads the day at that index of this rank's slice. Thread-safe. */
-seaheat_status relay_read(const relay *self, archive_reader *reader, const rectangle *tile,
+seaheat_status relay_read(const relay *self, source_reader *reader, const rectangle *tile,
                           size_t round, size_t index, const day_read *read, seaheat_error *error);
 
 /* Collective, once the slice is read. Afterwards the ring has all days of the round. */

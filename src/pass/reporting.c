@@ -6,9 +6,9 @@
 #include "base/numbers.h"
 #include "base/ranks.h"
 
-void report_input(const archive *source, seaheat_report *report)
+void report_input(const day_source *source, seaheat_report *report)
 {
-    const archive_facts *facts = archive_describe(source);
+    const archive_facts *facts = source->facts;
     snprintf(report->variable, sizeof report->variable, "%s", facts->variable);
     snprintf(report->reader, sizeof report->reader, "%s", facts->reader);
     report->cells = grid_cells(facts->grid);
@@ -16,7 +16,7 @@ void report_input(const archive *source, seaheat_report *report)
     report->absent_days = facts->absent_days;
     report->files = facts->files;
     report->skipped_files = facts->skipped_files.count;
-    report->bytes_read = archive_bytes_read(source);
+    report->bytes_read = source->bytes_read;
     report_dropped(&facts->dropped, report);
 }
 

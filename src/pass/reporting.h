@@ -5,7 +5,7 @@
 #include "pass/team.h"
 
 /* What the archive knows: what the job needs of it, and has read so far. */
-void report_input(const archive *source, seaheat_report *report);
+void report_input(const day_source *source, seaheat_report *report);
 
 /* The plan, and the peak of memory. */
 void report_teams(const team_plan *plan, seaheat_report *report);

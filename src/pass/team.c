@@ -13,28 +13,27 @@ enum {
  * left to the system's own read-ahead, which makes larger requests than a tile's. */
 static void prefetch(const team *self, const team_task *task)
 {
-    const archive *source = self->work->source;
-    const storage_shape *storage = &archive_describe(source)->storage;
+    const day_source *source = self->work->source;
+    const storage_shape *storage = &source->facts->storage;
     if (!storage->is_blocked || storage->block_days > 1) {
         return;
     }
     const size_t lead = PREFETCHED_PER_THREAD * team_size(self);
     const size_t end = size_min(task->first + task->count + lead, task->slice.count);
     for (size_t i = task->first == 0 ? 1 : task->first + lead; i < end; i++) {
-        archive_prefetch(source, task->slice.items[i].day, &self->tile);
+        source->calls->prefetch(source, task->slice.items[i].day, &self->tile);
     }
 }
 
-static seaheat_status read_days(const team *self, archive_reader *reader, const team_task *task,
+static seaheat_status read_days(const team *self, source_reader *reader, const team_task *task,
                                 seaheat_error *error)
 {
     prefetch(self, task);
     for (size_t i = task->first; i < task->first + task->count; i++) {
         const day_read *read = &task->slice.items[i];
-        TRY(self->post
-                ? relay_read(self->post, reader, &self->tile, task->round, i, read, error)
-                : archive_read(reader, read->day, &self->tile,
-                               self->ring.samples + read->row * self->ring.row_bytes, error));
+        TRY(self->post ? relay_read(self->post, reader, &self->tile, task->round, i, read, error)
+                       : source_read(reader, read->day, &self->tile,
+                                     self->ring.samples + read->row * self->ring.row_bytes, error));
     }
     return SEAHEAT_OK;
 }
@@ -55,7 +54,7 @@ static band_task describe_band(const team *self, size_t band)
 }
 
 /* The courier has no reader, and only sends. */
-static seaheat_status serve_with(team *self, archive_reader *reader, band_handler handle,
+static seaheat_status serve_with(team *self, source_reader *reader, band_handler handle,
                                  void *worker, seaheat_error *error)
 {
     team_task task;
@@ -82,10 +81,10 @@ static seaheat_status serve_with(team *self, archive_reader *reader, band_handle
 seaheat_status serve_team(team *own, band_handler handle, void *worker, seaheat_error *error)
 {
     const team_work *work = own->work;
-    archive_reader *reader = archive_reader_create(work->source, work->plan->tiles.longest);
+    source_reader *reader = source_open_reader(work->source, work->plan->tiles.longest);
     const seaheat_status status =
         reader ? serve_with(own, reader, handle, worker, error) : OUT_OF_MEMORY(error);
-    archive_reader_destroy(reader);
+    source_close_reader(reader);
     return status;
 }
 
@@ -94,8 +93,7 @@ seaheat_status serve_team(team *own, band_handler handle, void *worker, seaheat_
 static void deal_tiles(const seaheat_run_options *run, const team_work *work, tile_hand *hand)
 {
     const size_t tiles = tile_count(&work->plan->tiles);
-    const bool takes_all =
-        work->plan->is_relayed || archive_describe(work->source)->storage.is_in_memory;
+    const bool takes_all = work->plan->is_relayed || work->source->facts->storage.is_in_memory;
     const rank_place place = takes_all ? (rank_place){.node_count = 1} : own_place(run);
     const size_t ranks = takes_all ? 1 : (size_t)rank_count(run);
     const size_t first = (size_t)place.node_first;
@@ -174,20 +172,20 @@ seaheat_status run_teams(const seaheat_run_options *run, const team_work *work, 
     const seaheat_status status = run_in(&memory, run, work, totals, error);
     arena_free(&memory);
     TRY(status);
-    return archive_share_findings(work->source, error);
+    return source_share_damage(work->source, error);
 }
 
-uint64_t bytes_to_read(const archive *source, const tiling *tiles, read_list reads)
+uint64_t bytes_to_read(const day_source *source, const tiling *tiles, read_list reads)
 {
-    const archive_facts *facts = archive_describe(source);
+    const archive_facts *facts = source->facts;
     const bool tiles_matter = facts->storage.is_blocked;
     uint64_t bytes = 0;
     for (size_t index = 0; index < (tiles_matter ? tile_count(tiles) : 1); index++) {
         const rectangle tile = tiles_matter ? tile_at(tiles, index) : whole_grid(facts->grid);
         const day_read *last = NULL; /* that fetched something */
         for (const day_read *read = reads.items; read < reads.items + reads.count; read++) {
-            if (!last || !archive_days_share_blocks(source, last->day, read->day)) {
-                const uint64_t fetched = archive_bytes_to_read(source, read->day, &tile);
+            if (!last || !source_days_share_blocks(source, last->day, read->day)) {
+                const uint64_t fetched = source_bytes_to_read(source, read->day, &tile);
                 bytes += fetched;
                 last = fetched > 0 ? read : last;
             }

@@ -52,7 +52,7 @@ typedef struct {
 
 typedef struct {
     const team_plan *plan;
-    archive *source;
+    day_source *source;
     char *ring; /* for one team; NULL to have the rings allocated */
     const finished_map *finished;
     stage *progress;
@@ -75,6 +75,6 @@ typedef seaheat_status (*band_handler)(void *worker, const band_task *task, seah
 seaheat_status serve_team(team *own, band_handler handle, void *worker, seaheat_error *error);
 
 /* What these reads fetch from the files, over all tiles. */
-uint64_t bytes_to_read(const archive *source, const tiling *tiles, read_list reads);
+uint64_t bytes_to_read(const day_source *source, const tiling *tiles, read_list reads);
 
 #endif

@@ -20,7 +20,7 @@ static void begin_round(team *self, size_t round)
  */
 static bool has_met_damage(const team *self)
 {
-    return archive_met_damage(self->work->source) || (self->post && self->post->met_damage);
+    return self->work->source->has_met_damage || (self->post && self->post->met_damage);
 }
 
 static void begin_step(team *self, int number)
@@ -41,7 +41,7 @@ static void begin_step(team *self, int number)
 /* It may be empty, where this rank holds fewer cells than another. */
 static rectangle place_tile(const team_work *work, size_t index)
 {
-    const storage_shape *storage = &archive_describe(work->source)->storage;
+    const storage_shape *storage = &work->source->facts->storage;
     rectangle tile = tile_at(&work->plan->tiles, index);
     for (int axis = ROWS; axis <= COLUMNS && storage->is_in_memory; axis++) {
         const size_t length = storage->own_part.count[axis];
@@ -96,11 +96,11 @@ static seaheat_status end_step(team *self, seaheat_error *error)
 
 static team_task take_reads(team *self)
 {
-    const archive *source = self->work->source;
+    const day_source *source = self->work->source;
     step_state *at = &self->at;
 
     /* Filling gaps reads past both ends of every task. */
-    const bool fills = archive_describe(source)->input->fill_gaps > 0;
+    const bool fills = source->facts->input->fill_gaps > 0;
     const size_t tasks = (fills ? 1 : TASKS_PER_THREAD) * team_size(self);
     const size_t first = at->reads_taken;
     const size_t end =

@@ -31,14 +31,14 @@ static int list_cuts(const axis_extent *axis, size_t shortest, cut_option *optio
     return count;
 }
 
-void list_tile_options(const archive *source, int ranks, tile_options *options)
+void list_tile_options(const day_source *source, int ranks, tile_options *options)
 {
-    const axis_extent *axes = archive_describe(source)->storage.axes;
+    const axis_extent *axes = source->facts->storage.axes;
     options->source = source;
     options->column_count = list_cuts(&axes[COLUMNS], 8, options->cuts[COLUMNS]);
     options->shape_count = list_cuts(&axes[ROWS], 1, options->cuts[ROWS]) * options->column_count;
-    options->ranks = archive_describe(source)->storage.is_in_memory ? 1 : ranks;
-    const bool may_relay = ranks > 1 && archive_describe(source)->storage.is_blocked;
+    options->ranks = source->facts->storage.is_in_memory ? 1 : ranks;
+    const bool may_relay = ranks > 1 && source->facts->storage.is_blocked;
     options->count = options->shape_count * (may_relay ? 2 : 1);
 }
 
@@ -59,11 +59,11 @@ tile_option tile_option_at(const tile_options *options, int index)
         .whole_cells = rectangle_cells(&whole),
         .cells = rectangle_cells(&part),
         .most_teams = is_relayed ? 1 : divide_up(count, (size_t)options->ranks),
-        .reader_bytes = archive_reader_bytes(options->source, whole.count),
+        .reader_bytes = source_reader_bytes(options->source, whole.count),
     };
 }
 
-size_t tile_relay_bytes(const archive *source, const tile_option *tile, int threads)
+size_t tile_relay_bytes(const day_source *source, const tile_option *tile, int threads)
 {
     return tile->is_relayed ? relay_bytes(source, tile->whole_cells, threads, tile->ranks) : 0;
 }
@@ -89,10 +89,10 @@ double requests_per_day(const storage_shape *storage, const tile_option *tile, b
                                      : across * (double)storage->axes[ROWS].count;
 }
 
-reading_work tile_reading(const archive *source, const tile_option *tile, double decoded_days,
+reading_work tile_reading(const day_source *source, const tile_option *tile, double decoded_days,
                           double read_days)
 {
-    const archive_facts *facts = archive_describe(source);
+    const archive_facts *facts = source->facts;
     const storage_shape *storage = &facts->storage;
     const double touched =
         (double)tile->axes[ROWS]->measure.touched * (double)tile->axes[COLUMNS]->measure.touched;

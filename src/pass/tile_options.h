@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_PASS_TILE_OPTIONS_H
 #define SEAHEAT_PASS_TILE_OPTIONS_H
 
-#include "source/archive/archive.h"
+#include "source/source.h"
 
 /* Rough costs in seconds, of one core. Only their proportions matter. */
 static const double per_byte_copied = 0.15e-9;
@@ -22,7 +22,7 @@ typedef struct {
 } cut_option;
 
 typedef struct {
-    const archive *source;
+    const day_source *source;
     int ranks; /* that share the tiles */
     cut_option cuts[2][MAX_CUTS];
     int column_count;
@@ -42,11 +42,11 @@ typedef struct {
     size_t reader_bytes;
 } tile_option;
 
-void list_tile_options(const archive *source, int ranks, tile_options *options);
+void list_tile_options(const day_source *source, int ranks, tile_options *options);
 tile_option tile_option_at(const tile_options *options, int index);
 
 /* What a rank needs for relaying, if it does. */
-size_t tile_relay_bytes(const archive *source, const tile_option *tile, int threads);
+size_t tile_relay_bytes(const day_source *source, const tile_option *tile, int threads);
 
 /* How many teams of all ranks are at work, on average. */
 typedef struct {
@@ -70,7 +70,7 @@ typedef struct {
 } reading_costs;
 
 /* For all tiles. More days are decoded than are read where blocks span days. */
-reading_work tile_reading(const archive *source, const tile_option *tile, double decoded_days,
+reading_work tile_reading(const day_source *source, const tile_option *tile, double decoded_days,
                           double read_days);
 
 reading_costs rough_reading_costs(const storage_shape *storage);

@@ -35,7 +35,7 @@ static short_text daily_name(const slot *day)
     return short_print("%02d%02d.nc", day->month, day->day);
 }
 
-seaheat_status check_curve_output(const curve_contents *contents, const archive *source,
+seaheat_status check_curve_output(const curve_contents *contents, const day_source *source,
                                   seaheat_error *error)
 {
     const char *path = contents->output->path;
@@ -47,7 +47,7 @@ seaheat_status check_curve_output(const curve_contents *contents, const archive 
                     path, cell_count);
     }
     if (!is_daily_files(contents)) {
-        return path ? archive_protect(source, path, error) : SEAHEAT_OK;
+        return path ? source->calls->protect(source, path, error) : SEAHEAT_OK;
     }
     const grid *cells = contents->source->grid;
     if (!grid_is_rectilinear(cells) || coordinate_axis(cells, LATITUDE) != ROWS) {
@@ -59,7 +59,7 @@ seaheat_status check_curve_output(const curve_contents *contents, const archive 
     for (int i = 0; path && i < contents->slot_count; i++) {
         char file[PATH_MAX];
         snprintf(file, sizeof file, "%s/%s", path, daily_name(&contents->slots[i]).text);
-        TRY(archive_protect(source, file, error));
+        TRY(source->calls->protect(source, file, error));
     }
     return SEAHEAT_OK;
 }

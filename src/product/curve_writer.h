@@ -4,7 +4,7 @@
 
 #include "base/slots.h"
 #include "output/field_file.h"
-#include "source/archive/archive.h"
+#include "source/source.h"
 
 /* What is to be written. All of it must outlive the writer. */
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
 typedef struct curve_writer curve_writer;
 
 /* Fails if the layout cannot hold that input, or if the output would replace part of it. */
-seaheat_status check_curve_output(const curve_contents *contents, const archive *source,
+seaheat_status check_curve_output(const curve_contents *contents, const day_source *source,
                                   seaheat_error *error);
 
 /* Of the values, before compression. */

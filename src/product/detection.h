@@ -4,7 +4,7 @@
 
 #include "kernel/events/results.h"
 #include "output/field_file.h"
-#include "source/archive/archive.h"
+#include "source/source.h"
 
 /* All of it must outlive the writers. */
 typedef struct detection {

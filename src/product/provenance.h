@@ -3,7 +3,7 @@
 #define SEAHEAT_PRODUCT_PROVENANCE_H
 
 #include "output/netcdf_writer.h"
-#include "source/archive/archive.h"
+#include "source/source.h"
 
 /* `command` may be NULL. */
 void record_origin(netcdf_writer *netcdf, const char *title, const char *command);

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "grid/selection.h"
-#include "source/archive/archive.h"
+#include "source/source.h"
 #include "storage/file.h"
 
 /* Text that is not known is empty, and a number NaN. */

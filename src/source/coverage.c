@@ -14,16 +14,6 @@ typedef struct {
     bool has[13][32];
 } slot_set;
 
-static bool has_archived_day(const void *source, int first_day, int last_day)
-{
-    return archive_has_day_in(source, first_day, last_day);
-}
-
-dated_input archive_dates(const archive *source)
-{
-    return (dated_input){archive_describe(source), has_archived_day, source};
-}
-
 bool find_stray_day(int (*day_at)(const void *context, size_t index), const void *context,
                     size_t count, stray_day *found)
 {
@@ -47,7 +37,7 @@ bool find_stray_day(int (*day_at)(const void *context, size_t index), const void
     return false;
 }
 
-static bool is_in_any_year(const dated_input *record, slot wanted)
+static bool is_in_any_year(const day_source *record, slot wanted)
 {
     const archive_facts *facts = record->facts;
     const int last_year = date_from_day(facts->calendar, facts->last_day).year;
@@ -57,14 +47,14 @@ static bool is_in_any_year(const dated_input *record, slot wanted)
             continue;
         }
         const int day = day_from_date(facts->calendar, when);
-        if (record->has_day_in(record->context, day, day)) {
+        if (record->calls->has_day_in(record, day, day)) {
             return true;
         }
     }
     return false;
 }
 
-static slot_set recorded_slots(const dated_input *record, const slot_table *table)
+static slot_set recorded_slots(const day_source *record, const slot_table *table)
 {
     slot_set recorded = {0};
     for (const slot *next = table->slots; next < table->slots + table->count; next++) {
@@ -141,7 +131,7 @@ static int default_least_samples(int dates_in_record)
     return half < ENOUGH_SAMPLES ? half : ENOUGH_SAMPLES;
 }
 
-void find_pool_needs(const dated_input *record, const seaheat_climatology_options *settings,
+void find_pool_needs(const day_source *record, const seaheat_climatology_options *settings,
                      pool_needs *needs)
 {
     const archive_facts *facts = record->facts;

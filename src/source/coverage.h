@@ -1,18 +1,8 @@
-/* Which days a record has, be it an archive or an array, and what a pool must therefore hold. */
+/* Which days a record has, and what a pool must therefore hold. */
 #ifndef SEAHEAT_SOURCE_COVERAGE_H
 #define SEAHEAT_SOURCE_COVERAGE_H
 
-#include "source/archive/archive.h"
-
-/* The whole record, whatever part of it a job reads. */
-typedef struct {
-    const archive_facts *facts;
-    bool (*has_day_in)(const void *context, int first_day, int last_day);
-    const void *context;
-} dated_input;
-
-/* Once it is surveyed. */
-dated_input archive_dates(const archive *source);
+#include "source/source.h"
 
 typedef struct {
     size_t index; /* of the stray that is nearest to the rest */
@@ -33,7 +23,7 @@ typedef struct {
 } pool_needs;
 
 /* Once the baseline is settled. */
-void find_pool_needs(const dated_input *record, const seaheat_climatology_options *settings,
+void find_pool_needs(const day_source *record, const seaheat_climatology_options *settings,
                      pool_needs *needs);
 
 #endif

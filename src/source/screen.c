@@ -4,7 +4,8 @@
 #include "base/numbers.h"
 
 enum {
-    PIECE = 2048 /* samples that are looked at one by one, if any of them is impossible */
+    PIECE = 2048,    /* samples that are looked at one by one, if any of them is impossible */
+    ENOUGH_VOTES = 9 /* so that a spike cannot decide */
 };
 
 bool is_marker(const value_rules *file, double value)
@@ -54,4 +55,37 @@ size_t screen_samples(const screen *self, void *samples, size_t count, dropped_v
         }
     }
     return count;
+}
+
+void add_markers(marker_list *all, const marker_list *more)
+{
+    for (size_t i = 0; i < more->count; i++) {
+        note_marker(all, more->values[i]);
+    }
+}
+
+void cast_vote(scale_poll *poll, double value)
+{
+    for (temperature_scale scale = SCALE_CELSIUS; scale <= SCALE_KELVIN; scale++) {
+        const value_range possible = water_range(scale);
+        poll->votes[scale] += value >= possible.low && value <= possible.high && value != 0;
+    }
+}
+
+bool has_enough_votes(const scale_poll *poll)
+{
+    return poll->votes[SCALE_CELSIUS] + poll->votes[SCALE_KELVIN] >= ENOUGH_VOTES;
+}
+
+temperature_scale polled_scale(const scale_poll *poll)
+{
+    return poll->votes[SCALE_KELVIN] > poll->votes[SCALE_CELSIUS] ? SCALE_KELVIN : SCALE_CELSIUS;
+}
+
+/* In the other scales no water is at 0, so that is a marker like any other. */
+bool can_have_zero_land(const archive_facts *facts)
+{
+    const int year = facts->calendar == CALENDAR_360_DAY ? 360 : 365;
+    return facts->is_water && facts->scale == SCALE_CELSIUS &&
+           facts->last_day - facts->first_day + 1 >= year;
 }

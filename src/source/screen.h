@@ -1,11 +1,10 @@
-/* Holding every sample to the range that its quantity can have. */
+/* The checks of values that every kind of source makes: their range, their scale, and land. */
 #ifndef SEAHEAT_SOURCE_SCREEN_H
 #define SEAHEAT_SOURCE_SCREEN_H
 
 #include "backend/cpu/isa.h"
-#include "base/dropped.h"
-#include "base/water.h"
 #include "cf/decoding.h"
+#include "source/source.h"
 
 typedef struct {
     const instruction_set *isa;
@@ -20,5 +19,19 @@ bool is_marker(const value_rules *file, double value);
 /* Makes the impossible samples missing if they are usual markers, and counts them. Stops at one
  * that is none, and returns its index; otherwise `count`. */
 size_t screen_samples(const screen *self, void *samples, size_t count, dropped_values *dropped);
+
+void add_markers(marker_list *all, const marker_list *more);
+
+/* The first values of water without units vote on its scale. */
+typedef struct {
+    size_t votes[SCALE_KELVIN + 1];
+} scale_poll;
+
+void cast_vote(scale_poll *poll, double value);
+bool has_enough_votes(const scale_poll *poll);
+temperature_scale polled_scale(const scale_poll *poll);
+
+/* Whether a cell that is never anything but 0 is land. */
+bool can_have_zero_land(const archive_facts *facts);
 
 #endif

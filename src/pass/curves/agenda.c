@@ -96,7 +96,7 @@ seaheat_status make_agenda(seaheat_climatology_options *settings, calendar_kind 
 }
 
 void settle_needs(agenda *slots, const seaheat_climatology_options *settings,
-                  const dated_input *record, const seaheat_run_options *run)
+                  const day_source *record, const seaheat_run_options *run)
 {
     pool_needs needs;
     find_pool_needs(record, settings, &needs);

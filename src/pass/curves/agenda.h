@@ -43,7 +43,7 @@ seaheat_status make_agenda(seaheat_climatology_options *settings, calendar_kind 
 
 /* Once the baseline is settled. */
 void settle_needs(agenda *slots, const seaheat_climatology_options *settings,
-                  const dated_input *record, const seaheat_run_options *run);
+                  const day_source *record, const seaheat_run_options *run);
 
 /* The days that the pools take; of every year, if the baseline is not settled yet. */
 day_filter agenda_filter(const agenda *slots, const seaheat_climatology_options *settings);

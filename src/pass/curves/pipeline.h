@@ -11,7 +11,7 @@ typedef struct {
     const plan *plan;
     const agenda *slots;
     const reduction *job;
-    archive *source;
+    day_source *source;
     engine *backend;
     const instruction_set *isa;
     const curve_writer *writer;

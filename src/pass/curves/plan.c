@@ -96,7 +96,7 @@ seaheat_status make_plan(const plan_terms *terms, const plan_shape *shape, arena
         .teams = shape->teams,
         .threads = shape->threads,
     };
-    const storage_shape *storage = &archive_describe(terms->source)->storage;
+    const storage_shape *storage = &terms->source->facts->storage;
     TRY(make_tiling(storage, shape->cuts, memory, &result->teams.tiles, error));
     make_batches(terms->slots, shape->batch_pools, &result->batches);
     planning state = {.terms = terms, .result = result};

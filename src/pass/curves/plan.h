@@ -17,7 +17,7 @@ typedef struct {
     const agenda *slots;
     const reduction *job;
     const day_filter *wanted;
-    const archive *source;
+    const day_source *source;
     const engine *backend;
     size_t band_cells; /* that the back end likes */
     int ranks;

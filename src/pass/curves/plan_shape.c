@@ -187,7 +187,7 @@ static void consider_tile(shape_search *search, const tile_option *tile, int thr
 bool choose_shape(const plan_terms *terms, plan_shape *chosen)
 {
     shape_search search = {.terms = terms,
-                           .storage = &archive_describe(terms->source)->storage,
+                           .storage = &terms->source->facts->storage,
                            .fastest.seconds = INFINITY,
                            .smallest.memory_bytes = UINT64_MAX};
     list_batch_options(&search);

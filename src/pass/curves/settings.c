@@ -145,15 +145,15 @@ seaheat_status settings_import(seaheat_climatology_options *ours,
     return SEAHEAT_OK;
 }
 
-static bool has_year(const dated_input *source, int year)
+static bool has_year(const day_source *source, int year)
 {
     const calendar_kind calendar = source->facts->calendar;
-    return source->has_day_in(source->context, day_from_date(calendar, (date){year, 1, 1}),
-                              day_from_date(calendar, (date){year + 1, 1, 1}) - 1);
+    return source->calls->has_day_in(source, day_from_date(calendar, (date){year, 1, 1}),
+                                     day_from_date(calendar, (date){year + 1, 1, 1}) - 1);
 }
 
-seaheat_status fit_baseline(seaheat_climatology_options *settings, const dated_input *source,
-                            const seaheat_run_options *run, seaheat_error *error)
+seaheat_status settle_baseline(seaheat_climatology_options *settings, const day_source *source,
+                               const seaheat_run_options *run, seaheat_error *error)
 {
     const archive_facts *facts = source->facts;
     const char *path = facts->input->paths[0];
@@ -190,13 +190,6 @@ seaheat_status fit_baseline(seaheat_climatology_options *settings, const dated_i
              last, last - first + 1, ADVISED_YEARS);
     }
     return SEAHEAT_OK;
-}
-
-seaheat_status settle_baseline(seaheat_climatology_options *settings, const archive *source,
-                               const seaheat_run_options *run, seaheat_error *error)
-{
-    const dated_input dated = archive_dates(source);
-    return fit_baseline(settings, &dated, run, error);
 }
 
 reduction reduction_for(const seaheat_climatology_options *settings, sample_encoding encoding)

@@ -11,11 +11,7 @@ seaheat_status settings_import(seaheat_climatology_options *ours,
                                seaheat_error *error);
 
 /* Takes the baseline from the input, or checks the given one against it. */
-seaheat_status fit_baseline(seaheat_climatology_options *settings, const dated_input *source,
-                            const seaheat_run_options *run, seaheat_error *error);
-
-/* The same for a surveyed archive. */
-seaheat_status settle_baseline(seaheat_climatology_options *settings, const archive *source,
+seaheat_status settle_baseline(seaheat_climatology_options *settings, const day_source *source,
                                const seaheat_run_options *run, seaheat_error *error);
 
 /* Once the baseline is settled. */

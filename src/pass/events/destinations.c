@@ -117,7 +117,7 @@ static bool is_part_of(const saved_climatology *saved, const char *path)
     return is_part;
 }
 
-seaheat_status destinations_protect(const destinations *self, const archive *source,
+seaheat_status destinations_protect(const destinations *self, const day_source *source,
                                     const saved_climatology *saved, seaheat_error *error)
 {
     for (int which = 0; which < DESTINATION_COUNT; which++) {
@@ -125,7 +125,7 @@ seaheat_status destinations_protect(const destinations *self, const archive *sou
         if (!path) {
             continue;
         }
-        TRY(archive_protect(source, path, error));
+        TRY(source->calls->protect(source, path, error));
         if (saved && is_part_of(saved, path)) {
             return FAIL(error, SEAHEAT_ERROR_OUTPUT,
                         "%s: is the climatology, and is never overwritten; name another output",

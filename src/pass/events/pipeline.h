@@ -13,7 +13,7 @@
 typedef struct {
     const detection *job;
     const detection_plan *plan;
-    archive *source;
+    day_source *source;
     const curve_source *curves;
     const instruction_set *isa;
     journal *log; /* which is told of every tile and its events; NULL in a trial */

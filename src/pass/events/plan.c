@@ -21,7 +21,7 @@ enum {
 
 typedef struct {
     const detection *job;
-    const archive *source;
+    const day_source *source;
     size_t ranks;
     uint64_t in_use;
     uint64_t limit;
@@ -157,7 +157,7 @@ static size_t reopened_bytes(const detection *job)
     return bytes;
 }
 
-static seaheat_status choose_shape(const detection *job, const archive *source,
+static seaheat_status choose_shape(const detection *job, const day_source *source,
                                    const curve_source *saved, const seaheat_run_options *run,
                                    detection_shape *chosen, seaheat_error *error)
 {
@@ -231,7 +231,7 @@ static seaheat_status list_steps(const detection *job, arena *memory, detection_
     return SEAHEAT_OK;
 }
 
-seaheat_status plan_detection(const detection *job, const archive *source,
+seaheat_status plan_detection(const detection *job, const day_source *source,
                               const curve_source *saved, const seaheat_run_options *run,
                               arena *memory, detection_plan *plan, seaheat_error *error)
 {

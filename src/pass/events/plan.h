@@ -40,7 +40,7 @@ typedef struct {
 /* Collective. The fastest that fits in the memory, which must also hold the copying of saved
  * curves before, and the writers afterwards. Where none fits, the shape has no threads, and the
  * least memory that would do. */
-seaheat_status plan_detection(const detection *job, const archive *source,
+seaheat_status plan_detection(const detection *job, const day_source *source,
                               const curve_source *saved, const seaheat_run_options *run,
                               arena *memory, detection_plan *plan, seaheat_error *error);
 

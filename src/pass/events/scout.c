@@ -44,25 +44,25 @@ static seaheat_status find_in_archive(void *context, const detection *trial, day
                                       seaheat_error *error)
 {
     expedition *self = context;
-    archive *source = self->parts.source;
+    day_source *source = self->parts.source;
     const day_filter wanted = with_days(no_day(), trial->searched);
     const int filled = trial->source->input->fill_gaps;
     const day_span period = *reach;
-    TRY(archive_survey(source, &wanted, error));
+    TRY(source->calls->survey(source, &wanted, error));
     do {
         *reach = period;
-        if (!archive_has_day_in(source, trial->searched.first - filled,
-                                trial->searched.last + filled)) {
+        if (!source->calls->has_day_in(source, trial->searched.first - filled,
+                                       trial->searched.last + filled)) {
             return SEAHEAT_OK;
         }
-        TRY(archive_prepare(source, &wanted, error));
-        if (!archive_met_damage(source)) {
+        TRY(source_prepare(source, &wanted, error));
+        if (!source->has_met_damage) {
             arena memory = {0};
             const seaheat_status status = detect_quietly(self, *trial, &memory, reach, error);
             arena_free(&memory);
             TRY(status);
         }
-    } while (archive_met_damage(source));
+    } while (source->has_met_damage);
     return SEAHEAT_OK;
 }
 
@@ -71,7 +71,7 @@ static seaheat_status explore(expedition *self, seaheat_error *error)
     const seaheat_run_options *run = self->parts.run;
     detection *job = &self->job;
     const day_filter period = with_days(no_day(), (day_range){job->first_day, job->last_day});
-    TRY(archive_survey(self->parts.source, &period, error));
+    TRY(self->parts.source->calls->survey(self->parts.source, &period, error));
     TRY(settle_period(job, run, error));
     job->searched = least_search(job);
     return run->dry_run ? SEAHEAT_OK : narrow_search(job, find_in_archive, self, error);

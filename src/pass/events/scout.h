@@ -7,7 +7,7 @@
 #include "pass/events/destinations.h"
 
 typedef struct {
-    archive *source;      /* open */
+    day_source *source;   /* open */
     curve_source *curves; /* open; a copy that is made of them serves the job too */
     destinations *places;
     const instruction_set *isa;

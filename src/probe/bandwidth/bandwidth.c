@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "source/archive/archive.h"
 #include "source/input_options.h"
 
 const char *sample_type_name(sample_type type)
@@ -17,12 +18,12 @@ const char *storage_name(bool is_blocked)
     return is_blocked ? "blocks" : "contiguous";
 }
 
-static seaheat_status time_archive(const probe *self, archive *source, seaheat_error *error)
+static seaheat_status time_archive(const probe *self, day_source *source, seaheat_error *error)
 {
     const day_filter all = every_day();
-    TRY(archive_survey(source, &all, error));
-    TRY(archive_prepare(source, &all, error));
-    const archive_facts *facts = archive_describe(source);
+    TRY(source->calls->survey(source, &all, error));
+    TRY(source_prepare(source, &all, error));
+    const archive_facts *facts = source->facts;
     finding *group = add_group(self->root, "archive");
     add_text(group, "variable", facts->variable);
     add_number(group, "files", (double)facts->files);
@@ -32,7 +33,7 @@ static seaheat_status time_archive(const probe *self, archive *source, seaheat_e
     return time_reading(self, source, add_list(self->root, "reading"), error);
 }
 
-static seaheat_status time_backends(const probe *self, archive *source, seaheat_error *error)
+static seaheat_status time_backends(const probe *self, day_source *source, seaheat_error *error)
 {
     finding *rows = add_list(self->root, "reducing");
     TRY(time_reducing(self, source, "cpu", rows, error));
@@ -58,13 +59,13 @@ static seaheat_status time_input(const probe *self, seaheat_error *error)
     seaheat_input_options input;
     TRY(input_options_import(&input, self->options.input, error));
     input.fill_gaps = 0; /* which would read a day's neighbours again for every request */
-    archive *source;
+    day_source *source;
     TRY(archive_open(&input, &quiet, false, &source, error));
     seaheat_status status = time_archive(self, source, error);
     if (status == SEAHEAT_OK) {
         status = time_backends(self, source, error);
     }
-    archive_close(source);
+    source_close(source);
     return status;
 }
 

@@ -5,7 +5,7 @@
 #include "kernel/slab.h"
 #include "probe/cards.h"
 #include "probe/workbench.h"
-#include "source/archive/archive.h"
+#include "source/source.h"
 
 /* How the findings name an archive's kind. */
 const char *sample_type_name(sample_type type);
@@ -18,15 +18,15 @@ seaheat_status time_host_memory(const probe *self, finding *rows, seaheat_error 
 seaheat_status time_writing(const probe *self, finding *rows, seaheat_error *error);
 
 /* In reading.c. */
-seaheat_status time_reading(const probe *self, archive *source, finding *rows,
+seaheat_status time_reading(const probe *self, day_source *source, finding *rows,
                             seaheat_error *error);
 
 /* In reducing.c. Two jobs are timed: one whose networks are compiled in, and one without. */
 #define COMPILED_PERCENTILE 90
 #define TABLE_PERCENTILE 50
 reduction timed_reduction(sample_encoding encoding, double percentile);
-seaheat_status time_reducing(const probe *self, archive *source, const char *backend, finding *rows,
-                             seaheat_error *error);
+seaheat_status time_reducing(const probe *self, day_source *source, const char *backend,
+                             finding *rows, seaheat_error *error);
 
 /* In transfers.c and device_memory.c. */
 seaheat_status time_transfers(const errand *task, const device_set *cards, finding *rows,

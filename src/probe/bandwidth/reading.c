@@ -12,7 +12,7 @@
 /* A piece is one tile, on a group of days that share their blocks. Every test goes on where the
  * last one stopped, so that it finds the cache as cold as the first did. */
 typedef struct {
-    archive *source;
+    day_source *source;
     tiling tiles;
     int *days;
     size_t *group_starts;
@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     itinerary *course;
-    archive_reader *reader;
+    source_reader *reader;
     char *ring;
     size_t ring_place;
     uint64_t seed;
@@ -31,7 +31,7 @@ typedef struct {
 
 static seaheat_status list_days(itinerary *self, arena *memory, seaheat_error *error)
 {
-    const archive_facts *facts = archive_describe(self->source);
+    const archive_facts *facts = self->source->facts;
     const size_t span = (size_t)(facts->last_day - facts->first_day) + 1;
     self->days = arena_array(memory, span, sizeof *self->days);
     self->group_starts = arena_array(memory, span + 1, sizeof *self->group_starts);
@@ -40,9 +40,8 @@ static seaheat_status list_days(itinerary *self, arena *memory, seaheat_error *e
     }
     size_t count = 0;
     for (int day = facts->first_day; day <= facts->last_day; day++) {
-        if (archive_has_day_in(self->source, day, day)) {
-            if (count == 0 ||
-                !archive_days_share_blocks(self->source, self->days[count - 1], day)) {
+        if (self->source->calls->has_day_in(self->source, day, day)) {
+            if (count == 0 || !source_days_share_blocks(self->source, self->days[count - 1], day)) {
                 self->group_starts[self->group_count++] = count;
             }
             self->days[count++] = day;
@@ -61,7 +60,7 @@ static rectangle piece_tile(const itinerary *self, size_t piece)
 
 static size_t tile_bytes(const itinerary *self, size_t cells)
 {
-    return cells * sample_bytes(archive_describe(self->source)->encoding.type);
+    return cells * sample_bytes(self->source->facts->encoding.type);
 }
 
 static seaheat_status open_reader(void *context, int thread, arena *memory, void *state,
@@ -70,7 +69,7 @@ static seaheat_status open_reader(void *context, int thread, arena *memory, void
     itinerary *course = context;
     reader_state *self = state;
     *self = (reader_state){.course = course,
-                           .reader = archive_reader_create(course->source, course->tiles.longest),
+                           .reader = source_open_reader(course->source, course->tiles.longest),
                            .ring = arena_pages(memory, course->ring_bytes),
                            .seed = (uint64_t)thread};
     if (!self->reader || !self->ring) {
@@ -82,7 +81,7 @@ static seaheat_status open_reader(void *context, int thread, arena *memory, void
 
 static void close_reader(void *state)
 {
-    archive_reader_destroy(((reader_state *)state)->reader);
+    source_close_reader(((reader_state *)state)->reader);
 }
 
 static seaheat_status read_piece(void *state, double *amount, seaheat_error *error)
@@ -95,8 +94,8 @@ static seaheat_status read_piece(void *state, double *amount, seaheat_error *err
     const size_t bytes = tile_bytes(course, rectangle_cells(&tile));
     for (size_t i = starts[0]; i < starts[1]; i++) {
         self->ring_place = self->ring_place + bytes > course->ring_bytes ? 0 : self->ring_place;
-        TRY(archive_read(self->reader, course->days[i], &tile, self->ring + self->ring_place,
-                         error));
+        TRY(source_read(self->reader, course->days[i], &tile, self->ring + self->ring_place,
+                        error));
         self->ring_place += round_up(bytes, 64);
     }
     *amount = (double)(bytes * (starts[1] - starts[0]));
@@ -114,15 +113,15 @@ static seaheat_status read_few_cells(void *state, double *amount, seaheat_error 
     cells.count[ROWS] = 1;
     cells.count[COLUMNS] = size_min(cells.count[COLUMNS], SMALL_REQUEST_CELLS);
     *amount = 1;
-    return archive_read(self->reader,
-                        course->days[course->group_starts[piece % course->group_count]], &cells,
-                        self->ring, error);
+    return source_read(self->reader,
+                       course->days[course->group_starts[piece % course->group_count]], &cells,
+                       self->ring, error);
 }
 
 static seaheat_status size_rings(const probe *self, itinerary *course, seaheat_error *error)
 {
     const size_t threads = (size_t)self->run.threads;
-    const size_t reader = archive_reader_bytes(course->source, course->tiles.longest);
+    const size_t reader = source_reader_bytes(course->source, course->tiles.longest);
     const size_t tile = tile_bytes(course, tile_capacity(&course->tiles));
     size_t each;
     TRY(share_memory(self, self->run.threads, reader + size_max(tile, WORKING_SET_BYTES), &each,
@@ -140,11 +139,11 @@ static seaheat_status time_threads(const probe *self, itinerary *course, int thr
 {
     workload work = {"reading",   threads,    course,      sizeof(reader_state),
                      open_reader, read_piece, close_reader};
-    const archive_facts *facts = archive_describe(course->source);
-    const uint64_t fetched_before = archive_bytes_read(course->source);
+    const archive_facts *facts = course->source->facts;
+    const uint64_t fetched_before = course->source->bytes_read;
     rate pieces;
     TRY(measure_rate(self, &work, &pieces, error));
-    const uint64_t fetched = archive_bytes_read(course->source) - fetched_before;
+    const uint64_t fetched = course->source->bytes_read - fetched_before;
     finding *row = add_group(rows, NULL);
     add_number(row, "threads", threads);
     /* A series is already in memory, and netCDF-C does not say how much it inflates. */
@@ -164,8 +163,7 @@ static seaheat_status time_threads(const probe *self, itinerary *course, int thr
 static seaheat_status time_all(const probe *self, itinerary *course, arena *memory, finding *rows,
                                seaheat_error *error)
 {
-    TRY(make_scan_tiling(&archive_describe(course->source)->storage, memory, &course->tiles,
-                         error));
+    TRY(make_scan_tiling(&course->source->facts->storage, memory, &course->tiles, error));
     TRY(list_days(course, memory, error));
     TRY(size_rings(self, course, error));
     for (int threads = 1; threads < self->run.threads; threads *= 2) {
@@ -174,7 +172,8 @@ static seaheat_status time_all(const probe *self, itinerary *course, arena *memo
     return time_threads(self, course, self->run.threads, rows, error);
 }
 
-seaheat_status time_reading(const probe *self, archive *source, finding *rows, seaheat_error *error)
+seaheat_status time_reading(const probe *self, day_source *source, finding *rows,
+                            seaheat_error *error)
 {
     itinerary course = {.source = source};
     arena memory = {0};

@@ -42,13 +42,13 @@ reduction timed_reduction(sample_encoding encoding, double percentile)
 }
 
 /* Short runs of the first day's cells, spread evenly over the grid. */
-static seaheat_status fill_row(const trial *self, archive *source, seaheat_error *error)
+static seaheat_status fill_row(const trial *self, day_source *source, seaheat_error *error)
 {
     const double golden_ratio = 1.618033988749895;
-    const archive_facts *facts = archive_describe(source);
+    const archive_facts *facts = source->facts;
     const size_t *shape = facts->grid->shape;
     const size_t run_shape[2] = {1, size_min(shape[COLUMNS], CELL_ALIGNMENT)};
-    archive_reader *reader = archive_reader_create(source, run_shape);
+    source_reader *reader = source_open_reader(source, run_shape);
     seaheat_status status = reader ? SEAHEAT_OK : OUT_OF_MEMORY(error);
     for (size_t done = 0, run = 0; done < self->cells && status == SEAHEAT_OK; run++) {
         const double across = fmod((double)run * golden_ratio, 1);
@@ -57,10 +57,10 @@ static seaheat_status fill_row(const trial *self, archive *source, seaheat_error
                       (size_t)(across * (double)(shape[COLUMNS] - run_shape[COLUMNS]))},
             .count = {1, size_min(run_shape[COLUMNS], self->cells - done)}};
         status =
-            archive_read(reader, facts->first_day, &area, self->row + done * self->width, error);
+            source_read(reader, facts->first_day, &area, self->row + done * self->width, error);
         done += area.count[COLUMNS];
     }
-    archive_reader_destroy(reader);
+    source_close_reader(reader);
     return status;
 }
 
@@ -102,10 +102,10 @@ static void close_reducer(void *state)
     engine_worker_close(((reducer *)state)->worker);
 }
 
-static seaheat_status time_engine(const probe *self, archive *source, trial *test, arena *memory,
+static seaheat_status time_engine(const probe *self, day_source *source, trial *test, arena *memory,
                                   finding *row, seaheat_error *error)
 {
-    const archive_facts *facts = archive_describe(source);
+    const archive_facts *facts = source->facts;
     const reduction job = timed_reduction(facts->encoding, test->percentile);
     const size_t result_bytes = POOLS * (2 * sizeof(double) + sizeof(int32_t));
     size_t each;
@@ -132,7 +132,7 @@ static seaheat_status time_engine(const probe *self, archive *source, trial *tes
     return SEAHEAT_OK;
 }
 
-static seaheat_status time_job(const probe *self, archive *source, const char *backend,
+static seaheat_status time_job(const probe *self, day_source *source, const char *backend,
                                double percentile, finding *rows, seaheat_error *error)
 {
     seaheat_run_options run = self->run;
@@ -153,8 +153,8 @@ static seaheat_status time_job(const probe *self, archive *source, const char *b
                : status;
 }
 
-seaheat_status time_reducing(const probe *self, archive *source, const char *backend, finding *rows,
-                             seaheat_error *error)
+seaheat_status time_reducing(const probe *self, day_source *source, const char *backend,
+                             finding *rows, seaheat_error *error)
 {
     TRY(time_job(self, source, backend, COMPILED_PERCENTILE, rows, error));
     return time_job(self, source, backend, TABLE_PERCENTILE, rows, error);

@@ -5,11 +5,7 @@
 #include "base/numbers.h"
 #include "base/ranks.h"
 #include "source/archive/state.h"
-
-bool archive_met_damage(const archive *self)
-{
-    return self->has_met_damage;
-}
+#include "source/screen.h"
 
 static int by_path(const void *path, const void *file)
 {
@@ -30,7 +26,7 @@ static void unpack_damage(parcel *load, archive *self)
         if (file && fault && file->state == FILE_USABLE && !file->failed_to_read) {
             file->fault = fault;
             file->failed_to_read = true;
-            self->has_met_damage = true;
+            self->base.has_met_damage = true;
         }
     }
 }
@@ -50,18 +46,6 @@ void archive_carry_damage(parcel *load, void *source)
         }
     }
     carry_text(load, NULL);
-}
-
-seaheat_status archive_share_findings(archive *self, seaheat_error *error)
-{
-    return ranks_share(self->catalog.run, archive_carry_damage, self, &self->memory, error);
-}
-
-static void add_markers(marker_list *all, const marker_list *more)
-{
-    for (size_t i = 0; i < more->count; i++) {
-        note_marker(all, more->values[i]);
-    }
 }
 
 void note_losses(archive *self, const record_day *day, size_t cells, const dropped_values *lost)
@@ -113,8 +97,9 @@ static void count_losses(archive *self)
     }
 }
 
-seaheat_status archive_conclude(archive *self, seaheat_error *error)
+seaheat_status archive_conclude(day_source *source, seaheat_error *error)
 {
+    archive *self = (archive *)source;
     const seaheat_run_options *run = self->catalog.run;
     dropped_values *all = &self->facts.dropped;
     count_losses(self);

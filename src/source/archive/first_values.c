@@ -1,15 +1,12 @@
 /* What the record's first few values tell: whether its valid range leaves any, and the scale of a
  * water temperature without units. */
 #include "source/archive/walk.h"
-
-enum {
-    ENOUGH_VOTES = 9 /* so that a spike cannot decide */
-};
+#include "source/screen.h"
 
 typedef struct {
     bool seeks_scale;
     size_t values;
-    size_t votes[SCALE_FAHRENHEIT + 1];
+    scale_poll scales;
 } poll;
 
 static bool wants_more(void *context, const rectangle *strip, size_t step)
@@ -17,8 +14,7 @@ static bool wants_more(void *context, const rectangle *strip, size_t step)
     (void)strip;
     (void)step;
     const poll *self = context;
-    return self->seeks_scale ? self->votes[SCALE_CELSIUS] + self->votes[SCALE_KELVIN] < ENOUGH_VOTES
-                             : self->values == 0;
+    return self->seeks_scale ? !has_enough_votes(&self->scales) : self->values == 0;
 }
 
 static void count_votes(void *context, const source_file *file, const rectangle *strip,
@@ -26,14 +22,10 @@ static void count_votes(void *context, const source_file *file, const rectangle 
 {
     poll *self = context;
     for (size_t i = 0; i < rectangle_cells(strip) && wants_more(self, strip, 0); i++) {
-        if (isnan(values[i])) {
-            continue;
+        self->values += !isnan(values[i]);
+        if (file->scale == SCALE_NONE && !isnan(values[i])) {
+            cast_vote(&self->scales, values[i]);
         }
-        const temperature_scale scale = scale_by_value(values[i]);
-        const value_range possible = water_range(scale);
-        self->values++;
-        self->votes[scale] +=
-            file->scale == SCALE_NONE && values[i] >= possible.low && values[i] <= possible.high;
     }
 }
 
@@ -65,8 +57,7 @@ seaheat_status heed_first_values(archive *self, seaheat_error *error)
     }
     TRY(take_poll(self, &votes, error));
     if (votes.seeks_scale) {
-        const bool is_kelvin = votes.votes[SCALE_KELVIN] > votes.votes[SCALE_CELSIUS];
-        facts->scale = is_kelvin ? SCALE_KELVIN : SCALE_CELSIUS;
+        facts->scale = polled_scale(&votes.scales);
     }
     return votes.values == 0 && usual->values.rules.has_range
                ? refuse_range(usual->found.path, facts->variable, &usual->values.rules, error)

@@ -5,36 +5,6 @@
 #include "base/numbers.h"
 #include "source/archive/state.h"
 
-static seaheat_status sort_days(archive *self, const day_filter *wanted, day_list *absent,
-                                day_list *incomplete, seaheat_error *error)
-{
-    const day_range range = judged_days(wanted, self->facts.calendar,
-                                        (day_range){self->facts.first_day, self->facts.last_day});
-    const size_t span = (size_t)(range.last - range.first) + 1;
-    bool *is_wanted = arena_array(&self->memory, span, sizeof *is_wanted);
-    self->days = arena_array(&self->memory, self->record.day_count, sizeof(const record_day *));
-    if (!is_wanted || !self->days) {
-        return OUT_OF_MEMORY(error);
-    }
-    filter_days(wanted, self->facts.calendar, range.first, span, is_wanted);
-    self->facts.days = 0;
-    for (int day = range.first; day <= range.last; day++) {
-        if (!is_wanted[day - range.first]) {
-            continue;
-        }
-        const record_day *found = day_from(&self->record, day);
-        if (!found || found->day != day) {
-            TRY(add_days(absent, day, day, &self->memory, error));
-        } else if (found->step_count < found->least_steps) {
-            TRY(add_days(incomplete, day, day, &self->memory, error));
-        } else {
-            self->days[self->facts.days++] = found;
-        }
-    }
-    self->facts.absent_days = absent->day_count + incomplete->day_count;
-    return SEAHEAT_OK;
-}
-
 static bool same_blocks(const stored_array *a, const stored_array *b)
 {
     return a->is_direct == b->is_direct && a->is_blocked == b->is_blocked &&
@@ -131,8 +101,9 @@ static seaheat_status settle_files(archive *self, seaheat_error *error)
     size_t direct = 0;
     size_t count = 0;
     for (size_t i = 0; i < self->facts.days; i++) {
-        for (int step = 0; step < self->days[i]->step_count; step++) {
-            const source_file *file = self->days[i]->steps[step].file;
+        const record_day *day = day_from(&self->record, self->base.days[i]);
+        for (int step = 0; step < day->step_count; step++) {
+            const source_file *file = day->steps[step].file;
             if (steps[file - files->files]++ == 0) {
                 rules[count++] = &file->values.rules;
                 direct += file->values.array.is_direct;
@@ -150,10 +121,9 @@ static seaheat_status settle_files(archive *self, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-seaheat_status settle_days(archive *self, const day_filter *wanted, day_list *absent,
-                           day_list *incomplete, seaheat_error *error)
+seaheat_status settle_days(archive *self, const day_filter *wanted, seaheat_error *error)
 {
-    TRY(sort_days(self, wanted, absent, incomplete, error));
+    TRY(choose_days(&self->base, wanted, error));
     if (self->facts.days == 0) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: has none of the days that the job needs; its days lie in %s",
@@ -162,8 +132,7 @@ seaheat_status settle_days(archive *self, const day_filter *wanted, day_list *ab
                                (day_range){self->facts.first_day, self->facts.last_day})
                         .text);
     }
-    self->held = NULL;
-    arena_free(&self->held_memory);
+
     self->selection = select_all(&self->catalog.grid);
     self->markers.count = 0;
     self->losses = arena_array(&self->memory, self->record.day_count, sizeof *self->losses);
@@ -226,13 +195,6 @@ seaheat_status use_selection(archive *self, selection cells, seaheat_error *erro
     return drop_zero_land(self, error);
 }
 
-void use_series(archive *self, const double *series)
-{
-    self->selection = select_all(&(grid){.shape = {1, 1}});
-    self->facts.encoding = decoding_to_doubles.encoding;
-    use_held(self, series, self->record.days);
-}
-
 static seaheat_status select_cells(archive *self, seaheat_error *error)
 {
     const seaheat_input_options *input = &self->input;
@@ -260,31 +222,13 @@ static seaheat_status select_cells(archive *self, seaheat_error *error)
     return input->area_mean ? reduce_to_area_mean(self, error) : SEAHEAT_OK;
 }
 
-static void warn_of_days(const archive *self, const day_list *days, const char *fault)
-{
-    const size_t most_named = 20;
-    seaheat_error text = {""};
-    for (size_t i = 0; i < size_min(days->range_count, most_named); i++) {
-        error_append(&text, "%s%s", i ? ", " : "",
-                     range_text(self->facts.calendar, days->ranges[i]).text);
-    }
-    if (days->range_count > most_named) {
-        error_append(&text, ", and more; seaheat inspect lists absent days");
-    }
-    if (days->day_count > 0) {
-        tell(self->catalog.run, SEAHEAT_WARNING, "%zu %s %s, and counted as missing%s: %s",
-             days->day_count, days->day_count == 1 ? "day is" : "days are", fault,
-             self->input.fill_gaps > 0 ? " unless filled" : "", text.message);
-    }
-}
-
 static seaheat_status skip_damaged_files(archive *self, seaheat_error *error)
 {
     const char **faults = arena_array(&self->memory, self->catalog.file_count, sizeof *faults);
     if (!faults) {
         return OUT_OF_MEMORY(error);
     }
-    const bool has_news = atomic_exchange(&self->has_met_damage, false);
+    const bool has_news = atomic_exchange(&self->base.has_met_damage, false);
     self->facts.skipped_files = (seaheat_text_list){faults, 0};
     for (size_t i = 0; i < self->catalog.file_count; i++) {
         source_file *file = &self->catalog.files[i];
@@ -301,18 +245,11 @@ static seaheat_status skip_damaged_files(archive *self, seaheat_error *error)
                     : SEAHEAT_OK;
 }
 
-seaheat_status archive_prepare(archive *self, const day_filter *wanted, seaheat_error *error)
+seaheat_status archive_prepare(day_source *source, const day_filter *wanted, seaheat_error *error)
 {
-    day_list absent = {0};
-    day_list incomplete = {0};
-    self->filled_days = 0;
-    const day_filter needed = widened_filter(wanted, self->input.fill_gaps);
-    TRY(archive_share_findings(self, error));
+    archive *self = (archive *)source;
     TRY(skip_damaged_files(self, error));
-    TRY(settle_days(self, &needed, &absent, &incomplete, error));
-    warn_of_days(self, &absent, "absent");
-    warn_of_days(self, &incomplete, "short of three quarters of the usual steps");
-    TRY(select_cells(self, error));
-    self->filled_days = self->input.fill_gaps;
-    return archive_share_findings(self, error);
+    TRY(settle_days(self, wanted, error));
+    warn_of_days(source);
+    return select_cells(self, error);
 }

@@ -34,7 +34,7 @@ static size_t field_cache_bytes(const archive *self, const field *source, const 
 size_t block_cache_bytes(const archive *self, const size_t shape[2])
 {
     size_t most = 0;
-    for (size_t i = 0; i < self->block_kind_count && !self->held; i++) {
+    for (size_t i = 0; i < self->block_kind_count; i++) {
         const source_file *file = self->block_kinds[i];
         size_t spanning = 0;
         for (size_t which = 0; which < field_count(file); which++) {
@@ -48,9 +48,9 @@ size_t block_cache_bytes(const archive *self, const size_t shape[2])
 size_t block_reader_bytes(const archive *self, const size_t shape[2])
 {
     const size_t cache = block_cache_bytes(self, shape);
-    const bool is_in_memory = self->held || self->catalog.lead->table;
+
     size_t bytes = 0;
-    for (size_t i = 0; i < self->block_kind_count && !is_in_memory; i++) {
+    for (size_t i = 0; i < self->block_kind_count && !self->catalog.lead->table; i++) {
         const source_file *file = self->block_kinds[i];
         for (size_t which = 0; which < field_count(file); which++) {
             bytes = size_max(bytes, array_reader_bytes(&field_at(file, which)->array, cache));
@@ -66,11 +66,9 @@ static bool steps_share_blocks(const time_step *a, const time_step *b)
            a->index / array->block_steps == b->index / array->block_steps;
 }
 
-bool archive_days_share_blocks(const archive *self, int day, int later_day)
+bool archive_days_share_blocks(const day_source *source, int day, int later_day)
 {
-    if (self->held || self->facts.storage.block_days == 1) {
-        return day == later_day && self->facts.storage.is_blocked;
-    }
+    const archive *self = (const archive *)source;
     /* An absent day goes with the next, so that it does not split a block. */
     const record_day *first = day_from(&self->record, day);
     const record_day *later = day_from(&self->record, later_day);
@@ -81,7 +79,7 @@ bool archive_days_share_blocks(const archive *self, int day, int later_day)
 static uint64_t visit_boxes(const archive *self, int day, const rectangle *area,
                             uint64_t (*visit)(const stored_array *, const array_box *))
 {
-    const record_day *found = self->held ? NULL : usable_day(&self->record, day);
+    const record_day *found = usable_day(&self->record, day);
     const rectangle stored = on_stored_grid(&self->selection, area);
     uint64_t sum = 0;
     for (int i = 0; found && i < found->step_count; i++) {
@@ -107,17 +105,12 @@ static uint64_t prefetch_box(const stored_array *array, const array_box *box)
     return 0;
 }
 
-void archive_prefetch(const archive *self, int day, const rectangle *area)
+void archive_prefetch(const day_source *source, int day, const rectangle *area)
 {
-    visit_boxes(self, day, area, prefetch_box);
+    visit_boxes((const archive *)source, day, area, prefetch_box);
 }
 
-uint64_t archive_bytes_to_read(const archive *self, int day, const rectangle *area)
+uint64_t archive_bytes_to_read(const day_source *source, int day, const rectangle *area)
 {
-    return visit_boxes(self, day, area, array_box_bytes);
-}
-
-uint64_t archive_bytes_read(const archive *self)
-{
-    return self->bytes_read;
+    return visit_boxes((const archive *)source, day, area, array_box_bytes);
 }

@@ -4,7 +4,6 @@
 #include "cf/time_units.h"
 #include "source/archive/checks.h"
 #include "source/archive/state.h"
-#include "source/filters/gap_filler.h"
 #include "source/screen.h"
 
 /* Rectangles of doubles. Only those that the job uses are touched, and so resident. */
@@ -16,13 +15,13 @@ enum {
     SPARE_COUNT
 };
 
-struct archive_reader {
+typedef struct {
     archive *source;
     array_reader *arrays;
-    gap_filler *filler; /* NULL without --fill-gaps */
+
     double *spare[SPARE_COUNT];
     dropped_values lost; /* of the current day */
-};
+} archive_reader;
 
 static void find_spares(const archive *self, bool needed[SPARE_COUNT])
 {
@@ -34,25 +33,21 @@ static void find_spares(const archive *self, bool needed[SPARE_COUNT])
     }
 }
 
-size_t archive_reader_bytes(const archive *self, const size_t shape[2])
+size_t archive_reader_bytes(const day_source *source, const size_t shape[2])
 {
+    const archive *self = (const archive *)source;
     size_t bytes = block_reader_bytes(self, shape);
     bool needed[SPARE_COUNT];
     find_spares(self, needed);
     for (int i = 0; i < SPARE_COUNT; i++) {
         bytes += needed[i] ? shape[ROWS] * shape[COLUMNS] * sizeof(double) : 0;
     }
-    if (self->filled_days > 0) {
-        bytes += gap_filler_bytes(self->filled_days, shape[ROWS] * shape[COLUMNS]);
-    }
     return bytes;
 }
 
-static seaheat_status read_day(void *context, int day, const rectangle *area, void *samples,
-                               seaheat_error *error);
-
-archive_reader *archive_reader_create(archive *self, const size_t shape[2])
+void *archive_open_reader(day_source *source, const size_t shape[2])
 {
+    archive *self = (archive *)source;
     archive_reader *reader = calloc(1, sizeof *reader);
     if (!reader) {
         return NULL;
@@ -66,31 +61,24 @@ archive_reader *archive_reader_create(archive *self, const size_t shape[2])
         reader->spare[i] = needed[i] ? malloc(shape[ROWS] * shape[COLUMNS] * sizeof(double)) : NULL;
         is_complete = is_complete && (reader->spare[i] || !needed[i]);
     }
-    if (is_complete && self->filled_days > 0) {
-        reader->filler =
-            gap_filler_create(self->filled_days, shape[ROWS] * shape[COLUMNS], read_day, reader);
-        is_complete = reader->filler;
-    }
     if (!is_complete) {
-        archive_reader_destroy(reader);
+        archive_close_reader(reader);
         return NULL;
     }
     return reader;
 }
 
-void archive_reader_destroy(archive_reader *reader)
+void archive_close_reader(void *context)
 {
-    if (!reader) {
-        return;
-    }
+    archive_reader *reader = context;
     if (reader->arrays) {
-        reader->source->bytes_read += array_reader_bytes_read(reader->arrays);
+        reader->source->base.bytes_read += array_reader_bytes_read(reader->arrays);
         array_reader_destroy(reader->arrays);
     }
     for (int i = 0; i < SPARE_COUNT; i++) {
         free(reader->spare[i]);
     }
-    free(reader->filler);
+
     free(reader);
 }
 
@@ -144,7 +132,7 @@ static seaheat_status note_damage(archive *self, source_file *file, seaheat_erro
     pthread_mutex_lock(&self->lock);
     const seaheat_status status =
         file->failed_to_read ? SEAHEAT_OK : blame_file(file, error->message, error);
-    self->has_met_damage = true;
+    self->base.has_met_damage = true;
     file->failed_to_read = true;
     pthread_mutex_unlock(&self->lock);
     return status;
@@ -294,8 +282,8 @@ static seaheat_status average_steps(archive_reader *reader, const record_day *da
     return SEAHEAT_OK;
 }
 
-static seaheat_status read_day(void *context, int day, const rectangle *area, void *samples,
-                               seaheat_error *error)
+seaheat_status archive_read(void *context, int day, const rectangle *area, void *samples,
+                            seaheat_error *error)
 {
     archive_reader *reader = context;
     archive *self = reader->source;
@@ -304,24 +292,10 @@ static seaheat_status read_day(void *context, int day, const rectangle *area, vo
         fill_missing(&self->facts.encoding, samples, 0, rectangle_cells(area));
         return SEAHEAT_OK;
     }
-    if (self->held) {
-        read_held(self, found, area, samples);
-        return SEAHEAT_OK;
-    }
     reader->lost = (dropped_values){0};
     TRY(self->input.daily_mean && found->step_count > 1
             ? average_steps(reader, found, area, samples, error)
             : read_step(reader, found->steps, area, samples, error));
     note_losses(self, found, rectangle_cells(area), &reader->lost);
     return SEAHEAT_OK;
-}
-
-seaheat_status archive_read(archive_reader *reader, int day, const rectangle *area, void *samples,
-                            seaheat_error *error)
-{
-    const archive_facts *facts = &reader->source->facts;
-    if (reader->filler && day >= facts->first_day && day <= facts->last_day) {
-        return read_filled(reader->filler, day, area, samples, error);
-    }
-    return read_day(reader, day, area, samples, error);
 }

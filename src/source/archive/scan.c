@@ -11,7 +11,7 @@ typedef struct {
     rectangle tile;
     size_t *group_starts; /* a group is the days that share blocks */
     size_t group_count;
-    archive_reader **readers;
+    source_reader **readers;
     void **samples;
 } scan;
 
@@ -19,8 +19,8 @@ static seaheat_status scan_group(void *context, size_t group, int thread, seahea
 {
     const scan *pass = context;
     for (size_t i = pass->group_starts[group]; i < pass->group_starts[group + 1]; i++) {
-        TRY(archive_read(pass->readers[thread], pass->source->days[i]->day, &pass->tile,
-                         pass->samples[thread], error));
+        TRY(source_read(pass->readers[thread], pass->source->base.days[i], &pass->tile,
+                        pass->samples[thread], error));
         if (pass->how->visit) {
             pass->how->visit(pass->how->context, &pass->tile, i, pass->samples[thread]);
         }
@@ -33,7 +33,7 @@ static void group_days(scan *pass)
     const archive *self = pass->source;
     for (size_t i = 0; i < self->facts.days; i++) {
         if (i == 0 ||
-            !archive_days_share_blocks(self, self->days[i - 1]->day, self->days[i]->day)) {
+            !source_days_share_blocks(&self->base, self->base.days[i - 1], self->base.days[i])) {
             pass->group_starts[pass->group_count++] = i;
         }
     }
@@ -48,7 +48,7 @@ static seaheat_status scan_tiles(scan *pass, const seaheat_run_options *run, con
                                  arena *memory, seaheat_error *error)
 {
     for (int thread = 0; thread < run->threads; thread++) {
-        pass->readers[thread] = archive_reader_create(pass->source, tiles->longest);
+        pass->readers[thread] = source_open_reader(&pass->source->base, tiles->longest);
         pass->samples[thread] = arena_array(memory, tile_capacity(tiles), sizeof(double));
         if (!pass->readers[thread] || !pass->samples[thread]) {
             return OUT_OF_MEMORY(error);
@@ -71,7 +71,7 @@ seaheat_status scan_archive(archive *self, const scanner *how, seaheat_error *er
     TRY(make_scan_tiling(&self->facts.storage, &self->memory, &tiles, error));
     seaheat_run_options run = *self->catalog.run;
     const size_t tile_bytes = tile_capacity(&tiles) * sizeof(double);
-    TRY(fit_threads(&run, tile_bytes, tile_bytes + archive_reader_bytes(self, tiles.longest),
+    TRY(fit_threads(&run, tile_bytes, tile_bytes + source_reader_bytes(&self->base, tiles.longest),
                     error));
 
     arena memory = {0};
@@ -79,14 +79,14 @@ seaheat_status scan_archive(archive *self, const scanner *how, seaheat_error *er
         .source = self,
         .how = how,
         .group_starts = arena_array(&memory, self->facts.days + 1, sizeof(size_t)),
-        .readers = arena_array(&memory, (size_t)run.threads, sizeof(archive_reader *)),
+        .readers = arena_array(&memory, (size_t)run.threads, sizeof(source_reader *)),
         .samples = arena_array(&memory, (size_t)run.threads, sizeof(void *)),
     };
     const seaheat_status status = pass.group_starts && pass.readers && pass.samples
                                       ? scan_tiles(&pass, &run, &tiles, &memory, error)
                                       : OUT_OF_MEMORY(error);
     for (int thread = 0; pass.readers && thread < run.threads; thread++) {
-        archive_reader_destroy(pass.readers[thread]);
+        source_close_reader(pass.readers[thread]);
     }
     arena_free(&memory);
     return status;

@@ -16,7 +16,8 @@ typedef struct {
     atomic_uint_least64_t flagged_values;
 } day_losses;
 
-struct archive {
+typedef struct {
+    day_source base;
     seaheat_input_options input;
     const instruction_set *isa;
     catalog catalog;
@@ -24,41 +25,40 @@ struct archive {
     arena memory;
     timeline record;
 
-    const record_day **days; /* facts.days of them: wanted, and with enough steps */
     decoding decoding;
     const source_file **block_kinds; /* a file for each shape of block in use, the plan's first */
     size_t block_kind_count;
     selection selection;
     struct known_land *known_land; /* private to zero_land.c */
-    /* Where set, the samples of the record's days from `first_held` on, which stand in for the
-     * files. */
-    const char *held;
-    const record_day *first_held;
-    arena held_memory;
-    int filled_days; /* --fill-gaps, once the cells are chosen and averaged */
+    day_losses *losses;            /* for each day of the record */
+    size_t cells_in_day;           /* as it is read from the files */
 
-    atomic_uint_least64_t bytes_read;
-    day_losses *losses;  /* for each day of the record */
-    size_t cells_in_day; /* as it is read from the files */
-    atomic_bool has_met_damage;
     pthread_mutex_t lock; /* over what follows, and the faults of files that fail to read */
     marker_list markers;
-};
+} archive;
 
-/* In archive.c: archive_survey without its checks. */
+/* Its source_calls, besides those in archive.c. */
+seaheat_status archive_prepare(day_source *source, const day_filter *wanted, seaheat_error *error);
+size_t archive_reader_bytes(const day_source *source, const size_t shape[2]);
+void *archive_open_reader(day_source *source, const size_t shape[2]);
+seaheat_status archive_read(void *context, int day, const rectangle *area, void *samples,
+                            seaheat_error *error);
+void archive_close_reader(void *context);
+seaheat_status archive_conclude(day_source *source, seaheat_error *error);
+bool archive_days_share_blocks(const day_source *source, int day, int later_day);
+uint64_t archive_bytes_to_read(const day_source *source, int day, const rectangle *area);
+void archive_prefetch(const day_source *source, int day, const rectangle *area);
+void archive_carry_damage(parcel *load, void *source);
+
+/* In archive.c: a survey without its checks. */
 seaheat_status archive_list(archive *self, const day_filter *wanted, seaheat_error *error);
 
 /* In prepare.c: settles the days, their samples' type and their storage, for the whole grid. */
-seaheat_status settle_days(archive *self, const day_filter *wanted, day_list *absent,
-                           day_list *incomplete, seaheat_error *error);
+seaheat_status settle_days(archive *self, const day_filter *wanted, seaheat_error *error);
 
 /* In prepare.c: makes that the archive's selection, less the cells that --mask drops, and land
  * stored as 0. Collective. */
 seaheat_status use_selection(archive *self, selection cells, seaheat_error *error);
-
-/* In prepare.c: makes the archive a single cell with these values, one for each day of the record.
- */
-void use_series(archive *self, const double *series);
 
 /* In first_values.c: settles facts.scale, and refuses a valid range that leaves no value. */
 seaheat_status heed_first_values(archive *self, seaheat_error *error);
@@ -81,10 +81,6 @@ size_t block_reader_bytes(const archive *self, const size_t shape[2]);
 
 /* In findings.c: adds what one reading of so many cells left out. Thread-safe. */
 void note_losses(archive *self, const record_day *day, size_t cells, const dropped_values *lost);
-
-/* In holding.c. */
-void use_held(archive *self, const void *samples, const record_day *first);
-void read_held(const archive *self, const record_day *day, const rectangle *area, void *samples);
 
 /* In point.c: selects the sea cell nearest to --point. */
 seaheat_status select_point(archive *self, seaheat_error *error);

@@ -148,27 +148,3 @@ const time_step *repeated_step(const timeline *record, const record_day *day)
     }
     return NULL;
 }
-
-seaheat_status add_days(day_list *list, int first, int last, arena *memory, seaheat_error *error)
-{
-    list->day_count += (size_t)(last - first) + 1;
-    if (list->range_count > 0 && list->ranges[list->range_count - 1].last == first - 1) {
-        list->ranges[list->range_count - 1].last = last;
-        return SEAHEAT_OK;
-    }
-    list->ranges = arena_grow(memory, list->ranges, list->range_count, sizeof *list->ranges);
-    if (!list->ranges) {
-        return OUT_OF_MEMORY(error);
-    }
-    list->ranges[list->range_count++] = (day_range){first, last};
-    return SEAHEAT_OK;
-}
-
-short_text range_text(calendar_kind calendar, day_range range)
-{
-    if (range.first == range.last) {
-        return day_text(calendar, range.first);
-    }
-    return short_print("%s:%s", day_text(calendar, range.first).text,
-                       day_text(calendar, range.last).text);
-}

@@ -51,14 +51,4 @@ const record_day *usable_day(const timeline *record, int day);
 /* The step that repeats the one before it on that day, or NULL. */
 const time_step *repeated_step(const timeline *record, const record_day *day);
 
-/* Adds the day to a list of single days and FIRST:LAST ranges. Days come in order. */
-typedef struct {
-    day_range *ranges;
-    size_t range_count;
-    size_t day_count;
-} day_list;
-
-seaheat_status add_days(day_list *list, int first, int last, arena *memory, seaheat_error *error);
-short_text range_text(calendar_kind calendar, day_range range);
-
 #endif

@@ -9,6 +9,7 @@
 #include "base/ranks.h"
 #include "base/threads.h"
 #include "source/archive/walk.h"
+#include "source/screen.h"
 
 enum {
     MOST_BLANK_STEPS = 16, /* that are tried for one with any value */
@@ -212,13 +213,10 @@ static seaheat_status know_land(archive *self, const struct known_land **known,
 seaheat_status drop_zero_land(archive *self, seaheat_error *error)
 {
     const archive_facts *facts = &self->facts;
-    const int year = facts->calendar == CALENDAR_360_DAY ? 360 : 365;
     const bool only_plans =
         self->catalog.run->dry_run && !self->input.has_point && !self->input.area_mean;
     self->facts.dropped.zero_land_cells = 0;
-    /* In the other scales no water is at 0, so that is a marker like any other. */
-    if (!facts->is_water || facts->scale != SCALE_CELSIUS ||
-        facts->last_day - facts->first_day + 1 < year || only_plans) {
+    if (!can_have_zero_land(facts) || only_plans) {
         return SEAHEAT_OK;
     }
     const struct known_land *known;

@@ -11,6 +11,7 @@
 #include "base/numbers.h"
 #include "base/options.h"
 #include "base/water.h"
+#include "source/coverage.h"
 
 /* Stands where messages name a file. */
 static const char *const array_name[] = {"the array"};
@@ -168,9 +169,38 @@ static seaheat_status check_no_strays(const array_source *self, seaheat_error *e
                 day_text(calendar, stray.rest.last).text);
 }
 
-seaheat_status source_open(array_source *self, const seaheat_array *array, arena *memory,
-                           seaheat_error *error)
+/* The first row from that day on, or NULL. */
+static const dated_row *row_from(const array_source *self, int day)
 {
+    size_t first = 0;
+    for (size_t end = self->array.days; first < end;) {
+        const size_t middle = first + (end - first) / 2;
+        if (self->rows[middle].day < day) {
+            first = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    return first < self->array.days ? &self->rows[first] : NULL;
+}
+
+static bool has_day_in(const day_source *source, int first_day, int last_day)
+{
+    const dated_row *found = row_from((const array_source *)source, first_day);
+    return found && found->day <= last_day;
+}
+
+static day_state state_of(const day_source *source, int day)
+{
+    return has_day_in(source, day, day) ? DAY_USABLE : DAY_ABSENT;
+}
+
+static const source_calls array_calls = {.has_day_in = has_day_in, .state_of = state_of};
+
+seaheat_status source_open(array_source *self, const seaheat_array *array,
+                           const seaheat_run_options *run, arena *memory, seaheat_error *error)
+{
+    self->base = (day_source){&array_calls, run, .facts = &self->facts};
     seaheat_array *own = &self->array;
     seaheat_array_init(own, sizeof *own);
     TRY(options_import(own, sizeof *own, array, error));
@@ -204,66 +234,10 @@ seaheat_status source_open(array_source *self, const seaheat_array *array, arena
     return check_no_strays(self, error);
 }
 
-/* The first row from that day on, or NULL. */
-static const dated_row *row_from(const array_source *self, int day)
-{
-    size_t first = 0;
-    for (size_t end = self->array.days; first < end;) {
-        const size_t middle = first + (end - first) / 2;
-        if (self->rows[middle].day < day) {
-            first = middle + 1;
-        } else {
-            end = middle;
-        }
-    }
-    return first < self->array.days ? &self->rows[first] : NULL;
-}
-
-static bool has_day_in(const void *source, int first_day, int last_day)
-{
-    const dated_row *found = row_from(source, first_day);
-    return found && found->day <= last_day;
-}
-
-dated_input source_dates(const array_source *self)
-{
-    return (dated_input){&self->facts, has_day_in, self};
-}
-
 int32_t source_row(const array_source *self, int day)
 {
     const dated_row *found = row_from(self, day);
     return found && found->day == day ? found->row : -1;
-}
-
-seaheat_status source_count_days(array_source *self, const day_filter *wanted,
-                                 const seaheat_run_options *run, arena *memory,
-                                 seaheat_error *error)
-{
-    archive_facts *facts = &self->facts;
-    const day_range range =
-        judged_days(wanted, facts->calendar, (day_range){facts->first_day, facts->last_day});
-    const size_t count = (size_t)(range.last - range.first) + 1;
-    bool *is_wanted = arena_array(memory, count, sizeof *is_wanted);
-    if (!is_wanted) {
-        return OUT_OF_MEMORY(error);
-    }
-    filter_days(wanted, facts->calendar, range.first, count, is_wanted);
-    int first_absent = 0;
-    for (int day = range.last; day >= range.first; day--) {
-        if (is_wanted[day - range.first] && source_row(self, day) >= 0) {
-            facts->days++;
-        } else if (is_wanted[day - range.first]) {
-            facts->absent_days++;
-            first_absent = day;
-        }
-    }
-    if (facts->absent_days > 0) {
-        tell(run, SEAHEAT_WARNING, "%zu %s absent, and counted as missing, from %s on",
-             facts->absent_days, facts->absent_days == 1 ? "day is" : "days are",
-             day_text(facts->calendar, first_absent).text);
-    }
-    return SEAHEAT_OK;
 }
 
 gathering source_gathering(const array_source *self, size_t first_cell, size_t cells)

@@ -3,8 +3,8 @@
 #define SEAHEAT_SOURCE_ARRAY_ARRAY_H
 
 #include "kernel/values/gathering.h"
-#include "pass/curves/settings.h"
 #include "seaheat_array.h"
+#include "source/source.h"
 
 typedef struct {
     int day;
@@ -13,6 +13,7 @@ typedef struct {
 
 /* It points into itself, so it must not move. */
 typedef struct {
+    day_source base;
     seaheat_array array;
     dated_row *rows; /* in date order */
     archive_facts facts;
@@ -21,18 +22,11 @@ typedef struct {
     sample_limits limits;
 } array_source;
 
-seaheat_status source_open(array_source *self, const seaheat_array *array, arena *memory,
-                           seaheat_error *error);
-
-dated_input source_dates(const array_source *self);
+seaheat_status source_open(array_source *self, const seaheat_array *array,
+                           const seaheat_run_options *run, arena *memory, seaheat_error *error);
 
 /* The row of the array that holds a day, or -1. */
 int32_t source_row(const array_source *self, int day);
-
-/* Counts the wanted days in the facts, and warns of absent ones. */
-seaheat_status source_count_days(array_source *self, const day_filter *wanted,
-                                 const seaheat_run_options *run, arena *memory,
-                                 seaheat_error *error);
 
 /* For those cells, with missing values as filler. The rows and where they go are left open. */
 gathering source_gathering(const array_source *self, size_t first_cell, size_t cells);

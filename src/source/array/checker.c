@@ -2,20 +2,13 @@
 
 #include "backend/odd_samples.h"
 #include "base/numbers.h"
+#include "source/screen.h"
 
 enum {
     PROBED_DAYS = 16
 };
 
 static const size_t no_cell = SIZE_MAX;
-
-/* In the other scales no water is at 0, so that is a marker like any other. */
-static bool can_have_zero_land(const archive_facts *facts)
-{
-    const int year = facts->calendar == CALENDAR_360_DAY ? 360 : 365;
-    return facts->is_water && facts->scale == SCALE_CELSIUS &&
-           facts->last_day - facts->first_day + 1 >= year;
-}
 
 /* The three lists lie in one block. */
 static size_t list_bytes(size_t days)
@@ -279,9 +272,7 @@ static void add_findings(checking *job, const band_findings *found)
     dropped_values *dropped = &job->dropped;
     pthread_mutex_lock(&job->lock);
     dropped->marker_values += found->dropped.marker_values;
-    for (size_t i = 0; i < found->dropped.markers.count; i++) {
-        note_marker(&dropped->markers, found->dropped.markers.values[i]);
-    }
+    add_markers(&dropped->markers, &found->dropped.markers);
     if (found->first.cell < job->first.cell) {
         job->first = found->first;
     }

@@ -3,10 +3,10 @@
 #include "backend/odd_samples.h"
 #include "base/numbers.h"
 #include "base/threads.h"
+#include "source/screen.h"
 
 enum {
-    PIECE_CELLS = 1 << 15,
-    ENOUGH_VOTES = 9 /* so that a spike cannot decide */
+    PIECE_CELLS = 1 << 15
 };
 
 /* The first values that tell a scale vote on it. */
@@ -17,21 +17,8 @@ typedef struct {
     const int32_t *first_row; /* these two are at the site */
     void *piece;
     void *fetched;
-    size_t votes[SCALE_FAHRENHEIT + 1];
+    scale_poll poll;
 } scale_search;
-
-static bool has_enough_votes(const scale_search *self)
-{
-    return self->votes[SCALE_CELSIUS] + self->votes[SCALE_KELVIN] >= ENOUGH_VOTES;
-}
-
-static void vote(scale_search *self, double value)
-{
-    for (temperature_scale scale = SCALE_CELSIUS; scale <= SCALE_KELVIN; scale++) {
-        const value_range possible = water_range(scale);
-        self->votes[scale] += value >= possible.low && value <= possible.high && value != 0;
-    }
-}
 
 static seaheat_status search_piece(scale_search *self, int32_t row, size_t first_cell,
                                    seaheat_error *error)
@@ -44,10 +31,10 @@ static seaheat_status search_piece(scale_search *self, int32_t row, size_t first
     piece.to = self->piece;
     TRY(site_gather(&self->place, &piece, error));
     TRY(site_fetch(&self->place, self->fetched, self->piece, cells * piece.width, error));
-    for (size_t cell = 0; cell < cells && !has_enough_votes(self); cell++) {
+    for (size_t cell = 0; cell < cells && !has_enough_votes(&self->poll); cell++) {
         const double value = sample_value(&self->source->facts.encoding, self->fetched, cell);
         if (!isnan(value)) {
-            vote(self, value);
+            cast_vote(&self->poll, value);
         }
     }
     return SEAHEAT_OK;
@@ -70,7 +57,7 @@ static seaheat_status search_days(scale_search *self, seaheat_error *error)
     for (size_t day = 0; day < source->array.days; day++) {
         for (size_t cell = 0; cell < source->array.cells; cell += PIECE_CELLS) {
             TRY(search_piece(self, source->rows[day].row, cell, error));
-            if (has_enough_votes(self) || self->progress.stopping) {
+            if (has_enough_votes(&self->poll) || self->progress.stopping) {
                 return SEAHEAT_OK;
             }
         }
@@ -113,8 +100,7 @@ seaheat_status settle_limits(array_source *source, const device *card,
             .place = {.card = card},
             .progress = {.name = "finding the units", .total = source->array.days}};
         TRY(run_threads(run, &search.progress, 1, search_scale, &search, error));
-        const bool is_kelvin = search.votes[SCALE_KELVIN] > search.votes[SCALE_CELSIUS];
-        source->facts.scale = is_kelvin ? SCALE_KELVIN : SCALE_CELSIUS;
+        source->facts.scale = polled_scale(&search.poll);
     }
     return narrow_encoding(source, error);
 }

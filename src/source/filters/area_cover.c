@@ -20,7 +20,7 @@ static const double steady_cover = 0.98;
 typedef struct {
     averaging *mean;
     const double *means;
-    archive_reader *reader;
+    source_reader *reader;
     double *samples;
     double *departures; /* of the tile's cells */
     uint8_t *sightings;
@@ -30,7 +30,7 @@ typedef struct {
 size_t cover_bytes(const averaging *state)
 {
     return tile_capacity(&state->tiles) * (2 * sizeof(double) + 1) +
-           archive_reader_bytes(state->source, state->tiles.longest);
+           source_reader_bytes(&state->source->base, state->tiles.longest);
 }
 
 /* The index of a day in each equal part of the job's, at a place in it that no number of years
@@ -55,7 +55,7 @@ static seaheat_status find_departures(cover_check *self, const rectangle *tile,
             return FAIL(error, SEAHEAT_CANCELLED, "interrupted");
         }
         const size_t day = probed_day(source->facts.days, probe, probes);
-        TRY(archive_read(self->reader, source->days[day]->day, tile, self->samples, error));
+        TRY(source_read(self->reader, source->base.days[day], tile, self->samples, error));
         for (size_t i = 0; i < cells; i++) {
             const double departure =
                 sample_value(&source->facts.encoding, self->samples, i) - self->means[day];
@@ -117,7 +117,7 @@ static seaheat_status add_up_departures(cover_check *self, seaheat_error *error)
     }
     /* The scan shares out the memory that is not yet in use. */
     const rectangle first = tile_at(&self->mean->tiles, 0);
-    TRY(archive_read(self->reader, source->days[0]->day, &first, self->samples, error));
+    TRY(source_read(self->reader, source->base.days[0], &first, self->samples, error));
     memset(self->departures, 0, cells * sizeof *self->departures);
     TRY(scan_archive(source, &(scanner){"checking the cover", begin_tile, add_departures, self},
                      error));
@@ -138,7 +138,7 @@ static int ascending(const void *left, const void *right)
 
 static int month_of(const archive *source, size_t day)
 {
-    return date_from_day(source->facts.calendar, source->days[day]->day).month;
+    return date_from_day(source->facts.calendar, source->base.days[day]).month;
 }
 
 /* A shift that comes every year, as with winter's ice, is in the climatology too. So a day is held
@@ -185,9 +185,9 @@ seaheat_status drop_shifted_days(averaging *state, double *means, seaheat_error 
     }
     cover_check check = {.mean = state,
                          .means = means,
-                         .reader = archive_reader_create(source, state->tiles.longest)};
+                         .reader = source_open_reader(&source->base, state->tiles.longest)};
     const seaheat_status status = add_up_departures(&check, error);
-    archive_reader_destroy(check.reader);
+    source_close_reader(check.reader);
     TRY(status);
     double *shifts = arena_array(&state->memory, source->facts.days, sizeof *shifts);
     if (!shifts) {

@@ -74,9 +74,8 @@ static cell_origin trace_cells(const averaging *state)
 static seaheat_status use_means(averaging *state, seaheat_error *error)
 {
     archive *self = state->source;
-    double *means = arena_array(&state->memory, self->facts.days, sizeof *means);
-    double *series = arena_array(&self->memory, self->record.day_count, sizeof *series);
-    if (!means || !series) {
+    double *means = arena_array(&self->base.memory, self->facts.days, sizeof *means);
+    if (!means) {
         return OUT_OF_MEMORY(error);
     }
     for (size_t i = 0; i < self->facts.days; i++) {
@@ -87,10 +86,9 @@ static seaheat_status use_means(averaging *state, seaheat_error *error)
     }
     self->facts.origin = trace_cells(state);
     TRY(drop_shifted_days(state, means, error));
-    for (size_t i = 0; i < self->facts.days; i++) {
-        series[self->days[i] - self->record.days] = means[i];
-    }
-    use_series(self, series);
+    self->selection = select_all(&(grid){.shape = {1, 1}});
+    self->facts.encoding = decoding_to_doubles.encoding;
+    source_hold(&self->base, means);
     return SEAHEAT_OK;
 }
 

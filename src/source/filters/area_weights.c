@@ -89,12 +89,12 @@ static seaheat_status check_memory(const averaging *state, seaheat_error *error)
     const archive *self = state->source;
     const tiling *tiles = &state->tiles;
     const size_t tile_bytes = tile_capacity(tiles) * sizeof(double);
-    const size_t span = (size_t)(self->days[self->facts.days - 1]->day - self->days[0]->day) + 1;
+    const size_t span = (size_t)(self->base.days[self->facts.days - 1] - self->base.days[0]) + 1;
     const size_t own = state->areas.bytes + tile_bytes + tile_capacity(tiles) * sizeof(uint32_t) +
                        span * (SERIES_DAY_BYTES + sizeof(day_sums)) + SERIES_BYTES +
                        cover_bytes(state);
     seaheat_run_options run = *self->catalog.run;
-    return fit_threads(&run, own, 2 * tile_bytes + archive_reader_bytes(self, tiles->longest),
+    return fit_threads(&run, own, 2 * tile_bytes + source_reader_bytes(&self->base, tiles->longest),
                        error);
 }
 

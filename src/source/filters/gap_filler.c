@@ -15,7 +15,7 @@ typedef struct {
 struct gap_filler {
     int longest;
     size_t capacity;
-    day_source source;
+    day_reading source;
     void *context;
     rectangle area;
     int origin; /* the day on which reading began */
@@ -30,7 +30,7 @@ size_t gap_filler_bytes(int longest, size_t cells)
            cells * (sizeof(last_seen) + (size_t)(longest + 1) * sizeof(double));
 }
 
-gap_filler *gap_filler_create(int longest, size_t cells, day_source source, void *context)
+gap_filler *gap_filler_create(int longest, size_t cells, day_reading source, void *context)
 {
     gap_filler *self = malloc(gap_filler_bytes(longest, cells));
     if (self) {

@@ -8,14 +8,14 @@
 typedef struct gap_filler gap_filler;
 
 /* Gives a day as it is stored: doubles, with NaN where missing. */
-typedef seaheat_status (*day_source)(void *context, int day, const rectangle *area, void *values,
-                                     seaheat_error *error);
+typedef seaheat_status (*day_reading)(void *context, int day, const rectangle *area, void *values,
+                                      seaheat_error *error);
 
 /* For gaps of up to `longest` days, in rectangles of up to that many cells. */
 size_t gap_filler_bytes(int longest, size_t cells);
 
 /* NULL when memory runs out. Release it with free(). */
-gap_filler *gap_filler_create(int longest, size_t cells, day_source source, void *context);
+gap_filler *gap_filler_create(int longest, size_t cells, day_reading source, void *context);
 
 /* In date order each day is read once. A jump costs up to 2 * `longest` more. */
 seaheat_status read_filled(gap_filler *self, int day, const rectangle *area, double *values,
