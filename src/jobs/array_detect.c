@@ -243,18 +243,20 @@ static seaheat_status take_days(job *self, seaheat_error *error)
 static seaheat_status put_band(void *context, size_t number, int thread, seaheat_error *error)
 {
     (void)thread;
-    (void)error;
     const job *self = context;
     event_list *list = &self->work.lists[number];
-    for (size_t i = 0; i < list->count; i++) {
-        findings_put_event(self->result, list->first + i, &list->events[i]);
+    double values[256];
+    for (size_t done = 0; done < list->count; done += COUNT_OF(values)) {
+        TRY(put_events(&self->result->events, self->source.facts.grid, list->first + done,
+                       list->events + done, size_min(COUNT_OF(values), list->count - done), values,
+                       error));
     }
     free(list->events);
     list->events = NULL;
     return SEAHEAT_OK;
 }
 
-static seaheat_status put_events(job *self, seaheat_error *error)
+static seaheat_status list_events(job *self, seaheat_error *error)
 {
     const size_t bands = self->work.progress.total;
     event_list *lists = self->work.lists;
@@ -283,7 +285,7 @@ static seaheat_status detect(job *self, seaheat_error *error)
     if (!work->has_values) {
         tell(&self->run, SEAHEAT_WARNING, "no day has both a value and a threshold");
     }
-    return work->lists ? put_events(self, error) : SEAHEAT_OK;
+    return work->lists ? list_events(self, error) : SEAHEAT_OK;
 }
 
 static void report_work(job *self)

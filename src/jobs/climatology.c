@@ -14,7 +14,6 @@
 #include "pass/curves/pipeline.h"
 #include "pass/curves/settings.h"
 #include "pass/reporting.h"
-#include "product/curve_table.h"
 #include "source/archive/archive.h"
 
 typedef struct {
@@ -31,7 +30,7 @@ typedef struct {
     journal *log;
     day_source *source;
     curve_contents contents;
-    curve_writer *writer;
+    sink curves;
     arena memory;
 
     agenda slots;
@@ -128,7 +127,7 @@ static seaheat_status open_writer(void *context, seaheat_error *error)
 {
     job *self = context;
     const double start = seconds_now();
-    TRY(curve_writer_open(self->stage, &self->contents, &self->writer, error));
+    TRY(open_curve_files(&self->curves, &self->contents, self->stage, error));
     self->report.write_seconds += seconds_now() - start;
     return SEAHEAT_OK;
 }
@@ -136,7 +135,7 @@ static seaheat_status open_writer(void *context, seaheat_error *error)
 static seaheat_status finish_writer(void *context, seaheat_error *error)
 {
     job *self = context;
-    return curve_writer_finish(self->writer, &self->run, error);
+    return sink_finish(&self->curves, &self->run, error);
 }
 
 static seaheat_status compute(job *self, seaheat_error *error)
@@ -152,18 +151,18 @@ static seaheat_status compute(job *self, seaheat_error *error)
     if (self->run.dry_run) {
         return SEAHEAT_OK;
     }
-    pipeline parts = {&self->plan,   &self->slots,           &self->reduction, self->source,
-                      self->backend, .writer = self->writer, .log = self->log};
+    pipeline parts = {&self->plan,     &self->slots,  &self->reduction,
+                      self->source,    self->backend, .result = &self->curves,
+                      .log = self->log};
     TRY(isa_find(self->run.isa, &parts.isa, error));
     return run_pipeline(&parts, &self->run, &self->totals, error);
 }
 
 static void release_output(job *self)
 {
-    curve_writer_destroy(self->writer);
+    sink_close(&self->curves);
     staging_close(self->stage);
     engine_close(self->backend);
-    self->writer = NULL;
     self->stage = NULL;
     self->backend = NULL;
 }

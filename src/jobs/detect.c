@@ -52,8 +52,8 @@ typedef struct {
     arena memory;
     detection_plan plan;
     spill events;
-    annual_writer annual;
-    daily_writer daily;
+    sink annual;
+    sink daily;
     detection_totals totals;
     entry_list tiles; /* of all ranks and runs, once they are done */
 } job;
@@ -104,8 +104,8 @@ static seaheat_status begin_attempt(job *self, seaheat_error *error)
 
 static void end_attempt(job *self)
 {
-    daily_writer_close(&self->daily);
-    annual_writer_close(&self->annual);
+    sink_close(&self->daily);
+    sink_close(&self->annual);
     spill_close(&self->events);
     arena_free(&self->memory);
     curves_close(&self->curves);
@@ -159,11 +159,11 @@ static seaheat_status open_writers(void *context, seaheat_error *error)
         TRY(spill_open(&self->events, places->scratch, self->log.author, error));
     }
     if (self->rules.annual) {
-        TRY(annual_writer_open(&self->annual, &self->task, places->stages[TO_ANNUAL],
-                               places->scratch, error));
+        TRY(open_annual_files(&self->annual, &self->task, places->stages[TO_ANNUAL],
+                              places->stages[TO_TRENDS], places->scratch, error));
     }
     if (self->rules.daily) {
-        TRY(daily_writer_open(&self->daily, &self->task, places->stages[TO_DAILY], error));
+        TRY(open_daily_files(&self->daily, &self->task, places->stages[TO_DAILY], error));
     }
     return self->task.made || places->annex
                ? SEAHEAT_OK
@@ -282,19 +282,15 @@ static seaheat_status list_events(job *self, seaheat_error *error)
 static seaheat_status finish_writers(void *context, seaheat_error *error)
 {
     job *self = context;
-    staging *const *stages = self->places.stages;
     TRY(scratch_flush(&self->events.file, error));
     spill_close(&self->events);
     if (self->rules.events && is_leader(&self->run)) {
         TRY(list_events(self, error));
         return_freed_memory();
     }
-    if (self->rules.annual) {
-        TRY(annual_writer_finish(&self->annual, stages[TO_ANNUAL], stages[TO_TRENDS], &self->run,
-                                 error));
-        return_freed_memory();
-    }
-    return self->rules.daily ? daily_writer_finish(&self->daily, &self->run, error) : SEAHEAT_OK;
+    TRY(sink_finish(&self->annual, &self->run, error));
+    return_freed_memory();
+    return sink_finish(&self->daily, &self->run, error);
 }
 
 static seaheat_status commit(job *self, seaheat_error *error)
@@ -335,11 +331,9 @@ static void report_work(const job *self, seaheat_report *report)
     }
     report->scratch_bytes =
         (task->made ? report->bytes_written : curves_copy_bytes(&self->curves)) +
-        (rules->events ? report->events * sizeof(event) : 0) +
-        (rules->annual ? annual_scratch_bytes(task) : 0);
+        (rules->events ? report->events * sizeof(event) : 0) + annual_needs(task).scratch;
     report->bytes_written = (rules->events ? report->events * stored_event_bytes(task) : 0) +
-                            (rules->annual ? stored_annual_bytes(task) : 0) +
-                            (rules->daily ? stored_daily_bytes(task) : 0);
+                            annual_needs(task).stored + daily_needs(task).stored;
 }
 
 static void report_running(const job *self, seaheat_report *report)

@@ -5,11 +5,11 @@
 #include <unistd.h>
 
 #include "base/arena.h"
-#include "base/memory_limit.h"
 #include "base/numbers.h"
 #include "base/threads.h"
 #include "output/chunk_writer.h"
 #include "output/field_state.h"
+#include "output/sink.h"
 
 enum {
     CHUNK_CELLS = 65536,
@@ -39,7 +39,7 @@ void chunk_shape(const grid *cells, size_t shape[3])
 static seaheat_status compress_chunk(void *context, size_t task, int thread, seaheat_error *error)
 {
     const compression *job = context;
-    const grid *cells = job->file->layout.grid;
+    const grid *cells = &job->file->contents->cells;
     const field_place *field = job->file->fields;
     size_t step = task / job->per_step;
     for (; step >= field->steps; field++) {
@@ -72,13 +72,13 @@ static seaheat_status compress_all(compression *job, const seaheat_run_options *
 {
     const field_file *file = job->file;
     for (int thread = 0; thread < run->threads; thread++) {
-        job->packers[thread] = chunk_packer_create(CHUNK_BYTES, file->layout.compress);
+        job->packers[thread] = chunk_packer_create(CHUNK_BYTES, file->contents->compress);
         if (!job->packers[thread]) {
             return OUT_OF_MEMORY(error);
         }
     }
     size_t steps = 0;
-    for (int i = 0; i < file->field_count; i++) {
+    for (int i = 0; i < file->contents->variable_count; i++) {
         steps += file->fields[i].steps;
     }
     TRY(chunk_file_open(file->compressed_path, file->shown_path, &job->compressed, error));
@@ -87,19 +87,17 @@ static seaheat_status compress_all(compression *job, const seaheat_run_options *
     return chunk_file_close(job->compressed, status, error);
 }
 
-seaheat_status compress_fields(field_file *file, const seaheat_run_options *run,
+seaheat_status compress_fields(const field_file *file, const seaheat_run_options *run,
                                seaheat_error *error)
 {
     seaheat_run_options fitted = *run;
-    if (fit_threads(&fitted, 0, THREAD_BYTES, NULL) != SEAHEAT_OK) {
-        fitted.threads = 1; /* which fits in the room that every plan leaves */
-    }
+    fit_writer(&fitted, THREAD_BYTES);
     TRY(define_file(file, true, error));
     compression job = {.file = file, .plain = open(file->plain_path, O_RDONLY | O_CLOEXEC)};
     if (job.plain < 0) {
         return cannot_write(file->shown_path, errno, error);
     }
-    const grid *cells = file->layout.grid;
+    const grid *cells = &file->contents->cells;
     chunk_shape(cells, job.shape);
     job.across = divide_up(cells->shape[COLUMNS], job.shape[2]);
     job.per_step = job.across * divide_up(cells->shape[ROWS], job.shape[1]);

@@ -1,6 +1,5 @@
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -9,134 +8,6 @@
 #include "base/ranks.h"
 #include "base/text.h"
 #include "output/field_state.h"
-
-static bool names_dimension(const grid *cells, const char *name)
-{
-    return same_name(name, cells->dimensions[ROWS]) || same_name(name, cells->dimensions[COLUMNS]);
-}
-
-nc_type coordinate_type(const coordinate *source)
-{
-    if (source->labels) {
-        return NC_STRING;
-    }
-    return source->is_int32 ? NC_INT : source->is_float32 ? NC_FLOAT : NC_DOUBLE;
-}
-
-void describe_coordinate(netcdf_writer *netcdf, int id, const grid *cells, int which)
-{
-    static const char *const units[COORDINATE_COUNT] = {"degrees_north", "degrees_east"};
-    static const char *const names[COORDINATE_COUNT] = {"latitude", "longitude"};
-    const coordinate *source = &cells->coordinates[which];
-    netcdf_text(netcdf, id, "standard_name",
-                source->standard_name ? source->standard_name : names[which]);
-    netcdf_text(netcdf, id, "long_name", source->long_name);
-    netcdf_text(netcdf, id, "units", source->units ? source->units : units[which]);
-}
-
-static void define_coordinate(field_file *file, netcdf_writer *netcdf, int which)
-{
-    const coordinate *source = &file->layout.grid->coordinates[which];
-    int dimensions[2];
-    int rank = 0;
-    for (int axis = ROWS; axis <= COLUMNS; axis++) {
-        if (source->spans[axis]) {
-            dimensions[rank++] = file->dimensions[axis];
-        }
-    }
-    const int id = netcdf_variable(netcdf, source->name, coordinate_type(source), rank, dimensions);
-    describe_coordinate(netcdf, id, file->layout.grid, which);
-    file->coordinate_ids[which] = id;
-}
-
-void define_grid(field_file *file, netcdf_writer *netcdf)
-{
-    const grid *cells = file->layout.grid;
-    for (int axis = ROWS; axis <= COLUMNS; axis++) {
-        if (cells->dimensions[axis]) {
-            file->dimensions[axis] =
-                netcdf_dimension(netcdf, cells->dimensions[axis], cells->shape[axis]);
-        }
-    }
-    for (int which = 0; which < COORDINATE_COUNT; which++) {
-        if (cells->coordinates[which].name) {
-            define_coordinate(file, netcdf, which);
-        }
-    }
-}
-
-static void name_coordinates(const grid *cells, netcdf_writer *netcdf, int variable_id)
-{
-    seaheat_error list = {""};
-    for (int which = 0; which < COORDINATE_COUNT; which++) {
-        const char *name = cells->coordinates[which].name;
-        if (name && !names_dimension(cells, name)) {
-            error_append(&list, "%s%s", *list.message ? " " : "", name);
-        }
-    }
-    netcdf_text(netcdf, variable_id, "coordinates", *list.message ? list.message : NULL);
-}
-
-int field_axes(const field_file *file, const field_place *field, const size_t all[3], size_t *kept)
-{
-    const grid *cells = file->layout.grid;
-    const bool exists[3] = {field->has_steps, cells->dimensions[ROWS], cells->dimensions[COLUMNS]};
-    int rank = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        if (exists[axis]) {
-            kept[rank++] = all[axis];
-        }
-    }
-    return rank;
-}
-
-int define_field(field_file *file, netcdf_writer *netcdf, const char *name, nc_type type,
-                 int step_dimension)
-{
-    field_place *field = &file->fields[file->field_count++];
-    snprintf(field->name, sizeof field->name, "%s", name);
-    field->has_steps = step_dimension >= 0;
-    field->steps = 1;
-    field->value_bytes = (size_t)nctypelen(type);
-    if (field->has_steps) {
-        NETCDF_CALL(netcdf, nc_inq_dimlen(netcdf->id, step_dimension, &field->steps));
-    }
-    const size_t all[3] = {(size_t)step_dimension, (size_t)file->dimensions[ROWS],
-                           (size_t)file->dimensions[COLUMNS]};
-    size_t kept[3] = {0};
-    const int rank = field_axes(file, field, all, kept);
-    field->id = netcdf_variable(netcdf, name, type, rank,
-                                (int[]){(int)kept[0], (int)kept[1], (int)kept[2]});
-    if (file->is_defining_chunks) {
-        size_t shape[3];
-        chunk_shape(file->layout.grid, shape);
-        field_axes(file, field, shape, kept);
-        netcdf_chunks(netcdf, field->id, kept, file->layout.compress);
-    }
-    name_coordinates(file->layout.grid, netcdf, field->id);
-    return field->id;
-}
-
-seaheat_status define_file(field_file *file, bool is_compressed, seaheat_error *error)
-{
-    netcdf_writer netcdf;
-    netcdf_begin(&netcdf, is_compressed ? file->compressed_path : file->plain_path);
-    file->is_defining_chunks = is_compressed;
-    file->field_count = 0;
-    file->layout.define(file, &netcdf, file->layout.context);
-    for (int which = 0; which < COORDINATE_COUNT; which++) {
-        const coordinate *source = &file->layout.grid->coordinates[which];
-        if (source->labels) {
-            netcdf_strings(&netcdf, file->coordinate_ids[which], source->labels);
-        } else if (source->name) {
-            netcdf_values(&netcdf, file->coordinate_ids[which], source->values);
-        }
-    }
-    for (int i = 0; i < file->field_count && !is_compressed; i++) {
-        netcdf_allocate(&netcdf, file->fields[i].id);
-    }
-    return netcdf_finish(&netcdf, file->shown_path, error);
-}
 
 static seaheat_status close_plain(field_file *file, seaheat_error *error)
 {
@@ -153,7 +24,7 @@ static seaheat_status reopen_plain(field_file *file, seaheat_error *error)
     if (file->descriptor < 0) {
         return cannot_write(file->plain_path, errno, error);
     }
-    return file->layout.stays_open ? SEAHEAT_OK : close_plain(file, error);
+    return file->stays_open ? SEAHEAT_OK : close_plain(file, error);
 }
 
 static seaheat_status open_plain(field_file *file, seaheat_error *error)
@@ -170,49 +41,71 @@ static seaheat_status open_plain(field_file *file, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-/* Makes `created` a copy of `start`, with paths of its own. */
-static seaheat_status name_file(staging *stage, const char *name, const field_file *start,
-                                field_file **created, seaheat_error *error)
+static field_file first_file(const product_table *contents)
+{
+    field_file file = {.contents = contents,
+                       .stays_open = (long)product_files(contents) <= sysconf(_SC_OPEN_MAX) / 4};
+    for (int i = 0; i < contents->variable_count; i++) {
+        const product_variable *own = &contents->variables[i];
+        field_place *field = &file.fields[i];
+        field->name = own->name;
+        field->has_steps = own->has_steps && !contents->frame->step_file;
+        if (own->type != NC_STRING && grid_cells(&contents->cells) > 0) {
+            field->value_bytes = (size_t)nctypelen(own->type);
+            field->steps = field->has_steps ? contents->steps : 1;
+        }
+    }
+    return file;
+}
+
+/* Makes `created` a copy of `start`, with the paths of that step. */
+static seaheat_status name_file(staging *stage, field_file start, size_t step, field_file **created,
+                                seaheat_error *error)
 {
     field_file *file = malloc(sizeof *file);
     *created = file;
     if (!file) {
         return OUT_OF_MEMORY(error);
     }
-    *file = *start;
+    const product_table *contents = start.contents;
+    const product_frame *frame = contents->frame;
+    const short_text name =
+        frame->step_file ? frame->step_file(contents, step) : short_print("output");
+    *file = start;
+    file->step = step;
     file->descriptor = -1;
     file->shown_path = staging_target(stage);
-    file->plain_path = staging_add(stage, name);
-    /* A single cell has nothing to gain, and its scalars cannot be chunked. */
-    if (file->plain_path && file->layout.compress > 0 && file->layout.grid->dimensions[COLUMNS]) {
+    file->plain_path = staging_add(stage, frame->step_file ? name.text : NULL);
+    /* Neither the scalars of a single cell nor an empty table can be chunked. */
+    if (file->plain_path && contents->compress > 0 && contents->cells.dimensions[COLUMNS] &&
+        grid_cells(&contents->cells) > 0) {
         file->compressed_path = file->plain_path;
-        file->plain_path =
-            staging_scratch(stage, short_print("%s.plain", name ? name : "output").text);
+        file->plain_path = staging_scratch(stage, short_print("%s.plain", name.text).text);
     }
     return file->plain_path ? SEAHEAT_OK : OUT_OF_MEMORY(error);
 }
 
 static seaheat_status find_offsets(field_file *file, seaheat_error *error)
 {
-    const int count = file->field_count;
-    const char *names[MAX_FIELDS + 1];
-    uint64_t offsets[MAX_FIELDS + 1] = {0};
+    const int count = file->contents->variable_count;
+    const char *names[MAX_PRODUCT_VARIABLES + 1];
+    uint64_t offsets[MAX_PRODUCT_VARIABLES + 1] = {0};
     for (int i = 0; i < count; i++) {
-        names[i] = file->fields[i].name;
+        names[i] = file->fields[i].steps > 0 ? file->fields[i].name : NULL;
     }
-    names[count] = file->layout.own_variable;
-    TRY(netcdf_offsets(file->plain_path, count + (names[count] != NULL), names, offsets, error));
+    names[count] = file->contents->frame->step_variable;
+    TRY(netcdf_offsets(file->plain_path, count + 1, names, offsets, error));
     for (int i = 0; i < count; i++) {
         file->fields[i].offset = offsets[i];
     }
-    file->own_offset = offsets[count];
+    file->step_offset = offsets[count];
     return SEAHEAT_OK;
 }
 
-seaheat_status field_file_create(staging *stage, const char *name, const field_layout *layout,
+seaheat_status field_file_create(staging *stage, const product_table *contents,
                                  field_file **created, seaheat_error *error)
 {
-    TRY(name_file(stage, name, &(field_file){.layout = *layout}, created, error));
+    TRY(name_file(stage, first_file(contents), 0, created, error));
     field_file *file = *created;
     TRY(define_file(file, false, error));
     TRY(find_offsets(file, error));
@@ -222,7 +115,7 @@ seaheat_status field_file_create(staging *stage, const char *name, const field_l
     }
     file->plain_bytes = (uint64_t)facts.st_size;
     TRY(open_plain(file, error));
-    return layout->stays_open ? SEAHEAT_OK : close_plain(file, error);
+    return file->stays_open ? SEAHEAT_OK : close_plain(file, error);
 }
 
 static seaheat_status note_work(staging *stage, const field_file *file, seaheat_error *error)
@@ -230,21 +123,19 @@ static seaheat_status note_work(staging *stage, const field_file *file, seaheat_
     return staging_add_work_file(stage, file->plain_path) ? SEAHEAT_OK : OUT_OF_MEMORY(error);
 }
 
-static seaheat_status find_file(staging *stage, const char *name, const field_layout *layout,
-                                field_file **opened, seaheat_error *error)
+static seaheat_status find_file(staging *stage, const product_table *contents, field_file **opened,
+                                seaheat_error *error)
 {
-    TRY(name_file(stage, name, &(field_file){.layout = *layout}, opened, error));
-    netcdf_writer nowhere = netcdf_nowhere;
-    layout->define(*opened, &nowhere, layout->context); /* to learn the fields */
+    TRY(name_file(stage, first_file(contents), 0, opened, error));
     TRY(find_offsets(*opened, error));
     return reopen_plain(*opened, error);
 }
 
-seaheat_status field_file_open(staging *stage, const char *name, const field_layout *layout,
-                               field_file **opened, seaheat_error *error)
+seaheat_status field_file_open(staging *stage, const product_table *contents, field_file **opened,
+                               seaheat_error *error)
 {
-    TRY(staging_is_reused(stage) ? find_file(stage, name, layout, opened, error)
-                                 : field_file_create(stage, name, layout, opened, error));
+    TRY(staging_is_reused(stage) ? find_file(stage, contents, opened, error)
+                                 : field_file_create(stage, contents, opened, error));
     return note_work(stage, *opened, error);
 }
 
@@ -256,13 +147,13 @@ static int copy_frame(int model, const field_file *file)
     for (uint64_t start = 0, end; start < file->plain_bytes && cause == 0; start = end) {
         end = size_min(start + sizeof bytes, file->plain_bytes);
         const field_place *here = NULL;
-        for (const field_place *field = file->fields; field < file->fields + file->field_count;
-             field++) {
-            here = field->offset == start ? field : here;
+        for (int i = 0; i < file->contents->variable_count; i++) {
+            const field_place *field = &file->fields[i];
+            here = field->steps > 0 && field->offset == start ? field : here;
             end = field->offset > start ? size_min(end, field->offset) : end;
         }
         if (here) {
-            end = start + here->steps * grid_cells(file->layout.grid) * here->value_bytes;
+            end = start + here->steps * grid_cells(&file->contents->cells) * here->value_bytes;
         } else if (pread(model, bytes, end - start, (off_t)start) == (ssize_t)(end - start)) {
             cause = write_all(file->descriptor, bytes, end - start, start);
         } else {
@@ -272,13 +163,11 @@ static int copy_frame(int model, const field_file *file)
     return cause;
 }
 
-seaheat_status field_file_copy(staging *stage, const char *name, const field_file *model,
-                               const void *context, double own_value, field_file **created,
-                               seaheat_error *error)
+seaheat_status field_file_copy(staging *stage, const field_file *model, size_t step,
+                               field_file **created, seaheat_error *error)
 {
-    TRY(name_file(stage, name, model, created, error));
+    TRY(name_file(stage, *model, step, created, error));
     field_file *file = *created;
-    file->layout.context = context;
     TRY(note_work(stage, file, error));
     if (staging_is_reused(stage)) {
         return reopen_plain(file, error);
@@ -291,18 +180,19 @@ seaheat_status field_file_copy(staging *stage, const char *name, const field_fil
     int cause = copy_frame(source, file);
     close(source);
     if (cause == 0) {
-        cause = write_all(file->descriptor, &own_value, sizeof own_value, file->own_offset);
+        const double value = file->contents->frame->step_value(file->contents, step);
+        cause = write_all(file->descriptor, &value, sizeof value, file->step_offset);
     }
     if (cause != 0) {
         return cannot_write(file->shown_path, cause, error);
     }
-    return file->layout.stays_open ? SEAHEAT_OK : close_plain(file, error);
+    return file->stays_open ? SEAHEAT_OK : close_plain(file, error);
 }
 
 static int write_span(const field_file *file, int descriptor, const field_place *field, size_t step,
                       const cell_span *cells, const char *values)
 {
-    const grid *all = file->layout.grid;
+    const grid *all = &file->contents->cells;
     int cause = 0;
     for (size_t done = 0, length; done < cells->count && cause == 0; done += length) {
         length = span_stretch(all, cells, done);
@@ -313,7 +203,7 @@ static int write_span(const field_file *file, int descriptor, const field_place 
     return cause;
 }
 
-seaheat_status field_file_write(const field_file *file, int field, size_t step,
+seaheat_status field_file_write(const field_file *file, int which, size_t step,
                                 const cell_span *cells, const void *values, seaheat_error *error)
 {
     const bool is_open = file->descriptor >= 0;
@@ -322,7 +212,7 @@ seaheat_status field_file_write(const field_file *file, int field, size_t step,
     if (descriptor < 0) {
         return cannot_write(file->shown_path, errno, error);
     }
-    int cause = write_span(file, descriptor, &file->fields[field], step, cells, values);
+    int cause = write_span(file, descriptor, &file->fields[which], step, cells, values);
     if (!is_open && close(descriptor) != 0 && cause == 0) {
         cause = errno;
     }

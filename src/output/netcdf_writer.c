@@ -86,6 +86,13 @@ int netcdf_variable(netcdf_writer *file, const char *name, nc_type type, int ran
     return id;
 }
 
+int netcdf_find(netcdf_writer *file, const char *name)
+{
+    int id = -1;
+    NETCDF_CALL(file, nc_inq_varid(file->id, name, &id));
+    return id;
+}
+
 void netcdf_chunks(netcdf_writer *file, int id, const size_t *shape, int level)
 {
     NETCDF_CALL(file, nc_def_var_chunking(file->id, id, NC_CHUNKED, shape));
@@ -149,8 +156,8 @@ seaheat_status netcdf_offsets(const char *path, int count, const char *const *na
     seaheat_status status =
         file ? header_read(file, READ_DIRECTLY, &memory, &contents, error) : OUT_OF_MEMORY(error);
     for (int i = 0; i < count && status == SEAHEAT_OK; i++) {
-        const variable *found = find_variable(&contents, names[i]);
-        if (!found || !variable_offset(found, &offsets[i])) {
+        const variable *found = names[i] ? find_variable(&contents, names[i]) : NULL;
+        if (names[i] && (!found || !variable_offset(found, &offsets[i]))) {
             status = FAIL(error, SEAHEAT_ERROR_OUTPUT,
                           "%s: cannot write: netCDF-C did not store \"%s\" contiguously", path,
                           names[i]);

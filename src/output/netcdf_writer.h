@@ -17,9 +17,6 @@ typedef struct {
 /* The netCDF lock is held from here to netcdf_finish. Variables are not filled. */
 void netcdf_begin(netcdf_writer *file, const char *path);
 
-/* Every call on this does nothing, and it needs no finishing. */
-static const netcdf_writer netcdf_nowhere = {.id = -1, .failure = NC_EBADID};
-
 /* Closes the file. `shown_path` names it in a message. */
 seaheat_status netcdf_finish(netcdf_writer *file, const char *shown_path, seaheat_error *error);
 
@@ -27,6 +24,9 @@ seaheat_status netcdf_finish(netcdf_writer *file, const char *shown_path, seahea
 int netcdf_dimension(netcdf_writer *file, const char *name, size_t length);
 int netcdf_variable(netcdf_writer *file, const char *name, nc_type type, int rank,
                     const int *dimensions);
+
+/* The id of a variable that is defined. */
+int netcdf_find(netcdf_writer *file, const char *name);
 
 /* Shuffled and deflated chunks, as chunk_writer.h writes them. */
 void netcdf_chunks(netcdf_writer *file, int id, const size_t *shape, int level);
@@ -45,7 +45,7 @@ void netcdf_strings(netcdf_writer *file, int id, const char *const *strings);
 /* Gives a contiguous variable its place in the file, to be written there directly. */
 void netcdf_allocate(netcdf_writer *file, int id);
 
-/* The places of such variables, once the file at `path` is finished. */
+/* The places of such variables, once the file at `path` is finished. A NULL name is passed over. */
 seaheat_status netcdf_offsets(const char *path, int count, const char *const *names,
                               uint64_t *offsets, seaheat_error *error);
 

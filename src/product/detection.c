@@ -1,28 +1,37 @@
 #include "product/detection.h"
 
-#include <string.h>
-
-#include "base/memory_limit.h"
 #include "product/provenance.h"
 
-nc_type real_type(const detection *job)
+product_table detection_product(const detection *job, const product_frame *frame, size_t steps)
 {
-    return job->output->float32 ? NC_FLOAT : NC_DOUBLE;
+    return (product_table){.cells = *job->source->grid,
+                           .steps = steps,
+                           .calendar = job->source->calendar,
+                           .first_day = job->first_day,
+                           .compress = job->output ? job->output->compress : 0,
+                           .frame = frame,
+                           .context = job};
 }
 
 size_t real_bytes(const detection *job)
 {
-    return job->output->float32 ? sizeof(float) : sizeof(double);
+    return job->output && job->output->float32 ? sizeof(float) : sizeof(double);
 }
 
-/* A length of time is in "day", since xarray turns what is in "days" into time differences. */
-seaheat_error units_of(const detection *job, quantity kind, bool is_trend)
+short_text date_units(const detection *job)
+{
+    return short_print("days since %s 00:00:00",
+                       day_text(job->source->calendar, job->first_day).text);
+}
+
+/* Empty where there are none. A length of time is in "day", since xarray turns what is in "days"
+ * into time differences. */
+static seaheat_error units_of(const detection *job, quantity kind, bool is_trend)
 {
     const char *temperature = job->source->units;
     seaheat_error units = {""};
     if (kind == DATE) {
-        error_set(&units, "days since %s 00:00:00",
-                  day_text(job->source->calendar, job->first_day).text);
+        error_set(&units, "%s", date_units(job).text);
     } else if (kind == NUMBER) {
         error_set(&units, "%s", is_trend ? "year-1" : "1");
     } else if (kind == DAYS || kind == MEAN_DAYS) {
@@ -36,18 +45,29 @@ seaheat_error units_of(const detection *job, quantity kind, bool is_trend)
     return units;
 }
 
-void describe_variable(netcdf_writer *netcdf, int id, const detection *job, const char *long_name,
-                       quantity kind, bool is_trend)
+static nc_type type_of(const detection *job, quantity kind, bool is_trend)
 {
-    const seaheat_error units = units_of(job, kind, is_trend);
-    netcdf_text(netcdf, id, "long_name", long_name);
-    netcdf_text(netcdf, id, "units", *units.message ? units.message : NULL);
-    if (kind == DATE) {
-        netcdf_text(netcdf, id, "calendar", calendar_name(job->source->calendar));
-    } else if (kind == CATEGORY) {
-        netcdf_numbers(netcdf, id, "flag_values", NC_BYTE, 5, (double[]){0, 1, 2, 3, 4});
-        netcdf_text(netcdf, id, "flag_meanings", "none moderate strong severe extreme");
+    if (is_trend || !is_whole(kind)) {
+        return real_bytes(job) == sizeof(float) ? NC_FLOAT : NC_DOUBLE;
     }
+    return kind == CATEGORY ? NC_BYTE : NC_INT;
+}
+
+void add_statistic(product_table *self, statistic added, statistic_use use)
+{
+    const seaheat_error units = units_of(self->context, added.kind, use == AS_TREND);
+    const product_variable row = {
+        .name = added.name,
+        .long_name = added.long_name,
+        .units = *units.message ? keep_text(self, units.message) : NULL,
+        .type = type_of(self->context, added.kind, use == AS_TREND),
+        .meaning = added.kind == DATE       ? MEANING_DATE
+                   : added.kind == CATEGORY ? MEANING_CATEGORY
+                                            : MEANING_AMOUNT,
+        .has_steps = use == BY_STEP,
+        .has_gaps = use != BY_EVENT,
+    };
+    add_variable(self, row);
 }
 
 void record_detection(netcdf_writer *netcdf, const detection *job, const char *subject)
@@ -69,34 +89,4 @@ void record_detection(netcdf_writer *netcdf, const detection *job, const char *s
     netcdf_number(netcdf, NC_GLOBAL, "max_gap", NC_INT, job->rules->max_gap);
     netcdf_number(netcdf, NC_GLOBAL, "min_coverage", NC_DOUBLE, job->rules->min_coverage);
     netcdf_number(netcdf, NC_GLOBAL, "ice_margin", NC_DOUBLE, applied_ice_margin(job));
-}
-
-void fit_writer(seaheat_run_options *run, size_t each)
-{
-    if (fit_threads(run, 0, each, NULL) != SEAHEAT_OK) {
-        run->threads = 1;
-    }
-}
-
-#define NARROW(type, converted)                                                                    \
-    for (size_t i = 0; i < count; i++) {                                                           \
-        const double value = values[i];                                                            \
-        const type narrowed = (type)(converted);                                                   \
-        memcpy((char *)values + i * sizeof narrowed, &narrowed, sizeof narrowed);                  \
-    }
-
-seaheat_status write_as(const field_file *file, int field, nc_type type, size_t step,
-                        const cell_span *cells, double *values, seaheat_error *error)
-{
-    const size_t count = cells->count;
-    if (type == NC_FLOAT) {
-        NARROW(float, value)
-    } else if (type == NC_BYTE) {
-        NARROW(int8_t, isnan(value) ? NC_FILL_BYTE : value)
-    } else if (type == NC_INT) {
-        NARROW(int32_t, isnan(value) ? NC_FILL_INT : value)
-    } else if (type == NC_INT64) {
-        NARROW(int64_t, value)
-    }
-    return field_file_write(file, field, step, cells, values, error);
 }

@@ -1,14 +1,14 @@
-/* What the three outputs of detection have in common. */
+/* What the three products of detection have in common. */
 #ifndef SEAHEAT_PRODUCT_DETECTION_H
 #define SEAHEAT_PRODUCT_DETECTION_H
 
 #include "kernel/events/results.h"
-#include "output/field_file.h"
+#include "output/sink.h"
 #include "source/source.h"
 
-/* All of it must outlive the writers. */
+/* All of it must outlive the sinks. */
 typedef struct detection {
-    const seaheat_output_options *output;
+    const seaheat_output_options *output; /* NULL for results in memory */
     const seaheat_detect_options *rules;
     const seaheat_climatology_options *made; /* NULL where the climatology is a saved one */
     const archive_facts *source;
@@ -65,27 +65,30 @@ static inline bool is_whole(quantity kind)
     return kind < TEMPERATURE;
 }
 
-/* What the values that are not whole are stored as. */
-nc_type real_type(const detection *job);
+/* What a statistic has a value for. */
+typedef enum {
+    BY_EVENT,
+    BY_STEP, /* and cell */
+    AS_TREND /* one for each cell, per year */
+} statistic_use;
+
+/* On the input's grid, and as yet without variables. Its context is the job. */
+product_table detection_product(const detection *job, const product_frame *frame, size_t steps);
+void add_statistic(product_table *self, statistic added, statistic_use use);
+
+/* Of a stored value that is not whole. */
 size_t real_bytes(const detection *job);
-
-/* As text in `message`, which is empty where there are none. */
-seaheat_error units_of(const detection *job, quantity kind, bool is_trend);
-
-/* Gives a variable its long name, its units (per year, for a trend) and what else its kind has. */
-void describe_variable(netcdf_writer *netcdf, int id, const detection *job, const char *long_name,
-                       quantity kind, bool is_trend);
+short_text date_units(const detection *job);
 
 /* The global attributes. The title is `subject` followed by the kind of event. */
 void record_detection(netcdf_writer *netcdf, const detection *job, const char *subject);
 
-/* Lowers run->threads for a writer that needs `each` bytes on every one. It never refuses, since
- * the work is done by then, and the plan has left room for one thread. */
-void fit_writer(seaheat_run_options *run, size_t each);
-
-/* Writes doubles to a field of that type, overwriting them. NaN becomes a whole type's fill value.
- */
-seaheat_status write_as(const field_file *file, int field, nc_type type, size_t step,
-                        const cell_span *cells, double *values, seaheat_error *error);
+/* In bytes. */
+typedef struct {
+    uint64_t stored; /* about */
+    uint64_t scratch;
+    size_t resident;  /* in memory while the job runs */
+    size_t finishing; /* in memory for one thread at the end */
+} output_needs;
 
 #endif

@@ -135,8 +135,6 @@ def found_variable(found: Findings, own: c.Variable, part: str, data: Labelled) 
     attributes = known(long_name=plain(own.long_name), units=plain(own.units))
     if own.name == b"category":
         attributes |= CATEGORY_ATTRIBUTES
-    if own.name == b"cell":
-        del attributes["units"]
     if own.units.startswith(b"days since"):
         return decoded("event", values, calendar=plain(data.series.struct.calendar), **attributes)
     dims = {"events": ("event",), "annual": ("year", *data.dims), "daily": ("time", *data.dims)}

@@ -1,4 +1,4 @@
-/* What detection finds: events, and statistics of years. */
+/* What detection finds: events. */
 #ifndef SEAHEAT_KERNEL_EVENTS_RESULTS_H
 #define SEAHEAT_KERNEL_EVENTS_RESULTS_H
 
@@ -36,26 +36,5 @@ typedef struct {
     double rate_onset;
     double rate_decline;
 } event;
-
-typedef enum {
-    ANNUAL_COUNT,
-    ANNUAL_DURATION_MEAN,
-    ANNUAL_INTENSITY_MEAN,
-    ANNUAL_INTENSITY_MAX,
-    ANNUAL_DAYS,
-    ANNUAL_CLASS_DAYS, /* one for each class */
-    ANNUAL_INTENSITY_CUMULATIVE = ANNUAL_CLASS_DAYS + CLASS_COUNT,
-    ANNUAL_DAYS_VALID,
-    ANNUAL_EVENT_INTENSITY_MAX,
-    ANNUAL_COMPLETE, /* last, since it alone has no trend */
-    ANNUAL_VARIABLES
-} annual_variable;
-
-/* A variable has a layer for each year, and after them these. */
-enum {
-    TREND_LAYER,
-    INTERVAL_LAYER,
-    TREND_LAYERS
-};
 
 #endif

@@ -9,6 +9,28 @@ enum {
     COUNT_BITS = 9 /* for the days of a year */
 };
 
+/* Each has a case in statistic_of, and a row in the table of product/annual.c. */
+typedef enum {
+    ANNUAL_COUNT,
+    ANNUAL_DURATION_MEAN,
+    ANNUAL_INTENSITY_MEAN,
+    ANNUAL_INTENSITY_MAX,
+    ANNUAL_DAYS,
+    ANNUAL_CLASS_DAYS, /* one for each class */
+    ANNUAL_INTENSITY_CUMULATIVE = ANNUAL_CLASS_DAYS + CLASS_COUNT,
+    ANNUAL_DAYS_VALID,
+    ANNUAL_EVENT_INTENSITY_MAX,
+    ANNUAL_COMPLETE,
+    ANNUAL_VARIABLES
+} annual_variable;
+
+/* A variable has a layer for each year, and after them these. */
+enum {
+    TREND_LAYER,
+    INTERVAL_LAYER,
+    TREND_LAYERS
+};
+
 /* Of one cell in one year. Starts as {0}, and is negated for cold spells, as the band is. */
 typedef struct {
     double cumulative;

@@ -91,10 +91,15 @@ static seaheat_status write_slot(worker *self, const curves *kept, int written,
         for (size_t cell = 0; cell < cells->count && !self->totals.has_values; cell++) {
             self->totals.has_values = !isnan(values[cell]);
         }
-        TRY(write_curve(parts->writer, curve, written, cells, values, self->finished, error));
+        TRY(sink_write(parts->result, curve, (size_t)written, cells, values, self->finished,
+                       error));
     }
-    return write_samples(parts->writer, written, cells, slot_samples(parts, kept, slot_index),
-                         error);
+    const int32_t *samples = slot_samples(parts, kept, slot_index);
+    for (size_t cell = 0; cell < cells->count; cell++) {
+        self->finished[cell] = samples[cell];
+    }
+    return sink_write(parts->result, 1 + parts->job->percentile_count, (size_t)written, cells,
+                      self->finished, self->finished, error);
 }
 
 static seaheat_status reduce_band(void *context, const band_task *task, seaheat_error *error)

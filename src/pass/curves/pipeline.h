@@ -5,7 +5,7 @@
 #include "backend/cpu/isa.h"
 #include "output/journal.h"
 #include "pass/curves/plan.h"
-#include "product/curve_writer.h"
+#include "product/curves.h"
 
 typedef struct {
     const plan *plan;
@@ -14,7 +14,7 @@ typedef struct {
     day_source *source;
     engine *backend;
     const instruction_set *isa;
-    const curve_writer *writer;
+    const sink *result;
     journal *log;
 } pipeline;
 

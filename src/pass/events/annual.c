@@ -31,7 +31,7 @@ size_t annual_work_count(const detection *job, size_t cells)
 
 /* Leaves in `covered`, by cell and then by year, the values that count in the trend. */
 static seaheat_status write_years(year_tally *tallies, const band *view, annual_variable which,
-                                  double *covered, const annual_sink *sink, seaheat_error *error)
+                                  double *covered, const sink *place, seaheat_error *error)
 {
     const detection *job = view->job;
     double *values = view->spare[0];
@@ -43,19 +43,20 @@ static seaheat_status write_years(year_tally *tallies, const band *view, annual_
             covered[cell * (size_t)job->years + (size_t)year] =
                 if_complete(&own[cell], least, values[cell]);
         }
-        TRY(sink->take(sink->context, which, year, &view->cells, values, error));
+        TRY(sink_write(place, annual_index(which), (size_t)year, &view->cells, values, values,
+                       error));
     }
     return SEAHEAT_OK;
 }
 
 seaheat_status finish_years(year_tally *tallies, const band *view, const double *quantiles,
-                            double *work, const annual_sink *sink, seaheat_error *error)
+                            double *work, const sink *place, seaheat_error *error)
 {
     const int years = view->job->years;
     double *slopes = view->spare[0];
     double *intervals = view->spare[1];
     for (annual_variable which = 0; which < ANNUAL_VARIABLES; which++) {
-        TRY(write_years(tallies, view, which, work, sink, error));
+        TRY(write_years(tallies, view, which, work, place, error));
         if (!has_trend(which)) {
             continue;
         }
@@ -64,8 +65,9 @@ seaheat_status finish_years(year_tally *tallies, const band *view, const double 
             slopes[cell] = fitted.slope;
             intervals[cell] = fitted.half_width;
         }
-        TRY(sink->take(sink->context, which, years + TREND_LAYER, &view->cells, slopes, error));
-        TRY(sink->take(sink->context, which, years + INTERVAL_LAYER, &view->cells, intervals,
+        const int first = annual_index(which) + 1;
+        TRY(sink_write(place, first + TREND_LAYER, 0, &view->cells, slopes, slopes, error));
+        TRY(sink_write(place, first + INTERVAL_LAYER, 0, &view->cells, intervals, intervals,
                        error));
     }
     return SEAHEAT_OK;

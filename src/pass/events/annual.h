@@ -5,8 +5,8 @@
 
 #include "kernel/events/years.h"
 #include "pass/events/band.h"
-#include "product/annual_writer.h"
-#include "product/event_writer.h"
+#include "product/annual.h"
+#include "product/events.h"
 
 /* Adds the batch's reported days that have a value and a threshold. */
 void tally_valid_days(year_tally *tallies, const band *view);
@@ -17,15 +17,8 @@ int least_valid_days(const detection *job, int year);
 /* The doubles that the next function works in. */
 size_t annual_work_count(const detection *job, size_t cells);
 
-/* Takes one layer of a variable for the band's cells, and may overwrite the values. */
-typedef struct {
-    seaheat_status (*take)(const void *context, annual_variable which, int layer,
-                           const cell_span *cells, double *values, seaheat_error *error);
-    const void *context;
-} annual_sink;
-
 /* Writes every year and trend of the band. `quantiles` is as trend.h makes it. */
 seaheat_status finish_years(year_tally *tallies, const band *view, const double *quantiles,
-                            double *work, const annual_sink *sink, seaheat_error *error);
+                            double *work, const sink *place, seaheat_error *error);
 
 #endif

@@ -302,11 +302,12 @@ static seaheat_status finish_annual(searcher *self, seaheat_error *error)
 {
     const size_t years = (size_t)self->step.year_count;
     TRY(take_step(self, STEP_ANNUAL, ANNUAL_VARIABLES, self->step.view.cells.count, error));
-    const double *from = self->step.annual;
-    for (int which = 0; which < ANNUAL_VARIABLES; which++) {
+    for (annual_variable which = 0; which < ANNUAL_VARIABLES; which++) {
+        void *const *arrays = self->work->result->annual.arrays + annual_index(which);
+        const double *from = self->step.annual + which * (years + TREND_LAYERS) * self->step.stride;
         for (int i = 0; i < (has_trend(which) ? 1 + TREND_LAYERS : 1); i++) {
             const size_t rows = i == 0 ? years : 1;
-            TRY(fetch_rows(self, self->work->result->annual[which][i], from, rows, error));
+            TRY(fetch_rows(self, arrays[i], from, rows, error));
             from += rows * self->step.stride;
         }
     }
@@ -318,8 +319,9 @@ static seaheat_status describe_days(searcher *self, seaheat_error *error)
     const findings *result = self->work->result;
     const size_t days = result->shown.days;
     TRY(take_step(self, STEP_DAILY, days, self->step.view.cells.count, error));
-    TRY(fetch_rows(self, result->daily[DAILY_ANOMALY], self->step.anomalies, days, error));
-    return fetch_rows(self, result->daily[DAILY_CATEGORY], self->step.categories, days, error);
+    TRY(fetch_rows(self, result->daily.arrays[DAILY_ANOMALY], self->step.anomalies, days, error));
+    return fetch_rows(self, result->daily.arrays[DAILY_CATEGORY], self->step.categories, days,
+                      error);
 }
 
 static seaheat_status search_band(searcher *self, seaheat_error *error)

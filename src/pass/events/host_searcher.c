@@ -116,7 +116,6 @@ static seaheat_status search_band(searcher *self, const cell_span *cells, seahea
 {
     const search *work = self->work;
     const findings *result = work->result;
-    const size_t all_cells = work->source->array.cells;
     const size_t first = cells->first;
     const day_span all = {0, (int)searched_days(&work->job)};
     const sample_ring ring = {.samples = self->rows.samples,
@@ -127,20 +126,16 @@ static seaheat_status search_band(searcher *self, const cell_span *cells, seahea
     TRY(band_load(&self->view, cells, all, &ring, &(curve_supply){read_curve, self}, work->isa,
                   error));
 
-    year_tally *tallies = result->annual[0][0] ? self->tallies : NULL;
+    year_tally *tallies = sink_is_open(&result->annual) ? self->tallies : NULL;
     TRY(find_events(self, tallies, error));
     if (work->lists) {
         TRY(list_events(self, cells, error));
     }
-    const day_span period = self->view.period;
-    for (int day = period.first; result->daily[DAILY_ANOMALY] && day < period.end; day++) {
-        const size_t index = (size_t)(day - period.first) * all_cells + first;
-        describe_day(&self->view, day, result->daily[DAILY_ANOMALY] + index,
-                     result->daily[DAILY_CATEGORY] + index);
+    if (sink_is_open(&result->daily)) {
+        TRY(write_days(&self->view, &result->daily, NULL, error));
     }
-    const annual_sink sink = findings_annual_sink(result);
-    return tallies ? finish_years(tallies, &self->view, work->quantiles, self->annual_work, &sink,
-                                  error)
+    return tallies ? finish_years(tallies, &self->view, work->quantiles, self->annual_work,
+                                  &result->annual, error)
                    : SEAHEAT_OK;
 }
 

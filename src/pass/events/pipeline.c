@@ -70,12 +70,6 @@ static seaheat_status keep_event(void *context, const event *ended, seaheat_erro
                                        : SEAHEAT_OK;
 }
 
-static seaheat_status write_layer(const void *writer, annual_variable which, int layer,
-                                  const cell_span *cells, double *values, seaheat_error *error)
-{
-    return write_annual(writer, which, layer, cells, values, error);
-}
-
 static seaheat_status find_events(worker *self, const band_task *task, year_tally *tallies,
                                   seaheat_error *error)
 {
@@ -127,8 +121,8 @@ static seaheat_status detect_in_band(void *context, const band_task *task, seahe
         TRY(write_days(&self->view, parts->daily, &shared->events_begun, error));
     }
     if (tallies && (size_t)batch->end == searched_days(parts->job)) {
-        TRY(finish_years(tallies, &self->view, shared->quantiles, self->annual_work,
-                         &(annual_sink){write_layer, parts->annual}, error));
+        TRY(finish_years(tallies, &self->view, shared->quantiles, self->annual_work, parts->annual,
+                         error));
     }
     lap(self, &self->totals.write_seconds);
     return SEAHEAT_OK;

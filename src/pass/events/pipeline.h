@@ -19,8 +19,8 @@ typedef struct {
     journal *log; /* which is told of every tile and its events; NULL in a trial */
     /* Each is NULL where that output is not wanted. */
     spill *events;
-    const annual_writer *annual;
-    daily_writer *daily;
+    const sink *annual;
+    const sink *daily;
 } detection_pipeline;
 
 /* Times are summed over the threads. */

@@ -6,6 +6,7 @@
 #include "pass/events/spill_index.h"
 #include "pass/events/tracking.h"
 #include "pass/tile_options.h"
+#include "product/daily.h"
 
 /* Rough costs in seconds, as in tile_options.h. */
 static const double per_cell_day = 0.8e-9;
@@ -55,7 +56,8 @@ static void size_up(const shape_search *search, const tile_option *tile, detecti
         (rules->annual ? annual_work_count(job, shape->band_cells) * sizeof(double) : 0) +
         (rules->events ? event_buffer_bytes() : 0);
     const size_t lists = searched_days(job) * (sizeof(day_read) + sizeof(day_place)) +
-                         shape->batches * (2 * sizeof(team_step) + sizeof(day_span));
+                         shape->batches * (2 * sizeof(team_step) + sizeof(day_span)) +
+                         daily_needs(job).resident;
     const double working = shape->teams * each_team + shape->threads * (double)thread +
                            (double)tile_relay_bytes(search->source, tile, shape->threads);
     const bool is_divided = tile->is_relayed || job->source->storage.is_in_memory;
@@ -139,7 +141,7 @@ static void consider_tile(shape_search *search, const tile_option *tile, int thr
 static size_t writer_bytes(const detection *job)
 {
     const size_t events = job->rules->events ? event_writer_bytes(job) : 0;
-    const size_t annual = job->rules->annual ? annual_writer_bytes(job) : 0;
+    const size_t annual = annual_needs(job).finishing;
     return size_max(size_max(events, annual), job->output->compress > 0 ? COMPRESSOR_BYTES : 0);
 }
 

@@ -4,7 +4,9 @@
 #define SEAHEAT_PASS_EVENTS_SEARCH_H
 
 #include "base/threads.h"
+#include "pass/events/annual.h"
 #include "product/array_results.h"
+#include "product/daily.h"
 #include "source/array/checker.h"
 
 /* A band's events, by cell and then by start. Its array is to be freed. */

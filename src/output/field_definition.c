@@ -1,0 +1,163 @@
+/* A product's dimensions, variables and attributes in netCDF. */
+#include "output/field_state.h"
+
+typedef struct {
+    const field_file *file;
+    netcdf_writer netcdf;
+    bool is_compressed;
+    size_t dimensions[3]; /* of the steps, the rows and the columns */
+} definition;
+
+static void describe_variable(netcdf_writer *netcdf, int id, const product_table *contents,
+                              const product_variable *own, bool has_steps)
+{
+    if (own->has_gaps) {
+        const double fill = own->type == NC_INT    ? (double)NC_FILL_INT
+                            : own->type == NC_BYTE ? (double)NC_FILL_BYTE
+                                                   : NAN;
+        netcdf_number(netcdf, id, "_FillValue", own->type, fill);
+    }
+    /* In the order that they have always had, so that dumps of old and new files compare equal. */
+    const bool is_curve = own->meaning == MEANING_MEAN || own->meaning == MEANING_THRESHOLD;
+    netcdf_text(netcdf, id, "standard_name", own->standard_name);
+    netcdf_text(netcdf, id, "units", is_curve ? own->units : NULL);
+    netcdf_text(netcdf, id, "long_name", own->long_name);
+    netcdf_text(netcdf, id, "units", is_curve ? NULL : own->units);
+    if (own->meaning == MEANING_DATE) {
+        netcdf_text(netcdf, id, "calendar", calendar_name(contents->calendar));
+    } else if (own->meaning == MEANING_CATEGORY) {
+        netcdf_numbers(netcdf, id, "flag_values", NC_BYTE, 5, (double[]){0, 1, 2, 3, 4});
+        netcdf_text(netcdf, id, "flag_meanings", "none moderate strong severe extreme");
+    } else if (own->meaning == MEANING_MEAN && has_steps) {
+        netcdf_text(netcdf, id, "cell_methods", "time: mean within years time: mean over years");
+    } else if (own->meaning == MEANING_THRESHOLD) {
+        netcdf_number(netcdf, id, "percentile", NC_DOUBLE, own->percentile);
+    }
+}
+
+static void define_coordinate(definition *self, int which)
+{
+    const product_table *contents = self->file->contents;
+    int dimensions[2];
+    int rank = 0;
+    for (int axis = ROWS; axis <= COLUMNS; axis++) {
+        if (contents->cells.coordinates[which].spans[axis]) {
+            dimensions[rank++] = (int)self->dimensions[1 + axis];
+        }
+    }
+    const product_variable own = coordinate_variable(&contents->cells, which);
+    const int id = netcdf_variable(&self->netcdf, own.name, own.type, rank, dimensions);
+    describe_variable(&self->netcdf, id, contents, &own, false);
+}
+
+static void define_grid(definition *self)
+{
+    const grid *cells = &self->file->contents->cells;
+    for (int axis = ROWS; axis <= COLUMNS; axis++) {
+        if (cells->dimensions[axis]) {
+            self->dimensions[1 + axis] = (size_t)netcdf_dimension(
+                &self->netcdf, cells->dimensions[axis], cells->shape[axis]);
+        }
+    }
+    for (int which = 0; which < COORDINATE_COUNT; which++) {
+        if (cells->coordinates[which].name) {
+            define_coordinate(self, which);
+        }
+    }
+}
+
+/* Steps that are a dimension of the variables come before the grid. */
+static void define_axes(definition *self)
+{
+    const product_table *contents = self->file->contents;
+    const product_frame *frame = contents->frame;
+    if (frame->define_steps && !frame->step_file) {
+        self->dimensions[0] = (size_t)frame->define_steps(contents, &self->netcdf);
+    }
+    define_grid(self);
+    if (frame->define_steps && frame->step_file) {
+        frame->define_steps(contents, &self->netcdf);
+    }
+}
+
+static void name_coordinates(const grid *cells, netcdf_writer *netcdf, int variable_id)
+{
+    seaheat_error list = {""};
+    for (int which = 0; which < COORDINATE_COUNT; which++) {
+        const char *name = cells->coordinates[which].name;
+        if (name && !same_name(name, cells->dimensions[ROWS]) &&
+            !same_name(name, cells->dimensions[COLUMNS])) {
+            error_append(&list, "%s%s", *list.message ? " " : "", name);
+        }
+    }
+    netcdf_text(netcdf, variable_id, "coordinates", *list.message ? list.message : NULL);
+}
+
+int field_axes(const field_file *file, const field_place *field, const size_t all[3], size_t *kept)
+{
+    const grid *cells = &file->contents->cells;
+    const bool exists[3] = {field->has_steps, cells->dimensions[ROWS], cells->dimensions[COLUMNS]};
+    int rank = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        if (exists[axis]) {
+            kept[rank++] = all[axis];
+        }
+    }
+    return rank;
+}
+
+static void define_field(definition *self, int which)
+{
+    const product_table *contents = self->file->contents;
+    const product_variable *own = &contents->variables[which];
+    const field_place *field = &self->file->fields[which];
+    size_t kept[3] = {0};
+    const int rank = field_axes(self->file, field, self->dimensions, kept);
+    const int id = netcdf_variable(&self->netcdf, own->name, own->type, rank,
+                                   (int[]){(int)kept[0], (int)kept[1], (int)kept[2]});
+    if (self->is_compressed && field->steps > 0) {
+        size_t shape[3];
+        chunk_shape(&contents->cells, shape);
+        field_axes(self->file, field, shape, kept);
+        netcdf_chunks(&self->netcdf, id, kept, contents->compress);
+    }
+    name_coordinates(&contents->cells, &self->netcdf, id);
+    describe_variable(&self->netcdf, id, contents, own, field->has_steps);
+}
+
+static void write_coordinates(definition *self)
+{
+    const product_table *contents = self->file->contents;
+    netcdf_writer *netcdf = &self->netcdf;
+    if (contents->frame->step_variable) {
+        const double value = contents->frame->step_value(contents, self->file->step);
+        netcdf_values(netcdf, netcdf_find(netcdf, contents->frame->step_variable), &value);
+    }
+    for (int which = 0; which < COORDINATE_COUNT; which++) {
+        const coordinate *source = &contents->cells.coordinates[which];
+        if (source->labels) {
+            netcdf_strings(netcdf, netcdf_find(netcdf, source->name), source->labels);
+        } else if (source->name) {
+            netcdf_values(netcdf, netcdf_find(netcdf, source->name), source->values);
+        }
+    }
+}
+
+seaheat_status define_file(const field_file *file, bool is_compressed, seaheat_error *error)
+{
+    const product_table *contents = file->contents;
+    definition self = {.file = file, .is_compressed = is_compressed};
+    netcdf_begin(&self.netcdf, is_compressed ? file->compressed_path : file->plain_path);
+    define_axes(&self);
+    for (int i = 0; i < contents->variable_count; i++) {
+        define_field(&self, i);
+    }
+    contents->frame->record(contents, &self.netcdf);
+    write_coordinates(&self);
+    for (int i = 0; i < contents->variable_count; i++) {
+        if (!is_compressed && file->fields[i].steps > 0) {
+            netcdf_allocate(&self.netcdf, netcdf_find(&self.netcdf, file->fields[i].name));
+        }
+    }
+    return netcdf_finish(&self.netcdf, file->shown_path, error);
+}

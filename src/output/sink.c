@@ -1,0 +1,80 @@
+#include "output/sink.h"
+
+#include <string.h>
+
+#include "base/memory_limit.h"
+
+seaheat_status sink_begin(sink *self, const sink_calls *calls, size_t state_bytes,
+                          seaheat_error *error)
+{
+    self->state = arena_array(&self->contents.memory, 1, state_bytes);
+    if (!self->state || self->contents.is_out_of_memory) {
+        return OUT_OF_MEMORY(error);
+    }
+    self->calls = calls;
+    return SEAHEAT_OK;
+}
+
+seaheat_status sink_write(const sink *self, int which, size_t step, const cell_span *cells,
+                          const double *values, void *spare, seaheat_error *error)
+{
+    return which < self->contents.variable_count
+               ? self->calls->write(self, which, step, cells, values, spare, error)
+               : SEAHEAT_OK;
+}
+
+seaheat_status sink_finish(sink *self, const seaheat_run_options *run, seaheat_error *error)
+{
+    return self->calls && self->calls->finish ? self->calls->finish(self, run, error) : SEAHEAT_OK;
+}
+
+void sink_close(sink *self)
+{
+    if (self->calls && self->calls->close) {
+        self->calls->close(self);
+    }
+    product_free(&self->contents);
+    *self = (sink){0};
+}
+
+/* Away from the mean, so that rounding never makes an event. */
+static float rounded_outwards(double threshold, float direction)
+{
+    const float nearest = (float)threshold;
+    return (nearest - threshold) * direction < 0 ? nextafterf(nearest, direction * INFINITY)
+                                                 : nearest;
+}
+
+#define NARROW(type, converted)                                                                    \
+    for (size_t i = 0; i < count; i++) {                                                           \
+        const double value = values[i];                                                            \
+        const type narrowed = (type)(converted);                                                   \
+        memcpy((char *)room + i * sizeof narrowed, &narrowed, sizeof narrowed);                    \
+    }
+
+const void *stored_values(const product_variable *kind, const double *values, size_t count,
+                          void *room)
+{
+    if (kind->type == NC_FLOAT && kind->meaning == MEANING_THRESHOLD) {
+        const float direction = kind->percentile < 50 ? -1 : 1;
+        NARROW(float, rounded_outwards(value, direction))
+    } else if (kind->type == NC_FLOAT) {
+        NARROW(float, value)
+    } else if (kind->type == NC_BYTE) {
+        NARROW(int8_t, isnan(value) ? NC_FILL_BYTE : value)
+    } else if (kind->type == NC_INT) {
+        NARROW(int32_t, isnan(value) ? NC_FILL_INT : value)
+    } else if (kind->type == NC_INT64) {
+        NARROW(int64_t, value)
+    } else {
+        return values;
+    }
+    return room;
+}
+
+void fit_writer(seaheat_run_options *run, size_t each)
+{
+    if (fit_threads(run, 0, each, NULL) != SEAHEAT_OK) {
+        run->threads = 1;
+    }
+}

@@ -1,0 +1,78 @@
+/* Where a product's values go: netCDF, CSV or memory. Whoever writes to a sink need not know which.
+ *
+ * A sink starts as {0}. Describe its contents, open it in one of the ways below, write, and finish
+ * it. Close it in any case. It must not move meanwhile. */
+#ifndef SEAHEAT_OUTPUT_SINK_H
+#define SEAHEAT_OUTPUT_SINK_H
+
+#include "output/product.h"
+
+typedef struct sink sink;
+
+typedef struct {
+    seaheat_status (*write)(const sink *self, int which, size_t step, const cell_span *cells,
+                            const double *values, void *spare, seaheat_error *error);
+    /* These two may be NULL. */
+    seaheat_status (*finish)(sink *self, const seaheat_run_options *run, seaheat_error *error);
+    void (*close)(sink *self);
+} sink_calls;
+
+struct sink {
+    product_table contents;
+    const sink_calls *calls;
+    void *state;                         /* in the memory of the contents */
+    void *arrays[MAX_PRODUCT_VARIABLES]; /* of a sink in memory: a step at a time */
+};
+
+static inline bool sink_is_open(const sink *self)
+{
+    return self->calls;
+}
+
+/* One step of a variable for some cells, on any thread. NaN is missing. `spare` has room for the
+ * values, and may be them. Variables past the product's last are left out. */
+seaheat_status sink_write(const sink *self, int which, size_t step, const cell_span *cells,
+                          const double *values, void *spare, seaheat_error *error);
+
+/* On every rank, and the leader last. Does nothing to a sink that is not open. */
+seaheat_status sink_finish(sink *self, const seaheat_run_options *run, seaheat_error *error);
+void sink_close(sink *self);
+
+/* ---- The kinds ----------------------------------------------------------------------------- */
+
+/* A file, or a folder if the frame names a file for each step. Where the stage is reused, one that
+ * `is_resumable` is opened as it is. */
+seaheat_status sink_open_netcdf(sink *self, staging *stage, bool is_resumable,
+                                seaheat_error *error);
+
+/* Two CSV files, with a row for each sea cell and step, and for each sea cell. Until the finish the
+ * values wait in the scratch folder. A cell is sea if its first variable has a value. */
+seaheat_status sink_open_tables(sink *self, staging *steps, staging *cells, staging *scratch,
+                                seaheat_error *error);
+size_t tables_thread_bytes(const product_table *contents);
+
+/* The CSV file of one cell, with a row for each step. Until the finish the values wait in memory.
+ */
+seaheat_status sink_open_series(sink *self, staging *stage, seaheat_error *error);
+
+/* As doubles, in arrays of its own. */
+seaheat_status sink_open_memory(sink *self, seaheat_error *error);
+
+/* In the variables' types, in the `arrays` that the caller has set. A NULL one is left out. */
+seaheat_status sink_open_arrays(sink *self, seaheat_error *error);
+
+/* ---- For the kinds ------------------------------------------------------------------------- */
+
+/* Opens it, with that much zeroed state. */
+seaheat_status sink_begin(sink *self, const sink_calls *calls, size_t state_bytes,
+                          seaheat_error *error);
+
+/* Returns the values in the variable's type: as they are, or in `room`, which may be them. */
+const void *stored_values(const product_variable *kind, const double *values, size_t count,
+                          void *room);
+
+/* Lowers run->threads for a writer that needs `each` bytes on every one. It never refuses, since
+ * the work is done by then, and the plan has left room for one thread. */
+void fit_writer(seaheat_run_options *run, size_t each);
+
+#endif

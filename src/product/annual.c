@@ -1,0 +1,122 @@
+#include "product/annual.h"
+
+#include "base/numbers.h"
+
+/* In the order of annual_variable. */
+static const struct {
+    statistic is;
+    bool has_trend;
+} statistics[] = {
+    {{"count", "number of events", NUMBER}, true},
+    {{"duration_mean", "mean duration of events", MEAN_DAYS}, true},
+    {{"intensity_mean", "mean intensity of events", TEMPERATURE}, true},
+    {{"intensity_max", "strongest anomaly of any day in an event", TEMPERATURE}, true},
+    {{"days", "days in events", DAYS}, true},
+    {{"days_moderate", "moderate days", DAYS}, true},
+    {{"days_strong", "strong days", DAYS}, true},
+    {{"days_severe", "severe days", DAYS}, true},
+    {{"days_extreme", "extreme days", DAYS}, true},
+    {{"intensity_cumulative", "cumulative intensity of events", TEMPERATURE_DAYS}, true},
+    {{"days_valid", "days with a value and a threshold", DAYS}, true},
+    {{"event_intensity_max", "strongest intensity of the events that start", TEMPERATURE}, true},
+    {{"complete", "1 if the year has enough valid days to count in trends", NUMBER}, false},
+};
+
+static const struct {
+    const char *suffix;
+    const char *long_name;
+} trend_layers[TREND_LAYERS] = {
+    {"_trend", "trend of"},
+    {"_trend_ci95", "95% half-width of the trend of"},
+};
+
+_Static_assert(COUNT_OF(statistics) == ANNUAL_VARIABLES, "each statistic needs a row");
+_Static_assert((1 + TREND_LAYERS) * ANNUAL_VARIABLES <= MAX_PRODUCT_VARIABLES,
+               "a product must have room for them");
+
+bool has_trend(annual_variable which)
+{
+    return statistics[which].has_trend;
+}
+
+int annual_index(annual_variable which)
+{
+    int index = 0;
+    for (annual_variable earlier = 0; earlier < which; earlier++) {
+        index += has_trend(earlier) ? 1 + TREND_LAYERS : 1;
+    }
+    return index;
+}
+
+static int define_years(const product_table *self, netcdf_writer *netcdf)
+{
+    const int dimension = netcdf_dimension(netcdf, "year", self->steps);
+    const int year = netcdf_variable(netcdf, "year", NC_INT, 1, &dimension);
+    netcdf_text(netcdf, year, "long_name", "year");
+    return dimension;
+}
+
+static void record(const product_table *self, netcdf_writer *netcdf)
+{
+    const detection *job = self->context;
+    record_detection(netcdf, job, "Annual statistics of");
+    netcdf_sequence(netcdf, netcdf_find(netcdf, "year"), job->first_year, self->steps);
+}
+
+static void add_year(const product_table *self, size_t step, csv_rows *rows)
+{
+    const detection *job = self->context;
+    csv_add_integer(rows, job->first_year + (int)step);
+}
+
+static void add_trend(product_table *self, statistic yearly, int layer)
+{
+    const short_text name = short_print("%s%s", yearly.name, trend_layers[layer].suffix);
+    const short_text long_name =
+        short_print("%s %s", trend_layers[layer].long_name, yearly.long_name);
+    add_statistic(
+        self, (statistic){keep_text(self, name.text), keep_text(self, long_name.text), yearly.kind},
+        AS_TREND);
+}
+
+void describe_annual(product_table *self, const detection *job)
+{
+    static const product_frame frame = {.define_steps = define_years,
+                                        .record = record,
+                                        .step_columns = {"year"},
+                                        .add_step = add_year};
+    *self = detection_product(job, &frame, (size_t)job->years);
+    for (annual_variable which = 0; which < ANNUAL_VARIABLES; which++) {
+        add_statistic(self, statistics[which].is, BY_STEP);
+        for (int layer = 0; layer < TREND_LAYERS && has_trend(which); layer++) {
+            add_trend(self, statistics[which].is, layer);
+        }
+    }
+}
+
+output_needs annual_needs(const detection *job)
+{
+    if (!job->rules->annual) {
+        return (output_needs){0};
+    }
+    product_table contents;
+    describe_annual(&contents, job);
+    output_needs needs = {.stored = product_bytes(&contents)};
+    if (is_csv_path(job->rules->annual)) {
+        const size_t usual_row = 90;
+        const size_t cells = grid_cells(&contents.cells);
+        needs.stored = cells * (contents.steps + TREND_LAYERS) * usual_row;
+        needs.scratch = cells * layers_before(&contents, contents.variable_count) * sizeof(double);
+        needs.finishing = tables_thread_bytes(&contents);
+    }
+    product_free(&contents);
+    return needs;
+}
+
+seaheat_status open_annual_files(sink *self, const detection *job, staging *stage, staging *trends,
+                                 staging *scratch, seaheat_error *error)
+{
+    describe_annual(&self->contents, job);
+    return is_csv_path(job->rules->annual) ? sink_open_tables(self, stage, trends, scratch, error)
+                                           : sink_open_netcdf(self, stage, true, error);
+}

@@ -1,0 +1,35 @@
+/* The product of a climatology. Variable 0 is the mean, 1 + p the threshold at percentile p, and
+ * after those come the samples. Its steps are the slots that are written. */
+#ifndef SEAHEAT_PRODUCT_CURVES_H
+#define SEAHEAT_PRODUCT_CURVES_H
+
+#include "base/slots.h"
+#include "output/sink.h"
+#include "seaheat_array.h"
+#include "source/source.h"
+
+/* What is to be written. It must outlive the sink, with all that it points to. */
+typedef struct {
+    const seaheat_output_options *output;
+    const seaheat_climatology_options *settings; /* with its baseline and days settled */
+    const archive_facts *source;
+    const slot *slots; /* in ascending order */
+    int slot_count;
+} curve_contents;
+
+/* Fails if the output is a CSV, and has options that only netCDF can follow. */
+seaheat_status check_table_options(const seaheat_output_options *output, seaheat_error *error);
+
+/* Fails if the layout cannot hold that input, or if the output would replace part of it. */
+seaheat_status check_curve_output(const curve_contents *contents, const day_source *source,
+                                  seaheat_error *error);
+
+/* Of the values, before compression. */
+uint64_t curve_bytes(const curve_contents *contents);
+
+seaheat_status open_curve_files(sink *self, const curve_contents *contents, staging *stage,
+                                seaheat_error *error);
+seaheat_status open_curve_arrays(sink *self, const curve_contents *contents,
+                                 const seaheat_curves *arrays, seaheat_error *error);
+
+#endif

@@ -1,0 +1,71 @@
+#include "product/daily.h"
+
+static int define_days(const product_table *self, netcdf_writer *netcdf)
+{
+    const int dimension = netcdf_dimension(netcdf, "time", self->steps);
+    const int time = netcdf_variable(netcdf, "time", NC_DOUBLE, 1, &dimension);
+    netcdf_text(netcdf, time, "long_name", "time");
+    netcdf_text(netcdf, time, "units", date_units(self->context).text);
+    netcdf_text(netcdf, time, "calendar", calendar_name(self->calendar));
+    netcdf_text(netcdf, time, "standard_name", "time");
+    netcdf_text(netcdf, time, "axis", "T");
+    return dimension;
+}
+
+static void record(const product_table *self, netcdf_writer *netcdf)
+{
+    record_detection(netcdf, self->context, "Daily anomalies and categories of");
+    netcdf_sequence(netcdf, netcdf_find(netcdf, "time"), 0, self->steps);
+}
+
+static void add_date(const product_table *self, size_t step, csv_rows *rows)
+{
+    csv_add_day(rows, self->calendar, self->first_day + (int)step);
+}
+
+bool is_daily_series(const detection *job)
+{
+    return is_csv_path(job->rules->daily);
+}
+
+void describe_daily(product_table *self, const detection *job)
+{
+    static const product_frame frame = {.define_steps = define_days,
+                                        .record = record,
+                                        .step_columns = {"date"},
+                                        .add_step = add_date};
+    const statistic statistics[SERIES_VARIABLES] = {
+        {"value", "temperature", TEMPERATURE},
+        {"mean", "climatological mean", TEMPERATURE},
+        {"threshold", "threshold in use", TEMPERATURE},
+        {"anomaly", "temperature anomaly", TEMPERATURE},
+        {"category", seeks_cold(job) ? "marine cold spell category" : "marine heatwave category",
+         CATEGORY},
+        {"event", "number of the event, from 1", NUMBER},
+    };
+    *self = detection_product(job, &frame, detection_days(job));
+    for (int i = 0; i < SERIES_VARIABLES; i++) {
+        if (is_daily_series(job) || i == SERIES_ANOMALY || i == SERIES_CATEGORY) {
+            add_statistic(self, statistics[i], BY_STEP);
+        }
+    }
+}
+
+output_needs daily_needs(const detection *job)
+{
+    const size_t usual_row = 60;
+    const size_t days = job->rules->daily ? detection_days(job) : 0;
+    if (is_daily_series(job)) {
+        return (output_needs){.stored = days * usual_row,
+                              .resident = days * SERIES_VARIABLES * sizeof(double)};
+    }
+    return (output_needs){.stored = days * grid_cells(job->source->grid) * (real_bytes(job) + 1)};
+}
+
+seaheat_status open_daily_files(sink *self, const detection *job, staging *stage,
+                                seaheat_error *error)
+{
+    describe_daily(&self->contents, job);
+    return is_daily_series(job) ? sink_open_series(self, stage, error)
+                                : sink_open_netcdf(self, stage, true, error);
+}

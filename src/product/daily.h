@@ -1,0 +1,34 @@
+/* The product of daily values, with a step for each day of the period. */
+#ifndef SEAHEAT_PRODUCT_DAILY_H
+#define SEAHEAT_PRODUCT_DAILY_H
+
+#include "product/detection.h"
+
+enum {
+    DAILY_ANOMALY,
+    DAILY_CATEGORY,
+    DAILY_VARIABLES
+};
+
+/* The CSV file of one cell has these instead. */
+enum {
+    SERIES_VALUE,
+    SERIES_MEAN,
+    SERIES_THRESHOLD,
+    SERIES_ANOMALY,
+    SERIES_CATEGORY,
+    SERIES_EVENT,
+    SERIES_VARIABLES
+};
+
+bool is_daily_series(const detection *job);
+
+void describe_daily(product_table *self, const detection *job);
+
+/* All 0 if the job has no such output. */
+output_needs daily_needs(const detection *job);
+
+seaheat_status open_daily_files(sink *self, const detection *job, staging *stage,
+                                seaheat_error *error);
+
+#endif

@@ -1,0 +1,133 @@
+#include "product/events.h"
+
+#include "base/numbers.h"
+#include "output/cell_table.h"
+
+#define AT(member) offsetof(event, member)
+
+static const struct {
+    statistic is;
+    size_t offset; /* of an int32_t for what is whole, and otherwise of a double */
+} columns[] = {
+    {{"date_start", "first day", DATE}, AT(start)},
+    {{"date_peak", "day of the peak", DATE}, AT(peak)},
+    {{"date_end", "last day", DATE}, AT(end)},
+    {{"duration", "duration", DAYS}, AT(duration)},
+    {{"category", "highest class of any day", CATEGORY}, AT(category)},
+    {{"days_moderate", "moderate days", DAYS}, AT(class_days[0])},
+    {{"days_strong", "strong days", DAYS}, AT(class_days[1])},
+    {{"days_severe", "severe days", DAYS}, AT(class_days[2])},
+    {{"days_extreme", "extreme days", DAYS}, AT(class_days[3])},
+    {{"intensity_max", "anomaly at the peak", TEMPERATURE}, AT(intensities[ANOMALY].at_peak)},
+    {{"intensity_mean", "mean anomaly", TEMPERATURE}, AT(intensities[ANOMALY].mean)},
+    {{"intensity_cumulative", "summed anomaly", TEMPERATURE_DAYS},
+     AT(intensities[ANOMALY].cumulative)},
+    {{"intensity_std", "standard deviation of the anomaly", TEMPERATURE},
+     AT(intensities[ANOMALY].deviation)},
+    {{"intensity_max_over_threshold", "excess at the peak", TEMPERATURE},
+     AT(intensities[EXCESS].at_peak)},
+    {{"intensity_mean_over_threshold", "mean excess", TEMPERATURE}, AT(intensities[EXCESS].mean)},
+    {{"intensity_cumulative_over_threshold", "summed excess", TEMPERATURE_DAYS},
+     AT(intensities[EXCESS].cumulative)},
+    {{"intensity_std_over_threshold", "standard deviation of the excess", TEMPERATURE},
+     AT(intensities[EXCESS].deviation)},
+    {{"intensity_max_absolute", "temperature at the peak", TEMPERATURE},
+     AT(intensities[ABSOLUTE].at_peak)},
+    {{"intensity_mean_absolute", "mean temperature", TEMPERATURE}, AT(intensities[ABSOLUTE].mean)},
+    {{"intensity_cumulative_absolute", "summed temperature", TEMPERATURE_DAYS},
+     AT(intensities[ABSOLUTE].cumulative)},
+    {{"intensity_std_absolute", "standard deviation of the temperature", TEMPERATURE},
+     AT(intensities[ABSOLUTE].deviation)},
+    {{"rate_onset", "rate of onset", TEMPERATURE_RATE}, AT(rate_onset)},
+    {{"rate_decline", "rate of decline", TEMPERATURE_RATE}, AT(rate_decline)},
+    {{"truncated", "1 if a day beside it lacks a value or a threshold", NUMBER}, AT(truncated)},
+};
+
+_Static_assert(1 + COORDINATE_COUNT + COUNT_OF(columns) <= MAX_PRODUCT_VARIABLES,
+               "a product must have room for them");
+
+size_t most_cell_events(const detection *job)
+{
+    return detection_days(job) / (size_t)(job->rules->min_duration + 1) + 2;
+}
+
+void describe_events(product_table *self, const detection *job, size_t count)
+{
+    const grid *cells = job->source->grid;
+    *self = detection_product(job, NULL, 0);
+    self->cells = (grid){.dimensions = {NULL, "event"}, .shape = {1, count}};
+    add_variable(self,
+                 (product_variable){.name = "cell",
+                                    .long_name = "number of the cell, in C order from 0",
+                                    .type = grid_cells(cells) <= INT32_MAX ? NC_INT : NC_INT64});
+    for (int which = 0; which < COORDINATE_COUNT; which++) {
+        if (cells->coordinates[which].name) {
+            product_variable place = coordinate_variable(cells, which);
+            place.name = coordinate_column(cells, which);
+            add_variable(self, place);
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        add_statistic(self, columns[i].is, BY_EVENT);
+    }
+}
+
+static double column_value(const event *row, size_t column)
+{
+    const void *place = (const char *)row + columns[column].offset;
+    return is_whole(columns[column].is.kind) ? *(const int32_t *)place : *(const double *)place;
+}
+
+void add_event_row(csv_rows *rows, const product_table *contents, const grid *cells,
+                   const event *row)
+{
+    const int first = contents->variable_count - (int)COUNT_OF(columns);
+    add_cell_fields(rows, cells, row->cell);
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        add_column_value(rows, contents, first + (int)i, column_value(row, i));
+    }
+    csv_end_row(rows);
+}
+
+seaheat_status put_events(const sink *place, const grid *cells, size_t first, const event *events,
+                          size_t count, double *values, seaheat_error *error)
+{
+    const cell_span span = {whole_grid(&place->contents.cells), first, count};
+    int next = 0;
+    for (size_t i = 0; i < count; i++) {
+        values[i] = (double)events[i].cell;
+    }
+    TRY(sink_write(place, next++, 0, &span, values, values, error));
+    for (int which = 0; which < COORDINATE_COUNT; which++) {
+        const coordinate *own = &cells->coordinates[which];
+        if (own->name && !own->labels) {
+            for (size_t i = 0; i < count; i++) {
+                values[i] = own->values[place_of_cell(cells, which, events[i].cell)];
+            }
+            TRY(sink_write(place, next, 0, &span, values, values, error));
+        }
+        next += own->name != NULL;
+    }
+    for (size_t column = 0; column < COUNT_OF(columns); column++) {
+        for (size_t i = 0; i < count; i++) {
+            values[i] = column_value(&events[i], column);
+        }
+        TRY(sink_write(place, next++, 0, &span, values, values, error));
+    }
+    return SEAHEAT_OK;
+}
+
+size_t event_row_bytes(const grid *cells)
+{
+    return cell_row_bytes(cells, COUNT_OF(columns));
+}
+
+size_t stored_event_bytes(const detection *job)
+{
+    const size_t usual_row = 240;
+    size_t bytes = 3 * sizeof(double); /* the cell and its place */
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        bytes += is_whole(columns[i].is.kind) ? sizeof(int32_t) : real_bytes(job);
+    }
+    return is_csv_path(job->rules->events) ? usual_row : bytes;
+}
