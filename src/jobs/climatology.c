@@ -13,6 +13,7 @@
 #include "pass/attempts.h"
 #include "pass/curves/pipeline.h"
 #include "pass/curves/settings.h"
+#include "pass/job_text.h"
 #include "pass/reporting.h"
 #include "source/archive/archive.h"
 
@@ -224,7 +225,7 @@ static seaheat_status attempt(void *context, seaheat_error *error)
     if (!self->run.dry_run) {
         const job_stages stages = {{self->stage}, 1, self->output.path};
         const job_identity identity = {self->source, &self->output, .settings = &self->settings};
-        TRY(journal_open(self->log, &stages, &identity, &self->run, error));
+        TRY(journal_open(self->log, &stages, label_job(&identity), &self->run, error));
     }
     return compute(self, error);
 }

@@ -19,6 +19,7 @@
 #include "pass/events/scout.h"
 #include "pass/events/spill_index.h"
 #include "pass/holding.h"
+#include "pass/job_text.h"
 #include "pass/reporting.h"
 #include "source/archive/archive.h"
 
@@ -148,7 +149,7 @@ static seaheat_status open_journal(job *self, seaheat_error *error)
     const job_identity identity = {self->source,        &self->output, task->made,
                                    &self->curves.saved, &self->rules,  task->percentile,
                                    task->first_day,     task->last_day};
-    return journal_open(&self->log, &self->places.all, &identity, &self->run, error);
+    return journal_open(&self->log, &self->places.all, label_job(&identity), &self->run, error);
 }
 
 static seaheat_status open_writers(void *context, seaheat_error *error)

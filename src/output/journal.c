@@ -116,7 +116,7 @@ static seaheat_status read_journals(journal *self, bool *is_usable, seaheat_erro
     return status;
 }
 
-static seaheat_status take_up_or_clear(journal *self, const job_identity *job, seaheat_error *error)
+static seaheat_status take_up_or_clear(journal *self, const labelled_job *job, seaheat_error *error)
 {
     const char *output = self->stages.output;
     bool is_usable = false;
@@ -158,18 +158,18 @@ static void carry_earlier(parcel *load, void *context)
     }
 }
 
-seaheat_status journal_open(journal *self, const job_stages *stages, const job_identity *job,
+seaheat_status journal_open(journal *self, const job_stages *stages, labelled_job job,
                             const seaheat_run_options *run, seaheat_error *error)
 {
     *self = (journal){.run = run,
                       .stages = *stages,
-                      .job = *job,
-                      .is_durable = grid_cells(job->source->facts->grid) > 1,
+                      .job = job,
+                      .is_durable = grid_cells(job.source->facts->grid) > 1,
                       .start = seconds_now(),
                       .last_checkpoint = seconds_now(),
                       .lock = PTHREAD_MUTEX_INITIALIZER};
     if (is_leader(run)) {
-        TRY(take_up_or_clear(self, job, error));
+        TRY(take_up_or_clear(self, &job, error));
     }
     TRY(check_stages_are_shared(stages, run, error));
     TRY(ranks_share(run, carry_earlier, self, &self->memory, error));
@@ -349,8 +349,8 @@ seaheat_status journal_abandon(journal *self, seaheat_error *error)
 seaheat_status journal_retire(journal *self, seaheat_error *error)
 {
     TRY(self->job.source->calls->check_unchanged(self->job.source, error));
-    if (!self->job.settings) {
-        TRY(file_pool_check_unchanged(self->job.saved->files, error));
+    if (self->job.other_input) {
+        TRY(file_pool_check_unchanged(self->job.other_input, error));
     }
     for (size_t i = 0; i < self->stages.count; i++) {
         if (is_output(self, i)) {

@@ -11,9 +11,9 @@
 
 #include "base/random.h"
 #include "base/ranks.h"
-#include "pass/job_text.h"
 
 static const char damage_name[] = "damage";
+static const char last_line[] = "no more files\n"; /* by which a whole label is known */
 
 seaheat_status cannot_resume(const staging *stage, int cause, seaheat_error *error)
 {
@@ -56,7 +56,7 @@ static seaheat_status load_file(staging *stage, const char *name, arena *memory,
 }
 
 /* Its first line tells this run from every other. */
-static seaheat_status make_label(const job_identity *job, parcel_bytes *label, seaheat_error *error)
+static seaheat_status make_label(const labelled_job *job, parcel_bytes *label, seaheat_error *error)
 {
     FILE *text = open_memstream(&label->bytes, &label->count);
     if (!text) {
@@ -65,12 +65,13 @@ static seaheat_status make_label(const job_identity *job, parcel_bytes *label, s
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     fprintf(text, "run %lld.%09ld-%ld\n", (long long)now.tv_sec, now.tv_nsec, (long)getpid());
-    print_job(text, job);
+    job->print(text, job->context);
+    fputs(last_line, text);
     const bool is_printed = !ferror(text);
     return fclose(text) == 0 && is_printed ? SEAHEAT_OK : OUT_OF_MEMORY(error);
 }
 
-seaheat_status write_labels(const job_stages *stages, const job_identity *job, seaheat_error *error)
+seaheat_status write_labels(const job_stages *stages, const labelled_job *job, seaheat_error *error)
 {
     for (size_t i = 0; i < stages->count; i++) {
         staging_clear(stages->items[i]);
@@ -122,7 +123,7 @@ static seaheat_status compare_with(const char *own, const job_stages *stages, ar
         parcel_bytes label;
         TRY(load_file(stages->items[i], staging_label_name, memory, &label, error));
         /* A node that crashes may leave it empty, or cut. */
-        const bool exists = label.count > 0 && strstr(label.bytes, job_text_end);
+        const bool exists = label.count > 0 && strstr(label.bytes, last_line);
         if (exists) {
             TRY(check_same_job(stages->output, label.bytes, own, error));
             first = first ? first : label.bytes;
@@ -132,7 +133,7 @@ static seaheat_status compare_with(const char *own, const job_stages *stages, ar
     return SEAHEAT_OK;
 }
 
-seaheat_status compare_labels(const job_stages *stages, const job_identity *job, bool *is_same_run,
+seaheat_status compare_labels(const job_stages *stages, const labelled_job *job, bool *is_same_run,
                               seaheat_error *error)
 {
     arena memory = {0};

@@ -2,8 +2,11 @@
 #ifndef SEAHEAT_OUTPUT_LABEL_H
 #define SEAHEAT_OUTPUT_LABEL_H
 
+#include <stdio.h>
+
 #include "output/staging.h"
-#include "pass/job_text.h"
+#include "source/source.h"
+#include "storage/file.h"
 
 enum {
     MAX_STAGES = 5
@@ -16,12 +19,21 @@ typedef struct {
     const char *output; /* that messages name */
 } job_stages;
 
+typedef struct {
+    day_source *source;     /* prepared */
+    file_pool *other_input; /* such as a saved climatology; may be NULL */
+    /* Two jobs with the same text have the same result. Each line can follow "the run had", and the
+     * last ones list files. */
+    void (*print)(FILE *text, const void *context);
+    const void *context;
+} labelled_job;
+
 /* Clears the stages, and labels them as those of a new run. */
-seaheat_status write_labels(const job_stages *stages, const job_identity *job,
+seaheat_status write_labels(const job_stages *stages, const labelled_job *job,
                             seaheat_error *error);
 
 /* Fails if a stage has the label of another job. Tells whether all have that of one run. */
-seaheat_status compare_labels(const job_stages *stages, const job_identity *job, bool *is_same_run,
+seaheat_status compare_labels(const job_stages *stages, const labelled_job *job, bool *is_same_run,
                               seaheat_error *error);
 
 /* For a job that is to resume, before its archive is prepared: has it skip the files which the

@@ -15,8 +15,6 @@ ENDS_WITH(seaheat_output_options, command);
 ENDS_WITH(seaheat_climatology_options, also_reserved);
 ENDS_WITH(seaheat_detect_options, ice_margin);
 
-const char job_text_end[] = "no more files\n";
-
 static void print_text(FILE *text, const char *flag, const char *value)
 {
     fprintf(text, "%s--%s%s%s\n", value ? "" : "no ", flag, value && *value ? " " : "",
@@ -119,8 +117,9 @@ static void print_pool_needs(FILE *text, const job_identity *job)
             (unsigned long long)hash);
 }
 
-void print_job(FILE *text, const job_identity *job)
+static void print_job(FILE *text, const void *context)
 {
+    const job_identity *job = context;
     const archive_facts *facts = job->source->facts;
     const bool is_daily_files = !job->rules && job->output->layout == SEAHEAT_LAYOUT_MCC2026;
     fprintf(text, "seaheat %s %s\n", seaheat_version(), job->rules ? "detect" : "climatology");
@@ -141,5 +140,9 @@ void print_job(FILE *text, const job_identity *job)
     if (job->settings) {
         print_pool_needs(text, job);
     }
-    fputs(job_text_end, text);
+}
+
+labelled_job label_job(const job_identity *job)
+{
+    return (labelled_job){job->source, job->settings ? NULL : job->saved->files, print_job, job};
 }

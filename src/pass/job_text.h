@@ -2,6 +2,7 @@
 #ifndef SEAHEAT_PASS_JOB_TEXT_H
 #define SEAHEAT_PASS_JOB_TEXT_H
 
+#include "output/label.h"
 #include "product/saved.h"
 #include "source/source.h"
 
@@ -17,10 +18,7 @@ typedef struct {
     int last_day;
 } job_identity;
 
-/* Each line can follow "the run had". */
-void print_job(FILE *text, const job_identity *job);
-
-/* The last line of that, by which a whole text is known. */
-extern const char job_text_end[];
+/* It points to the identity. */
+labelled_job label_job(const job_identity *job);
 
 #endif

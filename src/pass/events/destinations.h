@@ -3,6 +3,7 @@
 #define SEAHEAT_PASS_EVENTS_DESTINATIONS_H
 
 #include "output/label.h"
+#include "product/saved.h"
 
 enum {
     TO_EVENTS,
@@ -11,6 +12,9 @@ enum {
     TO_DAILY,
     DESTINATION_COUNT
 };
+
+_Static_assert(1 + DESTINATION_COUNT <= MAX_STAGES,
+               "the scratch folder and each output are stages");
 
 /* Starts as {0}. A dry run without outputs has no scratch folder either. */
 typedef struct {
