@@ -6,7 +6,7 @@
 #include "base/arena.h"
 #include "jobs/synth/ocean.h"
 #include "jobs/synth/product.h"
-#include "output/chunk_writer.h"
+#include "output/netcdf/chunk_writer.h"
 
 /* The bytes of a blank file, less those of a contiguous field, which belong after the head. */
 typedef struct {

@@ -1,6 +1,6 @@
 /* Compressing chunks on any thread, and taking HDF5's lock only to store them. */
-#ifndef SEAHEAT_OUTPUT_CHUNK_WRITER_H
-#define SEAHEAT_OUTPUT_CHUNK_WRITER_H
+#ifndef SEAHEAT_OUTPUT_NETCDF_CHUNK_WRITER_H
+#define SEAHEAT_OUTPUT_NETCDF_CHUNK_WRITER_H
 
 #include "seaheat.h"
 

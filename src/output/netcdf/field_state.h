@@ -1,8 +1,8 @@
 /* What a field file holds, for the files that implement it. */
-#ifndef SEAHEAT_OUTPUT_FIELD_STATE_H
-#define SEAHEAT_OUTPUT_FIELD_STATE_H
+#ifndef SEAHEAT_OUTPUT_NETCDF_FIELD_STATE_H
+#define SEAHEAT_OUTPUT_NETCDF_FIELD_STATE_H
 
-#include "output/field_file.h"
+#include "output/netcdf/field_file.h"
 
 /* A variable of the product, as the file holds it. */
 typedef struct {

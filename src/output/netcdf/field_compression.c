@@ -7,8 +7,8 @@
 #include "base/arena.h"
 #include "base/numbers.h"
 #include "base/threads.h"
-#include "output/chunk_writer.h"
-#include "output/field_state.h"
+#include "output/netcdf/chunk_writer.h"
+#include "output/netcdf/field_state.h"
 #include "output/sink.h"
 
 enum {

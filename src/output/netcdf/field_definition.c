@@ -1,5 +1,5 @@
 /* A product's dimensions, variables and attributes in netCDF. */
-#include "output/field_state.h"
+#include "output/netcdf/field_state.h"
 
 typedef struct {
     const field_file *file;

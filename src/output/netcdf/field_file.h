@@ -2,8 +2,8 @@
  *
  * netCDF-C lays the file out with contiguous variables, and values go straight to their offsets, in
  * any order. A compressed file is made from that one when it is complete. */
-#ifndef SEAHEAT_OUTPUT_FIELD_FILE_H
-#define SEAHEAT_OUTPUT_FIELD_FILE_H
+#ifndef SEAHEAT_OUTPUT_NETCDF_FIELD_FILE_H
+#define SEAHEAT_OUTPUT_NETCDF_FIELD_FILE_H
 
 #include "output/product.h"
 

@@ -7,7 +7,7 @@
 #include "base/numbers.h"
 #include "base/ranks.h"
 #include "base/text.h"
-#include "output/field_state.h"
+#include "output/netcdf/field_state.h"
 
 static seaheat_status close_plain(field_file *file, seaheat_error *error)
 {

@@ -1,6 +1,6 @@
 /* The sink for netCDF: one file, or a folder with one for each step. */
-#include "output/field_file.h"
 #include "output/sink.h"
+#include "output/netcdf/field_file.h"
 
 static seaheat_status write_field(const sink *self, int which, size_t step, const cell_span *cells,
                                   const double *values, void *spare, seaheat_error *error)

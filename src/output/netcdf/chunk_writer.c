@@ -1,4 +1,4 @@
-#include "output/chunk_writer.h"
+#include "output/netcdf/chunk_writer.h"
 
 #include <errno.h>
 #include <hdf5.h>
