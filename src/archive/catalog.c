@@ -101,6 +101,7 @@ typedef struct {
     catalog *self;
     source_file **files;
     size_t count;
+    bool lacks_wanted_day; /* between the first name and the last */
     rank_share own;
     array_reader *readers[SEAHEAT_MAX_THREADS];
 } survey;
@@ -127,6 +128,9 @@ static seaheat_status choose_by_name(catalog *self, const day_filter *filter, su
         if (self->files[i].is_dated_by_name) {
             files_on[self->files[i].name_day - first_day]++;
         }
+    }
+    for (size_t day = 1; day + 1 < span; day++) {
+        list->lacks_wanted_day |= wanted[day] && files_on[day] == 0;
     }
     for (size_t i = 0; i < self->file_count; i++) {
         source_file *file = &self->files[i];
@@ -210,8 +214,27 @@ static seaheat_status survey_listed(survey *list, seaheat_error *error)
         list->readers[thread] = NULL;
     }
     TRY(status);
-    TRY(ranks_share(run, carry_surveyed, list, &list->self->memory, error));
+    return ranks_share(run, carry_surveyed, list, &list->self->memory, error);
+}
+
+/* A day that the job lacks may lie under another day's name. */
+static seaheat_status survey_the_rest(survey *list, seaheat_error *error)
+{
+    catalog *self = list->self;
     list->count = 0;
+    for (size_t i = 0; i < self->file_count; i++) {
+        if (self->files[i].state == FILE_UNOPENED) {
+            list->files[list->count++] = &self->files[i];
+        }
+    }
+    TRY(survey_listed(list, error));
+    /* If all names hold, the job needs none of these files, and their faults are not its own. */
+    const bool needs_none = names_are_borne_out(self);
+    for (size_t i = 0; needs_none && i < list->count; i++) {
+        if (list->files[i]->state != FILE_USABLE) {
+            list->files[i]->state = FILE_UNOPENED;
+        }
+    }
     return SEAHEAT_OK;
 }
 
@@ -227,15 +250,8 @@ seaheat_status catalog_survey(catalog *self, const day_filter *wanted, seaheat_e
     }
     TRY(choose_by_name(self, wanted, &list, error));
     TRY(survey_listed(&list, error));
-    if (names_are_borne_out(self)) {
-        return SEAHEAT_OK;
-    }
-    for (size_t i = 0; i < self->file_count; i++) {
-        if (self->files[i].state == FILE_UNOPENED) {
-            list.files[list.count++] = &self->files[i];
-        }
-    }
-    return survey_listed(&list, error);
+    return names_are_borne_out(self) && !list.lacks_wanted_day ? SEAHEAT_OK
+                                                               : survey_the_rest(&list, error);
 }
 
 const source_file *first_in_state(const catalog *files, file_state state, size_t *count)

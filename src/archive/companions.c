@@ -1,10 +1,12 @@
 #include "archive/companions.h"
 
+#include <ctype.h>
 #include <float.h>
 #include <string.h>
 #include <strings.h>
 
 #include "archive/variables.h"
+#include "base/numbers.h"
 #include "base/quality.h"
 #include "base/text.h"
 #include "base/words.h"
@@ -16,10 +18,19 @@ enum {
 typedef struct {
     const open_file *opened;
     const variable *source;
+    bool has_characters;
     quality_level least;
     flag_test failures[MAX_FLAG_MEANINGS];
     size_t failure_count;
 } flag_reading;
+
+static seaheat_status refuse_grid(const open_file *opened, const char *flag, const char *name,
+                                  seaheat_error *error)
+{
+    return FAIL(error, SEAHEAT_ERROR_INPUT,
+                "%s: \"%s\" is not on the grid of \"%s\", so %s cannot use it", opened->path, name,
+                opened->roles.source->name, flag);
+}
 
 seaheat_status locate_companion(open_file *opened, const char *flag, const char *name, size_t level,
                                 arena *memory, field *located, seaheat_error *error)
@@ -35,17 +46,18 @@ seaheat_status locate_companion(open_file *opened, const char *flag, const char 
         axis_length(&roles, roles.space[ROWS]) != axis_length(primary, primary->space[ROWS]) ||
         axis_length(&roles, roles.space[COLUMNS]) !=
             axis_length(primary, primary->space[COLUMNS])) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: \"%s\" is not on the grid of \"%s\", so %s cannot use it", opened->path,
-                    name, primary->source->name, flag);
+        return refuse_grid(opened, flag, name, error);
     }
     TRY(read_rules(&opened->contents, source, &located->rules, error));
     return field_locate(&opened->contents, &roles, level, memory, located, error);
 }
 
+/* Packing stores 4 as 3.9999. */
 static uint64_t as_bits(double flag)
 {
-    return fabs(flag) < 0x1p63 ? (uint64_t)(int64_t)flag : flag > 0 ? UINT64_C(1) << 63 : ~0ULL;
+    return fabs(flag) < 0x1p63 ? (uint64_t)(int64_t)rint(flag)
+           : flag > 0          ? UINT64_C(1) << 63
+                               : ~0ULL;
 }
 
 /* Signed and unsigned flags are alike within the bits of their type. */
@@ -54,16 +66,32 @@ static void judge(flag_reading *in, double mask, double value, quality_level qua
     const stored_type type = in->source->type;
     const size_t width = is_integer(type) ? stored_bytes(type) : sizeof(uint64_t);
     const uint64_t used = as_bits(mask) & UINT64_MAX >> (64 - 8 * width);
+    value += in->has_characters && value <= 9 ? '0' : 0;
     if (quality < in->least && used != 0) {
         in->failures[in->failure_count++] = (flag_test){used, as_bits(value) & used};
     }
+}
+
+static int read_flag_values(const flag_reading *in, double values[MAX_FLAG_MEANINGS])
+{
+    const char *text = attribute_text(in->source, "flag_values");
+    if (!in->has_characters || !text) {
+        return attribute_numbers(in->source, "flag_values", values, MAX_FLAG_MEANINGS);
+    }
+    int count = 0;
+    for (; *text && count < MAX_FLAG_MEANINGS; text++) {
+        if (isalnum((unsigned char)*text)) {
+            values[count++] = (unsigned char)*text;
+        }
+    }
+    return count;
 }
 
 static seaheat_status read_meanings(flag_reading *in, const char *meanings, seaheat_error *error)
 {
     double values[MAX_FLAG_MEANINGS];
     double masks[MAX_FLAG_MEANINGS];
-    const int value_count = attribute_numbers(in->source, "flag_values", values, MAX_FLAG_MEANINGS);
+    const int value_count = read_flag_values(in, values);
     const int mask_count = attribute_numbers(in->source, "flag_masks", masks, MAX_FLAG_MEANINGS);
     const char *separators = strpbrk(meanings, ",;") ? ",;" : " \t\r\n";
     bool can_fail = false;
@@ -93,18 +121,37 @@ static bool is_quality_level(const variable *candidate)
     return strcasecmp(candidate->name, "quality_level") == 0;
 }
 
+/* QARTOD, Argo, OceanSITES, IMOS and SeaDataNet agree that 3 is suspect, 4 bad and 9 missing. */
+static bool has_usual_numbers(const variable *flag)
+{
+    static const char *const attributes[] = {"conventions", "Conventions", "long_name",
+                                             "quality_control_conventions"};
+    bool is_usual = has_word(flag->name, "qartod qc") ||
+                    strcasestr(flag->name, "quality_control") ||
+                    has_word(attribute_text(flag, "standard_name"), "aggregate test");
+    for (size_t i = 0; i < COUNT_OF(attributes); i++) {
+        const char *text = attribute_text(flag, attributes[i]);
+        is_usual |= text && has_word(text, "flag flags table") &&
+                    (has_word(text, "qartod argo imos") || strcasestr(text, "oceansites"));
+    }
+    return is_usual && !find_attribute(flag, "flag_masks");
+}
+
 static seaheat_status read_failures(flag_reading *in, seaheat_error *error)
 {
     const char *meanings = attribute_text(in->source, "flag_meanings");
-    const char *standard_name = attribute_text(in->source, "standard_name");
     /* GHRSST fixes these numbers, and its producers word their meanings freely. */
     if (is_quality_level(in->source)) {
         for (quality_level level = QUALITY_NO_DATA; level <= QUALITY_BEST; level++) {
             judge(in, -1, level, level);
         }
+        double fill;
+        if (attribute_numbers(in->source, "_FillValue", &fill, 1) == 1 && !isnan(fill)) {
+            judge(in, -1, fill, QUALITY_NO_DATA);
+        }
     } else if (meanings) {
         return read_meanings(in, meanings, error);
-    } else if (has_word(in->source->name, "qartod") || has_word(standard_name, "aggregate test")) {
+    } else if (has_usual_numbers(in->source)) {
         for (int flag = 1; flag <= 9; flag++) {
             judge(in, -1, flag, quality_of_qartod(flag));
         }
@@ -153,11 +200,16 @@ static seaheat_status add_flag(open_file *opened, flag_reading *in, size_t level
         return SEAHEAT_OK;
     }
     companion flag = {.failure_count = in->failure_count};
-    TRY(locate_companion(opened, "--quality", in->source->name, level, memory, &flag.values,
-                         error));
+    axis_roles roles;
+    if (!match_axes(&opened->roles, in->source, &roles)) {
+        return refuse_grid(opened, "--quality", in->source->name, error);
+    }
+    TRY(field_locate(&opened->contents, &roles, level, memory, &flag.values, error));
     /* A flag's fill value, or one beyond its valid range, may well be its "no data". */
-    flag.values.rules =
-        (value_rules){.type = in->source->type, .low = -DBL_MAX, .high = DBL_MAX, .scale = 1};
+    value_rules *rules = &flag.values.rules;
+    *rules = (value_rules){.type = in->source->type, .low = -DBL_MAX, .high = DBL_MAX, .scale = 1};
+    attribute_numbers(in->source, "scale_factor", &rules->scale, 1);
+    attribute_numbers(in->source, "add_offset", &rules->offset, 1);
     flag_test *failures = arena_array(memory, in->failure_count, sizeof *failures);
     if (!failures) {
         return OUT_OF_MEMORY(error);
@@ -183,7 +235,8 @@ seaheat_status find_companions(open_file *opened, const seaheat_input_options *i
         if (!may_be_flag_of(next, opened->roles.source)) {
             continue;
         }
-        flag_reading in = {.opened = opened, .source = next, .least = least};
+        const variable codes = as_character_codes(next);
+        flag_reading in = {opened, &codes, codes.type != next->type, .least = least};
         const seaheat_status status = add_flag(opened, &in, level, memory, found, error);
         if (status == SEAHEAT_ERROR_INPUT) {
             error_append(error, "; pass --quality any to keep every value");

@@ -24,9 +24,20 @@ static void start_at(array_box *box, int axis, size_t index)
     }
 }
 
-int field_pieces(const field *source, size_t step, size_t version, const rectangle *area,
+static rectangle stored_part(const field *source, const rectangle *area)
+{
+    rectangle part = *area;
+    for (int axis = ROWS; axis <= COLUMNS; axis++) {
+        part.count[axis] = source->shape[axis] == 1 ? 1 : area->count[axis];
+    }
+    return part;
+}
+
+int field_pieces(const field *source, size_t step, size_t version, const rectangle *wanted,
                  field_piece pieces[4])
 {
+    const rectangle part = stored_part(source, wanted);
+    const rectangle *area = &part;
     const array_axes *axes = &source->array.axes;
     array_box box = {0};
     start_at(&box, axes->step, step);
@@ -71,19 +82,33 @@ static seaheat_status read_version(array_reader *reader, const field *source, si
     return SEAHEAT_OK;
 }
 
+/* In place, and so from the end. */
+static void repeat_over(const rectangle *area, const rectangle *part, char *samples, size_t width)
+{
+    for (size_t cell = rectangle_cells(area); cell-- > 0;) {
+        const size_t row = cell / area->count[COLUMNS] % part->count[ROWS];
+        const size_t from = row * part->count[COLUMNS] + cell % part->count[COLUMNS];
+        memmove(samples + cell * width, samples + from * width, width);
+    }
+}
+
 seaheat_status field_read(array_reader *reader, const field *source, size_t step,
                           const rectangle *area, const decoding *how, void *samples, void *spare,
                           seaheat_error *error)
 {
-    TRY(read_version(reader, source, step, 0, area, how, samples, error));
+    const rectangle part = stored_part(source, area);
+    TRY(read_version(reader, source, step, 0, &part, how, samples, error));
     const size_t width = sample_bytes(how->encoding.type);
     for (size_t version = 1; version < source->versions; version++) {
-        TRY(read_version(reader, source, step, version, area, how, spare, error));
-        for (size_t cell = 0; cell < rectangle_cells(area); cell++) {
+        TRY(read_version(reader, source, step, version, &part, how, spare, error));
+        for (size_t cell = 0; cell < rectangle_cells(&part); cell++) {
             if (isnan(sample_value(&how->encoding, samples, cell))) {
                 memcpy((char *)samples + cell * width, (char *)spare + cell * width, width);
             }
         }
+    }
+    if (rectangle_cells(&part) < rectangle_cells(area)) {
+        repeat_over(area, &part, samples, width);
     }
     return SEAHEAT_OK;
 }

@@ -27,11 +27,11 @@ typedef struct {
     size_t offset; /* of its first cell in the rectangle */
 } field_piece;
 
-int field_pieces(const field *source, size_t step, size_t version, const rectangle *area,
+int field_pieces(const field *source, size_t step, size_t version, const rectangle *wanted,
                  field_piece pieces[4]);
 
 /* Reads and decodes the rectangle. A field with several versions needs `spare`, which is as large
- * as `samples`. */
+ * as `samples`. One that lacks an axis, as a flag may, is the same all along it. */
 seaheat_status field_read(array_reader *reader, const field *source, size_t step,
                           const rectangle *area, const decoding *how, void *samples, void *spare,
                           seaheat_error *error);

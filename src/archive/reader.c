@@ -94,11 +94,15 @@ void archive_reader_destroy(archive_reader *reader)
     free(reader);
 }
 
+temperature_scale scale_of_file(const archive *self, const source_file *file)
+{
+    return file->scale == SCALE_NONE ? self->facts.scale : file->scale;
+}
+
 value_range possible_in(const archive *self, const source_file *file)
 {
-    return self->facts.is_water
-               ? water_range(file->scale == SCALE_NONE ? self->facts.scale : file->scale)
-               : other_range(self->input.quantity, self->facts.units);
+    return self->facts.is_water ? water_range(scale_of_file(self, file))
+                                : other_range(self->input.quantity, self->facts.units);
 }
 
 seaheat_status read_file_step(array_reader *arrays, const source_file *file, size_t step,

@@ -134,7 +134,9 @@ static void read_markers(reading *in)
         add_stored_marker(in->rules, as_stored(in, type, stored_default_fill(type)));
     }
     const int count = attribute_numbers(in->source, "missing_value", numbers, COUNT_OF(numbers));
-    if (count < 0) {
+    const char *text = attribute_text(in->source, "missing_value");
+    /* A word such as "none" marks nothing. */
+    if (count < 0 && (!text || strpbrk(text, "0123456789"))) {
         in->faulty = "missing_value";
     }
     for (int i = 0; i < count; i++) {
@@ -209,6 +211,20 @@ static bool is_in_degrees(const value_rules *rules, const bound range[2], temper
            high <= 100 && (!range[0].given || (low >= -100 && low <= 20));
 }
 
+/* Such as 0.0 to 255.0, which as degrees would be no limit to water. */
+static bool is_in_unsigned_bytes(const value_rules *rules, const bound range[2])
+{
+    return stored_bytes(rules->type) == 1 && range[1].number > INT8_MAX &&
+           range[1].number <= UINT8_MAX && (!range[0].given || range[0].number >= 0);
+}
+
+static double packed_bound(const value_rules *rules, double number)
+{
+    const double stored = (number - rules->offset) / rules->scale;
+    /* As floats, neither the bound nor the packing is quite what was typed. */
+    return fabs(stored - round(stored)) < 0.05 ? round(stored) : stored;
+}
+
 /* The netCDF guide's way to say unsigned: a range that only fits then. */
 static void heed_sign(const reading *in, const bound range[2])
 {
@@ -230,10 +246,11 @@ static void narrow_by(reading *in, bound end, bool is_low, bool is_unpacked)
     value_rules *rules = in->rules;
     double stored = as_stored(in, end.given->type, end.number);
     if (is_unpacked) {
-        stored = (end.number - rules->offset) / rules->scale;
-        /* As floats, neither the bound nor the packing is quite what was typed. */
-        stored = fabs(stored - round(stored)) < 0.05 ? round(stored) : stored;
+        stored = packed_bound(rules, end.number);
         is_low ^= rules->scale < 0;
+    } else if (rules->type == STORED_FLOAT64 && end.given->type == STORED_FLOAT32) {
+        /* The float -1.8 lies above the double -1.8. */
+        stored *= 1 + ((stored < 0) == is_low ? FLT_EPSILON : -FLT_EPSILON) / 2.0;
     }
     stored = !is_integer(rules->type) ? in_own_type(rules->type, stored)
              : is_low                 ? ceil(stored)
@@ -254,12 +271,20 @@ static void read_range(reading *in, const temperature_scale *water)
     const bool can_be_unpacked = is_integer(in->rules->type) && is_packed(in->rules);
     for (int i = 0; i < 2; i++) {
         const bool has_degrees = water && is_in_degrees(in->rules, ranges[i], *water);
+        const bool has_bytes =
+            water && *water != SCALE_FAHRENHEIT && is_in_unsigned_bytes(in->rules, ranges[i]);
+        bound stored[2] = {ranges[i][0], ranges[i][1]};
         for (int end = 0; end < 2; end++) {
             const attribute *given = ranges[i][end].given;
-            is_unpacked[i][end] = can_be_unpacked && given && (has_degrees || is_floating(given));
+            is_unpacked[i][end] =
+                can_be_unpacked && given && !has_bytes && (has_degrees || is_floating(given));
+            if (is_unpacked[i][end]) {
+                stored[end].number = packed_bound(in->rules, stored[end].number);
+            }
         }
-        if (!is_unpacked[i][1]) {
-            heed_sign(in, ranges[i]);
+        /* In degrees, only a range with both ends shows where the bytes begin. */
+        if (!is_unpacked[i][1] || (stored[0].given && is_in_unsigned_bytes(in->rules, stored))) {
+            heed_sign(in, stored);
         }
     }
     for (int i = 0; i < 2; i++) {

@@ -66,7 +66,8 @@ seaheat_status heed_first_values(archive *self, seaheat_error *error);
 /* In zero_land.c. Collective. */
 seaheat_status drop_zero_land(archive *self, seaheat_error *error);
 
-/* In reader.c: the values that the file may hold, in its own units. */
+/* In reader.c: the scale of the file's water, and the values that it may hold in its own units. */
+temperature_scale scale_of_file(const archive *self, const source_file *file);
 value_range possible_in(const archive *self, const source_file *file);
 
 /* In reader.c: field_read, for a table too. */

@@ -43,13 +43,14 @@ bool is_longitude(const variable *candidate)
 
 bool names_variable(const variable *owner, const char *attribute_name, const char *name)
 {
+    static const char separators[] = " ,;\t\r\n";
     const char *list = attribute_text(owner, attribute_name);
     while (list && *list) {
-        const size_t length = strcspn(list, " ");
+        const size_t length = strcspn(list, separators);
         if (length == strlen(name) && strncmp(list, name, length) == 0) {
             return true;
         }
-        list += length + strspn(list + length, " ");
+        list += length + strspn(list + length, separators);
     }
     return false;
 }

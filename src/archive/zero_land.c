@@ -1,6 +1,7 @@
-/* Land that a model has stored as 0. One step names the cells that may be such land. Others, in
- * ever larger rounds, strike out those that are ever anything else, so that all of the record is
- * read only where there is such land. */
+/* Land that a model has stored as 0 Celsius, which may since have been converted. One step names
+ * the cells that may be such land. Others, in ever larger rounds, strike out those that are ever
+ * anything else, so that all of the record is read only where there is such land. */
+#include <float.h>
 #include <malloc.h>
 #include <string.h>
 
@@ -75,8 +76,10 @@ static void visit_strip(void *context, const source_file *file, const rectangle 
     const archive *source = self->record.source;
     const value_rules *rules = &file->values.rules;
     const value_range possible = possible_in(source, file);
-    /* Packing with an offset stores 0 as nearly as it can. */
-    const double zero = is_integer(rules->type) ? fabs(rules->scale) / 2 : 0;
+    const double zero = convert_temperature(0, SCALE_CELSIUS, scale_of_file(source, file));
+    /* Packing with an offset stores it as nearly as it can, and so does a float. */
+    const double slack =
+        (is_integer(rules->type) ? fabs(rules->scale) / 2 : 0) + zero * FLT_EPSILON;
     const bool is_naming = self->is_naming;
     bool has_values = false;
     for (size_t row = 0; row < strip->count[ROWS]; row++) {
@@ -86,10 +89,10 @@ static void visit_strip(void *context, const source_file *file, const rectangle 
             const unsigned char bit = (unsigned char)(1 << cell % 8);
             const bool is_possible = value >= possible.low && value <= possible.high;
             has_values |= is_possible;
-            if (is_naming && fabs(value) <= zero && !is_dropped(&source->selection, cell)) {
+            if (is_naming && fabs(value - zero) <= slack && !is_dropped(&source->selection, cell)) {
                 self->suspects[cell / 8] |= bit;
             } else if (!is_naming && suspects_at(self, cell / 8) & bit && is_possible &&
-                       fabs(value) > zero) {
+                       fabs(value - zero) > slack) {
                 self->suspects[cell / 8] &= (unsigned char)~bit;
             }
         }
@@ -216,9 +219,7 @@ seaheat_status drop_zero_land(archive *self, seaheat_error *error)
     const bool only_plans =
         self->catalog.run->dry_run && !self->input.has_point && !self->input.area_mean;
     self->facts.dropped.zero_land_cells = 0;
-    /* In the other scales no water is at 0, so that is a marker like any other. */
-    if (!facts->is_water || facts->scale != SCALE_CELSIUS ||
-        facts->last_day - facts->first_day + 1 < year || only_plans) {
+    if (!facts->is_water || facts->last_day - facts->first_day + 1 < year || only_plans) {
         return SEAHEAT_OK;
     }
     const struct known_land *known;

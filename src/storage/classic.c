@@ -203,6 +203,7 @@ static seaheat_status read_variable(classic *c, variable *result, share *stored)
     stored->bytes = capped_product(stored->bytes, stored_bytes(type));
     stored->place.is_swapped = !HOST_IS_BIG_ENDIAN && stored_bytes(type) > 1;
     result->type = rank <= MAX_RANK ? type : STORED_OTHER;
+    stored->place.has_characters = result->type == STORED_TEXT;
     result->placement = &stored->place;
     return SEAHEAT_OK;
 }

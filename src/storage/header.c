@@ -8,6 +8,7 @@
 #include "storage/direct.h"
 #include "storage/hdf5/root.h"
 #include "storage/library.h"
+#include "storage/placement.h"
 
 enum {
     OPENING_BYTES = 256,
@@ -132,6 +133,13 @@ const variable *find_variable(const header *contents, const char *name)
         }
     }
     return NULL;
+}
+
+variable as_character_codes(const variable *source)
+{
+    variable codes = *source;
+    codes.type = source->placement->has_characters ? STORED_UINT8 : source->type;
+    return codes;
 }
 
 const attribute *find_attribute(const variable *owner, const char *name)

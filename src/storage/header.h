@@ -84,6 +84,9 @@ seaheat_status library_visit(const input_file *file, library_visitor visit, void
 const variable *find_variable(const header *contents, const char *name);
 const attribute *find_attribute(const variable *owner, const char *name);
 
+/* The same variable, but one of characters has their codes as unsigned bytes. */
+variable as_character_codes(const variable *source);
+
 /* NULL unless the attribute exists and is text. */
 const char *attribute_text(const variable *owner, const char *name);
 

@@ -152,6 +152,7 @@ static int read_variable(int id, int number, arena *memory, variable *result, pl
     if (rank <= MAX_RANK) {
         result->type = type_from_netcdf(type);
         result->rank = rank;
+        place->has_characters = type == NC_CHAR;
         TRY_NETCDF(read_shape(id, number, memory, result, place));
     }
     return read_attributes(id, number, memory, result);

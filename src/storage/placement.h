@@ -26,6 +26,7 @@ typedef struct {
 typedef struct placement {
     const char *obstacle; /* a literal that says why netCDF-C must read it; NULL if it need not */
     bool is_unmapped;     /* `address` is not known, so only HDF5 can tell what was written */
+    bool has_characters;  /* text of one byte a value, as against strings */
     bool is_chunked;
     bool is_swapped;       /* not in native byte order */
     bool has_fill;         /* otherwise the file leaves open what unwritten values are */

@@ -153,6 +153,28 @@ def test_a_valid_range_that_leaves_nothing_is_refused(seaheat, tmp_path, name, b
     assert "leaves it no value" in refusal(seaheat, "in.nc")
 
 
+@pytest.mark.parametrize("bounds", [[-3, 35.1], [0, 254]])
+def test_bytes_are_unsigned_by_a_range_of_floats(days_read, tmp_path, bounds):
+    counts = np.where(HOLES, 255, np.round(VALUES / 0.15) + 40)
+    assert (counts[~HOLES] > 127).any()
+    attributes = {"scale_factor": 0.15, "add_offset": -3.0, "valid_range": np.float32(bounds)}
+    archives.write(tmp_path / "in.nc", DAYS, counts.astype("u1").view("i1"), CUBE, attributes)
+    assert_allclose(days_read("in.nc"), np.where(HOLES, NAN, counts * 0.15 - 3))
+
+
+def test_doubles_at_the_ends_of_a_range_of_floats_stay(days_read, tmp_path):
+    values = np.where(HOLES, -1.8, 30.3)
+    archives.write(
+        tmp_path / "in.nc", DAYS, values, CUBE, {"valid_range": np.float32([-1.8, 30.3])}
+    )
+    assert_allclose(days_read("in.nc"), values)
+
+
+def test_a_missing_value_that_is_a_word_marks_nothing(days_read, tmp_path):
+    archives.write(tmp_path / "in.nc", DAYS, VALUES, CUBE, {"missing_value": "none"})
+    assert_allclose(days_read("in.nc"), VALUES)
+
+
 ARGO = {
     "flag_values": np.int8([0, 1, 2, 3, 4, 9]),
     "flag_meanings": "no_qc_performed good_data probably_good_data probably_bad_data bad_data "
@@ -162,6 +184,10 @@ ARGO = {
 FLAGS = [
     ("quality_level", False, {"flag_meanings": "a b c d e f"}, [3, 4, 5], [0, 1, 2]),
     ("quality_level", False, {"_FillValue": np.int8(0)}, [5], [0]),
+    ("quality_level", False, {"_FillValue": np.int8(-128)}, [5], [-128]),
+    ("sst_qc", False, {}, [0, 1, 2, 3], [4, 9]),
+    ("x", True, {"conventions": "OceanSITES reference table 2"}, [0, 1, 2, 3], [4, 9]),
+    ("x", True, ARGO | {"scale_factor": 0.0999}, [10, 30], [40, 90]),
     ("checks", True, ARGO, [0, 1, 2, 3], [4, 9]),
     ("SST_QC", False, ARGO, [0, 1, 2, 3], [4, 9]),
     ("x", True, {"flag_values": "1, 4", "flag_meanings": "all good, has failed"}, [1], [4]),
@@ -184,7 +210,7 @@ FLAGS = [
 
 
 def write_flagged(path, name, is_listed, attributes, flags, **storage):
-    own = {"ancillary_variables": f"absent {name}"} if is_listed else {}
+    own = {"ancillary_variables": f"absent,{name} other"} if is_listed else {}
     others = [(name, CUBE, flags.astype("i1"), attributes)]
     archives.write(path, DAYS, np.where(HOLES, 44, VALUES), CUBE, own, others=others, **storage)
 
@@ -198,6 +224,38 @@ def test_flagged_values(days_read, tmp_path, report, name, is_listed, attributes
     assert f"Left out {HOLES.sum()} values for bad quality flags." in days_read.messages
     assert report()["flagged_values"] == HOLES.sum()
     assert_allclose(days_read("in.nc", "--quality", "any"), np.where(HOLES, 44, VALUES))
+
+
+@pytest.mark.parametrize("reader", ["direct", "library"])
+@pytest.mark.parametrize("form", ["NETCDF3_CLASSIC", "NETCDF4"])
+@pytest.mark.parametrize(
+    ("attributes", "bad"),
+    [
+        ({"conventions": "Argo reference table 2"}, "4"),
+        (ARGO, "4"),
+        ({"flag_values": "1, X", "flag_meanings": "good bad"}, "X"),
+        ({"flag_values": np.int8([49, 52]), "flag_meanings": "good bad"}, "4"),
+    ],
+)
+def test_flags_stored_as_characters(days_read, tmp_path, reader, form, attributes, bad):
+    archives.write(tmp_path / "in.nc", DAYS, np.where(HOLES, 44, VALUES), format=form)
+    with netCDF4.Dataset(tmp_path / "in.nc", "a") as file:
+        flags = file.createVariable("SST_QC", "S1", CUBE, zlib=True, fill_value=" ")
+        flags.setncatts(attributes)
+        flags[:] = np.where(HOLES, bad, "1").astype("S1")
+    assert_allclose(days_read("in.nc", *["--reader", reader] * (reader == "library")), WITH_HOLES)
+
+
+@pytest.mark.parametrize("lacking", [(0,), (1,), (2,), (1, 2), (0, 1)])
+def test_a_flag_on_fewer_dimensions_holds_along_the_others(days_read, tmp_path, lacking):
+    is_bad = HOLES[tuple(slice(1 if axis in lacking else None) for axis in range(3))].copy()
+    is_bad.flat[1] = True
+    dimensions = [name for axis, name in enumerate(CUBE) if axis not in lacking]
+    others = [("sst_qc", dimensions, np.where(is_bad, 4, 1).squeeze().astype("i1"), ARGO)]
+    archives.write(tmp_path / "in.nc", DAYS, VALUES, others=others)
+    expected = np.where(is_bad, NAN, VALUES)
+    assert_allclose(days_read("in.nc"), expected)
+    assert_allclose(days_read("in.nc", "--region", "0.5,3.5,0.5,2.5"), expected[:, 1:, 1:])
 
 
 @pytest.mark.parametrize("limit", ["5", "best_quality", "best"])
@@ -251,6 +309,24 @@ def test_land_is_judged_by_the_days_that_the_job_does_not_need_too(days_read, tm
     archives.write_daily(tmp_path / "in", LONG, stored, format="NETCDF3_CLASSIC")
     assert_allclose(days_read("in", *REPORT), meant[50:70])
     assert (report()["zero_land_cells"], report()["files"]) == (5, 20)
+
+
+@pytest.mark.parametrize(("units", "zero"), [("K", 273.15), ("degF", 32)])
+def test_land_that_was_converted_from_zero_celsius(days_read, tmp_path, units, zero):
+    stored, meant = with_zero_land()
+    archives.write(tmp_path / "in.nc", LONG, np.float32(stored + zero), CUBE, {"units": units})
+    assert_allclose(days_read("in.nc"), np.float32(meant + zero)[50:70])
+
+
+def test_a_wanted_day_under_a_name_that_is_not_wanted(days_read, tmp_path):
+    values = archives.temperatures(LONG[:120])
+    archives.write_daily(tmp_path / "in", LONG[:120], values, format="NETCDF3_CLASSIC")
+    paths = sorted(path for path in (tmp_path / "in").rglob("*") if path.is_file())
+    paths[60].replace(paths[100])
+    assert_allclose(days_read("in"), values[50:70])
+    paths[100].write_bytes(b"")
+    values[60] = NAN
+    assert_allclose(days_read("in"), values[50:70])
 
 
 def test_land_that_packing_has_moved_off_zero(days_read, tmp_path):

@@ -171,7 +171,8 @@ static seaheat_status read_placement(parser *p, const object *source, const data
     memcpy(place->extent, owner->space.shape, sizeof place->extent);
     place->is_swapped = element->is_swapped;
     place->address = NO_ADDRESS;
-    if (!stored_is_numeric(element->type)) {
+    place->has_characters = element->type == STORED_TEXT && element->bytes == 1;
+    if (!stored_is_numeric(element->type) && !place->has_characters) {
         return SEAHEAT_OK;
     }
     TRY(read_fill(p, source, element, place));
