@@ -1,5 +1,6 @@
 /* What the record's first few values tell: whether its valid range leaves any, and the scale of a
  * water temperature without units. */
+#include "archive/screen.h"
 #include "archive/walk.h"
 
 enum {
@@ -8,6 +9,7 @@ enum {
 
 typedef struct {
     bool seeks_scale;
+    bool ignores_range;
     size_t values;
     size_t votes[SCALE_FAHRENHEIT + 1];
 } poll;
@@ -26,7 +28,8 @@ static void count_votes(void *context, const source_file *file, const rectangle 
 {
     poll *self = context;
     for (size_t i = 0; i < rectangle_cells(strip) && wants_more(self, strip, 0); i++) {
-        if (isnan(values[i])) {
+        if (isnan(values[i]) ||
+            (self->ignores_range && is_marker(&file->values.rules, values[i]))) {
             continue;
         }
         const temperature_scale scale = scale_by_value(values[i]);
@@ -42,6 +45,7 @@ static seaheat_status take_poll(const archive *source, poll *votes, seaheat_erro
     walk record;
     walker reader = {0};
     seaheat_status status = walk_begin(&record, source, error);
+    record.ignores_range = votes->ignores_range;
     const size_t tiles = status == SEAHEAT_OK ? tile_count(&record.tiles) : 0;
     for (size_t i = 0;
          i < record.stretch_count * tiles && status == SEAHEAT_OK && wants_more(votes, NULL, 0);
@@ -68,7 +72,12 @@ seaheat_status heed_first_values(archive *self, seaheat_error *error)
         const bool is_kelvin = votes.votes[SCALE_KELVIN] > votes.votes[SCALE_CELSIUS];
         facts->scale = is_kelvin ? SCALE_KELVIN : SCALE_CELSIUS;
     }
-    return votes.values == 0 && usual->values.rules.has_range
+    /* A grid that is all land has no value without its range either. */
+    poll beyond = {.ignores_range = true};
+    if (votes.values == 0 && usual->values.rules.has_range) {
+        TRY(take_poll(self, &beyond, error));
+    }
+    return beyond.values > 0
                ? refuse_range(usual->found.path, facts->variable, &usual->values.rules, error)
                : SEAHEAT_OK;
 }

@@ -1,5 +1,6 @@
 #include "archive/walk.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 #include "base/numbers.h"
@@ -141,6 +142,14 @@ seaheat_status walk_stretch(const walk *self, size_t index, size_t tile, const s
     seaheat_status status = SEAHEAT_OK;
     if (steps.file->state == FILE_UNOPENED) {
         status = survey_file(&self->source->catalog, &opened, reader->arrays, error);
+        steps.file = &opened;
+    }
+    if (self->ignores_range && !steps.file->table) {
+        opened.state = steps.file->state;
+        opened.times = steps.file->times;
+        opened.values = steps.file->values;
+        opened.values.rules.low = -DBL_MAX;
+        opened.values.rules.high = DBL_MAX;
         steps.file = &opened;
     }
     if (status == SEAHEAT_OK && steps.file->state == FILE_USABLE) {

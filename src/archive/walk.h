@@ -17,7 +17,8 @@ typedef struct {
     tiling tiles; /* of the selection */
     stretch *stretches;
     size_t stretch_count;
-    size_t leap; /* from one to the next, so that the first few already differ in season */
+    size_t leap;        /* from one to the next, so that the first few already differ in season */
+    bool ignores_range; /* and so the markers that lie beyond it */
     arena memory;
 } walk;
 

@@ -153,6 +153,12 @@ def test_a_valid_range_that_leaves_nothing_is_refused(seaheat, tmp_path, name, b
     assert "leaves it no value" in refusal(seaheat, "in.nc")
 
 
+def test_a_valid_range_is_not_blamed_for_land(days_read, tmp_path):
+    attributes = {"_FillValue": np.int16(-999), "scale_factor": 0.01, "valid_min": np.int16(-300)}
+    archives.write(tmp_path / "in.nc", DAYS, np.full(VALUES.shape, -999, "i2"), CUBE, attributes)
+    assert np.isnan(days_read("in.nc")).all()
+
+
 @pytest.mark.parametrize("bounds", [[-3, 35.1], [0, 254]])
 def test_bytes_are_unsigned_by_a_range_of_floats(days_read, tmp_path, bounds):
     counts = np.where(HOLES, 255, np.round(VALUES / 0.15) + 40)
