@@ -26,7 +26,7 @@ static size_t field_cache_bytes(const archive *self, const field *source, const 
         const bool follows_blocks = blocks[axis] == extent->block && shape[axis] < extent->count;
         const size_t straddled = follows_blocks ? 0 : extent->first == 0 ? 1 : 2;
         bytes *= size_min(divide_up(shape[axis], blocks[axis]) + straddled,
-                          divide_up(extent->stored_length, blocks[axis]));
+                          divide_up(source->shape[axis], blocks[axis]));
     }
     return bytes;
 }

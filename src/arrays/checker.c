@@ -1,5 +1,7 @@
 #include "arrays/checker.h"
 
+#include <float.h>
+
 #include "backend/odd_samples.h"
 #include "base/numbers.h"
 
@@ -9,12 +11,10 @@ enum {
 
 static const size_t no_cell = SIZE_MAX;
 
-/* In the other scales no water is at 0, so that is a marker like any other. */
 static bool can_have_zero_land(const archive_facts *facts)
 {
     const int year = facts->calendar == CALENDAR_360_DAY ? 360 : 365;
-    return facts->is_water && facts->scale == SCALE_CELSIUS &&
-           facts->last_day - facts->first_day + 1 >= year;
+    return facts->is_water && facts->last_day - facts->first_day + 1 >= year;
 }
 
 /* The three lists lie in one block. */
@@ -156,10 +156,12 @@ static gathering band_rows(const checker *self, const int32_t *picks, size_t row
 static seaheat_status audit_band(checker *self, const int32_t *picks, size_t rows,
                                  bool *has_all_zero, seaheat_error *error)
 {
-    /* Packing with an offset stores 0 as nearly as it can. */
-    const sample_encoding *encoding = &self->job->source->facts.encoding;
-    const double zero = encoding->type == SAMPLE_INT16 ? fabs(encoding->scale) / 2 : 0;
-    const auditing job = {band_rows(self, picks, rows), zero, self->at_site.audits};
+    const archive_facts *facts = &self->job->source->facts;
+    const double zero = convert_temperature(0, SCALE_CELSIUS, facts->scale);
+    /* Packing with an offset stores it as nearly as it can, and so does a float. */
+    const double step = facts->encoding.type == SAMPLE_INT16 ? fabs(facts->encoding.scale) : 0;
+    const double slack = step / 2 + zero * FLT_EPSILON;
+    const auditing job = {band_rows(self, picks, rows), zero, slack, self->at_site.audits};
     TRY(site_audit(self->place, &job, error));
     return take_alarm(self, has_all_zero, error);
 }

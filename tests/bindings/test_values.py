@@ -212,11 +212,13 @@ def test_the_report_counts_what_was_dropped(sst):
 
 FLAGS = {
     "quality_level": (np.where(IS_BAD, 2, 3), {}),
+    "QUALITY_LEVEL": (np.where(IS_BAD, -128, 3), {}),
     "sst_qc": (
         np.where(IS_BAD, 4, 3),
         {"flag_values": np.int8([1, 3, 4]), "flag_meanings": "good suspect bad_data"},
     ),
     "sst_qartod": (np.where(IS_BAD, 4, 3), {}),
+    "sst_quality_control": (np.where(IS_BAD, 4, 3), {}),
     "SST_FLAG": (
         np.where(IS_BAD, -128, 0),
         {"flag_values": "0, -128", "flag_meanings": "good data, no data"},
@@ -248,6 +250,18 @@ def test_quality_flags_drop_values(tmp_path, name):
     for form in (dataset.sst, dataset[["sst"]], dataset.sst - 1):
         with pytest.raises(seaheat.InputError, match=f"without its quality flags, '{name}'"):
             seaheat.climatology(form)
+
+
+def test_flags_of_characters_are_refused(sst):
+    flags = xr.where(sst > 15, "1", "4").astype("S1").drop_vars(list(sst.coords))
+    with pytest.raises(seaheat.InputError, match="are text"):
+        seaheat.climatology(sst.to_dataset().assign(sst_qc=(flags.dims, flags.values)))
+
+
+def test_land_that_was_converted_to_kelvin(sst):
+    is_land = xr.DataArray(np.arange(sst.sizes["lon"]) == 0, dims="lon")
+    kelvin = (sst.where(~is_land, 0) + 273.15).astype("f4").assign_attrs(units="K")
+    assert_like(kelvin, curves(kelvin.where(~is_land).assign_attrs(units="K")))
 
 
 def test_averaged_flags_are_refused(sst):

@@ -17,10 +17,7 @@ from ._packing import numbers_in
 from ._running import in_keywords
 
 ENDINGS = "qc|qc_agg|flag|quality_flag|quality_control"
-GHRSST = {
-    "flag_values": range(6),
-    "flag_meanings": "no_data bad_data worst_quality low_quality acceptable_quality best_quality",
-}
+GHRSST = "no_data bad_data worst_quality low_quality acceptable_quality best_quality"
 QARTOD = {
     "flag_values": (1, 2, 3, 4, 9),
     "flag_meanings": "pass not_evaluated suspect fail missing",
@@ -38,13 +35,24 @@ def refusal(fault: str) -> InputError:
     return InputError(f"{fault} or, to keep every value that is there, pass quality='any'")
 
 
+def has_usual_numbers(name: str, attributes: Attributes) -> bool:
+    """QARTOD's, which Argo, OceanSITES, IMOS and SeaDataNet share."""
+    keys = "conventions", "Conventions", "long_name", "quality_control_conventions"
+    cites = r"(?is)(?=.*\b(flags?|table)\b).*\b(qartod|argo|imos|oceansites)\b"
+    return bool(
+        re.search("(?i)qartod|quality_control|(?<![a-z])qc(?![a-z])", name)
+        or re.search("aggregate|_test_", attributes.get("standard_name", ""))
+        or any(re.match(cites, str(attributes.get(key, ""))) for key in keys)
+    )
+
+
 def scheme_of(name: str, attributes: Attributes) -> dict[Any, Any]:
     if name.lower() == "quality_level":
-        return GHRSST
-    is_qartod = "qartod" in name.lower() or re.search(
-        "aggregate|_test_", attributes.get("standard_name", "")
-    )
-    return QARTOD if is_qartod and "flag_meanings" not in attributes else attributes
+        fills = [fill for fill in np.ravel(attributes.get("_FillValue", ())) if np.isfinite(fill)]
+        meanings = GHRSST + " no_data" * len(fills)
+        return {"flag_values": [*range(6), *fills], "flag_meanings": meanings}
+    is_bare = "flag_meanings" not in attributes and "flag_masks" not in attributes
+    return QARTOD if is_bare and has_usual_numbers(name, attributes) else attributes
 
 
 def failures(name: str, attributes: Attributes, quality: bytes | None) -> list[tuple[int, int]]:
@@ -69,7 +77,7 @@ def flag_names(data: xr.DataArray, others: Iterable[Hashable], origin: Origin) -
     attributes = {**origin.variables.get(data.name, {}), **data.attrs}
     pattern = f"(?i)quality_level|{re.escape(str(data.name))}_({ENDINGS})"
     named = (str(name) for name in (*others, *origin.variables) if re.fullmatch(pattern, str(name)))
-    linked = attributes.get("ancillary_variables", "").split()
+    linked = re.findall(r"[^\s,;]+", attributes.get("ancillary_variables", ""))
     return [name for name in dict.fromkeys([*linked, *named]) if name != data.name]
 
 
@@ -85,6 +93,8 @@ def failing(name: str, flags: xr.Variable, origin: Origin, quality: bytes | None
     facts = {**origin.variables.get(name, {}), **flags.encoding, **flags.attrs}
     if not (tests := failures(name, facts, quality)):
         return False
+    if flags.dtype.kind in "SUO":
+        raise refusal(f"the flags {name!r} are text; pass the file's path, or apply them first")
     flags = flags.fillna(facts.get("_FillValue", np.nan))
     bits = flags.fillna(0).astype(np.int64)
     if flags.dtype.kind == "f" and (flags % 1 > 0).any():

@@ -17,7 +17,8 @@ typedef struct {
  * raised for a cell that is all zero. */
 typedef struct {
     gathering samples;
-    double zero; /* the largest size of a value that counts as 0 */
+    double zero;  /* Celsius, in the values' scale */
+    double slack; /* how far from it a value still counts as that */
     cell_audit *cells;
 } auditing;
 
@@ -57,8 +58,8 @@ INLINE void audit_rows(const auditing *job, size_t first_row, size_t end_row, si
         if (is_odd_value(&samples->limits, sample, value)) {
             count_odd_value(&found, value);
         } else {
-            found.has_zero |= fabs(value) <= job->zero;
-            found.has_other |= fabs(value) > job->zero;
+            found.has_zero |= fabs(value - job->zero) <= job->slack;
+            found.has_other |= fabs(value - job->zero) > job->slack;
         }
     }
     job->cells[cell] = found;

@@ -11,7 +11,7 @@
 #include "backend/device/packed.h"
 
 /* Raise it with every change to the table below or to a type that it passes. */
-#define PLUGIN_ABI 5
+#define PLUGIN_ABI 6
 
 /* Plugins do not link the library, and are never given a NULL error. */
 #define PLUGIN_FAIL(error, ...)                                                                    \
