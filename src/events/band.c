@@ -17,15 +17,14 @@ const day_place *list_places(const detection *job, arena *memory)
     return places;
 }
 
-/* Values that were once in kelvin, as the curves were, keep the rounding that they had there. */
+/* Values that were once in the units that the curves had keep the rounding that they had there. */
 static double least_slack(unit_change curves_had)
 {
-    if (!changes_values(curves_had) || curves_had.from != SCALE_KELVIN ||
-        curves_had.is_difference) {
+    if (!changes_values(curves_had) || curves_had.is_difference) {
         return 0;
     }
-    const double freezing = convert_temperature(0, SCALE_CELSIUS, SCALE_KELVIN);
-    return convert_difference(rounding_slack(freezing, freezing), SCALE_KELVIN, curves_had.to);
+    const double freezing = convert_temperature(0, SCALE_CELSIUS, curves_had.from);
+    return convert_difference(rounding_slack(freezing, freezing), curves_had.from, curves_had.to);
 }
 
 band empty_band(const detection *job, const day_place *places)

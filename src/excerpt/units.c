@@ -41,18 +41,30 @@ static shown_values list_values(const excerpt_box *box)
         kind == SEAHEAT_RESULT_ANNUAL};
 }
 
-/* As for a water temperature without units, but that what is too warm for Celsius may be in the
- * Fahrenheit that was asked for. */
+/* A mean between these may be the warmest sea's in Celsius, or the coldest's in Fahrenheit. */
+static const double coldest_fahrenheit = 28;
+static const double warmest_celsius = 38;
+
+/* As for a water temperature without units, but that it may be in the Fahrenheit that was asked
+ * for. SCALE_NONE where the values do not tell. */
 static temperature_scale scale_of_values(const shown_values *shown, temperature_scale wanted)
 {
-    const temperature_scale candidates[] = {SCALE_CELSIUS, SCALE_KELVIN, wanted};
-    for (size_t i = 0; i < COUNT_OF(candidates); i++) {
-        if (check_water_curve("", candidates[i], shown->arrays[0], shown->count, NULL) ==
-            SEAHEAT_OK) {
-            return candidates[i];
-        }
+    double low = INFINITY;
+    double high = -INFINITY;
+    for (size_t i = 0; i < shown->count; i++) {
+        low = fmin(low, shown->arrays[0][i]);
+        high = fmax(high, shown->arrays[0][i]);
     }
-    return SCALE_NONE;
+    const bool may_be_fahrenheit = wanted == SCALE_FAHRENHEIT && low >= coldest_fahrenheit;
+    const temperature_scale scale = high <= warmest_celsius                ? SCALE_CELSIUS
+                                    : scale_by_value(high) == SCALE_KELVIN ? SCALE_KELVIN
+                                    : wanted == SCALE_FAHRENHEIT           ? SCALE_FAHRENHEIT
+                                                                           : SCALE_NONE;
+    const bool is_clear = scale != SCALE_NONE && !(scale == SCALE_CELSIUS && may_be_fahrenheit);
+    return is_clear &&
+                   check_water_curve("", scale, shown->arrays[0], shown->count, NULL) == SEAHEAT_OK
+               ? scale
+               : SCALE_NONE;
 }
 
 seaheat_status convert_excerpt(extraction *job, seaheat_error *error)
@@ -68,6 +80,13 @@ seaheat_status convert_excerpt(extraction *job, seaheat_error *error)
     if (!*facts->units && !shown.are_differences && strcmp(facts->variable, "samples") != 0 &&
         source->subject.quantity != QUANTITY_OTHER) {
         own.scale = scale_of_values(&shown, wanted.scale);
+        if (own.scale == SCALE_NONE) {
+            return FAIL(
+                error, SEAHEAT_ERROR_INPUT,
+                "%s: records no units, and its values do not tell which they are; leave out "
+                "--units, or draw a netCDF result of input that states them",
+                source->path);
+        }
     }
     if (own.scale == SCALE_NONE) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,

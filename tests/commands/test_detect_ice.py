@@ -98,6 +98,17 @@ def test_floats_that_came_from_kelvin_keep_its_slack(seaheat, tmp_path):
     assert spans(read_netcdf(tmp_path / "events.nc")) == [(days[100], days[109])]
 
 
+def test_floats_that_came_from_fahrenheit_keep_its_slack(seaheat, tmp_path):
+    days, _ = calm(2)
+    celsius = np.tile(np.arange(0.51, 0.9, 0.01), (len(days), 1, 1))
+    fahrenheit = (1.8 * celsius + 32).astype("f4")
+    archives.write(tmp_path / "fahrenheit.nc", days, fahrenheit, attributes={"units": "degF"})
+    archives.write(tmp_path / "celsius.nc", days, celsius)
+    seaheat("climatology", "fahrenheit.nc", "-o", "saved.nc")
+    seaheat("detect", "celsius.nc", "--climatology", "saved.nc", "--events", "events.nc")
+    assert spans(read_netcdf(tmp_path / "events.nc")) == []
+
+
 @pytest.mark.parametrize("margin", [-0.1, 11])
 def test_a_margin_out_of_range_is_refused(seaheat, margin):
     refusal = seaheat("detect", "in.nc", "--events", "e.nc", f"--ice-margin={margin}", code=2)

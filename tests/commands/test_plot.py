@@ -177,6 +177,20 @@ def test_units_convert_what_is_drawn(results, seaheat, tmp_path, units, scale, z
     assert [a == b for a, b in zip(converted, native, strict=True)] == [True] * 7
 
 
+def test_cold_fahrenheit_in_a_table_is_not_taken_for_celsius(seaheat, tmp_path):
+    def draw(mean, units, code=0):
+        values = np.round(mean + np.sin(np.arange(400) / 58), 2)
+        values = values if units == "degF" else (values - 32) / 1.8
+        write(tmp_path / "in.nc", DAYS[:400], values, ["time"], attributes={"units": units})
+        seaheat("detect", "in.nc", "--daily", "daily.csv")
+        job = ("plot", "daily.csv", "--units=degF", "--range=40,44", "--dpi=36", "-o", "out.png")
+        message = seaheat(*job, code=code).stderr
+        return message if code else pixels(tmp_path / "out.png")
+
+    assert np.abs(draw(42, "degF") - draw(42, "degC")).max() < 9
+    assert "do not tell" in draw(34, "degF", code=1)
+
+
 @pytest.mark.parametrize("records_complete", [True, False])
 def test_incomplete_years_are_hatched(results, seaheat, plot, tmp_path, records_complete):
     with netCDF4.Dataset(tmp_path / "in.nc", "a") as file:
