@@ -44,14 +44,12 @@ typedef struct {
 static seaheat_status settle_units(compare_job *job, seaheat_error *error)
 {
     const saved_climatology *sides = job->sides;
-    if (same_units(sides[0].units, sides[1].units)) {
-        return SEAHEAT_OK;
-    }
     temperature_scale scales[SIDES];
     for (int side = 0; side < SIDES; side++) {
         TRY(saved_scale(&sides[side], &scales[side], error));
     }
-    if (sides[0].units && sides[1].units && (scales[0] == SCALE_NONE || scales[1] == SCALE_NONE)) {
+    if (sides[0].units && sides[1].units && !same_units(sides[0].units, sides[1].units) &&
+        (scales[0] == SCALE_NONE || scales[1] == SCALE_NONE)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s is in \"%s\", but %s is in \"%s\"; convert one of them", sides[0].path,
                     sides[0].units, sides[1].path, sides[1].units);

@@ -173,6 +173,13 @@ def test_temperatures_are_compared_in_one_scale(seaheat, tmp_path, base, units, 
     seaheat("compare", "b.nc", "a.nc", "--tolerance", 1e-12)
 
 
+def test_two_without_units_are_compared_in_one_scale(seaheat, tmp_path, base):
+    for path, zero in ("b.nc", 0), ("c.nc", 273.15):
+        thresholds = {"threshold": (90, base + 1 + zero)}
+        write_cf(tmp_path / path, base + zero, units="", thresholds=thresholds)
+    seaheat("compare", "b.nc", "c.nc", "--tolerance", 1e-12)
+
+
 def test_the_same_numbers_in_another_scale_differ(seaheat, tmp_path, base):
     write_cf(tmp_path / "b.nc", base, units="K")
     assert figures(seaheat("compare", "a.nc", "b.nc", code=1).stdout) == pytest.approx([273.15] * 4)
