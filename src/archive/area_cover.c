@@ -1,21 +1,24 @@
-/* Where cloud or ice takes cells out of an area mean, their leaving looks like a change of
- * temperature. How much it does is told by each cell's usual departure from the mean. */
-#include <stdlib.h>
+/* Where cloud hides much of an area for days on end, the leaving of those cells looks like a
+ * heatwave or a cold spell. How much it does is told by each cell's usual departure from the mean.
+ */
 #include <string.h>
 
 #include "archive/averaging.h"
 #include "base/numbers.h"
 #include "base/ranks.h"
+#include "base/scatter.h"
 
 enum {
     PROBED_DAYS = 48,
-    LEAST_SIGHTINGS = 5 /* that make a departure usual */
+    LEAST_SIGHTINGS = 5, /* that make a departure usual */
+    NEAR_DAYS = 30,      /* on each side of a date, which are its time of year */
+    SHORTEST_RUN = 5     /* days; a briefer shift is no event by the usual rules */
 };
 
 static const double largest_shift = 0.5; /* in kelvin */
+static const double largest_loss = 0.2;  /* of the area, beyond what is usual */
 
-/* The rest cannot shift a mean by that much, even if it is 25 K from it. */
-static const double steady_cover = 0.98;
+/* ---- How far each day is shifted ----------------------------------------------------------- */
 
 typedef struct {
     averaging *mean;
@@ -33,14 +36,6 @@ size_t cover_bytes(const averaging *state)
            archive_reader_bytes(state->source, state->tiles.longest);
 }
 
-/* The index of a day in each equal part of the job's, at a place in it that no number of years
- * repeats. */
-static size_t probed_day(size_t days, size_t probe, size_t probes)
-{
-    const double place = (double)probe + fmod((double)probe * 0.618034, 1);
-    return (size_t)(place * (double)days / (double)probes);
-}
-
 static seaheat_status find_departures(cover_check *self, const rectangle *tile,
                                       seaheat_error *error)
 {
@@ -54,7 +49,7 @@ static seaheat_status find_departures(cover_check *self, const rectangle *tile,
         if (run->progress && !run->progress(run->user, "checking the cover", 0)) {
             return FAIL(error, SEAHEAT_CANCELLED, "interrupted");
         }
-        const size_t day = probed_day(source->facts.days, probe, probes);
+        const size_t day = scattered_index(source->facts.days, probe, probes);
         TRY(archive_read(self->reader, source->days[day]->day, tile, self->samples, error));
         for (size_t i = 0; i < cells; i++) {
             const double departure =
@@ -124,84 +119,142 @@ static seaheat_status add_up_departures(cover_check *self, seaheat_error *error)
     return ranks_share(source->catalog.run, carry_departures, self, memory, error);
 }
 
-static double shift_on(const cover_check *self, size_t day)
+/* ---- Which days are unusual ---------------------------------------------------------------- */
+
+/* Each array has an item for every day from the first to the last, which is NaN without a mean. */
+typedef struct {
+    int days;
+    double year;   /* in days */
+    double *cover; /* the area with values, as a share of the largest */
+    double *shifts;
+} history;
+
+static size_t place_of(const archive *source, size_t day)
 {
-    return (double)self->sums[day] / (double)self->mean->sums[day].weights;
+    return (size_t)(source->days[day]->day - source->days[0]->day);
 }
 
-static int ascending(const void *left, const void *right)
+static seaheat_status list_cover(averaging *state, history *self, seaheat_error *error)
 {
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-static int month_of(const archive *source, size_t day)
-{
-    return date_from_day(source->facts.calendar, source->days[day]->day).month;
-}
-
-/* A shift that comes every year, as with winter's ice, is in the climatology too. So a day is held
- * to the median of its month. Returns how many it drops. */
-static size_t drop_in_month(const cover_check *self, int month, double *shifts, double *means)
-{
-    const archive *source = self->mean->source;
-    const double limit = convert_difference(largest_shift, SCALE_KELVIN, source->facts.scale);
-    size_t count = 0;
-    for (size_t day = 0; day < source->facts.days; day++) {
-        if (!isnan(means[day]) && month_of(source, day) == month) {
-            shifts[count++] = shift_on(self, day);
-        }
+    const archive *source = state->source;
+    const calendar_kind calendar = source->facts.calendar;
+    const size_t days = place_of(source, source->facts.days - 1) + 1;
+    const int cycle =
+        day_from_date(calendar, (date){2400, 1, 1}) - day_from_date(calendar, (date){2000, 1, 1});
+    *self = (history){.days = (int)days,
+                      .year = cycle / 400.0,
+                      .cover = arena_array(&state->memory, days, sizeof *self->cover),
+                      .shifts = arena_array(&state->memory, days, sizeof *self->shifts)};
+    if (!self->cover || !self->shifts) {
+        return OUT_OF_MEMORY(error);
     }
-    qsort(shifts, count, sizeof *shifts, ascending);
-    size_t dropped = 0;
-    for (size_t day = 0; day < source->facts.days; day++) {
-        if (!isnan(means[day]) && month_of(source, day) == month &&
-            fabs(shift_on(self, day) - shifts[count / 2]) > limit) {
-            means[day] = NAN;
-            dropped++;
-        }
+    for (size_t i = 0; i < days; i++) {
+        self->cover[i] = self->shifts[i] = NAN;
     }
-    return dropped;
-}
-
-static bool cover_varies(const averaging *state)
-{
-    double least = INFINITY;
     double most = 0;
-    for (size_t i = 0; i < state->source->facts.days; i++) {
-        const double weights = (double)state->sums[i].weights;
-        least = weights > 0 ? fmin(least, weights) : least;
-        most = fmax(most, weights);
+    for (size_t day = 0; day < source->facts.days; day++) {
+        most = fmax(most, (double)state->sums[day].weights);
     }
-    return least < steady_cover * most;
+    for (size_t day = 0; day < source->facts.days; day++) {
+        if (state->sums[day].weights > 0) {
+            self->cover[place_of(source, day)] = (double)state->sums[day].weights / most;
+        }
+    }
+    return SEAHEAT_OK;
 }
 
-seaheat_status drop_shifted_days(averaging *state, double *means, seaheat_error *error)
+/* Whether `sign` times the day's value is more than `margin` above that of three quarters of the
+ * days at its time of year. What comes every year, as winter's ice does, is in the climatology. */
+static bool stands_out(const history *self, const double *values, int day, int sign, double margin)
+{
+    size_t peers = 0;
+    size_t passed = 0;
+    for (int years = (int)(-day / self->year) - 1;
+         day + years * self->year < self->days + self->year; years++) {
+        const int centre = day + (int)lround(years * self->year);
+        for (int i = centre < NEAR_DAYS ? 0 : centre - NEAR_DAYS;
+             i <= centre + NEAR_DAYS && i < self->days; i++) {
+            peers += !isnan(values[i]);
+            passed += sign * (values[day] - values[i]) > margin;
+        }
+    }
+    return 4 * passed > 3 * peers;
+}
+
+static bool is_hidden(const history *self, int day)
+{
+    return self->cover[day] < 1 - largest_loss &&
+           stands_out(self, self->cover, day, -1, largest_loss);
+}
+
+static bool has_hidden_run(const history *self)
+{
+    int run = 0;
+    for (int day = 0; day < self->days && run < SHORTEST_RUN; day++) {
+        run = is_hidden(self, day) ? run + 1 : 0;
+    }
+    return run == SHORTEST_RUN;
+}
+
+static seaheat_status list_shifts(averaging *state, const double *means, history *self,
+                                  seaheat_error *error)
 {
     archive *source = state->source;
-    if (!source->facts.is_water || !cover_varies(state)) {
-        return SEAHEAT_OK;
-    }
     cover_check check = {.mean = state,
                          .means = means,
                          .reader = archive_reader_create(source, state->tiles.longest)};
     const seaheat_status status = add_up_departures(&check, error);
     archive_reader_destroy(check.reader);
     TRY(status);
-    double *shifts = arena_array(&state->memory, source->facts.days, sizeof *shifts);
-    if (!shifts) {
-        return OUT_OF_MEMORY(error);
+    for (size_t day = 0; day < source->facts.days; day++) {
+        if (state->sums[day].weights > 0) {
+            self->shifts[place_of(source, day)] =
+                (double)check.sums[day] / (double)state->sums[day].weights;
+        }
     }
+    return SEAHEAT_OK;
+}
+
+/* Of days that are shifted towards `sign`. Returns how many it drops. */
+static size_t drop_runs(const history *self, const archive *source, int sign, double *means)
+{
+    const double limit = convert_difference(largest_shift, SCALE_KELVIN, source->facts.scale);
     size_t dropped = 0;
-    for (int month = 1; month <= 12; month++) {
-        dropped += drop_in_month(&check, month, shifts, means);
+    size_t run = 0;
+    for (size_t day = 0; day < source->facts.days; day++) {
+        const int place = (int)place_of(source, day);
+        const bool follows = day > 0 && source->days[day]->day == source->days[day - 1]->day + 1;
+        const bool is_shifted =
+            is_hidden(self, place) && stands_out(self, self->shifts, place, sign, limit);
+        run = is_shifted ? (follows ? run : 0) + 1 : 0;
+        const size_t fresh = run == SHORTEST_RUN ? run : run > SHORTEST_RUN;
+        for (size_t i = 0; i < fresh; i++) {
+            means[day - i] = NAN;
+        }
+        dropped += fresh;
     }
+    return dropped;
+}
+
+seaheat_status drop_shifted_days(averaging *state, double *means, seaheat_error *error)
+{
+    archive *source = state->source;
+    /* With --ice the mean is meant to be that of the open water, however little there is. */
+    if (!source->facts.is_water || source->input.ice_variable) {
+        return SEAHEAT_OK;
+    }
+    history past;
+    TRY(list_cover(state, &past, error));
+    if (!has_hidden_run(&past)) {
+        return SEAHEAT_OK;
+    }
+    TRY(list_shifts(state, means, &past, error));
+    const size_t dropped = drop_runs(&past, source, 1, means) + drop_runs(&past, source, -1, means);
     if (dropped > 0) {
         tell(source->catalog.run, SEAHEAT_WARNING,
-             "--area-mean counts %zu day%s as missing, on which the cells without a value would "
-             "move it by over %g K",
-             dropped, dropped == 1 ? "" : "s", largest_shift);
+             "--area-mean counts %zu days as missing, on which so much more of the area than usual "
+             "has no value that this alone moves the mean by over %g K",
+             dropped, largest_shift);
     }
     return SEAHEAT_OK;
 }

@@ -5,6 +5,7 @@ target_sources(seaheat_objects PRIVATE
     curves.c
     daily.c
     destinations.c
+    fit.c
     ice.c
     job.c
     marks.c

@@ -224,7 +224,7 @@ static seaheat_status check_area(const side *ours, const side *theirs,
     }
     if (b->is_whole && !same_area(&a->origin, &b->origin)) {
         const short_text difference =
-            short_print("its area mean took %.0f, and this job's takes a different %.0f",
+            short_print("its area mean is of %.0f cells, and this job's of another set of %.0f",
                         b->origin.most.count, a->origin.most.count);
         return refuse_cells(theirs, difference.text, error);
     }
@@ -263,6 +263,14 @@ seaheat_status check_belonging(const saved_climatology *saved, const archive_fac
     TRY(check_level(&ours, &theirs, error));
     TRY(check_ice(&ours, &theirs, error));
     return check_area(&ours, &theirs, run, error);
+}
+
+bool is_in_doubt(const saved_climatology *saved, const archive_facts *facts)
+{
+    const side ours = {facts->input->paths[0], subject_of(facts), facts->grid};
+    const side theirs = {saved->path, saved->subject, &saved->cells};
+    return facts->is_water && !theirs.is.is_whole && !is_own_series(&ours) &&
+           (ours.is.is_area_mean || !implies_surface(&theirs));
 }
 
 /* An array's cells may be levels too, so only its names can imply the surface. */

@@ -52,13 +52,6 @@ void curves_close(curve_source *self);
 
 double curves_percentile(const curve_source *self);
 
-/* For an area mean under cloud or ice, since which of its days count depends on all the others. */
-static inline bool curves_need_whole_record(const curve_source *self)
-{
-    const cell_origin *cells = &self->saved.subject.origin;
-    return cells->fewest < cells->most.count;
-}
-
 /* Fails unless it may judge the prepared input. Warns of days that it lacks. */
 seaheat_status curves_match(curve_source *self, const detection *job,
                             const seaheat_run_options *run, seaheat_error *error);

@@ -13,6 +13,7 @@
 #include "climatology/reporting.h"
 #include "climatology/settings.h"
 #include "events/destinations.h"
+#include "events/fit.h"
 #include "events/pipeline.h"
 #include "events/reach.h"
 #include "events/rules.h"
@@ -76,7 +77,7 @@ static seaheat_status open_input(job *self, const seaheat_input_options *input,
     TRY(archive_open(input, &self->run, false, &self->source, error));
     self->task.source = archive_describe(self->source);
     TRY(ask_for_period(&self->task, error));
-    if (self->rules.has_period && !self->task.made && !curves_need_whole_record(&self->curves)) {
+    if (self->rules.has_period && !self->task.made) {
         const scout parts = {self->source, &self->curves, &self->places, self->isa, &self->run};
         TRY(scout_period(&parts, &self->task, error));
     }
@@ -232,6 +233,14 @@ static seaheat_status plan_stages(job *self, seaheat_error *error)
         error);
 }
 
+static seaheat_status check_saved_values(void *context, seaheat_error *error)
+{
+    job *self = context;
+    return is_leader(&self->run)
+               ? check_fit(&self->curves, &self->task, self->source, &self->run, error)
+               : SEAHEAT_OK;
+}
+
 static seaheat_status attempt(void *context, seaheat_error *error)
 {
     job *self = context;
@@ -249,6 +258,9 @@ static seaheat_status attempt(void *context, seaheat_error *error)
         return SEAHEAT_OK;
     }
     TRY(plan_stages(self, error));
+    if (!self->task.made && !self->run.dry_run) {
+        TRY(leader_first(&self->run, check_saved_values, self, error));
+    }
     if (!self->run.dry_run) {
         TRY(leader_first(&self->run, open_writers, self, error));
     }

@@ -8,6 +8,7 @@
 typedef struct {
     scout parts;
     detection job;
+    bool reads_all;
 } expedition;
 
 static seaheat_status copy_curves(void *context, seaheat_error *error)
@@ -40,29 +41,51 @@ static seaheat_status detect_quietly(expedition *self, detection trial, arena *m
     return SEAHEAT_OK;
 }
 
+/* Where an area mean lacks some of the climatology's cells, only the whole record tells whether it
+ * is of the same area, and which of its days count. */
+static bool needs_whole_record(const expedition *self)
+{
+    const archive_facts *facts = self->job.source;
+    return facts->input->area_mean &&
+           facts->origin.fewest != self->parts.curves->saved.subject.origin.most.count;
+}
+
+/* `has_days` is false where the archive has none, and cannot be prepared. */
+static seaheat_status prepare_days(expedition *self, day_range days, bool *has_days,
+                                   seaheat_error *error)
+{
+    archive *source = self->parts.source;
+    const day_filter wanted = with_days(no_day(), days);
+    const int filled = self->job.source->input->fill_gaps;
+    TRY(archive_survey(source, &wanted, error));
+    do {
+        *has_days = archive_has_day_in(source, days.first - filled, days.last + filled);
+        if (!*has_days) {
+            return SEAHEAT_OK;
+        }
+        TRY(archive_prepare(source, &wanted, error));
+    } while (archive_met_damage(source));
+    self->reads_all = self->reads_all || needs_whole_record(self);
+    return SEAHEAT_OK;
+}
+
 static seaheat_status find_in_archive(void *context, const detection *trial, day_span *reach,
                                       seaheat_error *error)
 {
     expedition *self = context;
-    archive *source = self->parts.source;
-    const day_filter wanted = with_days(no_day(), trial->searched);
-    const int filled = trial->source->input->fill_gaps;
     const day_span period = *reach;
-    TRY(archive_survey(source, &wanted, error));
     do {
         *reach = period;
-        if (!archive_has_day_in(source, trial->searched.first - filled,
-                                trial->searched.last + filled)) {
+        bool has_days;
+        TRY(prepare_days(self, trial->searched, &has_days, error));
+        if (!has_days || self->reads_all) {
             return SEAHEAT_OK;
         }
-        TRY(archive_prepare(source, &wanted, error));
-        if (!archive_met_damage(source)) {
-            arena memory = {0};
-            const seaheat_status status = detect_quietly(self, *trial, &memory, reach, error);
-            arena_free(&memory);
-            TRY(status);
-        }
-    } while (archive_met_damage(source));
+        arena memory = {0};
+        const seaheat_status status = detect_quietly(self, *trial, &memory, reach, error);
+        arena_free(&memory);
+        TRY(status);
+    } while (archive_met_damage(self->parts.source));
     return SEAHEAT_OK;
 }
 
@@ -74,17 +97,24 @@ static seaheat_status explore(expedition *self, seaheat_error *error)
     TRY(archive_survey(self->parts.source, &period, error));
     TRY(settle_period(job, run, error));
     job->searched = least_search(job);
-    return run->dry_run ? SEAHEAT_OK : narrow_search(job, find_in_archive, self, error);
+    if (job->source->input->area_mean) {
+        bool has_days;
+        TRY(prepare_days(self, job->searched, &has_days, error));
+    }
+    return run->dry_run || self->reads_all ? SEAHEAT_OK
+                                           : narrow_search(job, find_in_archive, self, error);
 }
 
 seaheat_status scout_period(const scout *parts, detection *job, seaheat_error *error)
 {
-    expedition self = {*parts, *job};
+    expedition self = {.parts = *parts, .job = *job};
     /* The job itself tells all that is to be told of the days that it reads. */
     const seaheat_run_options heard = *parts->run;
     parts->run->message = NULL;
     const seaheat_status status = explore(&self, error);
     parts->run->message = heard.message;
-    job->searched = self.job.searched;
+    if (!self.reads_all) {
+        job->searched = self.job.searched;
+    }
     return status;
 }

@@ -69,12 +69,64 @@ size_t saved_cache_bytes(const field *stored, bool is_transposed)
     return size_min(blocks * array->block_bytes, MOST_CACHE_BYTES);
 }
 
-seaheat_status saved_read(const saved_climatology *saved, array_reader *reader, size_t which,
-                          size_t day, const rectangle *area, double *values, seaheat_error *error)
+static seaheat_status read_stored(const saved_climatology *saved, array_reader *reader,
+                                  size_t which, size_t day, const rectangle *area, double *values,
+                                  seaheat_error *error)
 {
     const size_t step = saved->layout == SEAHEAT_LAYOUT_CF ? day : 0;
     return field_read(reader, saved_field(saved, which, day), step, area, &decoding_to_doubles,
                       values, NULL, error);
+}
+
+/* Release 0.1.0 took land that is stored as 0 for sea. */
+static bool may_hold_land(const saved_climatology *saved, size_t which, const double *values,
+                          size_t count)
+{
+    enum {
+        SHORTEST_YEAR = 360
+    };
+    if (saved->subject.is_whole || saved->subject.quantity != QUANTITY_WATER ||
+        saved->day_count < SHORTEST_YEAR || saved->variables[which].kind == SAVED_SAMPLES) {
+        return false;
+    }
+    bool has_zero = false;
+    for (size_t i = 0; i < count; i++) {
+        has_zero |= values[i] == 0;
+    }
+    return has_zero;
+}
+
+/* No water has a mean of exactly 0 both in February and in August. */
+static seaheat_status drop_land(const saved_climatology *saved, array_reader *reader,
+                                const rectangle *area, double *values, seaheat_error *error)
+{
+    enum {
+        FEBRUARY = 45,
+        AUGUST = 227
+    };
+    const size_t count = rectangle_cells(area);
+    double *means = malloc(2 * count * sizeof *means);
+    seaheat_status status =
+        means ? read_stored(saved, reader, 0, FEBRUARY, area, means, error) : OUT_OF_MEMORY(error);
+    if (status == SEAHEAT_OK) {
+        status = read_stored(saved, reader, 0, AUGUST, area, means + count, error);
+    }
+    for (size_t i = 0; status == SEAHEAT_OK && i < count; i++) {
+        if (values[i] == 0 && means[i] == 0 && means[count + i] == 0) {
+            values[i] = NAN;
+        }
+    }
+    free(means);
+    return status;
+}
+
+seaheat_status saved_read(const saved_climatology *saved, array_reader *reader, size_t which,
+                          size_t day, const rectangle *area, double *values, seaheat_error *error)
+{
+    TRY(read_stored(saved, reader, which, day, area, values, error));
+    return may_hold_land(saved, which, values, rectangle_cells(area))
+               ? drop_land(saved, reader, area, values, error)
+               : SEAHEAT_OK;
 }
 
 static seaheat_status no_climatology(const char *path, const char *cause, seaheat_error *error)

@@ -1,6 +1,8 @@
 #include "output/subject.h"
 
+#include <limits.h>
 #include <netcdf.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "storage/header.h"
@@ -124,6 +126,17 @@ static void recall_cells(int id, result_subject *self)
                                  .fewest = counts[2]};
 }
 
+static void recall_baseline(int id, result_subject *self)
+{
+    const short_text text = recall_text(id, "baseline");
+    char *end;
+    const long first = strtol(text.text, &end, 10);
+    const long last = *end == ':' ? strtol(end + 1, NULL, 10) : LONG_MAX;
+    self->has_baseline = first >= -MAX_YEAR && first <= last && last < MAX_YEAR;
+    self->first_year = self->has_baseline ? (int)first : 0;
+    self->last_year = self->has_baseline ? (int)last : 0;
+}
+
 static int recall_all(int id, void *context)
 {
     result_subject *self = context;
@@ -133,6 +146,7 @@ static int recall_all(int id, void *context)
                              .ice_limit = recall_number(id, "ice_limit", NAN)};
     recall_quantity(id, self);
     recall_cells(id, self);
+    recall_baseline(id, self);
     return NC_NOERR;
 }
 

@@ -25,6 +25,9 @@ typedef struct {
     bool is_point;
     bool is_area_mean;
     cell_origin origin;
+    bool has_baseline; /* only a file has */
+    int first_year;
+    int last_year;
 } result_subject;
 
 result_subject subject_of(const archive_facts *source);

@@ -173,6 +173,33 @@ def test_an_old_file_is_matched_by_its_flags(seaheat, grid, judge, refusal, make
     assert "other cells" in refusal(both, "--level=1", "--area-mean", "--region=0,1,0,1")
 
 
+@pytest.mark.parametrize("offset", [-1.5, 1.5])
+@pytest.mark.parametrize(("name", "flags"), [("thetao", []), ("sst", ["--area-mean"])])
+def test_an_old_file_is_held_to_its_baseline(
+    seaheat, grid, judge, refusal, make_old, name, flags, offset
+):
+    seaheat("climatology", grid("in.nc", name=name), *flags, "--baseline=2000:2001", *SAVE)
+    expected = judge("in.nc", *flags)
+    make_old()
+    assert_same(judge("in.nc", *flags), expected)
+    message = refusal(grid("other.nc", SEA + offset, name=name), *flags)
+    assert "another level or area" in message
+    assert ("warmer" if offset > 0 else "colder") in message
+    later = SEA + 3 * (np.arange(len(DAYS)) > 730)[:, None, None]
+    judge(grid("warming.nc", later, name=name), *flags)
+
+
+def test_an_old_files_zeros_are_land(seaheat, tmp_path, grid, judge, make_old):
+    seaheat("climatology", grid("in.nc", np.where(np.arange(4) == 3, np.nan, SEA)), *SAVE)
+    buoy = table(tmp_path / "buoy.csv", SEA[:, 1, 2], "2.6,1")
+    expected = [judge(path) for path in (buoy, grid("sea.nc"))]
+    make_old()
+    with netCDF4.Dataset(tmp_path / "saved.nc", "a") as file:
+        file["mean"][:, :, 3] = file["threshold"][:, :, 3] = 0
+    assert_same(judge(buoy), expected[0])
+    assert_same(judge("sea.nc"), expected[1])
+
+
 def test_an_old_file_with_impossible_values(seaheat, tmp_path, grid, refusal, make_old):
     seaheat("climatology", grid("in.nc"), *SAVE)
     make_old()

@@ -143,6 +143,26 @@ def test_cloud_over_cold_water_is_no_heatwave(series, tmp_path, storage):
     assert "counts 10 days as missing" in series.messages
 
 
+@pytest.mark.parametrize("lost", ["holes", "ice edge", "ice flag"])
+def test_ordinary_losses_leave_the_plain_area_mean(series, tmp_path, lost):
+    days = days_from((2001, 1, 1), 1461)
+    random = np.random.default_rng(5)
+    values = np.linspace(0, 14, 8) + random.normal(0, 0.3, (len(days), 1, 8))
+    hidden = random.random(values.shape) < 0.1
+    flags, others = [], []
+    if lost == "ice edge":
+        years = np.arange(len(days)) / 365.25
+        edge = 5 * np.sin(2 * np.pi * years + 0.2 * np.sin(2 * years)) + np.cos(3 * years)
+        hidden = np.arange(8) < edge[:, None, None]
+    if lost == "ice flag":
+        hidden[400:440, :, :4] = True
+        flags, others = ["--ice=ice"], [("ice", ["time", "lat", "lon"], 1.0 * hidden)]
+    seen = np.where(hidden, np.nan, values)
+    write(tmp_path / "in.nc", days, values if flags else seen, others=others)
+    np.testing.assert_allclose(series("--area-mean", *flags), np.nanmean(seen, (1, 2)), atol=1e-6)
+    assert "--area-mean" not in series.messages
+
+
 @pytest.mark.unsanitized
 @pytest.mark.parametrize(
     "job", ["climatology -o out.nc", "detect --events e.csv --annual a.nc --daily d.nc"]

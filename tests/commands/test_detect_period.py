@@ -170,3 +170,21 @@ def test_a_point_keeps_its_cell_while_that_has_no_values(seaheat, tmp_path, savi
     job = ("detect", "in.nc", "--climatology", "saved.nc", "--point", "0,0", "--daily", "daily.csv")
     seaheat(*job, period_flag(days[440], days[450]))
     assert np.isnan(read_csv(tmp_path / "daily.csv")["value"]).all()
+
+
+@pytest.mark.parametrize(("first", "last"), [(415, 420), (300, 600)])
+def test_an_area_mean_under_cloud_is_that_of_the_whole_record(seaheat, tmp_path, first, last):
+    days, series = calm(3)
+    values = series[:, None, None] + np.array([[-2.0, 2]])
+    archives.write(tmp_path / "in.nc", days, values)
+    seaheat("climatology", "in.nc", "--area-mean", "-o", "saved.nc")
+    values[395:440, 0, 0] = np.nan
+    archives.write(tmp_path / "in.nc", days, values)
+    job = ("detect", "in.nc", "--area-mean", "--climatology", "saved.nc", "--daily", "daily.csv")
+    seaheat(*job)
+    whole = read_csv(tmp_path / "daily.csv")["value"]
+    assert np.isnan(whole[395:440]).all()
+    assert "counts 45 days" in seaheat(*job, period_flag(days[first], days[last])).stderr
+    np.testing.assert_array_equal(
+        read_csv(tmp_path / "daily.csv")["value"], whole[first : last + 1]
+    )

@@ -1,0 +1,153 @@
+#include "events/fit.h"
+
+#include "base/memory_limit.h"
+#include "base/scatter.h"
+#include "events/belonging.h"
+
+enum {
+    PROBES = 96,
+    LEAST_PROBES = 16 /* with a value and a mean */
+};
+
+/* In kelvin. Two products of the same water differ by less. */
+static const double largest_bias = 0.5;
+
+typedef struct {
+    const curve_source *curves;
+    const archive_facts *facts;
+    const seaheat_run_options *run;
+    day_range baseline;
+    archive_reader *reader;
+    array_reader *curve_reader;
+    double *samples; /* these three have room for a tile */
+    double *means;
+    double *spare;
+    double sums[PROBES]; /* of each day's anomalies */
+    size_t counts[PROBES];
+} fitting;
+
+static int probed_day(const fitting *self, size_t probe)
+{
+    const size_t days = (size_t)(self->baseline.last - self->baseline.first) + 1;
+    return self->baseline.first + (int)scattered_index(days, probe, PROBES);
+}
+
+static bool covers_baseline(const fitting *self, const detection *job, const archive *source)
+{
+    int present = 0;
+    for (size_t probe = 0; probe < PROBES; probe++) {
+        const int day = probed_day(self, probe);
+        if (day < job->searched.first || day > job->searched.last) {
+            return false;
+        }
+        present += archive_has_day_in(source, day, day);
+    }
+    return 10 * present >= 9 * PROBES;
+}
+
+static seaheat_status add_day(fitting *self, const rectangle *tile, size_t probe,
+                              seaheat_error *error)
+{
+    const seaheat_run_options *run = self->run;
+    if (run->progress && !run->progress(run->user, "checking the climatology", 0)) {
+        return FAIL(error, SEAHEAT_CANCELLED, "interrupted");
+    }
+    const int day = probed_day(self, probe);
+    const date when = date_from_day(self->facts->calendar, day);
+    const int slot_index = find_slot(&self->curves->slots.table, when.month, when.day);
+    const cell_span cells = {*tile, 0, rectangle_cells(tile)};
+    TRY(archive_read(self->reader, day, tile, self->samples, error));
+    TRY(curves_read(self->curves, self->curve_reader, MEAN_CURVE, slot_index, &cells, self->means,
+                    self->spare, error));
+    for (size_t i = 0; i < cells.count; i++) {
+        const double anomaly =
+            sample_value(&self->facts->encoding, self->samples, i) - self->means[i];
+        self->sums[probe] += isnan(anomaly) ? 0 : anomaly;
+        self->counts[probe] += !isnan(anomaly);
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status add_days(fitting *self, archive *source, arena *memory, seaheat_error *error)
+{
+    tiling tiles;
+    TRY(make_scan_tiling(&self->facts->storage, memory, &tiles, error));
+    const size_t cells = tile_capacity(&tiles);
+    const field *stored = saved_field(&self->curves->saved, 0, 0);
+    const size_t cache_bytes = saved_cache_bytes(stored, self->curves->order.is_transposed);
+    seaheat_run_options run = *self->run;
+    const size_t bytes = 3 * cells * sizeof(double) +
+                         array_reader_bytes(&stored->array, cache_bytes) +
+                         archive_reader_bytes(source, tiles.longest);
+    TRY(fit_threads(&run, 0, bytes, error));
+    self->reader = archive_reader_create(source, tiles.longest);
+    self->curve_reader = array_reader_create(cache_bytes);
+    self->samples = arena_array(memory, cells, sizeof *self->samples);
+    self->means = arena_array(memory, cells, sizeof *self->means);
+    self->spare = arena_array(memory, cells, sizeof *self->spare);
+    if (!self->reader || !self->curve_reader || !self->samples || !self->means || !self->spare) {
+        return OUT_OF_MEMORY(error);
+    }
+    for (size_t i = 0; i < tile_count(&tiles); i++) {
+        const rectangle tile = tile_at(&tiles, i);
+        for (size_t probe = 0; probe < PROBES; probe++) {
+            TRY(add_day(self, &tile, probe, error));
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status judge_bias(const fitting *self, seaheat_error *error)
+{
+    double days = 0;
+    double sum = 0;
+    double squares = 0;
+    for (size_t probe = 0; probe < PROBES; probe++) {
+        if (self->counts[probe] > 0) {
+            const double anomaly = self->sums[probe] / (double)self->counts[probe];
+            days++;
+            sum += anomaly;
+            squares += anomaly * anomaly;
+        }
+    }
+    if (days < LEAST_PROBES) {
+        return SEAHEAT_OK;
+    }
+    const double bias = sum / days;
+    const double by_chance = 3 * sqrt(fmax(squares / days - bias * bias, 0) / days);
+    const double kelvin = convert_difference(1, SCALE_KELVIN, self->facts->scale);
+    if (fabs(bias) <= largest_bias * kelvin + by_chance) {
+        return SEAHEAT_OK;
+    }
+    return FAIL(error, SEAHEAT_ERROR_INPUT,
+                "%s: is of another level or area, since over its own baseline %s is %.1f K %s than "
+                "its mean; make the climatology again, from this input",
+                self->curves->saved.path, self->facts->input->paths[0], fabs(bias) / kelvin,
+                bias > 0 ? "warmer" : "colder");
+}
+
+seaheat_status check_fit(const curve_source *curves, const detection *job, archive *source,
+                         const seaheat_run_options *run, seaheat_error *error)
+{
+    const archive_facts *facts = job->source;
+    const result_subject *theirs = &curves->saved.subject;
+    if (!theirs->has_baseline || !is_in_doubt(&curves->saved, facts)) {
+        return SEAHEAT_OK;
+    }
+    fitting self = {
+        .curves = curves,
+        .facts = facts,
+        .run = run,
+        .baseline = {day_from_date(facts->calendar, (date){theirs->first_year, 1, 1}),
+                     day_from_date(facts->calendar, (date){theirs->last_year + 1, 1, 1}) - 1}};
+    if (!covers_baseline(&self, job, source)) {
+        return SEAHEAT_OK;
+    }
+    arena memory = {0};
+    const seaheat_status status = add_days(&self, source, &memory, error);
+    archive_reader_destroy(self.reader);
+    array_reader_destroy(self.curve_reader);
+    arena_free(&memory);
+    TRY(status);
+    return judge_bias(&self, error);
+}

@@ -1,0 +1,12 @@
+/* Holding a climatology to the input's values, where its attributes do not tell what it is of. */
+#ifndef SEAHEAT_EVENTS_FIT_H
+#define SEAHEAT_EVENTS_FIT_H
+
+#include "events/curves.h"
+
+/* Over its own baseline, the water that a climatology is of has no mean anomaly. Fails if the job
+ * reads that baseline and has one. On the leader, once the curves are matched. */
+seaheat_status check_fit(const curve_source *curves, const detection *job, archive *source,
+                         const seaheat_run_options *run, seaheat_error *error);
+
+#endif
