@@ -6,7 +6,8 @@ target_include_directories(seaheat_objects SYSTEM PUBLIC ${HDF5_INCLUDE_DIRS} ${
 target_compile_definitions(seaheat_objects PRIVATE SEAHEAT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(seaheat_objects
     PUBLIC PkgConfig::NETCDF PkgConfig::DEFLATE PkgConfig::HWLOC ${HDF5_HL_LIBRARIES}
-           ${HDF5_LIBRARIES} ${CSV_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)
+           ${HDF5_LIBRARIES} ${CSV_LIBRARY} $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}>
+           Threads::Threads ${CMAKE_DL_LIBS} m)
 
 add_subdirectory(base)
 
