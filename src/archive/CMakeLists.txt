@@ -50,6 +50,7 @@ target_sources(seaheat_objects PRIVATE
     table/sheet.c
     table/spaced_names.c
     table/stamps.c
+    table/star_oddi.c
     table/table.c
     table/titles.c
     team.c

@@ -10,7 +10,7 @@
 bool is_derived_quantity(quantity_names names)
 {
     const char *const anywhere =
-        "anomaly anomalies anom anoms ssta sstanom tosa hotspot hotspots dhw difference diff trend "
+        "anomaly anomalies anom anoms ssta tosa hotspot hotspots dhw difference diff trend "
         "tendency gradient deviation std stdev stddev sd variance squared square sq error err "
         "uncertainty increment detrended flag flags count number nobs dtime adjustment correction";
     /* A long name may say "masked, QC applied". */
@@ -22,11 +22,10 @@ bool is_derived_quantity(quantity_names names)
 
 static quantity_kind quantity_in(const char *text)
 {
-    if (has_word(text, "sst tos thetao bigthetao tob wtmp wtemp watertemp seatemp lswt sosstsst "
-                       "votemper")) {
+    if (has_word(text, "sst tos thetao bigthetao tob wtmp wtemp lswt sosstsst votemper")) {
         return QUANTITY_WATER;
     }
-    if (has_word(text, "air airtemp atmp atemp atmosphere atmospheric dew dewp dewpoint soil land "
+    if (has_word(text, "air atmp atemp atmosphere atmospheric dew dewp dewpoint soil land "
                        "ice snow tas tasmax tasmin")) {
         return QUANTITY_OTHER;
     }
@@ -35,8 +34,10 @@ static quantity_kind quantity_in(const char *text)
                    ? QUANTITY_WATER
                    : QUANTITY_UNSTATED;
     }
-    return has_word(text, "salinity sal psal chl chlorophyll oxygen wind wspd wave wvht pressure "
-                          "pres height level speed velocity humidity precipitation")
+    return has_word(text,
+                    "salinity sal psal sss chl chla chlorophyll oxygen nitrate wind wspd wave "
+                    "wvht hs pressure pres height level sla ssh tide speed velocity discharge "
+                    "flow humidity rain rainfall precip precipitation")
                ? QUANTITY_OTHER
                : QUANTITY_UNSTATED;
 }
@@ -113,9 +114,9 @@ static bool repeats_a_digit(double size)
 
 bool is_usual_marker(double value)
 {
-    /* Round numbers, absolute zero, and the ends of integer types. */
-    static const double sizes[] = {0,   1000,  10000, 273.15, 459.67, 127,   128,
-                                   255, 32767, 32768, 65535,  327.67, 327.68};
+    /* Round numbers, absolute zero, the ends of integer types, and those of Campbell's loggers. */
+    static const double sizes[] = {0,     1000,  10000, 273.15, 459.67, 127,  128, 255,
+                                   32767, 32768, 65535, 327.67, 327.68, 6999, 7999};
     const double size = fabs(value);
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         if (fabs(size - sizes[i]) <= 1e-6 * sizes[i]) {

@@ -4,20 +4,11 @@
 #include <string.h>
 #include <strings.h>
 
-static bool is_in_word(char letter)
-{
-    return isascii(letter) && isalnum(letter);
-}
+#include "base/numbers.h"
 
-size_t word_length(const char *word)
-{
-    size_t length = 1;
-    while (is_in_word(*word) && is_in_word(word[length]) && !isdigit(word[length]) == !isdigit(word[0]) &&
-           !(islower(word[length - 1]) && isupper(word[length]))) {
-        length++;
-    }
-    return length;
-}
+/* What names are run together from, as in "SSTQC" and "watertemp". */
+static const char stems[] = "sst temp temperature water sea surface bottom air ice land wind speed "
+                            "qc flag anom anomaly error std min max mean avg";
 
 static bool is_listed(const char *word, size_t length, const char *words)
 {
@@ -31,11 +22,46 @@ static bool is_listed(const char *word, size_t length, const char *words)
     return false;
 }
 
+/* Of the first, if the text is nothing but stems; or 0. */
+static size_t stem_length(const char *text, size_t length)
+{
+    for (size_t first = length < 64 ? length : 0; first > 0; first--) {
+        if (is_listed(text, first, stems) &&
+            (first == length || stem_length(text + first, length - first) > 0)) {
+            return first;
+        }
+    }
+    return 0;
+}
+
+size_t count_letters(const char *text)
+{
+    size_t count = 0;
+    while (isascii(text[count]) && isalpha(text[count])) {
+        count++;
+    }
+    return count;
+}
+
+size_t word_length(const char *word)
+{
+    const size_t letters = count_letters(word);
+    if (letters == 0) {
+        return size_max(1, strspn(word, "0123456789"));
+    }
+    size_t length = 1;
+    while (length < letters && !(islower(word[length - 1]) && isupper(word[length]))) {
+        length++;
+    }
+    const size_t stem = stem_length(word, length);
+    return stem > 0 ? stem : length;
+}
+
 bool has_word(const char *text, const char *words)
 {
     while (text && *text) {
         const size_t length = word_length(text);
-        if (is_listed(text, length, words)) {
+        if (is_listed(text, length, words) || is_listed(text, count_letters(text), words)) {
             return true;
         }
         text += length;

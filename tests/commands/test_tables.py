@@ -92,6 +92,12 @@ SEA_BIRD = """\
 # start_time = Dec 10 2019 00:00:00 [Instrument's time stamp, first data scan]
 *END*"""
 JULIAN = SEA_BIRD.format("timeJV2: Time, Instrument [julian days]")
+STAR_ODDI = """\
+#0\tDate-time:\t20.01.2020 10:00:00
+#7\tDate def.:\t0\t0
+#9\tChannel 1:\tTemperature(°C)\tTemp(°C)\t2\t1
+#10\tChannel 2:\tDepth(m)\tDepth(m)\t2\t2"""
+GERMAN_MONTHS = {12: "Dez", 1: "Januar"}
 
 LAYOUTS = {
     "lined up": table("date          sst", "{:%F}  {:8.2f}"),
@@ -159,6 +165,32 @@ LAYOUTS = {
     "no-break spaces": table("date,sst", "{:%F}\u00a012:00\u202fPM,\u00a0{}"),
     "utf-16": table("date\tsst (°C)", "{:%F}\t{}").replace("\n", "\r\n").encode("utf-16"),
     "utf-16, big end first": ("\ufeff" + "# 🌊" * 1500 + "\n" + clean()).encode("utf-16-be"),
+    "star-oddi": table(STAR_ODDI, "9\t{:%d.%m.%y} 08:00:00\t{}\t1.25").encode("cp1252"),
+    "star-oddi with a clock": table(STAR_ODDI, "9\t{:%d.%m.%y}\t08:00:00\t{}\t1.25"),
+    "usgs": table(
+        "# Site 7\nagency_cd\tdatetime\t1_00010_00001\t2_00010_00003\t2_00010_00003_cd\t3_00060\n"
+        "5s\t20d\t14n\t14n\t10s\t14n",
+        "USGS\t{:%F}\t30\t{}\tA\t41",
+    ),
+    "buoy without its tide": table("YYYY MM DD hh ATMP WTMP VIS TIDE", "{:%Y %m %d} 12 2 {} 99.0"),
+    "buoy through pandas": table(
+        ",#YY,MM,DD,ATMP,WTMP\n0,#yr,mo,dy,degC,degC", "5,{:%Y,%m,%d},2,{}"
+    ),
+    "numbered rows with commas": table('"date","sst","sal"', '"{0:%j}",{0:%F},{1},35'),
+    "one variable among other numbers": table(
+        "variable,platform_id,time,pressure,value,value_qc", "TEMP,61,{:%F},2,{},1"
+    ),
+    "single quotes": table("'date','sst'", "'{:%F}',{}"),
+    "footer": clean() + "\nSource: the harbour office\nUpdated 2021-05-01\n\x1a",
+    "date of deployment": table("deploy_date,sample_date,sst", "2019-11-02,{:%F},{}"),
+    "weekday beside the date": table("date,year,month,day,sst", "{:%F,%Y,%m,%a},{}"),
+    "ordinal dates": table("date,sst", "{:%Y-%j},{}"),
+    "packed dates as floats": table("date,sst", "{:%Y%m%d}.0,{}"),
+    "clock first": table("time,sst", "{:%H:%M %d_%m_%Y},{}"),
+    "parts in spanish": table("Año;Mes;Día;temp", "{:%Y;%m;%d};{}"),
+    "months in german": table(
+        "Datum;temp", lambda day, x: f"{day.day}. {GERMAN_MONTHS[day.month]} {day.year};{x}"
+    ),
     "three decimals": table("date\tsst", "{:%F}\t{:.3f}").replace(".", ","),
 }
 
@@ -181,6 +213,9 @@ HOURLY = {
     )
     + "4,01/18/20 07:41:09 PM,,Logged\n",
     "clock without a colon": by_the_hour("year,jday,time_pst,sst", "{:%Y,%j,%-H}30,{}"),
+    "clock with points": by_the_hour("time;sst", "{:%d.%m.%Y %H.%M.%S};{}"),
+    "clock named for its zone": by_the_hour("date,GMT,sst", "{:%F,%R},{}"),
+    "stamps beside parts": by_the_hour("time,year,month,day,sst", "{:%FT%T,%Y,%m,%d},{}"),
     "clock in its own column": by_the_hour("Datum;Uhrzeit;Wassertemperatur", "{:%d.%m.%Y;%R};{}"),
 }
 
@@ -197,15 +232,23 @@ def test_the_hour_that_comes_twice_counts_twice(read, zones):
     assert read(text, "--daily-mean") == {"2021-10-29": 10, "2021-10-30": 10, "2021-10-31": 11}
 
 
-@pytest.mark.parametrize("word", ["MM", "#DIV/0!", "---", "", "-9.990e-29"])
+@pytest.mark.parametrize(
+    "word", ["MM", "#DIV/0!", "#NV", "---", "____", "Eqp", "", "-9.990e-29", "-7999"]
+)
 def test_words_for_a_missing_value(read, word):
     text = clean().replace(f",{VALUES[0]}\n", f",{word}\n", 1).replace(",", "  ")
     assert read(text) == without(0)
 
 
-def test_two_digit_years_reach_back_from_1969(facts):
-    found = facts("date,sst\n31.12.68,5\n01.01.69,5\n", "--date-order", "dmy")
-    assert (found["first_date"], found["last_date"]) == ("1968-12-31", "1969-01-01")
+@pytest.mark.parametrize("first, last", [(1968, 1969), (1921, 2010), (1995, 2060), (2003, 2026)])
+def test_a_record_shows_the_century_of_its_two_digit_years(facts, first, last):
+    rows = [f"{year % 100:02},1,{day},5" for year in range(first, last + 1) for day in (1, 2)]
+    found = facts("\n".join(["year,month,day,sst", *rows]))
+    assert (found["first_date"], found["last_date"]) == (f"{first}-01-01", f"{last}-01-02")
+
+
+def test_a_year_in_full_shows_the_century_of_its_neighbours(facts):
+    assert facts("date,sst\n31.12.1924,5\n01.01.25,5\n")["last_date"] == "1925-01-01"
 
 
 @pytest.mark.parametrize(
@@ -225,6 +268,11 @@ def test_two_digit_years_reach_back_from_1969(facts):
         ("date;value\n2001-01-01;1.234\n", ["line 2", "thousands"]),
         ("date;value\n2001-01-01;987\n2001-01-02;1,234\n", ["line 3", "thousands"]),
         ("date,depth,sst\n2001-01-01,1,5\n2001-01-02,2,5\n", ["line 3", "one place"]),
+        ("date,buoy,sst\n2001-01-01,46042,5\n2001-01-02,46012,5\n", ["line 3", "one place"]),
+        ("date,wtmp,atmp\n2001-01-01,999.0,5\n2001-01-02,MM,5\n", ['"wtmp" is missing']),
+        ("date,sst,x\n2001-01-01,5,6\ndate,x,sst\n2001-01-02,6,5\n", ["line 3", "data follow"]),
+        (clean() + "2020-01-19;5\n", ["line 42", "no date"]),
+        (clean() + "Error: timed out\n", ["line 42", "no date"]),
         ("date,unit,value\n2001-01-01,C,5\n2001-01-02,F,41\n", ["line 3", '"unit"']),
         ("date,sst\n2001-01-01,5 °C\n2001-01-02,41 °F\n", ["line 3", "other units"]),
         (JULIAN + "\n5 4 365.5 0\n5 4 1.5 0\n", ["line 11", "before"]),
@@ -250,6 +298,15 @@ def test_what_is_open_to_doubt_is_refused(refusal, text, words):
         ("sst_min,sst_mean,sst_max", "sst_mean"),
         ("T (°C),S", "T"),
         ("value,flag", "value"),
+        ("temp_min,temp_mean", "temp_mean"),
+        ("SST (max),SST (climatology),water_temp", "water_temp"),
+        ("TEMPAIR,SEASURFACETEMPERATURE", "SEASURFACETEMPERATURE"),
+        ("temp,water_depth", "temp"),
+        ("TEMP,DRYT,WSPD", "TEMP"),
+        ("pH", None),
+        ("SSS", None),
+        ("tempair", None),
+        ("3_00060_00003", None),
         ("temp,humidity", None),
         ("temp,water", None),
         ("surf_temp,bottom_temp", None),
@@ -317,6 +374,16 @@ def flagged(names, row, flags):
         ("time,sst,salinity,salinity_qc", "{:%F},{},35,{}", [1, 4, 1], ()),
         ("time,water_temp,temp,temp_qc", "{:%F},{},3,{}", [1, 4, 1], ()),
         ("time,sst,flag", "{:%F},{},{}", [0], ()),
+        ("time,SST,SSTQC", "{:%F},{},{}", [1, 4, 1], (1,)),
+        ("time,WT,temp_qc", "{:%F},{},{}", [1, 4, 1], (1,)),
+        ("time,sst,sst_qartod_neighbor_test", "{:%F},{},{}", [1, 4, 1], (1,)),
+        ("time,sst,qartod_range_test,qartod_spike_test", "{:%F},{},1,{}", [1, 4, 1], (1,)),
+        ("time,Temp (C),Temp (C) QC", "{:%F},{},{}", [1, 4, 1], (1,)),
+        ("time,Temp,Sal,Flag (Sal),Flag (Temp)", "{:%F},{},35,4,{}", [1, 4, 1], (1,)),
+        ("time,Temp,QV:SEADATANET", "{:%F},{},{}", [0, 4, 1], (1,)),
+        ("time,Temp,F_Temp", "{:%F},{},{}", ["<1> [SDG]", "<-3> [STF]", "<0>"], (1,)),
+        ("time,sst,sst_status", "{:%F},{},{}", ["provisional", "bad", 4, "verified"], (1,)),
+        ("time,depth,temp,temp_qc", "{0:%F},{2}0,{1},{2}", [1, 4, 1], (1,)),
     ],
 )
 def test_a_columns_own_flags_drop_its_failed_values(read, names, row, flags, dropped):

@@ -13,6 +13,7 @@
 typedef enum {
     CLAIM_NONE,
     CLAIM_NUMBERS, /* of whatever */
+    CLAIM_EXTREME, /* of a temperature that may not be the water's */
     CLAIM_TEMPERATURE,
     CLAIM_WATER,
     CLAIM_USUAL_NAME,
@@ -23,9 +24,6 @@ typedef struct {
     const heading *top;
     const stamp_columns *stamps;
     const seaheat_input_options *input;
-    /* What columns of those names say of the values beside them, or "". */
-    const char *parameter;
-    const char *units;
 } column_search;
 
 /* ---- What one column says of itself -------------------------------------------------------- */
@@ -45,7 +43,7 @@ static bool names_the_air(const char *text)
 {
     static const char *const names[] = {"at", "ta", "t2m", "t2", NULL};
     static const char *const parts[] = {"airt", "tair", "luft", "dewp", "气温", NULL};
-    return has_word(text, "air aire atmp atemp") || has_part(text, parts) ||
+    return has_word(text, "air aire atmp atemp dryt bulb") || has_part(text, parts) ||
            is_one_of(name_in(text).text, names);
 }
 
@@ -65,10 +63,11 @@ static quantity_kind quantity_of(const char *text, const char *units)
         return named;
     }
     if (names_the_air(text) || strcasestr(text, "anomal") ||
-        has_word(text, "delta psu ppt salt conductivity turbidity ph rh volts")) {
+        has_word(text, "delta psu ppt salt conductivity turbidity ph rh volts") ||
+        (has_word(text, "depth") && !names_a_temperature(text) && scale_of(units) == SCALE_NONE)) {
         return QUANTITY_OTHER;
     }
-    return has_word(text, "wt tw otmp tsea") || has_part(text, parts) ? QUANTITY_WATER : named;
+    return has_word(text, "wt tw otmp tsea sstp") || has_part(text, parts) ? QUANTITY_WATER : named;
 }
 
 /* A second row of the heading may hold units, or the rest of the names. */
@@ -81,52 +80,82 @@ static const char *words_below(const heading *top, int column)
 /* Those in "DO (mg/L)" and "tide [m]", but not the remark in "value (buoy 7)". */
 static short_text other_units_in(const char *title)
 {
-    const char *bracket = strpbrk(title, "([");
-    const size_t length = bracket ? strcspn(bracket + 1, ")] ") : 0;
-    const bool are_units = length > 0 && bracket[length + 1] != ' ' &&
-                           !names_a_temperature(title) &&
+    const short_text remark = remark_in(title);
+    const bool are_units = !strchr(remark.text, ' ') && !names_a_temperature(title) &&
                            quantity_of(title, NULL) != QUANTITY_WATER &&
-                           (length <= 4 || memchr(bracket + 1, '/', length));
-    return short_print("%.*s", are_units ? (int)length : 0, are_units ? bracket + 1 : "");
+                           (strlen(remark.text) <= 4 || strchr(remark.text, '/'));
+    return are_units ? remark : (short_text){""};
 }
 
-static short_text units_of(const column_search *search, int column)
+/* What a column such as "parameter" says of the values beside it, or "". */
+static const char *said_beside(const heading *top, column_role role, int column)
 {
-    const heading *top = search->top;
+    const int values = top->named[COLUMN_VALUE];
+    return values == NO_COLUMN || values == column ? sample_of(top, top->named[role]) : "";
+}
+
+/* USGS names a column by the codes of its quantity and its statistic, as in "7_00010_00003". */
+static short_text usgs_meaning(const char *title)
+{
+    const char *units = has_word(title, "00010")   ? "degC"
+                        : has_word(title, "00011") ? "degF"
+                                                   : NULL;
+    const char *statistic = has_word(title, "00001 00002") ? "extreme" : "";
+    return units ? short_print("water temperature %s %s", units, statistic) : (short_text){""};
+}
+
+static bool is_usgs_code(const char *title)
+{
+    return title[strspn(title, "0123456789_")] == '\0' && strstr(title, "_00");
+}
+
+/* USGS has a row of widths and types where others have units. */
+static bool is_width_and_type(const char *text)
+{
+    const size_t count = strspn(text, "0123456789");
+    return count > 0 && strcmp(text + count, "n") == 0;
+}
+
+static short_text units_of(const heading *top, int column)
+{
+    const char *title = top->names.fields[column];
     const char *below = field_at(&top->units, column);
+    const char *beside = said_beside(top, COLUMN_UNITS, column);
     written_number sample = {0};
     parse_number(sample_of(top, column), &sample);
     const temperature_scale scales[] = {
-        scale_of(below),         scale_in(below), scale_in(top->names.fields[column]),
-        scale_of(search->units), sample.scale,    top->scale};
+        scale_of(below),  scale_in(below), scale_in(title), scale_in(usgs_meaning(title).text),
+        scale_of(beside), sample.scale,    top->scale};
     for (size_t i = 0; i < COUNT_OF(scales); i++) {
         if (scales[i] != SCALE_NONE) {
             return short_print("%s", scale_name(scales[i]));
         }
     }
-    if (!means_missing(below) && !*words_below(top, column)) {
+    if (!means_missing(below) && !*words_below(top, column) && !is_width_and_type(below)) {
         return short_print("%s", below);
     }
-    return *search->units ? short_print("%s", search->units)
-                          : other_units_in(top->names.fields[column]);
+    return *beside ? short_print("%s", beside) : other_units_in(title);
 }
 
 /* All that describes it, such as the "parameter" beside a column named "value". */
-static short_text text_of(const column_search *search, int column)
+static short_text text_of(const heading *top, int column)
 {
-    const heading *top = search->top;
-    return short_print("%s %s %s %s", field_at(&top->groups, column), top->names.fields[column],
-                       words_below(top, column), search->parameter);
+    const char *title = top->names.fields[column];
+    return short_print("%s %s %s %s %s", field_at(&top->groups, column), title,
+                       words_below(top, column), said_beside(top, COLUMN_PARAMETER, column),
+                       usgs_meaning(title).text);
 }
 
-static value_column describe(const column_search *search, int column)
+static value_column describe(const heading *top, int column)
 {
-    const heading *top = search->top;
-    const short_text text = text_of(search, column);
+    const short_text text = text_of(top, column);
     value_column found = {.index = column,
                           .name = name_in(top->names.fields[column]),
-                          .units = units_of(search, column)};
+                          .units = units_of(top, column)};
     found.quantity = quantity_of(text.text, found.units.text);
+    if (found.quantity == QUANTITY_UNSTATED && is_usgs_code(found.name.text)) {
+        found.quantity = QUANTITY_OTHER;
+    }
     found.is_temperature = found.quantity == QUANTITY_WATER || names_a_temperature(text.text) ||
                            (scale_of(found.units.text) != SCALE_NONE && top->scale == SCALE_NONE);
     return found;
@@ -147,32 +176,41 @@ static bool is_candidate(const column_search *search, int column)
 }
 
 /* About a temperature rather than one itself, or that of the instrument. */
-static bool is_beside_the_point(const char *text)
+static bool is_beside_the_point(const char *title)
 {
-    return names_a_flag(text) ||
-           has_word(text, "status code source method offset correction bias range raw adc counts "
-                          "clim climatology seas thresh threshold percentile baseline normal mmm "
-                          "batt battery panel ptemp internal cpu board housing enclosure box");
+    /* A longer remark may tell of anything, such as where the logger was. */
+    const short_text remark = remark_in(title);
+    const short_text name =
+        short_print("%s %s", name_in(title).text, strchr(remark.text, ' ') ? "" : remark.text);
+    return names_a_flag(title) ||
+           has_word(name.text,
+                    "cd code source method offset correction bias range raw adc counts "
+                    "clim climatology seas thresh threshold percentile baseline normal mmm "
+                    "batt battery panel ptemp internal cpu board housing enclosure box");
 }
 
 static claim claim_of(const column_search *search, int column)
 {
     static const char *const usual_names[] = {"sst", "analysed_sst", "tos", "thetao", NULL};
-    const value_column own = describe(search, column);
-    const short_text text = text_of(search, column);
+    const value_column own = describe(search->top, column);
+    const short_text text = text_of(search->top, column);
     const bool holds_numbers =
         !*sample_of(search->top, column) || !isnan(highest_sample(search->top, column));
-    if (own.quantity == QUANTITY_OTHER || is_beside_the_point(own.name.text)) {
+    if (own.quantity == QUANTITY_OTHER || is_beside_the_point(search->top->names.fields[column])) {
         return holds_numbers ? CLAIM_NUMBERS : CLAIM_NONE;
     }
-    if (is_one_of(own.name.text, usual_names)) {
+    const bool is_extreme = has_word(text.text, "min max minimum maximum extreme tmn tmx");
+    if (is_one_of(own.name.text, usual_names) && !is_extreme) {
         return CLAIM_USUAL_NAME;
     }
-    if (own.quantity == QUANTITY_WATER &&
-        !has_word(text.text, "min max minimum maximum tmn tmx bottom bot deep tob")) {
-        return CLAIM_WATER;
+    if (own.quantity == QUANTITY_WATER) {
+        return is_extreme || has_word(text.text, "bottom bot deep tob") ? CLAIM_TEMPERATURE
+                                                                        : CLAIM_WATER;
     }
-    return own.is_temperature ? CLAIM_TEMPERATURE : holds_numbers ? CLAIM_NUMBERS : CLAIM_NONE;
+    if (own.is_temperature) {
+        return is_extreme ? CLAIM_EXTREME : CLAIM_TEMPERATURE;
+    }
+    return holds_numbers ? CLAIM_NUMBERS : CLAIM_NONE;
 }
 
 static claim claim_by_request(const column_search *search, int column)
@@ -195,11 +233,11 @@ static bool others_cast_doubt(const column_search *search, int column)
     bool has_air = false;
     bool has_weather = false;
     for (int i = 0; i < search->top->names.count; i++) {
-        const short_text text = text_of(search, i);
+        const short_text text = text_of(search->top, i);
         if (i == column || !is_candidate(search, i) || names_a_flag(text.text)) {
             continue;
         }
-        if (describe(search, i).quantity == QUANTITY_UNSTATED &&
+        if (describe(search->top, i).quantity == QUANTITY_UNSTATED &&
             claim_of(search, i) == CLAIM_NUMBERS && !is_beside_the_point(text.text) &&
             has_word(text.text, "water sea ocean surf surface")) {
             return true;
@@ -213,15 +251,16 @@ static bool others_cast_doubt(const column_search *search, int column)
 
 static bool is_clear(const column_search *search, int column, claim strength)
 {
-    const value_column own = describe(search, column);
+    const value_column own = describe(search->top, column);
     if (search->input->variable || own.quantity == QUANTITY_WATER) {
         return strength > CLAIM_NUMBERS;
     }
-    if (strength == CLAIM_TEMPERATURE) {
+    if (strength > CLAIM_NUMBERS) {
         return !others_cast_doubt(search, column);
     }
     return search->input->quantity != SEAHEAT_QUANTITY_NAMED ||
-           (own.quantity == QUANTITY_UNSTATED && !is_beside_the_point(own.name.text));
+           (own.quantity == QUANTITY_UNSTATED &&
+            !is_beside_the_point(search->top->names.fields[column]));
 }
 
 static seaheat_status ask_for_column(const char *path, const column_search *search, int matches,
@@ -248,9 +287,7 @@ seaheat_status find_value_column(const char *path, const heading *top, const sta
                                  const seaheat_input_options *input, value_column *found,
                                  seaheat_error *error)
 {
-    const column_search search = {top, stamps, input,
-                                  sample_of(top, named_column(&top->names, COLUMN_PARAMETER)),
-                                  sample_of(top, named_column(&top->names, COLUMN_UNITS))};
+    const column_search search = {top, stamps, input};
     claim highest = CLAIM_NONE;
     int best = NO_COLUMN;
     int count = 0;
@@ -270,6 +307,6 @@ seaheat_status find_value_column(const char *path, const heading *top, const sta
     if (count != 1 || !is_clear(&search, best, highest)) {
         return ask_for_column(path, &search, count, error);
     }
-    *found = describe(&search, best);
+    *found = describe(top, best);
     return SEAHEAT_OK;
 }

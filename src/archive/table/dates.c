@@ -3,22 +3,17 @@
 #include "archive/time_text.h"
 #include "archive/time_units.h"
 #include "base/numbers.h"
+#include "base/words.h"
 
 static const char digits[] = "0123456789";
-
-static size_t count_letters(const char *text)
-{
-    size_t count = 0;
-    while (isascii(text[count]) && isalpha(text[count])) {
-        count++;
-    }
-    return count;
-}
 
 /* Its place in the list, from 1, if the text has its first three letters or more; or 0. */
 static int take_name(const char **cursor, const char *const *names, size_t count)
 {
-    const size_t length = count_letters(*cursor);
+    size_t length = 0;
+    while (!isascii((*cursor)[length]) || isalpha((*cursor)[length])) {
+        length++;
+    }
     for (size_t i = 0; length >= 3 && i < count; i++) {
         if (strncasecmp(*cursor, names[i], length) == 0) {
             *cursor += length;
@@ -30,10 +25,20 @@ static int take_name(const char **cursor, const char *const *names, size_t count
 
 static int take_month_name(const char **cursor)
 {
-    static const char *const names[] = {"january",   "february", "march",    "april",
-                                        "may",       "june",     "july",     "august",
-                                        "september", "october",  "november", "december"};
-    return take_name(cursor, names, COUNT_OF(names));
+    static const char *const names[][12] = {
+        {"january", "february", "march", "april", "may", "june", "july", "august", "september",
+         "october", "november", "december"},
+        {"januar", "februar", "märz", "april", "mai", "juni", "juli", "august", "september",
+         "oktober", "november", "dezember"},
+        {"janvier", "février", "mars", "avril", "mai", "juin", "juillet", "août", "septembre",
+         "octobre", "novembre", "décembre"},
+        {"enero", "febrero", "marzo", "abril", "mayo", "junio", "julio", "agosto", "septiembre",
+         "octubre", "noviembre", "diciembre"}};
+    int month = take(cursor, "Mrz") ? 3 : 0; /* as German spreadsheets shorten it */
+    for (size_t i = 0; i < COUNT_OF(names) && month == 0; i++) {
+        month = take_name(cursor, names[i], COUNT_OF(names[i]));
+    }
+    return month;
 }
 
 bool parse_month_name(const char *text, int *month)
@@ -67,6 +72,19 @@ static bool take_packed_date(const char **cursor, written_date *written)
            parts[2] >= 1 && parts[2] <= 31;
 }
 
+/* ISO 8601's year and day of the year: 2024-031. */
+static void take_ordinal_date(const char **cursor, written_date *written)
+{
+    int year;
+    int day;
+    take_number(cursor, 4, &year);
+    take(cursor, "-");
+    take_number(cursor, 3, &day);
+    *written = (written_date){.parts = {(int16_t)year, 1, (int16_t)day},
+                              .order = SEAHEAT_DATE_ORDER_YMD,
+                              .counts_from_new_year = true};
+}
+
 /* As in "31st", and the Chinese for year, month and day. */
 static void take_ending(const char **cursor)
 {
@@ -82,7 +100,7 @@ static bool take_parted_date(const char **cursor, written_date *written)
 {
     ptrdiff_t digit_counts[3] = {0};
     for (int i = 0, number; i < 3; i++) {
-        *cursor += i > 0 ? strspn(*cursor, written->month_name ? "-/., " : "-/. ") : 0;
+        *cursor += i > 0 ? strspn(*cursor, written->month_name ? "-/._, " : "-/._ ") : 0;
         const char *start = *cursor;
         if (take_number(cursor, 4, &number)) {
             digit_counts[i] = *cursor - start;
@@ -115,17 +133,21 @@ static bool take_day(const char **cursor, written_date *written)
     *written = (written_date){0};
     take_weekday(cursor);
     const size_t count = strspn(*cursor, digits);
+    if (count == 4 && (*cursor)[4] == '-' && strspn(*cursor + 5, digits) == 3) {
+        take_ordinal_date(cursor, written);
+        return true;
+    }
     const bool is_packed = count >= 8 && count <= 14 && count % 2 == 0;
     return is_packed ? take_packed_date(cursor, written) : take_parted_date(cursor, written);
 }
 
 /* ---- The time of day ----------------------------------------------------------------------- */
 
-/* HHMM or HHMMSS. */
-static bool take_packed_clock(const char **cursor, int64_t *milliseconds)
+/* HHMM[SS] without a mark, or H.MM[.SS] as in Finland and Italy. */
+static bool take_marked_clock(const char **cursor, const char *mark, int64_t *milliseconds)
 {
-    int parts[3];
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+    int parts[3] = {0};
+    for (size_t i = 0; i < COUNT_OF(parts) && (i == 0 || take(cursor, mark)); i++) {
         take_number(cursor, 2, &parts[i]);
     }
     *milliseconds = INT64_C(1000) * (3600 * parts[0] + 60 * parts[1] + parts[2]);
@@ -150,8 +172,9 @@ static bool take_time_of_day(const char **cursor, written_date *written)
 {
     const size_t count = strspn(*cursor, digits);
     int64_t milliseconds;
-    if (count == 0 || !(count == 4 || count == 6 ? take_packed_clock(cursor, &milliseconds)
-                                                 : take_clock(cursor, &milliseconds))) {
+    if (count == 0 || !(count == 4 || count == 6  ? take_marked_clock(cursor, "", &milliseconds)
+                        : (*cursor)[count] == '.' ? take_marked_clock(cursor, ".", &milliseconds)
+                                                  : take_clock(cursor, &milliseconds))) {
         return false;
     }
     take_half_of_day(cursor, &milliseconds);
@@ -203,17 +226,31 @@ static bool parse_year_last(const char *text, written_date *written)
     return has_year;
 }
 
+/* "13:30 31/01/2024". */
+static bool parse_clock_first(const char *text, written_date *written)
+{
+    written_date clock;
+    if (text[strspn(text, digits)] != ':' || !take_time_of_day(&text, &clock)) {
+        return false;
+    }
+    text += strspn(text, ", ");
+    const bool is_whole = take_day(&text, written) && *text == '\0';
+    written->milliseconds = clock.milliseconds;
+    return is_whole;
+}
+
 bool parse_date(const char *text, written_date *written)
 {
-    if (parse_year_last(text, written)) {
+    if (parse_year_last(text, written) || parse_clock_first(text, written)) {
         return true;
     }
     if (!take_day(&text, written)) {
         return false;
     }
     const char *clock = text + strspn(text, *text == ',' && text[1] != ' ' ? "" : "Tt_:, ");
-    return *text == '\0' || strcasecmp(clock, "Z") == 0 || strcasecmp(clock, "UTC") == 0 ||
-           parse_clock(clock, written);
+    /* ".0" is left where 20240131 was held as a float. */
+    return *text == '\0' || strcmp(text, ".0") == 0 || strcasecmp(clock, "Z") == 0 ||
+           strcasecmp(clock, "UTC") == 0 || parse_clock(clock, written);
 }
 
 bool is_date(const char *text)

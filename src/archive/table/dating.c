@@ -4,7 +4,8 @@
 #include "archive/table/entries.h"
 
 enum {
-    FIRST_SHORT_YEAR = 69 /* as in POSIX, two digits usually stand for 1969 to 2068 */
+    FIRST_SHORT_YEAR = 1969, /* as in POSIX, two digits usually stand for 1969 to 2068 */
+    YEAR_OF_WRITING = 2026   /* for machines whose clock was never set */
 };
 
 /* ---- The order ----------------------------------------------------------------------------- */
@@ -135,28 +136,70 @@ static int this_year(void)
     const time_t now = time(NULL);
     struct tm parts = {0};
     gmtime_r(&now, &parts);
-    return 1900 + parts.tm_year;
+    return 1900 + parts.tm_year > YEAR_OF_WRITING ? 1900 + parts.tm_year : YEAR_OF_WRITING;
 }
 
-/* Two digits stand for the latest such year that has begun. Those that might lie ahead instead
- * must lead up to 1969. */
-static seaheat_status settle_century(entry_list *list, seaheat_error *error)
+typedef struct {
+    const entry *first_with[100]; /* those two digits */
+    bool is_certain[200];         /* from 1900: written in full, or as 69 to 99 */
+} years_seen;
+
+/* Whether the record runs from that year to a certain one, without missing any. */
+static bool leads_to_certain_year(const years_seen *seen, int year)
 {
-    const int present = this_year() % 100;
-    const entry *first_with[100] = {0};
-    for (entry *next = list->entries; next < list->entries + list->count; next++) {
-        const int digits = next->when.parts[0];
-        if (next->when.has_short_year && digits < 100) {
-            first_with[digits] = first_with[digits] ? first_with[digits] : next;
-            next->when.parts[0] = (int16_t)(digits + (digits > present ? 1900 : 2000));
+    for (int step = -1; step <= 1; step += 2) {
+        for (int next = year - 1900; next >= 0 && next < 200; next += step) {
+            if (seen->is_certain[next]) {
+                return true;
+            }
+            if (!seen->first_with[next % 100]) {
+                break;
+            }
         }
     }
-    for (int digits = present + 1; digits < FIRST_SHORT_YEAR; digits++) {
-        const entry *open = first_with[digits];
-        if (open && (!first_with[FIRST_SHORT_YEAR] || first_with[present + 1])) {
-            return FAIL_AT(error, list->paths[open->file], open->line,
+    return false;
+}
+
+/* 0 where it is in doubt. The clock never chooses a century: it only keeps an old record that
+ * cannot show its own from being moved into the future. */
+static int full_year(const years_seen *seen, int digits)
+{
+    if (1900 + digits >= FIRST_SHORT_YEAR) {
+        return 1900 + digits;
+    }
+    const bool is_early = leads_to_certain_year(seen, 1900 + digits);
+    if (leads_to_certain_year(seen, 2000 + digits)) {
+        return is_early ? 0 : 2000 + digits;
+    }
+    return is_early ? 1900 + digits : 2000 + digits <= this_year() + 1 ? 2000 + digits : 0;
+}
+
+static seaheat_status settle_century(entry_list *list, seaheat_error *error)
+{
+    entry *const end = list->entries + list->count;
+    years_seen seen = {0};
+    for (const entry *next = list->entries; next < end; next++) {
+        const int year = next->when.parts[0];
+        if (next->when.has_short_year && year < 100) {
+            seen.first_with[year] = seen.first_with[year] ? seen.first_with[year] : next;
+            seen.is_certain[year] |= 1900 + year >= FIRST_SHORT_YEAR;
+        } else if (year >= 1900 && year < 2100) {
+            seen.is_certain[year - 1900] = true;
+        }
+    }
+    int years[100];
+    for (int digits = 0; digits < 100; digits++) {
+        const entry *first = seen.first_with[digits];
+        years[digits] = first ? full_year(&seen, digits) : 0;
+        if (first && years[digits] == 0) {
+            return FAIL_AT(error, list->paths[first->file], first->line,
                            "a year of two digits may be 19%02d or 20%02d; write all four", digits,
                            digits);
+        }
+    }
+    for (entry *next = list->entries; next < end; next++) {
+        if (next->when.has_short_year && next->when.parts[0] < 100) {
+            next->when.parts[0] = (int16_t)years[next->when.parts[0]];
         }
     }
     return SEAHEAT_OK;

@@ -6,15 +6,37 @@
 
 #include "archive/table/numbers.h"
 #include "archive/table/titles.h"
+#include "base/water.h"
 #include "base/words.h"
 
-#define FLAG_WORDS "qc qa qaqc qf qartod flag flags quality qual"
+#define FLAG_WORDS "qc qa qaqc qf qv qartod flag flags quality qual"
 
 /* ---- Whose flags they are ------------------------------------------------------------------ */
 
+static bool is_nerrs_flag(const char *title)
+{
+    return strncmp(title, "F_", 2) == 0;
+}
+
+/* All of "Temp (C) QC" but its units, and all of "Temp [QC]". */
+static short_text flag_name_in(const char *title)
+{
+    const short_text remark = remark_in(title);
+    const bool is_flag_word =
+        remark.text[count_letters(remark.text)] == '\0' && has_word(remark.text, FLAG_WORDS);
+    return short_print("%s %s %s", name_in(title).text, is_flag_word ? remark.text : "",
+                       title + strcspn(title, ")]"));
+}
+
+static bool is_status(const char *title)
+{
+    const short_text name = flag_name_in(title);
+    return has_word(name.text, "status") && !has_word(name.text, FLAG_WORDS);
+}
+
 bool names_a_flag(const char *title)
 {
-    return has_word(name_in(title).text, FLAG_WORDS);
+    return has_word(flag_name_in(title).text, FLAG_WORDS " status") || is_nerrs_flag(title);
 }
 
 /* How many of a name's words say whose it is, and how many of those `other` has. */
@@ -28,7 +50,7 @@ static word_tally tally_words(const char *title, const char *other)
 {
     const short_text name = name_in(title);
     word_tally tally = {0};
-    for (const char *next = name.text; *next;) {
+    for (const char *next = name.text + is_nerrs_flag(name.text); *next;) {
         const size_t length = word_length(next);
         short_text word = short_print("%.*s", (int)length, next);
         next += length;
@@ -36,9 +58,10 @@ static word_tally tally_words(const char *title, const char *other)
             *letter = (char)tolower((unsigned char)*letter);
         }
         if (isalnum((unsigned char)*word.text) &&
-            !has_word(word.text, FLAG_WORDS " agg aggregate rollup primary level code control data "
-                                            "results test gross range spike flat line rate of "
-                                            "change climatology")) {
+            !has_word(word.text, FLAG_WORDS
+                      " agg aggregate rollup primary level code control data "
+                      "results test gross range spike flat line rate of "
+                      "change climatology status seadatanet odv overall summary indicator value")) {
             const bool is_shared = has_word(other, word.text);
             tally.all++;
             tally.shared += is_shared;
@@ -56,16 +79,33 @@ static int kinship(const char *flag, const char *title)
     return shared > 0 ? 100 * shared - tally_words(title, "").all : 0;
 }
 
-/* A bare "flag" judges the columns before it, back to the last such; or all, if it comes first. */
+/* Bare flags judge the columns before them, back to the last such; or all, if they come first. */
 static bool is_plain_flag_of(const row *names, int flags, int values)
 {
-    for (int i = flags > values ? values : 0; i < (flags > values ? flags : names->count); i++) {
-        if (i != flags && names_a_flag(names->fields[i]) &&
-            tally_words(names->fields[i], "").all == 0) {
+    int first = flags;
+    int last = flags;
+    while (first > 0 && names_a_flag(names->fields[first - 1])) {
+        first--;
+    }
+    while (last + 1 < names->count && names_a_flag(names->fields[last + 1])) {
+        last++;
+    }
+    for (int i = flags > values ? values : 0; i < (flags > values ? first : names->count); i++) {
+        const char *title = names->fields[i];
+        if ((i < first || i > last) && names_a_flag(title) && !is_status(title) &&
+            tally_words(title, "").all == 0) {
             return false;
         }
     }
     return true;
+}
+
+/* As "sst_qartod_neighbor_test" does, but not "sst_qc_tests", which packs a digit for each test. */
+static bool extends_name(const char *flag, const char *title)
+{
+    const short_text name = name_in(title);
+    return strncasecmp(flag, name.text, strlen(name.text)) == 0 && has_word(flag, "qc qartod") &&
+           !has_word(flag, "tests executed secondary");
 }
 
 bool is_flag_of(const row *names, int flags, int values)
@@ -74,9 +114,19 @@ bool is_flag_of(const row *names, int flags, int values)
     if (flags == values || !names_a_flag(flag) || names_a_flag(names->fields[values])) {
         return false;
     }
+    const short_text owner = remark_in(flag);
+    for (int i = 0; i < names->count && *owner.text; i++) {
+        if (strcasecmp(owner.text, name_in(names->fields[i]).text) == 0 &&
+            !names_a_flag(owner.text)) {
+            return i == values;
+        }
+    }
     const word_tally tally = tally_words(flag, names->fields[values]);
-    if (tally.all == 0 || tally.foreign > 0) {
-        return tally.all == 0 && is_plain_flag_of(names, flags, values);
+    if (tally.all == 0) {
+        return is_plain_flag_of(names, flags, values);
+    }
+    if (tally.foreign > 0 && !(tally.shared > 0 && extends_name(flag, names->fields[values]))) {
+        return false;
     }
     const int own = kinship(flag, names->fields[values]);
     for (int i = 0; i < names->count; i++) {
@@ -86,7 +136,8 @@ bool is_flag_of(const row *names, int flags, int values)
             return false;
         }
     }
-    return own > 0 || has_word(names->fields[values], "temp temperature sst wtmp");
+    return own > 0 ||
+           named_quantity((quantity_names){.name = names->fields[values]}) != QUANTITY_OTHER;
 }
 
 void find_flag_columns(const row *names, int values, quality_level least, flag_columns *found)
@@ -94,11 +145,12 @@ void find_flag_columns(const row *names, int values, quality_level least, flag_c
     *found = (flag_columns){.least = least};
     for (int i = 0; i < names->count && least > QUALITY_NO_DATA; i++) {
         if (found->count < MAX_FLAG_COLUMNS && is_flag_of(names, i, values)) {
-            const short_text name = name_in(names->fields[i]);
+            const short_text name = flag_name_in(names->fields[i]);
             const bool has_levels = has_word(name.text, "quality") &&
                                     has_word(name.text, "level") &&
                                     !has_word(name.text, "data control");
-            found->columns[found->count++] = (flag_column){.index = i, .has_levels = has_levels};
+            found->columns[found->count++] = (flag_column){
+                .index = i, .has_levels = has_levels, .is_status = is_status(name.text)};
         }
     }
 }
@@ -115,6 +167,9 @@ static quality_level judge(flag_column *column, const char *text)
                        ? flag >= QUALITY_NO_DATA && flag <= QUALITY_BEST
                        : flag == 1 || flag == 2 || flag == 3 || flag == 4 || flag == 9;
         level = column->has_levels && is_known ? (quality_level)flag : quality_of_qartod(flag);
+    } else if (*text == '<' && (isdigit((unsigned char)text[1]) || text[1] == '-')) {
+        /* NERRS: below 0 is rejected, and 1 is suspect. */
+        level = text[1] == '-' ? QUALITY_BAD : text[1] == '1' ? QUALITY_LOW : QUALITY_BEST;
     } else if (!means_missing(text)) {
         level = quality_of_meaning(text);
         is_known = level != QUALITY_BEST || has_word(text, "good ok pass passed valid best");
@@ -132,8 +187,8 @@ bool is_flagged(flag_columns *self, const row *next)
         const char *text = field_at(next, column->index);
         const double number = number_in(text);
         const char *spelt = number == 0 || means_missing(text) ? "0" : text;
-        if (number == SEA_BIRD_MARKER) {
-            fails = true;
+        if (number == SEA_BIRD_MARKER || column->is_status) {
+            fails |= number == SEA_BIRD_MARKER || quality_of_meaning(text) < self->least;
             continue;
         }
         if (!*column->first.text) {
@@ -149,12 +204,13 @@ bool is_flagged(flag_columns *self, const row *next)
 
 static bool is_understood(const flag_column *column, const char *title)
 {
-    if (has_word(title, "qartod agg") || (!column->other_line && column->failed == 0)) {
+    if (has_word(title, "qartod agg") || (is_nerrs_flag(title) && column->foreign == 0) ||
+        (!column->other_line && column->failed == 0)) {
         return true;
     }
     /* Argo and OceanSITES add 0 and 5 to 8 to the same flags. */
     const bool extends_qartod =
-        has_word(title, "qc") && column->failed > 0 && column->passed > column->foreign;
+        has_word(title, "qc qv control") && column->failed > 0 && column->passed > column->foreign;
     const bool shows_scheme = column->has_levels || column->passed > column->failed;
     return shows_scheme && (column->foreign == 0 || extends_qartod);
 }

@@ -14,6 +14,7 @@ enum {
 typedef struct {
     int index;
     bool has_levels; /* GHRSST's */
+    bool is_status;  /* which need not be about quality, so only words such as "bad" count */
     size_t passed;
     size_t failed;
     size_t foreign; /* neither QARTOD's, nor a word for a quality */

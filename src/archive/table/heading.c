@@ -8,7 +8,7 @@
 #include "archive/table/numbers.h"
 #include "archive/table/sea_bird.h"
 #include "archive/table/spaced_names.h"
-#include "archive/table/titles.h"
+#include "archive/table/star_oddi.h"
 
 enum {
     LONG_RUN = 3,   /* rows of data that are no part of a title */
@@ -220,9 +220,57 @@ static int score(const head *top)
 
 /* ---- The heading --------------------------------------------------------------------------- */
 
-static bool is_wordy(const row *fields)
+bool is_wordy(const row *fields)
 {
     return is_comment(fields) || (!has_date(fields) && count_fields(fields, is_value) == 0);
+}
+
+/* R and pandas start each row with its number, and give that column no name. */
+static seaheat_status name_row_numbers(heading *top, arena *memory, seaheat_error *error)
+{
+    const int count = top->names.count;
+    int dated = 1;
+    while (dated <= count &&
+           !(is_date(sample_of(top, dated)) && names_a_date(top->names.fields[dated - 1]))) {
+        dated++;
+    }
+    if (dated > count) {
+        return SEAHEAT_OK;
+    }
+    const char **names = arena_array(memory, (size_t)count + 1, sizeof *names);
+    if (!names) {
+        return OUT_OF_MEMORY(error);
+    }
+    names[0] = "";
+    memcpy(names + 1, top->names.fields, (size_t)count * sizeof *names);
+    top->names = (row){names, count + 1, top->names.line};
+    return SEAHEAT_OK;
+}
+
+static int count_columns(const heading *top)
+{
+    int columns = 0;
+    for (const row *next = top->samples; next < top->samples + top->sample_count; next++) {
+        const bool is_data = !is_comment(next) && !repeats_heading(top, next);
+        columns = is_data && next->count > columns ? next->count : columns;
+    }
+    return columns;
+}
+
+static seaheat_status fit_names(heading *top, arena *memory, seaheat_error *error)
+{
+    const int columns = count_columns(top);
+    if (top->separator == BY_SPACES) {
+        TRY(fit_spaced_names(top, columns, memory, error));
+    }
+    return top->names.count == columns - 1 ? name_row_numbers(top, memory, error) : SEAHEAT_OK;
+}
+
+/* pandas numbers the row of units like any other. */
+static bool precedes_data(const head *top, int index)
+{
+    const row *next = &top->rows[index];
+    return is_wordy(next) || (may_be_names(next) && holds_units(top, index));
 }
 
 static seaheat_status take_heading(const char *path, const head *top, arena *memory, heading *found,
@@ -234,7 +282,7 @@ static seaheat_status take_heading(const char *path, const head *top, arena *mem
         found->groups = top->rows[top->names - 1];
     }
     int first = top->names + 1;
-    for (; first < top->count && is_wordy(&top->rows[first]); first++) {
+    for (; first < top->count && precedes_data(top, first); first++) {
         const row *next = &top->rows[first];
         const bool is_remark = is_comment(next) && !is_comment(&found->names);
         if (!is_remark && (found->units.count == 0 || holds_units(top, first))) {
@@ -247,7 +295,7 @@ static seaheat_status take_heading(const char *path, const head *top, arena *mem
     }
     found->samples = &top->rows[first];
     found->sample_count = top->count - first;
-    return top->separator == BY_SPACES ? fit_spaced_names(found, memory, error) : SEAHEAT_OK;
+    return fit_names(found, memory, error);
 }
 
 static seaheat_status find_sea_bird_heading(sheet *source, arena *memory, heading *found,
@@ -273,7 +321,8 @@ static seaheat_status find_sea_bird_heading(sheet *source, arena *memory, headin
                          : FAIL_AT(error, sheet_path(source), end_line, "no row of data follows");
 }
 
-seaheat_status find_heading(sheet *source, arena *memory, heading *found, seaheat_error *error)
+static seaheat_status search_for_heading(sheet *source, arena *memory, heading *found,
+                                         seaheat_error *error)
 {
     const char *path = sheet_path(source);
     *found = (heading){0};
@@ -287,6 +336,12 @@ seaheat_status find_heading(sheet *source, arena *memory, heading *found, seahea
         head next = {.separator = *separator};
         sheet_restart(source, *separator);
         TRY(read_head(source, memory, &next, error));
+        if (*separator == '\t') {
+            TRY(read_star_oddi_names(next.rows, next.count, memory, found, error));
+        }
+        if (found->is_table) {
+            return SEAHEAT_OK;
+        }
         find_names(&next);
         best = score(&next) > score(&best) ? next : best;
     }
@@ -305,6 +360,24 @@ seaheat_status find_heading(sheet *source, arena *memory, heading *found, seahea
                 "%s: not a netCDF file, nor a CSV of a date and a value: no such columns, parted "
                 "by commas, semicolons, tabs or spaces, start in its first %d rows",
                 path, HEAD_ROWS);
+}
+
+seaheat_status find_heading(sheet *source, arena *memory, heading *found, seaheat_error *error)
+{
+    TRY(search_for_heading(source, memory, found, error));
+    for (column_role role = COLUMN_DATE; role < COLUMN_ROLE_COUNT; role++) {
+        found->named[role] = named_column(&found->names, role);
+    }
+    /* "buoy" may say which one a row is from, or hold the buoy's values beside a satellite's. */
+    for (int i = 0; i < found->names.count && found->named[COLUMN_STATION] == NO_COLUMN; i++) {
+        const char *title = found->names.fields[i];
+        const char *sample = sample_of(found, i);
+        if ((strcasecmp(title, "buoy") == 0 || strcasecmp(title, "platform") == 0) && *sample &&
+            !(fabs(number_in(sample)) < 10000)) {
+            found->named[COLUMN_STATION] = i;
+        }
+    }
+    return SEAHEAT_OK;
 }
 
 const char *sample_of(const heading *top, int column)

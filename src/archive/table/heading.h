@@ -2,8 +2,7 @@
 #ifndef SEAHEAT_ARCHIVE_TABLE_HEADING_H
 #define SEAHEAT_ARCHIVE_TABLE_HEADING_H
 
-#include "archive/table/sheet.h"
-#include "base/units.h"
+#include "archive/table/titles.h"
 
 enum {
     HEAD_ROWS = 300 /* among which the names must be */
@@ -13,7 +12,8 @@ typedef struct {
     char separator;
     row groups; /* above the names, as "Air" and "Water" may be; or of no fields */
     row names;
-    row units;               /* has no fields where the file has no such row */
+    int named[COLUMN_ROLE_COUNT]; /* the first column with such a name, or NO_COLUMN */
+    row units;                    /* has no fields where the file has no such row */
     temperature_scale scale; /* named in a row of units that does not line up with the columns */
     const row *samples;      /* the first rows of the data; at least one */
     int sample_count;
@@ -30,6 +30,9 @@ const char *sample_of(const heading *top, int column);
 double highest_sample(const heading *top, int column);
 
 bool is_comment(const row *fields);
+
+/* Whether it is a comment, or has neither a date nor a value. */
+bool is_wordy(const row *fields);
 
 /* Whether it is the row of names or of units again, as where files were put end to end. */
 bool repeats_heading(const heading *top, const row *fields);

@@ -240,9 +240,23 @@ static void drop_idle_rows(entry_list *list)
     list->count = (size_t)(kept - list->entries);
 }
 
+/* As from a buoy that measured only the weather. */
+static seaheat_status check_for_values(const entry_list *list, seaheat_error *error)
+{
+    for (const entry *next = list->entries; next < list->entries + list->count; next++) {
+        if (!is_blank(list, next)) {
+            return SEAHEAT_OK;
+        }
+    }
+    return FAIL(error, SEAHEAT_ERROR_INPUT,
+                "%s: every value under \"%s\" is missing; name another column with --var",
+                list->paths[0], list->series->name);
+}
+
 seaheat_status join_entries(entry_list *list, seaheat_error *error)
 {
     find_scales(list);
+    TRY(check_for_values(list, error));
     TRY(check_units(list, error));
     settle_units(list);
     sort_entries(list, by_file);

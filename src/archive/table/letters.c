@@ -4,6 +4,7 @@
 #include <string.h>
 
 enum {
+    DOS_END_OF_FILE = 0x1A,
     BYTE_ORDER_MARK = 0xFEFF,
     FULL_WIDTH_OFFSET = 0xFEE0
 };
@@ -101,7 +102,10 @@ size_t copy_plainly(char *copy, const char *text, size_t length)
     for (size_t i = 0; i < length; i++) {
         const int plain = ascii_for(wide_code(text + i, length - i));
         const bool is_no_break_space = text[i] == '\302' && i + 1 < length && text[i + 1] == '\240';
-        copy[count] = (char)(plain ? plain : is_no_break_space || text[i] == '\t' ? ' ' : text[i]);
+        copy[count] =
+            (char)(plain                                                                ? plain
+                   : is_no_break_space || text[i] == '\t' || text[i] == DOS_END_OF_FILE ? ' '
+                                                                                        : text[i]);
         count += count > 0 || copy[0] != ' ';
         i += plain ? 2 : is_no_break_space;
     }

@@ -73,11 +73,13 @@ bool is_number(const char *text)
 
 bool means_missing(const char *text)
 {
-    static const char *const words[] = {
-        "NA",     "N/A",      "n.a.",      "<NA>",    "NaN",     "-NaN",  "NaT",
-        "null",   "none",     "missing",   "MM",      "ND",      "n.d.",  "nil",
-        "nodata", "no data",  "no_data",   "\\N",     "#N/A",    "Inf",   "-Inf",
-        "+Inf",   "Infinity", "-Infinity", "#VALUE!", "#DIV/0!", "#NUM!", NULL};
-    return text[strspn(text, "-*.?")] == '\0' ||
+    static const char *const words[] = {"NA", "N/A", "n.a.", "<NA>", "NaN", "-NaN", "NaT", "null",
+                                        "none", "missing", "MM", "ND", "n.d.", "nil", "nodata",
+                                        "no data", "no_data", "\\N", "#N/A", "Inf", "-Inf", "+Inf",
+                                        "Infinity", "-Infinity", "#VALUE!", "#DIV/0!", "#NUM!",
+                                        "#REF!", "#NV", "#WERT!", "#VALEUR!", "-nan(ind)",
+                                        /* USGS's reasons for a gap */
+                                        "Eqp", "Ice", "Dis", "Ssn", "Mnt", "Fld", NULL};
+    return text[strspn(text, "-*.?_")] == '\0' ||
            (!isdigit((unsigned char)*text) && is_one_of(text, words));
 }

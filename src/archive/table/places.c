@@ -16,14 +16,6 @@ void note_witness(witness *first, const char *path, const row *where, const char
     }
 }
 
-void find_place_columns(places *self, const row *names)
-{
-    for (column_role role = COLUMN_LATITUDE; role <= COLUMN_UNITS; role++) {
-        self->of[role] = named_column(names, role);
-    }
-    self->firsts[COLUMN_UNITS].line = 0; /* each file may have its own */
-}
-
 double place_number(const places *self, column_role role)
 {
     return number_in(self->firsts[role].field.text);
@@ -52,14 +44,17 @@ static bool is_near_first(places *self, column_role role, const witness *other)
     return role <= COLUMN_LONGITUDE ? fabs(remainder(change, 360)) <= swing_degrees : change == 0;
 }
 
-seaheat_status check_place(places *self, const char *path, const row *names, const row *next,
+seaheat_status check_place(places *self, const char *path, const heading *top, const row *next,
                            seaheat_error *error)
 {
     for (column_role role = COLUMN_LATITUDE; role <= COLUMN_UNITS; role++) {
-        const char *text = field_at(next, self->of[role]);
+        const char *text = field_at(next, top->named[role]);
         witness *first = &self->firsts[role];
         if (means_missing(text)) {
             continue;
+        }
+        if (role == COLUMN_UNITS && first->path != path) {
+            first->line = 0; /* each file may have its own */
         }
         note_witness(first, path, next, text);
         if (strncasecmp(first->field.text, text, sizeof first->field.text - 1) == 0) {
@@ -67,7 +62,7 @@ seaheat_status check_place(places *self, const char *path, const row *names, con
         }
         const witness other = {path, next->line, short_print("%s", text)};
         if (!is_near_first(self, role, &other)) {
-            return refuse_change(names->fields[self->of[role]], first, &other, error);
+            return refuse_change(top->names.fields[top->named[role]], first, &other, error);
         }
     }
     return SEAHEAT_OK;

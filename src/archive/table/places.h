@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_ARCHIVE_TABLE_PLACES_H
 #define SEAHEAT_ARCHIVE_TABLE_PLACES_H
 
-#include "archive/table/titles.h"
+#include "archive/table/heading.h"
 
 /* A field that shows something. Its line is 0 until there is one. */
 typedef struct {
@@ -16,15 +16,12 @@ void note_witness(witness *first, const char *path, const row *where, const char
 
 /* Starts as {0}. */
 typedef struct {
-    int of[COLUMN_UNITS + 1]; /* in the file being read */
     witness firsts[COLUMN_UNITS + 1];
     witness other_depth;
     bool depth_is_measured;
 } places;
 
-void find_place_columns(places *self, const row *names);
-
-seaheat_status check_place(places *self, const char *path, const row *names, const row *next,
+seaheat_status check_place(places *self, const char *path, const heading *top, const row *next,
                            seaheat_error *error);
 
 /* After the last row. */

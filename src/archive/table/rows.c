@@ -1,4 +1,5 @@
 /* One file's rows as entries. */
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -6,6 +7,7 @@
 #include "archive/table/entries.h"
 #include "archive/table/flags.h"
 #include "archive/table/numbers.h"
+#include "base/words.h"
 
 typedef struct {
     entry_list *list;
@@ -15,6 +17,7 @@ typedef struct {
     value_column values;
     flag_columns flags;
 
+    witness footer; /* a row of words, which no data may follow */
     witness decimal_point;
     witness decimal_comma;
     bool mark_is_decimal; /* some number could not be grouped by thousands */
@@ -29,7 +32,10 @@ static seaheat_status check_spaced_width(const reading *self, const row *next, s
     for (int i = 0; i < next->count; i++) {
         is_bare_stamp = is_bare_stamp && is_stamp_column(&self->stamps, i);
     }
-    if (next->count == names->count || is_bare_stamp) {
+    /* NDBC added this column in the course of 2000. */
+    const bool lacks_tide =
+        next->count == names->count - 1 && strcasecmp(names->fields[next->count], "TIDE") == 0;
+    if (next->count == names->count || is_bare_stamp || lacks_tide) {
         return SEAHEAT_OK;
     }
     return FAIL_AT(error, self->path, next->line,
@@ -113,18 +119,39 @@ static seaheat_status check_decimal_mark(const reading *self, seaheat_error *err
                    marked->field.text);
 }
 
+/* Such as a credit, but not a row with the wrong separator, nor the end of a broken download. */
+static bool may_be_footer(const row *next)
+{
+    const char *first = next->fields[0];
+    return is_wordy(next) && !isdigit((unsigned char)*first) && stamp_length(first) == 0 &&
+           !has_word(first, "error");
+}
+
 static seaheat_status add_row(reading *self, const row *next, uint32_t file, seaheat_error *error)
 {
     entry_list *list = self->list;
     entry read = {.line = (uint32_t)next->line, .file = file};
     const seaheat_status dated = read_stamp(self->path, &self->stamps, next, &read.when, error);
+    if (dated != SEAHEAT_OK && (is_comment(next) || repeats_heading(&self->top, next))) {
+        return SEAHEAT_OK;
+    }
     if (dated != SEAHEAT_OK) {
-        return is_comment(next) || repeats_heading(&self->top, next) ? SEAHEAT_OK : dated;
+        note_witness(&self->footer, self->path, next, next->fields[0]);
+        return may_be_footer(next) ? SEAHEAT_OK : dated;
+    }
+    if (self->footer.line) {
+        return FAIL_AT(error, self->path, self->footer.line,
+                       "\"%.60s\" is no date, yet data follow; remove the row or, if other columns "
+                       "start here, give them a file of their own",
+                       self->footer.field.text);
     }
     TRY(check_width(self, next, error));
     TRY(read_value(self, next, &read.value, error));
-    TRY(check_place(&list->place, self->path, &self->top.names, next, error));
     read.is_flagged = !isnan(read.value) && is_flagged(&self->flags, next);
+    /* A logger on deck is at another depth, and its values there have been failed or removed. */
+    if (!isnan(read.value) && !read.is_flagged) {
+        TRY(check_place(&list->place, self->path, &self->top, next, error));
+    }
     if (list->count == SEAHEAT_MAX_STEPS) {
         return FAIL_AT(error, self->path, next->line, "past the limit of %d rows",
                        SEAHEAT_MAX_STEPS);
@@ -189,7 +216,6 @@ static seaheat_status read_sheet(reading *self, sheet *source, size_t file, aren
     TRY(find_stamp_columns(self->path, top, &self->stamps, error));
     TRY(find_value_column(self->path, top, &self->stamps, list->input, &self->values, error));
     find_flag_columns(&top->names, self->values.index, least, &self->flags);
-    find_place_columns(&list->place, &top->names);
 
     TRY(add_rows(self, source, file, error));
     TRY(check_decimal_mark(self, error));

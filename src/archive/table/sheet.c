@@ -88,6 +88,9 @@ static void end_field(void *bytes, size_t length, void *context)
     sheet *self = context;
     char *copy = self->text + self->text_bytes;
     length = copy_plainly(copy, bytes, length);
+    if (length > 1 && copy[0] == '\'' && copy[length - 1] == '\'') {
+        length = copy_plainly(copy, copy + 1, length - 2);
+    }
     self->text_bytes += length + 1;
     self->fields[self->field_count++] = copy;
     self->has_text |= length > 0;

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "archive/table/dates.h"
 #include "archive/table/titles.h"
 #include "base/numbers.h"
 
@@ -75,28 +74,6 @@ static void drop_comment_mark(row *words, int columns)
     }
 }
 
-/* R and pandas start each row with its number, and give that column no name. */
-static seaheat_status name_row_numbers(heading *top, arena *memory, seaheat_error *error)
-{
-    const int count = top->names.count;
-    int dated = 1;
-    while (dated <= count &&
-           !(is_date(sample_of(top, dated)) && names_a_date(top->names.fields[dated - 1]))) {
-        dated++;
-    }
-    if (dated > count) {
-        return SEAHEAT_OK;
-    }
-    const char **names = arena_array(memory, (size_t)count + 1, sizeof *names);
-    if (!names) {
-        return OUT_OF_MEMORY(error);
-    }
-    names[0] = "";
-    memcpy(names + 1, top->names.fields, (size_t)count * sizeof *names);
-    top->names = (row){names, count + 1, top->names.line};
-    return SEAHEAT_OK;
-}
-
 /* That of all the temperatures among the words, or SCALE_NONE. */
 static temperature_scale common_scale(const row *words)
 {
@@ -111,18 +88,10 @@ static temperature_scale common_scale(const row *words)
     return common;
 }
 
-seaheat_status fit_spaced_names(heading *top, arena *memory, seaheat_error *error)
+seaheat_status fit_spaced_names(heading *top, int columns, arena *memory, seaheat_error *error)
 {
-    int columns = 0;
-    for (const row *next = top->samples; next < top->samples + top->sample_count; next++) {
-        const bool is_data = !is_comment(next) && !repeats_heading(top, next);
-        columns = is_data && next->count > columns ? next->count : columns;
-    }
     drop_comment_mark(&top->names, columns);
     TRY(join_words(&top->names, columns, memory, error));
-    if (top->names.count == columns - 1) {
-        TRY(name_row_numbers(top, memory, error));
-    }
     drop_comment_mark(&top->units, columns);
     if (top->units.count != columns) {
         top->scale = common_scale(&top->units);

@@ -5,6 +5,6 @@
 #include "archive/table/heading.h"
 
 /* Makes the names and the units as many as the data's columns, where their spelling shows how. */
-seaheat_status fit_spaced_names(heading *top, arena *memory, seaheat_error *error);
+seaheat_status fit_spaced_names(heading *top, int columns, arena *memory, seaheat_error *error);
 
 #endif

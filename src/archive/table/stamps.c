@@ -12,27 +12,34 @@
 static bool find_time_units(const heading *top, int column, time_units *units)
 {
     const char *title = top->names.fields[column];
-    const char *bracket = strpbrk(title, "([");
     const double sample = number_in(sample_of(top, column));
     short_text text = short_print("%s", field_at(&top->units, column));
-    if (!has_word(text.text, "since") && bracket && has_word(bracket, "since")) {
-        text = short_print("%.*s", (int)strcspn(bracket + 1, ")]"), bracket + 1);
-    } else if (!has_word(text.text, "since") && has_word(title, "unix unixtime posix")) {
+    if (!has_word(text.text, "since") && has_word(remark_in(title).text, "since")) {
+        text = remark_in(title);
+    } else if (!has_word(text.text, "since") && has_word(title, "unix unixtime posix epoch")) {
         text = short_print("%s since 1970-01-01", sample > 1e11 ? "milliseconds" : "seconds");
     }
     return !isnan(sample) && has_word(text.text, "since") &&
            !parse_time_units(text.text, CALENDAR_STANDARD, units);
 }
 
-/* Holding a date counts for more than any name, and "date" for more than other names. */
+static bool keeps_one_text(const heading *top, int column)
+{
+    const row *last = &top->samples[top->sample_count - 1];
+    return strcmp(field_at(last, column), sample_of(top, column)) == 0;
+}
+
+/* Holding a date counts for more than any name, and "date" for more than other names. Of equals,
+ * one that never changes is that of a deployment or a download. */
 static int date_score(const heading *top, int column)
 {
     const char *title = top->names.fields[column];
     time_units units;
     const bool holds_dates =
         is_date(sample_of(top, column)) || find_time_units(top, column, &units);
-    return 8 * holds_dates + 4 * (strcasecmp(name_in(title).text, "date") == 0) +
-           2 * is_named_as(title, COLUMN_DATE) + names_a_date(title);
+    return 16 * holds_dates + 8 * (strcasecmp(name_in(title).text, "date") == 0) +
+           4 * is_named_as(title, COLUMN_DATE) + 2 * names_a_date(title) +
+           (holds_dates && !keeps_one_text(top, column));
 }
 
 static seaheat_status find_date(const char *path, const heading *top, stamp_columns *found,
@@ -61,17 +68,17 @@ static seaheat_status find_date_parts(const char *path, const heading *top, int 
                                       seaheat_error *error)
 {
     const row *names = &top->names;
-    const int day = named_column(names, COLUMN_DAY);
-    const int month = named_column(names, COLUMN_MONTH);
+    const int day = top->named[COLUMN_DAY];
+    const int month = top->named[COLUMN_MONTH];
     const bool is_minute = month > 0 && is_named_as(names->fields[month], COLUMN_MINUTE) &&
                            is_named_as(names->fields[month - 1], COLUMN_HOUR);
-    of[COLUMN_YEAR] = named_column(names, COLUMN_YEAR);
+    of[COLUMN_YEAR] = top->named[COLUMN_YEAR];
     if (day != NO_COLUMN && month != NO_COLUMN && !is_minute) {
         of[COLUMN_MONTH] = month;
         of[COLUMN_DAY] = day;
         return SEAHEAT_OK;
     }
-    of[COLUMN_DAY_OF_YEAR] = named_column(names, COLUMN_DAY_OF_YEAR);
+    of[COLUMN_DAY_OF_YEAR] = top->named[COLUMN_DAY_OF_YEAR];
     if (of[COLUMN_DAY_OF_YEAR] != NO_COLUMN) {
         return SEAHEAT_OK;
     }
@@ -91,8 +98,8 @@ static bool is_dated_by_parts(const heading *top)
     if (!names_date_parts(&top->names)) {
         return false;
     }
-    const bool has_month = named_column(&top->names, COLUMN_MONTH) != NO_COLUMN &&
-                           named_column(&top->names, COLUMN_DAY) != NO_COLUMN;
+    const bool has_month =
+        top->named[COLUMN_MONTH] != NO_COLUMN && highest_sample(top, top->named[COLUMN_DAY]) <= 31;
     for (int i = 0; i < top->names.count && !has_month; i++) {
         if (names_a_date(top->names.fields[i]) && is_date(sample_of(top, i))) {
             return false;
@@ -121,7 +128,8 @@ static void find_clock(const heading *top, stamp_columns *found)
         if (is_stamp_column(found, i)) {
             continue;
         }
-        if ((is_named || names_a_date(title)) && strchr(sample_of(top, i), ':')) {
+        if ((is_named || names_a_date(title) || has_word(title, "utc gmt lst")) &&
+            strchr(sample_of(top, i), ':')) {
             of[COLUMN_CLOCK] = i;
         } else if (is_named && highest >= 0 && highest <= 240000) {
             of[COLUMN_CLOCK] = i;
@@ -232,7 +240,7 @@ static void read_clock(const stamp_columns *columns, const row *next, written_da
     const char *text = field_at(next, columns->of[COLUMN_CLOCK]);
     if (strchr(text, ':')) {
         written_date clock;
-        if (parse_clock(text, &clock) || parse_date(text, &clock)) {
+        if (parse_date(text, &clock) || parse_clock(text, &clock)) {
             written->milliseconds = clock.milliseconds;
             written->zone = clock.zone;
         }

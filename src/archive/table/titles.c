@@ -7,26 +7,28 @@
 #include "base/words.h"
 
 /* In lower case, and without what parts their words. Each list ends with NULL. */
-static const char *const role_names[COLUMN_ROLE_COUNT][16] = {
+static const char *const role_names[COLUMN_ROLE_COUNT][20] = {
     [COLUMN_DATE] = {"date", "time", "t", "day", "datetime", "timestamp", "日期", "时间"},
-    [COLUMN_YEAR] = {"year", "yr", "yyyy", "yy", "jahr", "年"},
-    [COLUMN_MONTH] = {"month", "mon", "mo", "mm", "monat", "月"},
-    [COLUMN_DAY] = {"day", "dy", "dd", "dayofmonth", "tag", "日"},
+    [COLUMN_YEAR] = {"year", "yr", "yyyy", "yy", "xyy", "jahr", "année", "año", "ano", "年"},
+    [COLUMN_MONTH] = {"month", "mon", "mo", "mm", "monat", "mois", "mes", "月"},
+    [COLUMN_DAY] = {"day", "dy", "dd", "dayofmonth", "tag", "jour", "día", "dia", "日"},
     [COLUMN_DAY_OF_YEAR] = {"doy", "dayofyear", "yday", "yearday", "jday", "julianday", "julian",
                             "jd", "ddd"},
     [COLUMN_CLOCK] = {"time", "hhmm", "hhmmss", "hourminute"},
-    [COLUMN_HOUR] = {"hour", "hr", "hh", "时"},
+    [COLUMN_HOUR] = {"hour", "hr", "hh", "stunde", "heure", "hora", "时"},
     [COLUMN_MINUTE] = {"minute", "mn", "mm", "min", "mi"},
     [COLUMN_SECOND] = {"second", "sec", "ss"},
     [COLUMN_LATITUDE] = {"lat", "latitude"},
     [COLUMN_LONGITUDE] = {"lon", "long", "lng", "longitude"},
-    [COLUMN_DEPTH] = {"depth", "zlev", "altitude", "z", "depthm"},
+    [COLUMN_DEPTH] = {"depth", "zlev", "altitude", "z", "depthm", "deph"},
     [COLUMN_STATION] = {"station", "stationid", "stationname", "stationcode", "site", "siteid",
-                        "sitename", "siteno", "location", "cell"},
+                        "sitename", "siteno", "sitecode", "stnid", "buoyid", "platformid",
+                        "platformcode", "location", "cell"},
     [COLUMN_PARAMETER] = {"parameter", "variable"},
     [COLUMN_UNITS] = {"unit", "units"},
     [COLUMN_NOTE] = {"", "no", "id", "index", "record", "scan", "samplenumber", "note", "notes",
                      "comment", "comments", "remark", "remarks"},
+    [COLUMN_VALUE] = {"value"},
 };
 
 short_text name_in(const char *title)
@@ -37,6 +39,13 @@ short_text name_in(const char *title)
         length--;
     }
     return short_print("%.*s", (int)length, title);
+}
+
+short_text remark_in(const char *title)
+{
+    const char *bracket = title + strcspn(title, "([");
+    bracket += *bracket != '\0';
+    return short_print("%.*s", (int)strcspn(bracket, ")]"), bracket);
 }
 
 bool is_named_as(const char *title, column_role role)

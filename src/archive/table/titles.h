@@ -23,11 +23,15 @@ typedef enum {
     COLUMN_PARAMETER,
     COLUMN_UNITS,
     COLUMN_NOTE, /* such as a row's number, or a remark */
+    COLUMN_VALUE,
     COLUMN_ROLE_COUNT
 } column_role;
 
 /* "TEMPERATURE ( C )" gives "TEMPERATURE". */
 short_text name_in(const char *title);
+
+/* What is in its first brackets, or "". */
+short_text remark_in(const char *title);
 
 bool is_named_as(const char *title, column_role role);
 

@@ -1,0 +1,12 @@
+/* Star-Oddi's .dat files, which name each channel in a comment of its own, parted by tabs:
+ * "#9", "Channel 1:", "Temperature(°C)". */
+#ifndef SEAHEAT_ARCHIVE_TABLE_STAR_ODDI_H
+#define SEAHEAT_ARCHIVE_TABLE_STAR_ODDI_H
+
+#include "archive/table/heading.h"
+
+/* Fills the heading from a file's first rows, if it is such a file. */
+seaheat_status read_star_oddi_names(const row *rows, int count, arena *memory, heading *found,
+                                    seaheat_error *error);
+
+#endif
