@@ -36,20 +36,28 @@ quality_level quality_of_meaning(const char *meaning)
 {
     const bool denies = has_word(meaning, "no not non");
     const bool doubts = has_word(meaning, "probably potentially possibly correctable");
-    if (has_word(meaning, "missing nodata") ||
-        (denies && has_word(meaning, "data value") && !has_word(meaning, "qc evaluated"))) {
-        return QUALITY_NO_DATA;
-    }
-    if (has_word(meaning, "bad fail failed fails failure invalid erroneous rejected wrong")) {
+    const bool lacks_data = denies
+                                ? has_word(meaning, "available") ||
+                                      (has_word(meaning, "no") && has_word(meaning, "data value"))
+                                : has_word(meaning, "missing nodata unavailable");
+    if (has_word(meaning,
+                 "bad fail failed fails failure invalid erroneous rejected wrong unusable") ||
+        (has_word(meaning, "out outside") && has_word(meaning, "range"))) {
         return denies ? QUALITY_BEST : doubts ? QUALITY_LOW : QUALITY_BAD;
     }
-    if (has_word(meaning, "worst")) {
+    const bool is_untested = denies && has_word(meaning, "qc evaluated tested checked control");
+    if (lacks_data && !is_untested && !has_word(meaning, "interpolated filled")) {
+        return QUALITY_NO_DATA;
+    }
+    if (denies && !is_untested && has_word(meaning, "good valid use usable acceptable")) {
+        return doubts ? QUALITY_LOW : QUALITY_BAD;
+    }
+    if (has_word(meaning, "worst poor")) {
         return QUALITY_WORST;
     }
     if (has_word(meaning, "low suspect suspicious doubtful questionable")) {
         return QUALITY_LOW;
     }
-    const bool is_untested = denies && has_word(meaning, "qc evaluated tested checked control");
     return doubts || is_untested || has_word(meaning, "acceptable unknown") ? QUALITY_ACCEPTABLE
                                                                             : QUALITY_BEST;
 }

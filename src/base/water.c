@@ -1,11 +1,27 @@
 #include "base/water.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/numbers.h"
 #include "base/text.h"
 #include "base/words.h"
+
+/* What follows "with" or "after" tells how it was made, as in "SST with bias correction". */
+static bool subject_has_word(const char *long_name, const char *words)
+{
+    char subject[512];
+    snprintf(subject, sizeof subject, "%s", long_name ? long_name : "");
+    static const char *const links[] = {" with ", " after "};
+    for (size_t i = 0; i < COUNT_OF(links); i++) {
+        char *link = strstr(subject, links[i]);
+        if (link) {
+            *link = '\0';
+        }
+    }
+    return has_word(subject, words);
+}
 
 bool is_derived_quantity(quantity_names names)
 {
@@ -13,10 +29,12 @@ bool is_derived_quantity(quantity_names names)
         "anomaly anomalies anom anoms ssta tosa hotspot hotspots dhw difference diff trend "
         "tendency gradient deviation std stdev stddev sd variance squared square sq error err "
         "uncertainty increment detrended flag flags count number nobs dtime adjustment correction";
+    const char *const of_any_clause = "anomaly anomalies trend detrended";
     /* A long name may say "masked, QC applied". */
     const char *const in_names = "qc qartod quality status mask";
     return has_word(names.standard_name, anywhere) || has_word(names.name, anywhere) ||
-           has_word(names.long_name, anywhere) || has_word(names.standard_name, in_names) ||
+           subject_has_word(names.long_name, anywhere) ||
+           has_word(names.long_name, of_any_clause) || has_word(names.standard_name, in_names) ||
            has_word(names.name, in_names);
 }
 

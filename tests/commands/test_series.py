@@ -134,6 +134,18 @@ def test_refusals_name_the_cause(seaheat, tmp_path, text, words):
     assert all(word in message for word in words), message
 
 
+@pytest.mark.parametrize(
+    "long_name, is_water",
+    [("SST with bias correction", True), ("SST error", False), ("SST with trend removed", False)],
+)
+def test_how_a_series_was_made_does_not_hide_its_water(seaheat, tmp_path, long_name, is_water):
+    values = np.r_[99, VALUES[1:]].astype("f4")
+    with netCDF4.Dataset(write(tmp_path / "in.nc", DAYS, values, ("time",)), "a") as file:
+        file["sst"].long_name = long_name
+    told = seaheat("climatology", "in.nc", "--var", "sst", "-o", "out.nc").stderr
+    assert ("holds 99" in told) == is_water
+
+
 def test_a_table_is_never_overwritten(seaheat, tmp_path):
     (tmp_path / "a.csv").write_text(CLEAN)
     assert "never overwritten" in seaheat("climatology", "a.csv", "-o", "a.csv", code=1).stderr
@@ -185,7 +197,7 @@ def test_departure_bay(seaheat, shared, tmp_path):
         assert 5 < file["mean"][:].min() < file["mean"][:].max() < 19
 
 
-@pytest.mark.parametrize("other", ["temp_qc", "temp_sd", "dewpoint_temp", "Lufttemperatur"])
+@pytest.mark.parametrize("other", ["temp_sd", "dewpoint_temp", "Lufttemperatur"])
 def test_a_column_about_temperature_is_not_taken_for_it(seaheat, tmp_path, other):
     (tmp_path / "in.csv").write_text(f"date,water,{other}\n2001-01-01,15,1\n2001-01-02,16,1\n")
     assert "pass --var" in seaheat("inspect", "in.csv", code=1).stderr

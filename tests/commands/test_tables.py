@@ -270,7 +270,7 @@ def test_a_year_in_full_shows_the_century_of_its_neighbours(facts):
         ("date,depth,sst\n2001-01-01,1,5\n2001-01-02,2,5\n", ["line 3", "one place"]),
         ("date,buoy,sst\n2001-01-01,46042,5\n2001-01-02,46012,5\n", ["line 3", "one place"]),
         ("date,wtmp,atmp\n2001-01-01,999.0,5\n2001-01-02,MM,5\n", ['"wtmp" is missing']),
-        ("date,sst,x\n2001-01-01,5,6\ndate,x,sst\n2001-01-02,6,5\n", ["line 3", "data follow"]),
+        (clean() + "date,sal\n2020-01-19,35\n", ["line 42", "data follow"]),
         (clean() + "2020-01-19;5\n", ["line 42", "no date"]),
         (clean() + "Error: timed out\n", ["line 42", "no date"]),
         ("date,unit,value\n2001-01-01,C,5\n2001-01-02,F,41\n", ["line 3", '"unit"']),
@@ -388,6 +388,21 @@ def flagged(names, row, flags):
 )
 def test_a_columns_own_flags_drop_its_failed_values(read, names, row, flags, dropped):
     assert read(flagged(names, row, flags)) == without(*dropped)
+
+
+@pytest.mark.parametrize(
+    "failed, passed",
+    [
+        ("not_good", "not_missing"),
+        ("do_not_use", "no_bad_data"),
+        ("out_of_range", "missing_value_interpolated"),
+        ("not_available", "value_not_changed"),
+        ("unusable", "not_out_of_range"),
+        ("poor_quality", "not_evaluated"),
+    ],
+)
+def test_a_denial_turns_the_meaning_of_a_flag(read, failed, passed):
+    assert read(flagged("time,sst,status", "{:%F},{},{}", [passed, failed, passed])) == without(1)
 
 
 def test_quality_sets_the_limit(read, report):
