@@ -12,7 +12,7 @@ enum {
 static void strip_shape(const size_t count[2], size_t shape[2])
 {
     shape[COLUMNS] = size_min(count[COLUMNS], STRIP_CELLS);
-    shape[ROWS] = size_min(count[ROWS], STRIP_CELLS / shape[COLUMNS]);
+    shape[ROWS] = size_max(size_min(count[ROWS], STRIP_CELLS / shape[COLUMNS]), 1);
 }
 
 static seaheat_status cut_tiles(walk *self, seaheat_error *error)

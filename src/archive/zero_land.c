@@ -1,4 +1,4 @@
-/* Land that a model has stored as 0 Celsius, which may since have been converted. One step names
+/* Land that a model has stored as 0 Celsius, which may since have been converted. A few steps name
  * the cells that may be such land. Others, in ever larger rounds, strike out those that are ever
  * anything else, so that all of the record is read only where there is such land. */
 #include <float.h>
@@ -148,8 +148,11 @@ static seaheat_status find_land(land_search *self, seaheat_error *error)
 {
     const size_t stretches = self->record.stretch_count;
     self->is_naming = true;
-    for (size_t i = 0; i < size_min(stretches, MOST_BLANK_STEPS) && !self->has_values; i++) {
-        TRY(run_round(self, i, 1, error));
+    /* Several where that costs little, since some files may have their land as missing. */
+    const size_t together = size_min(1 + stretches / 100, ROUND_GROWTH);
+    for (size_t i = 0; i < size_min(stretches, MOST_BLANK_STEPS) && !self->has_values;
+         i += together) {
+        TRY(run_round(self, i, together, error));
     }
     /* The first stretch comes last: where blocks span time, it has steps yet unseen. */
     self->is_naming = false;

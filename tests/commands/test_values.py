@@ -335,6 +335,13 @@ def test_a_wanted_day_under_a_name_that_is_not_wanted(days_read, tmp_path):
     assert_allclose(days_read("in"), values[50:70])
 
 
+def test_land_that_is_missing_at_first_and_zero_later(days_read, tmp_path):
+    stored, meant = with_zero_land()
+    stored[:30] = meant[:30]
+    archives.write(tmp_path / "in.nc", LONG, stored, format="NETCDF3_CLASSIC")
+    assert_allclose(days_read("in.nc"), meant[50:70])
+
+
 def test_land_that_packing_has_moved_off_zero(days_read, tmp_path):
     stored, attributes, unpacked = archives.packed(with_zero_land()[0], 0.0007, 11.1)
     archives.write(tmp_path / "in.nc", LONG, stored, attributes=attributes)
