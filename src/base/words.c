@@ -6,10 +6,6 @@
 
 #include "base/numbers.h"
 
-/* What names are run together from, as in "SSTQC" and "watertemp". */
-static const char stems[] = "sst temp temperature water sea surface bottom air ice land wind speed "
-                            "qc flag anom anomaly error std min max mean avg";
-
 static bool is_listed(const char *word, size_t length, const char *words)
 {
     while (*words) {
@@ -25,8 +21,14 @@ static bool is_listed(const char *word, size_t length, const char *words)
 /* Of the first, if the text is nothing but stems; or 0. */
 static size_t stem_length(const char *text, size_t length)
 {
-    for (size_t first = length < 64 ? length : 0; first > 0; first--) {
-        if (is_listed(text, first, stems) &&
+    /* What names are run together from, as in "SSTQC" and "watertemp". */
+    static const char *const stems[] = {
+        "sst",   "temperature", "temp", "water", "sea",  "surface", "bottom",  "air",
+        "ice",   "land",        "wind", "speed", "qc",   "flag",    "anomaly", "anom",
+        "error", "std",         "min",  "max",   "mean", "avg"};
+    for (size_t i = 0; i < COUNT_OF(stems) && length < 64; i++) {
+        const size_t first = tolower(*text) == *stems[i] ? strlen(stems[i]) : 0;
+        if (first > 0 && first <= length && strncasecmp(text, stems[i], first) == 0 &&
             (first == length || stem_length(text + first, length - first) > 0)) {
             return first;
         }

@@ -12,8 +12,8 @@
 /* From the least to the most likely. Two columns of the highest claim leave the choice open. */
 typedef enum {
     CLAIM_NONE,
-    CLAIM_NUMBERS, /* of whatever */
-    CLAIM_EXTREME, /* of a temperature that may not be the water's */
+    CLAIM_NUMBERS,       /* of whatever */
+    CLAIM_SECOND_CHOICE, /* an extreme, or the raw values, of a temperature of whatever */
     CLAIM_TEMPERATURE,
     CLAIM_WATER,
     CLAIM_USUAL_NAME,
@@ -58,7 +58,8 @@ static quantity_kind quantity_of(const char *text, const char *units)
 {
     static const char *const parts[] = {"watertemp", "seatemp", "wassertemp", "twater",
                                         "水温",      "海温",    "海表温",     NULL};
-    const quantity_kind named = named_quantity((quantity_names){.name = text, .units = units});
+    const quantity_kind named = named_quantity(
+        (quantity_names){.name = name_in(text).text, .long_name = text, .units = units});
     if (named != QUANTITY_UNSTATED) {
         return named;
     }
@@ -184,9 +185,10 @@ static bool is_beside_the_point(const char *title)
         short_print("%s %s", name_in(title).text, strchr(remark.text, ' ') ? "" : remark.text);
     return names_a_flag(title) ||
            has_word(name.text,
-                    "cd code source method offset correction bias range raw adc counts "
+                    "cd code source method offset correction bias range adc counts "
                     "clim climatology seas thresh threshold percentile baseline normal mmm "
-                    "batt battery panel ptemp internal cpu board housing enclosure box");
+                    "batt battery panel ptemp internal cpu board housing enclosure") ||
+           (has_word(name.text, "box") && quantity_of(title, NULL) != QUANTITY_WATER);
 }
 
 static claim claim_of(const column_search *search, int column)
@@ -199,16 +201,17 @@ static claim claim_of(const column_search *search, int column)
     if (own.quantity == QUANTITY_OTHER || is_beside_the_point(search->top->names.fields[column])) {
         return holds_numbers ? CLAIM_NUMBERS : CLAIM_NONE;
     }
-    const bool is_extreme = has_word(text.text, "min max minimum maximum extreme tmn tmx");
-    if (is_one_of(own.name.text, usual_names) && !is_extreme) {
+    const bool is_second_choice =
+        has_word(text.text, "min max minimum maximum extreme tmn tmx raw");
+    if (is_one_of(own.name.text, usual_names) && !is_second_choice) {
         return CLAIM_USUAL_NAME;
     }
     if (own.quantity == QUANTITY_WATER) {
-        return is_extreme || has_word(text.text, "bottom bot deep tob") ? CLAIM_TEMPERATURE
-                                                                        : CLAIM_WATER;
+        return is_second_choice || has_word(text.text, "bottom bot deep tob") ? CLAIM_TEMPERATURE
+                                                                              : CLAIM_WATER;
     }
     if (own.is_temperature) {
-        return is_extreme ? CLAIM_EXTREME : CLAIM_TEMPERATURE;
+        return is_second_choice ? CLAIM_SECOND_CHOICE : CLAIM_TEMPERATURE;
     }
     return holds_numbers ? CLAIM_NUMBERS : CLAIM_NONE;
 }

@@ -9,13 +9,13 @@
 #include "base/water.h"
 #include "base/words.h"
 
-#define FLAG_WORDS "qc qa qaqc qf qv qartod flag flags quality qual"
+#define FLAG_WORDS "qc qa qaqc qf qv qartod flag flags quality qual qualit calidad"
 
 /* ---- Whose flags they are ------------------------------------------------------------------ */
 
 static bool is_nerrs_flag(const char *title)
 {
-    return strncmp(title, "F_", 2) == 0;
+    return strncmp(title, "F_", 2) == 0 && isupper((unsigned char)title[2]);
 }
 
 /* All of "Temp (C) QC" but its units, and all of "Temp [QC]". */
@@ -53,11 +53,13 @@ static word_tally tally_words(const char *title, const char *other)
     for (const char *next = name.text + is_nerrs_flag(name.text); *next;) {
         const size_t length = word_length(next);
         short_text word = short_print("%.*s", (int)length, next);
+        /* An accent parts a word, as in "Qualität". */
+        const bool is_ending = next > name.text && !isascii(next[-1]);
         next += length;
         for (char *letter = word.text; *letter; letter++) {
             *letter = (char)tolower((unsigned char)*letter);
         }
-        if (isalnum((unsigned char)*word.text) &&
+        if (isalnum((unsigned char)*word.text) && !is_ending &&
             !has_word(word.text, FLAG_WORDS
                       " agg aggregate rollup primary level code control data "
                       "results test gross range spike flat line rate of "
