@@ -9,6 +9,7 @@
 #include "archive/paths.h"
 #include "archive/table/table.h"
 #include "base/water.h"
+#include "base/words.h"
 
 typedef enum {
     FILE_UNOPENED, /* its name dates it, and the job does not need that day */
@@ -87,10 +88,12 @@ seaheat_status open_source(const catalog *self, const source_file *file, array_r
 /* In survey.c: whether a file that was found in a folder is a climatology. */
 bool is_earlier_result(const source_file *file, const header *contents);
 
+/* Ocean models call it no more than "temp", as a logger does. */
 static inline bool holds_water(const catalog *self)
 {
-    return is_water_temperature(self->input->quantity, self->quantity,
-                                grid_cells(&self->grid) == 1);
+    const bool is_presumed =
+        grid_cells(&self->grid) == 1 || has_word(self->variable, "temp temperature theta");
+    return is_water_temperature(self->input->quantity, self->quantity, is_presumed);
 }
 
 static inline size_t chosen_level(const catalog *self)

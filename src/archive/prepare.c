@@ -156,7 +156,8 @@ seaheat_status settle_days(archive *self, const day_filter *wanted, day_list *ab
     TRY(sort_days(self, wanted, absent, incomplete, error));
     if (self->facts.days == 0) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: has none of the days that the job needs; its days lie in %s",
+                    "%s: has none of the days that the job needs; its record spans %s, and seaheat "
+                    "inspect lists the gaps",
                     self->input.paths[0],
                     range_text(self->facts.calendar,
                                (day_range){self->facts.first_day, self->facts.last_day})

@@ -89,12 +89,12 @@ seaheat_quantity seaheat_named_quantity(const char *name, const char *standard_n
                                      : SEAHEAT_QUANTITY_NAMED;
 }
 
-bool is_water_temperature(seaheat_quantity given, quantity_kind named, bool is_series)
+bool is_water_temperature(seaheat_quantity given, quantity_kind named, bool is_presumed)
 {
     if (given != SEAHEAT_QUANTITY_NAMED) {
         return given == SEAHEAT_QUANTITY_WATER;
     }
-    return named == QUANTITY_WATER || (named == QUANTITY_UNSTATED && is_series);
+    return named == QUANTITY_WATER || (named == QUANTITY_UNSTATED && is_presumed);
 }
 
 value_range water_range(temperature_scale scale)

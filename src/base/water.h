@@ -24,8 +24,9 @@ quantity_kind named_quantity(quantity_names names);
 /* Such as an anomaly, an error or a flag of something, though that be the sea's temperature. */
 bool is_derived_quantity(quantity_names names);
 
-/* A series is one unless it says otherwise, and a grid only if it says so. The user knows best. */
-bool is_water_temperature(seaheat_quantity given, quantity_kind named, bool is_series);
+/* What is presumed to be one, as a series is, is one unless it says otherwise. The user knows best.
+ */
+bool is_water_temperature(seaheat_quantity given, quantity_kind named, bool is_presumed);
 
 typedef struct {
     double low;

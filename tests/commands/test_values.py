@@ -87,6 +87,12 @@ def test_what_the_job_leaves_out_anyway_refuses_nothing(days_read, tmp_path):
     assert_allclose(days_read("in.nc", "--missing", 85), np.where(sea, VALUES, NAN))
 
 
+@pytest.mark.parametrize("name", ["temp", "THETA", "temperature"])
+def test_a_bare_temperature_on_a_grid_is_the_waters(days_read, tmp_path, name):
+    archives.write(tmp_path / "in.nc", DAYS, np.where(HOLES, 99, VALUES), name=name)
+    assert_allclose(days_read("in.nc"), WITH_HOLES)
+
+
 def test_an_anomaly_is_no_water_temperature(days_read, seaheat, tmp_path):
     anomalies = np.where(HOLES, -999, VALUES - 25)
     archives.write(tmp_path / "named.nc", DAYS, anomalies, name="anom")
