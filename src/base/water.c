@@ -1,32 +1,49 @@
 #include "base/water.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/numbers.h"
 #include "base/text.h"
 #include "base/words.h"
 
+/* What follows "with" or "after" tells how it was made, as in "SST with bias correction". */
+static bool subject_has_word(const char *long_name, const char *words)
+{
+    char subject[512];
+    snprintf(subject, sizeof subject, "%s", long_name ? long_name : "");
+    static const char *const links[] = {" with ", " after "};
+    for (size_t i = 0; i < COUNT_OF(links); i++) {
+        char *link = strstr(subject, links[i]);
+        if (link) {
+            *link = '\0';
+        }
+    }
+    return has_word(subject, words);
+}
+
 bool is_derived_quantity(quantity_names names)
 {
     const char *const anywhere =
-        "anomaly anomalies anom anoms ssta sstanom tosa hotspot hotspots dhw difference diff trend "
+        "anomaly anomalies anom anoms ssta tosa hotspot hotspots dhw difference diff trend "
         "tendency gradient deviation std stdev stddev sd variance squared square sq error err "
         "uncertainty increment detrended flag flags count number nobs dtime adjustment correction";
+    const char *const of_any_clause = "anomaly anomalies trend detrended";
     /* A long name may say "masked, QC applied". */
     const char *const in_names = "qc qartod quality status mask";
     return has_word(names.standard_name, anywhere) || has_word(names.name, anywhere) ||
-           has_word(names.long_name, anywhere) || has_word(names.standard_name, in_names) ||
+           subject_has_word(names.long_name, anywhere) ||
+           has_word(names.long_name, of_any_clause) || has_word(names.standard_name, in_names) ||
            has_word(names.name, in_names);
 }
 
 static quantity_kind quantity_in(const char *text)
 {
-    if (has_word(text, "sst tos thetao bigthetao tob wtmp wtemp watertemp seatemp lswt sosstsst "
-                       "votemper")) {
+    if (has_word(text, "sst tos thetao bigthetao tob wtmp wtemp lswt sosstsst votemper")) {
         return QUANTITY_WATER;
     }
-    if (has_word(text, "air airtemp atmp atemp atmosphere atmospheric dew dewp dewpoint soil land "
+    if (has_word(text, "air atmp atemp atmosphere atmospheric dew dewp dewpoint soil land "
                        "ice snow tas tasmax tasmin")) {
         return QUANTITY_OTHER;
     }
@@ -35,8 +52,10 @@ static quantity_kind quantity_in(const char *text)
                    ? QUANTITY_WATER
                    : QUANTITY_UNSTATED;
     }
-    return has_word(text, "salinity sal psal chl chlorophyll oxygen wind wspd wave wvht pressure "
-                          "pres height level speed velocity humidity precipitation")
+    return has_word(text,
+                    "salinity sal psal sss chl chla chlorophyll oxygen nitrate wind wspd wave "
+                    "wvht hs pressure pres height level sla ssh tide speed velocity discharge "
+                    "flow humidity rain rainfall precip precipitation")
                ? QUANTITY_OTHER
                : QUANTITY_UNSTATED;
 }
@@ -70,12 +89,12 @@ seaheat_quantity seaheat_named_quantity(const char *name, const char *standard_n
                                      : SEAHEAT_QUANTITY_NAMED;
 }
 
-bool is_water_temperature(seaheat_quantity given, quantity_kind named, bool is_series)
+bool is_water_temperature(seaheat_quantity given, quantity_kind named, bool is_presumed)
 {
     if (given != SEAHEAT_QUANTITY_NAMED) {
         return given == SEAHEAT_QUANTITY_WATER;
     }
-    return named == QUANTITY_WATER || (named == QUANTITY_UNSTATED && is_series);
+    return named == QUANTITY_WATER || (named == QUANTITY_UNSTATED && is_presumed);
 }
 
 value_range water_range(temperature_scale scale)
@@ -113,9 +132,9 @@ static bool repeats_a_digit(double size)
 
 bool is_usual_marker(double value)
 {
-    /* Round numbers, absolute zero, and the ends of integer types. */
-    static const double sizes[] = {0,   1000,  10000, 273.15, 459.67, 127,   128,
-                                   255, 32767, 32768, 65535,  327.67, 327.68};
+    /* Round numbers, absolute zero, the ends of integer types, and those of Campbell's loggers. */
+    static const double sizes[] = {0,     1000,  10000, 273.15, 459.67, 127,  128, 255,
+                                   32767, 32768, 65535, 327.67, 327.68, 6999, 7999};
     const double size = fabs(value);
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         if (fabs(size - sizes[i]) <= 1e-6 * sizes[i]) {

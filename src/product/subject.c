@@ -1,5 +1,7 @@
 #include "product/subject.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "storage/header.h"
@@ -112,6 +114,17 @@ static void recall_cells(const variable *globals, result_subject *self)
                                  .fewest = counts[2]};
 }
 
+static void recall_baseline(const variable *globals, result_subject *self)
+{
+    const short_text text = recall_text(globals, "baseline");
+    char *end;
+    const long first = strtol(text.text, &end, 10);
+    const long last = *end == ':' ? strtol(end + 1, NULL, 10) : LONG_MAX;
+    self->has_baseline = first >= -MAX_YEAR && first <= last && last < MAX_YEAR;
+    self->first_year = self->has_baseline ? (int)first : 0;
+    self->last_year = self->has_baseline ? (int)last : 0;
+}
+
 static void recall_all(const variable *globals, result_subject *self)
 {
     const double index = recall_number(globals, "level", -1);
@@ -120,6 +133,7 @@ static void recall_all(const variable *globals, result_subject *self)
                              .ice_limit = recall_number(globals, "ice_limit", NAN)};
     recall_quantity(globals, self);
     recall_cells(globals, self);
+    recall_baseline(globals, self);
 }
 
 static seaheat_status read_globals(input_file *file, arena *memory, variable *globals,

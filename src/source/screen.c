@@ -86,6 +86,5 @@ temperature_scale polled_scale(const scale_poll *poll)
 bool can_have_zero_land(const archive_facts *facts)
 {
     const int year = facts->calendar == CALENDAR_360_DAY ? 360 : 365;
-    return facts->is_water && facts->scale == SCALE_CELSIUS &&
-           facts->last_day - facts->first_day + 1 >= year;
+    return facts->is_water && facts->last_day - facts->first_day + 1 >= year;
 }

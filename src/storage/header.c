@@ -4,6 +4,8 @@
 
 #include "base/numbers.h"
 #include "storage/format.h"
+#include "storage/hdf5/root.h"
+#include "storage/placement.h"
 
 enum {
     OPENING_BYTES = 256
@@ -116,6 +118,14 @@ const variable *find_variable(const header *contents, const char *name)
         }
     }
     return NULL;
+}
+
+variable as_character_codes(const variable *source)
+{
+    variable codes = *source;
+    codes.type = source->type == STORED_TEXT && !source->placement->holds_strings ? STORED_UINT8
+                                                                                  : source->type;
+    return codes;
 }
 
 const attribute *find_attribute(const variable *owner, const char *name)

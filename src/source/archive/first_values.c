@@ -5,6 +5,7 @@
 
 typedef struct {
     bool seeks_scale;
+    bool ignores_range;
     size_t values;
     scale_poll scales;
 } poll;
@@ -22,8 +23,12 @@ static void count_votes(void *context, const source_file *file, const rectangle 
 {
     poll *self = context;
     for (size_t i = 0; i < rectangle_cells(strip) && wants_more(self, strip, 0); i++) {
-        self->values += !isnan(values[i]);
-        if (file->scale == SCALE_NONE && !isnan(values[i])) {
+        if (isnan(values[i]) ||
+            (self->ignores_range && is_marker(&file->values.rules, values[i]))) {
+            continue;
+        }
+        self->values++;
+        if (file->scale == SCALE_NONE) {
             cast_vote(&self->scales, values[i]);
         }
     }
@@ -34,6 +39,7 @@ static seaheat_status take_poll(const archive *source, poll *votes, seaheat_erro
     walk record;
     walker reader = {0};
     seaheat_status status = walk_begin(&record, source, error);
+    record.ignores_range = votes->ignores_range;
     const size_t tiles = status == SEAHEAT_OK ? tile_count(&record.tiles) : 0;
     for (size_t i = 0;
          i < record.stretch_count * tiles && status == SEAHEAT_OK && wants_more(votes, NULL, 0);
@@ -59,7 +65,12 @@ seaheat_status heed_first_values(archive *self, seaheat_error *error)
     if (votes.seeks_scale) {
         facts->scale = polled_scale(&votes.scales);
     }
-    return votes.values == 0 && usual->values.rules.has_range
+    /* A grid that is all land has no value without its range either. */
+    poll beyond = {.ignores_range = true};
+    if (votes.values == 0 && usual->values.rules.has_range) {
+        TRY(take_poll(self, &beyond, error));
+    }
+    return beyond.values > 0
                ? refuse_range(usual->found.path, facts->variable, &usual->values.rules, error)
                : SEAHEAT_OK;
 }

@@ -126,7 +126,8 @@ seaheat_status settle_days(archive *self, const day_filter *wanted, seaheat_erro
     TRY(choose_days(&self->base, wanted, error));
     if (self->facts.days == 0) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: has none of the days that the job needs; its days lie in %s",
+                    "%s: has none of the days that the job needs; its record spans %s, and seaheat "
+                    "inspect lists the gaps",
                     self->input.paths[0],
                     range_text(self->facts.calendar,
                                (day_range){self->facts.first_day, self->facts.last_day})
