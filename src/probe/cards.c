@@ -21,7 +21,7 @@ static backend_state find_state(const char *folder, const char *name, backend_su
         return BACKEND_READY;
     }
     found->device_count = 0;
-    diagnose(name, calls, NULL, &cause, &found->reason);
+    diagnose(name, calls, NULL, take_fault(calls), &cause, &found->reason);
     return BACKEND_WITHOUT_DEVICE;
 }
 

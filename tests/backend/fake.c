@@ -13,10 +13,17 @@ cpu_kernel sweep_portable_16, sweep_portable_32, sweep_portable_64;
 
 SEAHEAT_API fake_state fake_machine = {.device_count = 1, .devices = {{.memory_bytes = 1 << 30}}};
 
+static seaheat_status fail(device_fault fault, const char *complaint, seaheat_error *error)
+{
+    last_fault = fault;
+    return PLUGIN_FAIL(error, "%s", complaint);
+}
+
 static seaheat_status count_call(fake_device *device, seaheat_error *error)
 {
-    return ++device->calls == device->failing_call ? PLUGIN_FAIL(error, "it fell off the bus")
-                                                   : SEAHEAT_OK;
+    return ++device->calls == device->failing_call
+               ? fail(FAULT_UNKNOWN, "it fell off the bus", error)
+               : SEAHEAT_OK;
 }
 
 static void work_until(queue *self, size_t end)
@@ -49,7 +56,8 @@ static seaheat_status enqueue(queue *self, order next, seaheat_error *error)
 static seaheat_status count_devices(int *count, seaheat_error *error)
 {
     *count = fake_machine.device_count;
-    return fake_machine.complaint ? PLUGIN_FAIL(error, "%s", fake_machine.complaint) : SEAHEAT_OK;
+    return fake_machine.complaint ? fail(fake_machine.fault, fake_machine.complaint, error)
+                                  : SEAHEAT_OK;
 }
 
 static seaheat_status start_device(int number, device_facts *facts, seaheat_error *error)
@@ -58,7 +66,7 @@ static seaheat_status start_device(int number, device_facts *facts, seaheat_erro
     snprintf(facts->name, sizeof facts->name, "Fake %d", number);
     snprintf(facts->pci_address, sizeof facts->pci_address, "0000:%02d:00.0", number);
     facts->free_bytes = device->memory_bytes + device->boasted_bytes;
-    return device->complaint ? PLUGIN_FAIL(error, "%s", device->complaint)
+    return device->complaint ? fail(device->fault, device->complaint, error)
                              : count_call(device, error);
 }
 
@@ -90,6 +98,7 @@ static seaheat_status allocate(queue *self, memory_kind kind, size_t bytes, void
             self->device->memory_bytes ||
         posix_memalign(&block, ALIGNMENT, ALIGNMENT + bytes) != 0) {
         self->device->allocated_bytes -= counted;
+        last_fault = FAULT_MEMORY;
         return out_of_device_memory(bytes, error);
     }
     *(size_t *)block = counted;

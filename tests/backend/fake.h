@@ -21,6 +21,7 @@ typedef struct {
 
     /* For the probes. */
     const char *complaint;    /* with which it fails to start */
+    device_fault fault;       /* that this stands for */
     const char *architecture; /* NULL: sm_90, for which the plugin claims to be built */
     peer_link links[FAKE_DEVICES];
     bool adds_wrongly;
@@ -37,7 +38,8 @@ typedef struct {
     int abi_offset;
     int device_count;
     const char *complaint; /* with which counting the devices fails */
-    const char *driver;    /* its version; the toolkit is 12.4 */
+    device_fault fault;
+    const char *driver; /* its version; the toolkit is 12.4 */
     atomic_int times_loaded;
     fake_device devices[FAKE_DEVICES];
 } fake_state;

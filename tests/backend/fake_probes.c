@@ -179,6 +179,16 @@ static seaheat_status ping(queue *self, const mailboxes *end, ping_outcome *outc
     return SEAHEAT_OK;
 }
 
+_Thread_local device_fault last_fault;
+
+static device_fault take_fault(void)
+{
+    const device_fault fault = last_fault;
+    last_fault = FAULT_NONE;
+    return fault;
+}
+
 const probe_calls fake_probes = {
     describe_runtime, describe_device, find_link, select_device, reach_peer,
-    allocate_mailbox, copy_to_peer,    add,       echo,          ping};
+    allocate_mailbox, copy_to_peer,    add,       echo,          ping,
+    take_fault};

@@ -30,6 +30,7 @@ struct queue {
 
 extern SEAHEAT_API fake_state fake_machine;
 extern const probe_calls fake_probes;
+extern _Thread_local device_fault last_fault;
 
 /* For a kernel that runs at once, after all that is queued. */
 seaheat_status begin_kernel(queue *self, seaheat_error *error);

@@ -34,23 +34,28 @@ static void cards_have_their_facts_and_peers(void **state)
 static void a_failure_gets_its_cause_and_spares_the_other_cards(void **state)
 {
     (void)state;
-    static const char *const cases[][3] = {
-        {"no kernel image is available for execution on the device; build again", "sm_70",
-         "the device; likely cause: the card is sm_70, but the plugin was built for sm_80+sm_90; "
+    static const struct {
+        device_fault fault;
+        const char *architecture;
+        const char *verdict;
+    } cases[] = {
+        {FAULT_NO_CODE, "sm_70",
+         "it failed; likely cause: the card is sm_70, but the plugin was built for sm_80+sm_90; "
          "remedy: build again with -DSEAHEAT_CUDA_ARCHITECTURES=70"},
-        {"invalid device function", "sm_9", "the card is sm_9,"},
-        {"invalid device function", "sm_90", "toolkit 12.4 is too old for the kernel driver"},
-        {"hipErrorInvalidDeviceFunction", "sm_80", "too old for the kernel driver"},
-        {"starting it failed: out of memory", NULL, "another process holds"},
-        {"CUDA-capable device(s) is/are busy or unavailable", NULL, "one process at a time"},
-        {"uncorrectable ECC error encountered", NULL, "the card is faulty"},
-        {"something new", NULL, "something new; likely cause: the driver or the card"},
+        {FAULT_NO_CODE, "sm_9", "the card is sm_9,"},
+        {FAULT_NO_CODE, "sm_90", "toolkit 12.4 is too old for the kernel driver"},
+        {FAULT_NO_CODE, "sm_80", "too old for the kernel driver"},
+        {FAULT_MEMORY, NULL, "another process holds"},
+        {FAULT_BUSY, NULL, "one process at a time"},
+        {FAULT_HARDWARE, NULL, "the card is faulty"},
+        {FAULT_UNKNOWN, NULL, "it failed; likely cause: the driver or the card"},
     };
+    machine->devices[1].complaint = "it failed; the plugin's own advice";
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        machine->devices[1].complaint = cases[i][0];
-        machine->devices[1].architecture = cases[i][1];
+        machine->devices[1].fault = cases[i].fault;
+        machine->devices[1].architecture = cases[i].architecture;
         const seaheat_finding *found = probed(SEAHEAT_PROBE_DEVICES);
-        assert_state(ROW(found, "devices", "cuda:1", "Fake 1"), "failed", cases[i][2]);
+        assert_state(ROW(found, "devices", "cuda:1", "Fake 1"), "failed", cases[i].verdict);
         assert_state(ROW(found, "devices", "cuda:2"), "ok", "");
     }
 }
@@ -62,9 +67,11 @@ static void a_dcu_gets_its_own_remedies(void **state)
     seaheat_error verdict;
     const seaheat_error complaint = {"invalid device function"};
     assert_ok(plugin_load(FAKE_PLUGINS, "cuda", &calls, &verdict), verdict);
-    diagnose("hip", calls, &(device_details){.architecture = "gfx928"}, &complaint, &verdict);
+    diagnose("hip", calls, &(device_details){.architecture = "gfx928"}, FAULT_NO_CODE, &complaint,
+             &verdict);
     assert_holds(verdict.message, "-DSEAHEAT_HIP_ARCHITECTURES=gfx928");
-    diagnose("hip", calls, &(device_details){.architecture = "sm_90"}, &complaint, &verdict);
+    diagnose("hip", calls, &(device_details){.architecture = "sm_90"}, FAULT_NO_CODE, &complaint,
+             &verdict);
     assert_holds(verdict.message, "the newest DTK");
 }
 
@@ -92,6 +99,7 @@ static void finding_no_device_is_explained(void **state)
     machine->device_count = 0;
     assert_no_device("--gres");
     machine->complaint = "CUDA driver version is insufficient for CUDA runtime version";
+    machine->fault = FAULT_DRIVER;
     machine->driver = "11.8";
     assert_no_device("a toolkit no newer than 11.8");
     machine->driver = NULL;

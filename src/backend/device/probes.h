@@ -30,6 +30,18 @@ typedef enum {
     PEER_XGMI
 } peer_link;
 
+/* What a runtime's code for a failure means. */
+typedef enum {
+    FAULT_NONE,
+    FAULT_UNKNOWN,
+    FAULT_DRIVER, /* it is absent, or does not suit the toolkit */
+    FAULT_NO_DEVICE,
+    FAULT_NO_CODE, /* for this card, in the plugin */
+    FAULT_MEMORY,
+    FAULT_BUSY,
+    FAULT_HARDWARE
+} device_fault;
+
 /* A message is words of 8 bytes. Each carries the sequence number, so that it shows by itself that
  * it has arrived, and neither side needs a fence. Mailboxes start as zeros, and messages at 1. */
 #define STOP_WORD UINT64_MAX
@@ -86,6 +98,9 @@ typedef struct probe_calls {
      * device memory the outcome and each round's ticks, and gives the seconds that it all took. */
     seaheat_status (*ping)(queue *self, const mailboxes *end, ping_outcome *outcome,
                            uint64_t *ticks, double *seconds, seaheat_error *error);
+
+    /* Of the runtime's last failure on this thread, which is then forgotten. */
+    device_fault (*take_fault)(void);
 } probe_calls;
 
 #endif

@@ -9,6 +9,8 @@
 
 #define EXPAND_THREADS 256
 
+thread_local gpu_status last_failure = GPU(Success);
+
 static __global__ void __launch_bounds__(EXPAND_THREADS)
     expand_rows(const packed_rows packed, void *to)
 {
@@ -22,7 +24,7 @@ static seaheat_status count_devices(int *count, seaheat_error *error)
 {
     const gpu_status status = GPU(GetDeviceCount)(count);
     if (status != GPU(Success)) {
-        return PLUGIN_FAIL(error, "its runtime says \"%s\"", GPU(GetErrorString)(status));
+        return PLUGIN_FAIL(error, "its runtime says \"%s\"", note_failure(status));
     }
     return SEAHEAT_OK;
 }
@@ -40,7 +42,7 @@ static seaheat_status launch_first(seaheat_error *error)
                            "plugin's architectures (%s), or the toolkit and the "
                            "driver do not match. Build again with the newest " TOOLKIT " that the "
                            "driver supports, and with the card in -D" ARCHITECTURE_OPTION,
-                           GPU(GetErrorString)(status), AS_TEXT(ARCHITECTURES));
+                           note_failure(status), AS_TEXT(ARCHITECTURES));
     }
     return SEAHEAT_OK;
 }
@@ -105,7 +107,7 @@ static seaheat_status allocate(queue *, memory_kind kind, size_t bytes, void **m
     }
     const gpu_status status = GPU(Malloc)(memory, bytes);
     if (status == GPU_OUT_OF_MEMORY) {
-        (void)GPU(GetLastError)();
+        note_failure(status);
         return out_of_device_memory(bytes, error);
     }
     GPU_TRY("allocating memory", status);

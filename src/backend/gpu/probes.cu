@@ -232,10 +232,18 @@ static seaheat_status ping(queue *self, const mailboxes *end, ping_outcome *outc
     return SEAHEAT_OK;
 }
 
+static device_fault take_fault()
+{
+    const gpu_status status = last_failure;
+    last_failure = GPU(Success);
+    return status == GPU(Success) ? FAULT_NONE : fault_of(status);
+}
+
 const probe_calls *gpu_probes()
 {
     static const probe_calls calls = {
         describe_runtime, describe_device, find_link, select_device, reach_peer,
-        allocate_mailbox, copy_to_peer,    add,       echo,          ping};
+        allocate_mailbox, copy_to_peer,    add,       echo,          ping,
+        take_fault};
     return &calls;
 }

@@ -88,14 +88,24 @@ struct queue {
     GPU(Event_t) marks[QUEUE_MARKS];
 };
 
-/* Returns from a function that has an `error` unless `call` succeeds. A failure is also fetched,
- * or the runtime would blame it on the next launch. */
+/* On this thread, for the probes. */
+extern thread_local gpu_status last_failure;
+
+/* Gives the runtime's words for a failure. It is also fetched, or the runtime would blame it on the
+ * next launch. */
+static inline const char *note_failure(gpu_status status)
+{
+    last_failure = status;
+    (void)GPU(GetLastError)();
+    return GPU(GetErrorString)(status);
+}
+
+/* Returns from a function that has an `error` unless `call` succeeds. */
 #define GPU_TRY(what, call)                                                                        \
     do {                                                                                           \
         const gpu_status gpu_tried = (call);                                                       \
         if (gpu_tried != GPU(Success)) {                                                           \
-            (void)GPU(GetLastError)();                                                             \
-            return PLUGIN_FAIL(error, "%s failed: %s", what, GPU(GetErrorString)(gpu_tried));      \
+            return PLUGIN_FAIL(error, "%s failed: %s", what, note_failure(gpu_tried));             \
         }                                                                                          \
     } while (0)
 

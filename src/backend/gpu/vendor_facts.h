@@ -17,6 +17,25 @@
 #define allocate_device_mailbox(memory, bytes)                                                     \
     hipExtMallocWithFlags(memory, bytes, hipDeviceMallocFinegrained)
 
+static inline device_fault fault_of(gpu_status status)
+{
+    switch (status) {
+    case hipErrorInsufficientDriver:
+        return FAULT_DRIVER;
+    case hipErrorNoDevice:
+        return FAULT_NO_DEVICE;
+    case hipErrorInvalidDeviceFunction:
+    case hipErrorNoBinaryForGpu:
+        return FAULT_NO_CODE;
+    case hipErrorOutOfMemory:
+        return FAULT_MEMORY;
+    case hipErrorECCNotCorrectable:
+        return FAULT_HARDWARE;
+    default:
+        return FAULT_UNKNOWN;
+    }
+}
+
 /* The name goes on with features, as in "gfx906:sramecc+:xnack-". */
 static inline void name_architecture(const gpu_properties *card, char *name, size_t size)
 {
@@ -47,6 +66,33 @@ static inline peer_link name_link(int number, int peer)
 
 #define pin_mailbox(memory, bytes) cudaHostAlloc(memory, bytes, cudaHostAllocMapped)
 #define allocate_device_mailbox cudaMalloc
+
+static inline device_fault fault_of(gpu_status status)
+{
+    switch (status) {
+    case cudaErrorInsufficientDriver:
+#if CUDART_VERSION >= 11010
+    case cudaErrorStubLibrary:
+    case cudaErrorSystemDriverMismatch:
+    case cudaErrorUnsupportedPtxVersion:
+#endif
+        return FAULT_DRIVER;
+    case cudaErrorNoDevice:
+        return FAULT_NO_DEVICE;
+    case cudaErrorInvalidDeviceFunction:
+    case cudaErrorNoKernelImageForDevice:
+        return FAULT_NO_CODE;
+    case cudaErrorMemoryAllocation:
+        return FAULT_MEMORY;
+    case cudaErrorDevicesUnavailable:
+        return FAULT_BUSY;
+    case cudaErrorECCUncorrectable:
+    case cudaErrorNvlinkUncorrectable:
+        return FAULT_HARDWARE;
+    default:
+        return FAULT_UNKNOWN;
+    }
+}
 
 static inline void name_architecture(const gpu_properties *card, char *name, size_t size)
 {

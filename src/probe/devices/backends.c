@@ -76,6 +76,7 @@ typedef struct {
     const backend_survey *found;
     int number;
     device_details details;
+    bool has_added; /* so what is left to fail is fetching and checking the sums */
 } subject;
 
 static seaheat_status describe_card(finding *row, subject *card, seaheat_error *error)
@@ -102,12 +103,13 @@ static seaheat_status describe_card(finding *row, subject *card, seaheat_error *
     return SEAHEAT_OK;
 }
 
-static seaheat_status add_and_check(workbench *bench, const subject *card, seaheat_error *error)
+static seaheat_status add_and_check(workbench *bench, subject *card, seaheat_error *error)
 {
     vectors terms;
     TRY(workbench_open(bench, card->found->calls, card->number, error));
     TRY(vectors_create(&terms, bench, CHECKED_ELEMENTS, error));
     TRY(queue_add(&terms, error));
+    card->has_added = true;
     return check_sums(&terms, THEIR_SUMS, error);
 }
 
@@ -148,7 +150,10 @@ static seaheat_status describe_devices(const errand *task, const char *backend,
         seaheat_error verdict;
         const seaheat_status status = examine(row, &card, &complaint);
         if (status != SEAHEAT_OK) {
-            diagnose(backend, found->calls, &card.details, &complaint, &verdict);
+            const device_fault fault = take_fault(found->calls);
+            const bool adds_wrongly = card.has_added && fault == FAULT_NONE;
+            diagnose(backend, found->calls, &card.details, adds_wrongly ? FAULT_HARDWARE : fault,
+                     &complaint, &verdict);
         }
         mark_outcome(row, status, &verdict);
     }

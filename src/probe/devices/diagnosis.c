@@ -1,62 +1,8 @@
 #include "probe/devices/diagnosis.h"
 
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/numbers.h"
 #include "base/text.h"
-
-typedef enum {
-    FAULT_UNKNOWN,
-    FAULT_DRIVER,
-    FAULT_NO_DEVICE,
-    FAULT_NO_CODE,
-    FAULT_MEMORY,
-    FAULT_BUSY,
-    FAULT_HARDWARE
-} fault;
-
-/* Some runtimes say "invalid device function", and others "hipErrorInvalidDeviceFunction". */
-static const struct {
-    const char *letters;
-    fault meaning;
-} symptoms[] = {
-    {"driverversionisinsufficient", FAULT_DRIVER},
-    {"insufficientdriver", FAULT_DRIVER},
-    {"unsupportedtoolchain", FAULT_DRIVER},
-    {"unsupporteddisplaydriver", FAULT_DRIVER},
-    {"stublibrary", FAULT_DRIVER},
-    {"capabledeviceisdetected", FAULT_NO_DEVICE},
-    {"nodevice", FAULT_NO_DEVICE},
-    {"invaliddevicefunction", FAULT_NO_CODE},
-    {"nokernelimage", FAULT_NO_CODE},
-    {"nobinaryforgpu", FAULT_NO_CODE},
-    {"outofmemory", FAULT_MEMORY},
-    {"outofdevicememory", FAULT_MEMORY},
-    {"busyorunavailable", FAULT_BUSY},
-    {"uncorrectable", FAULT_HARDWARE},
-    {"eccnotcorrectable", FAULT_HARDWARE},
-    {"wrongresult", FAULT_HARDWARE},
-};
-
-static fault recognise(const char *complaint)
-{
-    char letters[sizeof(seaheat_error)];
-    size_t count = 0;
-    for (const char *next = complaint; *next; next++) {
-        if (isalpha((unsigned char)*next)) {
-            letters[count++] = (char)(*next | ('a' - 'A'));
-        }
-    }
-    letters[count] = '\0';
-    for (size_t i = 0; i < COUNT_OF(symptoms); i++) {
-        if (strstr(letters, symptoms[i].letters)) {
-            return symptoms[i].meaning;
-        }
-    }
-    return FAULT_UNKNOWN;
-}
 
 static void explain_driver(const runtime_facts *runtime, seaheat_error *verdict)
 {
@@ -97,7 +43,7 @@ static void explain_missing_code(bool is_hip, const runtime_facts *runtime,
                  is_hip ? architecture : digits);
 }
 
-static const char *plain_explanation(fault meaning)
+static const char *plain_explanation(device_fault meaning)
 {
     switch (meaning) {
     case FAULT_NO_DEVICE:
@@ -119,8 +65,13 @@ static const char *plain_explanation(fault meaning)
     }
 }
 
+device_fault take_fault(const plugin *calls)
+{
+    return calls->probes ? calls->probes->take_fault() : FAULT_UNKNOWN;
+}
+
 void diagnose(const char *backend, const plugin *calls, const device_details *card,
-              const seaheat_error *complaint, seaheat_error *verdict)
+              device_fault meaning, const seaheat_error *complaint, seaheat_error *verdict)
 {
     runtime_facts runtime = {.driver = ""};
     if (calls->probes) {
@@ -128,14 +79,13 @@ void diagnose(const char *backend, const plugin *calls, const device_details *ca
     }
     /* What follows a semicolon is the plugin's own advice, which knows less. */
     error_set(verdict, "%.*s", (int)strcspn(complaint->message, ";"), complaint->message);
-    const fault meaning = recognise(verdict->message);
     error_append(verdict, "; likely cause: ");
     if (meaning == FAULT_DRIVER) {
         explain_driver(&runtime, verdict);
     } else if (meaning == FAULT_NO_CODE && card && *card->architecture) {
         explain_missing_code(strcmp(backend, "hip") == 0, &runtime, card->architecture, verdict);
     } else {
-        const bool finds_none = meaning == FAULT_UNKNOWN && !card;
+        const bool finds_none = (meaning == FAULT_NONE || meaning == FAULT_UNKNOWN) && !card;
         error_append(verdict, "%s", plain_explanation(finds_none ? FAULT_NO_DEVICE : meaning));
     }
 }

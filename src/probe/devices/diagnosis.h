@@ -4,8 +4,11 @@
 
 #include "backend/device/probes.h"
 
+/* As the probes' call of that name, for a plugin that may have none. */
+device_fault take_fault(const plugin *calls);
+
 /* Gives "COMPLAINT; likely cause: ...; remedy: ...". `card` is NULL where none was found. */
 void diagnose(const char *backend, const plugin *calls, const device_details *card,
-              const seaheat_error *complaint, seaheat_error *verdict);
+              device_fault meaning, const seaheat_error *complaint, seaheat_error *verdict);
 
 #endif

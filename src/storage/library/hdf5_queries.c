@@ -7,10 +7,14 @@
 #include "base/numbers.h"
 #include "storage/hdf5/root.h"
 
+/* Files since HDF5 1.10 have checksums, which are verified before anything is decoded. So a failure
+ * that starts in a decoder means a version or a flag that this HDF5 does not know. Decoders of
+ * messages say CANTLOAD or VERSION, and that of the superblock BADVALUE. */
 static herr_t note_version(unsigned depth, const H5E_error2_t *cause, void *is_newer)
 {
-    (void)depth;
-    *(bool *)is_newer |= cause->desc && strstr(cause->desc, "version");
+    const bool is_of_decoder = cause->min_num == H5E_CANTLOAD || cause->min_num == H5E_VERSION ||
+                               (cause->maj_num == H5E_FILE && cause->min_num == H5E_BADVALUE);
+    *(bool *)is_newer |= depth == 0 && is_of_decoder;
     return 0;
 }
 
