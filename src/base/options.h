@@ -4,6 +4,10 @@
 
 #include "seaheat.h"
 
+/* A caller may pass no error, but a job reads the messages of its own steps, and plugins write
+ * theirs unchecked. So every public job starts with `error = ERROR_OR_SPARE(error)`. */
+#define ERROR_OR_SPARE(error) ((error) ? (error) : &(seaheat_error){""})
+
 /* Fills a caller's struct of `size` bytes from the library's own, and stamps it with that size. */
 void options_export(void *theirs, size_t size, const void *ours, size_t our_size);
 

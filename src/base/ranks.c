@@ -220,7 +220,7 @@ seaheat_status ranks_conclude(const seaheat_run_options *run, seaheat_status sta
     }
     for (int rank = 0; rank < self->transport.count && !self->is_cut_off; rank++) {
         if (self->words[rank].value != SEAHEAT_OK) {
-            seaheat_error message = error ? *error : (seaheat_error){"another rank has failed"};
+            seaheat_error message = *error;
             self->is_cut_off = !spread(self, rank, &message, sizeof message);
             return FAIL(error, (seaheat_status)self->words[rank].value, "%s", message.message);
         }

@@ -264,6 +264,7 @@ seaheat_status seaheat_array_climatology(const seaheat_array *array,
                                          const seaheat_run_options *run, seaheat_report *report,
                                          seaheat_error *error)
 {
+    error = ERROR_OR_SPARE(error);
     char folder[PATH_MAX];
     default_plugin_folder(folder);
     return array_climatology_in(folder, array, options, climatology, run, report, error);

@@ -376,6 +376,7 @@ seaheat_status seaheat_array_detect(const seaheat_array *array, const seaheat_cu
                                     const seaheat_run_options *run, seaheat_detection **found,
                                     seaheat_report *report, seaheat_error *error)
 {
+    error = ERROR_OR_SPARE(error);
     char folder[PATH_MAX];
     default_plugin_folder(folder);
     return array_detect_in(folder, array, climatology, options, parts, run, found, report, error);

@@ -299,6 +299,7 @@ seaheat_status seaheat_climatology(const seaheat_input_options *input,
                                    const seaheat_run_options *run, seaheat_report *report,
                                    seaheat_error *error)
 {
+    error = ERROR_OR_SPARE(error);
     job_outline unused;
     return outline_climatology(input, options, output, run, report, &unused, error);
 }

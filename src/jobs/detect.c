@@ -411,6 +411,7 @@ seaheat_status seaheat_detect(const seaheat_input_options *input,
                               const seaheat_output_options *output, const seaheat_run_options *run,
                               seaheat_report *report, seaheat_error *error)
 {
+    error = ERROR_OR_SPARE(error);
     job self = {.start = seconds_now()};
     seaheat_status status = import_options(&self, climatology, options, output, run, report, error);
     if (status == SEAHEAT_OK) {

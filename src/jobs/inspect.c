@@ -170,6 +170,7 @@ static seaheat_status take_stock(inventory_box *box, archive *source, bool verif
 seaheat_status seaheat_inspect(const seaheat_input_options *input, const seaheat_run_options *run,
                                bool verify, seaheat_inventory **inventory, seaheat_error *error)
 {
+    error = ERROR_OR_SPARE(error);
     seaheat_run_options settled;
     day_source *source;
     TRY(run_options_import(&settled, run, error));

@@ -182,6 +182,7 @@ seaheat_status seaheat_predict_climatology(const seaheat_input_options *input,
                                            const seaheat_finding *bandwidth, seaheat_report *report,
                                            seaheat_error *error)
 {
+    error = ERROR_OR_SPARE(error);
     seaheat_run_options dry;
     seaheat_report ours = {.size = sizeof ours};
     job_outline job;

@@ -134,12 +134,11 @@ seaheat_status probe_in(const char *plugin_folder, seaheat_probe_kind kind,
     if (!self.root) {
         return OUT_OF_MEMORY(error);
     }
-    seaheat_error cause;
-    const seaheat_status status = run_probe(&self, kind, &cause);
+    const seaheat_status status = run_probe(&self, kind, error);
     seaheat_finding *found = findings_finish(self.root);
     if (status != SEAHEAT_OK) {
         seaheat_findings_free(found);
-        return FAIL(error, status, "%s", cause.message);
+        return status;
     }
     *findings = found;
     return found ? SEAHEAT_OK : OUT_OF_MEMORY(error);
@@ -149,6 +148,7 @@ seaheat_status seaheat_probe(seaheat_probe_kind kind, const seaheat_probe_option
                              const seaheat_run_options *run, seaheat_finding **findings,
                              seaheat_error *error)
 {
+    error = ERROR_OR_SPARE(error);
     char folder[PATH_MAX];
     default_plugin_folder(folder);
     return probe_in(folder, kind, options, run, findings, error);

@@ -293,6 +293,7 @@ seaheat_status seaheat_compare(const char *first, const char *second,
                                const seaheat_run_options *run, seaheat_comparison **comparison,
                                seaheat_error *error)
 {
+    error = ERROR_OR_SPARE(error);
     *comparison = NULL;
     if (!first || !second) {
         return FAIL(error, SEAHEAT_ERROR_USAGE, "two climatologies must be named");

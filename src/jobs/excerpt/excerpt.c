@@ -106,6 +106,7 @@ seaheat_status seaheat_read_excerpt(const seaheat_excerpt_options *options,
                                     const seaheat_run_options *run, seaheat_excerpt **excerpt,
                                     seaheat_error *error)
 {
+    error = ERROR_OR_SPARE(error);
     extraction job = {0};
     TRY(options_import(&job.options, sizeof job.options, options, error));
     TRY(check_options(&job.options, error));

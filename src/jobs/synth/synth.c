@@ -329,6 +329,7 @@ static seaheat_status run_job(synth_job *job, seaheat_error *error)
 seaheat_status seaheat_synth(const seaheat_synth_options *options, const seaheat_run_options *run,
                              seaheat_error *error)
 {
+    error = ERROR_OR_SPARE(error);
     synth_job job = {0};
     seaheat_synth_options_init(&job.options, sizeof job.options);
     TRY(options_import(&job.options, sizeof job.options, options, error));
