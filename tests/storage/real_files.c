@@ -5,14 +5,23 @@
 
 static glob_t files;
 
-/* netCDF 4.9.0 leaks a string from HDF5 on opening a file whose _NCProperties has variable length.
- * NOLINTBEGIN(bugprone-reserved-identifier): LeakSanitizer looks for this name. */
-__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void);
-const char *__lsan_default_suppressions(void)
+#ifdef __SANITIZE_ADDRESS__
+#include <dlfcn.h>
+#include <sanitizer/lsan_interface.h>
+
+/* This function of netCDF 4.9.0 leaks a string where a file's _NCProperties has variable length. A
+ * suppression could name it only with the slow unwinder, which takes ten times as long. */
+__attribute__((visibility("default"))) int NC4_read_provenance(void *file);
+int NC4_read_provenance(void *file)
 {
-    return "leak:libhdf5";
+    int (*original)(void *);
+    *(void **)&original = dlsym(RTLD_NEXT, "NC4_read_provenance");
+    __lsan_disable();
+    const int code = original(file);
+    __lsan_enable();
+    return code;
 }
-/* NOLINTEND(bugprone-reserved-identifier) */
+#endif
 
 static void every_variable_of_every_file(void **state)
 {
