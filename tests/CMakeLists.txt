@@ -18,5 +18,6 @@ add_subdirectory(ranks)
 add_subdirectory(arrays)
 add_subdirectory(probe)
 
+add_subdirectory(compatibility)
 add_subdirectory(commands)
 add_subdirectory(bindings)

@@ -117,3 +117,19 @@ def test_old_files_draw_the_same_pictures(old, seaheat, tmp_path):
         ("daily.csv",),
     ]:
         assert picture(old, *arguments) == picture(tmp_path, *arguments)
+
+
+def test_no_public_struct_ends_in_padding():
+    """A new field there would share its bytes with an old program's garbage."""
+
+    def padded(header):
+        command = [os.environ.get("CC", "cc"), "-Wpadded", "-fsyntax-only", "-x", "c", header]
+        environment = {**os.environ, "LC_ALL": "C"}
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
+        return [line for line in done.stderr.splitlines() if "to alignment boundary" in line]
+
+    tests = Path(__file__).parents[1]
+    assert padded(tests / "compatibility/0.1.0/include/seaheat.h") != []
+    headers = sorted((tests.parent / "include").glob("*.h"))
+    assert headers
+    assert [line for header in headers for line in padded(header)] == []

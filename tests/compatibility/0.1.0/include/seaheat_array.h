@@ -1,0 +1,156 @@
+/*
+ * libseaheat on a caller's array, in host memory or on a GPU. The results are those that the same
+ * values give in a file, to the bit.
+ *
+ *     seaheat_array sst;
+ *     seaheat_array_init(&sst, sizeof sst);
+ *     sst.values = temperatures;  // float[days][cells]
+ *     sst.type = SEAHEAT_FLOAT32;
+ *     sst.days = days;
+ *     sst.cells = cells;
+ *     sst.first_day = (seaheat_date){1991, 1, 1};
+ *
+ *     seaheat_curves curves;
+ *     seaheat_curves_init(&curves, sizeof curves);
+ *     curves.slots = SEAHEAT_MAX_SLOTS;
+ *     curves.mean = mean;  // both double[SEAHEAT_MAX_SLOTS][cells]
+ *     curves.thresholds[0] = threshold;
+ *     status = seaheat_array_climatology(&sst, NULL, &curves, NULL, NULL, &error);
+ *
+ *     seaheat_detection *found;
+ *     status = seaheat_array_detect(&sst, &curves, NULL, SEAHEAT_EVENTS, NULL, &found, NULL,
+ *                                   &error);
+ *     const double *durations = seaheat_detection_values(found, SEAHEAT_EVENTS, "duration");
+ *
+ * The conventions are those of seaheat.h.
+ */
+#ifndef SEAHEAT_ARRAY_H
+#define SEAHEAT_ARRAY_H
+
+#include "seaheat.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SEAHEAT_MAX_SLOTS 366 /* days of the year */
+
+/* ---- Input --------------------------------------------------------------------------------- */
+
+typedef enum {
+    SEAHEAT_FLOAT64 = 0,
+    SEAHEAT_FLOAT32 = 1,
+    SEAHEAT_INT16 = 2
+} seaheat_value_type;
+
+/* A cell's value on a day is values[day * day_stride + cell * cell_stride]. It is only read. */
+typedef struct {
+    size_t size;
+    const void *values;
+    seaheat_value_type type;
+    size_t days;
+    size_t cells;
+    ptrdiff_t day_stride; /* both 0: `cells` and 1 */
+    ptrdiff_t cell_stride;
+
+    const char *calendar;      /* as CF names it; NULL: "standard" */
+    seaheat_date first_day;    /* of consecutive days */
+    const seaheat_date *dates; /* or each day's date, in any order; always in host memory */
+
+    /* A value is missing if it is not finite, is missing_value, or lies outside the valid range.
+     * Otherwise it stands for value * scale + offset. */
+    double missing_value; /* NaN: none, or for int16 -32768 */
+    double valid_min;     /* both infinite */
+    double valid_max;
+    double scale; /* 1 */
+    double offset;
+    const char *units; /* may be NULL */
+
+    /* Where `values` and the curves lie. A job first waits for all that is queued on that device
+     * (with "openmp", the caller must), and its own work is done when it returns. */
+    const char *device_backend; /* "cuda", "hip" or "openmp"; NULL: in host memory */
+    int device;
+} seaheat_array;
+
+SEAHEAT_API void seaheat_array_init(seaheat_array *array, size_t size);
+
+/* ---- Climatology --------------------------------------------------------------------------- */
+
+/* The arrays are the caller's. Each holds slots * cells values, a slot at a time. */
+typedef struct {
+    size_t size;
+    double *mean;                                /* NaN where missing */
+    double *thresholds[SEAHEAT_MAX_PERCENTILES]; /* one for each percentile */
+    int32_t *samples;                            /* the values in each pool; may be NULL */
+
+    /* Set `slots` to those that there is room for. A job sets it to those it wrote, and the rest.
+     */
+    size_t slots;
+    seaheat_month_day days[SEAHEAT_MAX_SLOTS];
+    size_t percentile_count;
+    double percentiles[SEAHEAT_MAX_PERCENTILES];
+    const char *calendar; /* NULL: whatever the input of detection has */
+    const char *units;    /* the array's own string */
+} seaheat_curves;
+
+SEAHEAT_API void seaheat_curves_init(seaheat_curves *climatology, size_t size);
+
+/* An array on a device is worked on there, and neither it nor the curves reach the host. A dry run
+ * needs no room in `climatology`, and tells how much to make. */
+SEAHEAT_API seaheat_status seaheat_array_climatology(const seaheat_array *array,
+                                                     const seaheat_climatology_options *options,
+                                                     seaheat_curves *climatology,
+                                                     const seaheat_run_options *run,
+                                                     seaheat_report *report, seaheat_error *error);
+
+/* ---- Detection ----------------------------------------------------------------------------- */
+
+/* Each is one of the files of seaheat_detect, and has the same variables. */
+typedef enum {
+    SEAHEAT_EVENTS = 1, /* a value for each event, by cell and then by start */
+    SEAHEAT_ANNUAL = 2, /* years * cells values, a year at a time; a trend has one for each cell */
+    SEAHEAT_DAILY = 4   /* days * cells values, a day at a time */
+} seaheat_part;
+
+typedef struct {
+    seaheat_part part;
+    const char *name;
+    const char *long_name;
+    const char *units; /* empty where unknown. Dates count days from the period's first. */
+    bool is_whole;
+    bool is_trend;
+    size_t count;
+    double *values; /* NaN where missing */
+} seaheat_variable;
+
+/* All of it is in host memory. */
+typedef struct {
+    seaheat_date first_day; /* of the period */
+    size_t days;
+    size_t years;
+    double percentile;
+    size_t events;
+    const seaheat_variable *const *variables;
+    size_t variable_count;
+} seaheat_detection;
+
+/* Finds the marine heatwaves or cold spells of every cell, and gives the `parts` that are joined
+ * with |. `options` names no file. An array on a device is worked on there, and only the results
+ * reach the host. A dry run gives NULL. Free the result with the last function. */
+SEAHEAT_API seaheat_status seaheat_array_detect(const seaheat_array *array,
+                                                const seaheat_curves *climatology,
+                                                const seaheat_detect_options *options, int parts,
+                                                const seaheat_run_options *run,
+                                                seaheat_detection **found, seaheat_report *report,
+                                                seaheat_error *error);
+
+/* NULL where there is no such variable. */
+SEAHEAT_API const double *seaheat_detection_values(const seaheat_detection *found,
+                                                   seaheat_part part, const char *name);
+SEAHEAT_API void seaheat_detection_free(seaheat_detection *found);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
