@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/digits.h"
 #include "base/numbers.h"
 
 static bool is_listed(const char *word, size_t length, const char *words)
@@ -49,7 +50,7 @@ size_t word_length(const char *word)
 {
     const size_t letters = count_letters(word);
     if (letters == 0) {
-        return size_max(1, strspn(word, "0123456789"));
+        return size_max(1, count_digits(word));
     }
     size_t length = 1;
     while (length < letters && !(islower(word[length - 1]) && isupper(word[length]))) {

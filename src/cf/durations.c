@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/digits.h"
 #include "base/numbers.h"
 #include "cf/time_text.h"
 
@@ -102,28 +103,16 @@ static bool take_exponent(const char **cursor, const char *mark, int *exponent)
     return true;
 }
 
-/* Such as 3, 0.5, 1e3 or 10^3; 0 where there is none. strtod would heed the caller's locale. */
+/* Such as 3, 0.5, 1e3 or 10^3; 0 where there is none. */
 static double take_factor(const char **cursor)
 {
-    double number = 0;
-    int digit;
-    while (take_number(cursor, 1, &digit)) {
-        number = 10 * number + digit;
-    }
-    double divisor = 1;
-    for (const bool has_point = take(cursor, "."); has_point && take_number(cursor, 1, &digit);) {
-        number = 10 * number + digit;
-        divisor *= 10;
-    }
-    number /= divisor;
+    const bool is_hexadecimal = strncasecmp(*cursor, "0x", 2) == 0;
+    const bool is_decimal = strspn(*cursor, "0123456789.") > 0 && !is_hexadecimal;
+    const double number = is_decimal ? take_decimal(cursor) : 0;
     int exponent;
-    if (take_exponent(cursor, "e", &exponent)) {
-        number *= pow(10, exponent);
-    }
-    if (take_exponent(cursor, "^", &exponent) || take_exponent(cursor, "**", &exponent)) {
-        number = pow(number, exponent);
-    }
-    return number;
+    const bool is_raised =
+        take_exponent(cursor, "^", &exponent) || take_exponent(cursor, "**", &exponent);
+    return is_raised ? pow(number, exponent) : number;
 }
 
 duration_verdict parse_duration(const char *text, const char *end, calendar_kind calendar,

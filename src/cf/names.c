@@ -3,10 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-static size_t count_digits(const char *text)
-{
-    return strspn(text, "0123456789");
-}
+#include "base/digits.h"
 
 static int number_at(const char *text, int digits)
 {

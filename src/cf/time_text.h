@@ -8,6 +8,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/digits.h"
+
 static inline bool take(const char **cursor, const char *word)
 {
     const bool found = strncasecmp(*cursor, word, strlen(word)) == 0;
@@ -60,7 +62,7 @@ static inline bool take_zone(const char **cursor, int64_t *milliseconds)
     }
     const bool is_west = take(cursor, "-");
     const bool has_sign = is_west || take(cursor, "+");
-    const int hour_digits = strspn(*cursor, "0123456789") == 3 ? 1 : 2;
+    const int hour_digits = count_digits(*cursor) == 3 ? 1 : 2;
     int hours = 0;
     int minutes = 0;
     if (take_number(cursor, hour_digits, &hours)) {

@@ -2,13 +2,9 @@
 
 #include <math.h>
 
+#include "base/digits.h"
 #include "base/numbers.h"
 #include "cf/time_text.h"
-
-static size_t count_digits(const char *text)
-{
-    return strspn(text, "0123456789");
-}
 
 static bool take_word(const char **cursor, const char *word)
 {

@@ -1,12 +1,12 @@
 #include "cf/value_rules.h"
 
 #include <float.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+#include "base/digits.h"
 #include "base/numbers.h"
 #include "base/water.h"
 
@@ -36,20 +36,15 @@ typedef struct {
 
 static int numbers_in_text(const char *text, double *numbers, int most)
 {
-    const locale_t plain = newlocale(LC_NUMERIC_MASK, "C", (locale_t)0);
-    int count = plain ? 0 : -1;
-    while (count >= 0 && *(text += strspn(text, " \t,;[]"))) {
-        char *end;
-        const double number = strtod_l(text, &end, plain);
-        if (end == text || count == most) {
-            count = -1;
-        } else {
-            numbers[count++] = number;
-            text = end + strspn(end, "fFsSbB"); /* as ncdump marks their type */
+    int count = 0;
+    while (*(text += strspn(text, " \t,;[]"))) {
+        const char *start = text;
+        const double number = take_decimal(&text);
+        if (text == start || count == most) {
+            return -1;
         }
-    }
-    if (plain) {
-        freelocale(plain);
+        numbers[count++] = number;
+        text += strspn(text, "fFsSbB"); /* as ncdump marks their type */
     }
     return count;
 }

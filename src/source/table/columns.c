@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/digits.h"
 #include "base/numbers.h"
 #include "base/words.h"
 #include "cf/variables.h"
@@ -113,7 +114,7 @@ static bool is_usgs_code(const char *title)
 /* USGS has a row of widths and types where others have units. */
 static bool is_width_and_type(const char *text)
 {
-    const size_t count = strspn(text, "0123456789");
+    const size_t count = count_digits(text);
     return count > 0 && strcmp(text + count, "n") == 0;
 }
 

@@ -1,11 +1,10 @@
 #include "source/table/dates.h"
 
+#include "base/digits.h"
 #include "base/numbers.h"
 #include "base/words.h"
 #include "cf/time_text.h"
 #include "cf/time_units.h"
-
-static const char digits[] = "0123456789";
 
 /* Its place in the list, from 1, if the text has its first three letters or more; or 0. */
 static int take_name(const char **cursor, const char *const *names, size_t count)
@@ -61,7 +60,7 @@ static void take_weekday(const char **cursor)
 /* YYYYMMDD, in a range that keeps most other numbers out. */
 static bool take_packed_date(const char **cursor, written_date *written)
 {
-    const int earliest = strspn(*cursor, digits) == 8 ? 1000 : 1850; /* 1.5e9 is a Unix time */
+    const int earliest = count_digits(*cursor) == 8 ? 1000 : 1850; /* 1.5e9 is a Unix time */
     int16_t *parts = written->parts;
     for (int i = 0, number; i < 3; i++) {
         take_number(cursor, i == 0 ? 4 : 2, &number);
@@ -132,8 +131,8 @@ static bool take_day(const char **cursor, written_date *written)
 {
     *written = (written_date){0};
     take_weekday(cursor);
-    const size_t count = strspn(*cursor, digits);
-    if (count == 4 && (*cursor)[4] == '-' && strspn(*cursor + 5, digits) == 3) {
+    const size_t count = count_digits(*cursor);
+    if (count == 4 && (*cursor)[4] == '-' && count_digits(*cursor + 5) == 3) {
         take_ordinal_date(cursor, written);
         return true;
     }
@@ -170,7 +169,7 @@ static void take_half_of_day(const char **cursor, int64_t *milliseconds)
 
 static bool take_time_of_day(const char **cursor, written_date *written)
 {
-    const size_t count = strspn(*cursor, digits);
+    const size_t count = count_digits(*cursor);
     int64_t milliseconds;
     if (count == 0 || !(count == 4 || count == 6  ? take_marked_clock(cursor, "", &milliseconds)
                         : (*cursor)[count] == '.' ? take_marked_clock(cursor, ".", &milliseconds)
@@ -213,7 +212,7 @@ static bool parse_year_last(const char *text, written_date *written)
     take_weekday(&text);
     const int month = take_month_name(&text);
     if (!month || !take_spaces(&text) || !take_number(&text, 2, &day) || !take_spaces(&text) ||
-        text[strspn(text, digits)] != ':' || !take_time_of_day(&text, written)) {
+        text[count_digits(text)] != ':' || !take_time_of_day(&text, written)) {
         return false;
     }
     take_spaces(&text);
@@ -230,7 +229,7 @@ static bool parse_year_last(const char *text, written_date *written)
 static bool parse_clock_first(const char *text, written_date *written)
 {
     written_date clock;
-    if (text[strspn(text, digits)] != ':' || !take_time_of_day(&text, &clock)) {
+    if (text[count_digits(text)] != ':' || !take_time_of_day(&text, &clock)) {
         return false;
     }
     text += strspn(text, ", ");
@@ -279,7 +278,7 @@ size_t stamp_length(const char *text)
         return 0;
     }
     const char *clock = end + strspn(end, "T, ");
-    if (clock[strspn(clock, digits)] != ':' || !take_time_of_day(&clock, &written)) {
+    if (clock[count_digits(clock)] != ':' || !take_time_of_day(&clock, &written)) {
         return (size_t)(end - text);
     }
     end = clock;

@@ -2,10 +2,9 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/digits.h"
 #include "cf/variables.h"
 
 enum {
@@ -13,45 +12,39 @@ enum {
     MAX_EXPONENT_DIGITS = 3
 };
 
-static const char digits[] = "0123456789";
-
-/* Such as "e-3", if one is there. */
-static long take_exponent(const char **cursor)
+/* Of one such as "e-3", or 0. */
+static size_t exponent_length(const char *text)
 {
-    const char *text = *cursor;
     if (*text != 'e' && *text != 'E') {
         return 0;
     }
-    const char *first = text + 1 + (text[1] == '-' || text[1] == '+');
-    const size_t count = strspn(first, digits);
-    if (count == 0 || count > MAX_EXPONENT_DIGITS) {
-        return 0;
-    }
-    *cursor = first + count;
-    return strtol(text + 1, NULL, 10);
+    const size_t opening = 1 + (text[1] == '-' || text[1] == '+');
+    const size_t count = count_digits(text + opening);
+    return count > 0 && count <= MAX_EXPONENT_DIGITS ? opening + count : 0;
 }
 
 bool parse_number(const char *text, written_number *number)
 {
     const char *whole = text + (*text == '-' || *text == '+');
-    const int whole_count = (int)strspn(whole, digits);
+    const size_t whole_count = count_digits(whole);
     const char *mark = whole + whole_count;
     const bool has_mark = *mark == '.' || *mark == ',';
     const char *fraction = mark + has_mark;
-    const int fraction_count = (int)strspn(fraction, digits);
+    const size_t fraction_count = count_digits(fraction);
     const char *rest = fraction + fraction_count;
-    const long exponent = take_exponent(&rest);
+    rest += exponent_length(rest);
     const temperature_scale scale = *rest == ' ' || !isascii(*rest) ? scale_of(rest) : SCALE_NONE;
     if (whole_count + fraction_count == 0 || strlen(text) > MAX_NUMBER_LENGTH ||
         (*rest && scale == SCALE_NONE)) {
         return false;
     }
-    /* Without a decimal mark, strtod reads the same in every locale. */
-    char unmarked[2 * MAX_NUMBER_LENGTH];
-    snprintf(unmarked, sizeof unmarked, "%.*s%.*se%ld", (int)(mark - text), text, fraction_count,
-             fraction, exponent - fraction_count);
+    char pointed[MAX_NUMBER_LENGTH + 1] = "";
+    memcpy(pointed, text, (size_t)(rest - text));
+    if (has_mark) {
+        pointed[mark - text] = '.';
+    }
     *number = (written_number){
-        .value = strtod(unmarked, NULL),
+        .value = take_decimal(&(const char *){pointed}),
         .mark = (char)(has_mark ? *mark : '\0'),
         .may_be_grouped = whole_count >= 1 && whole_count <= 3 && *whole != '0' &&
                           fraction_count == 3 && rest == fraction + 3,

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/digits.h"
 #include "base/words.h"
 #include "source/table/numbers.h"
 
@@ -218,7 +219,7 @@ static seaheat_status read_parts(const char *path, const stamp_columns *columns,
                                  counts_days ? "1" : field_at(next, of[COLUMN_MONTH]),
                                  field_at(next, of[counts_days ? COLUMN_DAY_OF_YEAR : COLUMN_DAY])};
     *written = (written_date){.order = SEAHEAT_DATE_ORDER_YMD,
-                              .has_short_year = strspn(texts[0], "0123456789") == 2,
+                              .has_short_year = count_digits(texts[0]) == 2,
                               .counts_from_new_year = counts_days};
     for (int i = 0, month; i < 3; i++) {
         const double part =
