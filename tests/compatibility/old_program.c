@@ -28,7 +28,7 @@ enum {
     struct {                                                                                       \
         type it;                                                                                   \
         unsigned char after[MARGIN];                                                               \
-    } name;                                                                                        \
+    }(name);                                                                                       \
     memset(&(name), GARBAGE, sizeof(name))
 
 #define INITIALISED(type, name)                                                                    \
