@@ -93,7 +93,7 @@ static void print_rules(FILE *text, const job_identity *job)
     print_number(text, "ice-margin", rules->ice_margin);
 }
 
-static void print_saved_versions(FILE *text, const saved_climatology *saved)
+static void print_saved_versions(FILE *text, const saved_result *saved)
 {
     for (size_t i = 0; i < saved_file_count(saved); i++) {
         const input_file *file = saved_file(saved, i);

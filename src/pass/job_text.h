@@ -10,7 +10,7 @@ typedef struct {
     day_source *source; /* prepared */
     const seaheat_output_options *output;
     const seaheat_climatology_options *settings; /* settled; NULL where there is a saved one */
-    const saved_climatology *saved;
+    const saved_result *saved;
     /* Of detection alone. */
     const seaheat_detect_options *rules;
     double percentile;

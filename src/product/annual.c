@@ -34,6 +34,11 @@ _Static_assert(COUNT_OF(statistics) == ANNUAL_VARIABLES, "each statistic needs a
 _Static_assert((1 + TREND_LAYERS) * ANNUAL_VARIABLES <= MAX_PRODUCT_VARIABLES,
                "a product must have room for them");
 
+const char *annual_name(annual_variable which)
+{
+    return statistics[which].is.name;
+}
+
 bool has_trend(annual_variable which)
 {
     return statistics[which].has_trend;
@@ -59,7 +64,7 @@ static int define_years(const product_table *self, netcdf_writer *netcdf)
 static void record(const product_table *self, netcdf_writer *netcdf)
 {
     const detection *job = self->context;
-    record_detection(netcdf, job, "Annual statistics of");
+    record_detection(netcdf, job, RESULT_ANNUAL);
     netcdf_sequence(netcdf, netcdf_find(netcdf, "year"), job->first_year, self->steps);
 }
 

@@ -5,6 +5,7 @@
 #include "kernel/events/years.h"
 #include "product/detection.h"
 
+const char *annual_name(annual_variable which);
 bool has_trend(annual_variable which);
 
 /* A statistic's number in the product. Its TREND_LAYERS follow it, if it has a trend. */

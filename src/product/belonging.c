@@ -253,7 +253,7 @@ static void fill_in(result_subject *theirs, const result_subject *ours)
     }
 }
 
-seaheat_status check_belonging(const saved_climatology *saved, const archive_facts *facts,
+seaheat_status check_belonging(const saved_result *saved, const archive_facts *facts,
                                const seaheat_run_options *run, seaheat_error *error)
 {
     const side ours = {facts->input->paths[0], subject_of(facts), facts->grid};
@@ -265,7 +265,7 @@ seaheat_status check_belonging(const saved_climatology *saved, const archive_fac
     return check_area(&ours, &theirs, run, error);
 }
 
-bool is_in_doubt(const saved_climatology *saved, const archive_facts *facts)
+bool is_in_doubt(const saved_result *saved, const archive_facts *facts)
 {
     const side ours = {facts->input->paths[0], subject_of(facts), facts->grid};
     const side theirs = {saved->path, saved->subject, &saved->cells};

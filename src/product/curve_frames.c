@@ -10,7 +10,7 @@ static const slot *slot_of(const product_table *self, size_t step)
 static void record_settings(const product_table *self, netcdf_writer *netcdf)
 {
     const curve_contents *contents = self->context;
-    record_origin(netcdf, "Daily climatology and percentile thresholds", contents->output->command);
+    record_origin(netcdf, result_title(RESULT_CURVES, false).text, contents->output->command);
     record_input(netcdf, contents->source);
     record_climatology(netcdf, contents->settings);
 }

@@ -14,17 +14,49 @@ static bool is_daily_files(const curve_contents *contents)
     return contents->output->layout == SEAHEAT_LAYOUT_MCC2026;
 }
 
-/* "threshold" for the first percentile, and names like "threshold_p97_5" for the others. */
-static short_text threshold_name(const curve_contents *contents, size_t index)
+product_variable curve_variable(seaheat_layout layout, variable_meaning meaning)
 {
-    if (index == 0) {
-        return short_print("%s", is_daily_files(contents) ? "P90_sst" : "threshold");
+    static const struct {
+        const char *names[2]; /* in the cf and the mcc2026 layout */
+        const char *long_name;
+    } rows[] = {
+        [MEANING_MEAN] = {{"mean", "Climmean"}, "climatological mean"},
+        [MEANING_THRESHOLD] = {{"threshold", "P90_sst"}, "threshold at percentile"},
+        [MEANING_AMOUNT] = {{"samples", NULL}, "number of values in the pool"},
+    };
+    const bool is_count = meaning == MEANING_AMOUNT;
+    return (product_variable){.name = rows[meaning].names[layout == SEAHEAT_LAYOUT_MCC2026],
+                              .long_name = rows[meaning].long_name,
+                              .units = is_count ? "1" : NULL,
+                              .type = is_count ? NC_INT : NC_DOUBLE,
+                              .meaning = meaning,
+                              .has_steps = true,
+                              .has_gaps = !is_count};
+}
+
+static product_variable temperature_curve(const curve_contents *contents, variable_meaning meaning)
+{
+    product_variable curve = curve_variable(contents->output->layout, meaning);
+    curve.units = contents->source->units;
+    curve.type = contents->output->float32 ? NC_FLOAT : NC_DOUBLE;
+    return curve;
+}
+
+/* Those after the first have names like "threshold_p97_5". */
+static void add_threshold(product_table *self, const curve_contents *contents, size_t index)
+{
+    product_variable curve = temperature_curve(contents, MEANING_THRESHOLD);
+    curve.percentile = contents->settings->percentiles[index];
+    curve.long_name =
+        keep_text(self, short_print("%s %.10g", curve.long_name, curve.percentile).text);
+    if (index > 0) {
+        short_text name = short_print("%s_p%.10g", curve.name, curve.percentile);
+        for (char *mark = strpbrk(name.text, ".,-"); mark; mark = strpbrk(mark, ".,-")) {
+            *mark = '_';
+        }
+        curve.name = keep_text(self, name.text);
     }
-    short_text name = short_print("threshold_p%.10g", contents->settings->percentiles[index]);
-    for (char *mark = strpbrk(name.text, ".,-"); mark; mark = strpbrk(mark, ".,-")) {
-        *mark = '_';
-    }
-    return name;
+    add_variable(self, curve);
 }
 
 static void describe_curves(product_table *self, const curve_contents *contents)
@@ -37,28 +69,12 @@ static void describe_curves(product_table *self, const curve_contents *contents)
                             .compress = contents->output->compress,
                             .frame = is_daily ? &mcc2026_frame : &cf_frame,
                             .context = contents};
-    product_variable curve = {.name = is_daily ? "Climmean" : "mean",
-                              .long_name = "climatological mean",
-                              .units = contents->source->units,
-                              .type = contents->output->float32 ? NC_FLOAT : NC_DOUBLE,
-                              .meaning = MEANING_MEAN,
-                              .has_steps = true,
-                              .has_gaps = true};
-    add_variable(self, curve);
+    add_variable(self, temperature_curve(contents, MEANING_MEAN));
     for (size_t i = 0; i < contents->settings->percentile_count; i++) {
-        curve.meaning = MEANING_THRESHOLD;
-        curve.percentile = contents->settings->percentiles[i];
-        curve.name = keep_text(self, threshold_name(contents, i).text);
-        curve.long_name =
-            keep_text(self, short_print("threshold at percentile %.10g", curve.percentile).text);
-        add_variable(self, curve);
+        add_threshold(self, contents, i);
     }
     if (!is_daily) {
-        add_variable(self, (product_variable){.name = "samples",
-                                              .long_name = "number of values in the pool",
-                                              .units = "1",
-                                              .type = NC_INT,
-                                              .has_steps = true});
+        add_variable(self, curve_variable(SEAHEAT_LAYOUT_CF, MEANING_AMOUNT));
     }
 }
 

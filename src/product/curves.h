@@ -17,6 +17,10 @@ typedef struct {
     int slot_count;
 } curve_contents;
 
+/* The row of the mean, of the first threshold, or for MEANING_AMOUNT of the samples. A threshold's
+ * long name still lacks its percentile. */
+product_variable curve_variable(seaheat_layout layout, variable_meaning meaning);
+
 /* Fails if the output is a CSV, and has options that only netCDF can follow. */
 seaheat_status check_table_options(const seaheat_output_options *output, seaheat_error *error);
 

@@ -1,5 +1,21 @@
 #include "product/daily.h"
 
+static const statistic statistics[SERIES_VARIABLES] = {
+    {"value", "temperature", TEMPERATURE},
+    {"mean", "climatological mean", TEMPERATURE},
+    {"threshold", "threshold in use", TEMPERATURE},
+    {"anomaly", "temperature anomaly", TEMPERATURE},
+    {"category", "marine heatwave category", CATEGORY},
+    {"event", "number of the event, from 1", NUMBER},
+};
+
+statistic series_statistic(int which, bool is_cold)
+{
+    statistic own = statistics[which];
+    own.long_name = own.kind == CATEGORY && is_cold ? "marine cold spell category" : own.long_name;
+    return own;
+}
+
 static int define_days(const product_table *self, netcdf_writer *netcdf)
 {
     const int dimension = netcdf_dimension(netcdf, "time", self->steps);
@@ -14,7 +30,7 @@ static int define_days(const product_table *self, netcdf_writer *netcdf)
 
 static void record(const product_table *self, netcdf_writer *netcdf)
 {
-    record_detection(netcdf, self->context, "Daily anomalies and categories of");
+    record_detection(netcdf, self->context, RESULT_DAILY);
     netcdf_sequence(netcdf, netcdf_find(netcdf, "time"), 0, self->steps);
 }
 
@@ -34,19 +50,10 @@ void describe_daily(product_table *self, const detection *job)
                                         .record = record,
                                         .step_columns = {"date"},
                                         .add_step = add_date};
-    const statistic statistics[SERIES_VARIABLES] = {
-        {"value", "temperature", TEMPERATURE},
-        {"mean", "climatological mean", TEMPERATURE},
-        {"threshold", "threshold in use", TEMPERATURE},
-        {"anomaly", "temperature anomaly", TEMPERATURE},
-        {"category", seeks_cold(job) ? "marine cold spell category" : "marine heatwave category",
-         CATEGORY},
-        {"event", "number of the event, from 1", NUMBER},
-    };
     *self = detection_product(job, &frame, detection_days(job));
     for (int i = 0; i < SERIES_VARIABLES; i++) {
         if (is_daily_series(job) || i == SERIES_ANOMALY || i == SERIES_CATEGORY) {
-            add_statistic(self, statistics[i], BY_STEP);
+            add_statistic(self, series_statistic(i, seeks_cold(job)), BY_STEP);
         }
     }
 }

@@ -21,6 +21,7 @@ enum {
     SERIES_VARIABLES
 };
 
+statistic series_statistic(int which, bool is_cold);
 bool is_daily_series(const detection *job);
 
 void describe_daily(product_table *self, const detection *job);

@@ -70,11 +70,10 @@ void add_statistic(product_table *self, statistic added, statistic_use use)
     add_variable(self, row);
 }
 
-void record_detection(netcdf_writer *netcdf, const detection *job, const char *subject)
+void record_detection(netcdf_writer *netcdf, const detection *job, result_type type)
 {
     const calendar_kind calendar = job->source->calendar;
-    const char *events = seeks_cold(job) ? "cold spells" : "heatwaves";
-    record_origin(netcdf, short_print("%s marine %s", subject, events).text, job->output->command);
+    record_origin(netcdf, result_title(type, seeks_cold(job)).text, job->output->command);
     record_input(netcdf, job->source);
     if (job->made) {
         record_climatology(netcdf, job->made);

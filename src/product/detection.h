@@ -2,6 +2,7 @@
 #ifndef SEAHEAT_PRODUCT_DETECTION_H
 #define SEAHEAT_PRODUCT_DETECTION_H
 
+#include "cf/results.h"
 #include "kernel/events/results.h"
 #include "output/sink.h"
 #include "source/source.h"
@@ -80,8 +81,8 @@ void add_statistic(product_table *self, statistic added, statistic_use use);
 size_t real_bytes(const detection *job);
 short_text date_units(const detection *job);
 
-/* The global attributes. The title is `subject` followed by the kind of event. */
-void record_detection(netcdf_writer *netcdf, const detection *job, const char *subject);
+/* The global attributes. */
+void record_detection(netcdf_writer *netcdf, const detection *job, result_type type);
 
 /* In bytes. */
 typedef struct {

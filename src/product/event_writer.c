@@ -121,7 +121,7 @@ static void write_labels(const event_writer *self, netcdf_writer *netcdf, int wh
 static void record(const product_table *contents, netcdf_writer *netcdf)
 {
     const event_writer *self = contents->context;
-    record_detection(netcdf, self->job, "Table of");
+    record_detection(netcdf, self->job, RESULT_EVENTS);
     for (int which = 0; which < COORDINATE_COUNT; which++) {
         if (self->cells->coordinates[which].labels) {
             write_labels(self, netcdf, which);

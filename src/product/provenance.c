@@ -6,11 +6,6 @@
 
 #include "product/subject.h"
 
-/* Raised only when a reader of the earlier format would misread a file. */
-enum {
-    FORMAT_VERSION = 1
-};
-
 static void text(netcdf_writer *netcdf, const char *name, const char *value)
 {
     netcdf_text(netcdf, NC_GLOBAL, name, value);

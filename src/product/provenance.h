@@ -2,6 +2,7 @@
 #ifndef SEAHEAT_PRODUCT_PROVENANCE_H
 #define SEAHEAT_PRODUCT_PROVENANCE_H
 
+#include "cf/results.h"
 #include "output/netcdf_writer.h"
 #include "source/source.h"
 

@@ -1,59 +1,180 @@
-#include "product/saved.h"
-
-#include <dirent.h>
 #include <errno.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "base/numbers.h"
-#include "base/units.h"
-#include "cf/open_file.h"
-#include "output/csv.h"
+#include "grid/selection.h"
+#include "product/curves.h"
+#include "product/saved_opening.h"
 
 enum {
     MOST_CACHE_BYTES = 1 << 28,
     RESERVED_DESCRIPTORS = 64
 };
 
-static const char mcc2026_mean[] = "Climmean";
-static const char mcc2026_threshold[] = "P90_sst";
+/* ---- Opening ------------------------------------------------------------------------------- */
 
-int saved_find_day(const saved_climatology *saved, seaheat_month_day when)
+static seaheat_status identify(saved_result *saved, input_file *source, open_file *file,
+                               result_identity *identity, seaheat_error *error)
 {
-    for (size_t i = 0; i < saved->day_count; i++) {
-        if (saved->days[i].month == when.month && saved->days[i].day == when.day) {
+    arena_free(&file->scratch);
+    file->path = file_path(source);
+    TRY(header_read(source, READ_DIRECTLY, &file->scratch, &file->contents, error));
+    TRY(identify_result(&file->contents, &file->scratch, identity, error));
+    if (!saved->fields) { /* the first file speaks for all */
+        recall_subject(&identity->globals, &saved->subject);
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status read_saved_header(saved_result *saved, const char *path, open_file *file,
+                                 seaheat_error *error)
+{
+    result_identity identity;
+    input_file *source = file_pool_add(saved->files, path);
+    return source ? identify(saved, source, file, &identity, error) : OUT_OF_MEMORY(error);
+}
+
+static seaheat_status open_curves(saved_result *saved, open_file *file, seaheat_error *error)
+{
+    const seaheat_status status = read_saved_header(saved, saved->path, file, error);
+    if (status == SEAHEAT_ERROR_DAMAGED && is_csv_path(saved->path)) {
+        return FAIL(
+            error, SEAHEAT_ERROR_INPUT,
+            "%s: a CSV records no calendar, units or percentile; write the climatology to a "
+            ".nc file, and use that",
+            saved->path);
+    }
+    TRY(status);
+    return open_curve_file(saved, file, error);
+}
+
+/* Climatologies of other programs say nothing of themselves. */
+static bool has_mean(const header *contents)
+{
+    return find_variable(contents, curve_variable(SEAHEAT_LAYOUT_CF, MEANING_MEAN).name) ||
+           find_variable(contents, curve_variable(SEAHEAT_LAYOUT_MCC2026, MEANING_MEAN).name);
+}
+
+static seaheat_status open_any(saved_result *saved, open_file *file, seaheat_error *error)
+{
+    input_file *source = file_pool_add(saved->files, saved->path);
+    content_kind content;
+    TRY(source ? file_content(source, &content, error) : OUT_OF_MEMORY(error));
+    if (content == CONTENT_TEXT) {
+        saved->is_table = true;
+        saved->kind = SEAHEAT_RESULT_DAILY;
+        saved->cells = (grid){.shape = {1, 1}};
+        return SEAHEAT_OK;
+    }
+    result_identity identity;
+    TRY(identify(saved, source, file, &identity, error));
+    if (identity.type == RESULT_DAILY || identity.type == RESULT_ANNUAL) {
+        return open_detection(saved, file, &identity, error);
+    }
+    if (has_mean(&file->contents)) {
+        return open_curve_file(saved, file, error);
+    }
+    return FAIL(
+        error, SEAHEAT_ERROR_INPUT,
+        "%s: is neither a climatology, nor what seaheat detect writes for --annual or --daily",
+        saved->path);
+}
+
+static seaheat_status open_path(const char *path, bool is_curves, saved_result *saved,
+                                seaheat_error *error)
+{
+    *saved = (saved_result){.path = path,
+                            .kind = SEAHEAT_RESULT_CLIMATOLOGY,
+                            .layout = SEAHEAT_LAYOUT_CF,
+                            .calendar = CALENDAR_STANDARD,
+                            .files = file_pool_create(MAX_SLOTS, RESERVED_DESCRIPTORS)};
+    struct stat found;
+    const bool exists = stat(path, &found) == 0;
+    if (!exists && is_curves) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: %s", path, strerror(errno));
+    }
+    open_file file = {.reader = array_reader_create(0)};
+    const seaheat_status status = !saved->files || !file.reader ? OUT_OF_MEMORY(error)
+                                  : exists && S_ISDIR(found.st_mode)
+                                      ? open_curve_folder(saved, &file, error)
+                                  : is_curves ? open_curves(saved, &file, error)
+                                              : open_any(saved, &file, error);
+    array_reader_destroy(file.reader);
+    arena_free(&file.scratch);
+    return status;
+}
+
+seaheat_status saved_open(const char *path, saved_result *saved, seaheat_error *error)
+{
+    return open_path(path, false, saved, error);
+}
+
+seaheat_status saved_open_curves(const char *path, saved_result *saved, seaheat_error *error)
+{
+    return open_path(path, true, saved, error);
+}
+
+void saved_close(saved_result *saved)
+{
+    file_pool_destroy(saved->files);
+    arena_free(&saved->memory);
+}
+
+/* ---- Variables and values ------------------------------------------------------------------ */
+
+int saved_find_day(const saved_result *saved, seaheat_month_day when)
+{
+    for (size_t i = 0; i < saved->step_count; i++) {
+        if (saved->steps[i].month == when.month && saved->steps[i].day == when.day) {
             return (int)i;
         }
     }
     return -1;
 }
 
-int saved_find_variable(const saved_climatology *saved, saved_kind kind, double percentile)
+int saved_find_variable(const saved_result *saved, variable_meaning meaning, double percentile)
 {
     for (size_t i = 0; i < saved->variable_count; i++) {
-        const saved_variable *next = &saved->variables[i];
+        const product_variable *next = &saved->variables[i];
         /* Another program may have stored the percentile in float32. */
-        if (next->kind == kind && (float)next->percentile == (float)percentile) {
+        if (next->meaning == meaning && (float)next->percentile == (float)percentile) {
             return (int)i;
         }
     }
     return -1;
 }
 
-const field *saved_field(const saved_climatology *saved, size_t which, size_t day)
+seaheat_status saved_choose(const saved_result *saved, const char *name, size_t *which,
+                            seaheat_error *error)
 {
-    const size_t file = saved->layout == SEAHEAT_LAYOUT_MCC2026 ? day : 0;
+    if (!name) {
+        *which = saved->kind == SEAHEAT_RESULT_CLIMATOLOGY ? 1 : saved->sea_variable;
+        return SEAHEAT_OK;
+    }
+    error_set(error, "%s: has no variable \"%s\"; pass --var with one of:", saved->path, name);
+    for (*which = 0; *which < saved->variable_count; ++*which) {
+        if (strcmp(saved->variables[*which].name, name) == 0) {
+            return SEAHEAT_OK;
+        }
+        error_append(error, "%s %s", *which ? "," : "", saved->variables[*which].name);
+    }
+    return SEAHEAT_ERROR_INPUT;
+}
+
+const field *saved_field(const saved_result *saved, size_t which, size_t step)
+{
+    const size_t file = saved->layout == SEAHEAT_LAYOUT_MCC2026 ? step : 0;
     return &saved->fields[file * saved->variable_count + which];
 }
 
-size_t saved_file_count(const saved_climatology *saved)
+size_t saved_file_count(const saved_result *saved)
 {
-    return saved->layout == SEAHEAT_LAYOUT_MCC2026 ? saved->day_count : 1;
+    return saved->layout == SEAHEAT_LAYOUT_MCC2026 ? saved->step_count : 1;
 }
 
-input_file *saved_file(const saved_climatology *saved, size_t index)
+input_file *saved_file(const saved_result *saved, size_t index)
 {
     return saved_field(saved, 0, index)->array.file;
 }
@@ -69,24 +190,25 @@ size_t saved_cache_bytes(const field *stored, bool is_transposed)
     return size_min(blocks * array->block_bytes, MOST_CACHE_BYTES);
 }
 
-static seaheat_status read_stored(const saved_climatology *saved, array_reader *reader,
-                                  size_t which, size_t day, const rectangle *area, double *values,
+static seaheat_status read_stored(const saved_result *saved, array_reader *reader, size_t which,
+                                  size_t step, const rectangle *area, double *values,
                                   seaheat_error *error)
 {
-    const size_t step = saved->layout == SEAHEAT_LAYOUT_CF ? day : 0;
-    return field_read(reader, saved_field(saved, which, day), step, area, &decoding_to_doubles,
+    return field_read(reader, saved_field(saved, which, step),
+                      saved->layout == SEAHEAT_LAYOUT_CF ? step : 0, area, &decoding_to_doubles,
                       values, NULL, error);
 }
 
 /* Release 0.1.0 took land that is stored as 0 for sea. */
-static bool may_hold_land(const saved_climatology *saved, size_t which, const double *values,
+static bool may_hold_land(const saved_result *saved, size_t which, const double *values,
                           size_t count)
 {
     enum {
         SHORTEST_YEAR = 360
     };
-    if (saved->subject.is_whole || saved->subject.quantity != QUANTITY_WATER ||
-        saved->day_count < SHORTEST_YEAR || saved->variables[which].kind == SAVED_SAMPLES) {
+    if (saved->kind != SEAHEAT_RESULT_CLIMATOLOGY || saved->subject.is_whole ||
+        saved->subject.quantity != QUANTITY_WATER || saved->step_count < SHORTEST_YEAR ||
+        saved->variables[which].meaning == MEANING_AMOUNT) {
         return false;
     }
     bool has_zero = false;
@@ -97,7 +219,7 @@ static bool may_hold_land(const saved_climatology *saved, size_t which, const do
 }
 
 /* No water has a mean of exactly 0 both in February and in August. */
-static seaheat_status drop_land(const saved_climatology *saved, array_reader *reader,
+static seaheat_status drop_land(const saved_result *saved, array_reader *reader,
                                 const rectangle *area, double *values, seaheat_error *error)
 {
     enum {
@@ -120,324 +242,37 @@ static seaheat_status drop_land(const saved_climatology *saved, array_reader *re
     return status;
 }
 
-seaheat_status saved_read(const saved_climatology *saved, array_reader *reader, size_t which,
-                          size_t day, const rectangle *area, double *values, seaheat_error *error)
+seaheat_status saved_read(const saved_result *saved, array_reader *reader, size_t which,
+                          size_t step, const rectangle *area, double *values, seaheat_error *error)
 {
-    TRY(read_stored(saved, reader, which, day, area, values, error));
+    TRY(read_stored(saved, reader, which, step, area, values, error));
     return may_hold_land(saved, which, values, rectangle_cells(area))
                ? drop_land(saved, reader, area, values, error)
                : SEAHEAT_OK;
 }
 
-static seaheat_status no_climatology(const char *path, const char *cause, seaheat_error *error)
+seaheat_status saved_scan(const saved_result *saved, size_t which, size_t step,
+                          const rectangle *window, cell_visitor visit, void *context,
+                          seaheat_error *error)
 {
-    return FAIL(error, SEAHEAT_ERROR_INPUT,
-                "%s: is not a climatology: %s; make one with seaheat climatology", path, cause);
-}
-
-static seaheat_status read_header(saved_climatology *saved, const char *path, open_file *file,
-                                  seaheat_error *error)
-{
-    arena_free(&file->scratch);
-    file->path = path;
-    input_file *source = file_pool_add(saved->files, path);
-    if (!source) {
-        return OUT_OF_MEMORY(error);
-    }
-    return header_read(source, READ_DIRECTLY, &file->scratch, &file->contents, error);
-}
-
-static seaheat_status numeric_variable(const open_file *file, const char *name,
-                                       const variable **found, seaheat_error *error)
-{
-    *found = find_variable(&file->contents, name);
-    if (!*found || !stored_is_numeric((*found)->type)) {
-        return no_climatology(file->path, short_print("it has no numeric \"%s\"", name).text,
-                              error);
-    }
-    return SEAHEAT_OK;
-}
-
-static bool spans(const axis_roles *roles, const axis_roles *model)
-{
-    return axis_length(roles, roles->step) == axis_length(model, model->step) &&
-           axis_length(roles, roles->space[ROWS]) == axis_length(model, model->space[ROWS]) &&
-           axis_length(roles, roles->space[COLUMNS]) == axis_length(model, model->space[COLUMNS]) &&
-           axis_length(roles, roles->level) == 1 && axis_length(roles, roles->version) == 1;
-}
-
-/* The file's roles are those of its mean. */
-static seaheat_status locate_fields(saved_climatology *saved, const open_file *file, field *fields,
-                                    seaheat_error *error)
-{
-    for (size_t i = 0; i < saved->variable_count; i++) {
-        const variable *source;
-        TRY(numeric_variable(file, saved->variables[i].name, &source, error));
-        axis_roles roles;
-        if (!match_axes(&file->roles, source, &roles) || !spans(&roles, &file->roles)) {
-            const short_text cause =
-                short_print("\"%s\" has not one value for each day and cell", source->name);
-            return no_climatology(file->path, cause.text, error);
-        }
-        TRY(field_locate(&file->contents, &roles, 0, &saved->memory, &fields[i], error));
-        TRY(read_rules(&file->contents, source, &fields[i].rules, error));
-    }
-    return SEAHEAT_OK;
-}
-
-static seaheat_status find_mean(open_file *file, const char *name, seaheat_error *error)
-{
-    const variable *mean;
-    TRY(numeric_variable(file, name, &mean, error));
-    return find_axes(&file->contents, mean, &file->roles, error);
-}
-
-/* Takes the grid and units from the first file, once the variables and days are known. */
-static seaheat_status adopt_file(saved_climatology *saved, open_file *file, size_t file_count,
-                                 seaheat_error *error)
-{
-    const char *units = attribute_text(file->roles.source, "units");
-    saved->units = units ? arena_print(&saved->memory, "%s", units) : NULL;
-    saved->fields = arena_array(&saved->memory, file_count * saved->variable_count, sizeof(field));
-    if (!saved->fields || (units && !saved->units)) {
-        return OUT_OF_MEMORY(error);
-    }
-    return read_grid(file, &saved->memory, &saved->cells, error);
-}
-
-/* ---- The cf layout ------------------------------------------------------------------------- */
-
-static seaheat_status add_threshold(saved_climatology *saved, const open_file *file,
-                                    const variable *source, seaheat_error *error)
-{
-    const attribute *percentile = find_attribute(source, "percentile");
-    if (!percentile || !stored_is_numeric(percentile->type) || percentile->count != 1 ||
-        !(percentile->numbers[0] >= 0 && percentile->numbers[0] <= 100)) {
-        const short_text cause = short_print("\"%s\" records no percentile", source->name);
-        return no_climatology(file->path, cause.text, error);
-    }
-    if (saved_find_variable(saved, SAVED_THRESHOLD, percentile->numbers[0]) >= 0) {
-        return no_climatology(file->path, "two thresholds have the same percentile", error);
-    }
-    if (saved->variable_count > SEAHEAT_MAX_PERCENTILES) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: has more than the limit of %d thresholds",
-                    file->path, SEAHEAT_MAX_PERCENTILES);
-    }
-    const char *name = arena_print(&saved->memory, "%s", source->name);
-    saved->variables[saved->variable_count++] =
-        (saved_variable){name, SAVED_THRESHOLD, percentile->numbers[0]};
-    return name ? SEAHEAT_OK : OUT_OF_MEMORY(error);
-}
-
-static int by_percentile(const void *left, const void *right)
-{
-    const double a = ((const saved_variable *)left)->percentile;
-    const double b = ((const saved_variable *)right)->percentile;
-    return (a > b) - (a < b);
-}
-
-static seaheat_status list_variables(saved_climatology *saved, const open_file *file,
-                                     seaheat_error *error)
-{
-    const header *contents = &file->contents;
-    saved->variables[saved->variable_count++] = (saved_variable){"mean", SAVED_MEAN, 0};
-    const variable *main_threshold;
-    TRY(numeric_variable(file, "threshold", &main_threshold, error));
-    TRY(add_threshold(saved, file, main_threshold, error));
-
-    const size_t first = saved->variable_count;
-    for (size_t i = 0; i < contents->variable_count; i++) {
-        if (fnmatch("threshold_p[0-9]*", contents->variables[i].name, 0) == 0) {
-            TRY(add_threshold(saved, file, &contents->variables[i], error));
+    const field *source = saved_field(saved, which, step);
+    const storage_shape storage = window_storage(&source->array, source->shape, window);
+    arena memory = {0};
+    tiling tiles = {0};
+    seaheat_status status = make_scan_tiling(&storage, &memory, &tiles, error);
+    double *values = arena_array(&memory, tile_capacity(&tiles), sizeof *values);
+    array_reader *reader = array_reader_create(0);
+    status = values && reader ? status : OUT_OF_MEMORY(error);
+    for (size_t index = 0; status == SEAHEAT_OK && index < tile_count(&tiles); index++) {
+        const rectangle tile = tile_at(&tiles, index);
+        const rectangle stored = on_stored_grid(&(selection){.window = *window}, &tile);
+        status = saved_read(saved, reader, which, step, &stored, values, error);
+        for (size_t i = 0; status == SEAHEAT_OK && i < rectangle_cells(&tile); i++) {
+            visit(context, tile.first[ROWS] + i / tile.count[COLUMNS],
+                  tile.first[COLUMNS] + i % tile.count[COLUMNS], values[i]);
         }
     }
-    /* A header lists its variables in no fixed order. */
-    qsort(&saved->variables[first], saved->variable_count - first, sizeof *saved->variables,
-          by_percentile);
-
-    if (find_variable(contents, "samples")) {
-        saved->variables[saved->variable_count++] = (saved_variable){"samples", SAVED_SAMPLES, 0};
-    }
-    return SEAHEAT_OK;
-}
-
-static seaheat_status read_slots(saved_climatology *saved, open_file *file, seaheat_error *error)
-{
-    const variable *slot;
-    TRY(numeric_variable(file, "slot", &slot, error));
-    const char *dimension = axis_name(&file->roles, file->roles.step);
-    if (!dimension || slot->rank != 1 || strcmp(slot->dimensions[0], dimension) != 0 ||
-        slot->shape[0] < 1 || slot->shape[0] > MAX_SLOTS) {
-        return no_climatology(file->path, "\"slot\" does not number the days of a year", error);
-    }
-    const char *name = attribute_text(file->roles.time, "calendar");
-    if (name && !calendar_from_name(name, &saved->calendar)) {
-        return no_climatology(file->path, "its calendar is none that CF knows", error);
-    }
-    double *slots;
-    TRY(array_read_all(file->reader, &file->contents, slot, &file->scratch, &slots, error));
-
-    const int full_year = 2000;
-    const int eve = day_from_date(saved->calendar, (date){full_year, 1, 1}) - 1;
-    const int length = day_from_date(saved->calendar, (date){full_year + 1, 1, 1}) - 1 - eve;
-    for (size_t i = 0; i < slot->shape[0]; i++) {
-        if (!(slots[i] > (i > 0 ? slots[i - 1] : 0) && slots[i] <= length) ||
-            slots[i] != floor(slots[i])) {
-            const short_text cause = short_print("its slots do not ascend from 1 to %d", length);
-            return no_climatology(file->path, cause.text, error);
-        }
-        const date when = date_from_day(saved->calendar, eve + (int)slots[i]);
-        saved->days[saved->day_count++] = (seaheat_month_day){when.month, when.day};
-    }
-    return SEAHEAT_OK;
-}
-
-static seaheat_status open_cf(saved_climatology *saved, open_file *file, seaheat_error *error)
-{
-    saved->layout = SEAHEAT_LAYOUT_CF;
-    TRY(find_mean(file, "mean", error));
-    TRY(list_variables(saved, file, error));
-    TRY(read_slots(saved, file, error));
-    TRY(adopt_file(saved, file, 1, error));
-    return locate_fields(saved, file, saved->fields, error);
-}
-
-/* ---- The mcc2026 layout -------------------------------------------------------------------- */
-
-static bool day_in_name(const char *name, seaheat_month_day *when)
-{
-    if (fnmatch("[0-9][0-9][0-9][0-9].nc", name, 0) != 0) {
-        return false;
-    }
-    const int number = (int)strtol(name, NULL, 10);
-    *when = (seaheat_month_day){number / 100, number % 100};
-    return is_on_some_calendar(*when);
-}
-
-static void expect_mcc2026(saved_climatology *saved)
-{
-    saved->layout = SEAHEAT_LAYOUT_MCC2026;
-    saved->variables[0] = (saved_variable){mcc2026_mean, SAVED_MEAN, 0};
-    saved->variables[1] = (saved_variable){mcc2026_threshold, SAVED_THRESHOLD, 90};
-    saved->variable_count = 2;
-}
-
-static seaheat_status add_day_file(saved_climatology *saved, open_file *file, size_t day,
-                                   const char *first_path, seaheat_error *error)
-{
-    TRY(find_mean(file, mcc2026_mean, error));
-    if (axis_length(&file->roles, file->roles.step) != 1) {
-        return no_climatology(file->path, "it is named for one day, but holds several", error);
-    }
-    if (day == 0) {
-        TRY(adopt_file(saved, file, saved->day_count, error));
-    }
-    TRY(check_grid(file, &saved->cells, first_path, error));
-    const char *units = attribute_text(file->roles.source, "units");
-    if (units && saved->units && !same_units(units, saved->units)) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: is in \"%s\", but %s is in \"%s\"", file->path,
-                    units, first_path, saved->units);
-    }
-    return locate_fields(saved, file, &saved->fields[day * saved->variable_count], error);
-}
-
-static int by_date(const void *left, const void *right)
-{
-    const seaheat_month_day *a = left;
-    const seaheat_month_day *b = right;
-    return a->month != b->month ? a->month - b->month : a->day - b->day;
-}
-
-static seaheat_status list_day_files(saved_climatology *saved, seaheat_error *error)
-{
-    DIR *folder = opendir(saved->path);
-    if (!folder) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: %s", saved->path, strerror(errno));
-    }
-    size_t count = 0;
-    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
-        seaheat_month_day when;
-        if (day_in_name(entry->d_name, &when) && count++ < MAX_SLOTS) {
-            saved->days[saved->day_count++] = when;
-        }
-    }
-    closedir(folder);
-    if (count == 0 || count > MAX_SLOTS) {
-        return no_climatology(saved->path,
-                              count == 0 ? "it holds no file named like 0601.nc"
-                                         : "it holds more days than a year has",
-                              error);
-    }
-    qsort(saved->days, saved->day_count, sizeof *saved->days, by_date);
-    return SEAHEAT_OK;
-}
-
-static seaheat_status open_folder(saved_climatology *saved, open_file *file, seaheat_error *error)
-{
-    expect_mcc2026(saved);
-    TRY(list_day_files(saved, error));
-    const char *first_path = NULL;
-    for (size_t day = 0; day < saved->day_count; day++) {
-        const char *path = arena_print(&saved->memory, "%s/%02d%02d.nc", saved->path,
-                                       saved->days[day].month, saved->days[day].day);
-        if (!path) {
-            return OUT_OF_MEMORY(error);
-        }
-        first_path = day == 0 ? path : first_path;
-        TRY(read_header(saved, path, file, error));
-        TRY(add_day_file(saved, file, day, first_path, error));
-    }
-    return SEAHEAT_OK;
-}
-
-/* ---- Either -------------------------------------------------------------------------------- */
-
-static seaheat_status open_path(saved_climatology *saved, open_file *file, seaheat_error *error)
-{
-    struct stat found;
-    if (stat(saved->path, &found) != 0) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: %s", saved->path, strerror(errno));
-    }
-    if (S_ISDIR(found.st_mode)) {
-        return open_folder(saved, file, error);
-    }
-    const seaheat_status status = read_header(saved, saved->path, file, error);
-    if (status == SEAHEAT_ERROR_DAMAGED && is_csv_path(saved->path)) {
-        return FAIL(
-            error, SEAHEAT_ERROR_INPUT,
-            "%s: a CSV records no calendar, units or percentile; write the climatology to a "
-            ".nc file, and use that",
-            saved->path);
-    }
-    TRY(status);
-    if (!find_variable(&file->contents, mcc2026_mean)) {
-        return open_cf(saved, file, error);
-    }
-    if (!day_in_name(file_name(saved->path), &saved->days[saved->day_count++])) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: has the mcc2026 layout, but its name gives no day; name it like 0601.nc",
-                    saved->path);
-    }
-    expect_mcc2026(saved);
-    return add_day_file(saved, file, 0, saved->path, error);
-}
-
-seaheat_status saved_open(const char *path, saved_climatology *saved, seaheat_error *error)
-{
-    *saved = (saved_climatology){.path = path,
-                                 .calendar = CALENDAR_STANDARD,
-                                 .files = file_pool_create(MAX_SLOTS, RESERVED_DESCRIPTORS)};
-    open_file file = {.reader = array_reader_create(0)};
-    const seaheat_status status =
-        saved->files && file.reader ? open_path(saved, &file, error) : OUT_OF_MEMORY(error);
-    array_reader_destroy(file.reader);
-    arena_free(&file.scratch);
-    TRY(status);
-    return recall_subject(saved_file(saved, 0), &saved->subject, error);
-}
-
-void saved_close(saved_climatology *saved)
-{
-    file_pool_destroy(saved->files);
-    arena_free(&saved->memory);
+    array_reader_destroy(reader);
+    arena_free(&memory);
+    return status;
 }

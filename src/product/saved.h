@@ -1,66 +1,82 @@
-/* Reading a saved climatology, in either layout. */
+/* Any of seaheat's gridded outputs, read back as its table of variables. */
 #ifndef SEAHEAT_PRODUCT_SAVED_H
 #define SEAHEAT_PRODUCT_SAVED_H
 
 #include "base/calendar.h"
 #include "cf/field.h"
+#include "output/product.h"
 #include "product/subject.h"
 
-typedef enum {
-    SAVED_MEAN,
-    SAVED_THRESHOLD,
-    SAVED_SAMPLES
-} saved_kind;
-
-typedef struct {
-    const char *name;
-    saved_kind kind;
-    double percentile; /* of a threshold; otherwise 0 */
-} saved_variable;
-
 enum {
-    MAX_SAVED_VARIABLES = SEAHEAT_MAX_PERCENTILES + 2
+    MAX_CURVE_VARIABLES = SEAHEAT_MAX_PERCENTILES + 2
 };
 
 typedef struct {
     const char *path; /* the caller's */
+    seaheat_result_kind kind;
     seaheat_layout layout;
+    bool is_table;          /* a CSV, of which nothing more is known here */
     calendar_kind calendar; /* the mcc2026 layout records none, and counts as standard */
-    const char *units;      /* NULL where none are recorded */
     result_subject subject;
     grid cells;
-    /* The mean, the thresholds (the main one first), and the samples where there are any. */
-    saved_variable variables[MAX_SAVED_VARIABLES];
+    date *steps; /* ascending; a climatology's lie in one leap year */
+    size_t step_count;
+
+    /* A climatology has the mean, the thresholds (the main one first), and the samples where there
+     * are any. Others are in the order of their names. */
+    product_variable *variables;
     size_t variable_count;
-    seaheat_month_day days[MAX_SLOTS]; /* the slots that it holds, ascending */
-    size_t day_count;
+    size_t sea_variable; /* which has a value in every sea cell */
+    const char *units;   /* of a climatology; NULL where none are recorded */
+
+    /* Of detection. */
+    bool is_cold;
+    double ice_margin;
+    double min_coverage;
 
     arena memory;
     file_pool *files;
     field *fields; /* of each variable, for each file */
-} saved_climatology;
+} saved_result;
 
-/* `path` is a cf file, an mcc2026 folder or one file of such a folder. Close the climatology
- * whether or not this succeeds. */
-seaheat_status saved_open(const char *path, saved_climatology *saved, seaheat_error *error);
-void saved_close(saved_climatology *saved);
+/* Close the result whether or not these succeed. The second takes a climatology alone: a cf file,
+ * an mcc2026 folder or one file of such a folder. */
+seaheat_status saved_open(const char *path, saved_result *saved, seaheat_error *error);
+seaheat_status saved_open_curves(const char *path, saved_result *saved, seaheat_error *error);
+void saved_close(saved_result *saved);
 
-/* Both give the index of what matches, or -1. */
-int saved_find_day(const saved_climatology *saved, seaheat_month_day when);
-int saved_find_variable(const saved_climatology *saved, saved_kind kind, double percentile);
+/* Of a climatology. Both give the index of what matches, or -1. */
+int saved_find_day(const saved_result *saved, seaheat_month_day when);
+int saved_find_variable(const saved_result *saved, variable_meaning meaning, double percentile);
 
-/* How a variable is stored on a day, for sizing readers. Both are indexes. */
-const field *saved_field(const saved_climatology *saved, size_t which, size_t day);
+/* The index of the variable of that name or, for NULL, of the main one. */
+seaheat_status saved_choose(const saved_result *saved, const char *name, size_t *which,
+                            seaheat_error *error);
 
-size_t saved_file_count(const saved_climatology *saved);
-input_file *saved_file(const saved_climatology *saved, size_t index);
+/* Of an annual result: a year is incomplete where that variable is below `least`. */
+seaheat_status saved_choose_coverage(const saved_result *saved, size_t *which, double *least,
+                                     seaheat_error *error);
+
+/* How a variable is stored at a step, for sizing readers. Both are indexes. */
+const field *saved_field(const saved_result *saved, size_t which, size_t step);
+
+size_t saved_file_count(const saved_result *saved);
+input_file *saved_file(const saved_result *saved, size_t index);
 
 /* Room for the blocks that lie across some rows, so that the next rows find them decoded. */
 size_t saved_cache_bytes(const field *stored, bool is_transposed);
 
 /* Reads a rectangle of a variable, with NaN where missing. On any thread, each with its own reader.
  */
-seaheat_status saved_read(const saved_climatology *saved, array_reader *reader, size_t which,
-                          size_t day, const rectangle *area, double *values, seaheat_error *error);
+seaheat_status saved_read(const saved_result *saved, array_reader *reader, size_t which,
+                          size_t step, const rectangle *area, double *values, seaheat_error *error);
+
+/* Takes each value of a window, by its row and column there. */
+typedef void (*cell_visitor)(void *context, size_t row, size_t column, double value);
+
+/* Reads a window of any size in little memory. */
+seaheat_status saved_scan(const saved_result *saved, size_t which, size_t step,
+                          const rectangle *window, cell_visitor visit, void *context,
+                          seaheat_error *error);
 
 #endif

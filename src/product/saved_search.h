@@ -1,20 +1,24 @@
-/* What only the values of a saved climatology can tell. */
+/* What only the values of a saved result can tell. */
 #ifndef SEAHEAT_PRODUCT_SAVED_SEARCH_H
 #define SEAHEAT_PRODUCT_SAVED_SEARCH_H
 
 #include "product/saved.h"
 
-/* Its sea cell nearest to a place. Fails if that is out of reach. The grid must have places. */
-seaheat_status saved_nearest_sea(const saved_climatology *saved, double longitude, double latitude,
-                                 const seaheat_run_options *run, rectangle *cell,
+enum {
+    CURVE_PROBES = 48 /* as detection looks for the cell of a climatology */
+};
+
+/* Its nearest cell with a value at any of so many steps. Fails if that is out of reach. The grid
+ * must have places. */
+seaheat_status saved_nearest_sea(const saved_result *saved, double longitude, double latitude,
+                                 size_t probes, const seaheat_run_options *run, rectangle *cell,
                                  seaheat_error *error);
 
-/* A mean that tells Celsius from kelvin, or NaN where it has none. */
-seaheat_status saved_telling_mean(const saved_climatology *saved, double *mean,
-                                  seaheat_error *error);
+/* A climatology's mean that tells Celsius from kelvin, or NaN where it has none. */
+seaheat_status saved_telling_mean(const saved_result *saved, double *mean, seaheat_error *error);
 
 /* That of its units or, for what may be a water temperature without any, of its values. */
-seaheat_status saved_scale(const saved_climatology *saved, temperature_scale *scale,
+seaheat_status saved_scale(const saved_result *saved, temperature_scale *scale,
                            seaheat_error *error);
 
 #endif

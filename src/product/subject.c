@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "storage/header.h"
+#include "cf/results.h"
 
 static short_text text_or_none(const char *text)
 {
@@ -70,12 +70,6 @@ static bool recall_numbers(const variable *globals, const char *name, size_t cou
     return true;
 }
 
-static double recall_number(const variable *globals, const char *name, double otherwise)
-{
-    double value;
-    return recall_numbers(globals, name, 1, &value) ? value : otherwise;
-}
-
 static short_text recall_text(const variable *globals, const char *name)
 {
     return text_or_none(attribute_text(globals, name));
@@ -101,14 +95,14 @@ static void recall_cells(const variable *globals, result_subject *self)
     double counts[3] = {0};
     double distances[2] = {0};
     self->mask = recall_text(globals, "mask_variable");
-    self->mask_value = recall_number(globals, "mask_value", NAN);
+    self->mask_value = recorded_number(globals, "mask_value", NAN);
     self->has_region = recall_numbers(globals, "region", 4, box);
     self->box = (region){box[0], box[1], box[2], box[3]};
     self->is_point = recall_numbers(globals, "point", 2, point);
     self->is_area_mean = *recall_text(globals, "area_mean").text;
     recall_numbers(globals, "area_mean_cells", 3, counts);
     recall_numbers(globals, "area_mean_distances", 2, distances);
-    self->origin = (cell_origin){.diagonal = recall_number(globals, "cell_diagonal", 0),
+    self->origin = (cell_origin){.diagonal = recorded_number(globals, "cell_diagonal", 0),
                                  .chosen = {counts[0], distances[0]},
                                  .most = {counts[1], distances[1]},
                                  .fewest = counts[2]};
@@ -125,46 +119,13 @@ static void recall_baseline(const variable *globals, result_subject *self)
     self->last_year = self->has_baseline ? (int)last : 0;
 }
 
-static void recall_all(const variable *globals, result_subject *self)
+void recall_subject(const variable *globals, result_subject *self)
 {
-    const double index = recall_number(globals, "level", -1);
+    const double index = recorded_number(globals, "level", -1);
     *self = (result_subject){.level_index = index >= 0 && index <= INT32_MAX ? (int)index : -1,
-                             .level = recall_number(globals, "level_coordinate", NAN),
-                             .ice_limit = recall_number(globals, "ice_limit", NAN)};
+                             .level = recorded_number(globals, "level_coordinate", NAN),
+                             .ice_limit = recorded_number(globals, "ice_limit", NAN)};
     recall_quantity(globals, self);
     recall_cells(globals, self);
     recall_baseline(globals, self);
-}
-
-static seaheat_status read_globals(input_file *file, arena *memory, variable *globals,
-                                   seaheat_error *error)
-{
-    header contents;
-    TRY(header_read(file, READ_DIRECTLY, memory, &contents, error));
-    return header_read_globals(&contents, memory, globals, error);
-}
-
-seaheat_status recall_subject(input_file *file, result_subject *result, seaheat_error *error)
-{
-    arena memory = {0};
-    variable globals;
-    const seaheat_status status = read_globals(file, &memory, &globals, error);
-    if (status == SEAHEAT_OK) {
-        recall_all(&globals, result);
-    }
-    arena_free(&memory);
-    return status;
-}
-
-seaheat_status recall_setting(input_file *file, const char *name, double *value,
-                              seaheat_error *error)
-{
-    arena memory = {0};
-    variable globals;
-    const seaheat_status status = read_globals(file, &memory, &globals, error);
-    if (status == SEAHEAT_OK) {
-        *value = recall_number(&globals, name, *value);
-    }
-    arena_free(&memory);
-    return status;
 }

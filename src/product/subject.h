@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "grid/selection.h"
 #include "source/source.h"
-#include "storage/file.h"
+#include "storage/header.h"
 
 /* Text that is not known is empty, and a number NaN. */
 typedef struct {
@@ -31,11 +31,7 @@ typedef struct {
 } result_subject;
 
 result_subject subject_of(const archive_facts *source);
-seaheat_status recall_subject(input_file *file, result_subject *result, seaheat_error *error);
-
-/* A global attribute that is one number. `value` stays as it is where there is none. */
-seaheat_status recall_setting(input_file *file, const char *name, double *value,
-                              seaheat_error *error);
+void recall_subject(const variable *globals, result_subject *self);
 
 /* They point into the subject. */
 quantity_names subject_names(const result_subject *self);

@@ -4,11 +4,15 @@ file(GLOB modules CONFIGURE_DEPENDS test_*.py)
 if(SEAHEAT_SANITIZE)
     set(sanitized --sanitized)
 endif()
+if(NOT (SEAHEAT_PICTURES AND CAIRO_FOUND))
+    set(without_cairo --without-cairo)
+endif()
 foreach(module ${modules})
     get_filename_component(name ${module} NAME_WE)
     string(REPLACE "test_" "command_" name ${name})
     add_test(NAME ${name}
-        COMMAND ${SEAHEAT_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${module} ${sanitized})
+        COMMAND ${SEAHEAT_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${module} ${sanitized}
+            ${without_cairo})
     set_tests_properties(${name} PROPERTIES
         ENVIRONMENT "SEAHEAT=$<TARGET_FILE:seaheat_command>;SEAHEAT_SHARED_DATA=${SEAHEAT_SHARED_DATA}"
         SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in")

@@ -11,6 +11,7 @@ import pytest
 
 def pytest_addoption(parser):
     parser.addoption("--sanitized", action="store_true", help="the command is many times slower")
+    parser.addoption("--without-cairo", action="store_true", help="the command cannot draw")
 
 
 def pytest_configure(config):
@@ -49,6 +50,13 @@ def seaheat(tmp_path):
         return result
 
     return run
+
+
+@pytest.fixture
+def cairo(request):
+    """The build says whether it lacks cairo, so that no failure of the command can cause a skip."""
+    if request.config.getoption("without_cairo"):
+        pytest.skip("built without cairo")
 
 
 @pytest.fixture

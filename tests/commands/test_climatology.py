@@ -230,7 +230,7 @@ def test_memory_and_threads_change_the_plan_but_no_bit(seaheat, least_memory, pr
 
 
 @pytest.mark.unsanitized
-def test_the_demo(seaheat, tmp_path):
+def test_the_demo(seaheat, tmp_path, request):
     said = seaheat("demo", "here").stdout
     assert "here/climatology.nc" in said
     _, curves, samples = oracle.load(tmp_path / "here/climatology.nc")
@@ -239,4 +239,7 @@ def test_the_demo(seaheat, tmp_path):
     events = csv.DictReader((tmp_path / "here/events.csv").read_text().splitlines())
     strongest = max(events, key=lambda event: float(event["intensity_max"]))
     assert abs(float(strongest["lon"]) - 210) < 15 and abs(float(strongest["lat"]) - 40) < 10
-    assert "without cairo" in said or (tmp_path / "here/heatwave.png").stat().st_size > 10000
+    if request.config.getoption("without_cairo"):
+        assert "without cairo" in said
+    else:
+        assert (tmp_path / "here/heatwave.png").stat().st_size > 10000

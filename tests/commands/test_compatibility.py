@@ -91,7 +91,7 @@ def test_old_climatologies_serve_one_cell_and_other_units(old, seaheat, tmp_path
     assert spans("--climatology", old / "climatology.nc") == expected != []
 
 
-def test_old_files_draw_the_same_pictures(old, seaheat, tmp_path):
+def test_old_files_draw_the_same_pictures(cairo, old, tmp_path):
     def picture(folder, *arguments):
         command = [
             os.environ["SEAHEAT"],
@@ -103,8 +103,6 @@ def test_old_files_draw_the_same_pictures(old, seaheat, tmp_path):
             tmp_path / "p.png",
         ]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-        if "cairo" in done.stderr:
-            pytest.skip("built without pictures")
         assert done.returncode == 0, done.stderr
         return (tmp_path / "p.png").read_bytes()
 
@@ -133,3 +131,53 @@ def test_no_public_struct_ends_in_padding():
     headers = sorted((tests.parent / "include").glob("*.h"))
     assert headers
     assert [line for header in headers for line in padded(header)] == []
+
+
+def copy_with(source, target, **changes):
+    """With other global attributes. None drops one."""
+    shutil.copy(source, target)
+    with netCDF4.Dataset(target, "a") as file:
+        for name, value in changes.items():
+            file.delncattr(name) if value is None else file.setncattr(name, value)
+
+
+def test_a_later_format_is_refused(seaheat, tmp_path):
+    old = RELEASES[0]
+    copy_with(old / "climatology.nc", tmp_path / "later.nc", seaheat_format_version=2)
+    shutil.copytree(old / "mcc2026", tmp_path / "folder")
+    copy_with(old / "mcc2026/0603.nc", tmp_path / "folder/0603.nc", seaheat_format_version=2)
+    for given, blamed in [("later.nc", "later.nc"), ("folder", "folder/0603.nc")]:
+        detect = ("detect", old / "input.nc", "--climatology", given, "--events", "found.csv")
+        for job, code in [(detect, 1), (("compare", old / "climatology.nc", given), 2)]:
+            assert f"{blamed}: has seaheat_format_version 2" in seaheat(*job, code=code).stderr
+    assert not (tmp_path / "found.csv").exists()
+
+
+@pytest.mark.parametrize("name", ["climatology.nc", "annual.nc", "daily.nc"])
+def test_a_result_is_drawn_without_its_title_but_not_in_a_later_format(
+    cairo, seaheat, tmp_path, name
+):
+    def picture(**changes):
+        copy_with(RELEASES[0] / name, tmp_path / name, **changes)
+        seaheat("plot", name, "--dpi", 36, "-o", "p.png")
+        return (tmp_path / "p.png").read_bytes()
+
+    assert picture() == picture(title=None, seaheat_format_version=None)
+    copy_with(RELEASES[0] / name, tmp_path / name, seaheat_format_version=2)
+    refusal = seaheat("plot", name, "-o", "p.png", code=1).stderr
+    assert f"{name}: has seaheat_format_version 2" in refusal
+
+
+def test_the_title_decides_between_results(cairo, seaheat, tmp_path):
+    shutil.copy(RELEASES[0] / "annual.nc", tmp_path)
+    with netCDF4.Dataset(tmp_path / "annual.nc", "a") as file:
+        for name in ("anomaly", "category"):
+            file.createVariable(name, "f8", file["days"].dimensions)[:] = 1
+    seaheat("plot", "annual.nc", "--year", 2004, "--dpi", 36, "-o", "p.png")
+
+
+def test_input_that_has_kept_a_results_title_is_read(seaheat, tmp_path):
+    (tmp_path / "in").mkdir()
+    title = "Daily climatology and percentile thresholds"
+    copy_with(RELEASES[0] / "input.nc", tmp_path / "in/sst.nc", title=title)
+    seaheat("inspect", "in")

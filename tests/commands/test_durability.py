@@ -83,11 +83,9 @@ def test_every_output_is_synced_before_its_name_and_its_folder_after(work, disk,
     check_synced(disk, work, [path for path in work.rglob("*") if path.is_file()])
 
 
-def test_a_picture_is_synced(seaheat, work, disk):
+def test_a_picture_is_synced(cairo, work, disk):
     run(work, (*JOBS["cf"], "--no-sync"))
     disk.log.unlink()
-    if "cairo" in seaheat("plot", "absent.nc", "-o", "map.png", code=1).stderr:
-        pytest.skip("built without cairo")
     run(work, ("plot", "out.nc", "--day", "06-01", "-o", "map.svg"))
     check_synced(disk, work, [work / "map.svg"])
 

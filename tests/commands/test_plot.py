@@ -47,7 +47,7 @@ def where(picture, colour):
 
 
 @pytest.fixture
-def plot(seaheat, tmp_path):
+def plot(cairo, seaheat, tmp_path):
     def draw(*arguments):
         seaheat("plot", *arguments, "--dpi", 36, "-o", "out.png")
         return pixels(tmp_path / "out.png")
@@ -56,7 +56,7 @@ def plot(seaheat, tmp_path):
 
 
 @pytest.fixture
-def results(seaheat, tmp_path):
+def results(cairo, seaheat, tmp_path):
     """Land in the south-west, a heatwave in the north-east, and a cold spell in the north-west."""
 
     def make(lat=(0.0, 1, 2), lon=(178.0, 179, 180, 181), flip=slice(None)):
@@ -78,8 +78,6 @@ def results(seaheat, tmp_path):
         seaheat(*DETECT, "--daily", "daily.nc", "--annual", "annual.nc", "--events", "events.nc")
 
     make()
-    if "without cairo" in seaheat("plot", "clim.nc", "-o", "absent/a.png", code=1).stderr:
-        pytest.skip("built without cairo")
     return make
 
 

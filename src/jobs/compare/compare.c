@@ -27,11 +27,11 @@ typedef struct {
 
 typedef struct {
     seaheat_run_options run;
-    saved_climatology sides[SIDES];
+    saved_result sides[SIDES];
     alignment order;
     unit_change units; /* of the second side */
     /* What both sides have: each side's indexes of it. */
-    size_t variables[MAX_SAVED_VARIABLES][SIDES];
+    size_t variables[MAX_CURVE_VARIABLES][SIDES];
     size_t days[MAX_SLOTS][SIDES];
     seaheat_month_day dates[MAX_SLOTS];
     arena scratch;
@@ -43,7 +43,7 @@ typedef struct {
 
 static seaheat_status settle_units(compare_job *job, seaheat_error *error)
 {
-    const saved_climatology *sides = job->sides;
+    const saved_result *sides = job->sides;
     temperature_scale scales[SIDES];
     for (int side = 0; side < SIDES; side++) {
         TRY(saved_scale(&sides[side], &scales[side], error));
@@ -63,29 +63,34 @@ static seaheat_status settle_units(compare_job *job, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-static int find_counterpart(const saved_climatology *other, const saved_variable *own)
+static int find_counterpart(const saved_result *other, const product_variable *own)
 {
-    return saved_find_variable(other, own->kind, own->percentile);
+    return saved_find_variable(other, own->meaning, own->percentile);
+}
+
+static seaheat_month_day day_at(const saved_result *side, size_t step)
+{
+    return (seaheat_month_day){side->steps[step].month, side->steps[step].day};
 }
 
 static seaheat_status pair_up(compare_job *job, seaheat_error *error)
 {
-    const saved_climatology *first = &job->sides[0];
-    const saved_climatology *second = &job->sides[1];
+    const saved_result *first = &job->sides[0];
+    const saved_result *second = &job->sides[1];
     seaheat_comparison *result = job->result;
     bool share_a_threshold = false;
     for (size_t i = 0; i < first->variable_count; i++) {
         const int other = find_counterpart(second, &first->variables[i]);
         if (other >= 0) {
-            share_a_threshold |= first->variables[i].kind == SAVED_THRESHOLD;
+            share_a_threshold |= first->variables[i].meaning == MEANING_THRESHOLD;
             job->variables[result->variable_count][0] = i;
             job->variables[result->variable_count++][1] = (size_t)other;
         }
     }
-    for (size_t i = 0; i < first->day_count; i++) {
-        const int other = saved_find_day(second, first->days[i]);
+    for (size_t i = 0; i < first->step_count; i++) {
+        const int other = saved_find_day(second, day_at(first, i));
         if (other >= 0) {
-            job->dates[result->days] = first->days[i];
+            job->dates[result->days] = day_at(first, i);
             job->days[result->days][0] = i;
             job->days[result->days++][1] = (size_t)other;
         }
@@ -98,8 +103,8 @@ static seaheat_status pair_up(compare_job *job, seaheat_error *error)
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s and %s have no day in common: one starts on %02d-%02d, the other on "
                     "%02d-%02d",
-                    first->path, second->path, first->days[0].month, first->days[0].day,
-                    second->days[0].month, second->days[0].day);
+                    first->path, second->path, first->steps[0].month, first->steps[0].day,
+                    second->steps[0].month, second->steps[0].day);
     }
     return SEAHEAT_OK;
 }
@@ -146,7 +151,7 @@ static seaheat_status compare_area(const compare_job *job, size_t task, const re
         TRY(saved_read(&job->sides[side], buffers[side].reader, variables[side], days[side],
                        &areas[side], buffers[side].values, error));
     }
-    if (job->sides[1].variables[variables[1]].kind != SAVED_SAMPLES) {
+    if (job->sides[1].variables[variables[1]].meaning != MEANING_AMOUNT) {
         convert_values(job->units, buffers[1].values, rectangle_cells(area));
     }
     tally_add(&job->tallies[task], cells, area, &job->order, buffers[0].values, buffers[1].values);
@@ -192,13 +197,13 @@ static bool sum_up_variable(const compare_job *job, size_t index, seaheat_differ
 
 static bool list_unpaired_variables(const compare_job *job, int side)
 {
-    const saved_climatology *own = &job->sides[side];
+    const saved_result *own = &job->sides[side];
     const char **items = arena_array(job->result_memory, own->variable_count, sizeof *items);
     size_t count = 0;
     for (size_t i = 0; items && i < own->variable_count; i++) {
-        const saved_variable *next = &own->variables[i];
+        const product_variable *next = &own->variables[i];
         if (find_counterpart(&job->sides[1 - side], next) < 0) {
-            const char *format = next->kind == SAVED_THRESHOLD ? "%s (percentile %g)" : "%s";
+            const char *format = next->meaning == MEANING_THRESHOLD ? "%s (percentile %g)" : "%s";
             items[count] = arena_print(job->result_memory, format, next->name, next->percentile);
             if (!items[count++]) {
                 return false;
@@ -210,7 +215,7 @@ static bool list_unpaired_variables(const compare_job *job, int side)
 }
 
 /* 1 March follows 28 February too. */
-static bool follows(calendar_kind calendar, seaheat_month_day earlier, seaheat_month_day later)
+static bool follows(calendar_kind calendar, date earlier, date later)
 {
     const int common_year = 2001;
     if (later.month == earlier.month) {
@@ -222,22 +227,23 @@ static bool follows(calendar_kind calendar, seaheat_month_day earlier, seaheat_m
 
 static bool list_unpaired_days(const compare_job *job, int side)
 {
-    const saved_climatology *own = &job->sides[side];
-    const saved_climatology *other = &job->sides[1 - side];
-    const char **items = arena_array(job->result_memory, own->day_count, sizeof *items);
+    const saved_result *own = &job->sides[side];
+    const saved_result *other = &job->sides[1 - side];
+    const char **items = arena_array(job->result_memory, own->step_count, sizeof *items);
     size_t count = 0;
-    for (size_t i = 0; items && i < own->day_count; i++) {
-        if (saved_find_day(other, own->days[i]) >= 0) {
+    for (size_t i = 0; items && i < own->step_count; i++) {
+        if (saved_find_day(other, day_at(own, i)) >= 0) {
             continue;
         }
         const size_t first = i;
-        while (i + 1 < own->day_count && follows(own->calendar, own->days[i], own->days[i + 1]) &&
-               saved_find_day(other, own->days[i + 1]) < 0) {
+        while (i + 1 < own->step_count &&
+               follows(own->calendar, own->steps[i], own->steps[i + 1]) &&
+               saved_find_day(other, day_at(own, i + 1)) < 0) {
             i++;
         }
         items[count] = arena_print(
             job->result_memory, first == i ? "%02d-%02d" : "%02d-%02d:%02d-%02d",
-            own->days[first].month, own->days[first].day, own->days[i].month, own->days[i].day);
+            own->steps[first].month, own->steps[first].day, own->steps[i].month, own->steps[i].day);
         if (!items[count++]) {
             return false;
         }
@@ -267,8 +273,8 @@ static seaheat_status sum_up(const compare_job *job, seaheat_error *error)
 static seaheat_status run_job(compare_job *job, const char *first, const char *second,
                               seaheat_error *error)
 {
-    TRY(saved_open(first, &job->sides[0], error));
-    TRY(saved_open(second, &job->sides[1], error));
+    TRY(saved_open_curves(first, &job->sides[0], error));
+    TRY(saved_open_curves(second, &job->sides[1], error));
     TRY(align_grids(&job->sides[0].cells, first, &job->sides[1].cells, second, &job->order, error));
     TRY(settle_units(job, error));
     TRY(pair_up(job, error));

@@ -6,6 +6,7 @@
 #include "base/units.h"
 #include "cf/time_units.h"
 #include "jobs/excerpt/excerpt.h"
+#include "product/daily.h"
 #include "product/ice.h"
 #include "product/saved_search.h"
 #include "source/table/table.h"
@@ -49,6 +50,19 @@ static seaheat_status take_period(const extraction *job, calendar_kind calendar,
     return SEAHEAT_OK;
 }
 
+static const char *name_of(int which)
+{
+    return series_statistic(which, false).name;
+}
+
+static seaheat_status name_series(const extraction *job, const char *units, seaheat_error *error)
+{
+    const statistic own = series_statistic(SERIES_VALUE, false);
+    return name_excerpt(
+        job, &(product_variable){.name = own.name, .long_name = own.long_name, .units = units},
+        error);
+}
+
 /* ---- From a CSV ---------------------------------------------------------------------------- */
 
 static seaheat_status read_column(const extraction *job, const char *name, table_series *column,
@@ -69,15 +83,15 @@ static seaheat_status read_column(const extraction *job, const char *name, table
 seaheat_status extract_table(extraction *job, seaheat_error *error)
 {
     seaheat_series *series = &job->box->series;
-    static const char *const names[] = {"value", "mean", "threshold", "category"};
+    static const int columns[] = {SERIES_VALUE, SERIES_MEAN, SERIES_THRESHOLD, SERIES_CATEGORY};
     const double **arrays[] = {&series->values, &series->means, &series->thresholds,
                                &series->categories};
     table_series first;
-    TRY(read_column(job, names[0], &first, error));
+    TRY(read_column(job, name_of(columns[0]), &first, error));
     series->values = first.values;
-    for (size_t i = 1; i < COUNT_OF(names); i++) {
+    for (size_t i = 1; i < COUNT_OF(columns); i++) {
         table_series next;
-        TRY(read_column(job, names[i], &next, error));
+        TRY(read_column(job, name_of(columns[i]), &next, error));
         if (next.count != first.count) {
             return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: changed while it was read",
                         job->options.path);
@@ -96,9 +110,7 @@ seaheat_status extract_table(extraction *job, seaheat_error *error)
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         *arrays[i] += skipped;
     }
-    return name_excerpt(
-        job, &(result_variable){.name = names[0], .long_name = "temperature", .units = first.units},
-        error);
+    return name_series(job, first.units, error);
 }
 
 /* ---- From netCDF --------------------------------------------------------------------------- */
@@ -111,8 +123,8 @@ static bool is_same_place(const seaheat_series *series, const grid *cells, size_
            same_position(360, 360 + remainder(east, 360));
 }
 
-static seaheat_status find_same_cell(const extraction *job, const result *curves, rectangle *cell,
-                                     seaheat_error *error)
+static seaheat_status find_same_cell(const extraction *job, const saved_result *curves,
+                                     rectangle *cell, seaheat_error *error)
 {
     const grid *cells = &curves->cells;
     const seaheat_series *series = &job->box->series;
@@ -122,8 +134,8 @@ static seaheat_status find_same_cell(const extraction *job, const result *curves
         return SEAHEAT_OK;
     }
     if (is_lone && grid_has_places(cells) && grid_has_places(&job->source.cells)) {
-        return saved_nearest_sea(&curves->saved, series->longitude, series->latitude, &job->run,
-                                 cell, error);
+        return saved_nearest_sea(curves, series->longitude, series->latitude, CURVE_PROBES,
+                                 &job->run, cell, error);
     }
     for (size_t i = 0; grid_has_places(cells) && i < grid_cells(cells); i++) {
         const size_t row = i / cells->shape[COLUMNS];
@@ -138,7 +150,7 @@ static seaheat_status find_same_cell(const extraction *job, const result *curves
                 curves->path, job->options.path);
 }
 
-static double on_day(const saved_climatology *saved, const double *curve, int month, int day)
+static double on_day(const saved_result *saved, const double *curve, int month, int day)
 {
     const int step = saved_find_day(saved, (seaheat_month_day){month, day});
     return step < 0 ? NAN : curve[step];
@@ -146,7 +158,7 @@ static double on_day(const saved_climatology *saved, const double *curve, int mo
 
 /* One cell of a climatology, as detection used it. */
 typedef struct {
-    result *file;
+    saved_result *file;
     rectangle cell;
     unit_change units;
     double sign;
@@ -157,13 +169,10 @@ typedef struct {
 static seaheat_status repeat_curve(const extraction *job, const used_curves *used, size_t which,
                                    double **repeated, seaheat_error *error)
 {
-    result *curves = used->file;
-    const saved_climatology *saved = &curves->saved;
+    saved_result *curves = used->file;
     const seaheat_series *series = &job->box->series;
-    result_variable source;
     double *curve;
-    TRY(result_find(curves, saved->variables[which].name, &source, error));
-    TRY(read_cell(job, curves, &source, &used->cell, 0, curves->step_count, &curve, error));
+    TRY(read_cell(job, curves, which, &used->cell, 0, curves->step_count, &curve, error));
     convert_values(used->units, curve, curves->step_count);
     double *values = arena_array(&job->box->memory, series->count, sizeof *values);
     if (!values) {
@@ -171,9 +180,9 @@ static seaheat_status repeat_curve(const extraction *job, const used_curves *use
     }
     for (size_t i = 0; i < series->count; i++) {
         const seaheat_date when = series->dates[i];
-        values[i] = on_day(saved, curve, when.month, when.day);
+        values[i] = on_day(curves, curve, when.month, when.day);
         if (isnan(values[i]) && when.month == 2 && when.day == 29) {
-            values[i] = (on_day(saved, curve, 2, 28) + on_day(saved, curve, 3, 1)) / 2;
+            values[i] = (on_day(curves, curve, 2, 28) + on_day(curves, curve, 3, 1)) / 2;
         }
     }
     *repeated = values;
@@ -210,18 +219,16 @@ static bool explains_categories(const seaheat_series *series, const double *anom
 /* Anomalies without units are in kelvin, or so in degrees Celsius. */
 static seaheat_status recall_use(const extraction *job, used_curves *used, seaheat_error *error)
 {
-    const result *daily = &job->source;
+    const saved_result *daily = &job->source;
     const seaheat_excerpt *facts = &job->box->facts;
     temperature_scale from;
-    double margin = 0;
     TRY(find_same_cell(job, used->file, &used->cell, error));
-    TRY(saved_scale(&used->file->saved, &from, error));
-    TRY(recall_setting(daily->file.contents.file, "ice_margin", &margin, error));
+    TRY(saved_scale(used->file, &from, error));
     const temperature_scale to = *facts->units              ? scale_of(facts->units)
                                  : from == SCALE_FAHRENHEIT ? SCALE_CELSIUS
                                                             : from;
     used->sign = facts->is_cold ? -1 : 1;
-    used->ice = make_ice_rules(margin, to, facts->is_cold);
+    used->ice = make_ice_rules(daily->ice_margin, to, facts->is_cold);
     return find_unit_change(&daily->subject, from, to, used->file->path, &used->units, error);
 }
 
@@ -237,14 +244,13 @@ static seaheat_status add_thresholds(const extraction *job, const used_curves *u
                                                 sign * thresholds[i]);
     }
     series->thresholds = thresholds;
-    series->percentile = used->file->saved.variables[which].percentile;
+    series->percentile = used->file->variables[which].percentile;
     return SEAHEAT_OK;
 }
 
-static seaheat_status add_curves(const extraction *job, result *curves, const double *anomalies,
-                                 seaheat_error *error)
+static seaheat_status add_curves(const extraction *job, saved_result *curves,
+                                 const double *anomalies, seaheat_error *error)
 {
-    const saved_climatology *saved = &curves->saved;
     seaheat_series *series = &job->box->series;
     if (curves->kind != SEAHEAT_RESULT_CLIMATOLOGY) {
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: is not a climatology in netCDF", curves->path);
@@ -254,9 +260,10 @@ static seaheat_status add_curves(const extraction *job, result *curves, const do
     TRY(recall_use(job, &used, error));
     TRY(repeat_curve(job, &used, 0, &means, error));
     series->means = means;
-    for (size_t i = 0; i < saved->variable_count; i++) {
-        const saved_variable *next = &saved->variables[i];
-        if (next->kind == SAVED_THRESHOLD && (next->percentile < 50) == job->box->facts.is_cold) {
+    for (size_t i = 0; i < curves->variable_count; i++) {
+        const product_variable *next = &curves->variables[i];
+        if (next->meaning == MEANING_THRESHOLD &&
+            (next->percentile < 50) == job->box->facts.is_cold) {
             TRY(add_thresholds(job, &used, i, error));
             if (explains_categories(series, anomalies, &used)) {
                 return SEAHEAT_OK;
@@ -271,16 +278,13 @@ static seaheat_status add_curves(const extraction *job, result *curves, const do
 
 seaheat_status extract_days(extraction *job, seaheat_error *error)
 {
-    result *source = &job->source;
+    saved_result *source = &job->source;
     seaheat_series *series = &job->box->series;
-    result_variable anomaly;
-    result_variable category;
-    TRY(result_find(source, "anomaly", &anomaly, error));
-    TRY(result_find(source, "category", &category, error));
-    TRY(name_excerpt(
-        job,
-        &(result_variable){.name = "value", .long_name = "temperature", .units = anomaly.units},
-        error));
+    size_t anomaly;
+    size_t category;
+    TRY(saved_choose(source, name_of(SERIES_ANOMALY), &anomaly, error));
+    TRY(saved_choose(source, name_of(SERIES_CATEGORY), &category, error));
+    TRY(name_series(job, source->variables[anomaly].units, error));
 
     size_t skipped;
     rectangle cell;
@@ -288,17 +292,17 @@ seaheat_status extract_days(extraction *job, seaheat_error *error)
     double *categories;
     const int first_day = day_from_date(source->calendar, source->steps[0]);
     TRY(take_period(job, source->calendar, first_day, source->step_count, &skipped, error));
-    TRY(choose_cell(job, &category, &cell, error));
-    TRY(read_cell(job, source, &anomaly, &cell, skipped, series->count, &values, error));
-    TRY(read_cell(job, source, &category, &cell, skipped, series->count, &categories, error));
+    TRY(choose_cell(job, &cell, error));
+    TRY(read_cell(job, source, anomaly, &cell, skipped, series->count, &values, error));
+    TRY(read_cell(job, source, category, &cell, skipped, series->count, &categories, error));
     series->categories = categories;
 
-    result curves;
-    seaheat_status status = result_open(job->options.climatology, &curves, error);
+    saved_result curves;
+    seaheat_status status = saved_open(job->options.climatology, &curves, error);
     if (status == SEAHEAT_OK) {
         status = add_curves(job, &curves, values, error);
     }
-    result_close(&curves);
+    saved_close(&curves);
     TRY(status);
     for (size_t i = 0; i < series->count; i++) {
         values[i] += series->means[i];

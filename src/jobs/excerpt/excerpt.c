@@ -12,7 +12,7 @@ void seaheat_excerpt_options_init(seaheat_excerpt_options *options, size_t size)
     options_export(options, size, &defaults, sizeof defaults);
 }
 
-seaheat_status name_excerpt(const extraction *job, const result_variable *source,
+seaheat_status name_excerpt(const extraction *job, const product_variable *source,
                             seaheat_error *error)
 {
     seaheat_excerpt *facts = &job->box->facts;
@@ -43,7 +43,7 @@ static seaheat_status check_options(const seaheat_excerpt_options *options, seah
 }
 
 /* An option that would change nothing is a misunderstanding. */
-static const char *find_misfit(const seaheat_excerpt_options *options, const result *source,
+static const char *find_misfit(const seaheat_excerpt_options *options, const saved_result *source,
                                bool is_series)
 {
     const bool is_daily_series = is_series && source->kind == SEAHEAT_RESULT_DAILY;
@@ -76,9 +76,9 @@ static const char *find_misfit(const seaheat_excerpt_options *options, const res
 
 static seaheat_status extract(extraction *job, seaheat_error *error)
 {
-    result *source = &job->source;
+    saved_result *source = &job->source;
     excerpt_box *box = job->box;
-    TRY(result_open(job->options.path, source, error));
+    TRY(saved_open(job->options.path, source, error));
     const bool is_series = job->options.has_point || grid_cells(&source->cells) == 1;
     const char *misfit = find_misfit(&job->options, source, is_series);
     if (misfit) {
@@ -119,7 +119,7 @@ seaheat_status seaheat_read_excerpt(const seaheat_excerpt_options *options,
     if (status == SEAHEAT_OK && job.options.units) {
         status = convert_excerpt(&job, error);
     }
-    result_close(&job.source);
+    saved_close(&job.source);
     if (status != SEAHEAT_OK) {
         seaheat_excerpt_free(&job.box->facts);
         return status;

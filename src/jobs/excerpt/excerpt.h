@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_JOBS_EXCERPT_EXCERPT_H
 #define SEAHEAT_JOBS_EXCERPT_EXCERPT_H
 
-#include "product/result.h"
+#include "product/saved.h"
 
 typedef struct {
     seaheat_excerpt facts; /* first, so that the caller's pointer leads back here */
@@ -14,12 +14,12 @@ typedef struct {
 typedef struct {
     seaheat_excerpt_options options;
     seaheat_run_options run;
-    result source;
+    saved_result source;
     excerpt_box *box;
 } extraction;
 
 /* In excerpt.c: copies the variable's names and units. */
-seaheat_status name_excerpt(const extraction *job, const result_variable *source,
+seaheat_status name_excerpt(const extraction *job, const product_variable *source,
                             seaheat_error *error);
 
 /* In units.c: brings the finished excerpt into the units that the options name. */
@@ -33,11 +33,10 @@ seaheat_status extract_curves(extraction *job, seaheat_error *error);
 seaheat_status extract_years(extraction *job, seaheat_error *error);
 
 /* In series.c: the sea cell nearest to --point, or the only one. It becomes the series' place. */
-seaheat_status choose_cell(extraction *job, const result_variable *source, rectangle *cell,
-                           seaheat_error *error);
+seaheat_status choose_cell(extraction *job, rectangle *cell, seaheat_error *error);
 
 /* In series.c: that cell's values at `count` steps from `first`, in the excerpt's memory. */
-seaheat_status read_cell(const extraction *job, const result *from, const result_variable *source,
+seaheat_status read_cell(const extraction *job, const saved_result *from, size_t which,
                          const rectangle *cell, size_t first, size_t count, double **values,
                          seaheat_error *error);
 

@@ -1,5 +1,6 @@
 /* One variable on one day or year, thinned to what a picture can show. */
 #include "base/numbers.h"
+#include "grid/selection.h"
 #include "jobs/excerpt/excerpt.h"
 
 typedef struct {
@@ -9,7 +10,7 @@ typedef struct {
     bool *is_sea;
 } thinning;
 
-static short_text step_text(const result *source, size_t step)
+static short_text step_text(const saved_result *source, size_t step)
 {
     const date when = source->steps[step];
     if (source->kind == SEAHEAT_RESULT_DAILY) {
@@ -19,11 +20,11 @@ static short_text step_text(const result *source, size_t step)
                                                  : short_print("%02d-%02d", when.month, when.day);
 }
 
-static seaheat_status choose_step(const extraction *job, const result_variable *shown, size_t *step,
-                                  seaheat_error *error)
+static seaheat_status choose_step(const extraction *job, const product_variable *shown,
+                                  size_t *step, seaheat_error *error)
 {
     const seaheat_excerpt_options *options = &job->options;
-    const result *source = &job->source;
+    const saved_result *source = &job->source;
     if (!shown->has_steps && (options->has_year || options->has_day)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: \"%s\" is one map for all years; leave out --year", source->path,
@@ -45,11 +46,11 @@ static seaheat_status choose_step(const extraction *job, const result_variable *
 static seaheat_status choose_cells(extraction *job, selection *cells, seaheat_error *error)
 {
     const seaheat_excerpt_options *options = &job->options;
-    result *source = &job->source;
+    saved_result *source = &job->source;
     *cells = select_all(&source->cells);
     if (options->has_region) {
         const region wanted = {options->west, options->east, options->south, options->north};
-        TRY(select_region(&source->cells, &wanted, &source->file.scratch, cells, error));
+        TRY(select_region(&source->cells, &wanted, &source->memory, cells, error));
     }
     if (grid_cells(&cells->grid) == 0) {
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: has no cell%s", source->path,
@@ -70,14 +71,14 @@ static void keep_some(void *context, size_t row, size_t column, double value)
 }
 
 /* Every sea cell has one. Its values are then overwritten. */
-static seaheat_status read_coverage(extraction *job, const result_variable *shown, size_t step,
+static seaheat_status read_coverage(extraction *job, size_t shown, size_t step,
                                     const rectangle *window, thinning *thin, seaheat_error *error)
 {
-    result_variable coverage;
+    size_t coverage;
     double least;
-    TRY(result_find_coverage(&job->source, &coverage, &least, error));
-    TRY(result_scan(&job->source, &coverage, step, window, keep_some, thin, error));
-    if (!shown->has_steps) {
+    TRY(saved_choose_coverage(&job->source, &coverage, &least, error));
+    TRY(saved_scan(&job->source, coverage, step, window, keep_some, thin, error));
+    if (!job->source.variables[shown].has_steps) {
         return SEAHEAT_OK;
     }
     seaheat_map *map = &job->box->map;
@@ -92,10 +93,10 @@ static seaheat_status read_coverage(extraction *job, const result_variable *show
     return SEAHEAT_OK;
 }
 
-static seaheat_status read_values(extraction *job, const result_variable *shown, size_t step,
+static seaheat_status read_values(extraction *job, size_t shown, size_t step,
                                   const rectangle *window, thinning *thin, seaheat_error *error)
 {
-    result *source = &job->source;
+    saved_result *source = &job->source;
     seaheat_map *map = &job->box->map;
     const size_t count = map->rows * map->columns;
     map->values = thin->values = arena_array(&job->box->memory, count, sizeof *thin->values);
@@ -106,7 +107,7 @@ static seaheat_status read_values(extraction *job, const result_variable *shown,
     if (source->kind == SEAHEAT_RESULT_ANNUAL) {
         TRY(read_coverage(job, shown, step, window, thin, error));
     }
-    TRY(result_scan(source, shown, step, window, keep_some, thin, error));
+    TRY(saved_scan(source, shown, step, window, keep_some, thin, error));
     for (size_t i = 0; i < count; i++) {
         if (!isnan(map->values[i])) {
             return SEAHEAT_OK;
@@ -148,12 +149,13 @@ static seaheat_status place_cells(excerpt_box *box, const selection *cells, cons
 
 seaheat_status extract_map(extraction *job, seaheat_error *error)
 {
-    result_variable shown;
+    size_t which;
     selection cells;
     size_t step = 0;
-    TRY(result_find(&job->source, job->options.variable, &shown, error));
-    TRY(name_excerpt(job, &shown, error));
-    TRY(choose_step(job, &shown, &step, error));
+    TRY(saved_choose(&job->source, job->options.variable, &which, error));
+    const product_variable *shown = &job->source.variables[which];
+    TRY(name_excerpt(job, shown, error));
+    TRY(choose_step(job, shown, &step, error));
     TRY(choose_cells(job, &cells, error));
 
     const size_t *shape = cells.grid.shape;
@@ -163,8 +165,8 @@ seaheat_status extract_map(extraction *job, seaheat_error *error)
     seaheat_map *map = &job->box->map;
     map->rows = divide_up(shape[ROWS], thin.strides[ROWS]);
     map->columns = thin.columns = divide_up(shape[COLUMNS], thin.strides[COLUMNS]);
-    map->is_dated = shown.has_steps;
+    map->is_dated = shown->has_steps;
     map->date = public_date(job->source.steps[step]);
-    TRY(read_values(job, &shown, step, &cells.window, &thin, error));
+    TRY(read_values(job, which, step, &cells.window, &thin, error));
     return place_cells(job->box, &cells, thin.strides, error);
 }

@@ -70,7 +70,7 @@ static temperature_scale scale_of_values(const shown_values *shown, temperature_
 seaheat_status convert_excerpt(extraction *job, seaheat_error *error)
 {
     seaheat_excerpt *facts = &job->box->facts;
-    const result *source = &job->source;
+    const saved_result *source = &job->source;
     if (strcmp(job->options.units, facts->units) == 0) {
         return SEAHEAT_OK;
     }

@@ -13,13 +13,13 @@ enum {
     COPIED_CELLS = 65536 /* at a time */
 };
 
-static seaheat_status refuse_percentile(const saved_climatology *saved, double percentile,
+static seaheat_status refuse_percentile(const saved_result *saved, double percentile,
                                         seaheat_error *error)
 {
     error_set(error, "%s: has no threshold at percentile %.10g, but only at", saved->path,
               percentile);
-    for (size_t i = 1; i < saved->variable_count && saved->variables[i].kind == SAVED_THRESHOLD;
-         i++) {
+    for (size_t i = 1;
+         i < saved->variable_count && saved->variables[i].meaning == MEANING_THRESHOLD; i++) {
         error_append(error, "%s %.10g", i > 1 ? "," : "", saved->variables[i].percentile);
     }
     error_append(error, "; choose another --percentile, or leave out --climatology");
@@ -29,9 +29,9 @@ static seaheat_status refuse_percentile(const saved_climatology *saved, double p
 seaheat_status curves_open(curve_source *self, const char *path, double percentile,
                            seaheat_error *error)
 {
-    TRY(saved_open(path, &self->saved, error));
+    TRY(saved_open_curves(path, &self->saved, error));
     const int threshold =
-        isnan(percentile) ? 1 : saved_find_variable(&self->saved, SAVED_THRESHOLD, percentile);
+        isnan(percentile) ? 1 : saved_find_variable(&self->saved, MEANING_THRESHOLD, percentile);
     if (threshold < 0) {
         return refuse_percentile(&self->saved, percentile, error);
     }
@@ -120,7 +120,7 @@ static seaheat_status has_cell_at(const grid *cells, const grid *cell, bool *is_
 }
 
 /* A series whose own grid has the climatology's cell has no use for a neighbour's. */
-static seaheat_status check_lone_cell(const saved_climatology *saved, const archive_facts *facts,
+static seaheat_status check_lone_cell(const saved_result *saved, const archive_facts *facts,
                                       const seaheat_run_options *run, seaheat_error *error)
 {
     const double distance =
@@ -147,7 +147,7 @@ static seaheat_status check_lone_cell(const saved_climatology *saved, const arch
 static seaheat_status match_cells(curve_source *self, const archive_facts *facts,
                                   const seaheat_run_options *run, seaheat_error *error)
 {
-    const saved_climatology *saved = &self->saved;
+    const saved_result *saved = &self->saved;
     const seaheat_input_options *input = facts->input;
     const grid *ours = facts->grid;
     self->cells = ours;
@@ -173,14 +173,14 @@ static seaheat_status match_cells(curve_source *self, const archive_facts *facts
     if (grid_cells(&saved->cells) == 1) {
         return check_lone_cell(saved, facts, run, error);
     }
-    return saved_nearest_sea(saved, place_of(ours, LONGITUDE), place_of(ours, LATITUDE), run,
-                             &self->nearest, error);
+    return saved_nearest_sea(saved, place_of(ours, LONGITUDE), place_of(ours, LATITUDE),
+                             CURVE_PROBES, run, &self->nearest, error);
 }
 
 static seaheat_status match_scale(curve_source *self, const archive_facts *facts,
                                   seaheat_error *error)
 {
-    const saved_climatology *saved = &self->saved;
+    const saved_result *saved = &self->saved;
     double telling = NAN;
     if (facts->is_water || (saved->subject.is_whole && saved->subject.quantity == QUANTITY_WATER)) {
         TRY(saved_telling_mean(saved, &telling, error));
@@ -210,7 +210,7 @@ seaheat_status curves_match(curve_source *self, const detection *job,
             saved_find_day(&self->saved, (seaheat_month_day){next->month, next->day});
     }
     return check_saved_slots(&self->slots, job->made ? "the climatology" : self->saved.path,
-                             self->saved.day_count, job, run, error);
+                             self->saved.step_count, job, run, error);
 }
 
 /* ---- Reading ------------------------------------------------------------------------------- */
@@ -303,7 +303,7 @@ static const field *threshold_field(const curve_source *self)
 uint64_t curves_copy_bytes(const curve_source *self)
 {
     bool is_plain = !is_reordered(&self->order);
-    for (size_t day = 0; day < self->saved.day_count; day++) {
+    for (size_t day = 0; day < self->saved.step_count; day++) {
         for (int which = 0; which < CURVE_COUNT; which++) {
             const stored_array *array =
                 &saved_field(&self->saved, self->variables[which], day)->array;
@@ -312,7 +312,7 @@ uint64_t curves_copy_bytes(const curve_source *self)
     }
     return is_plain
                ? 0
-               : CURVE_COUNT * self->saved.day_count * grid_cells(self->cells) * sizeof(double);
+               : CURVE_COUNT * self->saved.step_count * grid_cells(self->cells) * sizeof(double);
 }
 
 static size_t copied_cells(const curve_source *self)
@@ -387,7 +387,7 @@ seaheat_status curves_copy(curve_source *self, staging *scratch, const seaheat_r
     job.values = arena_pages(&memory, (size_t)fitted.threads * value_bytes);
     const seaheat_status status =
         job.values ? parallel_for(&fitted, "unpacking the climatology",
-                                  CURVE_COUNT * self->saved.day_count, copy_layer, &job, error)
+                                  CURVE_COUNT * self->saved.step_count, copy_layer, &job, error)
                    : OUT_OF_MEMORY(error);
     arena_free(&memory);
     TRY(status);

@@ -34,7 +34,7 @@ seaheat_status check_saved_slots(const saved_slots *self, const char *name, size
 
 /* Starts as {0}. */
 typedef struct {
-    saved_climatology saved;
+    saved_result saved;
     size_t variables[CURVE_COUNT];
     const grid *cells;
     alignment order;

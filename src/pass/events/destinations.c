@@ -108,7 +108,7 @@ seaheat_status destinations_open_annex(destinations *self, const seaheat_run_opt
     return SEAHEAT_OK;
 }
 
-static bool is_part_of(const saved_climatology *saved, const char *path)
+static bool is_part_of(const saved_result *saved, const char *path)
 {
     bool is_part = false;
     for (size_t i = 0; i < saved_file_count(saved); i++) {
@@ -118,7 +118,7 @@ static bool is_part_of(const saved_climatology *saved, const char *path)
 }
 
 seaheat_status destinations_protect(const destinations *self, const day_source *source,
-                                    const saved_climatology *saved, seaheat_error *error)
+                                    const saved_result *saved, seaheat_error *error)
 {
     for (int which = 0; which < DESTINATION_COUNT; which++) {
         const char *path = self->paths[which];

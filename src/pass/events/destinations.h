@@ -36,7 +36,7 @@ seaheat_status destinations_open_annex(destinations *self, const seaheat_run_opt
 
 /* Fails if one would replace an input or the saved climatology, which may be NULL. */
 seaheat_status destinations_protect(const destinations *self, const day_source *source,
-                                    const saved_climatology *saved, seaheat_error *error);
+                                    const saved_result *saved, seaheat_error *error);
 
 seaheat_status destinations_commit(destinations *self, const seaheat_run_options *run,
                                    seaheat_error *error);

@@ -1,6 +1,7 @@
 /* Reading one file's header, and holding it to the lead's. */
 #include "base/units.h"
 #include "cf/names.h"
+#include "cf/results.h"
 #include "cf/time_units.h"
 #include "cf/variables.h"
 #include "source/archive/catalog.h"
@@ -35,9 +36,7 @@ seaheat_status orient_source(const catalog *self, open_file *opened, const varia
 
 bool is_earlier_result(const source_file *file, const header *contents)
 {
-    const variable *threshold = find_variable(contents, "threshold");
-    threshold = threshold ? threshold : find_variable(contents, "P90_sst");
-    return !file->found.is_named && threshold && find_attribute(threshold, "percentile");
+    return !file->found.is_named && type_of_result(contents) == RESULT_CURVES;
 }
 
 seaheat_status read_source_rules(const catalog *self, const open_file *opened, value_rules *rules,

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cf/names.h"
+#include "cf/results.h"
 #include "source/archive/catalog.h"
 
 /* ---- Which files are tables ---------------------------------------------------------------- */
@@ -20,11 +21,8 @@ static content_kind content_of(const source_file *file)
 static bool is_netcdf_result(const catalog *self, const source_file *file)
 {
     open_file opened;
-    const header *contents = &opened.contents;
-    const bool is_result =
-        open_source(self, file, NULL, &opened, NULL) == SEAHEAT_OK &&
-        (is_earlier_result(file, contents) || find_variable(contents, "intensity_max") ||
-         (find_variable(contents, "anomaly") && find_variable(contents, "category")));
+    const bool is_result = open_source(self, file, NULL, &opened, NULL) == SEAHEAT_OK &&
+                           type_of_result(&opened.contents) != RESULT_NONE;
     arena_free(&opened.scratch);
     return is_result;
 }

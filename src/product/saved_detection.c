@@ -1,0 +1,177 @@
+/* Opening a saved daily or annual result. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "cf/time_units.h"
+#include "product/annual.h"
+#include "product/daily.h"
+#include "product/saved_opening.h"
+
+/* Years are no dates to find_axes, which is therefore shown the variable without them. */
+static seaheat_status find_annual_axes(const header *contents, const variable *source,
+                                       axis_roles *roles, seaheat_error *error)
+{
+    variable one_year = *source;
+    one_year.rank--;
+    for (int axis = 0; axis < one_year.rank; axis++) {
+        one_year.dimensions[axis] = source->dimensions[axis + 1];
+        one_year.shape[axis] = source->shape[axis + 1];
+    }
+    const seaheat_status status = find_axes(contents, &one_year, roles, error);
+    int *axes[] = {&roles->space[ROWS], &roles->space[COLUMNS], &roles->level, &roles->version};
+    for (size_t i = 0; i < COUNT_OF(axes); i++) {
+        *axes[i] += *axes[i] != NO_AXIS;
+    }
+    roles->source = source;
+    roles->step = 0;
+    return status;
+}
+
+static seaheat_status make_steps(saved_result *saved, size_t count, seaheat_error *error)
+{
+    saved->step_count = count;
+    saved->steps = arena_array(&saved->memory, count, sizeof *saved->steps);
+    return saved->steps ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+}
+
+static seaheat_status refuse_gaps(const saved_result *saved, seaheat_error *error)
+{
+    return FAIL(error, SEAHEAT_ERROR_INPUT,
+                "%s: its days or years are not consecutive, as seaheat detect writes them",
+                saved->path);
+}
+
+static seaheat_status open_daily(saved_result *saved, open_file *file, const variable *globals,
+                                 seaheat_error *error)
+{
+    const statistic cold = series_statistic(SERIES_CATEGORY, true);
+    const variable *category = find_variable(&file->contents, cold.name);
+    const double percentile = recorded_number(globals, "percentile", NAN);
+    saved->kind = SEAHEAT_RESULT_DAILY;
+    saved->is_cold = isnan(percentile)
+                         ? same_name(attribute_text(category, "long_name"), cold.long_name)
+                         : percentile < 50;
+    time_steps times;
+    TRY(find_axes(&file->contents, category, &file->roles, error));
+    TRY(read_time_steps(file, &file->scratch, &times, error));
+    TRY(make_steps(saved, times.count, error));
+    saved->calendar = times.calendar;
+    for (size_t i = 0; i < times.count; i++) {
+        if (day_of(times.instants[i]) != day_of(times.instants[0]) + (int)i) {
+            return refuse_gaps(saved, error);
+        }
+        saved->steps[i] = date_from_day(times.calendar, day_of(times.instants[i]));
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status open_annual(saved_result *saved, open_file *file, seaheat_error *error)
+{
+    const variable *days = find_variable(&file->contents, annual_name(ANNUAL_DAYS));
+    const variable *year = find_variable(&file->contents, "year");
+    saved->kind = SEAHEAT_RESULT_ANNUAL;
+    if (year->rank != 1 || year->shape[0] != days->shape[0] || year->shape[0] == 0 ||
+        year->shape[0] > MAX_YEAR) {
+        return refuse_gaps(saved, error);
+    }
+    double *years;
+    TRY(find_annual_axes(&file->contents, days, &file->roles, error));
+    TRY(array_read_all(file->reader, &file->contents, year, &file->scratch, &years, error));
+    TRY(make_steps(saved, year->shape[0], error));
+    for (size_t i = 0; i < saved->step_count; i++) {
+        if (years[i] != years[0] + (double)i || fabs(years[i]) > MAX_YEAR) {
+            return refuse_gaps(saved, error);
+        }
+        saved->steps[i] = (date){(int)years[i], 1, 1};
+    }
+    return SEAHEAT_OK;
+}
+
+/* Whether it has a value for each cell, and then its axes. Coordinates have no fill value. */
+static bool is_field(const saved_result *saved, const axis_roles *primary, const variable *source,
+                     axis_roles *roles)
+{
+    bool fits = stored_is_numeric(source->type) &&
+                (source == primary->source || find_attribute(source, "_FillValue")) &&
+                match_axes(primary, source, roles) && axis_length(roles, roles->version) == 1 &&
+                axis_length(roles, roles->level) == 1;
+    for (int axis = ROWS; fits && axis <= COLUMNS; axis++) {
+        fits = axis_length(roles, roles->space[axis]) == saved->cells.shape[axis];
+    }
+    return fits && (roles->step == NO_AXIS || axis_length(roles, roles->step) == saved->step_count);
+}
+
+static bool copy_text(saved_result *saved, const char *text, const char **copy)
+{
+    *copy = text ? arena_print(&saved->memory, "%s", text) : NULL;
+    return *copy || !text;
+}
+
+static seaheat_status add_field(saved_result *saved, const open_file *file, const axis_roles *roles,
+                                seaheat_error *error)
+{
+    const variable *source = roles->source;
+    field *stored = &saved->fields[saved->variable_count];
+    product_variable *added = &saved->variables[saved->variable_count++];
+    added->has_steps = roles->step != NO_AXIS;
+    if (!copy_text(saved, source->name, &added->name) ||
+        !copy_text(saved, attribute_text(source, "long_name"), &added->long_name) ||
+        !copy_text(saved, attribute_text(source, "units"), &added->units)) {
+        return OUT_OF_MEMORY(error);
+    }
+    TRY(read_rules(&file->contents, source, &stored->rules, error));
+    return field_locate(&file->contents, roles, 0, &saved->memory, stored, error);
+}
+
+static int by_name(const void *left, const void *right)
+{
+    return strcmp(((const axis_roles *)left)->source->name,
+                  ((const axis_roles *)right)->source->name);
+}
+
+static seaheat_status list_fields(saved_result *saved, open_file *file, seaheat_error *error)
+{
+    const header *contents = &file->contents;
+    axis_roles *found = arena_array(&file->scratch, contents->variable_count, sizeof *found);
+    saved->variables =
+        arena_array(&saved->memory, contents->variable_count, sizeof *saved->variables);
+    saved->fields = arena_array(&saved->memory, contents->variable_count, sizeof *saved->fields);
+    if (!found || !saved->variables || !saved->fields) {
+        return OUT_OF_MEMORY(error);
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < contents->variable_count; i++) {
+        count += is_field(saved, &file->roles, &contents->variables[i], &found[count]);
+    }
+    qsort(found, count, sizeof *found, by_name);
+    for (size_t i = 0; i < count; i++) {
+        TRY(add_field(saved, file, &found[i], error));
+    }
+    return saved_choose(saved, file->roles.source->name, &saved->sea_variable, error);
+}
+
+seaheat_status open_detection(saved_result *saved, open_file *file, const result_identity *identity,
+                              seaheat_error *error)
+{
+    const variable *globals = &identity->globals;
+    saved->ice_margin = recorded_number(globals, "ice_margin", 0);
+    saved->min_coverage = recorded_number(globals, "min_coverage", 0.9);
+    TRY(identity->type == RESULT_DAILY ? open_daily(saved, file, globals, error)
+                                       : open_annual(saved, file, error));
+    TRY(read_grid(file, &saved->memory, &saved->cells, error));
+    return list_fields(saved, file, error);
+}
+
+seaheat_status saved_choose_coverage(const saved_result *saved, size_t *which, double *least,
+                                     seaheat_error *error)
+{
+    if (saved_choose(saved, annual_name(ANNUAL_COMPLETE), which, NULL) == SEAHEAT_OK) {
+        *least = 1;
+        return SEAHEAT_OK;
+    }
+    /* Release 0.1.0 did not write it, nor the calendar. */
+    const int year_days = 365;
+    *least = saved->min_coverage * year_days;
+    return saved_choose(saved, annual_name(ANNUAL_DAYS_VALID), which, error);
+}
