@@ -85,7 +85,7 @@ static seaheat_status check_devices(const seaheat_run_options *run, seaheat_erro
     return SEAHEAT_OK;
 }
 
-static bool uses_devices(const engine *self)
+bool engine_uses_devices(const engine *self)
 {
     return self->chosen && self->chosen->calls == &device_backend;
 }
@@ -138,7 +138,7 @@ seaheat_status engine_open_in(const char *plugin_folder, const seaheat_run_optio
     *self =
         (engine){.run = run, .chosen = named, .isa = isa, .totals_lock = PTHREAD_MUTEX_INITIALIZER};
     snprintf(self->plugin_folder, sizeof self->plugin_folder, "%s", plugin_folder);
-    if (uses_devices(self)) {
+    if (engine_uses_devices(self)) {
         begin_start(self);
     }
     *opened = self;
@@ -209,7 +209,7 @@ static size_t band_cells(const engine *self, int pools)
     const double longest_seconds = 0.25;
     const size_t liked = self->chosen->calls->band_cells;
     const double seconds = estimate_cost(&self->plan, self->isa, 1, liked, pools).cpu_seconds;
-    if (uses_devices(self) || seconds <= longest_seconds) {
+    if (engine_uses_devices(self) || seconds <= longest_seconds) {
         return liked;
     }
     return size_max((size_t)((double)liked * longest_seconds / seconds), CELL_ALIGNMENT);
@@ -267,7 +267,7 @@ seaheat_status engine_worker_open(engine *self, int number, const slab_limits *l
     }
     *worker = (engine_worker){.owner = self, .task = assignment_for(self, limits)};
     worker->task.totals = &worker->totals;
-    worker->task.device = uses_devices(self) ? devices_deal(&self->devices, number) : NULL;
+    worker->task.device = engine_uses_devices(self) ? devices_deal(&self->devices, number) : NULL;
     const seaheat_status status =
         self->chosen->calls->open(&worker->task, &worker->memory, &worker->state, error);
     if (status != SEAHEAT_OK) {

@@ -38,6 +38,7 @@ seaheat_status engine_open_in(const char *plugin_folder, const seaheat_run_optio
 seaheat_status engine_choose(engine *self, const reduction *job, size_t cells, int pools,
                              engine_choice *choice, seaheat_error *error);
 
+bool engine_uses_devices(const engine *self);
 void report_choice(const engine_choice *choice, seaheat_report *report);
 
 /* The resident host memory that one worker needs. */

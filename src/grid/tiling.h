@@ -23,6 +23,9 @@ typedef struct {
      * largest part. */
     bool is_in_memory;
     rectangle own_part;
+
+    /* It is one row of cells that may be cut anywhere, and one reader must have all of a tile. */
+    bool is_read_in_bands;
 } storage_shape;
 
 /* The stored axis is cut at every multiple of `period`, and each part into lengths of `piece`.

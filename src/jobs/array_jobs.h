@@ -1,4 +1,5 @@
-/* The two public jobs, with the plugins of another folder than the library's own. */
+/* The two public jobs, with the plugins of another folder than the library's own, unless it is
+ * NULL. */
 #ifndef SEAHEAT_JOBS_ARRAY_JOBS_H
 #define SEAHEAT_JOBS_ARRAY_JOBS_H
 

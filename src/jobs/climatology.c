@@ -1,269 +1,199 @@
-/* seaheat_climatology: the job from its options to its report. */
+/* The climatology of files or of an array. */
 #include "jobs/climatology.h"
 
-#include <stdio.h>
-
-#include "base/listener.h"
 #include "base/machine.h"
-#include "base/memory_limit.h"
 #include "base/numbers.h"
 #include "base/options.h"
 #include "base/ranks.h"
-#include "output/output_options.h"
-#include "pass/attempts.h"
-#include "pass/curves/pipeline.h"
+#include "jobs/array_jobs.h"
+#include "pass/curves/pass.h"
 #include "pass/curves/settings.h"
 #include "pass/job_text.h"
 #include "pass/reporting.h"
+#include "product/array_curves.h"
 #include "source/archive/archive.h"
+#include "source/array/array.h"
 
 typedef struct {
-    seaheat_run_options run;
-    listener heard;
-    seaheat_output_options output;
+    job_state base;
+    const seaheat_climatology_options *asked_settings;
+    const seaheat_curves *asked_arrays;
     seaheat_climatology_options settings;
-    seaheat_report report;
-    double start;
+    seaheat_curves arrays;
+    bool is_blocked; /* the input's storage */
 
-    engine *backend;
-    engine_choice choice;
-    staging *stage;
-    journal *log;
-    day_source *source;
     curve_contents contents;
     sink curves;
     arena memory;
+    curve_pass pass;
+    pass_totals totals;
+} climatology_job;
 
-    agenda slots;
-    day_filter wanted;
-    reduction reduction;
-    plan plan;
-    pipeline_totals totals;
-} job;
-
-static seaheat_status open_stage(job *self, seaheat_error *error)
+static seaheat_status import(job_state *base, seaheat_error *error)
 {
-    const output_kind kind = self->output.layout == SEAHEAT_LAYOUT_CF ? OUTPUT_FILE : OUTPUT_FOLDER;
-    return staging_open(self->output.path, kind, &self->run, &self->stage, error);
-}
-
-static seaheat_status open_input(job *self, const seaheat_input_options *input,
-                                 seaheat_error *error)
-{
-    const bool latitude_first = self->output.layout == SEAHEAT_LAYOUT_MCC2026;
-    TRY(archive_open(input, &self->run, latitude_first, &self->source, error));
-    TRY(make_agenda(&self->settings, self->source->facts->calendar, &self->slots, error));
-    self->wanted = agenda_filter(&self->slots, &self->settings);
-    TRY(self->source->calls->survey(self->source, &self->wanted, error));
-    TRY(settle_baseline(&self->settings, self->source, &self->run, error));
-    self->wanted = agenda_filter(&self->slots, &self->settings);
-    return SEAHEAT_OK;
-}
-
-static seaheat_status choose_backend(job *self, seaheat_error *error)
-{
-    const archive_facts *facts = self->source->facts;
-    self->reduction = reduction_for(&self->settings, facts->encoding);
-    const size_t cells = divide_up(grid_cells(facts->grid), (size_t)rank_count(&self->run));
-    TRY(engine_choose(self->backend, &self->reduction, cells, self->slots.pool_count, &self->choice,
-                      error));
-    if (self->choice.reason) {
-        tell(&self->run, SEAHEAT_NOTE, "using the %s back end: %s", self->choice.backend,
-             self->choice.reason);
-    }
-    return SEAHEAT_OK;
-}
-
-static void warn_if_cramped(const job *self, plan_terms terms, const plan_shape *shape,
-                            uint64_t in_use)
-{
-    const double noticeable = 5; /* seconds */
-    plan_shape roomy;
-    terms.memory_bytes = 8 * terms.memory_bytes + GIB;
-    if (shape->seconds > noticeable && choose_shape(&terms, &roomy) &&
-        shape->seconds > 2 * roomy.seconds) {
-        tell(&self->run, SEAHEAT_WARNING,
-             "the memory limit of %s makes this job about %.0f times slower than --memory %s would",
-             size_text(self->run.memory_bytes).text, shape->seconds / roomy.seconds,
-             size_text(in_use + roomy.memory_bytes + 4 * MIB).text);
-    }
-}
-
-static seaheat_status plan_job(job *self, seaheat_error *error)
-{
-    plan_room room;
-    TRY(find_room(&self->run, 0, &room, error));
-    const plan_terms terms = {
-        .slots = &self->slots,
-        .job = &self->reduction,
-        .wanted = &self->wanted,
-        .source = self->source,
-        .backend = self->backend,
-        .band_cells = self->choice.band_cells,
-        .ranks = rank_count(&self->run),
-        .threads = room.threads,
-        .memory_bytes = room.spare,
-    };
-    plan_shape shape;
-    if (!choose_shape(&terms, &shape)) {
-        self->report.planned_memory_bytes = room.in_use + shape.memory_bytes;
-        return refuse_memory_limit(&self->run, self->report.planned_memory_bytes, error);
-    }
-    warn_if_cramped(self, terms, &shape, room.in_use);
-    /* Ranks with other back ends may have chosen otherwise. */
-    TRY(ranks_broadcast(&self->run, &shape, sizeof shape, error));
-    self->report.planned_memory_bytes = room.in_use + shape.memory_bytes;
-    return make_plan(&terms, &shape, &self->memory, &self->plan, error);
-}
-
-static seaheat_status check_output(job *self, seaheat_error *error)
-{
-    self->contents = (curve_contents){&self->output, &self->settings, self->source->facts,
-                                      self->slots.written, self->slots.written_count};
-    self->report.bytes_written = curve_bytes(&self->contents);
-    return check_curve_output(&self->contents, self->source, error);
-}
-
-static seaheat_status open_writer(void *context, seaheat_error *error)
-{
-    job *self = context;
-    const double start = seconds_now();
-    TRY(open_curve_files(&self->curves, &self->contents, self->stage, error));
-    self->report.write_seconds += seconds_now() - start;
-    return SEAHEAT_OK;
-}
-
-static seaheat_status finish_writer(void *context, seaheat_error *error)
-{
-    job *self = context;
-    return sink_finish(&self->curves, &self->run, error);
-}
-
-static seaheat_status compute(job *self, seaheat_error *error)
-{
-
-    settle_needs(&self->slots, &self->settings, self->source, &self->run);
-    self->report.catalog_seconds = seconds_now() - self->start;
-    if (!self->run.dry_run) {
-        TRY(leader_first(&self->run, open_writer, self, error));
-    }
-    TRY(choose_backend(self, error));
-    TRY(plan_job(self, error));
-    if (self->run.dry_run) {
+    climatology_job *self = (climatology_job *)base;
+    TRY(check_table_options(&base->output, error));
+    TRY(settings_import(&self->settings, self->asked_settings, base->output.layout, error));
+    if (!base->asked.is_on_array) {
         return SEAHEAT_OK;
     }
-    pipeline parts = {&self->plan,     &self->slots,  &self->reduction,
-                      self->source,    self->backend, .result = &self->curves,
-                      .log = self->log};
-    TRY(isa_find(self->run.isa, &parts.isa, error));
-    return run_pipeline(&parts, &self->run, &self->totals, error);
+    TRY(options_import(&self->arrays, sizeof self->arrays, self->asked_arrays, error));
+    self->arrays.percentile_count = self->settings.percentile_count;
+    return array_reach_device(base->source, base->plugin_folder, &self->arrays, error);
 }
 
-static void release_output(job *self)
+static seaheat_status open_output(job_state *base, seaheat_error *error)
 {
-    sink_close(&self->curves);
-    staging_close(self->stage);
-    engine_close(self->backend);
-    self->stage = NULL;
-    self->backend = NULL;
-}
-
-static seaheat_status open_output(job *self, seaheat_error *error)
-{
-    TRY(engine_open(&self->run, &self->backend, error));
-    return self->run.dry_run && !self->output.path ? SEAHEAT_OK : open_stage(self, error);
-}
-
-static seaheat_status commit(job *self, seaheat_error *error)
-{
-    const double start = seconds_now();
-    TRY(leader_last(&self->run, finish_writer, self, error));
-    TRY(journal_retire(self->log, error));
-    TRY(self->source->calls->conclude(self->source, error));
-    if (!self->totals.has_values) {
-        tell(&self->run, SEAHEAT_WARNING,
-             "every value of the result is missing: the cells are all land, masked, under ice or "
-             "short of --min-samples");
+    climatology_job *self = (climatology_job *)base;
+    const seaheat_output_options *output = &base->output;
+    if (!base->source || !base->source->card) {
+        TRY(engine_open_in(base->plugin_folder, &base->run, &self->pass.backend, error));
     }
-    TRY(heed_warnings(&self->run, error));
-    TRY(staging_commit(self->stage, &self->run, error));
-    self->report.write_seconds += seconds_now() - start;
+    if (base->asked.is_on_array || (base->run.dry_run && !output->path)) {
+        return SEAHEAT_OK;
+    }
+    base->stages = (job_stages){.count = 1, .output = output->path};
+    const output_kind kind = output->layout == SEAHEAT_LAYOUT_CF ? OUTPUT_FILE : OUTPUT_FOLDER;
+    return staging_open(output->path, kind, &base->run, &base->stages.items[0], error);
+}
+
+static seaheat_status survey(job_state *base, seaheat_error *error)
+{
+    climatology_job *self = (climatology_job *)base;
+    agenda *slots = &self->pass.slots;
+    if (!base->asked.is_on_array) {
+        const bool latitude_first = base->output.layout == SEAHEAT_LAYOUT_MCC2026;
+        TRY(archive_open(base->asked.input, &base->run, latitude_first, &base->source, error));
+    }
+    day_source *source = base->source;
+    TRY(make_agenda(&self->settings, source->facts->calendar, slots, error));
+    base->wanted = agenda_filter(slots, &self->settings);
+    TRY(source->calls->survey(source, &base->wanted, error));
+    TRY(settle_baseline(&self->settings, source, &base->run, error));
+    base->wanted = agenda_filter(slots, &self->settings);
     return SEAHEAT_OK;
 }
 
-static void report_work(const job *self, seaheat_report *report)
+static seaheat_status check_output(climatology_job *self, seaheat_error *error)
 {
-    const plan *course = &self->plan;
-    report_input(self->source, report);
-    report->first_year = self->settings.first_year;
-    report->last_year = self->settings.last_year;
-    report->slots = (size_t)self->slots.written_count;
-    if (self->run.dry_run) {
-        report->bytes_read += bytes_to_read(self->source, &course->teams.tiles, course->reads);
+    job_state *base = &self->base;
+    const agenda *slots = &self->pass.slots;
+    self->contents = (curve_contents){&base->output, &self->settings, base->source->facts,
+                                      slots->written, slots->written_count};
+    base->report.bytes_written = curve_bytes(&self->contents);
+    return check_curve_output(&self->contents, base->source, error);
+}
+
+static seaheat_status open_sink(void *context, seaheat_error *error)
+{
+    climatology_job *self = context;
+    if (self->base.asked.is_on_array) {
+        TRY(check_curve_room(&self->arrays, &self->contents, error));
+        return open_curve_arrays(&self->curves, &self->contents, &self->arrays, error);
     }
+    const double start = seconds_now();
+    TRY(open_curve_files(&self->curves, &self->contents, self->base.stages.items[0], error));
+    self->base.report.write_seconds += seconds_now() - start;
+    return SEAHEAT_OK;
 }
 
-static void report_running(const job *self, seaheat_report *report)
+static seaheat_status choose_backend(curve_pass *pass, seaheat_report *report, seaheat_error *error)
 {
-    report_choice(&self->choice, report);
-    report_teams(&self->plan.teams, report);
-    report->batch_slots = self->plan.shape.batch_pools;
-    report->bytes_exchanged = self->totals.teams.bytes_sent;
-
-    const engine_totals backend = engine_total(self->backend);
-    report->read_seconds = self->totals.teams.read_seconds / report->threads;
-    report->transfer_seconds = backend.transfer_seconds / report->threads;
-    report->compute_seconds =
-        (backend.compute_seconds + self->totals.finish_seconds) / report->threads;
-    report->write_seconds += self->totals.write_seconds / report->threads;
+    if (pass->source->card) {
+        report_device(pass->source->card, report);
+        return SEAHEAT_OK;
+    }
+    const size_t cells =
+        divide_up(grid_cells(pass->source->facts->grid), (size_t)rank_count(pass->run));
+    engine_choice choice;
+    TRY(engine_choose(pass->backend, &pass->job, cells, pass->slots.pool_count, &choice, error));
+    if (choice.reason) {
+        tell(pass->run, SEAHEAT_NOTE, "using the %s back end: %s", choice.backend, choice.reason);
+    }
+    report_choice(&choice, report);
+    pass->band_cells = choice.band_cells;
+    return SEAHEAT_OK;
 }
 
-static seaheat_status attempt(void *context, seaheat_error *error)
+static seaheat_status compute(climatology_job *self, seaheat_error *error)
 {
-    job *self = context;
+    job_state *base = &self->base;
+    curve_pass *pass = &self->pass;
+    pass->source = base->source;
+    pass->run = &base->run;
+    pass->wanted = base->wanted;
+    pass->job = reduction_for(&self->settings, base->source->facts->encoding);
+    pass->isa = base->isa;
+    pass->result = &self->curves;
+    pass->log = base->log;
+    settle_needs(&pass->slots, &self->settings, base->source, &base->run);
+    base->report.catalog_seconds = seconds_now() - base->start;
+    if (!base->run.dry_run) {
+        TRY(leader_first(&base->run, open_sink, self, error));
+    }
+    TRY(choose_backend(pass, &base->report, error));
+    TRY(plan_curves(pass, &self->memory, error));
+    return base->run.dry_run ? SEAHEAT_OK : run_curves(pass, &self->totals, error);
+}
+
+static seaheat_status attempt(job_state *base, seaheat_error *error)
+{
+    climatology_job *self = (climatology_job *)base;
     TRY(check_output(self, error));
-    if (!self->run.dry_run) {
-        const job_stages stages = {{self->stage}, 1, self->output.path};
-        const job_identity identity = {self->source, &self->output, .settings = &self->settings};
-        TRY(journal_open(self->log, &stages, label_job(&identity), &self->run, error));
+    if (base->log && !base->run.dry_run) {
+        const job_identity identity = {base->source, &base->output, .settings = &self->settings};
+        TRY(journal_open(base->log, &base->stages, label_job(&identity), &base->run, error));
     }
     return compute(self, error);
 }
 
-static seaheat_status reopen(void *context, seaheat_error *error)
+static seaheat_status finish_sink(void *context, seaheat_error *error)
 {
-    job *self = context;
-    journal_close(self->log);
-    release_output(self);
-    return open_output(self, error);
+    climatology_job *self = context;
+    return sink_finish(&self->curves, &self->base.run, error);
 }
 
-static seaheat_status run_job(job *self, const seaheat_input_options *input, seaheat_error *error)
+static seaheat_status finish(job_state *base, seaheat_error *error)
 {
-    TRY(open_output(self, error));
-    TRY(open_input(self, input, error));
-    const job_attempts work = {self->source, &self->wanted, self->stage, self->log,
-                               attempt,      reopen,        self};
-    TRY(run_attempts(&work, &self->run, error));
-    TRY(self->run.dry_run ? heed_warnings(&self->run, error) : commit(self, error));
-    self->report.warnings = self->heard.warnings;
-    report_work(self, &self->report);
-    report_running(self, &self->report);
-    return report_ranks(&self->run, &self->report, error);
+    base->has_values = ((climatology_job *)base)->totals.has_values;
+    return leader_last(&base->run, finish_sink, base, error);
 }
 
-static seaheat_status import_options(job *self, const seaheat_climatology_options *options,
-                                     const seaheat_output_options *output,
-                                     const seaheat_run_options *run, const seaheat_report *report,
-                                     seaheat_error *error)
+static void report_work(job_state *base)
 {
-    TRY(shared_run_options_import(&self->run, run, error));
-    listen_to(&self->heard, &self->run);
-    TRY(options_check(report, sizeof *report, error));
-    TRY(output_options_import(&self->output, output, error));
-    TRY(check_table_options(&self->output, error));
-    return settings_import(&self->settings, options, self->output.layout, error);
+    climatology_job *self = (climatology_job *)base;
+    const curve_pass *pass = &self->pass;
+    seaheat_report *report = &base->report;
+    report->first_year = self->settings.first_year;
+    report->last_year = self->settings.last_year;
+    report->slots = (size_t)pass->slots.written_count;
+    report_pass(&base->run, base->source, &pass->plan, &self->totals, report);
+    if (pass->backend) {
+        const engine_totals backend = engine_total(pass->backend);
+        report->transfer_seconds = backend.transfer_seconds / report->threads;
+        report->compute_seconds += backend.compute_seconds / report->threads;
+    }
+    describe_array_curves(&self->arrays, &self->contents);
+    self->is_blocked = base->source->facts->storage.is_blocked;
 }
+
+static void close_pass(climatology_job *self)
+{
+    sink_close(&self->curves);
+    engine_close(self->pass.backend);
+    self->pass.backend = NULL;
+    arena_free(&self->memory);
+}
+
+static void close_output(job_state *base)
+{
+    close_pass((climatology_job *)base);
+    staging_close(base->stages.items[0]);
+    base->stages = (job_stages){0};
+}
+
+static const job_steps steps = {import, open_output, survey,      attempt,
+                                finish, report_work, close_output};
 
 seaheat_status outline_climatology(const seaheat_input_options *input,
                                    const seaheat_climatology_options *options,
@@ -271,26 +201,15 @@ seaheat_status outline_climatology(const seaheat_input_options *input,
                                    const seaheat_run_options *run, seaheat_report *report,
                                    job_outline *outline, seaheat_error *error)
 {
-    journal log = {0};
-    job self = {.start = seconds_now(), .log = &log};
-    seaheat_status status = import_options(&self, options, output, run, report, error);
-    if (status == SEAHEAT_OK) {
-        status = run_job(&self, input, error);
-    }
-    status = journal_conclude(&log, &self.run, status, error);
-    if (status == SEAHEAT_OK) {
-        *outline = (job_outline){self.plan.shape.work, self.reduction,
-                                 self.source->facts->storage.is_blocked, self.output};
-    }
-    journal_close(&log);
-    release_output(&self);
-    source_close(self.source);
-    arena_free(&self.memory);
-    if (status == SEAHEAT_OK && report) {
-        self.report.total_seconds = seconds_now() - self.start;
-        options_export(report, report->size, &self.report, sizeof self.report);
-    }
-    return status;
+    climatology_job self = {
+        .base.asked = {run, report, input, .output = output},
+        .base.if_empty = "every value of the result is missing: the cells are all land, masked, "
+                         "under ice or short of --min-samples",
+        .asked_settings = options,
+    };
+    TRY(run_job(&self.base, &steps, error));
+    *outline = (job_outline){self.pass.work, self.pass.job, self.is_blocked, self.base.output};
+    return SEAHEAT_OK;
 }
 
 seaheat_status seaheat_climatology(const seaheat_input_options *input,
@@ -304,37 +223,66 @@ seaheat_status seaheat_climatology(const seaheat_input_options *input,
     return outline_climatology(input, options, output, run, report, &unused, error);
 }
 
-static seaheat_status run_part(job *self, seaheat_error *error)
+seaheat_status array_climatology_in(const char *plugin_folder, const seaheat_array *array,
+                                    const seaheat_climatology_options *options,
+                                    seaheat_curves *climatology, const seaheat_run_options *run,
+                                    seaheat_report *report, seaheat_error *error)
 {
-    TRY(engine_open(&self->run, &self->backend, error));
-    TRY(make_agenda(&self->settings, self->source->facts->calendar, &self->slots, error));
-    self->wanted = agenda_filter(&self->slots, &self->settings);
-    TRY(check_output(self, error));
-    TRY(compute(self, error));
-    if (!self->run.dry_run) {
-        TRY(finish_writer(self, error));
-        TRY(ranks_wait(&self->run, error));
+    climatology_job self = {
+        .base.asked = {run, report, .is_on_array = true, array, plugin_folder},
+        .base.if_empty = "every value of the result is missing: the cells are all land or short "
+                         "of --min-samples",
+        .asked_settings = options,
+        .asked_arrays = climatology,
+    };
+    TRY(run_job(&self.base, &steps, error));
+    if (climatology) {
+        options_export(climatology, climatology->size, &self.arrays, sizeof self.arrays);
     }
-    report_work(self, &self->report);
-    report_running(self, &self->report);
     return SEAHEAT_OK;
 }
 
-seaheat_status stage_climatology(day_source *source, const seaheat_climatology_options *settings,
-                                 const seaheat_run_options *run, staging *place, journal *log,
+seaheat_status seaheat_array_climatology(const seaheat_array *array,
+                                         const seaheat_climatology_options *options,
+                                         seaheat_curves *climatology,
+                                         const seaheat_run_options *run, seaheat_report *report,
+                                         seaheat_error *error)
+{
+    return array_climatology_in(NULL, array, options, climatology, run, report, error);
+}
+
+static seaheat_status run_part(climatology_job *self, seaheat_error *error)
+{
+    job_state *base = &self->base;
+    TRY(engine_open(&base->run, &self->pass.backend, error));
+    TRY(make_agenda(&self->settings, base->source->facts->calendar, &self->pass.slots, error));
+    base->wanted = agenda_filter(&self->pass.slots, &self->settings);
+    TRY(check_output(self, error));
+    TRY(compute(self, error));
+    if (!base->run.dry_run) {
+        TRY(finish_sink(self, error));
+        TRY(ranks_wait(&base->run, error));
+    }
+    report_work(base);
+    return SEAHEAT_OK;
+}
+
+seaheat_status stage_climatology(const job_state *owner,
+                                 const seaheat_climatology_options *settings,
+                                 const seaheat_run_options *run, staging *place,
                                  seaheat_report *report, seaheat_error *error)
 {
-    job self = {.run = *run,
-                .settings = *settings,
-                .start = seconds_now(),
-                .stage = place,
-                .log = log,
-                .source = source};
-    seaheat_output_options_init(&self.output, sizeof self.output);
+    climatology_job self = {.base = {.run = *run,
+                                     .isa = owner->isa,
+                                     .log = owner->log,
+                                     .start = seconds_now(),
+                                     .source = owner->source,
+                                     .stages = {{place}}},
+                            .settings = *settings};
+    seaheat_output_options_init(&self.base.output, sizeof self.base.output);
     const seaheat_status status = run_part(&self, error);
-    self.stage = NULL; /* it stays the caller's */
-    release_output(&self);
-    arena_free(&self.memory);
-    *report = self.report;
+    close_pass(&self);
+    *report = self.base.report;
+    report->planned_memory_bytes = self.pass.plan.process_bytes; /* even if it does not fit */
     return status;
 }

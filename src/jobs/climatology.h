@@ -2,15 +2,15 @@
 #ifndef SEAHEAT_JOBS_CLIMATOLOGY_H
 #define SEAHEAT_JOBS_CLIMATOLOGY_H
 
+#include "jobs/job.h"
 #include "kernel/slab.h"
-#include "output/journal.h"
 #include "pass/curves/price.h"
-#include "source/source.h"
 
-/* Adds a cf file to `place`, and commits nothing. The archive is prepared for at least the days
- * that it takes, and the baseline is settled. A dry run needs no place, and no open journal. */
-seaheat_status stage_climatology(day_source *source, const seaheat_climatology_options *settings,
-                                 const seaheat_run_options *run, staging *place, journal *log,
+/* Adds a cf file to `place` for another job, and commits nothing. That one's source is prepared for
+ * at least the days that it takes, and the baseline is settled. A dry run needs no place. */
+seaheat_status stage_climatology(const job_state *owner,
+                                 const seaheat_climatology_options *settings,
+                                 const seaheat_run_options *run, staging *place,
                                  seaheat_report *report, seaheat_error *error);
 
 typedef struct {

@@ -17,8 +17,7 @@ static size_t value_bytes(const day_source *self)
 }
 
 /* The ring is where the days stay, and the only tile is the whole grid. */
-static seaheat_status plan_holding(day_source *self, team_plan *plan, read_list *all,
-                                   seaheat_error *error)
+static seaheat_status plan_holding(day_source *self, pass_plan *plan, seaheat_error *error)
 {
     const size_t days = self->facts->days;
     day_read *reads = arena_array(&self->memory, days, sizeof *reads);
@@ -29,9 +28,9 @@ static seaheat_status plan_holding(day_source *self, team_plan *plan, read_list 
     for (size_t i = 0; i < days; i++) {
         reads[i] = (day_read){self->days[i], i};
     }
-    *all = (read_list){reads, days};
+    plan->reads = (read_list){reads, days};
     for (size_t first = 0, end; first < days; first = end) {
-        end = cut_between_blocks(self, *all, first + STEP_DAYS, SIZE_MAX);
+        end = cut_between_blocks(self, plan->reads, first + STEP_DAYS, SIZE_MAX);
         steps[plan->step_count++] = (team_step){{reads + first, end - first}, .reads_serve = {{1}}};
     }
     plan->steps = steps;
@@ -46,15 +45,10 @@ static seaheat_status only_read(void *context, team *own, int thread, seaheat_er
     return serve_team(own, NULL, NULL, error);
 }
 
-static seaheat_status decode_days(day_source *self, const team_plan *plan, char *samples,
-                                  team_totals *totals, seaheat_error *error)
+static seaheat_status decode_days(day_source *self, const pass_plan *plan, char *samples,
+                                  pass_totals *totals, seaheat_error *error)
 {
-    const team_work work = {.plan = plan,
-                            .source = self,
-                            .ring = samples,
-                            .finished = &(finished_map){0},
-                            .progress = &(stage){.name = "reading"},
-                            .member = only_read};
+    const team_work work = {"reading", plan, self, samples, .member = only_read};
     const int filled_days = self->filled_days;
     self->filled_days = 0; /* gaps are filled as the held days are read */
     TRY(run_teams(self->run, &work, totals, error));
@@ -75,7 +69,7 @@ static bool has_room(const day_source *self, const plan_room *room, size_t days)
            (double)room->spare;
 }
 
-seaheat_status hold_days(day_source *self, uint64_t *held_bytes, team_totals *totals,
+seaheat_status hold_days(day_source *self, uint64_t *held_bytes, pass_totals *totals,
                          seaheat_error *error)
 {
     const seaheat_run_options *run = self->run;
@@ -88,19 +82,18 @@ seaheat_status hold_days(day_source *self, uint64_t *held_bytes, team_totals *to
     }
     const rectangle all = whole_grid(self->facts->grid);
     const rectangle own = tile_part(&all, own_rank(run), rank_count(run));
-    team_plan plan = {.is_relayed = rank_count(run) > 1,
-                      .row_bytes = rectangle_cells(&own) * value_bytes(self),
-                      .teams = 1,
-                      .threads = room.threads};
-    read_list reads;
-    TRY(plan_holding(self, &plan, &reads, error));
-    *held_bytes = days * plan.row_bytes;
+    pass_plan plan = {.shape = {.is_relayed = rank_count(run) > 1,
+                                .threads = room.threads,
+                                .teams = 1,
+                                .row_bytes = rectangle_cells(&own) * value_bytes(self)}};
+    TRY(plan_holding(self, &plan, error));
+    *held_bytes = days * plan.shape.row_bytes;
     char *samples = arena_pages(&self->memory, size_max(*held_bytes, 1));
     if (!samples) {
         return OUT_OF_MEMORY(error);
     }
     if (run->dry_run) {
-        self->bytes_read += bytes_to_read(self, &plan.tiles, reads);
+        self->bytes_read += bytes_to_read(self, &plan);
     } else {
         TRY(decode_days(self, &plan, samples, totals, error));
     }

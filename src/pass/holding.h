@@ -7,7 +7,7 @@
 /* Collective. Decodes the prepared days once and for all, if they are compressed and the memory has
  * room to spare. Each rank then has its own part of the cells. Gives the memory that this takes, or
  * in a dry run would take. */
-seaheat_status hold_days(day_source *self, uint64_t *held_bytes, team_totals *totals,
+seaheat_status hold_days(day_source *self, uint64_t *held_bytes, pass_totals *totals,
                          seaheat_error *error);
 
 #endif

@@ -16,18 +16,27 @@ void report_input(const day_source *source, seaheat_report *report)
     report->absent_days = facts->absent_days;
     report->files = facts->files;
     report->skipped_files = facts->skipped_files.count;
-    report->bytes_read = source->bytes_read;
+    report->bytes_read += source->bytes_read;
+    report->peak_memory_bytes = peak_resident_bytes();
     report_dropped(&facts->dropped, report);
 }
 
-void report_teams(const team_plan *plan, seaheat_report *report)
+void report_pass(const seaheat_run_options *run, const day_source *source, const pass_plan *plan,
+                 const pass_totals *totals, seaheat_report *report)
 {
-    report->threads = plan->threads;
+    const plan_shape *shape = &plan->shape;
+    report->threads = shape->threads;
     report->tiles = tile_count(&plan->tiles);
     report->tile_rows = plan->tiles.longest[ROWS];
     report->tile_columns = plan->tiles.longest[COLUMNS];
-    report->teams = plan->teams;
-    report->peak_memory_bytes = peak_resident_bytes();
+    report->teams = shape->teams;
+    report->batch_slots = (int)shape->batch;
+    report->planned_memory_bytes = size_max(report->planned_memory_bytes, plan->process_bytes);
+    report->bytes_read += run->dry_run ? bytes_to_read(source, plan) : 0;
+    report->bytes_exchanged += totals->bytes_sent;
+    report->read_seconds += totals->read_seconds / shape->threads;
+    report->compute_seconds += totals->compute_seconds / shape->threads;
+    report->write_seconds += totals->write_seconds / shape->threads;
 }
 
 static void add_report(seaheat_report *all, const seaheat_report *one)

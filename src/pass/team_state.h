@@ -30,6 +30,8 @@ typedef struct {
 struct team {
     const team_work *work;
     const seaheat_run_options *run;
+    stage *progress;
+    const finished_map *finished;
     tile_hand *hand;
     int number;
     day_ring ring;
@@ -46,7 +48,7 @@ struct team {
     int step;
     step_state at;
     int tasks_running;
-    double read_seconds;
+    pass_totals totals; /* of the threads that have ended */
 };
 
 typedef struct {
@@ -68,11 +70,11 @@ void take_tile(team *self);
  * a thread that does all its sending and nothing else, so that the others need not wait for ranks.
  */
 seaheat_status take_task(team *self, bool is_courier, team_task *task, seaheat_error *error);
-void finish_task(team *self, const team_task *task, bool succeeded, double seconds);
+void finish_task(team *self, const team_task *task, bool succeeded);
 
 static inline size_t team_size(const team *self)
 {
-    return (size_t)(self->work->plan->threads / self->work->plan->teams);
+    return (size_t)(self->work->plan->shape.threads / self->work->plan->shape.teams);
 }
 
 static inline const team_step *current_step(const team *self)

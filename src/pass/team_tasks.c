@@ -30,7 +30,8 @@ static void begin_step(team *self, int number)
     const team_step *step = current_step(self);
     if (step->band_work && !has_met_damage(self) &&
         !has_results(&self->finished_before, &step->bands_serve)) {
-        self->at.bands = divide_up(rectangle_cells(&self->part.area), self->work->plan->band_cells);
+        self->at.bands =
+            divide_up(rectangle_cells(&self->part.area), self->work->plan->shape.band_cells);
     }
     if (step->reads.count > 0 && !has_results(&self->finished_before, &step->reads_serve)) {
         self->at.rounds = self->post ? relay_rounds(self->post, step->reads) : 1;
@@ -62,7 +63,7 @@ void take_tile(team *self)
         self->tile_index = self->hand->first + turn * self->hand->stride;
         self->tile = place_tile(self->work, self->tile_index);
     } while (rectangle_cells(&self->tile) == 0);
-    self->finished_before = finished_in(self->work->finished, &self->tile);
+    self->finished_before = finished_in(self->finished, &self->tile);
     self->part = (finished_piece){
         self->post ? tile_part(&self->tile, own_rank(self->run), rank_count(self->run))
                    : self->tile,
@@ -79,13 +80,17 @@ static seaheat_status record_step(team *self, seaheat_error *error)
         return SEAHEAT_OK;
     }
     add_results(&self->part.results, finished);
-    return work->record(work->context, self->number, &self->part, error);
+    journal_entry entry = {.piece = self->part};
+    if (work->record) {
+        TRY(work->record(work->context, self->number, self->tile_index, &entry, error));
+    }
+    return work->log ? journal_record(work->log, entry, error) : SEAHEAT_OK;
 }
 
 static seaheat_status end_step(team *self, seaheat_error *error)
 {
     TRY(record_step(self, error));
-    self->work->progress->done++;
+    self->progress->done++;
     if (self->step + 1 < self->work->plan->step_count) {
         begin_step(self, self->step + 1);
     } else {
@@ -149,7 +154,7 @@ static bool is_step_over(const team *self)
 
 seaheat_status take_task(team *self, bool is_courier, team_task *task, seaheat_error *error)
 {
-    stage *progress = self->work->progress;
+    stage *progress = self->progress;
     seaheat_status status = SEAHEAT_OK;
     task->kind = TASK_NONE;
     pthread_mutex_lock(&self->lock);
@@ -182,15 +187,15 @@ seaheat_status take_task(team *self, bool is_courier, team_task *task, seaheat_e
     return status;
 }
 
-void finish_task(team *self, const team_task *task, bool succeeded, double seconds)
+void finish_task(team *self, const team_task *task, bool succeeded)
 {
     pthread_mutex_lock(&self->lock);
     if (!succeeded) {
-        self->work->progress->stopping = true;
+        self->progress->stopping = true;
     }
     self->tasks_running--;
     if (task->kind == TASK_READ) {
-        self->read_seconds += seconds;
+
         self->at.reading[task->round % RELAY_ROUNDS]--;
     } else if (task->kind == TASK_SEND) {
         self->at.rounds_sent++;

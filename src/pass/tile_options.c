@@ -42,6 +42,17 @@ void list_tile_options(const day_source *source, int ranks, tile_options *option
     options->count = options->shape_count * (may_relay ? 2 : 1);
 }
 
+void list_band_option(const day_source *source, size_t cells, tile_options *options)
+{
+    options->source = source;
+    options->ranks = options->column_count = options->shape_count = options->count = 1;
+    for (int axis = ROWS; axis <= COLUMNS; axis++) {
+        const axis_cut cut = {cells, cells};
+        options->cuts[axis][0] =
+            (cut_option){cut, measure_cut(&source->facts->storage.axes[axis], cut)};
+    }
+}
+
 tile_option tile_option_at(const tile_options *options, int index)
 {
     const bool is_relayed = index >= options->shape_count;

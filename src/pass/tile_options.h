@@ -1,4 +1,4 @@
-/* The sensible ways to cut an archive into tiles, and what reading each one costs. */
+/* The sensible ways to cut a source into tiles, and what reading each one costs. */
 #ifndef SEAHEAT_PASS_TILE_OPTIONS_H
 #define SEAHEAT_PASS_TILE_OPTIONS_H
 
@@ -44,6 +44,9 @@ typedef struct {
 
 void list_tile_options(const day_source *source, int ranks, tile_options *options);
 tile_option tile_option_at(const tile_options *options, int index);
+
+/* The one option of bands of that many cells, for a source that is read in bands. */
+void list_band_option(const day_source *source, size_t cells, tile_options *options);
 
 /* What a rank needs for relaying, if it does. */
 size_t tile_relay_bytes(const day_source *source, const tile_option *tile, int threads);

@@ -91,6 +91,7 @@ struct day_source {
     const source_calls *calls;
     const seaheat_run_options *run;
     archive_facts *facts;
+    const struct device *card;        /* where the days lie; NULL if the host can read them */
     atomic_uint_least64_t bytes_read; /* from files, by the readers that are closed */
 
     /* With --skip-bad-files, a file may prove damaged after some of it was used. The job must then

@@ -1,60 +1,64 @@
-#include "pass/curves/pipeline.h"
+/* Carrying out the plan of a climatology: reducing bands, finishing their curves, writing them. */
+#include "pass/curves/pass.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "backend/cpu/finishing.h"
 #include "base/machine.h"
-#include "base/memory_limit.h"
-#include "base/ranks.h"
-#include "pass/team.h"
 
 typedef struct {
-    const pipeline *parts;
+    const curve_pass *parts;
     char *curves; /* of each band of the team's tile */
     engine_worker *backend;
     double *finished; /* one row of a band */
-    pipeline_totals totals;
+    pass_totals *totals;
 } worker;
+
+static size_t curve_bytes(const curve_pass *parts)
+{
+    return band_curve_bytes(parts, &parts->plan.shape, parts->batches.row_count);
+}
 
 static curves band_curves(const worker *self, size_t band)
 {
-    const plan *course = self->parts->plan;
-    const size_t stride = course->shape.band_cells;
+    const curve_pass *parts = self->parts;
+    const size_t stride = parts->plan.shape.band_cells;
     const size_t rows =
-        (size_t)course->batches.row_count * (1 + (size_t)self->parts->job->percentile_count);
-    double *values = (double *)(self->curves + band * course->shape.curve_bytes);
+        (size_t)parts->batches.row_count * (1 + (size_t)parts->job.percentile_count);
+    double *values = (double *)(self->curves + band * curve_bytes(parts));
     return (curves){
         .values = values, .samples = (int32_t *)(values + rows * stride), .stride = stride};
 }
 
-static size_t slot_row(const pipeline *parts, int slot_index)
+static size_t slot_row(const curve_pass *parts, int slot_index)
 {
-    return (size_t)parts->plan->batches.rows[wrap_slot(&parts->slots->table, slot_index)];
+    return (size_t)parts->batches.rows[wrap_slot(&parts->slots.table, slot_index)];
 }
 
-static double *slot_values(const pipeline *parts, const curves *kept, int slot_index, int curve)
+static double *slot_values(const curve_pass *parts, const curves *kept, int slot_index, int curve)
 {
-    const size_t variables = 1 + (size_t)parts->job->percentile_count;
+    const size_t variables = 1 + (size_t)parts->job.percentile_count;
     return kept->values + (slot_row(parts, slot_index) * variables + (size_t)curve) * kept->stride;
 }
 
-static int32_t *slot_samples(const pipeline *parts, const curves *kept, int slot_index)
+static int32_t *slot_samples(const curve_pass *parts, const curves *kept, int slot_index)
 {
     return kept->samples + slot_row(parts, slot_index) * kept->stride;
 }
 
-static void thin_batch(const pipeline *parts, const batch *pools, const curves *kept, size_t cells)
+static void thin_batch(const curve_pass *parts, const batch *pools, const curves *kept,
+                       size_t cells)
 {
-    const thinning job = {*kept, parts->slots->least_samples + pools->first_slot, pools->pools,
-                          1 + parts->job->percentile_count, cells};
+    const thinning job = {*kept, parts->slots.least_samples + pools->first_slot, pools->pools,
+                          1 + parts->job.percentile_count, cells};
     thin_pools(&job);
 }
 
-static void fill_leap_day(const pipeline *parts, const curves *kept, size_t cells)
+static void fill_leap_day(const curve_pass *parts, const curves *kept, size_t cells)
 {
-    const int leap_day = parts->slots->table.leap_day;
-    for (int curve = 0; curve <= parts->job->percentile_count; curve++) {
+    const int leap_day = parts->slots.table.leap_day;
+    for (int curve = 0; curve <= parts->job.percentile_count; curve++) {
         average_rows(slot_values(parts, kept, leap_day - 1, curve),
                      slot_values(parts, kept, leap_day + 1, curve), cells,
                      slot_values(parts, kept, leap_day, curve));
@@ -65,7 +69,7 @@ static void fill_leap_day(const pipeline *parts, const curves *kept, size_t cell
 static const double *finished_values(worker *self, const curves *kept, int slot_index, int curve,
                                      size_t cells)
 {
-    const int width = self->parts->slots->smoothing;
+    const int width = self->parts->slots.smoothing;
     if (width == 1) {
         return slot_values(self->parts, kept, slot_index, curve);
     }
@@ -76,20 +80,20 @@ static const double *finished_values(worker *self, const curves *kept, int slot_
     }
     smooth_rows(self->parts->isa, rows, width, cells, self->finished);
     const double spent = seconds_now() - start;
-    self->totals.finish_seconds += spent;
-    self->totals.write_seconds -= spent; /* which the caller is timing */
+    self->totals->compute_seconds += spent;
+    self->totals->write_seconds -= spent; /* which the caller is timing */
     return self->finished;
 }
 
 static seaheat_status write_slot(worker *self, const curves *kept, int written,
                                  const cell_span *cells, seaheat_error *error)
 {
-    const pipeline *parts = self->parts;
-    const int slot_index = parts->slots->written_index[written];
-    for (int curve = 0; curve <= parts->job->percentile_count; curve++) {
+    const curve_pass *parts = self->parts;
+    const int slot_index = parts->slots.written_index[written];
+    for (int curve = 0; curve <= parts->job.percentile_count; curve++) {
         const double *values = finished_values(self, kept, slot_index, curve, cells->count);
-        for (size_t cell = 0; cell < cells->count && !self->totals.has_values; cell++) {
-            self->totals.has_values = !isnan(values[cell]);
+        for (size_t cell = 0; cell < cells->count && !self->totals->has_values; cell++) {
+            self->totals->has_values = !isnan(values[cell]);
         }
         TRY(sink_write(parts->result, curve, (size_t)written, cells, values, self->finished,
                        error));
@@ -98,29 +102,31 @@ static seaheat_status write_slot(worker *self, const curves *kept, int written,
     for (size_t cell = 0; cell < cells->count; cell++) {
         self->finished[cell] = samples[cell];
     }
-    return sink_write(parts->result, 1 + parts->job->percentile_count, (size_t)written, cells,
+    return sink_write(parts->result, 1 + parts->job.percentile_count, (size_t)written, cells,
                       self->finished, self->finished, error);
 }
 
 static seaheat_status reduce_band(void *context, const band_task *task, seaheat_error *error)
 {
     worker *self = context;
-    const pipeline *parts = self->parts;
-    const plan *course = parts->plan;
+    const curve_pass *parts = self->parts;
+    const plan_shape *shape = &parts->plan.shape;
+    const size_t width = sample_bytes(parts->job.encoding.type);
     const batch *pools = task->work;
     const cell_span cells = task->cells;
     const slab samples = {
-        .samples = task->ring + cells.first * sample_bytes(parts->job->encoding.type),
+        .samples = task->ring + cells.first * width,
         .cells = cells.count,
-        .row_stride = course->shape.row_stride,
-        .ring_columns = course->shape.ring_columns,
+        .row_stride = shape->row_bytes / width,
+        .ring_columns = ring_columns(parts, shape),
         .first_column = pools->first_column,
         .pools = pools->pools,
         .tile = task->tile_index,
-        .band = (size_t)task->team * course->shape.bands + task->band,
+        .band = (size_t)task->team * shape->bands + task->band,
     };
+    self->totals = task->totals;
     curves kept = band_curves(self, task->band);
-    kept.rows = &course->batches.rows[pools->first_slot];
+    kept.rows = &parts->batches.rows[pools->first_slot];
     TRY(engine_reduce(self->backend, &samples, &kept, error));
 
     const double start = seconds_now();
@@ -131,11 +137,11 @@ static seaheat_status reduce_band(void *context, const band_task *task, seaheat_
     }
     for (int i = pools->first_ready; i < pools->first_ready + pools->ready_count; i++) {
         /* A finished slot may depend on batches that were left out. */
-        if (!has_result(task->finished, course->batches.ready[i])) {
-            TRY(write_slot(self, &kept, course->batches.ready[i], &cells, error));
+        if (!has_result(task->finished_in_tile, parts->batches.ready[i])) {
+            TRY(write_slot(self, &kept, parts->batches.ready[i], &cells, error));
         }
     }
-    self->totals.write_seconds += seconds_now() - start;
+    self->totals->write_seconds += seconds_now() - start;
     engine_name_stage(self->backend, "read");
     return SEAHEAT_OK;
 }
@@ -143,31 +149,24 @@ static seaheat_status reduce_band(void *context, const band_task *task, seaheat_
 static seaheat_status work(void *workers, team *own, int thread, seaheat_error *error)
 {
     worker *self = (worker *)workers + thread;
-    const pipeline *parts = self->parts;
-    TRY(engine_worker_open(parts->backend, thread, &parts->plan->shape.limits, &self->backend,
-                           error));
+    const curve_pass *parts = self->parts;
+    const slab_limits limits = shape_limits(parts, &parts->plan.shape, parts->batches.count);
+    TRY(engine_worker_open(parts->backend, thread, &limits, &self->backend, error));
     engine_name_stage(self->backend, "read");
     const seaheat_status status = serve_team(own, reduce_band, self, error);
     engine_worker_close(self->backend);
     return status;
 }
 
-static seaheat_status record(void *workers, int number, const finished_piece *piece,
-                             seaheat_error *error)
-{
-    const worker *member = (const worker *)workers + number;
-    return journal_record(member->parts->log, (journal_entry){.piece = *piece}, error);
-}
-
 /* NULL when memory runs out. */
-static worker *equip_workers(const pipeline *parts, arena *memory)
+static worker *equip_workers(const curve_pass *parts, arena *memory)
 {
-    const plan_shape *shape = &parts->plan->shape;
+    const plan_shape *shape = &parts->plan.shape;
     worker *workers = arena_array(memory, (size_t)shape->threads, sizeof *workers);
     for (int i = 0; workers && i < shape->threads; i++) {
         workers[i] = (worker){
             .parts = parts,
-            .curves = i < shape->teams ? arena_pages(memory, shape->bands * shape->curve_bytes)
+            .curves = i < shape->teams ? arena_pages(memory, shape->bands * curve_bytes(parts))
                                        : workers[i % shape->teams].curves,
             .finished = arena_array(memory, shape->band_cells, sizeof(double)),
         };
@@ -178,38 +177,22 @@ static worker *equip_workers(const pipeline *parts, arena *memory)
     return workers;
 }
 
-static seaheat_status run_workers(const pipeline *parts, worker *workers,
-                                  const seaheat_run_options *run, pipeline_totals *totals,
-                                  seaheat_error *error)
+seaheat_status run_curves(const curve_pass *self, pass_totals *totals, seaheat_error *error)
 {
-    stage progress = {.name = "climatology"};
-    finished_map finished;
-    TRY(journal_begin_pass(parts->log, PASS_CLIMATOLOGY, &progress, &finished, error));
-    const team_work all = {.plan = &parts->plan->teams,
-                           .source = parts->source,
-                           .finished = &finished,
-                           .progress = &progress,
-                           .member = work,
-                           .record = record,
-                           .context = workers};
-    TRY(run_teams(run, &all, &totals->teams, error));
-    totals->has_values = finished.results; /* of which nothing more is known */
-    for (const worker *next = workers; next < workers + parts->plan->shape.threads; next++) {
-        totals->finish_seconds += next->totals.finish_seconds;
-        totals->write_seconds += next->totals.write_seconds;
-        totals->has_values |= next->totals.has_values;
+    if (self->source->card) {
+        return run_resident_curves(self, totals, error);
     }
-    return ranks_any(run, &totals->has_values, error);
-}
-
-seaheat_status run_pipeline(const pipeline *parts, const seaheat_run_options *run,
-                            pipeline_totals *totals, seaheat_error *error)
-{
     arena memory = {0};
-    worker *workers = equip_workers(parts, &memory);
-    const seaheat_status status = workers
-                                      ? run_workers(parts, workers, run, totals, error)
-                                      : refuse_allocation(parts->plan->shape.memory_bytes, error);
+    const team_work all = {.name = "climatology",
+                           .plan = &self->plan,
+                           .source = self->source,
+                           .log = self->log,
+                           .pass = PASS_CLIMATOLOGY,
+                           .member = work,
+                           .context = equip_workers(self, &memory)};
+    const seaheat_status status = all.context
+                                      ? run_teams(self->run, &all, totals, error)
+                                      : refuse_allocation(self->plan.shape.memory_bytes, error);
     arena_free(&memory);
     return status;
 }

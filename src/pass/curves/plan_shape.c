@@ -1,9 +1,9 @@
-/* Choosing a plan's shape: every sensible one is priced, and the cheapest that fits wins. */
+/* The shapes that a climatology can have, with their memory and their prices. */
 #include <math.h>
 
 #include "base/numbers.h"
-#include "pass/curves/plan.h"
-#include "pass/tile_options.h"
+#include "base/text.h"
+#include "pass/curves/pass.h"
 
 /* In seconds, as in tile_options.h. */
 static const double per_sample_reduced = 0.25e-9;
@@ -14,7 +14,8 @@ static const double waiting_share = 0.1;
 static const double waiting_per_thread = 0.01;
 
 enum {
-    MAX_BATCH_SIZES = 12
+    MAX_BATCH_SIZES = 12,
+    CACHED_CELLS = 512 /* few enough that smoothing stays in the cache */
 };
 
 typedef struct {
@@ -24,24 +25,22 @@ typedef struct {
 } batch_option;
 
 typedef struct {
-    const plan_terms *terms;
-    const storage_shape *storage;
+    const curve_pass *pass;
     batch_option batch_options[MAX_BATCH_SIZES];
     int batch_option_count;
-    plan_shape fastest; /* of those that fit */
-    plan_shape smallest;
-} shape_search;
+    plan_work work; /* of the best shape */
+} proposer;
 
 /* Multiples of the window waste no merges. */
-static void list_batch_options(shape_search *search)
+static void list_batch_options(proposer *self)
 {
-    const agenda *slots = search->terms->slots;
+    const agenda *slots = &self->pass->slots;
     const int unit = (int)round_up(8, (size_t)slots->window);
     const int sizes[] = {1, 4, unit, 2 * unit, 3 * unit, 5 * unit, 8 * unit, 14 * unit, MAX_SLOTS};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         batch_list list;
         make_batches(slots, sizes[i], &list);
-        search->batch_options[search->batch_option_count++] =
+        self->batch_options[self->batch_option_count++] =
             (batch_option){list.most_pools, list.count, list.row_count};
         if (list.count == slots->run_count) {
             break;
@@ -56,61 +55,68 @@ size_t ring_row_stride(size_t cells, sample_type type)
     return padded + (padded / line % 2 == 0 ? line : 0);
 }
 
-static void size_up(const shape_search *search, const tile_option *tile,
-                    const batch_option *batches, plan_shape *shape)
+slab_limits shape_limits(const curve_pass *self, const plan_shape *shape, int batches)
 {
-    const plan_terms *terms = search->terms;
-    const reduction *job = terms->job;
+    const bool bands_return = batches > self->slots.run_count && self->job.window > 1;
+    return (slab_limits){shape->band_cells, (int)shape->batch,
+                         bands_return ? (size_t)shape->teams * shape->bands : 0};
+}
+
+size_t band_curve_bytes(const curve_pass *self, const plan_shape *shape, int rows)
+{
+    return (size_t)rows * shape->band_cells *
+           ((1 + (size_t)self->job.percentile_count) * sizeof(double) + sizeof(int32_t));
+}
+
+static void size_up(const curve_pass *pass, const tile_option *tile, const batch_option *batches,
+                    plan_shape *shape)
+{
+    const sample_type type = pass->job.encoding.type;
     const size_t team_size = divide_up((size_t)shape->threads, (size_t)shape->teams);
     const size_t bands =
-        size_max(tile->cells / terms->band_cells, team_size > 1 ? 2 * team_size : 1);
+        size_max(tile->cells / pass->band_cells, team_size > 1 ? 2 * team_size : 1);
     shape->band_cells = round_up(divide_up(tile->cells, bands), CELL_ALIGNMENT);
     shape->bands = divide_up(tile->cells, shape->band_cells);
-    shape->row_stride = ring_row_stride(tile->cells, job->encoding.type);
-    const bool bands_return = batches->count > terms->slots->run_count && job->window > 1;
-    shape->limits = (slab_limits){shape->band_cells, batches->pools,
-                                  bands_return ? (size_t)shape->teams * shape->bands : 0};
-    const size_t ring_bytes = (size_t)shape->ring_columns * (size_t)job->years * shape->row_stride *
-                              sample_bytes(job->encoding.type);
-    shape->curve_bytes = (size_t)batches->rows * shape->band_cells *
-                         ((1 + (size_t)job->percentile_count) * sizeof(double) + sizeof(int32_t));
+    shape->row_bytes = ring_row_stride(tile->cells, type) * sample_bytes(type);
+
+    const slab_limits limits = shape_limits(pass, shape, batches->count);
+    const double team_bytes = (double)(shape->ring_rows * shape->row_bytes) +
+                              (double)(shape->bands * band_curve_bytes(pass, shape, batches->rows));
     const size_t thread_bytes = tile->reader_bytes + shape->band_cells * sizeof(double) +
-                                engine_worker_bytes(terms->backend, &shape->limits);
-    const double bytes =
-        (double)shape->teams * ((double)ring_bytes + (double)(shape->bands * shape->curve_bytes)) +
-        (double)shape->threads * (double)thread_bytes +
-        (double)tile_relay_bytes(terms->source, tile, shape->threads) +
-        (double)terms->slots->column_count * job->years * sizeof(day_read);
+                                engine_worker_bytes(pass->backend, &limits);
+    const double bytes = shape->teams * team_bytes + shape->threads * (double)thread_bytes +
+                         (double)tile_relay_bytes(pass->source, tile, shape->threads) +
+                         (double)pass->slots.column_count * pass->job.years * sizeof(day_read);
     shape->memory_bytes = (uint64_t)fmin(bytes, 0x1p62);
 }
 
-static reading_work count_reading(const shape_search *search, const tile_option *tile,
+static reading_work count_reading(const curve_pass *pass, const tile_option *tile,
                                   const batch_option *batches)
 {
-    const storage_shape *storage = search->storage;
-    const reduction *job = search->terms->job;
-    const double columns = search->terms->slots->column_count;
+    const storage_shape *storage = &pass->source->facts->storage;
+    const reduction *job = &pass->job;
+    const double columns = pass->slots.column_count;
     const double block_days = (double)storage->block_days;
     /* A step decodes all the days of each block that it touches, but no block twice. */
     const double days =
         batches->count * fmin(job->years * (columns / batches->count + block_days - 1),
                               job->years * 366.0 + block_days - 1);
-    return tile_reading(search->terms->source, tile, days, columns * job->years);
+    return tile_reading(pass->source, tile, days, columns * job->years);
 }
 
-static plan_work count_work(const shape_search *search, const tile_option *tile,
+static plan_work count_work(const curve_pass *pass, const tile_option *tile,
                             const batch_option *batches, const plan_shape *shape)
 {
-    const agenda *slots = search->terms->slots;
-    const reduction *job = search->terms->job;
-    const storage_shape *storage = search->storage;
+    const agenda *slots = &pass->slots;
+    const reduction *job = &pass->job;
+    const storage_shape *storage = &pass->source->facts->storage;
     const double cells = (double)storage->axes[ROWS].count * (double)storage->axes[COLUMNS].count;
     const double team_size = (double)shape->threads / shape->teams;
     /* The days of one block are read by one thread. */
     const double block_days = (double)storage->block_days;
     const double readers =
         fmin(team_size, job->years * fmax(batches->pools / block_days, fmin(1, 366 / block_days)));
-    const bool reads_ahead = shape->ring_columns > batches->pools + job->window - 1;
+    const bool reads_ahead = ring_columns(pass, shape) > batches->pools + job->window - 1;
     /* Ranks that all write at the same time queue for the file, and then wait for the last. */
     const double in_step = team_size * (tile->is_relayed ? tile->ranks : 1);
     const double in_bursts = reads_ahead ? 1 : tile->is_relayed ? 4 : 2;
@@ -118,7 +124,7 @@ static plan_work count_work(const shape_search *search, const tile_option *tile,
         in_step > 1 ? waiting_share + waiting_per_thread * in_step * in_bursts : 0;
     const busy_teams busy = count_busy_teams(tile, shape->teams);
     return (plan_work){
-        .reading = count_reading(search, tile, batches),
+        .reading = count_reading(pass, tile, batches),
         .columns = cells * weighted_columns(slots->pool_count, batches->count, job->window),
         .write_requests = slots->written_count * (2.0 + job->percentile_count) *
                           requests_per_day(storage, tile, true),
@@ -129,77 +135,85 @@ static plan_work count_work(const shape_search *search, const tile_option *tile,
     };
 }
 
-static void price(const shape_search *search, const tile_option *tile, const batch_option *batches,
-                  plan_shape *shape)
+static double rough_seconds(const curve_pass *pass, const plan_work *work)
 {
-    const reduction *job = search->terms->job;
+    const reduction *job = &pass->job;
     const double width = (double)sample_bytes(job->encoding.type);
     const unit_costs rough = {
-        .reading = rough_reading_costs(search->storage),
+        .reading = rough_reading_costs(&pass->source->facts->storage),
         .per_column = job->years * (per_sample_reduced + per_byte_reduced * width),
         .per_write_request = 2 * per_request,
         .per_byte_touched = per_byte_faulted,
     };
-    shape->work = count_work(search, tile, batches, shape);
-    const work_price parts = price_work(&shape->work, &rough);
-    shape->seconds = parts.reading + parts.reducing + parts.writing + parts.touching;
+    const work_price parts = price_work(work, &rough);
+    return parts.reading + parts.reducing + parts.writing + parts.touching;
 }
 
 /* Twice the memory has to save 3% of the time. */
-static double merit(const plan_shape *shape)
+static double cost_of(const plan_shape *shape)
 {
-    return 1 / (shape->seconds * (1 + 0.03 * log2(1 + (double)shape->memory_bytes / (double)GIB)));
+    return shape->seconds * (1 + 0.03 * log2(1 + (double)shape->memory_bytes / (double)GIB));
 }
 
 static void consider(shape_search *search, const tile_option *tile, const batch_option *batches,
-                     plan_shape shape)
+                     int columns, plan_shape shape)
 {
-    size_up(search, tile, batches, &shape);
-    if (shape.memory_bytes < search->smallest.memory_bytes) {
-        search->smallest = shape;
-    }
-    if (shape.memory_bytes <= search->terms->memory_bytes) {
-        price(search, tile, batches, &shape);
-        search->fastest = merit(&shape) > merit(&search->fastest) ? shape : search->fastest;
+    proposer *self = search->context;
+    shape.batch = (size_t)batches->pools;
+    shape.ring_rows = (size_t)columns * (size_t)self->pass->job.years;
+    size_up(self->pass, tile, batches, &shape);
+    if (shape_fits(search, &shape)) {
+        const plan_work work = count_work(self->pass, tile, batches, &shape);
+        shape.seconds = rough_seconds(self->pass, &work);
+        self->work = offer_shape(search, &shape, cost_of(&shape)) ? work : self->work;
     }
 }
 
-static void consider_tile(shape_search *search, const tile_option *tile, int threads)
+static void propose(shape_search *search, const tile_option *tile, plan_shape shape)
 {
-    for (int teams = (int)size_min((size_t)threads, tile->most_teams); teams >= 1; teams /= 2) {
-        for (int i = 0; i < search->batch_option_count; i++) {
-            const batch_option *batches = &search->batch_options[i];
-            plan_shape shape = {.cuts = {tile->axes[ROWS]->cut, tile->axes[COLUMNS]->cut},
-                                .is_relayed = tile->is_relayed,
-                                .threads = threads,
-                                .teams = teams,
-                                .batch_pools = batches->pools,
-                                .ring_columns = batches->pools + search->terms->job->window - 1};
-            consider(search, tile, batches, shape);
-            if ((teams < threads || tile->is_relayed) && batches->count > 1) {
-                shape.ring_columns += batches->pools; /* to read the next batch meanwhile */
-                consider(search, tile, batches, shape);
-            }
+    const proposer *self = search->context;
+    for (int i = 0; i < self->batch_option_count; i++) {
+        const batch_option *batches = &self->batch_options[i];
+        const int columns = batches->pools + self->pass->job.window - 1;
+        consider(search, tile, batches, columns, shape);
+        if ((shape.teams < shape.threads || tile->is_relayed) && batches->count > 1) {
+            /* To read the next batch meanwhile. */
+            consider(search, tile, batches, columns + batches->pools, shape);
         }
     }
 }
 
-bool choose_shape(const plan_terms *terms, plan_shape *chosen)
+static void warn_if_cramped(shape_search roomy)
 {
-    shape_search search = {.terms = terms,
-                           .storage = &terms->source->facts->storage,
-                           .fastest.seconds = INFINITY,
-                           .smallest.memory_bytes = UINT64_MAX};
-    list_batch_options(&search);
-    tile_options tiles;
-    list_tile_options(terms->source, terms->ranks, &tiles);
-    for (int threads = terms->threads; threads >= 1 && search.fastest.threads == 0; threads /= 2) {
-        for (int i = 0; i < tiles.count; i++) {
-            const tile_option tile = tile_option_at(&tiles, i);
-            consider_tile(&search, &tile, threads);
-        }
+    const double noticeable = 5; /* seconds */
+    const double seconds = roomy.best.seconds;
+    if (seconds <= noticeable) {
+        return;
     }
-    const bool fits = search.fastest.threads > 0;
-    *chosen = fits ? search.fastest : search.smallest;
-    return fits;
+    roomy.room.spare = 8 * roomy.room.spare + GIB;
+    search_shapes(&roomy);
+    if (seconds > 2 * roomy.best.seconds) {
+        tell(roomy.run, SEAHEAT_WARNING,
+             "the memory limit of %s makes this job about %.0f times slower than --memory %s would",
+             size_text(roomy.run->memory_bytes).text, seconds / roomy.best.seconds,
+             size_text(roomy.room.in_use + roomy.best.memory_bytes + 4 * MIB).text);
+    }
+}
+
+seaheat_status choose_curve_shape(curve_pass *self, arena *memory, seaheat_error *error)
+{
+    proposer own = {.pass = self};
+    list_batch_options(&own);
+    shape_search search = {.source = self->source,
+                           .run = self->run,
+                           .band_cells = self->band_cells,
+                           .propose = propose,
+                           .context = &own};
+    if (!engine_uses_devices(self->backend)) {
+        search.band_cells = size_min(search.band_cells, CACHED_CELLS);
+    }
+    TRY(choose_shape(&search, memory, &self->plan, error));
+    self->work = own.work;
+    warn_if_cramped(search);
+    return SEAHEAT_OK;
 }

@@ -8,6 +8,7 @@
 #include "product/belonging.h"
 #include "product/curve_units.h"
 #include "product/saved_search.h"
+#include <string.h>
 
 enum {
     COPIED_CELLS = 65536 /* at a time */
@@ -36,6 +37,7 @@ seaheat_status curves_open(curve_source *self, const char *path, double percenti
         return refuse_percentile(&self->saved, percentile, error);
     }
     self->variables[THRESHOLD_CURVE] = (size_t)threshold;
+    self->percentile = self->saved.variables[threshold].percentile;
     return SEAHEAT_OK;
 }
 
@@ -46,11 +48,6 @@ void curves_close(curve_source *self)
         saved_close(&self->saved);
     }
     *self = (curve_source){0};
-}
-
-double curves_percentile(const curve_source *self)
-{
-    return self->saved.variables[self->variables[THRESHOLD_CURVE]].percentile;
 }
 
 /* ---- Holding it to the input --------------------------------------------------------------- */
@@ -195,6 +192,9 @@ seaheat_status curves_match(curve_source *self, const detection *job,
                             const seaheat_run_options *run, seaheat_error *error)
 {
     const archive_facts *facts = job->source;
+    if (self->given) {
+        return match_given_curves(self, job, run, error);
+    }
     if (!job->made) {
         TRY(check_belonging(&self->saved, facts, run, error));
         TRY(match_scale(self, facts, error));
@@ -271,6 +271,13 @@ static seaheat_status read_slot(const curve_source *self, array_reader *reader, 
     const int day = self->slots.days[slot_index];
     if (day < 0) {
         fill_missing(&decoding_to_doubles.encoding, values, 0, cells->count);
+        return SEAHEAT_OK;
+    }
+    if (self->given) {
+        const size_t first =
+            (size_t)day * grid_cells(self->cells) + span_cell(self->cells, cells, 0);
+        memcpy(values, self->given_values[which] + first, cells->count * sizeof *values);
+        convert_values(self->units, values, cells->count);
         return SEAHEAT_OK;
     }
     if (self->copy.path) {

@@ -1,4 +1,4 @@
-/* A saved climatology as detection reads it: one mean and one threshold, on the input's own grid
+/* A climatology as detection reads it: one mean and one threshold, on the input's own grid
  * and slots, and in its units. */
 #ifndef SEAHEAT_PASS_EVENTS_CURVES_H
 #define SEAHEAT_PASS_EVENTS_CURVES_H
@@ -8,6 +8,7 @@
 #include "output/scratch_file.h"
 #include "product/detection.h"
 #include "product/saved.h"
+#include "seaheat_array.h"
 
 enum {
     MEAN_CURVE,
@@ -34,8 +35,15 @@ seaheat_status check_saved_slots(const saved_slots *self, const char *name, size
 
 /* Starts as {0}. */
 typedef struct {
+    double percentile;
     saved_result saved;
     size_t variables[CURVE_COUNT];
+
+    /* In place of the last two: a caller's curves, which lie where its array does. */
+    const seaheat_curves *given;
+    const double *given_values[CURVE_COUNT];
+    day_source *array;
+
     const grid *cells;
     alignment order;
     rectangle nearest; /* the saved cell that serves a lone series; otherwise empty */
@@ -50,7 +58,11 @@ seaheat_status curves_open(curve_source *self, const char *path, double percenti
                            seaheat_error *error);
 void curves_close(curve_source *self);
 
-double curves_percentile(const curve_source *self);
+/* In given_curves.c: the same for a caller's curves, and their part of curves_match. */
+seaheat_status curves_take(curve_source *self, const seaheat_curves *given, day_source *array,
+                           double wanted, seaheat_error *error);
+seaheat_status match_given_curves(curve_source *self, const detection *job,
+                                  const seaheat_run_options *run, seaheat_error *error);
 
 /* Fails unless it may judge the prepared input. Warns of days that it lacks. */
 seaheat_status curves_match(curve_source *self, const detection *job,

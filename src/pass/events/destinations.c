@@ -117,9 +117,16 @@ static bool is_part_of(const saved_result *saved, const char *path)
     return is_part;
 }
 
-seaheat_status destinations_protect(const destinations *self, const day_source *source,
-                                    const saved_result *saved, seaheat_error *error)
+seaheat_status destinations_check(const destinations *self, const day_source *source,
+                                  const saved_result *saved, seaheat_error *error)
 {
+    const size_t cells = grid_cells(source->facts->grid);
+    if (is_csv_path(self->paths[TO_DAILY]) && cells > 1) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: CSV holds one series, but the input has %zu cells; pass --point or "
+                    "--area-mean, or write a .nc file",
+                    self->paths[TO_DAILY], cells);
+    }
     for (int which = 0; which < DESTINATION_COUNT; which++) {
         const char *path = self->paths[which];
         if (!path) {
@@ -130,17 +137,6 @@ seaheat_status destinations_protect(const destinations *self, const day_source *
             return FAIL(error, SEAHEAT_ERROR_OUTPUT,
                         "%s: is the climatology, and is never overwritten; name another output",
                         path);
-        }
-    }
-    return SEAHEAT_OK;
-}
-
-seaheat_status destinations_commit(destinations *self, const seaheat_run_options *run,
-                                   seaheat_error *error)
-{
-    for (int which = 0; which < DESTINATION_COUNT; which++) {
-        if (self->stages[which]) {
-            TRY(staging_commit(self->stages[which], run, error));
         }
     }
     return SEAHEAT_OK;

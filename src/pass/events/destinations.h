@@ -34,12 +34,11 @@ seaheat_status destinations_open(destinations *self, const seaheat_detect_option
 seaheat_status destinations_open_annex(destinations *self, const seaheat_run_options *run,
                                        seaheat_error *error);
 
-/* Fails if one would replace an input or the saved climatology, which may be NULL. */
-seaheat_status destinations_protect(const destinations *self, const day_source *source,
-                                    const saved_result *saved, seaheat_error *error);
+/* Fails if one cannot hold the cells, or would replace an input or the saved climatology, which may
+ * be NULL. */
+seaheat_status destinations_check(const destinations *self, const day_source *source,
+                                  const saved_result *saved, seaheat_error *error);
 
-seaheat_status destinations_commit(destinations *self, const seaheat_run_options *run,
-                                   seaheat_error *error);
 void destinations_close(destinations *self);
 
 #endif

@@ -59,3 +59,15 @@ seaheat_status narrow_search(detection *job, event_finder find, void *context, s
     job->searched = needed;
     return SEAHEAT_OK;
 }
+
+seaheat_status check_reach(const detection *job, day_span reach, seaheat_error *error)
+{
+    const day_range needed = bearing_days(job, reach);
+    if (needed.first >= job->searched.first && needed.last <= job->searched.last) {
+        return SEAHEAT_OK;
+    }
+    return FAIL(error, SEAHEAT_ERROR_INPUT,
+                "%s: an event reaches further beyond the period than a first reading showed; leave "
+                "out --period",
+                job->source->input->paths[0]);
+}

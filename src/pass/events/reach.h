@@ -19,4 +19,8 @@ typedef seaheat_status (*event_finder)(void *context, const detection *trial, da
 seaheat_status narrow_search(detection *job, event_finder find, void *context,
                              seaheat_error *error);
 
+/* Fails unless the search held all days that bear on the events within `reach`. The trials saw
+ * other values only if those depend on which days are read. */
+seaheat_status check_reach(const detection *job, day_span reach, seaheat_error *error);
+
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/options.h"
+#include "seaheat_array.h"
 
 enum {
     MAX_ICE_MARGIN = 10
@@ -18,7 +19,7 @@ void seaheat_detect_options_init(seaheat_detect_options *options, size_t size)
     options_export(options, size, &defaults, sizeof defaults);
 }
 
-seaheat_status check_rules(const seaheat_detect_options *rules, seaheat_error *error)
+static seaheat_status check_rules(const seaheat_detect_options *rules, seaheat_error *error)
 {
     if (rules->min_duration < 1 || rules->min_duration > SEAHEAT_MAX_RULE_DAYS ||
         rules->max_gap < 0 || rules->max_gap > SEAHEAT_MAX_RULE_DAYS) {
@@ -38,6 +39,38 @@ seaheat_status check_rules(const seaheat_detect_options *rules, seaheat_error *e
     return SEAHEAT_OK;
 }
 
+static bool names_other_backend(const seaheat_run_options *run)
+{
+    return strcmp(run->backend, "auto") != 0 && strcmp(run->backend, "cpu") != 0;
+}
+
+seaheat_status array_rules_import(seaheat_detect_options *ours,
+                                  const seaheat_detect_options *theirs, int parts,
+                                  seaheat_error *error)
+{
+    seaheat_detect_options_init(ours, sizeof *ours);
+    TRY(options_import(ours, sizeof *ours, theirs, error));
+    if (ours->climatology || ours->events || ours->annual || ours->daily || ours->scratch) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "the options name a file, but detection on an array reads and writes none");
+    }
+    if (parts == 0 || (parts & ~(SEAHEAT_EVENTS | SEAHEAT_ANNUAL | SEAHEAT_DAILY))) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE, "ask for the events, the annual or the daily part");
+    }
+    return check_rules(ours, error);
+}
+
+seaheat_status check_array_backend(const day_source *array, seaheat_error *error)
+{
+    if (!array->card && names_other_backend(array->run)) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "--backend is %s, but detection on an array in host memory runs on the CPU; "
+                    "leave it out",
+                    array->run->backend);
+    }
+    return SEAHEAT_OK;
+}
+
 seaheat_status rules_import(seaheat_detect_options *ours, const seaheat_detect_options *theirs,
                             const seaheat_run_options *run, seaheat_error *error)
 {
@@ -53,8 +86,7 @@ seaheat_status rules_import(seaheat_detect_options *ours, const seaheat_detect_o
                     "`percentile` picks a threshold of a saved climatology; for one that is made "
                     "on the way, set `percentiles` in its options");
     }
-    if (ours->climatology && strcmp(run->backend, "auto") != 0 &&
-        strcmp(run->backend, "cpu") != 0) {
+    if (ours->climatology && names_other_backend(run)) {
         return FAIL(error, SEAHEAT_ERROR_USAGE,
                     "--backend %s has nothing to do with a saved climatology, since detection runs "
                     "on the CPU; leave it out",

@@ -1,7 +1,7 @@
 #include "pass/events/scout.h"
 
 #include "base/ranks.h"
-#include "pass/events/pipeline.h"
+#include "pass/events/pass.h"
 #include "pass/events/reach.h"
 #include "pass/events/rules.h"
 
@@ -25,18 +25,15 @@ static seaheat_status detect_quietly(expedition *self, detection trial, arena *m
     scout *parts = &self->parts;
     TRY(curves_match(parts->curves, &self->job, parts->run, error));
     trial.curve_units = parts->curves->units;
-    detection_plan plan;
-    TRY(plan_detection(&trial, parts->source, parts->curves, parts->run, memory, &plan, error));
+    event_pass pass = {&trial,        parts->source, parts->run,
+                       parts->curves, parts->wanted, .isa = parts->isa};
+    TRY(plan_detection(&pass, memory, error));
     if (curves_copy_bytes(parts->curves) > 0 && !parts->places->annex) {
         TRY(leader_first(parts->run, copy_curves, parts, error));
     }
-    const detection_pipeline work = {.job = &trial,
-                                     .plan = &plan,
-                                     .source = parts->source,
-                                     .curves = parts->curves,
-                                     .isa = parts->isa};
+    pass.parts = 0;
     detection_totals totals;
-    TRY(run_detection(&work, parts->run, &totals, error));
+    TRY(run_detection(&pass, &totals, error));
     *reach = totals.reach;
     return SEAHEAT_OK;
 }
@@ -50,7 +47,7 @@ static bool needs_whole_record(const expedition *self)
            facts->origin.fewest != self->parts.curves->saved.subject.origin.most.count;
 }
 
-/* `has_days` is false where the archive has none, and cannot be prepared. */
+/* `has_days` is false where the source has none, and cannot be prepared. */
 static seaheat_status prepare_days(expedition *self, day_range days, bool *has_days,
                                    seaheat_error *error)
 {
@@ -69,8 +66,8 @@ static seaheat_status prepare_days(expedition *self, day_range days, bool *has_d
     return SEAHEAT_OK;
 }
 
-static seaheat_status find_in_archive(void *context, const detection *trial, day_span *reach,
-                                      seaheat_error *error)
+static seaheat_status find_in_source(void *context, const detection *trial, day_span *reach,
+                                     seaheat_error *error)
 {
     expedition *self = context;
     const day_span period = *reach;
@@ -102,7 +99,7 @@ static seaheat_status explore(expedition *self, seaheat_error *error)
         TRY(prepare_days(self, job->searched, &has_days, error));
     }
     return run->dry_run || self->reads_all ? SEAHEAT_OK
-                                           : narrow_search(job, find_in_archive, self, error);
+                                           : narrow_search(job, find_in_source, self, error);
 }
 
 seaheat_status scout_period(const scout *parts, detection *job, seaheat_error *error)

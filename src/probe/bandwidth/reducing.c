@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "backend/engine.h"
-#include "pass/curves/plan.h"
+#include "pass/curves/pass.h"
 #include "probe/bandwidth/bandwidth.h"
 #include "probe/bandwidth/rate.h"
 

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/machine.h"
 #include "base/numbers.h"
 #include "base/options.h"
 #include "base/water.h"
@@ -169,38 +168,9 @@ static seaheat_status check_no_strays(const array_source *self, seaheat_error *e
                 day_text(calendar, stray.rest.last).text);
 }
 
-/* The first row from that day on, or NULL. */
-static const dated_row *row_from(const array_source *self, int day)
+static seaheat_status describe_array(array_source *self, const seaheat_array *array,
+                                     seaheat_error *error)
 {
-    size_t first = 0;
-    for (size_t end = self->array.days; first < end;) {
-        const size_t middle = first + (end - first) / 2;
-        if (self->rows[middle].day < day) {
-            first = middle + 1;
-        } else {
-            end = middle;
-        }
-    }
-    return first < self->array.days ? &self->rows[first] : NULL;
-}
-
-static bool has_day_in(const day_source *source, int first_day, int last_day)
-{
-    const dated_row *found = row_from((const array_source *)source, first_day);
-    return found && found->day <= last_day;
-}
-
-static day_state state_of(const day_source *source, int day)
-{
-    return has_day_in(source, day, day) ? DAY_USABLE : DAY_ABSENT;
-}
-
-static const source_calls array_calls = {.has_day_in = has_day_in, .state_of = state_of};
-
-seaheat_status source_open(array_source *self, const seaheat_array *array,
-                           const seaheat_run_options *run, arena *memory, seaheat_error *error)
-{
-    self->base = (day_source){&array_calls, run, .facts = &self->facts};
     seaheat_array *own = &self->array;
     seaheat_array_init(own, sizeof *own);
     TRY(options_import(own, sizeof *own, array, error));
@@ -212,7 +182,19 @@ seaheat_status source_open(array_source *self, const seaheat_array *array,
     self->input = (seaheat_input_options){
         .paths = array_name, .path_count = 1, .level = -1, .quantity = own->quantity};
     self->cells = (grid){.shape = {1, own->cells}};
-    self->facts = (archive_facts){.input = &self->input, .units = own->units, .grid = &self->cells};
+    self->facts = (archive_facts){.input = &self->input,
+                                  .variable = "",
+                                  .units = own->units,
+                                  .grid = &self->cells,
+                                  .reader = ""};
+    self->facts.storage = (storage_shape){
+        .axes = {{.count = 1, .stored_length = 1, .block = 1},
+                 {.count = own->cells, .stored_length = own->cells, .block = 1}},
+        .block_days = 1,
+        .is_in_memory = true,
+        .own_part = whole_grid(&self->cells),
+        .is_read_in_bands = true,
+    };
     const quantity_names names = {own->name, own->standard_name, own->long_name, own->units};
     self->facts.names = names;
     self->facts.level = own->level;
@@ -222,8 +204,23 @@ seaheat_status source_open(array_source *self, const seaheat_array *array,
         return FAIL(error, SEAHEAT_ERROR_INPUT, "the array's calendar, \"%s\", is not one of CF's",
                     own->calendar);
     }
-    TRY(find_encoding(own, &self->facts.encoding, error));
-    self->rows = arena_array(memory, own->days, sizeof *self->rows);
+    return find_encoding(own, &self->facts.encoding, error);
+}
+
+seaheat_status array_open(const seaheat_array *array, const seaheat_run_options *run,
+                          day_source **opened, seaheat_error *error)
+{
+    array_source *self = calloc(1, sizeof *self);
+    if (!self) {
+        return OUT_OF_MEMORY(error);
+    }
+    self->base = (day_source){&array_calls, run, .facts = &self->facts};
+    *opened = &self->base;
+    TRY(isa_find(run->isa, &self->isa, error));
+    TRY(describe_array(self, array, error));
+
+    const seaheat_array *own = &self->array;
+    self->rows = calloc(own->days, sizeof *self->rows);
     if (!self->rows) {
         return OUT_OF_MEMORY(error);
     }
@@ -234,13 +231,18 @@ seaheat_status source_open(array_source *self, const seaheat_array *array,
     return check_no_strays(self, error);
 }
 
-int32_t source_row(const array_source *self, int day)
+seaheat_status array_reach_device(day_source *source, const char *plugin_folder,
+                                  const seaheat_curves *climatology, seaheat_error *error)
 {
-    const dated_row *found = row_from(self, day);
-    return found && found->day == day ? found->row : -1;
+    array_source *self = (array_source *)source;
+    if (!self->array.device_backend) {
+        return SEAHEAT_OK;
+    }
+    source->card = &self->card;
+    return reach_device(plugin_folder, &self->array, climatology, source->run, &self->card, error);
 }
 
-gathering source_gathering(const array_source *self, size_t first_cell, size_t cells)
+gathering array_gathering(const array_source *self, size_t first_cell, size_t cells)
 {
     const sample_encoding *encoding = &self->facts.encoding;
     const ptrdiff_t offset = (ptrdiff_t)first_cell * self->array.cell_stride;
@@ -254,18 +256,4 @@ gathering source_gathering(const array_source *self, size_t first_cell, size_t c
         .cells = cells,
         .limits = self->limits,
     };
-}
-
-void source_report(const array_source *self, double start, seaheat_report *ours,
-                   seaheat_report *theirs)
-{
-    if (theirs) {
-        ours->cells = self->array.cells;
-        ours->days = self->facts.days;
-        ours->absent_days = self->facts.absent_days;
-        ours->ranks = 1;
-        ours->peak_memory_bytes = peak_resident_bytes();
-        ours->total_seconds = seconds_now() - start;
-        options_export(theirs, theirs->size, ours, sizeof *ours);
-    }
 }

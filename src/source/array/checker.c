@@ -18,13 +18,12 @@ static size_t list_bytes(size_t days)
     return (2 * days + PROBED_DAYS) * sizeof(int32_t);
 }
 
-seaheat_status checking_open(checking *self, const array_source *source, const int32_t *picks,
-                             size_t count, arena *memory, seaheat_error *error)
+seaheat_status checking_open(array_source *source, seaheat_error *error)
 {
     const size_t days = source->array.days;
-    bool *is_taken = arena_array(memory, days, sizeof *is_taken);
-    int32_t *rows = arena_array(memory, list_bytes(days), 1);
-    if (!is_taken || !rows) {
+    checking *self = arena_array(&source->base.memory, 1, sizeof *self);
+    int32_t *rows = arena_array(&source->base.memory, list_bytes(days), 1);
+    if (!self || !rows) {
         return OUT_OF_MEMORY(error);
     }
     *self = (checking){.source = source,
@@ -33,20 +32,16 @@ seaheat_status checking_open(checking *self, const array_source *source, const i
                        .probed = {rows + 2 * days, 0},
                        .lock = PTHREAD_MUTEX_INITIALIZER,
                        .first = {.cell = no_cell}};
-    for (size_t i = 0; i < count; i++) {
-        if (picks[i] >= 0) {
-            is_taken[picks[i]] = true;
-        }
-    }
     for (size_t day = 0; day < days; day++) {
         rows[day] = source->rows[day].row;
-        if (is_taken[rows[day]]) {
+        if (day_index(&source->base, source->rows[day].day) >= 0) {
             self->taken.rows[self->taken.count++] = rows[day];
         }
     }
     for (size_t i = 0; i < PROBED_DAYS && can_have_zero_land(&source->facts); i++) {
         self->probed.rows[self->probed.count++] = rows[i * (days - 1) / (PROBED_DAYS - 1)];
     }
+    source->checks = self;
     return SEAHEAT_OK;
 }
 
@@ -67,13 +62,13 @@ static seaheat_status refuse(const checking *self, seaheat_error *error)
 }
 
 seaheat_status checking_conclude(const checking *self, const seaheat_run_options *run,
-                                 seaheat_report *report, seaheat_error *error)
+                                 seaheat_error *error)
 {
     const dropped_values *dropped = &self->dropped;
     if (self->first.cell != no_cell) {
         return refuse(self, error);
     }
-    report_dropped(dropped, report);
+
     warn_of_markers(run, "the array", dropped);
     if (dropped->zero_land_cells > 0) {
         tell(run, SEAHEAT_NOTE, "%zu %s 0 on every day, and taken for land",
@@ -141,7 +136,7 @@ seaheat_status checker_open(checker *self, checking *job, site *place, size_t ba
 
 static gathering band_rows(const checker *self, const int32_t *picks, size_t rows)
 {
-    gathering samples = source_gathering(self->job->source, self->first_cell, self->cells);
+    gathering samples = array_gathering(self->job->source, self->first_cell, self->cells);
     samples.picks = picks;
     samples.rows = rows;
     samples.alarm = self->at_site.alarm;
@@ -237,7 +232,7 @@ static seaheat_status read_through(const checker *self, size_t cell, band_findin
                                    seaheat_error *error)
 {
     const row_list *taken = &self->job->taken;
-    gathering column = source_gathering(self->job->source, self->first_cell + cell, 1);
+    gathering column = array_gathering(self->job->source, self->first_cell + cell, 1);
     column.picks = self->at_site.taken;
     column.rows = taken->count;
     column.to = self->at_site.column;

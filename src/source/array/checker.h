@@ -25,9 +25,9 @@ typedef struct {
 } stray_value;
 
 /* What a job's threads share. */
-typedef struct {
+typedef struct checking {
     const array_source *source;
-    row_list taken;
+    row_list taken; /* of the chosen days */
     row_list all;
     row_list probed; /* for land that is stored as 0; none where there can be no such land */
 
@@ -36,13 +36,12 @@ typedef struct {
     stray_value first; /* by cell, and then by date */
 } checking;
 
-/* Once the limits are settled. `picks` are all that the job will gather. */
-seaheat_status checking_open(checking *self, const array_source *source, const int32_t *picks,
-                             size_t count, arena *memory, seaheat_error *error);
+/* Gives the source its checks, once its days are chosen. */
+seaheat_status checking_open(array_source *source, seaheat_error *error);
 
 /* After the last band: refuses an impossible value, or tells of what was dropped. */
 seaheat_status checking_conclude(const checking *self, const seaheat_run_options *run,
-                                 seaheat_report *report, seaheat_error *error);
+                                 seaheat_error *error);
 
 /* One thread's. Its memory is the site's. */
 typedef struct {

@@ -24,7 +24,7 @@ static seaheat_status search_piece(scale_search *self, int32_t row, size_t first
                                    seaheat_error *error)
 {
     const size_t cells = size_min(PIECE_CELLS, self->source->array.cells - first_cell);
-    gathering piece = source_gathering(self->source, first_cell, cells);
+    gathering piece = array_gathering(self->source, first_cell, cells);
     piece.from = place_of(&piece, piece.width, row, 0);
     piece.picks = self->first_row;
     piece.rows = 1;
@@ -91,15 +91,18 @@ static seaheat_status narrow_encoding(array_source *source, seaheat_error *error
     return SEAHEAT_OK;
 }
 
-seaheat_status settle_limits(array_source *source, const device *card,
-                             const seaheat_run_options *run, seaheat_error *error)
+seaheat_status settle_limits(array_source *source, seaheat_error *error)
 {
+    if (source->has_limits) {
+        return SEAHEAT_OK;
+    }
+    source->has_limits = true;
     if (source->facts.is_water && source->facts.scale == SCALE_NONE) {
         scale_search search = {
             .source = source,
-            .place = {.card = card},
+            .place = {.card = source->base.card},
             .progress = {.name = "finding the units", .total = source->array.days}};
-        TRY(run_threads(run, &search.progress, 1, search_scale, &search, error));
+        TRY(run_threads(source->base.run, &search.progress, 1, search_scale, &search, error));
         source->facts.scale = polled_scale(&search.poll);
     }
     return narrow_encoding(source, error);

@@ -6,9 +6,8 @@
 #include "source/array/site.h"
 
 /* Gives water without units the scale of its values, and narrows the encoding of the facts to what
- * is possible. Jobs then take any other sample for missing, and a checker tells if they may. `card`
- * is NULL for an array on the host. */
-seaheat_status settle_limits(array_source *source, const device *card,
-                             const seaheat_run_options *run, seaheat_error *error);
+ * is possible. Jobs then take any other sample for missing, and a checker tells if they may. Only
+ * the first call does anything. */
+seaheat_status settle_limits(array_source *source, seaheat_error *error);
 
 #endif

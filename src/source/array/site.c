@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/cpu/finishing.h"
 #include "backend/engine.h"
 #include "backend/odd_samples.h"
 #include "base/numbers.h"
@@ -147,41 +146,6 @@ seaheat_status site_audit(const site *self, const auditing *job, seaheat_error *
     for (size_t row = 0; row < rows; row += AUDITED_ROWS) {
         for (size_t cell = 0; cell < job->samples.cells; cell++) {
             audit_rows(job, row, size_min(row + AUDITED_ROWS, rows), cell);
-        }
-    }
-    return SEAHEAT_OK;
-}
-
-seaheat_status site_thin(const site *self, const thinning *job, seaheat_error *error)
-{
-    if (self->card) {
-        return self->card->calls->thin(self->work, job, error);
-    }
-    thin_pools(job);
-    return SEAHEAT_OK;
-}
-
-seaheat_status site_average(const site *self, const double *before, const double *after,
-                            size_t cells, double *result, seaheat_error *error)
-{
-    if (self->card) {
-        return self->card->calls->average(self->work, before, after, cells, result, error);
-    }
-    average_rows(before, after, cells, result);
-    return SEAHEAT_OK;
-}
-
-seaheat_status site_smooth(const site *self, const smoothing *job, seaheat_error *error)
-{
-    if (self->card) {
-        return self->card->calls->smooth(self->work, job, error);
-    }
-    const size_t in_groups = job->width > 1 ? job->cells / CELL_ALIGNMENT * CELL_ALIGNMENT : 0;
-    for (int row = 0; row < job->count; row++) {
-        smooth_rows(self->isa, job->rows + job->firsts[row], job->width, in_groups,
-                    job->to + (size_t)row * job->to_stride);
-        for (size_t cell = in_groups; cell < job->cells; cell++) {
-            smooth_value(job, row, cell);
         }
     }
     return SEAHEAT_OK;

@@ -7,8 +7,7 @@
 #include "backend/device/devices.h"
 #include "seaheat_array.h"
 
-/* Starts the device of an array that is on one, checks that the array and the curves that are not
- * NULL lie there, and waits for the caller's work. */
+/* For array_reach_device. */
 seaheat_status reach_device(const char *plugin_folder, const seaheat_array *array,
                             const seaheat_curves *result, const seaheat_run_options *run,
                             device *card, seaheat_error *error);
@@ -50,12 +49,6 @@ seaheat_status site_fetch(const site *self, void *to, const void *from, size_t b
 
 seaheat_status site_gather(const site *self, const gathering *job, seaheat_error *error);
 seaheat_status site_audit(const site *self, const auditing *job, seaheat_error *error);
-seaheat_status site_thin(const site *self, const thinning *job, seaheat_error *error);
-
-/* Rows of curves are padded to CELL_ALIGNMENT, but those that smoothing writes need not be. */
-seaheat_status site_average(const site *self, const double *before, const double *after,
-                            size_t cells, double *result, seaheat_error *error);
-seaheat_status site_smooth(const site *self, const smoothing *job, seaheat_error *error);
 
 /* Waits until all is done. */
 seaheat_status site_await(const site *self, seaheat_error *error);

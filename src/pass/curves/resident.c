@@ -1,6 +1,15 @@
-#include "pass/curves/reducer.h"
+/* The climatology of an array on a device. One thread takes a band of cells through the whole year:
+ * it has the device gather and reduce each batch, and then finish the curves into the caller's
+ * arrays. */
+#include "pass/curves/pass.h"
 
 #include "base/numbers.h"
+#include "source/array/checker.h"
+
+enum {
+    BATCH_POOLS = 110,   /* enough that the columns which batches share cost little */
+    BAND_CELLS = 1 << 18 /* enough to fill a large card several times over */
+};
 
 /* The same for every band. Slots are kept in the row of their own index. */
 typedef struct {
@@ -13,12 +22,13 @@ typedef struct {
 } slot_tables;
 
 typedef struct {
-    course *work;
+    const curve_pass *work;
+    const plugin *calls;
     site place;
     checker check;
-    engine_worker *backend;
+
     sweep_plan sweeps;
-    /* These are at the site. */
+    /* These are on the device. */
     const int32_t *picks;
     const slot_tables *tables;
     void *samples;
@@ -27,43 +37,52 @@ typedef struct {
 } reducer;
 
 /* An odd multiple, so that rows do not all compete for the same cache lines. */
-static size_t row_stride(const course *work)
+static size_t row_stride(const curve_pass *work)
 {
     return round_up(work->band_cells, CELL_ALIGNMENT) | CELL_ALIGNMENT;
 }
 
-static size_t slab_bytes(const course *work)
+static size_t slab_bytes(const curve_pass *work)
 {
     const size_t columns = (size_t)work->batches.most_pools + (size_t)work->job.window - 1;
     return columns * (size_t)work->job.years * row_stride(work) *
            sample_bytes(work->job.encoding.type);
 }
 
-static size_t variable_count(const course *work)
+static size_t variable_count(const curve_pass *work)
 {
     return 1 + (size_t)work->job.percentile_count;
 }
 
-static size_t curve_bytes(const course *work)
+static size_t curve_bytes(const curve_pass *work)
 {
     return MAX_SLOTS * row_stride(work) * (variable_count(work) * sizeof(double) + sizeof(int32_t));
 }
 
-static size_t scratch_bytes(const course *work)
+static size_t scratch_bytes(const curve_pass *work)
 {
     return round_up(work->band_cells, SCRATCH_ALIGNMENT) * plan_scratch_bytes(&work->sweeps);
 }
 
-slab_limits course_limits(const course *work)
+static size_t reducer_bytes(const curve_pass *work)
 {
-    return (slab_limits){.cells = work->band_cells, .pools = work->batches.most_pools};
+    return slab_bytes(work) + curve_bytes(work) + scratch_bytes(work) +
+           checker_bytes((const array_source *)work->source, work->band_cells);
 }
 
-size_t reducer_bytes(const course *work)
+/* Bands of about equal size, and within the device's room if they can be. */
+seaheat_status plan_resident_curves(curve_pass *self, arena *memory, seaheat_error *error)
 {
-    const slab_limits limits = course_limits(work);
-    return slab_bytes(work) + curve_bytes(work) + checker_bytes(work->source, work->band_cells) +
-           (work->card ? scratch_bytes(work) : engine_worker_bytes(work->backend, &limits));
+    const size_t cells = grid_cells(self->source->facts->grid);
+    TRY(plan_sweeps(&self->job, memory, &self->sweeps, error));
+    make_batches(&self->slots, BATCH_POOLS, &self->batches);
+    size_t most_cells = BAND_CELLS;
+    do {
+        self->band_cells = round_up(divide_up(cells, divide_up(cells, most_cells)), CELL_ALIGNMENT);
+        most_cells = self->band_cells / 2;
+    } while (reducer_bytes(self) > device_room(self->source->card) &&
+             self->band_cells > CELL_ALIGNMENT);
+    return plan_on_device(self->source, self->band_cells, 1, memory, &self->plan, error);
 }
 
 static double *kept_values(const reducer *self, int slot_index, size_t variable)
@@ -74,7 +93,7 @@ static double *kept_values(const reducer *self, int slot_index, size_t variable)
 
 static seaheat_status share_tables(reducer *self, seaheat_error *error)
 {
-    const course *work = self->work;
+    const curve_pass *work = self->work;
     const agenda *slots = &work->slots;
     slot_tables *tables = arena_array(&self->place.memory, 1, sizeof *tables);
     if (!tables) {
@@ -94,8 +113,25 @@ static seaheat_status share_tables(reducer *self, seaheat_error *error)
     const void *shared;
     TRY(site_share(&self->place, tables, sizeof *tables, &shared, error));
     self->tables = shared;
-    const size_t pick_count = (size_t)slots->column_count * (size_t)work->job.years;
-    TRY(site_share(&self->place, work->picks, pick_count * sizeof *work->picks, &shared, error));
+    return SEAHEAT_OK;
+}
+
+/* The array's row for each year of each column. */
+static seaheat_status share_picks(reducer *self, seaheat_error *error)
+{
+    const curve_pass *work = self->work;
+    const int years = work->job.years;
+    const int count = work->slots.column_count * years;
+    int32_t *picks = arena_array(&self->place.memory, (size_t)count, sizeof *picks);
+    if (!picks) {
+        return OUT_OF_MEMORY(error);
+    }
+    for (int i = 0; i < count; i++) {
+        const int day = column_day(&work->slots, i / years, work->wanted.first_year + i % years);
+        picks[i] = array_row(self->check.job->source, day);
+    }
+    const void *shared;
+    TRY(site_share(&self->place, picks, (size_t)count * sizeof *picks, &shared, error));
     self->picks = shared;
     return SEAHEAT_OK;
 }
@@ -109,7 +145,7 @@ static seaheat_status share_network(reducer *self, network *table, seaheat_error
     return SEAHEAT_OK;
 }
 
-static seaheat_status equip_device(reducer *self, seaheat_error *error)
+static seaheat_status share_sweeps(reducer *self, seaheat_error *error)
 {
     self->sweeps = self->work->sweeps;
     for (sweep *side = self->sweeps.sweeps; side < self->sweeps.sweeps + self->sweeps.count;
@@ -123,41 +159,28 @@ static seaheat_status equip_device(reducer *self, seaheat_error *error)
                          error);
 }
 
-static seaheat_status equip(reducer *self, int thread, seaheat_error *error)
+static seaheat_status equip(reducer *self, seaheat_error *error)
 {
-    const course *work = self->work;
-    const slab_limits limits = course_limits(work);
+    const curve_pass *work = self->work;
+
     void *values;
     TRY(site_open(&self->place, error));
-    TRY(work->card ? equip_device(self, error)
-                   : engine_worker_open(work->backend, thread, &limits, &self->backend, error));
-    TRY(checker_open(&self->check, &self->work->checks, &self->place, work->band_cells, error));
+    TRY(share_sweeps(self, error));
+    TRY(checker_open(&self->check, ((array_source *)work->source)->checks, &self->place,
+                     work->band_cells, error));
     TRY(site_allocate(&self->place, MEMORY_DEVICE, slab_bytes(work), &self->samples, error));
     TRY(site_allocate(&self->place, MEMORY_DEVICE, curve_bytes(work), &values, error));
     self->kept = (curves){.values = values, .stride = row_stride(work)};
     self->kept.samples =
         (int32_t *)(self->kept.values + MAX_SLOTS * variable_count(work) * self->kept.stride);
-    return share_tables(self, error);
-}
-
-static seaheat_status sweep_slab(const reducer *self, const slab *samples, const curves *result,
-                                 seaheat_error *error)
-{
-    const device *card = self->work->card;
-    if (!card) {
-        return engine_reduce(self->backend, samples, result, error);
-    }
-    for (int i = 0; i < self->sweeps.count; i++) {
-        TRY(card->calls->sweep(self->place.work, &self->sweeps.sweeps[i], samples, result,
-                               self->scratch, error));
-    }
-    return SEAHEAT_OK;
+    TRY(share_tables(self, error));
+    return share_picks(self, error);
 }
 
 static seaheat_status reduce_batch(const reducer *self, const batch *pools, size_t cells,
                                    seaheat_error *error)
 {
-    const course *work = self->work;
+    const curve_pass *work = self->work;
     const slab samples = {.samples = self->samples,
                           .cells = cells,
                           .row_stride = row_stride(work),
@@ -170,22 +193,25 @@ static seaheat_status reduce_batch(const reducer *self, const batch *pools, size
 
     curves result = self->kept;
     result.rows = self->tables->rows + pools->first_slot;
-    TRY(sweep_slab(self, &samples, &result, error));
+    for (int i = 0; i < self->sweeps.count; i++) {
+        TRY(self->calls->sweep(self->place.work, &self->sweeps.sweeps[i], &samples, &result,
+                               self->scratch, error));
+    }
     const thinning sparse = {result, self->tables->least_samples + pools->first_slot, pools->pools,
                              (int)variable_count(work), cells};
-    return site_thin(&self->place, &sparse, error);
+    return self->calls->thin(self->place.work, &sparse, error);
 }
 
 static seaheat_status finish_curve(const reducer *self, size_t variable, size_t first_cell,
                                    size_t cells, seaheat_error *error)
 {
     const agenda *slots = &self->work->slots;
-    const seaheat_curves *result = self->work->result;
+
     if (slots->averages_leap_day) {
         const int leap_day = slots->table.leap_day;
-        TRY(site_average(&self->place, kept_values(self, leap_day - 1, variable),
-                         kept_values(self, leap_day + 1, variable), cells,
-                         kept_values(self, leap_day, variable), error));
+        TRY(self->calls->average(self->place.work, kept_values(self, leap_day - 1, variable),
+                                 kept_values(self, leap_day + 1, variable), cells,
+                                 kept_values(self, leap_day, variable), error));
     }
     const smoothing job = {
         .rows = self->tables->circles[variable],
@@ -193,13 +219,13 @@ static seaheat_status finish_curve(const reducer *self, size_t variable, size_t 
         .count = slots->written_count,
         .width = slots->smoothing,
         .cells = cells,
-        .to = (variable == 0 ? result->mean : result->thresholds[variable - 1]) + first_cell,
-        .to_stride = self->work->source->array.cells,
+        .to = (double *)self->work->result->arrays[variable] + first_cell,
+        .to_stride = grid_cells(self->work->source->facts->grid),
     };
-    return site_smooth(&self->place, &job, error);
+    return self->calls->smooth(self->place.work, &job, error);
 }
 
-static seaheat_status copy_counts(const reducer *self, size_t first_cell, size_t cells,
+static seaheat_status copy_counts(const reducer *self, int32_t *to, size_t cells,
                                   seaheat_error *error)
 {
     const gathering counts = {.from = self->kept.samples,
@@ -209,19 +235,21 @@ static seaheat_status copy_counts(const reducer *self, size_t first_cell, size_t
                               .picks = self->tables->counted,
                               .rows = (size_t)self->work->slots.written_count,
                               .cells = cells,
-                              .to = self->work->result->samples + first_cell,
-                              .to_stride = self->work->source->array.cells};
+                              .to = to,
+                              .to_stride = grid_cells(self->work->source->facts->grid)};
     return site_gather(&self->place, &counts, error);
 }
 
-static seaheat_status reduce_band(reducer *self, size_t band, seaheat_error *error)
+static seaheat_status reduce_band(void *context, const band_task *task, seaheat_error *error)
 {
-    const course *work = self->work;
-    const size_t first_cell = band * work->band_cells;
-    const size_t cells = size_min(work->band_cells, work->source->array.cells - first_cell);
+    reducer *self = context;
+    const curve_pass *work = self->work;
+    const size_t first_cell = task->cells.tile.first[COLUMNS];
+    const size_t cells = task->cells.count;
+    task->totals->has_values = true; /* for all that the host can tell */
     TRY(checker_begin(&self->check, first_cell, cells, error));
     for (int i = 0; i < work->batches.count; i++) {
-        if (work->progress.stopping) {
+        if (task->progress->stopping) {
             return SEAHEAT_OK;
         }
         TRY(reduce_batch(self, &work->batches.batches[i], cells, error));
@@ -229,29 +257,30 @@ static seaheat_status reduce_band(reducer *self, size_t band, seaheat_error *err
     for (size_t variable = 0; variable < variable_count(work); variable++) {
         TRY(finish_curve(self, variable, first_cell, cells, error));
     }
-    if (work->result->samples) {
-        TRY(copy_counts(self, first_cell, cells, error));
+    int32_t *counts = work->result->arrays[variable_count(work)];
+    if (counts) {
+        TRY(copy_counts(self, counts + first_cell, cells, error));
     }
     return checker_end(&self->check, error);
 }
 
-static seaheat_status take_bands(reducer *self, int thread, seaheat_error *error)
+static seaheat_status take_bands(void *context, team *own, int thread, seaheat_error *error)
 {
-    course *work = self->work;
-    TRY(equip(self, thread, error));
-    for (size_t band = work->next_band++; band < work->progress.total && !work->progress.stopping;
-         band = work->next_band++) {
-        TRY(reduce_band(self, band, error));
-        work->progress.done++;
+    (void)thread;
+    const curve_pass *work = context;
+    const device *card = work->source->card;
+    reducer self = {.work = work, .calls = card->calls, .place = {.card = card}};
+    seaheat_status status = equip(&self, error);
+    if (status == SEAHEAT_OK) {
+        status = serve_team(own, reduce_band, &self, error);
     }
-    return SEAHEAT_OK;
+    return site_close(&self.place, status, error);
 }
 
-seaheat_status reduce_bands(void *context, int thread, seaheat_error *error)
+seaheat_status run_resident_curves(const curve_pass *self, pass_totals *totals,
+                                   seaheat_error *error)
 {
-    course *work = context;
-    reducer self = {.work = work, .place = {.card = work->card, .isa = work->isa}};
-    const seaheat_status status = take_bands(&self, thread, error);
-    engine_worker_close(self.backend);
-    return site_close(&self.place, status, error);
+    const team_work all = {"climatology", &self->plan, self->source, .member = take_bands,
+                           .context = (void *)self};
+    return run_teams(self->run, &all, totals, error);
 }

@@ -1,0 +1,116 @@
+#include "jobs/job.h"
+
+#include "base/machine.h"
+#include "base/options.h"
+#include "base/ranks.h"
+#include "output/output_options.h"
+#include "pass/reporting.h"
+#include "source/array/array.h"
+
+static seaheat_status import_options(job_state *self, const job_steps *steps, seaheat_error *error)
+{
+    const job_request *asked = &self->asked;
+    TRY(asked->is_on_array ? run_options_import(&self->run, asked->run, error)
+                           : shared_run_options_import(&self->run, asked->run, error));
+    listen_to(&self->heard, &self->run);
+    TRY(options_check(asked->report, sizeof *asked->report, error));
+    TRY(output_options_import(&self->output, asked->output, error));
+    if (asked->is_on_array) {
+        TRY(array_open(asked->array, &self->run, &self->source, error));
+    }
+    TRY(steps->import(self, error));
+    return isa_find(self->run.isa, &self->isa, error);
+}
+
+/* Files that change while they are read may pass for bad ones. */
+static seaheat_status attempt(job_state *self, const job_steps *steps, seaheat_error *error)
+{
+    const day_source *source = self->source;
+    const seaheat_status status = steps->attempt(self, error);
+    if ((status == SEAHEAT_ERROR_INPUT || status == SEAHEAT_ERROR_DAMAGED) &&
+        source->calls->check_unchanged) {
+        TRY(source->calls->check_unchanged(source, error));
+    }
+    return status;
+}
+
+static seaheat_status run_attempts(job_state *self, const job_steps *steps, seaheat_error *error)
+{
+    const seaheat_run_options *run = &self->run;
+    staging *home = self->stages.items[0];
+    /* Without work no label is compared, and so nothing shows that the files are still the same. */
+    if (home && run->resume && !run->dry_run && is_leader(run) && holds_work(home)) {
+        TRY(recall_damage(home, self->source, error));
+    }
+    while (true) {
+        TRY(source_prepare(self->source, &self->wanted, error));
+        if (!self->source->has_met_damage) {
+            TRY(attempt(self, steps, error));
+        }
+        if (!self->source->has_met_damage) {
+            return SEAHEAT_OK;
+        }
+        TRY(journal_abandon(self->log, error));
+        journal_close(self->log);
+        steps->close(self);
+        TRY(steps->open(self, error));
+    }
+}
+
+static seaheat_status commit(job_state *self, const job_steps *steps, seaheat_error *error)
+{
+    const double start = seconds_now();
+    TRY(steps->finish(self, error));
+    if (self->log) {
+        TRY(journal_retire(self->log, error));
+    }
+    TRY(self->source->calls->conclude(self->source, error));
+    if (!self->has_values) {
+        tell(&self->run, SEAHEAT_WARNING, "%s", self->if_empty);
+    }
+    TRY(heed_warnings(&self->run, error));
+    /* Of several stages, the first has only working files. */
+    for (size_t i = self->stages.count > 1; i < self->stages.count; i++) {
+        TRY(staging_commit(self->stages.items[i], &self->run, error));
+    }
+    self->report.write_seconds += seconds_now() - start;
+    return SEAHEAT_OK;
+}
+
+static seaheat_status take_steps(job_state *self, const job_steps *steps, seaheat_error *error)
+{
+    TRY(import_options(self, steps, error));
+    TRY(steps->open(self, error));
+    TRY(steps->survey(self, error));
+    TRY(run_attempts(self, steps, error));
+    TRY(self->run.dry_run ? heed_warnings(&self->run, error) : commit(self, steps, error));
+    self->report.warnings = self->heard.warnings;
+    report_input(self->source, &self->report);
+    steps->report(self);
+    return report_ranks(&self->run, &self->report, error);
+}
+
+seaheat_status run_job(job_state *self, const job_steps *steps, seaheat_error *error)
+{
+    error = ERROR_OR_SPARE(error);
+    if (self->asked.plugin_folder) {
+        snprintf(self->plugin_folder, sizeof self->plugin_folder, "%s", self->asked.plugin_folder);
+    } else {
+        default_plugin_folder(self->plugin_folder);
+    }
+    self->log = self->asked.is_on_array ? NULL : &self->own_log;
+    self->start = seconds_now();
+
+    const seaheat_status own_status = take_steps(self, steps, error);
+    const seaheat_status status = journal_conclude(&self->own_log, &self->run, own_status, error);
+    journal_close(&self->own_log);
+    steps->close(self);
+    source_close(self->source);
+
+    seaheat_report *theirs = self->asked.report;
+    if (status == SEAHEAT_OK && theirs) {
+        self->report.total_seconds = seconds_now() - self->start;
+        options_export(theirs, theirs->size, &self->report, sizeof self->report);
+    }
+    return status;
+}

@@ -1,0 +1,65 @@
+/* What every job does, from its options to its report. A kind of job gives its own steps, and has
+ * this as the first member of its own struct. */
+#ifndef SEAHEAT_JOBS_JOB_H
+#define SEAHEAT_JOBS_JOB_H
+
+#include "backend/cpu/isa.h"
+#include "base/listener.h"
+#include "output/journal.h"
+#include "seaheat_array.h"
+#include <limits.h>
+
+typedef struct job_state job_state;
+typedef seaheat_status (*job_step)(job_state *self, seaheat_error *error);
+
+/* In their order. All are collective. */
+typedef struct {
+    job_step import; /* the kind's own options */
+    job_step open;   /* stages the outputs, and lists them in `stages` */
+    job_step survey; /* the source, and sets `wanted` */
+
+    /* On the prepared source: opens the journal, plans and, unless it is a dry run, runs the
+     * passes. If a file proves damaged on the way, the job is closed, opened and attempted again
+     * without it. */
+    job_step attempt;
+    job_step finish; /* the sinks; not in a dry run */
+    void (*report)(job_state *self);
+    void (*close)(job_state *self); /* in any case */
+} job_steps;
+
+/* As the caller gave them. An array's results go to memory, and it has no ranks, journal or files.
+ */
+typedef struct {
+    const seaheat_run_options *run;
+    seaheat_report *report;
+    const seaheat_input_options *input;
+    const seaheat_output_options *output;
+    bool is_on_array;
+    const seaheat_array *array;
+    const char *plugin_folder; /* NULL for the library's own */
+} job_request;
+
+struct job_state {
+    job_request asked;
+    const char *if_empty; /* the warning for a result without values */
+
+    seaheat_run_options run;
+    seaheat_output_options output;
+    const instruction_set *isa;
+    char plugin_folder[PATH_MAX];
+    listener heard;
+    journal own_log;
+    journal *log; /* that, or the one of a job that this is part of; NULL on an array */
+    double start;
+
+    day_source *source; /* an array from the start; files once the survey has opened them */
+    day_filter wanted;
+    job_stages stages;
+    bool has_values;
+    seaheat_report report;
+};
+
+/* `self` comes with its first two members set. */
+seaheat_status run_job(job_state *self, const job_steps *steps, seaheat_error *error);
+
+#endif

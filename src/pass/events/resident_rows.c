@@ -1,0 +1,112 @@
+#include "pass/events/resident_rows.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/numbers.h"
+
+enum {
+    PIECE_VALUES = 1024
+};
+
+static size_t curve_bytes(const event_pass *pass)
+{
+    return MAX_SLOTS * band_width(pass) * sizeof(double);
+}
+
+static size_t row_bytes(const event_pass *pass)
+{
+    return CURVE_COUNT * curve_bytes(pass) + searched_days(pass->job) * sample_row_bytes(pass);
+}
+
+size_t band_rows_bytes(const event_pass *pass)
+{
+    return row_bytes(pass) + checker_bytes((const array_source *)pass->source, band_width(pass));
+}
+
+seaheat_status band_rows_create(band_rows *self, const event_pass *pass, site *place,
+                                seaheat_error *error)
+{
+    const array_source *array = (const array_source *)pass->source;
+    const size_t days = searched_days(pass->job);
+    int32_t *picks = arena_array(&place->memory, days, sizeof *picks);
+    if (!picks) {
+        return OUT_OF_MEMORY(error);
+    }
+    for (size_t i = 0; i < days; i++) {
+        picks[i] = array_row(array, pass->job->searched.first + (int)i);
+    }
+    *self = (band_rows){.pass = pass, .place = place};
+    const void *shared;
+    TRY(site_share(place, picks, days * sizeof *picks, &shared, error));
+    self->picks = shared;
+    const saved_slots *slots = &pass->curves->slots;
+    TRY(site_share(place, slots->days, sizeof slots->days, &shared, error));
+    self->saved_days = shared;
+
+    void *memory;
+    TRY(site_allocate(place, MEMORY_DEVICE, row_bytes(pass), &memory, error));
+    for (size_t which = 0; which < CURVE_COUNT; which++) {
+        self->curves[which] = (double *)memory + which * MAX_SLOTS * band_width(pass);
+    }
+    self->samples = (char *)memory + CURVE_COUNT * curve_bytes(pass);
+    return checker_open(&self->check, array->checks, place, band_width(pass), error);
+}
+
+/* By way of the host, so that a device gives the same bits. */
+static seaheat_status convert_at_site(const site *place, unit_change how, double *values,
+                                      size_t count, seaheat_error *error)
+{
+    double piece[PIECE_VALUES];
+    for (size_t first = 0; changes_values(how) && first < count; first += PIECE_VALUES) {
+        const size_t length = size_min(PIECE_VALUES, count - first);
+        TRY(site_fetch(place, piece, values + first, length * sizeof *piece, error));
+        convert_values(how, piece, length);
+        TRY(site_send(place, values + first, piece, length * sizeof *piece, error));
+        TRY(site_await(place, error));
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status gather_curve(const band_rows *self, int which, const cell_span *cells,
+                                   seaheat_error *error)
+{
+    const curve_source *given = self->pass->curves;
+    const site *place = self->place;
+    const double missing = NAN;
+    const size_t stride = band_width(self->pass);
+    gathering rows = {.from = given->given_values[which] + cells->first,
+                      .row_stride = (ptrdiff_t)grid_cells(given->cells),
+                      .cell_stride = 1,
+                      .width = sizeof(double),
+                      .picks = self->saved_days,
+                      .rows = (size_t)given->slots.table.count,
+                      .cells = cells->count,
+                      .to = self->curves[which],
+                      .to_stride = stride};
+    memcpy(&rows.filler, &missing, sizeof missing);
+    TRY(site_gather(place, &rows, error));
+    for (size_t row = 0; row < rows.rows; row++) {
+        TRY(convert_at_site(place, given->units, self->curves[which] + row * stride, cells->count,
+                            error));
+    }
+    for (int i = 0; i < given->slots.table.count; i++) {
+        if (averages_neighbours(&given->slots, i)) {
+            double *row = self->curves[which] + (size_t)i * stride;
+            TRY(place->card->calls->average(place->work, row - stride, row + stride, cells->count,
+                                            row, error));
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status band_rows_gather(band_rows *self, const cell_span *cells, seaheat_error *error)
+{
+    for (int which = 0; which < CURVE_COUNT; which++) {
+        TRY(gather_curve(self, which, cells, error));
+    }
+    TRY(checker_begin(&self->check, cells->first, cells->count, error));
+    TRY(checker_gather(&self->check, self->picks, searched_days(self->pass->job), self->samples,
+                       band_width(self->pass), error));
+    return checker_end(&self->check, error);
+}

@@ -1,0 +1,109 @@
+#include "pass/plan.h"
+
+#include <math.h>
+
+#include "base/numbers.h"
+#include "base/ranks.h"
+#include "kernel/slab.h"
+
+bool shape_fits(shape_search *self, const plan_shape *shape)
+{
+    if (shape->memory_bytes < self->least_bytes) {
+        self->least_bytes = shape->memory_bytes;
+    }
+    return shape->memory_bytes <= self->room.spare;
+}
+
+bool offer_shape(shape_search *self, const plan_shape *shape, double cost)
+{
+    const bool is_best = cost < self->best_cost;
+    if (is_best) {
+        self->best = *shape;
+        self->best_cost = cost;
+    }
+    return is_best;
+}
+
+static void try_teams(shape_search *self, const tile_option *tile, int threads, int teams)
+{
+    const plan_shape shape = {{tile->axes[ROWS]->cut, tile->axes[COLUMNS]->cut},
+                              tile->is_relayed,
+                              threads,
+                              .teams = teams};
+    self->propose(self, tile, shape);
+}
+
+static void try_tiles(shape_search *self, const tile_options *tiles, int threads)
+{
+    for (int i = 0; i < tiles->count; i++) {
+        const tile_option tile = tile_option_at(tiles, i);
+        for (int teams = (int)size_min((size_t)threads, tile.most_teams); teams >= 1; teams /= 2) {
+            try_teams(self, &tile, threads, teams);
+        }
+    }
+}
+
+/* The widest that fit and give every thread one. */
+static void try_bands(shape_search *self, int threads)
+{
+    const size_t share = divide_up(grid_cells(self->source->facts->grid), (size_t)threads);
+    size_t width = divide_up(size_min(self->band_cells, share), CELL_ALIGNMENT);
+    for (; width >= 1 && self->best.threads == 0; width /= 2) {
+        tile_options bands;
+        list_band_option(self->source, width * CELL_ALIGNMENT, &bands);
+        const tile_option tile = tile_option_at(&bands, 0);
+        const int teams = (int)size_min((size_t)threads, tile.count);
+        try_teams(self, &tile, teams, teams);
+    }
+}
+
+void search_shapes(shape_search *self)
+{
+    self->least_bytes = UINT64_MAX;
+    self->best = (plan_shape){0};
+    self->best_cost = INFINITY;
+    const bool is_read_in_bands = self->source->facts->storage.is_read_in_bands;
+    tile_options tiles;
+    if (!is_read_in_bands) {
+        list_tile_options(self->source, rank_count(self->run), &tiles);
+    }
+    for (int threads = self->room.threads; threads >= 1 && self->best.threads == 0; threads /= 2) {
+        if (is_read_in_bands) {
+            try_bands(self, threads);
+        } else {
+            try_tiles(self, &tiles, threads);
+        }
+    }
+}
+
+seaheat_status choose_shape(shape_search *search, arena *memory, pass_plan *plan,
+                            seaheat_error *error)
+{
+    TRY(find_room(search->run, search->reserved_bytes, &search->room, error));
+    search_shapes(search);
+    *plan = (pass_plan){search->best, .process_bytes = search->room.in_use + search->least_bytes};
+    if (plan->shape.threads == 0) {
+        return refuse_memory_limit(search->run, plan->process_bytes, error);
+    }
+    /* Ranks with other back ends may have chosen otherwise. */
+    TRY(ranks_broadcast(search->run, &plan->shape, sizeof plan->shape, error));
+    plan->process_bytes = search->room.in_use + plan->shape.memory_bytes;
+    return make_tiling(&search->source->facts->storage, plan->shape.cuts, memory, &plan->tiles,
+                       error);
+}
+
+seaheat_status plan_on_device(const day_source *source, size_t band_cells, int threads,
+                              arena *memory, pass_plan *plan, seaheat_error *error)
+{
+    static const team_step step = {.band_work = &step, .bands_serve = {{1}}};
+    const size_t bands = divide_up(grid_cells(source->facts->grid), band_cells);
+    const int teams = (int)size_min((size_t)threads, bands);
+    *plan = (pass_plan){.shape = {.cuts[COLUMNS] = {band_cells, band_cells},
+                                  .threads = teams,
+                                  .teams = teams,
+                                  .band_cells = band_cells,
+                                  .bands = 1},
+                        .steps = &step,
+                        .step_count = 1};
+    return make_tiling(&source->facts->storage, plan->shape.cuts, memory, &plan->tiles, error);
+}
