@@ -116,7 +116,7 @@ def test_an_anomaly_is_converted_as_a_difference(seaheat, grid, judge):
 
 def test_units_that_cannot_be_matched(seaheat, tmp_path, grid, refusal):
     seaheat("climatology", grid("in.nc"), *SAVE)
-    unnamed = grid("other.nc", SEA + 273.15, name="temp", attributes={"units": ""})
+    unnamed = grid("other.nc", SEA + 273.15, name="data", attributes={"units": ""})
     assert "--quantity water" in refusal(unnamed)
     with netCDF4.Dataset(tmp_path / "saved.nc", "a") as file:
         file["mean"].units = "K"
