@@ -3,11 +3,12 @@
 #ifndef SEAHEAT_JOBS_JOB_H
 #define SEAHEAT_JOBS_JOB_H
 
+#include <limits.h>
+
 #include "backend/cpu/isa.h"
 #include "base/listener.h"
 #include "output/journal.h"
 #include "seaheat_array.h"
-#include <limits.h>
 
 typedef struct job_state job_state;
 typedef seaheat_status (*job_step)(job_state *self, seaheat_error *error);
@@ -27,7 +28,7 @@ typedef struct {
     void (*close)(job_state *self); /* in any case */
 } job_steps;
 
-/* As the caller gave them. An array's results go to memory, and it has no ranks, journal or files.
+/* As the caller gave them. A job on an array has no ranks, journal or files.
  */
 typedef struct {
     const seaheat_run_options *run;

@@ -1,7 +1,5 @@
 #include "pass/holding.h"
 
-#include <string.h>
-
 #include "base/memory_limit.h"
 #include "base/numbers.h"
 #include "base/ranks.h"

@@ -6,14 +6,15 @@
 #include "product/provenance.h"
 #include "source/coverage.h"
 
-/* Whoever adds an option must decide here whether it bears on the result. */
-#define ENDS_WITH(type, member)                                                                    \
-    _Static_assert(sizeof(type) == offsetof(type, member) + sizeof(((type *)0)->member),           \
-                   #type " has grown")
-ENDS_WITH(seaheat_input_options, reserved);
-ENDS_WITH(seaheat_output_options, command);
-ENDS_WITH(seaheat_climatology_options, also_reserved);
-ENDS_WITH(seaheat_detect_options, ice_margin);
+/* Whoever adds an option must decide here whether it bears on the result. It may come after the
+ * last member, or take bytes that were reserved. */
+#define ENDS_WITH(type, member, bytes)                                                             \
+    _Static_assert(sizeof(type) == offsetof(type, member) + (bytes), #type " has grown")
+ENDS_WITH(seaheat_input_options, reserved, 4);
+ENDS_WITH(seaheat_output_options, command, sizeof(char *));
+ENDS_WITH(seaheat_climatology_options, reserved, 12);
+ENDS_WITH(seaheat_climatology_options, also_reserved, 7);
+ENDS_WITH(seaheat_detect_options, ice_margin, sizeof(double));
 
 static void print_text(FILE *text, const char *flag, const char *value)
 {

@@ -8,6 +8,10 @@
 #include "product/curve_units.h"
 #include "source/array/limits.h"
 
+enum {
+    PIECE_VALUES = 1024
+};
+
 static const char curves_name[] = "the climatology";
 
 seaheat_status curves_take(curve_source *self, const seaheat_curves *given, day_source *array,
@@ -34,10 +38,6 @@ seaheat_status curves_take(curve_source *self, const seaheat_curves *given, day_
     return FAIL(error, SEAHEAT_ERROR_INPUT, "the climatology has no threshold at %s",
                 isnan(wanted) ? "any percentile" : short_print("percentile %g", wanted).text);
 }
-
-enum {
-    PIECE_VALUES = 1024
-};
 
 typedef struct {
     site place;
