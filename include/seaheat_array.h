@@ -82,6 +82,9 @@ typedef struct {
     seaheat_quantity quantity;
     char reserved[4];
     double level; /* the depth of all cells, in metres; NaN: unknown */
+
+    int fill_gaps; /* as in seaheat_input_options; only in host memory */
+    char also_reserved[4];
 } seaheat_array;
 
 SEAHEAT_API void seaheat_array_init(seaheat_array *array, size_t size);

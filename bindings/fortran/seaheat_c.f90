@@ -152,6 +152,8 @@ module seaheat_c
         integer(c_int) :: quantity
         character(kind=c_char) :: reserved(4)
         real(c_double) :: level
+        integer(c_int) :: fill_gaps
+        character(kind=c_char) :: also_reserved(4)
     end type
 
     type, bind(c) :: seaheat_curves

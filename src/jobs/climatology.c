@@ -277,7 +277,7 @@ seaheat_status stage_climatology(const job_state *owner,
                                      .log = owner->log,
                                      .start = seconds_now(),
                                      .source = owner->source,
-                                     .stages = {{place}}},
+                                     .stages = {.items = {place}}},
                             .settings = *settings};
     seaheat_output_options_init(&self.base.output, sizeof self.base.output);
     const seaheat_status status = run_part(&self, error);

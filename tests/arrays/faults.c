@@ -94,6 +94,7 @@ static void wrong_arrays_are_refused(void **state)
     REFUSES(make_curves, array->scale, 0, USAGE, "scale 0");
     REFUSES(make_curves, array->missing_value, -9.99, USAGE, "as stored");
     REFUSES(make_curves, array->valid_max, -40000, USAGE, "empty");
+    REFUSES(make_curves, array->fill_gaps, 367, USAGE, "from 0 to 366");
     REFUSES(make_curves, array->calendar, "lunar", INPUT, "lunar");
     REFUSES(make_curves, array->first_day.month, 13, INPUT, "1999-13-01");
     REFUSES(make_curves, array->first_day.year, 99999, INPUT, "100000-12-30");
@@ -102,6 +103,7 @@ static void wrong_arrays_are_refused(void **state)
     REFUSES(make_curves, run.memory_bytes, MIB, MEMORY, "needs at least");
     move_to_device();
     REFUSES(make_curves, array->device, 2, BACKEND, "no device 2");
+    REFUSES(make_curves, array->fill_gaps, 2, USAGE, "not done on a device");
     REFUSES(make_curves, run.backend, "cpu", USAGE, "worked on there");
 }
 

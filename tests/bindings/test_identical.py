@@ -78,6 +78,8 @@ def test_random_jobs(tmp_path, seed):
     random = np.random.default_rng(seed)
     path = tmp_path / "sst.nc"
     options = draw_options(draw_file(path, seed, random), random)
+    filling = {"fill_gaps": 3 if seed % 7 < 3 else None}
+    options |= filling
     stored = xr.load_dataset(path, mask_and_scale=False)
     if seed % 3 == 0:
         stored = stored.isel(time=random.permutation(stored.time.size))
@@ -87,7 +89,7 @@ def test_random_jobs(tmp_path, seed):
     rules = {"min_duration": int(random.integers(2, 6)), "max_gap": int(random.integers(4))}
     rules["ice_margin"] = 0.5 if seed % 3 == 1 else None
     rules["period"] = ("1991-06-10", "1993-02-20") if seed % 4 == 1 else None
-    rules |= {"climatology": climatology} if seed % 2 else options
+    rules |= {"climatology": climatology, **filling} if seed % 2 else options
     ours, theirs = (
         seaheat.detect(source, events=True, annual=True, daily=True, **rules)
         for source in (stored, path)

@@ -56,6 +56,7 @@ def origin_attributes(title: str, data: Labelled, report: Report) -> Attributes:
         input_days=report["days"],
         absent_days=report["absent_days"],
         quality=plain(data.quality),
+        fill_gaps=data.series.struct.fill_gaps or None,
     )
 
 

@@ -35,7 +35,6 @@ IN_XARRAY = {
     "ice": "where()",
     "area_mean": "weighted().mean()",
     "daily_mean": "resample(time='1D').mean()",
-    "fill_gaps": "interpolate_na()",
 }
 
 
@@ -137,6 +136,7 @@ def open_labelled(source: xr.DataArray | xr.Dataset, given: Keywords) -> Labelle
     labels |= {
         "units": given.pop("units", water_units(data) if is_water else data.attrs.get("units")),
         "quantity": given.pop("quantity", None),
+        "fill_gaps": given.pop("fill_gaps", None),
         "dates": dates,
         "calendar": "proleptic_gregorian" if is_proleptic else None,
         "axis": data.get_axis_num(time.dims[0]),

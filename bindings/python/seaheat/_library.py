@@ -277,6 +277,8 @@ class Array(Struct):
         ("quantity", c_int),
         ("reserved", c_char * 4),
         ("level", c_double),
+        ("fill_gaps", c_int),
+        ("also_reserved", c_char * 4),
     ]
 
 

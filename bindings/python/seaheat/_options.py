@@ -44,6 +44,7 @@ class SharedKeywords(TypedDict, total=False):
     # Any input
     quantity: Literal["water", "other"]
     missing: float | Sequence[float]
+    fill_gaps: int
     # Files and xarray's objects
     var: str
     quality: int | str
@@ -56,7 +57,6 @@ class SharedKeywords(TypedDict, total=False):
     area_mean: bool
     daily_mean: bool
     date_order: Literal["dmy", "mdy", "ymd"]
-    fill_gaps: int
     skip_bad_files: bool
     reader: Literal["direct", "library"]
     float32: bool

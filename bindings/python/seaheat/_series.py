@@ -117,7 +117,7 @@ def settle_on_host(values: Any, axis: int, markers: list[float], struct: c.Array
 
 def open_series(values: Any, given: Keywords) -> Series:
     struct = c.initialised(c.Array)
-    given.move(struct, "units", scale_factor="scale", add_offset="offset")
+    given.move(struct, "units", "fill_gaps", scale_factor="scale", add_offset="offset")
     struct.quantity = given.choose("quantity", c.QUANTITIES, 0)
     struct.valid_min, struct.valid_max = given.pop("valid_range", (-math.inf, math.inf))
     listed = given.numbers("missing", 2 * c.MAX_MISSING_VALUES)

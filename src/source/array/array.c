@@ -56,6 +56,15 @@ static seaheat_status check_array(const seaheat_array *array, seaheat_error *err
                     "the array has the scale %g and the offset %g, which cannot be meant",
                     array->scale, array->offset);
     }
+    if (array->fill_gaps < 0 || array->fill_gaps > SEAHEAT_MAX_RULE_DAYS) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE, "--fill-gaps must be from 0 to %d",
+                    SEAHEAT_MAX_RULE_DAYS);
+    }
+    if (array->fill_gaps > 0 && array->device_backend) {
+        return FAIL(
+            error, SEAHEAT_ERROR_USAGE,
+            "--fill-gaps is not done on a device; fill the array first, or move it to the host");
+    }
     return SEAHEAT_OK;
 }
 
@@ -179,8 +188,11 @@ static seaheat_status describe_array(array_source *self, const seaheat_array *ar
         own->day_stride = (ptrdiff_t)own->cells;
         own->cell_stride = 1;
     }
-    self->input = (seaheat_input_options){
-        .paths = array_name, .path_count = 1, .level = -1, .quantity = own->quantity};
+    self->input = (seaheat_input_options){.paths = array_name,
+                                          .path_count = 1,
+                                          .level = -1,
+                                          .fill_gaps = own->fill_gaps,
+                                          .quantity = own->quantity};
     self->cells = (grid){.shape = {1, own->cells}};
     self->facts = (archive_facts){.input = &self->input,
                                   .variable = "",
@@ -204,7 +216,7 @@ static seaheat_status describe_array(array_source *self, const seaheat_array *ar
         return FAIL(error, SEAHEAT_ERROR_INPUT, "the array's calendar, \"%s\", is not one of CF's",
                     own->calendar);
     }
-    return find_encoding(own, &self->facts.encoding, error);
+    return find_encoding(own, &self->stored, error);
 }
 
 seaheat_status array_open(const seaheat_array *array, const seaheat_run_options *run,
@@ -244,7 +256,7 @@ seaheat_status array_reach_device(day_source *source, const char *plugin_folder,
 
 gathering array_gathering(const array_source *self, size_t first_cell, size_t cells)
 {
-    const sample_encoding *encoding = &self->facts.encoding;
+    const sample_encoding *encoding = &self->stored;
     const ptrdiff_t offset = (ptrdiff_t)first_cell * self->array.cell_stride;
     const uint64_t any_nan = ~(uint64_t)0;
     return (gathering){

@@ -21,6 +21,7 @@ typedef struct {
     grid cells;
     const instruction_set *isa;
     device card;
+    sample_encoding stored; /* that of the facts, unless gaps are filled: that takes doubles */
     bool has_limits;
     sample_limits limits;
     struct checking *checks; /* once prepared */

@@ -146,10 +146,10 @@ static gathering band_rows(const checker *self, const int32_t *picks, size_t row
 static seaheat_status audit_band(checker *self, const int32_t *picks, size_t rows,
                                  bool *has_all_zero, seaheat_error *error)
 {
-    const archive_facts *facts = &self->job->source->facts;
-    const double zero = convert_temperature(0, SCALE_CELSIUS, facts->scale);
+    const array_source *source = self->job->source;
+    const double zero = convert_temperature(0, SCALE_CELSIUS, source->facts.scale);
     /* Packing with an offset stores it as nearly as it can, and so does a float. */
-    const double step = facts->encoding.type == SAMPLE_INT16 ? fabs(facts->encoding.scale) : 0;
+    const double step = source->stored.type == SAMPLE_INT16 ? fabs(source->stored.scale) : 0;
     const double slack = step / 2 + zero * FLT_EPSILON;
     const auditing job = {band_rows(self, picks, rows), zero, slack, self->at_site.audits};
     TRY(site_audit(self->place, &job, error));
@@ -218,7 +218,7 @@ static bool take_as_marker(const checker *self, marker_list *markers, double val
             return true;
         }
     }
-    const sample_encoding *encoding = &self->job->source->facts.encoding;
+    const sample_encoding *encoding = &self->job->source->stored;
     const bool is_marker = encoding->type == SAMPLE_INT16
                                ? is_packed_marker(value, encoding->scale, encoding->offset)
                                : is_usual_marker(value);

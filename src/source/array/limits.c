@@ -32,7 +32,7 @@ static seaheat_status search_piece(scale_search *self, int32_t row, size_t first
     TRY(site_gather(&self->place, &piece, error));
     TRY(site_fetch(&self->place, self->fetched, self->piece, cells * piece.width, error));
     for (size_t cell = 0; cell < cells && !has_enough_votes(&self->poll); cell++) {
-        const double value = sample_value(&self->source->facts.encoding, self->fetched, cell);
+        const double value = sample_value(&self->source->stored, self->fetched, cell);
         if (!isnan(value)) {
             cast_vote(&self->poll, value);
         }
@@ -75,19 +75,19 @@ static seaheat_status search_scale(void *context, int thread, seaheat_error *err
 
 static seaheat_status narrow_encoding(array_source *source, seaheat_error *error)
 {
-    archive_facts *facts = &source->facts;
+    const archive_facts *facts = &source->facts;
     const value_range possible = facts->is_water
                                      ? water_range(facts->scale)
                                      : other_range(source->array.quantity, facts->units);
-    source->limits = limits_of(&facts->encoding, possible);
+    source->limits = limits_of(&source->stored, possible);
     if (source->limits.low > source->limits.high) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "the array's valid range and packing allow no value from %.5g to %.5g; check "
                     "those, its units and its quantity",
                     possible.low, possible.high);
     }
-    facts->encoding.low = source->limits.low;
-    facts->encoding.high = source->limits.high;
+    source->stored.low = source->limits.low;
+    source->stored.high = source->limits.high;
     return SEAHEAT_OK;
 }
 

@@ -5,7 +5,7 @@
 #include "source/array/array.h"
 #include "source/array/site.h"
 
-/* Gives water without units the scale of its values, and narrows the encoding of the facts to what
+/* Gives water without units the scale of its values, and narrows the stored encoding to what
  * is possible. Jobs then take any other sample for missing, and a checker tells if they may. Only
  * the first call does anything. */
 seaheat_status settle_limits(array_source *source, seaheat_error *error);

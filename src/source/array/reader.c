@@ -1,6 +1,7 @@
 /* An array's source_calls. */
 #include <stdlib.h>
 
+#include "cf/decoding.h"
 #include "source/array/checker.h"
 #include "source/array/limits.h"
 
@@ -45,6 +46,7 @@ static seaheat_status prepare(day_source *source, const day_filter *wanted, seah
     if (!source->run->dry_run) {
         TRY(settle_limits(self, error));
     }
+    self->facts.encoding = self->input.fill_gaps > 0 ? decoding_to_doubles.encoding : self->stored;
     TRY(choose_days(source, wanted, error));
     warn_of_days(source);
     return checking_open(self, error);
@@ -60,11 +62,13 @@ int32_t array_row(const array_source *self, int day)
 typedef struct {
     site host;
     checker check;
+    void *stored; /* a day as it is stored, where it is read as doubles */
 } band_reader;
 
 static size_t reader_bytes(const day_source *source, const size_t shape[2])
 {
-    return checker_bytes((const array_source *)source, shape[COLUMNS]);
+    return checker_bytes((const array_source *)source, shape[COLUMNS]) +
+           shape[COLUMNS] * sizeof(double);
 }
 
 /* Only a device can fail in this. */
@@ -91,8 +95,10 @@ static void *open_reader(day_source *source, const size_t shape[2])
         return NULL;
     }
     self->host = (site){.isa = array->isa};
+    self->stored = arena_array(&self->host.memory, shape[COLUMNS], sizeof(double));
     if (checker_open(&self->check, array->checks, &self->host, shape[COLUMNS], NULL) !=
-        SEAHEAT_OK) {
+            SEAHEAT_OK ||
+        !self->stored) {
         close_reader(self);
         return NULL;
     }
@@ -108,8 +114,14 @@ static seaheat_status read_day(void *reader, int day, const rectangle *area, voi
         end_band(self);
         TRY(checker_begin(check, area->first[COLUMNS], area->count[COLUMNS], error));
     }
-    const int32_t row = array_row(check->job->source, day);
-    return checker_gather(check, &row, 1, samples, 0, error);
+    const array_source *array = check->job->source;
+    const int32_t row = array_row(array, day);
+    const bool widens = array->input.fill_gaps > 0;
+    TRY(checker_gather(check, &row, 1, widens ? self->stored : samples, 0, error));
+    for (size_t cell = 0; widens && cell < check->cells; cell++) {
+        ((double *)samples)[cell] = sample_value(&array->stored, self->stored, cell);
+    }
+    return SEAHEAT_OK;
 }
 
 static seaheat_status conclude(day_source *source, seaheat_error *error)
