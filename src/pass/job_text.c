@@ -41,7 +41,7 @@ static void print_number(FILE *text, const char *flag, double value)
     print_numbers(text, flag, 1, &value);
 }
 
-static void print_input(FILE *text, const archive_facts *facts)
+static void print_input(FILE *text, const source_facts *facts)
 {
     const seaheat_input_options *input = facts->input;
     print_text(text, "var", facts->variable);
@@ -121,7 +121,7 @@ static void print_pool_needs(FILE *text, const job_identity *job)
 static void print_job(FILE *text, const void *context)
 {
     const job_identity *job = context;
-    const archive_facts *facts = job->source->facts;
+    const source_facts *facts = job->source->facts;
     const bool is_daily_files = !job->rules && job->output->layout == SEAHEAT_LAYOUT_MCC2026;
     fprintf(text, "seaheat %s %s\n", seaheat_version(), job->rules ? "detect" : "climatology");
     print_text(text, "layout", is_daily_files ? "mcc2026" : "cf");

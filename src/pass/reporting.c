@@ -8,7 +8,7 @@
 
 void report_input(const day_source *source, seaheat_report *report)
 {
-    const archive_facts *facts = source->facts;
+    const source_facts *facts = source->facts;
     snprintf(report->variable, sizeof report->variable, "%s", facts->variable);
     snprintf(report->reader, sizeof report->reader, "%s", facts->reader);
     report->cells = grid_cells(facts->grid);

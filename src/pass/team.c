@@ -218,7 +218,7 @@ uint64_t bytes_to_read(const day_source *source, const pass_plan *plan)
 {
     const tiling *tiles = &plan->tiles;
     const read_list reads = plan->reads;
-    const archive_facts *facts = source->facts;
+    const source_facts *facts = source->facts;
     const bool tiles_matter = facts->storage.is_blocked;
     uint64_t bytes = 0;
     for (size_t index = 0; index < (tiles_matter ? tile_count(tiles) : 1); index++) {

@@ -103,7 +103,7 @@ double requests_per_day(const storage_shape *storage, const tile_option *tile, b
 reading_work tile_reading(const day_source *source, const tile_option *tile, double decoded_days,
                           double read_days)
 {
-    const archive_facts *facts = source->facts;
+    const source_facts *facts = source->facts;
     const storage_shape *storage = &facts->storage;
     const double touched =
         (double)tile->axes[ROWS]->measure.touched * (double)tile->axes[COLUMNS]->measure.touched;

@@ -32,7 +32,7 @@ seaheat_status check_curve_room(const seaheat_curves *result, const curve_conten
 
 void describe_array_curves(seaheat_curves *result, const curve_contents *contents)
 {
-    const archive_facts *facts = contents->source;
+    const source_facts *facts = contents->source;
     result->slots = (size_t)contents->slot_count;
     for (int i = 0; i < contents->slot_count; i++) {
         result->days[i] = (seaheat_month_day){contents->slots[i].month, contents->slots[i].day};

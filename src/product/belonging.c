@@ -253,7 +253,7 @@ static void fill_in(result_subject *theirs, const result_subject *ours)
     }
 }
 
-seaheat_status check_belonging(const saved_result *saved, const archive_facts *facts,
+seaheat_status check_belonging(const saved_result *saved, const source_facts *facts,
                                const seaheat_run_options *run, seaheat_error *error)
 {
     const side ours = {facts->input->paths[0], subject_of(facts), facts->grid};
@@ -265,7 +265,7 @@ seaheat_status check_belonging(const saved_result *saved, const archive_facts *f
     return check_area(&ours, &theirs, run, error);
 }
 
-bool is_in_doubt(const saved_result *saved, const archive_facts *facts)
+bool is_in_doubt(const saved_result *saved, const source_facts *facts)
 {
     const side ours = {facts->input->paths[0], subject_of(facts), facts->grid};
     const side theirs = {saved->path, saved->subject, &saved->cells};
@@ -274,7 +274,7 @@ bool is_in_doubt(const saved_result *saved, const archive_facts *facts)
 }
 
 /* An array's cells may be levels too, so only its names can imply the surface. */
-static side array_side(const char *path, const archive_facts *facts)
+static side array_side(const char *path, const source_facts *facts)
 {
     side self = {path, subject_of(facts), facts->grid};
     self.is.is_whole = false;
@@ -285,11 +285,11 @@ static side array_side(const char *path, const archive_facts *facts)
 }
 
 seaheat_status check_array_belonging(const char *name, const seaheat_curves *curves,
-                                     const archive_facts *facts, seaheat_error *error)
+                                     const source_facts *facts, seaheat_error *error)
 {
     const seaheat_input_options input = {.level = -1, .quantity = curves->quantity};
     const quantity_names names = {curves->name, curves->standard_name, curves->long_name, NULL};
-    const archive_facts made_of = {
+    const source_facts made_of = {
         .input = &input,
         .grid = facts->grid,
         .names = names,

@@ -7,14 +7,14 @@
 
 /* The quantity, its level, the ice left out and the cells behind an area mean. Grids and units are
  * another matter. */
-seaheat_status check_belonging(const saved_result *saved, const archive_facts *facts,
+seaheat_status check_belonging(const saved_result *saved, const source_facts *facts,
                                const seaheat_run_options *run, seaheat_error *error);
 
 /* Whether it passes that check only for want of a record of its level, or of its area's cells. */
-bool is_in_doubt(const saved_result *saved, const archive_facts *facts);
+bool is_in_doubt(const saved_result *saved, const source_facts *facts);
 
 /* The quantity and its level, of curves that have that name in messages. */
 seaheat_status check_array_belonging(const char *name, const seaheat_curves *curves,
-                                     const archive_facts *facts, seaheat_error *error);
+                                     const source_facts *facts, seaheat_error *error);
 
 #endif

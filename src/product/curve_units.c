@@ -37,7 +37,7 @@ static short_text units_text(const char *units)
 }
 
 seaheat_status match_units(const char *name, const char *units, double telling,
-                           const archive_facts *facts, unit_change *found, seaheat_error *error)
+                           const source_facts *facts, unit_change *found, seaheat_error *error)
 {
     const temperature_scale from = scale_of_curves(units, telling);
     const result_subject ours = subject_of(facts);

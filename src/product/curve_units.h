@@ -13,7 +13,7 @@ temperature_scale scale_of_curves(const char *units, double telling);
 /* How the climatology of that name is converted; fails where it cannot be. `telling` is one of its
  * means if either is a water temperature, and otherwise NaN. */
 seaheat_status match_units(const char *name, const char *units, double telling,
-                           const archive_facts *facts, unit_change *found, seaheat_error *error);
+                           const source_facts *facts, unit_change *found, seaheat_error *error);
 
 /* Fails if one is impossible for water in that scale. */
 seaheat_status check_water_curve(const char *name, temperature_scale scale, const double *values,

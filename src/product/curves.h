@@ -12,7 +12,7 @@
 typedef struct {
     const seaheat_output_options *output;
     const seaheat_climatology_options *settings; /* with its baseline and days settled */
-    const archive_facts *source;
+    const source_facts *source;
     const slot *slots; /* in ascending order */
     int slot_count;
 } curve_contents;

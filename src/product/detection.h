@@ -12,7 +12,7 @@ typedef struct detection {
     const seaheat_output_options *output; /* NULL for results in memory */
     const seaheat_detect_options *rules;
     const seaheat_climatology_options *made; /* NULL where the climatology is a saved one */
-    const archive_facts *source;
+    const source_facts *source;
     double percentile;
     unit_change curve_units;
     int first_day; /* these four are of the period, which is reported */

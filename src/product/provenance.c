@@ -49,7 +49,7 @@ void record_origin(netcdf_writer *netcdf, const char *title, const char *command
 }
 
 /* What recall_subject needs beside the flags. */
-static void record_subject(netcdf_writer *netcdf, const archive_facts *source)
+static void record_subject(netcdf_writer *netcdf, const source_facts *source)
 {
     const result_subject own = subject_of(source);
     const cell_origin *cells = &own.origin;
@@ -67,7 +67,7 @@ static void record_subject(netcdf_writer *netcdf, const archive_facts *source)
             (double[]){cells->chosen.distance, cells->most.distance});
 }
 
-void record_input(netcdf_writer *netcdf, const archive_facts *source)
+void record_input(netcdf_writer *netcdf, const source_facts *source)
 {
     const seaheat_input_options *input = source->input;
     text(netcdf, "input_variable", source->variable);

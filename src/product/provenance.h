@@ -8,7 +8,7 @@
 
 /* `command` may be NULL. */
 void record_origin(netcdf_writer *netcdf, const char *title, const char *command);
-void record_input(netcdf_writer *netcdf, const archive_facts *source);
+void record_input(netcdf_writer *netcdf, const source_facts *source);
 void record_climatology(netcdf_writer *netcdf, const seaheat_climatology_options *settings);
 
 /* Those settings as their flags take them. */

@@ -11,7 +11,7 @@ static short_text text_or_none(const char *text)
     return short_print("%s", text ? text : "");
 }
 
-result_subject subject_of(const archive_facts *source)
+result_subject subject_of(const source_facts *source)
 {
     const seaheat_input_options *input = source->input;
     const bool is_other = input->quantity == SEAHEAT_QUANTITY_OTHER ||

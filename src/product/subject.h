@@ -30,7 +30,7 @@ typedef struct {
     int last_year;
 } result_subject;
 
-result_subject subject_of(const archive_facts *source);
+result_subject subject_of(const source_facts *source);
 void recall_subject(const variable *globals, result_subject *self);
 
 /* They point into the subject. */

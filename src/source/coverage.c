@@ -39,7 +39,7 @@ bool find_stray_day(int (*day_at)(const void *context, size_t index), const void
 
 static bool is_in_any_year(const day_source *record, slot wanted)
 {
-    const archive_facts *facts = record->facts;
+    const source_facts *facts = record->facts;
     const int last_year = date_from_day(facts->calendar, facts->last_day).year;
     date when = {date_from_day(facts->calendar, facts->first_day).year, wanted.month, wanted.day};
     for (; when.year <= last_year; when.year++) {
@@ -97,7 +97,7 @@ typedef struct {
     slot_set leave_season;
 } window_census;
 
-static window_census walk_windows(const archive_facts *facts,
+static window_census walk_windows(const source_facts *facts,
                                   const seaheat_climatology_options *settings, const slot_set *off)
 {
     const calendar_kind calendar = facts->calendar;
@@ -134,7 +134,7 @@ static int default_least_samples(int dates_in_record)
 void find_pool_needs(const day_source *record, const seaheat_climatology_options *settings,
                      pool_needs *needs)
 {
-    const archive_facts *facts = record->facts;
+    const source_facts *facts = record->facts;
     slot_table table;
     list_slots(facts->calendar, false, &table);
     const slot_set recorded = recorded_slots(record, &table);

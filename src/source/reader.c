@@ -99,7 +99,7 @@ void source_close_reader(source_reader *reader)
 seaheat_status source_read(source_reader *reader, int day, const rectangle *area, void *samples,
                            seaheat_error *error)
 {
-    const archive_facts *facts = reader->source->facts;
+    const source_facts *facts = reader->source->facts;
     if (reader->filler && day >= facts->first_day && day <= facts->last_day) {
         return read_filled(reader->filler, day, area, samples, error);
     }

@@ -83,7 +83,7 @@ temperature_scale polled_scale(const scale_poll *poll)
 }
 
 /* In the other scales no water is at 0, so that is a marker like any other. */
-bool can_have_zero_land(const archive_facts *facts)
+bool can_have_zero_land(const source_facts *facts)
 {
     const int year = facts->calendar == CALENDAR_360_DAY ? 360 : 365;
     return facts->is_water && facts->last_day - facts->first_day + 1 >= year;

@@ -32,6 +32,6 @@ bool has_enough_votes(const scale_poll *poll);
 temperature_scale polled_scale(const scale_poll *poll);
 
 /* Whether a cell that is never anything but 0 is land. */
-bool can_have_zero_land(const archive_facts *facts);
+bool can_have_zero_land(const source_facts *facts);
 
 #endif

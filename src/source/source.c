@@ -6,7 +6,7 @@
 
 seaheat_status choose_days(day_source *self, const day_filter *wanted, seaheat_error *error)
 {
-    archive_facts *facts = self->facts;
+    source_facts *facts = self->facts;
     const day_range range =
         judged_days(wanted, facts->calendar, (day_range){facts->first_day, facts->last_day});
     const size_t span = (size_t)(range.last - range.first) + 1;
@@ -43,7 +43,7 @@ seaheat_status choose_days(day_source *self, const day_filter *wanted, seaheat_e
 
 static void warn_of_list(const day_source *self, const day_list *days, const char *fault)
 {
-    const archive_facts *facts = self->facts;
+    const source_facts *facts = self->facts;
     const size_t most_named = 20;
     seaheat_error text = {""};
     for (size_t i = 0; i < size_min(days->range_count, most_named); i++) {

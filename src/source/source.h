@@ -41,7 +41,7 @@ typedef struct {
     const char *reader;
     /* Once concluded. */
     dropped_values dropped;
-} archive_facts;
+} source_facts;
 
 typedef struct day_source day_source;
 
@@ -90,7 +90,7 @@ typedef struct {
 struct day_source {
     const source_calls *calls;
     const seaheat_run_options *run;
-    archive_facts *facts;
+    source_facts *facts;
     const struct device *card;        /* where the days lie; NULL if the host can read them */
     atomic_uint_least64_t bytes_read; /* from files, by the readers that are closed */
 

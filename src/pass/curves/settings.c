@@ -155,7 +155,7 @@ static bool has_year(const day_source *source, int year)
 seaheat_status settle_baseline(seaheat_climatology_options *settings, const day_source *source,
                                const seaheat_run_options *run, seaheat_error *error)
 {
-    const archive_facts *facts = source->facts;
+    const source_facts *facts = source->facts;
     const char *path = facts->input->paths[0];
     if (!settings->has_baseline) {
         settings->has_baseline = true;

@@ -53,7 +53,7 @@ void curves_close(curve_source *self)
 /* ---- Holding it to the input --------------------------------------------------------------- */
 
 seaheat_status check_saved_calendar(const char *name, calendar_kind calendar,
-                                    const archive_facts *facts, seaheat_error *error)
+                                    const source_facts *facts, seaheat_error *error)
 {
     const bool are_gregorian =
         calendar <= CALENDAR_PROLEPTIC && facts->calendar <= CALENDAR_PROLEPTIC;
@@ -117,7 +117,7 @@ static seaheat_status has_cell_at(const grid *cells, const grid *cell, bool *is_
 }
 
 /* A series whose own grid has the climatology's cell has no use for a neighbour's. */
-static seaheat_status check_lone_cell(const saved_result *saved, const archive_facts *facts,
+static seaheat_status check_lone_cell(const saved_result *saved, const source_facts *facts,
                                       const seaheat_run_options *run, seaheat_error *error)
 {
     const double distance =
@@ -141,7 +141,7 @@ static seaheat_status check_lone_cell(const saved_result *saved, const archive_f
     return SEAHEAT_OK;
 }
 
-static seaheat_status match_cells(curve_source *self, const archive_facts *facts,
+static seaheat_status match_cells(curve_source *self, const source_facts *facts,
                                   const seaheat_run_options *run, seaheat_error *error)
 {
     const saved_result *saved = &self->saved;
@@ -174,7 +174,7 @@ static seaheat_status match_cells(curve_source *self, const archive_facts *facts
                              CURVE_PROBES, run, &self->nearest, error);
 }
 
-static seaheat_status match_scale(curve_source *self, const archive_facts *facts,
+static seaheat_status match_scale(curve_source *self, const source_facts *facts,
                                   seaheat_error *error)
 {
     const saved_result *saved = &self->saved;
@@ -191,7 +191,7 @@ static seaheat_status match_scale(curve_source *self, const archive_facts *facts
 seaheat_status curves_match(curve_source *self, const detection *job,
                             const seaheat_run_options *run, seaheat_error *error)
 {
-    const archive_facts *facts = job->source;
+    const source_facts *facts = job->source;
     if (self->given) {
         return match_given_curves(self, job, run, error);
     }

@@ -26,7 +26,7 @@ bool averages_neighbours(const saved_slots *self, int slot_index);
 
 /* Holds the climatology of that name to the input. */
 seaheat_status check_saved_calendar(const char *name, calendar_kind calendar,
-                                    const archive_facts *facts, seaheat_error *error);
+                                    const source_facts *facts, seaheat_error *error);
 
 /* Warns of the period's days that a climatology of `day_count` days lacks, and fails if all. */
 seaheat_status check_saved_slots(const saved_slots *self, const char *name, size_t day_count,

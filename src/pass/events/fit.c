@@ -14,7 +14,7 @@ static const double largest_bias = 0.5;
 
 typedef struct {
     const curve_source *curves;
-    const archive_facts *facts;
+    const source_facts *facts;
     const seaheat_run_options *run;
     day_range baseline;
     source_reader *reader;
@@ -130,7 +130,7 @@ static seaheat_status judge_bias(const fitting *self, seaheat_error *error)
 seaheat_status check_fit(const curve_source *curves, const detection *job, day_source *source,
                          const seaheat_run_options *run, seaheat_error *error)
 {
-    const archive_facts *facts = job->source;
+    const source_facts *facts = job->source;
     const result_subject *theirs = &curves->saved.subject;
     if (!theirs->has_baseline || !is_in_doubt(&curves->saved, facts)) {
         return SEAHEAT_OK;

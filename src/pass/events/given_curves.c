@@ -68,7 +68,7 @@ static seaheat_status search_at_site(void *context, int thread, seaheat_error *e
 static seaheat_status check_likeness(curve_source *self, const seaheat_run_options *run,
                                      seaheat_error *error)
 {
-    const archive_facts *facts = self->array->facts;
+    const source_facts *facts = self->array->facts;
     const seaheat_curves *given = self->given;
     calendar_kind calendar = facts->calendar;
     if (given->calendar && !calendar_from_name(given->calendar, &calendar)) {

@@ -6,7 +6,9 @@ enum {
     FIRST_TRIED_DAYS = 8
 };
 
-day_range bearing_days(const detection *job, day_span reach)
+/* The record's days that bear on events within `reach`, which counts from the job's first searched
+ * day. Where the search held them all, the events that it found there are true. */
+static day_range bearing_days(const detection *job, day_span reach)
 {
     const int origin = job->searched.first;
     const int margin = margin_days(job->rules);

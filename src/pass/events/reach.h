@@ -4,11 +4,7 @@
 
 #include "pass/events/band.h"
 
-/* The record's days that bear on events within `reach`, which counts from the job's first searched
- * day. Where the search held them all, the events that it found there are true. */
-day_range bearing_days(const detection *job, day_span reach);
-
-/* The same, for a period out of which no event reaches. */
+/* The record's days that bear on a period out of which no event reaches. */
 day_range least_search(const detection *job);
 
 /* Detects without results, and widens `reach` to hold the events that have a day in the period. */

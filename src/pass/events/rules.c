@@ -134,14 +134,14 @@ day_filter with_days(day_filter filter, day_range days)
 
 day_range within_record(const detection *job, day_range days)
 {
-    const archive_facts *facts = job->source;
+    const source_facts *facts = job->source;
     return (day_range){days.first > facts->first_day ? days.first : facts->first_day,
                        days.last < facts->last_day ? days.last : facts->last_day};
 }
 
 seaheat_status settle_period(detection *job, const seaheat_run_options *run, seaheat_error *error)
 {
-    const archive_facts *facts = job->source;
+    const source_facts *facts = job->source;
     const calendar_kind calendar = facts->calendar;
     if (job->first_day > facts->last_day || job->last_day < facts->first_day) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,

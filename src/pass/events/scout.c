@@ -42,7 +42,7 @@ static seaheat_status detect_quietly(expedition *self, detection trial, arena *m
  * is of the same area, and which of its days count. */
 static bool needs_whole_record(const expedition *self)
 {
-    const archive_facts *facts = self->job.source;
+    const source_facts *facts = self->job.source;
     return facts->input->area_mean &&
            facts->origin.fewest != self->parts.curves->saved.subject.origin.most.count;
 }

@@ -23,7 +23,7 @@ static seaheat_status time_archive(const probe *self, day_source *source, seahea
     const day_filter all = every_day();
     TRY(source->calls->survey(source, &all, error));
     TRY(source_prepare(source, &all, error));
-    const archive_facts *facts = source->facts;
+    const source_facts *facts = source->facts;
     finding *group = add_group(self->root, "archive");
     add_text(group, "variable", facts->variable);
     add_number(group, "files", (double)facts->files);

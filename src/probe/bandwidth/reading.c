@@ -31,7 +31,7 @@ typedef struct {
 
 static seaheat_status list_days(itinerary *self, arena *memory, seaheat_error *error)
 {
-    const archive_facts *facts = self->source->facts;
+    const source_facts *facts = self->source->facts;
     const size_t span = (size_t)(facts->last_day - facts->first_day) + 1;
     self->days = arena_array(memory, span, sizeof *self->days);
     self->group_starts = arena_array(memory, span + 1, sizeof *self->group_starts);
@@ -139,7 +139,7 @@ static seaheat_status time_threads(const probe *self, itinerary *course, int thr
 {
     workload work = {"reading",   threads,    course,      sizeof(reader_state),
                      open_reader, read_piece, close_reader};
-    const archive_facts *facts = course->source->facts;
+    const source_facts *facts = course->source->facts;
     const uint64_t fetched_before = course->source->bytes_read;
     rate pieces;
     TRY(measure_rate(self, &work, &pieces, error));

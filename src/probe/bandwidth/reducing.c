@@ -45,7 +45,7 @@ reduction timed_reduction(sample_encoding encoding, double percentile)
 static seaheat_status fill_row(const trial *self, day_source *source, seaheat_error *error)
 {
     const double golden_ratio = 1.618033988749895;
-    const archive_facts *facts = source->facts;
+    const source_facts *facts = source->facts;
     const size_t *shape = facts->grid->shape;
     const size_t run_shape[2] = {1, size_min(shape[COLUMNS], CELL_ALIGNMENT)};
     source_reader *reader = source_open_reader(source, run_shape);
@@ -105,7 +105,7 @@ static void close_reducer(void *state)
 static seaheat_status time_engine(const probe *self, day_source *source, trial *test, arena *memory,
                                   finding *row, seaheat_error *error)
 {
-    const archive_facts *facts = source->facts;
+    const source_facts *facts = source->facts;
     const reduction job = timed_reduction(facts->encoding, test->percentile);
     const size_t result_bytes = POOLS * (2 * sizeof(double) + sizeof(int32_t));
     size_t each;

@@ -179,7 +179,7 @@ seaheat_status archive_open(const seaheat_input_options *input, const seaheat_ru
         return status;
     }
     const catalog *files = &self->catalog;
-    self->facts = (archive_facts){
+    self->facts = (source_facts){
         .input = &self->input,
         .variable = files->variable,
         .units = files->units,

@@ -55,7 +55,7 @@ static seaheat_status take_poll(const archive *source, poll *votes, seaheat_erro
 
 seaheat_status heed_first_values(archive *self, seaheat_error *error)
 {
-    archive_facts *facts = &self->facts;
+    source_facts *facts = &self->facts;
     const source_file *usual = self->block_kinds[0];
     poll votes = {.seeks_scale = facts->is_water && facts->scale == SCALE_NONE};
     if (!votes.seeks_scale && !usual->values.rules.has_range) {

@@ -21,7 +21,7 @@ typedef struct {
     seaheat_input_options input;
     const instruction_set *isa;
     catalog catalog;
-    archive_facts facts;
+    source_facts facts;
     arena memory;
     timeline record;
 
@@ -80,7 +80,7 @@ seaheat_status read_file_step(array_reader *arrays, const source_file *file, siz
 size_t block_cache_bytes(const archive *self, const size_t shape[2]);
 size_t block_reader_bytes(const archive *self, const size_t shape[2]);
 
-/* In findings.c: adds what one reading of so many cells left out. Thread-safe. */
+/* In left_out.c: adds what one reading of so many cells left out. Thread-safe. */
 void note_losses(archive *self, const record_day *day, size_t cells, const dropped_values *lost);
 
 /* In point.c: selects the sea cell nearest to --point. */

@@ -218,7 +218,7 @@ static seaheat_status know_land(archive *self, const struct known_land **known,
 
 seaheat_status drop_zero_land(archive *self, seaheat_error *error)
 {
-    const archive_facts *facts = &self->facts;
+    const source_facts *facts = &self->facts;
     const bool only_plans =
         self->catalog.run->dry_run && !self->input.has_point && !self->input.area_mean;
     self->facts.dropped.zero_land_cells = 0;

@@ -194,11 +194,11 @@ static seaheat_status describe_array(array_source *self, const seaheat_array *ar
                                           .fill_gaps = own->fill_gaps,
                                           .quantity = own->quantity};
     self->cells = (grid){.shape = {1, own->cells}};
-    self->facts = (archive_facts){.input = &self->input,
-                                  .variable = "",
-                                  .units = own->units,
-                                  .grid = &self->cells,
-                                  .reader = ""};
+    self->facts = (source_facts){.input = &self->input,
+                                 .variable = "",
+                                 .units = own->units,
+                                 .grid = &self->cells,
+                                 .reader = ""};
     self->facts.storage = (storage_shape){
         .axes = {{.count = 1, .stored_length = 1, .block = 1},
                  {.count = own->cells, .stored_length = own->cells, .block = 1}},

@@ -16,7 +16,7 @@ typedef struct {
     day_source base;
     seaheat_array array;
     dated_row *rows; /* in date order */
-    archive_facts facts;
+    source_facts facts;
     seaheat_input_options input;
     grid cells;
     const instruction_set *isa;

@@ -48,7 +48,7 @@ seaheat_status checking_open(array_source *source, seaheat_error *error)
 static seaheat_status refuse(const checking *self, seaheat_error *error)
 {
     const array_source *source = self->source;
-    const archive_facts *facts = &source->facts;
+    const source_facts *facts = &source->facts;
     const dated_row *when = source->rows;
     while (when->row != self->first.row) {
         when++;
@@ -209,7 +209,7 @@ seaheat_status checker_gather(const checker *self, const int32_t *picks, size_t 
 typedef struct {
     dropped_values dropped;
     stray_value first;
-} band_findings;
+} band_oddities;
 
 static bool take_as_marker(const checker *self, marker_list *markers, double value)
 {
@@ -228,7 +228,7 @@ static bool take_as_marker(const checker *self, marker_list *markers, double val
     return is_marker;
 }
 
-static seaheat_status read_through(const checker *self, size_t cell, band_findings *found,
+static seaheat_status read_through(const checker *self, size_t cell, band_oddities *found,
                                    seaheat_error *error)
 {
     const row_list *taken = &self->job->taken;
@@ -251,7 +251,7 @@ static seaheat_status read_through(const checker *self, size_t cell, band_findin
     return SEAHEAT_OK;
 }
 
-static seaheat_status judge_cell(const checker *self, size_t cell, band_findings *found,
+static seaheat_status judge_cell(const checker *self, size_t cell, band_oddities *found,
                                  seaheat_error *error)
 {
     const cell_audit *own = &self->audits[cell];
@@ -266,7 +266,7 @@ static seaheat_status judge_cell(const checker *self, size_t cell, band_findings
     return has_only_markers ? SEAHEAT_OK : read_through(self, cell, found, error);
 }
 
-static void add_findings(checking *job, const band_findings *found)
+static void add_oddities(checking *job, const band_oddities *found)
 {
     dropped_values *dropped = &job->dropped;
     pthread_mutex_lock(&job->lock);
@@ -288,10 +288,10 @@ seaheat_status checker_end(checker *self, seaheat_error *error)
     bool unused;
     TRY(audit_band(self, self->at_site.taken, self->job->taken.count, &unused, error));
     TRY(fetch_audits(self, error));
-    band_findings found = {.first = {.cell = no_cell}};
+    band_oddities found = {.first = {.cell = no_cell}};
     for (size_t cell = 0; cell < self->cells && found.first.cell == no_cell; cell++) {
         TRY(judge_cell(self, cell, &found, error));
     }
-    add_findings(self->job, &found);
+    add_oddities(self->job, &found);
     return SEAHEAT_OK;
 }

@@ -75,7 +75,7 @@ static seaheat_status search_scale(void *context, int thread, seaheat_error *err
 
 static seaheat_status narrow_encoding(array_source *source, seaheat_error *error)
 {
-    const archive_facts *facts = &source->facts;
+    const source_facts *facts = &source->facts;
     const value_range possible = facts->is_water
                                      ? water_range(facts->scale)
                                      : other_range(source->array.quantity, facts->units);
