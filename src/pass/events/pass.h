@@ -6,7 +6,7 @@
 #define SEAHEAT_PASS_EVENTS_PASS_H
 
 #include "pass/events/band.h"
-#include "pass/events/results.h"
+#include "pass/events/results/results.h"
 #include "pass/team.h"
 
 enum {

@@ -3,7 +3,7 @@
 
 #include "base/numbers.h"
 #include "base/ranks.h"
-#include "pass/events/spill_index.h"
+#include "pass/events/results/spill_index.h"
 #include "pass/events/tracking.h"
 #include "product/daily.h"
 

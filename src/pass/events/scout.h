@@ -4,7 +4,7 @@
 
 #include "backend/cpu/isa.h"
 #include "pass/events/curves.h"
-#include "pass/events/destinations.h"
+#include "pass/events/results/destinations.h"
 
 typedef struct {
     day_source *source;   /* open */

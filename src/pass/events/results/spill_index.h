@@ -1,9 +1,9 @@
 /* The spilled events of all tiles, whichever rank or run found them, by cell. */
-#ifndef SEAHEAT_PASS_EVENTS_SPILL_INDEX_H
-#define SEAHEAT_PASS_EVENTS_SPILL_INDEX_H
+#ifndef SEAHEAT_PASS_EVENTS_RESULTS_SPILL_INDEX_H
+#define SEAHEAT_PASS_EVENTS_RESULTS_SPILL_INDEX_H
 
 #include "output/journal.h"
-#include "pass/events/spill.h"
+#include "pass/events/results/spill.h"
 
 /* Starts as {0}. */
 typedef struct {

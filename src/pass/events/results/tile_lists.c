@@ -1,4 +1,4 @@
-#include "pass/events/tile_lists.h"
+#include "pass/events/results/tile_lists.h"
 
 #include <stdlib.h>
 

@@ -3,8 +3,8 @@
  *
  * The runs of a band are chained, so memory does not grow with their number. After a tile's last
  * comes its directory: the number of chains, the chains, and a count for each cell. */
-#ifndef SEAHEAT_PASS_EVENTS_SPILL_H
-#define SEAHEAT_PASS_EVENTS_SPILL_H
+#ifndef SEAHEAT_PASS_EVENTS_RESULTS_SPILL_H
+#define SEAHEAT_PASS_EVENTS_RESULTS_SPILL_H
 
 #include <stdatomic.h>
 

@@ -1,9 +1,9 @@
-#include "pass/events/results.h"
+#include "pass/events/results/results.h"
 
 #include <malloc.h>
 
 #include "base/ranks.h"
-#include "pass/events/spill_index.h"
+#include "pass/events/results/spill_index.h"
 #include "product/annual.h"
 #include "product/daily.h"
 

@@ -1,4 +1,4 @@
-#include "pass/events/destinations.h"
+#include "pass/events/results/destinations.h"
 
 #include <limits.h>
 #include <stdio.h>

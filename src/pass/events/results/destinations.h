@@ -1,6 +1,6 @@
 /* Where detection writes: up to four outputs, which appear together, and a scratch folder. */
-#ifndef SEAHEAT_PASS_EVENTS_DESTINATIONS_H
-#define SEAHEAT_PASS_EVENTS_DESTINATIONS_H
+#ifndef SEAHEAT_PASS_EVENTS_RESULTS_DESTINATIONS_H
+#define SEAHEAT_PASS_EVENTS_RESULTS_DESTINATIONS_H
 
 #include "output/label.h"
 #include "product/saved.h"

@@ -1,7 +1,7 @@
 /* Events that go to memory wait in a list for each tile, until it is known how many there are. The
  * tiles are bands of one row, so their lists follow each other in the order of the cells. */
-#ifndef SEAHEAT_PASS_EVENTS_TILE_LISTS_H
-#define SEAHEAT_PASS_EVENTS_TILE_LISTS_H
+#ifndef SEAHEAT_PASS_EVENTS_RESULTS_TILE_LISTS_H
+#define SEAHEAT_PASS_EVENTS_RESULTS_TILE_LISTS_H
 
 #include "product/array_results.h"
 #include "product/events.h"

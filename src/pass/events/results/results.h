@@ -1,11 +1,11 @@
 /* Where the results of detection go: to files or, for a job without output options, to memory. */
-#ifndef SEAHEAT_PASS_EVENTS_RESULTS_H
-#define SEAHEAT_PASS_EVENTS_RESULTS_H
+#ifndef SEAHEAT_PASS_EVENTS_RESULTS_RESULTS_H
+#define SEAHEAT_PASS_EVENTS_RESULTS_RESULTS_H
 
 #include "output/journal.h"
-#include "pass/events/destinations.h"
-#include "pass/events/spill.h"
-#include "pass/events/tile_lists.h"
+#include "pass/events/results/destinations.h"
+#include "pass/events/results/spill.h"
+#include "pass/events/results/tile_lists.h"
 #include "pass/plan.h"
 
 /* Starts as {0}. */

@@ -1,4 +1,4 @@
-#include "pass/events/spill_index.h"
+#include "pass/events/results/spill_index.h"
 
 #include <stdlib.h>
 

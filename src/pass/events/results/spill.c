@@ -1,4 +1,4 @@
-#include "pass/events/spill.h"
+#include "pass/events/results/spill.h"
 
 #include <stdlib.h>
 #include <string.h>
