@@ -305,8 +305,8 @@ seaheat_status ranks_exchange(const seaheat_run_options *run, const seaheat_pack
     return status;
 }
 
-static seaheat_status swap_parcels(const seaheat_run_options *run, parcel_bytes own, arena *scratch,
-                                   seaheat_error *error)
+static seaheat_status swap_serialized(const seaheat_run_options *run, serialized own,
+                                      arena *scratch, seaheat_error *error)
 {
     seaheat_ranks *self = run->ranks;
     const int others = self->transport.count - 1;
@@ -324,20 +324,19 @@ static seaheat_status swap_parcels(const seaheat_run_options *run, parcel_bytes 
     return ranks_exchange(run, sends, (size_t)others, self->packets, (size_t)others, error);
 }
 
-seaheat_status ranks_share(const seaheat_run_options *run, parcel_carrier carry, void *context,
+seaheat_status ranks_share(const seaheat_run_options *run, carry_function carry, void *context,
                            arena *memory, seaheat_error *error)
 {
     if (rank_count(run) == 1) {
         return SEAHEAT_OK;
     }
-    parcel_bytes own;
-    TRY(parcel_pack(carry, context, own_rank(run), &own, error));
+    serialized own;
+    TRY(serialize(carry, context, own_rank(run), &own, error));
     arena scratch = {0};
-    seaheat_status status = swap_parcels(run, own, &scratch, error);
+    seaheat_status status = swap_serialized(run, own, &scratch, error);
     for (int i = 0; i < rank_count(run) - 1 && status == SEAHEAT_OK; i++) {
         const seaheat_packet *next = &run->ranks->packets[i];
-        status =
-            parcel_unpack(carry, context, (parcel_bytes){next->data, next->bytes}, memory, error);
+        status = deserialize(carry, context, (serialized){next->data, next->bytes}, memory, error);
     }
     arena_free(&scratch);
     free(own.bytes);

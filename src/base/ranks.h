@@ -6,7 +6,7 @@
 #ifndef SEAHEAT_BASE_RANKS_H
 #define SEAHEAT_BASE_RANKS_H
 
-#include "base/parcel.h"
+#include "base/serializer.h"
 #include "seaheat_ranks.h"
 
 int rank_count(const seaheat_run_options *run);
@@ -65,9 +65,9 @@ seaheat_status ranks_any(const seaheat_run_options *run, bool *flag, seaheat_err
 seaheat_status ranks_broadcast(const seaheat_run_options *run, void *data, size_t bytes,
                                seaheat_error *error);
 
-/* Every rank packs a parcel with `carry`, and unpacks those of the others with it, in their order.
+/* Every rank packs a message with `carry`, and unpacks those of the others with it, in their order.
  * What it unpacks lies in `memory`. */
-seaheat_status ranks_share(const seaheat_run_options *run, parcel_carrier carry, void *context,
+seaheat_status ranks_share(const seaheat_run_options *run, carry_function carry, void *context,
                            arena *memory, seaheat_error *error);
 
 /* As in a transport. */

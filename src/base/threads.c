@@ -111,7 +111,7 @@ seaheat_status run_threads(const seaheat_run_options *run, stage *work, int coun
                     .function = function,
                     .context = context,
                     .result = {.lock = PTHREAD_MUTEX_INITIALIZER, .error = error}};
-    pthread_t handles[SEAHEAT_MAX_THREADS + 1]; /* a team's courier comes on top */
+    pthread_t handles[SEAHEAT_MAX_THREADS + 1]; /* a team's sender comes on top */
     int running = 0;
     report_progress(run, &threads);
     while (running < count && !work->stopping) {

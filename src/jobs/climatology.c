@@ -60,24 +60,24 @@ static seaheat_status open_output(job_state *base, seaheat_error *error)
 static seaheat_status survey(job_state *base, seaheat_error *error)
 {
     climatology_job *self = (climatology_job *)base;
-    agenda *slots = &self->pass.slots;
+    slot_choice *slots = &self->pass.slots;
     if (!base->asked.is_on_array) {
         const bool latitude_first = base->output.layout == SEAHEAT_LAYOUT_MCC2026;
         TRY(archive_open(base->asked.input, &base->run, latitude_first, &base->source, error));
     }
     day_source *source = base->source;
-    TRY(make_agenda(&self->settings, source->facts->calendar, slots, error));
-    base->wanted = agenda_filter(slots, &self->settings);
+    TRY(choose_slots(&self->settings, source->facts->calendar, slots, error));
+    base->wanted = filter_for_slots(slots, &self->settings);
     TRY(source->calls->survey(source, &base->wanted, error));
     TRY(settle_baseline(&self->settings, source, &base->run, error));
-    base->wanted = agenda_filter(slots, &self->settings);
+    base->wanted = filter_for_slots(slots, &self->settings);
     return SEAHEAT_OK;
 }
 
 static seaheat_status check_output(climatology_job *self, seaheat_error *error)
 {
     job_state *base = &self->base;
-    const agenda *slots = &self->pass.slots;
+    const slot_choice *slots = &self->pass.slots;
     self->contents = (curve_contents){&base->output, &self->settings, base->source->facts,
                                       slots->written, slots->written_count};
     base->report.bytes_written = curve_bytes(&self->contents);
@@ -142,7 +142,7 @@ static seaheat_status attempt(job_state *base, seaheat_error *error)
     TRY(check_output(self, error));
     if (base->log && !base->run.dry_run) {
         const job_identity identity = {base->source, &base->output, .settings = &self->settings};
-        TRY(journal_open(base->log, &base->stages, label_job(&identity), &base->run, error));
+        TRY(journal_open(base->log, &base->stages, identify_job(&identity), &base->run, error));
     }
     return compute(self, error);
 }
@@ -255,8 +255,8 @@ static seaheat_status run_part(climatology_job *self, seaheat_error *error)
 {
     job_state *base = &self->base;
     TRY(engine_open(&base->run, &self->pass.backend, error));
-    TRY(make_agenda(&self->settings, base->source->facts->calendar, &self->pass.slots, error));
-    base->wanted = agenda_filter(&self->pass.slots, &self->settings);
+    TRY(choose_slots(&self->settings, base->source->facts->calendar, &self->pass.slots, error));
+    base->wanted = filter_for_slots(&self->pass.slots, &self->settings);
     TRY(check_output(self, error));
     TRY(compute(self, error));
     if (!base->run.dry_run) {

@@ -4,7 +4,7 @@
 
 #include "jobs/job.h"
 #include "kernel/slab.h"
-#include "pass/curves/price.h"
+#include "pass/curves/time_estimate.h"
 
 /* Adds a cf file to `place` for another job, and commits nothing. That one's source is prepared for
  * at least the days that it takes, and the baseline is settled. A dry run needs no place. */

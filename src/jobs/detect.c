@@ -8,15 +8,15 @@
 #include "base/ranks.h"
 #include "jobs/array_jobs.h"
 #include "jobs/climatology.h"
-#include "pass/curves/agenda.h"
 #include "pass/curves/settings.h"
+#include "pass/curves/slot_choice.h"
 #include "pass/events/fit.h"
 #include "pass/events/pass.h"
 #include "pass/events/reach.h"
 #include "pass/events/rules.h"
 #include "pass/events/scout.h"
-#include "pass/holding.h"
 #include "pass/job_text.h"
+#include "pass/preloading.h"
 #include "pass/reporting.h"
 #include "product/annual.h"
 #include "product/daily.h"
@@ -40,8 +40,8 @@ typedef struct {
     findings *found; /* once a job on an array has succeeded */
 
     double catalog_seconds;
-    double holding_seconds;
-    pass_totals holding;
+    double preloading_seconds;
+    pass_totals preloading;
     uint64_t imagined_bytes; /* that would be resident, but for a dry run */
 
     /* What is made afresh when the job starts over. */
@@ -110,9 +110,9 @@ static seaheat_status list_wanted_days(detect_job *self, seaheat_error *error)
 {
     day_filter wanted = no_day();
     if (self->task.made) {
-        agenda slots;
-        TRY(make_agenda(&self->settings, self->task.source->calendar, &slots, error));
-        wanted = agenda_filter(&slots, &self->settings);
+        slot_choice slots;
+        TRY(choose_slots(&self->settings, self->task.source->calendar, &slots, error));
+        wanted = filter_for_slots(&slots, &self->settings);
     }
     self->base.wanted = with_days(wanted, self->task.searched);
     return SEAHEAT_OK;
@@ -151,8 +151,8 @@ static seaheat_status hold_input(detect_job *self, seaheat_error *error)
     seaheat_run_options *run = &self->base.run;
     const double start = seconds_now();
     uint64_t bytes;
-    TRY(hold_days(self->base.source, &bytes, &self->holding, error));
-    self->holding_seconds = seconds_now() - start;
+    TRY(hold_days(self->base.source, &bytes, &self->preloading, error));
+    self->preloading_seconds = seconds_now() - start;
     self->imagined_bytes = run->dry_run ? bytes : 0;
     run->memory_bytes -= self->imagined_bytes;
     return SEAHEAT_OK;
@@ -192,7 +192,7 @@ static seaheat_status open_journal(const detect_job *self, seaheat_error *error)
     const job_identity identity = {base->source,        &base->output, task->made,
                                    &self->curves.saved, &self->rules,  task->percentile,
                                    task->first_day,     task->last_day};
-    return journal_open(base->log, &base->stages, label_job(&identity), &base->run, error);
+    return journal_open(base->log, &base->stages, identify_job(&identity), &base->run, error);
 }
 
 static seaheat_status plan_pass(detect_job *self, seaheat_error *error)
@@ -333,9 +333,9 @@ static void report_for_files(job_state *base)
         listed * sizeof(event) + annual_needs(task).scratch;
     report->bytes_written =
         listed * stored_event_bytes(task) + annual_needs(task).stored + daily_needs(task).stored;
-    report->bytes_exchanged += self->holding.bytes_sent;
+    report->bytes_exchanged += self->preloading.bytes_sent;
     report->planned_memory_bytes += self->imagined_bytes;
-    report->read_seconds += self->holding_seconds;
+    report->read_seconds += self->preloading_seconds;
 }
 
 seaheat_status seaheat_detect(const seaheat_input_options *input,

@@ -38,7 +38,8 @@ static seaheat_status run_attempts(job_state *self, const job_steps *steps, seah
 {
     const seaheat_run_options *run = &self->run;
     staging *home = self->stages.items[0];
-    /* Without work no label is compared, and so nothing shows that the files are still the same. */
+    /* Without work no identity is compared, and so nothing shows that the files are still the same.
+     */
     if (home && run->resume && !run->dry_run && is_leader(run) && holds_work(home)) {
         TRY(recall_damage(home, self->source, error));
     }

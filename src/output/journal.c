@@ -65,14 +65,15 @@ bool holds_work(staging *first)
     return path && access(path, F_OK) == 0;
 }
 
-/* Where only later stages have a label, their journal was in a scratch folder other than this. */
+/* Where only later stages have an identity, their journal was in a scratch folder other than this.
+ */
 static bool may_hold_work(const journal *self)
 {
-    bool has_label = false;
+    bool has_identity = false;
     for (size_t i = 1; i < self->stages.count; i++) {
-        has_label = has_label || staging_has_label(self->stages.items[i]);
+        has_identity = has_identity || staging_has_identity(self->stages.items[i]);
     }
-    return staging_has_label(home(self)) ? holds_work(home(self)) : has_label;
+    return staging_has_identity(home(self)) ? holds_work(home(self)) : has_identity;
 }
 
 static seaheat_status read_entries(journal *self, uint32_t author, seaheat_error *error)
@@ -116,13 +117,14 @@ static seaheat_status read_journals(journal *self, bool *is_usable, seaheat_erro
     return status;
 }
 
-static seaheat_status take_up_or_clear(journal *self, const labelled_job *job, seaheat_error *error)
+static seaheat_status take_up_or_clear(journal *self, const identified_job *job,
+                                       seaheat_error *error)
 {
     const char *output = self->stages.output;
     bool is_usable = false;
     const bool has_work = may_hold_work(self);
     if (has_work && self->run->resume) {
-        TRY(compare_labels(&self->stages, job, &is_usable, error));
+        TRY(compare_identities(&self->stages, job, &is_usable, error));
     }
     if (is_usable) {
         TRY(read_journals(self, &is_usable, error));
@@ -140,16 +142,16 @@ static seaheat_status take_up_or_clear(journal *self, const labelled_job *job, s
     } else if (self->run->resume) {
         tell(self->run, SEAHEAT_NOTE, "%s: there is no finished work to resume from", output);
     }
-    return write_labels(&self->stages, job, error);
+    return write_identities(&self->stages, job, error);
 }
 
-static void carry_entries(parcel *load, entry_list *list)
+static void carry_entries(serializer *load, entry_list *list)
 {
     CARRY(load, list->count);
     list->items = carry_array(load, list->items, list->count, sizeof *list->items);
 }
 
-static void carry_earlier(parcel *load, void *context)
+static void carry_earlier(serializer *load, void *context)
 {
     journal *self = context;
     if (load->sender == 0) {
@@ -158,7 +160,7 @@ static void carry_earlier(parcel *load, void *context)
     }
 }
 
-seaheat_status journal_open(journal *self, const job_stages *stages, labelled_job job,
+seaheat_status journal_open(journal *self, const job_stages *stages, identified_job job,
                             const seaheat_run_options *run, seaheat_error *error)
 {
     *self = (journal){.run = run,
@@ -309,7 +311,7 @@ static bool add_pass(listing *state, entry_list some)
     return has_room;
 }
 
-static void carry_own(parcel *load, void *context)
+static void carry_own(serializer *load, void *context)
 {
     listing *state = context;
     entry_list some = state->self->own;
@@ -341,7 +343,7 @@ seaheat_status journal_abandon(journal *self, seaheat_error *error)
     TRY(ranks_wait(self->run, error));
     self->is_durable = false;
     for (size_t i = 0; i < self->stages.count; i++) {
-        staging_unlabel(self->stages.items[i]);
+        staging_drop_identity(self->stages.items[i]);
     }
     return SEAHEAT_OK;
 }

@@ -10,7 +10,7 @@
 
 #include "base/threads.h"
 #include "output/finished.h"
-#include "output/label.h"
+#include "output/identity.h"
 
 typedef enum {
     PASS_CLIMATOLOGY,
@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
     const seaheat_run_options *run; /* NULL unless it is open */
     job_stages stages;
-    labelled_job job; /* which is printed only while the journal is opened */
+    identified_job job; /* which is printed only while the journal is opened */
     uint32_t author;
     bool is_durable; /* a job of one cell keeps its results in memory, and is soon done again */
     bool has_begun;  /* a pass, so the outputs are laid out */
@@ -58,7 +58,7 @@ bool holds_work(staging *first);
 
 /* Collective. Takes up the stages' finished work if the job is to resume, and otherwise clears
  * them. Where their files exist, or are the leader's to make, it marks the stages as reused. */
-seaheat_status journal_open(journal *self, const job_stages *stages, labelled_job job,
+seaheat_status journal_open(journal *self, const job_stages *stages, identified_job job,
                             const seaheat_run_options *run, seaheat_error *error);
 
 /* Once the outputs are laid out. Has `progress` make the checkpoints. */

@@ -3,7 +3,7 @@
 #ifndef SEAHEAT_OUTPUT_KEPT_FILES_H
 #define SEAHEAT_OUTPUT_KEPT_FILES_H
 
-#include "output/label.h"
+#include "output/identity.h"
 
 /* Forces the stages to the disk, and then adds to the author's list. The first call replaces any
  * list that a run left which had no entries yet. */

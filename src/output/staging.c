@@ -42,7 +42,7 @@ struct staging {
     size_t move_count;
 };
 
-const char staging_label_name[] = "label";
+const char staging_identity_name[] = "label";
 static const char lock_name[] = ".lock";
 
 static seaheat_status resolve_target(staging *self, seaheat_error *error)
@@ -113,17 +113,17 @@ static seaheat_status claim_folder(staging *self, const seaheat_run_options *run
     return status;
 }
 
-bool staging_has_label(staging *self)
+bool staging_has_identity(staging *self)
 {
-    const char *label = staging_scratch(self, staging_label_name);
-    return label && access(label, F_OK) == 0;
+    const char *identity = staging_scratch(self, staging_identity_name);
+    return identity && access(identity, F_OK) == 0;
 }
 
-void staging_unlabel(staging *self)
+void staging_drop_identity(staging *self)
 {
-    const char *label = staging_scratch(self, staging_label_name);
-    if (label && claim_is_held(&self->claim)) {
-        unlink(label);
+    const char *identity = staging_scratch(self, staging_identity_name);
+    if (identity && claim_is_held(&self->claim)) {
+        unlink(identity);
     }
     self->is_kept = false;
 }
@@ -135,7 +135,7 @@ void staging_keep(staging *self)
 
 void staging_clear(staging *self)
 {
-    staging_unlabel(self); /* first, so that a labelled folder is always whole */
+    staging_drop_identity(self); /* first, so that a folder with an identity is always whole */
     DIR *folder = claim_is_held(&self->claim) ? opendir(self->folder) : NULL;
     if (!folder) {
         return;
@@ -162,15 +162,15 @@ static seaheat_status prepare(staging *self, const char *path, const seaheat_run
     TRY(choose_folder(self, error));
     self->claim.path = arena_print(&self->memory, "%s/%s", self->folder, lock_name);
     self->claim.output = self->given;
-    /* Named now, so that lack of memory cannot later pass for lack of a label. */
-    if (!self->claim.path || !staging_scratch(self, staging_label_name)) {
+    /* Named now, so that lack of memory cannot later pass for lack of an identity. */
+    if (!self->claim.path || !staging_scratch(self, staging_identity_name)) {
         return OUT_OF_MEMORY(error);
     }
     if (!is_leader(run)) {
         return SEAHEAT_OK;
     }
     TRY(claim_folder(self, run, error));
-    self->is_kept = staging_has_label(self);
+    self->is_kept = staging_has_identity(self);
     if (!self->is_kept) {
         staging_clear(self);
     }

@@ -1,5 +1,6 @@
 /* An output is written in a hidden folder next to its place, and moves there only when complete.
- * What a killed run leaves in that folder, the next one removes or, if it has a label, may resume.
+ * What a killed run leaves in that folder, the next one removes or, if it has an identity, may
+ * resume.
  */
 #ifndef SEAHEAT_OUTPUT_STAGING_H
 #define SEAHEAT_OUTPUT_STAGING_H
@@ -13,9 +14,11 @@ typedef enum {
     OUTPUT_FOLDER /* the staged files replace their namesakes; other files stay */
 } output_kind;
 
-/* A folder that is found with a file of this name stays whole until it is cleared or unlabelled. */
-extern const char staging_label_name[];
-bool staging_has_label(staging *self);
+/* A folder that is found with a file of this name stays whole until it is cleared or loses that
+ * file.
+ */
+extern const char staging_identity_name[];
+bool staging_has_identity(staging *self);
 
 /* Fails if the output cannot be written, or another run is writing it. The folder is the leader's;
  * other ranks only name its files. */
@@ -64,7 +67,7 @@ seaheat_status staging_sync(const staging *self, seaheat_error *error);
 seaheat_status staging_seal(staging *self, const seaheat_run_options *run, seaheat_error *error);
 
 /* On other ranks than the leader, these do nothing. */
-void staging_unlabel(staging *self);
+void staging_drop_identity(staging *self);
 void staging_clear(staging *self);
 void staging_keep(staging *self);
 

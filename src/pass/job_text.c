@@ -143,7 +143,7 @@ static void print_job(FILE *text, const void *context)
     }
 }
 
-labelled_job label_job(const job_identity *job)
+identified_job identify_job(const job_identity *job)
 {
-    return (labelled_job){job->source, job->settings ? NULL : job->saved->files, print_job, job};
+    return (identified_job){job->source, job->settings ? NULL : job->saved->files, print_job, job};
 }

@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_PASS_JOB_TEXT_H
 #define SEAHEAT_PASS_JOB_TEXT_H
 
-#include "output/label.h"
+#include "output/identity.h"
 #include "product/saved.h"
 #include "source/source.h"
 
@@ -19,6 +19,6 @@ typedef struct {
 } job_identity;
 
 /* It points to the identity. */
-labelled_job label_job(const job_identity *job);
+identified_job identify_job(const job_identity *job);
 
 #endif

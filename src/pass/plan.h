@@ -6,7 +6,7 @@
  * be read whole, gives one tile and one team.
  *
  * The planner tries the ways to cut the source and to form teams. Each kind of pass completes
- * these to shapes, prices them, and lists the steps of the one that wins. */
+ * these to shapes, estimates their times, and lists the steps of the one that wins. */
 #ifndef SEAHEAT_PASS_PLAN_H
 #define SEAHEAT_PASS_PLAN_H
 
@@ -67,7 +67,7 @@ struct shape_search {
     double best_cost;
 };
 
-/* For `propose`. Only a shape that fits is priced and offered. True if it is the best so far. */
+/* For `propose`. Only a shape that fits is estimated and offered. True if it is the best so far. */
 bool shape_fits(shape_search *self, const plan_shape *shape);
 bool offer_shape(shape_search *self, const plan_shape *shape, double cost);
 

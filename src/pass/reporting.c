@@ -54,7 +54,7 @@ static void add_report(seaheat_report *all, const seaheat_report *one)
     }
 }
 
-static void carry_report(parcel *load, void *context)
+static void carry_report(serializer *load, void *context)
 {
     seaheat_report *all = context;
     seaheat_report one = *all;

@@ -90,7 +90,7 @@ static seaheat_status serve_with(team *self, source_reader *reader, band_handler
     return SEAHEAT_OK;
 }
 
-static seaheat_status serve_as_courier(team *self, seaheat_error *error)
+static seaheat_status serve_as_sender(team *self, seaheat_error *error)
 {
     team_task task;
     TRY(take_task(self, true, &task, error));
@@ -156,7 +156,7 @@ static seaheat_status join_team(void *context, int thread, seaheat_error *error)
     team *teams = context;
     const team_work *work = teams->work;
     if (thread == work->plan->shape.threads) {
-        return serve_as_courier(teams, error);
+        return serve_as_sender(teams, error);
     }
     return work->member(work->context, &teams[thread % work->plan->shape.teams], thread, error);
 }

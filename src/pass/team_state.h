@@ -66,10 +66,10 @@ typedef struct {
 
 /* In team_tasks.c. The first is for a new team. */
 void take_tile(team *self);
-/* Waits for a task. There is none at the end, or if the work is stopping. A relay has one courier,
+/* Waits for a task. There is none at the end, or if the work is stopping. A relay has one sender,
  * a thread that does all its sending and nothing else, so that the others need not wait for ranks.
  */
-seaheat_status take_task(team *self, bool is_courier, team_task *task, seaheat_error *error);
+seaheat_status take_task(team *self, bool is_sender, team_task *task, seaheat_error *error);
 void finish_task(team *self, const team_task *task, bool succeeded);
 
 static inline size_t team_size(const team *self)

@@ -152,17 +152,17 @@ static bool is_step_over(const team *self)
            (self->post ? at->rounds_sent == at->rounds : at->reads_taken == at->slice.count);
 }
 
-seaheat_status take_task(team *self, bool is_courier, team_task *task, seaheat_error *error)
+seaheat_status take_task(team *self, bool is_sender, team_task *task, seaheat_error *error)
 {
     stage *progress = self->progress;
     seaheat_status status = SEAHEAT_OK;
     task->kind = TASK_NONE;
     pthread_mutex_lock(&self->lock);
     while (task->kind == TASK_NONE && !progress->stopping && self->has_tile) {
-        if (!is_courier) {
+        if (!is_sender) {
             *task = take_work(self);
         }
-        if (can_send(self) && is_courier) {
+        if (can_send(self) && is_sender) {
             *task = (team_task){TASK_SEND, .round = self->at.rounds_sent};
         } else if (can_send(self)) {
             pthread_cond_signal(&self->can_send);
@@ -176,7 +176,7 @@ seaheat_status take_task(team *self, bool is_courier, team_task *task, seaheat_e
         } else {
             /* Not for long, since nobody tells it that the work is stopping. */
             const struct timespec deadline = next_tick();
-            pthread_cond_timedwait(is_courier ? &self->can_send : &self->can_work, &self->lock,
+            pthread_cond_timedwait(is_sender ? &self->can_send : &self->can_work, &self->lock,
                                    &deadline);
         }
         if (status != SEAHEAT_OK) {

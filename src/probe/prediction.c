@@ -1,4 +1,4 @@
-/* seaheat_predict_climatology: a dry run's plan, priced at the rates of a bandwidth probe. */
+/* seaheat_predict_climatology: a dry run's plan, timed at the rates of a bandwidth probe. */
 #include <string.h>
 
 #include "backend/cost.h"
@@ -165,13 +165,13 @@ static seaheat_status find_costs(const seaheat_finding *bandwidth, const job_out
 
 static void predict(const job_outline *job, const measured_costs *costs, seaheat_report *report)
 {
-    const work_price price = price_work(&job->work, &costs->units);
-    const double before_writing = price.reading + price.touching + price.reducing;
+    const time_estimate estimate = estimate_time(&job->work, &costs->units);
+    const double before_writing = estimate.reading + estimate.touching + estimate.reducing;
     report->catalog_seconds = report->total_seconds; /* the dry run has started as the job will */
-    report->read_seconds = price.reading + price.touching;
-    report->transfer_seconds = price.reducing * costs->transfer_share;
-    report->compute_seconds = price.reducing - report->transfer_seconds;
-    report->write_seconds = fmax(price.writing, costs->writing_floor - before_writing);
+    report->read_seconds = estimate.reading + estimate.touching;
+    report->transfer_seconds = estimate.reducing * costs->transfer_share;
+    report->compute_seconds = estimate.reducing - report->transfer_seconds;
+    report->write_seconds = fmax(estimate.writing, costs->writing_floor - before_writing);
     report->total_seconds = report->catalog_seconds + before_writing + report->write_seconds;
 }
 

@@ -45,21 +45,21 @@ static seaheat_status send_pattern(const vectors *self, float *to, pattern which
     for (size_t done = 0; done < self->count; done += self->staging_count) {
         const size_t count = size_min(self->staging_count, self->count - done);
         fill_pattern(self->staging, which, done, count);
-        TRY(workbench_copy(self->bench, COPY_TO_DEVICE, to + done, self->staging,
-                           count * sizeof(float), error));
+        TRY(card_queue_copy(self->gpu, COPY_TO_DEVICE, to + done, self->staging,
+                            count * sizeof(float), error));
     }
     return SEAHEAT_OK;
 }
 
-seaheat_status vectors_create(vectors *self, workbench *bench, size_t count, seaheat_error *error)
+seaheat_status vectors_create(vectors *self, card_queue *gpu, size_t count, seaheat_error *error)
 {
     const size_t staged = size_min(count, MOST_STAGED);
     void *all;
     void *staging;
-    TRY(workbench_allocate(bench, MEMORY_DEVICE, 3 * count * sizeof(float), &all, error));
-    TRY(workbench_allocate(bench, MEMORY_PINNED, staged * sizeof(float), &staging, error));
+    TRY(card_queue_allocate(gpu, MEMORY_DEVICE, 3 * count * sizeof(float), &all, error));
+    TRY(card_queue_allocate(gpu, MEMORY_PINNED, staged * sizeof(float), &staging, error));
     float *first = all;
-    *self = (vectors){bench, count, first, first + count, first + 2 * count, staging, staged};
+    *self = (vectors){gpu, count, first, first + count, first + 2 * count, staging, staged};
     TRY(send_pattern(self, self->first, FIRST_TERMS, error));
     TRY(send_pattern(self, self->second, SECOND_TERMS, error));
     return poison_sums(self, error);
@@ -72,17 +72,17 @@ seaheat_status poison_sums(const vectors *self, seaheat_error *error)
 
 seaheat_status queue_add(const vectors *self, seaheat_error *error)
 {
-    const workbench *bench = self->bench;
-    return bench->calls->probes->add(bench->work, self->first, self->second, self->sums,
-                                     self->count, error);
+    const card_queue *gpu = self->gpu;
+    return gpu->calls->probes->add(gpu->work, self->first, self->second, self->sums, self->count,
+                                   error);
 }
 
 seaheat_status check_sums(const vectors *self, pattern expected, seaheat_error *error)
 {
     for (size_t done = 0; done < self->count; done += self->staging_count) {
         const size_t count = size_min(self->staging_count, self->count - done);
-        TRY(workbench_copy(self->bench, COPY_TO_HOST, self->staging, self->sums + done,
-                           count * sizeof(float), error));
+        TRY(card_queue_copy(self->gpu, COPY_TO_HOST, self->staging, self->sums + done,
+                            count * sizeof(float), error));
         TRY(check_pattern(self->staging, expected, done, count, error));
     }
     return SEAHEAT_OK;

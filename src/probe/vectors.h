@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_PROBE_VECTORS_H
 #define SEAHEAT_PROBE_VECTORS_H
 
-#include "probe/workbench.h"
+#include "probe/card_queue.h"
 
 typedef enum {
     FIRST_TERMS,
@@ -17,7 +17,7 @@ seaheat_status check_pattern(const float *values, pattern which, size_t first, s
                              seaheat_error *error);
 
 typedef struct {
-    workbench *bench;
+    card_queue *gpu;
     size_t count;
     float *first; /* these three on the device */
     float *second;
@@ -27,7 +27,7 @@ typedef struct {
 } vectors;
 
 /* Fills the terms, and poisons the sums. `count` is a multiple of 4. */
-seaheat_status vectors_create(vectors *self, workbench *bench, size_t count, seaheat_error *error);
+seaheat_status vectors_create(vectors *self, card_queue *gpu, size_t count, seaheat_error *error);
 
 seaheat_status poison_sums(const vectors *self, seaheat_error *error);
 seaheat_status queue_add(const vectors *self, seaheat_error *error);

@@ -98,7 +98,7 @@ static seaheat_status add_rows(const void *context, size_t index, int thread, cs
 
 /* ---- netCDF -------------------------------------------------------------------------------- */
 
-static void write_labels(const event_writer *self, netcdf_writer *netcdf, int which)
+static void write_identities(const event_writer *self, netcdf_writer *netcdf, int which)
 {
     const int id = netcdf_find(netcdf, coordinate_column(self->cells, which));
     const char *labels[1024];
@@ -124,7 +124,7 @@ static void record(const product_table *contents, netcdf_writer *netcdf)
     record_detection(netcdf, self->job, RESULT_EVENTS);
     for (int which = 0; which < COORDINATE_COUNT; which++) {
         if (self->cells->coordinates[which].labels) {
-            write_labels(self, netcdf, which);
+            write_identities(self, netcdf, which);
         }
     }
 }

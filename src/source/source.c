@@ -69,7 +69,7 @@ void warn_of_days(const day_source *self)
 
 seaheat_status source_share_damage(day_source *self, seaheat_error *error)
 {
-    const parcel_carrier carry = self->calls->carry_damage;
+    const carry_function carry = self->calls->carry_damage;
     return carry ? ranks_share(self->run, carry, self, &self->memory, error) : SEAHEAT_OK;
 }
 

@@ -9,8 +9,8 @@
 #include <stdio.h>
 
 #include "base/dropped.h"
-#include "base/parcel.h"
 #include "base/samples.h"
+#include "base/serializer.h"
 #include "base/water.h"
 #include "grid/cell_origin.h"
 #include "grid/tiling.h"
@@ -83,7 +83,7 @@ typedef struct {
     /* Fails if a file was changed, replaced or removed since this process opened it. */
     seaheat_status (*check_unchanged)(const day_source *self, seaheat_error *error);
     /* For the files that have proved damaged. Its context is the source. */
-    parcel_carrier carry_damage;
+    carry_function carry_damage;
 } source_calls;
 
 /* The first member of each kind's own struct. */

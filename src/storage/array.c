@@ -169,7 +169,7 @@ seaheat_status array_locate(const header *contents, const variable *source, arra
     return locate_values(contents, source, axes, memory, array, error);
 }
 
-void carry_stored_array(parcel *load, stored_array *array, input_file *file)
+void carry_stored_array(serializer *load, stored_array *array, input_file *file)
 {
     array_layout *layout = carry_array(load, array->layout, 1, sizeof *layout);
     array->layout = layout;

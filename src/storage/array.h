@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_STORAGE_ARRAY_H
 #define SEAHEAT_STORAGE_ARRAY_H
 
-#include "base/parcel.h"
+#include "base/serializer.h"
 #include "storage/header.h"
 
 enum {
@@ -47,7 +47,7 @@ seaheat_status array_locate(const header *contents, const variable *source, arra
 
 /* Carries what an array points to, after the struct itself, to a process that knows its file as
  * `file`. It may also be {0}. */
-void carry_stored_array(parcel *load, stored_array *array, input_file *file);
+void carry_stored_array(serializer *load, stored_array *array, input_file *file);
 
 /* Such as "contiguous" or "chunks of 1 x 720 x 1440, shuffle, deflate", and for an array that is
  * not direct, why. NULL when memory runs out. */

@@ -2,13 +2,13 @@
 #ifndef SEAHEAT_TESTS_ARRAYS_RESIDENCE_H
 #define SEAHEAT_TESTS_ARRAYS_RESIDENCE_H
 
-#include "source/array/site.h"
+#include "source/array/workspace.h"
 
 extern const char *plugin_folder;
 extern device_set devices;
 
-/* A copy at the site, until that is closed. */
-void *upload(site *place, const void *bytes, size_t count);
+/* A copy in the workspace, until that is closed. */
+void *upload(workspace *place, const void *bytes, size_t count);
 
 /* Returns the number that failed. */
 int run_value_tests(void);

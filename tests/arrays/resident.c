@@ -13,18 +13,18 @@ const char *plugin_folder;
 device_set devices;
 static uint64_t random_jobs;
 
-void *upload(site *place, const void *bytes, size_t count)
+void *upload(workspace *place, const void *bytes, size_t count)
 {
     const void *copy;
     seaheat_error error;
-    assert_ok(site_share(place, bytes, count, &copy, &error), error);
-    assert_ok(site_await(place, &error), error);
+    assert_ok(workspace_share(place, bytes, count, &copy, &error), error);
+    assert_ok(workspace_await(place, &error), error);
     return (void *)copy;
 }
 
 /* The blocks start alike, so a value written beyond the slots shows too. */
-static void check_climatology(const specimen *subject, const seaheat_array *resident, site *place,
-                              seaheat_curves results[2])
+static void check_climatology(const specimen *subject, const seaheat_array *resident,
+                              workspace *place, seaheat_curves results[2])
 {
     const size_t bytes = specimen_curve_bytes(subject);
     char *expected = arena_array(&place->memory, 2, bytes);
@@ -40,7 +40,7 @@ static void check_climatology(const specimen *subject, const seaheat_array *resi
     assert_ok(array_climatology_in(plugin_folder, resident, &subject->options, &results[1], NULL,
                                    NULL, &error),
               error);
-    assert_ok(site_fetch(place, expected + bytes, results[1].mean, bytes, &error), error);
+    assert_ok(workspace_fetch(place, expected + bytes, results[1].mean, bytes, &error), error);
     assert_int_equal(results[0].slots, results[1].slots);
     assert_true(memcmp(expected, expected + bytes, bytes) == 0);
 }
@@ -110,9 +110,9 @@ static void random_jobs_agree(void **state)
     (void)state;
     size_t events = 0;
     for (uint64_t seed = 0; seed < random_jobs; seed++) {
-        site place = {.card = &devices.members[0]};
+        workspace place = {.card = &devices.members[0]};
         seaheat_error error;
-        assert_ok(site_open(&place, &error), error);
+        assert_ok(workspace_open(&place, &error), error);
         specimen subject = specimen_draw(seed, &place.memory);
         if (seed % 5 < 3) {
             freeze(&subject.array, seed % 5 == 0 ? 6e-7 : 0.3); /* the first has no ice margin */
@@ -123,7 +123,7 @@ static void random_jobs_agree(void **state)
         seaheat_curves results[2];
         check_climatology(&subject, &arrays[1], &place, results);
         events += check_detection(seed, arrays, results);
-        site_close(&place, SEAHEAT_OK, &error);
+        workspace_close(&place, SEAHEAT_OK, &error);
     }
     assert_true(events > 0);
 }

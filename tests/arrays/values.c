@@ -22,7 +22,7 @@ static struct {
     bool is_on_device;
 } setting;
 
-static site place;
+static workspace place;
 static seaheat_error error;
 
 typedef struct {
@@ -79,7 +79,7 @@ static outcome make_curves(const specimen *subject)
     result.curves = specimen_curves(subject, upload(&place, (char *)result.block + bytes, bytes));
     result.status = array_climatology_in(plugin_folder, &array, &subject->options, &result.curves,
                                          &run, &result.report, &error);
-    assert_ok(site_fetch(&place, result.block, result.curves.mean, bytes, &error), error);
+    assert_ok(workspace_fetch(&place, result.block, result.curves.mean, bytes, &error), error);
     return result;
 }
 
@@ -253,20 +253,20 @@ static void curves_are_converted_to_the_scale_of_the_array(void **state)
     assert_refused(detect(&subject, &celsius, &found[0], &report), "impossible for water in K");
 }
 
-static int open_site(void **state)
+static int open_workspace(void **state)
 {
     (void)state;
-    place = (site){.card = setting.is_on_device ? &devices.members[0] : NULL};
-    return site_open(&place, &error) == SEAHEAT_OK ? 0 : -1;
+    place = (workspace){.card = setting.is_on_device ? &devices.members[0] : NULL};
+    return workspace_open(&place, &error) == SEAHEAT_OK ? 0 : -1;
 }
 
-static int close_site(void **state)
+static int close_workspace(void **state)
 {
     (void)state;
-    return site_close(&place, SEAHEAT_OK, &error) == SEAHEAT_OK ? 0 : -1;
+    return workspace_close(&place, SEAHEAT_OK, &error) == SEAHEAT_OK ? 0 : -1;
 }
 
-#define TEST(name) cmocka_unit_test_setup_teardown(name, open_site, close_site)
+#define TEST(name) cmocka_unit_test_setup_teardown(name, open_workspace, close_workspace)
 
 int run_value_tests(void)
 {

@@ -74,7 +74,7 @@ static void an_area_is_finished_where_all_its_cells_are(void **state)
     }
 }
 
-static void random_agenda(uint64_t *seed, agenda *slots)
+static void random_slot_choice(uint64_t *seed, slot_choice *slots)
 {
     seaheat_climatology_options settings;
     seaheat_climatology_options_init(&settings, sizeof settings);
@@ -86,12 +86,12 @@ static void random_agenda(uint64_t *seed, agenda *slots)
     settings.smooth = widths[random_between(seed, 0, 4)];
     const calendar_kind calendars[] = {CALENDAR_STANDARD, CALENDAR_ALL_LEAP, CALENDAR_360_DAY};
     seaheat_error error;
-    assert_ok(make_agenda(&settings, calendars[random_between(seed, 0, 2)], slots, &error), error);
+    assert_ok(choose_slots(&settings, calendars[random_between(seed, 0, 2)], slots, &error), error);
 }
 
 /* `held` has the slot that each row holds. */
-static void assert_held(const agenda *slots, const batch_list *list, const int *held, int centre,
-                        int width)
+static void assert_held(const slot_choice *slots, const batch_list *list, const int *held,
+                        int centre, int width)
 {
     for (int i = centre - width / 2; i <= centre + width / 2; i++) {
         const int index = wrap_slot(&slots->table, i);
@@ -104,9 +104,9 @@ static void no_row_is_reused_while_a_slot_needs_it(void **state)
     (void)state;
     uint64_t seed = 2;
     for (int trial = 0; trial < 500; trial++) {
-        agenda slots;
+        slot_choice slots;
         batch_list list;
-        random_agenda(&seed, &slots);
+        random_slot_choice(&seed, &slots);
         make_batches(&slots, (int)random_between(&seed, 1, 70), &list);
         int held[MAX_SLOTS];
         for (int row = 0; row < MAX_SLOTS; row++) {
@@ -135,10 +135,10 @@ static void the_batches_that_serve_a_slot_are_enough_for_it(void **state)
     (void)state;
     uint64_t seed = 3;
     for (int trial = 0; trial < 3000; trial++) {
-        agenda slots;
+        slot_choice slots;
         batch_list list;
         result_set served[MAX_SLOTS] = {{{0}}};
-        random_agenda(&seed, &slots);
+        random_slot_choice(&seed, &slots);
         make_batches(&slots, (int)random_between(&seed, 1, 70), &list);
         list_served(&slots, &list, served);
         const int written = (int)random_between(&seed, 0, (size_t)slots.written_count - 1);

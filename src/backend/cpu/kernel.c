@@ -1,6 +1,6 @@
 /* Compiled once for each instruction set and stored type, under the name KERNEL. */
-#include "backend/cpu/foresight.h"
 #include "backend/cpu/lanes.h"
+#include "backend/cpu/prefetcher.h"
 
 #include "base/numbers.h"
 #include "kernel/curves/sweep.h"
@@ -17,7 +17,7 @@ cpu_kernel KERNEL;
 typedef struct {
     cursor at;
     size_t cell;
-    foresight rows;
+    prefetcher rows;
 } scout;
 
 INLINE void advance_scout(const sweep *job, const slab *samples, scout *self)
@@ -32,7 +32,7 @@ INLINE void advance_scout(const sweep *job, const slab *samples, scout *self)
 /* Adds the scout's column to the rows to be asked for, which must lie one after the other. */
 INLINE void foresee_column(const sweep *job, const slab *samples, scout *self)
 {
-    foresight *rows = &self->rows;
+    prefetcher *rows = &self->rows;
     const bool follows_on = self->at.number > 0 && self->at.place > 0;
     while (rows->rows_left > (follows_on ? COLUMNS_BEHIND * job->years : 0)) {
         foresee_row(rows);

@@ -70,12 +70,12 @@ static bool write_class(FILE *file, int years, int depth)
                          network_for_sort(&memory, years, depth, &sort) &&
                          network_for_merge(&memory, depth, years, depth, &merge);
     if (is_made) {
-        fprintf(file, "NETWORK void sort_%d(list first, list out, struct foresight *ahead)\n",
+        fprintf(file, "NETWORK void sort_%d(list first, list out, struct prefetcher *ahead)\n",
                 years);
         write_body(file, &sort, years, years);
         fprintf(file,
                 "NETWORK void merge_%d(list first, list second, list out, "
-                "struct foresight *ahead)\n",
+                "struct prefetcher *ahead)\n",
                 years);
         write_body(file, &merge, depth, depth + years);
     }

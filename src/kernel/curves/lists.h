@@ -34,7 +34,7 @@ typedef struct {
     } while (0)
 
 /* A back end that prefetches during the networks defines both. */
-struct foresight;
+struct prefetcher;
 #ifndef FORESEE
 #define FORESEE(ahead, exchange) (void)(ahead)
 #endif
@@ -44,7 +44,7 @@ struct foresight;
 /* What a network needs beside its inputs. */
 typedef struct {
     list wires; /* for one that is read from a table */
-    struct foresight *ahead;
+    struct prefetcher *ahead;
 } network_tools;
 
 INLINE list list_from(list whole, ptrdiff_t first)

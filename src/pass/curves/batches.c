@@ -11,7 +11,7 @@ static int later(int a, int b)
     return a > b ? a : b;
 }
 
-static void cut_runs(const agenda *slots, int most_pools, batch_list *list, lifetimes *life)
+static void cut_runs(const slot_choice *slots, int most_pools, batch_list *list, lifetimes *life)
 {
     for (const slot_run *run = slots->runs; run < slots->runs + slots->run_count; run++) {
         for (int done = 0; done < run->pools; done += most_pools) {
@@ -43,7 +43,7 @@ static int use_around(const slot_table *table, int centre, int width, lifetimes 
     return ready;
 }
 
-static void list_ready(const agenda *slots, batch_list *list, lifetimes *life)
+static void list_ready(const slot_choice *slots, batch_list *list, lifetimes *life)
 {
     int ready_after[MAX_SLOTS];
     for (int i = 0; i < slots->written_count; i++) {
@@ -80,7 +80,7 @@ static void assign_rows(const slot_table *table, batch_list *list, const lifetim
     }
 }
 
-void make_batches(const agenda *slots, int most_pools, batch_list *result)
+void make_batches(const slot_choice *slots, int most_pools, batch_list *result)
 {
     *result = (batch_list){0};
     lifetimes life;
@@ -99,7 +99,7 @@ void make_batches(const agenda *slots, int most_pools, batch_list *result)
 
 _Static_assert(MAX_SLOTS <= 64 * RESULT_WORDS, "a set of results holds every slot");
 
-void list_served(const agenda *slots, const batch_list *list, result_set *served)
+void list_served(const slot_choice *slots, const batch_list *list, result_set *served)
 {
     const slot_table *table = &slots->table;
     int batch_of[MAX_SLOTS] = {0};

@@ -9,14 +9,14 @@
 #include "kernel/curves/plan.h"
 #include "output/sink.h"
 #include "pass/curves/batches.h"
-#include "pass/curves/price.h"
+#include "pass/curves/time_estimate.h"
 #include "pass/team.h"
 
 typedef struct {
     /* To plan it. */
     day_source *source; /* prepared */
     const seaheat_run_options *run;
-    agenda slots;
+    slot_choice slots;
     day_filter wanted;
     reduction job;
     engine *backend;   /* NULL for a source on a device */

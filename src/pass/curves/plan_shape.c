@@ -34,7 +34,7 @@ typedef struct {
 /* Multiples of the window waste no merges. */
 static void list_batch_options(proposer *self)
 {
-    const agenda *slots = &self->pass->slots;
+    const slot_choice *slots = &self->pass->slots;
     const int unit = (int)round_up(8, (size_t)slots->window);
     const int sizes[] = {1, 4, unit, 2 * unit, 3 * unit, 5 * unit, 8 * unit, 14 * unit, MAX_SLOTS};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
@@ -107,7 +107,7 @@ static reading_work count_reading(const curve_pass *pass, const tile_option *til
 static plan_work count_work(const curve_pass *pass, const tile_option *tile,
                             const batch_option *batches, const plan_shape *shape)
 {
-    const agenda *slots = &pass->slots;
+    const slot_choice *slots = &pass->slots;
     const reduction *job = &pass->job;
     const storage_shape *storage = &pass->source->facts->storage;
     const double cells = (double)storage->axes[ROWS].count * (double)storage->axes[COLUMNS].count;
@@ -145,7 +145,7 @@ static double rough_seconds(const curve_pass *pass, const plan_work *work)
         .per_write_request = 2 * per_request,
         .per_byte_touched = per_byte_faulted,
     };
-    const work_price parts = price_work(work, &rough);
+    const time_estimate parts = estimate_time(work, &rough);
     return parts.reading + parts.reducing + parts.writing + parts.touching;
 }
 

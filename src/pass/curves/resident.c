@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     const curve_pass *work;
     const plugin *calls;
-    site place;
+    workspace place;
     checker check;
 
     sweep_plan sweeps;
@@ -94,7 +94,7 @@ static double *kept_values(const reducer *self, int slot_index, size_t variable)
 static seaheat_status share_tables(reducer *self, seaheat_error *error)
 {
     const curve_pass *work = self->work;
-    const agenda *slots = &work->slots;
+    const slot_choice *slots = &work->slots;
     slot_tables *tables = arena_array(&self->place.memory, 1, sizeof *tables);
     if (!tables) {
         return OUT_OF_MEMORY(error);
@@ -111,7 +111,7 @@ static seaheat_status share_tables(reducer *self, seaheat_error *error)
         }
     }
     const void *shared;
-    TRY(site_share(&self->place, tables, sizeof *tables, &shared, error));
+    TRY(workspace_share(&self->place, tables, sizeof *tables, &shared, error));
     self->tables = shared;
     return SEAHEAT_OK;
 }
@@ -131,7 +131,7 @@ static seaheat_status share_picks(reducer *self, seaheat_error *error)
         picks[i] = array_row(self->check.job->source, day);
     }
     const void *shared;
-    TRY(site_share(&self->place, picks, (size_t)count * sizeof *picks, &shared, error));
+    TRY(workspace_share(&self->place, picks, (size_t)count * sizeof *picks, &shared, error));
     self->picks = shared;
     return SEAHEAT_OK;
 }
@@ -139,8 +139,8 @@ static seaheat_status share_picks(reducer *self, seaheat_error *error)
 static seaheat_status share_network(reducer *self, network *table, seaheat_error *error)
 {
     const void *shared;
-    TRY(site_share(&self->place, table->wires, network_wire_count(table) * sizeof *table->wires,
-                   &shared, error));
+    TRY(workspace_share(&self->place, table->wires,
+                        network_wire_count(table) * sizeof *table->wires, &shared, error));
     table->wires = (int32_t *)shared;
     return SEAHEAT_OK;
 }
@@ -155,8 +155,8 @@ static seaheat_status share_sweeps(reducer *self, seaheat_error *error)
             TRY(share_network(self, &side->merge, error));
         }
     }
-    return site_allocate(&self->place, MEMORY_DEVICE, scratch_bytes(self->work), &self->scratch,
-                         error);
+    return workspace_allocate(&self->place, MEMORY_DEVICE, scratch_bytes(self->work),
+                              &self->scratch, error);
 }
 
 static seaheat_status equip(reducer *self, seaheat_error *error)
@@ -164,12 +164,12 @@ static seaheat_status equip(reducer *self, seaheat_error *error)
     const curve_pass *work = self->work;
 
     void *values;
-    TRY(site_open(&self->place, error));
+    TRY(workspace_open(&self->place, error));
     TRY(share_sweeps(self, error));
     TRY(checker_open(&self->check, ((array_source *)work->source)->checks, &self->place,
                      work->band_cells, error));
-    TRY(site_allocate(&self->place, MEMORY_DEVICE, slab_bytes(work), &self->samples, error));
-    TRY(site_allocate(&self->place, MEMORY_DEVICE, curve_bytes(work), &values, error));
+    TRY(workspace_allocate(&self->place, MEMORY_DEVICE, slab_bytes(work), &self->samples, error));
+    TRY(workspace_allocate(&self->place, MEMORY_DEVICE, curve_bytes(work), &values, error));
     self->kept = (curves){.values = values, .stride = row_stride(work)};
     self->kept.samples =
         (int32_t *)(self->kept.values + MAX_SLOTS * variable_count(work) * self->kept.stride);
@@ -205,7 +205,7 @@ static seaheat_status reduce_batch(const reducer *self, const batch *pools, size
 static seaheat_status finish_curve(const reducer *self, size_t variable, size_t first_cell,
                                    size_t cells, seaheat_error *error)
 {
-    const agenda *slots = &self->work->slots;
+    const slot_choice *slots = &self->work->slots;
 
     if (slots->averages_leap_day) {
         const int leap_day = slots->table.leap_day;
@@ -237,7 +237,7 @@ static seaheat_status copy_counts(const reducer *self, int32_t *to, size_t cells
                               .cells = cells,
                               .to = to,
                               .to_stride = grid_cells(self->work->source->facts->grid)};
-    return site_gather(&self->place, &counts, error);
+    return workspace_gather(&self->place, &counts, error);
 }
 
 static seaheat_status reduce_band(void *context, const band_task *task, seaheat_error *error)
@@ -274,7 +274,7 @@ static seaheat_status take_bands(void *context, team *own, int thread, seaheat_e
     if (status == SEAHEAT_OK) {
         status = serve_team(own, reduce_band, &self, error);
     }
-    return site_close(&self.place, status, error);
+    return workspace_close(&self.place, status, error);
 }
 
 seaheat_status run_resident_curves(const curve_pass *self, pass_totals *totals,

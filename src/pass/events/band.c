@@ -1,7 +1,7 @@
 #include "pass/events/band.h"
 
 #include "base/numbers.h"
-#include "pass/events/marks.h"
+#include "pass/events/event_days.h"
 #include "product/ice.h"
 
 const day_place *list_places(const detection *job, arena *memory)

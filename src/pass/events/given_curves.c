@@ -40,7 +40,7 @@ seaheat_status curves_take(curve_source *self, const seaheat_curves *given, day_
 }
 
 typedef struct {
-    site place;
+    workspace place;
     const double *means;
     size_t count;
     double telling;
@@ -49,20 +49,21 @@ typedef struct {
 static seaheat_status search_means(mean_search *self, seaheat_error *error)
 {
     double piece[PIECE_VALUES];
-    TRY(site_open(&self->place, error));
+    TRY(workspace_open(&self->place, error));
     for (size_t first = 0; first < self->count && isnan(self->telling); first += PIECE_VALUES) {
         const size_t length = size_min(PIECE_VALUES, self->count - first);
-        TRY(site_fetch(&self->place, piece, self->means + first, length * sizeof *piece, error));
+        TRY(workspace_fetch(&self->place, piece, self->means + first, length * sizeof *piece,
+                            error));
         self->telling = telling_value(piece, length);
     }
     return SEAHEAT_OK;
 }
 
-static seaheat_status search_at_site(void *context, int thread, seaheat_error *error)
+static seaheat_status search_in_workspace(void *context, int thread, seaheat_error *error)
 {
     (void)thread;
     mean_search *self = context;
-    return site_close(&self->place, search_means(self, error), error);
+    return workspace_close(&self->place, search_means(self, error), error);
 }
 
 static seaheat_status check_likeness(curve_source *self, const seaheat_run_options *run,
@@ -82,7 +83,7 @@ static seaheat_status check_likeness(curve_source *self, const seaheat_run_optio
     mean_search search = {
         {.card = self->array->card}, given->mean, given->slots * grid_cells(facts->grid), NAN};
     if (facts->is_water) {
-        TRY(run_threads(run, &(stage){.name = "finding the units"}, 1, search_at_site, &search,
+        TRY(run_threads(run, &(stage){.name = "finding the units"}, 1, search_in_workspace, &search,
                         error));
     }
     return match_units(curves_name, given->units, search.telling, facts, &self->units, error);

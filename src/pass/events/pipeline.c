@@ -7,8 +7,8 @@
 #include "base/machine.h"
 #include "base/ranks.h"
 #include "pass/events/daily.h"
-#include "pass/events/marks.h"
-#include "pass/events/tracking.h"
+#include "pass/events/event_days.h"
+#include "pass/events/event_sums.h"
 #include "pass/events/trend.h"
 
 /* What a team keeps of its tile. */

@@ -3,8 +3,8 @@
 
 #include "base/numbers.h"
 #include "base/ranks.h"
+#include "pass/events/event_sums.h"
 #include "pass/events/results/spill_index.h"
-#include "pass/events/tracking.h"
 #include "product/daily.h"
 
 /* Rough costs in seconds, as in tile_options.h. */
@@ -68,7 +68,7 @@ static void size_up(const proposer *self, const tile_option *tile, plan_shape *s
     shape->memory_bytes = lists + (uint64_t)fmin(fmax(working, other_stages), 0x1p62);
 }
 
-static void price(const event_pass *pass, const tile_option *tile, plan_shape *shape)
+static void estimate(const event_pass *pass, const tile_option *tile, plan_shape *shape)
 {
     const detection *job = pass->job;
     const storage_shape *storage = &job->source->storage;
@@ -111,7 +111,7 @@ static void consider_batches(shape_search *search, const tile_option *tile, plan
         shape.batch = divide_up(days, batches);
         size_up(self, tile, &shape);
         if (shape_fits(search, &shape)) {
-            price(self->pass, tile, &shape);
+            estimate(self->pass, tile, &shape);
             offer_shape(search, &shape, shape.seconds);
         }
     }

@@ -40,7 +40,7 @@ typedef struct {
     uint64_t events;
     day_span reach;
 
-    site place;
+    workspace place;
     band_rows rows;
     detection_step step;
     /* These are on the host. */
@@ -129,7 +129,7 @@ static seaheat_status allocate_blocks(searcher *self, seaheat_error *error)
     size_blocks(self->work, bytes);
     for (int i = 0; i < BLOCK_COUNT; i++) {
         if (bytes[i] > 0) {
-            TRY(site_allocate(&self->place, MEMORY_DEVICE, bytes[i], &blocks[i], error));
+            TRY(workspace_allocate(&self->place, MEMORY_DEVICE, bytes[i], &blocks[i], error));
         }
     }
     detection_step *step = &self->step;
@@ -170,9 +170,9 @@ static seaheat_status share_days(searcher *self, seaheat_error *error)
                                .inside = marks + 2 * strips};
     }
     const void *shared;
-    TRY(site_share(&self->place, days, count * sizeof *days, &shared, error));
+    TRY(workspace_share(&self->place, days, count * sizeof *days, &shared, error));
     view->days = (band_day *)shared;
-    TRY(site_share(&self->place, work->places, count * sizeof *work->places, &shared, error));
+    TRY(workspace_share(&self->place, work->places, count * sizeof *work->places, &shared, error));
     view->places = shared;
     return SEAHEAT_OK;
 }
@@ -196,9 +196,9 @@ static seaheat_status share_years(searcher *self, seaheat_error *error)
             (period_year){{first, day}, least_valid_days(work->job, work->job->first_year + year)};
     }
     const void *shared;
-    TRY(site_share(&self->place, years, count * sizeof *years, &shared, error));
+    TRY(workspace_share(&self->place, years, count * sizeof *years, &shared, error));
     self->step.years = shared;
-    TRY(site_share(&self->place, quantiles, count * sizeof(double), &shared, error));
+    TRY(workspace_share(&self->place, quantiles, count * sizeof(double), &shared, error));
     self->step.quantiles = shared;
     return SEAHEAT_OK;
 }
@@ -206,8 +206,8 @@ static seaheat_status share_years(searcher *self, seaheat_error *error)
 static seaheat_status equip(searcher *self, seaheat_error *error)
 {
     const event_pass *work = self->work;
-    site *place = &self->place;
-    TRY(site_open(place, error));
+    workspace *place = &self->place;
+    TRY(workspace_open(place, error));
     TRY(band_rows_create(&self->rows, self->work, place, error));
     self->step = (detection_step){.view = empty_band(work->job, NULL),
                                   .stride = band_width(work),
@@ -221,7 +221,7 @@ static seaheat_status equip(searcher *self, seaheat_error *error)
     if (work->parts & SEAHEAT_ANNUAL) {
         TRY(share_years(self, error));
     }
-    TRY(site_allocate(place, MEMORY_PINNED, landing_bytes(work), &self->landing, error));
+    TRY(workspace_allocate(place, MEMORY_PINNED, landing_bytes(work), &self->landing, error));
     self->census = arena_array(&place->memory, band_width(work), sizeof *self->census);
     self->starts = arena_array(&place->memory, band_width(work) + 1, sizeof *self->starts);
     return self->census && self->starts ? SEAHEAT_OK : OUT_OF_MEMORY(error);
@@ -241,7 +241,7 @@ static seaheat_status land(const searcher *self, const void *from, size_t bytes,
 {
     TRY(self->place.card->calls->copy(self->place.work, COPY_TO_HOST, self->landing, from, bytes,
                                       error));
-    return site_await(&self->place, error);
+    return workspace_await(&self->place, error);
 }
 
 static seaheat_status fetch(const searcher *self, void *to, const void *from, size_t bytes,
@@ -371,7 +371,7 @@ static seaheat_status search_band(void *context, const band_task *task, seaheat_
     if (parts & SEAHEAT_DAILY) {
         TRY(describe_days(self, error));
     }
-    return site_await(&self->place, error);
+    return workspace_await(&self->place, error);
 }
 
 static seaheat_status take_bands(void *searchers, team *own, int thread, seaheat_error *error)
@@ -381,7 +381,7 @@ static seaheat_status take_bands(void *searchers, team *own, int thread, seaheat
     if (status == SEAHEAT_OK) {
         status = serve_team(own, search_band, self, error);
     }
-    return site_close(&self->place, status, error);
+    return workspace_close(&self->place, status, error);
 }
 
 seaheat_status run_resident_detection(const event_pass *self, detection_totals *totals,

@@ -24,7 +24,7 @@ size_t band_rows_bytes(const event_pass *pass)
     return row_bytes(pass) + checker_bytes((const array_source *)pass->source, band_width(pass));
 }
 
-seaheat_status band_rows_create(band_rows *self, const event_pass *pass, site *place,
+seaheat_status band_rows_create(band_rows *self, const event_pass *pass, workspace *place,
                                 seaheat_error *error)
 {
     const array_source *array = (const array_source *)pass->source;
@@ -38,14 +38,14 @@ seaheat_status band_rows_create(band_rows *self, const event_pass *pass, site *p
     }
     *self = (band_rows){.pass = pass, .place = place};
     const void *shared;
-    TRY(site_share(place, picks, days * sizeof *picks, &shared, error));
+    TRY(workspace_share(place, picks, days * sizeof *picks, &shared, error));
     self->picks = shared;
     const saved_slots *slots = &pass->curves->slots;
-    TRY(site_share(place, slots->days, sizeof slots->days, &shared, error));
+    TRY(workspace_share(place, slots->days, sizeof slots->days, &shared, error));
     self->saved_days = shared;
 
     void *memory;
-    TRY(site_allocate(place, MEMORY_DEVICE, row_bytes(pass), &memory, error));
+    TRY(workspace_allocate(place, MEMORY_DEVICE, row_bytes(pass), &memory, error));
     for (size_t which = 0; which < CURVE_COUNT; which++) {
         self->curves[which] = (double *)memory + which * MAX_SLOTS * band_width(pass);
     }
@@ -54,16 +54,16 @@ seaheat_status band_rows_create(band_rows *self, const event_pass *pass, site *p
 }
 
 /* By way of the host, so that a device gives the same bits. */
-static seaheat_status convert_at_site(const site *place, unit_change how, double *values,
-                                      size_t count, seaheat_error *error)
+static seaheat_status convert_in_workspace(const workspace *place, unit_change how, double *values,
+                                           size_t count, seaheat_error *error)
 {
     double piece[PIECE_VALUES];
     for (size_t first = 0; changes_values(how) && first < count; first += PIECE_VALUES) {
         const size_t length = size_min(PIECE_VALUES, count - first);
-        TRY(site_fetch(place, piece, values + first, length * sizeof *piece, error));
+        TRY(workspace_fetch(place, piece, values + first, length * sizeof *piece, error));
         convert_values(how, piece, length);
-        TRY(site_send(place, values + first, piece, length * sizeof *piece, error));
-        TRY(site_await(place, error));
+        TRY(workspace_send(place, values + first, piece, length * sizeof *piece, error));
+        TRY(workspace_await(place, error));
     }
     return SEAHEAT_OK;
 }
@@ -72,7 +72,7 @@ static seaheat_status gather_curve(const band_rows *self, int which, const cell_
                                    seaheat_error *error)
 {
     const curve_source *given = self->pass->curves;
-    const site *place = self->place;
+    const workspace *place = self->place;
     const double missing = NAN;
     const size_t stride = band_width(self->pass);
     gathering rows = {.from = given->given_values[which] + cells->first,
@@ -85,10 +85,10 @@ static seaheat_status gather_curve(const band_rows *self, int which, const cell_
                       .to = self->curves[which],
                       .to_stride = stride};
     memcpy(&rows.filler, &missing, sizeof missing);
-    TRY(site_gather(place, &rows, error));
+    TRY(workspace_gather(place, &rows, error));
     for (size_t row = 0; row < rows.rows; row++) {
-        TRY(convert_at_site(place, given->units, self->curves[which] + row * stride, cells->count,
-                            error));
+        TRY(convert_in_workspace(place, given->units, self->curves[which] + row * stride,
+                                 cells->count, error));
     }
     for (int i = 0; i < given->slots.table.count; i++) {
         if (averages_neighbours(&given->slots, i)) {

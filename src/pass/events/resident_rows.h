@@ -8,7 +8,7 @@
 /* In rows of the plan's band_cells. */
 typedef struct {
     const event_pass *pass;
-    site *place;
+    workspace *place;
     const int32_t *picks; /* the array's row for each searched day */
     const int32_t *saved_days;
     double *curves[CURVE_COUNT]; /* a row for each slot */
@@ -29,7 +29,7 @@ static inline size_t sample_row_bytes(const event_pass *pass)
 /* On the device. */
 size_t band_rows_bytes(const event_pass *pass);
 
-seaheat_status band_rows_create(band_rows *self, const event_pass *pass, site *place,
+seaheat_status band_rows_create(band_rows *self, const event_pass *pass, workspace *place,
                                 seaheat_error *error);
 seaheat_status band_rows_gather(band_rows *self, const cell_span *cells, seaheat_error *error);
 

@@ -3,8 +3,8 @@
 #define SEAHEAT_PROBE_BANDWIDTH_BANDWIDTH_H
 
 #include "kernel/slab.h"
+#include "probe/card_queue.h"
 #include "probe/cards.h"
-#include "probe/workbench.h"
 #include "source/source.h"
 
 /* How the findings name an archive's kind. */
@@ -42,7 +42,7 @@ seaheat_status usual_elements(const probe *self, const device *card, size_t *cou
 typedef struct {
     seaheat_status (*queue_once)(const void *context, seaheat_error *error);
     const void *context;
-    const workbench *benches[2];
+    const card_queue *queues[2];
 } device_work;
 
 /* The seconds that it takes once: the median of several batches, after a warm-up. */

@@ -13,8 +13,8 @@ static seaheat_status add_once(const void *context, seaheat_error *error)
 static seaheat_status copy_once(const void *context, seaheat_error *error)
 {
     const vectors *terms = context;
-    return terms->bench->calls->copy(terms->bench->work, COPY_ON_DEVICE, terms->sums, terms->first,
-                                     terms->count * sizeof(float), error);
+    return terms->gpu->calls->copy(terms->gpu->work, COPY_ON_DEVICE, terms->sums, terms->first,
+                                   terms->count * sizeof(float), error);
 }
 
 typedef struct {
@@ -22,16 +22,16 @@ typedef struct {
     double add;
 } vector_seconds;
 
-static seaheat_status time_vectors(const errand *task, const device *card, workbench *bench,
+static seaheat_status time_vectors(const errand *task, const device *card, card_queue *gpu,
                                    size_t count, vector_seconds *seconds, seaheat_error *error)
 {
     vectors terms;
-    TRY(workbench_open(bench, card->calls, card->number, error));
-    TRY(vectors_create(&terms, bench, count, error));
-    TRY(time_device_work(task, &(device_work){copy_once, &terms, {bench}}, &seconds->copy, error));
+    TRY(card_queue_open(gpu, card->calls, card->number, error));
+    TRY(vectors_create(&terms, gpu, count, error));
+    TRY(time_device_work(task, &(device_work){copy_once, &terms, {gpu}}, &seconds->copy, error));
     TRY(check_sums(&terms, FIRST_TERMS, error));
     TRY(poison_sums(&terms, error));
-    TRY(time_device_work(task, &(device_work){add_once, &terms, {bench}}, &seconds->add, error));
+    TRY(time_device_work(task, &(device_work){add_once, &terms, {gpu}}, &seconds->add, error));
     return check_sums(&terms, THEIR_SUMS, error);
 }
 
@@ -48,10 +48,10 @@ static seaheat_status time_size(const errand *task, const device *card, size_t c
                                 seaheat_error *error)
 {
     const double bytes = (double)(count * sizeof(float));
-    workbench bench;
+    card_queue gpu;
     vector_seconds seconds = {0};
-    const seaheat_status status = time_vectors(task, card, &bench, count, &seconds, error);
-    workbench_close(&bench);
+    const seaheat_status status = time_vectors(task, card, &gpu, count, &seconds, error);
+    card_queue_close(&gpu);
     if (status != SEAHEAT_OK) {
         return mark_outcome(add_test(rows, card, "vector add", count), status, error);
     }

@@ -28,8 +28,8 @@ static seaheat_status time_batch(const device_work *work, int count, double *sec
     for (int i = 0; i < count; i++) {
         TRY(work->queue_once(work->context, error));
     }
-    for (size_t i = 0; i < COUNT_OF(work->benches) && work->benches[i]; i++) {
-        TRY(workbench_wait(work->benches[i], error));
+    for (size_t i = 0; i < COUNT_OF(work->queues) && work->queues[i]; i++) {
+        TRY(card_queue_wait(work->queues[i], error));
     }
     *seconds = (seconds_now() - start) / count;
     return SEAHEAT_OK;
@@ -40,7 +40,7 @@ seaheat_status time_device_work(const errand *task, const device_work *work, dou
 {
     double once;
     double batches[BATCHES];
-    TRY(workbench_select(work->benches[0], error));
+    TRY(card_queue_select(work->queues[0], error));
     TRY(time_batch(work, 1, &once, error));
     TRY(time_batch(work, 1, &once, error));
     const int count = (int)fmin(1 + task->owner->options.seconds / BATCHES / once, MOST_IN_BATCH);

@@ -11,7 +11,7 @@ typedef struct {
     finding *rows;
     short_text label;
     size_t count;
-    workbench_pair benches; /* two queues on the card, or one there and one on its peer */
+    card_queue_pair queues; /* two queues on the card, or one there and one on its peer */
     vectors terms;
     arena memory;
 } link_test;
@@ -47,9 +47,9 @@ typedef struct {
 static seaheat_status copy_once(const void *context, seaheat_error *error)
 {
     const copy_order *order = context;
-    const workbench *bench = &order->test->benches.from;
-    return bench->calls->copy(bench->work, order->kind, order->to, order->from,
-                              vector_bytes(order->test), error);
+    const card_queue *gpu = &order->test->queues.from;
+    return gpu->calls->copy(gpu->work, order->kind, order->to, order->from,
+                            vector_bytes(order->test), error);
 }
 
 static seaheat_status time_there_and_back(const link_test *self, float *host, const char *how,
@@ -57,14 +57,13 @@ static seaheat_status time_there_and_back(const link_test *self, float *host, co
 {
     const copy_order up = {self, COPY_TO_DEVICE, self->terms.sums, host};
     const copy_order down = {self, COPY_TO_HOST, host, self->terms.sums};
-    const workbench *bench = &self->benches.from;
+    const card_queue *gpu = &self->queues.from;
     double seconds[2];
     TRY(poison_sums(&self->terms, error));
     fill_pattern(host, FIRST_TERMS, 0, self->count);
-    TRY(time_device_work(self->task, &(device_work){copy_once, &up, {bench}}, &seconds[0], error));
+    TRY(time_device_work(self->task, &(device_work){copy_once, &up, {gpu}}, &seconds[0], error));
     fill_pattern(host, POISON, 0, self->count);
-    TRY(time_device_work(self->task, &(device_work){copy_once, &down, {bench}}, &seconds[1],
-                         error));
+    TRY(time_device_work(self->task, &(device_work){copy_once, &down, {gpu}}, &seconds[1], error));
     TRY(check_pattern(host, FIRST_TERMS, 0, self->count, error));
     add_rate(self, add_transfer(self->rows, "host", self->label.text, how), seconds[0]);
     add_rate(self, add_transfer(self->rows, self->label.text, "host", how), seconds[1]);
@@ -87,7 +86,7 @@ static seaheat_status stream_once(const void *context, seaheat_error *error)
     const size_t count = terms->count / STREAMED_CHUNKS;
     const size_t bytes = count * sizeof(float);
     for (size_t chunk = 0, at = 0; chunk < STREAMED_CHUNKS; chunk++, at += count) {
-        const workbench_pair *both = &order->test->benches;
+        const card_queue_pair *both = &order->test->queues;
         queue *work = chunk % order->streams == 0 ? both->from.work : both->to.work;
         TRY(calls->copy(work, COPY_TO_DEVICE, terms->first + at, order->sent + at, bytes, error));
         TRY(calls->probes->add(work, terms->first + at, terms->second + at, terms->sums + at, count,
@@ -101,7 +100,7 @@ static seaheat_status time_streams(const link_test *self, size_t streams, float 
                                    seaheat_error *error)
 {
     const stream_order order = {self, streams, pinned, pinned + self->count};
-    const device_work work = {stream_once, &order, {&self->benches.from, &self->benches.to}};
+    const device_work work = {stream_once, &order, {&self->queues.from, &self->queues.to}};
     double seconds;
     fill_pattern(pinned, FIRST_TERMS, 0, self->count);
     fill_pattern(order.received, POISON, 0, self->count);
@@ -119,10 +118,10 @@ static seaheat_status time_host_link(link_test *self, seaheat_error *error)
 {
     const device *card = self->card;
     void *pinned;
-    TRY(pair_open(&self->benches, card->calls, card->number, card->number, error));
-    TRY(vectors_create(&self->terms, &self->benches.from, self->count, error));
-    TRY(workbench_allocate(&self->benches.from, MEMORY_PINNED, 2 * vector_bytes(self), &pinned,
-                           error));
+    TRY(pair_open(&self->queues, card->calls, card->number, card->number, error));
+    TRY(vectors_create(&self->terms, &self->queues.from, self->count, error));
+    TRY(card_queue_allocate(&self->queues.from, MEMORY_PINNED, 2 * vector_bytes(self), &pinned,
+                            error));
     float *pageable = arena_pages(&self->memory, vector_bytes(self));
     TRY(pageable ? time_there_and_back(self, pageable, "pageable", error) : OUT_OF_MEMORY(error));
     TRY(time_there_and_back(self, pinned, "pinned", error));
@@ -133,7 +132,7 @@ static seaheat_status time_host_link(link_test *self, seaheat_error *error)
 static seaheat_status copy_to_peer_once(const void *context, seaheat_error *error)
 {
     const copy_order *order = context;
-    const workbench_pair *both = &order->test->benches;
+    const card_queue_pair *both = &order->test->queues;
     return both->from.calls->probes->copy_to_peer(both->from.work, order->to, both->to.number,
                                                   order->from, both->from.number,
                                                   vector_bytes(order->test), error);
@@ -143,11 +142,11 @@ static seaheat_status time_peer_link(link_test *self, const device *peer, double
                                      seaheat_error *error)
 {
     vectors theirs;
-    TRY(pair_open(&self->benches, peer->calls, self->card->number, peer->number, error));
-    TRY(vectors_create(&self->terms, &self->benches.from, self->count, error));
-    TRY(vectors_create(&theirs, &self->benches.to, self->count, error));
+    TRY(pair_open(&self->queues, peer->calls, self->card->number, peer->number, error));
+    TRY(vectors_create(&self->terms, &self->queues.from, self->count, error));
+    TRY(vectors_create(&theirs, &self->queues.to, self->count, error));
     const copy_order order = {self, COPY_ON_DEVICE, theirs.sums, self->terms.first};
-    const device_work work = {copy_to_peer_once, &order, {&self->benches.from}};
+    const device_work work = {copy_to_peer_once, &order, {&self->queues.from}};
     TRY(time_device_work(self->task, &work, seconds, error));
     return check_sums(&theirs, FIRST_TERMS, error);
 }
@@ -161,7 +160,7 @@ static seaheat_status time_peer(link_test *self, const device *peer, seaheat_err
                                 card_label(peer->backend, peer->number).text, how);
     double seconds = 0;
     const seaheat_status status = time_peer_link(self, peer, &seconds, error);
-    pair_close(&self->benches);
+    pair_close(&self->queues);
     if (status != SEAHEAT_OK) {
         return mark_outcome(row, status, error);
     }
@@ -172,7 +171,7 @@ static seaheat_status time_peer(link_test *self, const device *peer, seaheat_err
 static seaheat_status time_card(link_test *self, const device_set *cards, seaheat_error *error)
 {
     const seaheat_status status = time_host_link(self, error);
-    pair_close(&self->benches);
+    pair_close(&self->queues);
     arena_free(&self->memory);
     if (status != SEAHEAT_OK) {
         TRY(mark_outcome(add_transfer(self->rows, "host", self->label.text, NULL), status, error));

@@ -103,11 +103,11 @@ static seaheat_status describe_card(finding *row, subject *card, seaheat_error *
     return SEAHEAT_OK;
 }
 
-static seaheat_status add_and_check(workbench *bench, subject *card, seaheat_error *error)
+static seaheat_status add_and_check(card_queue *gpu, subject *card, seaheat_error *error)
 {
     vectors terms;
-    TRY(workbench_open(bench, card->found->calls, card->number, error));
-    TRY(vectors_create(&terms, bench, CHECKED_ELEMENTS, error));
+    TRY(card_queue_open(gpu, card->found->calls, card->number, error));
+    TRY(vectors_create(&terms, gpu, CHECKED_ELEMENTS, error));
     TRY(queue_add(&terms, error));
     card->has_added = true;
     return check_sums(&terms, THEIR_SUMS, error);
@@ -125,9 +125,9 @@ static seaheat_status examine(finding *row, subject *card, seaheat_error *error)
     TRY(describe_card(row, card, error));
     TRY(calls->start_device(card->number, &facts, error));
     add_number(row, "free_bytes", (double)facts.free_bytes);
-    workbench bench;
-    const seaheat_status status = add_and_check(&bench, card, error);
-    workbench_close(&bench);
+    card_queue gpu;
+    const seaheat_status status = add_and_check(&gpu, card, error);
+    card_queue_close(&gpu);
     return status;
 }
 

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "probe/card_queue.h"
 #include "probe/cards.h"
 #include "probe/latency/round_trip.h"
-#include "probe/workbench.h"
 
 static const char host_path[] = "host to GPU";
 static const char peer_path[] = "GPU to GPU";
@@ -30,20 +30,19 @@ static mailboxes end_of(const rally *game, uint64_t *inbox, uint64_t *outbox)
 }
 
 /* Loading a kernel may take longer than the time-out, and may wait for one that is running. */
-static seaheat_status load_echo(const workbench *bench, mailboxes end, seaheat_error *error)
+static seaheat_status load_echo(const card_queue *gpu, mailboxes end, seaheat_error *error)
 {
     end.rounds = 0;
-    TRY(workbench_select(bench, error));
-    TRY(bench->calls->probes->echo(bench->work, &end, error));
-    return workbench_wait(bench, error);
+    TRY(card_queue_select(gpu, error));
+    TRY(gpu->calls->probes->echo(gpu->work, &end, error));
+    return card_queue_wait(gpu, error);
 }
 
 /* Waits for the echo's kernel to end in any case, and keeps the first failure. */
-static seaheat_status await_echo(const workbench *bench, seaheat_status status,
-                                 seaheat_error *error)
+static seaheat_status await_echo(const card_queue *gpu, seaheat_status status, seaheat_error *error)
 {
     seaheat_error cause;
-    const seaheat_status ended = workbench_wait(bench, &cause);
+    const seaheat_status ended = card_queue_wait(gpu, &cause);
     if (ended != SEAHEAT_OK && status != SEAHEAT_OK) {
         error_append(error, "; then %s", cause.message);
     } else if (ended != SEAHEAT_OK) {
@@ -52,26 +51,26 @@ static seaheat_status await_echo(const workbench *bench, seaheat_status status,
     return status;
 }
 
-static seaheat_status play_with_host(const rally *game, workbench *bench, const device *card,
+static seaheat_status play_with_host(const rally *game, card_queue *gpu, const device *card,
                                      seaheat_error *error)
 {
     const size_t bytes = game->words * sizeof(uint64_t);
     uint64_t *boxes[2];
-    TRY(workbench_open(bench, card->calls, card->number, error));
+    TRY(card_queue_open(gpu, card->calls, card->number, error));
     for (int i = 0; i < 2; i++) {
         /* Whole pages, so that the two never share a cache line. */
-        TRY(workbench_mailbox(bench, MEMORY_PINNED, round_up(bytes, 4 * KIB), &boxes[i], error));
+        TRY(card_queue_mailbox(gpu, MEMORY_PINNED, round_up(bytes, 4 * KIB), &boxes[i], error));
         memset(boxes[i], 0, bytes);
     }
     mailboxes ours = end_of(game, boxes[0], boxes[1]);
     const mailboxes theirs = end_of(game, boxes[1], boxes[0]);
-    TRY(load_echo(bench, theirs, error));
-    TRY(card->calls->probes->echo(bench->work, &theirs, error));
-    return await_echo(bench, play_by_mail(game, &ours, error), error);
+    TRY(load_echo(gpu, theirs, error));
+    TRY(card->calls->probes->echo(gpu->work, &theirs, error));
+    return await_echo(gpu, play_by_mail(game, &ours, error), error);
 }
 
 typedef struct {
-    workbench_pair benches;
+    card_queue_pair queues;
     mailboxes pinging;
     mailboxes echoing;
     ping_outcome *outcome; /* these two on the device that pings */
@@ -81,23 +80,24 @@ typedef struct {
 static seaheat_status ping(const peer_match *self, const mailboxes *end, double *seconds,
                            seaheat_error *error)
 {
-    const workbench *bench = &self->benches.from;
-    TRY(workbench_select(bench, error));
-    return bench->calls->probes->ping(bench->work, end, self->outcome, self->ticks, seconds, error);
+    const card_queue *gpu = &self->queues.from;
+    TRY(card_queue_select(gpu, error));
+    return gpu->calls->probes->ping(gpu->work, end, self->outcome, self->ticks, seconds, error);
 }
 
 /* Each kernel polls its own device's memory, and writes to the other's. */
 static seaheat_status prepare_peers(peer_match *self, const rally *game, seaheat_error *error)
 {
     const size_t bytes = game->words * sizeof(uint64_t);
-    workbench *from = &self->benches.from;
-    workbench *to = &self->benches.to;
+    card_queue *from = &self->queues.from;
+    card_queue *to = &self->queues.to;
     uint64_t *boxes[2];
     void *record;
-    TRY(workbench_mailbox(from, MEMORY_DEVICE, bytes, &boxes[0], error));
-    TRY(workbench_mailbox(to, MEMORY_DEVICE, bytes, &boxes[1], error));
-    TRY(workbench_allocate(from, MEMORY_DEVICE,
-                           sizeof(ping_outcome) + game->rounds * sizeof(uint64_t), &record, error));
+    TRY(card_queue_mailbox(from, MEMORY_DEVICE, bytes, &boxes[0], error));
+    TRY(card_queue_mailbox(to, MEMORY_DEVICE, bytes, &boxes[1], error));
+    TRY(card_queue_allocate(from, MEMORY_DEVICE,
+                            sizeof(ping_outcome) + game->rounds * sizeof(uint64_t), &record,
+                            error));
     self->outcome = record;
     self->ticks = (uint64_t *)(self->outcome + 1);
     self->pinging = end_of(game, boxes[0], boxes[1]);
@@ -109,23 +109,23 @@ static seaheat_status prepare_peers(peer_match *self, const rally *game, seaheat
     TRY(ping(self, &idle, &seconds, error));
     TRY(load_echo(to, self->echoing, error));
     memset(game->message, 0, bytes);
-    TRY(workbench_copy(from, COPY_TO_DEVICE, boxes[0], game->message, bytes, error));
-    return workbench_copy(to, COPY_TO_DEVICE, boxes[1], game->message, bytes, error);
+    TRY(card_queue_copy(from, COPY_TO_DEVICE, boxes[0], game->message, bytes, error));
+    return card_queue_copy(to, COPY_TO_DEVICE, boxes[1], game->message, bytes, error);
 }
 
 /* The length of a tick is measured too, since a card's clock follows its load. */
 static seaheat_status fetch_timings(const peer_match *self, const rally *game, double seconds,
                                     seaheat_error *error)
 {
-    const workbench *bench = &self->benches.from;
+    const card_queue *gpu = &self->queues.from;
     ping_outcome outcome;
-    TRY(workbench_copy(bench, COPY_TO_HOST, &outcome, self->outcome, sizeof outcome, error));
+    TRY(card_queue_copy(gpu, COPY_TO_HOST, &outcome, self->outcome, sizeof outcome, error));
     if (outcome.rounds < game->rounds) {
         return outcome.is_corrupt ? corrupt_echo(outcome.rounds + 1, error)
                                   : silent_peer(game, outcome.rounds + 1, error);
     }
-    TRY(workbench_copy(bench, COPY_TO_HOST, game->seconds, self->ticks,
-                       game->rounds * sizeof(uint64_t), error));
+    TRY(card_queue_copy(gpu, COPY_TO_HOST, game->seconds, self->ticks,
+                        game->rounds * sizeof(uint64_t), error));
     for (uint32_t i = 0; i < game->rounds; i++) {
         uint64_t ticks;
         memcpy(&ticks, &game->seconds[i], sizeof ticks);
@@ -138,10 +138,10 @@ static seaheat_status play_with_peer(peer_match *self, const rally *game, const 
                                      const device *to, seaheat_error *error)
 {
     double seconds = 0;
-    TRY(pair_open(&self->benches, from->calls, from->number, to->number, error));
+    TRY(pair_open(&self->queues, from->calls, from->number, to->number, error));
     TRY(prepare_peers(self, game, error));
-    const workbench *echoing = &self->benches.to;
-    TRY(workbench_select(echoing, error));
+    const card_queue *echoing = &self->queues.to;
+    TRY(card_queue_select(echoing, error));
     TRY(to->calls->probes->echo(echoing->work, &self->echoing, error));
     TRY(await_echo(echoing, ping(self, &self->pinging, &seconds, error), error));
     return fetch_timings(self, game, seconds, error);
@@ -152,9 +152,9 @@ static seaheat_status time_host(finding *paths, const rally *game, const device 
 {
     finding *row = add_path(paths, host_path, short_print("cpu %d", sched_getcpu()).text,
                             card_label(card->backend, card->number).text, "pinned memory");
-    workbench bench;
-    const seaheat_status status = play_with_host(game, &bench, card, error);
-    workbench_close(&bench);
+    card_queue gpu;
+    const seaheat_status status = play_with_host(game, &gpu, card, error);
+    card_queue_close(&gpu);
     return add_timings(row, game, status, error);
 }
 
@@ -171,7 +171,7 @@ static seaheat_status time_peers(finding *paths, const rally *game, const device
     }
     peer_match match;
     const seaheat_status status = play_with_peer(&match, game, from, to, error);
-    pair_close(&match.benches);
+    pair_close(&match.queues);
     return add_timings(row, game, status, error);
 }
 

@@ -5,9 +5,9 @@
 
 #include "base/machine.h"
 #include "base/options.h"
+#include "probe/card_queue.h"
 #include "probe/cards.h"
 #include "probe/latency/round_trip.h"
-#include "probe/workbench.h"
 
 /* Added to the time-out while the peer starts its device. */
 #define DEVICE_START_SECONDS 30
@@ -41,7 +41,7 @@ typedef struct {
     rally game;
     greeting greetings[2]; /* this rank's, and the peer's */
     offer offers[2];
-    workbench bench;
+    card_queue gpu;
     void *on_device[2]; /* the message, and the echo */
     bool uses_device;
     char call;
@@ -104,8 +104,8 @@ static seaheat_status load_message(void *path, const rally *game, seaheat_error 
 {
     conversation *self = path;
     TRY(remind_waiting(self, error));
-    return self->uses_device ? workbench_copy(&self->bench, COPY_TO_DEVICE, self->on_device[0],
-                                              game->message, message_bytes(self), error)
+    return self->uses_device ? card_queue_copy(&self->gpu, COPY_TO_DEVICE, self->on_device[0],
+                                               game->message, message_bytes(self), error)
                              : SEAHEAT_OK;
 }
 
@@ -120,8 +120,8 @@ static seaheat_status send_message(void *path, const rally *game, seaheat_error 
 static seaheat_status unload_echo(void *path, const rally *game, seaheat_error *error)
 {
     const conversation *self = path;
-    return self->uses_device ? workbench_copy(&self->bench, COPY_TO_HOST, game->echo,
-                                              self->on_device[1], message_bytes(self), error)
+    return self->uses_device ? card_queue_copy(&self->gpu, COPY_TO_HOST, game->echo,
+                                               self->on_device[1], message_bytes(self), error)
                              : SEAHEAT_OK;
 }
 
@@ -215,10 +215,10 @@ static seaheat_status start_device(conversation *self, seaheat_error *error)
         return FAIL(error, SEAHEAT_ERROR_BACKEND, "%s", cards.reason.message);
     }
     const device *card = &cards.set.members[(size_t)self->link->rank % cards.set.count];
-    TRY(workbench_open(&self->bench, card->calls, card->number, error));
+    TRY(card_queue_open(&self->gpu, card->calls, card->number, error));
     for (int i = 0; i < 2; i++) {
-        TRY(workbench_allocate(&self->bench, MEMORY_DEVICE, message_bytes(self),
-                               &self->on_device[i], error));
+        TRY(card_queue_allocate(&self->gpu, MEMORY_DEVICE, message_bytes(self), &self->on_device[i],
+                                error));
     }
     snprintf(self->offers[0].device, sizeof self->offers[0].device, "%.31s",
              card_label(backend, card->number).text);
@@ -326,7 +326,7 @@ seaheat_status time_ranks(const probe *self, finding *paths, seaheat_error *erro
     }
     conversation talk = {.owner = self, .link = &link};
     const seaheat_status status = converse_with_all(&talk, paths, error);
-    workbench_close(&talk.bench);
+    card_queue_close(&talk.gpu);
     arena_free(&talk.memory);
     return status;
 }

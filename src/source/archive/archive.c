@@ -105,8 +105,9 @@ static void list_versions(const day_source *source, FILE *text)
         }
     }
     if (self->input.mask_variable) {
-        const source_file *lead = self->catalog.lead; /* which the survey may have passed over */
-        print_version(text, lead->found.path, file_last_version(lead->handle));
+        const source_file *main_file =
+            self->catalog.main_file; /* which the survey may have passed over */
+        print_version(text, main_file->found.path, file_last_version(main_file->handle));
     }
 }
 
@@ -116,7 +117,7 @@ static seaheat_status check_file(void *context, size_t task, int thread, seaheat
     const catalog *files = context;
     const source_file *file = &files->files[task];
     /* Other files of the folder may change: a log, say, or an earlier result. */
-    const bool counts = file->state == FILE_USABLE || file == files->lead;
+    const bool counts = file->state == FILE_USABLE || file == files->main_file;
     return counts ? file_check_unchanged(file->handle, error) : SEAHEAT_OK;
 }
 
@@ -186,10 +187,11 @@ seaheat_status archive_open(const seaheat_input_options *input, const seaheat_ru
         .calendar = files->calendar,
         .names = {files->variable, files->standard_name, files->long_name, files->units},
         .is_water = holds_water(files),
-        .level = files->lead->table ? NAN : files->level_coordinate,
+        .level = files->main_file->table ? NAN : files->level_coordinate,
         .scale = scale_of(files->units),
     };
-    self->base.bytes_read = self->catalog.lead->table ? self->catalog.lead->table->bytes : 0;
+    self->base.bytes_read =
+        self->catalog.main_file->table ? self->catalog.main_file->table->bytes : 0;
     *opened = &self->base;
     return SEAHEAT_OK;
 }

@@ -75,7 +75,7 @@ seaheat_status catalog_open(catalog *self, seaheat_error *error)
         }
     }
     TRY(adopt_csv(self, error));
-    return self->lead ? SEAHEAT_OK : find_lead(self, error);
+    return self->main_file ? SEAHEAT_OK : find_main_file(self, error);
 }
 
 /* Returns the range of those days. */
@@ -87,7 +87,7 @@ static void date_by_names(catalog *self, int *first_day, int *last_day)
         source_file *file = &self->files[i];
         date when;
         file->is_dated_by_name =
-            compare_name_patterns(file->found.path, self->lead->found.path) == 0 &&
+            compare_name_patterns(file->found.path, self->main_file->found.path) == 0 &&
             date_in_name(file->found.path, &when) && date_exists(self->calendar, when);
         if (file->is_dated_by_name) {
             file->name_day = day_from_date(self->calendar, when);
@@ -173,7 +173,7 @@ static seaheat_status survey_task(void *context, size_t task, int thread, seahea
     return SEAHEAT_OK;
 }
 
-static void carry_companions(parcel *load, companion_list *list, input_file *handle)
+static void carry_companions(serializer *load, companion_list *list, input_file *handle)
 {
     CARRY(load, list->count);
     list->items = carry_array(load, list->items, list->count, sizeof *list->items);
@@ -183,7 +183,7 @@ static void carry_companions(parcel *load, companion_list *list, input_file *han
     }
 }
 
-static void carry_surveyed(parcel *load, void *context)
+static void carry_surveyed(serializer *load, void *context)
 {
     const survey *list = context;
     const rank_share share = share_of(list->self->run, load->sender, list->count);
@@ -240,7 +240,7 @@ static seaheat_status survey_the_rest(survey *list, seaheat_error *error)
 
 seaheat_status catalog_survey(catalog *self, const day_filter *wanted, seaheat_error *error)
 {
-    if (self->lead->table) {
+    if (self->main_file->table) {
         return SEAHEAT_OK;
     }
     survey list = {.self = self};

@@ -37,7 +37,7 @@ typedef struct {
     arena memory;
 } source_file;
 
-/* The lead file settles the variable, grid, units and calendar; the others are held to it. */
+/* The main file settles the variable, grid, units and calendar; the others are held to it. */
 typedef struct {
     const seaheat_input_options *input;
     const seaheat_run_options *run;
@@ -47,7 +47,7 @@ typedef struct {
     source_file *files;
     size_t file_count;
 
-    const source_file *lead;
+    const source_file *main_file;
     const char *variable;
     const char *units; /* NULL where there are none */
     const char *standard_name;
@@ -60,7 +60,7 @@ typedef struct {
     field mask;
 } catalog;
 
-/* Lists the files and reads the lead. `self` comes with its first three members set. */
+/* Lists the files and reads the main file. `self` comes with its first three members set. */
 seaheat_status catalog_open(catalog *self, seaheat_error *error);
 
 /* Opens every file that may hold a wanted day, unless an earlier survey has. A file's fault is kept
@@ -75,11 +75,11 @@ void catalog_close(catalog *self);
 /* In survey.c: keeps a copy of the file's fault. Fails only when memory runs out. */
 seaheat_status blame_file(source_file *file, const char *fault, seaheat_error *error);
 
-/* In csv_source.c: if the input is tables, reads them and makes the first the lead. */
+/* In csv_source.c: if the input is tables, reads them and makes the first the main file. */
 seaheat_status adopt_csv(catalog *self, seaheat_error *error);
 
-/* In lead.c: chooses the lead file, and fills in what it settles. */
-seaheat_status find_lead(catalog *self, seaheat_error *error);
+/* In main_file.c: chooses the main file, and fills in what it settles. */
+seaheat_status find_main_file(catalog *self, seaheat_error *error);
 
 /* In survey.c: reads a file's header. The caller frees `opened->scratch`, whatever happens. */
 seaheat_status open_source(const catalog *self, const source_file *file, array_reader *reader,

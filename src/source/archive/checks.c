@@ -40,7 +40,7 @@ static seaheat_status check_alike(const catalog *files, const timeline *record,
     first_in_state(files, FILE_USABLE, &usable);
     if (usable > 0 && count > usable) {
         error_append(error, " (%zu files do not fit, more than do, so %s may be the odd one)",
-                     count, files->lead->found.path);
+                     count, files->main_file->found.path);
     } else if (count > 1) {
         error_append(error, " (%zu files do not fit)", count);
     }
@@ -56,7 +56,7 @@ static seaheat_status check_one_level(const catalog *files, const timeline *reco
     }
     return FAIL(error, SEAHEAT_ERROR_INPUT,
                 "%s: \"%s\" has %zu levels; choose one with --level, from 0 to %zu",
-                files->lead->found.path, files->variable, files->levels, files->levels - 1);
+                files->main_file->found.path, files->variable, files->levels, files->levels - 1);
 }
 
 static seaheat_status check_no_repeats(const catalog *files, const timeline *record,
@@ -118,7 +118,7 @@ static seaheat_status check_not_coarser(const catalog *files, const timeline *re
     return FAIL(error, SEAHEAT_ERROR_INPUT,
                 "%s: the record is not daily: its steps are %d days or more apart%s; use a daily "
                 "product",
-                files->lead->found.path, shortest,
+                files->main_file->found.path, shortest,
                 shortest >= 28 && shortest <= 31 ? " (monthly)" : "");
 }
 

@@ -18,7 +18,7 @@ static source_file *find_file(const archive *self, const char *path)
     return bsearch(path, files->files, files->file_count, sizeof *files->files, by_path);
 }
 
-static void unpack_damage(parcel *load, archive *self)
+static void unpack_damage(serializer *load, archive *self)
 {
     for (const char *path = carry_text(load, NULL); path; path = carry_text(load, NULL)) {
         const char *fault = carry_text(load, NULL);
@@ -31,7 +31,7 @@ static void unpack_damage(parcel *load, archive *self)
     }
 }
 
-void archive_carry_damage(parcel *load, void *source)
+void archive_carry_damage(serializer *load, void *source)
 {
     archive *self = source;
     if (is_unpacking(load)) {
@@ -63,7 +63,7 @@ void note_losses(archive *self, const record_day *day, size_t cells, const dropp
     }
 }
 
-static void carry_losses(parcel *load, void *source)
+static void carry_losses(serializer *load, void *source)
 {
     archive *self = source;
     dropped_values theirs = {.markers = self->markers};

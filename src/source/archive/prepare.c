@@ -200,10 +200,10 @@ static seaheat_status select_cells(archive *self, seaheat_error *error)
 {
     const seaheat_input_options *input = &self->input;
     const grid *stored = &self->catalog.grid;
-    const char *lead = self->catalog.lead->found.path;
+    const char *main_file = self->catalog.main_file->found.path;
     if ((input->has_point || input->has_region) && !grid_has_places(stored)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: has no latitude and longitude, which %s needs",
-                    lead, input->has_point ? "--point" : "--region");
+                    main_file, input->has_point ? "--point" : "--region");
     }
     if (input->has_point) {
         return select_point(self, error);
@@ -217,7 +217,7 @@ static seaheat_status select_cells(archive *self, seaheat_error *error)
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: has no cell in the region %g,%g,%g,%g (WEST,EAST,SOUTH,NORTH); seaheat "
                     "inspect shows what it covers",
-                    lead, input->west, input->east, input->south, input->north);
+                    main_file, input->west, input->east, input->south, input->north);
     }
     TRY(use_selection(self, cells, error));
     return input->area_mean ? reduce_to_area_mean(self, error) : SEAHEAT_OK;

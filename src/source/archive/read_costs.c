@@ -50,7 +50,7 @@ size_t block_reader_bytes(const archive *self, const size_t shape[2])
     const size_t cache = block_cache_bytes(self, shape);
 
     size_t bytes = 0;
-    for (size_t i = 0; i < self->block_kind_count && !self->catalog.lead->table; i++) {
+    for (size_t i = 0; i < self->block_kind_count && !self->catalog.main_file->table; i++) {
         const source_file *file = self->block_kinds[i];
         for (size_t which = 0; which < field_count(file); which++) {
             bytes = size_max(bytes, array_reader_bytes(&field_at(file, which)->array, cache));

@@ -48,7 +48,7 @@ seaheat_status archive_conclude(day_source *source, seaheat_error *error);
 bool archive_days_share_blocks(const day_source *source, int day, int later_day);
 uint64_t archive_bytes_to_read(const day_source *source, int day, const rectangle *area);
 void archive_prefetch(const day_source *source, int day, const rectangle *area);
-void archive_carry_damage(parcel *load, void *source);
+void archive_carry_damage(serializer *load, void *source);
 
 /* In archive.c: a survey without its checks. */
 seaheat_status archive_list(archive *self, const day_filter *wanted, seaheat_error *error);

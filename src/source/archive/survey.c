@@ -1,4 +1,4 @@
-/* Reading one file's header, and holding it to the lead's. */
+/* Reading one file's header, and holding it to the main file's. */
 #include "base/units.h"
 #include "cf/names.h"
 #include "cf/results.h"
@@ -23,7 +23,7 @@ seaheat_status orient_source(const catalog *self, open_file *opened, const varia
         find_unmarked_level(roles);
     }
     const char *rows = NULL;
-    if (self->lead) {
+    if (self->main_file) {
         rows = self->grid.dimensions[ROWS];
     } else if (self->latitude_first && roles->latitude && roles->latitude->rank == 1) {
         rows = roles->latitude->dimensions[0];
@@ -61,31 +61,31 @@ static bool units_agree(const catalog *self, const char *units)
 }
 
 /* These two agree on every day from 1582 on. */
-static bool calendars_agree(calendar_kind lead, const time_steps *times)
+static bool calendars_agree(calendar_kind main_file, const time_steps *times)
 {
-    if (lead == times->calendar) {
+    if (main_file == times->calendar) {
         return true;
     }
     const int agreed_from =
         day_from_date(CALENDAR_STANDARD, (date){GREGORIAN_REFORM_YEAR + 1, 1, 1});
-    bool agree = lead <= CALENDAR_PROLEPTIC && times->calendar <= CALENDAR_PROLEPTIC;
+    bool agree = main_file <= CALENDAR_PROLEPTIC && times->calendar <= CALENDAR_PROLEPTIC;
     for (size_t i = 0; agree && i < times->count; i++) {
         agree = day_of(times->instants[i]) >= agreed_from;
     }
     return agree;
 }
 
-static seaheat_status check_like_lead(const catalog *self, const source_file *file,
-                                      open_file *opened, seaheat_error *error)
+static seaheat_status check_like_main_file(const catalog *self, const source_file *file,
+                                           open_file *opened, seaheat_error *error)
 {
-    const char *lead = self->lead->found.path;
+    const char *main_file = self->main_file->found.path;
     const char *units = attribute_text(opened->roles.source, "units");
     const size_t levels = axis_length(&opened->roles, opened->roles.level);
-    TRY(check_grid(opened, &self->grid, lead, error));
+    TRY(check_grid(opened, &self->grid, main_file, error));
     if (levels != self->levels) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: has another grid: %zu levels, but %zu in %s; leave it out", opened->path,
-                    levels, self->levels, lead);
+                    levels, self->levels, main_file);
     }
     double level;
     TRY(read_level(opened, chosen_level(self), &level, error));
@@ -93,17 +93,17 @@ static seaheat_status check_like_lead(const catalog *self, const source_file *fi
         !same_position(level, self->level_coordinate)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: has another grid: its level lies at %g, but at %g in %s; leave it out",
-                    opened->path, level, self->level_coordinate, lead);
+                    opened->path, level, self->level_coordinate, main_file);
     }
     if (!units_agree(self, units)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: has the units \"%s\", but %s has \"%s\"; convert it, or leave it out",
-                    opened->path, units ? units : "", lead, self->units ? self->units : "");
+                    opened->path, units ? units : "", main_file, self->units ? self->units : "");
     }
     if (!calendars_agree(self->calendar, &file->times)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: has the calendar %s, but %s has %s; leave it out", opened->path,
-                    calendar_name(file->times.calendar), lead, calendar_name(self->calendar));
+                    calendar_name(file->times.calendar), main_file, calendar_name(self->calendar));
     }
     return SEAHEAT_OK;
 }
@@ -121,7 +121,7 @@ static seaheat_status check_no_rival(const catalog *self, const open_file *opene
     }
     return FAIL(error, SEAHEAT_ERROR_INPUT,
                 "%s: holds \"%s\", but %s holds \"%s\"; give them one name, or choose with --var",
-                opened->path, rival->name, self->lead->found.path, self->variable);
+                opened->path, rival->name, self->main_file->found.path, self->variable);
 }
 
 static seaheat_status describe(const catalog *self, source_file *file, open_file *opened,
@@ -134,17 +134,17 @@ static seaheat_status describe(const catalog *self, source_file *file, open_file
     const variable *source = find_variable(&opened->contents, self->variable);
     if (!source || !stored_is_numeric(source->type)) {
         if (!file->found.is_named &&
-            compare_name_patterns(opened->path, self->lead->found.path) != 0) {
+            compare_name_patterns(opened->path, self->main_file->found.path) != 0) {
             file->state = FILE_OTHER_DATA;
             return check_no_rival(self, opened, error);
         }
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: lacks the variable \"%s\" that %s has; leave it out", opened->path,
-                    self->variable, self->lead->found.path);
+                    self->variable, self->main_file->found.path);
     }
     TRY(orient_source(self, opened, source, error));
     TRY(read_time_steps(opened, &file->memory, &file->times, error));
-    TRY(check_like_lead(self, file, opened, error));
+    TRY(check_like_main_file(self, file, opened, error));
     file->scale = scale_of(attribute_text(source, "units"));
     TRY(read_source_rules(self, opened, &file->values.rules, error));
     TRY(field_locate(&opened->contents, &opened->roles, chosen_level(self), &file->memory,
@@ -157,7 +157,7 @@ static seaheat_status describe(const catalog *self, source_file *file, open_file
 
 static bool is_bystander(const catalog *self, const source_file *file)
 {
-    if (file->found.is_named || is_named_like(file->found.path, self->lead->found.path)) {
+    if (file->found.is_named || is_named_like(file->found.path, self->main_file->found.path)) {
         return false;
     }
     content_kind content;

@@ -86,9 +86,10 @@ seaheat_status timeline_build(const catalog *files, arena *memory, timeline *res
         result->step_count += steps_in(&files->files[i]);
     }
     if (result->step_count == 0) {
-        const bool is_damaged = files->lead->state == FILE_DAMAGED;
+        const bool is_damaged = files->main_file->state == FILE_DAMAGED;
         return FAIL(error, is_damaged ? SEAHEAT_ERROR_DAMAGED : SEAHEAT_ERROR_INPUT, "%s%s",
-                    files->lead->fault, is_damaged ? "; the input has no whole netCDF file" : "");
+                    files->main_file->fault,
+                    is_damaged ? "; the input has no whole netCDF file" : "");
     }
     time_step *steps = arena_array(memory, result->step_count, sizeof *steps);
     result->days = arena_array(memory, result->step_count, sizeof *result->days);

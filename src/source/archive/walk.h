@@ -42,8 +42,8 @@ typedef struct {
 size_t walker_bytes(const walk *self);
 void walker_free(walker *reader);
 
-/* Goes through one tile of the stretch that so many leaps lead to. Passes over a faulty file, which
- * is for the job to report if it needs it. */
+/* Goes through one tile of the stretch that so many leaps lead to. Passes over a faulty file,
+ * which is for the job to report if it needs it. */
 seaheat_status walk_stretch(const walk *self, size_t index, size_t tile, const strip_visitor *how,
                             walker *reader, seaheat_error *error);
 

@@ -113,7 +113,7 @@ static seaheat_status search_task(void *context, size_t task, int thread, seahea
                         error);
 }
 
-static void carry_suspects(parcel *load, void *context)
+static void carry_suspects(serializer *load, void *context)
 {
     land_search *self = context;
     bool has_values = self->has_values;

@@ -4,7 +4,7 @@
 #define SEAHEAT_SOURCE_ARRAY_ARRAY_H
 
 #include "seaheat_array.h"
-#include "source/array/site.h"
+#include "source/array/workspace.h"
 #include "source/source.h"
 
 typedef struct {

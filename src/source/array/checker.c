@@ -83,12 +83,13 @@ seaheat_status checking_conclude(const checking *self, const seaheat_run_options
 static seaheat_status lower_alarm(const checker *self, seaheat_error *error)
 {
     static const int32_t lowered = 0;
-    return site_send(self->place, self->at_site.alarm, &lowered, sizeof lowered, error);
+    return workspace_send(self->place, self->in_workspace.alarm, &lowered, sizeof lowered, error);
 }
 
 static seaheat_status take_alarm(checker *self, bool *was_raised, seaheat_error *error)
 {
-    TRY(site_fetch(self->place, &self->alarm, self->at_site.alarm, sizeof self->alarm, error));
+    TRY(workspace_fetch(self->place, &self->alarm, self->in_workspace.alarm, sizeof self->alarm,
+                        error));
     *was_raised = self->alarm != 0;
     return *was_raised ? lower_alarm(self, error) : SEAHEAT_OK;
 }
@@ -101,26 +102,26 @@ size_t checker_bytes(const array_source *source, size_t band_cells)
 }
 
 /* In one block, since a device is slow to give each. */
-static seaheat_status equip_site(checker *self, size_t band_cells, seaheat_error *error)
+static seaheat_status equip_workspace(checker *self, size_t band_cells, seaheat_error *error)
 {
     const checking *job = self->job;
     const size_t days = job->all.count;
     void *block;
-    TRY(site_allocate(self->place, MEMORY_DEVICE, checker_bytes(job->source, band_cells), &block,
-                      error));
-    self->at_site.audits = block;
-    self->at_site.column = self->at_site.audits + band_cells;
-    self->at_site.alarm = (int32_t *)((double *)self->at_site.column + days);
-    int32_t *lists = self->at_site.alarm + 1;
-    self->at_site.all = lists;
-    self->at_site.taken = lists + (job->taken.rows - job->all.rows);
-    self->at_site.probed = lists + (job->probed.rows - job->all.rows);
-    self->at_site.is_land = (bool *)lists + list_bytes(days);
-    TRY(site_send(self->place, lists, job->all.rows, list_bytes(days), error));
+    TRY(workspace_allocate(self->place, MEMORY_DEVICE, checker_bytes(job->source, band_cells),
+                           &block, error));
+    self->in_workspace.audits = block;
+    self->in_workspace.column = self->in_workspace.audits + band_cells;
+    self->in_workspace.alarm = (int32_t *)((double *)self->in_workspace.column + days);
+    int32_t *lists = self->in_workspace.alarm + 1;
+    self->in_workspace.all = lists;
+    self->in_workspace.taken = lists + (job->taken.rows - job->all.rows);
+    self->in_workspace.probed = lists + (job->probed.rows - job->all.rows);
+    self->in_workspace.is_land = (bool *)lists + list_bytes(days);
+    TRY(workspace_send(self->place, lists, job->all.rows, list_bytes(days), error));
     return lower_alarm(self, error);
 }
 
-seaheat_status checker_open(checker *self, checking *job, site *place, size_t band_cells,
+seaheat_status checker_open(checker *self, checking *job, workspace *place, size_t band_cells,
                             seaheat_error *error)
 {
     *self = (checker){.job = job,
@@ -131,7 +132,7 @@ seaheat_status checker_open(checker *self, checking *job, site *place, size_t ba
     if (!self->is_land || !self->audits || !self->column) {
         return OUT_OF_MEMORY(error);
     }
-    return equip_site(self, band_cells, error);
+    return equip_workspace(self, band_cells, error);
 }
 
 static gathering band_rows(const checker *self, const int32_t *picks, size_t rows)
@@ -139,7 +140,7 @@ static gathering band_rows(const checker *self, const int32_t *picks, size_t row
     gathering samples = array_gathering(self->job->source, self->first_cell, self->cells);
     samples.picks = picks;
     samples.rows = rows;
-    samples.alarm = self->at_site.alarm;
+    samples.alarm = self->in_workspace.alarm;
     return samples;
 }
 
@@ -151,15 +152,15 @@ static seaheat_status audit_band(checker *self, const int32_t *picks, size_t row
     /* Packing with an offset stores it as nearly as it can, and so does a float. */
     const double step = source->stored.type == SAMPLE_INT16 ? fabs(source->stored.scale) : 0;
     const double slack = step / 2 + zero * FLT_EPSILON;
-    const auditing job = {band_rows(self, picks, rows), zero, slack, self->at_site.audits};
-    TRY(site_audit(self->place, &job, error));
+    const auditing job = {band_rows(self, picks, rows), zero, slack, self->in_workspace.audits};
+    TRY(workspace_audit(self->place, &job, error));
     return take_alarm(self, has_all_zero, error);
 }
 
 static seaheat_status fetch_audits(const checker *self, seaheat_error *error)
 {
-    return site_fetch(self->place, self->audits, self->at_site.audits,
-                      self->cells * sizeof *self->audits, error);
+    return workspace_fetch(self->place, self->audits, self->in_workspace.audits,
+                           self->cells * sizeof *self->audits, error);
 }
 
 /* Only cells that the probe has found stay, so that neighbours in a band make no difference. */
@@ -170,7 +171,7 @@ static seaheat_status confirm_land(checker *self, seaheat_error *error)
     for (size_t cell = 0; cell < self->cells; cell++) {
         self->is_land[cell] = is_all_zero(&self->audits[cell]);
     }
-    TRY(audit_band(self, self->at_site.all, job->all.count, &self->has_land, error));
+    TRY(audit_band(self, self->in_workspace.all, job->all.count, &self->has_land, error));
     TRY(fetch_audits(self, error));
     size_t count = 0;
     for (size_t cell = 0; cell < self->cells; cell++) {
@@ -180,8 +181,8 @@ static seaheat_status confirm_land(checker *self, seaheat_error *error)
     pthread_mutex_lock(&job->lock);
     job->dropped.zero_land_cells += count;
     pthread_mutex_unlock(&job->lock);
-    return site_send(self->place, self->at_site.is_land, self->is_land,
-                     self->cells * sizeof *self->is_land, error);
+    return workspace_send(self->place, self->in_workspace.is_land, self->is_land,
+                          self->cells * sizeof *self->is_land, error);
 }
 
 seaheat_status checker_begin(checker *self, size_t first_cell, size_t cells, seaheat_error *error)
@@ -191,7 +192,8 @@ seaheat_status checker_begin(checker *self, size_t first_cell, size_t cells, sea
     self->has_land = false;
     bool may_have_land = false;
     if (self->job->probed.count > 0) {
-        TRY(audit_band(self, self->at_site.probed, self->job->probed.count, &may_have_land, error));
+        TRY(audit_band(self, self->in_workspace.probed, self->job->probed.count, &may_have_land,
+                       error));
     }
     return may_have_land ? confirm_land(self, error) : SEAHEAT_OK;
 }
@@ -202,8 +204,8 @@ seaheat_status checker_gather(const checker *self, const int32_t *picks, size_t 
     gathering samples = band_rows(self, picks, rows);
     samples.to = to;
     samples.to_stride = to_stride;
-    samples.is_land = self->has_land ? self->at_site.is_land : NULL;
-    return site_gather(self->place, &samples, error);
+    samples.is_land = self->has_land ? self->in_workspace.is_land : NULL;
+    return workspace_gather(self->place, &samples, error);
 }
 
 typedef struct {
@@ -233,12 +235,12 @@ static seaheat_status read_through(const checker *self, size_t cell, band_odditi
 {
     const row_list *taken = &self->job->taken;
     gathering column = array_gathering(self->job->source, self->first_cell + cell, 1);
-    column.picks = self->at_site.taken;
+    column.picks = self->in_workspace.taken;
     column.rows = taken->count;
-    column.to = self->at_site.column;
+    column.to = self->in_workspace.column;
     column.to_stride = 1;
-    TRY(site_gather(self->place, &column, error));
-    TRY(site_fetch(self->place, self->column, column.to, taken->count * column.width, error));
+    TRY(workspace_gather(self->place, &column, error));
+    TRY(workspace_fetch(self->place, self->column, column.to, taken->count * column.width, error));
     for (size_t i = 0; i < taken->count; i++) {
         const char *sample = (const char *)self->column + i * column.width;
         const double value = sample_value(&column.limits.declared, sample, 0);
@@ -286,7 +288,7 @@ seaheat_status checker_end(checker *self, seaheat_error *error)
         return SEAHEAT_OK;
     }
     bool unused;
-    TRY(audit_band(self, self->at_site.taken, self->job->taken.count, &unused, error));
+    TRY(audit_band(self, self->in_workspace.taken, self->job->taken.count, &unused, error));
     TRY(fetch_audits(self, error));
     band_oddities found = {.first = {.cell = no_cell}};
     for (size_t cell = 0; cell < self->cells && found.first.cell == no_cell; cell++) {

@@ -9,7 +9,7 @@
 
 #include "base/dropped.h"
 #include "source/array/array.h"
-#include "source/array/site.h"
+#include "source/array/workspace.h"
 
 /* Rows of the array, in date order. */
 typedef struct {
@@ -43,14 +43,14 @@ seaheat_status checking_open(array_source *source, seaheat_error *error);
 seaheat_status checking_conclude(const checking *self, const seaheat_run_options *run,
                                  seaheat_error *error);
 
-/* One thread's. Its memory is the site's. */
+/* One thread's. Its memory is the workspace's. */
 typedef struct {
     checking *job;
-    site *place;
+    workspace *place;
     size_t first_cell; /* of the band */
     size_t cells;
     bool has_land;
-    /* The host's copies of what is at the site. */
+    /* The host's copies of what is in the workspace. */
     int32_t alarm;
     bool *is_land;
     cell_audit *audits;
@@ -63,16 +63,16 @@ typedef struct {
         bool *is_land;
         cell_audit *audits;
         void *column;
-    } at_site;
+    } in_workspace;
 } checker;
 
-/* At the site, and at most as much on the host. */
+/* In the workspace, and at most as much on the host. */
 size_t checker_bytes(const array_source *source, size_t band_cells);
 
-seaheat_status checker_open(checker *self, checking *job, site *place, size_t band_cells,
+seaheat_status checker_open(checker *self, checking *job, workspace *place, size_t band_cells,
                             seaheat_error *error);
 
-/* A band is begun, gathered in any number of parts, and ended, which awaits the site. */
+/* A band is begun, gathered in any number of parts, and ended, which awaits the workspace. */
 seaheat_status checker_begin(checker *self, size_t first_cell, size_t cells, seaheat_error *error);
 seaheat_status checker_gather(const checker *self, const int32_t *picks, size_t rows, void *to,
                               size_t to_stride, seaheat_error *error);

@@ -12,9 +12,9 @@ enum {
 /* The first values that tell a scale vote on it. */
 typedef struct {
     array_source *source;
-    site place;
+    workspace place;
     stage progress;
-    const int32_t *first_row; /* these two are at the site */
+    const int32_t *first_row; /* these two are in the workspace */
     void *piece;
     void *fetched;
     scale_poll poll;
@@ -29,8 +29,8 @@ static seaheat_status search_piece(scale_search *self, int32_t row, size_t first
     piece.picks = self->first_row;
     piece.rows = 1;
     piece.to = self->piece;
-    TRY(site_gather(&self->place, &piece, error));
-    TRY(site_fetch(&self->place, self->fetched, self->piece, cells * piece.width, error));
+    TRY(workspace_gather(&self->place, &piece, error));
+    TRY(workspace_fetch(&self->place, self->fetched, self->piece, cells * piece.width, error));
     for (size_t cell = 0; cell < cells && !has_enough_votes(&self->poll); cell++) {
         const double value = sample_value(&self->source->stored, self->fetched, cell);
         if (!isnan(value)) {
@@ -46,9 +46,9 @@ static seaheat_status search_days(scale_search *self, seaheat_error *error)
     const array_source *source = self->source;
     const size_t bytes = PIECE_CELLS * sizeof(double);
     const void *shared;
-    TRY(site_open(&self->place, error));
-    TRY(site_share(&self->place, &first_row, sizeof first_row, &shared, error));
-    TRY(site_allocate(&self->place, MEMORY_DEVICE, bytes, &self->piece, error));
+    TRY(workspace_open(&self->place, error));
+    TRY(workspace_share(&self->place, &first_row, sizeof first_row, &shared, error));
+    TRY(workspace_allocate(&self->place, MEMORY_DEVICE, bytes, &self->piece, error));
     self->first_row = shared;
     self->fetched = arena_pages(&self->place.memory, bytes);
     if (!self->fetched) {
@@ -70,7 +70,7 @@ static seaheat_status search_scale(void *context, int thread, seaheat_error *err
 {
     (void)thread;
     scale_search *self = context;
-    return site_close(&self->place, search_days(self, error), error);
+    return workspace_close(&self->place, search_days(self, error), error);
 }
 
 static seaheat_status narrow_encoding(array_source *source, seaheat_error *error)

@@ -3,7 +3,7 @@
 #define SEAHEAT_SOURCE_ARRAY_LIMITS_H
 
 #include "source/array/array.h"
-#include "source/array/site.h"
+#include "source/array/workspace.h"
 
 /* Gives water without units the scale of its values, and narrows the stored encoding to what
  * is possible. Jobs then take any other sample for missing, and a checker tells if they may. Only

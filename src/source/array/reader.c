@@ -60,7 +60,7 @@ int32_t array_row(const array_source *self, int day)
 
 /* Each of its rectangles is a band of the checker, which no other reader has. */
 typedef struct {
-    site host;
+    workspace host;
     checker check;
     void *stored; /* a day as it is stored, where it is read as doubles */
 } band_reader;
@@ -83,7 +83,7 @@ static void close_reader(void *reader)
 {
     band_reader *self = reader;
     end_band(self);
-    site_close(&self->host, SEAHEAT_OK, NULL);
+    workspace_close(&self->host, SEAHEAT_OK, NULL);
     free(self);
 }
 
@@ -94,7 +94,7 @@ static void *open_reader(day_source *source, const size_t shape[2])
     if (!self) {
         return NULL;
     }
-    self->host = (site){.isa = array->isa};
+    self->host = (workspace){.isa = array->isa};
     self->stored = arena_array(&self->host.memory, shape[COLUMNS], sizeof(double));
     if (checker_open(&self->check, array->checks, &self->host, shape[COLUMNS], NULL) !=
             SEAHEAT_OK ||

@@ -86,7 +86,7 @@ static void add_departures(void *context, const rectangle *tile, size_t day, con
 }
 
 /* Each day is added up by one rank. */
-static void carry_departures(parcel *load, void *context)
+static void carry_departures(serializer *load, void *context)
 {
     const cover_check *self = context;
     for (size_t day = 0; day < self->mean->source->facts.days; day++) {

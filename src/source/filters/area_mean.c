@@ -27,7 +27,7 @@ static void add_tile(void *context, const rectangle *tile, size_t day, const voi
 }
 
 /* Each day is added up by one rank. */
-static void carry_sums(parcel *load, void *context)
+static void carry_sums(serializer *load, void *context)
 {
     const averaging *state = context;
     for (size_t day = 0; day < state->source->facts.days; day++) {

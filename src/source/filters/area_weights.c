@@ -62,7 +62,7 @@ static seaheat_status find_largest_area(averaging *state, seaheat_error *error)
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: none of the cells has an area for --area-mean; mend their areas or "
                     "coordinates",
-                    state->source->catalog.lead->found.path);
+                    state->source->catalog.main_file->found.path);
     }
     return SEAHEAT_OK;
 }
@@ -98,20 +98,20 @@ static seaheat_status check_memory(const averaging *state, seaheat_error *error)
                        error);
 }
 
-static seaheat_status read_lead_areas(averaging *state, array_reader *reader, open_file *lead,
+static seaheat_status read_main_areas(averaging *state, array_reader *reader, open_file *main_file,
                                       seaheat_error *error)
 {
     const catalog *files = &state->source->catalog;
-    TRY(open_source(files, files->lead, reader, lead, error));
-    const variable *source = find_variable(&lead->contents, files->variable);
+    TRY(open_source(files, files->main_file, reader, main_file, error));
+    const variable *source = find_variable(&main_file->contents, files->variable);
     if (!source) {
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: changed during the job; run it again",
-                    lead->path);
+                    main_file->path);
     }
-    TRY(orient_source(files, lead, source, error));
-    TRY(find_areas(lead, &files->grid, state->source->selection.window, &state->areas, error));
+    TRY(orient_source(files, main_file, source, error));
+    TRY(find_areas(main_file, &files->grid, state->source->selection.window, &state->areas, error));
     TRY(check_memory(state, error));
-    return read_areas(lead, &state->memory, &state->areas, error);
+    return read_areas(main_file, &state->memory, &state->areas, error);
 }
 
 static seaheat_status measure_cells(averaging *state, seaheat_error *error)
@@ -124,10 +124,10 @@ static seaheat_status measure_cells(averaging *state, seaheat_error *error)
         return check_memory(state, error);
     }
     array_reader *reader = array_reader_create(0);
-    open_file lead = {0};
+    open_file main_file = {0};
     const seaheat_status status =
-        reader ? read_lead_areas(state, reader, &lead, error) : OUT_OF_MEMORY(error);
-    arena_free(&lead.scratch);
+        reader ? read_main_areas(state, reader, &main_file, error) : OUT_OF_MEMORY(error);
+    arena_free(&main_file.scratch);
     array_reader_destroy(reader);
     return status;
 }

@@ -141,7 +141,7 @@ static seaheat_status read_tables(catalog *self, size_t count, seaheat_error *er
         }
     }
     TRY(table_read(paths, count, self->input, self->run, &self->memory, parts, error));
-    self->lead = first_in_state(self, FILE_USABLE, &count);
+    self->main_file = first_in_state(self, FILE_USABLE, &count);
     self->variable = parts->name;
     self->units = parts->units;
     self->quantity = parts->quantity;

@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_PASS_EVENTS_RESULTS_DESTINATIONS_H
 #define SEAHEAT_PASS_EVENTS_RESULTS_DESTINATIONS_H
 
-#include "output/label.h"
+#include "output/identity.h"
 #include "product/saved.h"
 
 enum {

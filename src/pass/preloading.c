@@ -1,4 +1,4 @@
-#include "pass/holding.h"
+#include "pass/preloading.h"
 
 #include "base/memory_limit.h"
 #include "base/numbers.h"
@@ -15,7 +15,7 @@ static size_t value_bytes(const day_source *self)
 }
 
 /* The ring is where the days stay, and the only tile is the whole grid. */
-static seaheat_status plan_holding(day_source *self, pass_plan *plan, seaheat_error *error)
+static seaheat_status plan_preloading(day_source *self, pass_plan *plan, seaheat_error *error)
 {
     const size_t days = self->facts->days;
     day_read *reads = arena_array(&self->memory, days, sizeof *reads);
@@ -84,7 +84,7 @@ seaheat_status hold_days(day_source *self, uint64_t *held_bytes, pass_totals *to
                                 .threads = room.threads,
                                 .teams = 1,
                                 .row_bytes = rectangle_cells(&own) * value_bytes(self)}};
-    TRY(plan_holding(self, &plan, error));
+    TRY(plan_preloading(self, &plan, error));
     *held_bytes = days * plan.shape.row_bytes;
     char *samples = arena_pages(&self->memory, size_max(*held_bytes, 1));
     if (!samples) {

@@ -1,10 +1,10 @@
-#include "pass/curves/price.h"
+#include "pass/curves/time_estimate.h"
 
 static const double sorting_share = 0.45; /* of reducing; the rest is merging */
 
-work_price price_work(const plan_work *work, const unit_costs *costs)
+time_estimate estimate_time(const plan_work *work, const unit_costs *costs)
 {
-    return (work_price){
+    return (time_estimate){
         .reading = reading_seconds(work->reading, costs->reading) / work->readers,
         .reducing = work->columns * costs->per_column / work->reducers,
         .writing = work->write_requests * costs->per_write_request / work->reducers,

@@ -1,6 +1,7 @@
-/* Each staging folder of a job has a label, which says in plain text what job its files are of. */
-#ifndef SEAHEAT_OUTPUT_LABEL_H
-#define SEAHEAT_OUTPUT_LABEL_H
+/* Each staging folder of a job has an identity, which says in plain text what job its files are of.
+ */
+#ifndef SEAHEAT_OUTPUT_IDENTITY_H
+#define SEAHEAT_OUTPUT_IDENTITY_H
 
 #include <stdio.h>
 
@@ -26,21 +27,21 @@ typedef struct {
      * last ones list files. */
     void (*print)(FILE *text, const void *context);
     const void *context;
-} labelled_job;
+} identified_job;
 
-/* Clears the stages, and labels them as those of a new run. */
-seaheat_status write_labels(const job_stages *stages, const labelled_job *job,
-                            seaheat_error *error);
+/* Clears the stages, and marks them as those of a new run. */
+seaheat_status write_identities(const job_stages *stages, const identified_job *job,
+                                seaheat_error *error);
 
-/* Fails if a stage has the label of another job. Tells whether all have that of one run. */
-seaheat_status compare_labels(const job_stages *stages, const labelled_job *job, bool *is_same_run,
-                              seaheat_error *error);
+/* Fails if a stage has the identity of another job. Tells whether all have that of one run. */
+seaheat_status compare_identities(const job_stages *stages, const identified_job *job,
+                                  bool *is_same_run, seaheat_error *error);
 
 /* For a job that is to resume, before its archive is prepared: has it skip the files which the
- * labelled run had found damaged. */
+ * identified run had found damaged. */
 seaheat_status recall_damage(staging *first, day_source *source, seaheat_error *error);
 
-/* Collective: fails unless every rank can write to the leader's labelled stages. */
+/* Collective: fails unless every rank can write to the leader's identified stages. */
 seaheat_status check_stages_are_shared(const job_stages *stages, const seaheat_run_options *run,
                                        seaheat_error *error);
 

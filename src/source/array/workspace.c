@@ -1,4 +1,4 @@
-#include "source/array/site.h"
+#include "source/array/workspace.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,21 +12,21 @@ enum {
     AUDITED_ROWS = 8 /* at a time, which the host's cache can follow side by side */
 };
 
-struct site_block {
-    struct site_block *next;
+struct workspace_block {
+    struct workspace_block *next;
     memory_kind kind;
     void *memory;
 };
 
-seaheat_status site_open(site *self, seaheat_error *error)
+seaheat_status workspace_open(workspace *self, seaheat_error *error)
 {
     const device *card = self->card;
     return card ? card->calls->open_queue(card->number, &self->work, error) : SEAHEAT_OK;
 }
 
-seaheat_status site_close(site *self, seaheat_status status, seaheat_error *error)
+seaheat_status workspace_close(workspace *self, seaheat_status status, seaheat_error *error)
 {
-    for (const struct site_block *block = self->blocks; block; block = block->next) {
+    for (const struct workspace_block *block = self->blocks; block; block = block->next) {
         self->card->calls->release(self->work, block->kind, block->memory);
     }
     if (self->work) {
@@ -40,38 +40,38 @@ seaheat_status site_close(site *self, seaheat_status status, seaheat_error *erro
     return status;
 }
 
-seaheat_status site_allocate(site *self, memory_kind kind, size_t bytes, void **memory,
-                             seaheat_error *error)
+seaheat_status workspace_allocate(workspace *self, memory_kind kind, size_t bytes, void **memory,
+                                  seaheat_error *error)
 {
     if (!self->card) {
         *memory = arena_pages(&self->memory, bytes);
         return *memory ? SEAHEAT_OK : OUT_OF_MEMORY(error);
     }
-    struct site_block *block = arena_array(&self->memory, 1, sizeof *block);
+    struct workspace_block *block = arena_array(&self->memory, 1, sizeof *block);
     if (!block) {
         return OUT_OF_MEMORY(error);
     }
     TRY(self->card->calls->allocate(self->work, kind, bytes, memory, error));
-    *block = (struct site_block){self->blocks, kind, *memory};
+    *block = (struct workspace_block){self->blocks, kind, *memory};
     self->blocks = block;
     return SEAHEAT_OK;
 }
 
-seaheat_status site_share(site *self, const void *table, size_t bytes, const void **shared,
-                          seaheat_error *error)
+seaheat_status workspace_share(workspace *self, const void *table, size_t bytes,
+                               const void **shared, seaheat_error *error)
 {
     *shared = table;
     if (!self->card) {
         return SEAHEAT_OK;
     }
     void *copy;
-    TRY(site_allocate(self, MEMORY_DEVICE, bytes, &copy, error));
+    TRY(workspace_allocate(self, MEMORY_DEVICE, bytes, &copy, error));
     *shared = copy;
-    return site_send(self, copy, table, bytes, error);
+    return workspace_send(self, copy, table, bytes, error);
 }
 
-seaheat_status site_send(const site *self, void *to, const void *from, size_t bytes,
-                         seaheat_error *error)
+seaheat_status workspace_send(const workspace *self, void *to, const void *from, size_t bytes,
+                              seaheat_error *error)
 {
     if (self->card) {
         return self->card->calls->copy(self->work, COPY_TO_DEVICE, to, from, bytes, error);
@@ -80,15 +80,15 @@ seaheat_status site_send(const site *self, void *to, const void *from, size_t by
     return SEAHEAT_OK;
 }
 
-seaheat_status site_fetch(const site *self, void *to, const void *from, size_t bytes,
-                          seaheat_error *error)
+seaheat_status workspace_fetch(const workspace *self, void *to, const void *from, size_t bytes,
+                               seaheat_error *error)
 {
     if (!self->card) {
         memcpy(to, from, bytes);
         return SEAHEAT_OK;
     }
     TRY(self->card->calls->copy(self->work, COPY_TO_HOST, to, from, bytes, error));
-    return site_await(self, error);
+    return workspace_await(self, error);
 }
 
 INLINE void copy_row(const gathering *job, size_t width, size_t row)
@@ -122,7 +122,7 @@ INLINE void gather_on_host(const instruction_set *isa, const gathering job, size
     }
 }
 
-seaheat_status site_gather(const site *self, const gathering *job, seaheat_error *error)
+seaheat_status workspace_gather(const workspace *self, const gathering *job, seaheat_error *error)
 {
     if (self->card) {
         return self->card->calls->gather(self->work, job, error);
@@ -137,7 +137,7 @@ seaheat_status site_gather(const site *self, const gathering *job, seaheat_error
     return SEAHEAT_OK;
 }
 
-seaheat_status site_audit(const site *self, const auditing *job, seaheat_error *error)
+seaheat_status workspace_audit(const workspace *self, const auditing *job, seaheat_error *error)
 {
     if (self->card) {
         return self->card->calls->audit(self->work, job, error);
@@ -151,7 +151,7 @@ seaheat_status site_audit(const site *self, const auditing *job, seaheat_error *
     return SEAHEAT_OK;
 }
 
-seaheat_status site_await(const site *self, seaheat_error *error)
+seaheat_status workspace_await(const workspace *self, seaheat_error *error)
 {
     if (!self->card) {
         return SEAHEAT_OK;
@@ -170,14 +170,14 @@ typedef struct {
     device_set devices;
 } approach;
 
-static seaheat_status adopt_arrays(site *place, const approach *self, seaheat_error *error)
+static seaheat_status adopt_arrays(workspace *place, const approach *self, seaheat_error *error)
 {
     const void *arrays[3 + SEAHEAT_MAX_PERCENTILES] = {self->array->values, self->result->mean,
                                                        self->result->samples};
     for (size_t i = 0; i < self->result->percentile_count; i++) {
         arrays[3 + i] = self->result->thresholds[i];
     }
-    TRY(site_open(place, error));
+    TRY(workspace_open(place, error));
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         if (arrays[i]) {
             TRY(place->card->calls->adopt(place->work, arrays[i], error));
@@ -195,8 +195,8 @@ static seaheat_status wake_device(void *context, int thread, seaheat_error *erro
     TRY(devices_wake(self->plugin_folder, self->array->device_backend, &one, &self->devices,
                      error));
     *self->card = self->devices.members[0];
-    site place = {.card = self->card};
-    return site_close(&place, adopt_arrays(&place, self, error), error);
+    workspace place = {.card = self->card};
+    return workspace_close(&place, adopt_arrays(&place, self, error), error);
 }
 
 /* On a thread of its own, which leaves the caller's current device as it was. */

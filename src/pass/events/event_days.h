@@ -1,7 +1,7 @@
 /* Finding which days of a band lie in events. This is all the work that most days take: one
  * comparison, and then logic on the bits of 64 cells at once. */
-#ifndef SEAHEAT_PASS_EVENTS_MARKS_H
-#define SEAHEAT_PASS_EVENTS_MARKS_H
+#ifndef SEAHEAT_PASS_EVENTS_EVENT_DAYS_H
+#define SEAHEAT_PASS_EVENTS_EVENT_DAYS_H
 
 #include "backend/cpu/isa.h"
 #include "pass/events/band.h"

@@ -1,13 +1,13 @@
-#include "base/parcel.h"
+#include "base/serializer.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-seaheat_status parcel_pack(parcel_carrier carry, void *context, int sender, parcel_bytes *packed,
-                           seaheat_error *error)
+seaheat_status serialize(carry_function carry, void *context, int sender, serialized *packed,
+                         seaheat_error *error)
 {
-    *packed = (parcel_bytes){0};
-    parcel load = {.stream = open_memstream(&packed->bytes, &packed->count), .sender = sender};
+    *packed = (serialized){0};
+    serializer load = {.stream = open_memstream(&packed->bytes, &packed->count), .sender = sender};
     if (!load.stream) {
         return OUT_OF_MEMORY(error);
     }
@@ -20,10 +20,10 @@ seaheat_status parcel_pack(parcel_carrier carry, void *context, int sender, parc
     return SEAHEAT_OK;
 }
 
-seaheat_status parcel_unpack(parcel_carrier carry, void *context, parcel_bytes packed,
-                             arena *memory, seaheat_error *error)
+seaheat_status deserialize(carry_function carry, void *context, serialized packed, arena *memory,
+                           seaheat_error *error)
 {
-    parcel load = {.stream = fmemopen(packed.bytes, packed.count, "rb"), .memory = memory};
+    serializer load = {.stream = fmemopen(packed.bytes, packed.count, "rb"), .memory = memory};
     if (!load.stream) {
         return OUT_OF_MEMORY(error);
     }
@@ -33,7 +33,7 @@ seaheat_status parcel_unpack(parcel_carrier carry, void *context, parcel_bytes p
     return load.has_failed ? OUT_OF_MEMORY(error) : SEAHEAT_OK;
 }
 
-void carry_bytes(parcel *load, void *data, size_t bytes)
+void carry_bytes(serializer *load, void *data, size_t bytes)
 {
     if (!is_unpacking(load)) {
         load->has_failed |= fwrite(data, 1, bytes, load->stream) != bytes;
@@ -43,7 +43,7 @@ void carry_bytes(parcel *load, void *data, size_t bytes)
     }
 }
 
-void *carry_array(parcel *load, const void *items, size_t count, size_t item_bytes)
+void *carry_array(serializer *load, const void *items, size_t count, size_t item_bytes)
 {
     bool exists = items && count > 0;
     CARRY(load, exists);
@@ -57,7 +57,7 @@ void *carry_array(parcel *load, const void *items, size_t count, size_t item_byt
     return (void *)items;
 }
 
-const char *carry_text(parcel *load, const char *text)
+const char *carry_text(serializer *load, const char *text)
 {
     size_t bytes = text && !is_unpacking(load) ? strlen(text) + 1 : 0;
     CARRY(load, bytes);

@@ -1,7 +1,7 @@
 /* The one model of a job's time. Plans are compared at rough costs, and a prediction takes the
  * costs that were measured. docs/probe.md states it. */
-#ifndef SEAHEAT_PASS_CURVES_PRICE_H
-#define SEAHEAT_PASS_CURVES_PRICE_H
+#ifndef SEAHEAT_PASS_CURVES_TIME_ESTIMATE_H
+#define SEAHEAT_PASS_CURVES_TIME_ESTIMATE_H
 
 #include "pass/tile_options.h"
 
@@ -31,9 +31,9 @@ typedef struct {
     double reducing;
     double writing;
     double touching;
-} work_price;
+} time_estimate;
 
-work_price price_work(const plan_work *work, const unit_costs *costs);
+time_estimate estimate_time(const plan_work *work, const unit_costs *costs);
 
 /* The columns that one cell takes: each batch sorts its overlap again, and merges a whole window's
  * suffixes. */

@@ -1,6 +1,6 @@
 /* Adding up the marked days of events. Only sums are kept, so an event may last any time. */
-#ifndef SEAHEAT_PASS_EVENTS_TRACKING_H
-#define SEAHEAT_PASS_EVENTS_TRACKING_H
+#ifndef SEAHEAT_PASS_EVENTS_EVENT_SUMS_H
+#define SEAHEAT_PASS_EVENTS_EVENT_SUMS_H
 
 #include "kernel/events/sums.h"
 #include "pass/events/annual.h"

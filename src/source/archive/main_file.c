@@ -1,6 +1,6 @@
 /* Choosing the file that speaks for an input. A folder may also hold checksums, a land mask or an
- * earlier result, so files are grouped by the pattern of their names, and the lead is the first
- * whole file of the largest group that clearly holds the temperature. */
+ * earlier result, so files are grouped by the pattern of their names, and the main file is the
+ * first whole file of the largest group that clearly holds the temperature. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +14,7 @@ typedef struct {
     catalog *self;
     array_reader *reader;
     seaheat_error first_damage; /* empty until there is some */
-} lead_search;
+} main_file_search;
 
 /* What a group's first whole file says. */
 typedef enum {
@@ -69,7 +69,8 @@ static size_t group_by_name(const catalog *self, const source_file **sorted, nam
     return count;
 }
 
-static void note_damage(lead_search *search, const source_file *file, const seaheat_error *damage)
+static void note_damage(main_file_search *search, const source_file *file,
+                        const seaheat_error *damage)
 {
     const bool is_meant = file->found.is_named || is_named_like(file->found.path, NULL);
     if (is_meant && !*search->first_damage.message) {
@@ -77,7 +78,7 @@ static void note_damage(lead_search *search, const source_file *file, const seah
     }
 }
 
-static seaheat_status judge_group(lead_search *search, name_group *group, seaheat_error *error)
+static seaheat_status judge_group(main_file_search *search, name_group *group, seaheat_error *error)
 {
     for (size_t i = 0; i < group->count && group->verdict == HOLDS_NOTHING; i++) {
         open_file opened;
@@ -105,7 +106,7 @@ static seaheat_status judge_group(lead_search *search, name_group *group, seahea
 
 /* A lone candidate in a smaller group is more likely a mask than the data. In a larger one it may
  * well be the data, and a stray file of SST must not displace it. */
-static seaheat_status choose_group(lead_search *search, name_group *groups, size_t count,
+static seaheat_status choose_group(main_file_search *search, name_group *groups, size_t count,
                                    const name_group **chosen, seaheat_error *error)
 {
     const name_group *best = NULL;
@@ -223,7 +224,7 @@ static bool is_unknown_file(const catalog *self)
            content == CONTENT_OTHER;
 }
 
-static seaheat_status adopt_first_whole(lead_search *search, const name_group *group,
+static seaheat_status adopt_first_whole(main_file_search *search, const name_group *group,
                                         seaheat_error *error)
 {
     catalog *self = search->self;
@@ -236,7 +237,7 @@ static seaheat_status adopt_first_whole(lead_search *search, const name_group *g
         }
         arena_free(&opened.scratch);
         if (status == SEAHEAT_OK) {
-            self->lead = group->files[i];
+            self->main_file = group->files[i];
             return SEAHEAT_OK;
         }
         if (status != SEAHEAT_ERROR_DAMAGED) {
@@ -253,9 +254,9 @@ static seaheat_status adopt_first_whole(lead_search *search, const name_group *g
                 self->input->paths[0]);
 }
 
-seaheat_status find_lead(catalog *self, seaheat_error *error)
+seaheat_status find_main_file(catalog *self, seaheat_error *error)
 {
-    lead_search search = {.self = self, .reader = array_reader_create(0)};
+    main_file_search search = {.self = self, .reader = array_reader_create(0)};
     const source_file **sorted = calloc(self->file_count, sizeof(const source_file *));
     name_group *groups = calloc(self->file_count, sizeof *groups);
     seaheat_status status;

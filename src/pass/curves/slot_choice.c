@@ -1,4 +1,4 @@
-#include "pass/curves/agenda.h"
+#include "pass/curves/slot_choice.h"
 
 /* The slots from `first` on, around the year. */
 typedef struct {
@@ -26,7 +26,7 @@ static slot_range wanted_range(const slot_table *table, const seaheat_climatolog
 }
 
 /* With the slots that smoothing and the leap day draw on. */
-static slot_range needed_range(const agenda *slots, slot_range wanted)
+static slot_range needed_range(const slot_choice *slots, slot_range wanted)
 {
     const slot_table *table = &slots->table;
     slot_range range = {wanted.first - slots->smoothing / 2, wanted.count + slots->smoothing - 1};
@@ -40,7 +40,7 @@ static slot_range needed_range(const agenda *slots, slot_range wanted)
     return range.count >= table->count ? (slot_range){0, table->count} : range;
 }
 
-static void list_runs(agenda *slots, slot_range needed)
+static void list_runs(slot_choice *slots, slot_range needed)
 {
     slot_run *run = NULL;
     for (int i = 0; i < needed.count; i++) {
@@ -62,12 +62,12 @@ static void list_runs(agenda *slots, slot_range needed)
     }
 }
 
-seaheat_status make_agenda(seaheat_climatology_options *settings, calendar_kind calendar,
-                           agenda *result, seaheat_error *error)
+seaheat_status choose_slots(seaheat_climatology_options *settings, calendar_kind calendar,
+                            slot_choice *result, seaheat_error *error)
 {
-    *result = (agenda){.calendar = calendar,
-                       .window = 2 * settings->half_window + 1,
-                       .smoothing = settings->smooth > 0 ? settings->smooth : 1};
+    *result = (slot_choice){.calendar = calendar,
+                            .window = 2 * settings->half_window + 1,
+                            .smoothing = settings->smooth > 0 ? settings->smooth : 1};
     slot_table *table = &result->table;
     list_slots(calendar, settings->leap_day == SEAHEAT_LEAP_DAY_OMIT, table);
     if (!settings->has_days) {
@@ -95,7 +95,7 @@ seaheat_status make_agenda(seaheat_climatology_options *settings, calendar_kind 
     return SEAHEAT_OK;
 }
 
-void settle_needs(agenda *slots, const seaheat_climatology_options *settings,
+void settle_needs(slot_choice *slots, const seaheat_climatology_options *settings,
                   const day_source *record, const seaheat_run_options *run)
 {
     pool_needs needs;
@@ -112,7 +112,7 @@ void settle_needs(agenda *slots, const seaheat_climatology_options *settings,
     }
 }
 
-day_filter agenda_filter(const agenda *slots, const seaheat_climatology_options *settings)
+day_filter filter_for_slots(const slot_choice *slots, const seaheat_climatology_options *settings)
 {
     const day_filter all = every_day();
     day_filter filter = {all.first, all.last, all.first_year, all.last_year,
@@ -133,7 +133,7 @@ day_filter agenda_filter(const agenda *slots, const seaheat_climatology_options 
     return filter;
 }
 
-int column_day(const agenda *slots, int column, int year)
+int column_day(const slot_choice *slots, int column, int year)
 {
     const slot_run *run = &slots->runs[slots->run_count - 1];
     while (run->first_column > column) {

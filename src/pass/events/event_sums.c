@@ -1,4 +1,4 @@
-#include "pass/events/tracking.h"
+#include "pass/events/event_sums.h"
 
 /* Removes the first cell from a set that has one, and returns its number in the band. */
 static size_t take_cell(cell_set *cells, size_t strip)

@@ -1,6 +1,6 @@
 /* Keeping the decoded days in memory, for a job that goes through them twice. */
-#ifndef SEAHEAT_PASS_HOLDING_H
-#define SEAHEAT_PASS_HOLDING_H
+#ifndef SEAHEAT_PASS_PRELOADING_H
+#define SEAHEAT_PASS_PRELOADING_H
 
 #include "pass/team.h"
 

@@ -1,4 +1,4 @@
-#include "pass/events/marks.h"
+#include "pass/events/event_days.h"
 
 #include <endian.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Prefetching. Rows lie too far apart for the processor to foresee, and asking for a column at once
  * would stall it, so the networks ask for one row now and then. */
-#ifndef SEAHEAT_BACKEND_CPU_FORESIGHT_H
-#define SEAHEAT_BACKEND_CPU_FORESIGHT_H
+#ifndef SEAHEAT_BACKEND_CPU_PREFETCHER_H
+#define SEAHEAT_BACKEND_CPU_PREFETCHER_H
 
 #include "backend/cpu/isa.h"
 #include "kernel/curves/sample.h"
@@ -15,13 +15,13 @@
 /* Rows in the first-level cache would push out the lists. */
 #define INTO_SECOND_LEVEL 2
 
-typedef struct foresight {
+typedef struct prefetcher {
     const sample *next;
     size_t row_stride;
     int rows_left;
-} foresight;
+} prefetcher;
 
-INLINE void foresee_row(foresight *self)
+INLINE void foresee_row(prefetcher *self)
 {
     if (self->rows_left > 0) {
         __builtin_prefetch(self->next, 0, INTO_SECOND_LEVEL);

@@ -1,4 +1,4 @@
-#include "output/label.h"
+#include "output/identity.h"
 
 #include <errno.h>
 #include <linux/magic.h>
@@ -13,7 +13,7 @@
 #include "base/ranks.h"
 
 static const char damage_name[] = "damage";
-static const char last_line[] = "no more files\n"; /* by which a whole label is known */
+static const char last_line[] = "no more files\n"; /* by which a whole identity is known */
 
 seaheat_status cannot_resume(const staging *stage, int cause, seaheat_error *error)
 {
@@ -23,7 +23,7 @@ seaheat_status cannot_resume(const staging *stage, int cause, seaheat_error *err
 }
 
 /* The file is never seen half written. */
-static seaheat_status save_file(staging *stage, const char *name, parcel_bytes contents,
+static seaheat_status save_file(staging *stage, const char *name, serialized contents,
                                 seaheat_error *error)
 {
     const char *draft = staging_scratch(stage, "draft");
@@ -38,9 +38,9 @@ static seaheat_status save_file(staging *stage, const char *name, parcel_bytes c
 
 /* With a 0 after its bytes, or none if there is no such file. */
 static seaheat_status load_file(staging *stage, const char *name, arena *memory,
-                                parcel_bytes *contents, seaheat_error *error)
+                                serialized *contents, seaheat_error *error)
 {
-    *contents = (parcel_bytes){0};
+    *contents = (serialized){0};
     const char *path = staging_scratch(stage, name);
     FILE *file = path ? fopen(path, "rbe") : NULL;
     if (!file) {
@@ -56,9 +56,10 @@ static seaheat_status load_file(staging *stage, const char *name, arena *memory,
 }
 
 /* Its first line tells this run from every other. */
-static seaheat_status make_label(const labelled_job *job, parcel_bytes *label, seaheat_error *error)
+static seaheat_status make_identity(const identified_job *job, serialized *identity,
+                                    seaheat_error *error)
 {
-    FILE *text = open_memstream(&label->bytes, &label->count);
+    FILE *text = open_memstream(&identity->bytes, &identity->count);
     if (!text) {
         return OUT_OF_MEMORY(error);
     }
@@ -71,23 +72,24 @@ static seaheat_status make_label(const labelled_job *job, parcel_bytes *label, s
     return fclose(text) == 0 && is_printed ? SEAHEAT_OK : OUT_OF_MEMORY(error);
 }
 
-seaheat_status write_labels(const job_stages *stages, const labelled_job *job, seaheat_error *error)
+seaheat_status write_identities(const job_stages *stages, const identified_job *job,
+                                seaheat_error *error)
 {
     for (size_t i = 0; i < stages->count; i++) {
         staging_clear(stages->items[i]);
     }
-    parcel_bytes damage;
-    TRY(parcel_pack(job->source->calls->carry_damage, job->source, 0, &damage, error));
+    serialized damage;
+    TRY(serialize(job->source->calls->carry_damage, job->source, 0, &damage, error));
     seaheat_status status = save_file(stages->items[0], damage_name, damage, error);
     free(damage.bytes);
     TRY(status);
 
-    parcel_bytes label = {0};
-    status = make_label(job, &label, error);
+    serialized identity = {0};
+    status = make_identity(job, &identity, error);
     for (size_t i = 0; i < stages->count && status == SEAHEAT_OK; i++) {
-        status = save_file(stages->items[i], staging_label_name, label, error);
+        status = save_file(stages->items[i], staging_identity_name, identity, error);
     }
-    free(label.bytes);
+    free(identity.bytes);
     return status;
 }
 
@@ -120,25 +122,25 @@ static seaheat_status compare_with(const char *own, const job_stages *stages, ar
     const char *first = NULL;
     *is_same_run = true;
     for (size_t i = 0; i < stages->count; i++) {
-        parcel_bytes label;
-        TRY(load_file(stages->items[i], staging_label_name, memory, &label, error));
+        serialized identity;
+        TRY(load_file(stages->items[i], staging_identity_name, memory, &identity, error));
         /* A node that crashes may leave it empty, or cut. */
-        const bool exists = label.count > 0 && strstr(label.bytes, last_line);
+        const bool exists = identity.count > 0 && strstr(identity.bytes, last_line);
         if (exists) {
-            TRY(check_same_job(stages->output, label.bytes, own, error));
-            first = first ? first : label.bytes;
+            TRY(check_same_job(stages->output, identity.bytes, own, error));
+            first = first ? first : identity.bytes;
         }
-        *is_same_run = *is_same_run && exists && strcmp(label.bytes, first) == 0;
+        *is_same_run = *is_same_run && exists && strcmp(identity.bytes, first) == 0;
     }
     return SEAHEAT_OK;
 }
 
-seaheat_status compare_labels(const job_stages *stages, const labelled_job *job, bool *is_same_run,
-                              seaheat_error *error)
+seaheat_status compare_identities(const job_stages *stages, const identified_job *job,
+                                  bool *is_same_run, seaheat_error *error)
 {
     arena memory = {0};
-    parcel_bytes own = {0};
-    seaheat_status status = make_label(job, &own, error);
+    serialized own = {0};
+    seaheat_status status = make_identity(job, &own, error);
     if (status == SEAHEAT_OK) {
         status = compare_with(own.bytes, stages, &memory, is_same_run, error);
     }
@@ -153,10 +155,10 @@ seaheat_status recall_damage(staging *first, day_source *source, seaheat_error *
         return SEAHEAT_OK;
     }
     arena memory = {0};
-    parcel_bytes damage;
+    serialized damage;
     seaheat_status status = load_file(first, damage_name, &memory, &damage, error);
     if (status == SEAHEAT_OK && damage.count > 0) {
-        status = parcel_unpack(source->calls->carry_damage, source, damage, &memory, error);
+        status = deserialize(source->calls->carry_damage, source, damage, &memory, error);
     }
     arena_free(&memory);
     return status;
@@ -165,9 +167,9 @@ seaheat_status recall_damage(staging *first, day_source *source, seaheat_error *
 static seaheat_status check_shared(staging *stage, const seaheat_run_options *run, arena *memory,
                                    seaheat_error *error)
 {
-    parcel_bytes label;
-    TRY(load_file(stage, staging_label_name, memory, &label, error));
-    const uint64_t own = hash_text(0, label.bytes ? label.bytes : "");
+    serialized identity;
+    TRY(load_file(stage, staging_identity_name, memory, &identity, error));
+    const uint64_t own = hash_text(0, identity.bytes ? identity.bytes : "");
     uint64_t leaders = own;
     TRY(ranks_broadcast(run, &leaders, sizeof leaders, error));
     if (own != leaders) {

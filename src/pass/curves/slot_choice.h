@@ -1,6 +1,6 @@
 /* Which slots a job writes, and which it must pool to get them. */
-#ifndef SEAHEAT_PASS_CURVES_AGENDA_H
-#define SEAHEAT_PASS_CURVES_AGENDA_H
+#ifndef SEAHEAT_PASS_CURVES_SLOT_CHOICE_H
+#define SEAHEAT_PASS_CURVES_SLOT_CHOICE_H
 
 #include "base/slots.h"
 #include "source/coverage.h"
@@ -35,20 +35,20 @@ typedef struct {
     bool averages_leap_day;
 
     int32_t least_samples[MAX_SLOTS]; /* that give a result, once the needs are settled */
-} agenda;
+} slot_choice;
 
 /* Also settles the settings' days. */
-seaheat_status make_agenda(seaheat_climatology_options *settings, calendar_kind calendar,
-                           agenda *result, seaheat_error *error);
+seaheat_status choose_slots(seaheat_climatology_options *settings, calendar_kind calendar,
+                            slot_choice *result, seaheat_error *error);
 
 /* Once the baseline is settled. */
-void settle_needs(agenda *slots, const seaheat_climatology_options *settings,
+void settle_needs(slot_choice *slots, const seaheat_climatology_options *settings,
                   const day_source *record, const seaheat_run_options *run);
 
 /* The days that the pools take; of every year, if the baseline is not settled yet. */
-day_filter agenda_filter(const agenda *slots, const seaheat_climatology_options *settings);
+day_filter filter_for_slots(const slot_choice *slots, const seaheat_climatology_options *settings);
 
 /* The day that a column has in a year. */
-int column_day(const agenda *slots, int column, int year);
+int column_day(const slot_choice *slots, int column, int year);
 
 #endif

@@ -1,7 +1,7 @@
 /* Data on its way to another process of the same program. One function, the carrier, both packs
  * and unpacks it, so the two cannot differ. */
-#ifndef SEAHEAT_BASE_PARCEL_H
-#define SEAHEAT_BASE_PARCEL_H
+#ifndef SEAHEAT_BASE_SERIALIZER_H
+#define SEAHEAT_BASE_SERIALIZER_H
 
 #include <stdio.h>
 
@@ -12,22 +12,22 @@ typedef struct {
     int sender;    /* its rank */
     arena *memory; /* for what is unpacked; NULL while packing */
     bool has_failed;
-} parcel;
+} serializer;
 
-typedef void (*parcel_carrier)(parcel *load, void *context);
+typedef void (*carry_function)(serializer *load, void *context);
 
 typedef struct {
     char *bytes;
     size_t count; /* never 0 */
-} parcel_bytes;
+} serialized;
 
 /* Free the bytes. */
-seaheat_status parcel_pack(parcel_carrier carry, void *context, int sender, parcel_bytes *packed,
+seaheat_status serialize(carry_function carry, void *context, int sender, serialized *packed,
+                         seaheat_error *error);
+seaheat_status deserialize(carry_function carry, void *context, serialized packed, arena *memory,
                            seaheat_error *error);
-seaheat_status parcel_unpack(parcel_carrier carry, void *context, parcel_bytes packed,
-                             arena *memory, seaheat_error *error);
 
-static inline bool is_unpacking(const parcel *load)
+static inline bool is_unpacking(const serializer *load)
 {
     return load->memory;
 }
@@ -35,10 +35,10 @@ static inline bool is_unpacking(const parcel *load)
 /* After a failure these unpack zeros and NULL. */
 
 #define CARRY(load, value) carry_bytes(load, &(value), sizeof(value))
-void carry_bytes(parcel *load, void *data, size_t bytes);
+void carry_bytes(serializer *load, void *data, size_t bytes);
 
 /* Both return what they packed, which may be NULL, or the unpacked copy. */
-void *carry_array(parcel *load, const void *items, size_t count, size_t item_bytes);
-const char *carry_text(parcel *load, const char *text);
+void *carry_array(serializer *load, const void *items, size_t count, size_t item_bytes);
+const char *carry_text(serializer *load, const char *text);
 
 #endif

@@ -1,28 +1,28 @@
-#include "probe/workbench.h"
+#include "probe/card_queue.h"
 
 #include "backend/device/transfer.h"
 
-seaheat_status workbench_open(workbench *self, const plugin *calls, int number,
-                              seaheat_error *error)
+seaheat_status card_queue_open(card_queue *self, const plugin *calls, int number,
+                               seaheat_error *error)
 {
-    *self = (workbench){.calls = calls, .number = number};
+    *self = (card_queue){.calls = calls, .number = number};
     return calls->open_queue(number, &self->work, error);
 }
 
-void workbench_close(workbench *self)
+void card_queue_close(card_queue *self)
 {
     if (self->work) {
         seaheat_error ignored;
-        workbench_select(self, &ignored);
+        card_queue_select(self, &ignored);
         for (int i = 0; i < self->held_count; i++) {
             self->calls->release(self->work, self->held[i].kind, self->held[i].memory);
         }
         self->calls->close_queue(self->work);
     }
-    *self = (workbench){0};
+    *self = (card_queue){0};
 }
 
-seaheat_status workbench_select(const workbench *self, seaheat_error *error)
+seaheat_status card_queue_select(const card_queue *self, seaheat_error *error)
 {
     return self->calls->probes->select_device(self->number, error);
 }
@@ -30,24 +30,24 @@ seaheat_status workbench_select(const workbench *self, seaheat_error *error)
 typedef seaheat_status (*allocator)(queue *work, memory_kind kind, size_t bytes, void **memory,
                                     seaheat_error *error);
 
-static seaheat_status hold(workbench *self, allocator allocate, memory_kind kind, size_t bytes,
+static seaheat_status hold(card_queue *self, allocator allocate, memory_kind kind, size_t bytes,
                            void **memory, seaheat_error *error)
 {
-    TRY(workbench_select(self, error));
+    TRY(card_queue_select(self, error));
     TRY(allocate(self->work, kind, bytes, memory, error));
     self->held[self->held_count].kind = kind;
     self->held[self->held_count++].memory = *memory;
     return SEAHEAT_OK;
 }
 
-seaheat_status workbench_allocate(workbench *self, memory_kind kind, size_t bytes, void **memory,
-                                  seaheat_error *error)
+seaheat_status card_queue_allocate(card_queue *self, memory_kind kind, size_t bytes, void **memory,
+                                   seaheat_error *error)
 {
     return hold(self, self->calls->allocate, kind, bytes, memory, error);
 }
 
-seaheat_status workbench_mailbox(workbench *self, memory_kind kind, size_t bytes,
-                                 uint64_t **mailbox, seaheat_error *error)
+seaheat_status card_queue_mailbox(card_queue *self, memory_kind kind, size_t bytes,
+                                  uint64_t **mailbox, seaheat_error *error)
 {
     void *memory;
     TRY(hold(self, self->calls->probes->allocate_mailbox, kind, bytes, &memory, error));
@@ -55,40 +55,40 @@ seaheat_status workbench_mailbox(workbench *self, memory_kind kind, size_t bytes
     return SEAHEAT_OK;
 }
 
-seaheat_status workbench_wait(const workbench *self, seaheat_error *error)
+seaheat_status card_queue_wait(const card_queue *self, seaheat_error *error)
 {
     return drain(&(channel){.calls = self->calls, .work = self->work}, error);
 }
 
-seaheat_status workbench_copy(const workbench *self, copy_kind kind, void *to, const void *from,
-                              size_t bytes, seaheat_error *error)
+seaheat_status card_queue_copy(const card_queue *self, copy_kind kind, void *to, const void *from,
+                               size_t bytes, seaheat_error *error)
 {
-    TRY(workbench_select(self, error));
+    TRY(card_queue_select(self, error));
     TRY(self->calls->copy(self->work, kind, to, from, bytes, error));
-    return workbench_wait(self, error);
+    return card_queue_wait(self, error);
 }
 
-static seaheat_status open_towards(workbench *self, const plugin *calls, int number, int peer,
+static seaheat_status open_towards(card_queue *self, const plugin *calls, int number, int peer,
                                    seaheat_error *error)
 {
-    TRY(workbench_open(self, calls, number, error));
+    TRY(card_queue_open(self, calls, number, error));
     if (number == peer || calls->probes->find_link(number, peer) == PEER_NONE) {
         return SEAHEAT_OK;
     }
-    TRY(workbench_select(self, error));
+    TRY(card_queue_select(self, error));
     return calls->probes->reach_peer(peer, error);
 }
 
-seaheat_status pair_open(workbench_pair *self, const plugin *calls, int from, int to,
+seaheat_status pair_open(card_queue_pair *self, const plugin *calls, int from, int to,
                          seaheat_error *error)
 {
-    *self = (workbench_pair){.from.work = NULL};
+    *self = (card_queue_pair){.from.work = NULL};
     TRY(open_towards(&self->from, calls, from, to, error));
     return open_towards(&self->to, calls, to, from, error);
 }
 
-void pair_close(workbench_pair *self)
+void pair_close(card_queue_pair *self)
 {
-    workbench_close(&self->from);
-    workbench_close(&self->to);
+    card_queue_close(&self->from);
+    card_queue_close(&self->to);
 }
