@@ -60,17 +60,11 @@ int get_attributes(int id, int number, arena *memory, variable *result)
     if (!attributes) {
         return NC_ENOMEM;
     }
-    result->attributes = attributes;
-    result->attribute_count = 0;
     for (int i = 0; i < count; i++) {
-        /* netCDF 4.4.1 counts those of a type that it cannot read, and then does not find them. */
-        const int code =
-            read_attribute(id, number, i, memory, &attributes[result->attribute_count]);
-        if (code != NC_ENOTATT) {
-            TRY_NETCDF(code);
-            result->attribute_count++;
-        }
+        TRY_NETCDF(read_attribute(id, number, i, memory, &attributes[i]));
     }
+    result->attributes = attributes;
+    result->attribute_count = (size_t)count;
     return NC_NOERR;
 }
 
