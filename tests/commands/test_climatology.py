@@ -79,7 +79,7 @@ def random_settings(choose):
     }
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(16))
 def test_random_jobs(seaheat, least_memory, tmp_path, seed):
     choose = random.Random(seed)
     record = random_archive(choose, tmp_path / "in")

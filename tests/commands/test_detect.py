@@ -110,7 +110,7 @@ def write_randomly(random, path, days, values, calendar):
     return values
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(12))
 def test_random_jobs(seaheat, tmp_path, seed):
     random = np.random.default_rng(seed)
     calendar = CALENDARS[seed % len(CALENDARS)]

@@ -139,9 +139,12 @@ static void an_unusual_global_attribute_leaves_values_direct(void **state)
 
     test_file opened;
     open_ok(SCRATCH_FILE, READ_DIRECTLY, &opened);
-    const variable globals = globals_of(&opened);
-    assert_true(find_attribute(&globals, "year")->numbers[0] == 1991);
     assert_true(locate_ok(&opened, "sst").is_direct);
+    /* That release fails on such an attribute. */
+    if (strncmp(nc_inq_libvers(), "4.4.", 4) != 0) {
+        const variable globals = globals_of(&opened);
+        assert_true(find_attribute(&globals, "year")->numbers[0] == 1991);
+    }
     close_file(&opened);
 }
 
