@@ -103,6 +103,13 @@ static bool ends_within_a_tick(pthread_t thread)
     return pthread_timedjoin_np(thread, NULL, &deadline) != ETIMEDOUT;
 }
 
+seaheat_status check_progress(const seaheat_run_options *run, const char *stage_name,
+                              double fraction, seaheat_error *error)
+{
+    const bool goes_on = !run->progress || run->progress(run->user, stage_name, fraction);
+    return goes_on ? SEAHEAT_OK : FAIL(error, SEAHEAT_CANCELLED, "interrupted");
+}
+
 seaheat_status run_threads(const seaheat_run_options *run, stage *work, int count,
                            thread_function function, void *context, seaheat_error *error)
 {

@@ -23,6 +23,10 @@ typedef seaheat_status (*thread_function)(void *context, int thread, seaheat_err
 typedef seaheat_status (*task_function)(void *context, size_t task, int thread,
                                         seaheat_error *error);
 
+/* For long work on the calling thread: reports its progress, and fails if the caller cancels. */
+seaheat_status check_progress(const seaheat_run_options *run, const char *stage_name,
+                              double fraction, seaheat_error *error);
+
 /* Runs `function` once on each of `count` new threads, and returns the first failure. Each must
  * return soon after `stopping` is set, and none may count on another having started. */
 seaheat_status run_threads(const seaheat_run_options *run, stage *work, int count,

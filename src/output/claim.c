@@ -12,6 +12,7 @@
 #include "base/error.h"
 #include "base/machine.h"
 #include "base/process.h"
+#include "base/threads.h"
 #include "output/disk.h"
 
 enum {
@@ -51,9 +52,7 @@ static seaheat_status await_silence(const claim *self, const struct stat *first,
     const double start = seconds_now();
     while (seconds_now() - start < SILENCE_SECONDS && is_unchanged(self->path, first)) {
         const double fraction = (seconds_now() - start) / SILENCE_SECONDS;
-        if (run->progress && !run->progress(run->user, "waiting for another run", fraction)) {
-            return FAIL(error, SEAHEAT_CANCELLED, "interrupted");
-        }
+        TRY(check_progress(run, "waiting for another run", fraction, error));
         nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
     }
     return SEAHEAT_OK;

@@ -24,11 +24,6 @@ struct sink {
     void *arrays[MAX_PRODUCT_VARIABLES]; /* of a sink in memory: a step at a time */
 };
 
-static inline bool sink_is_open(const sink *self)
-{
-    return self->calls;
-}
-
 /* One step of a variable for some cells, on any thread. NaN is missing. `spare` has room for the
  * values, and may be them. Variables past the product's last are left out. */
 seaheat_status sink_write(const sink *self, int which, size_t step, const cell_span *cells,

@@ -2,6 +2,7 @@
 
 #include "base/memory_limit.h"
 #include "base/scatter.h"
+#include "base/threads.h"
 #include "product/belonging.h"
 
 enum {
@@ -49,9 +50,7 @@ static seaheat_status add_day(fitting *self, const rectangle *tile, size_t probe
                               seaheat_error *error)
 {
     const seaheat_run_options *run = self->run;
-    if (run->progress && !run->progress(run->user, "checking the climatology", 0)) {
-        return FAIL(error, SEAHEAT_CANCELLED, "interrupted");
-    }
+    TRY(check_progress(run, "checking the climatology", 0, error));
     const int day = probed_day(self, probe);
     const date when = date_from_day(self->facts->calendar, day);
     const int slot_index = find_slot(&self->curves->slots.table, when.month, when.day);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "base/threads.h"
 #include "source/archive/state.h"
 
 static bool same_blocks(const stored_array *a, const stored_array *b)
@@ -172,10 +173,10 @@ static seaheat_status drop_masked(archive *self, seaheat_error *error)
     seaheat_status status = reader && values ? SEAHEAT_OK : OUT_OF_MEMORY(error);
     for (size_t i = 0; i < tile_count(&tiles) && status == SEAHEAT_OK; i++) {
         const rectangle tile = tile_at(&tiles, i);
-        status = !run->progress ||
-                         run->progress(run->user, "masking", (double)i / (double)tile_count(&tiles))
-                     ? mask_tile(self, reader, &tile, values, error)
-                     : FAIL(error, SEAHEAT_CANCELLED, "interrupted");
+        status = check_progress(run, "masking", (double)i / (double)tile_count(&tiles), error);
+        if (status == SEAHEAT_OK) {
+            status = mask_tile(self, reader, &tile, values, error);
+        }
     }
     if (status == SEAHEAT_ERROR_DAMAGED) {
         error_append(error,

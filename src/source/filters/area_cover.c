@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "base/ranks.h"
 #include "base/scatter.h"
+#include "base/threads.h"
 #include "source/filters/averaging.h"
 
 enum {
@@ -46,9 +47,7 @@ static seaheat_status find_departures(cover_check *self, const rectangle *tile,
     memset(self->sightings, 0, cells);
     const size_t probes = size_min(source->facts.days, PROBED_DAYS);
     for (size_t probe = 0; probe < probes; probe++) {
-        if (run->progress && !run->progress(run->user, "checking the cover", 0)) {
-            return FAIL(error, SEAHEAT_CANCELLED, "interrupted");
-        }
+        TRY(check_progress(run, "checking the cover", 0, error));
         const size_t day = scattered_index(source->facts.days, probe, probes);
         TRY(source_read(self->reader, source->base.days[day], tile, self->samples, error));
         for (size_t i = 0; i < cells; i++) {

@@ -1,6 +1,7 @@
 /* --point: the nearest sea cell. The whole record says what is sea, so that a job's days do not
  * change which cell it takes. */
 #include "base/numbers.h"
+#include "base/threads.h"
 #include "grid/nearest.h"
 #include "source/archive/walk.h"
 #include "source/screen.h"
@@ -60,10 +61,7 @@ static seaheat_status sound_tile(sounding *self, const walk *record, size_t tile
         self->is_sea[i] = false;
     }
     for (size_t probe = 0; probe < probes && self->unknown > 0; probe++) {
-        if (run->progress &&
-            !run->progress(run->user, "seeking the sea", (double)probe / (double)probes)) {
-            return FAIL(error, SEAHEAT_CANCELLED, "interrupted");
-        }
+        TRY(check_progress(run, "seeking the sea", (double)probe / (double)probes, error));
         TRY(walk_stretch(record, probe, tile, &(strip_visitor){has_unknown, note_sea, self}, reader,
                          error));
     }
