@@ -27,4 +27,13 @@ void *arena_pages(arena *memory, size_t bytes);
 
 void arena_free(arena *memory);
 
+/* For TRY: all three fail when memory runs out. The last two set `items`, which gives the type. */
+#define ALLOCATED(pointer, error) ((pointer) ? SEAHEAT_OK : OUT_OF_MEMORY(error))
+#define ALLOCATE(memory, items, count, error)                                                      \
+    ALLOCATED((items) = arena_array(memory, count, sizeof *(items)), error)
+#define APPEND(memory, items, count, item, error)                                                  \
+    (((items) = arena_grow(memory, items, count, sizeof *(items)))                                 \
+         ? ((items)[(count)++] = (item), SEAHEAT_OK)                                               \
+         : OUT_OF_MEMORY(error))
+
 #endif
