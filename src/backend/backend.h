@@ -19,17 +19,22 @@ typedef struct {
 typedef struct {
     size_t band_cells;
     size_t (*worker_bytes)(const assignment *task);
-    /* Takes host memory from `memory`. Whatever it leaves in `worker` is closed, even on failure.
-     */
-    seaheat_status (*open)(const assignment *task, arena *memory, void **worker,
-                           seaheat_error *error);
-    seaheat_status (*reduce)(void *worker, const slab *samples, const curves *result,
-                             seaheat_error *error);
-    void (*close)(void *worker); /* NULL where a worker has only host memory */
+    /* On the host, with scratch of worker_bytes. NULL for devices, whose workers are below. */
+    void (*reduce)(const assignment *task, const slab *samples, const curves *result,
+                   void *scratch);
 } backend;
 
 extern const backend reference_backend;
 extern const backend cpu_backend;
 extern const backend device_backend;
+
+typedef struct device_worker device_worker;
+
+/* Takes host memory from `memory`. What it leaves in `opened` must be closed, even on failure. */
+seaheat_status device_worker_open(const assignment *task, arena *memory, device_worker **opened,
+                                  seaheat_error *error);
+seaheat_status device_worker_reduce(device_worker *self, const slab *samples, const curves *result,
+                                    seaheat_error *error);
+void device_worker_close(device_worker *self);
 
 #endif

@@ -6,6 +6,7 @@
 #include "backend/backend.h"
 #include "backend/cost.h"
 #include "backend/device/devices.h"
+#include "base/machine.h"
 #include "base/numbers.h"
 
 /* "auto" passes over a card on which a thread would get less than this. */
@@ -49,7 +50,8 @@ struct engine_worker {
     assignment task;
     engine_totals totals;
     arena memory;
-    void *state;
+    void *scratch; /* on the host */
+    device_worker *on_device;
 };
 
 static seaheat_status find_backend(const char *name, const named_backend **found,
@@ -267,9 +269,14 @@ seaheat_status engine_worker_open(engine *self, int number, const slab_limits *l
     }
     *worker = (engine_worker){.owner = self, .task = assignment_for(self, limits)};
     worker->task.totals = &worker->totals;
-    worker->task.device = engine_uses_devices(self) ? devices_deal(&self->devices, number) : NULL;
-    const seaheat_status status =
-        self->chosen->calls->open(&worker->task, &worker->memory, &worker->state, error);
+    seaheat_status status;
+    if (engine_uses_devices(self)) {
+        worker->task.device = devices_deal(&self->devices, number);
+        status = device_worker_open(&worker->task, &worker->memory, &worker->on_device, error);
+    } else {
+        worker->scratch = arena_pages(&worker->memory, engine_worker_bytes(self, limits));
+        status = worker->scratch ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+    }
     if (status != SEAHEAT_OK) {
         engine_worker_close(worker);
         return status;
@@ -281,7 +288,13 @@ seaheat_status engine_worker_open(engine *self, int number, const slab_limits *l
 seaheat_status engine_reduce(engine_worker *worker, const slab *samples, const curves *result,
                              seaheat_error *error)
 {
-    return worker->owner->chosen->calls->reduce(worker->state, samples, result, error);
+    if (worker->on_device) {
+        return device_worker_reduce(worker->on_device, samples, result, error);
+    }
+    const double start = seconds_now();
+    worker->owner->chosen->calls->reduce(&worker->task, samples, result, worker->scratch);
+    worker->totals.compute_seconds += seconds_now() - start;
+    return SEAHEAT_OK;
 }
 
 void engine_name_stage(const engine_worker *worker, const char *name)
@@ -297,8 +310,8 @@ void engine_worker_close(engine_worker *worker)
         return;
     }
     engine *owner = worker->owner;
-    if (worker->state && owner->chosen->calls->close) {
-        owner->chosen->calls->close(worker->state);
+    if (worker->on_device) {
+        device_worker_close(worker->on_device);
     }
     pthread_mutex_lock(&owner->totals_lock);
     owner->totals.transfer_seconds += worker->totals.transfer_seconds;

@@ -42,19 +42,7 @@ void overlaps_leave(overlap_store *store, const plugin *calls, queue *work)
 
 overlap *overlap_claim(overlap_store *store, size_t band)
 {
-    overlap *claimed = NULL;
-    pthread_mutex_lock(&store->lock);
-    if (band < store->bands && !store->overlaps[band].is_claimed) {
-        claimed = &store->overlaps[band];
-        claimed->is_claimed = true;
-    }
-    pthread_mutex_unlock(&store->lock);
-    return claimed;
-}
-
-void overlap_return(overlap_store *store, overlap *claimed)
-{
-    pthread_mutex_lock(&store->lock);
-    claimed->is_claimed = false;
-    pthread_mutex_unlock(&store->lock);
+    const bool is_free =
+        band < store->bands && !atomic_exchange(&store->overlaps[band].is_claimed, true);
+    return is_free ? &store->overlaps[band] : NULL;
 }

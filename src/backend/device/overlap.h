@@ -3,12 +3,13 @@
 #define SEAHEAT_BACKEND_DEVICE_OVERLAP_H
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "backend/device/plugin.h"
 
 typedef struct {
-    void *columns;   /* on the device */
-    bool is_claimed; /* one band of two tiles may be under way at once */
+    void *columns;          /* on the device */
+    atomic_bool is_claimed; /* one band of two tiles may be under way at once */
     bool is_filled;
     size_t tile;
     int first_column;
@@ -28,8 +29,7 @@ void overlaps_join(overlap_store *store, const plugin *calls, queue *work, size_
                    size_t band_bytes);
 void overlaps_leave(overlap_store *store, const plugin *calls, queue *work);
 
-/* NULL where the band is not kept. */
+/* For one who has joined, and who later clears `is_claimed`. NULL where the band is not kept. */
 overlap *overlap_claim(overlap_store *store, size_t band);
-void overlap_return(overlap_store *store, overlap *claimed);
 
 #endif

@@ -18,14 +18,14 @@ typedef struct {
     size_t end;
 } memory_map;
 
-typedef struct {
+struct device_worker {
     const assignment *task;
     channel link;
     size_t piece_cells; /* a wider slab is cut into pieces */
     memory_map map;
     sweep_plan plan; /* with its tables on the device */
     bool has_joined;
-} device_worker;
+};
 
 static size_t table_bytes(const network *table)
 {
@@ -118,24 +118,22 @@ static seaheat_status equip(device_worker *self, seaheat_error *error)
     return send_tables(self, error);
 }
 
-static seaheat_status open_worker(const assignment *task, arena *memory, void **worker,
+seaheat_status device_worker_open(const assignment *task, arena *memory, device_worker **opened,
                                   seaheat_error *error)
 {
-    device_worker *self = arena_array(memory, 1, sizeof *self);
+    device_worker *self = *opened = arena_array(memory, 1, sizeof *self);
     if (!self) {
         return OUT_OF_MEMORY(error);
     }
     *self =
         (device_worker){.task = task, .link = {.calls = task->device->calls}, .plan = *task->plan};
-    *worker = self;
     seaheat_error cause;
     return equip(self, &cause) == SEAHEAT_OK ? SEAHEAT_OK
                                              : device_failure(task->device, &cause, error);
 }
 
-static void close_worker(void *worker)
+void device_worker_close(device_worker *self)
 {
-    device_worker *self = worker;
     const channel *link = &self->link;
     if (self->has_joined) {
         overlaps_leave(&self->task->device->overlaps, link->calls, link->work);
@@ -228,16 +226,15 @@ static seaheat_status reduce_pieces(device_worker *self, const slab *samples, co
     return SEAHEAT_OK;
 }
 
-static seaheat_status reduce(void *worker, const slab *samples, const curves *result,
-                             seaheat_error *error)
+seaheat_status device_worker_reduce(device_worker *self, const slab *samples, const curves *result,
+                                    seaheat_error *error)
 {
-    device_worker *self = worker;
     device *card = self->task->device;
     overlap *kept = overlap_claim(&card->overlaps, samples->band);
     seaheat_error cause;
     const seaheat_status status = reduce_pieces(self, samples, result, kept, &cause);
     if (kept) {
-        overlap_return(&card->overlaps, kept);
+        kept->is_claimed = false;
     }
     return status == SEAHEAT_OK ? SEAHEAT_OK : device_failure(card, &cause, error);
 }
@@ -248,8 +245,4 @@ static size_t worker_bytes(const assignment *task)
     return RING_BYTES;
 }
 
-const backend device_backend = {.band_cells = 16384,
-                                .worker_bytes = worker_bytes,
-                                .open = open_worker,
-                                .reduce = reduce,
-                                .close = close_worker};
+const backend device_backend = {.band_cells = 16384, .worker_bytes = worker_bytes};

@@ -1,5 +1,4 @@
 /* Compiled once for each stored type, under the name KERNEL. */
-#include "backend/gpu/kernel.h"
 #include "backend/gpu/lanes.h"
 
 #include "base/numbers.h"

@@ -1,9 +1,6 @@
 /* The cuda plugin where nvcc compiles it, and the hip plugin where hipcc does. */
 #include <stdlib.h>
 
-#include "backend/gpu/detection.h"
-#include "backend/gpu/kernel.h"
-#include "backend/gpu/probes.h"
 #include "backend/gpu/resident.h"
 #include "base/numbers.h"
 
@@ -102,16 +99,14 @@ static seaheat_status allocate(queue *, memory_kind kind, size_t bytes, void **m
                                seaheat_error *error)
 {
     if (kind == MEMORY_PINNED) {
-        GPU_TRY("pinning host memory", gpu_pin(memory, bytes));
-        return SEAHEAT_OK;
+        return checked("pinning host memory", gpu_pin(memory, bytes), error);
     }
     const gpu_status status = GPU(Malloc)(memory, bytes);
     if (status == GPU_OUT_OF_MEMORY) {
         note_failure(status);
         return out_of_device_memory(bytes, error);
     }
-    GPU_TRY("allocating memory", status);
-    return SEAHEAT_OK;
+    return checked("allocating memory", status, error);
 }
 
 static seaheat_status copy(queue *self, copy_kind kind, void *to, const void *from, size_t bytes,
@@ -119,37 +114,33 @@ static seaheat_status copy(queue *self, copy_kind kind, void *to, const void *fr
 {
     static const GPU(MemcpyKind) directions[] = {GPU(MemcpyHostToDevice), GPU(MemcpyDeviceToHost),
                                                  GPU(MemcpyDeviceToDevice)};
-    GPU_TRY("a copy", GPU(MemcpyAsync)(to, from, bytes, directions[kind], self->stream));
-    return SEAHEAT_OK;
+    return checked("a copy", GPU(MemcpyAsync)(to, from, bytes, directions[kind], self->stream),
+                   error);
 }
 
 static seaheat_status expand(queue *self, const packed_rows *packed, void *to, seaheat_error *error)
 {
     const unsigned blocks = (unsigned)divide_up(packed->segments * CELL_ALIGNMENT, EXPAND_THREADS);
     expand_rows<<<blocks, EXPAND_THREADS, 0, self->stream>>>(*packed, to);
-    GPU_TRY("launching the expansion", GPU(GetLastError)());
-    return SEAHEAT_OK;
+    return checked("launching the expansion", GPU(GetLastError)(), error);
 }
 
 static seaheat_status launch_sweep(queue *self, const sweep *job, const slab *samples,
                                    const curves *result, void *scratch, seaheat_error *error)
 {
     static gpu_kernel *const kernels[] = {sweep_gpu_16, sweep_gpu_32, sweep_gpu_64};
-    GPU_TRY("launching the sweep",
-            kernels[job->encoding.type](self->stream, job, samples, result, scratch));
-    return SEAHEAT_OK;
+    return checked("launching the sweep",
+                   kernels[job->encoding.type](self->stream, job, samples, result, scratch), error);
 }
 
 static seaheat_status set_mark(queue *self, int mark, seaheat_error *error)
 {
-    GPU_TRY("recording an event", GPU(EventRecord)(self->marks[mark], self->stream));
-    return SEAHEAT_OK;
+    return checked("recording an event", GPU(EventRecord)(self->marks[mark], self->stream), error);
 }
 
 static seaheat_status await_mark(queue *self, int mark, seaheat_error *error)
 {
-    GPU_TRY("a kernel or a copy", GPU(EventSynchronize)(self->marks[mark]));
-    return SEAHEAT_OK;
+    return checked("a kernel or a copy", GPU(EventSynchronize)(self->marks[mark]), error);
 }
 
 static void name_stage(const char *name)

@@ -1,5 +1,4 @@
-#include "backend/gpu/probes.h"
-
+/* The probes of the cuda and hip plugins. */
 #include "backend/gpu/vendor_facts.h"
 #include "base/numbers.h"
 
@@ -122,9 +121,9 @@ static seaheat_status describe_device(int number, device_details *details, seahe
     details->wave_width = card.warpSize;
     details->memory_bytes = card.totalGlobalMem;
     details->cache_bytes = (size_t)card.l2CacheSize;
-    GPU_TRY("asking for its address",
-            GPU(DeviceGetPCIBusId)(details->pci_address, sizeof details->pci_address, number));
-    return SEAHEAT_OK;
+    return checked(
+        "asking for its address",
+        GPU(DeviceGetPCIBusId)(details->pci_address, sizeof details->pci_address, number), error);
 }
 
 static peer_link find_link(int number, int peer)
@@ -137,8 +136,7 @@ static peer_link find_link(int number, int peer)
 
 static seaheat_status select_device(int number, seaheat_error *error)
 {
-    GPU_TRY("selecting it", GPU(SetDevice)(number));
-    return SEAHEAT_OK;
+    return checked("selecting it", GPU(SetDevice)(number), error);
 }
 
 static seaheat_status reach_peer(int peer, seaheat_error *error)
@@ -154,17 +152,17 @@ static seaheat_status reach_peer(int peer, seaheat_error *error)
 static seaheat_status allocate_mailbox(queue *, memory_kind kind, size_t bytes, void **memory,
                                        seaheat_error *error)
 {
-    GPU_TRY("allocating a mailbox", kind == MEMORY_PINNED ? pin_mailbox(memory, bytes)
-                                                          : allocate_device_mailbox(memory, bytes));
-    return SEAHEAT_OK;
+    return checked("allocating a mailbox",
+                   kind == MEMORY_PINNED ? pin_mailbox(memory, bytes)
+                                         : allocate_device_mailbox(memory, bytes),
+                   error);
 }
 
 static seaheat_status copy_to_peer(queue *self, void *to, int peer, const void *from, int number,
                                    size_t bytes, seaheat_error *error)
 {
-    GPU_TRY("a copy to its peer",
-            GPU(MemcpyPeerAsync)(to, peer, from, number, bytes, self->stream));
-    return SEAHEAT_OK;
+    return checked("a copy to its peer",
+                   GPU(MemcpyPeerAsync)(to, peer, from, number, bytes, self->stream), error);
 }
 
 static seaheat_status add(queue *self, const float *first, const float *second, float *sums,
@@ -173,8 +171,7 @@ static seaheat_status add(queue *self, const float *first, const float *second, 
     const unsigned blocks = (unsigned)divide_up(count / 4, BLOCK_THREADS);
     add_vectors<<<blocks, BLOCK_THREADS, 0, self->stream>>>(
         (const float4 *)first, (const float4 *)second, (float4 *)sums, count / 4);
-    GPU_TRY("launching the vector add", GPU(GetLastError)());
-    return SEAHEAT_OK;
+    return checked("launching the vector add", GPU(GetLastError)(), error);
 }
 
 /* The nominal clock rate is good enough for a time-out, though not for a measurement. */
@@ -193,8 +190,7 @@ static seaheat_status echo(queue *self, const mailboxes *end, seaheat_error *err
     long long patience;
     TRY(count_patience(end, &patience, error));
     echo_messages<<<1, BLOCK_THREADS, 0, self->stream>>>(*end, patience);
-    GPU_TRY("launching the echo", GPU(GetLastError)());
-    return SEAHEAT_OK;
+    return checked("launching the echo", GPU(GetLastError)(), error);
 }
 
 struct stopwatch {
@@ -236,7 +232,7 @@ static device_fault take_fault()
 {
     const gpu_status status = last_failure;
     last_failure = GPU(Success);
-    return status == GPU(Success) ? FAULT_NONE : fault_of(status);
+    return fault_of(status);
 }
 
 const probe_calls *gpu_probes()

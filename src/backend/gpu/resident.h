@@ -4,6 +4,7 @@
 
 #include "backend/gpu/vendor.h"
 #include "base/numbers.h"
+#include "kernel/events/steps.h"
 
 #define ROW_THREADS 256
 #define MOST_GRID_ROWS 65535
@@ -90,8 +91,7 @@ static seaheat_status adopt(queue *, const void *memory, seaheat_error *error)
         (void)GPU(GetLastError)();
         return PLUGIN_FAIL(error, "the address %p is not in its memory", memory);
     }
-    GPU_TRY("the caller's earlier work", GPU(DeviceSynchronize)());
-    return SEAHEAT_OK;
+    return checked("the caller's earlier work", GPU(DeviceSynchronize)(), error);
 }
 
 static seaheat_status gather(queue *self, const gathering *job, seaheat_error *error)
@@ -102,24 +102,21 @@ static seaheat_status gather(queue *self, const gathering *job, seaheat_error *e
     const dim3 blocks((unsigned)divide_up(job->cells, ROW_THREADS * GATHERED_AT_ONCE),
                       (unsigned)size_min(job->rows, MOST_GRID_ROWS));
     kernel<<<blocks, ROW_THREADS, 0, self->stream>>>(*job);
-    GPU_TRY("launching the gathering", GPU(GetLastError)());
-    return SEAHEAT_OK;
+    return checked("launching the gathering", GPU(GetLastError)(), error);
 }
 
 static seaheat_status audit(queue *self, const auditing *job, seaheat_error *error)
 {
     const unsigned blocks = (unsigned)divide_up(job->samples.cells, ROW_THREADS);
     audit_cells<<<blocks, ROW_THREADS, 0, self->stream>>>(*job);
-    GPU_TRY("launching the audit", GPU(GetLastError)());
-    return SEAHEAT_OK;
+    return checked("launching the audit", GPU(GetLastError)(), error);
 }
 
 static seaheat_status thin(queue *self, const thinning *job, seaheat_error *error)
 {
     const dim3 blocks((unsigned)divide_up(job->cells, ROW_THREADS), (unsigned)job->pools);
     thin_cells<<<blocks, ROW_THREADS, 0, self->stream>>>(*job);
-    GPU_TRY("launching the thinning", GPU(GetLastError)());
-    return SEAHEAT_OK;
+    return checked("launching the thinning", GPU(GetLastError)(), error);
 }
 
 static seaheat_status average(queue *self, const double *before, const double *after, size_t cells,
@@ -127,16 +124,39 @@ static seaheat_status average(queue *self, const double *before, const double *a
 {
     const unsigned blocks = (unsigned)divide_up(cells, ROW_THREADS);
     average_cells<<<blocks, ROW_THREADS, 0, self->stream>>>(before, after, cells, result);
-    GPU_TRY("launching the leap day", GPU(GetLastError)());
-    return SEAHEAT_OK;
+    return checked("launching the leap day", GPU(GetLastError)(), error);
 }
 
 static seaheat_status smooth(queue *self, const smoothing *job, seaheat_error *error)
 {
     const unsigned blocks = (unsigned)divide_up(job->cells, SMOOTHED_CELLS);
     smooth_cells<<<blocks, dim3(SMOOTHED_CELLS, SMOOTHED_SLOTS), 0, self->stream>>>(*job);
-    GPU_TRY("launching the smoothing", GPU(GetLastError)());
-    return SEAHEAT_OK;
+    return checked("launching the smoothing", GPU(GetLastError)(), error);
+}
+
+/* Few, so that the steps with one row spread over many multiprocessors. */
+#define STEP_THREADS 64
+
+template <step_kind KIND>
+static __global__ void __launch_bounds__(STEP_THREADS) detect_items(const detection_step job)
+{
+    const size_t item = (size_t)blockIdx.x * STEP_THREADS + threadIdx.x;
+    for (size_t row = blockIdx.y; item < job.items && row < job.rows; row += gridDim.y) {
+        do_item(&job, KIND, row, item);
+    }
+}
+
+static seaheat_status detect(queue *self, const detection_step *job, seaheat_error *error)
+{
+    static void (*const kernels[])(detection_step) = {
+        detect_items<STEP_CURVES>, detect_items<STEP_COMPARISON>, detect_items<STEP_RUNS>,
+        detect_items<STEP_CENSUS>, detect_items<STEP_VALID_DAYS>, detect_items<STEP_EVENTS>,
+        detect_items<STEP_ANNUAL>, detect_items<STEP_DAILY>};
+    const auto kernel = kernels[job->kind];
+    const dim3 blocks((unsigned)divide_up(job->items, STEP_THREADS),
+                      (unsigned)size_min(job->rows, MOST_GRID_ROWS));
+    kernel<<<blocks, STEP_THREADS, 0, self->stream>>>(*job);
+    return checked("launching a step of detection", GPU(GetLastError)(), error);
 }
 
 #endif

@@ -100,13 +100,24 @@ static inline const char *note_failure(gpu_status status)
     return GPU(GetErrorString)(status);
 }
 
+static inline seaheat_status checked(const char *what, gpu_status status, seaheat_error *error)
+{
+    return status == GPU(Success) ? SEAHEAT_OK
+                                  : PLUGIN_FAIL(error, "%s failed: %s", what, note_failure(status));
+}
+
 /* Returns from a function that has an `error` unless `call` succeeds. */
-#define GPU_TRY(what, call)                                                                        \
-    do {                                                                                           \
-        const gpu_status gpu_tried = (call);                                                       \
-        if (gpu_tried != GPU(Success)) {                                                           \
-            return PLUGIN_FAIL(error, "%s failed: %s", what, note_failure(gpu_tried));             \
-        }                                                                                          \
-    } while (0)
+#define GPU_TRY(what, call) TRY(checked(what, call, error))
+
+/* hipcc passes its arguments through a shell, which would take the quotes of a string. */
+#define QUOTED(text) #text
+#define AS_TEXT(macro) QUOTED(macro)
+
+/* The sweep for each stored type. Any slab in device memory will do, land and all. */
+typedef gpu_status gpu_kernel(gpu_stream stream, const sweep *job, const slab *samples,
+                              const curves *result, void *scratch);
+gpu_kernel sweep_gpu_16, sweep_gpu_32, sweep_gpu_64;
+
+const struct probe_calls *gpu_probes();
 
 #endif

@@ -4,7 +4,9 @@
 
 #include <string.h>
 
-#include "backend/gpu/probes.h"
+#include "backend/gpu/vendor.h"
+
+#include "backend/device/probes.h"
 
 #ifdef __HIP__
 #define TOOLKIT_VERSION HIP_VERSION
@@ -16,25 +18,6 @@
 #define pin_mailbox(memory, bytes) hipHostMalloc(memory, bytes, hipHostMallocCoherent)
 #define allocate_device_mailbox(memory, bytes)                                                     \
     hipExtMallocWithFlags(memory, bytes, hipDeviceMallocFinegrained)
-
-static inline device_fault fault_of(gpu_status status)
-{
-    switch (status) {
-    case hipErrorInsufficientDriver:
-        return FAULT_DRIVER;
-    case hipErrorNoDevice:
-        return FAULT_NO_DEVICE;
-    case hipErrorInvalidDeviceFunction:
-    case hipErrorNoBinaryForGpu:
-        return FAULT_NO_CODE;
-    case hipErrorOutOfMemory:
-        return FAULT_MEMORY;
-    case hipErrorECCNotCorrectable:
-        return FAULT_HARDWARE;
-    default:
-        return FAULT_UNKNOWN;
-    }
-}
 
 /* The name goes on with features, as in "gfx906:sramecc+:xnack-". */
 static inline void name_architecture(const gpu_properties *card, char *name, size_t size)
@@ -66,33 +49,6 @@ static inline peer_link name_link(int number, int peer)
 
 #define pin_mailbox(memory, bytes) cudaHostAlloc(memory, bytes, cudaHostAllocMapped)
 #define allocate_device_mailbox cudaMalloc
-
-static inline device_fault fault_of(gpu_status status)
-{
-    switch (status) {
-    case cudaErrorInsufficientDriver:
-#if CUDART_VERSION >= 11010
-    case cudaErrorStubLibrary:
-    case cudaErrorSystemDriverMismatch:
-    case cudaErrorUnsupportedPtxVersion:
-#endif
-        return FAULT_DRIVER;
-    case cudaErrorNoDevice:
-        return FAULT_NO_DEVICE;
-    case cudaErrorInvalidDeviceFunction:
-    case cudaErrorNoKernelImageForDevice:
-        return FAULT_NO_CODE;
-    case cudaErrorMemoryAllocation:
-        return FAULT_MEMORY;
-    case cudaErrorDevicesUnavailable:
-        return FAULT_BUSY;
-    case cudaErrorECCUncorrectable:
-    case cudaErrorNvlinkUncorrectable:
-        return FAULT_HARDWARE;
-    default:
-        return FAULT_UNKNOWN;
-    }
-}
 
 static inline void name_architecture(const gpu_properties *card, char *name, size_t size)
 {
@@ -144,5 +100,40 @@ static inline peer_link name_link(int number, int peer)
     return !is_known ? PEER_UNNAMED : status == 0 ? PEER_NVLINK : PEER_PCIE;
 }
 #endif
+
+static inline device_fault fault_of(gpu_status status)
+{
+    switch (status) {
+    case GPU(Success):
+        return FAULT_NONE;
+    case GPU(ErrorInsufficientDriver):
+#if !defined(__HIP__) && CUDART_VERSION >= 11010
+    case cudaErrorStubLibrary:
+    case cudaErrorSystemDriverMismatch:
+    case cudaErrorUnsupportedPtxVersion:
+#endif
+        return FAULT_DRIVER;
+    case GPU(ErrorNoDevice):
+        return FAULT_NO_DEVICE;
+    case GPU_OUT_OF_MEMORY:
+        return FAULT_MEMORY;
+    case GPU(ErrorInvalidDeviceFunction):
+#ifdef __HIP__
+    case hipErrorNoBinaryForGpu:
+        return FAULT_NO_CODE;
+    case hipErrorECCNotCorrectable:
+#else
+    case cudaErrorNoKernelImageForDevice:
+        return FAULT_NO_CODE;
+    case cudaErrorDevicesUnavailable:
+        return FAULT_BUSY;
+    case cudaErrorECCUncorrectable:
+    case cudaErrorNvlinkUncorrectable:
+#endif
+        return FAULT_HARDWARE;
+    default:
+        return FAULT_UNKNOWN;
+    }
+}
 
 #endif

@@ -2,7 +2,17 @@
 #include "backend/openmp/kernel.h"
 
 #pragma omp declare target
-#include "backend/openmp/lanes.h"
+/* Lanes are one cell of one device thread. */
+#include "kernel/curves/scalar.h"
+
+#define lanes_max(a, b) ((lanes)((a) > (b) ? (a) : (b)))
+#define lanes_min(a, b) ((lanes)((a) > (b) ? (b) : (a)))
+#define THE_OTHER(a, b, larger) lanes_min(a, b)
+
+#define LIST_STEP 64
+#define NETWORK static __attribute__((noinline))
+#define HAS_MANY_REGISTERS false
+#define UNROLLED
 
 #include "kernel/curves/sweep.h"
 

@@ -2,28 +2,13 @@
 #include <stdlib.h>
 
 #include "backend/backend.h"
-#include "base/machine.h"
-#include "kernel/arithmetic.h"
-
-typedef struct {
-    const assignment *task;
-    double *values;
-} reference_worker;
+#include "kernel/sample_value.h"
 
 typedef struct {
     double *values; /* unpacked */
     int32_t count;
     double stored_sum;
 } pool;
-
-static double stored_sample(const void *samples, sample_type type, size_t index)
-{
-    if (type == SAMPLE_INT16) {
-        return ((const int16_t *)samples)[index];
-    }
-    return type == SAMPLE_FLOAT32 ? ((const float *)samples)[index]
-                                  : ((const double *)samples)[index];
-}
 
 static void add_column(const reduction *job, const slab *samples, int column, size_t cell,
                        pool *gathered)
@@ -33,7 +18,7 @@ static void add_column(const reduction *job, const slab *samples, int column, si
     double sum = 0;
     for (int year = 0; year < job->years; year++) {
         const size_t index = (first_row + year) * samples->row_stride + cell;
-        const double stored = stored_sample(samples->samples, encoding->type, index);
+        const double stored = sample_at(encoding->type, samples->samples, index);
         if (stored >= encoding->low && stored <= encoding->high && stored != encoding->marker) {
             gathered->values[gathered->count++] = unpack(encoding, stored);
             sum += stored;
@@ -72,16 +57,12 @@ static void write_pool(const reduction *job, const pool *sorted, const curves *r
     }
 }
 
-static seaheat_status reduce(void *worker, const slab *samples, const curves *result,
-                             seaheat_error *error)
+static void reduce(const assignment *task, const slab *samples, const curves *result, void *scratch)
 {
-    (void)error;
-    const reference_worker *self = worker;
-    const reduction *job = self->task->job;
-    const double start = seconds_now();
+    const reduction *job = task->job;
     for (size_t cell = 0; cell < samples->cells; cell++) {
         for (int i = 0; i < samples->pools; i++) {
-            pool gathered = {.values = self->values};
+            pool gathered = {.values = scratch};
             for (int day = 0; day < job->window; day++) {
                 add_column(job, samples, samples->first_column + i + day, cell, &gathered);
             }
@@ -89,8 +70,6 @@ static seaheat_status reduce(void *worker, const slab *samples, const curves *re
             write_pool(job, &gathered, result, (size_t)result->rows[i], cell);
         }
     }
-    self->task->totals->compute_seconds += seconds_now() - start;
-    return SEAHEAT_OK;
 }
 
 static size_t worker_bytes(const assignment *task)
@@ -98,18 +77,5 @@ static size_t worker_bytes(const assignment *task)
     return (size_t)task->job->years * task->job->window * sizeof(double);
 }
 
-static seaheat_status open_worker(const assignment *task, arena *memory, void **worker,
-                                  seaheat_error *error)
-{
-    reference_worker *self = arena_array(memory, 1, sizeof *self);
-    double *values = arena_array(memory, worker_bytes(task), 1);
-    if (!self || !values) {
-        return OUT_OF_MEMORY(error);
-    }
-    *self = (reference_worker){task, values};
-    *worker = self;
-    return SEAHEAT_OK;
-}
-
 const backend reference_backend = {
-    .band_cells = 256, .worker_bytes = worker_bytes, .open = open_worker, .reduce = reduce};
+    .band_cells = 256, .worker_bytes = worker_bytes, .reduce = reduce};
