@@ -8,7 +8,7 @@
 
 /* What a worker is opened for. All that it points to outlives the worker. */
 typedef struct {
-    const reduction *job;
+    const reduction *order;
     const sweep_plan *plan;
     slab_limits limits;
     const struct instruction_set *isa; /* for the cpu back end */

@@ -38,7 +38,7 @@ struct engine {
     seaheat_error start_error;
 
     arena memory;
-    reduction job;
+    reduction order;
     sweep_plan plan;
 
     pthread_mutex_t totals_lock;
@@ -217,11 +217,11 @@ static size_t band_cells(const engine *self, int pools)
     return size_max((size_t)((double)liked * longest_seconds / seconds), CELL_ALIGNMENT);
 }
 
-seaheat_status engine_choose(engine *self, const reduction *job, size_t cells, int pools,
+seaheat_status engine_choose(engine *self, const reduction *order, size_t cells, int pools,
                              engine_choice *choice, seaheat_error *error)
 {
-    self->job = *job;
-    TRY(plan_sweeps(job, &self->memory, &self->plan, error));
+    self->order = *order;
+    TRY(plan_sweeps(order, &self->memory, &self->plan, error));
     if (!self->chosen) {
         settle_auto(self, cells, pools);
     }
@@ -250,7 +250,7 @@ void report_choice(const engine_choice *choice, seaheat_report *report)
 static assignment assignment_for(const engine *self, const slab_limits *limits)
 {
     return (assignment){
-        .job = &self->job, .plan = &self->plan, .limits = *limits, .isa = self->isa};
+        .order = &self->order, .plan = &self->plan, .limits = *limits, .isa = self->isa};
 }
 
 size_t engine_worker_bytes(const engine *self, const slab_limits *limits)

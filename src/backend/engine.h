@@ -35,7 +35,7 @@ seaheat_status engine_open_in(const char *plugin_folder, const seaheat_run_optio
                               engine **opened, seaheat_error *error);
 
 /* Settles "auto" for a job of `cells` by `pools`, and waits until the back end is ready. */
-seaheat_status engine_choose(engine *self, const reduction *job, size_t cells, int pools,
+seaheat_status engine_choose(engine *self, const reduction *order, size_t cells, int pools,
                              engine_choice *choice, seaheat_error *error);
 
 bool engine_uses_devices(const engine *self);

@@ -9,17 +9,17 @@ enum {
     GROUP = CELL_ALIGNMENT / 2 /* cells whose sums stay in registers */
 };
 
-void thin_pools(const thinning *job)
+void thin_pools(const thinning *order)
 {
-    for (int pool = 0; pool < job->pools; pool++) {
-        const int32_t *counts = pool_counts(job, pool);
-        const int32_t least = job->least_samples[pool];
+    for (int pool = 0; pool < order->pools; pool++) {
+        const int32_t *counts = pool_counts(order, pool);
+        const int32_t least = order->least_samples[pool];
         int has_sparse = 0; /* as a bool, this would not be vectorised */
-        for (size_t cell = 0; cell < job->cells; cell++) {
+        for (size_t cell = 0; cell < order->cells; cell++) {
             has_sparse |= is_sparse(counts[cell], least);
         }
-        for (size_t cell = 0; has_sparse && cell < job->cells; cell++) {
-            thin_cell(job, pool, cell);
+        for (size_t cell = 0; has_sparse && cell < order->cells; cell++) {
+            thin_cell(order, pool, cell);
         }
     }
 }

@@ -5,7 +5,7 @@
 #include "backend/cpu/wide.h"
 #include "kernel/curves/thinning.h"
 
-void thin_pools(const thinning *job);
+void thin_pools(const thinning *order);
 
 /* Each cell's average of its two values; missing if either is. */
 void average_rows(const double *before, const double *after, size_t cells, double *result);

@@ -7,7 +7,8 @@
 /* A kernel sweeps one cache line of every row at a time, and has scratch for those cells. */
 #define STRIP_BYTES 64
 
-typedef void cpu_kernel(const sweep *job, const slab *samples, const curves *result, void *scratch);
+typedef void cpu_kernel(const sweep *side, const slab *samples, const curves *result,
+                        void *scratch);
 
 typedef struct instruction_set {
     const char *name;

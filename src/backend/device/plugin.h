@@ -70,7 +70,7 @@ typedef struct {
                            seaheat_error *error);
     seaheat_status (*expand)(queue *self, const packed_rows *packed, void *to,
                              seaheat_error *error);
-    seaheat_status (*sweep)(queue *self, const sweep *job, const slab *samples,
+    seaheat_status (*sweep)(queue *self, const sweep *order, const slab *samples,
                             const curves *result, void *scratch, seaheat_error *error);
 
     /* Waiting for a mark waits for all that was queued before it was last set, if it ever was. */
@@ -84,13 +84,13 @@ typedef struct {
      * waits for all that the caller has queued there. */
     seaheat_status (*adopt)(queue *self, const void *memory, seaheat_error *error);
     /* More kernels. `average` gives average_of each cell's two values. */
-    seaheat_status (*gather)(queue *self, const gathering *job, seaheat_error *error);
-    seaheat_status (*audit)(queue *self, const auditing *job, seaheat_error *error);
-    seaheat_status (*thin)(queue *self, const thinning *job, seaheat_error *error);
+    seaheat_status (*gather)(queue *self, const gathering *order, seaheat_error *error);
+    seaheat_status (*audit)(queue *self, const auditing *order, seaheat_error *error);
+    seaheat_status (*thin)(queue *self, const thinning *order, seaheat_error *error);
     seaheat_status (*average)(queue *self, const double *before, const double *after, size_t cells,
                               double *result, seaheat_error *error);
-    seaheat_status (*smooth)(queue *self, const smoothing *job, seaheat_error *error);
-    seaheat_status (*detect)(queue *self, const struct detection_step *job, seaheat_error *error);
+    seaheat_status (*smooth)(queue *self, const smoothing *order, seaheat_error *error);
+    seaheat_status (*detect)(queue *self, const struct detection_step *order, seaheat_error *error);
 
     const struct probe_calls *probes; /* in probes.h; NULL where it has none */
 } plugin;

@@ -43,11 +43,11 @@ INLINE void pack_segments(packer *self, const char *row, size_t segments, size_t
 }
 
 /* `row` counts years, then columns, from the start of the slab. */
-static void pack_row(packer *self, const reduction *job, const slab *samples, size_t row)
+static void pack_row(packer *self, const reduction *order, const slab *samples, size_t row)
 {
-    const size_t width = sample_bytes(job->encoding.type);
-    const size_t ring_rows = (size_t)samples->ring_columns * job->years;
-    const size_t place = ((size_t)samples->first_column * job->years + row) % ring_rows;
+    const size_t width = sample_bytes(order->encoding.type);
+    const size_t ring_rows = (size_t)samples->ring_columns * order->years;
+    const size_t place = ((size_t)samples->first_column * order->years + row) % ring_rows;
     const char *start = (const char *)samples->samples + place * samples->row_stride * width;
     const size_t segments = divide_up(samples->cells, CELL_ALIGNMENT);
     if (width == sizeof(int16_t)) {
@@ -64,22 +64,22 @@ static char *buffer_at(const channel *link, int turn)
     return &link->ring[turn * BUFFER_BYTES];
 }
 
-seaheat_status send_columns(channel *link, const reduction *job, const slab *samples, int first,
+seaheat_status send_columns(channel *link, const reduction *order, const slab *samples, int first,
                             void *to, uint64_t *bytes_sent, seaheat_error *error)
 {
-    const size_t width = sample_bytes(job->encoding.type);
+    const size_t width = sample_bytes(order->encoding.type);
     const size_t row_bytes = device_stride(samples->cells) * width;
     const size_t entry_bytes = divide_up(samples->cells, CELL_ALIGNMENT) * sizeof(uint32_t);
     const size_t rows_at_once = (BUFFER_BYTES - LINE_BYTES) / (row_bytes + entry_bytes);
-    const size_t end = (size_t)(samples->pools + job->window - 1) * job->years;
-    for (size_t row = (size_t)first * job->years; row < end; row += rows_at_once) {
+    const size_t end = (size_t)(samples->pools + order->window - 1) * order->years;
+    for (size_t row = (size_t)first * order->years; row < end; row += rows_at_once) {
         const size_t rows = size_min(rows_at_once, end - row);
         const size_t samples_start = round_up(rows * entry_bytes, LINE_BYTES);
         char *buffer = buffer_at(link, link->turn);
         TRY(link->calls->await_mark(link->work, link->turn, error));
         packer filled = {(uint32_t *)buffer, buffer + samples_start, 0, 0};
         for (size_t i = 0; i < rows; i++) {
-            pack_row(&filled, job, samples, row + i);
+            pack_row(&filled, order, samples, row + i);
         }
         const size_t bytes = samples_start + filled.sample_count * width;
         const packed_rows landed = {(const uint32_t *)link->landing, link->landing + samples_start,
@@ -140,11 +140,11 @@ static seaheat_status receive_plane(const channel *link, const plane *items, con
     return SEAHEAT_OK;
 }
 
-seaheat_status receive_curves(channel *link, const reduction *job, const slab *samples,
+seaheat_status receive_curves(channel *link, const reduction *order, const slab *samples,
                               const curves *from, const curves *to, seaheat_error *error)
 {
     const plane values = {(const char *)from->values, (char *)to->values, sizeof *to->values,
-                          1 + (size_t)job->percentile_count};
+                          1 + (size_t)order->percentile_count};
     const plane counts = {(const char *)from->samples, (char *)to->samples, sizeof *to->samples, 1};
     TRY(receive_plane(link, &values, samples, to, error));
     return receive_plane(link, &counts, samples, to, error);

@@ -27,11 +27,11 @@ static inline size_t device_stride(size_t cells)
 }
 
 /* Queues the slab's columns from `first` on, counted within the slab, for their place in `to`. */
-seaheat_status send_columns(channel *link, const reduction *job, const slab *samples, int first,
+seaheat_status send_columns(channel *link, const reduction *order, const slab *samples, int first,
                             void *to, uint64_t *bytes_sent, seaheat_error *error);
 
 /* Fetches the pools in `from`, which is on the device and has them in order. */
-seaheat_status receive_curves(channel *link, const reduction *job, const slab *samples,
+seaheat_status receive_curves(channel *link, const reduction *order, const slab *samples,
                               const curves *from, const curves *to, seaheat_error *error);
 
 /* Waits for all that is queued. */

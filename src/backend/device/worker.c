@@ -32,16 +32,16 @@ static size_t table_bytes(const network *table)
     return network_wire_count(table) * sizeof *table->wires;
 }
 
-static size_t column_bytes(const reduction *job, size_t cells)
+static size_t column_bytes(const reduction *order, size_t cells)
 {
-    return job->years * device_stride(cells) * sample_bytes(job->encoding.type);
+    return order->years * device_stride(cells) * sample_bytes(order->encoding.type);
 }
 
 static memory_map map_memory(const assignment *task, size_t cells)
 {
-    const reduction *job = task->job;
+    const reduction *order = task->order;
     const size_t results = task->limits.pools * device_stride(cells);
-    const size_t columns = (size_t)task->limits.pools + job->window - 1;
+    const size_t columns = (size_t)task->limits.pools + order->window - 1;
     size_t tables = 0;
     for (int i = 0; i < task->plan->count; i++) {
         tables +=
@@ -49,8 +49,8 @@ static memory_map map_memory(const assignment *task, size_t cells)
     }
     memory_map map = {.tables = BUFFER_BYTES};
     map.samples = round_up(map.tables + tables, DEVICE_ALIGNMENT);
-    map.values = round_up(map.samples + columns * column_bytes(job, cells), DEVICE_ALIGNMENT);
-    map.counts = map.values + results * (1 + job->percentile_count) * sizeof(double);
+    map.values = round_up(map.samples + columns * column_bytes(order, cells), DEVICE_ALIGNMENT);
+    map.counts = map.values + results * (1 + order->percentile_count) * sizeof(double);
     map.scratch = round_up(map.counts + results * sizeof(int32_t), DEVICE_ALIGNMENT);
     map.end = map.scratch + round_up(cells, SCRATCH_ALIGNMENT) * plan_scratch_bytes(task->plan);
     return map;
@@ -96,7 +96,8 @@ static void join_overlaps(device_worker *self)
 {
     const assignment *task = self->task;
     device *card = task->device;
-    const size_t band_bytes = (task->job->window - 1) * column_bytes(task->job, self->piece_cells);
+    const size_t band_bytes =
+        (task->order->window - 1) * column_bytes(task->order, self->piece_cells);
     const size_t room = card->budget_bytes - card->workers * self->map.end;
     const bool can_keep = band_bytes > 0 && self->piece_cells >= task->limits.cells;
     const size_t bands = can_keep ? size_min(task->limits.returning_bands, room / band_bytes) : 0;
@@ -150,21 +151,21 @@ void device_worker_close(device_worker *self)
 static seaheat_status send_piece(device_worker *self, const slab *piece, overlap *kept,
                                  seaheat_error *error)
 {
-    const reduction *job = self->task->job;
+    const reduction *order = self->task->order;
     channel *link = &self->link;
     char *resident = link->landing + self->map.samples;
-    const size_t overlap_bytes = (job->window - 1) * column_bytes(job, piece->cells);
+    const size_t overlap_bytes = (order->window - 1) * column_bytes(order, piece->cells);
     const bool has_overlap = kept && kept->is_filled && kept->tile == piece->tile &&
                              kept->first_column == piece->first_column;
     if (has_overlap) {
         TRY(link->calls->copy(link->work, COPY_ON_DEVICE, resident, kept->columns, overlap_bytes,
                               error));
     }
-    TRY(send_columns(link, job, piece, has_overlap ? job->window - 1 : 0, resident,
+    TRY(send_columns(link, order, piece, has_overlap ? order->window - 1 : 0, resident,
                      &self->task->totals->bytes_sent, error));
     if (kept) {
         TRY(link->calls->copy(link->work, COPY_ON_DEVICE, kept->columns,
-                              resident + piece->pools * column_bytes(job, piece->cells),
+                              resident + piece->pools * column_bytes(order, piece->cells),
                               overlap_bytes, error));
         kept->is_filled = true;
         kept->tile = piece->tile;
@@ -180,7 +181,7 @@ static seaheat_status sweep_piece(const device_worker *self, const slab *piece,
     const slab resident = {.samples = link->landing + self->map.samples,
                            .cells = piece->cells,
                            .row_stride = device_stride(piece->cells),
-                           .ring_columns = piece->pools + self->task->job->window - 1,
+                           .ring_columns = piece->pools + self->task->order->window - 1,
                            .pools = piece->pools};
     for (int i = 0; i < self->plan.count; i++) {
         TRY(link->calls->sweep(link->work, &self->plan.sweeps[i], &resident, result,
@@ -204,7 +205,7 @@ static seaheat_status reduce_piece(device_worker *self, const slab *piece, const
     TRY(sweep_piece(self, piece, &resident, error));
     const double swept = seconds_now();
     link->calls->name_stage("receive");
-    TRY(receive_curves(link, self->task->job, piece, &resident, result, error));
+    TRY(receive_curves(link, self->task->order, piece, &resident, result, error));
     link->calls->name_stage(NULL);
     self->task->totals->compute_seconds += swept - sent;
     self->task->totals->transfer_seconds += (sent - start) + (seconds_now() - swept);
@@ -214,7 +215,7 @@ static seaheat_status reduce_piece(device_worker *self, const slab *piece, const
 static seaheat_status reduce_pieces(device_worker *self, const slab *samples, const curves *result,
                                     overlap *kept, seaheat_error *error)
 {
-    const size_t width = sample_bytes(self->task->job->encoding.type);
+    const size_t width = sample_bytes(self->task->order->encoding.type);
     for (size_t cell = 0; cell < samples->cells; cell += self->piece_cells) {
         slab piece = *samples;
         piece.samples = (const char *)samples->samples + cell * width;

@@ -20,14 +20,14 @@ typedef struct {
     size_t bytes;
 } near_share;
 
-static near_share share_near_memory(const sweep *job, size_t room)
+static near_share share_near_memory(const sweep *side, size_t room)
 {
-    const size_t tally_bytes = job->window * sizeof(tally) * BLOCK_THREADS;
-    const size_t slot_bytes = job->shape.depth * sizeof(lanes) * BLOCK_THREADS;
-    if (!job->shape.is_compiled || tally_bytes > room) {
+    const size_t tally_bytes = side->window * sizeof(tally) * BLOCK_THREADS;
+    const size_t slot_bytes = side->shape.depth * sizeof(lanes) * BLOCK_THREADS;
+    if (!side->shape.is_compiled || tally_bytes > room) {
         return {false, 0, 0};
     }
-    const size_t slots = size_min((room - tally_bytes) / slot_bytes, job->window - 1);
+    const size_t slots = size_min((room - tally_bytes) / slot_bytes, side->window - 1);
     return {true, (int)slots, tally_bytes + slots * slot_bytes};
 }
 
@@ -53,17 +53,17 @@ INLINE void fetch_years(const sample *row, size_t row_stride, int years, lanes a
 }
 
 template <int YEARS>
-INLINE void fetch_column(const sweep *job, const slab *samples, cursor at, size_t cell, lanes *to)
+INLINE void fetch_column(const sweep *side, const slab *samples, cursor at, size_t cell, lanes *to)
 {
-    job = afresh(job);
+    side = afresh(side);
     samples = afresh(samples);
-    const sample *row = column_start(job, samples, at, cell);
-    const lanes absent = lanes_of((sample)job->encoding.marker);
-    if (job->years == YEARS) {
+    const sample *row = column_start(side, samples, at, cell);
+    const lanes absent = lanes_of((sample)side->encoding.marker);
+    if (side->years == YEARS) {
         /* As a constant, a full column spares a test for each year. */
         fetch_years<YEARS>(row, samples->row_stride, YEARS, absent, to);
     } else {
-        fetch_years<YEARS>(row, samples->row_stride, job->years, absent, to);
+        fetch_years<YEARS>(row, samples->row_stride, side->years, absent, to);
     }
 }
 
@@ -81,7 +81,7 @@ INLINE group own_group(list_shape shape, int window, char *scratch)
 /* STORED is a parameter only so that a profiler shows it. */
 template <typename STORED, int YEARS, int DEPTH>
 static __global__ void __launch_bounds__(BLOCK_THREADS, 1)
-    sweep_class(const sweep job, const slab samples, const curves result, char *scratch,
+    sweep_class(const sweep side, const slab samples, const curves result, char *scratch,
                 const near_share near)
 {
     if (own_cell() >= samples.cells) {
@@ -93,45 +93,45 @@ static __global__ void __launch_bounds__(BLOCK_THREADS, 1)
     lanes column[YEARS];
     lanes next[YEARS];
     lanes prefix[DEPTH];
-    group self = own_group(shape, job.window, scratch);
+    group self = own_group(shape, side.window, scratch);
     self.column = list{column, 1};
     self.prefix = list{prefix, 1};
-    move_near(&self, job.window, near);
+    move_near(&self, side.window, near);
     cursor at = first_column(&samples);
     if (fetches_ahead) {
-        fetch_column<YEARS>(&job, &samples, at, self.cell, next);
+        fetch_column<YEARS>(&side, &samples, at, self.cell, next);
     }
-    while (is_in_slab(&job, &samples, at)) {
-        const cursor following = next_column(&job, &samples, at);
+    while (is_in_slab(&side, &samples, at)) {
+        const cursor following = next_column(&side, &samples, at);
         if (fetches_ahead) {
             copy_list({next, 1}, YEARS, self.column);
-            fetch_column<YEARS>(&job, &samples, following, self.cell, next);
+            fetch_column<YEARS>(&side, &samples, following, self.cell, next);
         } else {
-            fetch_column<YEARS>(&job, &samples, at, self.cell, column);
+            fetch_column<YEARS>(&side, &samples, at, self.cell, column);
         }
-        sweep_column(afresh(&job), shape, &samples, afresh(&result), &self, at);
+        sweep_column(afresh(&side), shape, &samples, afresh(&result), &self, at);
         at = following;
     }
 }
 
 template <typename STORED>
 static __global__ void __launch_bounds__(BLOCK_THREADS)
-    sweep_general(const sweep job, const slab samples, const curves result, char *scratch,
+    sweep_general(const sweep side, const slab samples, const curves result, char *scratch,
                   near_share)
 {
     if (own_cell() < samples.cells) {
-        const list_shape shape = {job.shape.years, job.shape.depth, false};
-        group self = own_group(shape, job.window, scratch);
-        sweep_all_columns(&job, shape, &samples, &result, &self);
+        const list_shape shape = {side.shape.years, side.shape.depth, false};
+        group self = own_group(shape, side.window, scratch);
+        sweep_all_columns(&side, shape, &samples, &result, &self);
     }
 }
 
-gpu_status KERNEL(gpu_stream stream, const sweep *job, const slab *samples, const curves *result,
+gpu_status KERNEL(gpu_stream stream, const sweep *side, const slab *samples, const curves *result,
                   void *scratch)
 {
     auto kernel = sweep_general<sample>;
 #define CHOOSE_CLASS(class_years, class_depth)                                                     \
-    if (job->shape.is_compiled && job->shape.years == (class_years)) {                             \
+    if (side->shape.is_compiled && side->shape.years == (class_years)) {                           \
         kernel = sweep_class<sample, class_years, class_depth>;                                    \
     }
     SIZE_CLASSES(CHOOSE_CLASS)
@@ -141,9 +141,9 @@ gpu_status KERNEL(gpu_stream stream, const sweep *job, const slab *samples, cons
     if (status != GPU(Success)) {
         return status;
     }
-    const near_share near = share_near_memory(job, room);
+    const near_share near = share_near_memory(side, room);
     const unsigned blocks = (unsigned)divide_up(samples->cells, BLOCK_CELLS);
-    kernel<<<blocks, BLOCK_THREADS, near.bytes, stream>>>(*job, *samples, *result, (char *)scratch,
+    kernel<<<blocks, BLOCK_THREADS, near.bytes, stream>>>(*side, *samples, *result, (char *)scratch,
                                                           near);
     return GPU(GetLastError)();
 }

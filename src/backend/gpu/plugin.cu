@@ -125,12 +125,13 @@ static seaheat_status expand(queue *self, const packed_rows *packed, void *to, s
     return checked("launching the expansion", GPU(GetLastError)(), error);
 }
 
-static seaheat_status launch_sweep(queue *self, const sweep *job, const slab *samples,
+static seaheat_status launch_sweep(queue *self, const sweep *order, const slab *samples,
                                    const curves *result, void *scratch, seaheat_error *error)
 {
     static gpu_kernel *const kernels[] = {sweep_gpu_16, sweep_gpu_32, sweep_gpu_64};
     return checked("launching the sweep",
-                   kernels[job->encoding.type](self->stream, job, samples, result, scratch), error);
+                   kernels[order->encoding.type](self->stream, order, samples, result, scratch),
+                   error);
 }
 
 static seaheat_status set_mark(queue *self, int mark, seaheat_error *error)

@@ -114,7 +114,7 @@ static inline seaheat_status checked(const char *what, gpu_status status, seahea
 #define AS_TEXT(macro) QUOTED(macro)
 
 /* The sweep for each stored type. Any slab in device memory will do, land and all. */
-typedef gpu_status gpu_kernel(gpu_stream stream, const sweep *job, const slab *samples,
+typedef gpu_status gpu_kernel(gpu_stream stream, const sweep *side, const slab *samples,
                               const curves *result, void *scratch);
 gpu_kernel sweep_gpu_16, sweep_gpu_32, sweep_gpu_64;
 

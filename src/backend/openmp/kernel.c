@@ -17,26 +17,26 @@
 #include "kernel/curves/sweep.h"
 
 /* GCC 12 crashes where this is inlined into a `simd` loop. */
-static __attribute__((noinline)) void sweep_cell(const sweep *job, const slab *samples,
+static __attribute__((noinline)) void sweep_cell(const sweep *side, const slab *samples,
                                                  const curves *result, char *scratch, size_t cell)
 {
-    char *piece = &scratch[cell / LIST_STEP * scratch_piece_bytes(job->shape, job->window)];
-    group self = group_at(cell, job->shape, job->window, piece, (int)(cell % LIST_STEP));
-    sweep_all_columns(job, job->shape, samples, result, &self);
+    char *piece = &scratch[cell / LIST_STEP * scratch_piece_bytes(side->shape, side->window)];
+    group self = group_at(cell, side->shape, side->window, piece, (int)(cell % LIST_STEP));
+    sweep_all_columns(side, side->shape, samples, result, &self);
 }
 #pragma omp end declare target
 
 /* The structs are copied as they are, since their pointers are the device's already. GCC gives a
  * thread a whole wave, whose lanes only `simd` fills. */
-void KERNEL(int device, const sweep *job, const slab *samples, const curves *result, void *scratch)
+void KERNEL(int device, const sweep *side, const slab *samples, const curves *result, void *scratch)
 {
     const size_t cells = samples->cells;
 #pragma omp target teams distribute parallel for simd device(device) is_device_ptr(scratch)        \
     map(to                                                                                         \
-        : job[:1], samples                                                                         \
+        : side[:1], samples                                                                        \
         [:1], result                                                                               \
         [:1])
     for (size_t cell = 0; cell < cells; cell++) {
-        sweep_cell(job, samples, result, scratch, cell);
+        sweep_cell(side, samples, result, scratch, cell);
     }
 }

@@ -7,7 +7,7 @@
 #include "kernel/curves/plan.h"
 #pragma omp end declare target
 
-typedef void openmp_kernel(int device, const sweep *job, const slab *samples, const curves *result,
+typedef void openmp_kernel(int device, const sweep *side, const slab *samples, const curves *result,
                            void *scratch);
 
 openmp_kernel sweep_openmp_16, sweep_openmp_32, sweep_openmp_64;

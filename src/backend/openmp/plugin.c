@@ -119,12 +119,12 @@ static seaheat_status expand(queue *self, const packed_rows *packed, void *to, s
     return SEAHEAT_OK;
 }
 
-static seaheat_status launch_sweep(queue *self, const sweep *job, const slab *samples,
+static seaheat_status launch_sweep(queue *self, const sweep *order, const slab *samples,
                                    const curves *result, void *scratch, seaheat_error *error)
 {
     (void)error;
     static openmp_kernel *const kernels[] = {sweep_openmp_16, sweep_openmp_32, sweep_openmp_64};
-    kernels[job->encoding.type](self->device, job, samples, result, scratch);
+    kernels[order->encoding.type](self->device, order, samples, result, scratch);
     return SEAHEAT_OK;
 }
 
@@ -150,10 +150,10 @@ static seaheat_status adopt(queue *self, const void *memory, seaheat_error *erro
     return SEAHEAT_OK;
 }
 
-static seaheat_status gather(queue *self, const gathering *job, seaheat_error *error)
+static seaheat_status gather(queue *self, const gathering *order, seaheat_error *error)
 {
     (void)error;
-    const gathering own = *job;
+    const gathering own = *order;
     const size_t count = own.rows * own.cells;
 #pragma omp target teams distribute parallel for simd device(self->device) map(to : own)
     for (size_t index = 0; index < count; index++) {
@@ -162,10 +162,10 @@ static seaheat_status gather(queue *self, const gathering *job, seaheat_error *e
     return SEAHEAT_OK;
 }
 
-static seaheat_status audit(queue *self, const auditing *job, seaheat_error *error)
+static seaheat_status audit(queue *self, const auditing *order, seaheat_error *error)
 {
     (void)error;
-    const auditing own = *job;
+    const auditing own = *order;
 #pragma omp target teams distribute parallel for device(self->device) map(to : own)
     for (size_t cell = 0; cell < own.samples.cells; cell++) {
         audit_rows(&own, 0, own.samples.rows, cell);
@@ -173,10 +173,10 @@ static seaheat_status audit(queue *self, const auditing *job, seaheat_error *err
     return SEAHEAT_OK;
 }
 
-static seaheat_status thin(queue *self, const thinning *job, seaheat_error *error)
+static seaheat_status thin(queue *self, const thinning *order, seaheat_error *error)
 {
     (void)error;
-    const thinning own = *job;
+    const thinning own = *order;
     const size_t count = (size_t)own.pools * own.cells;
 #pragma omp target teams distribute parallel for simd device(self->device) map(to : own)
     for (size_t index = 0; index < count; index++) {
@@ -197,10 +197,10 @@ static seaheat_status average(queue *self, const double *before, const double *a
     return SEAHEAT_OK;
 }
 
-static seaheat_status smooth(queue *self, const smoothing *job, seaheat_error *error)
+static seaheat_status smooth(queue *self, const smoothing *order, seaheat_error *error)
 {
     (void)error;
-    const smoothing own = *job;
+    const smoothing own = *order;
     const size_t count = (size_t)own.count * own.cells;
 #pragma omp target teams distribute parallel for simd device(self->device) map(to : own)
     for (size_t index = 0; index < count; index++) {
@@ -209,10 +209,10 @@ static seaheat_status smooth(queue *self, const smoothing *job, seaheat_error *e
     return SEAHEAT_OK;
 }
 
-static seaheat_status detect(queue *self, const detection_step *job, seaheat_error *error)
+static seaheat_status detect(queue *self, const detection_step *order, seaheat_error *error)
 {
     (void)error;
-    const detection_step own = *job;
+    const detection_step own = *order;
     const size_t count = own.rows * own.items;
 #pragma omp target teams distribute parallel for device(self->device) map(to : own)
     for (size_t index = 0; index < count; index++) {

@@ -10,13 +10,13 @@ typedef struct {
     double stored_sum;
 } pool;
 
-static void add_column(const reduction *job, const slab *samples, int column, size_t cell,
+static void add_column(const reduction *order, const slab *samples, int column, size_t cell,
                        pool *gathered)
 {
-    const sample_encoding *encoding = &job->encoding;
-    const size_t first_row = (size_t)(column % samples->ring_columns) * job->years;
+    const sample_encoding *encoding = &order->encoding;
+    const size_t first_row = (size_t)(column % samples->ring_columns) * order->years;
     double sum = 0;
-    for (int year = 0; year < job->years; year++) {
+    for (int year = 0; year < order->years; year++) {
         const size_t index = (first_row + year) * samples->row_stride + cell;
         const double stored = sample_at(encoding->type, samples->samples, index);
         if (stored >= encoding->low && stored <= encoding->high && stored != encoding->marker) {
@@ -45,36 +45,36 @@ static double threshold_of(const pool *sorted, rank_rule rule)
     return interpolate(rank, sorted->values[lower], sorted->values[upper]);
 }
 
-static void write_pool(const reduction *job, const pool *sorted, const curves *result, size_t row,
+static void write_pool(const reduction *order, const pool *sorted, const curves *result, size_t row,
                        size_t cell)
 {
-    double *values = &result->values[row * (1 + job->percentile_count) * result->stride + cell];
+    double *values = &result->values[row * (1 + order->percentile_count) * result->stride + cell];
     result->samples[row * result->stride + cell] = sorted->count;
-    values[0] = settle(mean_of(&job->encoding, sorted->stored_sum, sorted->count), sorted->count);
-    for (int i = 0; i < job->percentile_count; i++) {
-        const rank_rule rule = rank_rule_of(job->method, job->percentiles[i]);
+    values[0] = settle(mean_of(&order->encoding, sorted->stored_sum, sorted->count), sorted->count);
+    for (int i = 0; i < order->percentile_count; i++) {
+        const rank_rule rule = rank_rule_of(order->method, order->percentiles[i]);
         values[(1 + i) * result->stride] = settle(threshold_of(sorted, rule), sorted->count);
     }
 }
 
 static void reduce(const assignment *task, const slab *samples, const curves *result, void *scratch)
 {
-    const reduction *job = task->job;
+    const reduction *order = task->order;
     for (size_t cell = 0; cell < samples->cells; cell++) {
         for (int i = 0; i < samples->pools; i++) {
             pool gathered = {.values = scratch};
-            for (int day = 0; day < job->window; day++) {
-                add_column(job, samples, samples->first_column + i + day, cell, &gathered);
+            for (int day = 0; day < order->window; day++) {
+                add_column(order, samples, samples->first_column + i + day, cell, &gathered);
             }
             qsort(gathered.values, (size_t)gathered.count, sizeof(double), ascending);
-            write_pool(job, &gathered, result, (size_t)result->rows[i], cell);
+            write_pool(order, &gathered, result, (size_t)result->rows[i], cell);
         }
     }
 }
 
 static size_t worker_bytes(const assignment *task)
 {
-    return (size_t)task->job->years * task->job->window * sizeof(double);
+    return (size_t)task->order->years * task->order->window * sizeof(double);
 }
 
 const backend reference_backend = {

@@ -17,22 +17,22 @@ INLINE cursor first_column(const slab *samples)
     return first;
 }
 
-INLINE cursor next_column(const sweep *job, const slab *samples, cursor at)
+INLINE cursor next_column(const sweep *side, const slab *samples, cursor at)
 {
-    const cursor next = {at.number + 1, at.position + 1 < job->window ? at.position + 1 : 0,
+    const cursor next = {at.number + 1, at.position + 1 < side->window ? at.position + 1 : 0,
                          at.place + 1 < samples->ring_columns ? at.place + 1 : 0};
     return next;
 }
 
-INLINE bool is_in_slab(const sweep *job, const slab *samples, cursor at)
+INLINE bool is_in_slab(const sweep *side, const slab *samples, cursor at)
 {
-    return at.number < samples->pools + job->window - 1;
+    return at.number < samples->pools + side->window - 1;
 }
 
 /* The sample of the oldest year. */
-INLINE const sample *column_start(const sweep *job, const slab *samples, cursor at, size_t cell)
+INLINE const sample *column_start(const sweep *side, const slab *samples, cursor at, size_t cell)
 {
-    const size_t row = (size_t)at.place * (size_t)job->years;
+    const size_t row = (size_t)at.place * (size_t)side->years;
     return (const sample *)samples->samples + row * samples->row_stride + cell;
 }
 

@@ -100,11 +100,11 @@ INLINE void run_table(const network *table, list wires, list out)
     }
 }
 
-INLINE void sort_column(const sweep *job, list_shape shape, list column, network_tools tools)
+INLINE void sort_column(const sweep *side, list_shape shape, list column, network_tools tools)
 {
     if (!shape.is_compiled) {
         copy_list(column, shape.years, tools.wires);
-        run_table(&job->sort, tools.wires, column);
+        run_table(&side->sort, tools.wires, column);
         return;
     }
 #define SORT_CLASS(class_years, class_depth)                                                       \
@@ -115,13 +115,13 @@ INLINE void sort_column(const sweep *job, list_shape shape, list column, network
 }
 
 /* `out` may be either input. */
-INLINE void merge_column(const sweep *job, list_shape shape, list entries, list column,
+INLINE void merge_column(const sweep *side, list_shape shape, list entries, list column,
                          network_tools tools, list out)
 {
     if (!shape.is_compiled) {
         copy_list(entries, shape.depth, tools.wires);
         copy_list(column, sorted_entries(shape), list_from(tools.wires, shape.depth));
-        run_table(&job->merge, tools.wires, out);
+        run_table(&side->merge, tools.wires, out);
         return;
     }
 #define MERGE_CLASS(class_years, class_depth)                                                      \

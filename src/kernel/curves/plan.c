@@ -28,21 +28,21 @@ static list_shape shape_for(int years, int depth)
     return (list_shape){years, depth, false};
 }
 
-static sweep sweep_for_side(const reduction *job, bool is_from_top)
+static sweep sweep_for_side(const reduction *order, bool is_from_top)
 {
-    sweep side = {.encoding = job->encoding,
-                  .years = job->years,
-                  .window = job->window,
-                  .values_per_pool = 1 + job->percentile_count,
+    sweep side = {.encoding = order->encoding,
+                  .years = order->years,
+                  .window = order->window,
+                  .values_per_pool = 1 + order->percentile_count,
                   .is_from_top = is_from_top,
-                  .is_mirrored = is_from_top == (job->encoding.scale < 0)};
-    for (int i = 0; i < job->percentile_count; i++) {
-        if ((job->percentiles[i] >= 50) == is_from_top) {
-            side.rules[side.percentile_count] = rank_rule_of(job->method, job->percentiles[i]);
+                  .is_mirrored = is_from_top == (order->encoding.scale < 0)};
+    for (int i = 0; i < order->percentile_count; i++) {
+        if ((order->percentiles[i] >= 50) == is_from_top) {
+            side.rules[side.percentile_count] = rank_rule_of(order->method, order->percentiles[i]);
             side.value_numbers[side.percentile_count++] = 1 + i;
         }
     }
-    side.shape = shape_for(job->years, deepest_place(&side));
+    side.shape = shape_for(order->years, deepest_place(&side));
     return side;
 }
 
@@ -53,11 +53,11 @@ static bool make_tables(sweep *self, arena *memory)
            network_for_merge(memory, depth, self->sort.outputs, depth, &self->merge);
 }
 
-seaheat_status plan_sweeps(const reduction *job, arena *memory, sweep_plan *plan,
+seaheat_status plan_sweeps(const reduction *order, arena *memory, sweep_plan *plan,
                            seaheat_error *error)
 {
-    const sweep high = sweep_for_side(job, true);
-    const sweep low = sweep_for_side(job, false);
+    const sweep high = sweep_for_side(order, true);
+    const sweep low = sweep_for_side(order, false);
     plan->count = 0;
     if (low.percentile_count > 0) {
         plan->sweeps[plan->count++] = low;

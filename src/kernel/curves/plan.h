@@ -36,7 +36,7 @@ typedef struct {
     sweep sweeps[2];
 } sweep_plan;
 
-seaheat_status plan_sweeps(const reduction *job, arena *memory, sweep_plan *plan,
+seaheat_status plan_sweeps(const reduction *order, arena *memory, sweep_plan *plan,
                            seaheat_error *error);
 
 /* The most working memory that any of the sweeps needs for one cell. */

@@ -32,10 +32,10 @@ typedef struct {
 } pool_row;
 
 /* Curves without `rows` take the pools in order. */
-INLINE pool_row row_of_pool(const sweep *job, const curves *result, int pool, size_t cell)
+INLINE pool_row row_of_pool(const sweep *side, const curves *result, int pool, size_t cell)
 {
     const size_t row = (size_t)(result->rows ? result->rows[pool] : pool);
-    const pool_row place = {&result->values[row * job->values_per_pool * result->stride + cell],
+    const pool_row place = {&result->values[row * side->values_per_pool * result->stride + cell],
                             &result->samples[row * result->stride + cell], result->stride};
     return place;
 }
@@ -137,50 +137,50 @@ INLINE void fill_bracket(list_shape shape, list prefix, list suffix, bracket *se
     }
 }
 
-INLINE void write_threshold(const sweep *job, list_shape shape, list prefix, list suffix,
+INLINE void write_threshold(const sweep *side, list_shape shape, list prefix, list suffix,
                             const pool_total *total, rank_rule rule, reals *out)
 {
     reals ranks[PART_COUNT];
     bracket keys;
     EACH_PART (part) {
         ranks[part] = rank_among(rule, total->count[part]);
-        keys.depths[part] = depth_of(ranks[part], total->count[part], job->is_from_top);
+        keys.depths[part] = depth_of(ranks[part], total->count[part], side->is_from_top);
         keys.farther[part] = keys.nearer[part] = reals_of(0);
     }
     fill_bracket(shape, prefix, suffix, &keys);
     EACH_PART (part) {
         const reals far =
-            unpack(&job->encoding, stored_value(keys.farther[part], job->is_mirrored));
+            unpack(&side->encoding, stored_value(keys.farther[part], side->is_mirrored));
         const reals near =
-            unpack(&job->encoding, stored_value(keys.nearer[part], job->is_mirrored));
-        const reals threshold =
-            interpolate(ranks[part], job->is_from_top ? far : near, job->is_from_top ? near : far);
+            unpack(&side->encoding, stored_value(keys.nearer[part], side->is_mirrored));
+        const reals threshold = interpolate(ranks[part], side->is_from_top ? far : near,
+                                            side->is_from_top ? near : far);
         write_once(&out[part], settle(threshold, total->count[part]));
     }
 }
 
-INLINE void write_pool(const sweep *job, list_shape shape, list prefix, list suffix,
+INLINE void write_pool(const sweep *side, list_shape shape, list prefix, list suffix,
                        const pool_total *total, pool_row row)
 {
     EACH_PART (part) {
         const reals count = total->count[part];
-        const reals mean = mean_of(&job->encoding, total->sum[part], count);
+        const reals mean = mean_of(&side->encoding, total->sum[part], count);
         store_counts(&row.samples[part * REAL_COUNT], count);
         write_once(&values_in(row, 0)[part], settle(mean, count));
     }
-    for (int i = 0; i < job->percentile_count; i++) {
-        write_threshold(job, shape, prefix, suffix, total, job->rules[i],
-                        values_in(row, job->value_numbers[i]));
+    for (int i = 0; i < side->percentile_count; i++) {
+        write_threshold(side, shape, prefix, suffix, total, side->rules[i],
+                        values_in(row, side->value_numbers[i]));
     }
 }
 
-INLINE void write_empty_pool(const sweep *job, pool_row row)
+INLINE void write_empty_pool(const sweep *side, pool_row row)
 {
     EACH_PART (part) {
         store_counts(&row.samples[part * REAL_COUNT], reals_of(0));
         write_once(&values_in(row, 0)[part], reals_of(NAN));
-        for (int i = 0; i < job->percentile_count; i++) {
-            write_once(&values_in(row, job->value_numbers[i])[part], reals_of(NAN));
+        for (int i = 0; i < side->percentile_count; i++) {
+            write_once(&values_in(row, side->value_numbers[i])[part], reals_of(NAN));
         }
     }
 }

@@ -54,10 +54,10 @@ typedef struct {
     size_t to_stride;
 } smoothing;
 
-INLINE void smooth_value(const smoothing *job, int row, size_t cell)
+INLINE void smooth_value(const smoothing *order, int row, size_t cell)
 {
-    job->to[(size_t)row * job->to_stride + cell] =
-        moving_average(job->rows + job->firsts[row], job->width, cell);
+    order->to[(size_t)row * order->to_stride + cell] =
+        moving_average(order->rows + order->firsts[row], order->width, cell);
 }
 
 #endif

@@ -55,7 +55,7 @@ INLINE list slot_of(const group *self, list_shape shape, int position)
 }
 
 /* Fills `column` with keys. One in registers holds its samples already, padded with markers. */
-INLINE void sift_column(const sweep *job, list_shape shape, const slab *samples, cursor at,
+INLINE void sift_column(const sweep *side, list_shape shape, const slab *samples, cursor at,
                         size_t cell, list column, sieve *filter)
 {
     if (stays_in_registers(shape)) {
@@ -65,9 +65,9 @@ INLINE void sift_column(const sweep *job, list_shape shape, const slab *samples,
         }
         return;
     }
-    const int years = job->years;
+    const int years = side->years;
     const size_t row_stride = samples->row_stride;
-    const sample *row = column_start(job, samples, at, cell);
+    const sample *row = column_start(side, samples, at, cell);
     for (int year = 0; year < years; year++, row += row_stride) {
         AT(column, year) = sieve_pass(filter, *(const lanes *)row);
     }
@@ -89,9 +89,9 @@ INLINE void wake_group(group *self, list_shape shape, int window, int position, 
 
 /* Turns a whole block's columns, of which `last` is the last, into its suffixes. The first column
  * is spared its merge: it becomes the prefix, and makes the block's own pool with the rest. */
-INLINE void merge_suffixes(const sweep *job, list_shape shape, const group *self, list last)
+INLINE void merge_suffixes(const sweep *side, list_shape shape, const group *self, list last)
 {
-    const int window = job->window;
+    const int window = side->window;
     if (window == 1) {
         start_list(shape, last, self->prefix);
         clear_list(slot_of(self, shape, 0), 0, shape.depth);
@@ -103,7 +103,7 @@ INLINE void merge_suffixes(const sweep *job, list_shape shape, const group *self
         const list slot = slot_of(self, shape, position);
         const list longer = stays_in_registers(shape) ? self->prefix : slot;
         if (position < window - 1) {
-            merge_column(job, shape, suffix, slot, self->tools, longer);
+            merge_column(side, shape, suffix, slot, self->tools, longer);
         }
         if (stays_in_registers(shape)) {
             copy_list(longer, shape.depth, slot);
@@ -114,12 +114,12 @@ INLINE void merge_suffixes(const sweep *job, list_shape shape, const group *self
 }
 
 /* The first block ends only one pool, which needs no prefix. */
-INLINE void add_column(const sweep *job, list_shape shape, const group *self, list column,
+INLINE void add_column(const sweep *side, list_shape shape, const group *self, list column,
                        int position, bool needs_prefix)
 {
-    sort_column(job, shape, column, self->tools);
-    if (position == job->window - 1) {
-        merge_suffixes(job, shape, self, column);
+    sort_column(side, shape, column, self->tools);
+    if (position == side->window - 1) {
+        merge_suffixes(side, shape, self, column);
         return;
     }
     if (stays_in_registers(shape)) {
@@ -128,34 +128,34 @@ INLINE void add_column(const sweep *job, list_shape shape, const group *self, li
     if (position == 0) {
         start_list(shape, column, self->prefix);
     } else if (needs_prefix) {
-        merge_column(job, shape, self->prefix, column, self->tools, self->prefix);
+        merge_column(side, shape, self->prefix, column, self->tools, self->prefix);
     }
 }
 
 /* Takes the slab's columns in order, and writes the pool that each ends. `shape` is the job's, as a
  * constant where it stays in registers. */
-INLINE void sweep_column(const sweep *job, list_shape shape, const slab *samples,
+INLINE void sweep_column(const sweep *side, list_shape shape, const slab *samples,
                          const curves *result, group *self, cursor at)
 {
-    const int window = job->window;
+    const int window = side->window;
     const int position = at.position;
     const list column = stays_in_registers(shape) ? self->column : slot_of(self, shape, position);
-    const sieve fresh = sieve_for(&job->encoding, job->is_mirrored);
+    const sieve fresh = sieve_for(&side->encoding, side->is_mirrored);
     sieve filter = fresh;
-    sift_column(job, shape, samples, at, self->cell, column, &filter);
+    sift_column(side, shape, samples, at, self->cell, column, &filter);
     if (!self->has_samples && tally_has_any(&filter.counted)) {
         wake_group(self, shape, window, position, &fresh.counted);
     }
     if (self->has_samples) {
         replace_tally(&self->total, tally_at(self->tallies, position), &filter.counted);
-        add_column(job, shape, self, column, position, at.number >= window);
+        add_column(side, shape, self, column, position, at.number >= window);
     }
     if (at.number < window - 1) {
         return;
     }
-    const pool_row row = row_of_pool(job, result, at.number - (window - 1), self->cell);
+    const pool_row row = row_of_pool(side, result, at.number - (window - 1), self->cell);
     if (!self->has_samples) {
-        write_empty_pool(job, row);
+        write_empty_pool(side, row);
         return;
     }
     const int oldest = position + 1 < window ? position + 1 : 0;
@@ -163,15 +163,15 @@ INLINE void sweep_column(const sweep *job, list_shape shape, const slab *samples
         sum_afresh(self->tallies, window, oldest, &self->total);
     }
     const int suffix = oldest == 0 && window > 1 ? 1 : oldest;
-    write_pool(job, shape, self->prefix, slot_of(self, shape, suffix), &self->total, row);
+    write_pool(side, shape, self->prefix, slot_of(self, shape, suffix), &self->total, row);
 }
 
-INLINE void sweep_all_columns(const sweep *job, list_shape shape, const slab *samples,
+INLINE void sweep_all_columns(const sweep *side, list_shape shape, const slab *samples,
                               const curves *result, group *self)
 {
-    for (cursor at = first_column(samples); is_in_slab(job, samples, at);
-         at = next_column(job, samples, at)) {
-        sweep_column(job, shape, samples, result, self, at);
+    for (cursor at = first_column(samples); is_in_slab(side, samples, at);
+         at = next_column(side, samples, at)) {
+        sweep_column(side, shape, samples, result, self, at);
     }
 }
 

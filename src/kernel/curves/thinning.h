@@ -15,9 +15,9 @@ typedef struct {
     size_t cells;
 } thinning;
 
-INLINE const int32_t *pool_counts(const thinning *job, int pool)
+INLINE const int32_t *pool_counts(const thinning *order, int pool)
 {
-    return job->result.samples + (size_t)job->result.rows[pool] * job->result.stride;
+    return order->result.samples + (size_t)order->result.rows[pool] * order->result.stride;
 }
 
 /* An empty pool has no results already. */
@@ -26,12 +26,12 @@ INLINE bool is_sparse(int32_t count, int32_t least)
     return (count > 0) & (count < least);
 }
 
-INLINE void thin_cell(const thinning *job, int pool, size_t cell)
+INLINE void thin_cell(const thinning *order, int pool, size_t cell)
 {
-    if (is_sparse(pool_counts(job, pool)[cell], job->least_samples[pool])) {
-        const size_t first = (size_t)job->result.rows[pool] * (size_t)job->values_per_pool;
-        for (size_t row = first; row < first + (size_t)job->values_per_pool; row++) {
-            job->result.values[row * job->result.stride + cell] = NAN;
+    if (is_sparse(pool_counts(order, pool)[cell], order->least_samples[pool])) {
+        const size_t first = (size_t)order->result.rows[pool] * (size_t)order->values_per_pool;
+        for (size_t row = first; row < first + (size_t)order->values_per_pool; row++) {
+            order->result.values[row * order->result.stride + cell] = NAN;
         }
     }
 }
