@@ -129,12 +129,10 @@ seaheat_status locate_values(const header *contents, const variable *source, arr
                              arena *memory, stored_array *array, seaheat_error *error)
 {
     TRY(check_size(contents, source, error));
-    array_layout *layout = arena_array(memory, 1, sizeof *layout);
-    const char *name = join_strings(&source->name, 1, memory);
-    if (!layout || !name) {
-        return OUT_OF_MEMORY(error);
-    }
-    layout->name = name;
+    array_layout *layout;
+    TRY(ALLOCATE(memory, layout, 1, error));
+    layout->name = join_strings(&source->name, 1, memory);
+    TRY(ALLOCATED(layout->name, error));
     layout->format_row = source->placement->obstacle ? LIBRARY_ROW : contents->format_row;
     lay_out(source, axes, layout);
     const bool is_blocked = layout->access != ACCESS_IN_PLACE;

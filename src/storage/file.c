@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <semaphore.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -18,21 +17,7 @@
 #include "base/text.h"
 
 enum {
-    NOT_OPEN = -1,
     MOST_TURNS = 128
-};
-
-struct input_file {
-    file_pool *pool;
-    input_file *next;
-    uint64_t identity;
-    atomic_int descriptor;
-    atomic_bool may_be_newer;
-    atomic_bool was_opened; /* and then had what follows */
-    _Atomic uint64_t inode;
-    _Atomic uint64_t bytes;
-    _Atomic int64_t nanoseconds;
-    char path[];
 };
 
 struct file_pool {
@@ -114,7 +99,7 @@ uint64_t new_identity(void)
 input_file *file_pool_add(file_pool *pool, const char *path)
 {
     const size_t path_bytes = strlen(path) + 1;
-    input_file *file = malloc(sizeof *file + path_bytes);
+    input_file *file = calloc(1, sizeof *file + path_bytes);
     if (!file) {
         return NULL;
     }
@@ -122,11 +107,6 @@ input_file *file_pool_add(file_pool *pool, const char *path)
     file->next = pool->files;
     file->identity = new_identity();
     atomic_init(&file->descriptor, NOT_OPEN);
-    atomic_init(&file->may_be_newer, false);
-    atomic_init(&file->was_opened, false);
-    atomic_init(&file->inode, 0);
-    atomic_init(&file->bytes, 0);
-    atomic_init(&file->nanoseconds, 0);
     memcpy(file->path, path, path_bytes);
     pool->files = file;
     return file;
@@ -145,7 +125,7 @@ void file_pool_destroy(file_pool *pool)
     while (pool->files) {
         input_file *file = pool->files;
         pool->files = file->next;
-        if (file_is_kept(file)) {
+        if (file->descriptor != NOT_OPEN) {
             close(file->descriptor);
         }
         free(file);
@@ -172,26 +152,6 @@ void print_version(FILE *text, const char *path, file_version version)
     strftime(when, sizeof when, "%F %T", gmtime_r(&seconds, &parts));
     fprintf(text, "%s of %llu bytes, written at %s.%09lld UTC\n", path,
             (unsigned long long)version.bytes, when, llabs(version.nanoseconds % 1000000000));
-}
-
-uint64_t file_identity(const input_file *file)
-{
-    return file->identity;
-}
-
-bool file_is_kept(const input_file *file)
-{
-    return file->descriptor != NOT_OPEN;
-}
-
-bool file_may_be_newer(const input_file *file)
-{
-    return file->may_be_newer;
-}
-
-void file_set_may_be_newer(input_file *file, bool may_be)
-{
-    file->may_be_newer = may_be;
 }
 
 seaheat_status file_failure(const input_file *file, int code, seaheat_error *error)

@@ -2,6 +2,8 @@
 #ifndef SEAHEAT_STORAGE_FILE_ACCESS_H
 #define SEAHEAT_STORAGE_FILE_ACCESS_H
 
+#include <stdatomic.h>
+
 #include "base/error.h"
 #include "storage/file.h"
 
@@ -9,6 +11,23 @@
 #define DAMAGED(error, file, ...)                                                                  \
     (error_set(error, "%s: ", file_path(file)), error_append(error, __VA_ARGS__),                  \
      SEAHEAT_ERROR_DAMAGED)
+
+enum {
+    NOT_OPEN = -1
+};
+
+struct input_file {
+    file_pool *pool;
+    input_file *next;
+    uint64_t identity;
+    atomic_int descriptor;    /* NOT_OPEN unless the pool keeps it open */
+    atomic_bool may_be_newer; /* than HDF5 1.8, and the library has not been tried */
+    atomic_bool was_opened;   /* and then had what follows */
+    _Atomic uint64_t inode;
+    _Atomic uint64_t bytes;
+    _Atomic int64_t nanoseconds;
+    char path[];
+};
 
 typedef struct {
     input_file *file;
@@ -26,12 +45,6 @@ void file_release(const acquired_file *opened);
 seaheat_status file_read(const acquired_file *opened, uint64_t offset, size_t count, void *bytes,
                          seaheat_error *error);
 
-bool file_is_kept(const input_file *file);
-
-/* Whether the file may hold structures from after HDF5 1.8, and the library has not been tried. */
-bool file_may_be_newer(const input_file *file);
-void file_set_may_be_newer(input_file *file, bool may_be);
-
 /* Counts memory that is taken to list chunks. Fails when that breaks the pool's limit. */
 seaheat_status file_count_memory(const input_file *file, size_t bytes, seaheat_error *error);
 
@@ -44,6 +57,5 @@ seaheat_status blame_change(const input_file *file, seaheat_status status, seahe
 /* Tells files and arrays apart in readers, where an address could be that of one since freed.
  * Never 0. */
 uint64_t new_identity(void);
-uint64_t file_identity(const input_file *file);
 
 #endif

@@ -1,7 +1,5 @@
 #include "base/numbers.h"
-#include "storage/classic/classic.h"
-#include "storage/hdf5/hdf5.h"
-#include "storage/library/library.h"
+#include "storage/format.h"
 
 const storage_format *const storage_formats[] = {
     [LIBRARY_ROW] = &library_format,

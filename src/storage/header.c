@@ -4,8 +4,6 @@
 
 #include "base/numbers.h"
 #include "storage/format.h"
-#include "storage/hdf5/root.h"
-#include "storage/placement.h"
 
 enum {
     OPENING_BYTES = 256
@@ -36,10 +34,8 @@ static seaheat_status identify(parser *p, content_kind *content, size_t *row)
 {
     cursor start;
     TRY(parser_fetch(p, 0, size_min(p->opened.bytes, OPENING_BYTES), &start));
-    const char *opening = copy_text(start, &p->scratch);
-    if (!opening) {
-        return OUT_OF_MEMORY(p->error);
-    }
+    const char *opening;
+    TRY(copy_text(p, start, &p->scratch, &opening));
     *content = content_of(opening, start.left);
     for (size_t i = LIBRARY_ROW + 1;
          i < storage_format_count && (*content == CONTENT_TEXT || *content == CONTENT_OTHER); i++) {

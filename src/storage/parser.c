@@ -5,19 +5,11 @@
 #define WINDOW_BYTES (16 * KIB)
 #define MOST_WORK (256 * MIB)
 
-static void start_afresh(parser *p)
-{
-    p->allowance = size_min(MOST_WORK, capped_sum(capped_product(p->opened.bytes, 64), MIB));
-    memset(p->windows, 0, sizeof p->windows);
-}
-
 seaheat_status parser_open(parser *p, input_file *file, seaheat_error *error)
 {
-    p->error = error;
-    p->scratch = (arena){0};
-    p->obstacle = NULL;
+    *p = (parser){.error = error};
     TRY(blame_change(file, file_acquire(file, &p->opened, error), error));
-    start_afresh(p);
+    parser_forget(p);
     return SEAHEAT_OK;
 }
 
@@ -31,7 +23,9 @@ seaheat_status parser_close(parser *p, seaheat_status status)
 void parser_forget(parser *p)
 {
     arena_free(&p->scratch);
-    start_afresh(p);
+    p->allowance = size_min(MOST_WORK, capped_sum(capped_product(p->opened.bytes, 64), MIB));
+    p->collections = NULL;
+    memset(p->windows, 0, sizeof p->windows);
 }
 
 seaheat_status parser_charge(parser *p, uint64_t bytes)
@@ -48,10 +42,8 @@ static seaheat_status load_window(parser *p, uint64_t offset, uint64_t end, curs
     const uint64_t first = offset - offset % WINDOW_BYTES;
     const size_t bytes = size_min(round_up(end, WINDOW_BYTES), p->opened.bytes) - first;
     TRY(parser_charge(p, bytes));
-    uint8_t *copy = arena_array(&p->scratch, bytes, 1);
-    if (!copy) {
-        return OUT_OF_MEMORY(p->error);
-    }
+    uint8_t *copy;
+    TRY(ALLOCATE(&p->scratch, copy, bytes, p->error));
     TRY(file_read(&p->opened, first, bytes, copy, p->error));
     *window = (cursor){.next = copy, .left = bytes, .offset = first};
     return SEAHEAT_OK;
@@ -87,8 +79,24 @@ seaheat_status parser_check_end(parser *p, const char *name, uint64_t offset, ui
     return SEAHEAT_OK;
 }
 
-const char *copy_text(cursor text, arena *memory)
+seaheat_status copy_text(parser *p, cursor text, arena *memory, const char **copy)
 {
-    char *copy = arena_array(memory, text.left + 1, 1);
-    return copy && text.left > 0 ? memcpy(copy, text.next, text.left) : copy;
+    char *letters;
+    TRY(ALLOCATE(memory, letters, text.left + 1, p->error));
+    *copy = text.left > 0 ? memcpy(letters, text.next, text.left) : letters;
+    return SEAHEAT_OK;
+}
+
+seaheat_status copy_numbers(parser *p, cursor stored, bool is_swapped, arena *memory,
+                            attribute *result)
+{
+    double *numbers;
+    result->count = stored.left / stored_bytes(result->type);
+    TRY(ALLOCATE(memory, numbers, result->count, p->error));
+    result->numbers = memcpy(numbers, stored.next, stored.left);
+    if (is_swapped) {
+        swap_bytes(numbers, result->count, stored_bytes(result->type));
+    }
+    stored_to_doubles(result->type, numbers, result->count, numbers);
+    return SEAHEAT_OK;
 }

@@ -6,8 +6,8 @@
 #include <endian.h>
 #include <string.h>
 
-#include "base/arena.h"
 #include "storage/file_access.h"
+#include "storage/placement.h"
 
 /* A fuzzer's changes would hardly ever get past a checksum. */
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
@@ -36,6 +36,7 @@ typedef struct {
     uint64_t allowance;   /* bytes of work left, which ends every loop that a file can contain */
     const char *obstacle; /* set by UNUSUAL */
     cursor windows[WINDOW_SLOTS];
+    struct collection *collections; /* of HDF5's global heap, as far as they were read */
 } parser;
 
 /* `return UNUSUAL(p, "literal")` stops at something valid that is left to netCDF-C. */
@@ -61,8 +62,12 @@ seaheat_status parser_charge(parser *p, uint64_t bytes);
 /* Fails unless the file holds the `bytes` of the variable that start at `offset`. */
 seaheat_status parser_check_end(parser *p, const char *name, uint64_t offset, uint64_t bytes);
 
-/* The text up to its first NUL, if any. NULL when memory runs out. */
-const char *copy_text(cursor text, arena *memory);
+/* The text up to its first NUL, if any. */
+seaheat_status copy_text(parser *p, cursor text, arena *memory, const char **copy);
+
+/* Gives its numbers to an attribute that has its type. */
+seaheat_status copy_numbers(parser *p, cursor stored, bool is_swapped, arena *memory,
+                            attribute *result);
 
 /* Both stop at UINT64_MAX, which no file reaches. */
 static inline uint64_t capped_sum(uint64_t a, uint64_t b)

@@ -15,6 +15,7 @@ struct array_reader {
 typedef struct {
     uint8_t *values;
     size_t row_bytes;
+    size_t value_bytes;
 } destination;
 
 array_reader *array_reader_create(size_t cache_bytes)
@@ -58,12 +59,27 @@ uint64_t array_reader_bytes_read(const array_reader *reader)
     return reader->bytes_read;
 }
 
-static void fill_rows(destination to, size_t rows, size_t columns, size_t value_bytes,
-                      stored_value fill)
+static destination moved(destination to, size_t rows, size_t columns)
+{
+    to.values += rows * to.row_bytes + columns * to.value_bytes;
+    return to;
+}
+
+static void fill_rows(destination to, size_t rows, size_t columns, stored_value fill)
 {
     for (size_t row = 0; row < rows; row++) {
-        fill_values(to.values + row * to.row_bytes, columns, value_bytes, fill);
+        fill_values(to.values + row * to.row_bytes, columns, to.value_bytes, fill);
     }
+}
+
+static void fill_beyond(destination to, const array_box *box, const array_box *written,
+                        stored_value fill)
+{
+    if (written->columns < box->columns) {
+        fill_rows(moved(to, 0, written->columns), written->rows, box->columns - written->columns,
+                  fill);
+    }
+    fill_rows(moved(to, written->rows, 0), box->rows - written->rows, box->columns, fill);
 }
 
 static seaheat_status read_in_place(const stored_array *array, const piece *part, uint64_t address,
@@ -128,9 +144,9 @@ static seaheat_status load_block(array_reader *reader, const stored_array *array
     return *state ? format->load_block(*state, array, part, block, error) : OUT_OF_MEMORY(error);
 }
 
-static void copy_piece(const cached_block *block, const piece *part, size_t value_bytes,
-                       destination to)
+static void copy_piece(const cached_block *block, const piece *part, destination to)
 {
+    const size_t value_bytes = to.value_bytes;
     /* A shuffled block has the first bytes of all its values, then their second bytes ... */
     const size_t divisor = block->is_shuffled ? value_bytes : 1;
     const size_t row_step = part->row_bytes / divisor;
@@ -160,7 +176,7 @@ static seaheat_status read_from_block(array_reader *reader, const stored_array *
         }
         reader->bytes_read += piece_bytes(array, part);
     }
-    copy_piece(block, part, array->layout->value_bytes, to);
+    copy_piece(block, part, to);
     return SEAHEAT_OK;
 }
 
@@ -173,7 +189,7 @@ static seaheat_status read_piece(array_reader *reader, const stored_array *array
     }
     const uint64_t address = block_address(layout, part);
     if (address == NO_ADDRESS) {
-        fill_rows(to, part->rows, part->columns, layout->value_bytes, layout->place.fill);
+        fill_rows(to, part->rows, part->columns, layout->place.fill);
         return SEAHEAT_OK;
     }
     if (array->is_blocked) {
@@ -208,15 +224,38 @@ seaheat_status array_read(array_reader *reader, const stored_array *array, const
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: variable \"%s\" lacks the values asked for",
                     file_path(array->file), layout->name);
     }
-    const destination whole = {values, row_stride * layout->value_bytes};
+    const destination whole = {values, row_stride * layout->value_bytes, layout->value_bytes};
     const array_box written = written_part(array, box);
-    if (written.rows < box->rows || written.columns < box->columns) {
-        fill_rows(whole, box->rows, box->columns, layout->value_bytes, layout->place.padding);
-    }
+    fill_beyond(whole, box, &written, layout->place.padding);
     for (piece part = {0}; next_piece(array, &written, &part);) {
-        destination to = whole;
-        to.values += part.first_row * to.row_bytes + part.first_column * layout->value_bytes;
+        const destination to = moved(whole, part.first_row, part.first_column);
         TRY(blame_change(array->file, read_piece(reader, array, &part, to, error), error));
     }
     return SEAHEAT_OK;
+}
+
+void array_blank_unwritten(const stored_array *array, const array_box *box, void *values,
+                           size_t row_stride, const void *blank, size_t value_bytes)
+{
+    stored_value fill = {0};
+    memcpy(&fill, blank, value_bytes);
+    const destination whole = {values, row_stride * value_bytes, value_bytes};
+    const array_box written = written_part(array, box);
+    fill_beyond(whole, box, &written, fill);
+    if (!array->layout->lacks_blocks) {
+        return;
+    }
+    /* A block that netCDF-C reads may hold several chunks. */
+    array_layout layout = *array->layout;
+    if (layout.place.is_chunked) {
+        memcpy(layout.block, layout.place.chunk, sizeof layout.block);
+    }
+    stored_array by_chunk = *array;
+    by_chunk.layout = &layout;
+    for (piece part = {0}; next_piece(&by_chunk, &written, &part);) {
+        if (!find_chunk(&layout.index, part.number)) {
+            fill_rows(moved(whole, part.first_row, part.first_column), part.rows, part.columns,
+                      fill);
+        }
+    }
 }

@@ -5,24 +5,30 @@
 
 #include "storage/parser.h"
 
+/* Each with its member of a stored_value, its type in C, and its name in netCDF-C. */
+#define EACH_NUMERIC_TYPE(X)                                                                       \
+    X(STORED_INT8, int8, int8_t, BYTE)                                                             \
+    X(STORED_UINT8, uint8, uint8_t, UBYTE)                                                         \
+    X(STORED_INT16, int16, int16_t, SHORT)                                                         \
+    X(STORED_UINT16, uint16, uint16_t, USHORT)                                                     \
+    X(STORED_INT32, int32, int32_t, INT)                                                           \
+    X(STORED_UINT32, uint32, uint32_t, UINT)                                                       \
+    X(STORED_INT64, int64, int64_t, INT64)                                                         \
+    X(STORED_UINT64, uint64, uint64_t, UINT64)                                                     \
+    X(STORED_FLOAT32, float32, float, FLOAT)                                                       \
+    X(STORED_FLOAT64, float64, double, DOUBLE)
+
+#define FACTS(kind, member, c_type, netcdf)                                                        \
+    [kind] = {#member, sizeof(c_type), {.member = NC_FILL_##netcdf}, NC_##netcdf},
+
 static const struct {
     const char *name;
     size_t bytes;
     stored_value fill;
-} types[] = {
-    [STORED_INT8] = {"int8", 1, {.int8 = NC_FILL_BYTE}},
-    [STORED_UINT8] = {"uint8", 1, {.uint8 = NC_FILL_UBYTE}},
-    [STORED_INT16] = {"int16", 2, {.int16 = NC_FILL_SHORT}},
-    [STORED_UINT16] = {"uint16", 2, {.uint16 = NC_FILL_USHORT}},
-    [STORED_INT32] = {"int32", 4, {.int32 = NC_FILL_INT}},
-    [STORED_UINT32] = {"uint32", 4, {.uint32 = NC_FILL_UINT}},
-    [STORED_INT64] = {"int64", 8, {.int64 = NC_FILL_INT64}},
-    [STORED_UINT64] = {"uint64", 8, {.uint64 = NC_FILL_UINT64}},
-    [STORED_FLOAT32] = {"float32", 4, {.float32 = NC_FILL_FLOAT}},
-    [STORED_FLOAT64] = {"float64", 8, {.float64 = NC_FILL_DOUBLE}},
-    [STORED_TEXT] = {"text", 1, {0}},
-    [STORED_OTHER] = {"other", 1, {0}},
-};
+    int netcdf_type;
+} types[] = {[STORED_TEXT] = {"text", 1, {0}, NC_CHAR},
+             [STORED_OTHER] = {"other", 1},
+             EACH_NUMERIC_TYPE(FACTS)};
 
 size_t stored_bytes(stored_type type)
 {
@@ -36,13 +42,11 @@ const char *stored_name(stored_type type)
 
 stored_type type_from_netcdf(int type)
 {
-    static const stored_type atomic[] = {
-        [NC_BYTE] = STORED_INT8,      [NC_UBYTE] = STORED_UINT8,   [NC_SHORT] = STORED_INT16,
-        [NC_USHORT] = STORED_UINT16,  [NC_INT] = STORED_INT32,     [NC_UINT] = STORED_UINT32,
-        [NC_INT64] = STORED_INT64,    [NC_UINT64] = STORED_UINT64, [NC_FLOAT] = STORED_FLOAT32,
-        [NC_DOUBLE] = STORED_FLOAT64, [NC_CHAR] = STORED_TEXT,     [NC_STRING] = STORED_TEXT,
-    };
-    return type >= NC_BYTE && type <= NC_STRING ? atomic[type] : STORED_OTHER;
+    stored_type found = STORED_INT8;
+    while (found < STORED_OTHER && types[found].netcdf_type != type) {
+        found++;
+    }
+    return type == NC_STRING ? STORED_TEXT : found;
 }
 
 stored_value default_fill(stored_type type)
@@ -57,30 +61,20 @@ double stored_default_fill(stored_type type)
     return fill;
 }
 
+#define NARROW(kind, member, c_type, netcdf)                                                       \
+    case kind:                                                                                     \
+        return (stored_value){.member = (c_type)number};
+
 /* `number` came from a value of this type. Only the largest 64-bit integers round out of range. */
 static stored_value from_double(stored_type type, double number)
 {
+    if ((type == STORED_INT64 && number >= 0x1p63) || (type == STORED_UINT64 && number >= 0x1p64)) {
+        return (stored_value){.uint64 = type == STORED_INT64 ? INT64_MAX : UINT64_MAX};
+    }
     switch (type) {
-    case STORED_INT8:
-        return (stored_value){.int8 = (int8_t)number};
-    case STORED_UINT8:
-        return (stored_value){.uint8 = (uint8_t)number};
-    case STORED_INT16:
-        return (stored_value){.int16 = (int16_t)number};
-    case STORED_UINT16:
-        return (stored_value){.uint16 = (uint16_t)number};
-    case STORED_INT32:
-        return (stored_value){.int32 = (int32_t)number};
-    case STORED_UINT32:
-        return (stored_value){.uint32 = (uint32_t)number};
-    case STORED_INT64:
-        return (stored_value){.int64 = number < 0x1p63 ? (int64_t)number : INT64_MAX};
-    case STORED_UINT64:
-        return (stored_value){.uint64 = number < 0x1p64 ? (uint64_t)number : UINT64_MAX};
-    case STORED_FLOAT32:
-        return (stored_value){.float32 = (float)number};
+        EACH_NUMERIC_TYPE(NARROW)
     default:
-        return (stored_value){.float64 = number};
+        return (stored_value){0};
     }
 }
 
@@ -94,46 +88,22 @@ stored_value declared_fill(const variable *source)
 }
 
 /* Backwards, so that in place no value is overwritten before it is read. */
-#define WIDEN(value_type)                                                                          \
-    for (size_t i = count; i-- > 0;) {                                                             \
-        value_type value;                                                                          \
-        memcpy(&value, (const char *)stored + i * sizeof value, sizeof value);                     \
-        doubles[i] = (double)value;                                                                \
-    }
+#define WIDEN(kind, member, c_type, netcdf)                                                        \
+    case kind:                                                                                     \
+        for (size_t i = count; i-- > 0;) {                                                         \
+            c_type value;                                                                          \
+            memcpy(&value, (const char *)stored + i * sizeof value, sizeof value);                 \
+            doubles[i] = (double)value;                                                            \
+        }                                                                                          \
+        break;
 
 void stored_to_doubles(stored_type type, const void *stored, size_t count, double *doubles)
 {
+    if (type == STORED_FLOAT64 && stored == doubles) {
+        return;
+    }
     switch (type) {
-    case STORED_INT8:
-        WIDEN(int8_t)
-        break;
-    case STORED_UINT8:
-        WIDEN(uint8_t)
-        break;
-    case STORED_INT16:
-        WIDEN(int16_t)
-        break;
-    case STORED_UINT16:
-        WIDEN(uint16_t)
-        break;
-    case STORED_INT32:
-        WIDEN(int32_t)
-        break;
-    case STORED_UINT32:
-        WIDEN(uint32_t)
-        break;
-    case STORED_INT64:
-        WIDEN(int64_t)
-        break;
-    case STORED_UINT64:
-        WIDEN(uint64_t)
-        break;
-    case STORED_FLOAT32:
-        WIDEN(float)
-        break;
-    case STORED_FLOAT64:
-        memmove(doubles, stored, count * sizeof *doubles);
-        break;
+        EACH_NUMERIC_TYPE(WIDEN)
     default:
         break;
     }
@@ -228,18 +198,4 @@ const char *join_strings(const char *const *strings, size_t count, arena *memory
         end = stpcpy(stpcpy(end, i > 0 ? " " : ""), strings[i] ? strings[i] : "");
     }
     return text;
-}
-
-const double *copy_numbers(stored_type type, const void *stored, size_t count, bool is_swapped,
-                           arena *memory)
-{
-    double *numbers = arena_array(memory, count, sizeof *numbers);
-    if (numbers && count > 0) {
-        memcpy(numbers, stored, count * stored_bytes(type));
-        if (is_swapped) {
-            swap_bytes(numbers, count, stored_bytes(type));
-        }
-        stored_to_doubles(type, numbers, count, numbers);
-    }
-    return numbers;
 }

@@ -45,8 +45,4 @@ void pack_values(scattered_values from, size_t count, size_t value_bytes, uint8_
 /* With a space between them. A NULL string counts as empty. NULL when memory runs out. */
 const char *join_strings(const char *const *strings, size_t count, arena *memory);
 
-/* NULL when memory runs out. */
-const double *copy_numbers(stored_type type, const void *stored, size_t count, bool is_swapped,
-                           arena *memory);
-
 #endif

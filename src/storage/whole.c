@@ -21,10 +21,7 @@ seaheat_status array_read_all(array_reader *reader, const header *contents, cons
     stored_array array;
     TRY(array_locate(contents, source, axes, memory, &array, error));
     const size_t count = box.rows * box.columns;
-    *values = arena_array(memory, count, sizeof **values);
-    if (!*values) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATE(memory, *values, count, error));
     if (count > 0) {
         TRY(array_read(reader, &array, &box, *values, box.columns, error));
     }
@@ -41,9 +38,7 @@ static seaheat_status read_rows(array_reader *reader, const header *contents,
     stored_array array;
     TRY(locate_values(contents, source, (array_axes){NO_AXIS, 0, 1}, scratch, &array, error));
     char *letters = arena_array(scratch, box.rows, box.columns + 1);
-    if (!letters) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATED(letters, error));
     TRY(array_read(reader, &array, &box, letters, box.columns, error));
     for (size_t i = 0; i < box.rows; i++) {
         const char *row = letters + i * box.columns;
@@ -52,9 +47,7 @@ static seaheat_status read_rows(array_reader *reader, const header *contents,
             length--;
         }
         texts[i] = arena_print(memory, "%.*s", length, row);
-        if (!texts[i]) {
-            return OUT_OF_MEMORY(error);
-        }
+        TRY(ALLOCATED(texts[i], error));
     }
     return SEAHEAT_OK;
 }
@@ -83,10 +76,8 @@ seaheat_status array_read_texts(array_reader *reader, const header *contents,
     if (source->type != STORED_TEXT || !fits) {
         return SEAHEAT_OK;
     }
-    const char **list = arena_array(memory, source->shape[0], sizeof *list);
-    if (!list) {
-        return OUT_OF_MEMORY(error);
-    }
+    const char **list;
+    TRY(ALLOCATE(memory, list, source->shape[0], error));
     *texts = list;
     if (are_strings) {
         return read_strings(contents, source, memory, list, error);

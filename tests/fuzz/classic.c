@@ -1,5 +1,5 @@
-#include "storage/classic/classic.h"
 #include "fuzz/netcdf_input.h"
+#include "storage/format.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)
 {

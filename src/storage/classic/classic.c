@@ -1,8 +1,8 @@
-#include "storage/classic/classic.h"
-
+/* Classic netCDF. */
 #include <netcdf.h>
 
 #include "base/numbers.h"
+#include "storage/format.h"
 
 enum {
     DIMENSION_TAG = 10,
@@ -77,8 +77,7 @@ static seaheat_status next_name(classic *c, arena *memory, const char **name)
     }
     cursor text;
     TRY(next_bytes(c, length, &text));
-    *name = copy_text(text, memory);
-    return *name ? SEAHEAT_OK : OUT_OF_MEMORY(c->p->error);
+    return copy_text(c->p, text, memory, name);
 }
 
 static seaheat_status next_type(classic *c, stored_type *type)
@@ -117,10 +116,7 @@ static seaheat_status next_list(classic *c, uint64_t tag, size_t item_bytes, siz
 static seaheat_status read_dimensions(classic *c)
 {
     TRY(next_list(c, DIMENSION_TAG, sizeof(dimension), &c->dimension_count));
-    c->dimensions = arena_array(&c->p->scratch, c->dimension_count, sizeof(dimension));
-    if (!c->dimensions) {
-        return OUT_OF_MEMORY(c->p->error);
-    }
+    TRY(ALLOCATE(&c->p->scratch, c->dimensions, c->dimension_count, c->p->error));
     size_t unlimited = 0;
     for (size_t i = 0; i < c->dimension_count; i++) {
         TRY(next_name(c, c->memory, &c->dimensions[i].name));
@@ -142,22 +138,16 @@ static seaheat_status read_attribute(classic *c, arena *memory, attribute *resul
     TRY(next_count(c, &count));
     TRY(next_bytes(c, capped_product(count, stored_bytes(result->type)), &values));
     if (result->type == STORED_TEXT) {
-        result->text = copy_text(values, memory);
-    } else {
-        result->numbers =
-            copy_numbers(result->type, values.next, count, !HOST_IS_BIG_ENDIAN, memory);
-        result->count = count;
+        return copy_text(c->p, values, memory, &result->text);
     }
-    return result->text || result->numbers ? SEAHEAT_OK : OUT_OF_MEMORY(c->p->error);
+    return copy_numbers(c->p, values, !HOST_IS_BIG_ENDIAN, memory, result);
 }
 
 static seaheat_status read_attributes(classic *c, arena *memory, variable *owner)
 {
     TRY(next_list(c, ATTRIBUTE_TAG, sizeof(attribute), &owner->attribute_count));
-    attribute *attributes = arena_array(memory, owner->attribute_count, sizeof *attributes);
-    if (!attributes) {
-        return OUT_OF_MEMORY(c->p->error);
-    }
+    attribute *attributes;
+    TRY(ALLOCATE(memory, attributes, owner->attribute_count, c->p->error));
     owner->attributes = attributes;
     for (size_t i = 0; i < owner->attribute_count; i++) {
         TRY(read_attribute(c, memory, &attributes[i]));
@@ -210,11 +200,8 @@ static seaheat_status read_variable(classic *c, variable *result, share *stored)
 static seaheat_status read_variables(classic *c)
 {
     TRY(next_list(c, VARIABLE_TAG, sizeof(variable) + sizeof(share), &c->variable_count));
-    c->variables = arena_array(c->memory, c->variable_count, sizeof(variable));
-    c->shares = arena_array(c->memory, c->variable_count, sizeof(share));
-    if (!c->variables || !c->shares) {
-        return OUT_OF_MEMORY(c->p->error);
-    }
+    TRY(ALLOCATE(c->memory, c->variables, c->variable_count, c->p->error));
+    TRY(ALLOCATE(c->memory, c->shares, c->variable_count, c->p->error));
     for (size_t i = 0; i < c->variable_count; i++) {
         TRY(read_variable(c, &c->variables[i], &c->shares[i]));
     }

@@ -1,9 +1,7 @@
-#include "storage/hdf5/attributes.h"
+/* A dataset's attributes: those that netCDF shows, and those that tie it to its dimensions. */
 
 #include "base/numbers.h"
-#include "storage/hdf5/dense.h"
-#include "storage/hdf5/types.h"
-#include "storage/values.h"
+#include "storage/hdf5/dataset.h"
 
 static const char what[] = "attribute";
 
@@ -43,49 +41,41 @@ static seaheat_status split_message(parser *p, cursor body, stored_attribute *re
     return body.overran ? CORRUPT(p, what, body.offset) : SEAHEAT_OK;
 }
 
-static seaheat_status read_text(parser *p, global_heap *heap, stored_attribute stored,
-                                arena *memory, const char **text)
+static seaheat_status read_text(parser *p, stored_attribute stored, arena *memory,
+                                const char **text)
 {
     const size_t count = stored.space.count;
     TRY(parser_charge(p, count * sizeof(cursor)));
-    const char **strings = arena_array(&p->scratch, count, sizeof *strings);
-    if (!strings) {
-        return OUT_OF_MEMORY(p->error);
-    }
+    const char **strings;
+    TRY(ALLOCATE(&p->scratch, strings, count, p->error));
     for (size_t i = 0; i < count; i++) {
         cursor string;
         if (stored.element.is_in_heap) {
-            TRY(take_from_heap(p, heap, &stored.values, 1, &string));
+            TRY(take_from_heap(p, &stored.values, 1, &string));
         } else {
             string = take_part(&stored.values, stored.element.bytes);
         }
-        strings[i] = copy_text(string, count == 1 ? memory : &p->scratch);
-        if (!strings[i]) {
-            return OUT_OF_MEMORY(p->error);
-        }
+        TRY(copy_text(p, string, count == 1 ? memory : &p->scratch, &strings[i]));
     }
     *text = count == 1 ? strings[0] : join_strings(strings, count, memory);
     return *text ? SEAHEAT_OK : OUT_OF_MEMORY(p->error);
 }
 
 /* All but the name. */
-static seaheat_status read_value(parser *p, global_heap *heap, const stored_attribute *stored,
-                                 arena *memory, attribute *result)
+static seaheat_status read_value(parser *p, const stored_attribute *stored, arena *memory,
+                                 attribute *result)
 {
     *result = (attribute){.type = stored->element.type};
     if (result->type == STORED_OTHER || stored->space.rank > 1) {
         return UNUSUAL(p, "an attribute of unusual type or shape");
     }
     if (result->type == STORED_TEXT) {
-        return read_text(p, heap, *stored, memory, &result->text);
+        return read_text(p, *stored, memory, &result->text);
     }
-    result->count = stored->space.count;
-    result->numbers = copy_numbers(result->type, stored->values.next, result->count,
-                                   stored->element.is_swapped, memory);
-    return result->numbers ? SEAHEAT_OK : OUT_OF_MEMORY(p->error);
+    return copy_numbers(p, stored->values, stored->element.is_swapped, memory, result);
 }
 
-static seaheat_status read_scales(parser *p, global_heap *heap, stored_attribute stored, int rank,
+static seaheat_status read_scales(parser *p, stored_attribute stored, int rank,
                                   dimension_ties *ties)
 {
     enum {
@@ -98,7 +88,7 @@ static seaheat_status read_scales(parser *p, global_heap *heap, stored_attribute
     ties->has_scales = true;
     for (int axis = 0; axis < rank; axis++) {
         cursor references;
-        TRY(take_from_heap(p, heap, &stored.values, REFERENCE_BYTES, &references));
+        TRY(take_from_heap(p, &stored.values, REFERENCE_BYTES, &references));
         if (references.left != REFERENCE_BYTES) {
             return UNUSUAL(p, "unusual dimension scales");
         }
@@ -107,20 +97,19 @@ static seaheat_status read_scales(parser *p, global_heap *heap, stored_attribute
     return SEAHEAT_OK;
 }
 
-static seaheat_status text_starts_with(parser *p, global_heap *heap, const stored_attribute *stored,
-                                       const char *start, bool *result)
+static seaheat_status text_starts_with(parser *p, const stored_attribute *stored, const char *start,
+                                       bool *result)
 {
     attribute value;
-    TRY(read_value(p, heap, stored, &p->scratch, &value));
+    TRY(read_value(p, stored, &p->scratch, &value));
     *result = value.text && strncmp(value.text, start, strlen(start)) == 0;
     return SEAHEAT_OK;
 }
 
-static seaheat_status read_class(parser *p, global_heap *heap, const stored_attribute *stored,
-                                 dimension_ties *ties)
+static seaheat_status read_class(parser *p, const stored_attribute *stored, dimension_ties *ties)
 {
     static const char scale[] = "DIMENSION_SCALE";
-    TRY(text_starts_with(p, heap, stored, scale, &ties->is_scale));
+    TRY(text_starts_with(p, stored, scale, &ties->is_scale));
     /* HDF5 1.10.8 frees memory twice on any other text of this length. */
     if (!ties->is_scale && !stored->element.is_in_heap && stored->element.bytes == sizeof scale) {
         return CORRUPT(p, "dimension", stored->values.offset);
@@ -128,25 +117,24 @@ static seaheat_status read_class(parser *p, global_heap *heap, const stored_attr
     return SEAHEAT_OK;
 }
 
-static seaheat_status read_hidden(parser *p, global_heap *heap, const stored_attribute *stored,
-                                  int rank, dimension_ties *ties)
+static seaheat_status read_hidden(parser *p, const stored_attribute *stored, int rank,
+                                  dimension_ties *ties)
 {
     if (strcmp(stored->name, "CLASS") == 0) {
-        return read_class(p, heap, stored, ties);
+        return read_class(p, stored, ties);
     }
     if (strcmp(stored->name, "NAME") == 0) {
-        return text_starts_with(p, heap, stored,
-                                "This is a netCDF dimension but not a netCDF variable.",
+        return text_starts_with(p, stored, "This is a netCDF dimension but not a netCDF variable.",
                                 &ties->is_only_scale);
     }
     if (strcmp(stored->name, "DIMENSION_LIST") == 0) {
-        return read_scales(p, heap, *stored, rank, ties);
+        return read_scales(p, *stored, rank, ties);
     }
     if (strcmp(stored->name, "_Netcdf4Dimid") == 0) {
-        return read_value(p, heap, stored, &p->scratch, &ties->own_number);
+        return read_value(p, stored, &p->scratch, &ties->own_number);
     }
     if (strcmp(stored->name, "_Netcdf4Coordinates") == 0) {
-        return read_value(p, heap, stored, &p->scratch, &ties->axis_numbers);
+        return read_value(p, stored, &p->scratch, &ties->axis_numbers);
     }
     return SEAHEAT_OK;
 }
@@ -167,14 +155,12 @@ static bool is_hidden(const char *name)
     return false;
 }
 
-seaheat_status attributes_read(parser *p, global_heap *heap, object *owner, arena *memory,
-                               variable *shown, dimension_ties *ties)
+seaheat_status attributes_read(parser *p, object *owner, arena *memory, variable *shown,
+                               dimension_ties *ties)
 {
     TRY(add_dense_messages(p, owner, MESSAGE_ATTRIBUTE));
-    attribute *attributes = arena_array(memory, owner->count, sizeof *attributes);
-    if (!attributes) {
-        return OUT_OF_MEMORY(p->error);
-    }
+    attribute *attributes;
+    TRY(ALLOCATE(memory, attributes, owner->count, p->error));
     shown->attributes = attributes;
     for (size_t i = 0; i < owner->count; i++) {
         if (owner->messages[i].kind != MESSAGE_ATTRIBUTE) {
@@ -183,15 +169,13 @@ seaheat_status attributes_read(parser *p, global_heap *heap, object *owner, aren
         stored_attribute stored;
         TRY(split_message(p, owner->messages[i].body, &stored));
         if (is_hidden(stored.name)) {
-            TRY(read_hidden(p, heap, &stored, shown->rank, ties));
+            TRY(read_hidden(p, &stored, shown->rank, ties));
             continue;
         }
         attribute *added = &attributes[shown->attribute_count++];
-        TRY(read_value(p, heap, &stored, memory, added));
+        TRY(read_value(p, &stored, memory, added));
         added->name = join_strings(&stored.name, 1, memory);
-        if (!added->name) {
-            return OUT_OF_MEMORY(p->error);
-        }
+        TRY(ALLOCATED(added->name, p->error));
     }
     return SEAHEAT_OK;
 }

@@ -3,12 +3,30 @@
 #include "storage/hdf5/checksum.h"
 
 enum {
+    OLD_PREFIX_BYTES = 24,
+    HIGHEST_LEVEL = 32,
     HEADER_BYTES = 34,
     NODE_PREFIX_BYTES = 6,
     MOST_DEPTH = 16
 };
 
 static const char what[] = "B-tree";
+
+seaheat_status node_read(parser *p, uint64_t address, node_kind kind, int level, size_t key_bytes,
+                         tree_node *result)
+{
+    cursor prefix;
+    TRY(parser_fetch(p, address, OLD_PREFIX_BYTES, &prefix));
+    const bool is_node = take_signature(&prefix, "TREE") && take_number(&prefix, 1) == kind;
+    result->level = (int)take_number(&prefix, 1);
+    result->count = take_number(&prefix, 2);
+    const bool fits_parent = level == ANY_LEVEL || (result->level == level && result->count > 0);
+    if (!is_node || !fits_parent || result->level > HIGHEST_LEVEL) {
+        return CORRUPT(p, kind == NODE_OF_CHUNKS ? "chunk index" : "group", address);
+    }
+    return parser_fetch(p, address + OLD_PREFIX_BYTES, result->count * (key_bytes + 8),
+                        &result->entries);
+}
 
 typedef struct {
     btree_kind kind;
@@ -53,11 +71,8 @@ static seaheat_status read_node(parser *p, const tree_format *format, uint64_t a
     }
     TRY(parser_charge(p, count * sizeof(cursor)));
     for (size_t i = 0; i < count; i++) {
-        result->records = arena_grow(&p->scratch, result->records, result->count, sizeof(cursor));
-        if (!result->records) {
-            return OUT_OF_MEMORY(p->error);
-        }
-        result->records[result->count++] = take_part(&node, format->record_bytes);
+        const cursor record = take_part(&node, format->record_bytes);
+        TRY(APPEND(&p->scratch, result->records, result->count, record, p->error));
     }
     for (size_t i = 0; depth > 0 && i <= count; i++) {
         const uint64_t child = take_number(&node, 8);

@@ -1,8 +1,7 @@
-#include "storage/hdf5/chunk_index.h"
-
+/* Reading where a variable's chunks are. */
 #include "base/numbers.h"
-#include "storage/hdf5/filters.h"
-#include "storage/hdf5/old_btree.h"
+#include "storage/hdf5/btree.h"
+#include "storage/hdf5/chunks.h"
 
 static const char what[] = "chunk index";
 
@@ -67,8 +66,7 @@ static seaheat_status make_room(tree_walk *walk, const tree_node *root)
 {
     const uint64_t most = root->level == 0 ? root->count : walk->p.opened.bytes / walk->key_bytes;
     walk->capacity = size_min(most, chunk_count(&walk->layout->place, walk->layout->rank));
-    walk->chunks = arena_array(walk->memory, walk->capacity, sizeof *walk->chunks);
-    return walk->chunks ? SEAHEAT_OK : OUT_OF_MEMORY(walk->p.error);
+    return ALLOCATE(walk->memory, walk->chunks, walk->capacity, walk->p.error);
 }
 
 static seaheat_status walk_node(tree_walk *walk, uint64_t address, int level)
@@ -80,13 +78,12 @@ static seaheat_status walk_node(tree_walk *walk, uint64_t address, int level)
     if (level == ANY_LEVEL) {
         TRY(make_room(walk, &node));
     }
-    if (node.level == 0) {
+    uint64_t *children = NULL;
+    if (node.level > 0) {
+        TRY(ALLOCATE(&walk->branches, children, node.count, walk->p.error));
+    } else {
         TRY(file_count_memory(walk->p.opened.file, node.count * sizeof(stored_chunk),
                               walk->p.error));
-    }
-    uint64_t *children = node.level > 0 ? arena_array(&walk->branches, node.count, 8) : NULL;
-    if (node.level > 0 && !children) {
-        return OUT_OF_MEMORY(walk->p.error);
     }
     for (size_t i = 0; i < node.count; i++) {
         const cursor key = take_part(&node.entries, walk->key_bytes);

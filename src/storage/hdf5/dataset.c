@@ -1,7 +1,5 @@
 #include "storage/hdf5/dataset.h"
 
-#include "storage/placement.h"
-
 enum {
     LAYOUT_COMPACT = 0,
     LAYOUT_CONTIGUOUS = 1,
@@ -224,18 +222,16 @@ static seaheat_status read_type_and_space(parser *p, const object *source, datat
     return SEAHEAT_OK;
 }
 
-seaheat_status dataset_read(parser *p, global_heap *heap, object *source, const char *name,
-                            arena *memory, dataset *result)
+seaheat_status dataset_read(parser *p, object *source, const char *name, arena *memory,
+                            dataset *result)
 {
-    placement *place = arena_array(memory, 1, sizeof *place);
-    if (!place) {
-        return OUT_OF_MEMORY(p->error);
-    }
+    placement *place;
+    TRY(ALLOCATE(memory, place, 1, p->error));
     *result = (dataset){.address = source->address, .shown = {.name = name, .placement = place}};
     datatype element;
     TRY(read_type_and_space(p, source, &element, &result->space));
     result->shown.type = element.type;
     result->shown.rank = result->space.rank;
     TRY(read_placement(p, source, &element, result, place));
-    return attributes_read(p, heap, source, memory, &result->shown, &result->ties);
+    return attributes_read(p, source, memory, &result->shown, &result->ties);
 }

@@ -1,9 +1,8 @@
-#include "storage/hdf5/dense.h"
-
+/* Dense storage: the fractal heap that holds an object's links or attributes once they are many. */
 #include "base/numbers.h"
 #include "storage/hdf5/btree.h"
 #include "storage/hdf5/checksum.h"
-#include "storage/placement.h"
+#include "storage/hdf5/object.h"
 
 enum {
     HEADER_BYTES = 142,
@@ -71,10 +70,7 @@ static seaheat_status open_heap(parser *p, uint64_t address, heap *result)
                           &result->block_addresses));
         skip_bytes(&result->block_addresses, prefix_bytes - strlen("FHIB"));
     }
-    result->blocks = arena_array(&p->scratch, count + 1, sizeof(cursor));
-    if (!result->blocks) {
-        return OUT_OF_MEMORY(p->error);
-    }
+    TRY(ALLOCATE(&p->scratch, result->blocks, count + 1, p->error));
     if (result->huge_index != NO_ADDRESS) {
         TRY(btree_records(p, result->huge_index, BTREE_HUGE_OBJECTS, &result->huge_objects));
     }
@@ -105,10 +101,8 @@ static seaheat_status fetch_block(parser *p, const heap *from, size_t number, ui
         return SEAHEAT_OK;
     }
     /* This checksum lies within what it covers, and counts as zeros. */
-    uint8_t *copy = arena_array(&p->scratch, bytes, 1);
-    if (!copy) {
-        return OUT_OF_MEMORY(p->error);
-    }
+    uint8_t *copy;
+    TRY(ALLOCATE(&p->scratch, copy, bytes, p->error));
     memcpy(copy, block->next, bytes);
     memset(copy + checksum_offset, 0, CHECKSUM_BYTES);
     return check_metadata(p, what, (cursor){copy, bytes, address, false}, stated);

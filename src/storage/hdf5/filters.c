@@ -1,10 +1,9 @@
-#include "storage/hdf5/filters.h"
-
+/* Undoing the filters of a chunk. */
 #include <libdeflate.h>
 #include <stdlib.h>
 
 #include "base/numbers.h"
-#include "storage/parser.h"
+#include "storage/hdf5/chunks.h"
 
 /* What has to be undone for one chunk. */
 typedef struct {

@@ -1,6 +1,6 @@
-#include "storage/hdf5/global_heap.h"
-
+/* The global heap, and its collections. */
 #include "base/numbers.h"
+#include "storage/hdf5/dataset.h"
 
 enum {
     PREFIX_BYTES = 16 /* of a collection, and of each of its objects */
@@ -47,36 +47,28 @@ static seaheat_status read_collection(parser *p, collection *result)
         return CORRUPT(p, what, result->address);
     }
     TRY(parser_charge(p, result->count * sizeof body));
-    result->objects = arena_array(&p->scratch, result->count, sizeof body);
-    if (!result->objects) {
-        return OUT_OF_MEMORY(p->error);
-    }
+    TRY(ALLOCATE(&p->scratch, result->objects, result->count, p->error));
     for (size_t number; (number = take_object(&objects, &body)) != 0;) {
         result->objects[number] = body;
     }
     return SEAHEAT_OK;
 }
 
-static seaheat_status find_collection(parser *p, global_heap *heap, uint64_t address,
-                                      collection **result)
+static seaheat_status find_collection(parser *p, uint64_t address, collection **result)
 {
-    for (*result = heap->collections; *result; *result = (*result)->next) {
+    for (*result = p->collections; *result; *result = (*result)->next) {
         if ((*result)->address == address) {
             return SEAHEAT_OK;
         }
         TRY(parser_charge(p, 1));
     }
-    *result = arena_array(&p->scratch, 1, sizeof **result);
-    if (!*result) {
-        return OUT_OF_MEMORY(p->error);
-    }
-    **result = (collection){.next = heap->collections, .address = address};
-    heap->collections = *result;
+    TRY(ALLOCATE(&p->scratch, *result, 1, p->error));
+    **result = (collection){.next = p->collections, .address = address};
+    p->collections = *result;
     return read_collection(p, *result);
 }
 
-seaheat_status take_from_heap(parser *p, global_heap *heap, cursor *pointers, size_t item_bytes,
-                              cursor *result)
+seaheat_status take_from_heap(parser *p, cursor *pointers, size_t item_bytes, cursor *result)
 {
     const uint64_t bytes = take_number(pointers, 4) * item_bytes;
     const uint64_t address = take_number(pointers, 8);
@@ -86,7 +78,7 @@ seaheat_status take_from_heap(parser *p, global_heap *heap, cursor *pointers, si
         return SEAHEAT_OK;
     }
     collection *holder;
-    TRY(find_collection(p, heap, address, &holder));
+    TRY(find_collection(p, address, &holder));
     if (number >= holder->count || holder->objects[number].left != bytes) {
         return CORRUPT(p, what, address);
     }

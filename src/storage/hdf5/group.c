@@ -1,8 +1,7 @@
-#include "storage/hdf5/group.h"
+/* The links of a group, however it stores them. */
 
-#include "storage/hdf5/dense.h"
-#include "storage/hdf5/old_btree.h"
-#include "storage/placement.h"
+#include "storage/hdf5/btree.h"
+#include "storage/hdf5/object.h"
 
 static const char what[] = "group";
 
@@ -11,12 +10,7 @@ static seaheat_status add_link(parser *p, group_link added, link_list *list)
     if (added.name.left == 0 || added.name.left > MAX_NAME_BYTES) {
         return CORRUPT(p, "name", added.name.offset);
     }
-    list->links = arena_grow(&p->scratch, list->links, list->count, sizeof added);
-    if (!list->links) {
-        return OUT_OF_MEMORY(p->error);
-    }
-    list->links[list->count++] = added;
-    return SEAHEAT_OK;
+    return APPEND(&p->scratch, list->links, list->count, added, p->error);
 }
 
 static seaheat_status read_link(parser *p, cursor body, link_list *list)

@@ -21,12 +21,7 @@ typedef struct {
 seaheat_status object_add(parser *p, object *owner, message added)
 {
     TRY(parser_charge(p, sizeof added));
-    owner->messages = arena_grow(&p->scratch, owner->messages, owner->count, sizeof added);
-    if (!owner->messages) {
-        return OUT_OF_MEMORY(p->error);
-    }
-    owner->messages[owner->count++] = added;
-    return SEAHEAT_OK;
+    return APPEND(&p->scratch, owner->messages, owner->count, added, p->error);
 }
 
 static seaheat_status read_messages(parser *p, message_format format, cursor block, object *result)

@@ -1,4 +1,4 @@
-/* Object headers: the messages that describe a group or a dataset. */
+/* The objects of a file: where they are, and the messages that describe a group or a dataset. */
 #ifndef SEAHEAT_STORAGE_HDF5_OBJECT_H
 #define SEAHEAT_STORAGE_HDF5_OBJECT_H
 
@@ -39,10 +39,34 @@ typedef struct {
     size_t count;
 } object;
 
+/* NO_ADDRESS in a file that is not HDF5. */
+seaheat_status find_superblock(parser *p, uint64_t *start);
+
+/* The address of the root group, in a file that has a superblock. */
+seaheat_status find_root(parser *p, uint64_t *root);
+
 seaheat_status object_read(parser *p, uint64_t address, object *result);
 seaheat_status object_add(parser *p, object *owner, message added);
 
 /* Finds the first message of that kind, if there is one. */
 bool object_find(const object *owner, message_kind kind, cursor *body);
+
+/* Adds the object's dense messages of one `kind`, MESSAGE_LINK or MESSAGE_ATTRIBUTE, to those of
+ * its header. */
+seaheat_status add_dense_messages(parser *p, object *owner, message_kind kind);
+
+typedef struct {
+    cursor name;
+    uint64_t address;
+} group_link;
+
+/* In the parser's scratch memory. */
+typedef struct {
+    group_link *links;
+    size_t count;
+} link_list;
+
+bool is_group(const object *candidate);
+seaheat_status group_links(parser *p, object *group, link_list *result);
 
 #endif

@@ -1,8 +1,7 @@
-#include "storage/hdf5/superblock.h"
-
+/* Where an HDF5 file begins. */
 #include "base/numbers.h"
 #include "storage/hdf5/checksum.h"
-#include "storage/placement.h"
+#include "storage/hdf5/object.h"
 
 #define HDF5_SIGNATURE "\211HDF\r\n\032\n"
 
@@ -77,7 +76,7 @@ seaheat_status find_root(parser *p, uint64_t *root)
     skip_bytes(&prefix, version < 2 ? 4 : 0); /* versions of other parts */
     const uint64_t address_bytes = take_number(&prefix, 1);
     const uint64_t length_bytes = take_number(&prefix, 1);
-    file_set_may_be_newer(p->opened.file, version >= 3);
+    p->opened.file->may_be_newer = version >= 3;
     if (version > 3 || address_bytes != 8 || length_bytes != 8) {
         return UNUSUAL(p, "an unusual HDF5 superblock");
     }

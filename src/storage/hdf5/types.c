@@ -1,7 +1,5 @@
-#include "storage/hdf5/types.h"
-
-#include "storage/hdf5/global_heap.h"
-#include "storage/values.h"
+/* Datatypes and dataspaces, as datasets and attributes state them. */
+#include "storage/hdf5/dataset.h"
 
 enum {
     CLASS_INTEGER = 0,
@@ -17,22 +15,15 @@ static stored_type integer_type(uint64_t flags, size_t bytes, cursor *properties
     enum {
         IS_SIGNED = 0x08
     };
-    const bool is_signed = flags & IS_SIGNED;
-    if (take_number(properties, 2) != 0 || take_number(properties, 2) != 8 * bytes) {
-        return STORED_OTHER;
+    const bool is_plain =
+        take_number(properties, 2) == 0 && take_number(properties, 2) == 8 * bytes;
+    /* Each signed type is followed by its unsigned twin. */
+    for (stored_type type = STORED_INT8; is_plain && type <= STORED_INT64; type += 2) {
+        if (stored_bytes(type) == bytes) {
+            return flags & IS_SIGNED ? type : type + 1;
+        }
     }
-    switch (bytes) {
-    case 1:
-        return is_signed ? STORED_INT8 : STORED_UINT8;
-    case 2:
-        return is_signed ? STORED_INT16 : STORED_UINT16;
-    case 4:
-        return is_signed ? STORED_INT32 : STORED_UINT32;
-    case 8:
-        return is_signed ? STORED_INT64 : STORED_UINT64;
-    default:
-        return STORED_OTHER;
-    }
+    return STORED_OTHER;
 }
 
 /* IEEE 754 alone. */

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "base/numbers.h"
-#include "storage/hdf5/root.h"
+#include "storage/hdf5/dataset.h"
 
 /* Files since HDF5 1.10 have checksums, which are verified before anything is decoded. So a failure
  * that starts in a decoder means a version or a flag that this HDF5 does not know. Decoders of
@@ -80,7 +80,7 @@ static herr_t decode_object(hid_t group, const char *name, const H5L_info_t *lin
 
 seaheat_status hdf5_check_format(const input_file *file, seaheat_error *error)
 {
-    if (!file_may_be_newer(file)) {
+    if (!file->may_be_newer) {
         return SEAHEAT_OK;
     }
     hid_t opened;
@@ -205,10 +205,8 @@ static seaheat_status list_chunks(const inquiry *asked)
     if (!layout->lacks_blocks) {
         return SEAHEAT_OK;
     }
-    stored_chunk *chunks = arena_array(asked->memory, count, sizeof *chunks);
-    if (!chunks) {
-        return OUT_OF_MEMORY(asked->error);
-    }
+    stored_chunk *chunks;
+    TRY(ALLOCATE(asked->memory, chunks, count, asked->error));
     layout->index = (chunk_index){.chunks = chunks, .count = find_written(asked, chunks)};
     return file_count_memory(asked->file, count * sizeof *chunks, asked->error);
 }

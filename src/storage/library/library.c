@@ -1,5 +1,4 @@
-#include "storage/library/library.h"
-
+/* Reading through netCDF-C. */
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -10,10 +9,10 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
-#include "storage/hdf5/chunk_index.h"
+#include "storage/format.h"
+#include "storage/hdf5/chunks.h"
 #include "storage/library/hdf5_queries.h"
 #include "storage/library/metadata.h"
-#include "storage/library/netcdf_lock.h"
 #include "storage/library/write_guard.h"
 
 /* The file that a thread used last. */
@@ -105,13 +104,13 @@ static void close_last(library_file *last)
 static seaheat_status enter(library_file *last, const input_file *file, seaheat_error *error)
 {
     guard_begin(&last->guard);
-    if (last->identity == file_identity(file)) {
+    if (last->identity == file->identity) {
         return SEAHEAT_OK;
     }
     close_last(last);
     const seaheat_status status = open_unchanged(file, &last->id, error);
     if (status == SEAHEAT_OK) {
-        last->identity = file_identity(file);
+        last->identity = file->identity;
     } else {
         guard_end(&last->guard);
     }
@@ -132,7 +131,7 @@ static seaheat_status read_header(parser *p, arena *memory, header *result)
     placement *unsure = NULL;
     TRY(enter(&opened, result->file, p->error));
     TRY(leave(&opened, get_root(opened.id, p->obstacle, memory, result, &unsure), p));
-    file_set_may_be_newer(result->file, false);
+    result->file->may_be_newer = false;
     if (!unsure) {
         return SEAHEAT_OK;
     }
@@ -170,7 +169,7 @@ static seaheat_status list_written(input_file *file, arena *memory, array_layout
     guard_begin(&guard);
     seaheat_status status = hdf5_check_format(file, error);
     if (status == SEAHEAT_OK) {
-        file_set_may_be_newer(file, false);
+        file->may_be_newer = false;
         status = hdf5_list_written(file, memory, layout, error);
     }
     guard_end(&guard);
@@ -192,7 +191,7 @@ static seaheat_status load_block(void *state, const stored_array *array, const p
         code = nc_get_vara(last->id, number, part->origin, part->held, block->values);
     }
     /* Where the pool is out of descriptors, so is the process. */
-    if (!file_is_kept(array->file)) {
+    if (array->file->descriptor == NOT_OPEN) {
         close_last(last);
     }
     guard_end(&last->guard);
@@ -201,9 +200,9 @@ static seaheat_status load_block(void *state, const stored_array *array, const p
 
 static void clear_state(void *state)
 {
-    netcdf_lock();
+    seaheat_netcdf_lock();
     close_last(state);
-    netcdf_unlock();
+    seaheat_netcdf_unlock();
 }
 
 /* An open file, and a chunk on its way through HDF5's filters. */

@@ -11,6 +11,12 @@
         }                                                                                          \
     } while (0)
 
+static int keep_text(const char *text, arena *memory, const char **kept)
+{
+    *kept = join_strings(&text, 1, memory);
+    return *kept ? NC_NOERR : NC_ENOMEM;
+}
+
 static int read_strings(int id, int owner, size_t count, arena *memory, attribute *result)
 {
     char **strings = arena_array(memory, count, sizeof *strings);
@@ -31,10 +37,7 @@ static int read_attribute(int id, int owner, int number, arena *memory, attribut
     TRY_NETCDF(nc_inq_attname(id, owner, number, name));
     TRY_NETCDF(nc_inq_att(id, owner, name, &type, &count));
     result->type = type_from_netcdf(type);
-    result->name = arena_print(memory, "%s", name);
-    if (!result->name) {
-        return NC_ENOMEM;
-    }
+    TRY_NETCDF(keep_text(name, memory, &result->name));
     if (type == NC_STRING) {
         return read_strings(id, owner, count, memory, result);
     }
@@ -76,10 +79,7 @@ static int read_shape(int id, int number, arena *memory, variable *result, place
         char name[NC_MAX_NAME + 1];
         TRY_NETCDF(nc_inq_dim(id, dimensions[axis], name, &result->shape[axis]));
         place->extent[axis] = result->shape[axis];
-        result->dimensions[axis] = arena_print(memory, "%s", name);
-        if (!result->dimensions[axis]) {
-            return NC_ENOMEM;
-        }
+        TRY_NETCDF(keep_text(name, memory, &result->dimensions[axis]));
     }
     int storage;
     place->is_chunked = nc_inq_var_chunking(id, number, &storage, place->chunk) == NC_NOERR &&
@@ -93,10 +93,7 @@ static int read_variable(int id, int number, arena *memory, variable *result, pl
     nc_type type;
     int rank;
     TRY_NETCDF(nc_inq_var(id, number, name, &type, &rank, NULL, NULL));
-    result->name = arena_print(memory, "%s", name);
-    if (!result->name) {
-        return NC_ENOMEM;
-    }
+    TRY_NETCDF(keep_text(name, memory, &result->name));
     result->placement = place;
     place->holds_strings = type == NC_STRING;
     result->type = STORED_OTHER;
@@ -161,8 +158,7 @@ int get_strings(int id, const variable *source, arena *memory, const char **stri
     char **given = calloc(source->shape[0], sizeof *given);
     int code = given ? nc_get_var_string(id, number, given) : NC_ENOMEM;
     for (size_t i = 0; given && i < source->shape[0]; i++) {
-        strings[i] = arena_print(memory, "%s", given[i] ? given[i] : "");
-        code = strings[i] ? code : NC_ENOMEM;
+        code = code == NC_NOERR ? keep_text(given[i], memory, &strings[i]) : code;
         free(given[i]);
     }
     free(given);

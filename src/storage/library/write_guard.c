@@ -4,8 +4,27 @@
 
 #include <errno.h>
 #include <hdf5.h>
+#include <pthread.h>
 
-#include "storage/library/netcdf_lock.h"
+#include "seaheat.h"
+
+/* netCDF-C is not thread-safe, nor is HDF5 as most clusters build it: every call to either is made
+ * under this one lock. It is not recursive. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+void seaheat_netcdf_lock(void)
+{
+    pthread_mutex_lock(&lock);
+    /* A thread-safe HDF5 keeps this setting per thread, and netCDF-C silences only its first. */
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+}
+
+void seaheat_netcdf_unlock(void)
+{
+    /* HDF5 1.10 cannot shut down at exit if a thread has ended with errors on its stack. */
+    H5Eclear2(H5E_DEFAULT);
+    pthread_mutex_unlock(&lock);
+}
 
 /* Under the netCDF lock. A thread that calls HDF5 without it has no guard, and sees no change. */
 static H5FD_class_t plain;
@@ -65,7 +84,7 @@ static H5FD_class_t *find_driver(void)
 
 void guard_begin(write_guard *guard)
 {
-    netcdf_lock();
+    seaheat_netcdf_lock();
     active = guard;
     H5FD_class_t *driver = guard->driver = guard->driver ? guard->driver : find_driver();
     if (driver) {
@@ -87,5 +106,5 @@ void guard_end(write_guard *guard)
         *guard->driver = plain;
     }
     active = NULL;
-    netcdf_unlock();
+    seaheat_netcdf_unlock();
 }
