@@ -54,9 +54,9 @@ static int multiples_before(int year, int step)
     return year > 0 ? (year + step - 1) / step : year / step;
 }
 
-static int new_year_day(calendar_kind rules, int year)
+static int new_year_day(calendar_kind kind, int year)
 {
-    switch (rules) {
+    switch (kind) {
     case CALENDAR_JULIAN:
         return 365 * year + multiples_before(year, 4) - 2;
     case CALENDAR_NOLEAP:
@@ -81,8 +81,8 @@ int month_length(calendar_kind calendar, int year, int month)
         return lengths[month - 1];
     }
     const bool is_julian = calendar == CALENDAR_STANDARD && year <= GREGORIAN_REFORM_YEAR;
-    const calendar_kind rules = is_julian ? CALENDAR_JULIAN : calendar;
-    return new_year_day(rules, year + 1) - new_year_day(rules, year) == 366 ? 29 : 28;
+    const calendar_kind kind = is_julian ? CALENDAR_JULIAN : calendar;
+    return new_year_day(kind, year + 1) - new_year_day(kind, year) == 366 ? 29 : 28;
 }
 
 int first_full_year(calendar_kind calendar, int year)
@@ -93,11 +93,11 @@ int first_full_year(calendar_kind calendar, int year)
     return year;
 }
 
-static int day_by_rules(calendar_kind rules, date when)
+static int day_by_kind(calendar_kind kind, date when)
 {
-    int day = new_year_day(rules, when.year) + when.day - 1;
+    int day = new_year_day(kind, when.year) + when.day - 1;
     for (int month = 1; month < when.month; month++) {
-        day += month_length(rules, when.year, month);
+        day += month_length(kind, when.year, month);
     }
     return day;
 }
@@ -105,26 +105,26 @@ static int day_by_rules(calendar_kind rules, date when)
 int day_from_date(calendar_kind calendar, date when)
 {
     if (calendar != CALENDAR_STANDARD) {
-        return day_by_rules(calendar, when);
+        return day_by_kind(calendar, when);
     }
-    const int gregorian = day_by_rules(CALENDAR_PROLEPTIC, when);
-    return gregorian >= FIRST_GREGORIAN_DAY ? gregorian : day_by_rules(CALENDAR_JULIAN, when);
+    const int gregorian = day_by_kind(CALENDAR_PROLEPTIC, when);
+    return gregorian >= FIRST_GREGORIAN_DAY ? gregorian : day_by_kind(CALENDAR_JULIAN, when);
 }
 
 date date_from_day(calendar_kind calendar, int day)
 {
-    calendar_kind rules = calendar;
+    calendar_kind kind = calendar;
     if (calendar == CALENDAR_STANDARD) {
-        rules = day >= FIRST_GREGORIAN_DAY ? CALENDAR_PROLEPTIC : CALENDAR_JULIAN;
+        kind = day >= FIRST_GREGORIAN_DAY ? CALENDAR_PROLEPTIC : CALENDAR_JULIAN;
     }
-    const double year_length = (new_year_day(rules, 400) - new_year_day(rules, 0)) / 400.0;
+    const double year_length = (new_year_day(kind, 400) - new_year_day(kind, 0)) / 400.0;
     date when = {.year = (int)floor(day / year_length) + 1, .month = 1};
-    while (new_year_day(rules, when.year) > day) {
+    while (new_year_day(kind, when.year) > day) {
         when.year--;
     }
-    when.day = day - new_year_day(rules, when.year) + 1;
-    while (when.day > month_length(rules, when.year, when.month)) {
-        when.day -= month_length(rules, when.year, when.month);
+    when.day = day - new_year_day(kind, when.year) + 1;
+    while (when.day > month_length(kind, when.year, when.month)) {
+        when.day -= month_length(kind, when.year, when.month);
         when.month++;
     }
     return when;

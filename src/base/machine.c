@@ -2,10 +2,8 @@
 #include "base/numbers.h"
 
 #include <fcntl.h>
-#include <limits.h>
 #include <math.h>
 #include <sched.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,8 +12,7 @@
 
 static const char cgroup_root[] = "/sys/fs/cgroup";
 
-/* Copies what follows `key` on the first line of the file that holds it. */
-static bool find_after(const char *path, const char *key, char rest[PATH_MAX])
+bool find_after(const char *path, const char *key, char rest[PATH_MAX])
 {
     FILE *file = fopen(path, "re");
     if (!file) {

@@ -2,6 +2,8 @@
 #ifndef SEAHEAT_BASE_MACHINE_H
 #define SEAHEAT_BASE_MACHINE_H
 
+#include <limits.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -16,6 +18,9 @@ uint64_t peak_resident_bytes(void);
 /* Makes room for so many descriptors at once, or as many as are allowed. Each doubling of the
  * kernel's table stalls a threaded process for milliseconds. */
 void grow_descriptor_table(size_t count);
+
+/* Copies what follows `key` on the first line that holds it, in a file such as those of /proc. */
+bool find_after(const char *path, const char *key, char rest[PATH_MAX]);
 
 /* A steady clock. */
 double seconds_now(void);

@@ -1,7 +1,6 @@
 #include "base/process.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,35 +8,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/machine.h"
 #include "base/text.h"
 
 enum {
-    LINE_BYTES = 1024,
     FIELDS_FROM_STATE_TO_START = 19 /* in /proc/PID/stat */
 };
 
-static bool read_line(int descriptor, char line[LINE_BYTES])
-{
-    const ssize_t count = pread(descriptor, line, LINE_BYTES - 1, 0);
-    line[count > 0 ? count : 0] = '\0';
-    return count > 0 && line[count - 1] == '\n';
-}
-
-static bool read_file(const char *path, char line[LINE_BYTES])
-{
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) {
-        return false;
-    }
-    const bool is_read = read_line(descriptor, line);
-    close(descriptor);
-    return is_read;
-}
-
 static bool read_start(int pid, unsigned long long *start, bool *is_zombie)
 {
-    char line[LINE_BYTES];
-    const bool is_read = read_file(short_print("/proc/%d/stat", pid).text, line);
+    char line[PATH_MAX];
+    const bool is_read = find_after(short_print("/proc/%d/stat", pid).text, "", line);
     const char *field = is_read ? strrchr(line, ')') : NULL;
     *is_zombie = field && strncmp(field, ") Z", 3) == 0;
     for (int i = 0; field && i <= FIELDS_FROM_STATE_TO_START; i++) {
@@ -51,11 +32,11 @@ process_name own_process_name(void)
 {
     process_name name = {.pid = getpid(), .machine = "-"};
     gethostname(name.host, sizeof name.host - 1);
-    char boot[LINE_BYTES];
+    char boot[PATH_MAX];
     struct stat space;
     bool is_zombie;
     if (read_start(name.pid, &name.start, &is_zombie) && stat("/proc/self/ns/pid", &space) == 0 &&
-        read_file("/proc/sys/kernel/random/boot_id", boot)) {
+        find_after("/proc/sys/kernel/random/boot_id", "", boot)) {
         snprintf(name.machine, sizeof name.machine, "%.36s/%llu", boot,
                  (unsigned long long)space.st_ino);
     }
@@ -71,8 +52,9 @@ bool write_process_name(int descriptor, const process_name *name)
 process_name read_process_name(int descriptor)
 {
     process_name name = {.machine = "-"};
-    char line[LINE_BYTES];
-    if (read_line(descriptor, line)) {
+    char line[PATH_MAX] = "";
+    const ssize_t count = pread(descriptor, line, sizeof line - 1, 0);
+    if (count > 0 && line[count - 1] == '\n') {
         char *rest;
         name.pid = (int)strtol(line, &rest, 10);
         name.start = strtoull(rest, &rest, 10);

@@ -8,9 +8,7 @@ seaheat_status serialize(carry_function carry, void *context, int sender, serial
 {
     *packed = (serialized){0};
     serializer load = {.stream = open_memstream(&packed->bytes, &packed->count), .sender = sender};
-    if (!load.stream) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATED(load.stream, error));
     CARRY(&load, load.sender);
     carry(&load, context);
     if (fclose(load.stream) != 0 || load.has_failed) {
@@ -24,9 +22,7 @@ seaheat_status deserialize(carry_function carry, void *context, serialized packe
                            seaheat_error *error)
 {
     serializer load = {.stream = fmemopen(packed.bytes, packed.count, "rb"), .memory = memory};
-    if (!load.stream) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATED(load.stream, error));
     CARRY(&load, load.sender);
     carry(&load, context);
     fclose(load.stream);

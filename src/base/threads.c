@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -11,47 +10,50 @@
 #include "base/numbers.h"
 #include "base/ranks.h"
 
-/* Of the failures noted, the one with the lowest order. */
 typedef struct {
+    stage *work;
+    thread_function function; /* or NULL, where the threads share tasks */
+    task_function task;
+    void *context;
+    atomic_int started;
+    atomic_size_t next_task;
+    /* Of the failures noted, the one with the lowest order. */
     pthread_mutex_t lock;
     size_t order;
     seaheat_status status;
     seaheat_error *error;
-} outcome;
-
-static void note_failure(outcome *result, size_t order, seaheat_status status,
-                         const seaheat_error *error)
-{
-    pthread_mutex_lock(&result->lock);
-    if (result->status == SEAHEAT_OK || order < result->order) {
-        result->order = order;
-        result->status = status;
-        error_set(result->error, "%s", error->message);
-    }
-    pthread_mutex_unlock(&result->lock);
-}
-
-typedef struct {
-    stage *work;
-    thread_function function;
-    void *context;
-    atomic_int started;
-    outcome result;
 } crew;
 
-static void stop_crew(crew *threads, seaheat_status status, const seaheat_error *error)
+static void note_outcome(crew *threads, size_t order, seaheat_status status,
+                         const seaheat_error *error)
 {
-    note_failure(&threads->result, 0, status, error);
+    if (status == SEAHEAT_OK) {
+        return;
+    }
+    pthread_mutex_lock(&threads->lock);
+    if (threads->status == SEAHEAT_OK || order < threads->order) {
+        threads->order = order;
+        threads->status = status;
+        error_set(threads->error, "%s", error->message);
+    }
+    pthread_mutex_unlock(&threads->lock);
     threads->work->stopping = true;
 }
 
 static void *thread_main(void *argument)
 {
     crew *threads = argument;
+    stage *work = threads->work;
+    const int thread = threads->started++;
     seaheat_error error;
-    const seaheat_status status = threads->function(threads->context, threads->started++, &error);
-    if (status != SEAHEAT_OK) {
-        stop_crew(threads, status, &error);
+    if (threads->function) {
+        note_outcome(threads, 0, threads->function(threads->context, thread, &error), &error);
+        return NULL;
+    }
+    for (size_t task; !work->stopping && (task = threads->next_task++) < work->total;
+         work->done++) {
+        note_outcome(threads, 1 + task, threads->task(threads->context, task, thread, &error),
+                     &error);
     }
     return NULL;
 }
@@ -60,10 +62,10 @@ static void report_progress(const seaheat_run_options *run, crew *threads)
 {
     stage *work = threads->work;
     const double fraction = (double)work->done / (double)size_max(work->total, 1);
-    if (run->progress && !run->progress(run->user, work->name, fraction)) {
-        work->is_cancelled = true;
-        stop_crew(threads, SEAHEAT_CANCELLED, &(seaheat_error){"interrupted"});
-    }
+    seaheat_error error;
+    const seaheat_status status = check_progress(run, work->name, fraction, &error);
+    work->is_cancelled |= status != SEAHEAT_OK;
+    note_outcome(threads, 0, status, &error);
 }
 
 static void tick(const seaheat_run_options *run, crew *threads)
@@ -71,13 +73,12 @@ static void tick(const seaheat_run_options *run, crew *threads)
     stage *work = threads->work;
     report_progress(run, threads);
     seaheat_error error;
-    const seaheat_status status = work->tick ? work->tick(work->tick_context, &error) : SEAHEAT_OK;
-    if (status != SEAHEAT_OK) {
-        stop_crew(threads, status, &error);
-    }
+    note_outcome(threads, 0, work->tick ? work->tick(work->tick_context, &error) : SEAHEAT_OK,
+                 &error);
     /* Last, since it waits for the other ranks, which may have been killed. */
     if (!ranks_pulse(run)) {
-        stop_crew(threads, SEAHEAT_CANCELLED, &(seaheat_error){"another rank has ended the job"});
+        note_outcome(threads, 0, SEAHEAT_CANCELLED,
+                     &(seaheat_error){"another rank has ended the job"});
     }
 }
 
@@ -110,74 +111,44 @@ seaheat_status check_progress(const seaheat_run_options *run, const char *stage_
     return goes_on ? SEAHEAT_OK : FAIL(error, SEAHEAT_CANCELLED, "interrupted");
 }
 
-seaheat_status run_threads(const seaheat_run_options *run, stage *work, int count,
-                           thread_function function, void *context, seaheat_error *error)
+static seaheat_status run_crew(const seaheat_run_options *run, crew *threads, int count)
 {
-    TRY(heed_warnings(run, error));
-    crew threads = {.work = work,
-                    .function = function,
-                    .context = context,
-                    .result = {.lock = PTHREAD_MUTEX_INITIALIZER, .error = error}};
+    TRY(heed_warnings(run, threads->error));
     pthread_t handles[SEAHEAT_MAX_THREADS + 1]; /* a team's sender comes on top */
     int running = 0;
-    report_progress(run, &threads);
-    while (running < count && !work->stopping) {
-        const int code = pthread_create(&handles[running], NULL, thread_main, &threads);
+    report_progress(run, threads);
+    while (running < count && !threads->work->stopping) {
+        const int code = pthread_create(&handles[running], NULL, thread_main, threads);
         if (code == 0) {
             running++;
         } else {
             seaheat_error refusal;
             error_set(&refusal, "cannot start thread %d of %d: %s; lower --threads", running + 1,
                       count, strerror(code));
-            stop_crew(&threads, SEAHEAT_ERROR_MEMORY, &refusal);
+            note_outcome(threads, 0, SEAHEAT_ERROR_MEMORY, &refusal);
         }
     }
     for (int i = 0; i < running; i++) {
         while (!ends_within_a_tick(handles[i])) {
-            tick(run, &threads);
+            tick(run, threads);
         }
     }
-    return threads.result.status;
+    return threads->status;
 }
 
-typedef struct {
-    stage work;
-    task_function function;
-    void *context;
-    atomic_size_t next;
-    outcome result;
-} task_list;
-
-static seaheat_status take_tasks(void *context, int thread, seaheat_error *error)
+seaheat_status run_threads(const seaheat_run_options *run, stage *work, int count,
+                           thread_function function, void *context, seaheat_error *error)
 {
-    task_list *tasks = context;
-    while (!tasks->work.stopping) {
-        const size_t task = tasks->next++;
-        if (task >= tasks->work.total) {
-            break;
-        }
-        const seaheat_status status = tasks->function(tasks->context, task, thread, error);
-        if (status != SEAHEAT_OK) {
-            note_failure(&tasks->result, task, status, error);
-            tasks->work.stopping = true;
-        }
-        tasks->work.done++;
-    }
-    return SEAHEAT_OK;
+    crew threads = {work,          function, NULL, context, .lock = PTHREAD_MUTEX_INITIALIZER,
+                    .error = error};
+    return run_crew(run, &threads, count);
 }
 
 seaheat_status parallel_for(const seaheat_run_options *run, const char *stage_name, size_t count,
                             task_function function, void *context, seaheat_error *error)
 {
-    seaheat_error task_error;
-    task_list tasks = {.work = {.name = stage_name, .total = count},
-                       .function = function,
-                       .context = context,
-                       .result = {.lock = PTHREAD_MUTEX_INITIALIZER, .error = &task_error}};
-    const int threads = (int)size_min((size_t)run->threads, count);
-    TRY(run_threads(run, &tasks.work, threads, take_tasks, &tasks, error));
-    if (tasks.result.status != SEAHEAT_OK) {
-        error_set(error, "%s", task_error.message);
-    }
-    return tasks.result.status;
+    stage work = {.name = stage_name, .total = count};
+    crew threads = {&work,         NULL, function, context, .lock = PTHREAD_MUTEX_INITIALIZER,
+                    .error = error};
+    return run_crew(run, &threads, (int)size_min((size_t)run->threads, count));
 }

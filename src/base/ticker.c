@@ -1,6 +1,8 @@
 #include "base/ticker.h"
 
+#include <errno.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,28 +19,18 @@ struct ticker {
     void *context;
     long milliseconds;
     pthread_t thread;
-    pthread_mutex_t lock;
-    pthread_cond_t stopped;
-    bool is_stopped;
+    sem_t stop;
 };
-
-static bool await_turn(ticker *self)
-{
-    const struct timespec deadline = deadline_in(self->milliseconds);
-    pthread_mutex_lock(&self->lock);
-    while (!self->is_stopped &&
-           pthread_cond_timedwait(&self->stopped, &self->lock, &deadline) == 0) {
-    }
-    const bool goes_on = !self->is_stopped;
-    pthread_mutex_unlock(&self->lock);
-    return goes_on;
-}
 
 static void *take_steps(void *argument)
 {
     ticker *self = argument;
-    while (await_turn(self)) {
-        self->step(self->context);
+    struct timespec deadline = deadline_in(self->milliseconds);
+    while (sem_timedwait(&self->stop, &deadline) != 0) {
+        if (errno == ETIMEDOUT) {
+            self->step(self->context);
+            deadline = deadline_in(self->milliseconds);
+        }
     }
     return NULL;
 }
@@ -50,8 +42,8 @@ seaheat_status ticker_start(void (*step)(void *context), void *context, long mil
     if (!self) {
         return OUT_OF_MEMORY(error);
     }
-    *self = (ticker){step, context, milliseconds, .lock = PTHREAD_MUTEX_INITIALIZER,
-                     .stopped = PTHREAD_COND_INITIALIZER};
+    *self = (ticker){.step = step, .context = context, .milliseconds = milliseconds};
+    sem_init(&self->stop, 0, 0);
     grow_descriptor_table(USUAL_DESCRIPTORS); /* while this may still be the only thread */
     const int code = pthread_create(&self->thread, NULL, take_steps, self);
     if (code != 0) {
@@ -68,10 +60,7 @@ void ticker_stop(ticker *self)
     if (!self) {
         return;
     }
-    pthread_mutex_lock(&self->lock);
-    self->is_stopped = true;
-    pthread_cond_signal(&self->stopped);
-    pthread_mutex_unlock(&self->lock);
+    sem_post(&self->stop);
     pthread_join(self->thread, NULL);
     free(self);
 }

@@ -56,11 +56,6 @@ const char *scale_name(temperature_scale scale)
     return scales[scale].cf_name;
 }
 
-const char *temperature_units(const char *text)
-{
-    return scale_name(scale_of(text));
-}
-
 bool same_units(const char *left, const char *right)
 {
     const temperature_scale scale = scale_of(left);

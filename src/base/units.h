@@ -17,9 +17,6 @@ temperature_scale scale_of(const char *units);
 /* As CF spells it; NULL for SCALE_NONE. */
 const char *scale_name(temperature_scale scale);
 
-/* The CF name of that scale, or NULL if the text names no unit of temperature. */
-const char *temperature_units(const char *text);
-
 bool same_units(const char *left, const char *right);
 
 /* Both leave a value as it is where the scales are the same, or either is SCALE_NONE. */

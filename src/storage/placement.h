@@ -6,6 +6,9 @@
 
 #define NO_ADDRESS UINT64_MAX
 
+/* In netCDF-4, it marks a variable that has a dimension's name without being its coordinate. */
+#define NON_COORDINATE_PREFIX "_nc4_non_coord_"
+
 /* Numbered as in HDF5. */
 typedef enum {
     FILTER_DEFLATE = 1,

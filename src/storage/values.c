@@ -27,7 +27,7 @@ static const struct {
     stored_value fill;
     int netcdf_type;
 } types[] = {[STORED_TEXT] = {"text", 1, {0}, NC_CHAR},
-             [STORED_OTHER] = {"other", 1},
+             [STORED_OTHER] = {"other", 1, {0}, NC_NAT},
              EACH_NUMERIC_TYPE(FACTS)};
 
 size_t stored_bytes(stored_type type)

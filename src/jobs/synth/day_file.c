@@ -6,8 +6,17 @@
 #include <sys/stat.h>
 
 #include "base/numbers.h"
-#include "output/netcdf_writer.h"
+#include "output/netcdf/chunk_writer.h"
 #include "output/staging.h"
+
+typedef struct {
+    const product_grid *grid;
+    ocean_day *today;
+    double *heat;
+    char *blocks[MAX_FIELDS];
+    chunk_packer *packer;
+    arena memory;
+} day_writer;
 
 static bool is_contiguous(const product_grid *grid)
 {
@@ -27,12 +36,8 @@ seaheat_status blank_file_load(const product_grid *grid, const char *path, arena
     if (gap > 0) {
         TRY(netcdf_offsets(path, 1, &grid->like->fields[0].name, &start, error));
     }
-    *blank = (blank_file){.head_bytes = start};
-    blank->tail_bytes = kept - blank->head_bytes;
-    blank->bytes = arena_array(memory, kept, 1);
-    if (!blank->bytes) {
-        return OUT_OF_MEMORY(error);
-    }
+    *blank = (blank_file){grid, .head_bytes = start, .tail_bytes = kept - start};
+    TRY(ALLOCATE(memory, blank->bytes, kept, error));
     FILE *file = fopen(path, "rbe");
     if (!file) {
         return cannot_write(path, errno, error);
@@ -70,27 +75,8 @@ size_t day_writer_bytes(const product_grid *grid)
     return bytes;
 }
 
-seaheat_status day_writer_allocate(day_writer *writer, arena *memory, seaheat_error *error)
-{
-    const product_grid *grid = writer->grid;
-    for (size_t i = 0; i < grid->like->field_count; i++) {
-        writer->blocks[i] = arena_array(memory, block_bytes(grid, i), 1);
-        if (!writer->blocks[i]) {
-            return OUT_OF_MEMORY(error);
-        }
-    }
-    writer->heat = arena_array(memory, block_columns(grid), sizeof *writer->heat);
-    writer->packer = chunk_packer_create(size_max(block_bytes(grid, 0), KIB), DEFLATE_LEVEL);
-    return writer->heat && writer->packer ? SEAHEAT_OK : OUT_OF_MEMORY(error);
-}
-
-void day_writer_release(day_writer *writer)
-{
-    chunk_packer_destroy(writer->packer);
-}
-
 /* What lies past the grid's edges is stored as land. */
-static void make_blocks(const day_writer *writer, ocean_day *today, size_t first_row, size_t rows,
+static void make_blocks(const day_writer *writer, size_t first_row, size_t rows,
                         size_t first_column)
 {
     const product_grid *grid = writer->grid;
@@ -99,15 +85,16 @@ static void make_blocks(const day_writer *writer, ocean_day *today, size_t first
         size_t columns = 0;
         if (first_row + row < grid->rows) {
             columns = size_min(width, grid->columns - first_column);
-            ocean_heat(today, grid->latitudes[first_row + row], grid->longitudes + first_column,
-                       columns, writer->heat);
+            ocean_heat(writer->today, grid->latitudes[first_row + row],
+                       grid->longitudes + first_column, columns, writer->heat);
         }
         for (size_t column = columns; column < width; column++) {
             writer->heat[column] = NAN;
         }
         for (size_t i = 0; i < grid->like->field_count; i++) {
             const product_field *field = &grid->like->fields[i];
-            field->store(writer->heat, width, writer->blocks[i] + row * width * field->value_bytes);
+            store_values(field, writer->heat, width,
+                         writer->blocks[i] + row * width * field->value_bytes);
         }
     }
 }
@@ -117,12 +104,12 @@ static bool put(FILE *file, const char *bytes, size_t count)
     return fwrite(bytes, 1, count, file) == count;
 }
 
-static bool put_contiguous_field(const day_writer *writer, ocean_day *today, FILE *file)
+static bool put_contiguous_field(const day_writer *writer, FILE *file)
 {
     const product_grid *grid = writer->grid;
     for (size_t row = 0; row < grid->rows; row += block_rows(grid)) {
         const size_t rows = size_min(block_rows(grid), grid->rows - row);
-        make_blocks(writer, today, row, rows, 0);
+        make_blocks(writer, row, rows, 0);
         if (!put(file, writer->blocks[0], rows * grid->columns * sizeof(double))) {
             return false;
         }
@@ -130,18 +117,16 @@ static bool put_contiguous_field(const day_writer *writer, ocean_day *today, FIL
     return true;
 }
 
-static seaheat_status copy_blank(const day_writer *writer, ocean_day *today, const char *shown_path,
-                                 seaheat_error *error)
+static seaheat_status copy_blank(const day_writer *writer, const blank_file *blank,
+                                 const char *path, const char *shown_path, seaheat_error *error)
 {
-    const blank_file *blank = writer->blank;
-    FILE *file = fopen(writer->path, "wbe");
+    FILE *file = fopen(path, "wbe");
     if (!file) {
         return cannot_write(shown_path, errno, error);
     }
-    const bool written =
-        put(file, blank->bytes, blank->head_bytes) &&
-        (!is_contiguous(writer->grid) || put_contiguous_field(writer, today, file)) &&
-        put(file, blank->bytes + blank->head_bytes, blank->tail_bytes);
+    const bool written = put(file, blank->bytes, blank->head_bytes) &&
+                         (!is_contiguous(writer->grid) || put_contiguous_field(writer, file)) &&
+                         put(file, blank->bytes + blank->head_bytes, blank->tail_bytes);
     const int cause = errno;
     const bool closed = fclose(file) == 0;
     return written && closed ? SEAHEAT_OK : cannot_write(shown_path, closed ? cause : errno, error);
@@ -165,35 +150,47 @@ static seaheat_status write_blocks(const day_writer *writer, size_t row, size_t 
     return SEAHEAT_OK;
 }
 
-static seaheat_status write_chunks(const day_writer *writer, ocean_day *today, chunk_file *file,
-                                   seaheat_error *error)
+static seaheat_status write_chunks(const day_writer *writer, chunk_file *file, seaheat_error *error)
 {
     const product_grid *grid = writer->grid;
-    union {
-        float float32;
-        int32_t int32;
-    } stamp;
-    grid->like->stamp(today->day, &stamp);
+    const time_stamp stamp = grid->like->stamp(writer->today->day);
     const chunk time = {"time", 1, .values = &stamp, .count = 1, .value_bytes = sizeof stamp};
     TRY(chunk_file_write(file, writer->packer, &time, error));
 
     for (size_t row = 0; row < grid->rows; row += grid->chunk_rows) {
         for (size_t column = 0; column < grid->columns; column += grid->chunk_columns) {
-            make_blocks(writer, today, row, grid->chunk_rows, column);
+            make_blocks(writer, row, grid->chunk_rows, column);
             TRY(write_blocks(writer, row, column, file, error));
         }
     }
     return SEAHEAT_OK;
 }
 
-seaheat_status write_day(const day_writer *writer, ocean_day *today, const char *shown_path,
-                         seaheat_error *error)
+static seaheat_status write_file(day_writer *writer, const blank_file *blank, const char *path,
+                                 const char *shown_path, seaheat_error *error)
 {
-    TRY(copy_blank(writer, today, shown_path, error));
-    if (is_contiguous(writer->grid)) {
+    const product_grid *grid = writer->grid;
+    for (size_t i = 0; i < grid->like->field_count; i++) {
+        TRY(ALLOCATE(&writer->memory, writer->blocks[i], block_bytes(grid, i), error));
+    }
+    TRY(ALLOCATE(&writer->memory, writer->heat, block_columns(grid), error));
+    TRY(copy_blank(writer, blank, path, shown_path, error));
+    if (is_contiguous(grid)) {
         return SEAHEAT_OK;
     }
+    writer->packer = chunk_packer_create(size_max(block_bytes(grid, 0), KIB), DEFLATE_LEVEL);
+    TRY(ALLOCATED(writer->packer, error));
     chunk_file *file;
-    TRY(chunk_file_open(writer->path, shown_path, &file, error));
-    return chunk_file_close(file, write_chunks(writer, today, file, error), error);
+    TRY(chunk_file_open(path, shown_path, &file, error));
+    return chunk_file_close(file, write_chunks(writer, file, error), error);
+}
+
+seaheat_status write_day(const blank_file *blank, ocean_day *today, const char *path,
+                         const char *shown_path, seaheat_error *error)
+{
+    day_writer writer = {.grid = blank->grid, .today = today};
+    const seaheat_status status = write_file(&writer, blank, path, shown_path, error);
+    chunk_packer_destroy(writer.packer);
+    arena_free(&writer.memory);
+    return status;
 }

@@ -17,15 +17,14 @@ typedef struct {
 
 void ocean_init(ocean *sea, const seaheat_synth_options *options);
 
-/* One day, with the two rows of nodes that it used last: an even one and an odd one. */
+/* One day, with the two rows of nodes that it used last: an even one and an odd one. It starts
+ * with both `rows` at -1. */
 typedef struct {
     const ocean *sea;
     int day;
     int rows[2];
     double nodes[2][NODE_COLUMNS];
 } ocean_day;
-
-void ocean_day_init(ocean_day *today, const ocean *sea, int day);
 
 /* Gives each place its heat: the temperature in Celsius that it would have if water did not freeze,
  * and NaN on land. Longitudes lie in [-360, 360). */

@@ -18,55 +18,31 @@ static int16_t hundredths(double value)
     return (int16_t)lrint(value * 100);
 }
 
-static void store_celsius(const double *heat, size_t count, void *stored)
+static int packed_value(const product_field *field, double heat)
 {
-    double *values = stored;
-    for (size_t i = 0; i < count; i++) {
-        values[i] = water_temperature(heat[i]);
+    const bool has_ice = heat < FREEZING_POINT;
+    switch (field->shows) {
+    case SHOWS_TEMPERATURE:
+        return isnan(heat) ? field->fill : hundredths(water_temperature(heat));
+    case SHOWS_ICE:
+        return isnan(heat) ? field->fill : hundredths(ice_fraction(heat));
+    case SHOWS_ICE_ALONE:
+        return has_ice ? hundredths(ice_fraction(heat)) : field->fill;
+    default:
+        return isnan(heat) ? FLAG_LAND : FLAG_WATER | (has_ice ? FLAG_ICE : 0);
     }
 }
 
-static void pack_temperature(const double *heat, size_t count, int16_t fill, int16_t *values)
+void store_values(const product_field *field, const double *heat, size_t count, void *stored)
 {
     for (size_t i = 0; i < count; i++) {
-        values[i] = (int16_t)(isnan(heat[i]) ? fill : hundredths(water_temperature(heat[i])));
-    }
-}
-
-static void store_oisst_temperature(const double *heat, size_t count, void *stored)
-{
-    pack_temperature(heat, count, OISST_FILL, stored);
-}
-
-static void store_ostia_temperature(const double *heat, size_t count, void *stored)
-{
-    pack_temperature(heat, count, INT16_MIN, stored);
-}
-
-/* OISST leaves open water missing, like land. */
-static void store_oisst_ice(const double *heat, size_t count, void *stored)
-{
-    int16_t *values = stored;
-    for (size_t i = 0; i < count; i++) {
-        const bool has_ice = heat[i] < FREEZING_POINT;
-        values[i] = (int16_t)(has_ice ? hundredths(ice_fraction(heat[i])) : OISST_FILL);
-    }
-}
-
-static void store_ostia_ice(const double *heat, size_t count, void *stored)
-{
-    int8_t *values = stored;
-    for (size_t i = 0; i < count; i++) {
-        values[i] = (int8_t)(isnan(heat[i]) ? INT8_MIN : hundredths(ice_fraction(heat[i])));
-    }
-}
-
-static void store_ostia_mask(const double *heat, size_t count, void *stored)
-{
-    int8_t *values = stored;
-    for (size_t i = 0; i < count; i++) {
-        const int ice = heat[i] < FREEZING_POINT ? FLAG_ICE : 0;
-        values[i] = (int8_t)(isnan(heat[i]) ? FLAG_LAND : FLAG_WATER | ice);
+        if (field->type == NC_DOUBLE) {
+            ((double *)stored)[i] = water_temperature(heat[i]);
+        } else if (field->type == NC_SHORT) {
+            ((int16_t *)stored)[i] = (int16_t)packed_value(field, heat[i]);
+        } else {
+            ((int8_t *)stored)[i] = (int8_t)packed_value(field, heat[i]);
+        }
     }
 }
 
@@ -75,14 +51,14 @@ static int days_since(int year, int day)
     return day - day_from_date(CALENDAR_STANDARD, (date){year, 1, 1});
 }
 
-static void stamp_oisst(int day, void *stored)
+static time_stamp stamp_oisst(int day)
 {
-    *(float *)stored = (float)days_since(1978, day);
+    return (time_stamp){.float32 = (float)days_since(1978, day)};
 }
 
-static void stamp_ostia(int day, void *stored)
+static time_stamp stamp_ostia(int day)
 {
-    *(int32_t *)stored = (days_since(1981, day) * 24 + 12) * 3600;
+    return (time_stamp){.int32 = (days_since(1981, day) * 24 + 12) * 3600};
 }
 
 static short_text mcc2026_path(date when)
@@ -110,8 +86,7 @@ static const product mcc2026 = {
     .last_year = 2200,
     .path = mcc2026_path,
     .field_count = 1,
-    .fields = {{"data", NC_DOUBLE, 8, "Sea surface temperature", NULL, "degC",
-                .store = store_celsius}},
+    .fields = {{"data", NC_DOUBLE, 8, "Sea surface temperature", NULL, "degC"}},
 };
 
 static const product oisst = {
@@ -130,10 +105,9 @@ static const product oisst = {
     .stamp = stamp_oisst,
     .field_count = 2,
     .fields = {{"sst", NC_SHORT, 2, "Daily sea surface temperature", NULL, "Celsius",
-                .fill = OISST_FILL, .valid_min = -300, .valid_max = 4500,
-                .store = store_oisst_temperature},
+                .fill = OISST_FILL, .valid_min = -300, .valid_max = 4500},
                {"ice", NC_SHORT, 2, "Sea ice concentration", NULL, "%", .fill = OISST_FILL,
-                .valid_max = 100, .store = store_oisst_ice}},
+                .valid_max = 100, .shows = SHOWS_ICE_ALONE}},
 };
 
 static const product ostia = {
@@ -153,14 +127,13 @@ static const product ostia = {
     .field_count = 3,
     .fields = {{"analysed_sst", NC_SHORT, 2, "analysed sea surface temperature",
                 "sea_surface_foundation_temperature", "kelvin", .fill = INT16_MIN,
-                .valid_min = -300, .valid_max = 4500, .offset = 273.15,
-                .store = store_ostia_temperature},
+                .valid_min = -300, .valid_max = 4500, .offset = 273.15},
                {"sea_ice_fraction", NC_BYTE, 1, "sea ice area fraction", "sea_ice_area_fraction",
-                "1", .fill = INT8_MIN, .valid_max = 100, .store = store_ostia_ice},
+                "1", .fill = INT8_MIN, .valid_max = 100, .shows = SHOWS_ICE},
                {"mask", NC_BYTE, 1, "land sea ice lake bit mask", .fill = INT8_MIN, .valid_min = 1,
                 .valid_max = 31,
                 .flag_meanings = "water land optional_lake_surface sea_ice optional_river_surface",
-                .store = store_ostia_mask}},
+                .shows = SHOWS_FLAGS}},
 };
 
 const product *find_product(seaheat_product which)

@@ -21,12 +21,25 @@ typedef struct {
     const char *standard_name;
     const char *units;
     /* For integer types. */
-    double fill, valid_min, valid_max;
+    int fill, valid_min, valid_max;
     double offset;             /* values are in hundredths from here, unless they are flags */
     const char *flag_meanings; /* of the five lowest bits */
-    /* Turns a row of the ocean's heat into stored values. */
-    void (*store)(const double *heat, size_t count, void *stored);
+    /* OISST shows the ice alone: it leaves open water missing, like land. */
+    enum {
+        SHOWS_TEMPERATURE,
+        SHOWS_ICE,
+        SHOWS_ICE_ALONE,
+        SHOWS_FLAGS
+    } shows;
 } product_field;
+
+/* Turns a row of the ocean's heat into stored values. */
+void store_values(const product_field *field, const double *heat, size_t count, void *stored);
+
+typedef union {
+    float float32;
+    int32_t int32;
+} time_stamp;
 
 typedef struct {
     const char *name;
@@ -39,8 +52,7 @@ typedef struct {
     nc_type time_type;
     bool has_level;
     short_text (*path)(date when); /* within the archive */
-    /* Stores a day's time value, which takes four bytes. */
-    void (*stamp)(int day, void *stored);
+    time_stamp (*stamp)(int day);
     size_t field_count;
     product_field fields[MAX_FIELDS]; /* the temperature first */
 } product;

@@ -31,7 +31,7 @@ typedef struct {
     staging *staged;
     blank_file blank;
     ocean *sea;
-    day_writer *writers; /* one for each thread */
+    const char **drafts; /* where each thread writes its day */
 } synth_job;
 
 void seaheat_synth_options_init(seaheat_synth_options *options, size_t size)
@@ -105,12 +105,9 @@ static seaheat_status lay_out_grid(synth_job *job, seaheat_error *error)
                            .rows = rows,
                            .columns = columns,
                            .chunk_rows = size_min(rows, like->chunk_rows),
-                           .chunk_columns = size_min(columns, like->chunk_columns),
-                           .latitudes = arena_array(&job->memory, rows, sizeof(double)),
-                           .longitudes = arena_array(&job->memory, columns, sizeof(double))};
-    if (!grid->latitudes || !grid->longitudes) {
-        return OUT_OF_MEMORY(error);
-    }
+                           .chunk_columns = size_min(columns, like->chunk_columns)};
+    TRY(ALLOCATE(&job->memory, grid->latitudes, rows, error));
+    TRY(ALLOCATE(&job->memory, grid->longitudes, columns, error));
     for (size_t i = 0; i < rows; i++) {
         grid->latitudes[i] = like->is_cell_centred || rows == 1
                                  ? -90 + 180 * ((double)i + 0.5) / (double)rows
@@ -136,18 +133,13 @@ static seaheat_status list_days(synth_job *job, seaheat_error *error)
     const seaheat_synth_options *options = &job->options;
     const int first = day_from_date(CALENDAR_STANDARD, (date){options->first_year, 1, 1});
     const int last = day_from_date(CALENDAR_STANDARD, (date){options->last_year, 12, 31});
-    job->days = arena_array(&job->memory, (size_t)(last - first) + 1, sizeof *job->days);
-    if (!job->days) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATE(&job->memory, job->days, (size_t)(last - first) + 1, error));
     for (int day = first; day <= last; day++) {
         const date when = date_from_day(CALENDAR_STANDARD, day);
         if (is_wanted(options, when)) {
             char *path = arena_print(&job->memory, "%s/%s", options->folder,
                                      job->grid.like->path(when).text);
-            if (!path) {
-                return OUT_OF_MEMORY(error);
-            }
+            TRY(ALLOCATED(path, error));
             job->days[job->day_count++] = (planned_day){.day = day, .path = path};
         }
     }
@@ -208,9 +200,7 @@ static seaheat_status check_older_files(synth_job *job, seaheat_error *error)
             return in_the_way(planned->path, error);
         }
         planned->older = file_pool_add(job->older_files, planned->path);
-        if (!planned->older) {
-            return OUT_OF_MEMORY(error);
-        }
+        TRY(ALLOCATED(planned->older, error));
     }
     return parallel_for(&job->run, "checking older files", job->day_count, check_label, job, error);
 }
@@ -225,22 +215,16 @@ static uint64_t least_file_bytes(const product_grid *grid)
 static seaheat_status prepare_writers(synth_job *job, seaheat_error *error)
 {
     const char *blank_path = staging_scratch(job->staged, "blank");
-    job->sea = arena_array(&job->memory, 1, sizeof *job->sea);
-    job->writers = arena_array(&job->memory, (size_t)job->run.threads, sizeof *job->writers);
-    if (!blank_path || !job->sea || !job->writers) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATED(blank_path, error));
+    TRY(ALLOCATE(&job->memory, job->sea, 1, error));
+    TRY(ALLOCATE(&job->memory, job->drafts, (size_t)job->run.threads, error));
     ocean_init(job->sea, &job->options);
     TRY(write_blank_file(&job->grid, &job->options, blank_path, error));
     TRY(blank_file_load(&job->grid, blank_path, &job->memory, &job->blank, error));
     remove(blank_path);
     for (int i = 0; i < job->run.threads; i++) {
-        const char *path = staging_scratch(job->staged, short_print("thread%d", i).text);
-        if (!path) {
-            return OUT_OF_MEMORY(error);
-        }
-        job->writers[i] = (day_writer){.grid = &job->grid, .blank = &job->blank, .path = path};
-        TRY(day_writer_allocate(&job->writers[i], &job->memory, error));
+        job->drafts[i] = staging_scratch(job->staged, short_print("thread%d", i).text);
+        TRY(ALLOCATED(job->drafts[i], error));
     }
     return SEAHEAT_OK;
 }
@@ -271,14 +255,13 @@ static seaheat_status make_folders(const synth_job *job, char *path, seaheat_err
 static seaheat_status publish_day(void *context, size_t task, int thread, seaheat_error *error)
 {
     const synth_job *job = context;
-    const day_writer *writer = &job->writers[thread];
+    const char *draft = job->drafts[thread];
     const planned_day *planned = &job->days[task];
-    ocean_day today;
-    ocean_day_init(&today, job->sea, planned->day);
-    TRY(write_day(writer, &today, planned->path, error));
+    ocean_day today = {job->sea, planned->day, .rows = {-1, -1}};
+    TRY(write_day(&job->blank, &today, draft, planned->path, error));
     TRY(make_folders(job, planned->path, error));
-    int cause = job->run.no_sync ? 0 : sync_file(writer->path);
-    if (cause == 0 && rename(writer->path, planned->path) != 0) {
+    int cause = job->run.no_sync ? 0 : sync_file(draft);
+    if (cause == 0 && rename(draft, planned->path) != 0) {
         cause = errno;
     }
     return cause == 0 ? SEAHEAT_OK : cannot_write(planned->path, cause, error);
@@ -334,12 +317,7 @@ seaheat_status seaheat_synth(const seaheat_synth_options *options, const seaheat
     seaheat_synth_options_init(&job.options, sizeof job.options);
     TRY(options_import(&job.options, sizeof job.options, options, error));
     TRY(run_options_import(&job.run, run, error));
-
     const seaheat_status status = run_job(&job, error);
-
-    for (int i = 0; job.writers && i < job.run.threads; i++) {
-        day_writer_release(&job.writers[i]);
-    }
     file_pool_destroy(job.older_files);
     staging_close(job.staged);
     arena_free(&job.memory);

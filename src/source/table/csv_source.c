@@ -129,11 +129,10 @@ static void describe_file(const catalog *self, const table_series *part, source_
 static seaheat_status read_tables(catalog *self, size_t count, seaheat_error *error)
 {
     source_file *const end = self->files + self->file_count;
-    const char **paths = arena_array(&self->memory, count, sizeof *paths);
-    table_series *parts = arena_array(&self->memory, count, sizeof *parts);
-    if (!paths || !parts) {
-        return OUT_OF_MEMORY(error);
-    }
+    const char **paths;
+    table_series *parts;
+    TRY(ALLOCATE(&self->memory, paths, count, error));
+    TRY(ALLOCATE(&self->memory, parts, count, error));
     const char **next_path = paths;
     for (const source_file *file = self->files; file < end; file++) {
         if (file->state == FILE_USABLE) {

@@ -22,6 +22,7 @@ typedef struct {
     const seaheat_input_options *input;
     const seaheat_run_options *run;
     arena *memory; /* of the series */
+    arena scratch;
 
     entry *entries; /* at first, file after file as written */
     size_t count;

@@ -5,11 +5,8 @@
 #include <string.h>
 
 #include "source/table/dates.h"
+#include "source/table/loggers.h"
 #include "source/table/numbers.h"
-#include "source/table/sea_bird.h"
-#include "source/table/spaced_names.h"
-#include "source/table/star_oddi.h"
-#include "source/table/titles.h"
 
 enum {
     LONG_RUN = 3,   /* rows of data that are no part of a title */
@@ -25,37 +22,15 @@ typedef struct {
     int data;  /* that of the first dated value, or the count */
 } head;
 
-static bool keep_row(const row *next, arena *memory, row *kept)
-{
-    const char *last = next->fields[next->count - 1];
-    const size_t bytes = (size_t)(last - next->fields[0]) + strlen(last) + 1;
-    const char **fields = arena_array(memory, (size_t)next->count, sizeof *fields);
-    char *text = arena_array(memory, bytes, 1);
-    if (!fields || !text) {
-        return false;
-    }
-    memcpy(text, next->fields[0], bytes);
-    for (int i = 0; i < next->count; i++) {
-        fields[i] = text + (next->fields[i] - next->fields[0]);
-    }
-    *kept = (row){fields, next->count, next->line};
-    return true;
-}
-
 /* Stops at a fault, which may come of a wrong separator. If not, reading the data meets it again.
  */
 static seaheat_status read_head(sheet *source, arena *memory, head *top, seaheat_error *error)
 {
-    top->rows = arena_array(memory, HEAD_ROWS, sizeof *top->rows);
-    if (!top->rows) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATE(memory, top->rows, HEAD_ROWS, error));
     row next;
     while (top->count < HEAD_ROWS && sheet_next(source, &next, NULL) == SEAHEAT_OK &&
            next.count > 0) {
-        if (!keep_row(&next, memory, &top->rows[top->count++])) {
-            return OUT_OF_MEMORY(error);
-        }
+        TRY(copy_row(&next, memory, &top->rows[top->count++], error));
     }
     return SEAHEAT_OK;
 }
@@ -79,7 +54,7 @@ static bool is_value(const char *text)
 
 static bool is_temperature_unit(const char *text)
 {
-    return temperature_units(text) && !is_number(text);
+    return scale_of(text) != SCALE_NONE && !is_number(text);
 }
 
 bool is_comment(const row *fields)
@@ -238,10 +213,8 @@ static seaheat_status name_row_numbers(heading *top, arena *memory, seaheat_erro
     if (dated > count) {
         return SEAHEAT_OK;
     }
-    const char **names = arena_array(memory, (size_t)count + 1, sizeof *names);
-    if (!names) {
-        return OUT_OF_MEMORY(error);
-    }
+    const char **names;
+    TRY(ALLOCATE(memory, names, (size_t)count + 1, error));
     names[0] = "";
     memcpy(names + 1, top->names.fields, (size_t)count * sizeof *names);
     top->names = (row){names, count + 1, top->names.line};
@@ -302,11 +275,11 @@ static seaheat_status take_heading(const char *path, const head *top, arena *mem
 static seaheat_status find_sea_bird_heading(sheet *source, arena *memory, heading *found,
                                             seaheat_error *error)
 {
-    size_t end_line;
-    TRY(read_sea_bird_names(source, memory, found, &end_line, error));
+    TRY(read_sea_bird_names(source, memory, found, error));
     if (found->names.count == 0) {
         return SEAHEAT_OK;
     }
+    const size_t end_line = found->names.line;
     found->is_table = true;
     sheet_restart(source, BY_SPACES);
     row next;
@@ -319,13 +292,13 @@ static seaheat_status find_sea_bird_heading(sheet *source, arena *memory, headin
     found->samples = top.rows;
     found->sample_count = top.count;
     return top.count > 0 ? SEAHEAT_OK
-                         : FAIL_AT(error, sheet_path(source), end_line, "no row of data follows");
+                         : FAIL_AT(error, source->path, end_line, "no row of data follows");
 }
 
 static seaheat_status search_for_heading(sheet *source, arena *memory, heading *found,
                                          seaheat_error *error)
 {
-    const char *path = sheet_path(source);
+    const char *path = source->path;
     *found = (heading){0};
     TRY(find_sea_bird_heading(source, memory, found, error));
     if (found->is_table) {

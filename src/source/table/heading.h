@@ -2,8 +2,6 @@
 #ifndef SEAHEAT_SOURCE_TABLE_HEADING_H
 #define SEAHEAT_SOURCE_TABLE_HEADING_H
 
-#include "base/units.h"
-#include "source/table/sheet.h"
 #include "source/table/titles.h"
 
 enum {
@@ -24,6 +22,10 @@ typedef struct {
 } heading;
 
 seaheat_status find_heading(sheet *source, arena *memory, heading *found, seaheat_error *error);
+
+/* In spaced_names.c: where spaces part the columns, they may also part the words of a name. Makes
+ * the names and the units as many as the data's columns, where their spelling shows how. */
+seaheat_status fit_spaced_names(heading *top, int columns, arena *memory, seaheat_error *error);
 
 /* The column's first field that is not missing, or "". */
 const char *sample_of(const heading *top, int column);

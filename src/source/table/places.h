@@ -3,7 +3,6 @@
 #define SEAHEAT_SOURCE_TABLE_PLACES_H
 
 #include "source/table/heading.h"
-#include "source/table/titles.h"
 
 /* A field that shows something. Its line is 0 until there is one. */
 typedef struct {

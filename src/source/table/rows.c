@@ -11,6 +11,7 @@
 
 typedef struct {
     entry_list *list;
+    uint32_t file;
     const char *path;
     heading top;
     stamp_columns stamps;
@@ -127,10 +128,10 @@ static bool may_be_footer(const row *next)
            !has_word(first, "error");
 }
 
-static seaheat_status add_row(reading *self, const row *next, uint32_t file, seaheat_error *error)
+static seaheat_status add_row(reading *self, const row *next, seaheat_error *error)
 {
     entry_list *list = self->list;
-    entry read = {.line = (uint32_t)next->line, .file = file};
+    entry read = {.line = (uint32_t)next->line, .file = self->file};
     const seaheat_status dated = read_stamp(self->path, &self->stamps, next, &read.when, error);
     if (dated != SEAHEAT_OK && (is_comment(next) || repeats_heading(&self->top, next))) {
         return SEAHEAT_OK;
@@ -163,7 +164,7 @@ static seaheat_status add_row(reading *self, const row *next, uint32_t file, sea
     return SEAHEAT_OK;
 }
 
-static seaheat_status add_rows(reading *self, sheet *source, size_t file, seaheat_error *error)
+static seaheat_status add_rows(reading *self, sheet *source, seaheat_error *error)
 {
     const size_t before = self->list->count;
     sheet_restart(source, self->top.separator);
@@ -176,7 +177,7 @@ static seaheat_status add_rows(reading *self, sheet *source, size_t file, seahea
         /* Among spaces, a remark would also fail for its width. */
         const bool is_remark = self->top.separator == BY_SPACES && is_comment(&next);
         if (next.line >= self->top.samples->line && !is_remark) {
-            TRY(add_row(self, &next, (uint32_t)file, error));
+            TRY(add_row(self, &next, error));
         }
     }
     if (self->list->count == before) {
@@ -205,33 +206,27 @@ static seaheat_status describe_series(const reading *self, table_series *series,
     return is_whole ? SEAHEAT_OK : OUT_OF_MEMORY(error);
 }
 
-static seaheat_status read_sheet(reading *self, sheet *source, size_t file, arena *scratch,
-                                 seaheat_error *error)
+static seaheat_status read_sheet(sheet *source, void *context, seaheat_error *error)
 {
+    reading *self = context;
     entry_list *list = self->list;
     const heading *top = &self->top;
     quality_level least;
     TRY(least_quality(list->input->quality, &least, error));
-    TRY(find_heading(source, scratch, &self->top, error));
+    TRY(find_heading(source, &source->scratch, &self->top, error));
     TRY(find_stamp_columns(self->path, top, &self->stamps, error));
     TRY(find_value_column(self->path, top, &self->stamps, list->input, &self->values, error));
     find_flag_columns(&top->names, self->values.index, least, &self->flags);
 
-    TRY(add_rows(self, source, file, error));
+    TRY(add_rows(self, source, error));
     TRY(check_decimal_mark(self, error));
     TRY(check_flags(self->path, &top->names, &self->flags, error));
-    list->series[0].bytes += sheet_bytes_read(source);
-    return describe_series(self, &list->series[file], error);
+    list->series[0].bytes += (uint64_t)ftello(source->source.stream);
+    return describe_series(self, &list->series[self->file], error);
 }
 
 seaheat_status read_entries(entry_list *list, size_t file, seaheat_error *error)
 {
-    reading self = {.list = list, .path = list->paths[file]};
-    sheet *source;
-    TRY(sheet_open(self.path, &source, error));
-    arena scratch = {0};
-    const seaheat_status status = read_sheet(&self, source, file, &scratch, error);
-    arena_free(&scratch);
-    sheet_close(source);
-    return status;
+    reading self = {.list = list, .file = (uint32_t)file, .path = list->paths[file]};
+    return with_sheet(self.path, read_sheet, &self, error);
 }

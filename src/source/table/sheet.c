@@ -1,57 +1,24 @@
 #include "source/table/sheet.h"
 
-#include <csv.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "source/table/dates.h"
-#include "source/table/letters.h"
 
-enum {
-    MAX_ROW_BYTES = 32768
-};
-
-struct sheet {
-    const char *path;
-    letters source;
-    char separator;
-    struct csv_parser parser;
-    size_t line;
-    int last_byte;
-    bool has_ended;
-
-    /* The row being read. No field is longer than the bytes that it came from. */
-    char text[2 * (MAX_ROW_BYTES + 1)];
-    size_t text_bytes;
-    const char *fields[MAX_ROW_BYTES + 1];
-    int field_count;
-    bool has_text;
-    bool is_complete;
-};
-
-seaheat_status sheet_open(const char *path, sheet **opened, seaheat_error *error)
+seaheat_status with_sheet(const char *path, sheet_reader read, void *context, seaheat_error *error)
 {
     sheet *self = calloc(1, sizeof *self);
-    if (!self) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATED(self, error));
     self->path = path;
-    const seaheat_status status = letters_open(&self->source, path, error);
-    if (status != SEAHEAT_OK) {
-        free(self);
-        return status;
-    }
-    *opened = self;
-    return SEAHEAT_OK;
-}
-
-void sheet_close(sheet *self)
-{
-    if (self) {
-        csv_free(&self->parser);
+    seaheat_status status = letters_open(&self->source, path, error);
+    if (status == SEAHEAT_OK) {
+        status = read(self, context, error);
         letters_close(&self->source);
-        free(self);
     }
+    csv_free(&self->parser);
+    arena_free(&self->scratch);
+    free(self);
+    return status;
 }
 
 void sheet_restart(sheet *self, char separator)
@@ -71,14 +38,14 @@ static bool ends_line(int byte)
     return byte == '\n' || byte == '\r';
 }
 
-size_t sheet_count_lines(sheet *self)
+seaheat_status count_lines(sheet *self, void *count, seaheat_error *error)
 {
-    size_t count = 0;
+    (void)error;
     letters_restart(&self->source);
     for (int last = '\n', next; (next = next_byte(&self->source)) != EOF; last = next) {
-        count += ends_line(last) && !ends_line(next);
+        *(size_t *)count += ends_line(last) && !ends_line(next);
     }
-    return count;
+    return SEAHEAT_OK;
 }
 
 /* ---- Parted by a separator ----------------------------------------------------------------- */
@@ -196,12 +163,18 @@ seaheat_status sheet_next(sheet *self, row *next, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-const char *sheet_path(const sheet *self)
+seaheat_status copy_row(const row *next, arena *memory, row *copy, seaheat_error *error)
 {
-    return self->path;
-}
-
-uint64_t sheet_bytes_read(const sheet *self)
-{
-    return (uint64_t)ftello(self->source.stream);
+    const char *last = next->fields[next->count - 1];
+    const size_t bytes = (size_t)(last - next->fields[0]) + strlen(last) + 1;
+    const char **fields;
+    char *text;
+    TRY(ALLOCATE(memory, fields, (size_t)next->count, error));
+    TRY(ALLOCATE(memory, text, bytes, error));
+    memcpy(text, next->fields[0], bytes);
+    for (int i = 0; i < next->count; i++) {
+        fields[i] = text + (next->fields[i] - next->fields[0]);
+    }
+    *copy = (row){fields, next->count, next->line};
+    return SEAHEAT_OK;
 }

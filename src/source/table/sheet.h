@@ -2,7 +2,10 @@
 #ifndef SEAHEAT_SOURCE_TABLE_SHEET_H
 #define SEAHEAT_SOURCE_TABLE_SHEET_H
 
+#include <csv.h>
+
 #include "base/arena.h"
+#include "source/table/letters.h"
 
 /* `return FAIL_AT(error, path, line, format, ...)` fails with "PATH: line N: cause". */
 #define FAIL_AT(error, path, line, ...)                                                            \
@@ -10,6 +13,7 @@
      SEAHEAT_ERROR_INPUT)
 
 enum {
+    MAX_ROW_BYTES = 32768,
     NO_COLUMN = -1,
     /* Two separators that are not libcsv's. */
     BY_SPACES = ' ', /* any run of them, but those inside quotes or a stamp */
@@ -28,10 +32,30 @@ static inline const char *field_at(const row *fields, int column)
     return column >= 0 && column < fields->count ? fields->fields[column] : "";
 }
 
-typedef struct sheet sheet;
+seaheat_status copy_row(const row *next, arena *memory, row *copy, seaheat_error *error);
 
-seaheat_status sheet_open(const char *path, sheet **opened, seaheat_error *error);
-void sheet_close(sheet *self); /* takes NULL */
+typedef struct {
+    const char *path;
+    arena scratch; /* for its reader */
+    letters source;
+    char separator;
+    struct csv_parser parser;
+    size_t line;
+    int last_byte;
+    bool has_ended;
+
+    /* The row being read. No field is longer than the bytes that it came from. */
+    char text[2 * (MAX_ROW_BYTES + 1)];
+    size_t text_bytes;
+    const char *fields[MAX_ROW_BYTES + 1];
+    int field_count;
+    bool has_text;
+    bool is_complete;
+} sheet;
+
+/* Opens the file for as long as `read` takes. */
+typedef seaheat_status (*sheet_reader)(sheet *source, void *context, seaheat_error *error);
+seaheat_status with_sheet(const char *path, sheet_reader read, void *context, seaheat_error *error);
 
 /* Goes to the first row. It must come before the first read. */
 void sheet_restart(sheet *self, char separator);
@@ -39,10 +63,8 @@ void sheet_restart(sheet *self, char separator);
 /* The next row that has any text, or one of no fields at the end. It lasts until the next call. */
 seaheat_status sheet_next(sheet *self, row *next, seaheat_error *error);
 
-/* Those that are not empty, and so no fewer than the rows. Far quicker than reading those. */
-size_t sheet_count_lines(sheet *self);
-
-const char *sheet_path(const sheet *self);
-uint64_t sheet_bytes_read(const sheet *self); /* since the restart */
+/* A reader that adds to a size_t those that are not empty, and so no fewer than the rows. Far
+ * quicker than reading those. */
+seaheat_status count_lines(sheet *self, void *count, seaheat_error *error);
 
 #endif

@@ -1,10 +1,9 @@
-#include "source/table/spaced_names.h"
-
+/* Names of several words, in a table that spaces part. */
 #include <string.h>
 
 #include "base/numbers.h"
 #include "source/table/dates.h"
-#include "source/table/titles.h"
+#include "source/table/heading.h"
 
 /* Whether a word belongs to the name before it. Both lie where they did in the line. */
 typedef bool (*joining_rule)(const char *name, const char *word);
@@ -36,19 +35,10 @@ static bool is_close(const char *name, const char *word)
 static seaheat_status join_words(row *words, int columns, arena *memory, seaheat_error *error)
 {
     static const joining_rule rules[] = {is_in_brackets, is_unit, is_clock_after_date, is_close};
-    const char *start = words->fields[0];
-    const char *last = words->fields[words->count - 1];
-    const size_t bytes = (size_t)(last - start) + strlen(last) + 1;
-    char *text = arena_array(memory, bytes, 1);
-    char **names = arena_array(memory, (size_t)words->count, sizeof *names);
-    if (!text || !names) {
-        return OUT_OF_MEMORY(error);
-    }
-    memcpy(text, start, bytes);
-    int left = words->count;
-    for (int i = 0; i < left; i++) {
-        names[i] = text + (words->fields[i] - start);
-    }
+    row copy;
+    TRY(copy_row(words, memory, &copy, error));
+    char **names = (char **)copy.fields;
+    int left = copy.count;
     for (const joining_rule *joins = rules; joins < rules + COUNT_OF(rules) && left > columns;
          joins++) {
         int kept = 0;
@@ -63,7 +53,7 @@ static seaheat_status join_words(row *words, int columns, arena *memory, seaheat
         left = kept + 1;
     }
     if (left == columns) {
-        *words = (row){(const char *const *)names, left, words->line};
+        *words = (row){copy.fields, left, words->line};
     }
     return SEAHEAT_OK;
 }

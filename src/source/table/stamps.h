@@ -5,7 +5,6 @@
 #include "cf/time_units.h"
 #include "source/table/dates.h"
 #include "source/table/heading.h"
-#include "source/table/titles.h"
 
 typedef struct {
     int of[COLUMN_SECOND + 1]; /* an index, or NO_COLUMN */

@@ -7,8 +7,6 @@
 #include "base/numbers.h"
 #include "cf/time_units.h"
 #include "source/table/entries.h"
-#include "source/table/heading.h"
-#include "source/table/letters.h"
 
 enum {
     /* At the peak, while the record's steps are sorted: 24 each for the series, the steps and the
@@ -20,20 +18,11 @@ enum {
     MOST_DAYS = 10000 * 366
 };
 
-static seaheat_status count_lines(const char *path, size_t *count, seaheat_error *error)
-{
-    sheet *source;
-    TRY(sheet_open(path, &source, error));
-    *count += sheet_count_lines(source);
-    sheet_close(source);
-    return SEAHEAT_OK;
-}
-
-static seaheat_status make_room(entry_list *list, arena *scratch, seaheat_error *error)
+static seaheat_status make_room(entry_list *list, seaheat_error *error)
 {
     size_t lines = 0;
     for (size_t i = 0; i < list->file_count; i++) {
-        TRY(count_lines(list->paths[i], &lines, error));
+        TRY(with_sheet(list->paths[i], count_lines, &lines, error));
         if (lines > SEAHEAT_MAX_STEPS + (i + 1) * HEAD_ROWS) {
             return FAIL(error, SEAHEAT_ERROR_INPUT,
                         "%s: takes the series past the limit of %d rows; average them by the hour",
@@ -46,14 +35,13 @@ static seaheat_status make_room(entry_list *list, arena *scratch, seaheat_error 
             list->run, needed + JOB_BYTES + size_min(lines, MOST_DAYS) * JOB_DAY_BYTES, error);
     }
     list->capacity = lines;
-    list->entries = arena_array(scratch, lines, sizeof *list->entries);
-    return list->entries ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+    return ALLOCATE(&list->scratch, list->entries, lines, error);
 }
 
-static seaheat_status read_files(entry_list *list, arena *scratch, seaheat_error *error)
+static seaheat_status read_files(entry_list *list, seaheat_error *error)
 {
     memset(list->series, 0, list->file_count * sizeof *list->series);
-    TRY(make_room(list, scratch, error));
+    TRY(make_room(list, error));
     for (size_t i = 0; i < list->file_count; i++) {
         TRY(read_entries(list, i, error));
     }
@@ -69,12 +57,9 @@ static seaheat_status deal_to_parts(const entry_list *list, seaheat_error *error
         parts[next->file].count++;
     }
     for (table_series *part = parts; part < parts + list->file_count; part++) {
-        part->instants = arena_array(list->memory, part->count, sizeof *part->instants);
-        part->values = arena_array(list->memory, part->count, sizeof *part->values);
-        part->lines = arena_array(list->memory, part->count, sizeof *part->lines);
-        if (!part->instants || !part->values || !part->lines) {
-            return OUT_OF_MEMORY(error);
-        }
+        TRY(ALLOCATE(list->memory, part->instants, part->count, error));
+        TRY(ALLOCATE(list->memory, part->values, part->count, error));
+        TRY(ALLOCATE(list->memory, part->lines, part->count, error));
         part->count = 0;
     }
     for (const entry *next = list->entries; next < end; next++) {
@@ -90,9 +75,9 @@ static seaheat_status deal_to_parts(const entry_list *list, seaheat_error *error
     return SEAHEAT_OK;
 }
 
-static seaheat_status read_series(entry_list *list, arena *scratch, seaheat_error *error)
+static seaheat_status read_series(entry_list *list, seaheat_error *error)
 {
-    TRY(read_files(list, scratch, error));
+    TRY(read_files(list, error));
     TRY(number_days(list, choose_calendar(list), error));
     TRY(join_entries(list, error));
     return deal_to_parts(list, error);
@@ -108,9 +93,8 @@ seaheat_status table_read(const char *const *paths, size_t count,
                        .input = input,
                        .run = run,
                        .memory = memory};
-    arena scratch = {0};
-    const seaheat_status status = read_series(&list, &scratch, error);
-    arena_free(&scratch);
+    const seaheat_status status = read_series(&list, error);
+    arena_free(&list.scratch);
     return status;
 }
 
@@ -129,9 +113,9 @@ static seaheat_status number_every_day(entry_list *list, calendar_kind calendar,
     return SEAHEAT_OK;
 }
 
-static seaheat_status read_days(entry_list *list, arena *scratch, seaheat_error *error)
+static seaheat_status read_days(entry_list *list, seaheat_error *error)
 {
-    TRY(read_files(list, scratch, error));
+    TRY(read_files(list, error));
     for (calendar_kind next = CALENDAR_STANDARD; next <= CALENDAR_360_DAY; next++) {
         if (number_every_day(list, next, NULL) == SEAHEAT_OK) {
             return deal_to_parts(list, error);
@@ -149,9 +133,8 @@ seaheat_status table_read_days(const char *path, const char *column, arena *memo
                        .input = &(seaheat_input_options){.variable = column},
                        .run = &(seaheat_run_options){0},
                        .memory = memory};
-    arena scratch = {0};
-    const seaheat_status status = read_days(&list, &scratch, error);
-    arena_free(&scratch);
+    const seaheat_status status = read_days(&list, error);
+    arena_free(&list.scratch);
     return status;
 }
 
@@ -172,20 +155,20 @@ static bool is_result(sheet *source)
     return false;
 }
 
+static seaheat_status find_kind(sheet *source, void *kind, seaheat_error *error)
+{
+    heading top;
+    find_heading(source, &source->scratch, &top, error);
+    *(text_kind *)kind = is_result(source) ? TEXT_WITH_RESULT
+                         : top.is_table    ? TEXT_WITH_TABLE
+                                           : TEXT_WITHOUT_TABLE;
+    return SEAHEAT_OK;
+}
+
 text_kind kind_of_text(const char *path)
 {
-    sheet *source;
-    if (sheet_open(path, &source, NULL) != SEAHEAT_OK) {
-        return TEXT_WITHOUT_TABLE;
-    }
-    arena scratch = {0};
-    heading top;
-    find_heading(source, &scratch, &top, NULL);
-    const text_kind kind = is_result(source) ? TEXT_WITH_RESULT
-                           : top.is_table    ? TEXT_WITH_TABLE
-                                             : TEXT_WITHOUT_TABLE;
-    arena_free(&scratch);
-    sheet_close(source);
+    text_kind kind = TEXT_WITHOUT_TABLE;
+    with_sheet(path, find_kind, &kind, NULL);
     return kind;
 }
 

@@ -1,5 +1,4 @@
 /* A dataset's attributes: those that netCDF shows, and those that tie it to its dimensions. */
-
 #include "base/numbers.h"
 #include "storage/hdf5/dataset.h"
 

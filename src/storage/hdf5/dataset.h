@@ -4,9 +4,6 @@
 
 #include "storage/hdf5/object.h"
 
-/* Marks the dataset of a variable that has a dimension's name without being its coordinate. */
-#define NON_COORDINATE_PREFIX "_nc4_non_coord_"
-
 enum {
     HEAP_POINTER_BYTES = 16
 };

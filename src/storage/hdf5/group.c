@@ -1,5 +1,4 @@
 /* The links of a group, however it stores them. */
-
 #include "storage/hdf5/btree.h"
 #include "storage/hdf5/object.h"
 

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "base/numbers.h"
-#include "storage/hdf5/dataset.h"
+#include "storage/parser.h"
 
 /* Files since HDF5 1.10 have checksums, which are verified before anything is decoded. So a failure
  * that starts in a decoder means a version or a flag that this HDF5 does not know. Decoders of

@@ -1,4 +1,4 @@
-#include "source/table/sea_bird.h"
+#include "source/table/loggers.h"
 
 #include "base/numbers.h"
 #include "cf/time_text.h"
@@ -9,8 +9,8 @@ enum {
 };
 
 typedef struct {
-    const char **names;
-    const char **units;
+    const char *names[MAX_COLUMNS];
+    const char *units[MAX_COLUMNS];
     short_text codes[MAX_COLUMNS];
     int count;
     written_date start; /* month first; all 0 where it is not given */
@@ -63,21 +63,15 @@ static seaheat_status date_rows(description *found, arena *memory, seaheat_error
     return SEAHEAT_OK;
 }
 
-seaheat_status read_sea_bird_names(sheet *source, arena *memory, heading *found, size_t *end_line,
+seaheat_status read_sea_bird_names(sheet *source, arena *memory, heading *found,
                                    seaheat_error *error)
 {
-    description *file = arena_array(memory, 1, sizeof *file);
-    const char **texts = arena_array(memory, 2 * (size_t)MAX_COLUMNS, sizeof *texts);
-    if (!file || !texts) {
-        return OUT_OF_MEMORY(error);
-    }
-    file->names = texts;
-    file->units = texts + MAX_COLUMNS;
+    description *file;
+    TRY(ALLOCATE(memory, file, 1, error));
     sheet_restart(source, WHOLE_LINES);
     row next;
     while (sheet_next(source, &next, NULL) == SEAHEAT_OK && next.count > 0 && is_comment(&next)) {
         if (strcmp(next.fields[0], "*END*") == 0 && file->count > 0) {
-            *end_line = next.line;
             found->names = (row){file->names, file->count, next.line};
             found->units = (row){file->units, file->count, next.line};
             found->starts_at_earliest = true;
@@ -85,5 +79,42 @@ seaheat_status read_sea_bird_names(sheet *source, arena *memory, heading *found,
         }
         TRY(note_line(file, next.fields[0], memory, error));
     }
+    return SEAHEAT_OK;
+}
+
+static bool names_a_channel(const row *comment)
+{
+    return strncmp(field_at(comment, 1), "Channel ", strlen("Channel ")) == 0;
+}
+
+seaheat_status read_star_oddi_names(const row *rows, int count, arena *memory, heading *found,
+                                    seaheat_error *error)
+{
+    const row *data = rows;
+    int channels = 0;
+    for (; data < rows + count && is_comment(data); data++) {
+        channels += names_a_channel(data);
+    }
+    if (channels == 0 || data == rows + count || !is_date(field_at(data, 1))) {
+        return SEAHEAT_OK;
+    }
+    const char **names;
+    TRY(ALLOCATE(memory, names, (size_t)channels + 3, error));
+    int named = 0;
+    names[named++] = "Record";
+    names[named++] = "Date";
+    if (strchr(field_at(data, 2), ':')) {
+        names[named++] = "Time";
+    }
+    for (const row *comment = rows; comment < data; comment++) {
+        if (names_a_channel(comment)) {
+            names[named++] = field_at(comment, 2);
+            found->names = (row){names, named, comment->line};
+        }
+    }
+    found->separator = '\t';
+    found->samples = data;
+    found->sample_count = (int)(rows + count - data);
+    found->is_table = true;
     return SEAHEAT_OK;
 }
