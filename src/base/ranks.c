@@ -26,10 +26,10 @@ struct seaheat_ranks {
     rank_place place;
     pthread_mutex_t lock; /* over the transport and what follows */
     word *words;          /* of the last meeting */
-    seaheat_packet *packets;
     double last_meeting;
     bool is_stopped; /* by another rank's failure */
     bool is_cut_off;
+    seaheat_packet packets[]; /* two for each rank, and then the words */
 };
 
 seaheat_status seaheat_ranks_create(const seaheat_transport *transport, seaheat_ranks **ranks,
@@ -43,29 +43,20 @@ seaheat_status seaheat_ranks_create(const seaheat_transport *transport, seaheat_
                     "a transport needs both functions, up to %d ranks, and its own among them",
                     SEAHEAT_MAX_RANKS);
     }
-    seaheat_ranks *self = malloc(sizeof *self);
-    if (!self) {
-        return OUT_OF_MEMORY(error);
-    }
+    const size_t count = (size_t)given.count;
+    seaheat_ranks *self =
+        calloc(1, sizeof *self + count * (2 * sizeof(seaheat_packet) + sizeof(word)));
+    TRY(ALLOCATED(self, error));
     *self = (seaheat_ranks){.transport = given,
                             .lock = PTHREAD_MUTEX_INITIALIZER,
-                            .words = calloc((size_t)given.count, sizeof(word)),
-                            .packets = calloc(2 * (size_t)given.count, sizeof(seaheat_packet))};
-    if (!self->words || !self->packets) {
-        seaheat_ranks_free(self);
-        return OUT_OF_MEMORY(error);
-    }
+                            .words = (word *)&self->packets[2 * count]};
     *ranks = self;
     return SEAHEAT_OK;
 }
 
 void seaheat_ranks_free(seaheat_ranks *ranks)
 {
-    if (ranks) {
-        free(ranks->words);
-        free(ranks->packets);
-        free(ranks);
-    }
+    free(ranks);
 }
 
 int rank_count(const seaheat_run_options *run)

@@ -4,6 +4,62 @@
 
 #include "base/calendar.h"
 #include "base/numbers.h"
+#include "base/random.h"
+
+/* ---- Smooth random patterns ---------------------------------------------------------------- */
+
+/* A key that depends on both, and bears no likeness to those of neighbouring numbers. */
+static uint64_t noise_key(uint64_t key, int64_t number)
+{
+    uint64_t state = key + (uint64_t)number * 0xd1342543de82ef95U;
+    return random_next(&state);
+}
+
+/* In [-1, 1). */
+static double noise_value(uint64_t key, int64_t number)
+{
+    return (double)(noise_key(key, number) >> 11) * 0x1p-52 - 1;
+}
+
+static double blend(double from, double to, double weight)
+{
+    return from + (to - from) * weight;
+}
+
+static double eased(int step, int steps)
+{
+    const double part = (double)step / steps;
+    return part * part * (3 - 2 * part);
+}
+
+/* Adds one row of the pattern that `key` picks. Its features are `degrees` wide, which divides 360,
+ * and at most `amplitude` high or deep. */
+static void noise_add(uint64_t key, int degrees, double amplitude, int row,
+                      double nodes[NODE_COLUMNS])
+{
+    /* Each pattern's lattice lies elsewhere, so that none shows in their sum. */
+    const int shifted_row = row + (int)(key % (uint64_t)degrees);
+    const int first_column = (int)((key >> 32) % (uint64_t)degrees);
+    const uint64_t south = noise_key(key, shifted_row / degrees);
+    const uint64_t north = noise_key(key, shifted_row / degrees + 1);
+    const double northward = eased(shifted_row % degrees, degrees);
+
+    const int count = NODE_COLUMNS / degrees;
+    double corners[NODE_COLUMNS + 1] = {0};
+    for (int i = 0; i < count; i++) {
+        corners[i] = amplitude * blend(noise_value(south, i), noise_value(north, i), northward);
+    }
+    corners[count] = corners[0];
+
+    for (int step = 0; step < degrees; step++) {
+        const double eastward = eased(step, degrees);
+        for (int i = 0; i < count; i++) {
+            const int column = first_column + i * degrees + step;
+            nodes[column < NODE_COLUMNS ? column : column - NODE_COLUMNS] +=
+                blend(corners[i], corners[i + 1], eastward);
+        }
+    }
+}
 
 /* ---- Land: a rough likeness of the continents, the same for every seed --------------------- */
 

@@ -3,8 +3,12 @@
 #ifndef SEAHEAT_JOBS_SYNTH_OCEAN_H
 #define SEAHEAT_JOBS_SYNTH_OCEAN_H
 
-#include "jobs/synth/noise.h"
 #include "seaheat.h"
+
+enum {
+    NODE_ROWS = 181,   /* from the South Pole */
+    NODE_COLUMNS = 360 /* eastward from Greenwich */
+};
 
 /* What does not change with time. Days are those of the standard calendar. */
 typedef struct {

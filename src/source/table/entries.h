@@ -3,8 +3,34 @@
 #define SEAHEAT_SOURCE_TABLE_ENTRIES_H
 
 #include "source/table/dates.h"
-#include "source/table/places.h"
+#include "source/table/heading.h"
 #include "source/table/table.h"
+
+/* A field that shows something. Its line is 0 until there is one. */
+typedef struct {
+    const char *path;
+    size_t line;
+    short_text field;
+} witness;
+
+/* In places.c, as are the next three. Does nothing if there is one already. */
+void note_witness(witness *first, const char *path, const row *where, const char *text);
+
+/* Starts as {0}. */
+typedef struct {
+    witness firsts[COLUMN_UNITS + 1];
+    witness other_depth;
+    bool depth_is_measured;
+} places;
+
+seaheat_status check_place(places *self, const char *path, const heading *top, const row *next,
+                           seaheat_error *error);
+
+/* After the last row. */
+seaheat_status check_depth(const places *self, seaheat_error *error);
+
+/* The first, or NaN. */
+double place_number(const places *self, column_role role);
 
 typedef struct {
     written_date when;

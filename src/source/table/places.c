@@ -1,8 +1,8 @@
-#include "source/table/places.h"
-
+/* Holding the rows of all files to one place, one quantity and one unit. */
 #include <math.h>
 #include <string.h>
 
+#include "source/table/entries.h"
 #include "source/table/numbers.h"
 
 /* A moored buoy swings about its anchor, and the tide moves the surface above a logger. */

@@ -1,10 +1,10 @@
-#include "storage/library/hdf5_queries.h"
-
+/* What netCDF-C does not tell, asked of HDF5 itself. */
 #include <errno.h>
 #include <hdf5.h>
 #include <stdio.h>
 
 #include "base/numbers.h"
+#include "storage/library/metadata.h"
 #include "storage/parser.h"
 
 /* Files since HDF5 1.10 have checksums, which are verified before anything is decoded. So a failure

@@ -11,7 +11,6 @@
 #include "base/text.h"
 #include "storage/format.h"
 #include "storage/hdf5/chunks.h"
-#include "storage/library/hdf5_queries.h"
 #include "storage/library/metadata.h"
 #include "storage/library/write_guard.h"
 
