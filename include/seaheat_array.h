@@ -43,6 +43,13 @@ typedef enum {
     SEAHEAT_INT16 = 2
 } seaheat_value_type;
 
+/* What an array's latitudes and longitudes belong to. */
+typedef enum {
+    SEAHEAT_PLACES_OF_CELLS = 0,   /* both have one for each cell */
+    SEAHEAT_LATITUDES_OF_ROWS = 1, /* and longitudes of columns */
+    SEAHEAT_LATITUDES_OF_COLUMNS = 2
+} seaheat_places;
+
 /* A cell's value on a day is values[day * day_stride + cell * cell_stride]. It is only read. */
 typedef struct {
     size_t size;
@@ -83,11 +90,39 @@ typedef struct {
     char reserved[4];
     double level; /* the depth of all cells, in metres; NaN: unknown */
 
-    int fill_gaps; /* as in seaheat_input_options; only in host memory */
+    /* The options from here on are those of seaheat_input_options, and only for host memory. */
+    int fill_gaps;
     char also_reserved[4];
+    bool has_region;
+    bool has_point;
+    bool area_mean;
+    bool daily_mean; /* `days` and `dates` are then those of steps */
+    seaheat_places places;
+    double west, east, south, north;
+    double longitude, latitude;
+
+    /* What those need to know. The cells lie in `rows` rows (1) of equal length. */
+    size_t rows;
+    const double *latitudes; /* in degrees */
+    const double *longitudes;
+    const double *areas;   /* of each cell, in any unit; NULL: as the places of a grid imply */
+    const double *seconds; /* of each step since the start of its date; NULL: 0 */
 } seaheat_array;
 
 SEAHEAT_API void seaheat_array_init(seaheat_array *array, size_t size);
+
+/* A region's window may run past the last longitude, and on from the first. */
+typedef struct {
+    size_t first_row;
+    size_t first_column;
+    size_t rows;
+    size_t columns;
+} seaheat_window;
+
+/* The cells that a region or a point takes, or else all. They are the cells of every result, but an
+ * area mean makes one of them. */
+SEAHEAT_API seaheat_status seaheat_array_window(const seaheat_array *array, seaheat_window *window,
+                                                seaheat_error *error);
 
 /* ---- Climatology --------------------------------------------------------------------------- */
 
@@ -115,6 +150,7 @@ typedef struct {
     double level;
     seaheat_quantity quantity;
     char reserved[4];
+    size_t cells; /* 0: whatever detection has */
 } seaheat_curves;
 
 SEAHEAT_API void seaheat_curves_init(seaheat_curves *climatology, size_t size);

@@ -15,7 +15,8 @@ module seaheat
     end interface
 
     ! Initialises a seaheat_array for `values`, whose last dimension is consecutive days. They must
-    ! be a target, and contiguous: a job refuses any others as NULL.
+    ! be a target, and contiguous: a job refuses any others as NULL. Of three dimensions, the first
+    ! counts columns and the second rows.
     interface seaheat_describe
         module procedure describe_int16, describe_float32, describe_float64
     end interface
@@ -83,6 +84,7 @@ contains
         array%type = type
         array%days = product(extents(max(size(extents), 1):))
         array%cells = product(extents(:size(extents) - 1))
+        if (size(extents) == 3) array%rows = extents(2)
         array%first_day = first_day
     end subroutine
 

@@ -19,6 +19,8 @@ module seaheat_c
         SEAHEAT_LEAP_DAY_AVERAGE = 0, SEAHEAT_LEAP_DAY_OMIT = 1, &
         SEAHEAT_EDGES_RECORD = 0, SEAHEAT_EDGES_BASELINE = 1, &
         SEAHEAT_FLOAT64 = 0, SEAHEAT_FLOAT32 = 1, SEAHEAT_INT16 = 2, &
+        SEAHEAT_PLACES_OF_CELLS = 0, SEAHEAT_LATITUDES_OF_ROWS = 1, &
+        SEAHEAT_LATITUDES_OF_COLUMNS = 2, &
         SEAHEAT_EVENTS = 1, SEAHEAT_ANNUAL = 2, SEAHEAT_DAILY = 4
 
     type, bind(c) :: seaheat_error
@@ -154,6 +156,15 @@ module seaheat_c
         real(c_double) :: level
         integer(c_int) :: fill_gaps
         character(kind=c_char) :: also_reserved(4)
+        logical(c_bool) :: has_region, has_point, area_mean, daily_mean
+        integer(c_int) :: places
+        real(c_double) :: west, east, south, north, longitude, latitude
+        integer(c_size_t) :: rows
+        type(c_ptr) :: latitudes, longitudes, areas, seconds
+    end type
+
+    type, bind(c) :: seaheat_window
+        integer(c_size_t) :: first_row, first_column, rows, columns
     end type
 
     type, bind(c) :: seaheat_curves
@@ -167,6 +178,7 @@ module seaheat_c
         real(c_double) :: level
         integer(c_int) :: quantity
         character(kind=c_char) :: reserved(4)
+        integer(c_size_t) :: cells
     end type
 
     type, bind(c) :: seaheat_detection
@@ -279,6 +291,13 @@ module seaheat_c
             type(seaheat_output_options), intent(in), optional :: output
             type(seaheat_run_options), intent(in), optional :: run
             type(seaheat_report), intent(inout), optional :: report
+            type(seaheat_error), intent(out), optional :: error
+        end function
+
+        integer(c_int) function seaheat_array_window(array, window, error) bind(c)
+            import
+            type(seaheat_array), intent(in) :: array
+            type(seaheat_window), intent(out) :: window
             type(seaheat_error), intent(out), optional :: error
         end function
 

@@ -65,9 +65,3 @@ bool has_odd_sample(const instruction_set *isa, const sample_limits *limits, con
            : has_wide_vectors(isa) ? search_widely(limits, samples, count)
                                    : search(limits, samples, count);
 }
-
-bool is_packed_marker(double value, double scale, double offset)
-{
-    const double stored = round((value - offset) / scale);
-    return is_usual_marker(value) || (fabs(stored) <= UINT16_MAX && is_usual_marker(stored));
-}

@@ -12,8 +12,4 @@ sample_limits limits_of(const sample_encoding *declared, value_range possible);
 bool has_odd_sample(const instruction_set *isa, const sample_limits *limits, const void *samples,
                     size_t count);
 
-/* Of an impossible value from packed integers, which may have their marker before or after
- * unpacking. */
-bool is_packed_marker(double value, double scale, double offset);
-
 #endif

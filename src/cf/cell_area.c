@@ -179,9 +179,11 @@ double cell_area(const cell_areas *areas, size_t row, size_t column)
     const rectangle *window = &areas->window;
     const size_t stored_row = (window->first[ROWS] + row) % areas->cells->shape[ROWS];
     const size_t stored_column = (window->first[COLUMNS] + column) % areas->cells->shape[COLUMNS];
-    const double area = areas->listed ? areas->listed[row * window->count[COLUMNS] + column]
-                        : areas->basis == AREAS_FROM_AXES
-                            ? area_from_axes(areas, stored_row, stored_column)
-                            : area_from_neighbours(areas->cells, stored_row, stored_column);
+    const double area =
+        areas->listed  ? areas->listed[row * window->count[COLUMNS] + column]
+        : areas->given ? areas->given[stored_row * areas->cells->shape[COLUMNS] + stored_column]
+        : areas->basis == AREAS_FROM_AXES
+            ? area_from_axes(areas, stored_row, stored_column)
+            : area_from_neighbours(areas->cells, stored_row, stored_column);
     return area > 0 ? area : 0;
 }

@@ -17,6 +17,7 @@ typedef struct {
     axis_roles stored;
     size_t bytes;             /* that reading them takes */
     const double *listed;     /* for each cell of the window */
+    const double *given;      /* or for each stored cell */
     const double *factors[2]; /* or for each stored LATITUDE and LONGITUDE that lies on an axis */
 } cell_areas;
 

@@ -24,7 +24,7 @@ typedef struct {
     bool is_in_memory;
     rectangle own_part;
 
-    /* It is one row of cells that may be cut anywhere, and one reader must have all of a tile. */
+    /* It is one row of cells that may be cut anywhere. */
     bool is_read_in_bands;
 } storage_shape;
 

@@ -1,17 +1,9 @@
-/* The parts of the climatology job that detection and predictions also need. */
+/* What predictions need of the climatology job. */
 #ifndef SEAHEAT_JOBS_CLIMATOLOGY_H
 #define SEAHEAT_JOBS_CLIMATOLOGY_H
 
-#include "jobs/job.h"
 #include "kernel/slab.h"
 #include "pass/curves/time_estimate.h"
-
-/* Adds a cf file to `place` for another job, and commits nothing. That one's source is prepared for
- * at least the days that it takes, and the baseline is settled. A dry run needs no place. */
-seaheat_status stage_climatology(const job_state *owner,
-                                 const seaheat_climatology_options *settings,
-                                 const seaheat_run_options *run, staging *place,
-                                 seaheat_report *report, seaheat_error *error);
 
 typedef struct {
     plan_work work;

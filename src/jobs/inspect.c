@@ -45,8 +45,8 @@ static void find_extent(const grid *cells, int which, double *low, double *high)
 static void describe_grid(inventory_box *box, const catalog *files)
 {
     seaheat_inventory *facts = &box->facts;
-    facts->variable = keep(box, files->variable);
-    facts->units = keep(box, files->units);
+    facts->variable = keep(box, files->names.name);
+    facts->units = keep(box, files->names.units);
     for (int axis = ROWS; axis <= COLUMNS; axis++) {
         if (files->grid.dimensions[axis]) {
             facts->shape[facts->dimensions.count] = files->grid.shape[axis];
@@ -141,7 +141,7 @@ static seaheat_status verify_values(inventory_box *box, archive *source, bool ve
     if (verify || is_small(source)) {
         TRY(scan_archive(source, &(scanner){.name = "verifying"}, error));
         box->facts.values_verified = true;
-        TRY(archive_conclude(&source->base, error));
+        TRY(source_conclude(&source->base, error));
     }
     return SEAHEAT_OK;
 }

@@ -1,13 +1,15 @@
 #include "jobs/job.h"
 
+#include "backend/device/devices.h"
 #include "base/machine.h"
 #include "base/options.h"
 #include "base/ranks.h"
 #include "output/output_options.h"
 #include "pass/reporting.h"
+#include "source/archive/archive.h"
 #include "source/array/array.h"
 
-static seaheat_status import_options(job_state *self, const job_steps *steps, seaheat_error *error)
+static seaheat_status import_options(job_state *self, seaheat_error *error)
 {
     const job_request *asked = &self->asked;
     TRY(asked->is_on_array ? run_options_import(&self->run, asked->run, error)
@@ -18,23 +20,22 @@ static seaheat_status import_options(job_state *self, const job_steps *steps, se
     if (asked->is_on_array) {
         TRY(array_open(asked->array, &self->run, &self->source, error));
     }
-    TRY(steps->import(self, error));
+    TRY(self->steps->import(self, error));
     return isa_find(self->run.isa, &self->isa, error);
 }
 
 /* Files that change while they are read may pass for bad ones. */
-static seaheat_status attempt(job_state *self, const job_steps *steps, seaheat_error *error)
+static seaheat_status attempt(job_state *self, seaheat_error *error)
 {
     const day_source *source = self->source;
-    const seaheat_status status = steps->attempt(self, error);
-    if ((status == SEAHEAT_ERROR_INPUT || status == SEAHEAT_ERROR_DAMAGED) &&
-        source->calls->check_unchanged) {
-        TRY(source->calls->check_unchanged(source, error));
+    const seaheat_status status = self->steps->attempt(self, error);
+    if (status == SEAHEAT_ERROR_INPUT || status == SEAHEAT_ERROR_DAMAGED) {
+        TRY(source_check_unchanged(source, error));
     }
     return status;
 }
 
-static seaheat_status run_attempts(job_state *self, const job_steps *steps, seaheat_error *error)
+static seaheat_status run_attempts(job_state *self, seaheat_error *error)
 {
     const seaheat_run_options *run = &self->run;
     staging *home = self->stages.items[0];
@@ -46,26 +47,37 @@ static seaheat_status run_attempts(job_state *self, const job_steps *steps, seah
     while (true) {
         TRY(source_prepare(self->source, &self->wanted, error));
         if (!self->source->has_met_damage) {
-            TRY(attempt(self, steps, error));
+            TRY(attempt(self, error));
         }
         if (!self->source->has_met_damage) {
             return SEAHEAT_OK;
         }
         TRY(journal_abandon(self->log, error));
         journal_close(self->log);
-        steps->close(self);
-        TRY(steps->open(self, error));
+        self->steps->close(self);
+        TRY(self->steps->open(self, error));
     }
 }
 
-static seaheat_status commit(job_state *self, const job_steps *steps, seaheat_error *error)
+static seaheat_status call_open_sinks(void *context, seaheat_error *error)
+{
+    job_state *self = context;
+    return self->steps->open_sinks(self, error);
+}
+
+seaheat_status open_job_sinks(job_state *self, seaheat_error *error)
+{
+    return self->run.dry_run ? SEAHEAT_OK : leader_first(&self->run, call_open_sinks, self, error);
+}
+
+static seaheat_status commit(job_state *self, seaheat_error *error)
 {
     const double start = seconds_now();
-    TRY(steps->finish(self, error));
+    TRY(self->steps->finish(self, error));
     if (self->log) {
         TRY(journal_retire(self->log, error));
     }
-    TRY(self->source->calls->conclude(self->source, error));
+    TRY(source_conclude(self->source, error));
     if (!self->has_values) {
         tell(&self->run, SEAHEAT_WARNING, "%s", self->if_empty);
     }
@@ -78,20 +90,24 @@ static seaheat_status commit(job_state *self, const job_steps *steps, seaheat_er
     return SEAHEAT_OK;
 }
 
-static seaheat_status take_steps(job_state *self, const job_steps *steps, seaheat_error *error)
+static seaheat_status take_steps(job_state *self, seaheat_error *error)
 {
-    TRY(import_options(self, steps, error));
-    TRY(steps->open(self, error));
-    TRY(steps->survey(self, error));
-    TRY(run_attempts(self, steps, error));
-    TRY(self->run.dry_run ? heed_warnings(&self->run, error) : commit(self, steps, error));
+    TRY(import_options(self, error));
+    TRY(self->steps->open(self, error));
+    if (!self->source) {
+        const bool latitude_first = self->output.layout == SEAHEAT_LAYOUT_MCC2026;
+        TRY(archive_open(self->asked.input, &self->run, latitude_first, &self->source, error));
+    }
+    TRY(self->steps->survey(self, error));
+    TRY(run_attempts(self, error));
+    TRY(self->run.dry_run ? heed_warnings(&self->run, error) : commit(self, error));
     self->report.warnings = self->heard.warnings;
     report_input(self->source, &self->report);
-    steps->report(self);
+    self->steps->report(self);
     return report_ranks(&self->run, &self->report, error);
 }
 
-seaheat_status run_job(job_state *self, const job_steps *steps, seaheat_error *error)
+seaheat_status run_job(job_state *self, seaheat_error *error)
 {
     error = ERROR_OR_SPARE(error);
     if (self->asked.plugin_folder) {
@@ -102,10 +118,10 @@ seaheat_status run_job(job_state *self, const job_steps *steps, seaheat_error *e
     self->log = self->asked.is_on_array ? NULL : &self->own_log;
     self->start = seconds_now();
 
-    const seaheat_status own_status = take_steps(self, steps, error);
+    const seaheat_status own_status = take_steps(self, error);
     const seaheat_status status = journal_conclude(&self->own_log, &self->run, own_status, error);
     journal_close(&self->own_log);
-    steps->close(self);
+    self->steps->close(self);
     source_close(self->source);
 
     seaheat_report *theirs = self->asked.report;

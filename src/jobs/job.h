@@ -17,13 +17,14 @@ typedef seaheat_status (*job_step)(job_state *self, seaheat_error *error);
 typedef struct {
     job_step import; /* the kind's own options */
     job_step open;   /* stages the outputs, and lists them in `stages` */
-    job_step survey; /* the source, and sets `wanted` */
+    job_step survey; /* the source, which is open by then, and sets `wanted` */
 
     /* On the prepared source: opens the journal, plans and, unless it is a dry run, runs the
      * passes. If a file proves damaged on the way, the job is closed, opened and attempted again
      * without it. */
     job_step attempt;
-    job_step finish; /* the sinks; not in a dry run */
+    job_step open_sinks; /* which `attempt` does through open_job_sinks */
+    job_step finish;     /* the sinks; not in a dry run */
     void (*report)(job_state *self);
     void (*close)(job_state *self); /* in any case */
 } job_steps;
@@ -42,6 +43,7 @@ typedef struct {
 
 struct job_state {
     job_request asked;
+    const job_steps *steps;
     const char *if_empty; /* the warning for a result without values */
 
     seaheat_run_options run;
@@ -53,14 +55,17 @@ struct job_state {
     journal *log; /* that, or the one of a job that this is part of; NULL on an array */
     double start;
 
-    day_source *source; /* an array from the start; files once the survey has opened them */
+    day_source *source; /* an array from the start, and files after the outputs */
     day_filter wanted;
     job_stages stages;
     bool has_values;
     seaheat_report report;
 };
 
-/* `self` comes with its first two members set. */
-seaheat_status run_job(job_state *self, const job_steps *steps, seaheat_error *error);
+/* `self` comes with its first three members set. */
+seaheat_status run_job(job_state *self, seaheat_error *error);
+
+/* The leader first, and not in a dry run. */
+seaheat_status open_job_sinks(job_state *self, seaheat_error *error);
 
 #endif

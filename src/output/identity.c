@@ -79,7 +79,7 @@ seaheat_status write_identities(const job_stages *stages, const identified_job *
         staging_clear(stages->items[i]);
     }
     serialized damage;
-    TRY(serialize(job->source->calls->carry_damage, job->source, 0, &damage, error));
+    TRY(serialize(source_carry_damage, job->source, 0, &damage, error));
     seaheat_status status = save_file(stages->items[0], damage_name, damage, error);
     free(damage.bytes);
     TRY(status);
@@ -158,7 +158,7 @@ seaheat_status recall_damage(staging *first, day_source *source, seaheat_error *
     serialized damage;
     seaheat_status status = load_file(first, damage_name, &memory, &damage, error);
     if (status == SEAHEAT_OK && damage.count > 0) {
-        status = deserialize(source->calls->carry_damage, source, damage, &memory, error);
+        status = deserialize(source_carry_damage, source, damage, &memory, error);
     }
     arena_free(&memory);
     return status;

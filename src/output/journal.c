@@ -350,7 +350,7 @@ seaheat_status journal_abandon(journal *self, seaheat_error *error)
 
 seaheat_status journal_retire(journal *self, seaheat_error *error)
 {
-    TRY(self->job.source->calls->check_unchanged(self->job.source, error));
+    TRY(source_check_unchanged(self->job.source, error));
     if (self->job.other_input) {
         TRY(file_pool_check_unchanged(self->job.other_input, error));
     }

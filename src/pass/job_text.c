@@ -137,7 +137,7 @@ static void print_job(FILE *text, const void *context)
         print_saved_versions(text, job->saved);
     }
     fprintf(text, "%zu days from %zu files\n", facts->days, facts->files);
-    job->source->calls->list_versions(job->source, text);
+    source_list_versions(job->source, text);
     if (job->settings) {
         print_pool_needs(text, job);
     }

@@ -21,7 +21,7 @@ static void prefetch(const team *self, const team_task *task)
     const size_t lead = PREFETCHED_PER_THREAD * team_size(self);
     const size_t end = size_min(task->first + task->count + lead, task->slice.count);
     for (size_t i = task->first == 0 ? 1 : task->first + lead; i < end; i++) {
-        source->calls->prefetch(source, task->slice.items[i].day, &self->tile);
+        source_prefetch(source, task->slice.items[i].day, &self->tile);
     }
 }
 

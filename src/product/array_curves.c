@@ -45,5 +45,6 @@ void describe_array_curves(seaheat_curves *result, const curve_contents *content
     result->standard_name = facts->names.standard_name;
     result->long_name = facts->names.long_name;
     result->level = facts->level;
+    result->cells = grid_cells(facts->grid);
     result->quantity = facts->is_water ? SEAHEAT_QUANTITY_WATER : SEAHEAT_QUANTITY_OTHER;
 }

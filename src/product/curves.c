@@ -110,7 +110,7 @@ seaheat_status check_curve_output(const curve_contents *contents, const day_sour
                     path, cell_count);
     }
     if (!is_daily_files(contents)) {
-        return path ? source->calls->protect(source, path, error) : SEAHEAT_OK;
+        return path ? source_protect(source, path, error) : SEAHEAT_OK;
     }
     const grid *cells = contents->source->grid;
     if (!grid_is_rectilinear(cells) || coordinate_axis(cells, LATITUDE) != ROWS) {
@@ -122,7 +122,7 @@ seaheat_status check_curve_output(const curve_contents *contents, const day_sour
     for (int i = 0; path && i < contents->slot_count; i++) {
         char file[PATH_MAX];
         snprintf(file, sizeof file, "%s/%s", path, mcc2026_file(&contents->slots[i]).text);
-        TRY(source->calls->protect(source, file, error));
+        TRY(source_protect(source, file, error));
     }
     return SEAHEAT_OK;
 }

@@ -47,7 +47,7 @@ static bool is_in_any_year(const day_source *record, slot wanted)
             continue;
         }
         const int day = day_from_date(facts->calendar, when);
-        if (record->calls->has_day_in(record, day, day)) {
+        if (source_has_day_in(record, day, day)) {
             return true;
         }
     }

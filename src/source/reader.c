@@ -2,14 +2,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/numbers.h"
 #include "base/ranks.h"
-#include "cf/decoding.h"
+#include "source/archive/state.h"
 #include "source/filters/gap_filler.h"
-#include "source/source.h"
 
 struct source_reader {
     const day_source *source;
-    void *own;          /* the kind's reader; NULL where the days are held */
+    void *own;          /* the archive's reader; NULL where the days are held */
     gap_filler *filler; /* NULL without --fill-gaps */
 };
 
@@ -47,21 +47,39 @@ static void read_held(const day_source *self, int day, const rectangle *area, vo
     }
 }
 
+/* A band of the cells that are lined up may lie in several rows of their window. */
+static seaheat_status read_band(const source_reader *reader, int day, const rectangle *band,
+                                char *samples, seaheat_error *error)
+{
+    const archive *source = (const archive *)reader->source;
+    const size_t width = source->selection.grid.shape[COLUMNS];
+    const size_t end = band->first[COLUMNS] + band->count[COLUMNS];
+    for (size_t cell = band->first[COLUMNS], length; cell < end; cell += length) {
+        length = size_min(end - cell, width - cell % width);
+        const rectangle piece = {{cell / width, cell % width}, {1, length}};
+        TRY(archive_read(reader->own, day, &piece, samples, error));
+        samples += length * sample_bytes(source->facts.encoding.type);
+    }
+    return SEAHEAT_OK;
+}
+
 static seaheat_status read_unfilled(void *context, int day, const rectangle *area, void *samples,
                                     seaheat_error *error)
 {
     const source_reader *reader = context;
-    if (reader->own) {
-        return reader->source->calls->read(reader->own, day, area, samples, error);
+    if (!reader->own) {
+        read_held(reader->source, day, area, samples);
+        return SEAHEAT_OK;
     }
-    read_held(reader->source, day, area, samples);
-    return SEAHEAT_OK;
+    return reader->source->facts->storage.is_read_in_bands
+               ? read_band(reader, day, area, samples, error)
+               : archive_read(reader->own, day, area, samples, error);
 }
 
 size_t source_reader_bytes(const day_source *self, const size_t shape[2])
 {
     const size_t cells = shape[ROWS] * shape[COLUMNS];
-    return (self->held ? 0 : self->calls->reader_bytes(self, shape)) +
+    return (self->held ? 0 : archive_reader_bytes((const archive *)self, shape)) +
            (self->filled_days > 0 ? gap_filler_bytes(self->filled_days, cells) : 0);
 }
 
@@ -71,8 +89,8 @@ source_reader *source_open_reader(day_source *self, const size_t shape[2])
     if (!reader) {
         return NULL;
     }
-    *reader =
-        (source_reader){self, self->held ? NULL : self->calls->open_reader(self, shape), NULL};
+    *reader = (source_reader){self, self->held ? NULL : archive_open_reader((archive *)self, shape),
+                              NULL};
     if (self->filled_days > 0) {
         reader->filler = gap_filler_create(self->filled_days, shape[ROWS] * shape[COLUMNS],
                                            read_unfilled, reader);
@@ -90,7 +108,7 @@ void source_close_reader(source_reader *reader)
         return;
     }
     if (reader->own) {
-        reader->source->calls->close_reader(reader->own);
+        archive_close_reader(reader->own);
     }
     free(reader->filler);
     free(reader);
@@ -104,16 +122,4 @@ seaheat_status source_read(source_reader *reader, int day, const rectangle *area
         return read_filled(reader->filler, day, area, samples, error);
     }
     return read_unfilled(reader, day, area, samples, error);
-}
-
-bool source_days_share_blocks(const day_source *self, int day, int later_day)
-{
-    const storage_shape *storage = &self->facts->storage;
-    return storage->block_days == 1 ? day == later_day && storage->is_blocked
-                                    : self->calls->days_share_blocks(self, day, later_day);
-}
-
-uint64_t source_bytes_to_read(const day_source *self, int day, const rectangle *area)
-{
-    return self->facts->storage.is_in_memory ? 0 : self->calls->bytes_to_read(self, day, area);
 }

@@ -10,16 +10,31 @@ enum {
 
 bool is_marker(const value_rules *file, double value)
 {
-    return is_packed(file) && is_integer(file->type)
-               ? is_packed_marker(value, file->scale, file->offset)
-               : is_usual_marker(value);
+    /* Packed integers may have theirs before unpacking. */
+    const double stored = round((value - file->offset) / file->scale);
+    return is_usual_marker(value) || (is_packed(file) && is_integer(file->type) &&
+                                      fabs(stored) <= UINT16_MAX && is_usual_marker(stored));
+}
+
+bool take_as_marker(const value_rules *file, double value, marker_list *markers)
+{
+    for (size_t i = 0; i < markers->count; i++) {
+        if (markers->values[i] == value) {
+            return true;
+        }
+    }
+    const bool is_one = is_marker(file, value);
+    if (is_one) {
+        note_marker(markers, value);
+    }
+    return is_one;
 }
 
 static size_t drop_markers(const screen *self, sample_limits range, void *samples, size_t count,
                            dropped_values *dropped)
 {
     const sample_encoding *encoding = self->encoding;
-    double last_marker = NAN;
+
     for (size_t i = 0; i < count; i++) {
         const double sample = sample_at(encoding->type, samples, i);
         const bool is_possible = sample >= range.low && sample <= range.high;
@@ -27,12 +42,8 @@ static size_t drop_markers(const screen *self, sample_limits range, void *sample
         if (isnan(value)) {
             continue;
         }
-        if (value != last_marker) {
-            if (!is_marker(self->file, value)) {
-                return i;
-            }
-            note_marker(&dropped->markers, value);
-            last_marker = value;
+        if (!take_as_marker(self->file, value, &dropped->markers)) {
+            return i;
         }
         fill_missing(encoding, samples, i, 1);
         dropped->marker_values++;
@@ -57,13 +68,6 @@ size_t screen_samples(const screen *self, void *samples, size_t count, dropped_v
     return count;
 }
 
-void add_markers(marker_list *all, const marker_list *more)
-{
-    for (size_t i = 0; i < more->count; i++) {
-        note_marker(all, more->values[i]);
-    }
-}
-
 void cast_vote(scale_poll *poll, double value)
 {
     for (temperature_scale scale = SCALE_CELSIUS; scale <= SCALE_KELVIN; scale++) {
@@ -80,11 +84,4 @@ bool has_enough_votes(const scale_poll *poll)
 temperature_scale polled_scale(const scale_poll *poll)
 {
     return poll->votes[SCALE_KELVIN] > poll->votes[SCALE_CELSIUS] ? SCALE_KELVIN : SCALE_CELSIUS;
-}
-
-/* In the other scales no water is at 0, so that is a marker like any other. */
-bool can_have_zero_land(const source_facts *facts)
-{
-    const int year = facts->calendar == CALENDAR_360_DAY ? 360 : 365;
-    return facts->is_water && facts->last_day - facts->first_day + 1 >= year;
 }

@@ -1,4 +1,4 @@
-/* The checks of values that every kind of source makes: their range, their scale, and land. */
+/* The checks of values that every kind of source makes: their range and their scale. */
 #ifndef SEAHEAT_SOURCE_SCREEN_H
 #define SEAHEAT_SOURCE_SCREEN_H
 
@@ -13,14 +13,13 @@ typedef struct {
     value_range possible;
 } screen;
 
-/* Whether an impossible value of that file usually marks missing data. */
+/* Whether an impossible value of that file usually marks missing data. The second then lists it. */
 bool is_marker(const value_rules *file, double value);
+bool take_as_marker(const value_rules *file, double value, marker_list *markers);
 
 /* Makes the impossible samples missing if they are usual markers, and counts them. Stops at one
  * that is none, and returns its index; otherwise `count`. */
 size_t screen_samples(const screen *self, void *samples, size_t count, dropped_values *dropped);
-
-void add_markers(marker_list *all, const marker_list *more);
 
 /* The first values of water without units vote on its scale. */
 typedef struct {
@@ -30,8 +29,5 @@ typedef struct {
 void cast_vote(scale_poll *poll, double value);
 bool has_enough_votes(const scale_poll *poll);
 temperature_scale polled_scale(const scale_poll *poll);
-
-/* Whether a cell that is never anything but 0 is land. */
-bool can_have_zero_land(const source_facts *facts);
 
 #endif

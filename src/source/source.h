@@ -1,7 +1,7 @@
 /* A source of days: for any day, a rectangle of samples, with a grid, a calendar and units. Open
- * one of some kind, survey it for the days that the job wants, prepare it, read it on any number of
- * threads, and conclude. All but reading is collective: ranks share the work, and each then knows
- * all of the source. */
+ * files or an array as one, survey it for the days that the job wants, prepare it, read it on any
+ * number of threads, and conclude. All but reading is collective: ranks share the work, and each
+ * then knows all of the source. */
 #ifndef SEAHEAT_SOURCE_SOURCE_H
 #define SEAHEAT_SOURCE_SOURCE_H
 
@@ -43,52 +43,8 @@ typedef struct {
     dropped_values dropped;
 } source_facts;
 
-typedef struct day_source day_source;
-
-typedef enum {
-    DAY_ABSENT,
-    DAY_INCOMPLETE, /* too few of its steps are there for a daily mean */
-    DAY_USABLE
-} day_state;
-
-/* What a kind of source does. Where a function below has the same name, call that: it adds the
- * holding of days and the filling of gaps, which are the same for every kind. */
+/* The first member of an archive. */
 typedef struct {
-    /* Finds the days of the record, at least around the wanted ones, and refuses a faulty one. */
-    seaheat_status (*survey)(day_source *self, const day_filter *wanted, seaheat_error *error);
-    bool (*has_day_in)(const day_source *self, int first_day, int last_day);
-    day_state (*state_of)(const day_source *self, int day);
-
-    /* Calls choose_days, and settles the samples' type and the cells. */
-    seaheat_status (*prepare)(day_source *self, const day_filter *wanted, seaheat_error *error);
-    size_t (*reader_bytes)(const day_source *self, const size_t shape[2]);
-    void *(*open_reader)(day_source *self, const size_t shape[2]);
-    seaheat_status (*read)(void *reader, int day, const rectangle *area, void *samples,
-                           seaheat_error *error);
-    void (*close_reader)(void *reader);
-
-    /* Once all is read: counts the values that were left out, and warns of markers. */
-    seaheat_status (*conclude)(day_source *self, seaheat_error *error);
-    void (*close)(day_source *self);
-
-    /* The rest are NULL unless the days lie in files. */
-    bool (*days_share_blocks)(const day_source *self, int day, int later_day);
-    uint64_t (*bytes_to_read)(const day_source *self, int day, const rectangle *area);
-    /* Starts fetching blocks from the disk, without waiting. */
-    void (*prefetch)(const day_source *self, int day, const rectangle *area);
-    /* Fails if writing to `path` would replace one of the files. */
-    seaheat_status (*protect)(const day_source *self, const char *path, seaheat_error *error);
-    /* Once prepared: prints the version of every file that bears on the result. */
-    void (*list_versions)(const day_source *self, FILE *text);
-    /* Fails if a file was changed, replaced or removed since this process opened it. */
-    seaheat_status (*check_unchanged)(const day_source *self, seaheat_error *error);
-    /* For the files that have proved damaged. Its context is the source. */
-    carry_function carry_damage;
-} source_calls;
-
-/* The first member of each kind's own struct. */
-struct day_source {
-    const source_calls *calls;
     const seaheat_run_options *run;
     source_facts *facts;
     const struct device *card;        /* where the days lie; NULL if the host can read them */
@@ -104,19 +60,17 @@ struct day_source {
     const int *days;  /* facts->days of them, in order: wanted, and usable */
     day_range judged; /* for each of these days, `indexes` has its place in `days`, or -1 */
     const int32_t *indexes;
-    day_list absent;
-    day_list incomplete;
     const char *held; /* where set, the samples of `days`, which stand in for the source's own */
     int filled_days;  /* --fill-gaps, once the cells are chosen and averaged */
-};
+} day_source;
 
-/* Also warns of absent days. `wanted` may be narrower than in the survey. */
-seaheat_status source_prepare(day_source *self, const day_filter *wanted, seaheat_error *error);
+/* Finds the days of the record, at least around the wanted ones, and refuses a faulty one. */
+seaheat_status source_survey(day_source *source, const day_filter *wanted, seaheat_error *error);
+bool source_has_day_in(const day_source *source, int first_day, int last_day);
 
-/* For a kind's `prepare`: lists and counts the wanted days by their states, and warns of those
- * that are not usable. */
-seaheat_status choose_days(day_source *self, const day_filter *wanted, seaheat_error *error);
-void warn_of_days(const day_source *self);
+/* Settles the days, the samples' type and the cells, and warns of absent days. `wanted` may be
+ * narrower than in the survey. */
+seaheat_status source_prepare(day_source *source, const day_filter *wanted, seaheat_error *error);
 
 /* Among the chosen days, or -1. */
 static inline int32_t day_index(const day_source *self, int day)
@@ -128,10 +82,26 @@ static inline int32_t day_index(const day_source *self, int day)
 /* Has these stand in for the source's own: this rank's part of the cells, on each chosen day. */
 void source_hold(day_source *self, const void *samples);
 
-/* Collective: tells every rank which files the others have found damaged. */
-seaheat_status source_share_damage(day_source *self, seaheat_error *error);
+/* Once all is read: counts the values that were left out, and warns of markers. */
+seaheat_status source_conclude(day_source *source, seaheat_error *error);
 
-void source_close(day_source *self); /* takes NULL */
+void source_close(day_source *source); /* takes NULL */
+
+/* ---- Its files ---- */
+
+/* Fails if writing to `path` would replace one. */
+seaheat_status source_protect(const day_source *source, const char *path, seaheat_error *error);
+
+/* Once prepared: prints the version of every one that bears on the result. */
+void source_list_versions(const day_source *source, FILE *text);
+
+/* Fails if one was changed, replaced or removed since this process opened it. */
+seaheat_status source_check_unchanged(const day_source *source, seaheat_error *error);
+
+/* The carry_function for those that have proved damaged, and the collective step that tells every
+ * rank of the others'. */
+void source_carry_damage(serializer *load, void *source);
+seaheat_status source_share_damage(day_source *source, seaheat_error *error);
 
 /* ---- Reading, once prepared ---- */
 
@@ -150,9 +120,10 @@ seaheat_status source_read(source_reader *reader, int day, const rectangle *area
                            seaheat_error *error);
 
 /* Whether two days lie in the same stored blocks, so that one reader should read both. */
-bool source_days_share_blocks(const day_source *self, int day, int later_day);
+bool source_days_share_blocks(const day_source *source, int day, int later_day);
 
-/* What reading would fetch from files. */
-uint64_t source_bytes_to_read(const day_source *self, int day, const rectangle *area);
+/* What reading would fetch from files. The second starts that, without waiting. */
+uint64_t source_bytes_to_read(const day_source *source, int day, const rectangle *area);
+void source_prefetch(const day_source *source, int day, const rectangle *area);
 
 #endif

@@ -95,15 +95,20 @@ static void wrong_arrays_are_refused(void **state)
     REFUSES(make_curves, array->missing_value, -9.99, USAGE, "as stored");
     REFUSES(make_curves, array->valid_max, -40000, USAGE, "empty");
     REFUSES(make_curves, array->fill_gaps, 367, USAGE, "from 0 to 366");
+    REFUSES(make_curves, array->rows, 2, USAGE, "do not make 2 rows");
     REFUSES(make_curves, array->calendar, "lunar", INPUT, "lunar");
     REFUSES(make_curves, array->first_day.month, 13, INPUT, "1999-13-01");
-    REFUSES(make_curves, array->first_day.year, 99999, INPUT, "100000-12-30");
+    REFUSES(make_curves, array->first_day.year, 99999, INPUT, "100000-01-01");
     REFUSES(make_curves, array->device_backend, "../cuda", USAGE, "cuda, hip or openmp");
     REFUSES(make_curves, array->device_backend, "hip", BACKEND, "not built");
     REFUSES(make_curves, run.memory_bytes, MIB, MEMORY, "needs at least");
     move_to_device();
     REFUSES(make_curves, array->device, 2, BACKEND, "no device 2");
     REFUSES(make_curves, array->fill_gaps, 2, USAGE, "not done on a device");
+    REFUSES(make_curves, array->has_region, true, USAGE, "--region is not done");
+    REFUSES(make_curves, array->has_point, true, USAGE, "--point is not done");
+    REFUSES(make_curves, array->area_mean, true, USAGE, "--area-mean is not done");
+    REFUSES(make_curves, array->daily_mean, true, USAGE, "--daily-mean is not done");
     REFUSES(make_curves, run.backend, "cpu", USAGE, "worked on there");
 }
 
@@ -117,8 +122,8 @@ static void a_stray_date_is_refused(void **state)
     }
     subject.array.calendar = "360_day";
     subject.array.dates = dates;
-    REFUSES(make_curves, dates[7].year, 2099, INPUT, "day 7 is dated 2099-01-08");
-    REFUSES(make_curves, dates[7].year, 1899, INPUT, "day 7 is dated 1899-01-08");
+    REFUSES(make_curves, dates[7].year, 2099, INPUT, "2099-01-08, in step 7");
+    REFUSES(make_curves, dates[7].year, 1899, INPUT, "1899-01-08, in step 7");
     assert_ok(make_curves(), error);
 }
 
@@ -132,6 +137,7 @@ static void wrong_curves_are_refused(void **state)
     REFUSES(find_events, result.slots, 367, USAGE, "slots");
     REFUSES(find_events, result.percentiles[0], NAN, INPUT, "no threshold");
     REFUSES(find_events, result.days[1].day, 1, INPUT, "01-01");
+    REFUSES(find_events, result.cells, 1, INPUT, "has 1 cells, but this job 5");
     REFUSES(find_events, result.calendar, "noleap", INPUT, "noleap");
     assert_ok(find_events(), error);
 }

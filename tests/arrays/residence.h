@@ -7,7 +7,7 @@
 extern const char *plugin_folder;
 extern device_set devices;
 
-/* A copy in the workspace, until that is closed. */
+/* A copy in the workspace, until that is closed. Without a card, the bytes themselves. */
 void *upload(workspace *place, const void *bytes, size_t count);
 
 /* Returns the number that failed. */

@@ -15,6 +15,9 @@ static uint64_t random_jobs;
 
 void *upload(workspace *place, const void *bytes, size_t count)
 {
+    if (!place->card) {
+        return (void *)bytes;
+    }
     const void *copy;
     seaheat_error error;
     assert_ok(workspace_share(place, bytes, count, &copy, &error), error);

@@ -79,7 +79,11 @@ static outcome make_curves(const specimen *subject)
     result.curves = specimen_curves(subject, upload(&place, (char *)result.block + bytes, bytes));
     result.status = array_climatology_in(plugin_folder, &array, &subject->options, &result.curves,
                                          &run, &result.report, &error);
-    assert_ok(workspace_fetch(&place, result.block, result.curves.mean, bytes, &error), error);
+    if (place.card) {
+        assert_ok(workspace_fetch(&place, result.block, result.curves.mean, bytes, &error), error);
+    } else {
+        memcpy(result.block, result.curves.mean, bytes);
+    }
     return result;
 }
 
@@ -153,13 +157,14 @@ static void usual_markers_are_missing_and_counted(void **state)
     assert_int_equal(report.warnings, 1);
 }
 
-static void the_first_impossible_value_is_named(void **state)
+static void an_impossible_value_is_named(void **state)
 {
     (void)state;
     specimen subject = draw();
     const outcome clean = make_curves(&subject);
     store(&subject, 2, 98, -725);
     assert_refused(make_curves(&subject).status, "-7.25 degC on 1999-01-03 in cell 98");
+    store(&subject, 2, 98, 1500);
     /* Between two markers, in date and in value. */
     store(&subject, 10, 41, -9900);
     store(&subject, 400, 41, 6150);
@@ -257,7 +262,7 @@ static int open_workspace(void **state)
 {
     (void)state;
     place = (workspace){.card = setting.is_on_device ? &devices.members[0] : NULL};
-    return workspace_open(&place, &error) == SEAHEAT_OK ? 0 : -1;
+    return !place.card || workspace_open(&place, &error) == SEAHEAT_OK ? 0 : -1;
 }
 
 static int close_workspace(void **state)
@@ -272,7 +277,7 @@ int run_value_tests(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(usual_markers_are_missing_and_counted),
-        TEST(the_first_impossible_value_is_named),
+        TEST(an_impossible_value_is_named),
         TEST(only_the_days_that_are_read_are_checked),
         TEST(other_quantities_may_be_hot),
         TEST(land_is_zero_on_every_day),

@@ -14,6 +14,7 @@ def test_a_program_gets_what_python_gets(fortran, build, path, tmp_path):
         "1 cells of 7.25",
         "the array's values are NULL, or not aligned for their type",
         *("a warning", "F"),
+        *("1 cells of 12.00", " 1 2 1 1", "1 cells of 16.00"),
     ]
     summer = seaheat.climatology(path, preset="mcc2026", baseline=(2001, 2004))
     xr.testing.assert_identical(xr.load_dataset(tmp_path / "climatology.nc"), summer)

@@ -46,7 +46,7 @@ def test_mistakes_are_named(sst, path, tmp_path):
         (lambda: seaheat.climatology(path, (1991, 2020)), "settings are keywords"),
         (lambda: seaheat.climatology(path, var=3), "var cannot be 3"),
         (lambda: seaheat.climatology(path, region=(1, 2)), "west, east, south, north"),
-        (lambda: seaheat.climatology(sst, daily_mean=True), "resample"),
+        (lambda: seaheat.climatology(sst, level=0), "isel"),
         (lambda: seaheat.detect(sst.to_dataset(), var="tos"), "there is no 'tos'"),
         (lambda: seaheat.detect(path, {}), "a path, or a Dataset"),
         (lambda: seaheat.detect(sst, tmp_path), "serves only files"),

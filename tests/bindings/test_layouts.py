@@ -58,6 +58,7 @@ def test_python(tmp_path):
     }.items():
         ours |= {f"SEAHEAT_{prefix}{name.upper()}": value for value, name in enumerate(names)}
     ours |= {f"SEAHEAT_{name.upper()}": value for name, value in _library.PARTS.items()}
+    ours |= {f"SEAHEAT_{name.upper()}": value for value, name in enumerate(_library.PLACES)}
     for value, error in _errors.ERRORS.items():
         ours["SEAHEAT_ERROR_" + re.match("[A-Z][a-z]+", error.__name__)[0].upper()] = value
     assert len(ours) > 400

@@ -58,7 +58,7 @@ def test_wrong_arrays(sst):
     dates = sst.time.values
     for source, options, cause in (
         (sst.values, {"dates": dates[1:]}, "1460 dates for 1461 days"),
-        (sst.values[:2], {"dates": dates[[0, 0]]}, "2001-01-01 twice"),
+        (sst.values[:2], {"dates": dates[[0, 0]]}, "2001-01-01 is repeated"),
         (sst.values[:1], {"dates": [np.datetime64("NaT", "D")]}, "NaT"),
         (sst.values, {"start": "2001-02-29"}, "standard calendar lacks"),
         (sst.values, {"start": "spring"}, "not a date"),

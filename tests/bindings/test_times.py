@@ -69,7 +69,7 @@ def test_doubtful_dates_are_refused(sst):
         ({"dates": np.ma.array(dates, mask=dates == dates[5])}, "dates is missing"),
         ({"dates": [pd.NaT, *pd.DatetimeIndex(dates[1:])]}, "dates is missing"),
         ({"start": "01-02-03"}, "not a date"),
-        ({"dates": dates[0] + (dates - dates[0]) / 4}, "twice"),
+        ({"dates": dates[0] + (dates - dates[0]) / 4}, "pass `daily_mean`"),
     ):
         with pytest.raises(ValueError, match=cause):
             days_of(sst.values, **options)

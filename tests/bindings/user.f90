@@ -6,6 +6,7 @@ program user
 
     call use_files()
     call use_arrays()
+    call use_selection()
 
 contains
 
@@ -56,16 +57,38 @@ contains
         print '(l1)', associated(seaheat_detection_values(c_null_ptr, SEAHEAT_EVENTS, 'cell'))
     end subroutine
 
+    subroutine use_selection()
+        real(c_double), target :: values(3, 2, 40), latitudes(2), longitudes(3)
+        type(seaheat_array) :: array
+        type(seaheat_window) :: window
+        values(:, 1, :) = 10
+        values(:, 2, :) = 16
+        latitudes = [0, 60]
+        longitudes = [10, 11, 12]
+        call seaheat_describe(array, values, seaheat_date(2001, 1, 1))
+        array%places = SEAHEAT_LATITUDES_OF_ROWS
+        array%latitudes = c_loc(latitudes)
+        array%longitudes = c_loc(longitudes)
+        array%area_mean = .true.
+        call print_mean(array)
+        array%area_mean = .false.
+        array%has_point = .true.
+        array%longitude = 12
+        array%latitude = 60
+        if (seaheat_array_window(array, window) == SEAHEAT_OK) print '(4i2)', window
+        call print_mean(array)
+    end subroutine
+
     subroutine print_mean(array)
         type(seaheat_array), intent(in) :: array
-        real(c_double), target :: mean(array%cells, 366), threshold(array%cells, 366)
+        real(c_double), target :: mean(array%cells * 366), threshold(array%cells * 366)
         type(seaheat_curves) :: curves
         call seaheat_init(curves)
         curves%slots = 366
         curves%mean = c_loc(mean)
         curves%thresholds(1) = c_loc(threshold)
         if (seaheat_array_climatology(array, climatology=curves, error=error) == SEAHEAT_OK) then
-            print '(i0, a, f0.2)', array%cells, ' cells of ', mean(array%cells, 20)
+            print '(i0, a, f0.2)', curves%cells, ' cells of ', mean(20 * curves%cells)
         else
             print '(a)', seaheat_message(error)
         end if

@@ -75,7 +75,7 @@ def make_climatology(series: Series, options: c.ClimatologyOptions, runner: Runn
     mean, *thresholds = (series.place.empty(shape, "float64") for _ in range(1 + len(percentiles)))
     samples = series.place.empty(shape, "int32")
     point_to(curves, mean, thresholds, samples)
-    report = runner.run(job) | {"flagged_values": series.flagged_values}
+    report = runner.run(job) | series.report()
     return Climatology(
         mean=mean[: curves.slots],
         thresholds={key: own[: curves.slots] for key, own in zip(percentiles, thresholds)},
@@ -167,4 +167,4 @@ def find_events(
         )
         return status
 
-    return findings, runner.run(job) | {"flagged_values": series.flagged_values}
+    return findings, runner.run(job) | series.report()

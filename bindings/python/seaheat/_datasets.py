@@ -14,6 +14,7 @@ from . import _library as c
 from ._arrays import Climatology, Findings
 from ._labels import Labelled
 from ._running import Report, plain
+from ._selection import chosen_places
 from ._subject import subject_of
 
 Attributes = dict[str, Any]
@@ -45,6 +46,7 @@ def decoded(dim: str, days: Any, **attributes: Any) -> xr.Variable:
 
 
 def origin_attributes(title: str, data: Labelled, report: Report) -> Attributes:
+    struct = data.series.struct
     return known(
         Conventions="CF-1.8",
         title=title,
@@ -52,12 +54,14 @@ def origin_attributes(title: str, data: Labelled, report: Report) -> Attributes:
         history="libseaheat",
         seaheat_version=c.VERSION,
         seaheat_format_version=1,
-        **subject_of(data.series.struct),
+        **subject_of(struct),
         input_days=report["days"],
         absent_days=report["absent_days"],
         quality=plain(data.quality),
-        fill_gaps=data.series.struct.fill_gaps or None,
-    )
+        area_mean="true" if struct.area_mean else None,
+        daily_mean="true" if struct.daily_mean else None,
+        fill_gaps=struct.fill_gaps or None,
+    ) | {name: np.array(degrees) for name, degrees in chosen_places(struct).items()}
 
 
 def climatology_attributes(result: Climatology, options: c.ClimatologyOptions) -> Attributes:

@@ -11,10 +11,10 @@ import numpy as np
 import xarray as xr
 
 from . import _library as c
-from ._errors import InputError, UsageError
+from ._errors import InputError
 from ._origin import Attributes, Origin
 from ._packing import numbers_in
-from ._running import in_keywords
+from ._running import call
 
 ENDINGS = "qc|qc_agg|flag|quality_flag|quality_control"
 GHRSST = "no_data bad_data worst_quality low_quality acceptable_quality best_quality"
@@ -25,9 +25,8 @@ QARTOD = {
 
 
 def is_kept(quality: bytes | None, meaning: str) -> bool:
-    kept, error = ctypes.c_bool(), c.Message()
-    if c.library.seaheat_keeps_flag(quality, meaning.encode(), *map(ctypes.byref, (kept, error))):
-        raise UsageError(in_keywords(error.message))
+    kept = ctypes.c_bool()
+    call(c.library.seaheat_keeps_flag, quality, meaning.encode(), ctypes.byref(kept))
     return kept.value
 
 

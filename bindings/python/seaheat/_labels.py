@@ -11,14 +11,14 @@ from typing import Any, TypeVar
 import numpy as np
 import xarray as xr
 
-from ._coordinates import depth_of
+from ._coordinates import PLACES, Coordinates, comparable, depth_of, picked, role_of
 from ._errors import InputError, MemoryLimitError
 from ._flags import flag_names, flagged
 from ._library import QUANTITIES, library, netcdf_lock
-from ._options import Keywords, take_quality
+from ._options import FILTERS, Keywords, take_quality
 from ._origin import find_origin
 from ._series import Series, open_series
-from ._subject import NAMES, Subject, set_subject, text_bytes
+from ._subject import NAMES, Subject, text_bytes
 from ._times import bounds_name, find_time, step_dates
 from ._units import water_units
 from ._values import values_of
@@ -29,12 +29,8 @@ USUAL_NAMES = ("sst", "analysed_sst", "tos", "thetao")
 SURFACE = r"sea_surface_.*temperature"
 IN_XARRAY = {
     "level": "isel()",
-    "region": "sel()",
-    "point": "sel(method='nearest')",
     "mask": "where()",
     "ice": "where()",
-    "area_mean": "weighted().mean()",
-    "daily_mean": "resample(time='1D').mean()",
 }
 
 
@@ -108,6 +104,34 @@ def without(values: Any, dropped: Any, markers: list[float]) -> tuple[Any, int]:
     return np.ma.array(values, mask=dropped), int(was_there.sum())
 
 
+def spread(own: xr.Variable, dims: tuple[Hashable, ...]) -> Any:
+    """With a length of 1 along the dimensions that it lacks."""
+    return own.set_dims({dim: own.sizes.get(dim, 1) for dim in dims}).values
+
+
+def places_in(coords: Coordinates, dims: tuple[Hashable, ...]) -> dict[str, Any]:
+    return {
+        f"{role}s": spread(comparable(own, role, False), dims)
+        for name, own in coords.items()
+        if (role := role_of(name, own)) in PLACES
+    }
+
+
+def areas_of(
+    data: xr.DataArray,
+    source: xr.DataArray | xr.Dataset,
+    dims: tuple[Hashable, ...],
+    given: Keywords,
+) -> Any:
+    """The caller's, or those that the data names as its measure."""
+    areas = given.pop("areas", None)
+    measures = data.attrs.get("cell_measures", data.encoding.get("cell_measures", ""))
+    beside = source.variables if isinstance(source, xr.Dataset) else source.coords
+    if areas is None and (named := re.search(r"area: *(\S+)", measures)) and named[1] in beside:
+        areas = source[named[1]]
+    return spread(loaded(areas).variable, dims) if isinstance(areas, xr.DataArray) else areas
+
+
 def open_labelled(source: xr.DataArray | xr.Dataset, given: Keywords) -> Labelled:
     for name, method in IN_XARRAY.items():
         if name in given:
@@ -135,18 +159,24 @@ def open_labelled(source: xr.DataArray | xr.Dataset, given: Keywords) -> Labelle
     is_water = given.get("quantity", quantity_of(data)) != "other"
     labels |= {
         "units": given.pop("units", water_units(data) if is_water else data.attrs.get("units")),
-        "quantity": given.pop("quantity", None),
-        "fill_gaps": given.pop("fill_gaps", None),
+        **{name: given.pop(name, None) for name in FILTERS},
         "dates": dates,
         "calendar": "proleptic_gregorian" if is_proleptic else None,
         "axis": data.get_axis_num(time.dims[0]),
     }
-    series = open_series(values, Keywords(labels))
-    set_subject(series.struct, subject_in(data))
+    dims = tuple(dim for dim in data.dims if dim != time.dims[0])
+    coords = {name: own.variable for name, own in data.coords.items() if set(own.dims) <= set(dims)}
+    if labels["area_mean"] or labels["region"] is not None or labels["point"] is not None:
+        labels |= places_in(coords, dims)
+    if labels["area_mean"]:
+        labels["areas"] = areas_of(data, source, dims, given)
+    series = open_series(values, Keywords(labels), subject_in(data))
     series.flagged_values = flagged_values
+    if series.struct.area_mean:
+        scalars = {name: own for name, own in coords.items() if not own.dims}
+        kept = {name: own for name, own in scalars.items() if role_of(name, own) not in PLACES}
+        return Labelled(series, (), kept, quality)
+    picks = {dims[axis]: indexes for axis, indexes in series.picks.items()}
     return Labelled(
-        series,
-        tuple(dim for dim in data.dims if dim != time.dims[0]),
-        {name: own.variable for name, own in data.coords.items() if time.dims[0] not in own.dims},
-        quality,
+        series, dims, {name: picked(own, picks) for name, own in coords.items()}, quality
     )

@@ -37,6 +37,7 @@ EDGES = ("record", "baseline")
 DATE_ORDERS = ("evident", "dmy", "mdy", "ymd")
 QUANTITIES = ("named", "water", "other")
 VALUE_TYPES = ("float64", "float32", "int16")
+PLACES = ("places_of_cells", "latitudes_of_rows", "latitudes_of_columns")
 PARTS = {"events": 1, "annual": 2, "daily": 4}
 
 ProgressCallback = CFUNCTYPE(c_bool, c_void_p, c_char_p, c_double)
@@ -279,6 +280,32 @@ class Array(Struct):
         ("level", c_double),
         ("fill_gaps", c_int),
         ("also_reserved", c_char * 4),
+        ("has_region", c_bool),
+        ("has_point", c_bool),
+        ("area_mean", c_bool),
+        ("daily_mean", c_bool),
+        ("places", c_int),
+        ("west", c_double),
+        ("east", c_double),
+        ("south", c_double),
+        ("north", c_double),
+        ("longitude", c_double),
+        ("latitude", c_double),
+        ("rows", c_size_t),
+        ("latitudes", c_void_p),
+        ("longitudes", c_void_p),
+        ("areas", c_void_p),
+        ("seconds", c_void_p),
+    ]
+
+
+class Window(Struct):
+    c_name = "seaheat_window"
+    _fields_ = [
+        ("first_row", c_size_t),
+        ("first_column", c_size_t),
+        ("rows", c_size_t),
+        ("columns", c_size_t),
     ]
 
 
@@ -301,6 +328,7 @@ class Curves(Struct):
         ("level", c_double),
         ("quantity", c_int),
         ("reserved", c_char * 4),
+        ("cells", c_size_t),
     ]
 
 

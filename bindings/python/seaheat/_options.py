@@ -45,6 +45,10 @@ class SharedKeywords(TypedDict, total=False):
     quantity: Literal["water", "other"]
     missing: float | Sequence[float]
     fill_gaps: int
+    region: tuple[float, float, float, float]
+    point: tuple[float, float]
+    area_mean: bool
+    daily_mean: bool
     # Files and xarray's objects
     var: str
     quality: int | str
@@ -52,10 +56,6 @@ class SharedKeywords(TypedDict, total=False):
     level: int
     mask: str | tuple[str, float]
     ice: str | tuple[str, float]
-    region: tuple[float, float, float, float]
-    point: tuple[float, float]
-    area_mean: bool
-    daily_mean: bool
     date_order: Literal["dmy", "mdy", "ymd"]
     skip_bad_files: bool
     reader: Literal["direct", "library"]
@@ -67,7 +67,10 @@ class SharedKeywords(TypedDict, total=False):
     dates: Any
     calendar: str
     axis: int
+    latitudes: Any
+    longitudes: Any
     # Any array
+    areas: Any
     units: str
     scale_factor: float
     add_offset: float
@@ -268,19 +271,12 @@ def take_quality(given: Keywords) -> bytes | None:
     return os.fsencode(str(given.pop("quality"))) if "quality" in given else None
 
 
-def input_options(paths: Sequence[PathName], given: Keywords) -> c.InputOptions:
-    options = c.initialised(c.InputOptions)
-    names = [path_bytes(path) for path in paths]
-    options.paths = (ctypes.c_char_p * len(names))(*names)
-    options.path_count = len(names)
-    given.move(
-        options, "level", "area_mean", "daily_mean", "skip_bad_files", "fill_gaps", var="variable"
-    )
-    if isinstance(given.get("mask"), (tuple, list)):
-        given["mask"], options.mask_value = given["mask"]
-    if isinstance(given.get("ice"), (tuple, list)):
-        given["ice"], options.ice_limit = given["ice"]
-    given.move(options, mask="mask_variable", ice="ice_variable")
+FILTERS = "region", "point", "area_mean", "daily_mean", "fill_gaps", "quantity"
+
+
+def take_filters(options: c.InputOptions | c.Array, given: Keywords) -> None:
+    """Those keywords, which serve any input."""
+    given.move(options, "area_mean", "daily_mean", "fill_gaps")
     if "region" in given:
         options.has_region = True
         box = given.take("region", degrees(4), "(west, east, south, north)")
@@ -288,13 +284,27 @@ def input_options(paths: Sequence[PathName], given: Keywords) -> c.InputOptions:
     if "point" in given:
         options.has_point = True
         options.longitude, options.latitude = given.take("point", degrees(2), "(lon, lat)")
+    options.quantity = given.choose("quantity", c.QUANTITIES, 0)
+
+
+def input_options(paths: Sequence[PathName], given: Keywords) -> c.InputOptions:
+    options = c.initialised(c.InputOptions)
+    names = [path_bytes(path) for path in paths]
+    options.paths = (ctypes.c_char_p * len(names))(*names)
+    options.path_count = len(names)
+    given.move(options, "level", "skip_bad_files", var="variable")
+    take_filters(options, given)
+    if isinstance(given.get("mask"), (tuple, list)):
+        given["mask"], options.mask_value = given["mask"]
+    if isinstance(given.get("ice"), (tuple, list)):
+        given["ice"], options.ice_limit = given["ice"]
+    given.move(options, mask="mask_variable", ice="ice_variable")
     missing = given.numbers("missing", c.MAX_MISSING_VALUES)
     options.missing_values = tuple(missing)
     options.missing_value_count = len(missing)
     options.library_reader = given.choose("reader", ("direct", "library"), 0) == 1
     options.date_order = given.choose("date_order", c.DATE_ORDERS, 0)
     options.quality = take_quality(given)
-    options.quantity = given.choose("quantity", c.QUANTITIES, 0)
     return options
 
 

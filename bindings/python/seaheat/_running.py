@@ -33,6 +33,13 @@ def in_keywords(message: bytes) -> str:
     return re.sub(r"(?<!\S)--([a-z][a-z0-9-]*)", keyword, os.fsdecode(message))
 
 
+def call(function: Callable[..., int], *arguments: Any) -> None:
+    """For a quick function of the library, which ends with its error."""
+    error = c.Message()
+    if status := function(*arguments, ctypes.byref(error)):
+        raise ERRORS.get(status, Error)(in_keywords(error.message))
+
+
 def plain(value: Any) -> Any:
     if isinstance(value, c.Date):
         return f"{value.year:04}-{value.month:02}-{value.day:02}"

@@ -12,6 +12,7 @@ from ._arrays import Climatology
 from ._coordinates import check_pairing, pair_up, picked, role_of
 from ._errors import InputError
 from ._labels import Labelled, loaded
+from ._selection import chosen_places
 from ._series import date_table
 from ._subject import Subject
 from ._times import find_time
@@ -30,6 +31,14 @@ def curves_at(
     ):
         raise InputError(
             "the climatology is of an area's mean, but the data are of their own places"
+        )
+    if data.series.struct.area_mean and (
+        "area_mean" not in saved.attrs
+        or list(saved.attrs.get("region", ()))
+        != chosen_places(data.series.struct).get("region", [])
+    ):
+        raise InputError(
+            "the climatology is not of this area's mean; make it with area_mean and the same region"
         )
     picks = find_cells(pairs, mean)
     curves = [picked(saved[name].variable, picks).squeeze() for name in names]

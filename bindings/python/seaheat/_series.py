@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,9 @@ from numpy.typing import NDArray
 from . import _library as c
 from ._errors import InputError, UsageError
 from ._memory import Place, layout_of, place_of
-from ._options import Keywords, date_parts
+from ._options import Keywords, date_parts, take_filters
+from ._selection import select_cells
+from ._subject import Subject, set_subject
 
 STORED_TYPES = [np.dtype(name) for name in c.VALUE_TYPES]
 LAST_JULIAN_YEAR = 1582
@@ -22,9 +25,15 @@ LAST_JULIAN_YEAR = 1582
 class Series:
     struct: c.Array
     place: Place
-    grid: tuple[int, ...]  # the shape without the days
+    grid: tuple[int, ...]  # of a result: the shape of the selected cells
     held: list[Any]  # the memory that the struct points to
     flagged_values: int = 0  # which were masked before the library saw them
+    picks: dict[int, NDArray[Any]] = field(default_factory=dict)  # of a selection, by grid axis
+
+    def report(self) -> dict[str, Any]:
+        """What the library's own lacks."""
+        window = [indexes.tolist() for _, indexes in sorted(self.picks.items())]
+        return {"flagged_values": self.flagged_values, **({"window": window} if window else {})}
 
 
 def date_table(dates: NDArray[Any]) -> NDArray[np.intc]:
@@ -40,6 +49,18 @@ def date_table(dates: NDArray[Any]) -> NDArray[np.intc]:
         (days - months).astype(int) + 1,
     )
     return np.array(np.stack(parts, axis=1).clip(-(2**31), 2**31 - 1), np.intc)
+
+
+def seconds_of(dates: NDArray[Any]) -> NDArray[np.float64]:
+    """Since the start of each one's day."""
+    if dates.dtype.kind in "SU":
+        clocks = (re.search(r"[ T](\d\d?):(\d\d)(?::([\d.]+))?", str(own)) for own in dates)
+        parts = [own.groups("0") if own else (0, 0, 0) for own in clocks]
+    elif dates.dtype.kind == "M":
+        return np.asarray((dates - dates.astype("datetime64[D]")) / np.timedelta64(1, "s"))
+    else:
+        parts = [[getattr(own, part, 0) for part in ("hour", "minute", "second")] for own in dates]
+    return np.array(parts, float) @ np.array([3600.0, 60, 1])
 
 
 def dates_in(dates: Any) -> Any:
@@ -68,8 +89,8 @@ def set_dates(series: Series, given: Keywords) -> None:
         dates = dates_in(given.pop("dates"))
         if dates.shape != (struct.days,):
             raise InputError(f"there are {dates.size} dates for {struct.days} days; see `axis`")
-        series.held.append(table := date_table(dates))
-        struct.dates = table.ctypes.data
+        series.held += [table := date_table(dates), seconds := seconds_of(dates)]
+        struct.dates, struct.seconds = table.ctypes.data, seconds.ctypes.data
         first = dates.min() if dates.dtype.kind == "M" else dates[0]
     is_early = (
         not hasattr(first, "calendar")
@@ -115,10 +136,11 @@ def settle_on_host(values: Any, axis: int, markers: list[float], struct: c.Array
     return values if layout_of(values).day_and_cell_strides(0) else values.copy(order="C")
 
 
-def open_series(values: Any, given: Keywords) -> Series:
+def open_series(values: Any, given: Keywords, subject: Subject | None = None) -> Series:
     struct = c.initialised(c.Array)
-    given.move(struct, "units", "fill_gaps", scale_factor="scale", add_offset="offset")
-    struct.quantity = given.choose("quantity", c.QUANTITIES, 0)
+    set_subject(struct, subject or {})
+    given.move(struct, "units", scale_factor="scale", add_offset="offset")
+    take_filters(struct, given)
     struct.valid_min, struct.valid_max = given.pop("valid_range", (-math.inf, math.inf))
     listed = given.numbers("missing", 2 * c.MAX_MISSING_VALUES)
     markers = list({marker for marker in listed if math.isfinite(marker)})
@@ -154,4 +176,6 @@ def open_series(values: Any, given: Keywords) -> Series:
     struct.device = place.device
     series = Series(struct, place, grid, [values])
     set_dates(series, given)
+    if struct.has_region or struct.has_point or struct.area_mean:
+        series.grid, series.picks = select_cells(struct, grid, series.held, given)
     return series

@@ -12,6 +12,8 @@ from ._errors import InputError
 from ._origin import Origin
 from ._series import date_table, dates_in
 
+LONGEST_DAY = 26 * 3600  # in seconds: of local time, and rounded
+
 
 def holds_dates(own: xr.DataArray) -> bool:
     if own.dtype.kind == "O" and own.size:
@@ -32,10 +34,10 @@ def find_time(data: xr.DataArray | xr.Dataset, role: str) -> xr.DataArray:
 
 
 def by_bounds(stamps: NDArray[Any], bounds: xr.DataArray) -> NDArray[Any]:
-    """Bounds that span a day date it by their middle, since some stamps lie at its end."""
+    """Bounds of up to a day date a step by their middle, since some stamps lie at its end."""
     first, last = bounds.values.reshape(-1, 2).T
-    error = abs((last - first).astype("timedelta64[s]")) - np.timedelta64(1, "D")
-    return np.where(abs(error) < np.timedelta64(1, "h"), first + (last - first) / 2, stamps)
+    span = abs((last - first).astype("timedelta64[s]")).astype(np.int64)
+    return np.where((span > 0) & (span <= LONGEST_DAY), first + (last - first) / 2, stamps)
 
 
 def by_lost_bounds(time: xr.DataArray, name: str, origin: Origin) -> Any:
@@ -50,7 +52,7 @@ def by_lost_bounds(time: xr.DataArray, name: str, origin: Origin) -> Any:
         # Stamps that the caller has moved have no source.
         if "source" in time.encoding and all(stamp in moved for stamp in stamps):
             return np.array([moved[stamp] for stamp in stamps])
-    elif (time.dt.hour != 0).any():
+    elif (time.dt.hour != 0).any() and len(np.unique(date_table(stamps), axis=0)) == time.size:
         return stamps
     raise InputError(
         f"the time's bounds, {name!r}, are lost, and its stamps may be the ends of their days; "

@@ -67,7 +67,7 @@ static size_t scratch_bytes(const curve_pass *work)
 static size_t reducer_bytes(const curve_pass *work)
 {
     return slab_bytes(work) + curve_bytes(work) + scratch_bytes(work) +
-           checker_bytes((const array_source *)work->source, work->band_cells);
+           checker_bytes(work->source, work->band_cells);
 }
 
 /* Bands of about equal size, and within the device's room if they can be. */
@@ -128,7 +128,7 @@ static seaheat_status share_picks(reducer *self, seaheat_error *error)
     }
     for (int i = 0; i < count; i++) {
         const int day = column_day(&work->slots, i / years, work->wanted.first_year + i % years);
-        picks[i] = array_row(self->check.job->source, day);
+        picks[i] = array_row(work->source, day);
     }
     const void *shared;
     TRY(workspace_share(&self->place, picks, (size_t)count * sizeof *picks, &shared, error));
@@ -166,8 +166,7 @@ static seaheat_status equip(reducer *self, seaheat_error *error)
     void *values;
     TRY(workspace_open(&self->place, error));
     TRY(share_sweeps(self, error));
-    TRY(checker_open(&self->check, ((array_source *)work->source)->checks, &self->place,
-                     work->band_cells, error));
+    TRY(checker_open(&self->check, work->source, &self->place, work->band_cells, error));
     TRY(workspace_allocate(&self->place, MEMORY_DEVICE, slab_bytes(work), &self->samples, error));
     TRY(workspace_allocate(&self->place, MEMORY_DEVICE, curve_bytes(work), &values, error));
     self->kept = (curves){.values = values, .stride = row_stride(work)};

@@ -148,8 +148,8 @@ seaheat_status settings_import(seaheat_climatology_options *ours,
 static bool has_year(const day_source *source, int year)
 {
     const calendar_kind calendar = source->facts->calendar;
-    return source->calls->has_day_in(source, day_from_date(calendar, (date){year, 1, 1}),
-                                     day_from_date(calendar, (date){year + 1, 1, 1}) - 1);
+    return source_has_day_in(source, day_from_date(calendar, (date){year, 1, 1}),
+                             day_from_date(calendar, (date){year + 1, 1, 1}) - 1);
 }
 
 seaheat_status settle_baseline(seaheat_climatology_options *settings, const day_source *source,

@@ -41,7 +41,7 @@ static bool covers_baseline(const fitting *self, const detection *job, const day
         if (day < job->searched.first || day > job->searched.last) {
             return false;
         }
-        present += source->calls->has_day_in(source, day, day);
+        present += source_has_day_in(source, day, day);
     }
     return 10 * present >= 9 * PROBES;
 }

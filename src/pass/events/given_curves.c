@@ -2,11 +2,11 @@
 #include <math.h>
 
 #include "base/numbers.h"
-#include "base/threads.h"
+
 #include "pass/events/curves.h"
 #include "product/belonging.h"
 #include "product/curve_units.h"
-#include "source/array/limits.h"
+#include "source/array/workspace.h"
 
 enum {
     PIECE_VALUES = 1024
@@ -40,30 +40,23 @@ seaheat_status curves_take(curve_source *self, const seaheat_curves *given, day_
 }
 
 typedef struct {
-    workspace place;
     const double *means;
     size_t count;
     double telling;
 } mean_search;
 
-static seaheat_status search_means(mean_search *self, seaheat_error *error)
+static seaheat_status search_means(workspace *place, void *context, const stage *progress,
+                                   seaheat_error *error)
 {
+    mean_search *self = context;
     double piece[PIECE_VALUES];
-    TRY(workspace_open(&self->place, error));
-    for (size_t first = 0; first < self->count && isnan(self->telling); first += PIECE_VALUES) {
+    for (size_t first = 0; first < self->count && isnan(self->telling) && !progress->stopping;
+         first += PIECE_VALUES) {
         const size_t length = size_min(PIECE_VALUES, self->count - first);
-        TRY(workspace_fetch(&self->place, piece, self->means + first, length * sizeof *piece,
-                            error));
+        TRY(workspace_fetch(place, piece, self->means + first, length * sizeof *piece, error));
         self->telling = telling_value(piece, length);
     }
     return SEAHEAT_OK;
-}
-
-static seaheat_status search_in_workspace(void *context, int thread, seaheat_error *error)
-{
-    (void)thread;
-    mean_search *self = context;
-    return workspace_close(&self->place, search_means(self, error), error);
 }
 
 static seaheat_status check_likeness(curve_source *self, const seaheat_run_options *run,
@@ -76,15 +69,21 @@ static seaheat_status check_likeness(curve_source *self, const seaheat_run_optio
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: its calendar, \"%s\", is not one of CF's",
                     curves_name, given->calendar);
     }
+    if (given->cells > 0 && given->cells != grid_cells(facts->grid)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: has %zu cells, but this job %zu; make it with the same --region, --point "
+                    "and --area-mean",
+                    curves_name, given->cells, grid_cells(facts->grid));
+    }
     TRY(check_saved_calendar(curves_name, calendar, facts, error));
     TRY(check_array_belonging(curves_name, given, facts, error));
 
-    /* On a thread of its own, so that the caller's keeps its current device. */
-    mean_search search = {
-        {.card = self->array->card}, given->mean, given->slots * grid_cells(facts->grid), NAN};
-    if (facts->is_water) {
-        TRY(run_threads(run, &(stage){.name = "finding the units"}, 1, search_in_workspace, &search,
-                        error));
+    mean_search search = {given->mean, given->slots * grid_cells(facts->grid), NAN};
+    if (facts->is_water && self->array->card) {
+        TRY(work_on_device(self->array->card, run, "finding the units", search_means, &search,
+                           error));
+    } else if (facts->is_water) {
+        search.telling = telling_value(search.means, search.count);
     }
     return match_units(curves_name, given->units, search.telling, facts, &self->units, error);
 }
@@ -117,7 +116,6 @@ seaheat_status match_given_curves(curve_source *self, const detection *job,
     /* An array's cells and units stay as they are, whatever days are chosen. */
     if (!self->cells) {
         self->cells = job->source->grid;
-        TRY(settle_limits((array_source *)self->array, error)); /* which a dry run has left out */
         TRY(check_likeness(self, run, error));
         TRY(match_slots(self, error));
     }

@@ -21,20 +21,20 @@ static size_t row_bytes(const event_pass *pass)
 
 size_t band_rows_bytes(const event_pass *pass)
 {
-    return row_bytes(pass) + checker_bytes((const array_source *)pass->source, band_width(pass));
+    return row_bytes(pass) + checker_bytes(pass->source, band_width(pass));
 }
 
 seaheat_status band_rows_create(band_rows *self, const event_pass *pass, workspace *place,
                                 seaheat_error *error)
 {
-    const array_source *array = (const array_source *)pass->source;
+
     const size_t days = searched_days(pass->job);
     int32_t *picks = arena_array(&place->memory, days, sizeof *picks);
     if (!picks) {
         return OUT_OF_MEMORY(error);
     }
     for (size_t i = 0; i < days; i++) {
-        picks[i] = array_row(array, pass->job->searched.first + (int)i);
+        picks[i] = array_row(pass->source, pass->job->searched.first + (int)i);
     }
     *self = (band_rows){.pass = pass, .place = place};
     const void *shared;
@@ -50,7 +50,7 @@ seaheat_status band_rows_create(band_rows *self, const event_pass *pass, workspa
         self->curves[which] = (double *)memory + which * MAX_SLOTS * band_width(pass);
     }
     self->samples = (char *)memory + CURVE_COUNT * curve_bytes(pass);
-    return checker_open(&self->check, array->checks, place, band_width(pass), error);
+    return checker_open(&self->check, pass->source, place, band_width(pass), error);
 }
 
 /* By way of the host, so that a device gives the same bits. */

@@ -54,9 +54,9 @@ static seaheat_status prepare_days(expedition *self, day_range days, bool *has_d
     day_source *source = self->parts.source;
     const day_filter wanted = with_days(no_day(), days);
     const int filled = self->job.source->input->fill_gaps;
-    TRY(source->calls->survey(source, &wanted, error));
+    TRY(source_survey(source, &wanted, error));
     do {
-        *has_days = source->calls->has_day_in(source, days.first - filled, days.last + filled);
+        *has_days = source_has_day_in(source, days.first - filled, days.last + filled);
         if (!*has_days) {
             return SEAHEAT_OK;
         }
@@ -91,7 +91,7 @@ static seaheat_status explore(expedition *self, seaheat_error *error)
     const seaheat_run_options *run = self->parts.run;
     detection *job = &self->job;
     const day_filter period = with_days(no_day(), (day_range){job->first_day, job->last_day});
-    TRY(self->parts.source->calls->survey(self->parts.source, &period, error));
+    TRY(source_survey(self->parts.source, &period, error));
     TRY(settle_period(job, run, error));
     job->searched = least_search(job);
     if (job->source->input->area_mean) {

@@ -21,7 +21,7 @@ const char *storage_name(bool is_blocked)
 static seaheat_status time_archive(const probe *self, day_source *source, seaheat_error *error)
 {
     const day_filter all = every_day();
-    TRY(source->calls->survey(source, &all, error));
+    TRY(source_survey(source, &all, error));
     TRY(source_prepare(source, &all, error));
     const source_facts *facts = source->facts;
     finding *group = add_group(self->root, "archive");

@@ -40,7 +40,7 @@ static seaheat_status list_days(itinerary *self, arena *memory, seaheat_error *e
     }
     size_t count = 0;
     for (int day = facts->first_day; day <= facts->last_day; day++) {
-        if (self->source->calls->has_day_in(self->source, day, day)) {
+        if (source_has_day_in(self->source, day, day)) {
             if (count == 0 || !source_days_share_blocks(self->source, self->days[count - 1], day)) {
                 self->group_starts[self->group_count++] = count;
             }

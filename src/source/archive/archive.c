@@ -23,11 +23,11 @@ static void mention_other_data(const catalog *files)
     if (first) {
         tell(files->run, SEAHEAT_WARNING, "passing over %s%s, for lack of the variable \"%s\"",
              first->found.path, count > 1 ? short_print(" and %zu more", count - 1).text : "",
-             files->variable);
+             files->names.name);
     }
 }
 
-static seaheat_status survey(day_source *source, const day_filter *wanted, seaheat_error *error)
+seaheat_status source_survey(day_source *source, const day_filter *wanted, seaheat_error *error)
 {
     archive *self = (archive *)source;
     const int compared = self->input.daily_mean ? COMPARED_DAYS : 0;
@@ -45,23 +45,26 @@ static seaheat_status survey(day_source *source, const day_filter *wanted, seahe
     return SEAHEAT_OK;
 }
 
-static void close_archive(day_source *source)
+void source_close(day_source *source)
 {
     archive *self = (archive *)source;
-    catalog_close(&self->catalog);
-    arena_free(&self->memory);
-    pthread_mutex_destroy(&self->lock);
-    free(self);
+    if (self) {
+        arena_free(&source->memory);
+        catalog_close(&self->catalog);
+        arena_free(&self->memory);
+        pthread_mutex_destroy(&self->lock);
+        free(self);
+    }
 }
 
-static bool has_day_in(const day_source *source, int first_day, int last_day)
+bool source_has_day_in(const day_source *source, int first_day, int last_day)
 {
     const archive *self = (const archive *)source;
     const record_day *found = day_from(&self->record, first_day);
     return found && found->day <= last_day;
 }
 
-static seaheat_status protect(const day_source *source, const char *path, seaheat_error *error)
+seaheat_status source_protect(const day_source *source, const char *path, seaheat_error *error)
 {
     const archive *self = (const archive *)source;
     struct stat output;
@@ -84,7 +87,7 @@ static seaheat_status protect(const day_source *source, const char *path, seahea
     return SEAHEAT_OK;
 }
 
-static void list_versions(const day_source *source, FILE *text)
+void source_list_versions(const day_source *source, FILE *text)
 {
     const archive *self = (const archive *)source;
     const source_file *last = NULL;
@@ -121,77 +124,56 @@ static seaheat_status check_file(void *context, size_t task, int thread, seaheat
     return counts ? file_check_unchanged(file->handle, error) : SEAHEAT_OK;
 }
 
-static seaheat_status check_unchanged(const day_source *source, seaheat_error *error)
+seaheat_status source_check_unchanged(const day_source *source, seaheat_error *error)
 {
     /* On all threads, since a stat is slow on Lustre. */
     const catalog *files = &((const archive *)source)->catalog;
-    return parallel_for(files->run, "checking files", files->file_count, check_file, (void *)files,
-                        error);
+    return files->array ? SEAHEAT_OK
+                        : parallel_for(files->run, "checking files", files->file_count, check_file,
+                                       (void *)files, error);
 }
 
-static day_state state_of(const day_source *source, int day)
+static seaheat_status open_input(archive *self, const seaheat_input_options *input,
+                                 seaheat_error *error)
 {
-    const record_day *found = day_from(&((const archive *)source)->record, day);
-    if (!found || found->day != day) {
-        return DAY_ABSENT;
-    }
-    return found->step_count < found->least_steps ? DAY_INCOMPLETE : DAY_USABLE;
+    catalog *files = &self->catalog;
+    TRY(input_options_import(&self->input, input, error));
+    TRY(isa_find(files->run->isa, &self->isa, error));
+    TRY(files->array ? adopt_array(files, error) : catalog_open(files, error));
+    const table_series *table = files->main_file->table;
+    self->facts = (source_facts){
+        .input = &self->input,
+        .variable = files->names.name ? files->names.name : "",
+        .units = files->names.units,
+        .calendar = files->calendar,
+        .names = files->names,
+        .is_water = holds_water(files),
+        .level = table ? NAN : files->level_coordinate,
+        .scale = scale_of(files->names.units),
+    };
+    self->base.bytes_read = table ? table->bytes : 0;
+    return SEAHEAT_OK;
 }
 
-static const source_calls archive_calls = {
-    .survey = survey,
-    .has_day_in = has_day_in,
-    .state_of = state_of,
-    .prepare = archive_prepare,
-    .reader_bytes = archive_reader_bytes,
-    .open_reader = archive_open_reader,
-    .read = archive_read,
-    .close_reader = archive_close_reader,
-    .conclude = archive_conclude,
-    .close = close_archive,
-    .days_share_blocks = archive_days_share_blocks,
-    .bytes_to_read = archive_bytes_to_read,
-    .prefetch = archive_prefetch,
-    .protect = protect,
-    .list_versions = list_versions,
-    .check_unchanged = check_unchanged,
-    .carry_damage = archive_carry_damage,
-};
+seaheat_status open_catalog(catalog files, day_source **opened, seaheat_error *error)
+{
+    archive *self = calloc(1, sizeof *self);
+    TRY(ALLOCATED(self, error));
+    self->base = (day_source){files.run, .facts = &self->facts};
+    pthread_mutex_init(&self->lock, NULL);
+    self->catalog = files;
+    self->catalog.input = &self->input;
+    const seaheat_status status = open_input(self, files.input, error);
+    if (status != SEAHEAT_OK) {
+        source_close(&self->base);
+        return status;
+    }
+    *opened = &self->base;
+    return SEAHEAT_OK;
+}
 
 seaheat_status archive_open(const seaheat_input_options *input, const seaheat_run_options *run,
                             bool latitude_first, day_source **opened, seaheat_error *error)
 {
-    archive *self = calloc(1, sizeof *self);
-    if (!self) {
-        return OUT_OF_MEMORY(error);
-    }
-    self->base = (day_source){&archive_calls, run, .facts = &self->facts};
-    pthread_mutex_init(&self->lock, NULL);
-    self->catalog = (catalog){.input = &self->input, .run = run, .latitude_first = latitude_first};
-    seaheat_status status = input_options_import(&self->input, input, error);
-    if (status == SEAHEAT_OK) {
-        status = isa_find(run->isa, &self->isa, error);
-    }
-    if (status == SEAHEAT_OK) {
-        status = catalog_open(&self->catalog, error);
-    }
-    if (status != SEAHEAT_OK) {
-        close_archive(&self->base);
-        return status;
-    }
-    const catalog *files = &self->catalog;
-    self->facts = (source_facts){
-        .input = &self->input,
-        .variable = files->variable,
-        .units = files->units,
-        .calendar = files->calendar,
-        .names = {files->variable, files->standard_name, files->long_name, files->units},
-        .is_water = holds_water(files),
-        .level = files->main_file->table ? NAN : files->level_coordinate,
-        .scale = scale_of(files->units),
-    };
-    self->base.bytes_read =
-        self->catalog.main_file->table ? self->catalog.main_file->table->bytes : 0;
-    *opened = &self->base;
-    return SEAHEAT_OK;
+    return open_catalog((catalog){input, run, .latitude_first = latitude_first}, opened, error);
 }

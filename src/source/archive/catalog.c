@@ -240,7 +240,7 @@ static seaheat_status survey_the_rest(survey *list, seaheat_error *error)
 
 seaheat_status catalog_survey(catalog *self, const day_filter *wanted, seaheat_error *error)
 {
-    if (self->main_file->table) {
+    if (!is_netcdf(self)) {
         return SEAHEAT_OK;
     }
     survey list = {.self = self};

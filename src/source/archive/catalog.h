@@ -1,4 +1,5 @@
-/* The files of an input: which hold its data, for which days, and which are at fault. */
+/* The files of an input: which hold its data, for which days, and which are at fault. A caller's
+ * array counts as one file, so that all that is done with files is done with it too. */
 #ifndef SEAHEAT_SOURCE_ARCHIVE_CATALOG_H
 #define SEAHEAT_SOURCE_ARCHIVE_CATALOG_H
 
@@ -7,6 +8,7 @@
 #include "base/water.h"
 #include "base/words.h"
 #include "cf/companions.h"
+#include "seaheat_array.h"
 #include "source/archive/paths.h"
 #include "source/day_filter.h"
 #include "source/table/table.h"
@@ -41,17 +43,15 @@ typedef struct {
 typedef struct {
     const seaheat_input_options *input;
     const seaheat_run_options *run;
-    bool latitude_first; /* makes latitude the rows, whatever the stored order */
+    bool latitude_first;        /* makes latitude the rows, whatever the stored order */
+    const seaheat_array *array; /* NULL for files */
     arena memory;
     file_pool *pool;
     source_file *files;
     size_t file_count;
 
     const source_file *main_file;
-    const char *variable;
-    const char *units; /* NULL where there are none */
-    const char *standard_name;
-    const char *long_name;
+    quantity_names names;   /* of the variable */
     quantity_kind quantity; /* as the variable's names have it */
     calendar_kind calendar;
     grid grid;
@@ -78,6 +78,9 @@ seaheat_status blame_file(source_file *file, const char *fault, seaheat_error *e
 /* In csv_source.c: if the input is tables, reads them and makes the first the main file. */
 seaheat_status adopt_csv(catalog *self, seaheat_error *error);
 
+/* In array.c: makes the array the only file. */
+seaheat_status adopt_array(catalog *self, seaheat_error *error);
+
 /* In main_file.c: chooses the main file, and fills in what it settles. */
 seaheat_status find_main_file(catalog *self, seaheat_error *error);
 
@@ -91,9 +94,14 @@ bool is_earlier_result(const source_file *file, const header *contents);
 /* Ocean models call it no more than "temp", as a logger does. */
 static inline bool holds_water(const catalog *self)
 {
-    const bool is_presumed =
-        grid_cells(&self->grid) == 1 || has_word(self->variable, "temp temperature theta");
+    const bool is_presumed = self->array || grid_cells(&self->grid) == 1 ||
+                             has_word(self->names.name, "temp temperature theta");
     return is_water_temperature(self->input->quantity, self->quantity, is_presumed);
+}
+
+static inline bool is_netcdf(const catalog *self)
+{
+    return !self->array && !self->main_file->table;
 }
 
 static inline size_t chosen_level(const catalog *self)

@@ -56,7 +56,7 @@ static seaheat_status check_one_level(const catalog *files, const timeline *reco
     }
     return FAIL(error, SEAHEAT_ERROR_INPUT,
                 "%s: \"%s\" has %zu levels; choose one with --level, from 0 to %zu",
-                files->main_file->found.path, files->variable, files->levels, files->levels - 1);
+                files->main_file->found.path, files->names.name, files->levels, files->levels - 1);
 }
 
 static seaheat_status check_no_repeats(const catalog *files, const timeline *record,

@@ -1,7 +1,6 @@
 /* What the record's first few values tell: whether its valid range leaves any, and the scale of a
  * water temperature without units. */
 #include "source/archive/walk.h"
-#include "source/screen.h"
 
 typedef struct {
     bool seeks_scale;
@@ -61,7 +60,8 @@ seaheat_status heed_first_values(archive *self, seaheat_error *error)
     if (!votes.seeks_scale && !usual->values.rules.has_range) {
         return SEAHEAT_OK;
     }
-    TRY(take_poll(self, &votes, error));
+    TRY(self->base.card ? poll_on_device(self, &votes.scales, error)
+                        : take_poll(self, &votes, error));
     if (votes.seeks_scale) {
         facts->scale = polled_scale(&votes.scales);
     }

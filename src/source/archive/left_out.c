@@ -5,7 +5,6 @@
 #include "base/numbers.h"
 #include "base/ranks.h"
 #include "source/archive/state.h"
-#include "source/screen.h"
 
 static int by_path(const void *path, const void *file)
 {
@@ -31,7 +30,7 @@ static void unpack_damage(serializer *load, archive *self)
     }
 }
 
-void archive_carry_damage(serializer *load, void *source)
+void source_carry_damage(serializer *load, void *source)
 {
     archive *self = source;
     if (is_unpacking(load)) {
@@ -48,6 +47,11 @@ void archive_carry_damage(serializer *load, void *source)
     carry_text(load, NULL);
 }
 
+seaheat_status source_share_damage(day_source *source, seaheat_error *error)
+{
+    return ranks_share(source->run, source_carry_damage, source, &source->memory, error);
+}
+
 void note_losses(archive *self, const record_day *day, size_t cells, const dropped_values *lost)
 {
     day_losses *losses = &self->losses[day - self->record.days];
@@ -58,7 +62,9 @@ void note_losses(archive *self, const record_day *day, size_t cells, const dropp
     }
     if (lost->markers.count > 0) {
         pthread_mutex_lock(&self->lock);
-        add_markers(&self->markers, &lost->markers);
+        for (size_t i = 0; i < lost->markers.count; i++) {
+            note_marker(&self->markers, lost->markers.values[i]);
+        }
         pthread_mutex_unlock(&self->lock);
     }
 }
@@ -97,7 +103,7 @@ static void count_losses(archive *self)
     }
 }
 
-seaheat_status archive_conclude(day_source *source, seaheat_error *error)
+seaheat_status source_conclude(day_source *source, seaheat_error *error)
 {
     archive *self = (archive *)source;
     const seaheat_run_options *run = self->catalog.run;
@@ -109,6 +115,10 @@ seaheat_status archive_conclude(day_source *source, seaheat_error *error)
         TRY(ranks_share(run, carry_losses, self, &self->memory, error));
         count_losses(self);
     }
-    warn_of_markers(run, self->facts.variable, all);
+    warn_of_markers(run, self->catalog.array ? self->input.paths[0] : self->facts.variable, all);
+    if (self->catalog.array && all->zero_land_cells > 0) {
+        tell(run, SEAHEAT_NOTE, "%zu %s 0 on every day, and taken for land",
+             (size_t)all->zero_land_cells, all->zero_land_cells == 1 ? "cell is" : "cells are");
+    }
     return SEAHEAT_OK;
 }

@@ -170,7 +170,7 @@ static seaheat_status check_attributes(const catalog *self, const open_file *ope
         if (!add_marker(&rules, marker)) {
             tell(self->run, SEAHEAT_WARNING,
                  "--missing %g matches nothing, since \"%s\", stored as %s, cannot have that value",
-                 marker, self->variable, stored_name(rules.type));
+                 marker, self->names.name, stored_name(rules.type));
         }
     }
     return SEAHEAT_OK;
@@ -180,7 +180,8 @@ static seaheat_status keep_names(catalog *self, const variable *source, seaheat_
 {
     const quantity_names names = names_of(source);
     const char *const texts[] = {names.name, names.standard_name, names.long_name, names.units};
-    const char **copies[] = {&self->variable, &self->standard_name, &self->long_name, &self->units};
+    const char **copies[] = {&self->names.name, &self->names.standard_name, &self->names.long_name,
+                             &self->names.units};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         *copies[i] = texts[i] ? arena_print(&self->memory, "%s", texts[i]) : NULL;
         if (texts[i] && !*copies[i]) {

@@ -74,7 +74,8 @@ static void describe_storage(archive *self)
     *storage = window_storage(array, self->catalog.grid.shape, &self->selection.window);
     storage->block_days =
         array->is_blocked ? divide_up(array->block_steps, (size_t)self->record.usual_steps) : 1;
-    storage->files_stay_open = file_pool_holds(self->catalog.pool, self->facts.files);
+    storage->files_stay_open =
+        self->catalog.array || file_pool_holds(self->catalog.pool, self->facts.files);
     self->facts.grid = &self->selection.grid;
     self->cells_in_day = grid_cells(self->facts.grid);
 }
@@ -116,6 +117,9 @@ static seaheat_status settle_files(archive *self, seaheat_error *error)
     TRY(list_block_kinds(self, steps, error));
     describe_storage(self);
     TRY(heed_first_values(self, error));
+    if (files->array) {
+        return settle_array(self, needs_doubles(self, steps), error);
+    }
     self->decoding =
         needs_doubles(self, steps) ? decoding_to_doubles : choose_decoding(rules, count);
     self->facts.encoding = self->decoding.encoding;
@@ -124,17 +128,7 @@ static seaheat_status settle_files(archive *self, seaheat_error *error)
 
 seaheat_status settle_days(archive *self, const day_filter *wanted, seaheat_error *error)
 {
-    TRY(choose_days(&self->base, wanted, error));
-    if (self->facts.days == 0) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: has none of the days that the job needs; its record spans %s, and seaheat "
-                    "inspect lists the gaps",
-                    self->input.paths[0],
-                    range_text(self->facts.calendar,
-                               (day_range){self->facts.first_day, self->facts.last_day})
-                        .text);
-    }
-
+    TRY(choose_days(self, wanted, error));
     self->selection = select_all(&self->catalog.grid);
     self->markers.count = 0;
     self->losses = arena_array(&self->memory, self->record.day_count, sizeof *self->losses);
@@ -216,9 +210,9 @@ static seaheat_status select_cells(archive *self, seaheat_error *error)
     }
     if (grid_cells(&cells.grid) == 0) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: has no cell in the region %g,%g,%g,%g (WEST,EAST,SOUTH,NORTH); seaheat "
-                    "inspect shows what it covers",
-                    main_file, input->west, input->east, input->south, input->north);
+                    "%s: has no cell in the region %g,%g,%g,%g (WEST,EAST,SOUTH,NORTH)%s",
+                    main_file, input->west, input->east, input->south, input->north,
+                    self->catalog.array ? "" : "; seaheat inspect shows what it covers");
     }
     TRY(use_selection(self, cells, error));
     return input->area_mean ? reduce_to_area_mean(self, error) : SEAHEAT_OK;
@@ -247,11 +241,21 @@ static seaheat_status skip_damaged_files(archive *self, seaheat_error *error)
                     : SEAHEAT_OK;
 }
 
-seaheat_status archive_prepare(day_source *source, const day_filter *wanted, seaheat_error *error)
+seaheat_status source_prepare(day_source *source, const day_filter *wanted, seaheat_error *error)
 {
     archive *self = (archive *)source;
+    const day_filter needed = widened_filter(wanted, self->input.fill_gaps);
+    arena_free(&source->memory);
+    source->held = NULL;
+    source->filled_days = 0;
+    TRY(source_share_damage(source, error));
     TRY(skip_damaged_files(self, error));
-    TRY(settle_days(self, wanted, error));
-    warn_of_days(source);
-    return select_cells(self, error);
+    TRY(settle_days(self, &needed, error));
+    warn_of_days(self);
+    TRY(select_cells(self, error));
+    if (self->catalog.array && !source->held) {
+        line_up_cells(self);
+    }
+    source->filled_days = self->input.fill_gaps;
+    return source_share_damage(source, error);
 }

@@ -50,7 +50,7 @@ size_t block_reader_bytes(const archive *self, const size_t shape[2])
     const size_t cache = block_cache_bytes(self, shape);
 
     size_t bytes = 0;
-    for (size_t i = 0; i < self->block_kind_count && !self->catalog.main_file->table; i++) {
+    for (size_t i = 0; i < self->block_kind_count && is_netcdf(&self->catalog); i++) {
         const source_file *file = self->block_kinds[i];
         for (size_t which = 0; which < field_count(file); which++) {
             bytes = size_max(bytes, array_reader_bytes(&field_at(file, which)->array, cache));
@@ -66,9 +66,12 @@ static bool steps_share_blocks(const time_step *a, const time_step *b)
            a->index / array->block_steps == b->index / array->block_steps;
 }
 
-bool archive_days_share_blocks(const day_source *source, int day, int later_day)
+bool source_days_share_blocks(const day_source *source, int day, int later_day)
 {
     const archive *self = (const archive *)source;
+    if (self->facts.storage.block_days == 1) {
+        return day == later_day && self->facts.storage.is_blocked;
+    }
     /* An absent day goes with the next, so that it does not split a block. */
     const record_day *first = day_from(&self->record, day);
     const record_day *later = day_from(&self->record, later_day);
@@ -105,12 +108,14 @@ static uint64_t prefetch_box(const stored_array *array, const array_box *box)
     return 0;
 }
 
-void archive_prefetch(const day_source *source, int day, const rectangle *area)
+void source_prefetch(const day_source *source, int day, const rectangle *area)
 {
     visit_boxes((const archive *)source, day, area, prefetch_box);
 }
 
-uint64_t archive_bytes_to_read(const day_source *source, int day, const rectangle *area)
+uint64_t source_bytes_to_read(const day_source *source, int day, const rectangle *area)
 {
-    return visit_boxes((const archive *)source, day, area, array_box_bytes);
+    return source->facts->storage.is_in_memory
+               ? 0
+               : visit_boxes((const archive *)source, day, area, array_box_bytes);
 }

@@ -33,9 +33,8 @@ static void find_spares(const archive *self, bool needed[SPARE_COUNT])
     }
 }
 
-size_t archive_reader_bytes(const day_source *source, const size_t shape[2])
+size_t archive_reader_bytes(const archive *self, const size_t shape[2])
 {
-    const archive *self = (const archive *)source;
     size_t bytes = block_reader_bytes(self, shape);
     bool needed[SPARE_COUNT];
     find_spares(self, needed);
@@ -45,9 +44,8 @@ size_t archive_reader_bytes(const day_source *source, const size_t shape[2])
     return bytes;
 }
 
-void *archive_open_reader(day_source *source, const size_t shape[2])
+void *archive_open_reader(archive *self, const size_t shape[2])
 {
-    archive *self = (archive *)source;
     archive_reader *reader = calloc(1, sizeof *reader);
     if (!reader) {
         return NULL;
@@ -93,15 +91,24 @@ value_range possible_in(const archive *self, const source_file *file)
                                 : other_range(self->input.quantity, self->facts.units);
 }
 
-seaheat_status read_file_step(array_reader *arrays, const source_file *file, size_t step,
-                              const rectangle *stored, const decoding *how, void *samples,
-                              void *spare, seaheat_error *error)
+screen screen_for(const archive *self, const source_file *file)
 {
-    if (!file->table) {
+    return (screen){self->isa, &self->decoding.encoding, &file->values.rules,
+                    possible_in(self, file)};
+}
+
+seaheat_status read_file_step(const catalog *files, array_reader *arrays, const source_file *file,
+                              size_t step, const rectangle *stored, const decoding *how,
+                              void *samples, void *spare, seaheat_error *error)
+{
+    if (files->array) {
+        copy_array_step(files, step, stored, samples);
+    } else if (file->table) {
+        *(double *)samples = file->table->values[step];
+    } else {
         return field_read(arrays, &file->values, step, stored, how, samples, spare, error);
     }
-    *(double *)samples = file->table->values[step];
-    decode(how, &file->values.rules, samples, 1);
+    decode(how, &file->values.rules, samples, rectangle_cells(stored));
     return SEAHEAT_OK;
 }
 
@@ -194,9 +201,8 @@ static short_text cell_text(const grid *cells, const rectangle *stored, size_t i
                        coordinate_at(cells, LATITUDE, row, column));
 }
 
-static seaheat_status refuse_sample(const archive *self, const time_step *step,
-                                    const rectangle *stored, const void *samples, size_t index,
-                                    seaheat_error *error)
+seaheat_status refuse_value(const archive *self, const time_step *step, const rectangle *stored,
+                            size_t index, double value, seaheat_error *error)
 {
     const source_file *file = step->file;
     const short_text where = file->table ? short_print("line %zu", step_number(step))
@@ -205,8 +211,7 @@ static seaheat_status refuse_sample(const archive *self, const time_step *step,
         "on %s in %s", day_text(self->facts.calendar, day_of(step->instant)).text, where.text);
     const bool has_own_units =
         file->scale != SCALE_NONE && file->scale != scale_of(self->facts.units);
-    const impossible_value found = {sample_value(&self->decoding.encoding, samples, index),
-                                    self->facts.variable,
+    const impossible_value found = {value, self->catalog.array ? "a value" : self->facts.variable,
                                     has_own_units ? scale_name(file->scale) : self->facts.units,
                                     self->facts.is_water, place.text};
     error_set(error, "%s: ", file->found.path);
@@ -217,11 +222,12 @@ static seaheat_status screen_step(archive_reader *reader, const time_step *step,
                                   const rectangle *stored, void *samples, seaheat_error *error)
 {
     const archive *self = reader->source;
-    const screen sieve = {self->isa, &self->decoding.encoding, &step->file->values.rules,
-                          possible_in(self, step->file)};
+    const screen sieve = screen_for(self, step->file);
     const size_t cells = rectangle_cells(stored);
     const size_t odd = screen_samples(&sieve, samples, cells, &reader->lost);
-    return odd < cells ? refuse_sample(self, step, stored, samples, odd, error) : SEAHEAT_OK;
+    return odd < cells ? refuse_value(self, step, stored, odd,
+                                      sample_value(sieve.encoding, samples, odd), error)
+                       : SEAHEAT_OK;
 }
 
 static seaheat_status read_whole_step(archive_reader *reader, const time_step *step,
@@ -229,8 +235,8 @@ static seaheat_status read_whole_step(archive_reader *reader, const time_step *s
 {
     const archive *self = reader->source;
     const rectangle stored = on_stored_grid(&self->selection, area);
-    TRY(read_file_step(reader->arrays, step->file, step->index, &stored, &self->decoding, samples,
-                       reader->spare[SPARE_FOR_VERSIONS], error));
+    TRY(read_file_step(&self->catalog, reader->arrays, step->file, step->index, &stored,
+                       &self->decoding, samples, reader->spare[SPARE_FOR_VERSIONS], error));
     if (self->selection.dropped) {
         remove_dropped(self, area, samples);
     }

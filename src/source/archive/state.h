@@ -1,4 +1,4 @@
-/* What an archive holds, for the files of this folder. */
+/* What an archive holds, for the files of source/. */
 #ifndef SEAHEAT_SOURCE_ARCHIVE_STATE_H
 #define SEAHEAT_SOURCE_ARCHIVE_STATE_H
 
@@ -8,6 +8,7 @@
 #include "grid/selection.h"
 #include "source/archive/archive.h"
 #include "source/archive/timeline.h"
+#include "source/screen.h"
 
 /* What readers have left out of one day. A job may read its cells more than once. */
 typedef struct {
@@ -24,11 +25,14 @@ typedef struct {
     source_facts facts;
     arena memory;
     timeline record;
+    day_list absent; /* these two last until it is prepared again */
+    day_list incomplete;
 
     decoding decoding;
     const source_file **block_kinds; /* a file for each shape of block in use, the plan's first */
     size_t block_kind_count;
     selection selection;
+    grid line; /* an array's selected cells as one row, which is how passes know them */
     struct known_land *known_land; /* private to zero_land.c */
     day_losses *losses;            /* for each day of the record */
     size_t cells_in_day;           /* as it is read from the files */
@@ -37,21 +41,15 @@ typedef struct {
     marker_list markers;
 } archive;
 
-/* Its source_calls, besides those in archive.c. */
-seaheat_status archive_prepare(day_source *source, const day_filter *wanted, seaheat_error *error);
-size_t archive_reader_bytes(const day_source *source, const size_t shape[2]);
-void *archive_open_reader(day_source *source, const size_t shape[2]);
-seaheat_status archive_read(void *context, int day, const rectangle *area, void *samples,
-                            seaheat_error *error);
-void archive_close_reader(void *context);
-seaheat_status archive_conclude(day_source *source, seaheat_error *error);
-bool archive_days_share_blocks(const day_source *source, int day, int later_day);
-uint64_t archive_bytes_to_read(const day_source *source, int day, const rectangle *area);
-void archive_prefetch(const day_source *source, int day, const rectangle *area);
-void archive_carry_damage(serializer *load, void *source);
+/* In archive.c. `files` comes with its first four members set. */
+seaheat_status open_catalog(catalog files, day_source **opened, seaheat_error *error);
 
 /* In archive.c: a survey without its checks. */
 seaheat_status archive_list(archive *self, const day_filter *wanted, seaheat_error *error);
+
+/* In days.c: lists and counts the wanted days, and warns of those that are not usable. */
+seaheat_status choose_days(archive *self, const day_filter *wanted, seaheat_error *error);
+void warn_of_days(const archive *self);
 
 /* In prepare.c: settles the days, their samples' type and their storage, for the whole grid. */
 seaheat_status settle_days(archive *self, const day_filter *wanted, seaheat_error *error);
@@ -63,17 +61,49 @@ seaheat_status use_selection(archive *self, selection cells, seaheat_error *erro
 /* In first_values.c: settles facts.scale, and refuses a valid range that leaves no value. */
 seaheat_status heed_first_values(archive *self, seaheat_error *error);
 
-/* In zero_land.c. Collective. */
+/* In checker.c: fetches values until enough have voted. */
+seaheat_status poll_on_device(const archive *self, scale_poll *poll, seaheat_error *error);
+
+/* In zero_land.c. The second is collective. */
+bool can_have_zero_land(const source_facts *facts);
 seaheat_status drop_zero_land(archive *self, seaheat_error *error);
+
+/* In zero_land.c: 0 Celsius in a file's own units, and how far from it a value counts as that. */
+typedef struct {
+    double value;
+    double slack;
+} land_value;
+
+land_value zero_in(const archive *self, const source_file *file);
+
+/* In reader.c: a day from its steps, for one thread. */
+size_t archive_reader_bytes(const archive *self, const size_t shape[2]);
+void *archive_open_reader(archive *self, const size_t shape[2]);
+seaheat_status archive_read(void *context, int day, const rectangle *area, void *samples,
+                            seaheat_error *error);
+void archive_close_reader(void *context);
 
 /* In reader.c: the scale of the file's water, and the values that it may hold in its own units. */
 temperature_scale scale_of_file(const archive *self, const source_file *file);
 value_range possible_in(const archive *self, const source_file *file);
+screen screen_for(const archive *self, const source_file *file);
 
-/* In reader.c: field_read, for a table too. */
-seaheat_status read_file_step(array_reader *arrays, const source_file *file, size_t step,
-                              const rectangle *stored, const decoding *how, void *samples,
-                              void *spare, seaheat_error *error);
+/* In reader.c: field_read, for a table or an array too. */
+seaheat_status read_file_step(const catalog *files, array_reader *arrays, const source_file *file,
+                              size_t step, const rectangle *stored, const decoding *how,
+                              void *samples, void *spare, seaheat_error *error);
+
+/* In reader.c: fails for an impossible value in that cell of a rectangle of the stored grid. */
+seaheat_status refuse_value(const archive *self, const time_step *step, const rectangle *stored,
+                            size_t index, double value, seaheat_error *error);
+
+/* In array.c: what its values mean, and a step's rectangle of them. */
+sample_encoding array_encoding(const seaheat_array *array);
+void copy_array_step(const catalog *files, size_t step, const rectangle *stored, void *values);
+
+/* In array.c. The first settles the samples' type, and the second makes the selection one row. */
+seaheat_status settle_array(archive *self, bool needs_doubles, seaheat_error *error);
+void line_up_cells(archive *self);
 
 /* In read_costs.c: what a reader keeps of the blocks that span days, and its memory for them all.
  */

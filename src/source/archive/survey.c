@@ -56,8 +56,8 @@ seaheat_status read_source_rules(const catalog *self, const open_file *opened, v
 static bool units_agree(const catalog *self, const char *units)
 {
     const bool can_convert =
-        units ? scale_of(units) != SCALE_NONE : scale_of(self->units) != SCALE_FAHRENHEIT;
-    return same_units(units, self->units) || (holds_water(self) && can_convert);
+        units ? scale_of(units) != SCALE_NONE : scale_of(self->names.units) != SCALE_FAHRENHEIT;
+    return same_units(units, self->names.units) || (holds_water(self) && can_convert);
 }
 
 /* These two agree on every day from 1582 on. */
@@ -98,7 +98,8 @@ static seaheat_status check_like_main_file(const catalog *self, const source_fil
     if (!units_agree(self, units)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: has the units \"%s\", but %s has \"%s\"; convert it, or leave it out",
-                    opened->path, units ? units : "", main_file, self->units ? self->units : "");
+                    opened->path, units ? units : "", main_file,
+                    self->names.units ? self->names.units : "");
     }
     if (!calendars_agree(self->calendar, &file->times)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
@@ -121,7 +122,7 @@ static seaheat_status check_no_rival(const catalog *self, const open_file *opene
     }
     return FAIL(error, SEAHEAT_ERROR_INPUT,
                 "%s: holds \"%s\", but %s holds \"%s\"; give them one name, or choose with --var",
-                opened->path, rival->name, self->main_file->found.path, self->variable);
+                opened->path, rival->name, self->main_file->found.path, self->names.name);
 }
 
 static seaheat_status describe(const catalog *self, source_file *file, open_file *opened,
@@ -131,7 +132,7 @@ static seaheat_status describe(const catalog *self, source_file *file, open_file
         file->state = FILE_BYSTANDER;
         return SEAHEAT_OK;
     }
-    const variable *source = find_variable(&opened->contents, self->variable);
+    const variable *source = find_variable(&opened->contents, self->names.name);
     if (!source || !stored_is_numeric(source->type)) {
         if (!file->found.is_named &&
             compare_name_patterns(opened->path, self->main_file->found.path) != 0) {
@@ -140,7 +141,7 @@ static seaheat_status describe(const catalog *self, source_file *file, open_file
         }
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: lacks the variable \"%s\" that %s has; leave it out", opened->path,
-                    self->variable, self->main_file->found.path);
+                    self->names.name, self->main_file->found.path);
     }
     TRY(orient_source(self, opened, source, error));
     TRY(read_time_steps(opened, &file->memory, &file->times, error));

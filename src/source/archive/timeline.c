@@ -117,6 +117,10 @@ seaheat_status timeline_build(const catalog *files, arena *memory, timeline *res
 
 const record_day *day_from(const timeline *record, int day)
 {
+    const size_t unbroken = (size_t)day - (size_t)record->days[0].day;
+    if (unbroken < record->day_count && record->days[unbroken].day == day) {
+        return &record->days[unbroken];
+    }
     size_t low = 0;
     size_t high = record->day_count;
     while (low < high) {

@@ -38,8 +38,7 @@ static size_t stretches_in(const source_file *file)
                                       : file->state == FILE_UNOPENED;
 }
 
-/* Near the golden section, and without a factor in common, so that it comes to every place once. */
-static size_t leap_through(size_t count)
+size_t leap_through(size_t count)
 {
     for (size_t leap = (size_t)(0.618 * (double)count) + 1;; leap++) {
         size_t factor = count;
@@ -78,7 +77,8 @@ size_t walker_bytes(const walk *self)
 {
     const source_file *file = self->source->block_kinds[0];
     const size_t strips = sizeof(double) * 2 * STRIP_CELLS;
-    return strips + (file->table ? 0 : array_reader_bytes(&file->values.array, 0));
+    return strips +
+           (is_netcdf(&self->source->catalog) ? array_reader_bytes(&file->values.array, 0) : 0);
 }
 
 void walker_free(walker *reader)
@@ -94,8 +94,9 @@ static seaheat_status walk_strip(const walk *self, const stretch *steps, size_t 
     const rectangle stored = on_stored_grid(&self->source->selection, strip);
     for (size_t step = first; step < end && how->wants(how->context, strip, step - steps->first);
          step++) {
-        TRY(read_file_step(reader->arrays, steps->file, step, &stored, &decoding_to_doubles,
-                           reader->values, reader->values + STRIP_CELLS, error));
+        TRY(read_file_step(&self->source->catalog, reader->arrays, steps->file, step, &stored,
+                           &decoding_to_doubles, reader->values, reader->values + STRIP_CELLS,
+                           error));
         how->visit(how->context, steps->file, strip, reader->values);
     }
     return SEAHEAT_OK;
@@ -144,7 +145,7 @@ seaheat_status walk_stretch(const walk *self, size_t index, size_t tile, const s
         status = survey_file(&self->source->catalog, &opened, reader->arrays, error);
         steps.file = &opened;
     }
-    if (self->ignores_range && !steps.file->table) {
+    if (self->ignores_range) {
         opened.state = steps.file->state;
         opened.times = steps.file->times;
         opened.values = steps.file->values;

@@ -5,6 +5,10 @@
 
 #include "source/archive/state.h"
 
+enum {
+    MOST_BLANK_STEPS = 16 /* that the search for land tries, for one with any value */
+};
+
 /* The steps of one file that share blocks, or all of a file that the job leaves unopened. */
 typedef struct {
     const source_file *file;
@@ -21,6 +25,9 @@ typedef struct {
     bool ignores_range; /* and so the markers that lie beyond it */
     arena memory;
 } walk;
+
+/* Near the golden section, and without a factor in common, so that it comes to every place once. */
+size_t leap_through(size_t count);
 
 /* Free `memory` in any case. */
 seaheat_status walk_begin(walk *self, const archive *source, seaheat_error *error);

@@ -10,10 +10,9 @@
 #include "base/ranks.h"
 #include "base/threads.h"
 #include "source/archive/walk.h"
-#include "source/screen.h"
 
 enum {
-    MOST_BLANK_STEPS = 16, /* that are tried for one with any value */
+
     ROUND_GROWTH = 4
 };
 
@@ -36,6 +35,21 @@ typedef struct {
     size_t first_stretch;
     size_t first_task;
 } land_search;
+
+bool can_have_zero_land(const source_facts *facts)
+{
+    const int year = facts->calendar == CALENDAR_360_DAY ? 360 : 365;
+    return facts->is_water && facts->last_day - facts->first_day + 1 >= year;
+}
+
+land_value zero_in(const archive *self, const source_file *file)
+{
+    const value_rules *rules = &file->values.rules;
+    const double zero = convert_temperature(0, SCALE_CELSIUS, scale_of_file(self, file));
+    /* Packing with an offset stores it as nearly as it can, and so does a float. */
+    const double step = is_integer(rules->type) ? fabs(rules->scale) : 0;
+    return (land_value){zero, step / 2 + zero * FLT_EPSILON};
+}
 
 static size_t row_start(const land_search *self, const rectangle *strip, size_t row)
 {
@@ -75,12 +89,8 @@ static void visit_strip(void *context, const source_file *file, const rectangle 
 {
     land_search *self = context;
     const archive *source = self->record.source;
-    const value_rules *rules = &file->values.rules;
     const value_range possible = possible_in(source, file);
-    const double zero = convert_temperature(0, SCALE_CELSIUS, scale_of_file(source, file));
-    /* Packing with an offset stores it as nearly as it can, and so does a float. */
-    const double slack =
-        (is_integer(rules->type) ? fabs(rules->scale) / 2 : 0) + zero * FLT_EPSILON;
+    const land_value zero = zero_in(source, file);
     const bool is_naming = self->is_naming;
     bool has_values = false;
     for (size_t row = 0; row < strip->count[ROWS]; row++) {
@@ -90,10 +100,10 @@ static void visit_strip(void *context, const source_file *file, const rectangle 
             const unsigned char bit = (unsigned char)(1 << cell % 8);
             const bool is_possible = value >= possible.low && value <= possible.high;
             has_values |= is_possible;
-            if (is_naming && fabs(value - zero) <= slack && !is_dropped(&source->selection, cell)) {
+            const bool is_zero = fabs(value - zero.value) <= zero.slack;
+            if (is_naming && is_zero && !is_dropped(&source->selection, cell)) {
                 self->suspects[cell / 8] |= bit;
-            } else if (!is_naming && suspects_at(self, cell / 8) & bit && is_possible &&
-                       fabs(value - zero) > slack) {
+            } else if (!is_naming && suspects_at(self, cell / 8) & bit && is_possible && !is_zero) {
                 self->suspects[cell / 8] &= (unsigned char)~bit;
             }
         }
@@ -212,7 +222,9 @@ static seaheat_status know_land(archive *self, const struct known_land **known,
         walker_free(&land.readers[thread]);
     }
     arena_free(&land.record.memory);
-    malloc_trim(0); /* or the job's plan would count it as in use */
+    if (!self->catalog.array) {
+        malloc_trim(0); /* or the job's plan would count it as in use */
+    }
     return status;
 }
 
@@ -222,7 +234,8 @@ seaheat_status drop_zero_land(archive *self, seaheat_error *error)
     const bool only_plans =
         self->catalog.run->dry_run && !self->input.has_point && !self->input.area_mean;
     self->facts.dropped.zero_land_cells = 0;
-    if (!can_have_zero_land(facts) || only_plans) {
+    /* On a device the checkers find it, band by band. */
+    if (!can_have_zero_land(facts) || only_plans || self->base.card) {
         return SEAHEAT_OK;
     }
     const struct known_land *known;

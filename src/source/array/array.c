@@ -1,28 +1,26 @@
 #include "source/array/array.h"
 
 #include <float.h>
-#include <limits.h>
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "backend/odd_samples.h"
 #include "base/numbers.h"
 #include "base/options.h"
-#include "base/water.h"
-#include "source/coverage.h"
+#include "cf/time_units.h"
+#include "source/archive/state.h"
 
 /* Stands where messages name a file. */
 static const char *const array_name[] = {"the array"};
 
 static const struct {
     sample_type type;
+    stored_type stored;
     double low;
     double high;
 } value_types[] = {
-    [SEAHEAT_FLOAT64] = {SAMPLE_FLOAT64, -DBL_MAX, DBL_MAX},
-    [SEAHEAT_FLOAT32] = {SAMPLE_FLOAT32, -FLT_MAX, FLT_MAX},
-    [SEAHEAT_INT16] = {SAMPLE_INT16, INT16_MIN, INT16_MAX},
+    [SEAHEAT_FLOAT64] = {SAMPLE_FLOAT64, STORED_FLOAT64, -DBL_MAX, DBL_MAX},
+    [SEAHEAT_FLOAT32] = {SAMPLE_FLOAT32, STORED_FLOAT32, -FLT_MAX, FLT_MAX},
+    [SEAHEAT_INT16] = {SAMPLE_INT16, STORED_INT16, INT16_MIN, INT16_MAX},
 };
 
 void seaheat_array_init(seaheat_array *array, size_t size)
@@ -31,9 +29,12 @@ void seaheat_array_init(seaheat_array *array, size_t size)
                                     .valid_min = -INFINITY,
                                     .valid_max = INFINITY,
                                     .scale = 1,
-                                    .level = NAN};
+                                    .level = NAN,
+                                    .rows = 1};
     options_export(array, size, &defaults, sizeof defaults);
 }
+
+/* ---- Opening ------------------------------------------------------------------------------- */
 
 static seaheat_status check_array(const seaheat_array *array, seaheat_error *error)
 {
@@ -56,216 +57,267 @@ static seaheat_status check_array(const seaheat_array *array, seaheat_error *err
                     "the array has the scale %g and the offset %g, which cannot be meant",
                     array->scale, array->offset);
     }
-    if (array->fill_gaps < 0 || array->fill_gaps > SEAHEAT_MAX_RULE_DAYS) {
-        return FAIL(error, SEAHEAT_ERROR_USAGE, "--fill-gaps must be from 0 to %d",
-                    SEAHEAT_MAX_RULE_DAYS);
-    }
-    if (array->fill_gaps > 0 && array->device_backend) {
-        return FAIL(
-            error, SEAHEAT_ERROR_USAGE,
-            "--fill-gaps is not done on a device; fill the array first, or move it to the host");
+    if (array->rows < 1 || array->cells % array->rows != 0 ||
+        (unsigned)array->places > SEAHEAT_LATITUDES_OF_COLUMNS) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "the array's %zu cells do not make %zu rows, or its kind of places is unknown",
+                    array->cells, array->rows);
     }
     return SEAHEAT_OK;
 }
 
-static seaheat_status find_encoding(const seaheat_array *array, sample_encoding *encoding,
-                                    seaheat_error *error)
+static seaheat_status check_options(const seaheat_array *array, seaheat_error *error)
 {
-    const sample_type type = value_types[array->type].type;
-    double low = fmax(array->valid_min, value_types[array->type].low);
-    double high = fmin(array->valid_max, value_types[array->type].high);
-    double marker = array->missing_value;
-    if (type == SAMPLE_INT16) {
-        low = ceil(low);
-        high = floor(high);
-        marker = isnan(marker) ? INT16_MIN : marker;
-        if (marker != floor(marker) || marker < INT16_MIN || marker > INT16_MAX) {
-            return FAIL(error, SEAHEAT_ERROR_USAGE,
-                        "the array's missing value is %g, which is no int16; give it as stored",
-                        marker);
-        }
-    } else if (type == SAMPLE_FLOAT32) {
-        low = (float)low;
-        high = (float)high;
-        marker = (float)marker;
+    const char *option = array->has_region      ? "--region"
+                         : array->has_point     ? "--point"
+                         : array->area_mean     ? "--area-mean"
+                         : array->daily_mean    ? "--daily-mean"
+                         : array->fill_gaps > 0 ? "--fill-gaps"
+                                                : NULL;
+    if (option && array->device_backend) {
+        return FAIL(
+            error, SEAHEAT_ERROR_USAGE,
+            "%s is not done on a device; do it to the array first, or move that to the host",
+            option);
     }
-    if (low > high) {
+    const bool is_grid = array->latitudes && array->longitudes &&
+                         (array->places != SEAHEAT_PLACES_OF_CELLS ||
+                          (array->rows > 1 && array->rows < array->cells));
+    if (array->area_mean && array->cells > 1 && !array->areas && !is_grid) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "the array has no grid of latitudes and longitudes, by which --area-mean could "
+                    "weigh its cells; give their `areas`, or 1 for each to weigh them alike");
+    }
+    return SEAHEAT_OK;
+}
+
+sample_encoding array_encoding(const seaheat_array *array)
+{
+    sample_encoding own = {value_types[array->type].type,
+                           fmax(array->valid_min, value_types[array->type].low),
+                           fmin(array->valid_max, value_types[array->type].high),
+                           array->missing_value,
+                           array->scale,
+                           array->offset};
+    if (own.type == SAMPLE_INT16) {
+        own.low = ceil(own.low);
+        own.high = floor(own.high);
+        own.marker = isnan(own.marker) ? INT16_MIN : own.marker;
+    } else if (own.type == SAMPLE_FLOAT32) {
+        own.low = (float)own.low;
+        own.high = (float)own.high;
+        own.marker = (float)own.marker;
+    }
+    return own;
+}
+
+static seaheat_status read_array_rules(const seaheat_array *array, value_rules *rules,
+                                       seaheat_error *error)
+{
+    const sample_encoding own = array_encoding(array);
+    *rules = (value_rules){value_types[array->type].stored, own.low, own.high, .scale = own.scale,
+                           .offset = own.offset};
+    if (own.type == SAMPLE_INT16 &&
+        (own.marker != floor(own.marker) || own.marker < INT16_MIN || own.marker > INT16_MAX)) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "the array's missing value is %g, which is no int16; give it as stored",
+                    own.marker);
+    }
+    if (own.low > own.high) {
         return FAIL(error, SEAHEAT_ERROR_USAGE, "the array's valid range, %g to %g, is empty",
                     array->valid_min, array->valid_max);
     }
-    *encoding = (sample_encoding){type, low, high, marker, array->scale, array->offset};
+    add_marker(rules, own.marker);
     return SEAHEAT_OK;
 }
 
-static int by_day(const void *left, const void *right)
+static seaheat_status date_step(const seaheat_array *array, size_t step, time_steps *times,
+                                seaheat_error *error)
 {
-    const dated_row *a = left;
-    const dated_row *b = right;
-    return a->day != b->day ? (a->day > b->day) - (a->day < b->day) : a->row - b->row;
-}
-
-static seaheat_status date_row(const array_source *self, size_t row, seaheat_date given,
-                               seaheat_error *error)
-{
-    const calendar_kind calendar = self->facts.calendar;
+    const calendar_kind calendar = times->calendar;
+    const seaheat_date given = array->dates ? array->dates[step]
+                               : step == 0
+                                   ? array->first_day
+                                   : public_day(calendar, day_of(times->instants[step - 1]) + 1);
     const date when = {given.year, given.month, given.day};
     if (!date_exists(calendar, when)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "the array's day %zu is dated %04d-%02d-%02d, which the %s calendar lacks", row,
-                    when.year, when.month, when.day, calendar_name(calendar));
+                    "the array's day %zu is dated %04d-%02d-%02d, which the %s calendar lacks",
+                    step, when.year, when.month, when.day, calendar_name(calendar));
     }
-    self->rows[row] = (dated_row){day_from_date(calendar, when), (int32_t)row};
-    return SEAHEAT_OK;
-}
-
-static seaheat_status date_as_listed(const array_source *self, seaheat_error *error)
-{
-    for (size_t row = 0; row < self->array.days; row++) {
-        TRY(date_row(self, row, self->array.dates[row], error));
-    }
-    qsort(self->rows, self->array.days, sizeof *self->rows, by_day);
-    return SEAHEAT_OK;
-}
-
-static seaheat_status date_in_turn(const array_source *self, seaheat_error *error)
-{
-    const size_t last = self->array.days - 1;
-    TRY(date_row(self, 0, self->array.first_day, error));
-    for (size_t row = 1; row <= last; row++) {
-        self->rows[row] = (dated_row){self->rows[0].day + (int)row, (int32_t)row};
-    }
-    return date_row(self, last, public_day(self->facts.calendar, self->rows[last].day), error);
-}
-
-static seaheat_status check_daily(const array_source *self, seaheat_error *error)
-{
-    int shortest = INT_MAX;
-    for (const dated_row *next = self->rows + 1; next < self->rows + self->array.days; next++) {
-        const int gap = next->day - next[-1].day;
-        if (gap == 0) {
-            return FAIL(error, SEAHEAT_ERROR_INPUT,
-                        "the array has the day %s twice, as %d and %d; remove one, or average the "
-                        "steps of each day",
-                        day_text(self->facts.calendar, next->day).text, next[-1].row, next->row);
-        }
-        shortest = gap < shortest ? gap : shortest;
-    }
-    if (self->array.days > 2 && shortest > 1) {
+    const double time = array->seconds ? 1000 * array->seconds[step] : 0;
+    if (!(time >= 0 && time < DAY_MILLISECONDS)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "the array is not daily: its steps are %d days or more apart", shortest);
+                    "the array's step %zu is %g seconds into its day, which has 86400", step,
+                    time / 1000);
     }
+    times->instants[step] = day_from_date(calendar, when) * DAY_MILLISECONDS + (int64_t)time;
     return SEAHEAT_OK;
 }
 
-static int day_of_row(const void *rows, size_t index)
+/* Rows and places serve only to choose cells. Whole, the array is best read as one row. */
+static grid grid_of(const seaheat_array *array)
 {
-    return ((const dated_row *)rows)[index].day;
+    const bool chooses = array->has_region || array->has_point || array->area_mean;
+    const size_t rows = chooses ? array->rows : 1;
+    grid cells = {{"row", "column"}, .shape = {rows, array->cells / rows}};
+    if (chooses && array->latitudes && array->longitudes) {
+        const bool each = array->places == SEAHEAT_PLACES_OF_CELLS;
+        const bool by_row = array->places == SEAHEAT_LATITUDES_OF_ROWS;
+        cells.coordinates[LATITUDE] = (coordinate){
+            "latitude", {each ? rows > 1 : by_row, each || !by_row}, .values = array->latitudes};
+        cells.coordinates[LONGITUDE] = (coordinate){
+            "longitude", {each ? rows > 1 : !by_row, each || by_row}, .values = array->longitudes};
+    }
+    return cells;
 }
 
-static seaheat_status check_no_strays(const array_source *self, seaheat_error *error)
+seaheat_status adopt_array(catalog *self, seaheat_error *error)
 {
-    const calendar_kind calendar = self->facts.calendar;
-    stray_day stray;
-    if (!find_stray_day(day_of_row, self->rows, self->array.days, &stray)) {
-        return SEAHEAT_OK;
-    }
-    return FAIL(error, SEAHEAT_ERROR_INPUT,
-                "the array's day %d is dated %s, %d years from the rest, which run from %s to %s; "
-                "correct its date, or remove it",
-                self->rows[stray.index].row, day_text(calendar, self->rows[stray.index].day).text,
-                stray.years, day_text(calendar, stray.rest.first).text,
-                day_text(calendar, stray.rest.last).text);
-}
-
-static seaheat_status describe_array(array_source *self, const seaheat_array *array,
-                                     seaheat_error *error)
-{
-    seaheat_array *own = &self->array;
-    seaheat_array_init(own, sizeof *own);
-    TRY(options_import(own, sizeof *own, array, error));
-    TRY(check_array(own, error));
-    if (own->day_stride == 0 && own->cell_stride == 0) {
-        own->day_stride = (ptrdiff_t)own->cells;
-        own->cell_stride = 1;
-    }
-    self->input = (seaheat_input_options){.paths = array_name,
-                                          .path_count = 1,
-                                          .level = -1,
-                                          .fill_gaps = own->fill_gaps,
-                                          .quantity = own->quantity};
-    self->cells = (grid){.shape = {1, own->cells}};
-    self->facts = (source_facts){.input = &self->input,
-                                 .variable = "",
-                                 .units = own->units,
-                                 .grid = &self->cells,
-                                 .reader = ""};
-    self->facts.storage = (storage_shape){
-        .axes = {{.count = 1, .stored_length = 1, .block = 1},
-                 {.count = own->cells, .stored_length = own->cells, .block = 1}},
-        .block_days = 1,
-        .is_in_memory = true,
-        .own_part = whole_grid(&self->cells),
-        .is_read_in_bands = true,
-    };
-    const quantity_names names = {own->name, own->standard_name, own->long_name, own->units};
-    self->facts.names = names;
-    self->facts.level = own->level;
-    self->facts.is_water = is_water_temperature(own->quantity, named_quantity(names), true);
-    self->facts.scale = scale_of(own->units);
-    if (own->calendar && !calendar_from_name(own->calendar, &self->facts.calendar)) {
+    seaheat_array *array;
+    TRY(ALLOCATE(&self->memory, array, 1, error));
+    *array = *self->array;
+    self->array = array;
+    self->names =
+        (quantity_names){array->name, array->standard_name, array->long_name, array->units};
+    self->quantity = named_quantity(self->names);
+    self->grid = grid_of(array);
+    self->levels = 1;
+    self->level_coordinate = array->level;
+    if (array->calendar && !calendar_from_name(array->calendar, &self->calendar)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT, "the array's calendar, \"%s\", is not one of CF's",
-                    own->calendar);
+                    array->calendar);
     }
-    return find_encoding(own, &self->stored, error);
+    TRY(ALLOCATE(&self->memory, self->files, 1, error));
+    source_file *file = &self->files[self->file_count++];
+    self->main_file = file;
+    file->found.path = array_name[0];
+    file->state = FILE_USABLE;
+    file->scale = scale_of(array->units);
+    file->times = (time_steps){self->calendar, .count = array->days};
+    TRY(ALLOCATE(&self->memory, file->times.instants, array->days, error));
+    for (size_t step = 0; step < array->days; step++) {
+        TRY(date_step(array, step, &file->times, error));
+    }
+    return read_array_rules(array, &file->values.rules, error);
 }
 
 seaheat_status array_open(const seaheat_array *array, const seaheat_run_options *run,
                           day_source **opened, seaheat_error *error)
 {
-    array_source *self = calloc(1, sizeof *self);
-    if (!self) {
-        return OUT_OF_MEMORY(error);
+    seaheat_array own;
+    seaheat_array_init(&own, sizeof own);
+    TRY(options_import(&own, sizeof own, array, error));
+    TRY(check_array(&own, error));
+    TRY(check_options(&own, error));
+    if (own.day_stride == 0 && own.cell_stride == 0) {
+        own.day_stride = (ptrdiff_t)own.cells;
+        own.cell_stride = 1;
     }
-    self->base = (day_source){&array_calls, run, .facts = &self->facts};
-    *opened = &self->base;
-    TRY(isa_find(run->isa, &self->isa, error));
-    TRY(describe_array(self, array, error));
-
-    const seaheat_array *own = &self->array;
-    self->rows = calloc(own->days, sizeof *self->rows);
-    if (!self->rows) {
-        return OUT_OF_MEMORY(error);
-    }
-    TRY(own->dates ? date_as_listed(self, error) : date_in_turn(self, error));
-    self->facts.first_day = self->rows[0].day;
-    self->facts.last_day = self->rows[own->days - 1].day;
-    TRY(check_daily(self, error));
-    return check_no_strays(self, error);
+    const seaheat_input_options input = {.size = sizeof input,
+                                         .paths = array_name,
+                                         .path_count = 1,
+                                         .level = -1,
+                                         .ice_limit = 1,
+                                         .has_region = own.has_region,
+                                         own.west,
+                                         own.east,
+                                         own.south,
+                                         own.north,
+                                         .has_point = own.has_point,
+                                         own.longitude,
+                                         own.latitude,
+                                         .area_mean = own.area_mean,
+                                         .daily_mean = own.daily_mean,
+                                         .fill_gaps = own.fill_gaps,
+                                         .quantity = own.quantity};
+    return open_catalog((catalog){&input, run, .array = &own}, opened, error);
 }
 
-seaheat_status array_reach_device(day_source *source, const char *plugin_folder,
-                                  const seaheat_curves *climatology, seaheat_error *error)
+/* ---- Preparing and reading ----------------------------------------------------------------- */
+
+seaheat_status settle_array(archive *self, bool needs_doubles, seaheat_error *error)
 {
-    array_source *self = (array_source *)source;
-    if (!self->array.device_backend) {
-        return SEAHEAT_OK;
+    const sample_encoding own = array_encoding(self->catalog.array);
+    const value_range possible = possible_in(self, self->catalog.main_file);
+    const sample_limits limits = limits_of(&own, possible);
+    if (limits.low > limits.high) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "the array's valid range and packing allow no value from %.5g to %.5g; check "
+                    "those, its units and its quantity",
+                    possible.low, possible.high);
     }
-    source->card = &self->card;
-    return reach_device(plugin_folder, &self->array, climatology, source->run, &self->card, error);
+    self->decoding = needs_doubles ? decoding_to_doubles : (decoding){own, KEEP_STORED};
+    self->facts.encoding = self->decoding.encoding;
+    if (self->base.card) {
+        /* Markers stay in its samples, and so kernels must take them for missing. */
+        self->facts.encoding.low = limits.low;
+        self->facts.encoding.high = limits.high;
+    }
+    self->facts.files = 0;
+    self->facts.reader = "";
+    return SEAHEAT_OK;
 }
 
-gathering array_gathering(const array_source *self, size_t first_cell, size_t cells)
+void line_up_cells(archive *self)
 {
-    const sample_encoding *encoding = &self->stored;
-    const ptrdiff_t offset = (ptrdiff_t)first_cell * self->array.cell_stride;
-    const uint64_t any_nan = ~(uint64_t)0;
-    return (gathering){
-        .from = (const char *)self->array.values + offset * (ptrdiff_t)sample_bytes(encoding->type),
-        .row_stride = self->array.day_stride,
-        .cell_stride = self->array.cell_stride,
-        .width = sample_bytes(encoding->type),
-        .filler = encoding->type == SAMPLE_INT16 ? (uint16_t)(int16_t)encoding->marker : any_nan,
-        .cells = cells,
-        .limits = self->limits,
-    };
+    self->line = (grid){.shape = {1, grid_cells(&self->selection.grid)}};
+    const rectangle all = whole_grid(&self->line);
+    storage_shape *storage = &self->facts.storage;
+    *storage = window_storage(&(stored_array){0}, all.count, &all);
+    storage->is_in_memory = storage->is_read_in_bands = true;
+    storage->own_part = all;
+    self->facts.grid = &self->line;
+}
+
+seaheat_status array_window(day_source *source, seaheat_window *window, seaheat_error *error)
+{
+    archive *self = (archive *)source;
+    const seaheat_array *array = self->catalog.array;
+    *window = (seaheat_window){.rows = array->rows, .columns = array->cells / array->rows};
+    if (array->has_region || array->has_point) {
+        const day_filter all = every_day();
+        self->input.area_mean = false;
+        TRY(source_survey(source, &all, error));
+        TRY(source_prepare(source, &all, error));
+        const rectangle *own = &self->selection.window;
+        *window = (seaheat_window){own->first[ROWS], own->first[COLUMNS], own->count[ROWS],
+                                   own->count[COLUMNS]};
+    }
+    return SEAHEAT_OK;
+}
+
+/* The width is a constant where this is inlined. */
+INLINE void copy_cells(char *to, const char *from, ptrdiff_t stride, size_t count, size_t width)
+{
+    for (size_t i = 0; i < count; i++) {
+        memcpy(to + i * width, from + (ptrdiff_t)i * stride * (ptrdiff_t)width, width);
+    }
+}
+
+void copy_array_step(const catalog *files, size_t step, const rectangle *stored, void *values)
+{
+    const seaheat_array *array = files->array;
+    const size_t *shape = files->grid.shape;
+    const size_t width = sample_bytes(value_types[array->type].type);
+    const ptrdiff_t stride = array->cell_stride;
+    for (size_t done = 0, count; done < rectangle_cells(stored); done += count) {
+        const size_t across = done % stored->count[COLUMNS];
+        const size_t row = (stored->first[ROWS] + done / stored->count[COLUMNS]) % shape[ROWS];
+        const size_t column = (stored->first[COLUMNS] + across) % shape[COLUMNS];
+        count = size_min(stored->count[COLUMNS] - across, shape[COLUMNS] - column);
+        const ptrdiff_t index = (ptrdiff_t)step * array->day_stride +
+                                (ptrdiff_t)(row * shape[COLUMNS] + column) * stride;
+        const char *from = (const char *)array->values + index * (ptrdiff_t)width;
+        char *to = (char *)values + done * width;
+        if (stride == 1) {
+            memcpy(to, from, count * width);
+        } else if (width == sizeof(int16_t)) {
+            copy_cells(to, from, stride, count, sizeof(int16_t));
+        } else if (width == sizeof(float)) {
+            copy_cells(to, from, stride, count, sizeof(float));
+        } else {
+            copy_cells(to, from, stride, count, sizeof(double));
+        }
+    }
 }

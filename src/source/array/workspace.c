@@ -1,16 +1,11 @@
 #include "source/array/workspace.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "backend/engine.h"
-#include "backend/odd_samples.h"
 #include "base/numbers.h"
-#include "base/threads.h"
-
-enum {
-    AUDITED_ROWS = 8 /* at a time, which the host's cache can follow side by side */
-};
+#include "source/archive/state.h"
+#include "source/array/array.h"
 
 struct workspace_block {
     struct workspace_block *next;
@@ -20,8 +15,7 @@ struct workspace_block {
 
 seaheat_status workspace_open(workspace *self, seaheat_error *error)
 {
-    const device *card = self->card;
-    return card ? card->calls->open_queue(card->number, &self->work, error) : SEAHEAT_OK;
+    return self->card->calls->open_queue(self->card->number, &self->work, error);
 }
 
 seaheat_status workspace_close(workspace *self, seaheat_status status, seaheat_error *error)
@@ -33,7 +27,7 @@ seaheat_status workspace_close(workspace *self, seaheat_status status, seaheat_e
         self->card->calls->close_queue(self->work);
     }
     arena_free(&self->memory);
-    if (self->card && status == SEAHEAT_ERROR_BACKEND) {
+    if (status == SEAHEAT_ERROR_BACKEND) {
         const seaheat_error cause = *error;
         return device_failure(self->card, &cause, error);
     }
@@ -43,14 +37,8 @@ seaheat_status workspace_close(workspace *self, seaheat_status status, seaheat_e
 seaheat_status workspace_allocate(workspace *self, memory_kind kind, size_t bytes, void **memory,
                                   seaheat_error *error)
 {
-    if (!self->card) {
-        *memory = arena_pages(&self->memory, bytes);
-        return *memory ? SEAHEAT_OK : OUT_OF_MEMORY(error);
-    }
-    struct workspace_block *block = arena_array(&self->memory, 1, sizeof *block);
-    if (!block) {
-        return OUT_OF_MEMORY(error);
-    }
+    struct workspace_block *block;
+    TRY(ALLOCATE(&self->memory, block, 1, error));
     TRY(self->card->calls->allocate(self->work, kind, bytes, memory, error));
     *block = (struct workspace_block){self->blocks, kind, *memory};
     self->blocks = block;
@@ -60,10 +48,6 @@ seaheat_status workspace_allocate(workspace *self, memory_kind kind, size_t byte
 seaheat_status workspace_share(workspace *self, const void *table, size_t bytes,
                                const void **shared, seaheat_error *error)
 {
-    *shared = table;
-    if (!self->card) {
-        return SEAHEAT_OK;
-    }
     void *copy;
     TRY(workspace_allocate(self, MEMORY_DEVICE, bytes, &copy, error));
     *shared = copy;
@@ -73,111 +57,83 @@ seaheat_status workspace_share(workspace *self, const void *table, size_t bytes,
 seaheat_status workspace_send(const workspace *self, void *to, const void *from, size_t bytes,
                               seaheat_error *error)
 {
-    if (self->card) {
-        return self->card->calls->copy(self->work, COPY_TO_DEVICE, to, from, bytes, error);
-    }
-    memcpy(to, from, bytes);
-    return SEAHEAT_OK;
+    return self->card->calls->copy(self->work, COPY_TO_DEVICE, to, from, bytes, error);
 }
 
 seaheat_status workspace_fetch(const workspace *self, void *to, const void *from, size_t bytes,
                                seaheat_error *error)
 {
-    if (!self->card) {
-        memcpy(to, from, bytes);
-        return SEAHEAT_OK;
-    }
     TRY(self->card->calls->copy(self->work, COPY_TO_HOST, to, from, bytes, error));
     return workspace_await(self, error);
 }
 
-INLINE void copy_row(const gathering *job, size_t width, size_t row)
+seaheat_status workspace_gather(const workspace *self, const gathering *rows, seaheat_error *error)
 {
-    const int32_t pick = job->picks[row];
-    if (pick >= 0 && job->cell_stride == 1) {
-        memcpy((char *)job->to + row * job->to_stride * width, place_of(job, width, pick, 0),
-               job->cells * width);
-        return;
-    }
-    for (size_t cell = 0; cell < job->cells; cell++) {
-        put_value(job, width, row, cell, pick_value(job, width, pick, cell));
-    }
-}
-
-/* Each row is checked while it is in the cache. */
-INLINE void gather_on_host(const instruction_set *isa, const gathering job, size_t width)
-{
-    for (size_t row = 0; row < job.rows; row++) {
-        copy_row(&job, width, row);
-        for (size_t cell = 0; job.is_land && cell < job.cells; cell++) {
-            if (job.is_land[cell]) {
-                put_value(&job, width, row, cell, job.filler);
-            }
-        }
-        const char *copied = (const char *)job.to + row * job.to_stride * width;
-        if (job.alarm && !*job.alarm) {
-            const sample_limits limits = job.limits;
-            *job.alarm = has_odd_sample(isa, &limits, copied, job.cells);
-        }
-    }
-}
-
-seaheat_status workspace_gather(const workspace *self, const gathering *job, seaheat_error *error)
-{
-    if (self->card) {
-        return self->card->calls->gather(self->work, job, error);
-    }
-    if (job->width == sizeof(uint16_t)) {
-        gather_on_host(self->isa, *job, sizeof(uint16_t));
-    } else if (job->width == sizeof(uint32_t)) {
-        gather_on_host(self->isa, *job, sizeof(uint32_t));
-    } else {
-        gather_on_host(self->isa, *job, sizeof(uint64_t));
-    }
-    return SEAHEAT_OK;
-}
-
-seaheat_status workspace_audit(const workspace *self, const auditing *job, seaheat_error *error)
-{
-    if (self->card) {
-        return self->card->calls->audit(self->work, job, error);
-    }
-    const size_t rows = job->samples.rows;
-    for (size_t row = 0; row < rows; row += AUDITED_ROWS) {
-        for (size_t cell = 0; cell < job->samples.cells; cell++) {
-            audit_rows(job, row, size_min(row + AUDITED_ROWS, rows), cell);
-        }
-    }
-    return SEAHEAT_OK;
+    return self->card->calls->gather(self->work, rows, error);
 }
 
 seaheat_status workspace_await(const workspace *self, seaheat_error *error)
 {
-    if (!self->card) {
-        return SEAHEAT_OK;
-    }
     TRY(self->card->calls->set_mark(self->work, 0, error));
     return self->card->calls->await_mark(self->work, 0, error);
 }
 
+typedef struct {
+    workspace place;
+    stage progress;
+    device_work work;
+    void *context;
+} errand;
+
+static seaheat_status run_errand(void *context, int thread, seaheat_error *error)
+{
+    (void)thread;
+    errand *self = context;
+    seaheat_status status = workspace_open(&self->place, error);
+    if (status == SEAHEAT_OK) {
+        status = self->work(&self->place, self->context, &self->progress, error);
+    }
+    return workspace_close(&self->place, status, error);
+}
+
+seaheat_status work_on_device(const device *card, const seaheat_run_options *run, const char *name,
+                              device_work work, void *context, seaheat_error *error)
+{
+    errand self = {{.card = card}, {.name = name}, work, context};
+    return run_threads(run, &self.progress, 1, run_errand, &self, error);
+}
+
 /* ---- Reaching a device --------------------------------------------------------------------- */
+
+static const char waiting[] = "waiting for the device";
 
 typedef struct {
     const char *plugin_folder;
     const seaheat_array *array;
     const seaheat_curves *result;
-    device *card;
     device_set devices;
 } approach;
 
-static seaheat_status adopt_arrays(workspace *place, const approach *self, seaheat_error *error)
+static seaheat_status wake_device(void *context, int thread, seaheat_error *error)
 {
+    (void)thread;
+    approach *self = context;
+    const seaheat_run_options one = {
+        .threads = 1, .devices = &self->array->device, .device_count = 1};
+    return devices_wake(self->plugin_folder, self->array->device_backend, &one, &self->devices,
+                        error);
+}
+
+static seaheat_status adopt_arrays(workspace *place, void *context, const stage *progress,
+                                   seaheat_error *error)
+{
+    (void)progress;
+    const approach *self = context;
     const void *arrays[3 + SEAHEAT_MAX_PERCENTILES] = {self->array->values, self->result->mean,
                                                        self->result->samples};
     for (size_t i = 0; i < self->result->percentile_count; i++) {
         arrays[3 + i] = self->result->thresholds[i];
     }
-    TRY(workspace_open(place, error));
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         if (arrays[i]) {
             TRY(place->card->calls->adopt(place->work, arrays[i], error));
@@ -186,24 +142,15 @@ static seaheat_status adopt_arrays(workspace *place, const approach *self, seahe
     return SEAHEAT_OK;
 }
 
-static seaheat_status wake_device(void *context, int thread, seaheat_error *error)
+seaheat_status array_reach_device(day_source *source, const char *plugin_folder,
+                                  const seaheat_curves *climatology, seaheat_error *error)
 {
-    (void)thread;
-    approach *self = context;
-    const seaheat_run_options one = {
-        .threads = 1, .devices = &self->array->device, .device_count = 1};
-    TRY(devices_wake(self->plugin_folder, self->array->device_backend, &one, &self->devices,
-                     error));
-    *self->card = self->devices.members[0];
-    workspace place = {.card = self->card};
-    return workspace_close(&place, adopt_arrays(&place, self, error), error);
-}
-
-/* On a thread of its own, which leaves the caller's current device as it was. */
-seaheat_status reach_device(const char *plugin_folder, const seaheat_array *array,
-                            const seaheat_curves *result, const seaheat_run_options *run,
-                            device *card, seaheat_error *error)
-{
+    archive *self = (archive *)source;
+    const seaheat_array *array = self->catalog.array;
+    const seaheat_run_options *run = source->run;
+    if (!array->device_backend) {
+        return SEAHEAT_OK;
+    }
     if (!is_device_backend(array->device_backend) || array->device < 0) {
         return FAIL(error, SEAHEAT_ERROR_USAGE,
                     "the array is said to be on \"%s\" device %d, but that must be cuda, hip or "
@@ -218,10 +165,13 @@ seaheat_status reach_device(const char *plugin_folder, const seaheat_array *arra
                     "or device",
                     array->device_backend, array->device);
     }
-    approach self = {
-        .plugin_folder = plugin_folder, .array = array, .result = result, .card = card};
-    stage work = {.name = "waiting for the device"};
-    return run_threads(run, &work, 1, wake_device, &self, error);
+    approach way = {plugin_folder, array, .result = climatology};
+    device *card;
+    TRY(ALLOCATE(&self->memory, card, 1, error));
+    TRY(run_threads(run, &(stage){.name = waiting}, 1, wake_device, &way, error));
+    *card = way.devices.members[0];
+    source->card = card;
+    return work_on_device(card, run, waiting, adopt_arrays, &way, error);
 }
 
 size_t device_room(const device *card)

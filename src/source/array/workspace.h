@@ -1,26 +1,19 @@
-/* Where an array lies, as one thread works there: host memory, or a device. Each operation is done
- * on the host at once, and on a device in turn. */
+/* The device where an array lies, as one thread works there. Operations are done in turn. */
 #ifndef SEAHEAT_SOURCE_ARRAY_WORKSPACE_H
 #define SEAHEAT_SOURCE_ARRAY_WORKSPACE_H
 
-#include "backend/cpu/isa.h"
 #include "backend/device/devices.h"
-#include "seaheat_array.h"
-
-/* For array_reach_device. */
-seaheat_status reach_device(const char *plugin_folder, const seaheat_array *array,
-                            const seaheat_curves *result, const seaheat_run_options *run,
-                            device *card, seaheat_error *error);
+#include "base/arena.h"
+#include "base/threads.h"
 
 /* The memory that a job may use. The rest is left to the caller's other threads. */
 size_t device_room(const device *card);
 
 void report_device(const device *card, seaheat_report *report);
 
-/* Starts as {card, isa}, with a NULL card for the host. */
+/* Starts as {card}. */
 typedef struct {
     const device *card;
-    const instruction_set *isa;
     queue *work;
     arena memory;
     struct workspace_block *blocks; /* of the plugin */
@@ -31,11 +24,18 @@ typedef struct {
 seaheat_status workspace_open(workspace *self, seaheat_error *error);
 seaheat_status workspace_close(workspace *self, seaheat_status status, seaheat_error *error);
 
-/* Until the workspace is closed. On the host, both kinds are plain memory. */
+/* Opens one for `work` on a thread of its own, which leaves the caller's current device as it was.
+ */
+typedef seaheat_status (*device_work)(workspace *place, void *context, const stage *progress,
+                                      seaheat_error *error);
+seaheat_status work_on_device(const device *card, const seaheat_run_options *run, const char *name,
+                              device_work work, void *context, seaheat_error *error);
+
+/* Until the workspace is closed. */
 seaheat_status workspace_allocate(workspace *self, memory_kind kind, size_t bytes, void **memory,
                                   seaheat_error *error);
 
-/* Gives a table of the host's as the workspace can read it: itself, or a copy. */
+/* Gives a copy of a table of the host's. */
 seaheat_status workspace_share(workspace *self, const void *table, size_t bytes,
                                const void **shared, seaheat_error *error);
 
@@ -47,8 +47,7 @@ seaheat_status workspace_send(const workspace *self, void *to, const void *from,
 seaheat_status workspace_fetch(const workspace *self, void *to, const void *from, size_t bytes,
                                seaheat_error *error);
 
-seaheat_status workspace_gather(const workspace *self, const gathering *job, seaheat_error *error);
-seaheat_status workspace_audit(const workspace *self, const auditing *job, seaheat_error *error);
+seaheat_status workspace_gather(const workspace *self, const gathering *rows, seaheat_error *error);
 
 /* Waits until all is done. */
 seaheat_status workspace_await(const workspace *self, seaheat_error *error);

@@ -98,17 +98,24 @@ static seaheat_status check_memory(const averaging *state, seaheat_error *error)
                        error);
 }
 
-static seaheat_status read_main_areas(averaging *state, array_reader *reader, open_file *main_file,
-                                      seaheat_error *error)
+static seaheat_status open_main_file(const catalog *files, open_file *main_file,
+                                     seaheat_error *error)
 {
-    const catalog *files = &state->source->catalog;
-    TRY(open_source(files, files->main_file, reader, main_file, error));
-    const variable *source = find_variable(&main_file->contents, files->variable);
+    TRY(open_source(files, files->main_file, main_file->reader, main_file, error));
+    const variable *source = find_variable(&main_file->contents, files->names.name);
     if (!source) {
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: changed during the job; run it again",
                     main_file->path);
     }
-    TRY(orient_source(files, main_file, source, error));
+    return orient_source(files, main_file, source, error);
+}
+
+static seaheat_status read_main_areas(averaging *state, open_file *main_file, seaheat_error *error)
+{
+    const catalog *files = &state->source->catalog;
+    if (!files->array) {
+        TRY(open_main_file(files, main_file, error));
+    }
     TRY(find_areas(main_file, &files->grid, state->source->selection.window, &state->areas, error));
     TRY(check_memory(state, error));
     return read_areas(main_file, &state->memory, &state->areas, error);
@@ -117,18 +124,22 @@ static seaheat_status read_main_areas(averaging *state, array_reader *reader, op
 static seaheat_status measure_cells(averaging *state, seaheat_error *error)
 {
     static const double lone_area = 1;
+    const catalog *files = &state->source->catalog;
     const selection *cells = &state->source->selection;
-    if (grid_cells(&cells->grid) == 1) {
-        state->areas =
-            (cell_areas){.cells = &cells->grid, .window = cells->window, .listed = &lone_area};
+    state->areas = (cell_areas){&files->grid, cells->window,
+                                .listed = grid_cells(&cells->grid) == 1 ? &lone_area : NULL,
+                                .given = files->array ? files->array->areas : NULL};
+    if (state->areas.listed || state->areas.given) {
         return check_memory(state, error);
     }
-    array_reader *reader = array_reader_create(0);
-    open_file main_file = {0};
+    /* An array is like a file that has nothing but its grid. */
+    open_file main_file = {.path = files->main_file->found.path,
+                           .roles.source = &(variable){0},
+                           .reader = array_reader_create(0)};
     const seaheat_status status =
-        reader ? read_main_areas(state, reader, &main_file, error) : OUT_OF_MEMORY(error);
+        main_file.reader ? read_main_areas(state, &main_file, error) : OUT_OF_MEMORY(error);
     arena_free(&main_file.scratch);
-    array_reader_destroy(reader);
+    array_reader_destroy(main_file.reader);
     return status;
 }
 

@@ -117,7 +117,7 @@ static void describe_file(const catalog *self, const table_series *part, source_
     file->table = part;
     file->times =
         (time_steps){.calendar = self->calendar, .instants = part->instants, .count = part->count};
-    file->scale = self->units ? part->scale : SCALE_NONE;
+    file->scale = self->names.units ? part->scale : SCALE_NONE;
     file->values.array.is_direct = true;
     file->values.rules =
         (value_rules){.type = STORED_FLOAT64, .low = -DBL_MAX, .high = DBL_MAX, .scale = 1};
@@ -141,8 +141,8 @@ static seaheat_status read_tables(catalog *self, size_t count, seaheat_error *er
     }
     TRY(table_read(paths, count, self->input, self->run, &self->memory, parts, error));
     self->main_file = first_in_state(self, FILE_USABLE, &count);
-    self->variable = parts->name;
-    self->units = parts->units;
+    self->names.name = parts->name;
+    self->names.units = parts->units;
     self->quantity = parts->quantity;
     self->calendar = parts->calendar;
     self->grid = one_cell(parts);

@@ -132,7 +132,7 @@ seaheat_status destinations_check(const destinations *self, const day_source *so
         if (!path) {
             continue;
         }
-        TRY(source->calls->protect(source, path, error));
+        TRY(source_protect(source, path, error));
         if (saved && is_part_of(saved, path)) {
             return FAIL(error, SEAHEAT_ERROR_OUTPUT,
                         "%s: is the climatology, and is never overwritten; name another output",

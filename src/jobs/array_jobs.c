@@ -1,0 +1,176 @@
+/* The jobs on a caller's array. */
+#include "jobs/array_jobs.h"
+
+#include "base/options.h"
+#include "jobs/curve_steps.h"
+#include "jobs/event_steps.h"
+#include "pass/curves/settings.h"
+#include "pass/events/rules.h"
+#include "product/array_curves.h"
+#include "source/array/array.h"
+
+seaheat_status seaheat_array_window(const seaheat_array *array, seaheat_window *window,
+                                    seaheat_error *error)
+{
+    error = ERROR_OR_SPARE(error);
+    seaheat_run_options run;
+    day_source *source;
+    TRY(run_options_import(&run, NULL, error));
+    run.dry_run = true;
+    TRY(array_open(array, &run, &source, error));
+    const seaheat_status status = array_window(source, window, error);
+    source_close(source);
+    return status;
+}
+
+/* ---- Climatology --------------------------------------------------------------------------- */
+
+typedef struct {
+    curve_job curves;
+    const seaheat_curves *asked_arrays;
+    seaheat_curves arrays;
+} array_curve_job;
+
+static seaheat_status import_settings(job_state *base, seaheat_error *error)
+{
+    array_curve_job *self = (array_curve_job *)base;
+    seaheat_climatology_options *settings = &self->curves.settings;
+    TRY(settings_import(settings, self->curves.asked_settings, SEAHEAT_LAYOUT_CF, error));
+    TRY(options_import(&self->arrays, sizeof self->arrays, self->asked_arrays, error));
+    self->arrays.percentile_count = settings->percentile_count;
+    return array_reach_device(base->source, base->plugin_folder, &self->arrays, error);
+}
+
+static seaheat_status open_engine(job_state *base, seaheat_error *error)
+{
+    engine **backend = &((curve_job *)base)->pass.backend;
+    return base->source->card ? SEAHEAT_OK
+                              : engine_open_in(base->plugin_folder, &base->run, backend, error);
+}
+
+static seaheat_status open_arrays(job_state *base, seaheat_error *error)
+{
+    array_curve_job *self = (array_curve_job *)base;
+    TRY(check_curve_room(&self->arrays, &self->curves.contents, error));
+    return open_curve_arrays(&self->curves.curves, &self->curves.contents, &self->arrays, error);
+}
+
+static void report_arrays(job_state *base)
+{
+    array_curve_job *self = (array_curve_job *)base;
+    report_curves(base);
+    describe_array_curves(&self->arrays, &self->curves.contents);
+}
+
+seaheat_status array_climatology_in(const char *plugin_folder, const seaheat_array *array,
+                                    const seaheat_climatology_options *options,
+                                    seaheat_curves *climatology, const seaheat_run_options *run,
+                                    seaheat_report *report, seaheat_error *error)
+{
+    static const job_steps steps = {import_settings, open_engine, survey_for_curves,
+                                    attempt_curves,  open_arrays, finish_curves,
+                                    report_arrays,   close_curves};
+    array_curve_job self = {
+        .curves.base = {{run, report, .is_on_array = true, array, plugin_folder},
+                        &steps,
+                        .if_empty =
+                            "every value of the result is missing: the cells are all land or short "
+                            "of --min-samples"},
+        .curves.asked_settings = options,
+        .asked_arrays = climatology,
+    };
+    TRY(run_job(&self.curves.base, error));
+    if (climatology) {
+        options_export(climatology, climatology->size, &self.arrays, sizeof self.arrays);
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status seaheat_array_climatology(const seaheat_array *array,
+                                         const seaheat_climatology_options *options,
+                                         seaheat_curves *climatology,
+                                         const seaheat_run_options *run, seaheat_report *report,
+                                         seaheat_error *error)
+{
+    return array_climatology_in(NULL, array, options, climatology, run, report, error);
+}
+
+/* ---- Detection ----------------------------------------------------------------------------- */
+
+typedef struct {
+    event_job events;
+    const seaheat_curves *asked_curves;
+    seaheat_curves given;
+    seaheat_detection *found; /* once the job has succeeded */
+} array_event_job;
+
+static seaheat_status import_rules(job_state *base, seaheat_error *error)
+{
+    array_event_job *self = (array_event_job *)base;
+    event_job *events = &self->events;
+    TRY(array_rules_import(&events->rules, events->asked_rules, events->parts, error));
+    seaheat_curves_init(&self->given, sizeof self->given);
+    events->task = (detection){.rules = &events->rules};
+    return options_import(&self->given, sizeof self->given, self->asked_curves, error);
+}
+
+static seaheat_status take_curves(job_state *base, seaheat_error *error)
+{
+    array_event_job *self = (array_event_job *)base;
+    TRY(curves_take(&self->events.curves, &self->given, base->source, self->events.rules.percentile,
+                    error));
+    TRY(array_reach_device(base->source, base->plugin_folder, &self->given, error));
+    return check_array_backend(base->source, error);
+}
+
+static seaheat_status open_results(job_state *base, seaheat_error *error)
+{
+    event_job *self = (event_job *)base;
+    return results_open_memory(&self->results, &self->task, self->parts, &self->pass.plan, error);
+}
+
+static seaheat_status finish_results(job_state *base, seaheat_error *error)
+{
+    event_job *self = (event_job *)base;
+    base->report.events = self->totals.events;
+    return results_finish_memory(&self->results, &self->task, self->totals.events, &base->run,
+                                 error);
+}
+
+static void report_results(job_state *base)
+{
+    array_event_job *self = (array_event_job *)base;
+    detection_results *results = &self->events.results;
+    report_events(base);
+    self->found = results->found ? &results->found->shown : NULL;
+    results->found = NULL;
+}
+
+seaheat_status array_detect_in(const char *plugin_folder, const seaheat_array *array,
+                               const seaheat_curves *climatology,
+                               const seaheat_detect_options *options, int parts,
+                               const seaheat_run_options *run, seaheat_detection **found,
+                               seaheat_report *report, seaheat_error *error)
+{
+    static const job_steps steps = {import_rules, take_curves,    survey_for_events, attempt_events,
+                                    open_results, finish_results, report_results,    close_events};
+    array_event_job self = {
+        .events.base = {{run, report, .is_on_array = true, array, plugin_folder},
+                        &steps,
+                        .if_empty = "no day has both a value and a threshold"},
+        .events.asked_rules = options,
+        .events.parts = parts,
+        .asked_curves = climatology,
+    };
+    const seaheat_status status = run_job(&self.events.base, error);
+    *found = self.found;
+    return status;
+}
+
+seaheat_status seaheat_array_detect(const seaheat_array *array, const seaheat_curves *climatology,
+                                    const seaheat_detect_options *options, int parts,
+                                    const seaheat_run_options *run, seaheat_detection **found,
+                                    seaheat_report *report, seaheat_error *error)
+{
+    return array_detect_in(NULL, array, climatology, options, parts, run, found, report, error);
+}

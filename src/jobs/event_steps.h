@@ -1,0 +1,36 @@
+/* The steps of detection, whether in files or in an array. */
+#ifndef SEAHEAT_JOBS_EVENT_STEPS_H
+#define SEAHEAT_JOBS_EVENT_STEPS_H
+
+#include "jobs/job.h"
+#include "pass/events/pass.h"
+
+typedef struct {
+    job_state base; /* whose report is at first that of the climatology made on the way */
+    const seaheat_detect_options *asked_rules;
+    const seaheat_climatology_options *asked_settings;
+    seaheat_detect_options rules;
+    seaheat_climatology_options settings;
+    int parts;
+    detection task;
+
+    double catalog_seconds;
+    double preloading_seconds;
+    pass_totals preloading;
+    uint64_t imagined_bytes; /* that would be resident, but for a dry run */
+
+    /* What is made afresh when the job starts over. */
+    detection_results results;
+    curve_source curves;
+    arena memory;
+    event_pass pass;
+    detection_totals totals;
+    entry_list tiles; /* of all ranks and runs, once they are done */
+} event_job;
+
+seaheat_status survey_for_events(job_state *base, seaheat_error *error);
+seaheat_status attempt_events(job_state *base, seaheat_error *error);
+void report_events(job_state *base);
+void close_events(job_state *base);
+
+#endif
