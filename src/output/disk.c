@@ -24,6 +24,17 @@ seaheat_status cannot_write(const char *path, int cause, seaheat_error *error)
                 remedy_for(cause));
 }
 
+seaheat_status judge_write(const char *path, int cause, seaheat_error *error)
+{
+    return cause == 0 ? SEAHEAT_OK : cannot_write(path, cause, error);
+}
+
+int reserve_room(int descriptor, uint64_t bytes)
+{
+    const int cause = fallocate(descriptor, 0, 0, (off_t)bytes) == 0 ? 0 : errno;
+    return cause == ENOSPC || cause == EDQUOT ? cause : 0;
+}
+
 int write_all(int descriptor, const void *data, size_t count, uint64_t offset)
 {
     const char *bytes = data;

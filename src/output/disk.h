@@ -7,6 +7,12 @@
 /* "PATH: cannot write: " and what the errno value means. */
 seaheat_status cannot_write(const char *path, int cause, seaheat_error *error);
 
+/* The same, unless the cause is 0. */
+seaheat_status judge_write(const char *path, int cause, seaheat_error *error);
+
+/* A full disk then shows before the work, and writing is faster. Not every system can. */
+int reserve_room(int descriptor, uint64_t bytes);
+
 int write_all(int descriptor, const void *data, size_t count, uint64_t offset);
 
 /* Adds to the file, which it makes if need be, and syncs it. */

@@ -27,31 +27,15 @@ seaheat_status card_queue_select(const card_queue *self, seaheat_error *error)
     return self->calls->probes->select_device(self->number, error);
 }
 
-typedef seaheat_status (*allocator)(queue *work, memory_kind kind, size_t bytes, void **memory,
-                                    seaheat_error *error);
-
-static seaheat_status hold(card_queue *self, allocator allocate, memory_kind kind, size_t bytes,
-                           void **memory, seaheat_error *error)
+seaheat_status card_queue_allocate(card_queue *self, memory_kind kind, memory_use use, size_t bytes,
+                                   void **memory, seaheat_error *error)
 {
     TRY(card_queue_select(self, error));
-    TRY(allocate(self->work, kind, bytes, memory, error));
+    TRY(use == AS_MAILBOX
+            ? self->calls->probes->allocate_mailbox(self->work, kind, bytes, memory, error)
+            : self->calls->allocate(self->work, kind, bytes, memory, error));
     self->held[self->held_count].kind = kind;
     self->held[self->held_count++].memory = *memory;
-    return SEAHEAT_OK;
-}
-
-seaheat_status card_queue_allocate(card_queue *self, memory_kind kind, size_t bytes, void **memory,
-                                   seaheat_error *error)
-{
-    return hold(self, self->calls->allocate, kind, bytes, memory, error);
-}
-
-seaheat_status card_queue_mailbox(card_queue *self, memory_kind kind, size_t bytes,
-                                  uint64_t **mailbox, seaheat_error *error)
-{
-    void *memory;
-    TRY(hold(self, self->calls->probes->allocate_mailbox, kind, bytes, &memory, error));
-    *mailbox = memory;
     return SEAHEAT_OK;
 }
 

@@ -26,10 +26,13 @@ void card_queue_close(card_queue *self);
 /* Makes its device the thread's, as opening and allocating also do. */
 seaheat_status card_queue_select(const card_queue *self, seaheat_error *error);
 
-seaheat_status card_queue_allocate(card_queue *self, memory_kind kind, size_t bytes, void **memory,
-                                   seaheat_error *error);
-seaheat_status card_queue_mailbox(card_queue *self, memory_kind kind, size_t bytes,
-                                  uint64_t **mailbox, seaheat_error *error);
+typedef enum {
+    AS_DATA,
+    AS_MAILBOX
+} memory_use;
+
+seaheat_status card_queue_allocate(card_queue *self, memory_kind kind, memory_use use, size_t bytes,
+                                   void **memory, seaheat_error *error);
 
 /* Both wait for all that is queued. */
 seaheat_status card_queue_wait(const card_queue *self, seaheat_error *error);

@@ -36,17 +36,6 @@ seaheat_status survey_backend(const probe *self, const char *name, backend_surve
     return SEAHEAT_OK;
 }
 
-static void start_cards(const probe *self, const char *backend, card_list *cards)
-{
-    seaheat_run_options run = self->run;
-    run.threads = SEAHEAT_MAX_DEVICES; /* or fewer devices would start */
-    if (devices_start(self->plugin_folder, backend, &run, &cards->set, &cards->reason) !=
-        SEAHEAT_OK) {
-        cards->set.count = 0;
-        cards->has_failed = true;
-    }
-}
-
 seaheat_status find_gpu_backend(const probe *self, const char *asked, const char **name,
                                 seaheat_error *error)
 {
@@ -70,7 +59,11 @@ seaheat_status open_cards(const probe *self, const char *asked, card_list *cards
     cards->has_failed = false;
     TRY(find_gpu_backend(self, asked, &name, error));
     if (name) {
-        start_cards(self, name, cards);
+        seaheat_run_options run = self->run;
+        run.threads = SEAHEAT_MAX_DEVICES; /* or fewer devices would start */
+        cards->has_failed = devices_start(self->plugin_folder, name, &run, &cards->set,
+                                          &cards->reason) != SEAHEAT_OK;
+        cards->set.count = cards->has_failed ? 0 : cards->set.count;
     } else if (strcmp(asked, "auto") == 0) {
         error_set(&cards->reason, "no GPU is usable; see seaheat probe devices");
     } else {

@@ -21,11 +21,10 @@ typedef struct tree {
 finding *findings_begin(void)
 {
     tree *whole = calloc(1, sizeof *whole);
-    if (!whole) {
-        return NULL;
+    if (whole) {
+        whole->root.whole = whole;
     }
-    whole->root.whole = whole;
-    return &whole->root;
+    return (finding *)whole;
 }
 
 seaheat_finding *findings_finish(finding *root)

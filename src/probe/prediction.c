@@ -90,13 +90,14 @@ static seaheat_status find_effort(const reduction *job, effort *found, seaheat_e
 }
 
 typedef struct {
-    double transfer;
-    double compute;
-} column_seconds;
+    unit_costs units;
+    double transfer_share; /* of a column */
+    double writing_floor;  /* seconds: one file takes its writers one at a time */
+} measured_costs;
 
 /* From the timed job that is most like this one: sending goes by years, and sweeping by effort. */
 static seaheat_status find_column_costs(const seaheat_finding *bandwidth, const job_outline *job,
-                                        const seaheat_report *report, column_seconds *costs,
+                                        const seaheat_report *report, measured_costs *costs,
                                         seaheat_error *error)
 {
     effort ours;
@@ -113,8 +114,10 @@ static seaheat_status find_column_costs(const seaheat_finding *bandwidth, const 
     }
     const double seconds = unit_seconds(row, "columns_per_second", job->work.threads);
     const double transfer_share = fmin(fmax(find_number(row, "transfer_share"), 0), 1);
-    *costs = (column_seconds){seconds * transfer_share * job->reduction.years / timed.years,
-                              seconds * (1 - transfer_share) * ours.seconds / theirs.seconds};
+    const double transfer = seconds * transfer_share * job->reduction.years / timed.years;
+    costs->units.per_column =
+        transfer + seconds * (1 - transfer_share) * ours.seconds / theirs.seconds;
+    costs->transfer_share = transfer / costs->units.per_column;
     return SEAHEAT_OK;
 }
 
@@ -129,12 +132,6 @@ static seaheat_status check_rate(double cost, const char *subject, seaheat_error
     return SEAHEAT_OK;
 }
 
-typedef struct {
-    unit_costs units;
-    double transfer_share; /* of a column */
-    double writing_floor;  /* seconds: one file takes its writers one at a time */
-} measured_costs;
-
 static seaheat_status find_costs(const seaheat_finding *bandwidth, const job_outline *job,
                                  const seaheat_report *report, measured_costs *costs,
                                  seaheat_error *error)
@@ -144,23 +141,19 @@ static seaheat_status find_costs(const seaheat_finding *bandwidth, const job_out
     const double written = (double)report->bytes_written;
     const seaheat_finding *own_files = find_row(bandwidth, "writing", "a file each");
     const seaheat_finding *one_file = find_row(bandwidth, "writing", "one file");
-    column_seconds column;
-    TRY(find_column_costs(bandwidth, job, report, &column, error));
-    const unit_costs units = {
-        .reading = find_reading_costs(bandwidth, job),
-        .per_column = column.transfer + column.compute,
-        .per_write_request =
-            written / job->work.write_requests * unit_seconds(own_files, rate, threads),
-        .per_byte_touched =
-            unit_seconds(find_row(bandwidth, "host_memory", "first touch"), rate, threads),
-    };
-    *costs = (measured_costs){
-        units, column.transfer / units.per_column,
-        job->output.layout == SEAHEAT_LAYOUT_CF ? written / find_rate(one_file, rate) : 0};
-    TRY(check_rate(units.reading.per_byte + units.reading.per_request, "reading", error));
-    TRY(check_rate(units.per_column, report->backend, error));
-    TRY(check_rate(units.per_write_request + costs->writing_floor, "writing", error));
-    return check_rate(units.per_byte_touched, "memory", error);
+    unit_costs *units = &costs->units;
+    TRY(find_column_costs(bandwidth, job, report, costs, error));
+    units->reading = find_reading_costs(bandwidth, job);
+    units->per_write_request =
+        written / job->work.write_requests * unit_seconds(own_files, rate, threads);
+    units->per_byte_touched =
+        unit_seconds(find_row(bandwidth, "host_memory", "first touch"), rate, threads);
+    costs->writing_floor =
+        job->output.layout == SEAHEAT_LAYOUT_CF ? written / find_rate(one_file, rate) : 0;
+    TRY(check_rate(units->reading.per_byte + units->reading.per_request, "reading", error));
+    TRY(check_rate(units->per_column, report->backend, error));
+    TRY(check_rate(units->per_write_request + costs->writing_floor, "writing", error));
+    return check_rate(units->per_byte_touched, "memory", error);
 }
 
 static void predict(const job_outline *job, const measured_costs *costs, seaheat_report *report)
@@ -195,7 +188,7 @@ seaheat_status seaheat_predict_climatology(const seaheat_input_options *input,
     }
     dry.dry_run = true;
     TRY(outline_climatology(input, options, output, &dry, &ours, &job, error));
-    measured_costs costs;
+    measured_costs costs = {0};
     TRY(check_archive(bandwidth, &job, &ours, error));
     TRY(find_costs(bandwidth, &job, &ours, &costs, error));
     predict(&job, &costs, &ours);

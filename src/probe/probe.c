@@ -1,8 +1,6 @@
 /* seaheat_probe: from its options to its parts. */
 #include "probe/probe.h"
 
-#include <stdio.h>
-#include <string.h>
 #include <sys/utsname.h>
 
 #include "backend/device/devices.h"
@@ -49,67 +47,23 @@ static seaheat_status check_backend(const probe *self, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-typedef struct {
-    errand task;
-    errand_function function;
-} errand_call;
-
-static seaheat_status call_errand(void *context, int thread, seaheat_error *error)
+seaheat_status run_part(probe *self, const char *name, int threads, thread_function function,
+                        void *context, seaheat_error *error)
 {
-    (void)thread;
-    const errand_call *call = context;
-    return call->function(&call->task, error);
+    self->work = (stage){.name = name};
+    return run_threads(&self->run, &self->work, threads, function, context, error);
 }
 
-seaheat_status run_errand(const probe *self, const char *name, errand_function function,
-                          finding *parent, seaheat_error *error)
-{
-    stage work = {.name = name};
-    errand_call call = {{self, parent, &work.stopping}, function};
-    return run_threads(&self->run, &work, 1, call_errand, &call, error);
-}
-
-short_text read_line(const char *path)
-{
-    short_text line = {""};
-    FILE *file = fopen(path, "re");
-    if (file) {
-        const bool has_line = fgets(line.text, sizeof line.text, file);
-        line.text[has_line ? strcspn(line.text, "\n") : 0] = '\0';
-        fclose(file);
-    }
-    return line;
-}
-
-static seaheat_status probe_devices(const probe *self, seaheat_error *error)
-{
-    TRY(describe_processor(self, error));
-    TRY(describe_file_system(self, error));
-    return run_errand(self, "checking devices", describe_backends, self->root, error);
-}
-
-static seaheat_status probe_latency(const probe *self, seaheat_error *error)
-{
-    const seaheat_probe_options *options = &self->options;
-    add_number(self->root, "message_bytes", (double)options->message_bytes);
-    add_number(self->root, "iterations", options->iterations);
-    finding *paths = add_list(self->root, "round_trips");
-    TRY(time_ranks(self, paths, error));
-    if (options->link && options->link->rank > 0) {
-        return SEAHEAT_OK;
-    }
-    TRY(time_cores(self, paths, error));
-    return run_errand(self, "timing devices", time_devices, paths, error);
-}
-
-static seaheat_status run_probe(const probe *self, seaheat_probe_kind kind, seaheat_error *error)
+static seaheat_status run_probe(probe *self, seaheat_probe_kind kind, seaheat_error *error)
 {
     struct utsname system;
     add_text(self->root, "version", seaheat_version());
     add_text(self->root, "host", uname(&system) == 0 ? system.nodename : NULL);
     switch (kind) {
     case SEAHEAT_PROBE_DEVICES:
-        return probe_devices(self, error);
+        TRY(describe_processor(self, error));
+        TRY(describe_file_system(self, error));
+        return run_part(self, "checking devices", 1, describe_backends, self, error);
     case SEAHEAT_PROBE_BANDWIDTH:
         return probe_bandwidth(self, error);
     case SEAHEAT_PROBE_LATENCY:
@@ -130,18 +84,16 @@ seaheat_status probe_in(const char *plugin_folder, seaheat_probe_kind kind,
     if (self.run.dry_run) {
         return SEAHEAT_OK;
     }
-    self.root = findings_begin();
-    if (!self.root) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATED(self.root = findings_begin(), error));
     const seaheat_status status = run_probe(&self, kind, error);
+    arena_free(&self.memory);
     seaheat_finding *found = findings_finish(self.root);
     if (status != SEAHEAT_OK) {
         seaheat_findings_free(found);
         return status;
     }
     *findings = found;
-    return found ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+    return ALLOCATED(found, error);
 }
 
 seaheat_status seaheat_probe(seaheat_probe_kind kind, const seaheat_probe_options *options,

@@ -56,8 +56,8 @@ seaheat_status vectors_create(vectors *self, card_queue *gpu, size_t count, seah
     const size_t staged = size_min(count, MOST_STAGED);
     void *all;
     void *staging;
-    TRY(card_queue_allocate(gpu, MEMORY_DEVICE, 3 * count * sizeof(float), &all, error));
-    TRY(card_queue_allocate(gpu, MEMORY_PINNED, staged * sizeof(float), &staging, error));
+    TRY(card_queue_allocate(gpu, MEMORY_DEVICE, AS_DATA, 3 * count * sizeof(float), &all, error));
+    TRY(card_queue_allocate(gpu, MEMORY_PINNED, AS_DATA, staged * sizeof(float), &staging, error));
     float *first = all;
     *self = (vectors){gpu, count, first, first + count, first + 2 * count, staging, staged};
     TRY(send_pattern(self, self->first, FIRST_TERMS, error));

@@ -18,7 +18,7 @@ const char *storage_name(bool is_blocked)
     return is_blocked ? "blocks" : "contiguous";
 }
 
-static seaheat_status time_archive(const probe *self, day_source *source, seaheat_error *error)
+static seaheat_status time_archive(probe *self, day_source *source, seaheat_error *error)
 {
     const day_filter all = every_day();
     TRY(source_survey(source, &all, error));
@@ -30,24 +30,18 @@ static seaheat_status time_archive(const probe *self, day_source *source, seahea
     add_text(group, "type", sample_type_name(facts->encoding.type));
     add_text(group, "storage", storage_name(facts->storage.is_blocked));
     add_text(group, "reader", facts->reader);
-    return time_reading(self, source, add_list(self->root, "reading"), error);
-}
+    TRY(time_reading(self, source, add_list(self->root, "reading"), error));
 
-static seaheat_status time_backends(const probe *self, day_source *source, seaheat_error *error)
-{
     finding *rows = add_list(self->root, "reducing");
     TRY(time_reducing(self, source, "cpu", rows, error));
-    const char *asked = self->run.backend;
-    if (strcmp(asked, "auto") != 0) {
-        return strcmp(asked, "cpu") == 0 ? SEAHEAT_OK
-                                         : time_reducing(self, source, asked, rows, error);
+    const char *other = strcmp(self->run.backend, "cpu") == 0 ? NULL : self->run.backend;
+    if (same_name(other, "auto")) {
+        TRY(find_gpu_backend(self, "auto", &other, error));
     }
-    const char *found;
-    TRY(find_gpu_backend(self, asked, &found, error));
-    return found ? time_reducing(self, source, found, rows, error) : SEAHEAT_OK;
+    return other ? time_reducing(self, source, other, rows, error) : SEAHEAT_OK;
 }
 
-static seaheat_status time_input(const probe *self, seaheat_error *error)
+static seaheat_status time_input(probe *self, seaheat_error *error)
 {
     if (!self->options.input) {
         mark_absent(add_group(self->root, "archive"), "none was given, so reading is not timed");
@@ -61,33 +55,32 @@ static seaheat_status time_input(const probe *self, seaheat_error *error)
     input.fill_gaps = 0; /* which would read a day's neighbours again for every request */
     day_source *source;
     TRY(archive_open(&input, &quiet, false, &source, error));
-    seaheat_status status = time_archive(self, source, error);
-    if (status == SEAHEAT_OK) {
-        status = time_backends(self, source, error);
-    }
+    const seaheat_status status = time_archive(self, source, error);
     source_close(source);
     return status;
 }
 
-static seaheat_status time_cards(const errand *task, seaheat_error *error)
+static seaheat_status time_cards(void *context, int thread, seaheat_error *error)
 {
+    (void)thread;
+    const probe *self = context;
     card_list cards;
-    TRY(open_cards(task->owner, task->owner->run.backend, &cards, error));
-    finding *transfers = add_list(task->parent, "transfers");
-    finding *memory = add_list(task->parent, "device_memory");
+    TRY(open_cards(self, self->run.backend, &cards, error));
+    finding *transfers = add_list(self->root, "transfers");
+    finding *memory = add_list(self->root, "device_memory");
     if (cards.set.count == 0) {
         mark_without_cards(add_group(transfers, NULL), &cards);
         mark_absent(add_group(memory, NULL), "there is no GPU to probe");
         return SEAHEAT_OK;
     }
-    TRY(time_transfers(task, &cards.set, transfers, error));
+    TRY(time_transfers(self, &cards.set, transfers, error));
     for (size_t i = 0; i < cards.set.count; i++) {
-        TRY(time_device_memory(task, &cards.set.members[i], memory, error));
+        TRY(time_device_memory(self, &cards.set.members[i], memory, error));
     }
     return SEAHEAT_OK;
 }
 
-seaheat_status probe_bandwidth(const probe *self, seaheat_error *error)
+seaheat_status probe_bandwidth(probe *self, seaheat_error *error)
 {
     struct stat scratch;
     if (stat(self->options.path, &scratch) != 0 || !S_ISDIR(scratch.st_mode)) {
@@ -97,5 +90,5 @@ seaheat_status probe_bandwidth(const probe *self, seaheat_error *error)
     TRY(time_input(self, error));
     TRY(time_writing(self, add_list(self->root, "writing"), error));
     TRY(time_host_memory(self, add_list(self->root, "host_memory"), error));
-    return run_errand(self, "timing devices", time_cards, self->root, error);
+    return run_part(self, "timing devices", 1, time_cards, self, error);
 }

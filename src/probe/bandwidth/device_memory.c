@@ -1,37 +1,26 @@
 /* A device's own memory: a checked vector add, beside a copy of the same vectors. */
 #include "base/numbers.h"
 #include "probe/bandwidth/bandwidth.h"
-#include "probe/vectors.h"
 
 #define LARGE_ELEMENTS (256 * MIB)
 
-static seaheat_status add_once(const void *context, seaheat_error *error)
+static seaheat_status add_once(const device_work *self, seaheat_error *error)
 {
-    return queue_add(context, error);
+    return queue_add(self->terms, error);
 }
 
-static seaheat_status copy_once(const void *context, seaheat_error *error)
-{
-    const vectors *terms = context;
-    return terms->gpu->calls->copy(terms->gpu->work, COPY_ON_DEVICE, terms->sums, terms->first,
-                                   terms->count * sizeof(float), error);
-}
-
-typedef struct {
-    double copy;
-    double add;
-} vector_seconds;
-
-static seaheat_status time_vectors(const errand *task, const device *card, card_queue *gpu,
-                                   size_t count, vector_seconds *seconds, seaheat_error *error)
+static seaheat_status time_vectors(const probe *self, const device *card, card_queue *gpu,
+                                   size_t count, double *copying, double *adding,
+                                   seaheat_error *error)
 {
     vectors terms;
     TRY(card_queue_open(gpu, card->calls, card->number, error));
     TRY(vectors_create(&terms, gpu, count, error));
-    TRY(time_device_work(task, &(device_work){copy_once, &terms, {gpu}}, &seconds->copy, error));
+    const device_work copy = {copy_once, &terms, COPY_ON_DEVICE, terms.sums, .from = terms.first};
+    TRY(time_device_work(self, &copy, copying, error));
     TRY(check_sums(&terms, FIRST_TERMS, error));
     TRY(poison_sums(&terms, error));
-    TRY(time_device_work(task, &(device_work){add_once, &terms, {gpu}}, &seconds->add, error));
+    TRY(time_device_work(self, &(device_work){add_once, .terms = &terms}, adding, error));
     return check_sums(&terms, THEIR_SUMS, error);
 }
 
@@ -44,34 +33,35 @@ static finding *add_test(finding *rows, const device *card, const char *test, si
     return row;
 }
 
-static seaheat_status time_size(const errand *task, const device *card, size_t count, finding *rows,
+static seaheat_status time_size(const probe *self, const device *card, size_t count, finding *rows,
                                 seaheat_error *error)
 {
     const double bytes = (double)(count * sizeof(float));
     card_queue gpu;
-    vector_seconds seconds = {0};
-    const seaheat_status status = time_vectors(task, card, &gpu, count, &seconds, error);
+    double copying = 0;
+    double adding = 0;
+    const seaheat_status status = time_vectors(self, card, &gpu, count, &copying, &adding, error);
     card_queue_close(&gpu);
     if (status != SEAHEAT_OK) {
         return mark_outcome(add_test(rows, card, "vector add", count), status, error);
     }
     finding *copy = add_test(rows, card, "copy", count);
-    add_number(copy, "read_bytes_per_second", bytes / seconds.copy);
-    add_number(copy, "written_bytes_per_second", bytes / seconds.copy);
+    add_number(copy, "read_bytes_per_second", bytes / copying);
+    add_number(copy, "written_bytes_per_second", bytes / copying);
     mark_outcome(copy, status, error);
     finding *add = add_test(rows, card, "vector add", count);
-    add_number(add, "read_bytes_per_second", 2 * bytes / seconds.add);
-    add_number(add, "written_bytes_per_second", bytes / seconds.add);
-    add_number(add, "copy_rate_share", (3 / seconds.add) / (2 / seconds.copy));
+    add_number(add, "read_bytes_per_second", 2 * bytes / adding);
+    add_number(add, "written_bytes_per_second", bytes / adding);
+    add_number(add, "copy_rate_share", (3 / adding) / (2 / copying));
     return mark_outcome(add, status, error);
 }
 
-seaheat_status time_device_memory(const errand *task, const device *card, finding *rows,
+seaheat_status time_device_memory(const probe *self, const device *card, finding *rows,
                                   seaheat_error *error)
 {
     size_t usual;
-    TRY(usual_elements(task->owner, card, &usual, error));
-    TRY(time_size(task, card, usual, rows, error));
+    TRY(usual_elements(self, card, &usual, error));
+    TRY(time_size(self, card, usual, rows, error));
 
     /* Three vectors take up to three quarters of what is free, and each must dwarf the cache. */
     const size_t large =
@@ -83,5 +73,5 @@ seaheat_status time_device_memory(const errand *task, const device *card, findin
                     "too little of its memory is free to get far beyond its cache");
         return SEAHEAT_OK;
     }
-    return time_size(task, card, large, rows, error);
+    return time_size(self, card, large, rows, error);
 }

@@ -21,33 +21,37 @@ seaheat_status usual_elements(const probe *self, const device *card, size_t *cou
     return SEAHEAT_OK;
 }
 
+seaheat_status copy_once(const device_work *self, seaheat_error *error)
+{
+    const card_queue *gpu = self->terms->gpu;
+    return gpu->calls->copy(gpu->work, self->kind, self->to, self->from,
+                            self->terms->count * sizeof(float), error);
+}
+
 static seaheat_status time_batch(const device_work *work, int count, double *seconds,
                                  seaheat_error *error)
 {
     const double start = seconds_now();
     for (int i = 0; i < count; i++) {
-        TRY(work->queue_once(work->context, error));
+        TRY(work->queue_once(work, error));
     }
-    for (size_t i = 0; i < COUNT_OF(work->queues) && work->queues[i]; i++) {
-        TRY(card_queue_wait(work->queues[i], error));
-    }
+    TRY(card_queue_wait(work->terms->gpu, error));
+    TRY(work->second ? card_queue_wait(work->second, error) : SEAHEAT_OK);
     *seconds = (seconds_now() - start) / count;
     return SEAHEAT_OK;
 }
 
-seaheat_status time_device_work(const errand *task, const device_work *work, double *seconds,
+seaheat_status time_device_work(const probe *self, const device_work *work, double *seconds,
                                 seaheat_error *error)
 {
     double once;
     double batches[BATCHES];
-    TRY(card_queue_select(work->queues[0], error));
+    TRY(card_queue_select(work->terms->gpu, error));
     TRY(time_batch(work, 1, &once, error));
     TRY(time_batch(work, 1, &once, error));
-    const int count = (int)fmin(1 + task->owner->options.seconds / BATCHES / once, MOST_IN_BATCH);
+    const int count = (int)fmin(1 + self->options.seconds / BATCHES / once, MOST_IN_BATCH);
     for (int i = 0; i < BATCHES; i++) {
-        if (*task->stopping) {
-            return FAIL(error, SEAHEAT_CANCELLED, "interrupted");
-        }
+        TRY(check_stopping(self, error));
         TRY(time_batch(work, count, &batches[i], error));
     }
     *seconds = summarise(batches, BATCHES).median;

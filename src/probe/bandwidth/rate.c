@@ -1,87 +1,70 @@
 #include "probe/bandwidth/rate.h"
 
-#include <pthread.h>
 #include <time.h>
 
 #include "base/machine.h"
 #include "base/memory_limit.h"
 
-typedef struct {
-    const workload *work;
-    double seconds;
-    stage progress;
-    pthread_mutex_t lock; /* over what follows */
-    int prepared;
-    int ended;
-    double start;
-    double end;
-    double amount;
-} race;
+enum {
+    START,
+    FINISH
+};
+
+struct race {
+    const probe *owner;
+    int threads;
+    race_function function;
+    void *context;
+    atomic_int arrivals[2];
+    double times[2]; /* of the last to arrive */
+    _Atomic uint64_t amount;
+};
 
 /* Not a barrier, at which a thread that never started would be awaited for ever. */
-static void await_all(race *self, const int *count)
+static void await_all(struct race *self, int line)
 {
-    for (bool are_all = false; !are_all && !self->progress.stopping;) {
-        pthread_mutex_lock(&self->lock);
-        are_all = *count == self->work->threads;
-        pthread_mutex_unlock(&self->lock);
-        if (!are_all) {
-            nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
-        }
+    if (++self->arrivals[line] == self->threads) {
+        self->times[line] = seconds_now();
+    }
+    while (self->arrivals[line] < self->threads && !self->owner->work.stopping) {
+        nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
     }
 }
 
-static seaheat_status take_part(race *self, int thread, arena *memory, void *state,
-                                seaheat_error *error)
+bool is_racing(racer *self, seaheat_status so_far)
 {
-    TRY(self->work->prepare(self->work->context, thread, memory, state, error));
-    pthread_mutex_lock(&self->lock);
-    self->prepared++;
-    self->start = seconds_now();
-    pthread_mutex_unlock(&self->lock);
-    await_all(self, &self->prepared);
-
-    const double deadline = seconds_now() + self->seconds;
-    double total = 0;
-    double amount;
-    do {
-        TRY(self->work->step(state, &amount, error));
-        total += amount;
-    } while (amount > 0 && seconds_now() < deadline && !self->progress.stopping);
-
-    pthread_mutex_lock(&self->lock);
-    self->ended++;
-    self->amount += total;
-    self->end = seconds_now();
-    pthread_mutex_unlock(&self->lock);
-    /* Freeing memory would slow those that are still timed. */
-    await_all(self, &self->ended);
-    return SEAHEAT_OK;
+    const probe *owner = self->race->owner;
+    if (so_far != SEAHEAT_OK) {
+        return false;
+    }
+    if (self->deadline == 0) {
+        await_all(self->race, START);
+        self->deadline = seconds_now() + owner->options.seconds;
+    } else if (self->amount == self->amount_before || seconds_now() >= self->deadline ||
+               owner->work.stopping) {
+        self->race->amount += self->amount;
+        await_all(self->race, FINISH); /* freeing memory would slow those that are still timed */
+        return false;
+    }
+    self->amount_before = self->amount;
+    return true;
 }
 
 static seaheat_status run_thread(void *context, int thread, seaheat_error *error)
 {
-    race *self = context;
-    arena memory = {0};
-    void *state = arena_pages(&memory, self->work->state_bytes);
-    const seaheat_status status =
-        state ? take_part(self, thread, &memory, state, error) : OUT_OF_MEMORY(error);
-    if (state && self->work->finish) {
-        self->work->finish(state);
-    }
-    arena_free(&memory);
+    racer self = {thread, .race = context};
+    const seaheat_status status = self.race->function(self.race->context, &self, error);
+    arena_free(&self.memory);
     return status;
 }
 
-seaheat_status measure_rate(const probe *self, const workload *work, rate *measured,
-                            seaheat_error *error)
+seaheat_status measure_rate(probe *self, const char *name, int threads, race_function function,
+                            void *context, rate *measured, seaheat_error *error)
 {
-    race run = {.work = work,
-                .seconds = self->options.seconds,
-                .progress.name = work->name,
-                .lock = PTHREAD_MUTEX_INITIALIZER};
-    TRY(run_threads(&self->run, &run.progress, work->threads, run_thread, &run, error));
-    *measured = (rate){run.amount / (run.end - run.start), run.end - run.start};
+    struct race all = {self, threads, function, .context = context};
+    TRY(run_part(self, name, threads, run_thread, &all, error));
+    const double seconds = all.times[FINISH] - all.times[START];
+    *measured = (rate){(double)all.amount / seconds, seconds};
     return SEAHEAT_OK;
 }
 

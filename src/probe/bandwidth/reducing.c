@@ -25,13 +25,6 @@ typedef struct {
     char *row; /* which every row of every slab copies, since only the gaps in it affect speed */
 } trial;
 
-typedef struct {
-    engine_worker *worker;
-    slab samples;
-    curves result;
-    int rows[POOLS];
-} reducer;
-
 reduction timed_reduction(sample_encoding encoding, double percentile)
 {
     return (reduction){.encoding = encoding,
@@ -64,46 +57,36 @@ static seaheat_status fill_row(const trial *self, day_source *source, seaheat_er
     return status;
 }
 
-static seaheat_status reduce_slab(void *state, double *amount, seaheat_error *error)
-{
-    reducer *self = state;
-    *amount = (double)self->samples.cells;
-    return engine_reduce(self->worker, &self->samples, &self->result, error);
-}
-
-static seaheat_status open_reducer(void *context, int thread, arena *memory, void *state,
-                                   seaheat_error *error)
+static seaheat_status reduce_slabs(void *context, racer *self, seaheat_error *error)
 {
     const trial *test = context;
-    reducer *self = state;
     const size_t stride = ring_row_stride(test->cells, test->type);
-    char *samples = arena_pages(memory, SLAB_ROWS * stride * test->width);
-    self->samples = (slab){samples, test->cells, stride, SLAB_COLUMNS, .pools = POOLS};
-    self->result = (curves){arena_pages(memory, test->cells * POOLS * 2 * sizeof(double)),
-                            arena_pages(memory, test->cells * POOLS * sizeof(int32_t)), test->cells,
-                            self->rows};
-    if (!samples || !self->result.values || !self->result.samples) {
-        return OUT_OF_MEMORY(error);
-    }
+    int rows[POOLS];
+    char *ring = arena_pages(&self->memory, SLAB_ROWS * stride * test->width);
+    const slab samples = {ring, test->cells, stride, SLAB_COLUMNS, .pools = POOLS};
+    const curves result = {arena_pages(&self->memory, test->cells * POOLS * 2 * sizeof(double)),
+                           arena_pages(&self->memory, test->cells * POOLS * sizeof(int32_t)),
+                           test->cells, rows};
+    TRY(ALLOCATED(ring && result.values && result.samples, error));
     for (size_t row = 0; row < SLAB_ROWS; row++) {
-        memcpy(samples + row * stride * test->width, test->row, test->cells * test->width);
+        memcpy(ring + row * stride * test->width, test->row, test->cells * test->width);
     }
     for (int pool = 0; pool < POOLS; pool++) {
-        self->rows[pool] = pool;
+        rows[pool] = pool;
     }
-    const slab_limits limits = {test->cells, POOLS, 0};
-    TRY(engine_worker_open(test->backend, thread, &limits, &self->worker, error));
-    double warm_up;
-    return reduce_slab(self, &warm_up, error);
+    engine_worker *worker;
+    TRY(engine_worker_open(test->backend, self->thread, &(slab_limits){test->cells, POOLS, 0},
+                           &worker, error));
+    seaheat_status status = engine_reduce(worker, &samples, &result, error); /* to warm up */
+    for (; is_racing(self, status); self->amount += test->cells) {
+        status = engine_reduce(worker, &samples, &result, error);
+    }
+    engine_worker_close(worker);
+    return status;
 }
 
-static void close_reducer(void *state)
-{
-    engine_worker_close(((reducer *)state)->worker);
-}
-
-static seaheat_status time_engine(const probe *self, day_source *source, trial *test, arena *memory,
-                                  finding *row, seaheat_error *error)
+static seaheat_status time_engine(probe *self, day_source *source, trial *test, finding *row,
+                                  seaheat_error *error)
 {
     const source_facts *facts = source->facts;
     const reduction job = timed_reduction(facts->encoding, test->percentile);
@@ -115,16 +98,14 @@ static seaheat_status time_engine(const probe *self, day_source *source, trial *
     test->type = job.encoding.type;
     test->width = sample_bytes(job.encoding.type);
     test->cells = each / (SLAB_ROWS * test->width + result_bytes) / CELL_ALIGNMENT * CELL_ALIGNMENT;
-    test->row = arena_array(memory, test->cells, test->width);
-    TRY(test->row ? fill_row(test, source, error) : OUT_OF_MEMORY(error));
+    TRY(ALLOCATE(&self->memory, test->row, test->cells * test->width, error));
+    TRY(fill_row(test, source, error));
 
-    const workload work = {"reducing",   self->run.threads, test,         sizeof(reducer),
-                           open_reducer, reduce_slab,       close_reducer};
     rate cells;
-    TRY(measure_rate(self, &work, &cells, error));
+    TRY(measure_rate(self, "reducing", self->run.threads, reduce_slabs, test, &cells, error));
     const engine_totals spent = engine_total(test->backend);
     add_text(row, "isa", choice.isa);
-    add_number(row, "threads", work.threads);
+    add_number(row, "threads", self->run.threads);
     add_number(row, "sample_bytes_per_second", cells.per_second * SLAB_ROWS * (double)test->width);
     add_number(row, "columns_per_second", cells.per_second * weighted_columns(POOLS, 1, WINDOW));
     add_number(row, "transfer_share",
@@ -132,7 +113,7 @@ static seaheat_status time_engine(const probe *self, day_source *source, trial *
     return SEAHEAT_OK;
 }
 
-static seaheat_status time_job(const probe *self, day_source *source, const char *backend,
+static seaheat_status time_job(probe *self, day_source *source, const char *backend,
                                double percentile, finding *rows, seaheat_error *error)
 {
     seaheat_run_options run = self->run;
@@ -141,20 +122,18 @@ static seaheat_status time_job(const probe *self, day_source *source, const char
     add_text(row, "backend", backend);
     add_number(row, "percentile", percentile);
     trial test = {.percentile = percentile};
-    arena memory = {0};
     seaheat_status status = engine_open_in(self->plugin_folder, &run, &test.backend, error);
     if (status == SEAHEAT_OK) {
-        status = time_engine(self, source, &test, &memory, row, error);
+        status = time_engine(self, source, &test, row, error);
     }
     engine_close(test.backend);
-    arena_free(&memory);
     return status == SEAHEAT_OK || status == SEAHEAT_ERROR_BACKEND
                ? mark_outcome(row, status, error)
                : status;
 }
 
-seaheat_status time_reducing(const probe *self, day_source *source, const char *backend,
-                             finding *rows, seaheat_error *error)
+seaheat_status time_reducing(probe *self, day_source *source, const char *backend, finding *rows,
+                             seaheat_error *error)
 {
     TRY(time_job(self, source, backend, COMPILED_PERCENTILE, rows, error));
     return time_job(self, source, backend, TABLE_PERCENTILE, rows, error);

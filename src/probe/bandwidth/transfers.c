@@ -1,12 +1,10 @@
 /* The links of a device: to and from the host, overlapped with a kernel, and to other devices. */
-#include "base/arena.h"
 #include "probe/bandwidth/bandwidth.h"
-#include "probe/vectors.h"
 
 #define STREAMED_CHUNKS 8
 
 typedef struct {
-    const errand *task;
+    const probe *owner;
     const device *card;
     finding *rows;
     short_text label;
@@ -37,79 +35,56 @@ static void add_rate(const link_test *self, finding *row, double seconds)
     mark_outcome(row, SEAHEAT_OK, NULL);
 }
 
-typedef struct {
-    const link_test *test;
-    copy_kind kind;
-    float *to;
-    const float *from;
-} copy_order;
-
-static seaheat_status copy_once(const void *context, seaheat_error *error)
-{
-    const copy_order *order = context;
-    const card_queue *gpu = &order->test->queues.from;
-    return gpu->calls->copy(gpu->work, order->kind, order->to, order->from,
-                            vector_bytes(order->test), error);
-}
-
 static seaheat_status time_there_and_back(const link_test *self, float *host, const char *how,
                                           seaheat_error *error)
 {
-    const copy_order up = {self, COPY_TO_DEVICE, self->terms.sums, host};
-    const copy_order down = {self, COPY_TO_HOST, host, self->terms.sums};
-    const card_queue *gpu = &self->queues.from;
+    const device_work up = {copy_once, &self->terms, COPY_TO_DEVICE, self->terms.sums,
+                            .from = host};
+    const device_work down = {copy_once, &self->terms, COPY_TO_HOST, host,
+                              .from = self->terms.sums};
     double seconds[2];
     TRY(poison_sums(&self->terms, error));
     fill_pattern(host, FIRST_TERMS, 0, self->count);
-    TRY(time_device_work(self->task, &(device_work){copy_once, &up, {gpu}}, &seconds[0], error));
+    TRY(time_device_work(self->owner, &up, &seconds[0], error));
     fill_pattern(host, POISON, 0, self->count);
-    TRY(time_device_work(self->task, &(device_work){copy_once, &down, {gpu}}, &seconds[1], error));
+    TRY(time_device_work(self->owner, &down, &seconds[1], error));
     TRY(check_pattern(host, FIRST_TERMS, 0, self->count, error));
     add_rate(self, add_transfer(self->rows, "host", self->label.text, how), seconds[0]);
     add_rate(self, add_transfer(self->rows, self->label.text, "host", how), seconds[1]);
     return SEAHEAT_OK;
 }
 
-typedef struct {
-    const link_test *test;
-    size_t streams;
-    const float *sent;
-    float *received;
-} stream_order;
-
 /* Each chunk is sent, added to, and fetched. A second stream overlaps those stages. */
-static seaheat_status stream_once(const void *context, seaheat_error *error)
+static seaheat_status stream_once(const device_work *order, seaheat_error *error)
 {
-    const stream_order *order = context;
-    const vectors *terms = &order->test->terms;
-    const plugin *calls = order->test->card->calls;
+    const vectors *terms = order->terms;
+    const plugin *calls = terms->gpu->calls;
     const size_t count = terms->count / STREAMED_CHUNKS;
     const size_t bytes = count * sizeof(float);
     for (size_t chunk = 0, at = 0; chunk < STREAMED_CHUNKS; chunk++, at += count) {
-        const card_queue_pair *both = &order->test->queues;
-        queue *work = chunk % order->streams == 0 ? both->from.work : both->to.work;
-        TRY(calls->copy(work, COPY_TO_DEVICE, terms->first + at, order->sent + at, bytes, error));
+        queue *work = order->second && chunk % 2 == 1 ? order->second->work : terms->gpu->work;
+        TRY(calls->copy(work, COPY_TO_DEVICE, terms->first + at, order->from + at, bytes, error));
         TRY(calls->probes->add(work, terms->first + at, terms->second + at, terms->sums + at, count,
                                error));
-        TRY(calls->copy(work, COPY_TO_HOST, order->received + at, terms->sums + at, bytes, error));
+        TRY(calls->copy(work, COPY_TO_HOST, order->to + at, terms->sums + at, bytes, error));
     }
     return SEAHEAT_OK;
 }
 
-static seaheat_status time_streams(const link_test *self, size_t streams, float *pinned,
+static seaheat_status time_streams(const link_test *self, const card_queue *second, float *pinned,
                                    seaheat_error *error)
 {
-    const stream_order order = {self, streams, pinned, pinned + self->count};
-    const device_work work = {stream_once, &order, {&self->queues.from, &self->queues.to}};
+    const device_work work = {stream_once, &self->terms, .to = pinned + self->count, pinned,
+                              second};
     double seconds;
     fill_pattern(pinned, FIRST_TERMS, 0, self->count);
-    fill_pattern(order.received, POISON, 0, self->count);
+    fill_pattern(work.to, POISON, 0, self->count);
     TRY(poison_sums(&self->terms, error));
-    TRY(time_device_work(self->task, &work, &seconds, error));
-    TRY(check_pattern(order.received, THEIR_SUMS, 0, self->count, error));
+    TRY(time_device_work(self->owner, &work, &seconds, error));
+    TRY(check_pattern(work.to, THEIR_SUMS, 0, self->count, error));
     add_rate(self,
              add_transfer(self->rows, "host", short_print("%s and back", self->label.text).text,
-                          streams == 1 ? "one stream" : "two streams"),
+                          second ? "two streams" : "one stream"),
              seconds);
     return SEAHEAT_OK;
 }
@@ -120,22 +95,21 @@ static seaheat_status time_host_link(link_test *self, seaheat_error *error)
     void *pinned;
     TRY(pair_open(&self->queues, card->calls, card->number, card->number, error));
     TRY(vectors_create(&self->terms, &self->queues.from, self->count, error));
-    TRY(card_queue_allocate(&self->queues.from, MEMORY_PINNED, 2 * vector_bytes(self), &pinned,
-                            error));
+    TRY(card_queue_allocate(&self->queues.from, MEMORY_PINNED, AS_DATA, 2 * vector_bytes(self),
+                            &pinned, error));
     float *pageable = arena_pages(&self->memory, vector_bytes(self));
     TRY(pageable ? time_there_and_back(self, pageable, "pageable", error) : OUT_OF_MEMORY(error));
     TRY(time_there_and_back(self, pinned, "pinned", error));
-    TRY(time_streams(self, 1, pinned, error));
-    return time_streams(self, 2, pinned, error);
+    TRY(time_streams(self, NULL, pinned, error));
+    return time_streams(self, &self->queues.to, pinned, error);
 }
 
-static seaheat_status copy_to_peer_once(const void *context, seaheat_error *error)
+static seaheat_status copy_to_peer_once(const device_work *order, seaheat_error *error)
 {
-    const copy_order *order = context;
-    const card_queue_pair *both = &order->test->queues;
-    return both->from.calls->probes->copy_to_peer(both->from.work, order->to, both->to.number,
-                                                  order->from, both->from.number,
-                                                  vector_bytes(order->test), error);
+    const card_queue *gpu = order->terms->gpu;
+    return gpu->calls->probes->copy_to_peer(gpu->work, order->to, order->peer, order->from,
+                                            gpu->number, order->terms->count * sizeof(float),
+                                            error);
 }
 
 static seaheat_status time_peer_link(link_test *self, const device *peer, double *seconds,
@@ -145,9 +119,9 @@ static seaheat_status time_peer_link(link_test *self, const device *peer, double
     TRY(pair_open(&self->queues, peer->calls, self->card->number, peer->number, error));
     TRY(vectors_create(&self->terms, &self->queues.from, self->count, error));
     TRY(vectors_create(&theirs, &self->queues.to, self->count, error));
-    const copy_order order = {self, COPY_ON_DEVICE, theirs.sums, self->terms.first};
-    const device_work work = {copy_to_peer_once, &order, {&self->queues.from}};
-    TRY(time_device_work(self->task, &work, seconds, error));
+    const device_work work = {copy_to_peer_once, &self->terms, .to = theirs.sums, self->terms.first,
+                              .peer = peer->number};
+    TRY(time_device_work(self->owner, &work, seconds, error));
     return check_sums(&theirs, FIRST_TERMS, error);
 }
 
@@ -182,7 +156,7 @@ static seaheat_status time_card(link_test *self, const device_set *cards, seahea
     return SEAHEAT_OK;
 }
 
-seaheat_status time_transfers(const errand *task, const device_set *cards, finding *rows,
+seaheat_status time_transfers(const probe *self, const device_set *cards, finding *rows,
                               seaheat_error *error)
 {
     const device *end = cards->members + cards->count;
@@ -191,12 +165,12 @@ seaheat_status time_transfers(const errand *task, const device_set *cards, findi
         fullest = card->facts.free_bytes < fullest->facts.free_bytes ? card : fullest;
     }
     size_t count;
-    TRY(usual_elements(task->owner, fullest, &count, error));
+    TRY(usual_elements(self, fullest, &count, error));
     for (const device *card = cards->members; card < end; card++) {
         if (CPU_COUNT(&card->near_cores) > 0) {
             sched_setaffinity(0, sizeof card->near_cores, &card->near_cores);
         }
-        link_test test = {task, card, rows, card_label(card->backend, card->number),
+        link_test test = {self, card, rows, card_label(card->backend, card->number),
                           .count = count};
         TRY(time_card(&test, cards, error));
     }

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/random.h"
-#include "output/staging.h"
+#include "output/disk.h"
 #include "probe/bandwidth/bandwidth.h"
 #include "probe/bandwidth/rate.h"
 
@@ -20,16 +20,6 @@ typedef struct {
     int shared_file; /* or -1 */
 } target;
 
-typedef struct {
-    const target *place;
-    int file;
-    bool owns_file;
-    size_t sharers;
-    size_t turn; /* among them */
-    size_t done;
-    char piece[PIECE_BYTES];
-} writer;
-
 /* Its name is gone at once, so that not even a killed probe leaves it behind. */
 static seaheat_status create_file(const char *folder, size_t pieces, int *file,
                                   seaheat_error *error)
@@ -41,68 +31,46 @@ static seaheat_status create_file(const char *folder, size_t pieces, int *file,
         return cannot_write(folder, errno, error);
     }
     unlink(path);
-    const bool is_full = fallocate(*file, 0, 0, (off_t)(pieces * PIECE_BYTES)) != 0 &&
-                         (errno == ENOSPC || errno == EDQUOT);
-    return is_full ? cannot_write(folder, errno, error) : SEAHEAT_OK;
+    return judge_write(folder, reserve_room(*file, pieces * PIECE_BYTES), error);
 }
 
-static seaheat_status open_writer(void *context, int thread, arena *memory, void *state,
-                                  seaheat_error *error)
+static seaheat_status write_pieces(void *context, racer *self, seaheat_error *error)
 {
-    (void)memory;
     const target *place = context;
-    writer *self = state;
-    self->place = place;
-    self->file = place->shared_file;
-    self->owns_file = place->shared_file < 0;
-    self->sharers = self->owns_file ? 1 : (size_t)place->threads;
-    self->turn = self->owns_file ? 0 : (size_t)thread;
-    uint64_t seed = (uint64_t)thread; /* some file systems would compress anything regular */
+    const bool is_shared = place->shared_file >= 0;
+    char piece[PIECE_BYTES];
+    uint64_t seed = (uint64_t)self->thread; /* some file systems would compress anything regular */
     for (size_t i = 0; i < PIECE_BYTES; i++) {
-        self->piece[i] = (char)random_next(&seed);
+        piece[i] = (char)random_next(&seed);
     }
-    return self->owns_file ? create_file(place->folder, place->pieces, &self->file, error)
-                           : SEAHEAT_OK;
+    int file = place->shared_file;
+    seaheat_status status =
+        is_shared ? SEAHEAT_OK : create_file(place->folder, place->pieces, &file, error);
+    for (size_t done = 0; is_racing(self, status); done++) {
+        const size_t bytes = done < place->pieces ? PIECE_BYTES : 0;
+        const size_t own = done % LAYERS * (place->pieces / LAYERS) + done / LAYERS;
+        const size_t index = is_shared ? own * (size_t)place->threads + (size_t)self->thread : own;
+        status =
+            judge_write(place->folder, write_all(file, piece, bytes, index * PIECE_BYTES), error);
+        self->amount += bytes;
+    }
+    if (!is_shared && file >= 0) {
+        close(file);
+    }
+    return status;
 }
 
-static seaheat_status write_piece(void *state, double *amount, seaheat_error *error)
-{
-    writer *self = state;
-    *amount = 0;
-    if (self->done == self->place->pieces) {
-        return SEAHEAT_OK;
-    }
-    const size_t in_layer = self->place->pieces / LAYERS;
-    const size_t own = self->done % LAYERS * in_layer + self->done / LAYERS;
-    const int cause = write_all(self->file, self->piece, PIECE_BYTES,
-                                (own * self->sharers + self->turn) * PIECE_BYTES);
-    self->done++;
-    *amount = PIECE_BYTES;
-    return cause == 0 ? SEAHEAT_OK : cannot_write(self->place->folder, cause, error);
-}
-
-static void close_writer(void *state)
-{
-    const writer *self = state;
-    if (self->owns_file && self->file >= 0) {
-        close(self->file);
-    }
-}
-
-static seaheat_status time_files(const probe *self, bool is_shared, finding *rows,
-                                 seaheat_error *error)
+static seaheat_status time_files(probe *self, bool is_shared, finding *rows, seaheat_error *error)
 {
     const int threads = self->run.threads;
     const size_t pieces = round_up(TOTAL_BYTES / PIECE_BYTES / (size_t)threads, LAYERS);
     target place = {self->options.path, threads, pieces, -1};
-    const workload work = {"writing",   threads,     &place,      sizeof(writer),
-                           open_writer, write_piece, close_writer};
     rate bytes = {0};
     seaheat_status status =
         is_shared ? create_file(place.folder, pieces * (size_t)threads, &place.shared_file, error)
                   : SEAHEAT_OK;
     if (status == SEAHEAT_OK) {
-        status = measure_rate(self, &work, &bytes, error);
+        status = measure_rate(self, "writing", threads, write_pieces, &place, &bytes, error);
     }
     if (place.shared_file >= 0) {
         close(place.shared_file);
@@ -118,7 +86,7 @@ static seaheat_status time_files(const probe *self, bool is_shared, finding *row
     return status;
 }
 
-seaheat_status time_writing(const probe *self, finding *rows, seaheat_error *error)
+seaheat_status time_writing(probe *self, finding *rows, seaheat_error *error)
 {
     TRY(time_files(self, false, rows, error));
     return time_files(self, true, rows, error);

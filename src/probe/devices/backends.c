@@ -20,6 +20,19 @@ static const struct {
     {"openmp", {NULL}, false},
 };
 
+/* The first line of a small file, as in /sys; empty where there is none. */
+static short_text read_line(const char *path)
+{
+    short_text line = {""};
+    FILE *file = fopen(path, "re");
+    if (file) {
+        const bool has_line = fgets(line.text, sizeof line.text, file);
+        line.text[has_line ? strcspn(line.text, "\n") : 0] = '\0';
+        fclose(file);
+    }
+    return line;
+}
+
 static void describe_kernel_driver(finding *row, const char *const *modules)
 {
     for (; *modules; modules++) {
@@ -103,17 +116,7 @@ static seaheat_status describe_card(finding *row, subject *card, seaheat_error *
     return SEAHEAT_OK;
 }
 
-static seaheat_status add_and_check(card_queue *gpu, subject *card, seaheat_error *error)
-{
-    vectors terms;
-    TRY(card_queue_open(gpu, card->found->calls, card->number, error));
-    TRY(vectors_create(&terms, gpu, CHECKED_ELEMENTS, error));
-    TRY(queue_add(&terms, error));
-    card->has_added = true;
-    return check_sums(&terms, THEIR_SUMS, error);
-}
-
-static seaheat_status examine(finding *row, subject *card, seaheat_error *error)
+static seaheat_status examine(finding *row, subject *card, card_queue *gpu, seaheat_error *error)
 {
     const plugin *calls = card->found->calls;
     device_facts facts = {.free_bytes = 0};
@@ -125,19 +128,21 @@ static seaheat_status examine(finding *row, subject *card, seaheat_error *error)
     TRY(describe_card(row, card, error));
     TRY(calls->start_device(card->number, &facts, error));
     add_number(row, "free_bytes", (double)facts.free_bytes);
-    card_queue gpu;
-    const seaheat_status status = add_and_check(&gpu, card, error);
-    card_queue_close(&gpu);
-    return status;
+    vectors terms;
+    TRY(card_queue_open(gpu, calls, card->number, error));
+    TRY(vectors_create(&terms, gpu, CHECKED_ELEMENTS, error));
+    TRY(queue_add(&terms, error));
+    card->has_added = true;
+    return check_sums(&terms, THEIR_SUMS, error);
 }
 
-static seaheat_status describe_devices(const errand *task, const char *backend,
+static seaheat_status describe_devices(const probe *self, const char *backend,
                                        const backend_survey *found, finding *devices,
                                        seaheat_error *error)
 {
-    const seaheat_run_options *run = &task->owner->run;
+    const seaheat_run_options *run = &self->run;
     const size_t count = run->device_count ? run->device_count : (size_t)found->device_count;
-    for (size_t i = 0; i < count && !*task->stopping; i++) {
+    for (size_t i = 0; i < count && !self->work.stopping; i++) {
         subject card = {backend, found, .number = run->device_count ? run->devices[i] : (int)i};
         if (card.number >= found->device_count) {
             return FAIL(error, SEAHEAT_ERROR_BACKEND,
@@ -148,7 +153,9 @@ static seaheat_status describe_devices(const errand *task, const char *backend,
         add_text(row, "device", card_label(backend, card.number).text);
         seaheat_error complaint;
         seaheat_error verdict;
-        const seaheat_status status = examine(row, &card, &complaint);
+        card_queue gpu = {0};
+        const seaheat_status status = examine(row, &card, &gpu, &complaint);
+        card_queue_close(&gpu);
         if (status != SEAHEAT_OK) {
             const device_fault fault = take_fault(found->calls);
             const bool adds_wrongly = card.has_added && fault == FAULT_NONE;
@@ -160,12 +167,14 @@ static seaheat_status describe_devices(const errand *task, const char *backend,
     return SEAHEAT_OK;
 }
 
-seaheat_status describe_backends(const errand *task, seaheat_error *error)
+seaheat_status describe_backends(void *context, int thread, seaheat_error *error)
 {
+    (void)thread;
+    const probe *self = context;
     static const char *const host_backends[] = {"cpu", "reference"};
-    const char *asked = task->owner->run.backend;
-    finding *backends = add_list(task->parent, "backends");
-    finding *devices = add_list(task->parent, "devices");
+    const char *asked = self->run.backend;
+    finding *backends = add_list(self->root, "backends");
+    finding *devices = add_list(self->root, "devices");
     for (size_t i = 0; i < COUNT_OF(host_backends); i++) {
         finding *row = add_group(backends, NULL);
         add_text(row, "backend", host_backends[i]);
@@ -178,12 +187,12 @@ seaheat_status describe_backends(const errand *task, seaheat_error *error)
             continue;
         }
         backend_survey found;
-        TRY(survey_backend(task->owner, name, &found, error));
+        TRY(survey_backend(self, name, &found, error));
         finding *row = add_group(backends, NULL);
         add_text(row, "backend", name);
         describe_backend(row, &found, device_backends[i].kernel_modules);
         if (found.state == BACKEND_READY && (is_named || device_backends[i].is_launched_unasked)) {
-            TRY(describe_devices(task, name, &found, devices, error));
+            TRY(describe_devices(self, name, &found, devices, error));
         }
     }
     return SEAHEAT_OK;

@@ -9,10 +9,9 @@
 static const char path_kind[] = "core to core";
 
 typedef struct {
-    rally game;
+    const rally *game;
     unsigned cpus[2];
     uint64_t *boxes[2];
-    stage work;
 } match;
 
 static seaheat_status play(void *context, int thread, seaheat_error *error)
@@ -25,25 +24,12 @@ static seaheat_status play(void *context, int thread, seaheat_error *error)
         return FAIL(error, SEAHEAT_ERROR_INPUT, "cannot move a thread to cpu %u: %s",
                     self->cpus[thread], strerror(errno));
     }
-    mailboxes end = {self->boxes[thread], self->boxes[1 - thread], self->game.words,
-                     self->game.rounds, self->game.timeout_seconds};
+    mailboxes end = end_of(self->game, self->boxes[thread], self->boxes[1 - thread]);
     if (thread == 0) {
-        return play_by_mail(&self->game, &end, error);
+        return play_by_mail(self->game, &end, error);
     }
-    echo_by_mail(&end, &self->work.stopping);
+    echo_by_mail(&end, &self->game->owner->work.stopping);
     return SEAHEAT_OK;
-}
-
-static seaheat_status run_match(const probe *self, match *pair, arena *memory, seaheat_error *error)
-{
-    TRY(rally_create(&self->options, memory, &pair->game, error));
-    pair->game.stopping = &pair->work.stopping;
-    pair->boxes[0] = arena_pages(memory, self->options.message_bytes);
-    pair->boxes[1] = arena_pages(memory, self->options.message_bytes);
-    if (!pair->boxes[0] || !pair->boxes[1]) {
-        return OUT_OF_MEMORY(error);
-    }
-    return run_threads(&self->run, &pair->work, 2, play, pair, error);
 }
 
 static short_text name_distance(hwloc_topology_t topology, hwloc_obj_t from, hwloc_obj_t to)
@@ -59,17 +45,18 @@ static short_text name_distance(hwloc_topology_t topology, hwloc_obj_t from, hwl
     return short_print(shared->type == HWLOC_OBJ_CORE ? "one core" : "no shared cache");
 }
 
-static seaheat_status time_pair(const probe *self, finding *paths, hwloc_obj_t from, hwloc_obj_t to,
+static seaheat_status time_pair(const rally *game, hwloc_obj_t from, hwloc_obj_t to,
                                 const char *distance, seaheat_error *error)
 {
-    finding *row = add_path(paths, path_kind, short_print("cpu %u", from->os_index).text,
+    finding *row = add_path(game, path_kind, short_print("cpu %u", from->os_index).text,
                             short_print("cpu %u", to->os_index).text, distance);
-    match pair = {.cpus = {from->os_index, to->os_index}, .work.name = "timing cores"};
-    arena memory = {0};
-    const seaheat_status played = run_match(self, &pair, &memory, error);
-    const seaheat_status status = add_timings(row, &pair.game, played, error);
-    arena_free(&memory);
-    return status;
+    probe *owner = game->owner;
+    match pair = {game, {from->os_index, to->os_index}, {NULL}};
+    for (int i = 0; i < 2; i++) {
+        TRY(ALLOCATED(pair.boxes[i] = arena_pages(&owner->memory, owner->options.message_bytes),
+                      error));
+    }
+    return add_timings(row, game, run_part(owner, "timing cores", 2, play, &pair, error), error);
 }
 
 /* From `unit` on, the first hardware thread that this process may use. */
@@ -81,7 +68,7 @@ static hwloc_obj_t next_allowed(hwloc_obj_t unit, const cpu_set_t *allowed)
     return unit;
 }
 
-static seaheat_status time_distances(const probe *self, finding *paths, hwloc_topology_t topology,
+static seaheat_status time_distances(const rally *game, hwloc_topology_t topology,
                                      seaheat_error *error)
 {
     cpu_set_t allowed;
@@ -90,7 +77,7 @@ static seaheat_status time_distances(const probe *self, finding *paths, hwloc_to
     hwloc_obj_t first = next_allowed(hwloc_get_obj_by_type(topology, HWLOC_OBJ_PU, 0), &allowed);
     hwloc_obj_t other = first ? next_allowed(first->next_cousin, &allowed) : NULL;
     if (!other) {
-        mark_absent(add_path(paths, path_kind, NULL, NULL, NULL),
+        mark_absent(add_path(game, path_kind, NULL, NULL, NULL),
                     "this process may use only one core");
     }
     /* hwloc's order keeps those of one distance together. */
@@ -98,18 +85,18 @@ static seaheat_status time_distances(const probe *self, finding *paths, hwloc_to
     for (; other; other = next_allowed(other->next_cousin, &allowed)) {
         const short_text distance = name_distance(topology, first, other);
         if (strcmp(distance.text, last.text) != 0) {
-            TRY(time_pair(self, paths, first, other, distance.text, error));
+            TRY(time_pair(game, first, other, distance.text, error));
         }
         last = distance;
     }
     return SEAHEAT_OK;
 }
 
-seaheat_status time_cores(const probe *self, finding *paths, seaheat_error *error)
+seaheat_status time_cores(const rally *game, seaheat_error *error)
 {
     hwloc_topology_t topology;
     TRY(topology_load(&topology, error));
-    const seaheat_status status = time_distances(self, paths, topology, error);
+    const seaheat_status status = time_distances(game, topology, error);
     hwloc_topology_destroy(topology);
     return status;
 }

@@ -24,11 +24,6 @@ static void move_next_to(const device *card, const cpu_set_t *allowed)
     }
 }
 
-static mailboxes end_of(const rally *game, uint64_t *inbox, uint64_t *outbox)
-{
-    return (mailboxes){inbox, outbox, game->words, game->rounds, game->timeout_seconds};
-}
-
 /* Loading a kernel may take longer than the time-out, and may wait for one that is running. */
 static seaheat_status load_echo(const card_queue *gpu, mailboxes end, seaheat_error *error)
 {
@@ -55,11 +50,12 @@ static seaheat_status play_with_host(const rally *game, card_queue *gpu, const d
                                      seaheat_error *error)
 {
     const size_t bytes = game->words * sizeof(uint64_t);
-    uint64_t *boxes[2];
+    void *boxes[2];
     TRY(card_queue_open(gpu, card->calls, card->number, error));
     for (int i = 0; i < 2; i++) {
         /* Whole pages, so that the two never share a cache line. */
-        TRY(card_queue_mailbox(gpu, MEMORY_PINNED, round_up(bytes, 4 * KIB), &boxes[i], error));
+        TRY(card_queue_allocate(gpu, MEMORY_PINNED, AS_MAILBOX, round_up(bytes, 4 * KIB), &boxes[i],
+                                error));
         memset(boxes[i], 0, bytes);
     }
     mailboxes ours = end_of(game, boxes[0], boxes[1]);
@@ -91,11 +87,11 @@ static seaheat_status prepare_peers(peer_match *self, const rally *game, seaheat
     const size_t bytes = game->words * sizeof(uint64_t);
     card_queue *from = &self->queues.from;
     card_queue *to = &self->queues.to;
-    uint64_t *boxes[2];
+    void *boxes[2];
     void *record;
-    TRY(card_queue_mailbox(from, MEMORY_DEVICE, bytes, &boxes[0], error));
-    TRY(card_queue_mailbox(to, MEMORY_DEVICE, bytes, &boxes[1], error));
-    TRY(card_queue_allocate(from, MEMORY_DEVICE,
+    TRY(card_queue_allocate(from, MEMORY_DEVICE, AS_MAILBOX, bytes, &boxes[0], error));
+    TRY(card_queue_allocate(to, MEMORY_DEVICE, AS_MAILBOX, bytes, &boxes[1], error));
+    TRY(card_queue_allocate(from, MEMORY_DEVICE, AS_DATA,
                             sizeof(ping_outcome) + game->rounds * sizeof(uint64_t), &record,
                             error));
     self->outcome = record;
@@ -147,10 +143,9 @@ static seaheat_status play_with_peer(peer_match *self, const rally *game, const 
     return fetch_timings(self, game, seconds, error);
 }
 
-static seaheat_status time_host(finding *paths, const rally *game, const device *card,
-                                seaheat_error *error)
+static seaheat_status time_host(const rally *game, const device *card, seaheat_error *error)
 {
-    finding *row = add_path(paths, host_path, short_print("cpu %d", sched_getcpu()).text,
+    finding *row = add_path(game, host_path, short_print("cpu %d", sched_getcpu()).text,
                             card_label(card->backend, card->number).text, "pinned memory");
     card_queue gpu;
     const seaheat_status status = play_with_host(game, &gpu, card, error);
@@ -158,11 +153,11 @@ static seaheat_status time_host(finding *paths, const rally *game, const device 
     return add_timings(row, game, status, error);
 }
 
-static seaheat_status time_peers(finding *paths, const rally *game, const device *from,
-                                 const device *to, seaheat_error *error)
+static seaheat_status time_peers(const rally *game, const device *from, const device *to,
+                                 seaheat_error *error)
 {
     const bool is_linked = are_linked(from, to);
-    finding *row = add_path(paths, peer_path, card_label(from->backend, from->number).text,
+    finding *row = add_path(game, peer_path, card_label(from->backend, from->number).text,
                             card_label(to->backend, to->number).text,
                             is_linked ? name_link_between(from, to) : NULL);
     if (!is_linked) {
@@ -175,43 +170,31 @@ static seaheat_status time_peers(finding *paths, const rally *game, const device
     return add_timings(row, game, status, error);
 }
 
-static seaheat_status time_cards(const errand *task, const device_set *cards, arena *memory,
-                                 seaheat_error *error)
+seaheat_status time_devices(void *context, int thread, seaheat_error *error)
 {
-    const device *end = cards->members + cards->count;
+    (void)thread;
+    const rally *game = context;
+    card_list cards;
+    TRY(open_cards(game->owner, game->owner->run.backend, &cards, error));
+    if (cards.set.count == 0) {
+        mark_without_cards(add_path(game, host_path, NULL, NULL, NULL), &cards);
+    }
+    const device *end = cards.set.members + cards.set.count;
     cpu_set_t allowed;
     CPU_ZERO(&allowed);
     sched_getaffinity(0, sizeof allowed, &allowed);
-    rally game;
-    TRY(rally_create(&task->owner->options, memory, &game, error));
-    game.stopping = task->stopping;
-    for (const device *card = cards->members; card < end; card++) {
+    for (const device *card = cards.set.members; card < end; card++) {
         move_next_to(card, &allowed);
-        TRY(time_host(task->parent, &game, card, error));
+        TRY(time_host(game, card, error));
     }
-    if (cards->count == 1) {
-        mark_absent(add_path(task->parent, peer_path, NULL, NULL, NULL), "there is only one GPU");
+    if (cards.set.count < 2) {
+        mark_absent(add_path(game, peer_path, NULL, NULL, NULL),
+                    cards.set.count == 1 ? "there is only one GPU" : "there is no pair of GPUs");
     }
-    for (const device *from = cards->members; from < end; from++) {
-        for (const device *to = from + 1; to < end && !*task->stopping; to++) {
-            TRY(time_peers(task->parent, &game, from, to, error));
+    for (const device *from = cards.set.members; from < end; from++) {
+        for (const device *to = from + 1; to < end && !game->owner->work.stopping; to++) {
+            TRY(time_peers(game, from, to, error));
         }
     }
     return SEAHEAT_OK;
-}
-
-seaheat_status time_devices(const errand *task, seaheat_error *error)
-{
-    card_list cards;
-    TRY(open_cards(task->owner, task->owner->run.backend, &cards, error));
-    if (cards.set.count == 0) {
-        mark_without_cards(add_path(task->parent, host_path, NULL, NULL, NULL), &cards);
-        mark_absent(add_path(task->parent, peer_path, NULL, NULL, NULL),
-                    "there is no pair of GPUs");
-        return SEAHEAT_OK;
-    }
-    arena memory = {0};
-    const seaheat_status status = time_cards(task, &cards.set, &memory, error);
-    arena_free(&memory);
-    return status;
 }

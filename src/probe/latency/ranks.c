@@ -34,11 +34,9 @@ typedef struct {
 } offer;
 
 typedef struct {
-    const probe *owner;
+    rally game;
     const seaheat_link *link;
     int peer;
-    arena memory;
-    rally game;
     greeting greetings[2]; /* this rank's, and the peer's */
     offer offers[2];
     card_queue gpu;
@@ -66,7 +64,7 @@ static seaheat_status start_exchange(const conversation *self, const void *sent,
 
 static size_t message_bytes(const conversation *self)
 {
-    return self->owner->options.message_bytes;
+    return self->game.owner->options.message_bytes;
 }
 
 static seaheat_status poll_link(void *path, const rally *game, bool *has_arrived,
@@ -77,11 +75,18 @@ static seaheat_status poll_link(void *path, const rally *game, bool *has_arrived
     return link_status(link->poll(link->user, has_arrived), error);
 }
 
+/* Either may be NULL. */
+static seaheat_status exchange(conversation *self, const rally *limit, uint32_t sequence,
+                               const void *sent, void *received, size_t bytes, seaheat_error *error)
+{
+    TRY(start_exchange(self, sent, received, bytes, error));
+    return await_arrival(limit, &(route){.poll = poll_link}, self, sequence, error);
+}
+
 static seaheat_status call_peer(conversation *self, char call, seaheat_error *error)
 {
     self->call = call;
-    TRY(start_exchange(self, &self->call, NULL, sizeof call, error));
-    return await_arrival(&self->game, &(route){.poll = poll_link}, self, 0, error);
+    return exchange(self, &self->game, 0, &self->call, NULL, sizeof call, error);
 }
 
 /* Those that wait cannot know how long the turns before theirs take, so they hear from rank 0 once
@@ -125,16 +130,12 @@ static seaheat_status unload_echo(void *path, const rally *game, seaheat_error *
                              : SEAHEAT_OK;
 }
 
-static const route over_link = {load_message, send_message, poll_link, unload_echo};
-
 static seaheat_status echo_messages(conversation *self, seaheat_error *error)
 {
     void *message = self->uses_device ? self->on_device[0] : self->game.message;
     for (uint32_t sequence = 1; sequence <= self->game.rounds; sequence++) {
-        TRY(start_exchange(self, NULL, message, message_bytes(self), error));
-        TRY(await_arrival(&self->game, &over_link, self, sequence, error));
-        TRY(start_exchange(self, message, NULL, message_bytes(self), error));
-        TRY(await_arrival(&self->game, &over_link, self, sequence, error));
+        TRY(exchange(self, &self->game, sequence, NULL, message, message_bytes(self), error));
+        TRY(exchange(self, &self->game, sequence, message, NULL, message_bytes(self), error));
     }
     return SEAHEAT_OK;
 }
@@ -186,9 +187,8 @@ static seaheat_status greet(conversation *self, seaheat_error *error)
     memcpy(ours->signature, signature, sizeof signature);
     snprintf(ours->host, sizeof ours->host, "%.64s, %.32s", system.nodename, system.machine);
     snprintf(ours->settings, sizeof ours->settings, "%d of %zu bytes",
-             self->owner->options.iterations, message_bytes(self));
-    TRY(start_exchange(self, ours, theirs, sizeof *ours, error));
-    TRY(await_arrival(&self->game, &over_link, self, 0, error));
+             self->game.owner->options.iterations, message_bytes(self));
+    TRY(exchange(self, &self->game, 0, ours, theirs, sizeof *ours, error));
     theirs->host[sizeof theirs->host - 1] = '\0';
     if (memcmp(theirs->signature, signature, sizeof signature) != 0 ||
         memcmp(theirs->settings, ours->settings, sizeof ours->settings) != 0) {
@@ -201,7 +201,7 @@ static seaheat_status greet(conversation *self, seaheat_error *error)
 static seaheat_status start_device(conversation *self, seaheat_error *error)
 {
     const char *backend = self->link->device_backend;
-    const char *asked = self->owner->run.backend;
+    const char *asked = self->game.owner->run.backend;
     card_list cards;
     if (!backend) {
         return FAIL(error, SEAHEAT_ERROR_BACKEND, "its MPI is not GPU-aware");
@@ -210,15 +210,15 @@ static seaheat_status start_device(conversation *self, seaheat_error *error)
         return FAIL(error, SEAHEAT_ERROR_BACKEND, "its MPI takes %s memory, but --backend is %s",
                     backend, asked);
     }
-    TRY(open_cards(self->owner, backend, &cards, error));
+    TRY(open_cards(self->game.owner, backend, &cards, error));
     if (cards.set.count == 0) {
         return FAIL(error, SEAHEAT_ERROR_BACKEND, "%s", cards.reason.message);
     }
     const device *card = &cards.set.members[(size_t)self->link->rank % cards.set.count];
     TRY(card_queue_open(&self->gpu, card->calls, card->number, error));
     for (int i = 0; i < 2; i++) {
-        TRY(card_queue_allocate(&self->gpu, MEMORY_DEVICE, message_bytes(self), &self->on_device[i],
-                                error));
+        TRY(card_queue_allocate(&self->gpu, MEMORY_DEVICE, AS_DATA, message_bytes(self),
+                                &self->on_device[i], error));
     }
     snprintf(self->offers[0].device, sizeof self->offers[0].device, "%.31s",
              card_label(backend, card->number).text);
@@ -236,8 +236,7 @@ static seaheat_status exchange_offers(conversation *self, seaheat_error *error)
     }
     rally patient = self->game;
     patient.timeout_seconds += DEVICE_START_SECONDS;
-    TRY(start_exchange(self, ours, theirs, sizeof *ours, error));
-    TRY(await_arrival(&patient, &over_link, self, 0, error));
+    TRY(exchange(self, &patient, 0, ours, theirs, sizeof *ours, error));
     theirs->device[sizeof theirs->device - 1] = '\0';
     theirs->reason[sizeof theirs->reason - 1] = '\0';
     return SEAHEAT_OK;
@@ -251,21 +250,20 @@ static short_text name_end(const conversation *self, int side, bool on_device)
                        on_device ? card : "host");
 }
 
-static finding *add_rank_path(const conversation *self, finding *paths, const bool on_device[2])
+static finding *add_rank_path(const conversation *self, const bool on_device[2])
 {
     const bool is_one_host = strcmp(self->greetings[0].host, self->greetings[1].host) == 0;
-    return add_path(paths, path_kind, name_end(self, 0, on_device[0]).text,
+    return add_path(&self->game, path_kind, name_end(self, 0, on_device[0]).text,
                     name_end(self, 1, on_device[1]).text,
                     is_one_host ? "one host" : self->greetings[1].host);
 }
 
-static seaheat_status time_path(conversation *self, finding *paths, const bool on_device[2],
-                                seaheat_error *error)
+static seaheat_status time_path(conversation *self, const bool on_device[2], seaheat_error *error)
 {
     const bool pings = self->link->rank == 0;
     for (int side = 0; side < 2; side++) {
         if (on_device[side] && !*self->offers[side].device) {
-            mark_absent(add_rank_path(self, paths, on_device), self->offers[side].reason);
+            mark_absent(add_rank_path(self, on_device), self->offers[side].reason);
             return SEAHEAT_OK;
         }
     }
@@ -273,11 +271,12 @@ static seaheat_status time_path(conversation *self, finding *paths, const bool o
     if (!pings) {
         return echo_messages(self, error);
     }
+    static const route over_link = {load_message, send_message, poll_link, unload_echo};
     TRY(play_rally(&self->game, &over_link, self, error));
-    return add_timings(add_rank_path(self, paths, on_device), &self->game, SEAHEAT_OK, NULL);
+    return add_timings(add_rank_path(self, on_device), &self->game, SEAHEAT_OK, NULL);
 }
 
-static seaheat_status converse(conversation *self, finding *paths, seaheat_error *error)
+static seaheat_status converse(conversation *self, seaheat_error *error)
 {
     const bool pings = self->link->rank == 0;
     TRY(begin_turn(self, error));
@@ -286,36 +285,19 @@ static seaheat_status converse(conversation *self, finding *paths, seaheat_error
     for (int pinging = 0; pinging < 2; pinging++) {
         for (int echoing = 0; echoing < 2; echoing++) {
             const bool on_device[2] = {pings ? pinging : echoing, pings ? echoing : pinging};
-            TRY(time_path(self, pings ? paths : NULL, on_device, error));
+            TRY(time_path(self, on_device, error));
         }
     }
     return SEAHEAT_OK;
 }
 
 /* After a failure the ranks are out of step, so it ends the whole probe. */
-static seaheat_status converse_with_all(conversation *self, finding *paths, seaheat_error *error)
-{
-    const seaheat_link *link = self->link;
-    TRY(rally_create(&self->owner->options, &self->memory, &self->game, error));
-    const int last_peer = link->rank == 0 ? link->count - 1 : 0;
-    for (self->peer = link->rank == 0; self->peer <= last_peer; self->peer++) {
-        seaheat_error cause;
-        const seaheat_status status = converse(self, paths, &cause);
-        if (status != SEAHEAT_OK) {
-            link->abandon(link->user);
-            return FAIL(error, status, "rank %d to rank %d: %s", link->rank, self->peer,
-                        cause.message);
-        }
-    }
-    return SEAHEAT_OK;
-}
-
-seaheat_status time_ranks(const probe *self, finding *paths, seaheat_error *error)
+seaheat_status time_ranks(const rally *game, seaheat_error *error)
 {
     seaheat_link link = {.count = 1};
-    TRY(options_import(&link, sizeof link, self->options.link, error));
+    TRY(options_import(&link, sizeof link, game->owner->options.link, error));
     if (link.count == 1) {
-        mark_absent(add_path(paths, path_kind, NULL, NULL, NULL),
+        mark_absent(add_path(game, path_kind, NULL, NULL, NULL),
                     "there is one rank; try mpirun -n 2 seaheat-mpi probe latency");
         return SEAHEAT_OK;
     }
@@ -324,9 +306,18 @@ seaheat_status time_ranks(const probe *self, finding *paths, seaheat_error *erro
         return FAIL(error, SEAHEAT_ERROR_USAGE,
                     "the link needs all of its calls, and a rank below its count of ranks");
     }
-    conversation talk = {.owner = self, .link = &link};
-    const seaheat_status status = converse_with_all(&talk, paths, error);
+    conversation talk = {.game = *game, .link = &link};
+    talk.game.paths = link.rank == 0 ? game->paths : NULL;
+    const int last_peer = link.rank == 0 ? link.count - 1 : 0;
+    seaheat_status status = SEAHEAT_OK;
+    for (talk.peer = link.rank == 0; talk.peer <= last_peer && status == SEAHEAT_OK; talk.peer++) {
+        seaheat_error cause;
+        status = converse(&talk, &cause);
+        if (status != SEAHEAT_OK) {
+            link.abandon(link.user);
+            error_set(error, "rank %d to rank %d: %s", link.rank, talk.peer, cause.message);
+        }
+    }
     card_queue_close(&talk.gpu);
-    arena_free(&talk.memory);
     return status;
 }

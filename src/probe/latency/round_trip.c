@@ -20,17 +20,26 @@ seaheat_status check_messages(size_t bytes, int iterations, seaheat_error *error
     return SEAHEAT_OK;
 }
 
-seaheat_status rally_create(const seaheat_probe_options *options, arena *memory, rally *self,
-                            seaheat_error *error)
+seaheat_status probe_latency(probe *self, seaheat_error *error)
 {
-    const uint32_t rounds = WARM_UP_ROUNDS + (uint32_t)options->iterations;
-    *self = (rally){.words = options->message_bytes / sizeof(uint64_t),
-                    .rounds = rounds,
-                    .timeout_seconds = options->timeout_seconds,
-                    .message = arena_pages(memory, options->message_bytes),
-                    .echo = arena_pages(memory, options->message_bytes),
-                    .seconds = arena_array(memory, rounds, sizeof(double))};
-    return self->message && self->echo && self->seconds ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+    const seaheat_probe_options *options = &self->options;
+    add_number(self->root, "message_bytes", (double)options->message_bytes);
+    add_number(self->root, "iterations", options->iterations);
+    rally game = {.owner = self,
+                  .paths = add_list(self->root, "round_trips"),
+                  .words = options->message_bytes / sizeof(uint64_t),
+                  .rounds = WARM_UP_ROUNDS + (uint32_t)options->iterations,
+                  .timeout_seconds = options->timeout_seconds,
+                  .message = arena_pages(&self->memory, options->message_bytes),
+                  .echo = arena_pages(&self->memory, options->message_bytes)};
+    TRY(ALLOCATED(game.message && game.echo, error));
+    TRY(ALLOCATE(&self->memory, game.seconds, game.rounds, error));
+    TRY(time_ranks(&game, error));
+    if (options->link && options->link->rank > 0) {
+        return SEAHEAT_OK;
+    }
+    TRY(time_cores(&game, error));
+    return run_part(self, "timing devices", 1, time_devices, &game, error);
 }
 
 seaheat_status silent_peer(const rally *self, uint32_t sequence, seaheat_error *error)
@@ -60,9 +69,7 @@ seaheat_status await_arrival(const rally *self, const route *calls, void *path, 
                 return SEAHEAT_OK;
             }
         }
-        if (self->stopping && *self->stopping) {
-            return FAIL(error, SEAHEAT_CANCELLED, "interrupted");
-        }
+        TRY(check_stopping(self->owner, error));
         /* Only after more polls, in case it was this process that stood still. */
         if (is_late) {
             return silent_peer(self, sequence, error);
@@ -97,9 +104,7 @@ seaheat_status play_rally(const rally *self, const route *calls, void *path, sea
 {
     for (uint32_t sequence = 1; sequence <= self->rounds; sequence++) {
         TRY(play_round(self, calls, path, sequence, error));
-        if (self->stopping && *self->stopping) {
-            return FAIL(error, SEAHEAT_CANCELLED, "interrupted");
-        }
+        TRY(check_stopping(self->owner, error));
     }
     return SEAHEAT_OK;
 }
@@ -162,10 +167,10 @@ void echo_by_mail(const mailboxes *end, const atomic_bool *stopping)
     }
 }
 
-finding *add_path(finding *paths, const char *kind, const char *from, const char *to,
+finding *add_path(const rally *self, const char *kind, const char *from, const char *to,
                   const char *link)
 {
-    finding *row = add_group(paths, NULL);
+    finding *row = add_group(self->paths, NULL);
     add_text(row, "path", kind);
     add_text(row, "from", from);
     add_text(row, "to", to);

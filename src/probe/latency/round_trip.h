@@ -3,26 +3,33 @@
 #define SEAHEAT_PROBE_LATENCY_ROUND_TRIP_H
 
 #include "backend/device/probes.h"
-#include "base/arena.h"
 #include "probe/probe.h"
 
 #define WARM_UP_ROUNDS 1000
 
 seaheat_status check_messages(size_t bytes, int iterations, seaheat_error *error);
 
-/* One path's rounds, warm-up included. */
+/* The rounds that are played on each path in turn, warm-up included. */
 typedef struct {
+    probe *owner;
+    finding *paths;
     size_t words;
     uint32_t rounds;
     double timeout_seconds;
-    const atomic_bool *stopping; /* may be NULL */
     uint64_t *message;
     uint64_t *echo;
     double *seconds; /* of each round */
 } rally;
 
-seaheat_status rally_create(const seaheat_probe_options *options, arena *memory, rally *self,
-                            seaheat_error *error);
+/* In ranks.c, cores.c and devices.c. The last is a part, of a rally. */
+seaheat_status time_ranks(const rally *game, seaheat_error *error);
+seaheat_status time_cores(const rally *game, seaheat_error *error);
+seaheat_status time_devices(void *context, int thread, seaheat_error *error);
+
+static inline mailboxes end_of(const rally *game, uint64_t *inbox, uint64_t *outbox)
+{
+    return (mailboxes){inbox, outbox, game->words, game->rounds, game->timeout_seconds};
+}
 
 /* Only `send` and `poll` are timed. The other two may be NULL. */
 typedef struct {
@@ -48,7 +55,7 @@ seaheat_status silent_peer(const rally *self, uint32_t sequence, seaheat_error *
 seaheat_status corrupt_echo(uint32_t sequence, seaheat_error *error);
 
 /* A row for the path. Any of the last three may be NULL. */
-finding *add_path(finding *paths, const char *kind, const char *from, const char *to,
+finding *add_path(const rally *self, const char *kind, const char *from, const char *to,
                   const char *link);
 
 /* The statistics of the rounds after the warm-up, or the failure. Returns as mark_outcome does. */
