@@ -6,7 +6,7 @@
 #include "jobs/event_steps.h"
 #include "pass/curves/settings.h"
 #include "pass/events/rules.h"
-#include "product/array_curves.h"
+#include "product/curves.h"
 #include "source/array/array.h"
 
 seaheat_status seaheat_array_window(const seaheat_array *array, seaheat_window *window,

@@ -24,9 +24,9 @@ static seaheat_status open_output(job_state *base, seaheat_error *error)
     if (base->run.dry_run && !output->path) {
         return SEAHEAT_OK;
     }
-    base->stages = (job_stages){.count = 1, .output = output->path};
+    base->stagings = (job_stagings){.count = 1, .output = output->path};
     const output_kind kind = output->layout == SEAHEAT_LAYOUT_CF ? OUTPUT_FILE : OUTPUT_FOLDER;
-    return staging_open(output->path, kind, &base->run, &base->stages.items[0], error);
+    return staging_open(output->path, kind, &base->run, &base->stagings.items[0], error);
 }
 
 static void report_outline(job_state *base)
@@ -41,8 +41,8 @@ static void report_outline(job_state *base)
 static void close_output(job_state *base)
 {
     close_curves(base);
-    staging_close(base->stages.items[0]);
-    base->stages = (job_stages){0};
+    staging_close(base->stagings.items[0]);
+    base->stagings = (job_stagings){0};
 }
 
 seaheat_status outline_climatology(const seaheat_input_options *input,

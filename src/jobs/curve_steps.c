@@ -35,7 +35,7 @@ seaheat_status open_curves_in_files(job_state *base, seaheat_error *error)
 {
     curve_job *self = (curve_job *)base;
     const double start = seconds_now();
-    TRY(open_curve_files(&self->curves, &self->contents, base->stages.items[0], error));
+    TRY(open_curve_files(&self->curves, &self->contents, base->stagings.items[0], error));
     base->report.write_seconds += seconds_now() - start;
     return SEAHEAT_OK;
 }
@@ -83,7 +83,7 @@ seaheat_status attempt_curves(job_state *base, seaheat_error *error)
     TRY(check_output(self, error));
     if (base->log && !base->run.dry_run) {
         const job_identity identity = {base->source, &base->output, .settings = &self->settings};
-        TRY(journal_open(base->log, &base->stages, identify_job(&identity), &base->run, error));
+        TRY(journal_open(base->log, &base->stagings, identify_job(&identity), &base->run, error));
     }
     return compute(self, error);
 }
@@ -152,7 +152,7 @@ seaheat_status make_curves_for(const job_state *owner, const seaheat_climatology
                                .log = owner->log,
                                .start = seconds_now(),
                                .source = owner->source,
-                               .stages = {.items = {place}}},
+                               .stagings = {.items = {place}}},
                       .settings = *settings};
     seaheat_output_options_init(&self.base.output, sizeof self.base.output);
     const seaheat_status status = run_part(&self, error);

@@ -26,7 +26,7 @@ static seaheat_status open_outputs(job_state *base, seaheat_error *error)
 {
     event_job *self = (event_job *)base;
     TRY(destinations_open(&self->results.places, &self->rules, &base->run, error));
-    base->stages = self->results.places.all;
+    base->stagings = self->results.places.all;
     return self->task.made
                ? SEAHEAT_OK
                : curves_open(&self->curves, self->rules.climatology, self->rules.percentile, error);

@@ -89,7 +89,7 @@ static seaheat_status make_curves(event_job *self, seaheat_error *error)
     if (base->run.dry_run) {
         return SEAHEAT_OK;
     }
-    TRY(curves_open(&self->curves, staging_first_file(scratch), NAN, error));
+    TRY(curves_open(&self->curves, scratch->outputs.files->path, NAN, error));
     return curves_match(&self->curves, &self->task, &base->run, error);
 }
 
@@ -102,7 +102,7 @@ static seaheat_status open_journal(const event_job *self, seaheat_error *error)
     const job_identity identity = {base->source,        &base->output, task->made,
                                    &self->curves.saved, &self->rules,  task->percentile,
                                    task->first_day,     task->last_day};
-    return journal_open(base->log, &base->stages, identify_job(&identity), &base->run, error);
+    return journal_open(base->log, &base->stagings, identify_job(&identity), &base->run, error);
 }
 
 static seaheat_status plan_pass(event_job *self, seaheat_error *error)

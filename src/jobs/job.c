@@ -38,7 +38,7 @@ static seaheat_status attempt(job_state *self, seaheat_error *error)
 static seaheat_status run_attempts(job_state *self, seaheat_error *error)
 {
     const seaheat_run_options *run = &self->run;
-    staging *home = self->stages.items[0];
+    staging *home = self->stagings.items[0];
     /* Without work no identity is compared, and so nothing shows that the files are still the same.
      */
     if (home && run->resume && !run->dry_run && is_leader(run) && holds_work(home)) {
@@ -82,9 +82,9 @@ static seaheat_status commit(job_state *self, seaheat_error *error)
         tell(&self->run, SEAHEAT_WARNING, "%s", self->if_empty);
     }
     TRY(heed_warnings(&self->run, error));
-    /* Of several stages, the first has only working files. */
-    for (size_t i = self->stages.count > 1; i < self->stages.count; i++) {
-        TRY(staging_commit(self->stages.items[i], &self->run, error));
+    /* Of several stagings, the first has only working files. */
+    for (size_t i = self->stagings.count > 1; i < self->stagings.count; i++) {
+        TRY(staging_commit(self->stagings.items[i], &self->run, error));
     }
     self->report.write_seconds += seconds_now() - start;
     return SEAHEAT_OK;

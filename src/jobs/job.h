@@ -16,7 +16,7 @@ typedef seaheat_status (*job_step)(job_state *self, seaheat_error *error);
 /* In their order. All are collective. */
 typedef struct {
     job_step import; /* the kind's own options */
-    job_step open;   /* stages the outputs, and lists them in `stages` */
+    job_step open;   /* stages the outputs, and lists them in `stagings` */
     job_step survey; /* the source, which is open by then, and sets `wanted` */
 
     /* On the prepared source: opens the journal, plans and, unless it is a dry run, runs the
@@ -57,7 +57,7 @@ struct job_state {
 
     day_source *source; /* an array from the start, and files after the outputs */
     day_filter wanted;
-    job_stages stages;
+    job_stagings stagings;
     bool has_values;
     seaheat_report report;
 };

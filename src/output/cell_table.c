@@ -1,7 +1,8 @@
 #include "output/cell_table.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/numbers.h"
@@ -19,14 +20,27 @@ size_t place_of_cell(const grid *cells, int which, size_t cell)
     return coordinate_index(cells, &cells->coordinates[which], cell / columns, cell % columns);
 }
 
-void add_cell_header(csv_rows *rows, const grid *cells)
+static void add_header(csv_rows *rows, const table_parts *parts)
 {
-    csv_add_text(rows, "cell");
-    for (int which = 0; which < COORDINATE_COUNT; which++) {
-        if (cells->coordinates[which].name) {
-            csv_add_text(rows, coordinate_column(cells, which));
+    const product_table *contents = parts->contents;
+    if (parts->has_cells) {
+        csv_add_text(rows, "cell");
+    }
+    for (int which = 0; parts->has_cells && which < COORDINATE_COUNT; which++) {
+        if (contents->cells.coordinates[which].name) {
+            csv_add_text(rows, coordinate_column(&contents->cells, which));
         }
     }
+    for (int i = 0; parts->has_steps && i < MAX_STEP_COLUMNS && contents->frame->step_columns[i];
+         i++) {
+        csv_add_text(rows, contents->frame->step_columns[i]);
+    }
+    for (int i = 0; i < contents->variable_count; i++) {
+        if (contents->variables[i].has_steps == parts->has_steps) {
+            csv_add_text(rows, contents->variables[i].name);
+        }
+    }
+    csv_end_row(rows);
 }
 
 void add_cell_fields(csv_rows *rows, const grid *cells, size_t cell)
@@ -61,11 +75,13 @@ size_t cell_row_bytes(const grid *cells, size_t numbers)
 
 typedef struct {
     const table_parts *parts;
-    csv_file file;
+    const char *shown_path;
+    int descriptor;
     csv_rows *rows; /* of each thread */
     pthread_mutex_t lock;
     pthread_cond_t turn_ended;
-    size_t turn; /* the part to be appended next */
+    size_t turn; /* the part that takes its place next */
+    uint64_t bytes;
 } table;
 
 /* Parts are begun in their order, and each takes its turn even after a failure, so none waits for
@@ -74,48 +90,45 @@ static seaheat_status write_part(void *context, size_t part, int thread, seaheat
 {
     table *self = context;
     csv_rows rows = self->rows[thread]; /* neighbours share a cache line */
-    seaheat_status status = self->parts->add_part(self->parts->context, part, thread, &rows, error);
+    rows.length = 0;
+    if (part == 0) {
+        add_header(&rows, self->parts);
+    }
+    const seaheat_status status =
+        self->parts->add_part(self->parts->context, part, thread, &rows, error);
+    self->rows[thread] = rows;
     pthread_mutex_lock(&self->lock);
     while (self->turn != part) {
         pthread_cond_wait(&self->turn_ended, &self->lock);
     }
-    if (status == SEAHEAT_OK) {
-        status = csv_file_append(&self->file, &rows, error);
-    }
+    const uint64_t offset = self->bytes;
+    self->bytes += rows.length;
     self->turn++;
     pthread_cond_broadcast(&self->turn_ended);
     pthread_mutex_unlock(&self->lock);
-    self->rows[thread] = rows;
-    return status;
-}
-
-static seaheat_status fill_table(table *self, staging *place, const seaheat_run_options *run,
-                                 seaheat_error *error)
-{
-    const table_parts *parts = self->parts;
-    TRY(csv_file_open(&self->file, place, error));
-    parts->add_header(parts->context, &self->rows[0]);
-    csv_end_row(&self->rows[0]);
-    TRY(csv_file_append(&self->file, &self->rows[0], error));
-    TRY(parallel_for(run, parts->name, parts->part_count, write_part, self, error));
-    return csv_file_close(&self->file, error);
+    TRY(status);
+    TRY(ALLOCATED(!rows.is_out_of_memory, error));
+    return judge_write(self->shown_path,
+                       write_all(self->descriptor, rows.bytes, rows.length, offset), error);
 }
 
 seaheat_status write_table(staging *place, const table_parts *parts, const seaheat_run_options *run,
                            seaheat_error *error)
 {
-    table self = {.parts = parts,
-                  .rows = calloc((size_t)run->threads, sizeof(csv_rows)),
-                  .lock = PTHREAD_MUTEX_INITIALIZER,
+    table self = {parts, place->given, .lock = PTHREAD_MUTEX_INITIALIZER,
                   .turn_ended = PTHREAD_COND_INITIALIZER};
-    if (!self.rows) {
-        return OUT_OF_MEMORY(error);
+    const char *path = staging_add(place, NULL);
+    TRY(ALLOCATED(path, error));
+    TRY(ALLOCATE(&place->memory, self.rows, (size_t)run->threads, error));
+    self.descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (self.descriptor < 0) {
+        return cannot_write(place->given, errno, error);
     }
-    const seaheat_status status = fill_table(&self, place, run, error);
-    csv_file_close(&self.file, NULL);
+    const seaheat_status status =
+        parallel_for(run, parts->name, parts->part_count, write_part, &self, error);
+    const int cause = close_written(self.descriptor, 0);
     for (int thread = 0; thread < run->threads; thread++) {
         csv_rows_free(&self.rows[thread]);
     }
-    free(self.rows);
-    return status;
+    return status == SEAHEAT_OK ? judge_write(place->given, cause, error) : status;
 }

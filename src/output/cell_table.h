@@ -2,8 +2,7 @@
 #ifndef SEAHEAT_OUTPUT_CELL_TABLE_H
 #define SEAHEAT_OUTPUT_CELL_TABLE_H
 
-#include "grid/grid.h"
-#include "output/csv.h"
+#include "output/product.h"
 
 /* A coordinate's own name, unless that is "cell". NULL where the grid lacks it. */
 const char *coordinate_column(const grid *cells, int which);
@@ -11,16 +10,17 @@ const char *coordinate_column(const grid *cells, int which);
 /* The index of a cell among a coordinate's values or labels. */
 size_t place_of_cell(const grid *cells, int which, size_t cell);
 
-void add_cell_header(csv_rows *rows, const grid *cells);
 void add_cell_fields(csv_rows *rows, const grid *cells, size_t cell);
 
 /* The most that a row takes, with this many numbers after those fields. */
 size_t cell_row_bytes(const grid *cells, size_t numbers);
 
 typedef struct {
-    const char *name; /* of the stage, for progress */
-    size_t part_count;
-    void (*add_header)(const void *context, csv_rows *rows);
+    const char *name;  /* of the stage, for progress */
+    size_t part_count; /* at least one */
+    const product_table *contents;
+    bool has_cells; /* as its first columns */
+    bool has_steps; /* as its next, and then the variables that have them; or else the others */
     seaheat_status (*add_part)(const void *context, size_t part, int thread, csv_rows *rows,
                                seaheat_error *error);
     const void *context;

@@ -1,8 +1,8 @@
 #include "output/csv.h"
 
 #include <csv.h>
-#include <errno.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -18,8 +18,6 @@ bool is_csv_path(const char *path)
     const char *extension = path ? strrchr(path, '.') : NULL;
     return extension && strcasecmp(extension, ".csv") == 0;
 }
-
-/* ---- Fields -------------------------------------------------------------------------------- */
 
 static bool make_room(csv_rows *rows, size_t bytes)
 {
@@ -73,18 +71,8 @@ void csv_add_text(csv_rows *rows, const char *text)
     free(guarded);
 }
 
-/* Writes at least `least` digits that stop just before `end`, and returns where they start. Tables
- * of events hold hundreds of millions of numbers, for which printf is too slow. */
-static char *put_digits(char *end, uint64_t value, int least)
-{
-    for (int count = 0; value > 0 || count < least; count++) {
-        *--end = (char)('0' + value % 10);
-        value /= 10;
-    }
-    return end;
-}
-
-/* Adds digits / 10^decimals, without zeros at the end of its fraction. */
+/* Adds digits / 10^decimals, without zeros at the end of its fraction. Tables of events hold
+ * hundreds of millions of numbers, for which printf is too slow. */
 static void add_decimal(csv_rows *rows, bool is_negative, uint64_t digits, int decimals)
 {
     while (decimals > 0 && digits % 10 == 0) {
@@ -92,12 +80,13 @@ static void add_decimal(csv_rows *rows, bool is_negative, uint64_t digits, int d
         decimals--;
     }
     char text[NUMBER_BYTES];
-    char *end = text + sizeof text - 1;
-    char *start = put_digits(end, digits, decimals + 1);
-    if (decimals > 0) {
-        memmove(end - decimals + 1, end - decimals, (size_t)decimals);
-        end[-decimals] = '.';
-        end++;
+    char *end = text + sizeof text;
+    char *start = end;
+    for (int count = 1; digits > 0 || count <= decimals + 1; count++, digits /= 10) {
+        *--start = (char)('0' + digits % 10);
+        if (count == decimals) {
+            *--start = '.';
+        }
     }
     if (is_negative) {
         *--start = '-';
@@ -156,36 +145,4 @@ void csv_rows_free(csv_rows *rows)
 {
     free(rows->bytes);
     *rows = (csv_rows){0};
-}
-
-/* ---- Files --------------------------------------------------------------------------------- */
-
-seaheat_status csv_file_open(csv_file *file, staging *stage, seaheat_error *error)
-{
-    const char *path = staging_add(stage, NULL);
-    if (!path) {
-        return OUT_OF_MEMORY(error);
-    }
-    file->target = staging_target(stage);
-    file->stream = fopen(path, "we");
-    return file->stream ? SEAHEAT_OK : cannot_write(file->target, errno, error);
-}
-
-seaheat_status csv_file_append(csv_file *file, csv_rows *rows, seaheat_error *error)
-{
-    if (rows->is_out_of_memory) {
-        return OUT_OF_MEMORY(error);
-    }
-    if (rows->length > 0 && fwrite(rows->bytes, 1, rows->length, file->stream) != rows->length) {
-        return cannot_write(file->target, errno, error);
-    }
-    rows->length = 0;
-    return SEAHEAT_OK;
-}
-
-seaheat_status csv_file_close(csv_file *file, seaheat_error *error)
-{
-    FILE *stream = file->stream;
-    file->stream = NULL;
-    return !stream || fclose(stream) == 0 ? SEAHEAT_OK : cannot_write(file->target, errno, error);
 }

@@ -2,10 +2,7 @@
 #ifndef SEAHEAT_OUTPUT_CSV_H
 #define SEAHEAT_OUTPUT_CSV_H
 
-#include <stdio.h>
-
 #include "base/calendar.h"
-#include "output/staging.h"
 
 /* Whether an output's name ends in .csv, in any case. Takes NULL. */
 bool is_csv_path(const char *path);
@@ -30,20 +27,5 @@ void csv_add_day(csv_rows *rows, calendar_kind calendar, int day);
 
 void csv_end_row(csv_rows *rows);
 void csv_rows_free(csv_rows *rows);
-
-/* Starts as {0}, and serves one thread at a time. */
-typedef struct {
-    FILE *stream;
-    const char *target; /* for messages */
-} csv_file;
-
-/* Adds the staged output file. */
-seaheat_status csv_file_open(csv_file *file, staging *stage, seaheat_error *error);
-
-/* Appends the rows and empties them, keeping their memory for the next. */
-seaheat_status csv_file_append(csv_file *file, csv_rows *rows, seaheat_error *error);
-
-/* Must succeed before the staging is committed. Does nothing to a file that is not open. */
-seaheat_status csv_file_close(csv_file *file, seaheat_error *error);
 
 #endif

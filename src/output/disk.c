@@ -35,28 +35,41 @@ int reserve_room(int descriptor, uint64_t bytes)
     return cause == ENOSPC || cause == EDQUOT ? cause : 0;
 }
 
-int write_all(int descriptor, const void *data, size_t count, uint64_t offset)
+static int transfer(int descriptor, char *bytes, size_t count, uint64_t offset, bool writes)
 {
-    const char *bytes = data;
-    while (count > 0) {
-        const ssize_t written = pwrite(descriptor, bytes, count, (off_t)offset);
-        if (written < 0 && errno != EINTR) {
-            return errno;
+    for (size_t done = 0; done < count;) {
+        const off_t at = (off_t)(offset + done);
+        const ssize_t step =
+            TEMP_FAILURE_RETRY(writes ? pwrite(descriptor, bytes + done, count - done, at)
+                                      : pread(descriptor, bytes + done, count - done, at));
+        if (step <= 0) {
+            return step == 0 ? EIO : errno;
         }
-        const size_t step = written > 0 ? (size_t)written : 0;
-        bytes += step;
-        offset += step;
-        count -= step;
+        done += (size_t)step;
     }
     return 0;
+}
+
+int write_all(int descriptor, const void *data, size_t count, uint64_t offset)
+{
+    return transfer(descriptor, (char *)data, count, offset, true);
+}
+
+int read_all(int descriptor, void *data, size_t count, uint64_t offset)
+{
+    return transfer(descriptor, data, count, offset, false);
+}
+
+int close_written(int descriptor, int cause)
+{
+    return close(descriptor) == 0 || cause != 0 ? cause : errno;
 }
 
 static int sync_and_close(int descriptor)
 {
     /* Some file systems cannot sync, and need not. */
     const bool is_synced = fsync(descriptor) == 0 || errno == EINVAL || errno == ENOTSUP;
-    const int cause = is_synced ? 0 : errno;
-    return close(descriptor) == 0 || cause != 0 ? cause : errno;
+    return close_written(descriptor, is_synced ? 0 : errno);
 }
 
 int append_and_sync(const char *path, const void *data, size_t count)

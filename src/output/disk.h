@@ -14,6 +14,10 @@ seaheat_status judge_write(const char *path, int cause, seaheat_error *error);
 int reserve_room(int descriptor, uint64_t bytes);
 
 int write_all(int descriptor, const void *data, size_t count, uint64_t offset);
+int read_all(int descriptor, void *data, size_t count, uint64_t offset);
+
+/* Network file systems report a failed write only now. An earlier cause comes first. */
+int close_written(int descriptor, int cause);
 
 /* Adds to the file, which it makes if need be, and syncs it. */
 int append_and_sync(const char *path, const void *data, size_t count);

@@ -62,17 +62,10 @@ seaheat_status map_finished(const finished_piece *pieces, size_t count, arena *m
                             finished_map *map, seaheat_error *error)
 {
     for (int axis = ROWS; axis <= COLUMNS; axis++) {
-        map->edges[axis] = arena_array(memory, 2 * count + 2, sizeof(size_t));
-        if (!map->edges[axis]) {
-            return OUT_OF_MEMORY(error);
-        }
+        TRY(ALLOCATE(memory, map->edges[axis], 2 * count + 2, error));
         map->edge_count[axis] = list_edges(pieces, count, axis, map->edges[axis]);
     }
-    map->results =
-        arena_array(memory, map->edge_count[ROWS] * map->edge_count[COLUMNS], sizeof(result_set));
-    if (!map->results) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATE(memory, map->results, map->edge_count[ROWS] * map->edge_count[COLUMNS], error));
     for (const finished_piece *piece = pieces; piece < pieces + count; piece++) {
         const rectangle cells = touched(map, &piece->area);
         for (size_t i = 0; i < rectangle_cells(&cells); i++) {

@@ -15,36 +15,35 @@
 static const char damage_name[] = "damage";
 static const char last_line[] = "no more files\n"; /* by which a whole identity is known */
 
-seaheat_status cannot_resume(const staging *stage, int cause, seaheat_error *error)
+seaheat_status cannot_resume(const staging *staged, int cause, seaheat_error *error)
 {
     return FAIL(error, SEAHEAT_ERROR_OUTPUT,
-                "%s: cannot resume: %s; leave out --resume to start afresh", staging_folder(stage),
+                "%s: cannot resume: %s; leave out --resume to start afresh", staged->folder,
                 strerror(cause));
 }
 
 /* The file is never seen half written. */
-static seaheat_status save_file(staging *stage, const char *name, serialized contents,
+static seaheat_status save_file(staging *staged, const char *name, serialized contents,
                                 seaheat_error *error)
 {
-    const char *draft = staging_scratch(stage, "draft");
-    const char *path = staging_scratch(stage, name);
+    const char *draft = staging_scratch(staged, "draft");
+    const char *path = staging_scratch(staged, name);
     FILE *file = draft && path ? fopen(draft, "wbe") : NULL;
     const bool is_written = file && fwrite(contents.bytes, contents.count, 1, file) == 1;
     if (!file || fclose(file) != 0 || !is_written || rename(draft, path) != 0) {
-        return cannot_write(staging_target(stage), errno, error);
+        return cannot_write(staged->given, errno, error);
     }
     return SEAHEAT_OK;
 }
 
-/* With a 0 after its bytes, or none if there is no such file. */
-static seaheat_status load_file(staging *stage, const char *name, arena *memory,
-                                serialized *contents, seaheat_error *error)
+seaheat_status load_file(staging *staged, const char *name, arena *memory, serialized *contents,
+                         seaheat_error *error)
 {
     *contents = (serialized){0};
-    const char *path = staging_scratch(stage, name);
+    const char *path = staging_scratch(staged, name);
     FILE *file = path ? fopen(path, "rbe") : NULL;
     if (!file) {
-        return errno == ENOENT ? SEAHEAT_OK : cannot_resume(stage, errno, error);
+        return errno == ENOENT ? SEAHEAT_OK : cannot_resume(staged, errno, error);
     }
     struct stat facts;
     contents->count = fstat(fileno(file), &facts) == 0 ? (size_t)facts.st_size : 0;
@@ -52,45 +51,46 @@ static seaheat_status load_file(staging *stage, const char *name, arena *memory,
     const bool is_read =
         contents->bytes && fread(contents->bytes, 1, contents->count, file) == contents->count;
     fclose(file);
-    return is_read ? SEAHEAT_OK : cannot_resume(stage, errno, error);
+    return is_read ? SEAHEAT_OK : cannot_resume(staged, errno, error);
 }
 
 /* Its first line tells this run from every other. */
-static seaheat_status make_identity(const identified_job *job, serialized *identity,
+static seaheat_status make_identity(const identified_job *job, arena *memory, char **identity,
                                     seaheat_error *error)
 {
-    FILE *text = open_memstream(&identity->bytes, &identity->count);
-    if (!text) {
-        return OUT_OF_MEMORY(error);
-    }
+    serialized printed;
+    FILE *text = open_memstream(&printed.bytes, &printed.count);
+    TRY(ALLOCATED(text, error));
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     fprintf(text, "run %lld.%09ld-%ld\n", (long long)now.tv_sec, now.tv_nsec, (long)getpid());
     job->print(text, job->context);
     fputs(last_line, text);
     const bool is_printed = !ferror(text);
-    return fclose(text) == 0 && is_printed ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+    *identity = fclose(text) == 0 && is_printed ? arena_print(memory, "%s", printed.bytes) : NULL;
+    free(printed.bytes);
+    return ALLOCATED(*identity, error);
 }
 
-seaheat_status write_identities(const job_stages *stages, const identified_job *job,
-                                seaheat_error *error)
+seaheat_status write_identities(const job_stagings *stagings, const identified_job *job,
+                                arena *memory, seaheat_error *error)
 {
-    for (size_t i = 0; i < stages->count; i++) {
-        staging_clear(stages->items[i]);
+    for (size_t i = 0; i < stagings->count; i++) {
+        staging_clear(stagings->items[i]);
     }
     serialized damage;
     TRY(serialize(source_carry_damage, job->source, 0, &damage, error));
-    seaheat_status status = save_file(stages->items[0], damage_name, damage, error);
+    const seaheat_status status = save_file(stagings->items[0], damage_name, damage, error);
     free(damage.bytes);
     TRY(status);
 
-    serialized identity = {0};
-    status = make_identity(job, &identity, error);
-    for (size_t i = 0; i < stages->count && status == SEAHEAT_OK; i++) {
-        status = save_file(stages->items[i], staging_identity_name, identity, error);
+    char *identity;
+    TRY(make_identity(job, memory, &identity, error));
+    for (size_t i = 0; i < stagings->count; i++) {
+        TRY(save_file(stagings->items[i], staging_identity_name,
+                      (serialized){identity, strlen(identity)}, error));
     }
-    free(identity.bytes);
-    return status;
+    return SEAHEAT_OK;
 }
 
 static const char *next_line(const char *line)
@@ -116,37 +116,25 @@ static seaheat_status check_same_job(const char *output, const char *earlier, co
     return SEAHEAT_OK;
 }
 
-static seaheat_status compare_with(const char *own, const job_stages *stages, arena *memory,
-                                   bool *is_same_run, seaheat_error *error)
+seaheat_status compare_identities(const job_stagings *stagings, const identified_job *job,
+                                  arena *memory, bool *is_same_run, seaheat_error *error)
 {
+    char *own;
+    TRY(make_identity(job, memory, &own, error));
     const char *first = NULL;
     *is_same_run = true;
-    for (size_t i = 0; i < stages->count; i++) {
+    for (size_t i = 0; i < stagings->count; i++) {
         serialized identity;
-        TRY(load_file(stages->items[i], staging_identity_name, memory, &identity, error));
+        TRY(load_file(stagings->items[i], staging_identity_name, memory, &identity, error));
         /* A node that crashes may leave it empty, or cut. */
         const bool exists = identity.count > 0 && strstr(identity.bytes, last_line);
         if (exists) {
-            TRY(check_same_job(stages->output, identity.bytes, own, error));
+            TRY(check_same_job(stagings->output, identity.bytes, own, error));
             first = first ? first : identity.bytes;
         }
         *is_same_run = *is_same_run && exists && strcmp(identity.bytes, first) == 0;
     }
     return SEAHEAT_OK;
-}
-
-seaheat_status compare_identities(const job_stages *stages, const identified_job *job,
-                                  bool *is_same_run, seaheat_error *error)
-{
-    arena memory = {0};
-    serialized own = {0};
-    seaheat_status status = make_identity(job, &own, error);
-    if (status == SEAHEAT_OK) {
-        status = compare_with(own.bytes, stages, &memory, is_same_run, error);
-    }
-    free(own.bytes);
-    arena_free(&memory);
-    return status;
 }
 
 seaheat_status recall_damage(staging *first, day_source *source, seaheat_error *error)
@@ -164,11 +152,11 @@ seaheat_status recall_damage(staging *first, day_source *source, seaheat_error *
     return status;
 }
 
-static seaheat_status check_shared(staging *stage, const seaheat_run_options *run, arena *memory,
+static seaheat_status check_shared(staging *staged, const seaheat_run_options *run, arena *memory,
                                    seaheat_error *error)
 {
     serialized identity;
-    TRY(load_file(stage, staging_identity_name, memory, &identity, error));
+    TRY(load_file(staged, staging_identity_name, memory, &identity, error));
     const uint64_t own = hash_text(0, identity.bytes ? identity.bytes : "");
     uint64_t leaders = own;
     TRY(ranks_broadcast(run, &leaders, sizeof leaders, error));
@@ -176,32 +164,28 @@ static seaheat_status check_shared(staging *stage, const seaheat_run_options *ru
         return FAIL(error, SEAHEAT_ERROR_OUTPUT,
                     "%s: rank %d does not see what rank 0 writes there; keep the outputs and "
                     "--scratch on a file system that all nodes share",
-                    staging_folder(stage), own_rank(run));
+                    staged->folder, own_rank(run));
     }
     /* Its clients may write back whole pages, over what another has written into them. */
     struct statfs disk;
-    if (own_place(run).node_count < rank_count(run) && statfs(staging_folder(stage), &disk) == 0 &&
+    if (own_place(run).node_count < rank_count(run) && statfs(staged->folder, &disk) == 0 &&
         disk.f_type == NFS_SUPER_MAGIC) {
         return FAIL(
             error, SEAHEAT_ERROR_OUTPUT,
             "%s: is on NFS, where several nodes cannot safely write one file; keep the "
             "outputs and --scratch on a parallel file system such as Lustre, or use one node",
-            staging_folder(stage));
+            staged->folder);
     }
     return SEAHEAT_OK;
 }
 
-seaheat_status check_stages_are_shared(const job_stages *stages, const seaheat_run_options *run,
-                                       seaheat_error *error)
+seaheat_status check_stagings_are_shared(const job_stagings *stagings,
+                                         const seaheat_run_options *run, arena *memory,
+                                         seaheat_error *error)
 {
-    if (rank_count(run) == 1) {
-        return SEAHEAT_OK;
+    TRY(ranks_wait(run, error));
+    for (size_t i = 0; i < stagings->count && rank_count(run) > 1; i++) {
+        TRY(check_shared(stagings->items[i], run, memory, error));
     }
-    arena memory = {0};
-    seaheat_status status = ranks_wait(run, error);
-    for (size_t i = 0; i < stages->count && status == SEAHEAT_OK; i++) {
-        status = check_shared(stages->items[i], run, &memory, error);
-    }
-    arena_free(&memory);
-    return status;
+    return SEAHEAT_OK;
 }

@@ -10,7 +10,7 @@
 #include "base/numbers.h"
 #include "base/random.h"
 #include "base/ranks.h"
-#include "output/kept_files.h"
+#include "output/identity.h"
 
 static const char prefix[] = "journal.";
 static const double checkpoint_seconds = 60;
@@ -21,12 +21,12 @@ enum {
 
 static staging *home(const journal *self)
 {
-    return self->stages.items[0];
+    return self->stagings.items[0];
 }
 
-static bool is_output(const journal *self, size_t stage_index)
+static bool is_output(const journal *self, size_t index)
 {
-    return stage_index > 0 || self->stages.count == 1;
+    return index > 0 || self->stagings.count == 1;
 }
 
 static const char *journal_path(staging *first, uint32_t author)
@@ -46,14 +46,13 @@ static uint64_t check_of(const journal_entry *entry)
     return hash;
 }
 
-static bool append(entry_list *list, const journal_entry *entry, arena *memory)
+static seaheat_status append(journal *self, entry_list *list, journal_entry entry,
+                             seaheat_error *error)
 {
-    journal_entry *items = arena_grow(memory, list->items, list->count, sizeof *items);
-    if (items) {
-        items[list->count++] = *entry;
-        list->items = items;
-    }
-    return items;
+    entry_list grown = *list; /* which stays as it is when memory runs out */
+    TRY(APPEND(&self->memory, grown.items, grown.count, entry, error));
+    *list = grown;
+    return SEAHEAT_OK;
 }
 
 /* ---- Taking up earlier work ---------------------------------------------------------------- */
@@ -65,42 +64,38 @@ bool holds_work(staging *first)
     return path && access(path, F_OK) == 0;
 }
 
-/* Where only later stages have an identity, their journal was in a scratch folder other than this.
+/* Where only later stagings have an identity, their journal was in a scratch folder other than
+ * this.
  */
 static bool may_hold_work(const journal *self)
 {
     bool has_identity = false;
-    for (size_t i = 1; i < self->stages.count; i++) {
-        has_identity = has_identity || staging_has_identity(self->stages.items[i]);
+    for (size_t i = 1; i < self->stagings.count; i++) {
+        has_identity = has_identity || staging_has_identity(self->stagings.items[i]);
     }
     return staging_has_identity(home(self)) ? holds_work(home(self)) : has_identity;
 }
 
-static seaheat_status read_entries(journal *self, uint32_t author, seaheat_error *error)
+static seaheat_status read_entries(journal *self, const char *name, arena *scratch, bool *is_usable,
+                                   seaheat_error *error)
 {
-    const char *path = journal_path(home(self), author);
-    FILE *file = path ? fopen(path, "rbe") : NULL;
-    if (!file) {
-        return cannot_resume(home(self), errno, error);
-    }
-    bool has_room = true;
-    journal_entry entry;
-    while (has_room && fread(&entry, sizeof entry, 1, file) == 1 &&
-           entry.check == check_of(&entry)) {
-        has_room = append(&self->earlier, &entry, &self->memory);
-    }
-    const int cause = ferror(file) ? errno : 0;
-    fclose(file);
-    if (cause != 0) {
-        return cannot_resume(home(self), cause, error);
-    }
+    const uint32_t author = (uint32_t)strtoul(name + strlen(prefix), NULL, 10);
     self->author = author >= self->author ? author + 1 : self->author;
-    return has_room ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+    *is_usable = *is_usable && are_files_whole(&self->stagings, author, scratch);
+    serialized file;
+    TRY(load_file(home(self), name, scratch, &file, error));
+    const journal_entry *entries = (const void *)file.bytes;
+    for (size_t i = 0;
+         i < file.count / sizeof *entries && entries[i].check == check_of(&entries[i]); i++) {
+        TRY(append(self, &self->earlier, entries[i], error));
+    }
+    return SEAHEAT_OK;
 }
 
-static seaheat_status read_journals(journal *self, bool *is_usable, seaheat_error *error)
+static seaheat_status read_journals(journal *self, arena *scratch, bool *is_usable,
+                                    seaheat_error *error)
 {
-    DIR *folder = opendir(staging_folder(home(self)));
+    DIR *folder = opendir(home(self)->folder);
     if (!folder) {
         return cannot_resume(home(self), errno, error);
     }
@@ -108,26 +103,23 @@ static seaheat_status read_journals(journal *self, bool *is_usable, seaheat_erro
     for (const struct dirent *next = readdir(folder); next && status == SEAHEAT_OK;
          next = readdir(folder)) {
         if (strncmp(next->d_name, prefix, strlen(prefix)) == 0) {
-            const uint32_t author = (uint32_t)strtoul(next->d_name + strlen(prefix), NULL, 10);
-            *is_usable = *is_usable && are_files_whole(&self->stages, author);
-            status = read_entries(self, author, error);
+            status = read_entries(self, next->d_name, scratch, is_usable, error);
         }
     }
     closedir(folder);
     return status;
 }
 
-static seaheat_status take_up_or_clear(journal *self, const identified_job *job,
-                                       seaheat_error *error)
+static seaheat_status take_up_or_clear(journal *self, arena *scratch, seaheat_error *error)
 {
-    const char *output = self->stages.output;
+    const char *output = self->stagings.output;
     bool is_usable = false;
     const bool has_work = may_hold_work(self);
     if (has_work && self->run->resume) {
-        TRY(compare_identities(&self->stages, job, &is_usable, error));
+        TRY(compare_identities(&self->stagings, &self->job, scratch, &is_usable, error));
     }
     if (is_usable) {
-        TRY(read_journals(self, &is_usable, error));
+        TRY(read_journals(self, scratch, &is_usable, error));
     }
     if (is_usable) {
         tell(self->run, SEAHEAT_NOTE, "%s: resuming from the work of a stopped run", output);
@@ -142,7 +134,7 @@ static seaheat_status take_up_or_clear(journal *self, const identified_job *job,
     } else if (self->run->resume) {
         tell(self->run, SEAHEAT_NOTE, "%s: there is no finished work to resume from", output);
     }
-    return write_identities(&self->stages, job, error);
+    return write_identities(&self->stagings, &self->job, scratch, error);
 }
 
 static void carry_entries(serializer *load, entry_list *list)
@@ -160,27 +152,28 @@ static void carry_earlier(serializer *load, void *context)
     }
 }
 
-seaheat_status journal_open(journal *self, const job_stages *stages, identified_job job,
+seaheat_status journal_open(journal *self, const job_stagings *stagings, identified_job job,
                             const seaheat_run_options *run, seaheat_error *error)
 {
     *self = (journal){.run = run,
-                      .stages = *stages,
+                      .stagings = *stagings,
                       .job = job,
                       .is_durable = grid_cells(job.source->facts->grid) > 1,
                       .start = seconds_now(),
                       .last_checkpoint = seconds_now(),
                       .lock = PTHREAD_MUTEX_INITIALIZER};
-    if (is_leader(run)) {
-        TRY(take_up_or_clear(self, &job, error));
+    arena scratch = {0};
+    seaheat_status status = is_leader(run) ? take_up_or_clear(self, &scratch, error) : SEAHEAT_OK;
+    if (status == SEAHEAT_OK) {
+        status = check_stagings_are_shared(stagings, run, &scratch, error);
     }
-    TRY(check_stages_are_shared(stages, run, error));
+    arena_free(&scratch);
+    TRY(status);
     TRY(ranks_share(run, carry_earlier, self, &self->memory, error));
     self->author += (uint32_t)own_rank(run);
-    for (size_t i = 0; i < stages->count; i++) {
-        TRY(staging_begin(stages->items[i], is_output(self, i), error));
-        if (self->author > 0) {
-            staging_reuse(stages->items[i]);
-        }
+    for (size_t i = 0; i < stagings->count; i++) {
+        TRY(staging_begin(stagings->items[i], is_output(self, i), error));
+        stagings->items[i]->is_reused = self->author > 0;
     }
     return SEAHEAT_OK;
 }
@@ -203,24 +196,22 @@ seaheat_status journal_record(journal *self, journal_entry entry, seaheat_error 
             *same = entry;
         }
     }
-    const bool is_kept = same || append(&self->own, &entry, &self->memory);
+    const seaheat_status status = same ? SEAHEAT_OK : append(self, &self->own, entry, error);
     pthread_mutex_unlock(&self->lock);
-    return is_kept ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+    return status;
 }
 
 static seaheat_status save_entries(journal *self, entry_list entries, seaheat_error *error)
 {
-    TRY(keep_files(&self->stages, self->author, !self->has_file, error));
+    TRY(keep_files(&self->stagings, self->author, !self->has_file, error));
     const char *path = journal_path(home(self), self->author);
-    if (!path) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATED(path, error));
     int cause = append_and_sync(path, entries.items, entries.count * sizeof *entries.items);
     if (cause == 0 && !self->has_file) {
         cause = sync_parent(path);
     }
     self->has_file = true;
-    return cause == 0 ? SEAHEAT_OK : cannot_write(path, cause, error);
+    return judge_write(path, cause, error);
 }
 
 static seaheat_status checkpoint(journal *self, seaheat_error *error)
@@ -267,7 +258,7 @@ static seaheat_status tick(void *context, seaheat_error *error)
 {
     journal *self = context;
     if (is_leader(self->run)) {
-        TRY(staging_check_claim(home(self), error));
+        TRY(claim_check(&home(self)->claim, error));
     }
     return self->progress->is_cancelled && is_wanted(self, SEAHEAT_CANCELLED)
                ? checkpoint(self, error)
@@ -282,10 +273,8 @@ seaheat_status journal_begin_pass(journal *self, job_pass pass, stage *progress,
     self->progress = progress;
     progress->tick = tick;
     progress->tick_context = self;
-    finished_piece *pieces = arena_array(&self->memory, self->earlier.count, sizeof *pieces);
-    if (!pieces) {
-        return OUT_OF_MEMORY(error);
-    }
+    finished_piece *pieces;
+    TRY(ALLOCATE(&self->memory, pieces, self->earlier.count, error));
     size_t count = 0;
     for (size_t i = 0; i < self->earlier.count; i++) {
         if (self->earlier.items[i].pass == pass) {
@@ -296,40 +285,33 @@ seaheat_status journal_begin_pass(journal *self, job_pass pass, stage *progress,
     return count > 0 ? map_finished(pieces, count, &self->memory, finished, error) : SEAHEAT_OK;
 }
 
-typedef struct {
-    journal *self;
-    entry_list all;
-} listing;
-
-static bool add_pass(listing *state, entry_list some)
+static seaheat_status list_pass(journal *self, entry_list some, seaheat_error *error)
 {
-    bool has_room = true;
-    for (size_t i = 0; i < some.count && has_room; i++) {
-        has_room = some.items[i].pass != state->self->pass ||
-                   append(&state->all, &some.items[i], &state->self->memory);
+    for (size_t i = 0; i < some.count; i++) {
+        TRY(some.items[i].pass == self->pass ? append(self, &self->listed, some.items[i], error)
+                                             : SEAHEAT_OK);
     }
-    return has_room;
+    return SEAHEAT_OK;
 }
 
 static void carry_own(serializer *load, void *context)
 {
-    listing *state = context;
-    entry_list some = state->self->own;
+    journal *self = context;
+    entry_list some = self->own;
     carry_entries(load, &some);
     if (is_unpacking(load) && !load->has_failed) {
-        load->has_failed = !add_pass(state, some);
+        load->has_failed = list_pass(self, some, NULL) != SEAHEAT_OK;
     }
 }
 
 seaheat_status journal_list(journal *self, entry_list *all, seaheat_error *error)
 {
     TRY(checkpoint_if_due(self, error));
-    listing state = {.self = self};
-    if (!add_pass(&state, self->earlier) || !add_pass(&state, self->own)) {
-        return OUT_OF_MEMORY(error);
-    }
-    TRY(ranks_share(self->run, carry_own, &state, &self->memory, error));
-    *all = state.all;
+    self->listed = (entry_list){0};
+    TRY(list_pass(self, self->earlier, error));
+    TRY(list_pass(self, self->own, error));
+    TRY(ranks_share(self->run, carry_own, self, &self->memory, error));
+    *all = self->listed;
     return SEAHEAT_OK;
 }
 
@@ -342,8 +324,8 @@ seaheat_status journal_abandon(journal *self, seaheat_error *error)
     }
     TRY(ranks_wait(self->run, error));
     self->is_durable = false;
-    for (size_t i = 0; i < self->stages.count; i++) {
-        staging_drop_identity(self->stages.items[i]);
+    for (size_t i = 0; i < self->stagings.count; i++) {
+        staging_drop_identity(self->stagings.items[i]);
     }
     return SEAHEAT_OK;
 }
@@ -354,9 +336,9 @@ seaheat_status journal_retire(journal *self, seaheat_error *error)
     if (self->job.other_input) {
         TRY(file_pool_check_unchanged(self->job.other_input, error));
     }
-    for (size_t i = 0; i < self->stages.count; i++) {
+    for (size_t i = 0; i < self->stagings.count; i++) {
         if (is_output(self, i)) {
-            TRY(staging_seal(self->stages.items[i], self->run, error));
+            TRY(staging_seal(self->stagings.items[i], self->run, error));
         }
     }
     return journal_abandon(self, error);
@@ -371,8 +353,8 @@ seaheat_status journal_conclude(journal *self, const seaheat_run_options *run,
     }
     status = ranks_conclude(run, status, error);
     if (self->has_begun && is_leader(run) && is_wanted(self, status) && holds_work(home(self))) {
-        for (size_t i = 0; i < self->stages.count; i++) {
-            staging_keep(self->stages.items[i]);
+        for (size_t i = 0; i < self->stagings.count; i++) {
+            self->stagings.items[i]->is_kept = true;
         }
         tell(run, SEAHEAT_WARNING, "the finished work is kept; pass --resume to go on from it");
     }

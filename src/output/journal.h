@@ -34,7 +34,7 @@ typedef struct {
 /* Starts as {0}. */
 typedef struct {
     const seaheat_run_options *run; /* NULL unless it is open */
-    job_stages stages;
+    job_stagings stagings;
     identified_job job; /* which is printed only while the journal is opened */
     uint32_t author;
     bool is_durable; /* a job of one cell keeps its results in memory, and is soon done again */
@@ -46,6 +46,7 @@ typedef struct {
     double start;
     double last_checkpoint;
     entry_list earlier; /* of other runs */
+    entry_list listed;
 
     pthread_mutex_t lock; /* over what follows */
     entry_list own;
@@ -53,12 +54,12 @@ typedef struct {
     arena memory;
 } journal;
 
-/* Whether a stopped run has left finished work in a job's first stage. */
+/* Whether a stopped run has left finished work in a job's first staging. */
 bool holds_work(staging *first);
 
-/* Collective. Takes up the stages' finished work if the job is to resume, and otherwise clears
- * them. Where their files exist, or are the leader's to make, it marks the stages as reused. */
-seaheat_status journal_open(journal *self, const job_stages *stages, identified_job job,
+/* Collective. Takes up the stagings' finished work if the job is to resume, and otherwise clears
+ * them. Where their files exist, or are the leader's to make, it marks the stagings as reused. */
+seaheat_status journal_open(journal *self, const job_stagings *stagings, identified_job job,
                             const seaheat_run_options *run, seaheat_error *error);
 
 /* Once the outputs are laid out. Has `progress` make the checkpoints. */
@@ -74,13 +75,13 @@ seaheat_status journal_list(journal *self, entry_list *all, seaheat_error *error
 /* Collective, before the job starts over: nothing can be resumed from now on. */
 seaheat_status journal_abandon(journal *self, seaheat_error *error);
 
-/* The same before the stages are committed, but first every rank forces the outputs to the disk
+/* The same before the stagings are committed, but first every rank forces the outputs to the disk
  * and sees that no input has changed. So no output gets its name unless all are whole and right,
  * and a kill meanwhile loses no checkpoint. */
 seaheat_status journal_retire(journal *self, seaheat_error *error);
 
-/* Collective, in place of ranks_conclude and before the stages are closed. Has them kept if the job
- * has failed and its work is wanted. The journal need not be open. */
+/* Collective, in place of ranks_conclude and before the stagings are closed. Has them kept if the
+ * job has failed and its work is wanted. The journal need not be open. */
 seaheat_status journal_conclude(journal *self, const seaheat_run_options *run,
                                 seaheat_status status, seaheat_error *error);
 

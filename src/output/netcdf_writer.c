@@ -18,37 +18,25 @@ void netcdf_note(netcdf_writer *file, int code)
     }
 }
 
-/* netCDF-C says "Permission denied" whatever keeps it from making a file. */
-static int create_plainly(netcdf_writer *file, const char *path)
-{
-    errno = 0;
-    const int code = nc_create(path, NC_NETCDF4 | NC_CLOBBER, &file->id);
-    if (code != NC_NOERR) {
-        file->id = -1;
-        file->guard.cause = file->guard.cause != 0 ? file->guard.cause : errno;
-    }
-    return code;
-}
-
-/* For a path with a backslash, which netCDF-C would turn into a slash. */
-static int create_by_descriptor(netcdf_writer *file, const char *path)
-{
-    const int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    if (descriptor < 0) {
-        file->guard.cause = errno;
-        return NC_EHDFERR;
-    }
-    const int code = create_plainly(file, short_print("/proc/self/fd/%d", descriptor).text);
-    close(descriptor);
-    return code;
-}
-
 void netcdf_begin(netcdf_writer *file, const char *path)
 {
     *file = (netcdf_writer){.id = -1};
     guard_begin(&file->guard);
-    NETCDF_CALL(file,
-                strchr(path, '\\') ? create_by_descriptor(file, path) : create_plainly(file, path));
+    /* netCDF-C would turn a backslash into a slash. */
+    const bool is_odd = strchr(path, '\\');
+    const int descriptor = is_odd ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666) : -1;
+    const short_text alias = short_print("/proc/self/fd/%d", descriptor);
+    const int code = is_odd && descriptor < 0 ? NC_EHDFERR
+                                              : nc_create(is_odd ? alias.text : path,
+                                                          NC_NETCDF4 | NC_CLOBBER, &file->id);
+    if (code != NC_NOERR) { /* it says "Permission denied" whatever keeps it from making a file */
+        file->id = -1;
+        file->guard.cause = file->guard.cause != 0 ? file->guard.cause : errno;
+    }
+    netcdf_note(file, code);
+    if (descriptor >= 0) {
+        close(descriptor);
+    }
 }
 
 seaheat_status netcdf_finish(netcdf_writer *file, const char *shown_path, seaheat_error *error)
@@ -132,11 +120,6 @@ void netcdf_sequence(netcdf_writer *file, int id, int first, size_t count)
         }
         NETCDF_CALL(file, nc_put_vara_int(file->id, id, &start, &length, numbers));
     }
-}
-
-void netcdf_strings(netcdf_writer *file, int id, const char *const *strings)
-{
-    NETCDF_CALL(file, nc_put_var_string(file->id, id, (const char **)strings));
 }
 
 void netcdf_allocate(netcdf_writer *file, int id)

@@ -40,7 +40,6 @@ void netcdf_numbers(netcdf_writer *file, int id, const char *name, nc_type type,
 /* Writing values ends the definitions, which is slow to do twice: define everything first. */
 void netcdf_values(netcdf_writer *file, int id, const double *values);
 void netcdf_sequence(netcdf_writer *file, int id, int first, size_t count); /* in steps of 1 */
-void netcdf_strings(netcdf_writer *file, int id, const char *const *strings);
 
 /* Gives a contiguous variable its place in the file, to be written there directly. */
 void netcdf_allocate(netcdf_writer *file, int id);

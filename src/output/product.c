@@ -12,11 +12,6 @@ const char *keep_text(product_table *self, const char *text)
     return kept;
 }
 
-void product_free(product_table *self)
-{
-    arena_free(&self->memory);
-}
-
 product_variable coordinate_variable(const grid *cells, int which)
 {
     static const char *const units[COORDINATE_COUNT] = {"degrees_north", "degrees_east"};
@@ -50,18 +45,6 @@ uint64_t product_bytes(const product_table *self)
         bytes += variable_steps(self, i) * (size_t)nctypelen(self->variables[i].type);
     }
     return bytes * grid_cells(&self->cells);
-}
-
-void add_column_names(csv_rows *rows, const product_table *self, bool has_steps)
-{
-    for (int i = 0; has_steps && i < MAX_STEP_COLUMNS && self->frame->step_columns[i]; i++) {
-        csv_add_text(rows, self->frame->step_columns[i]);
-    }
-    for (int i = 0; i < self->variable_count; i++) {
-        if (self->variables[i].has_steps == has_steps) {
-            csv_add_text(rows, self->variables[i].name);
-        }
-    }
 }
 
 void add_column_value(csv_rows *rows, const product_table *self, int which, double value)

@@ -7,6 +7,7 @@
 #include "grid/grid.h"
 #include "output/csv.h"
 #include "output/netcdf_writer.h"
+#include "output/staging.h"
 
 enum {
     MAX_PRODUCT_VARIABLES = 64, /* each product asserts that it stays within this */
@@ -72,8 +73,6 @@ void add_variable(product_table *self, product_variable added);
 /* A copy that lasts as long as the product. */
 const char *keep_text(product_table *self, const char *text);
 
-void product_free(product_table *self);
-
 static inline bool is_whole_type(nc_type type)
 {
     return type != NC_FLOAT && type != NC_DOUBLE;
@@ -98,9 +97,7 @@ size_t layers_before(const product_table *self, int which);
 /* Of all values in netCDF, before compression. */
 uint64_t product_bytes(const product_table *self);
 
-/* Add to a row of a CSV file: the names of the variables that have steps, after those of the steps'
- * columns, or of those that have none; and one value. */
-void add_column_names(csv_rows *rows, const product_table *self, bool has_steps);
+/* To a row of a CSV file. */
 void add_column_value(csv_rows *rows, const product_table *self, int which, double value);
 
 #endif

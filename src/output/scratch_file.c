@@ -5,15 +5,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/error.h"
-
 seaheat_status scratch_open(scratch_file *file, staging *place, const char *name, bool exists,
                             seaheat_error *error)
 {
     const char *path = staging_scratch(place, name);
-    if (!path || !staging_add_work_file(place, path)) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(staging_add_work_file(place, path, error));
     if (!exists) {
         unlink(path); /* and not emptied, since a suspended run may still have it open */
     }
@@ -46,41 +42,41 @@ seaheat_status scratch_flush(const scratch_file *file, seaheat_error *error)
 seaheat_status scratch_write(const scratch_file *file, uint64_t offset, const void *data,
                              size_t bytes, seaheat_error *error)
 {
-    const int cause = write_all(file->descriptor, data, bytes, offset);
-    return cause == 0 ? SEAHEAT_OK : cannot_write(file->path, cause, error);
+    return judge_write(file->path, write_all(file->descriptor, data, bytes, offset), error);
 }
 
 seaheat_status scratch_read(const scratch_file *file, uint64_t offset, void *data, size_t bytes,
                             seaheat_error *error)
 {
-    for (size_t done = 0; done < bytes;) {
-        const ssize_t count =
-            pread(file->descriptor, (char *)data + done, bytes - done, (off_t)(offset + done));
-        if (count == 0 || (count < 0 && errno != EINTR)) {
-            return FAIL(error, SEAHEAT_ERROR_OUTPUT,
-                        "%s: cannot read it back: %s; choose another --scratch", file->path,
-                        strerror(count == 0 ? EIO : errno));
-        }
-        done += count > 0 ? (size_t)count : 0;
+    const int cause = read_all(file->descriptor, data, bytes, offset);
+    if (cause != 0) {
+        return FAIL(error, SEAHEAT_ERROR_OUTPUT,
+                    "%s: cannot read it back: %s; choose another --scratch", file->path,
+                    strerror(cause));
     }
     return SEAHEAT_OK;
 }
 
-static uint64_t layer_offset(const grid *cells, size_t layer, const cell_span *span, size_t index)
+int write_span(int descriptor, uint64_t offset, const grid *all, const cell_span *cells,
+               const void *values, size_t width)
 {
-    return (layer * grid_cells(cells) + span_cell(cells, span, index)) * sizeof(double);
+    int cause = 0;
+    for (size_t done = 0, length; done < cells->count && cause == 0; done += length) {
+        length = span_stretch(all, cells, done);
+        cause = write_all(descriptor, (const char *)values + done * width, length * width,
+                          offset + span_cell(all, cells, done) * width);
+    }
+    return cause;
 }
 
 seaheat_status scratch_write_layer(const scratch_file *file, const grid *cells, size_t layer,
                                    const cell_span *span, const double *values,
                                    seaheat_error *error)
 {
-    for (size_t done = 0, length; done < span->count; done += length) {
-        length = span_stretch(cells, span, done);
-        TRY(scratch_write(file, layer_offset(cells, layer, span, done), values + done,
-                          length * sizeof *values, error));
-    }
-    return SEAHEAT_OK;
+    const uint64_t offset = layer * grid_cells(cells) * sizeof *values;
+    return judge_write(file->path,
+                       write_span(file->descriptor, offset, cells, span, values, sizeof *values),
+                       error);
 }
 
 seaheat_status scratch_read_layer(const scratch_file *file, const grid *cells, size_t layer,
@@ -88,8 +84,9 @@ seaheat_status scratch_read_layer(const scratch_file *file, const grid *cells, s
 {
     for (size_t done = 0, length; done < span->count; done += length) {
         length = span_stretch(cells, span, done);
-        TRY(scratch_read(file, layer_offset(cells, layer, span, done), values + done,
-                         length * sizeof *values, error));
+        const size_t index = layer * grid_cells(cells) + span_cell(cells, span, done);
+        TRY(scratch_read(file, index * sizeof *values, values + done, length * sizeof *values,
+                         error));
     }
     return SEAHEAT_OK;
 }

@@ -8,19 +8,9 @@ seaheat_status sink_begin(sink *self, const sink_calls *calls, size_t state_byte
                           seaheat_error *error)
 {
     self->state = arena_array(&self->contents.memory, 1, state_bytes);
-    if (!self->state || self->contents.is_out_of_memory) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATED(self->state && !self->contents.is_out_of_memory, error));
     self->calls = calls;
     return SEAHEAT_OK;
-}
-
-seaheat_status sink_write(const sink *self, int which, size_t step, const cell_span *cells,
-                          const double *values, void *spare, seaheat_error *error)
-{
-    return which < self->contents.variable_count
-               ? self->calls->write(self, which, step, cells, values, spare, error)
-               : SEAHEAT_OK;
 }
 
 seaheat_status sink_finish(sink *self, const seaheat_run_options *run, seaheat_error *error)
@@ -33,7 +23,7 @@ void sink_close(sink *self)
     if (self->calls && self->calls->close) {
         self->calls->close(self);
     }
-    product_free(&self->contents);
+    arena_free(&self->contents.memory);
     *self = (sink){0};
 }
 
@@ -52,8 +42,9 @@ static float rounded_outwards(double threshold, float direction)
         memcpy((char *)room + i * sizeof narrowed, &narrowed, sizeof narrowed);                    \
     }
 
-const void *stored_values(const product_variable *kind, const double *values, size_t count,
-                          void *room)
+/* Returns the values in the variable's type: as they are, or in `room`, which may be them. */
+static const void *stored_values(const product_variable *kind, const double *values, size_t count,
+                                 void *room)
 {
     if (kind->type == NC_FLOAT && kind->meaning == MEANING_THRESHOLD) {
         const float direction = kind->percentile < 50 ? -1 : 1;
@@ -70,6 +61,19 @@ const void *stored_values(const product_variable *kind, const double *values, si
         return values;
     }
     return room;
+}
+
+seaheat_status sink_write(const sink *self, int which, size_t step, const cell_span *cells,
+                          const double *values, void *spare, seaheat_error *error)
+{
+    if (which >= self->contents.variable_count) {
+        return SEAHEAT_OK;
+    }
+    const product_variable *kind = &self->contents.variables[which];
+    const bool is_typed = self->calls->is_typed;
+    return self->calls->write(self, which, step, cells,
+                              is_typed ? stored_values(kind, values, cells->count, spare) : values,
+                              is_typed ? (size_t)nctypelen(kind->type) : sizeof *values, error);
 }
 
 void fit_writer(seaheat_run_options *run, size_t each)

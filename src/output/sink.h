@@ -10,8 +10,9 @@
 typedef struct sink sink;
 
 typedef struct {
+    bool is_typed; /* it takes values in their variable's type, and not as doubles */
     seaheat_status (*write)(const sink *self, int which, size_t step, const cell_span *cells,
-                            const double *values, void *spare, seaheat_error *error);
+                            const void *values, size_t width, seaheat_error *error);
     /* These two may be NULL. */
     seaheat_status (*finish)(sink *self, const seaheat_run_options *run, seaheat_error *error);
     void (*close)(sink *self);
@@ -35,9 +36,9 @@ void sink_close(sink *self);
 
 /* ---- The kinds ----------------------------------------------------------------------------- */
 
-/* A file, or a folder if the frame names a file for each step. Where the stage is reused, one that
- * `is_resumable` is opened as it is. */
-seaheat_status sink_open_netcdf(sink *self, staging *stage, bool is_resumable,
+/* A file, or a folder if the frame names a file for each step. Where the staging is reused, one
+ * that `is_resumable` is opened as it is. */
+seaheat_status sink_open_netcdf(sink *self, staging *staged, bool is_resumable,
                                 seaheat_error *error);
 
 /* Two CSV files, with a row for each sea cell and step, and for each sea cell. Until the finish the
@@ -48,7 +49,7 @@ size_t tables_thread_bytes(const product_table *contents);
 
 /* The CSV file of one cell, with a row for each step. Until the finish the values wait in memory.
  */
-seaheat_status sink_open_series(sink *self, staging *stage, seaheat_error *error);
+seaheat_status sink_open_series(sink *self, staging *staged, seaheat_error *error);
 
 /* As doubles, in arrays of its own. */
 seaheat_status sink_open_memory(sink *self, seaheat_error *error);
@@ -61,10 +62,6 @@ seaheat_status sink_open_arrays(sink *self, seaheat_error *error);
 /* Opens it, with that much zeroed state. */
 seaheat_status sink_begin(sink *self, const sink_calls *calls, size_t state_bytes,
                           seaheat_error *error);
-
-/* Returns the values in the variable's type: as they are, or in `room`, which may be them. */
-const void *stored_values(const product_variable *kind, const double *values, size_t count,
-                          void *room);
 
 /* Lowers run->threads for a writer that needs `each` bytes on every one. It never refuses, since
  * the work is done by then, and the plan has left room for one thread. */

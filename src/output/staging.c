@@ -11,36 +11,9 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#include "base/arena.h"
 #include "base/ranks.h"
 #include "base/text.h"
 #include "base/threads.h"
-#include "output/claim.h"
-#include "output/write_back.h"
-
-typedef struct {
-    const char *from;
-    const char *to;
-} move;
-
-struct staging {
-    arena memory;
-    const char *given;
-    const char *target; /* absolute, with links resolved, so that a link stays a link */
-    const char *folder;
-    output_kind kind;
-    bool syncs;
-    claim claim;
-    write_back early;
-    bool is_kept;
-    bool is_reused;
-    const char **files; /* every path that was named */
-    size_t file_count;
-    const char **work_files;
-    size_t work_file_count;
-    move *moves;
-    size_t move_count;
-};
 
 const char staging_identity_name[] = "label";
 static const char lock_name[] = ".lock";
@@ -50,12 +23,10 @@ static seaheat_status resolve_target(staging *self, seaheat_error *error)
     char resolved[PATH_MAX];
     if (realpath(self->given, resolved)) {
         self->target = arena_print(&self->memory, "%s", resolved);
-        return self->target ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+        return ALLOCATED(self->target, error);
     }
     char *path = arena_print(&self->memory, "%s%s", *self->given == '/' ? "" : "./", self->given);
-    if (!path) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATED(path, error));
     char *slash = strrchr(path, '/');
     while (self->kind == OUTPUT_FOLDER && slash[1] == '\0') {
         *slash = '\0';
@@ -69,7 +40,7 @@ static seaheat_status resolve_target(staging *self, seaheat_error *error)
                                : cannot_write(self->given, errno, error);
     }
     self->target = arena_print(&self->memory, "%s/%s", resolved, slash + 1);
-    return self->target ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+    return ALLOCATED(self->target, error);
 }
 
 static seaheat_status choose_folder(staging *self, seaheat_error *error)
@@ -90,7 +61,7 @@ static seaheat_status choose_folder(staging *self, seaheat_error *error)
                        ? arena_print(&self->memory, "%s/.seaheat.partial", self->target)
                        : arena_print(&self->memory, "%.*s.%.200s.partial",
                                      (int)(name - self->target), self->target, name);
-    return self->folder ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+    return ALLOCATED(self->folder, error);
 }
 
 static seaheat_status claim_folder(staging *self, const seaheat_run_options *run,
@@ -113,24 +84,17 @@ static seaheat_status claim_folder(staging *self, const seaheat_run_options *run
     return status;
 }
 
-bool staging_has_identity(staging *self)
+bool staging_has_identity(const staging *self)
 {
-    const char *identity = staging_scratch(self, staging_identity_name);
-    return identity && access(identity, F_OK) == 0;
+    return access(self->identity, F_OK) == 0;
 }
 
 void staging_drop_identity(staging *self)
 {
-    const char *identity = staging_scratch(self, staging_identity_name);
-    if (identity && claim_is_held(&self->claim)) {
-        unlink(identity);
+    if (claim_is_held(&self->claim)) {
+        unlink(self->identity);
     }
     self->is_kept = false;
-}
-
-void staging_keep(staging *self)
-{
-    self->is_kept = true;
 }
 
 void staging_clear(staging *self)
@@ -154,18 +118,13 @@ static seaheat_status prepare(staging *self, const char *path, const seaheat_run
     if (!path || !*path) {
         return FAIL(error, SEAHEAT_ERROR_USAGE, "no output is named; pass -o OUTPUT");
     }
-    self->given = arena_print(&self->memory, "%s", path);
-    if (!self->given) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATED(self->given = arena_print(&self->memory, "%s", path), error));
     TRY(resolve_target(self, error));
     TRY(choose_folder(self, error));
     self->claim.path = arena_print(&self->memory, "%s/%s", self->folder, lock_name);
     self->claim.output = self->given;
-    /* Named now, so that lack of memory cannot later pass for lack of an identity. */
-    if (!self->claim.path || !staging_scratch(self, staging_identity_name)) {
-        return OUT_OF_MEMORY(error);
-    }
+    self->identity = staging_scratch(self, staging_identity_name);
+    TRY(ALLOCATED(self->claim.path && self->identity, error));
     if (!is_leader(run)) {
         return SEAHEAT_OK;
     }
@@ -181,9 +140,7 @@ seaheat_status staging_open(const char *path, output_kind kind, const seaheat_ru
                             staging **opened, seaheat_error *error)
 {
     staging *self = malloc(sizeof *self);
-    if (!self) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATED(self, error));
     *self = (staging){.kind = kind, .syncs = !run->no_sync};
     const seaheat_status status = prepare(self, path, run, error);
     if (status != SEAHEAT_OK) {
@@ -199,12 +156,7 @@ seaheat_status staging_begin(staging *self, bool is_output, seaheat_error *error
     if (!self->claim.is_own) {
         TRY(claim_join(&self->claim, error));
     }
-    return is_output && self->syncs ? write_back_start(&self->early, error) : SEAHEAT_OK;
-}
-
-seaheat_status staging_check_claim(const staging *self, seaheat_error *error)
-{
-    return claim_check(&self->claim, error);
+    return is_output && self->syncs ? write_back_start(&self->outputs, error) : SEAHEAT_OK;
 }
 
 seaheat_status staging_check_space(const staging *self, uint64_t bytes, seaheat_error *error)
@@ -241,66 +193,29 @@ const char *staging_scratch(staging *self, const char *name)
 
 const char *staging_add(staging *self, const char *name)
 {
-    const move added = {
-        .from = staging_scratch(self, name ? name : "output"),
-        .to = name ? arena_print(&self->memory, "%s/%s", self->target, name) : self->target,
-    };
-    move *moves = arena_grow(&self->memory, self->moves, self->move_count, sizeof *moves);
-    if (!moves || !added.from || !added.to ||
-        !write_back_add(&self->early, added.from, &self->memory)) {
+    output_file *added = arena_array(&self->memory, 1, sizeof *added);
+    const char *path = staging_scratch(self, name ? name : "output");
+    const char *to = name ? arena_print(&self->memory, "%s/%s", self->target, name) : self->target;
+    if (!added || !path || !to) {
         return NULL;
     }
-    self->moves = moves;
-    moves[self->move_count++] = added;
-    return added.from;
+    *added = (output_file){path, to, self->outputs.files};
+    self->outputs.files = added;
+    self->output_count++;
+    return path;
 }
 
-bool staging_add_work_file(staging *self, const char *path)
+seaheat_status staging_add_work_file(staging *self, const char *path, seaheat_error *error)
 {
-    const char **paths =
-        arena_grow(&self->memory, self->work_files, self->work_file_count, sizeof *paths);
-    if (paths) {
-        paths[self->work_file_count++] = path;
-        self->work_files = paths;
-    }
-    return paths;
-}
-
-seaheat_text_list staging_work_files(const staging *self)
-{
-    return (seaheat_text_list){self->work_files, self->work_file_count};
-}
-
-const char *staging_first_file(const staging *self)
-{
-    return self->moves[0].from;
-}
-
-const char *staging_target(const staging *self)
-{
-    return self->given;
-}
-
-const char *staging_folder(const staging *self)
-{
-    return self->folder;
-}
-
-void staging_reuse(staging *self)
-{
-    self->is_reused = true;
-}
-
-bool staging_is_reused(const staging *self)
-{
-    return self->is_reused;
+    TRY(ALLOCATED(path, error));
+    return APPEND(&self->memory, self->work_files, self->work_file_count, path, error);
 }
 
 static seaheat_status judge_writing(const staging *self, int cause, seaheat_error *error)
 {
     TRY(claim_check(&self->claim, error));
-    cause = cause != 0 ? cause : self->early.cause;
-    return cause == 0 ? SEAHEAT_OK : cannot_write(self->given, cause, error);
+    cause = cause != 0 ? cause : self->outputs.cause;
+    return judge_write(self->given, cause, error);
 }
 
 seaheat_status staging_sync(const staging *self, seaheat_error *error)
@@ -312,28 +227,36 @@ seaheat_status staging_sync(const staging *self, seaheat_error *error)
     return judge_writing(self, cause, error);
 }
 
+static const output_file *output_at(const staging *self, size_t index)
+{
+    const output_file *file = self->outputs.files;
+    for (size_t later = index + 1; later < self->output_count; later++) {
+        file = file->next;
+    }
+    return file;
+}
+
 /* Neither cancelled nor shared with other ranks. */
-static seaheat_status for_each_move(staging *self, const seaheat_run_options *run,
-                                    task_function function, seaheat_error *error)
+static seaheat_status for_each_output(staging *self, const seaheat_run_options *run,
+                                      task_function function, seaheat_error *error)
 {
     const seaheat_run_options to_the_end = {.threads = run->threads};
-    return parallel_for(&to_the_end, "", self->move_count, function, self, error);
+    return parallel_for(&to_the_end, "", self->output_count, function, self, error);
 }
 
 static seaheat_status seal_file(void *context, size_t index, int thread, seaheat_error *error)
 {
     (void)thread;
     const staging *self = context;
-    const int cause = sync_file(self->moves[index].from);
-    return cause == 0 ? SEAHEAT_OK : cannot_write(self->given, cause, error);
+    return judge_write(self->given, sync_file(output_at(self, index)->path), error);
 }
 
 seaheat_status staging_seal(staging *self, const seaheat_run_options *run, seaheat_error *error)
 {
-    write_back_stop(&self->early);
+    write_back_stop(&self->outputs);
     if (self->syncs) {
-        write_back_now(&self->early); /* so that the disk has all files to work on at once */
-        TRY(for_each_move(self, run, seal_file, error));
+        write_back_now(&self->outputs); /* so that the disk has all files to work on at once */
+        TRY(for_each_output(self, run, seal_file, error));
     }
     return judge_writing(self, 0, error);
 }
@@ -341,21 +264,15 @@ seaheat_status staging_seal(staging *self, const seaheat_run_options *run, seahe
 static seaheat_status move_file(void *context, size_t index, int thread, seaheat_error *error)
 {
     (void)thread;
-    const move *file = &((const staging *)context)->moves[index];
+    const output_file *file = output_at(context, index);
     /* Freeing the older file takes far longer than the rename. Held open, it is freed at the close,
      * outside the lock that renames between folders share. */
-    const int older = open(file->to, O_PATH | O_CLOEXEC);
-    const int cause = rename(file->from, file->to) == 0 ? 0 : errno;
+    const int older = open(file->final_path, O_PATH | O_CLOEXEC);
+    const int cause = rename(file->path, file->final_path) == 0 ? 0 : errno;
     if (older >= 0) {
         close(older);
     }
-    return cause == 0 ? SEAHEAT_OK : cannot_write(file->to, cause, error);
-}
-
-static int sync_names(const staging *self)
-{
-    const int cause = self->kind == OUTPUT_FOLDER ? sync_folder(self->target) : 0;
-    return cause != 0 ? cause : sync_parent(self->target);
+    return judge_write(file->final_path, cause, error);
 }
 
 seaheat_status staging_commit(staging *self, const seaheat_run_options *run, seaheat_error *error)
@@ -363,18 +280,19 @@ seaheat_status staging_commit(staging *self, const seaheat_run_options *run, sea
     if (!is_leader(run)) {
         return SEAHEAT_OK;
     }
-    for (size_t i = 0; i < self->move_count; i++) {
+    for (const output_file *file = self->outputs.files; file; file = file->next) {
         struct stat found;
-        if (lstat(self->moves[i].to, &found) == 0 && S_ISDIR(found.st_mode)) {
-            return cannot_write(self->moves[i].to, EISDIR, error);
+        if (lstat(file->final_path, &found) == 0 && S_ISDIR(found.st_mode)) {
+            return cannot_write(file->final_path, EISDIR, error);
         }
     }
     if (self->kind == OUTPUT_FOLDER && mkdir(self->target, 0777) != 0 && errno != EEXIST) {
         return cannot_write(self->given, errno, error);
     }
-    TRY(for_each_move(self, run, move_file, error));
-    const int cause = self->syncs ? sync_names(self) : 0;
-    return cause == 0 ? SEAHEAT_OK : cannot_write(self->given, cause, error);
+    TRY(for_each_output(self, run, move_file, error));
+    const int cause = self->syncs && self->kind == OUTPUT_FOLDER ? sync_folder(self->target) : 0;
+    return judge_write(self->given, self->syncs && cause == 0 ? sync_parent(self->target) : cause,
+                       error);
 }
 
 void staging_close(staging *self)
@@ -382,7 +300,7 @@ void staging_close(staging *self)
     if (!self) {
         return;
     }
-    write_back_stop(&self->early);
+    write_back_stop(&self->outputs);
     const bool is_spent = !self->is_kept && claim_is_held(&self->claim);
     if (is_spent) {
         staging_clear(self);

@@ -5,20 +5,40 @@
 #ifndef SEAHEAT_OUTPUT_STAGING_H
 #define SEAHEAT_OUTPUT_STAGING_H
 
+#include "base/arena.h"
+#include "output/claim.h"
 #include "output/disk.h"
-
-typedef struct staging staging;
+#include "output/write_back.h"
 
 typedef enum {
     OUTPUT_FILE,
     OUTPUT_FOLDER /* the staged files replace their namesakes; other files stay */
 } output_kind;
 
+typedef struct {
+    const char *given; /* the output's path as the user gave it, for messages */
+    const char *folder;
+    bool is_reused; /* the files that are written piece by piece exist, to be opened as they are */
+    bool is_kept;   /* when it is closed */
+    claim claim;
+    write_back outputs; /* the files that were added, the last one first */
+    size_t output_count;
+    const char **work_files; /* in which finished work lies */
+    size_t work_file_count;
+
+    arena memory;
+    const char *target; /* absolute, with links resolved, so that a link stays a link */
+    output_kind kind;
+    bool syncs;
+    const char *identity;
+    const char **files; /* every path that was named */
+    size_t file_count;
+} staging;
+
 /* A folder that is found with a file of this name stays whole until it is cleared or loses that
- * file.
- */
+ * file. */
 extern const char staging_identity_name[];
-bool staging_has_identity(staging *self);
+bool staging_has_identity(const staging *self);
 
 /* Fails if the output cannot be written, or another run is writing it. The folder is the leader's;
  * other ranks only name its files. */
@@ -26,11 +46,8 @@ seaheat_status staging_open(const char *path, output_kind kind, const seaheat_ru
                             staging **opened, seaheat_error *error);
 
 /* Every rank, once the leader has the folder and before anything is written. What is added to a
- * stage that `is_output` goes to the disk while it is written, unless it is not to be synced. */
+ * staging that `is_output` goes to the disk while it is written, unless it is not to be synced. */
 seaheat_status staging_begin(staging *self, bool is_output, seaheat_error *error);
-
-/* Fails if the folder is no longer this run's. */
-seaheat_status staging_check_claim(const staging *self, seaheat_error *error);
 
 /* Fails unless the output's file system has that much free. */
 seaheat_status staging_check_space(const staging *self, uint64_t bytes, seaheat_error *error);
@@ -42,22 +59,8 @@ const char *staging_add(staging *self, const char *name);
 /* A path for a working file, which is never part of the output. */
 const char *staging_scratch(staging *self, const char *name);
 
-/* Says that finished work lies in the file at this path of the stage. False when memory runs out.
- */
-bool staging_add_work_file(staging *self, const char *path);
-seaheat_text_list staging_work_files(const staging *self);
-
-/* Where the first file that was added lies until the commit. */
-const char *staging_first_file(const staging *self);
-
-/* The output's path as the user gave it, for messages. */
-const char *staging_target(const staging *self);
-
-const char *staging_folder(const staging *self);
-
-/* Says that the files which are written piece by piece exist already, to be opened as they are. */
-void staging_reuse(staging *self);
-bool staging_is_reused(const staging *self);
+/* Takes what either of those has returned. */
+seaheat_status staging_add_work_file(staging *self, const char *path, seaheat_error *error);
 
 /* Waits until all that this node has written to the named files is on the disk. */
 seaheat_status staging_sync(const staging *self, seaheat_error *error);
@@ -69,7 +72,6 @@ seaheat_status staging_seal(staging *self, const seaheat_run_options *run, seahe
 /* On other ranks than the leader, these do nothing. */
 void staging_drop_identity(staging *self);
 void staging_clear(staging *self);
-void staging_keep(staging *self);
 
 /* Moves every added file into place and syncs its new name, if this is the leader. */
 seaheat_status staging_commit(staging *self, const seaheat_run_options *run, seaheat_error *error);

@@ -45,13 +45,6 @@ size_t tables_thread_bytes(const product_table *contents)
     return part_values(contents) * sizeof(double) + 2 * part_cells(contents) * text;
 }
 
-static void add_header(const void *context, csv_rows *rows)
-{
-    const table *self = context;
-    add_cell_header(rows, &self->contents->cells);
-    add_column_names(rows, self->contents, self->has_steps);
-}
-
 /* The cell's layers lie `stride` apart. */
 static void add_cell(const table *self, size_t cell, const double *values, size_t stride,
                      csv_rows *rows)
@@ -107,7 +100,11 @@ static seaheat_status write_file(const sink *self, bool has_steps, seaheat_run_o
     const table file = {contents, &own->layers, has_steps, arena_pages(&memory, bytes)};
     const table_parts parts = {has_steps ? "writing years" : "writing trends",
                                divide_up(grid_cells(&contents->cells), part_cells(contents)),
-                               add_header, add_rows, &file};
+                               contents,
+                               .has_cells = true,
+                               has_steps,
+                               add_rows,
+                               &file};
     const seaheat_status status =
         file.values ? write_table(has_steps ? own->steps : own->cells, &parts, &run, error)
                     : OUT_OF_MEMORY(error);
@@ -116,9 +113,9 @@ static seaheat_status write_file(const sink *self, bool has_steps, seaheat_run_o
 }
 
 static seaheat_status write_layer(const sink *self, int which, size_t step, const cell_span *cells,
-                                  const double *values, void *spare, seaheat_error *error)
+                                  const void *values, size_t width, seaheat_error *error)
 {
-    (void)spare;
+    (void)width;
     const tables *own = self->state;
     return scratch_write_layer(&own->layers, &self->contents.cells,
                                layers_before(&self->contents, which) + step, cells, values, error);
@@ -144,9 +141,9 @@ static seaheat_status finish_tables(sink *self, const seaheat_run_options *run,
 seaheat_status sink_open_tables(sink *self, staging *steps, staging *cells, staging *scratch,
                                 seaheat_error *error)
 {
-    static const sink_calls calls = {write_layer, finish_tables, close_tables};
+    static const sink_calls calls = {false, write_layer, finish_tables, close_tables};
     TRY(sink_begin(self, &calls, sizeof(tables), error));
     tables *own = self->state;
     *own = (tables){.steps = steps, .cells = cells};
-    return scratch_open(&own->layers, scratch, "annual", staging_is_reused(scratch), error);
+    return scratch_open(&own->layers, scratch, "annual", scratch->is_reused, error);
 }

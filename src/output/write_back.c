@@ -13,21 +13,6 @@ enum {
     FEW_DESCRIPTORS = 64      /* of which the job may need every one */
 };
 
-struct written_file {
-    const char *path;
-    struct written_file *next;
-};
-
-bool write_back_add(write_back *self, const char *path, arena *memory)
-{
-    struct written_file *added = arena_array(memory, 1, sizeof *added);
-    if (added) {
-        *added = (struct written_file){path, self->files};
-        self->files = added;
-    }
-    return added;
-}
-
 static void send_file(write_back *self, const char *path)
 {
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
@@ -51,7 +36,7 @@ static void send_file(write_back *self, const char *path)
 
 void write_back_now(write_back *self)
 {
-    for (const struct written_file *file = self->files; file; file = file->next) {
+    for (const output_file *file = self->files; file; file = file->next) {
         send_file(self, file->path);
     }
 }

@@ -5,20 +5,21 @@
 
 #include <stdatomic.h>
 
-#include "base/arena.h"
 #include "base/ticker.h"
 
-/* Starts as {0}. */
+typedef struct output_file {
+    const char *path; /* where it is written; it need not exist yet */
+    const char *final_path;
+    const struct output_file *next;
+} output_file;
+
+/* Starts as {0}. Files may be added to the front of the list at any time. */
 typedef struct {
-    struct written_file *_Atomic files;
+    const output_file *_Atomic files;
     ticker *thread;
     atomic_bool is_stopping;
     atomic_int cause; /* the errno value of a failed write, which a later sync may not hear of */
 } write_back;
-
-/* The file need not exist yet. `path` and `memory` must last until the stop. False when memory runs
- * out. */
-bool write_back_add(write_back *self, const char *path, arena *memory);
 
 seaheat_status write_back_start(write_back *self, seaheat_error *error);
 

@@ -2,11 +2,16 @@
 
 #include "backend/device/transfer.h"
 
-seaheat_status card_queue_open(card_queue *self, const plugin *calls, int number,
+seaheat_status card_queue_open(card_queue *self, const plugin *calls, int number, int peer,
                                seaheat_error *error)
 {
     *self = (card_queue){.calls = calls, .number = number};
-    return calls->open_queue(number, &self->work, error);
+    TRY(calls->open_queue(number, &self->work, error));
+    if (number == peer || calls->probes->find_link(number, peer) == PEER_NONE) {
+        return SEAHEAT_OK;
+    }
+    TRY(card_queue_select(self, error));
+    return calls->probes->reach_peer(peer, error);
 }
 
 void card_queue_close(card_queue *self)
@@ -50,29 +55,4 @@ seaheat_status card_queue_copy(const card_queue *self, copy_kind kind, void *to,
     TRY(card_queue_select(self, error));
     TRY(self->calls->copy(self->work, kind, to, from, bytes, error));
     return card_queue_wait(self, error);
-}
-
-static seaheat_status open_towards(card_queue *self, const plugin *calls, int number, int peer,
-                                   seaheat_error *error)
-{
-    TRY(card_queue_open(self, calls, number, error));
-    if (number == peer || calls->probes->find_link(number, peer) == PEER_NONE) {
-        return SEAHEAT_OK;
-    }
-    TRY(card_queue_select(self, error));
-    return calls->probes->reach_peer(peer, error);
-}
-
-seaheat_status pair_open(card_queue_pair *self, const plugin *calls, int from, int to,
-                         seaheat_error *error)
-{
-    *self = (card_queue_pair){.from.work = NULL};
-    TRY(open_towards(&self->from, calls, from, to, error));
-    return open_towards(&self->to, calls, to, from, error);
-}
-
-void pair_close(card_queue_pair *self)
-{
-    card_queue_close(&self->from);
-    card_queue_close(&self->to);
 }

@@ -18,8 +18,9 @@ typedef struct {
     int held_count;
 } card_queue;
 
-/* Close it even after a failure. */
-seaheat_status card_queue_open(card_queue *self, const plugin *calls, int number,
+/* It reaches the memory of its peer, where they have a link. A card may be its own peer. Close it
+ * even after a failure. */
+seaheat_status card_queue_open(card_queue *self, const plugin *calls, int number, int peer,
                                seaheat_error *error);
 void card_queue_close(card_queue *self);
 
@@ -38,16 +39,5 @@ seaheat_status card_queue_allocate(card_queue *self, memory_kind kind, memory_us
 seaheat_status card_queue_wait(const card_queue *self, seaheat_error *error);
 seaheat_status card_queue_copy(const card_queue *self, copy_kind kind, void *to, const void *from,
                                size_t bytes, seaheat_error *error);
-
-/* Two devices. A card may be listed twice, and is then its own peer. */
-typedef struct {
-    card_queue from;
-    card_queue to;
-} card_queue_pair;
-
-/* Lets each reach the other's memory, where they have a link. Close it even after a failure. */
-seaheat_status pair_open(card_queue_pair *self, const plugin *calls, int from, int to,
-                         seaheat_error *error);
-void pair_close(card_queue_pair *self);
 
 #endif

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/numbers.h"
-#include "probe/devices/diagnosis.h"
 
 static backend_state find_state(const char *folder, const char *name, backend_survey *found)
 {

@@ -54,4 +54,11 @@ const char *name_link_between(const device *from, const device *to);
 /* Whether each can reach the other's memory. */
 bool are_linked(const device *one, const device *other);
 
+/* In devices/diagnosis.c: as the probes' call of that name, for a plugin that may have none. */
+device_fault take_fault(const plugin *calls);
+
+/* Gives "COMPLAINT; likely cause: ...; remedy: ...". `card` is NULL where none was found. */
+void diagnose(const char *backend, const plugin *calls, const device_details *card,
+              device_fault meaning, const seaheat_error *complaint, seaheat_error *verdict);
+
 #endif

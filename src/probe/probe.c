@@ -38,15 +38,6 @@ static seaheat_status import_options(seaheat_probe_options *ours,
     return check_messages(ours->message_bytes, ours->iterations, error);
 }
 
-/* A probe refuses the back ends, instruction sets and device numbers that a job would. */
-static seaheat_status check_backend(const probe *self, seaheat_error *error)
-{
-    engine *backend;
-    TRY(engine_open_in(self->plugin_folder, &self->run, &backend, error));
-    engine_close(backend);
-    return SEAHEAT_OK;
-}
-
 seaheat_status run_part(probe *self, const char *name, int threads, thread_function function,
                         void *context, seaheat_error *error)
 {
@@ -80,7 +71,9 @@ seaheat_status probe_in(const char *plugin_folder, seaheat_probe_kind kind,
     *findings = NULL;
     TRY(import_options(&self.options, options, error));
     TRY(run_options_import(&self.run, run, error));
-    TRY(check_backend(&self, error));
+    engine *backend; /* a probe refuses the back ends and device numbers that a job would */
+    TRY(engine_open_in(plugin_folder, &self.run, &backend, error));
+    engine_close(backend);
     if (self.run.dry_run) {
         return SEAHEAT_OK;
     }

@@ -63,15 +63,15 @@ static int define_years(const product_table *self, netcdf_writer *netcdf)
 
 static void record(const product_table *self, netcdf_writer *netcdf)
 {
-    const detection *job = self->context;
-    record_detection(netcdf, job, RESULT_ANNUAL);
-    netcdf_sequence(netcdf, netcdf_find(netcdf, "year"), job->first_year, self->steps);
+    const detection *search = self->context;
+    record_detection(netcdf, search, RESULT_ANNUAL);
+    netcdf_sequence(netcdf, netcdf_find(netcdf, "year"), search->first_year, self->steps);
 }
 
 static void add_year(const product_table *self, size_t step, csv_rows *rows)
 {
-    const detection *job = self->context;
-    csv_add_integer(rows, job->first_year + (int)step);
+    const detection *search = self->context;
+    csv_add_integer(rows, search->first_year + (int)step);
 }
 
 static void add_trend(product_table *self, statistic yearly, int layer)
@@ -84,13 +84,13 @@ static void add_trend(product_table *self, statistic yearly, int layer)
         AS_TREND);
 }
 
-void describe_annual(product_table *self, const detection *job)
+void describe_annual(product_table *self, const detection *search)
 {
     static const product_frame frame = {.define_steps = define_years,
                                         .record = record,
                                         .step_columns = {"year"},
                                         .add_step = add_year};
-    *self = detection_product(job, &frame, (size_t)job->years);
+    *self = detection_product(search, &frame, (size_t)search->years);
     for (annual_variable which = 0; which < ANNUAL_VARIABLES; which++) {
         add_statistic(self, statistics[which].is, BY_STEP);
         for (int layer = 0; layer < TREND_LAYERS && has_trend(which); layer++) {
@@ -99,29 +99,30 @@ void describe_annual(product_table *self, const detection *job)
     }
 }
 
-output_needs annual_needs(const detection *job)
+output_needs annual_needs(const detection *search)
 {
-    if (!job->rules->annual) {
+    if (!search->rules->annual) {
         return (output_needs){0};
     }
     product_table contents;
-    describe_annual(&contents, job);
+    describe_annual(&contents, search);
     output_needs needs = {.stored = product_bytes(&contents)};
-    if (is_csv_path(job->rules->annual)) {
+    if (is_csv_path(search->rules->annual)) {
         const size_t usual_row = 90;
         const size_t cells = grid_cells(&contents.cells);
         needs.stored = cells * (contents.steps + TREND_LAYERS) * usual_row;
         needs.scratch = cells * layers_before(&contents, contents.variable_count) * sizeof(double);
         needs.finishing = tables_thread_bytes(&contents);
     }
-    product_free(&contents);
+    arena_free(&contents.memory);
     return needs;
 }
 
-seaheat_status open_annual_files(sink *self, const detection *job, staging *stage, staging *trends,
-                                 staging *scratch, seaheat_error *error)
+seaheat_status open_annual_files(sink *self, const detection *search, staging *staged,
+                                 staging *trends, staging *scratch, seaheat_error *error)
 {
-    describe_annual(&self->contents, job);
-    return is_csv_path(job->rules->annual) ? sink_open_tables(self, stage, trends, scratch, error)
-                                           : sink_open_netcdf(self, stage, true, error);
+    describe_annual(&self->contents, search);
+    return is_csv_path(search->rules->annual)
+               ? sink_open_tables(self, staged, trends, scratch, error)
+               : sink_open_netcdf(self, staged, true, error);
 }

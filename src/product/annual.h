@@ -11,13 +11,13 @@ bool has_trend(annual_variable which);
 /* A statistic's number in the product. Its TREND_LAYERS follow it, if it has a trend. */
 int annual_index(annual_variable which);
 
-void describe_annual(product_table *self, const detection *job);
+void describe_annual(product_table *self, const detection *search);
 
 /* All 0 if the job has no such output. */
-output_needs annual_needs(const detection *job);
+output_needs annual_needs(const detection *search);
 
 /* `trends` and `scratch` are for CSV alone. */
-seaheat_status open_annual_files(sink *self, const detection *job, staging *stage, staging *trends,
-                                 staging *scratch, seaheat_error *error);
+seaheat_status open_annual_files(sink *self, const detection *search, staging *staged,
+                                 staging *trends, staging *scratch, seaheat_error *error);
 
 #endif

@@ -1,4 +1,5 @@
-#include "product/array_curves.h"
+/* What a job tells of a climatology that it writes to a caller's arrays. */
+#include "product/curves.h"
 
 #include <math.h>
 #include <string.h>

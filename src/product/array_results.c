@@ -8,15 +8,13 @@
 #include "product/events.h"
 
 /* Opens a sink whose contents are described, and shows its variables to the caller. */
-static seaheat_status add_part(findings *self, seaheat_part part, sink *place, seaheat_error *error)
+static seaheat_status add_part(array_results *self, seaheat_part part, sink *place,
+                               seaheat_error *error)
 {
     product_table *contents = &place->contents;
     TRY(sink_open_memory(place, error));
-    seaheat_variable *shown =
-        arena_array(&contents->memory, (size_t)contents->variable_count, sizeof *shown);
-    if (!shown) {
-        return OUT_OF_MEMORY(error);
-    }
+    seaheat_variable *shown;
+    TRY(ALLOCATE(&contents->memory, shown, (size_t)contents->variable_count, error));
     for (int i = 0; i < contents->variable_count; i++) {
         const product_variable *own = &contents->variables[i];
         shown[i] = (seaheat_variable){
@@ -34,34 +32,33 @@ static seaheat_status add_part(findings *self, seaheat_part part, sink *place, s
     return SEAHEAT_OK;
 }
 
-seaheat_status findings_create(const detection *job, int parts, findings **made,
-                               seaheat_error *error)
+seaheat_status array_results_create(const detection *search, int parts, array_results **made,
+                                    seaheat_error *error)
 {
-    findings *self = *made = calloc(1, sizeof *self);
-    if (!self) {
-        return OUT_OF_MEMORY(error);
-    }
+    array_results *self = *made = calloc(1, sizeof *self);
+    TRY(ALLOCATED(self, error));
     self->shown =
-        (seaheat_detection){.first_day = public_day(job->source->calendar, job->first_day),
-                            .days = detection_days(job),
-                            .years = (size_t)job->years,
-                            .percentile = job->percentile,
+        (seaheat_detection){.first_day = public_day(search->source->calendar, search->first_day),
+                            .days = detection_days(search),
+                            .years = (size_t)search->years,
+                            .percentile = search->percentile,
                             .variables = self->variables,
-                            .ice_margin = applied_ice_margin(job)};
+                            .ice_margin = applied_ice_margin(search)};
     if (parts & SEAHEAT_ANNUAL) {
-        describe_annual(&self->annual.contents, job);
+        describe_annual(&self->annual.contents, search);
         TRY(add_part(self, SEAHEAT_ANNUAL, &self->annual, error));
     }
     if (parts & SEAHEAT_DAILY) {
-        describe_daily(&self->daily.contents, job);
+        describe_daily(&self->daily.contents, search);
         TRY(add_part(self, SEAHEAT_DAILY, &self->daily, error));
     }
     return SEAHEAT_OK;
 }
 
-seaheat_status findings_add_events(findings *self, const detection *job, seaheat_error *error)
+seaheat_status array_results_add_events(array_results *self, const detection *search,
+                                        seaheat_error *error)
 {
-    describe_events(&self->events.contents, job, self->shown.events);
+    describe_events(&self->events.contents, search, self->shown.events);
     return add_part(self, SEAHEAT_EVENTS, &self->events, error);
 }
 
@@ -79,7 +76,7 @@ const double *seaheat_detection_values(const seaheat_detection *found, seaheat_p
 
 void seaheat_detection_free(seaheat_detection *found)
 {
-    findings *self = (findings *)found;
+    array_results *self = (array_results *)found;
     if (self) {
         sink_close(&self->events);
         sink_close(&self->annual);

@@ -12,13 +12,14 @@ typedef struct {
     sink annual;
     sink daily;
     const seaheat_variable *variables[3 * MAX_PRODUCT_VARIABLES];
-} findings;
+} array_results;
 
 /* With room for the annual and daily parts. Free it with seaheat_detection_free in any case. */
-seaheat_status findings_create(const detection *job, int parts, findings **made,
-                               seaheat_error *error);
+seaheat_status array_results_create(const detection *search, int parts, array_results **made,
+                                    seaheat_error *error);
 
 /* Makes room for shown.events events. */
-seaheat_status findings_add_events(findings *self, const detection *job, seaheat_error *error);
+seaheat_status array_results_add_events(array_results *self, const detection *search,
+                                        seaheat_error *error);
 
 #endif

@@ -1,4 +1,5 @@
-#include "product/curve_frames.h"
+/* What the files of a climatology hold around its curves. The context is a curve_contents. */
+#include "product/curves.h"
 
 #include "product/provenance.h"
 

@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "product/curve_frames.h"
-
 _Static_assert(SEAHEAT_MAX_PERCENTILES + 2 <= MAX_PRODUCT_VARIABLES,
                "a product must have room for them");
 
@@ -132,24 +130,24 @@ uint64_t curve_bytes(const curve_contents *contents)
     product_table curves;
     describe_curves(&curves, contents);
     const uint64_t bytes = product_bytes(&curves);
-    product_free(&curves);
+    arena_free(&curves.memory);
     return bytes;
 }
 
-seaheat_status open_curve_files(sink *self, const curve_contents *contents, staging *stage,
+seaheat_status open_curve_files(sink *self, const curve_contents *contents, staging *staged,
                                 seaheat_error *error)
 {
     const product_table *curves = &self->contents;
     describe_curves(&self->contents, contents);
     if (is_csv_path(contents->output->path)) {
-        return sink_open_series(self, stage, error);
+        return sink_open_series(self, staged, error);
     }
     const uint64_t header_bytes = 32768;
-    if (!staging_is_reused(stage)) {
-        TRY(staging_check_space(stage, product_bytes(curves) + product_files(curves) * header_bytes,
-                                error));
+    if (!staged->is_reused) {
+        TRY(staging_check_space(
+            staged, product_bytes(curves) + product_files(curves) * header_bytes, error));
     }
-    return sink_open_netcdf(self, stage, true, error);
+    return sink_open_netcdf(self, staged, true, error);
 }
 
 seaheat_status open_curve_arrays(sink *self, const curve_contents *contents,

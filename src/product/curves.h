@@ -31,9 +31,25 @@ seaheat_status check_curve_output(const curve_contents *contents, const day_sour
 /* Of the values, before compression. */
 uint64_t curve_bytes(const curve_contents *contents);
 
-seaheat_status open_curve_files(sink *self, const curve_contents *contents, staging *stage,
+seaheat_status open_curve_files(sink *self, const curve_contents *contents, staging *staged,
                                 seaheat_error *error);
 seaheat_status open_curve_arrays(sink *self, const curve_contents *contents,
                                  const seaheat_curves *arrays, seaheat_error *error);
+
+/* In array_curves.c: fails unless the caller has given arrays that hold it. */
+seaheat_status check_curve_room(const seaheat_curves *result, const curve_contents *contents,
+                                seaheat_error *error);
+
+/* All but the arrays. */
+void describe_array_curves(seaheat_curves *result, const curve_contents *contents);
+
+/* In curve_frames.c. */
+extern const product_frame cf_frame; /* for CSV too */
+extern const product_frame mcc2026_frame;
+
+short_text mcc2026_file(const slot *day);
+
+/* The same cells under the challenge's names. Latitude must be the rows. */
+grid mcc2026_grid(const grid *cells);
 
 #endif

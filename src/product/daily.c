@@ -39,40 +39,41 @@ static void add_date(const product_table *self, size_t step, csv_rows *rows)
     csv_add_day(rows, self->calendar, self->first_day + (int)step);
 }
 
-bool is_daily_series(const detection *job)
+bool is_daily_series(const detection *search)
 {
-    return is_csv_path(job->rules->daily);
+    return is_csv_path(search->rules->daily);
 }
 
-void describe_daily(product_table *self, const detection *job)
+void describe_daily(product_table *self, const detection *search)
 {
     static const product_frame frame = {.define_steps = define_days,
                                         .record = record,
                                         .step_columns = {"date"},
                                         .add_step = add_date};
-    *self = detection_product(job, &frame, detection_days(job));
+    *self = detection_product(search, &frame, detection_days(search));
     for (int i = 0; i < SERIES_VARIABLES; i++) {
-        if (is_daily_series(job) || i == SERIES_ANOMALY || i == SERIES_CATEGORY) {
-            add_statistic(self, series_statistic(i, seeks_cold(job)), BY_STEP);
+        if (is_daily_series(search) || i == SERIES_ANOMALY || i == SERIES_CATEGORY) {
+            add_statistic(self, series_statistic(i, seeks_cold(search)), BY_STEP);
         }
     }
 }
 
-output_needs daily_needs(const detection *job)
+output_needs daily_needs(const detection *search)
 {
     const size_t usual_row = 60;
-    const size_t days = job->rules->daily ? detection_days(job) : 0;
-    if (is_daily_series(job)) {
+    const size_t days = search->rules->daily ? detection_days(search) : 0;
+    if (is_daily_series(search)) {
         return (output_needs){.stored = days * usual_row,
                               .resident = days * SERIES_VARIABLES * sizeof(double)};
     }
-    return (output_needs){.stored = days * grid_cells(job->source->grid) * (real_bytes(job) + 1)};
+    return (output_needs){.stored =
+                              days * grid_cells(search->source->grid) * (real_bytes(search) + 1)};
 }
 
-seaheat_status open_daily_files(sink *self, const detection *job, staging *stage,
+seaheat_status open_daily_files(sink *self, const detection *search, staging *staged,
                                 seaheat_error *error)
 {
-    describe_daily(&self->contents, job);
-    return is_daily_series(job) ? sink_open_series(self, stage, error)
-                                : sink_open_netcdf(self, stage, true, error);
+    describe_daily(&self->contents, search);
+    return is_daily_series(search) ? sink_open_series(self, staged, error)
+                                   : sink_open_netcdf(self, staged, true, error);
 }

@@ -22,14 +22,14 @@ enum {
 };
 
 statistic series_statistic(int which, bool is_cold);
-bool is_daily_series(const detection *job);
+bool is_daily_series(const detection *search);
 
-void describe_daily(product_table *self, const detection *job);
+void describe_daily(product_table *self, const detection *search);
 
 /* All 0 if the job has no such output. */
-output_needs daily_needs(const detection *job);
+output_needs daily_needs(const detection *search);
 
-seaheat_status open_daily_files(sink *self, const detection *job, staging *stage,
+seaheat_status open_daily_files(sink *self, const detection *search, staging *staged,
                                 seaheat_error *error);
 
 #endif

@@ -2,36 +2,36 @@
 
 #include "product/provenance.h"
 
-product_table detection_product(const detection *job, const product_frame *frame, size_t steps)
+product_table detection_product(const detection *search, const product_frame *frame, size_t steps)
 {
-    return (product_table){.cells = *job->source->grid,
+    return (product_table){.cells = *search->source->grid,
                            .steps = steps,
-                           .calendar = job->source->calendar,
-                           .first_day = job->first_day,
-                           .compress = job->output ? job->output->compress : 0,
+                           .calendar = search->source->calendar,
+                           .first_day = search->first_day,
+                           .compress = search->output ? search->output->compress : 0,
                            .frame = frame,
-                           .context = job};
+                           .context = search};
 }
 
-size_t real_bytes(const detection *job)
+size_t real_bytes(const detection *search)
 {
-    return job->output && job->output->float32 ? sizeof(float) : sizeof(double);
+    return search->output && search->output->float32 ? sizeof(float) : sizeof(double);
 }
 
-short_text date_units(const detection *job)
+short_text date_units(const detection *search)
 {
     return short_print("days since %s 00:00:00",
-                       day_text(job->source->calendar, job->first_day).text);
+                       day_text(search->source->calendar, search->first_day).text);
 }
 
 /* Empty where there are none. A length of time is in "day", since xarray turns what is in "days"
  * into time differences. */
-static seaheat_error units_of(const detection *job, quantity kind, bool is_trend)
+static seaheat_error units_of(const detection *search, quantity kind, bool is_trend)
 {
-    const char *temperature = job->source->units;
+    const char *temperature = search->source->units;
     seaheat_error units = {""};
     if (kind == DATE) {
-        error_set(&units, "%s", date_units(job).text);
+        error_set(&units, "%s", date_units(search).text);
     } else if (kind == NUMBER) {
         error_set(&units, "%s", is_trend ? "year-1" : "1");
     } else if (kind == DAYS || kind == MEAN_DAYS) {
@@ -45,10 +45,10 @@ static seaheat_error units_of(const detection *job, quantity kind, bool is_trend
     return units;
 }
 
-static nc_type type_of(const detection *job, quantity kind, bool is_trend)
+static nc_type type_of(const detection *search, quantity kind, bool is_trend)
 {
     if (is_trend || !is_whole(kind)) {
-        return real_bytes(job) == sizeof(float) ? NC_FLOAT : NC_DOUBLE;
+        return real_bytes(search) == sizeof(float) ? NC_FLOAT : NC_DOUBLE;
     }
     return kind == CATEGORY ? NC_BYTE : NC_INT;
 }
@@ -70,22 +70,22 @@ void add_statistic(product_table *self, statistic added, statistic_use use)
     add_variable(self, row);
 }
 
-void record_detection(netcdf_writer *netcdf, const detection *job, result_type type)
+void record_detection(netcdf_writer *netcdf, const detection *search, result_type type)
 {
-    const calendar_kind calendar = job->source->calendar;
-    record_origin(netcdf, result_title(type, seeks_cold(job)).text, job->output->command);
-    record_input(netcdf, job->source);
-    if (job->made) {
-        record_climatology(netcdf, job->made);
+    const calendar_kind calendar = search->source->calendar;
+    record_origin(netcdf, result_title(type, seeks_cold(search)).text, search->output->command);
+    record_input(netcdf, search->source);
+    if (search->made) {
+        record_climatology(netcdf, search->made);
     }
-    netcdf_text(netcdf, NC_GLOBAL, "climatology_file", job->rules->climatology);
-    netcdf_number(netcdf, NC_GLOBAL, "percentile", NC_DOUBLE, job->percentile);
+    netcdf_text(netcdf, NC_GLOBAL, "climatology_file", search->rules->climatology);
+    netcdf_number(netcdf, NC_GLOBAL, "percentile", NC_DOUBLE, search->percentile);
     netcdf_text(netcdf, NC_GLOBAL, "period",
-                short_print("%s:%s", day_text(calendar, job->first_day).text,
-                            day_text(calendar, job->last_day).text)
+                short_print("%s:%s", day_text(calendar, search->first_day).text,
+                            day_text(calendar, search->last_day).text)
                     .text);
-    netcdf_number(netcdf, NC_GLOBAL, "min_duration", NC_INT, job->rules->min_duration);
-    netcdf_number(netcdf, NC_GLOBAL, "max_gap", NC_INT, job->rules->max_gap);
-    netcdf_number(netcdf, NC_GLOBAL, "min_coverage", NC_DOUBLE, job->rules->min_coverage);
-    netcdf_number(netcdf, NC_GLOBAL, "ice_margin", NC_DOUBLE, applied_ice_margin(job));
+    netcdf_number(netcdf, NC_GLOBAL, "min_duration", NC_INT, search->rules->min_duration);
+    netcdf_number(netcdf, NC_GLOBAL, "max_gap", NC_INT, search->rules->max_gap);
+    netcdf_number(netcdf, NC_GLOBAL, "min_coverage", NC_DOUBLE, search->rules->min_coverage);
+    netcdf_number(netcdf, NC_GLOBAL, "ice_margin", NC_DOUBLE, applied_ice_margin(search));
 }

@@ -22,25 +22,25 @@ typedef struct detection {
     day_range searched; /* the period, and at least the days that bear on its events */
 } detection;
 
-static inline bool seeks_cold(const detection *job)
+static inline bool seeks_cold(const detection *search)
 {
-    return job->percentile < 50;
+    return search->percentile < 50;
 }
 
-static inline size_t detection_days(const detection *job)
+static inline size_t detection_days(const detection *search)
 {
-    return (size_t)(job->last_day - job->first_day) + 1;
+    return (size_t)(search->last_day - search->first_day) + 1;
 }
 
-static inline size_t searched_days(const detection *job)
+static inline size_t searched_days(const detection *search)
 {
-    return (size_t)(job->searched.last - job->searched.first) + 1;
+    return (size_t)(search->searched.last - search->searched.first) + 1;
 }
 
 /* In kelvin. Only water freezes. */
-static inline double applied_ice_margin(const detection *job)
+static inline double applied_ice_margin(const detection *search)
 {
-    return job->source->is_water ? job->rules->ice_margin : 0;
+    return search->source->is_water ? search->rules->ice_margin : 0;
 }
 
 /* Those before TEMPERATURE are whole numbers. */
@@ -74,15 +74,15 @@ typedef enum {
 } statistic_use;
 
 /* On the input's grid, and as yet without variables. Its context is the job. */
-product_table detection_product(const detection *job, const product_frame *frame, size_t steps);
+product_table detection_product(const detection *search, const product_frame *frame, size_t steps);
 void add_statistic(product_table *self, statistic added, statistic_use use);
 
 /* Of a stored value that is not whole. */
-size_t real_bytes(const detection *job);
-short_text date_units(const detection *job);
+size_t real_bytes(const detection *search);
+short_text date_units(const detection *search);
 
 /* The global attributes. */
-void record_detection(netcdf_writer *netcdf, const detection *job, result_type type);
+void record_detection(netcdf_writer *netcdf, const detection *search, result_type type);
 
 /* In bytes. */
 typedef struct {

@@ -15,7 +15,7 @@ typedef struct {
 } part;
 
 typedef struct {
-    const detection *job;
+    const detection *search;
     const grid *cells;
     const event_source *source;
     arena memory;
@@ -27,43 +27,34 @@ typedef struct {
     sink file;      /* which is opened for netCDF alone, since CSV goes row by row */
 } event_writer;
 
-static size_t part_capacity(const detection *job)
+static size_t part_capacity(const detection *search)
 {
-    return size_max(PART_EVENTS, most_cell_events(job));
+    return size_max(PART_EVENTS, most_cell_events(search));
 }
 
-size_t event_writer_bytes(const detection *job)
+size_t event_writer_bytes(const detection *search)
 {
     const size_t sorting = 2 * sizeof(void *);
     const size_t text =
-        is_csv_path(job->rules->events) ? 2 * event_row_bytes(job->source->grid) : 0;
-    return part_capacity(job) * (sizeof(event) + sizeof(double) + sorting + text);
-}
-
-static seaheat_status add_boundary(event_writer *self, size_t index, part boundary,
-                                   seaheat_error *error)
-{
-    self->parts = arena_grow(&self->memory, self->parts, index, sizeof *self->parts);
-    if (!self->parts) {
-        return OUT_OF_MEMORY(error);
-    }
-    self->parts[index] = boundary;
-    return SEAHEAT_OK;
+        is_csv_path(search->rules->events) ? 2 * event_row_bytes(search->source->grid) : 0;
+    return part_capacity(search) * (sizeof(event) + sizeof(double) + sorting + text);
 }
 
 static seaheat_status list_parts(event_writer *self, seaheat_error *error)
 {
-    TRY(add_boundary(self, 0, (part){0, 0}, error));
-    size_t total = 0;
-    for (size_t cell = 0; cell < grid_cells(self->cells); cell++) {
-        const size_t count = self->source->counts[cell];
-        if (total + count - self->parts[self->part_count].first_event > self->capacity) {
-            TRY(add_boundary(self, ++self->part_count, (part){cell, total}, error));
+    size_t boundaries = 0;
+    part next = {0, 0};
+    TRY(APPEND(&self->memory, self->parts, boundaries, next, error));
+    for (; next.first_cell < grid_cells(self->cells); next.first_cell++) {
+        const size_t count = self->source->counts[next.first_cell];
+        if (next.first_event + count - self->parts[boundaries - 1].first_event > self->capacity) {
+            TRY(APPEND(&self->memory, self->parts, boundaries, next, error));
         }
-        total += count;
+        next.first_event += count;
     }
-    describe_events(&self->file.contents, self->job, total);
-    return add_boundary(self, ++self->part_count, (part){grid_cells(self->cells), total}, error);
+    describe_events(&self->file.contents, self->search, next.first_event);
+    self->part_count = boundaries;
+    return APPEND(&self->memory, self->parts, boundaries, next, error);
 }
 
 static seaheat_status fetch_part(const event_writer *self, size_t index, int thread, event **events,
@@ -74,13 +65,6 @@ static seaheat_status fetch_part(const event_writer *self, size_t index, int thr
     *count = own[1].first_event - own->first_event;
     return self->source->fetch(self->source->context, own->first_cell, own[1].first_cell, *events,
                                error);
-}
-
-/* ---- CSV ----------------------------------------------------------------------------------- */
-
-static void add_header(const void *context, csv_rows *rows)
-{
-    add_column_names(rows, &((const event_writer *)context)->file.contents, false);
 }
 
 static seaheat_status add_rows(const void *context, size_t index, int thread, csv_rows *rows,
@@ -95,8 +79,6 @@ static seaheat_status add_rows(const void *context, size_t index, int thread, cs
     }
     return SEAHEAT_OK;
 }
-
-/* ---- netCDF -------------------------------------------------------------------------------- */
 
 static void write_identities(const event_writer *self, netcdf_writer *netcdf, int which)
 {
@@ -121,7 +103,7 @@ static void write_identities(const event_writer *self, netcdf_writer *netcdf, in
 static void record(const product_table *contents, netcdf_writer *netcdf)
 {
     const event_writer *self = contents->context;
-    record_detection(netcdf, self->job, RESULT_EVENTS);
+    record_detection(netcdf, self->search, RESULT_EVENTS);
     for (int which = 0; which < COORDINATE_COUNT; which++) {
         if (self->cells->coordinates[which].labels) {
             write_identities(self, netcdf, which);
@@ -139,43 +121,37 @@ static seaheat_status write_part(void *context, size_t index, int thread, seahea
                       self->values + (size_t)thread * self->capacity, error);
 }
 
-static seaheat_status write_netcdf(event_writer *self, staging *place,
-                                   const seaheat_run_options *run, seaheat_error *error)
-{
-    static const product_frame frame = {.record = record};
-    product_table *contents = &self->file.contents;
-    contents->frame = &frame;
-    contents->context = self;
-    TRY(sink_open_netcdf(&self->file, place, false, error));
-    return parallel_for(run, "writing events", grid_cells(&contents->cells) ? self->part_count : 0,
-                        write_part, self, error);
-}
-
-/* ---- Either -------------------------------------------------------------------------------- */
-
 static seaheat_status write_parts(event_writer *self, staging *place, seaheat_run_options run,
                                   seaheat_error *error)
 {
+    static const char stage_name[] = "writing events";
     TRY(list_parts(self, error));
-    fit_writer(&run, event_writer_bytes(self->job));
+    fit_writer(&run, event_writer_bytes(self->search));
     const size_t count = (size_t)run.threads * self->capacity;
     self->events = arena_pages(&self->memory, count * sizeof *self->events);
     self->values = arena_pages(&self->memory, count * sizeof *self->values);
-    if (!self->events || !self->values) {
-        return OUT_OF_MEMORY(error);
+    TRY(ALLOCATED(self->events && self->values, error));
+    product_table *contents = &self->file.contents;
+    if (is_csv_path(self->search->rules->events)) {
+        const table_parts parts = {stage_name, self->part_count, contents, .add_part = add_rows,
+                                   self};
+        return write_table(place, &parts, &run, error);
     }
-    if (!is_csv_path(self->job->rules->events)) {
-        return write_netcdf(self, place, &run, error);
-    }
-    const table_parts parts = {"writing events", self->part_count, add_header, add_rows, self};
-    return write_table(place, &parts, &run, error);
+    static const product_frame frame = {.record = record};
+    contents->frame = &frame;
+    contents->context = self;
+    TRY(sink_open_netcdf(&self->file, place, false, error));
+    return parallel_for(&run, stage_name, grid_cells(&contents->cells) ? self->part_count : 0,
+                        write_part, self, error);
 }
 
-seaheat_status write_events(const detection *job, staging *place, const event_source *source,
+seaheat_status write_events(const detection *search, staging *place, const event_source *source,
                             const seaheat_run_options *run, seaheat_error *error)
 {
-    event_writer self = {
-        .job = job, .cells = job->source->grid, .source = source, .capacity = part_capacity(job)};
+    event_writer self = {.search = search,
+                         .cells = search->source->grid,
+                         .source = source,
+                         .capacity = part_capacity(search)};
     seaheat_status status = write_parts(&self, place, *run, error);
     arena_free(&self.memory);
     if (status == SEAHEAT_OK) {

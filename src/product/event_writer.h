@@ -14,9 +14,9 @@ typedef struct {
 } event_source;
 
 /* The memory that one thread needs. */
-size_t event_writer_bytes(const detection *job);
+size_t event_writer_bytes(const detection *search);
 
-seaheat_status write_events(const detection *job, staging *place, const event_source *source,
+seaheat_status write_events(const detection *search, staging *place, const event_source *source,
                             const seaheat_run_options *run, seaheat_error *error);
 
 #endif

@@ -46,15 +46,15 @@ static const struct {
 _Static_assert(1 + COORDINATE_COUNT + COUNT_OF(columns) <= MAX_PRODUCT_VARIABLES,
                "a product must have room for them");
 
-size_t most_cell_events(const detection *job)
+size_t most_cell_events(const detection *search)
 {
-    return detection_days(job) / (size_t)(job->rules->min_duration + 1) + 2;
+    return detection_days(search) / (size_t)(search->rules->min_duration + 1) + 2;
 }
 
-void describe_events(product_table *self, const detection *job, size_t count)
+void describe_events(product_table *self, const detection *search, size_t count)
 {
-    const grid *cells = job->source->grid;
-    *self = detection_product(job, NULL, 0);
+    const grid *cells = search->source->grid;
+    *self = detection_product(search, NULL, 0);
     self->cells = (grid){.dimensions = {NULL, "event"}, .shape = {1, count}};
     add_variable(self,
                  (product_variable){.name = "cell",
@@ -122,12 +122,12 @@ size_t event_row_bytes(const grid *cells)
     return cell_row_bytes(cells, COUNT_OF(columns));
 }
 
-size_t stored_event_bytes(const detection *job)
+size_t stored_event_bytes(const detection *search)
 {
     const size_t usual_row = 240;
     size_t bytes = 3 * sizeof(double); /* the cell and its place */
     for (size_t i = 0; i < COUNT_OF(columns); i++) {
-        bytes += is_whole(columns[i].is.kind) ? sizeof(int32_t) : real_bytes(job);
+        bytes += is_whole(columns[i].is.kind) ? sizeof(int32_t) : real_bytes(search);
     }
-    return is_csv_path(job->rules->events) ? usual_row : bytes;
+    return is_csv_path(search->rules->events) ? usual_row : bytes;
 }

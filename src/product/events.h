@@ -5,10 +5,10 @@
 #include "product/detection.h"
 
 /* The most events that one cell can have. */
-size_t most_cell_events(const detection *job);
+size_t most_cell_events(const detection *search);
 
 /* Without a frame. */
-void describe_events(product_table *self, const detection *job, size_t count);
+void describe_events(product_table *self, const detection *search, size_t count);
 
 /* Writes the rows from `first` on, on any thread. `cells` is the input's grid, and `values` has
  * room for a number of each event. */
@@ -21,6 +21,6 @@ void add_event_row(csv_rows *rows, const product_table *contents, const grid *ce
 size_t event_row_bytes(const grid *cells);
 
 /* About what one event takes in the file. */
-size_t stored_event_bytes(const detection *job);
+size_t stored_event_bytes(const detection *search);
 
 #endif

@@ -15,8 +15,8 @@ enum {
 
 /* ---- Opening ------------------------------------------------------------------------------- */
 
-static seaheat_status identify(saved_result *saved, input_file *source, open_file *file,
-                               result_identity *identity, seaheat_error *error)
+seaheat_status read_saved_header(saved_result *saved, input_file *source, open_file *file,
+                                 result_identity *identity, seaheat_error *error)
 {
     arena_free(&file->scratch);
     file->path = file_path(source);
@@ -28,26 +28,11 @@ static seaheat_status identify(saved_result *saved, input_file *source, open_fil
     return SEAHEAT_OK;
 }
 
-seaheat_status read_saved_header(saved_result *saved, const char *path, open_file *file,
-                                 seaheat_error *error)
+seaheat_status keep_saved_text(saved_result *saved, const char *text, const char **copy,
+                               seaheat_error *error)
 {
-    result_identity identity;
-    input_file *source = file_pool_add(saved->files, path);
-    return source ? identify(saved, source, file, &identity, error) : OUT_OF_MEMORY(error);
-}
-
-static seaheat_status open_curves(saved_result *saved, open_file *file, seaheat_error *error)
-{
-    const seaheat_status status = read_saved_header(saved, saved->path, file, error);
-    if (status == SEAHEAT_ERROR_DAMAGED && is_csv_path(saved->path)) {
-        return FAIL(
-            error, SEAHEAT_ERROR_INPUT,
-            "%s: a CSV records no calendar, units or percentile; write the climatology to a "
-            ".nc file, and use that",
-            saved->path);
-    }
-    TRY(status);
-    return open_curve_file(saved, file, error);
+    *copy = text ? arena_print(&saved->memory, "%s", text) : NULL;
+    return ALLOCATED(*copy || !text, error);
 }
 
 /* Climatologies of other programs say nothing of themselves. */
@@ -57,11 +42,13 @@ static bool has_mean(const header *contents)
            find_variable(contents, curve_variable(SEAHEAT_LAYOUT_MCC2026, MEANING_MEAN).name);
 }
 
-static seaheat_status open_any(saved_result *saved, open_file *file, seaheat_error *error)
+static seaheat_status open_one(saved_result *saved, open_file *file, bool is_curves,
+                               seaheat_error *error)
 {
     input_file *source = file_pool_add(saved->files, saved->path);
-    content_kind content;
-    TRY(source ? file_content(source, &content, error) : OUT_OF_MEMORY(error));
+    TRY(ALLOCATED(source, error));
+    content_kind content = CONTENT_NETCDF;
+    TRY(is_curves ? SEAHEAT_OK : file_content(source, &content, error));
     if (content == CONTENT_TEXT) {
         saved->is_table = true;
         saved->kind = SEAHEAT_RESULT_DAILY;
@@ -69,11 +56,19 @@ static seaheat_status open_any(saved_result *saved, open_file *file, seaheat_err
         return SEAHEAT_OK;
     }
     result_identity identity;
-    TRY(identify(saved, source, file, &identity, error));
-    if (identity.type == RESULT_DAILY || identity.type == RESULT_ANNUAL) {
+    const seaheat_status status = read_saved_header(saved, source, file, &identity, error);
+    if (status == SEAHEAT_ERROR_DAMAGED && is_curves && is_csv_path(saved->path)) {
+        return FAIL(
+            error, SEAHEAT_ERROR_INPUT,
+            "%s: a CSV records no calendar, units or percentile; write the climatology to a "
+            ".nc file, and use that",
+            saved->path);
+    }
+    TRY(status);
+    if (!is_curves && (identity.type == RESULT_DAILY || identity.type == RESULT_ANNUAL)) {
         return open_detection(saved, file, &identity, error);
     }
-    if (has_mean(&file->contents)) {
+    if (is_curves || has_mean(&file->contents)) {
         return open_curve_file(saved, file, error);
     }
     return FAIL(
@@ -99,8 +94,7 @@ static seaheat_status open_path(const char *path, bool is_curves, saved_result *
     const seaheat_status status = !saved->files || !file.reader ? OUT_OF_MEMORY(error)
                                   : exists && S_ISDIR(found.st_mode)
                                       ? open_curve_folder(saved, &file, error)
-                                  : is_curves ? open_curves(saved, &file, error)
-                                              : open_any(saved, &file, error);
+                                      : open_one(saved, &file, is_curves, error);
     array_reader_destroy(file.reader);
     arena_free(&file.scratch);
     return status;
@@ -228,8 +222,8 @@ static seaheat_status drop_land(const saved_result *saved, array_reader *reader,
     };
     const size_t count = rectangle_cells(area);
     double *means = malloc(2 * count * sizeof *means);
-    seaheat_status status =
-        means ? read_stored(saved, reader, 0, FEBRUARY, area, means, error) : OUT_OF_MEMORY(error);
+    TRY(ALLOCATED(means, error));
+    seaheat_status status = read_stored(saved, reader, 0, FEBRUARY, area, means, error);
     if (status == SEAHEAT_OK) {
         status = read_stored(saved, reader, 0, AUGUST, area, means + count, error);
     }

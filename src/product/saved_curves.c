@@ -64,19 +64,6 @@ static product_variable *expect_variable(saved_result *saved, variable_meaning m
     return added;
 }
 
-/* Makes room for the table, and lists the mean. */
-static seaheat_status begin_layout(saved_result *saved, seaheat_layout layout, seaheat_error *error)
-{
-    saved->layout = layout;
-    saved->variables = arena_array(&saved->memory, MAX_CURVE_VARIABLES, sizeof *saved->variables);
-    saved->steps = arena_array(&saved->memory, MAX_SLOTS, sizeof *saved->steps);
-    if (!saved->variables || !saved->steps) {
-        return OUT_OF_MEMORY(error);
-    }
-    expect_variable(saved, MEANING_MEAN);
-    return SEAHEAT_OK;
-}
-
 static seaheat_status expect_threshold(saved_result *saved, const char *name, double percentile,
                                        seaheat_error *error)
 {
@@ -84,7 +71,17 @@ static seaheat_status expect_threshold(saved_result *saved, const char *name, do
     added->name = name ? arena_print(&saved->memory, "%s", name) : added->name;
     added->long_name = arena_print(&saved->memory, "%s %g", added->long_name, percentile);
     added->percentile = percentile;
-    return added->name && added->long_name ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+    return ALLOCATED(added->name && added->long_name, error);
+}
+
+/* Makes room for the table, and lists what every file of that layout has. */
+static seaheat_status begin_layout(saved_result *saved, seaheat_layout layout, seaheat_error *error)
+{
+    saved->layout = layout;
+    TRY(ALLOCATE(&saved->memory, saved->variables, MAX_CURVE_VARIABLES, error));
+    TRY(ALLOCATE(&saved->memory, saved->steps, MAX_SLOTS, error));
+    expect_variable(saved, MEANING_MEAN);
+    return layout == SEAHEAT_LAYOUT_MCC2026 ? expect_threshold(saved, NULL, 90, error) : SEAHEAT_OK;
 }
 
 static seaheat_status find_mean(const saved_result *saved, open_file *file, seaheat_error *error)
@@ -98,12 +95,8 @@ static seaheat_status find_mean(const saved_result *saved, open_file *file, seah
 static seaheat_status adopt_file(saved_result *saved, open_file *file, size_t file_count,
                                  seaheat_error *error)
 {
-    const char *units = attribute_text(file->roles.source, "units");
-    saved->units = units ? arena_print(&saved->memory, "%s", units) : NULL;
-    saved->fields = arena_array(&saved->memory, file_count * saved->variable_count, sizeof(field));
-    if (!saved->fields || (units && !saved->units)) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(keep_saved_text(saved, attribute_text(file->roles.source, "units"), &saved->units, error));
+    TRY(ALLOCATE(&saved->memory, saved->fields, file_count * saved->variable_count, error));
     for (size_t i = 0; i < saved->variable_count; i++) {
         product_variable *next = &saved->variables[i];
         next->units = next->meaning == MEANING_AMOUNT ? NULL : saved->units;
@@ -215,12 +208,6 @@ static bool day_in_name(const char *name, date *when)
     return is_on_some_calendar((seaheat_month_day){when->month, when->day});
 }
 
-static seaheat_status expect_mcc2026(saved_result *saved, seaheat_error *error)
-{
-    TRY(begin_layout(saved, SEAHEAT_LAYOUT_MCC2026, error));
-    return expect_threshold(saved, NULL, 90, error);
-}
-
 static seaheat_status add_day_file(saved_result *saved, open_file *file, size_t day,
                                    const char *first_path, seaheat_error *error)
 {
@@ -273,17 +260,17 @@ static seaheat_status list_day_files(saved_result *saved, seaheat_error *error)
 
 seaheat_status open_curve_folder(saved_result *saved, open_file *file, seaheat_error *error)
 {
-    TRY(expect_mcc2026(saved, error));
+    TRY(begin_layout(saved, SEAHEAT_LAYOUT_MCC2026, error));
     TRY(list_day_files(saved, error));
     const char *first_path = NULL;
     for (size_t day = 0; day < saved->step_count; day++) {
         const char *path = arena_print(&saved->memory, "%s/%02d%02d.nc", saved->path,
                                        saved->steps[day].month, saved->steps[day].day);
-        if (!path) {
-            return OUT_OF_MEMORY(error);
-        }
+        input_file *source = path ? file_pool_add(saved->files, path) : NULL;
+        TRY(ALLOCATED(source, error));
+        result_identity identity;
         first_path = day == 0 ? path : first_path;
-        TRY(read_saved_header(saved, path, file, error));
+        TRY(read_saved_header(saved, source, file, &identity, error));
         TRY(add_day_file(saved, file, day, first_path, error));
     }
     return SEAHEAT_OK;
@@ -297,7 +284,7 @@ seaheat_status open_curve_file(saved_result *saved, open_file *file, seaheat_err
                        curve_variable(SEAHEAT_LAYOUT_MCC2026, MEANING_MEAN).name)) {
         return open_cf(saved, file, error);
     }
-    TRY(expect_mcc2026(saved, error));
+    TRY(begin_layout(saved, SEAHEAT_LAYOUT_MCC2026, error));
     if (!day_in_name(file_name(saved->path), &saved->steps[saved->step_count++])) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: has the mcc2026 layout, but its name gives no day; name it like 0601.nc",

@@ -28,13 +28,6 @@ static seaheat_status find_annual_axes(const header *contents, const variable *s
     return status;
 }
 
-static seaheat_status make_steps(saved_result *saved, size_t count, seaheat_error *error)
-{
-    saved->step_count = count;
-    saved->steps = arena_array(&saved->memory, count, sizeof *saved->steps);
-    return saved->steps ? SEAHEAT_OK : OUT_OF_MEMORY(error);
-}
-
 static seaheat_status refuse_gaps(const saved_result *saved, seaheat_error *error)
 {
     return FAIL(error, SEAHEAT_ERROR_INPUT,
@@ -55,13 +48,14 @@ static seaheat_status open_daily(saved_result *saved, open_file *file, const var
     time_steps times;
     TRY(find_axes(&file->contents, category, &file->roles, error));
     TRY(read_time_steps(file, &file->scratch, &times, error));
-    TRY(make_steps(saved, times.count, error));
+    TRY(ALLOCATE(&saved->memory, saved->steps, times.count, error));
     saved->calendar = times.calendar;
     for (size_t i = 0; i < times.count; i++) {
         if (day_of(times.instants[i]) != day_of(times.instants[0]) + (int)i) {
             return refuse_gaps(saved, error);
         }
-        saved->steps[i] = date_from_day(times.calendar, day_of(times.instants[i]));
+        saved->steps[saved->step_count++] =
+            date_from_day(times.calendar, day_of(times.instants[i]));
     }
     return SEAHEAT_OK;
 }
@@ -78,12 +72,12 @@ static seaheat_status open_annual(saved_result *saved, open_file *file, seaheat_
     double *years;
     TRY(find_annual_axes(&file->contents, days, &file->roles, error));
     TRY(array_read_all(file->reader, &file->contents, year, &file->scratch, &years, error));
-    TRY(make_steps(saved, year->shape[0], error));
-    for (size_t i = 0; i < saved->step_count; i++) {
+    TRY(ALLOCATE(&saved->memory, saved->steps, year->shape[0], error));
+    for (size_t i = 0; i < year->shape[0]; i++) {
         if (years[i] != years[0] + (double)i || fabs(years[i]) > MAX_YEAR) {
             return refuse_gaps(saved, error);
         }
-        saved->steps[i] = (date){(int)years[i], 1, 1};
+        saved->steps[saved->step_count++] = (date){(int)years[i], 1, 1};
     }
     return SEAHEAT_OK;
 }
@@ -102,12 +96,6 @@ static bool is_field(const saved_result *saved, const axis_roles *primary, const
     return fits && (roles->step == NO_AXIS || axis_length(roles, roles->step) == saved->step_count);
 }
 
-static bool copy_text(saved_result *saved, const char *text, const char **copy)
-{
-    *copy = text ? arena_print(&saved->memory, "%s", text) : NULL;
-    return *copy || !text;
-}
-
 static seaheat_status add_field(saved_result *saved, const open_file *file, const axis_roles *roles,
                                 seaheat_error *error)
 {
@@ -115,11 +103,9 @@ static seaheat_status add_field(saved_result *saved, const open_file *file, cons
     field *stored = &saved->fields[saved->variable_count];
     product_variable *added = &saved->variables[saved->variable_count++];
     added->has_steps = roles->step != NO_AXIS;
-    if (!copy_text(saved, source->name, &added->name) ||
-        !copy_text(saved, attribute_text(source, "long_name"), &added->long_name) ||
-        !copy_text(saved, attribute_text(source, "units"), &added->units)) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(keep_saved_text(saved, source->name, &added->name, error));
+    TRY(keep_saved_text(saved, attribute_text(source, "long_name"), &added->long_name, error));
+    TRY(keep_saved_text(saved, attribute_text(source, "units"), &added->units, error));
     TRY(read_rules(&file->contents, source, &stored->rules, error));
     return field_locate(&file->contents, roles, 0, &saved->memory, stored, error);
 }
@@ -133,13 +119,10 @@ static int by_name(const void *left, const void *right)
 static seaheat_status list_fields(saved_result *saved, open_file *file, seaheat_error *error)
 {
     const header *contents = &file->contents;
-    axis_roles *found = arena_array(&file->scratch, contents->variable_count, sizeof *found);
-    saved->variables =
-        arena_array(&saved->memory, contents->variable_count, sizeof *saved->variables);
-    saved->fields = arena_array(&saved->memory, contents->variable_count, sizeof *saved->fields);
-    if (!found || !saved->variables || !saved->fields) {
-        return OUT_OF_MEMORY(error);
-    }
+    axis_roles *found;
+    TRY(ALLOCATE(&file->scratch, found, contents->variable_count, error));
+    TRY(ALLOCATE(&saved->memory, saved->variables, contents->variable_count, error));
+    TRY(ALLOCATE(&saved->memory, saved->fields, contents->variable_count, error));
     size_t count = 0;
     for (size_t i = 0; i < contents->variable_count; i++) {
         count += is_field(saved, &file->roles, &contents->variables[i], &found[count]);

@@ -1,7 +1,7 @@
 /* The devices probe: states, facts and diagnoses. */
 #include "backend/device/devices.h"
 #include "base/numbers.h"
-#include "probe/devices/diagnosis.h"
+#include "probe/cards.h"
 #include "probe/rig.h"
 
 static void every_back_end_has_a_state(void **state)

@@ -14,11 +14,6 @@ enum {
     BAND_CELLS = 1 << 18, /* read at a time */
 };
 
-typedef struct {
-    seaheat_comparison shown; /* first, so that the caller's pointer is this one */
-    arena memory;
-} owned_comparison;
-
 /* One thread's means of reading one side. */
 typedef struct {
     array_reader *reader;
@@ -26,6 +21,9 @@ typedef struct {
 } side_buffers;
 
 typedef struct {
+    seaheat_comparison result; /* first, so that the caller's pointer is this one */
+    arena memory;              /* of the result */
+
     seaheat_run_options run;
     saved_result sides[SIDES];
     alignment order;
@@ -37,8 +35,6 @@ typedef struct {
     arena scratch;
     side_buffers (*buffers)[SIDES]; /* for each thread */
     tally *tallies;                 /* for each task */
-    seaheat_comparison *result;
-    arena *result_memory;
 } compare_job;
 
 static seaheat_status settle_units(compare_job *job, seaheat_error *error)
@@ -77,7 +73,7 @@ static seaheat_status pair_up(compare_job *job, seaheat_error *error)
 {
     const saved_result *first = &job->sides[0];
     const saved_result *second = &job->sides[1];
-    seaheat_comparison *result = job->result;
+    seaheat_comparison *result = &job->result;
     bool share_a_threshold = false;
     for (size_t i = 0; i < first->variable_count; i++) {
         const int other = find_counterpart(second, &first->variables[i]);
@@ -122,19 +118,13 @@ static seaheat_status allocate_buffers(compare_job *job, size_t tasks, seaheat_e
     job->run.threads = (int)size_min((size_t)job->run.threads, tasks);
     TRY(fit_threads(&job->run, 0, each, error));
 
-    job->tallies = arena_array(&job->scratch, tasks, sizeof *job->tallies);
-    job->buffers = arena_array(&job->scratch, (size_t)job->run.threads, sizeof *job->buffers);
-    if (!job->tallies || !job->buffers) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATE(&job->scratch, job->tallies, tasks, error));
+    TRY(ALLOCATE(&job->scratch, job->buffers, (size_t)job->run.threads, error));
     for (int thread = 0; thread < job->run.threads; thread++) {
         for (int side = 0; side < SIDES; side++) {
             side_buffers *buffers = &job->buffers[thread][side];
-            buffers->reader = array_reader_create(caches[side]);
-            buffers->values = arena_array(&job->scratch, band_cells, sizeof(double));
-            if (!buffers->reader || !buffers->values) {
-                return OUT_OF_MEMORY(error);
-            }
+            TRY(ALLOCATED(buffers->reader = array_reader_create(caches[side]), error));
+            TRY(ALLOCATE(&job->scratch, buffers->values, band_cells, error));
         }
     }
     return SEAHEAT_OK;
@@ -143,8 +133,8 @@ static seaheat_status allocate_buffers(compare_job *job, size_t tasks, seaheat_e
 static seaheat_status compare_area(const compare_job *job, size_t task, const rectangle *area,
                                    const side_buffers *buffers, seaheat_error *error)
 {
-    const size_t *variables = job->variables[task / job->result->days];
-    const size_t *days = job->days[task % job->result->days];
+    const size_t *variables = job->variables[task / job->result.days];
+    const size_t *days = job->days[task % job->result.days];
     const grid *cells = &job->sides[0].cells;
     const rectangle areas[SIDES] = {*area, aligned_area(&job->order, cells, area)};
     for (int side = 0; side < SIDES; side++) {
@@ -176,41 +166,41 @@ static seaheat_status compare_field(void *context, size_t task, int thread, seah
 }
 
 /* False when memory runs out, here and in the next three. */
-static bool name_place(const compare_job *job, seaheat_position *position)
+static bool name_place(compare_job *job, seaheat_position *position)
 {
-    position->place = arena_print(job->result_memory, "%s",
-                                  place_text(&job->sides[0].cells, position->cell).text);
+    position->place =
+        arena_print(&job->memory, "%s", place_text(&job->sides[0].cells, position->cell).text);
     return position->place;
 }
 
-static bool sum_up_variable(const compare_job *job, size_t index, seaheat_difference *result)
+static bool sum_up_variable(compare_job *job, size_t index, seaheat_difference *result)
 {
-    const size_t days = job->result->days;
+    const size_t days = job->result.days;
     tally_days(&job->tallies[index * days], job->dates, days, result);
     for (int side = 0; side < SIDES; side++) {
         const char *name = job->sides[side].variables[job->variables[index][side]].name;
-        result->names[side] = arena_print(job->result_memory, "%s", name);
+        result->names[side] = arena_print(&job->memory, "%s", name);
     }
     return result->names[0] && result->names[1] && name_place(job, &result->largest_at) &&
            name_place(job, &result->first_missing);
 }
 
-static bool list_unpaired_variables(const compare_job *job, int side)
+static bool list_unpaired_variables(compare_job *job, int side)
 {
     const saved_result *own = &job->sides[side];
-    const char **items = arena_array(job->result_memory, own->variable_count, sizeof *items);
+    const char **items = arena_array(&job->memory, own->variable_count, sizeof *items);
     size_t count = 0;
     for (size_t i = 0; items && i < own->variable_count; i++) {
         const product_variable *next = &own->variables[i];
         if (find_counterpart(&job->sides[1 - side], next) < 0) {
             const char *format = next->meaning == MEANING_THRESHOLD ? "%s (percentile %g)" : "%s";
-            items[count] = arena_print(job->result_memory, format, next->name, next->percentile);
+            items[count] = arena_print(&job->memory, format, next->name, next->percentile);
             if (!items[count++]) {
                 return false;
             }
         }
     }
-    job->result->unpaired_variables[side] = (seaheat_text_list){items, count};
+    job->result.unpaired_variables[side] = (seaheat_text_list){items, count};
     return items;
 }
 
@@ -225,11 +215,11 @@ static bool follows(calendar_kind calendar, date earlier, date later)
            earlier.day >= month_length(calendar, common_year, earlier.month);
 }
 
-static bool list_unpaired_days(const compare_job *job, int side)
+static bool list_unpaired_days(compare_job *job, int side)
 {
     const saved_result *own = &job->sides[side];
     const saved_result *other = &job->sides[1 - side];
-    const char **items = arena_array(job->result_memory, own->step_count, sizeof *items);
+    const char **items = arena_array(&job->memory, own->step_count, sizeof *items);
     size_t count = 0;
     for (size_t i = 0; items && i < own->step_count; i++) {
         if (saved_find_day(other, day_at(own, i)) >= 0) {
@@ -241,24 +231,24 @@ static bool list_unpaired_days(const compare_job *job, int side)
                saved_find_day(other, day_at(own, i + 1)) < 0) {
             i++;
         }
-        items[count] = arena_print(
-            job->result_memory, first == i ? "%02d-%02d" : "%02d-%02d:%02d-%02d",
-            own->steps[first].month, own->steps[first].day, own->steps[i].month, own->steps[i].day);
+        items[count] = arena_print(&job->memory, first == i ? "%02d-%02d" : "%02d-%02d:%02d-%02d",
+                                   own->steps[first].month, own->steps[first].day,
+                                   own->steps[i].month, own->steps[i].day);
         if (!items[count++]) {
             return false;
         }
     }
-    job->result->unpaired_days[side] = (seaheat_text_list){items, count};
+    job->result.unpaired_days[side] = (seaheat_text_list){items, count};
     return items;
 }
 
-static seaheat_status sum_up(const compare_job *job, seaheat_error *error)
+static seaheat_status sum_up(compare_job *job, seaheat_error *error)
 {
-    seaheat_comparison *result = job->result;
+    seaheat_comparison *result = &job->result;
     result->cells = grid_cells(&job->sides[0].cells);
     result->is_reordered = is_reordered(&job->order);
     seaheat_difference *variables =
-        arena_array(job->result_memory, result->variable_count, sizeof *variables);
+        arena_array(&job->memory, result->variable_count, sizeof *variables);
     result->variables = variables;
     bool has_room = variables;
     for (size_t i = 0; has_room && i < result->variable_count; i++) {
@@ -267,32 +257,22 @@ static seaheat_status sum_up(const compare_job *job, seaheat_error *error)
     for (int side = 0; has_room && side < SIDES; side++) {
         has_room = list_unpaired_variables(job, side) && list_unpaired_days(job, side);
     }
-    return has_room ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+    return ALLOCATED(has_room, error);
 }
 
 static seaheat_status run_job(compare_job *job, const char *first, const char *second,
-                              seaheat_error *error)
+                              const seaheat_run_options *run, seaheat_error *error)
 {
+    TRY(run_options_import(&job->run, run, error));
     TRY(saved_open_curves(first, &job->sides[0], error));
     TRY(saved_open_curves(second, &job->sides[1], error));
     TRY(align_grids(&job->sides[0].cells, first, &job->sides[1].cells, second, &job->order, error));
     TRY(settle_units(job, error));
     TRY(pair_up(job, error));
-    const size_t tasks = job->result->variable_count * job->result->days;
+    const size_t tasks = job->result.variable_count * job->result.days;
     TRY(allocate_buffers(job, tasks, error));
     TRY(parallel_for(&job->run, "comparing", tasks, compare_field, job, error));
     return sum_up(job, error);
-}
-
-static void release_job(compare_job *job)
-{
-    for (int side = 0; side < SIDES; side++) {
-        for (int thread = 0; job->buffers && thread < job->run.threads; thread++) {
-            array_reader_destroy(job->buffers[thread][side].reader);
-        }
-        saved_close(&job->sides[side]);
-    }
-    arena_free(&job->scratch);
 }
 
 seaheat_status seaheat_compare(const char *first, const char *second,
@@ -304,31 +284,28 @@ seaheat_status seaheat_compare(const char *first, const char *second,
     if (!first || !second) {
         return FAIL(error, SEAHEAT_ERROR_USAGE, "two climatologies must be named");
     }
-    compare_job job = {0};
-    TRY(run_options_import(&job.run, run, error));
-    owned_comparison *owned = calloc(1, sizeof *owned);
-    if (!owned) {
-        return OUT_OF_MEMORY(error);
+    compare_job *job = calloc(1, sizeof *job);
+    TRY(ALLOCATED(job, error));
+    const seaheat_status status = run_job(job, first, second, run, error);
+    for (int side = 0; side < SIDES; side++) {
+        for (int thread = 0; job->buffers && thread < job->run.threads; thread++) {
+            array_reader_destroy(job->buffers[thread][side].reader);
+        }
+        saved_close(&job->sides[side]);
     }
-    job.result = &owned->shown;
-    job.result_memory = &owned->memory;
-
-    const seaheat_status status = run_job(&job, first, second, error);
-
-    release_job(&job);
+    arena_free(&job->scratch);
     if (status != SEAHEAT_OK) {
-        seaheat_comparison_free(&owned->shown);
+        seaheat_comparison_free(&job->result);
         return status;
     }
-    *comparison = &owned->shown;
+    *comparison = &job->result;
     return SEAHEAT_OK;
 }
 
 void seaheat_comparison_free(seaheat_comparison *comparison)
 {
-    owned_comparison *owned = (owned_comparison *)comparison;
-    if (owned) {
-        arena_free(&owned->memory);
-        free(owned);
+    if (comparison) {
+        arena_free(&((compare_job *)comparison)->memory);
+        free(comparison);
     }
 }

@@ -12,7 +12,7 @@
 #include "source/table/table.h"
 
 /* Dates the series with the part of `count` days from `first_day` that lies in --period. */
-static seaheat_status take_period(const extraction *job, calendar_kind calendar, int first_day,
+static seaheat_status take_period(extraction *job, calendar_kind calendar, int first_day,
                                   size_t count, size_t *skipped, seaheat_error *error)
 {
     const seaheat_excerpt_options *options = &job->options;
@@ -36,13 +36,11 @@ static seaheat_status take_period(const extraction *job, calendar_kind calendar,
                     "%s: has no day in that period; it runs from %s to %s", options->path,
                     day_text(calendar, first_day).text, day_text(calendar, last_day).text);
     }
-    seaheat_series *series = &job->box->series;
+    seaheat_series *series = &job->series;
     *skipped = (size_t)(first - first_day);
     series->count = (size_t)(last - first) + 1;
-    seaheat_date *dates = arena_array(&job->box->memory, series->count, sizeof *dates);
-    if (!dates) {
-        return OUT_OF_MEMORY(error);
-    }
+    seaheat_date *dates = arena_array(&job->memory, series->count, sizeof *dates);
+    TRY(ALLOCATED(dates, error));
     for (int day = first; day <= last; day++) {
         dates[day - first] = public_day(calendar, day);
     }
@@ -55,7 +53,7 @@ static const char *name_of(int which)
     return series_statistic(which, false).name;
 }
 
-static seaheat_status name_series(const extraction *job, const char *units, seaheat_error *error)
+static seaheat_status name_series(extraction *job, const char *units, seaheat_error *error)
 {
     const statistic own = series_statistic(SERIES_VALUE, false);
     return name_excerpt(
@@ -65,12 +63,12 @@ static seaheat_status name_series(const extraction *job, const char *units, seah
 
 /* ---- From a CSV ---------------------------------------------------------------------------- */
 
-static seaheat_status read_column(const extraction *job, const char *name, table_series *column,
+static seaheat_status read_column(extraction *job, const char *name, table_series *column,
                                   seaheat_error *error)
 {
     seaheat_error cause;
     const seaheat_status status =
-        table_read_days(job->options.path, name, &job->box->memory, column, &cause);
+        table_read_days(job->options.path, name, &job->memory, column, &cause);
     if (status != SEAHEAT_OK) {
         /* The rest of the message is advice on a job's input. */
         return FAIL(error, status,
@@ -82,52 +80,41 @@ static seaheat_status read_column(const extraction *job, const char *name, table
 
 seaheat_status extract_table(extraction *job, seaheat_error *error)
 {
-    seaheat_series *series = &job->box->series;
+    seaheat_series *series = &job->series;
     static const int columns[] = {SERIES_VALUE, SERIES_MEAN, SERIES_THRESHOLD, SERIES_CATEGORY};
     const double **arrays[] = {&series->values, &series->means, &series->thresholds,
                                &series->categories};
-    table_series first;
-    TRY(read_column(job, name_of(columns[0]), &first, error));
-    series->values = first.values;
-    for (size_t i = 1; i < COUNT_OF(columns); i++) {
-        table_series next;
-        TRY(read_column(job, name_of(columns[i]), &next, error));
-        if (next.count != first.count) {
+    table_series read[COUNT_OF(columns)];
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        TRY(read_column(job, name_of(columns[i]), &read[i], error));
+        if (read[i].count != read->count) {
             return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: changed while it was read",
                         job->options.path);
         }
-        *arrays[i] = next.values;
+        *arrays[i] = read[i].values;
     }
     double side = 0;
-    for (size_t i = 0; i < first.count; i++) {
+    for (size_t i = 0; i < read->count; i++) {
         side +=
             (series->thresholds[i] > series->means[i]) - (series->thresholds[i] < series->means[i]);
     }
-    job->box->facts.is_cold = side < 0;
+    job->facts.is_cold = side < 0;
 
     size_t skipped;
-    TRY(take_period(job, first.calendar, day_of(first.instants[0]), first.count, &skipped, error));
+    TRY(take_period(job, read->calendar, day_of(read->instants[0]), read->count, &skipped, error));
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         *arrays[i] += skipped;
     }
-    return name_series(job, first.units, error);
+    return name_series(job, read->units, error);
 }
 
 /* ---- From netCDF --------------------------------------------------------------------------- */
 
-static bool is_same_place(const seaheat_series *series, const grid *cells, size_t row,
-                          size_t column)
-{
-    const double east = coordinate_at(cells, LONGITUDE, row, column) - series->longitude;
-    return same_position(series->latitude, coordinate_at(cells, LATITUDE, row, column)) &&
-           same_position(360, 360 + remainder(east, 360));
-}
-
-static seaheat_status find_same_cell(const extraction *job, const saved_result *curves,
-                                     rectangle *cell, seaheat_error *error)
+static seaheat_status find_same_cell(extraction *job, const saved_result *curves, rectangle *cell,
+                                     seaheat_error *error)
 {
     const grid *cells = &curves->cells;
-    const seaheat_series *series = &job->box->series;
+    const seaheat_series *series = &job->series;
     const bool is_lone = grid_cells(&job->source.cells) == 1;
     if (grid_cells(cells) == 1 && (is_lone || !grid_has_places(cells))) {
         *cell = whole_grid(cells);
@@ -140,7 +127,9 @@ static seaheat_status find_same_cell(const extraction *job, const saved_result *
     for (size_t i = 0; grid_has_places(cells) && i < grid_cells(cells); i++) {
         const size_t row = i / cells->shape[COLUMNS];
         const size_t column = i % cells->shape[COLUMNS];
-        if (is_same_place(series, cells, row, column)) {
+        const double east = coordinate_at(cells, LONGITUDE, row, column) - series->longitude;
+        if (same_position(series->latitude, coordinate_at(cells, LATITUDE, row, column)) &&
+            same_position(360, 360 + remainder(east, 360))) {
             *cell = (rectangle){{row, column}, {1, 1}};
             return SEAHEAT_OK;
         }
@@ -166,18 +155,16 @@ typedef struct {
 } used_curves;
 
 /* A curve's value on each of the series' days. */
-static seaheat_status repeat_curve(const extraction *job, const used_curves *used, size_t which,
+static seaheat_status repeat_curve(extraction *job, const used_curves *used, size_t which,
                                    double **repeated, seaheat_error *error)
 {
     saved_result *curves = used->file;
-    const seaheat_series *series = &job->box->series;
+    const seaheat_series *series = &job->series;
     double *curve;
     TRY(read_cell(job, curves, which, &used->cell, 0, curves->step_count, &curve, error));
     convert_values(used->units, curve, curves->step_count);
-    double *values = arena_array(&job->box->memory, series->count, sizeof *values);
-    if (!values) {
-        return OUT_OF_MEMORY(error);
-    }
+    double *values = arena_array(&job->memory, series->count, sizeof *values);
+    TRY(ALLOCATED(values, error));
     for (size_t i = 0; i < series->count; i++) {
         const seaheat_date when = series->dates[i];
         values[i] = on_day(curves, curve, when.month, when.day);
@@ -217,10 +204,10 @@ static bool explains_categories(const seaheat_series *series, const double *anom
 }
 
 /* Anomalies without units are in kelvin, or so in degrees Celsius. */
-static seaheat_status recall_use(const extraction *job, used_curves *used, seaheat_error *error)
+static seaheat_status recall_use(extraction *job, used_curves *used, seaheat_error *error)
 {
     const saved_result *daily = &job->source;
-    const seaheat_excerpt *facts = &job->box->facts;
+    const seaheat_excerpt *facts = &job->facts;
     temperature_scale from;
     TRY(find_same_cell(job, used->file, &used->cell, error));
     TRY(saved_scale(used->file, &from, error));
@@ -232,10 +219,10 @@ static seaheat_status recall_use(const extraction *job, used_curves *used, seahe
     return find_unit_change(&daily->subject, from, to, used->file->path, &used->units, error);
 }
 
-static seaheat_status add_thresholds(const extraction *job, const used_curves *used, size_t which,
+static seaheat_status add_thresholds(extraction *job, const used_curves *used, size_t which,
                                      seaheat_error *error)
 {
-    seaheat_series *series = &job->box->series;
+    seaheat_series *series = &job->series;
     const double sign = used->sign;
     double *thresholds;
     TRY(repeat_curve(job, used, which, &thresholds, error));
@@ -248,10 +235,10 @@ static seaheat_status add_thresholds(const extraction *job, const used_curves *u
     return SEAHEAT_OK;
 }
 
-static seaheat_status add_curves(const extraction *job, saved_result *curves,
-                                 const double *anomalies, seaheat_error *error)
+static seaheat_status add_curves(extraction *job, saved_result *curves, const double *anomalies,
+                                 seaheat_error *error)
 {
-    seaheat_series *series = &job->box->series;
+    seaheat_series *series = &job->series;
     if (curves->kind != SEAHEAT_RESULT_CLIMATOLOGY) {
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: is not a climatology in netCDF", curves->path);
     }
@@ -262,8 +249,7 @@ static seaheat_status add_curves(const extraction *job, saved_result *curves,
     series->means = means;
     for (size_t i = 0; i < curves->variable_count; i++) {
         const product_variable *next = &curves->variables[i];
-        if (next->meaning == MEANING_THRESHOLD &&
-            (next->percentile < 50) == job->box->facts.is_cold) {
+        if (next->meaning == MEANING_THRESHOLD && (next->percentile < 50) == job->facts.is_cold) {
             TRY(add_thresholds(job, &used, i, error));
             if (explains_categories(series, anomalies, &used)) {
                 return SEAHEAT_OK;
@@ -279,7 +265,7 @@ static seaheat_status add_curves(const extraction *job, saved_result *curves,
 seaheat_status extract_days(extraction *job, seaheat_error *error)
 {
     saved_result *source = &job->source;
-    seaheat_series *series = &job->box->series;
+    seaheat_series *series = &job->series;
     size_t anomaly;
     size_t category;
     TRY(saved_choose(source, name_of(SERIES_ANOMALY), &anomaly, error));

@@ -12,15 +12,13 @@ void seaheat_excerpt_options_init(seaheat_excerpt_options *options, size_t size)
     options_export(options, size, &defaults, sizeof defaults);
 }
 
-seaheat_status name_excerpt(const extraction *job, const product_variable *source,
-                            seaheat_error *error)
+seaheat_status name_excerpt(extraction *job, const product_variable *source, seaheat_error *error)
 {
-    seaheat_excerpt *facts = &job->box->facts;
-    arena *memory = &job->box->memory;
-    facts->variable = arena_print(memory, "%s", source->name);
-    facts->long_name = arena_print(memory, "%s", source->long_name ? source->long_name : "");
-    facts->units = arena_print(memory, "%s", source->units ? source->units : "");
-    return facts->variable && facts->long_name && facts->units ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+    seaheat_excerpt *facts = &job->facts;
+    facts->variable = arena_print(&job->memory, "%s", source->name);
+    facts->long_name = arena_print(&job->memory, "%s", source->long_name ? source->long_name : "");
+    facts->units = arena_print(&job->memory, "%s", source->units ? source->units : "");
+    return ALLOCATED(facts->variable && facts->long_name && facts->units, error);
 }
 
 /* Path, region and point follow the rules of a job's input. */
@@ -77,21 +75,20 @@ static const char *find_misfit(const seaheat_excerpt_options *options, const sav
 static seaheat_status extract(extraction *job, seaheat_error *error)
 {
     saved_result *source = &job->source;
-    excerpt_box *box = job->box;
     TRY(saved_open(job->options.path, source, error));
     const bool is_series = job->options.has_point || grid_cells(&source->cells) == 1;
     const char *misfit = find_misfit(&job->options, source, is_series);
     if (misfit) {
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: %s", source->path, misfit);
     }
-    box->facts.kind = source->kind;
-    box->facts.is_cold = source->is_cold;
+    job->facts.kind = source->kind;
+    job->facts.is_cold = source->is_cold;
     if (!is_series) {
-        box->facts.map = &box->map;
+        job->facts.map = &job->map;
         return extract_map(job, error);
     }
-    box->facts.series = &box->series;
-    box->series = (seaheat_series){.percentile = NAN, .longitude = NAN, .latitude = NAN};
+    job->facts.series = &job->series;
+    job->series = (seaheat_series){.percentile = NAN, .longitude = NAN, .latitude = NAN};
     switch (source->kind) {
     case SEAHEAT_RESULT_CLIMATOLOGY:
         return extract_curves(job, error);
@@ -102,37 +99,37 @@ static seaheat_status extract(extraction *job, seaheat_error *error)
     }
 }
 
+static seaheat_status make_excerpt(extraction *job, const seaheat_excerpt_options *options,
+                                   const seaheat_run_options *run, seaheat_error *error)
+{
+    TRY(options_import(&job->options, sizeof job->options, options, error));
+    TRY(check_options(&job->options, error));
+    TRY(run_options_import(&job->run, run, error));
+    TRY(extract(job, error));
+    return job->options.units ? convert_excerpt(job, error) : SEAHEAT_OK;
+}
+
 seaheat_status seaheat_read_excerpt(const seaheat_excerpt_options *options,
                                     const seaheat_run_options *run, seaheat_excerpt **excerpt,
                                     seaheat_error *error)
 {
     error = ERROR_OR_SPARE(error);
-    extraction job = {0};
-    TRY(options_import(&job.options, sizeof job.options, options, error));
-    TRY(check_options(&job.options, error));
-    TRY(run_options_import(&job.run, run, error));
-    job.box = calloc(1, sizeof *job.box);
-    if (!job.box) {
-        return OUT_OF_MEMORY(error);
-    }
-    seaheat_status status = extract(&job, error);
-    if (status == SEAHEAT_OK && job.options.units) {
-        status = convert_excerpt(&job, error);
-    }
-    saved_close(&job.source);
+    extraction *job = calloc(1, sizeof *job);
+    TRY(ALLOCATED(job, error));
+    const seaheat_status status = make_excerpt(job, options, run, error);
+    saved_close(&job->source);
     if (status != SEAHEAT_OK) {
-        seaheat_excerpt_free(&job.box->facts);
+        seaheat_excerpt_free(&job->facts);
         return status;
     }
-    *excerpt = &job.box->facts;
+    *excerpt = &job->facts;
     return SEAHEAT_OK;
 }
 
 void seaheat_excerpt_free(seaheat_excerpt *excerpt)
 {
-    excerpt_box *box = (excerpt_box *)excerpt;
-    if (box) {
-        arena_free(&box->memory);
-        free(box);
+    if (excerpt) {
+        arena_free(&((extraction *)excerpt)->memory);
+        free(excerpt);
     }
 }

@@ -9,18 +9,14 @@ typedef struct {
     seaheat_map map;
     seaheat_series series;
     arena memory;
-} excerpt_box;
 
-typedef struct {
     seaheat_excerpt_options options;
     seaheat_run_options run;
     saved_result source;
-    excerpt_box *box;
 } extraction;
 
 /* In excerpt.c: copies the variable's names and units. */
-seaheat_status name_excerpt(const extraction *job, const product_variable *source,
-                            seaheat_error *error);
+seaheat_status name_excerpt(extraction *job, const product_variable *source, seaheat_error *error);
 
 /* In units.c: brings the finished excerpt into the units that the options name. */
 seaheat_status convert_excerpt(extraction *job, seaheat_error *error);
@@ -36,7 +32,7 @@ seaheat_status extract_years(extraction *job, seaheat_error *error);
 seaheat_status choose_cell(extraction *job, rectangle *cell, seaheat_error *error);
 
 /* In series.c: that cell's values at `count` steps from `first`, in the excerpt's memory. */
-seaheat_status read_cell(const extraction *job, const saved_result *from, size_t which,
+seaheat_status read_cell(extraction *job, const saved_result *from, size_t which,
                          const rectangle *cell, size_t first, size_t count, double **values,
                          seaheat_error *error);
 

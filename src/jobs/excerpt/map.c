@@ -81,11 +81,9 @@ static seaheat_status read_coverage(extraction *job, size_t shown, size_t step,
     if (!job->source.variables[shown].has_steps) {
         return SEAHEAT_OK;
     }
-    seaheat_map *map = &job->box->map;
-    bool *marks = arena_array(&job->box->memory, map->rows * map->columns, sizeof *marks);
-    if (!marks) {
-        return OUT_OF_MEMORY(error);
-    }
+    seaheat_map *map = &job->map;
+    bool *marks = arena_array(&job->memory, map->rows * map->columns, sizeof *marks);
+    TRY(ALLOCATED(marks, error));
     for (size_t i = 0; i < map->rows * map->columns; i++) {
         marks[i] = thin->values[i] < least;
     }
@@ -97,13 +95,11 @@ static seaheat_status read_values(extraction *job, size_t shown, size_t step,
                                   const rectangle *window, thinning *thin, seaheat_error *error)
 {
     saved_result *source = &job->source;
-    seaheat_map *map = &job->box->map;
+    seaheat_map *map = &job->map;
     const size_t count = map->rows * map->columns;
-    map->values = thin->values = arena_array(&job->box->memory, count, sizeof *thin->values);
-    map->is_sea = thin->is_sea = arena_array(&job->box->memory, count, sizeof *thin->is_sea);
-    if (!thin->values || !thin->is_sea) {
-        return OUT_OF_MEMORY(error);
-    }
+    map->values = thin->values = arena_array(&job->memory, count, sizeof *thin->values);
+    map->is_sea = thin->is_sea = arena_array(&job->memory, count, sizeof *thin->is_sea);
+    TRY(ALLOCATED(thin->values && thin->is_sea, error));
     if (source->kind == SEAHEAT_RESULT_ANNUAL) {
         TRY(read_coverage(job, shown, step, window, thin, error));
     }
@@ -118,16 +114,14 @@ static seaheat_status read_values(extraction *job, size_t shown, size_t step,
 }
 
 /* Stations outside the region get no place. */
-static seaheat_status place_cells(excerpt_box *box, const selection *cells, const size_t strides[2],
+static seaheat_status place_cells(extraction *job, const selection *cells, const size_t strides[2],
                                   seaheat_error *error)
 {
-    seaheat_map *map = &box->map;
+    seaheat_map *map = &job->map;
     const size_t count = map->rows * map->columns;
-    double *longitudes = arena_array(&box->memory, count, sizeof *longitudes);
-    double *latitudes = arena_array(&box->memory, count, sizeof *latitudes);
-    if (!longitudes || !latitudes) {
-        return OUT_OF_MEMORY(error);
-    }
+    double *longitudes = arena_array(&job->memory, count, sizeof *longitudes);
+    double *latitudes = arena_array(&job->memory, count, sizeof *latitudes);
+    TRY(ALLOCATED(longitudes && latitudes, error));
     map->has_places = grid_has_places(&cells->grid);
     for (size_t i = 0; i < count; i++) {
         const size_t row = i / map->columns * strides[ROWS];
@@ -162,11 +156,11 @@ seaheat_status extract_map(extraction *job, seaheat_error *error)
     const size_t side = SEAHEAT_MAX_MAP_SIDE;
     thinning thin = {.strides = {divide_up(shape[ROWS], side),
                                  divide_up(shape[COLUMNS], shape[ROWS] == 1 ? side * side : side)}};
-    seaheat_map *map = &job->box->map;
+    seaheat_map *map = &job->map;
     map->rows = divide_up(shape[ROWS], thin.strides[ROWS]);
     map->columns = thin.columns = divide_up(shape[COLUMNS], thin.strides[COLUMNS]);
     map->is_dated = shown->has_steps;
     map->date = public_date(job->source.steps[step]);
     TRY(read_values(job, which, step, &cells.window, &thin, error));
-    return place_cells(job->box, &cells, thin.strides, error);
+    return place_cells(job, &cells, thin.strides, error);
 }

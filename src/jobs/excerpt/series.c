@@ -1,5 +1,6 @@
 /* One cell of a result: choosing it, and its climatology or its years. */
 #include "base/slots.h"
+#include "base/threads.h"
 #include "jobs/excerpt/excerpt.h"
 #include "product/saved_search.h"
 
@@ -18,49 +19,46 @@ seaheat_status choose_cell(extraction *job, rectangle *cell, seaheat_error *erro
                               PROBED_STEPS, &job->run, cell, error));
     }
     if (grid_has_places(cells)) {
-        job->box->series.longitude =
+        job->series.longitude =
             coordinate_at(cells, LONGITUDE, cell->first[ROWS], cell->first[COLUMNS]);
-        job->box->series.latitude =
+        job->series.latitude =
             coordinate_at(cells, LATITUDE, cell->first[ROWS], cell->first[COLUMNS]);
     }
     return SEAHEAT_OK;
 }
 
-seaheat_status read_cell(const extraction *job, const saved_result *from, size_t which,
+seaheat_status read_cell(extraction *job, const saved_result *from, size_t which,
                          const rectangle *cell, size_t first, size_t count, double **values,
                          seaheat_error *error)
 {
-    const seaheat_run_options *run = &job->run;
     const size_t steps_between_reports = 32;
+    TRY(ALLOCATE(&job->memory, *values, count, error));
     array_reader *reader = array_reader_create(0);
-    *values = arena_array(&job->box->memory, count, sizeof **values);
-    seaheat_status status = reader && *values ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+    seaheat_status status = ALLOCATED(reader, error);
     for (size_t i = 0; i < count && status == SEAHEAT_OK; i++) {
-        const bool goes_on =
-            !run->progress || i % steps_between_reports != 0 ||
-            run->progress(run->user, "reading the series", (double)i / (double)count);
-        status = goes_on ? saved_read(from, reader, which, first + i, cell, *values + i, error)
-                         : FAIL(error, SEAHEAT_CANCELLED, "cancelled");
+        status = saved_read(from, reader, which, first + i, cell, *values + i, error);
+        if (status == SEAHEAT_OK && i % steps_between_reports == 0) {
+            status =
+                check_progress(&job->run, "reading the series", (double)i / (double)count, error);
+        }
     }
     array_reader_destroy(reader);
     return status;
 }
 
 /* Days that lie between two of the climatology's, and that it lacks, are missing. */
-static seaheat_status spread_over_year(const extraction *job, const double *mean,
-                                       const double *threshold, seaheat_error *error)
+static seaheat_status spread_over_year(extraction *job, const double *mean, const double *threshold,
+                                       seaheat_error *error)
 {
     const saved_result *saved = &job->source;
-    arena *memory = &job->box->memory;
+    arena *memory = &job->memory;
     seaheat_date *dates = arena_array(memory, MAX_SLOTS, sizeof *dates);
     double *means = arena_array(memory, MAX_SLOTS, sizeof *means);
     double *thresholds = arena_array(memory, MAX_SLOTS, sizeof *thresholds);
-    if (!dates || !means || !thresholds) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATED(dates && means && thresholds, error));
     slot_table year;
     list_slots(saved->calendar, saved_find_day(saved, (seaheat_month_day){2, 29}) < 0, &year);
-    seaheat_series *series = &job->box->series;
+    seaheat_series *series = &job->series;
     for (int i = 0, count = 0; i < year.count; i++) {
         const seaheat_month_day when = {year.slots[i].month, year.slots[i].day};
         const int step = saved_find_day(saved, when);
@@ -91,7 +89,7 @@ seaheat_status extract_curves(extraction *job, seaheat_error *error)
                     "%s: its series is the mean with a threshold; --var may name which threshold",
                     source->path);
     }
-    job->box->series.percentile = chosen->percentile;
+    job->series.percentile = chosen->percentile;
     rectangle cell;
     double *means;
     double *thresholds;
@@ -100,26 +98,6 @@ seaheat_status extract_curves(extraction *job, seaheat_error *error)
     TRY(read_cell(job, source, 0, &cell, 0, source->step_count, &means, error));
     TRY(read_cell(job, source, threshold, &cell, 0, source->step_count, &thresholds, error));
     return spread_over_year(job, means, thresholds, error);
-}
-
-static seaheat_status mark_incomplete_years(extraction *job, const rectangle *cell,
-                                            seaheat_error *error)
-{
-    saved_result *source = &job->source;
-    size_t coverage;
-    double least;
-    double *covered;
-    TRY(saved_choose_coverage(source, &coverage, &least, error));
-    TRY(read_cell(job, source, coverage, cell, 0, source->step_count, &covered, error));
-    bool *marks = arena_array(&job->box->memory, source->step_count, sizeof *marks);
-    if (!marks) {
-        return OUT_OF_MEMORY(error);
-    }
-    for (size_t i = 0; i < source->step_count; i++) {
-        marks[i] = covered[i] < least;
-    }
-    job->box->series.is_incomplete = marks;
-    return SEAHEAT_OK;
 }
 
 seaheat_status extract_years(extraction *job, seaheat_error *error)
@@ -133,20 +111,27 @@ seaheat_status extract_years(extraction *job, seaheat_error *error)
                     "%s: \"%s\" is one number for each cell, not a series", source->path,
                     shown->name);
     }
+    seaheat_series *series = &job->series;
+    series->count = source->step_count;
     rectangle cell;
+    size_t coverage;
+    double least;
     double *values;
+    double *covered;
     TRY(name_excerpt(job, shown, error));
     TRY(choose_cell(job, &cell, error));
-    TRY(read_cell(job, source, which, &cell, 0, source->step_count, &values, error));
-    seaheat_date *dates = arena_array(&job->box->memory, source->step_count, sizeof *dates);
-    if (!dates) {
-        return OUT_OF_MEMORY(error);
-    }
-    for (size_t i = 0; i < source->step_count; i++) {
+    TRY(read_cell(job, source, which, &cell, 0, series->count, &values, error));
+    TRY(saved_choose_coverage(source, &coverage, &least, error));
+    TRY(read_cell(job, source, coverage, &cell, 0, series->count, &covered, error));
+    seaheat_date *dates = arena_array(&job->memory, series->count, sizeof *dates);
+    bool *marks = arena_array(&job->memory, series->count, sizeof *marks);
+    TRY(ALLOCATED(dates && marks, error));
+    for (size_t i = 0; i < series->count; i++) {
         dates[i] = public_date(source->steps[i]);
+        marks[i] = covered[i] < least;
     }
-    job->box->series.count = source->step_count;
-    job->box->series.dates = dates;
-    job->box->series.values = values;
-    return mark_incomplete_years(job, &cell, error);
+    series->dates = dates;
+    series->values = values;
+    series->is_incomplete = marks;
+    return SEAHEAT_OK;
 }

@@ -26,15 +26,15 @@ typedef struct {
 } shown_values;
 
 /* The arrays are the excerpt's own. */
-static shown_values list_values(const excerpt_box *box)
+static shown_values list_values(const extraction *job)
 {
-    const seaheat_result_kind kind = box->facts.kind;
-    if (box->facts.map) {
-        return (shown_values){{(double *)box->map.values},
-                              box->map.rows * box->map.columns,
+    const seaheat_result_kind kind = job->facts.kind;
+    if (job->facts.map) {
+        return (shown_values){{(double *)job->map.values},
+                              job->map.rows * job->map.columns,
                               kind != SEAHEAT_RESULT_CLIMATOLOGY};
     }
-    const seaheat_series *series = &box->series;
+    const seaheat_series *series = &job->series;
     return (shown_values){
         {(double *)series->means, (double *)series->thresholds, (double *)series->values},
         series->count,
@@ -69,12 +69,12 @@ static temperature_scale scale_of_values(const shown_values *shown, temperature_
 
 seaheat_status convert_excerpt(extraction *job, seaheat_error *error)
 {
-    seaheat_excerpt *facts = &job->box->facts;
+    seaheat_excerpt *facts = &job->facts;
     const saved_result *source = &job->source;
     if (strcmp(job->options.units, facts->units) == 0) {
         return SEAHEAT_OK;
     }
-    const shown_values shown = list_values(job->box);
+    const shown_values shown = list_values(job);
     const split_units wanted = split(job->options.units);
     split_units own = split(facts->units);
     if (!*facts->units && !shown.are_differences && strcmp(facts->variable, "samples") != 0 &&
@@ -105,6 +105,6 @@ seaheat_status convert_excerpt(extraction *job, seaheat_error *error)
     for (size_t i = 0; i < COUNT_OF(shown.arrays); i++) {
         convert_values(how, shown.arrays[i], shown.arrays[i] ? shown.count : 0);
     }
-    facts->units = arena_print(&job->box->memory, "%s%s", scale_name(wanted.scale), own.time);
-    return facts->units ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+    facts->units = arena_print(&job->memory, "%s%s", scale_name(wanted.scale), own.time);
+    return ALLOCATED(facts->units, error);
 }

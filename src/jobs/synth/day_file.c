@@ -180,9 +180,9 @@ static seaheat_status write_file(day_writer *writer, const blank_file *blank, co
     }
     writer->packer = chunk_packer_create(size_max(block_bytes(grid, 0), KIB), DEFLATE_LEVEL);
     TRY(ALLOCATED(writer->packer, error));
-    chunk_file *file;
+    chunk_file file;
     TRY(chunk_file_open(path, shown_path, &file, error));
-    return chunk_file_close(file, write_chunks(writer, file, error), error);
+    return chunk_file_close(&file, write_chunks(writer, &file, error), error);
 }
 
 seaheat_status write_day(const blank_file *blank, ocean_day *today, const char *path,

@@ -6,37 +6,25 @@
 #include <libdeflate.h>
 #include <stdlib.h>
 
-#include "base/error.h"
 #include "output/disk.h"
-#include "storage/library/write_guard.h"
 
 struct chunk_packer {
     struct libdeflate_compressor *compressor;
-    unsigned char *shuffled;
     unsigned char *packed;
     size_t packed_capacity;
-};
-
-struct chunk_file {
-    hid_t id;
-    const char *shown_path;
-    write_guard guard;
+    unsigned char shuffled[];
 };
 
 chunk_packer *chunk_packer_create(size_t chunk_bytes, int level)
 {
-    chunk_packer *packer = calloc(1, sizeof *packer);
-    if (!packer) {
+    const size_t capacity = libdeflate_zlib_compress_bound(NULL, chunk_bytes);
+    chunk_packer *packer = malloc(sizeof *packer + chunk_bytes + capacity);
+    struct libdeflate_compressor *compressor = packer ? libdeflate_alloc_compressor(level) : NULL;
+    if (!compressor) {
+        free(packer);
         return NULL;
     }
-    packer->compressor = libdeflate_alloc_compressor(level);
-    packer->packed_capacity = libdeflate_zlib_compress_bound(NULL, chunk_bytes);
-    packer->shuffled = malloc(chunk_bytes);
-    packer->packed = malloc(packer->packed_capacity);
-    if (!packer->compressor || !packer->shuffled || !packer->packed) {
-        chunk_packer_destroy(packer);
-        return NULL;
-    }
+    *packer = (chunk_packer){compressor, packer->shuffled + chunk_bytes, capacity};
     return packer;
 }
 
@@ -44,8 +32,6 @@ void chunk_packer_destroy(chunk_packer *packer)
 {
     if (packer) {
         libdeflate_free_compressor(packer->compressor);
-        free(packer->shuffled);
-        free(packer->packed);
         free(packer);
     }
 }
@@ -72,29 +58,19 @@ static seaheat_status end_calls(chunk_file *file, bool succeeded, seaheat_error 
     }
     const int cause = file->guard.cause;
     guard_end(&file->guard);
-    return cause == 0 ? SEAHEAT_OK : cannot_write(file->shown_path, cause, error);
+    return judge_write(file->shown_path, cause, error);
 }
 
-seaheat_status chunk_file_open(const char *path, const char *shown_path, chunk_file **opened,
+seaheat_status chunk_file_open(const char *path, const char *shown_path, chunk_file *file,
                                seaheat_error *error)
 {
-    chunk_file *file = malloc(sizeof *file);
-    if (!file) {
-        return OUT_OF_MEMORY(error);
-    }
     *file = (chunk_file){.shown_path = shown_path};
     guard_begin(&file->guard);
     file->id = H5Fopen(path, H5F_ACC_RDWR, H5P_DEFAULT);
     if (file->id >= 0 && file->guard.cause != 0) {
         H5Fclose(file->id);
     }
-    const seaheat_status status = end_calls(file, file->id >= 0, error);
-    if (status != SEAHEAT_OK) {
-        free(file);
-        return status;
-    }
-    *opened = file;
-    return SEAHEAT_OK;
+    return end_calls(file, file->id >= 0, error);
 }
 
 seaheat_status chunk_file_write(chunk_file *file, chunk_packer *packer, const chunk *piece,
@@ -120,6 +96,5 @@ seaheat_status chunk_file_close(chunk_file *file, seaheat_status so_far, seaheat
     const bool was_fine = so_far == SEAHEAT_OK;
     guard_begin(&file->guard);
     const seaheat_status status = end_calls(file, H5Fclose(file->id) >= 0, was_fine ? error : NULL);
-    free(file);
     return was_fine ? status : so_far;
 }

@@ -3,9 +3,14 @@
 #define SEAHEAT_OUTPUT_NETCDF_CHUNK_WRITER_H
 
 #include "seaheat.h"
+#include "storage/library/write_guard.h"
 
 /* A finished netCDF-4 file whose variables were given netcdf_chunks(). Threads may share it. */
-typedef struct chunk_file chunk_file;
+typedef struct {
+    int64_t id;
+    const char *shown_path;
+    write_guard guard;
+} chunk_file;
 
 /* One thread's buffers, for chunks of up to `chunk_bytes`. They take twice that. */
 typedef struct chunk_packer chunk_packer;
@@ -24,7 +29,7 @@ chunk_packer *chunk_packer_create(size_t chunk_bytes, int level);
 void chunk_packer_destroy(chunk_packer *packer);
 
 /* `shown_path` names the file in messages, and must outlive it. */
-seaheat_status chunk_file_open(const char *path, const char *shown_path, chunk_file **opened,
+seaheat_status chunk_file_open(const char *path, const char *shown_path, chunk_file *file,
                                seaheat_error *error);
 seaheat_status chunk_file_write(chunk_file *file, chunk_packer *packer, const chunk *piece,
                                 seaheat_error *error);

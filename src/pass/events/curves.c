@@ -380,7 +380,7 @@ seaheat_status curves_copy(curve_source *self, staging *scratch, const seaheat_r
     if (curves_copy_bytes(self) == 0) {
         return SEAHEAT_OK;
     }
-    if (staging_is_reused(scratch)) {
+    if (scratch->is_reused) {
         return scratch_open(&self->copy, scratch, "curves", true, error);
     }
     copying job = {

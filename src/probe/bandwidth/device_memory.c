@@ -14,7 +14,7 @@ static seaheat_status time_vectors(const probe *self, const device *card, card_q
                                    seaheat_error *error)
 {
     vectors terms;
-    TRY(card_queue_open(gpu, card->calls, card->number, error));
+    TRY(card_queue_open(gpu, card->calls, card->number, card->number, error));
     TRY(vectors_create(&terms, gpu, count, error));
     const device_work copy = {copy_once, &terms, COPY_ON_DEVICE, terms.sums, .from = terms.first};
     TRY(time_device_work(self, &copy, copying, error));

@@ -9,7 +9,8 @@ typedef struct {
     finding *rows;
     short_text label;
     size_t count;
-    card_queue_pair queues; /* two queues on the card, or one there and one on its peer */
+    card_queue from;
+    card_queue to; /* on the same card, or on its peer */
     vectors terms;
     arena memory;
 } link_test;
@@ -93,15 +94,16 @@ static seaheat_status time_host_link(link_test *self, seaheat_error *error)
 {
     const device *card = self->card;
     void *pinned;
-    TRY(pair_open(&self->queues, card->calls, card->number, card->number, error));
-    TRY(vectors_create(&self->terms, &self->queues.from, self->count, error));
-    TRY(card_queue_allocate(&self->queues.from, MEMORY_PINNED, AS_DATA, 2 * vector_bytes(self),
-                            &pinned, error));
+    TRY(card_queue_open(&self->from, card->calls, card->number, card->number, error));
+    TRY(card_queue_open(&self->to, card->calls, card->number, card->number, error));
+    TRY(vectors_create(&self->terms, &self->from, self->count, error));
+    TRY(card_queue_allocate(&self->from, MEMORY_PINNED, AS_DATA, 2 * vector_bytes(self), &pinned,
+                            error));
     float *pageable = arena_pages(&self->memory, vector_bytes(self));
     TRY(pageable ? time_there_and_back(self, pageable, "pageable", error) : OUT_OF_MEMORY(error));
     TRY(time_there_and_back(self, pinned, "pinned", error));
     TRY(time_streams(self, NULL, pinned, error));
-    return time_streams(self, &self->queues.to, pinned, error);
+    return time_streams(self, &self->to, pinned, error);
 }
 
 static seaheat_status copy_to_peer_once(const device_work *order, seaheat_error *error)
@@ -116,9 +118,10 @@ static seaheat_status time_peer_link(link_test *self, const device *peer, double
                                      seaheat_error *error)
 {
     vectors theirs;
-    TRY(pair_open(&self->queues, peer->calls, self->card->number, peer->number, error));
-    TRY(vectors_create(&self->terms, &self->queues.from, self->count, error));
-    TRY(vectors_create(&theirs, &self->queues.to, self->count, error));
+    TRY(card_queue_open(&self->from, peer->calls, self->card->number, peer->number, error));
+    TRY(card_queue_open(&self->to, peer->calls, peer->number, self->card->number, error));
+    TRY(vectors_create(&self->terms, &self->from, self->count, error));
+    TRY(vectors_create(&theirs, &self->to, self->count, error));
     const device_work work = {copy_to_peer_once, &self->terms, .to = theirs.sums, self->terms.first,
                               .peer = peer->number};
     TRY(time_device_work(self->owner, &work, seconds, error));
@@ -134,7 +137,8 @@ static seaheat_status time_peer(link_test *self, const device *peer, seaheat_err
                                 card_label(peer->backend, peer->number).text, how);
     double seconds = 0;
     const seaheat_status status = time_peer_link(self, peer, &seconds, error);
-    pair_close(&self->queues);
+    card_queue_close(&self->from);
+    card_queue_close(&self->to);
     if (status != SEAHEAT_OK) {
         return mark_outcome(row, status, error);
     }
@@ -145,7 +149,8 @@ static seaheat_status time_peer(link_test *self, const device *peer, seaheat_err
 static seaheat_status time_card(link_test *self, const device_set *cards, seaheat_error *error)
 {
     const seaheat_status status = time_host_link(self, error);
-    pair_close(&self->queues);
+    card_queue_close(&self->from);
+    card_queue_close(&self->to);
     arena_free(&self->memory);
     if (status != SEAHEAT_OK) {
         TRY(mark_outcome(add_transfer(self->rows, "host", self->label.text, NULL), status, error));

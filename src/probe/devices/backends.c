@@ -2,9 +2,9 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/machine.h"
 #include "base/numbers.h"
 #include "probe/cards.h"
-#include "probe/devices/diagnosis.h"
 #include "probe/vectors.h"
 
 #define CHECKED_ELEMENTS 65536
@@ -20,25 +20,12 @@ static const struct {
     {"openmp", {NULL}, false},
 };
 
-/* The first line of a small file, as in /sys; empty where there is none. */
-static short_text read_line(const char *path)
-{
-    short_text line = {""};
-    FILE *file = fopen(path, "re");
-    if (file) {
-        const bool has_line = fgets(line.text, sizeof line.text, file);
-        line.text[has_line ? strcspn(line.text, "\n") : 0] = '\0';
-        fclose(file);
-    }
-    return line;
-}
-
 static void describe_kernel_driver(finding *row, const char *const *modules)
 {
     for (; *modules; modules++) {
-        const short_text version = read_line(short_print("/sys/module/%s/version", *modules).text);
-        if (*version.text) {
-            add_text(row, "kernel_driver", short_print("%s %s", *modules, version.text).text);
+        char version[PATH_MAX];
+        if (find_after(short_print("/sys/module/%s/version", *modules).text, "", version)) {
+            add_text(row, "kernel_driver", short_print("%s %s", *modules, version).text);
             return;
         }
     }
@@ -71,15 +58,18 @@ static void describe_pci_place(finding *row, const char *given_address)
         *letter = (char)tolower((unsigned char)*letter);
     }
     const short_text folder = short_print("/sys/bus/pci/devices/%s", address.text);
-    const short_text node = read_line(short_print("%s/numa_node", folder.text).text);
-    const short_text speed = read_line(short_print("%s/current_link_speed", folder.text).text);
-    const short_text width = read_line(short_print("%s/current_link_width", folder.text).text);
+    char node[PATH_MAX] = "";
+    char speed[PATH_MAX] = "";
+    char width[PATH_MAX] = "";
+    find_after(short_print("%s/numa_node", folder.text).text, "", node);
+    find_after(short_print("%s/current_link_speed", folder.text).text, "", speed);
+    find_after(short_print("%s/current_link_width", folder.text).text, "", width);
     add_text(row, "pci_address", address.text);
-    if (isdigit((unsigned char)*speed.text) && *width.text) {
-        add_text(row, "pci_link", short_print("%s x%s", speed.text, width.text).text);
+    if (isdigit((unsigned char)*speed) && *width) {
+        add_text(row, "pci_link", short_print("%s x%s", speed, width).text);
     }
     int node_number;
-    if (sscanf(node.text, "%d", &node_number) == 1 && node_number >= 0) {
+    if (sscanf(node, "%d", &node_number) == 1 && node_number >= 0) {
         add_number(row, "numa_node", node_number);
     }
 }
@@ -129,7 +119,7 @@ static seaheat_status examine(finding *row, subject *card, card_queue *gpu, seah
     TRY(calls->start_device(card->number, &facts, error));
     add_number(row, "free_bytes", (double)facts.free_bytes);
     vectors terms;
-    TRY(card_queue_open(gpu, calls, card->number, error));
+    TRY(card_queue_open(gpu, calls, card->number, card->number, error));
     TRY(vectors_create(&terms, gpu, CHECKED_ELEMENTS, error));
     TRY(queue_add(&terms, error));
     card->has_added = true;

@@ -1,4 +1,5 @@
-#include "probe/devices/diagnosis.h"
+/* From a runtime's complaint to its likely cause and remedy. */
+#include "probe/cards.h"
 
 #include <string.h>
 

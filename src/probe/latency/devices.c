@@ -51,7 +51,7 @@ static seaheat_status play_with_host(const rally *game, card_queue *gpu, const d
 {
     const size_t bytes = game->words * sizeof(uint64_t);
     void *boxes[2];
-    TRY(card_queue_open(gpu, card->calls, card->number, error));
+    TRY(card_queue_open(gpu, card->calls, card->number, card->number, error));
     for (int i = 0; i < 2; i++) {
         /* Whole pages, so that the two never share a cache line. */
         TRY(card_queue_allocate(gpu, MEMORY_PINNED, AS_MAILBOX, round_up(bytes, 4 * KIB), &boxes[i],
@@ -66,7 +66,8 @@ static seaheat_status play_with_host(const rally *game, card_queue *gpu, const d
 }
 
 typedef struct {
-    card_queue_pair queues;
+    card_queue from;
+    card_queue to;
     mailboxes pinging;
     mailboxes echoing;
     ping_outcome *outcome; /* these two on the device that pings */
@@ -76,17 +77,17 @@ typedef struct {
 static seaheat_status ping(const peer_match *self, const mailboxes *end, double *seconds,
                            seaheat_error *error)
 {
-    const card_queue *gpu = &self->queues.from;
-    TRY(card_queue_select(gpu, error));
-    return gpu->calls->probes->ping(gpu->work, end, self->outcome, self->ticks, seconds, error);
+    TRY(card_queue_select(&self->from, error));
+    return self->from.calls->probes->ping(self->from.work, end, self->outcome, self->ticks, seconds,
+                                          error);
 }
 
 /* Each kernel polls its own device's memory, and writes to the other's. */
 static seaheat_status prepare_peers(peer_match *self, const rally *game, seaheat_error *error)
 {
     const size_t bytes = game->words * sizeof(uint64_t);
-    card_queue *from = &self->queues.from;
-    card_queue *to = &self->queues.to;
+    card_queue *from = &self->from;
+    card_queue *to = &self->to;
     void *boxes[2];
     void *record;
     TRY(card_queue_allocate(from, MEMORY_DEVICE, AS_MAILBOX, bytes, &boxes[0], error));
@@ -113,7 +114,7 @@ static seaheat_status prepare_peers(peer_match *self, const rally *game, seaheat
 static seaheat_status fetch_timings(const peer_match *self, const rally *game, double seconds,
                                     seaheat_error *error)
 {
-    const card_queue *gpu = &self->queues.from;
+    const card_queue *gpu = &self->from;
     ping_outcome outcome;
     TRY(card_queue_copy(gpu, COPY_TO_HOST, &outcome, self->outcome, sizeof outcome, error));
     if (outcome.rounds < game->rounds) {
@@ -134,12 +135,12 @@ static seaheat_status play_with_peer(peer_match *self, const rally *game, const 
                                      const device *to, seaheat_error *error)
 {
     double seconds = 0;
-    TRY(pair_open(&self->queues, from->calls, from->number, to->number, error));
+    TRY(card_queue_open(&self->from, from->calls, from->number, to->number, error));
+    TRY(card_queue_open(&self->to, from->calls, to->number, from->number, error));
     TRY(prepare_peers(self, game, error));
-    const card_queue *echoing = &self->queues.to;
-    TRY(card_queue_select(echoing, error));
-    TRY(to->calls->probes->echo(echoing->work, &self->echoing, error));
-    TRY(await_echo(echoing, ping(self, &self->pinging, &seconds, error), error));
+    TRY(card_queue_select(&self->to, error));
+    TRY(to->calls->probes->echo(self->to.work, &self->echoing, error));
+    TRY(await_echo(&self->to, ping(self, &self->pinging, &seconds, error), error));
     return fetch_timings(self, game, seconds, error);
 }
 
@@ -164,9 +165,10 @@ static seaheat_status time_peers(const rally *game, const device *from, const de
         mark_absent(row, "these cards cannot reach each other's memory");
         return SEAHEAT_OK;
     }
-    peer_match match;
+    peer_match match = {0};
     const seaheat_status status = play_with_peer(&match, game, from, to, error);
-    pair_close(&match.queues);
+    card_queue_close(&match.from);
+    card_queue_close(&match.to);
     return add_timings(row, game, status, error);
 }
 

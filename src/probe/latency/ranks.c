@@ -36,6 +36,7 @@ typedef struct {
 typedef struct {
     rally game;
     const seaheat_link *link;
+    size_t bytes; /* of a message */
     int peer;
     greeting greetings[2]; /* this rank's, and the peer's */
     offer offers[2];
@@ -60,11 +61,6 @@ static seaheat_status start_exchange(const conversation *self, const void *sent,
         (!received || link->start_receive(link->user, self->peer, received, bytes)) &&
             (!sent || link->start_send(link->user, self->peer, sent, bytes)),
         error);
-}
-
-static size_t message_bytes(const conversation *self)
-{
-    return self->game.owner->options.message_bytes;
 }
 
 static seaheat_status poll_link(void *path, const rally *game, bool *has_arrived,
@@ -110,7 +106,7 @@ static seaheat_status load_message(void *path, const rally *game, seaheat_error 
     conversation *self = path;
     TRY(remind_waiting(self, error));
     return self->uses_device ? card_queue_copy(&self->gpu, COPY_TO_DEVICE, self->on_device[0],
-                                               game->message, message_bytes(self), error)
+                                               game->message, self->bytes, error)
                              : SEAHEAT_OK;
 }
 
@@ -118,15 +114,14 @@ static seaheat_status send_message(void *path, const rally *game, seaheat_error 
 {
     const conversation *self = path;
     return start_exchange(self, self->uses_device ? self->on_device[0] : game->message,
-                          self->uses_device ? self->on_device[1] : game->echo, message_bytes(self),
-                          error);
+                          self->uses_device ? self->on_device[1] : game->echo, self->bytes, error);
 }
 
 static seaheat_status unload_echo(void *path, const rally *game, seaheat_error *error)
 {
     const conversation *self = path;
     return self->uses_device ? card_queue_copy(&self->gpu, COPY_TO_HOST, game->echo,
-                                               self->on_device[1], message_bytes(self), error)
+                                               self->on_device[1], self->bytes, error)
                              : SEAHEAT_OK;
 }
 
@@ -134,8 +129,8 @@ static seaheat_status echo_messages(conversation *self, seaheat_error *error)
 {
     void *message = self->uses_device ? self->on_device[0] : self->game.message;
     for (uint32_t sequence = 1; sequence <= self->game.rounds; sequence++) {
-        TRY(exchange(self, &self->game, sequence, NULL, message, message_bytes(self), error));
-        TRY(exchange(self, &self->game, sequence, message, NULL, message_bytes(self), error));
+        TRY(exchange(self, &self->game, sequence, NULL, message, self->bytes, error));
+        TRY(exchange(self, &self->game, sequence, message, NULL, self->bytes, error));
     }
     return SEAHEAT_OK;
 }
@@ -187,7 +182,7 @@ static seaheat_status greet(conversation *self, seaheat_error *error)
     memcpy(ours->signature, signature, sizeof signature);
     snprintf(ours->host, sizeof ours->host, "%.64s, %.32s", system.nodename, system.machine);
     snprintf(ours->settings, sizeof ours->settings, "%d of %zu bytes",
-             self->game.owner->options.iterations, message_bytes(self));
+             self->game.owner->options.iterations, self->bytes);
     TRY(exchange(self, &self->game, 0, ours, theirs, sizeof *ours, error));
     theirs->host[sizeof theirs->host - 1] = '\0';
     if (memcmp(theirs->signature, signature, sizeof signature) != 0 ||
@@ -215,9 +210,9 @@ static seaheat_status start_device(conversation *self, seaheat_error *error)
         return FAIL(error, SEAHEAT_ERROR_BACKEND, "%s", cards.reason.message);
     }
     const device *card = &cards.set.members[(size_t)self->link->rank % cards.set.count];
-    TRY(card_queue_open(&self->gpu, card->calls, card->number, error));
+    TRY(card_queue_open(&self->gpu, card->calls, card->number, card->number, error));
     for (int i = 0; i < 2; i++) {
-        TRY(card_queue_allocate(&self->gpu, MEMORY_DEVICE, AS_DATA, message_bytes(self),
+        TRY(card_queue_allocate(&self->gpu, MEMORY_DEVICE, AS_DATA, self->bytes,
                                 &self->on_device[i], error));
     }
     snprintf(self->offers[0].device, sizeof self->offers[0].device, "%.31s",
@@ -306,7 +301,7 @@ seaheat_status time_ranks(const rally *game, seaheat_error *error)
         return FAIL(error, SEAHEAT_ERROR_USAGE,
                     "the link needs all of its calls, and a rank below its count of ranks");
     }
-    conversation talk = {.game = *game, .link = &link};
+    conversation talk = {.game = *game, .link = &link, game->owner->options.message_bytes};
     talk.game.paths = link.rank == 0 ? game->paths : NULL;
     const int last_peer = link.rank == 0 ? link.count - 1 : 0;
     seaheat_status status = SEAHEAT_OK;

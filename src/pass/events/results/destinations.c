@@ -46,7 +46,7 @@ static seaheat_status open_output(destinations *self, int which, const seaheat_r
                         flags[which]);
         }
     }
-    return staging_open(path, OUTPUT_FILE, run, &self->stages[which], error);
+    return staging_open(path, OUTPUT_FILE, run, &self->stagings[which], error);
 }
 
 /* The name follows from the output's place, so that jobs can share a scratch folder, and so that a
@@ -54,9 +54,9 @@ static seaheat_status open_output(destinations *self, int which, const seaheat_r
 static seaheat_status open_scratch(destinations *self, staging *beside, const char *folder,
                                    const seaheat_run_options *run, seaheat_error *error)
 {
-    const uint64_t hash = hash_text(0, staging_folder(beside));
+    const uint64_t hash = hash_text(0, beside->folder);
     const short_text name = short_print("seaheat-scratch-%016llx", (unsigned long long)hash);
-    const char *output = staging_target(beside);
+    const char *output = beside->given;
     const char *path = folder && *folder
                            ? arena_print(&self->memory, "%s/%s", folder, name.text)
                            : arena_print(&self->memory, "%.*s%s", (int)(file_name(output) - output),
@@ -86,10 +86,10 @@ seaheat_status destinations_open(destinations *self, const seaheat_detect_option
         }
         TRY(open_output(self, which, run, error));
         if (!self->scratch) {
-            TRY(open_scratch(self, self->stages[which], rules->scratch, run, error));
-            self->all = (job_stages){{self->scratch}, 1, self->paths[which]};
+            TRY(open_scratch(self, self->stagings[which], rules->scratch, run, error));
+            self->all = (job_stagings){{self->scratch}, 1, self->paths[which]};
         }
-        self->all.items[self->all.count++] = self->stages[which];
+        self->all.items[self->all.count++] = self->stagings[which];
     }
     return SEAHEAT_OK;
 }
@@ -97,13 +97,13 @@ seaheat_status destinations_open(destinations *self, const seaheat_detect_option
 seaheat_status destinations_open_annex(destinations *self, const seaheat_run_options *run,
                                        seaheat_error *error)
 {
-    const char *path = arena_print(&self->memory, "%s-annex", staging_target(self->scratch));
+    const char *path = arena_print(&self->memory, "%s-annex", self->scratch->given);
     if (!path) {
         return OUT_OF_MEMORY(error);
     }
     TRY(staging_open(path, OUTPUT_FILE, run, &self->annex, error));
     if (!is_leader(run)) {
-        staging_reuse(self->annex);
+        self->annex->is_reused = true;
     }
     return SEAHEAT_OK;
 }
@@ -147,7 +147,7 @@ void destinations_close(destinations *self)
     staging_close(self->annex);
     staging_close(self->scratch);
     for (int which = 0; which < DESTINATION_COUNT; which++) {
-        staging_close(self->stages[which]);
+        staging_close(self->stagings[which]);
     }
     arena_free(&self->memory);
     *self = (destinations){0};

@@ -13,15 +13,15 @@ enum {
     DESTINATION_COUNT
 };
 
-_Static_assert(1 + DESTINATION_COUNT <= MAX_STAGES,
+_Static_assert(1 + DESTINATION_COUNT <= MAX_STAGINGS,
                "the scratch folder and each output are stages");
 
 /* Starts as {0}. A dry run without outputs has no scratch folder either. */
 typedef struct {
     const char *paths[DESTINATION_COUNT]; /* NULL where not wanted */
-    staging *stages[DESTINATION_COUNT];
+    staging *stagings[DESTINATION_COUNT];
     staging *scratch; /* never committed */
-    job_stages all;   /* that first, then the others */
+    job_stagings all; /* that first, then the others */
     staging *annex;   /* a second scratch folder, for what is made before the journal is opened */
     arena memory;
 } destinations;

@@ -17,19 +17,19 @@ void return_freed_memory(const detection *job)
 seaheat_status results_open_files(detection_results *self, const detection *job, uint32_t author,
                                   seaheat_error *error)
 {
-    staging *const *stages = self->places.stages;
+    staging *const *stagings = self->places.stagings;
     staging *scratch = self->places.scratch;
     self->annual = &self->annual_files;
     self->daily = &self->daily_files;
-    if (stages[TO_EVENTS]) {
+    if (stagings[TO_EVENTS]) {
         TRY(spill_open(&self->spilled, scratch, author, error));
     }
-    if (stages[TO_ANNUAL]) {
-        TRY(open_annual_files(&self->annual_files, job, stages[TO_ANNUAL], stages[TO_TRENDS],
+    if (stagings[TO_ANNUAL]) {
+        TRY(open_annual_files(&self->annual_files, job, stagings[TO_ANNUAL], stagings[TO_TRENDS],
                               scratch, error));
     }
-    return stages[TO_DAILY] ? open_daily_files(&self->daily_files, job, stages[TO_DAILY], error)
-                            : SEAHEAT_OK;
+    return stagings[TO_DAILY] ? open_daily_files(&self->daily_files, job, stagings[TO_DAILY], error)
+                              : SEAHEAT_OK;
 }
 
 static seaheat_status write_spilled(const destinations *places, const detection *job,
@@ -41,7 +41,7 @@ static seaheat_status write_spilled(const destinations *places, const detection 
         spill_index_open(&index, places->scratch, job->source->grid, tiles, error);
     if (status == SEAHEAT_OK) {
         const event_source source = spilled_events(&index);
-        status = write_events(job, places->stages[TO_EVENTS], &source, run, error);
+        status = write_events(job, places->stagings[TO_EVENTS], &source, run, error);
     }
     spill_index_close(&index);
     return status;
@@ -52,7 +52,7 @@ seaheat_status results_finish_files(detection_results *self, const detection *jo
 {
     TRY(scratch_flush(&self->spilled.file, error));
     spill_close(&self->spilled);
-    if (self->places.stages[TO_EVENTS] && is_leader(run)) {
+    if (self->places.stagings[TO_EVENTS] && is_leader(run)) {
         TRY(write_spilled(&self->places, job, tiles, run, error));
         return_freed_memory(job);
     }
@@ -64,7 +64,7 @@ seaheat_status results_finish_files(detection_results *self, const detection *jo
 seaheat_status results_open_memory(detection_results *self, const detection *job, int parts,
                                    const pass_plan *plan, seaheat_error *error)
 {
-    TRY(findings_create(job, parts, &self->found, error));
+    TRY(array_results_create(job, parts, &self->found, error));
     self->annual = &self->found->annual;
     self->daily = &self->found->daily;
     return parts & SEAHEAT_EVENTS ? lists_create(&self->lists, tile_count(&plan->tiles), error)
@@ -78,7 +78,7 @@ seaheat_status results_finish_memory(detection_results *self, const detection *j
     if (self->lists.count == 0) {
         return SEAHEAT_OK;
     }
-    TRY(findings_add_events(self->found, job, error));
+    TRY(array_results_add_events(self->found, job, error));
     return lists_write(&self->lists, job->source->grid, &self->found->events, run, error);
 }
 

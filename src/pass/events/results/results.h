@@ -20,7 +20,7 @@ typedef struct {
     sink daily_files;
 
     /* For memory. */
-    findings *found; /* until the caller takes it */
+    array_results *found; /* until the caller takes it */
     tile_lists lists;
 } detection_results;
 

@@ -1,8 +1,8 @@
 /* A product's dimensions, variables and attributes in netCDF. */
-#include "output/netcdf/field_state.h"
+#include "output/netcdf/files.h"
 
 typedef struct {
-    const field_file *file;
+    const product_table *contents;
     netcdf_writer netcdf;
     bool is_compressed;
     size_t dimensions[3]; /* of the steps, the rows and the columns */
@@ -37,7 +37,7 @@ static void describe_variable(netcdf_writer *netcdf, int id, const product_table
 
 static void define_coordinate(definition *self, int which)
 {
-    const product_table *contents = self->file->contents;
+    const product_table *contents = self->contents;
     int dimensions[2];
     int rank = 0;
     for (int axis = ROWS; axis <= COLUMNS; axis++) {
@@ -50,31 +50,25 @@ static void define_coordinate(definition *self, int which)
     describe_variable(&self->netcdf, id, contents, &own, false);
 }
 
-static void define_grid(definition *self)
-{
-    const grid *cells = &self->file->contents->cells;
-    for (int axis = ROWS; axis <= COLUMNS; axis++) {
-        if (cells->dimensions[axis]) {
-            self->dimensions[1 + axis] = (size_t)netcdf_dimension(
-                &self->netcdf, cells->dimensions[axis], cells->shape[axis]);
-        }
-    }
-    for (int which = 0; which < COORDINATE_COUNT; which++) {
-        if (cells->coordinates[which].name) {
-            define_coordinate(self, which);
-        }
-    }
-}
-
 /* Steps that are a dimension of the variables come before the grid. */
 static void define_axes(definition *self)
 {
-    const product_table *contents = self->file->contents;
+    const product_table *contents = self->contents;
     const product_frame *frame = contents->frame;
     if (frame->define_steps && !frame->step_file) {
         self->dimensions[0] = (size_t)frame->define_steps(contents, &self->netcdf);
     }
-    define_grid(self);
+    for (int axis = ROWS; axis <= COLUMNS; axis++) {
+        if (contents->cells.dimensions[axis]) {
+            self->dimensions[1 + axis] = (size_t)netcdf_dimension(
+                &self->netcdf, contents->cells.dimensions[axis], contents->cells.shape[axis]);
+        }
+    }
+    for (int which = 0; which < COORDINATE_COUNT; which++) {
+        if (contents->cells.coordinates[which].name) {
+            define_coordinate(self, which);
+        }
+    }
     if (frame->define_steps && frame->step_file) {
         frame->define_steps(contents, &self->netcdf);
     }
@@ -93,10 +87,16 @@ static void name_coordinates(const grid *cells, netcdf_writer *netcdf, int varia
     netcdf_text(netcdf, variable_id, "coordinates", *list.message ? list.message : NULL);
 }
 
-int field_axes(const field_file *file, const field_place *field, const size_t all[3], size_t *kept)
+static bool has_step_axis(const product_table *contents, int which)
 {
-    const grid *cells = &file->contents->cells;
-    const bool exists[3] = {field->has_steps, cells->dimensions[ROWS], cells->dimensions[COLUMNS]};
+    return contents->variables[which].has_steps && !contents->frame->step_file;
+}
+
+int field_axes(const product_table *contents, int which, const size_t all[3], size_t *kept)
+{
+    const grid *cells = &contents->cells;
+    const bool exists[3] = {has_step_axis(contents, which), cells->dimensions[ROWS],
+                            cells->dimensions[COLUMNS]};
     int rank = 0;
     for (int axis = 0; axis < 3; axis++) {
         if (exists[axis]) {
@@ -108,56 +108,58 @@ int field_axes(const field_file *file, const field_place *field, const size_t al
 
 static void define_field(definition *self, int which)
 {
-    const product_table *contents = self->file->contents;
+    const product_table *contents = self->contents;
     const product_variable *own = &contents->variables[which];
-    const field_place *field = &self->file->fields[which];
     size_t kept[3] = {0};
-    const int rank = field_axes(self->file, field, self->dimensions, kept);
+    const int rank = field_axes(contents, which, self->dimensions, kept);
     const int id = netcdf_variable(&self->netcdf, own->name, own->type, rank,
                                    (int[]){(int)kept[0], (int)kept[1], (int)kept[2]});
-    if (self->is_compressed && field->steps > 0) {
+    if (self->is_compressed && stored_steps(contents, which) > 0) {
         size_t shape[3];
         chunk_shape(&contents->cells, shape);
-        field_axes(self->file, field, shape, kept);
+        field_axes(contents, which, shape, kept);
         netcdf_chunks(&self->netcdf, id, kept, contents->compress);
     }
     name_coordinates(&contents->cells, &self->netcdf, id);
-    describe_variable(&self->netcdf, id, contents, own, field->has_steps);
+    describe_variable(&self->netcdf, id, contents, own, has_step_axis(contents, which));
 }
 
-static void write_coordinates(definition *self)
+static void write_coordinates(definition *self, size_t step)
 {
-    const product_table *contents = self->file->contents;
+    const product_table *contents = self->contents;
     netcdf_writer *netcdf = &self->netcdf;
     if (contents->frame->step_variable) {
-        const double value = contents->frame->step_value(contents, self->file->step);
+        const double value = contents->frame->step_value(contents, step);
         netcdf_values(netcdf, netcdf_find(netcdf, contents->frame->step_variable), &value);
     }
     for (int which = 0; which < COORDINATE_COUNT; which++) {
         const coordinate *source = &contents->cells.coordinates[which];
         if (source->labels) {
-            netcdf_strings(netcdf, netcdf_find(netcdf, source->name), source->labels);
+            NETCDF_CALL(netcdf, nc_put_var_string(netcdf->id, netcdf_find(netcdf, source->name),
+                                                  (const char **)source->labels));
         } else if (source->name) {
             netcdf_values(netcdf, netcdf_find(netcdf, source->name), source->values);
         }
     }
 }
 
-seaheat_status define_file(const field_file *file, bool is_compressed, seaheat_error *error)
+seaheat_status define_file(const file_set *set, size_t index, bool is_compressed,
+                           seaheat_error *error)
 {
-    const product_table *contents = file->contents;
-    definition self = {.file = file, .is_compressed = is_compressed};
+    const product_table *contents = set->contents;
+    const field_file *file = &set->files[index];
+    definition self = {.contents = contents, .is_compressed = is_compressed};
     netcdf_begin(&self.netcdf, is_compressed ? file->compressed_path : file->plain_path);
     define_axes(&self);
     for (int i = 0; i < contents->variable_count; i++) {
         define_field(&self, i);
     }
     contents->frame->record(contents, &self.netcdf);
-    write_coordinates(&self);
+    write_coordinates(&self, index);
     for (int i = 0; i < contents->variable_count; i++) {
-        if (!is_compressed && file->fields[i].steps > 0) {
-            netcdf_allocate(&self.netcdf, netcdf_find(&self.netcdf, file->fields[i].name));
+        if (!is_compressed && stored_steps(contents, i) > 0) {
+            netcdf_allocate(&self.netcdf, netcdf_find(&self.netcdf, contents->variables[i].name));
         }
     }
-    return netcdf_finish(&self.netcdf, file->shown_path, error);
+    return netcdf_finish(&self.netcdf, set->shown_path, error);
 }
