@@ -1,7 +1,6 @@
 /* Rank to rank: rank 0 and each of the others in turn, with host or device memory at either end. */
 #include <string.h>
 #include <sys/utsname.h>
-#include <time.h>
 
 #include "base/machine.h"
 #include "base/options.h"
@@ -135,21 +134,10 @@ static seaheat_status echo_messages(conversation *self, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-/* Sleeps, to leave the cores to the two ranks that are being timed. */
 static seaheat_status await_call(conversation *self, const rally *limit, seaheat_error *error)
 {
-    const double deadline = seconds_now() + limit->timeout_seconds;
     TRY(start_exchange(self, NULL, &self->call, sizeof self->call, error));
-    for (bool is_late = false; !is_late;) {
-        bool has_come = false;
-        is_late = seconds_now() > deadline;
-        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
-        TRY(poll_link(self, limit, &has_come, error));
-        if (has_come) {
-            return SEAHEAT_OK;
-        }
-    }
-    return silent_peer(limit, 0, error);
+    return await_arrival(limit, &(route){.poll = poll_link, .sleeps = true}, self, 0, error);
 }
 
 static seaheat_status await_turn(conversation *self, seaheat_error *error)
@@ -266,7 +254,7 @@ static seaheat_status time_path(conversation *self, const bool on_device[2], sea
     if (!pings) {
         return echo_messages(self, error);
     }
-    static const route over_link = {load_message, send_message, poll_link, unload_echo};
+    static const route over_link = {load_message, send_message, poll_link, .unload = unload_echo};
     TRY(play_rally(&self->game, &over_link, self, error));
     return add_timings(add_rank_path(self, on_device), &self->game, SEAHEAT_OK, NULL);
 }

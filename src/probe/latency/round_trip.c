@@ -62,12 +62,15 @@ seaheat_status await_arrival(const rally *self, const route *calls, void *path, 
 {
     double deadline = 0;
     for (bool is_late = false;;) {
-        for (int i = 0; i < POLLS_PER_CLOCK_READ; i++) {
+        for (int i = 0; i < (calls->sleeps ? 1 : POLLS_PER_CLOCK_READ); i++) {
             bool has_arrived = false;
             TRY(calls->poll(path, self, &has_arrived, error));
             if (has_arrived) {
                 return SEAHEAT_OK;
             }
+        }
+        if (calls->sleeps) {
+            nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
         }
         TRY(check_stopping(self->owner, error));
         /* Only after more polls, in case it was this process that stood still. */

@@ -37,6 +37,7 @@ typedef struct {
     seaheat_status (*send)(void *path, const rally *game, seaheat_error *error);
     seaheat_status (*poll)(void *path, const rally *game, bool *has_arrived, seaheat_error *error);
     seaheat_status (*unload)(void *path, const rally *game, seaheat_error *error);
+    bool sleeps; /* between polls, to leave the cores to those that are being timed */
 } route;
 
 seaheat_status play_rally(const rally *self, const route *calls, void *path, seaheat_error *error);
