@@ -48,3 +48,10 @@ seaheat_status fit_threads(seaheat_run_options *run, size_t shared, size_t each,
     run->threads = (int)size_min((size_t)run->threads, (run->memory_bytes - taken) / each);
     return SEAHEAT_OK;
 }
+
+void fit_threads_or_one(seaheat_run_options *run, size_t each)
+{
+    if (fit_threads(run, 0, each, NULL) != SEAHEAT_OK) {
+        run->threads = 1;
+    }
+}

@@ -28,4 +28,7 @@ seaheat_status refuse_allocation(uint64_t bytes, seaheat_error *error);
 seaheat_status fit_threads(seaheat_run_options *run, size_t shared, size_t each,
                            seaheat_error *error);
 
+/* The same for a stage whose least need the job's plan counts, and so never a refusal. */
+void fit_threads_or_one(seaheat_run_options *run, size_t each);
+
 #endif

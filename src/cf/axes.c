@@ -233,6 +233,15 @@ bool match_axes(const axis_roles *main, const variable *other, axis_roles *roles
     return true;
 }
 
+bool covers_grid(const axis_roles *main, const variable *other, axis_roles *roles)
+{
+    bool fits = other && stored_is_numeric(other->type) && match_axes(main, other, roles);
+    for (int axis = ROWS; fits && axis <= COLUMNS; axis++) {
+        fits = axis_length(roles, roles->space[axis]) == axis_length(main, main->space[axis]);
+    }
+    return fits;
+}
+
 void swap_rows_and_columns(axis_roles *roles)
 {
     const int rows = roles->space[ROWS];

@@ -25,8 +25,10 @@ seaheat_status find_axes(const header *contents, const variable *source, axis_ro
 void find_unmarked_level(axis_roles *roles);
 
 /* The same dimensions in another variable of the file, such as its mask or a coordinate. False if
- * that has a further one, longer than 1. */
+ * that has a further one, longer than 1. The second also asks for a number in every cell, and takes
+ * NULL. */
 bool match_axes(const axis_roles *main, const variable *other, axis_roles *roles);
+bool covers_grid(const axis_roles *main, const variable *other, axis_roles *roles);
 
 void swap_rows_and_columns(axis_roles *roles);
 

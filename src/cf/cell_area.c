@@ -4,21 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cf/coordinates.h"
 #include "cf/field.h"
 #include "grid/geometry.h"
 
 /* ---- What the file offers ------------------------------------------------------------------ */
-
-static bool covers_grid(const open_file *file, const variable *source, axis_roles *axes)
-{
-    const axis_roles *roles = &file->roles;
-    bool fits = source && stored_is_numeric(source->type) && match_axes(roles, source, axes);
-    for (int axis = ROWS; fits && axis <= COLUMNS; axis++) {
-        fits = axis_length(axes, axes->space[axis]) == axis_length(roles, roles->space[axis]);
-    }
-    return fits;
-}
 
 /* CMIP names a variable that is in another file. */
 static bool find_measure(const open_file *file, axis_roles *axes)
@@ -27,14 +16,14 @@ static bool find_measure(const open_file *file, axis_roles *axes)
     const char *entry = measures ? strstr(measures, "area:") : NULL;
     char name[256];
     return entry && sscanf(entry, "area: %255s", name) == 1 &&
-           covers_grid(file, find_variable(&file->contents, name), axes);
+           covers_grid(&file->roles, find_variable(&file->contents, name), axes);
 }
 
 static bool find_unlinked_areas(const open_file *file, axis_roles *axes)
 {
     static const char *const names[] = {"cell_area", "areacello", "areaCell", "area", NULL};
     for (const char *const *name = names; *name; name++) {
-        if (covers_grid(file, find_variable(&file->contents, *name), axes)) {
+        if (covers_grid(&file->roles, find_variable(&file->contents, *name), axes)) {
             return true;
         }
     }
@@ -98,10 +87,8 @@ static seaheat_status read_factors(open_file *file, int which, arena *memory, ce
         return SEAHEAT_OK;
     }
     const size_t length = areas->cells->shape[coordinate_axis(areas->cells, which)];
-    double *factors = arena_array(memory, length, sizeof *factors);
-    if (!factors) {
-        return OUT_OF_MEMORY(error);
-    }
+    double *factors;
+    TRY(ALLOCATE(memory, factors, length, error));
     const variable *source = find_bounds(file, which);
     const double *bounds = NULL;
     if (source && source->shape[0] == length && source->shape[1] == 2) {
@@ -150,10 +137,8 @@ seaheat_status read_areas(open_file *file, arena *memory, cell_areas *areas, sea
         TRY(read_factors(file, LATITUDE, memory, areas, error));
         return read_factors(file, LONGITUDE, memory, areas, error);
     }
-    double *listed = arena_array(memory, rectangle_cells(&areas->window), sizeof *listed);
-    if (!listed) {
-        return OUT_OF_MEMORY(error);
-    }
+    double *listed;
+    TRY(ALLOCATE(memory, listed, rectangle_cells(&areas->window), error));
     areas->listed = listed;
     return areas->basis == AREAS_STORED ? read_stored(file, areas, listed, error)
                                         : read_polygons(file, areas, listed, error);

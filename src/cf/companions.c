@@ -40,12 +40,8 @@ seaheat_status locate_companion(open_file *opened, const char *flag, const char 
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: has no numeric variable \"%s\" for %s",
                     opened->path, name, flag);
     }
-    const axis_roles *primary = &opened->roles;
     axis_roles roles;
-    if (!match_axes(primary, source, &roles) ||
-        axis_length(&roles, roles.space[ROWS]) != axis_length(primary, primary->space[ROWS]) ||
-        axis_length(&roles, roles.space[COLUMNS]) !=
-            axis_length(primary, primary->space[COLUMNS])) {
+    if (!covers_grid(&opened->roles, source, &roles)) {
         return refuse_grid(opened, flag, name, error);
     }
     TRY(read_rules(&opened->contents, source, &located->rules, error));
@@ -180,10 +176,8 @@ static seaheat_status add_companion(companion_list *list, companion next, arena 
                                     seaheat_error *error)
 {
     /* Nearly always the only one, in each of many files. */
-    companion *items = arena_array(memory, list->count + 1, sizeof *items);
-    if (!items) {
-        return OUT_OF_MEMORY(error);
-    }
+    companion *items;
+    TRY(ALLOCATE(memory, items, list->count + 1, error));
     for (size_t i = 0; i < list->count; i++) {
         items[i] = list->items[i];
     }
@@ -210,10 +204,8 @@ static seaheat_status add_flag(open_file *opened, flag_reading *in, size_t level
     *rules = (value_rules){.type = in->source->type, .low = -DBL_MAX, .high = DBL_MAX, .scale = 1};
     attribute_numbers(in->source, "scale_factor", &rules->scale, 1);
     attribute_numbers(in->source, "add_offset", &rules->offset, 1);
-    flag_test *failures = arena_array(memory, in->failure_count, sizeof *failures);
-    if (!failures) {
-        return OUT_OF_MEMORY(error);
-    }
+    flag_test *failures;
+    TRY(ALLOCATE(memory, failures, in->failure_count, error));
     flag.failures = memcpy(failures, in->failures, in->failure_count * sizeof *failures);
     return add_companion(found, flag, memory, error);
 }

@@ -1,5 +1,4 @@
 /* Reading a file's grid, and holding other files to it. */
-#include "cf/coordinates.h"
 
 #include <math.h>
 #include <string.h>
@@ -8,6 +7,7 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "cf/field.h"
+#include "cf/open_file.h"
 #include "cf/variables.h"
 
 enum {
@@ -77,10 +77,8 @@ static seaheat_status read_values(open_file *file, const axis_roles *axes, const
     TRY(field_locate(&file->contents, axes, 0, &file->scratch, &located, error));
     TRY(read_coordinate_rules(&file->contents, axes->source, &located.rules, error));
     located.versions = 1;
-    double *room = arena_array(memory, rectangle_cells(area), sizeof *room);
-    if (!room) {
-        return OUT_OF_MEMORY(error);
-    }
+    double *room;
+    TRY(ALLOCATE(memory, room, rectangle_cells(area), error));
     *values = room;
     TRY(field_read(file->reader, &located, 0, area, &decoding_to_doubles, room, NULL, error));
     const size_t in_radians = is_place_in_radians(file, axes->source) ? rectangle_cells(area) : 0;
@@ -108,13 +106,6 @@ seaheat_status read_bounds(open_file *file, int which, size_t first, size_t coun
     const axis_roles axes = {source, NO_AXIS, {0, 1}, NO_AXIS, NO_AXIS, .time = NULL};
     const rectangle area = {{first, 0}, {count, source->shape[1]}};
     return read_values(file, &axes, &area, &file->scratch, bounds, error);
-}
-
-/* False when memory runs out. */
-static bool copy_text(arena *memory, const char *text, const char **copy)
-{
-    *copy = text ? arena_print(memory, "%s", text) : NULL;
-    return *copy || !text;
 }
 
 static seaheat_status read_coordinate(open_file *file, const axis_roles *axes, arena *memory,
@@ -148,12 +139,10 @@ static seaheat_status read_coordinate(open_file *file, const axis_roles *axes, a
     for (size_t i = 0; result->is_int32 && i < rectangle_cells(&all); i++) {
         result->is_int32 = fabs(result->values[i]) < INT32_MAX;
     }
-    const bool is_copied =
-        copy_text(memory, source->name, &result->name) &&
-        copy_text(memory, units, &result->units) &&
-        copy_text(memory, attribute_text(source, "standard_name"), &result->standard_name) &&
-        copy_text(memory, attribute_text(source, "long_name"), &result->long_name);
-    return is_copied ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+    TRY(copy_text(memory, source->name, &result->name, error));
+    TRY(copy_text(memory, units, &result->units, error));
+    TRY(copy_text(memory, attribute_text(source, "standard_name"), &result->standard_name, error));
+    return copy_text(memory, attribute_text(source, "long_name"), &result->long_name, error);
 }
 
 seaheat_status read_grid(open_file *file, arena *memory, grid *result, seaheat_error *error)
@@ -162,9 +151,8 @@ seaheat_status read_grid(open_file *file, arena *memory, grid *result, seaheat_e
     *result = (grid){0};
     for (int axis = ROWS; axis <= COLUMNS; axis++) {
         result->shape[axis] = axis_length(roles, roles->space[axis]);
-        if (!copy_text(memory, axis_name(roles, roles->space[axis]), &result->dimensions[axis])) {
-            return OUT_OF_MEMORY(error);
-        }
+        TRY(copy_text(memory, axis_name(roles, roles->space[axis]), &result->dimensions[axis],
+                      error));
     }
     const double cells = (double)result->shape[ROWS] * (double)result->shape[COLUMNS];
     if (cells < 1 || cells > SEAHEAT_MAX_CELLS || result->shape[ROWS] > SEAHEAT_MAX_AXIS_LENGTH ||

@@ -13,6 +13,14 @@ typedef struct {
     arena scratch; /* gone when the file is closed */
 } open_file;
 
+/* Makes a text of the header, which may be NULL, outlast the file. */
+static inline seaheat_status copy_text(arena *memory, const char *text, const char **copy,
+                                       seaheat_error *error)
+{
+    *copy = text ? arena_print(memory, "%s", text) : NULL;
+    return ALLOCATED(*copy || !text, error);
+}
+
 /* The grid and its coordinates, copied to `memory`. */
 seaheat_status read_grid(open_file *file, arena *memory, grid *result, seaheat_error *error);
 
@@ -22,6 +30,12 @@ seaheat_status read_level(open_file *file, size_t level, double *value, seaheat_
 /* Fails unless the file has the grid that was read from `other_path`. */
 seaheat_status check_grid(open_file *file, const grid *expected, const char *other_path,
                           seaheat_error *error);
+
+/* The bounds of the LATITUDE or LONGITUDE, if that has one dimension; otherwise NULL. Their second
+ * dimension counts a cell's. They are read in degrees, and last until the file is closed. */
+const variable *find_bounds(const open_file *file, int which);
+seaheat_status read_bounds(open_file *file, int which, size_t first, size_t count,
+                           const double **bounds, seaheat_error *error);
 
 typedef struct {
     calendar_kind calendar;

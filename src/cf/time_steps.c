@@ -134,7 +134,7 @@ static bool can_bound(const variable *candidate, const axis_roles *roles)
 }
 
 /* Tools that keep the variable may still drop the attribute that names it. */
-static const variable *find_bounds(const open_file *file)
+static const variable *find_time_bounds(const open_file *file)
 {
     const variable *time = file->roles.time;
     const char *stated = attribute_text(time, "bounds");
@@ -209,7 +209,7 @@ static seaheat_status date_by_variable(open_file *file, const date *named, time_
     for (size_t i = 0; i < steps->count; i++) {
         TRY(date_stamp(file, &times, i, &steps->instants[i], error));
     }
-    const variable *bounds = find_bounds(file);
+    const variable *bounds = find_time_bounds(file);
     return bounds ? centre_in_bounds(file, bounds, steps, error) : SEAHEAT_OK;
 }
 
@@ -225,10 +225,7 @@ seaheat_status read_time_steps(open_file *file, arena *memory, time_steps *steps
                     file->path, steps->count, SEAHEAT_MAX_STEPS);
     }
     TRY(read_calendar(file, &steps->calendar, error));
-    steps->instants = arena_array(memory, steps->count, sizeof *steps->instants);
-    if (!steps->instants) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATE(memory, steps->instants, steps->count, error));
     date when;
     const bool is_named = file->roles.step == NO_AXIS && date_in_name(file->path, &when);
     if (file->roles.time) {

@@ -19,11 +19,10 @@ static seaheat_status cut_coordinate(const grid *stored, selection *cut, int whi
     coordinate *to = &cut->grid.coordinates[which];
     const size_t rows = coordinate_length(&cut->grid, to, ROWS);
     const size_t columns = coordinate_length(&cut->grid, to, COLUMNS);
-    double *values = arena_array(memory, from->values ? rows * columns : 0, sizeof *values);
-    const char **labels = arena_array(memory, from->labels ? rows * columns : 0, sizeof *labels);
-    if (!values || !labels) {
-        return OUT_OF_MEMORY(error);
-    }
+    double *values;
+    TRY(ALLOCATE(memory, values, from->values ? rows * columns : 0, error));
+    const char **labels;
+    TRY(ALLOCATE(memory, labels, from->labels ? rows * columns : 0, error));
     for (size_t i = 0; i < rows * columns; i++) {
         const size_t index = coordinate_index(
             stored, from, (cut->window.first[ROWS] + i / columns) % stored->shape[ROWS],
@@ -132,9 +131,7 @@ seaheat_status drop_cell(selection *self, size_t cell, arena *memory, seaheat_er
     if (!self->dropped) {
         self->dropped = arena_array(memory, divide_up(grid_cells(&self->grid), 8), 1);
     }
-    if (!self->dropped) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATED(self->dropped, error));
     self->dropped[cell / 8] |= (uint8_t)(1 << cell % 8);
     return SEAHEAT_OK;
 }
@@ -155,9 +152,7 @@ seaheat_status select_region(const grid *stored, const region *wanted, arena *me
 {
     bool *used[2] = {arena_array(memory, stored->shape[ROWS], sizeof(bool)),
                      arena_array(memory, stored->shape[COLUMNS], sizeof(bool))};
-    if (!used[ROWS] || !used[COLUMNS]) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATED(used[ROWS] && used[COLUMNS], error));
     mark_used(stored, wanted, used);
     const int circle = grid_is_rectilinear(stored) ? coordinate_axis(stored, LONGITUDE) : -1;
     rectangle window;

@@ -33,10 +33,8 @@ seaheat_status make_tiling(const storage_shape *storage, const axis_cut *cuts, a
 {
     for (int axis = ROWS; axis <= COLUMNS; axis++) {
         const cut_measure measure = measure_cut(&storage->axes[axis], cuts[axis]);
-        size_t *edges = arena_array(memory, measure.pieces + 1, sizeof *edges);
-        if (!edges) {
-            return OUT_OF_MEMORY(error);
-        }
+        size_t *edges;
+        TRY(ALLOCATE(memory, edges, measure.pieces + 1, error));
         for (size_t i = 0; i < measure.pieces; i++) {
             edges[i + 1] = edges[i] + piece_length(&storage->axes[axis], cuts[axis], edges[i]);
         }

@@ -4,7 +4,7 @@
 
 #include "base/numbers.h"
 #include "base/options.h"
-#include "source/archive/checks.h"
+
 #include "source/archive/scan.h"
 
 typedef struct {
@@ -126,7 +126,7 @@ static void list_problems(inventory_box *box, const archive *source)
 {
     for (const record_check *check = record_checks; *check; check++) {
         seaheat_error problem;
-        if ((*check)(&source->catalog, &source->record, &problem) != SEAHEAT_OK) {
+        if ((*check)(source, &problem) != SEAHEAT_OK) {
             append(box, &box->facts.problems, problem.message);
         }
     }

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "base/memory_limit.h"
-
 seaheat_status sink_begin(sink *self, const sink_calls *calls, size_t state_bytes,
                           seaheat_error *error)
 {
@@ -74,11 +72,4 @@ seaheat_status sink_write(const sink *self, int which, size_t step, const cell_s
     return self->calls->write(self, which, step, cells,
                               is_typed ? stored_values(kind, values, cells->count, spare) : values,
                               is_typed ? (size_t)nctypelen(kind->type) : sizeof *values, error);
-}
-
-void fit_writer(seaheat_run_options *run, size_t each)
-{
-    if (fit_threads(run, 0, each, NULL) != SEAHEAT_OK) {
-        run->threads = 1;
-    }
 }

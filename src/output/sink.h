@@ -63,8 +63,4 @@ seaheat_status sink_open_arrays(sink *self, seaheat_error *error);
 seaheat_status sink_begin(sink *self, const sink_calls *calls, size_t state_bytes,
                           seaheat_error *error);
 
-/* Lowers run->threads for a writer that needs `each` bytes on every one. It never refuses, since
- * the work is done by then, and the plan has left room for one thread. */
-void fit_writer(seaheat_run_options *run, size_t each);
-
 #endif

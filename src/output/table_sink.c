@@ -1,4 +1,5 @@
 /* The sink for CSV files of many cells, whose rows can only be written in order. */
+#include "base/memory_limit.h"
 #include "base/numbers.h"
 #include "base/ranks.h"
 #include "output/cell_table.h"
@@ -94,7 +95,7 @@ static seaheat_status write_file(const sink *self, bool has_steps, seaheat_run_o
 {
     const product_table *contents = &self->contents;
     const tables *own = self->state;
-    fit_writer(&run, tables_thread_bytes(contents));
+    fit_threads_or_one(&run, tables_thread_bytes(contents));
     arena memory = {0};
     const size_t bytes = (size_t)run.threads * part_values(contents) * sizeof(double);
     const table file = {contents, &own->layers, has_steps, arena_pages(&memory, bytes)};

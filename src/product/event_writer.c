@@ -1,5 +1,6 @@
 #include "product/event_writer.h"
 
+#include "base/memory_limit.h"
 #include "base/numbers.h"
 #include "base/threads.h"
 #include "output/cell_table.h"
@@ -126,7 +127,7 @@ static seaheat_status write_parts(event_writer *self, staging *place, seaheat_ru
 {
     static const char stage_name[] = "writing events";
     TRY(list_parts(self, error));
-    fit_writer(&run, event_writer_bytes(self->search));
+    fit_threads_or_one(&run, event_writer_bytes(self->search));
     const size_t count = (size_t)run.threads * self->capacity;
     self->events = arena_pages(&self->memory, count * sizeof *self->events);
     self->values = arena_pages(&self->memory, count * sizeof *self->values);

@@ -14,29 +14,6 @@ typedef struct {
     bool has[13][32];
 } slot_set;
 
-bool find_stray_day(int (*day_at)(const void *context, size_t index), const void *context,
-                    size_t count, stray_day *found)
-{
-    const size_t most_strays = 31;
-    const int least_gap = 10 * 366;
-    const day_range all = {day_at(context, 0), day_at(context, count - 1)};
-    for (size_t i = 1; i < count; i++) {
-        const int before = day_at(context, i - 1);
-        const int after = day_at(context, i);
-        const bool is_early = i < count - i;
-        const day_range rest =
-            is_early ? (day_range){after, all.last} : (day_range){all.first, before};
-        const size_t strays = is_early ? i : count - i;
-        const int gap = after - before;
-        if (gap > least_gap && gap > rest.last - rest.first && strays <= most_strays &&
-            10 * strays < count) {
-            *found = (stray_day){is_early ? i - 1 : i, gap / 365, rest};
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool is_in_any_year(const day_source *record, slot wanted)
 {
     const source_facts *facts = record->facts;

@@ -63,21 +63,6 @@ day_range judged_days(const day_filter *wanted, calendar_kind calendar, day_rang
     return range;
 }
 
-seaheat_status add_day_to(day_list *list, int day, arena *memory, seaheat_error *error)
-{
-    list->day_count++;
-    if (list->range_count > 0 && list->ranges[list->range_count - 1].last == day - 1) {
-        list->ranges[list->range_count - 1].last = day;
-        return SEAHEAT_OK;
-    }
-    list->ranges = arena_grow(memory, list->ranges, list->range_count, sizeof *list->ranges);
-    if (!list->ranges) {
-        return OUT_OF_MEMORY(error);
-    }
-    list->ranges[list->range_count++] = (day_range){day, day};
-    return SEAHEAT_OK;
-}
-
 short_text range_text(calendar_kind calendar, day_range range)
 {
     if (range.first == range.last) {

@@ -2,7 +2,6 @@
 #ifndef SEAHEAT_SOURCE_DAY_FILTER_H
 #define SEAHEAT_SOURCE_DAY_FILTER_H
 
-#include "base/arena.h"
 #include "base/calendar.h"
 
 /* Those from `first` to `last` that lie within `margin` days of one of the dates in one of the
@@ -36,15 +35,6 @@ typedef struct {
 /* Where a wanted day that a record lacks counts as absent: within the record, and in the filter's
  * own years also beyond its ends. */
 day_range judged_days(const day_filter *wanted, calendar_kind calendar, day_range record);
-
-typedef struct {
-    day_range *ranges;
-    size_t range_count;
-    size_t day_count;
-} day_list;
-
-/* Days come in order. */
-seaheat_status add_day_to(day_list *list, int day, arena *memory, seaheat_error *error);
 
 /* A single day, or FIRST:LAST. */
 short_text range_text(calendar_kind calendar, day_range range);

@@ -7,12 +7,6 @@
 #include "source/archive/state.h"
 #include "source/filters/gap_filler.h"
 
-struct source_reader {
-    const day_source *source;
-    void *own;          /* the archive's reader; NULL where the days are held */
-    gap_filler *filler; /* NULL without --fill-gaps */
-};
-
 void source_hold(day_source *self, const void *samples)
 {
     storage_shape *storage = &self->facts->storage;
@@ -48,16 +42,16 @@ static void read_held(const day_source *self, int day, const rectangle *area, vo
 }
 
 /* A band of the cells that are lined up may lie in several rows of their window. */
-static seaheat_status read_band(const source_reader *reader, int day, const rectangle *band,
+static seaheat_status read_band(source_reader *reader, int day, const rectangle *band,
                                 char *samples, seaheat_error *error)
 {
-    const archive *source = (const archive *)reader->source;
+    const archive *source = reader->source;
     const size_t width = source->selection.grid.shape[COLUMNS];
     const size_t end = band->first[COLUMNS] + band->count[COLUMNS];
     for (size_t cell = band->first[COLUMNS], length; cell < end; cell += length) {
         length = size_min(end - cell, width - cell % width);
         const rectangle piece = {{cell / width, cell % width}, {1, length}};
-        TRY(archive_read(reader->own, day, &piece, samples, error));
+        TRY(archive_read(reader, day, &piece, samples, error));
         samples += length * sample_bytes(source->facts.encoding.type);
     }
     return SEAHEAT_OK;
@@ -66,36 +60,64 @@ static seaheat_status read_band(const source_reader *reader, int day, const rect
 static seaheat_status read_unfilled(void *context, int day, const rectangle *area, void *samples,
                                     seaheat_error *error)
 {
-    const source_reader *reader = context;
-    if (!reader->own) {
-        read_held(reader->source, day, area, samples);
+    source_reader *reader = context;
+    if (!reader->arrays) {
+        read_held(&reader->source->base, day, area, samples);
         return SEAHEAT_OK;
     }
-    return reader->source->facts->storage.is_read_in_bands
+    return reader->source->facts.storage.is_read_in_bands
                ? read_band(reader, day, area, samples, error)
-               : archive_read(reader->own, day, area, samples, error);
+               : archive_read(reader, day, area, samples, error);
 }
 
-size_t source_reader_bytes(const day_source *self, const size_t shape[2])
+static bool needs_spare(const archive *self, int which)
 {
-    const size_t cells = shape[ROWS] * shape[COLUMNS];
-    return (self->held ? 0 : archive_reader_bytes((const archive *)self, shape)) +
-           (self->filled_days > 0 ? gap_filler_bytes(self->filled_days, cells) : 0);
+    bool is_needed = which >= SPARE_FOR_STEPS && self->input.daily_mean;
+    for (size_t i = 0; i < self->block_kind_count; i++) {
+        const source_file *file = self->block_kinds[i];
+        is_needed |= (which == SPARE_FOR_VERSIONS && file->values.versions > 1) ||
+                     (which == SPARE_FOR_COMPANIONS && file->companions.count > 0);
+    }
+    return is_needed && !self->base.held;
 }
 
-source_reader *source_open_reader(day_source *self, const size_t shape[2])
+size_t source_reader_bytes(const day_source *source, const size_t shape[2])
+{
+    const archive *self = (const archive *)source;
+    const size_t cells = shape[ROWS] * shape[COLUMNS];
+    size_t bytes = source->held ? 0 : block_reader_bytes(self, shape);
+    for (int i = 0; i < SPARE_COUNT; i++) {
+        bytes += needs_spare(self, i) ? cells * sizeof(double) : 0;
+    }
+    return bytes + (source->filled_days > 0 ? gap_filler_bytes(source->filled_days, cells) : 0);
+}
+
+static bool equip_reader(source_reader *reader, const size_t shape[2])
+{
+    const day_source *source = &reader->source->base;
+    const size_t cells = shape[ROWS] * shape[COLUMNS];
+    bool is_complete = true;
+    for (int i = 0; i < SPARE_COUNT; i++) {
+        if (needs_spare(reader->source, i)) {
+            is_complete &= (reader->spare[i] = malloc(cells * sizeof(double))) != NULL;
+        }
+    }
+    if (source->filled_days > 0) {
+        reader->filler = gap_filler_create(source->filled_days, cells, read_unfilled, reader);
+        is_complete &= reader->filler != NULL;
+    }
+    reader->arrays =
+        source->held ? NULL : array_reader_create(block_cache_bytes(reader->source, shape));
+    return is_complete && (reader->arrays || source->held);
+}
+
+source_reader *source_open_reader(day_source *source, const size_t shape[2])
 {
     source_reader *reader = malloc(sizeof *reader);
-    if (!reader) {
-        return NULL;
+    if (reader) {
+        *reader = (source_reader){.source = (archive *)source};
     }
-    *reader = (source_reader){self, self->held ? NULL : archive_open_reader((archive *)self, shape),
-                              NULL};
-    if (self->filled_days > 0) {
-        reader->filler = gap_filler_create(self->filled_days, shape[ROWS] * shape[COLUMNS],
-                                           read_unfilled, reader);
-    }
-    if ((!self->held && !reader->own) || (self->filled_days > 0 && !reader->filler)) {
+    if (reader && !equip_reader(reader, shape)) {
         source_close_reader(reader);
         return NULL;
     }
@@ -107,8 +129,10 @@ void source_close_reader(source_reader *reader)
     if (!reader) {
         return;
     }
-    if (reader->own) {
-        archive_close_reader(reader->own);
+    reader->source->base.bytes_read += reader->arrays ? array_reader_bytes_read(reader->arrays) : 0;
+    array_reader_destroy(reader->arrays);
+    for (int i = 0; i < SPARE_COUNT; i++) {
+        free(reader->spare[i]);
     }
     free(reader->filler);
     free(reader);
@@ -117,7 +141,7 @@ void source_close_reader(source_reader *reader)
 seaheat_status source_read(source_reader *reader, int day, const rectangle *area, void *samples,
                            seaheat_error *error)
 {
-    const source_facts *facts = reader->source->facts;
+    const source_facts *facts = &reader->source->facts;
     if (reader->filler && day >= facts->first_day && day <= facts->last_day) {
         return read_filled(reader->filler, day, area, samples, error);
     }

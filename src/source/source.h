@@ -8,6 +8,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
+#include "base/arena.h"
 #include "base/dropped.h"
 #include "base/samples.h"
 #include "base/serializer.h"
@@ -58,7 +59,7 @@ typedef struct {
     /* These last until it is prepared again. */
     arena memory;
     const int *days;  /* facts->days of them, in order: wanted, and usable */
-    day_range judged; /* for each of these days, `indexes` has its place in `days`, or -1 */
+    day_range judged; /* for each of these days, `indexes` has its day_index */
     const int32_t *indexes;
     const char *held; /* where set, the samples of `days`, which stand in for the source's own */
     int filled_days;  /* --fill-gaps, once the cells are chosen and averaged */
@@ -72,7 +73,7 @@ bool source_has_day_in(const day_source *source, int first_day, int last_day);
  * narrower than in the survey. */
 seaheat_status source_prepare(day_source *source, const day_filter *wanted, seaheat_error *error);
 
-/* Among the chosen days, or -1. */
+/* Among the chosen days, or below 0. */
 static inline int32_t day_index(const day_source *self, int day)
 {
     const bool is_judged = day >= self->judged.first && day <= self->judged.last;
@@ -108,10 +109,10 @@ seaheat_status source_share_damage(day_source *source, seaheat_error *error);
 typedef struct source_reader source_reader;
 
 /* The resident memory of one reader, for rectangles of up to that shape. */
-size_t source_reader_bytes(const day_source *self, const size_t shape[2]);
+size_t source_reader_bytes(const day_source *source, const size_t shape[2]);
 
 /* For one thread. NULL when memory runs out. */
-source_reader *source_open_reader(day_source *self, const size_t shape[2]);
+source_reader *source_open_reader(day_source *source, const size_t shape[2]);
 void source_close_reader(source_reader *reader); /* takes NULL */
 
 /* Writes the rectangle's samples without gaps. An absent day is missing in every cell, unless

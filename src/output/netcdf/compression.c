@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/memory_limit.h"
 #include "base/numbers.h"
 #include "base/threads.h"
 #include "output/netcdf/chunk_writer.h"
@@ -90,7 +91,7 @@ seaheat_status compress_file(const file_set *set, size_t index, const seaheat_ru
 {
     const field_file *file = &set->files[index];
     seaheat_run_options fitted = *run;
-    fit_writer(&fitted, THREAD_BYTES);
+    fit_threads_or_one(&fitted, THREAD_BYTES);
     TRY(define_file(set, index, true, error));
     compression work = {set, .plain = open(file->plain_path, O_RDONLY | O_CLOEXEC)};
     if (work.plain < 0) {

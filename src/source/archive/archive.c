@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include "base/threads.h"
-#include "source/archive/checks.h"
+
 #include "source/archive/state.h"
 #include "source/input_options.h"
 
@@ -34,7 +34,7 @@ seaheat_status source_survey(day_source *source, const day_filter *wanted, seahe
     const day_filter needed = widened_filter(wanted, self->input.fill_gaps + compared);
     TRY(archive_list(self, &needed, error));
     for (const record_check *check = record_checks; *check; check++) {
-        TRY((*check)(&self->catalog, &self->record, error));
+        TRY((*check)(self, error));
     }
     mention_other_data(&self->catalog);
     for (size_t i = 0; i < self->catalog.file_count; i++) {

@@ -61,18 +61,14 @@ seaheat_status catalog_open(catalog *self, seaheat_error *error)
     const size_t reserved =
         OUTPUT_DESCRIPTORS + 2 * (size_t)self->run->threads + (size_t)rank_count(self->run) - 1;
     self->pool = file_pool_create(found.count, reserved);
-    self->files = arena_array(&self->memory, found.count, sizeof *self->files);
-    if (!self->pool || !self->files) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATE(&self->memory, self->files, found.count, error));
+    TRY(ALLOCATED(self->pool, error));
     file_pool_limit_memory(self->pool, self->run->memory_bytes);
     for (; self->file_count < found.count; self->file_count++) {
         source_file *file = &self->files[self->file_count];
         file->found = found.items[self->file_count];
         file->handle = file_pool_add(self->pool, file->found.path);
-        if (!file->handle) {
-            return OUT_OF_MEMORY(error);
-        }
+        TRY(ALLOCATED(file->handle, error));
     }
     TRY(adopt_csv(self, error));
     return self->main_file ? SEAHEAT_OK : find_main_file(self, error);
@@ -116,11 +112,10 @@ static seaheat_status choose_by_name(catalog *self, const day_filter *filter, su
     date_by_names(self, &first_day, &last_day);
     first_day--;
     const size_t span = first_day < last_day ? (size_t)(last_day - first_day) + 2 : 1;
-    bool *wanted = arena_array(&self->memory, span, sizeof *wanted);
-    unsigned *files_on = arena_array(&self->memory, span, sizeof *files_on);
-    if (!wanted || !files_on) {
-        return OUT_OF_MEMORY(error);
-    }
+    bool *wanted;
+    TRY(ALLOCATE(&self->memory, wanted, span, error));
+    unsigned *files_on;
+    TRY(ALLOCATE(&self->memory, files_on, span, error));
     if (span > 1) {
         filter_days(filter, self->calendar, first_day, span, wanted);
     }
@@ -164,9 +159,7 @@ static seaheat_status survey_task(void *context, size_t task, int thread, seahea
     if (!list->readers[thread]) {
         list->readers[thread] = array_reader_create(0);
     }
-    if (!list->readers[thread]) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATED(list->readers[thread], error));
     source_file *file = list->files[list->own.first + task];
     TRY(survey_file(list->self, file, list->readers[thread], error));
     file->version = file_last_version(file->handle);
@@ -244,10 +237,7 @@ seaheat_status catalog_survey(catalog *self, const day_filter *wanted, seaheat_e
         return SEAHEAT_OK;
     }
     survey list = {.self = self};
-    list.files = arena_array(&self->memory, self->file_count, sizeof(source_file *));
-    if (!list.files) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATE(&self->memory, list.files, self->file_count, error));
     TRY(choose_by_name(self, wanted, &list, error));
     TRY(survey_listed(&list, error));
     return names_are_borne_out(self) && !list.lacks_wanted_day ? SEAHEAT_OK

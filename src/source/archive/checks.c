@@ -1,8 +1,7 @@
-#include "source/archive/checks.h"
-
+/* The faults that stop a job. A job fails on the first, and an inspection lists them. */
 #include <limits.h>
 
-#include "source/coverage.h"
+#include "source/archive/state.h"
 
 seaheat_status refuse_damaged(const char *fault, seaheat_error *error)
 {
@@ -10,13 +9,11 @@ seaheat_status refuse_damaged(const char *fault, seaheat_error *error)
                 fault);
 }
 
-static seaheat_status check_whole(const catalog *files, const timeline *record,
-                                  seaheat_error *error)
+static seaheat_status check_whole(const archive *self, seaheat_error *error)
 {
-    (void)record;
     size_t count;
-    const source_file *damaged = first_in_state(files, FILE_DAMAGED, &count);
-    if (!damaged || files->input->skip_bad_files) {
+    const source_file *damaged = first_in_state(&self->catalog, FILE_DAMAGED, &count);
+    if (!damaged || self->catalog.input->skip_bad_files) {
         return SEAHEAT_OK;
     }
     const seaheat_status status = refuse_damaged(damaged->fault, error);
@@ -26,10 +23,9 @@ static seaheat_status check_whole(const catalog *files, const timeline *record,
     return status;
 }
 
-static seaheat_status check_alike(const catalog *files, const timeline *record,
-                                  seaheat_error *error)
+static seaheat_status check_alike(const archive *self, seaheat_error *error)
 {
-    (void)record;
+    const catalog *files = &self->catalog;
     size_t count;
     const source_file *unsuitable = first_in_state(files, FILE_UNSUITABLE, &count);
     if (!unsuitable) {
@@ -47,10 +43,9 @@ static seaheat_status check_alike(const catalog *files, const timeline *record,
     return SEAHEAT_ERROR_INPUT;
 }
 
-static seaheat_status check_one_level(const catalog *files, const timeline *record,
-                                      seaheat_error *error)
+static seaheat_status check_one_level(const archive *self, seaheat_error *error)
 {
-    (void)record;
+    const catalog *files = &self->catalog;
     if (files->levels == 1 || files->input->level >= 0) {
         return SEAHEAT_OK;
     }
@@ -59,10 +54,9 @@ static seaheat_status check_one_level(const catalog *files, const timeline *reco
                 files->main_file->found.path, files->names.name, files->levels, files->levels - 1);
 }
 
-static seaheat_status check_no_repeats(const catalog *files, const timeline *record,
-                                       seaheat_error *error)
+static seaheat_status check_no_repeats(const archive *self, seaheat_error *error)
 {
-    (void)files;
+    const timeline *record = &self->record;
     for (size_t i = 0; i < record->day_count; i++) {
         const time_step *again = repeated_step(record, &record->days[i]);
         if (!again) {
@@ -84,10 +78,10 @@ static seaheat_status check_no_repeats(const catalog *files, const timeline *rec
     return SEAHEAT_OK;
 }
 
-static seaheat_status check_not_finer(const catalog *files, const timeline *record,
-                                      seaheat_error *error)
+static seaheat_status check_not_finer(const archive *self, seaheat_error *error)
 {
-    for (size_t i = 0; i < record->day_count && !files->input->daily_mean; i++) {
+    const timeline *record = &self->record;
+    for (size_t i = 0; i < record->day_count && !self->catalog.input->daily_mean; i++) {
         const record_day *day = &record->days[i];
         if (day->step_count > 1 && day->step_count == record->steps_per_day &&
             !repeated_step(record, day)) {
@@ -104,9 +98,9 @@ static seaheat_status check_not_finer(const catalog *files, const timeline *reco
     return SEAHEAT_OK;
 }
 
-static seaheat_status check_not_coarser(const catalog *files, const timeline *record,
-                                        seaheat_error *error)
+static seaheat_status check_not_coarser(const archive *self, seaheat_error *error)
 {
+    const timeline *record = &self->record;
     int shortest = INT_MAX;
     for (size_t i = 1; i < record->day_count; i++) {
         const int gap = record->days[i].day - record->days[i - 1].day;
@@ -118,30 +112,36 @@ static seaheat_status check_not_coarser(const catalog *files, const timeline *re
     return FAIL(error, SEAHEAT_ERROR_INPUT,
                 "%s: the record is not daily: its steps are %d days or more apart%s; use a daily "
                 "product",
-                files->main_file->found.path, shortest,
+                self->catalog.main_file->found.path, shortest,
                 shortest >= 28 && shortest <= 31 ? " (monthly)" : "");
 }
 
-static int day_of_record(const void *days, size_t index)
+/* A few days at either end, further from the rest than that is long: a mistyped year, or a clock
+ * that was reset. They would stretch the baseline and every output over the years between. */
+static seaheat_status check_no_strays(const archive *self, seaheat_error *error)
 {
-    return ((const record_day *)days)[index].day;
-}
-
-static seaheat_status check_no_strays(const catalog *files, const timeline *record,
-                                      seaheat_error *error)
-{
-    (void)files;
-    stray_day found;
-    if (!find_stray_day(day_of_record, record->days, record->day_count, &found)) {
-        return SEAHEAT_OK;
+    const size_t most_strays = 31;
+    const int least_gap = 10 * 366;
+    const record_day *days = self->record.days;
+    const size_t count = self->record.day_count;
+    for (size_t i = 1; i < count; i++) {
+        const bool is_early = i < count - i;
+        const day_range rest = {days[is_early ? i : 0].day, days[is_early ? count - 1 : i - 1].day};
+        const size_t strays = is_early ? i : count - i;
+        const int gap = days[i].day - days[i - 1].day;
+        if (gap > least_gap && gap > rest.last - rest.first && strays <= most_strays &&
+            10 * strays < count) {
+            const record_day *stray = &days[is_early ? i - 1 : i];
+            return FAIL(error, SEAHEAT_ERROR_INPUT,
+                        "%s: the day %s, in %s %zu, lies %d years from the rest of the record, "
+                        "%s; correct its date, or remove it",
+                        stray->steps->file->found.path,
+                        day_text(self->facts.calendar, stray->day).text,
+                        stray->steps->file->table ? "line" : "step", step_number(stray->steps),
+                        gap / 365, range_text(self->facts.calendar, rest).text);
+        }
     }
-    const record_day *stray = &record->days[found.index];
-    return FAIL(error, SEAHEAT_ERROR_INPUT,
-                "%s: the day %s, in %s %zu, lies %d years from the rest of the record, "
-                "%s; correct its date, or remove it",
-                stray->steps->file->found.path, day_text(record->calendar, stray->day).text,
-                stray->steps->file->table ? "line" : "step", step_number(stray->steps), found.years,
-                range_text(record->calendar, found.rest).text);
+    return SEAHEAT_OK;
 }
 
 const record_check record_checks[] = {

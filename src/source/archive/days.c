@@ -2,6 +2,13 @@
 #include "base/numbers.h"
 #include "source/archive/state.h"
 
+/* In `indexes`. */
+enum {
+    UNWANTED = -1,
+    ABSENT = -2,
+    INCOMPLETE = -3 /* too few of its steps are there for a daily mean */
+};
+
 seaheat_status choose_days(archive *self, const day_filter *wanted, seaheat_error *error)
 {
     source_facts *facts = &self->facts;
@@ -19,20 +26,18 @@ seaheat_status choose_days(archive *self, const day_filter *wanted, seaheat_erro
     self->base.days = days;
     self->base.judged = range;
     self->base.indexes = indexes;
-    self->absent = self->incomplete = (day_list){0};
-    facts->days = 0;
+    facts->days = facts->absent_days = 0;
     for (size_t i = 0; i < span; i++) {
         const int day = range.first + (int)i;
-        indexes[i] = -1;
+        indexes[i] = UNWANTED;
         if (is_wanted[i] && usable_day(&self->record, day)) {
             indexes[i] = (int32_t)facts->days;
             days[facts->days++] = day;
         } else if (is_wanted[i]) {
-            const bool has_steps = source_has_day_in(&self->base, day, day);
-            TRY(add_day_to(has_steps ? &self->incomplete : &self->absent, day, memory, error));
+            indexes[i] = source_has_day_in(&self->base, day, day) ? INCOMPLETE : ABSENT;
+            facts->absent_days++;
         }
     }
-    facts->absent_days = self->absent.day_count + self->incomplete.day_count;
     if (facts->days == 0) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: has none of the days that the job needs; its record spans %s%s",
@@ -42,27 +47,36 @@ seaheat_status choose_days(archive *self, const day_filter *wanted, seaheat_erro
     return SEAHEAT_OK;
 }
 
-static void warn_of_list(const archive *self, const day_list *days, const char *fault)
+static void warn_of_kind(const archive *self, int32_t kind, const char *fault)
 {
     const size_t most_named = 20;
+    const day_range all = self->base.judged;
     seaheat_error text = {""};
-    for (size_t i = 0; i < size_min(days->range_count, most_named); i++) {
-        error_append(&text, "%s%s", i ? ", " : "",
-                     range_text(self->facts.calendar, days->ranges[i]).text);
+    size_t count = 0;
+    size_t ranges = 0;
+    for (int first = all.first, end = first; first <= all.last; first = ++end) {
+        while (end <= all.last && day_index(&self->base, end) == kind) {
+            end++;
+        }
+        count += (size_t)(end - first);
+        if (end > first && ranges++ < most_named) {
+            error_append(&text, "%s%s", ranges > 1 ? ", " : "",
+                         range_text(self->facts.calendar, (day_range){first, end - 1}).text);
+        }
     }
-    if (days->range_count > most_named) {
+    if (ranges > most_named) {
         error_append(&text, ", and more%s",
                      self->catalog.array ? "" : "; seaheat inspect lists absent days");
     }
-    if (days->day_count > 0) {
-        tell(self->base.run, SEAHEAT_WARNING, "%zu %s %s, and counted as missing%s: %s",
-             days->day_count, days->day_count == 1 ? "day is" : "days are", fault,
+    if (count > 0) {
+        tell(self->base.run, SEAHEAT_WARNING, "%zu %s %s, and counted as missing%s: %s", count,
+             count == 1 ? "day is" : "days are", fault,
              self->input.fill_gaps > 0 ? " unless filled" : "", text.message);
     }
 }
 
 void warn_of_days(const archive *self)
 {
-    warn_of_list(self, &self->absent, "absent");
-    warn_of_list(self, &self->incomplete, "short of three quarters of the usual steps");
+    warn_of_kind(self, ABSENT, "absent");
+    warn_of_kind(self, INCOMPLETE, "short of three quarters of the usual steps");
 }

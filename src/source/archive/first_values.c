@@ -33,23 +33,17 @@ static void count_votes(void *context, const source_file *file, const rectangle 
     }
 }
 
-static seaheat_status take_poll(const archive *source, poll *votes, seaheat_error *error)
+static seaheat_status take_poll(walk *record, void *context, seaheat_error *error)
 {
-    walk record;
-    walker reader = {0};
-    seaheat_status status = walk_begin(&record, source, error);
-    record.ignores_range = votes->ignores_range;
-    const size_t tiles = status == SEAHEAT_OK ? tile_count(&record.tiles) : 0;
-    for (size_t i = 0;
-         i < record.stretch_count * tiles && status == SEAHEAT_OK && wants_more(votes, NULL, 0);
-         i++) {
+    poll *votes = context;
+    const size_t tiles = tile_count(&record->tiles);
+    record->ignores_range = votes->ignores_range;
+    for (size_t i = 0; i < record->stretch_count * tiles && wants_more(votes, NULL, 0); i++) {
         /* From the middle on, since the first rows are often all land. */
-        status = walk_stretch(&record, i / tiles, (i + tiles / 2) % tiles,
-                              &(strip_visitor){wants_more, count_votes, votes}, &reader, error);
+        TRY(walk_stretch(record, i / tiles, (i + tiles / 2) % tiles,
+                         &(strip_visitor){wants_more, count_votes, votes}, 0, error));
     }
-    walker_free(&reader);
-    arena_free(&record.memory);
-    return status;
+    return SEAHEAT_OK;
 }
 
 seaheat_status heed_first_values(archive *self, seaheat_error *error)
@@ -61,14 +55,14 @@ seaheat_status heed_first_values(archive *self, seaheat_error *error)
         return SEAHEAT_OK;
     }
     TRY(self->base.card ? poll_on_device(self, &votes.scales, error)
-                        : take_poll(self, &votes, error));
+                        : with_walk(self, take_poll, &votes, error));
     if (votes.seeks_scale) {
         facts->scale = polled_scale(&votes.scales);
     }
     /* A grid that is all land has no value without its range either. */
     poll beyond = {.ignores_range = true};
     if (votes.values == 0 && usual->values.rules.has_range) {
-        TRY(take_poll(self, &beyond, error));
+        TRY(with_walk(self, take_poll, &beyond, error));
     }
     return beyond.values > 0
                ? refuse_range(usual->found.path, facts->variable, &usual->values.rules, error)

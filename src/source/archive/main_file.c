@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/numbers.h"
 #include "cf/names.h"
 #include "cf/variables.h"
 #include "source/archive/catalog.h"
@@ -13,6 +12,7 @@
 typedef struct {
     catalog *self;
     array_reader *reader;
+    arena memory;
     seaheat_error first_damage; /* empty until there is some */
 } main_file_search;
 
@@ -179,17 +179,11 @@ static seaheat_status check_attributes(const catalog *self, const open_file *ope
 static seaheat_status keep_names(catalog *self, const variable *source, seaheat_error *error)
 {
     const quantity_names names = names_of(source);
-    const char *const texts[] = {names.name, names.standard_name, names.long_name, names.units};
-    const char **copies[] = {&self->names.name, &self->names.standard_name, &self->names.long_name,
-                             &self->names.units};
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        *copies[i] = texts[i] ? arena_print(&self->memory, "%s", texts[i]) : NULL;
-        if (texts[i] && !*copies[i]) {
-            return OUT_OF_MEMORY(error);
-        }
-    }
     self->quantity = named_quantity(names);
-    return SEAHEAT_OK;
+    TRY(copy_text(&self->memory, names.name, &self->names.name, error));
+    TRY(copy_text(&self->memory, names.standard_name, &self->names.standard_name, error));
+    TRY(copy_text(&self->memory, names.long_name, &self->names.long_name, error));
+    return copy_text(&self->memory, names.units, &self->names.units, error);
 }
 
 static seaheat_status adopt(catalog *self, open_file *opened, seaheat_error *error)
@@ -255,24 +249,23 @@ static seaheat_status adopt_first_whole(main_file_search *search, const name_gro
                 self->input->paths[0]);
 }
 
+static seaheat_status search_groups(main_file_search *search, seaheat_error *error)
+{
+    const source_file **sorted;
+    name_group *groups;
+    TRY(ALLOCATED(search->reader, error));
+    TRY(ALLOCATE(&search->memory, sorted, search->self->file_count, error));
+    TRY(ALLOCATE(&search->memory, groups, search->self->file_count, error));
+    const name_group *chosen;
+    TRY(choose_group(search, groups, group_by_name(search->self, sorted, groups), &chosen, error));
+    return adopt_first_whole(search, chosen, error);
+}
+
 seaheat_status find_main_file(catalog *self, seaheat_error *error)
 {
     main_file_search search = {.self = self, .reader = array_reader_create(0)};
-    const source_file **sorted = calloc(self->file_count, sizeof(const source_file *));
-    name_group *groups = calloc(self->file_count, sizeof *groups);
-    seaheat_status status;
-    if (search.reader && sorted && groups) {
-        const size_t count = group_by_name(self, sorted, groups);
-        const name_group *chosen = NULL;
-        status = choose_group(&search, groups, count, &chosen, error);
-        if (status == SEAHEAT_OK) {
-            status = adopt_first_whole(&search, chosen, error);
-        }
-    } else {
-        status = OUT_OF_MEMORY(error);
-    }
-    free(groups);
-    free(sorted);
+    const seaheat_status status = search_groups(&search, error);
+    arena_free(&search.memory);
     array_reader_destroy(search.reader);
     return status;
 }

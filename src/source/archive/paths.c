@@ -24,13 +24,7 @@ typedef struct {
 
 static seaheat_status add_file(search *walk, found_file file, seaheat_error *error)
 {
-    file_list *files = walk->files;
-    files->items = arena_grow(walk->memory, files->items, files->count, sizeof file);
-    if (!files->items) {
-        return OUT_OF_MEMORY(error);
-    }
-    files->items[files->count++] = file;
-    return SEAHEAT_OK;
+    return APPEND(walk->memory, walk->files->items, walk->files->count, file, error);
 }
 
 static int by_inode(const void *left, const void *right)
@@ -50,13 +44,10 @@ static seaheat_status add_folder(search *walk, const char *path, const struct st
     if (tfind(&met, &walk->known, by_inode)) {
         return SEAHEAT_OK;
     }
-    folder *kept = arena_array(&walk->scratch, 1, sizeof *kept);
-    walk->folders = arena_grow(&walk->scratch, walk->folders, walk->folder_count, sizeof(folder *));
-    if (!kept || !walk->folders) {
-        return OUT_OF_MEMORY(error);
-    }
+    folder *kept;
+    TRY(ALLOCATE(&walk->scratch, kept, 1, error));
     *kept = met;
-    walk->folders[walk->folder_count++] = kept;
+    TRY(APPEND(&walk->scratch, walk->folders, walk->folder_count, kept, error));
     return tsearch(kept, &walk->known, by_inode) ? SEAHEAT_OK : OUT_OF_MEMORY(error);
 }
 
@@ -65,9 +56,7 @@ static seaheat_status add_entry(search *walk, const char *parent, const struct d
 {
     const char *slash = parent[strlen(parent) - 1] == '/' ? "" : "/";
     const char *path = arena_print(walk->memory, "%s%s%s", parent, slash, entry->d_name);
-    if (!path) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATED(path, error));
     /* A stat is slow on Lustre, so plain files go without. A broken link counts as a file, so that
      * it can be named as damaged. */
     struct stat facts;

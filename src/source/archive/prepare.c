@@ -38,11 +38,10 @@ static double weight_in_plan(const stored_array *array, size_t steps)
 static seaheat_status list_block_kinds(archive *self, const size_t *steps, seaheat_error *error)
 {
     const size_t files = self->facts.files;
-    const source_file **kinds = arena_array(&self->memory, files, sizeof(const source_file *));
-    double *weights = arena_array(&self->memory, files, sizeof *weights);
-    if (!kinds || !weights) {
-        return OUT_OF_MEMORY(error);
-    }
+    const source_file **kinds;
+    TRY(ALLOCATE(&self->memory, kinds, files, error));
+    double *weights;
+    TRY(ALLOCATE(&self->memory, weights, files, error));
     size_t count = 0;
     size_t heaviest = 0;
     for (size_t i = 0; i < self->catalog.file_count; i++) {
@@ -94,12 +93,10 @@ static bool needs_doubles(const archive *self, const size_t *steps)
 static seaheat_status settle_files(archive *self, seaheat_error *error)
 {
     const catalog *files = &self->catalog;
-    size_t *steps = arena_array(&self->memory, files->file_count, sizeof *steps);
-    const value_rules **rules =
-        arena_array(&self->memory, files->file_count, sizeof(const value_rules *));
-    if (!steps || !rules) {
-        return OUT_OF_MEMORY(error);
-    }
+    size_t *steps;
+    TRY(ALLOCATE(&self->memory, steps, files->file_count, error));
+    const value_rules **rules;
+    TRY(ALLOCATE(&self->memory, rules, files->file_count, error));
     size_t direct = 0;
     size_t count = 0;
     for (size_t i = 0; i < self->facts.days; i++) {
@@ -148,9 +145,8 @@ static seaheat_status mask_tile(archive *self, array_reader *reader, const recta
         is_packed(&mask->rules) ? fabs(mask->rules.scale) * 0.75 : 1e-7 * fabs(sea);
     for (size_t i = 0; i < cells; i++) {
         if (!(isnan(sea) ? values[i] >= 0.5 : fabs(values[i] - sea) <= slack)) {
-            const size_t row = tile->first[ROWS] + i / tile->count[COLUMNS];
-            const size_t column = tile->first[COLUMNS] + i % tile->count[COLUMNS];
-            TRY(drop_cell(&self->selection, row * self->selection.grid.shape[COLUMNS] + column,
+            const cell_span all = {*tile, 0, cells};
+            TRY(drop_cell(&self->selection, span_cell(&self->selection.grid, &all, i),
                           &self->memory, error));
         }
     }
@@ -220,10 +216,8 @@ static seaheat_status select_cells(archive *self, seaheat_error *error)
 
 static seaheat_status skip_damaged_files(archive *self, seaheat_error *error)
 {
-    const char **faults = arena_array(&self->memory, self->catalog.file_count, sizeof *faults);
-    if (!faults) {
-        return OUT_OF_MEMORY(error);
-    }
+    const char **faults;
+    TRY(ALLOCATE(&self->memory, faults, self->catalog.file_count, error));
     const bool has_news = atomic_exchange(&self->base.has_met_damage, false);
     self->facts.skipped_files = (seaheat_text_list){faults, 0};
     for (size_t i = 0; i < self->catalog.file_count; i++) {

@@ -1,84 +1,8 @@
 /* Reading a day: its steps, less what is masked, under ice, flagged or impossible. */
-#include <stdlib.h>
-
 #include "cf/time_units.h"
-#include "source/archive/checks.h"
+
 #include "source/archive/state.h"
 #include "source/screen.h"
-
-/* Rectangles of doubles. Only those that the job uses are touched, and so resident. */
-enum {
-    SPARE_FOR_VERSIONS,
-    SPARE_FOR_COMPANIONS,
-    SPARE_FOR_STEPS,
-    SPARE_FOR_COUNTS,
-    SPARE_COUNT
-};
-
-typedef struct {
-    archive *source;
-    array_reader *arrays;
-
-    double *spare[SPARE_COUNT];
-    dropped_values lost; /* of the current day */
-} archive_reader;
-
-static void find_spares(const archive *self, bool needed[SPARE_COUNT])
-{
-    needed[SPARE_FOR_STEPS] = needed[SPARE_FOR_COUNTS] = self->input.daily_mean;
-    needed[SPARE_FOR_VERSIONS] = needed[SPARE_FOR_COMPANIONS] = false;
-    for (size_t i = 0; i < self->block_kind_count; i++) {
-        needed[SPARE_FOR_VERSIONS] |= self->block_kinds[i]->values.versions > 1;
-        needed[SPARE_FOR_COMPANIONS] |= self->block_kinds[i]->companions.count > 0;
-    }
-}
-
-size_t archive_reader_bytes(const archive *self, const size_t shape[2])
-{
-    size_t bytes = block_reader_bytes(self, shape);
-    bool needed[SPARE_COUNT];
-    find_spares(self, needed);
-    for (int i = 0; i < SPARE_COUNT; i++) {
-        bytes += needed[i] ? shape[ROWS] * shape[COLUMNS] * sizeof(double) : 0;
-    }
-    return bytes;
-}
-
-void *archive_open_reader(archive *self, const size_t shape[2])
-{
-    archive_reader *reader = calloc(1, sizeof *reader);
-    if (!reader) {
-        return NULL;
-    }
-    reader->source = self;
-    reader->arrays = array_reader_create(block_cache_bytes(self, shape));
-    bool is_complete = reader->arrays;
-    bool needed[SPARE_COUNT];
-    find_spares(self, needed);
-    for (int i = 0; i < SPARE_COUNT; i++) {
-        reader->spare[i] = needed[i] ? malloc(shape[ROWS] * shape[COLUMNS] * sizeof(double)) : NULL;
-        is_complete = is_complete && (reader->spare[i] || !needed[i]);
-    }
-    if (!is_complete) {
-        archive_close_reader(reader);
-        return NULL;
-    }
-    return reader;
-}
-
-void archive_close_reader(void *context)
-{
-    archive_reader *reader = context;
-    if (reader->arrays) {
-        reader->source->base.bytes_read += array_reader_bytes_read(reader->arrays);
-        array_reader_destroy(reader->arrays);
-    }
-    for (int i = 0; i < SPARE_COUNT; i++) {
-        free(reader->spare[i]);
-    }
-
-    free(reader);
-}
 
 temperature_scale scale_of_file(const archive *self, const source_file *file)
 {
@@ -167,7 +91,7 @@ static void remove_dropped(const archive *self, const rectangle *area, void *sam
     }
 }
 
-static seaheat_status heed_companions(archive_reader *reader, const time_step *step,
+static seaheat_status heed_companions(source_reader *reader, const time_step *step,
                                       const rectangle *stored, void *samples, seaheat_error *error)
 {
     const archive *self = reader->source;
@@ -218,7 +142,7 @@ seaheat_status refuse_value(const archive *self, const time_step *step, const re
     return refuse_impossible(&found, error);
 }
 
-static seaheat_status screen_step(archive_reader *reader, const time_step *step,
+static seaheat_status screen_step(source_reader *reader, const time_step *step,
                                   const rectangle *stored, void *samples, seaheat_error *error)
 {
     const archive *self = reader->source;
@@ -230,7 +154,7 @@ static seaheat_status screen_step(archive_reader *reader, const time_step *step,
                        : SEAHEAT_OK;
 }
 
-static seaheat_status read_whole_step(archive_reader *reader, const time_step *step,
+static seaheat_status read_whole_step(source_reader *reader, const time_step *step,
                                       const rectangle *area, void *samples, seaheat_error *error)
 {
     const archive *self = reader->source;
@@ -252,8 +176,8 @@ static seaheat_status read_whole_step(archive_reader *reader, const time_step *s
     return SEAHEAT_OK;
 }
 
-static seaheat_status read_step(archive_reader *reader, const time_step *step,
-                                const rectangle *area, void *samples, seaheat_error *error)
+static seaheat_status read_step(source_reader *reader, const time_step *step, const rectangle *area,
+                                void *samples, seaheat_error *error)
 {
     archive *self = reader->source;
     seaheat_status status = SEAHEAT_OK;
@@ -270,7 +194,7 @@ static seaheat_status read_step(archive_reader *reader, const time_step *step,
 }
 
 /* With several steps the samples are doubles. */
-static seaheat_status average_steps(archive_reader *reader, const record_day *day,
+static seaheat_status average_steps(source_reader *reader, const record_day *day,
                                     const rectangle *area, double *means, seaheat_error *error)
 {
     const size_t cells = rectangle_cells(area);
@@ -292,10 +216,9 @@ static seaheat_status average_steps(archive_reader *reader, const record_day *da
     return SEAHEAT_OK;
 }
 
-seaheat_status archive_read(void *context, int day, const rectangle *area, void *samples,
+seaheat_status archive_read(source_reader *reader, int day, const rectangle *area, void *samples,
                             seaheat_error *error)
 {
-    archive_reader *reader = context;
     archive *self = reader->source;
     const record_day *found = usable_day(&self->record, day);
     if (!found) {

@@ -11,13 +11,16 @@ typedef struct {
     rectangle tile;
     size_t *group_starts; /* a group is the days that share blocks */
     size_t group_count;
-    source_reader **readers;
-    void **samples;
+    rank_share own;
+    source_reader *readers[SEAHEAT_MAX_THREADS];
+    double *samples[SEAHEAT_MAX_THREADS];
+    arena memory;
 } scan;
 
 static seaheat_status scan_group(void *context, size_t group, int thread, seaheat_error *error)
 {
     const scan *pass = context;
+    group += pass->own.first;
     for (size_t i = pass->group_starts[group]; i < pass->group_starts[group + 1]; i++) {
         TRY(source_read(pass->readers[thread], pass->source->base.days[i], &pass->tile,
                         pass->samples[thread], error));
@@ -38,56 +41,52 @@ static void group_days(scan *pass)
         }
     }
     pass->group_starts[pass->group_count] = self->facts.days;
-    const rank_share own =
-        share_of(self->catalog.run, own_rank(self->catalog.run), pass->group_count);
-    pass->group_starts += own.first;
-    pass->group_count = own.count;
 }
 
-static seaheat_status scan_tiles(scan *pass, const seaheat_run_options *run, const tiling *tiles,
-                                 arena *memory, seaheat_error *error)
+static void carry_results(serializer *load, void *context)
 {
-    for (int thread = 0; thread < run->threads; thread++) {
-        pass->readers[thread] = source_open_reader(&pass->source->base, tiles->longest);
-        pass->samples[thread] = arena_array(memory, tile_capacity(tiles), sizeof(double));
-        if (!pass->readers[thread] || !pass->samples[thread]) {
-            return OUT_OF_MEMORY(error);
-        }
+    const scan *pass = context;
+    const rank_share share = share_of(pass->source->base.run, load->sender, pass->group_count);
+    const size_t *starts = pass->group_starts + share.first;
+    const size_t bytes = pass->how->day_bytes;
+    carry_bytes(load, (char *)pass->how->results + starts[0] * bytes,
+                (starts[share.count] - starts[0]) * bytes);
+}
+
+static seaheat_status scan_tiles(scan *pass, seaheat_error *error)
+{
+    day_source *source = &pass->source->base;
+    tiling tiles;
+    TRY(make_scan_tiling(&source->facts->storage, &pass->memory, &tiles, error));
+    seaheat_run_options run = *source->run;
+    const size_t tile_bytes = tile_capacity(&tiles) * sizeof(double);
+    TRY(fit_threads(&run, tile_bytes, tile_bytes + source_reader_bytes(source, tiles.longest),
+                    error));
+    for (int thread = 0; thread < run.threads; thread++) {
+        TRY(ALLOCATED(pass->readers[thread] = source_open_reader(source, tiles.longest), error));
+        TRY(ALLOCATE(&pass->memory, pass->samples[thread], tile_capacity(&tiles), error));
     }
+    TRY(ALLOCATE(&pass->memory, pass->group_starts, source->facts->days + 1, error));
     group_days(pass);
-    for (size_t i = 0; i < tile_count(tiles); i++) {
-        pass->tile = tile_at(tiles, i);
+    pass->own = share_of(&run, own_rank(&run), pass->group_count);
+    for (size_t i = 0; i < tile_count(&tiles); i++) {
+        pass->tile = tile_at(&tiles, i);
         if (pass->how->begin_tile) {
             TRY(pass->how->begin_tile(pass->how->context, &pass->tile, error));
         }
-        TRY(parallel_for(run, pass->how->name, pass->group_count, scan_group, pass, error));
+        TRY(parallel_for(&run, pass->how->name, pass->own.count, scan_group, pass, error));
     }
-    return SEAHEAT_OK;
+    return pass->how->results ? ranks_share(&run, carry_results, pass, &pass->memory, error)
+                              : SEAHEAT_OK;
 }
 
 seaheat_status scan_archive(archive *self, const scanner *how, seaheat_error *error)
 {
-    tiling tiles;
-    TRY(make_scan_tiling(&self->facts.storage, &self->memory, &tiles, error));
-    seaheat_run_options run = *self->catalog.run;
-    const size_t tile_bytes = tile_capacity(&tiles) * sizeof(double);
-    TRY(fit_threads(&run, tile_bytes, tile_bytes + source_reader_bytes(&self->base, tiles.longest),
-                    error));
-
-    arena memory = {0};
-    scan pass = {
-        .source = self,
-        .how = how,
-        .group_starts = arena_array(&memory, self->facts.days + 1, sizeof(size_t)),
-        .readers = arena_array(&memory, (size_t)run.threads, sizeof(source_reader *)),
-        .samples = arena_array(&memory, (size_t)run.threads, sizeof(void *)),
-    };
-    const seaheat_status status = pass.group_starts && pass.readers && pass.samples
-                                      ? scan_tiles(&pass, &run, &tiles, &memory, error)
-                                      : OUT_OF_MEMORY(error);
-    for (int thread = 0; pass.readers && thread < run.threads; thread++) {
+    scan pass = {.source = self, .how = how};
+    const seaheat_status status = scan_tiles(&pass, error);
+    for (int thread = 0; thread < self->base.run->threads; thread++) {
         source_close_reader(pass.readers[thread]);
     }
-    arena_free(&memory);
+    arena_free(&pass.memory);
     return status;
 }

@@ -12,6 +12,9 @@ typedef struct {
     /* Called on any thread, for each of the archive's days, by its index. */
     void (*visit)(void *context, const rectangle *tile, size_t day, const void *samples);
     void *context;
+    /* Where `visit` leaves so many bytes for each day, which all ranks have afterwards. */
+    void *results;
+    size_t day_bytes;
 } scanner;
 
 seaheat_status scan_archive(archive *self, const scanner *how, seaheat_error *error);

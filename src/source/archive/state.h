@@ -25,8 +25,6 @@ typedef struct {
     source_facts facts;
     arena memory;
     timeline record;
-    day_list absent; /* these two last until it is prepared again */
-    day_list incomplete;
 
     decoding decoding;
     const source_file **block_kinds; /* a file for each shape of block in use, the plan's first */
@@ -41,11 +39,35 @@ typedef struct {
     marker_list markers;
 } archive;
 
+/* Rectangles of doubles. */
+enum {
+    SPARE_FOR_VERSIONS,
+    SPARE_FOR_COMPANIONS,
+    SPARE_FOR_STEPS,
+    SPARE_FOR_COUNTS,
+    SPARE_COUNT
+};
+
+struct source_reader {
+    archive *source;
+    array_reader *arrays;       /* NULL where the days are held */
+    double *spare[SPARE_COUNT]; /* those that the job uses */
+    struct gap_filler *filler;  /* NULL without --fill-gaps */
+    dropped_values lost;        /* of the current day */
+};
+
 /* In archive.c. `files` comes with its first four members set. */
 seaheat_status open_catalog(catalog files, day_source **opened, seaheat_error *error);
 
 /* In archive.c: a survey without its checks. */
 seaheat_status archive_list(archive *self, const day_filter *wanted, seaheat_error *error);
+
+/* In checks.c. The list ends with NULL. */
+typedef seaheat_status (*record_check)(const archive *self, seaheat_error *error);
+extern const record_check record_checks[];
+
+/* In checks.c: fails with a file's fault, and what mends it. */
+seaheat_status refuse_damaged(const char *fault, seaheat_error *error);
 
 /* In days.c: lists and counts the wanted days, and warns of those that are not usable. */
 seaheat_status choose_days(archive *self, const day_filter *wanted, seaheat_error *error);
@@ -76,12 +98,9 @@ typedef struct {
 
 land_value zero_in(const archive *self, const source_file *file);
 
-/* In reader.c: a day from its steps, for one thread. */
-size_t archive_reader_bytes(const archive *self, const size_t shape[2]);
-void *archive_open_reader(archive *self, const size_t shape[2]);
-seaheat_status archive_read(void *context, int day, const rectangle *area, void *samples,
+/* In reader.c: a day from its steps. */
+seaheat_status archive_read(source_reader *reader, int day, const rectangle *area, void *samples,
                             seaheat_error *error);
-void archive_close_reader(void *context);
 
 /* In reader.c: the scale of the file's water, and the values that it may hold in its own units. */
 temperature_scale scale_of_file(const archive *self, const source_file *file);

@@ -91,11 +91,9 @@ seaheat_status timeline_build(const catalog *files, arena *memory, timeline *res
                     files->main_file->fault,
                     is_damaged ? "; the input has no whole netCDF file" : "");
     }
-    time_step *steps = arena_array(memory, result->step_count, sizeof *steps);
-    result->days = arena_array(memory, result->step_count, sizeof *result->days);
-    if (!steps || !result->days) {
-        return OUT_OF_MEMORY(error);
-    }
+    time_step *steps;
+    TRY(ALLOCATE(memory, steps, result->step_count, error));
+    TRY(ALLOCATE(memory, result->days, result->step_count, error));
     list_steps(files, steps);
     qsort(steps, result->step_count, sizeof *steps, by_instant);
     record_day *day = NULL;

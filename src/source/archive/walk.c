@@ -51,17 +51,13 @@ size_t leap_through(size_t count)
     }
 }
 
-seaheat_status walk_begin(walk *self, const archive *source, seaheat_error *error)
+static seaheat_status list_stretches(walk *self, seaheat_error *error)
 {
-    const catalog *files = &source->catalog;
-    *self = (walk){.source = source};
+    const catalog *files = &self->source->catalog;
     for (size_t i = 0; i < files->file_count; i++) {
         self->stretch_count += stretches_in(&files->files[i]);
     }
-    self->stretches = arena_array(&self->memory, self->stretch_count, sizeof *self->stretches);
-    if (!self->stretches) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATE(&self->memory, self->stretches, self->stretch_count, error));
     stretch *next = self->stretches;
     for (const source_file *file = files->files; file < files->files + files->file_count; file++) {
         const size_t length = file->state == FILE_USABLE ? steps_together(file) : SIZE_MAX;
@@ -81,10 +77,20 @@ size_t walker_bytes(const walk *self)
            (is_netcdf(&self->source->catalog) ? array_reader_bytes(&file->values.array, 0) : 0);
 }
 
-void walker_free(walker *reader)
+seaheat_status with_walk(const archive *source, walk_work work, void *context, seaheat_error *error)
 {
-    array_reader_destroy(reader->arrays);
-    free(reader->values);
+    walker walkers[SEAHEAT_MAX_THREADS] = {0};
+    walk self = {source, .walkers = walkers};
+    seaheat_status status = list_stretches(&self, error);
+    if (status == SEAHEAT_OK) {
+        status = work(&self, context, error);
+    }
+    for (int thread = 0; thread < source->base.run->threads; thread++) {
+        array_reader_destroy(walkers[thread].arrays);
+        free(walkers[thread].values);
+    }
+    arena_free(&self.memory);
+    return status;
 }
 
 static seaheat_status walk_strip(const walk *self, const stretch *steps, size_t first, size_t end,
@@ -126,8 +132,9 @@ static seaheat_status walk_tile(const walk *self, const stretch *steps, const re
 }
 
 seaheat_status walk_stretch(const walk *self, size_t index, size_t tile, const strip_visitor *how,
-                            walker *reader, seaheat_error *error)
+                            int thread, seaheat_error *error)
 {
+    walker *reader = &self->walkers[thread];
     const rectangle area = tile_at(&self->tiles, tile);
     if (!how->wants(how->context, &area, 0)) {
         return SEAHEAT_OK;
@@ -135,9 +142,7 @@ seaheat_status walk_stretch(const walk *self, size_t index, size_t tile, const s
     if (!reader->values) {
         *reader = (walker){array_reader_create(0), malloc(sizeof(double) * 2 * STRIP_CELLS)};
     }
-    if (!reader->arrays || !reader->values) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATED(reader->arrays && reader->values, error));
     stretch steps = self->stretches[index * self->leap % self->stretch_count];
     source_file opened = {.found = steps.file->found, .handle = steps.file->handle};
     seaheat_status status = SEAHEAT_OK;

@@ -16,8 +16,15 @@ typedef struct {
     size_t end;
 } stretch;
 
+/* What one thread reads with. */
+typedef struct {
+    array_reader *arrays;
+    double *values;
+} walker;
+
 typedef struct {
     const archive *source;
+    walker *walkers;
     tiling tiles; /* of the selection */
     stretch *stretches;
     size_t stretch_count;
@@ -29,8 +36,10 @@ typedef struct {
 /* Near the golden section, and without a factor in common, so that it comes to every place once. */
 size_t leap_through(size_t count);
 
-/* Free `memory` in any case. */
-seaheat_status walk_begin(walk *self, const archive *source, seaheat_error *error);
+/* Lends `work` a walk through the selection. */
+typedef seaheat_status (*walk_work)(walk *record, void *context, seaheat_error *error);
+seaheat_status with_walk(const archive *source, walk_work work, void *context,
+                         seaheat_error *error);
 
 typedef struct {
     /* Asked before each step of each strip of a tile. Steps count from the stretch's first. */
@@ -40,18 +49,11 @@ typedef struct {
     void *context;
 } strip_visitor;
 
-/* What one thread reads with. It starts as {0}. */
-typedef struct {
-    array_reader *arrays;
-    double *values;
-} walker;
-
-size_t walker_bytes(const walk *self);
-void walker_free(walker *reader);
+size_t walker_bytes(const walk *self); /* for each thread */
 
 /* Goes through one tile of the stretch that so many leaps lead to. Passes over a faulty file,
  * which is for the job to report if it needs it. */
 seaheat_status walk_stretch(const walk *self, size_t index, size_t tile, const strip_visitor *how,
-                            walker *reader, seaheat_error *error);
+                            int thread, seaheat_error *error);
 
 #endif

@@ -24,9 +24,10 @@ struct known_land {
 };
 
 typedef struct {
-    walk record;
+    archive *source;
+    struct known_land *found;
+    walk *record;
     seaheat_run_options run;
-    walker readers[SEAHEAT_MAX_THREADS];
     atomic_uchar *suspects; /* a bit for each cell of the selection */
     size_t bytes;
     atomic_bool has_values;
@@ -53,7 +54,7 @@ land_value zero_in(const archive *self, const source_file *file)
 
 static size_t row_start(const land_search *self, const rectangle *strip, size_t row)
 {
-    const size_t columns = self->record.source->selection.grid.shape[COLUMNS];
+    const size_t columns = self->source->selection.grid.shape[COLUMNS];
     return (strip->first[ROWS] + row) * columns + strip->first[COLUMNS];
 }
 
@@ -88,7 +89,7 @@ static void visit_strip(void *context, const source_file *file, const rectangle 
                         const double *values)
 {
     land_search *self = context;
-    const archive *source = self->record.source;
+    const archive *source = self->source;
     const value_range possible = possible_in(source, file);
     const land_value zero = zero_in(source, file);
     const bool is_naming = self->is_naming;
@@ -116,11 +117,10 @@ static void visit_strip(void *context, const source_file *file, const rectangle 
 static seaheat_status search_task(void *context, size_t task, int thread, seaheat_error *error)
 {
     land_search *self = context;
-    const size_t tiles = tile_count(&self->record.tiles);
+    const size_t tiles = tile_count(&self->record->tiles);
     task += self->first_task;
-    return walk_stretch(&self->record, self->first_stretch + task / tiles, task % tiles,
-                        &(strip_visitor){wants_strip, visit_strip, self}, &self->readers[thread],
-                        error);
+    return walk_stretch(self->record, self->first_stretch + task / tiles, task % tiles,
+                        &(strip_visitor){wants_strip, visit_strip, self}, thread, error);
 }
 
 static void carry_suspects(serializer *load, void *context)
@@ -148,16 +148,16 @@ static void carry_suspects(serializer *load, void *context)
 static seaheat_status run_round(land_search *self, size_t first, size_t count, seaheat_error *error)
 {
     const rank_share own =
-        share_of(&self->run, own_rank(&self->run), count * tile_count(&self->record.tiles));
+        share_of(&self->run, own_rank(&self->run), count * tile_count(&self->record->tiles));
     self->first_stretch = first;
     self->first_task = own.first;
     TRY(parallel_for(&self->run, "looking for land", own.count, search_task, self, error));
-    return ranks_share(&self->run, carry_suspects, self, &self->record.memory, error);
+    return ranks_share(&self->run, carry_suspects, self, &self->record->memory, error);
 }
 
 static seaheat_status find_land(land_search *self, seaheat_error *error)
 {
-    const size_t stretches = self->record.stretch_count;
+    const size_t stretches = self->record->stretch_count;
     self->is_naming = true;
     /* Several where that costs little, since some files may have their land as missing. */
     const size_t together = size_min(1 + stretches / 100, ROUND_GROWTH);
@@ -177,28 +177,21 @@ static seaheat_status find_land(land_search *self, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-static seaheat_status search(land_search *self, archive *source, struct known_land *found,
-                             seaheat_error *error)
+static seaheat_status search(walk *record, void *context, seaheat_error *error)
 {
-    TRY(walk_begin(&self->record, source, error));
-    self->bytes = divide_up(grid_cells(&source->selection.grid), 8);
-    self->suspects = arena_array(&self->record.memory, self->bytes, sizeof *self->suspects);
-    if (!self->suspects) {
-        return OUT_OF_MEMORY(error);
-    }
-    self->run = *source->catalog.run;
-    if (fit_threads(&self->run, 0, walker_bytes(&self->record), NULL) != SEAHEAT_OK) {
-        self->run.threads = 1; /* the job's own plan will say how much it needs */
-    }
+    land_search *self = context;
+    self->record = record;
+    self->bytes = divide_up(grid_cells(&self->source->selection.grid), 8);
+    TRY(ALLOCATE(&record->memory, self->suspects, self->bytes, error));
+    fit_threads_or_one(&self->run, walker_bytes(record));
     TRY(find_land(self, error));
-    if (!has_suspects_in(self, 0, self->bytes)) {
-        return SEAHEAT_OK;
+    if (has_suspects_in(self, 0, self->bytes)) {
+        TRY(ALLOCATE(&self->source->memory, self->found->cells, self->bytes, error));
+        for (size_t byte = 0; byte < self->bytes; byte++) {
+            self->found->cells[byte] = (unsigned char)suspects_at(self, byte);
+        }
     }
-    found->cells = arena_array(&source->memory, self->bytes, 1);
-    for (size_t byte = 0; found->cells && byte < self->bytes; byte++) {
-        found->cells[byte] = (unsigned char)suspects_at(self, byte);
-    }
-    return found->cells ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+    return SEAHEAT_OK;
 }
 
 static seaheat_status know_land(archive *self, const struct known_land **known,
@@ -210,22 +203,15 @@ static seaheat_status know_land(archive *self, const struct known_land **known,
             return SEAHEAT_OK;
         }
     }
-    struct known_land *found = arena_array(&self->memory, 1, sizeof *found);
-    if (!found) {
-        return OUT_OF_MEMORY(error);
-    }
+    struct known_land *found;
+    TRY(ALLOCATE(&self->memory, found, 1, error));
     *found = (struct known_land){*window, .next = self->known_land};
     *known = self->known_land = found;
-    land_search land = {0};
-    const seaheat_status status = search(&land, self, found, error);
-    for (int thread = 0; thread < land.run.threads; thread++) {
-        walker_free(&land.readers[thread]);
-    }
-    arena_free(&land.record.memory);
+    TRY(with_walk(self, search, &(land_search){self, found, .run = *self->base.run}, error));
     if (!self->catalog.array) {
         malloc_trim(0); /* or the job's plan would count it as in use */
     }
-    return status;
+    return SEAHEAT_OK;
 }
 
 seaheat_status drop_zero_land(archive *self, seaheat_error *error)

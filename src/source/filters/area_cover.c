@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
-#include "base/ranks.h"
+
 #include "base/scatter.h"
 #include "base/threads.h"
 #include "source/filters/averaging.h"
@@ -84,38 +84,23 @@ static void add_departures(void *context, const rectangle *tile, size_t day, con
     self->sums[day] += sum;
 }
 
-/* Each day is added up by one rank. */
-static void carry_departures(serializer *load, void *context)
-{
-    const cover_check *self = context;
-    for (size_t day = 0; day < self->mean->source->facts.days; day++) {
-        bool is_there = self->sums[day] != 0;
-        CARRY(load, is_there);
-        if (is_there) {
-            CARRY(load, self->sums[day]);
-        }
-    }
-}
-
 static seaheat_status add_up_departures(cover_check *self, seaheat_error *error)
 {
     archive *source = self->mean->source;
     arena *memory = &self->mean->memory;
     const size_t cells = tile_capacity(&self->mean->tiles);
-    self->samples = arena_array(memory, cells, sizeof *self->samples);
-    self->departures = arena_array(memory, cells, sizeof *self->departures);
-    self->sightings = arena_array(memory, cells, sizeof *self->sightings);
-    self->sums = arena_array(memory, source->facts.days, sizeof *self->sums);
-    if (!self->reader || !self->samples || !self->departures || !self->sightings || !self->sums) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATED(self->reader, error));
+    TRY(ALLOCATE(memory, self->samples, cells, error));
+    TRY(ALLOCATE(memory, self->departures, cells, error));
+    TRY(ALLOCATE(memory, self->sightings, cells, error));
+    TRY(ALLOCATE(memory, self->sums, source->facts.days, error));
     /* The scan shares out the memory that is not yet in use. */
     const rectangle first = tile_at(&self->mean->tiles, 0);
     TRY(source_read(self->reader, source->base.days[0], &first, self->samples, error));
     memset(self->departures, 0, cells * sizeof *self->departures);
-    TRY(scan_archive(source, &(scanner){"checking the cover", begin_tile, add_departures, self},
-                     error));
-    return ranks_share(source->catalog.run, carry_departures, self, memory, error);
+    const scanner how = {"checking the cover", begin_tile,        add_departures, self,
+                         self->sums,           sizeof *self->sums};
+    return scan_archive(source, &how, error);
 }
 
 /* ---- Which days are unusual ---------------------------------------------------------------- */
@@ -140,13 +125,9 @@ static seaheat_status list_cover(averaging *state, history *self, seaheat_error 
     const size_t days = place_of(source, source->facts.days - 1) + 1;
     const int cycle =
         day_from_date(calendar, (date){2400, 1, 1}) - day_from_date(calendar, (date){2000, 1, 1});
-    *self = (history){.days = (int)days,
-                      .year = cycle / 400.0,
-                      .cover = arena_array(&state->memory, days, sizeof *self->cover),
-                      .shifts = arena_array(&state->memory, days, sizeof *self->shifts)};
-    if (!self->cover || !self->shifts) {
-        return OUT_OF_MEMORY(error);
-    }
+    *self = (history){.days = (int)days, .year = cycle / 400.0};
+    TRY(ALLOCATE(&state->memory, self->cover, days, error));
+    TRY(ALLOCATE(&state->memory, self->shifts, days, error));
     for (size_t i = 0; i < days; i++) {
         self->cover[i] = self->shifts[i] = NAN;
     }

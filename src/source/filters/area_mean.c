@@ -1,5 +1,5 @@
 /* --area-mean: each day's mean over the cells that have a value, weighted by their areas. */
-#include "base/ranks.h"
+
 #include "source/filters/averaging.h"
 
 static const double huge = 4096;
@@ -26,32 +26,6 @@ static void add_tile(void *context, const rectangle *tile, size_t day, const voi
     state->sums[day] = sums;
 }
 
-/* Each day is added up by one rank. */
-static void carry_sums(serializer *load, void *context)
-{
-    const averaging *state = context;
-    for (size_t day = 0; day < state->source->facts.days; day++) {
-        bool is_there = state->sums[day].weights > 0;
-        CARRY(load, is_there);
-        if (is_there) {
-            CARRY(load, state->sums[day]);
-        }
-    }
-}
-
-static seaheat_status add_up_days(averaging *state, seaheat_error *error)
-{
-    archive *self = state->source;
-    TRY(begin_weighing(state, error));
-    state->sums = arena_array(&state->memory, self->facts.days, sizeof *state->sums);
-    if (!state->sums) {
-        return OUT_OF_MEMORY(error);
-    }
-    const scanner how = {"averaging the area", weigh_tile, add_tile, state};
-    TRY(scan_archive(self, &how, error));
-    return ranks_share(self->catalog.run, carry_sums, state, &state->memory, error);
-}
-
 static cell_signature as_set(cell_sums cells)
 {
     const double count = (double)cells.count;
@@ -74,10 +48,13 @@ static cell_origin trace_cells(const averaging *state)
 static seaheat_status use_means(averaging *state, seaheat_error *error)
 {
     archive *self = state->source;
-    double *means = arena_array(&self->base.memory, self->facts.days, sizeof *means);
-    if (!means) {
-        return OUT_OF_MEMORY(error);
-    }
+    double *means;
+    TRY(begin_weighing(state, error));
+    TRY(ALLOCATE(&state->memory, state->sums, self->facts.days, error));
+    const scanner how = {"averaging the area", weigh_tile,         add_tile, state,
+                         state->sums,          sizeof *state->sums};
+    TRY(scan_archive(self, &how, error));
+    TRY(ALLOCATE(&self->base.memory, means, self->facts.days, error));
     for (size_t i = 0; i < self->facts.days; i++) {
         const day_sums *sums = &state->sums[i];
         means[i] = sums->weights > 0
@@ -95,10 +72,7 @@ static seaheat_status use_means(averaging *state, seaheat_error *error)
 seaheat_status reduce_to_area_mean(archive *self, seaheat_error *error)
 {
     averaging state = {.source = self};
-    seaheat_status status = add_up_days(&state, error);
-    if (status == SEAHEAT_OK) {
-        status = use_means(&state, error);
-    }
+    const seaheat_status status = use_means(&state, error);
     arena_free(&state.memory);
     return status;
 }

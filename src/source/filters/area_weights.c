@@ -148,11 +148,9 @@ seaheat_status begin_weighing(averaging *state, seaheat_error *error)
     TRY(make_scan_tiling(&state->source->facts.storage, &state->memory, &state->tiles, error));
     TRY(measure_cells(state, error));
     const size_t cells = tile_capacity(&state->tiles);
-    state->weights = arena_array(&state->memory, cells, sizeof *state->weights);
-    uint32_t *distances = arena_array(&state->memory, cells, sizeof *distances);
-    if (!state->weights || !distances) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATE(&state->memory, state->weights, cells, error));
+    uint32_t *distances;
+    TRY(ALLOCATE(&state->memory, distances, cells, error));
     TRY(find_largest_area(state, error));
     state->distances = distances; /* which that pass could do without */
     return SEAHEAT_OK;

@@ -1,5 +1,7 @@
 /* --point: the nearest sea cell. The whole record says what is sea, so that a job's days do not
  * change which cell it takes. */
+#include <string.h>
+
 #include "base/numbers.h"
 #include "base/threads.h"
 #include "grid/nearest.h"
@@ -50,34 +52,28 @@ static void note_sea(void *context, const source_file *file, const rectangle *st
     }
 }
 
-static seaheat_status sound_tile(sounding *self, const walk *record, size_t tile, walker *reader,
+static seaheat_status sound_tile(sounding *self, const walk *record, size_t tile,
                                  seaheat_error *error)
 {
     const seaheat_run_options *run = self->source->catalog.run;
     const size_t probes = size_min(record->stretch_count, PROBED_STRETCHES);
     self->tile = tile_at(&record->tiles, tile);
     self->unknown = rectangle_cells(&self->tile);
-    for (size_t i = 0; i < self->unknown; i++) {
-        self->is_sea[i] = false;
-    }
+    memset(self->is_sea, false, self->unknown);
     for (size_t probe = 0; probe < probes && self->unknown > 0; probe++) {
         TRY(check_progress(run, "seeking the sea", (double)probe / (double)probes, error));
-        TRY(walk_stretch(record, probe, tile, &(strip_visitor){has_unknown, note_sea, self}, reader,
+        TRY(walk_stretch(record, probe, tile, &(strip_visitor){has_unknown, note_sea, self}, 0,
                          error));
     }
     return SEAHEAT_OK;
 }
 
-static seaheat_status sound_tiles(sounding *self, walk *record, walker *reader,
-                                  seaheat_error *error)
+static seaheat_status sound_tiles(walk *record, void *context, seaheat_error *error)
 {
-    TRY(walk_begin(record, self->source, error));
-    self->is_sea = arena_array(&record->memory, tile_capacity(&record->tiles), sizeof(bool));
-    if (!self->is_sea) {
-        return OUT_OF_MEMORY(error);
-    }
+    sounding *self = context;
+    TRY(ALLOCATE(&record->memory, self->is_sea, tile_capacity(&record->tiles), error));
     for (size_t tile = 0; tile < tile_count(&record->tiles); tile++) {
-        TRY(sound_tile(self, record, tile, reader, error));
+        TRY(sound_tile(self, record, tile, error));
     }
     return SEAHEAT_OK;
 }
@@ -87,13 +83,7 @@ static seaheat_status search_selection(void *context, const selection *cells, se
 {
     archive *self = context;
     TRY(use_selection(self, *cells, error));
-    walk record;
-    walker reader = {0};
-    const seaheat_status status =
-        sound_tiles(&(sounding){.source = self, .search = search}, &record, &reader, error);
-    walker_free(&reader);
-    arena_free(&record.memory);
-    return status;
+    return with_walk(self, sound_tiles, &(sounding){.source = self, .search = search}, error);
 }
 
 seaheat_status select_point(archive *self, seaheat_error *error)
