@@ -154,16 +154,16 @@ seaheat_status engine_open(const seaheat_run_options *run, engine **opened, seah
     return engine_open_in(folder, run, opened, error);
 }
 
-static seaheat_status try_devices(engine *self, const named_backend *candidate,
-                                  seaheat_error *error)
+static seaheat_status try_devices(engine *self, const named_backend *candidate)
 {
     self->chosen = candidate;
     begin_start(self);
-    TRY(await_start(self, error));
+    TRY(await_start(self, NULL));
     for (size_t i = 0; i < self->devices.count; i++) {
         const device *card = &self->devices.members[i];
         if (card->budget_bytes / card->workers < LEAST_DEVICE_BYTES) {
-            return device_failure(card, &(seaheat_error){"its memory is nearly full"}, error);
+            return device_failure(card, &(seaheat_error){"its memory is nearly full"},
+                                  &self->devices.obstacle);
         }
     }
     return SEAHEAT_OK;
@@ -183,12 +183,11 @@ static void settle_auto(engine *self, size_t cells, int pools)
             continue;
         }
         is_any_built = true;
-        seaheat_error obstacle;
-        has_gpu = gpu_would_win && try_devices(self, &backends[i], &obstacle) == SEAHEAT_OK;
+        has_gpu = gpu_would_win && try_devices(self, &backends[i]) == SEAHEAT_OK;
         if (gpu_would_win && !has_gpu) {
-            /* What follows a semicolon is advice for those who asked for the back end by name. */
-            error_append(&obstacles, "%s%.*s", obstacles.message[0] ? ", and " : ", but ",
-                         (int)strcspn(obstacle.message, ";"), obstacle.message);
+            /* Advice is for those who asked for the back end by name. */
+            error_append(&obstacles, "%s%s", obstacles.message[0] ? ", and " : ", but ",
+                         self->devices.obstacle.message);
         }
     }
     if (is_any_built) {

@@ -122,7 +122,7 @@ static seaheat_status read_stored(open_file *file, const cell_areas *areas, doub
 {
     field located;
     TRY(field_locate(&file->contents, &areas->stored, 0, &file->scratch, &located, error));
-    TRY(read_rules(&file->contents, areas->stored.source, &located.rules, error));
+    TRY(read_coding(&file->contents, areas->stored.source, &located.coding, error));
     located.versions = 1;
     return field_read(file->reader, &located, 0, &areas->window, &decoding_to_doubles, listed, NULL,
                       error);

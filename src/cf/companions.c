@@ -44,7 +44,7 @@ seaheat_status locate_companion(open_file *opened, const char *flag, const char 
     if (!covers_grid(&opened->roles, source, &roles)) {
         return refuse_grid(opened, flag, name, error);
     }
-    TRY(read_rules(&opened->contents, source, &located->rules, error));
+    TRY(read_coding(&opened->contents, source, &located->coding, error));
     return field_locate(&opened->contents, &roles, level, memory, located, error);
 }
 
@@ -200,10 +200,11 @@ static seaheat_status add_flag(open_file *opened, flag_reading *in, size_t level
     }
     TRY(field_locate(&opened->contents, &roles, level, memory, &flag.values, error));
     /* A flag's fill value, or one beyond its valid range, may well be its "no data". */
-    value_rules *rules = &flag.values.rules;
-    *rules = (value_rules){.type = in->source->type, .low = -DBL_MAX, .high = DBL_MAX, .scale = 1};
-    attribute_numbers(in->source, "scale_factor", &rules->scale, 1);
-    attribute_numbers(in->source, "add_offset", &rules->offset, 1);
+    value_coding *coding = &flag.values.coding;
+    *coding =
+        (value_coding){.type = in->source->type, .low = -DBL_MAX, .high = DBL_MAX, .scale = 1};
+    attribute_numbers(in->source, "scale_factor", &coding->scale, 1);
+    attribute_numbers(in->source, "add_offset", &coding->offset, 1);
     flag_test *failures;
     TRY(ALLOCATE(memory, failures, in->failure_count, error));
     flag.failures = memcpy(failures, in->failures, in->failure_count * sizeof *failures);

@@ -75,7 +75,7 @@ static seaheat_status read_values(open_file *file, const axis_roles *axes, const
 {
     field located;
     TRY(field_locate(&file->contents, axes, 0, &file->scratch, &located, error));
-    TRY(read_coordinate_rules(&file->contents, axes->source, &located.rules, error));
+    TRY(read_coordinate_coding(&file->contents, axes->source, &located.coding, error));
     located.versions = 1;
     double *room;
     TRY(ALLOCATE(memory, room, rectangle_cells(area), error));

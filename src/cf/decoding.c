@@ -7,7 +7,7 @@
 
 const decoding decoding_to_doubles = {{SAMPLE_FLOAT64, -DBL_MAX, DBL_MAX, NAN, 1, 0}, UNPACK};
 
-static bool same_missing(const value_rules *a, const value_rules *b)
+static bool same_missing(const value_coding *a, const value_coding *b)
 {
     bool same = a->type == b->type && a->low == b->low && a->high == b->high &&
                 a->marker_count == b->marker_count;
@@ -18,29 +18,31 @@ static bool same_missing(const value_rules *a, const value_rules *b)
 }
 
 /* Back ends take a range and one marker. An int16 job also needs a value to write for missing. */
-static bool encode_as_stored(const value_rules *rules, sample_encoding *encoding)
+static bool encode_as_stored(const value_coding *coding, sample_encoding *encoding)
 {
-    double marker = rules->marker_count == 1 ? rules->markers[0] : NAN;
-    sample_type type = rules->type == STORED_FLOAT32 ? SAMPLE_FLOAT32 : SAMPLE_FLOAT64;
-    if (rules->type == STORED_INT16) {
+    double marker = coding->marker_count == 1 ? coding->markers[0] : NAN;
+    sample_type type = coding->type == STORED_FLOAT32 ? SAMPLE_FLOAT32 : SAMPLE_FLOAT64;
+    if (coding->type == STORED_INT16) {
         type = SAMPLE_INT16;
         if (isnan(marker)) {
-            marker = rules->low > INT16_MIN ? INT16_MIN : rules->high < INT16_MAX ? INT16_MAX : NAN;
+            marker = coding->low > INT16_MIN    ? INT16_MIN
+                     : coding->high < INT16_MAX ? INT16_MAX
+                                                : NAN;
         }
     }
     *encoding =
-        (sample_encoding){type, rules->low, rules->high, marker, rules->scale, rules->offset};
-    return rules->marker_count <= 1 &&
-           (type == SAMPLE_INT16 ? !isnan(marker) : !is_integer(rules->type));
+        (sample_encoding){type, coding->low, coding->high, marker, coding->scale, coding->offset};
+    return coding->marker_count <= 1 &&
+           (type == SAMPLE_INT16 ? !isnan(marker) : !is_integer(coding->type));
 }
 
-decoding choose_decoding(const value_rules *const *files, size_t count)
+decoding choose_decoding(const value_coding *const *files, size_t count)
 {
-    const value_rules *first = files[0];
+    const value_coding *first = files[0];
     bool share_missing = true;
     bool fit_float32 = true;
     for (size_t i = 0; i < count; i++) {
-        const value_rules *file = files[i];
+        const value_coding *file = files[i];
         const bool shares_packing = file->scale == first->scale && file->offset == first->offset;
         if (!shares_packing || (is_packed(file) && !is_integer(file->type))) {
             return decoding_to_doubles;
@@ -57,7 +59,7 @@ decoding choose_decoding(const value_rules *const *files, size_t count)
     return (decoding){{type, -limit, limit, NAN, first->scale, first->offset}, KEEP_PACKED};
 }
 
-void decode(const decoding *job, const value_rules *file, void *values, size_t count)
+void decode(const decoding *job, const value_coding *file, void *values, size_t count)
 {
     if (job->conversion == KEEP_STORED) {
         return;

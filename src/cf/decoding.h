@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "cf/value_rules.h"
+#include "cf/value_coding.h"
 #include "kernel/sample_value.h"
 
 typedef enum {
@@ -21,11 +21,11 @@ typedef struct {
 /* To plain doubles, with NaN where missing. */
 extern const decoding decoding_to_doubles;
 
-/* For a job that reads files with these rules; `count` is at least 1. */
-decoding choose_decoding(const value_rules *const *files, size_t count);
+/* For a job that reads files with these codings; `count` is at least 1. */
+decoding choose_decoding(const value_coding *const *files, size_t count);
 
 /* In place: `values` has room for `count` samples. */
-void decode(const decoding *job, const value_rules *file, void *values, size_t count);
+void decode(const decoding *job, const value_coding *file, void *values, size_t count);
 
 void fill_missing(const sample_encoding *encoding, void *samples, size_t first, size_t count);
 

@@ -70,7 +70,7 @@ static seaheat_status read_version(array_reader *reader, const field *source, si
         TRY(array_read(reader, &source->array, &pieces[i].box, samples + pieces[i].offset * width,
                        area->count[COLUMNS], error));
     }
-    decode(how, &source->rules, samples, rectangle_cells(area));
+    decode(how, &source->coding, samples, rectangle_cells(area));
     double blank;
     fill_missing(&how->encoding, &blank, 0, 1);
     const size_t sample_width = sample_bytes(how->encoding.type);

@@ -8,7 +8,7 @@
 
 typedef struct {
     stored_array array;
-    value_rules rules;
+    value_coding coding;
     size_t shape[2];
     int level_axis;
     size_t level;
@@ -16,7 +16,7 @@ typedef struct {
     size_t versions;
 } field;
 
-/* The rules are left for the caller to read. */
+/* The coding is left for the caller to read. */
 seaheat_status field_locate(const header *contents, const axis_roles *roles, size_t level,
                             arena *memory, field *located, seaheat_error *error);
 

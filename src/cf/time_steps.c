@@ -8,7 +8,7 @@
 #include "cf/names.h"
 #include "cf/open_file.h"
 #include "cf/time_units.h"
-#include "cf/value_rules.h"
+#include "cf/value_coding.h"
 
 #define HOUR_MILLISECONDS (DAY_MILLISECONDS / 24)
 
@@ -52,14 +52,14 @@ static seaheat_status read_times(open_file *file, const variable *source, calend
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: the time units \"%s\" %s", file->path, text,
                     fault);
     }
-    value_rules rules;
-    TRY(read_coordinate_rules(&file->contents, source, &rules, error));
+    value_coding coding;
+    TRY(read_coordinate_coding(&file->contents, source, &coding, error));
     TRY(array_read_all(file->reader, &file->contents, source, &file->scratch, &times->values,
                        error));
     const size_t count =
         axis_length(&file->roles, file->roles.step) * (source == file->roles.time ? 1 : 2);
-    mark_missing(&rules, times->values, count);
-    unpack_values(&rules, times->values, count);
+    mark_missing(&coding, times->values, count);
+    unpack_values(&coding, times->values, count);
     return SEAHEAT_OK;
 }
 

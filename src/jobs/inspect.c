@@ -100,7 +100,7 @@ static void describe_storage(inventory_box *box, const source_file *file)
 static void describe_files(inventory_box *box, const archive *source)
 {
     seaheat_inventory *facts = &box->facts;
-    facts->type = stored_name(source->block_kinds[0]->values.rules.type);
+    facts->type = stored_name(source->block_kinds[0]->values.coding.type);
     facts->reader = source->facts.reader;
     for (size_t i = 0; i < source->catalog.file_count; i++) {
         const source_file *file = &source->catalog.files[i];
@@ -118,7 +118,7 @@ static void describe_files(inventory_box *box, const archive *source)
 static bool is_small(const archive *source)
 {
     const double steps = (double)source->record.step_count;
-    const double width = (double)stored_bytes(source->block_kinds[0]->values.rules.type);
+    const double width = (double)stored_bytes(source->block_kinds[0]->values.coding.type);
     return steps * (double)grid_cells(&source->catalog.grid) * width < (double)GIB;
 }
 

@@ -52,7 +52,7 @@ static seaheat_status locate_fields(saved_result *saved, const open_file *file, 
             return no_climatology(file->path, cause.text, error);
         }
         TRY(field_locate(&file->contents, &roles, 0, &saved->memory, &fields[i], error));
-        TRY(read_rules(&file->contents, source, &fields[i].rules, error));
+        TRY(read_coding(&file->contents, source, &fields[i].coding, error));
     }
     return SEAHEAT_OK;
 }

@@ -106,7 +106,7 @@ static seaheat_status add_field(saved_result *saved, const open_file *file, cons
     TRY(keep_saved_text(saved, source->name, &added->name, error));
     TRY(keep_saved_text(saved, attribute_text(source, "long_name"), &added->long_name, error));
     TRY(keep_saved_text(saved, attribute_text(source, "units"), &added->units, error));
-    TRY(read_rules(&file->contents, source, &stored->rules, error));
+    TRY(read_coding(&file->contents, source, &stored->coding, error));
     return field_locate(&file->contents, roles, 0, &saved->memory, stored, error);
 }
 

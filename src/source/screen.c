@@ -8,7 +8,7 @@ enum {
     ENOUGH_VOTES = 9 /* so that a spike cannot decide */
 };
 
-bool is_marker(const value_rules *file, double value)
+bool is_marker(const value_coding *file, double value)
 {
     /* Packed integers may have theirs before unpacking. */
     const double stored = round((value - file->offset) / file->scale);
@@ -16,7 +16,7 @@ bool is_marker(const value_rules *file, double value)
                                       fabs(stored) <= UINT16_MAX && is_usual_marker(stored));
 }
 
-bool take_as_marker(const value_rules *file, double value, marker_list *markers)
+bool take_as_marker(const value_coding *file, double value, marker_list *markers)
 {
     for (size_t i = 0; i < markers->count; i++) {
         if (markers->values[i] == value) {

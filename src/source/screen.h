@@ -9,13 +9,13 @@
 typedef struct {
     const instruction_set *isa;
     const sample_encoding *encoding;
-    const value_rules *file; /* that the samples come from */
+    const value_coding *file; /* that the samples come from */
     value_range possible;
 } screen;
 
 /* Whether an impossible value of that file usually marks missing data. The second then lists it. */
-bool is_marker(const value_rules *file, double value);
-bool take_as_marker(const value_rules *file, double value, marker_list *markers);
+bool is_marker(const value_coding *file, double value);
+bool take_as_marker(const value_coding *file, double value, marker_list *markers);
 
 /* Makes the impossible samples missing if they are usual markers, and counts them. Stops at one
  * that is none, and returns its index; otherwise `count`. */

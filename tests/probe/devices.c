@@ -50,7 +50,7 @@ static void a_failure_gets_its_cause_and_spares_the_other_cards(void **state)
         {FAULT_HARDWARE, NULL, "the card is faulty"},
         {FAULT_UNKNOWN, NULL, "it failed; likely cause: the driver or the card"},
     };
-    machine->devices[1].complaint = "it failed; the plugin's own advice";
+    machine->devices[1].complaint = "it failed";
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         machine->devices[1].fault = cases[i].fault;
         machine->devices[1].architecture = cases[i].architecture;

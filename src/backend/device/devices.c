@@ -44,30 +44,46 @@ seaheat_status plugin_is_built(const char *folder, const char *backend, seaheat_
     return SEAHEAT_OK;
 }
 
+static seaheat_status advise(seaheat_status status, const char *advice, seaheat_error *error)
+{
+    if (status != SEAHEAT_OK && advice) {
+        error_append(error, "; %s", advice);
+    }
+    return status;
+}
+
 /* A plugin is never closed: Hygon's runtime is reported to crash after dlclose. */
-seaheat_status plugin_load(const char *folder, const char *backend, const plugin **calls,
-                           seaheat_error *error)
+static seaheat_status load(const char *folder, const char *backend, const plugin **calls,
+                           const char **advice, seaheat_error *error)
 {
     TRY(plugin_is_built(folder, backend, error));
     const plugin_path path = path_of(folder, backend);
     void *library = dlopen(path.text, RTLD_NOW | RTLD_LOCAL);
     void *symbol = library ? dlsym(library, "seaheat_plugin") : NULL;
     if (!symbol) {
-        return FAIL(error, SEAHEAT_ERROR_BACKEND,
-                    "the %s back end failed to load: %s; load the toolkit that it was built with, "
-                    "or build it again",
-                    backend, dlerror());
+        *advice = "load the toolkit that it was built with, or build it again";
+        return FAIL(error, SEAHEAT_ERROR_BACKEND, "the %s back end failed to load: %s", backend,
+                    dlerror());
     }
     const plugin *(*entry)(void);
     memcpy(&entry, &symbol, sizeof entry);
     *calls = entry();
     if ((*calls)->abi != PLUGIN_ABI) {
-        return FAIL(error, SEAHEAT_ERROR_BACKEND,
-                    "the %s back end failed to load: %s has interface %d, but this library needs "
-                    "%d; build both from one source",
-                    backend, path.text, (*calls)->abi, PLUGIN_ABI);
+        *advice = "build both from one source";
+        return FAIL(
+            error, SEAHEAT_ERROR_BACKEND,
+            "the %s back end failed to load: %s has interface %d, but this library needs %d",
+            backend, path.text, (*calls)->abi, PLUGIN_ABI);
     }
     return SEAHEAT_OK;
+}
+
+seaheat_status plugin_load(const char *folder, const char *backend, const plugin **calls,
+                           seaheat_error *error)
+{
+    const char *advice = NULL;
+    const seaheat_status status = load(folder, backend, calls, &advice, error);
+    return advise(status, advice, error);
 }
 
 seaheat_status device_failure(const device *self, const seaheat_error *cause, seaheat_error *error)
@@ -87,10 +103,9 @@ static seaheat_status list_devices(const plugin *calls, const char *backend,
     int visible = 0;
     seaheat_error cause = {"none is visible to this process"};
     if (calls->count_devices(&visible, &cause) != SEAHEAT_OK || visible == 0) {
-        return FAIL(error, SEAHEAT_ERROR_BACKEND,
-                    "the %s back end found no device: %s; run on a node that has one, or use "
-                    "--backend cpu",
-                    backend, cause.message);
+        devices->advice = "run on a node that has one, or use --backend cpu";
+        return FAIL(error, SEAHEAT_ERROR_BACKEND, "the %s back end found no device: %s", backend,
+                    cause.message);
     }
     const size_t listed =
         size_min(run->device_count ? run->device_count : (size_t)visible, SEAHEAT_MAX_DEVICES);
@@ -173,20 +188,31 @@ static void share_memory(device_set *devices, int threads)
     }
 }
 
-seaheat_status devices_wake(const char *folder, const char *backend, const seaheat_run_options *run,
-                            device_set *devices, seaheat_error *error)
+static seaheat_status wake(const char *folder, const char *backend, const seaheat_run_options *run,
+                           device_set *devices, seaheat_error *error)
 {
     const plugin *calls;
-    TRY(plugin_load(folder, backend, &calls, error));
+    devices->advice = NULL;
+    TRY(load(folder, backend, &calls, &devices->advice, error));
     TRY(list_devices(calls, backend, run, devices, error));
     for (size_t i = 0; i < devices->count; i++) {
         device *member = &devices->members[i];
         seaheat_error cause;
         if (calls->start_device(member->number, &member->facts, &cause) != SEAHEAT_OK) {
+            devices->advice = member->facts.advice;
             return device_failure(member, &cause, error);
         }
     }
     return SEAHEAT_OK;
+}
+
+seaheat_status devices_wake(const char *folder, const char *backend, const seaheat_run_options *run,
+                            device_set *devices, seaheat_error *error)
+{
+    const seaheat_status status = wake(folder, backend, run, devices, &devices->obstacle);
+    return status == SEAHEAT_OK ? status
+                                : advise(FAIL(error, status, "%s", devices->obstacle.message),
+                                         devices->advice, error);
 }
 
 seaheat_status devices_start(const char *folder, const char *backend,

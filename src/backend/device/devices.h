@@ -22,6 +22,9 @@ typedef struct {
     size_t count;
     device members[SEAHEAT_MAX_DEVICES];
     size_t ranks_on_each; /* at most */
+    /* Where they fail to start: the two halves of the message. The second may be NULL. */
+    seaheat_error obstacle;
+    const char *advice;
 } device_set;
 
 /* The folder `seaheat` beside the library. */

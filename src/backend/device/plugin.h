@@ -11,7 +11,7 @@
 #include "kernel/values/audit.h"
 
 /* Raise it with every change to the table below or to a type that it passes. */
-#define PLUGIN_ABI 6
+#define PLUGIN_ABI 7
 
 /* Plugins do not link the library, and are never given a NULL error. */
 #define PLUGIN_FAIL(error, ...)                                                                    \
@@ -36,6 +36,7 @@ typedef struct {
     char name[256];
     char pci_address[32]; /* such as "0000:3b:00.0"; empty where unknown */
     size_t free_bytes;
+    const char *advice; /* may be set where it fails to start */
 } device_facts;
 
 typedef enum {

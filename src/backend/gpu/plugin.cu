@@ -26,7 +26,9 @@ static seaheat_status count_devices(int *count, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-static seaheat_status launch_first(seaheat_error *error)
+#define BUILT_FOR AS_TEXT(ARCHITECTURES)
+
+static seaheat_status launch_first(device_facts *facts, seaheat_error *error)
 {
     expand_rows<<<1, EXPAND_THREADS>>>(packed_rows(), NULL);
     gpu_status status = GPU(GetLastError)();
@@ -34,12 +36,11 @@ static seaheat_status launch_first(seaheat_error *error)
         status = GPU(StreamSynchronize)(0);
     }
     if (status != GPU(Success)) {
-        return PLUGIN_FAIL(error,
-                           "the first kernel launch failed: %s; either this card is not among the "
-                           "plugin's architectures (%s), or the toolkit and the "
-                           "driver do not match. Build again with the newest " TOOLKIT " that the "
-                           "driver supports, and with the card in -D" ARCHITECTURE_OPTION,
-                           note_failure(status), AS_TEXT(ARCHITECTURES));
+        facts->advice =
+            "either this card is not among the plugin's architectures (" BUILT_FOR
+            "), or the toolkit and the driver do not match. Build again with the newest " TOOLKIT
+            " that the driver supports, and with the card in -D" ARCHITECTURE_OPTION;
+        return PLUGIN_FAIL(error, "the first kernel launch failed: %s", note_failure(status));
     }
     return SEAHEAT_OK;
 }
@@ -54,7 +55,7 @@ static seaheat_status start_device(int number, device_facts *facts, seaheat_erro
             GPU(DeviceGetPCIBusId)(facts->pci_address, sizeof facts->pci_address, number));
     GPU_TRY("starting it", GPU(SetDevice)(number));
     GPU_TRY("asking for its memory", GPU(MemGetInfo)(&facts->free_bytes, &total_bytes));
-    return launch_first(error);
+    return launch_first(facts, error);
 }
 
 static seaheat_status open_queue(int number, queue **opened, seaheat_error *error)

@@ -51,8 +51,8 @@ static seaheat_status start_device(int number, device_facts *facts, seaheat_erro
 #pragma omp target device(device_of(number)) map(from : ran_on_host)
     ran_on_host = omp_is_initial_device();
     if (ran_on_host && !HOST_IS_DEVICE) {
-        return PLUGIN_FAIL(error, "the first target region ran on the host; build again with "
-                                  "-DSEAHEAT_OPENMP_FLAGS that offload to this card");
+        facts->advice = "build again with -DSEAHEAT_OPENMP_FLAGS that offload to this card";
+        return PLUGIN_FAIL(error, "the first target region ran on the host");
     }
     snprintf(facts->name, sizeof facts->name, "OpenMP %s", ran_on_host ? "host" : "target");
     facts->free_bytes = allocatable_bytes(device_of(number));

@@ -78,9 +78,7 @@ void diagnose(const char *backend, const plugin *calls, const device_details *ca
     if (calls->probes) {
         calls->probes->describe_runtime(&runtime);
     }
-    /* What follows a semicolon is the plugin's own advice, which knows less. */
-    error_set(verdict, "%.*s", (int)strcspn(complaint->message, ";"), complaint->message);
-    error_append(verdict, "; likely cause: ");
+    error_set(verdict, "%s; likely cause: ", complaint->message);
     if (meaning == FAULT_DRIVER) {
         explain_driver(&runtime, verdict);
     } else if (meaning == FAULT_NO_CODE && card && *card->architecture) {

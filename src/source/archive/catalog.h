@@ -114,8 +114,8 @@ seaheat_status orient_source(const catalog *self, open_file *opened, const varia
                              seaheat_error *error);
 
 /* In survey.c: the temperature's, with --missing. */
-seaheat_status read_source_rules(const catalog *self, const open_file *opened, value_rules *rules,
-                                 seaheat_error *error);
+seaheat_status read_source_coding(const catalog *self, const open_file *opened,
+                                  value_coding *coding, seaheat_error *error);
 
 /* In survey.c: gives one file its state. Thread-safe. Fails only for lack of resources. */
 seaheat_status survey_file(const catalog *self, source_file *file, array_reader *reader,

@@ -23,7 +23,7 @@ static void count_votes(void *context, const source_file *file, const rectangle 
     poll *self = context;
     for (size_t i = 0; i < rectangle_cells(strip) && wants_more(self, strip, 0); i++) {
         if (isnan(values[i]) ||
-            (self->ignores_range && is_marker(&file->values.rules, values[i]))) {
+            (self->ignores_range && is_marker(&file->values.coding, values[i]))) {
             continue;
         }
         self->values++;
@@ -51,7 +51,7 @@ seaheat_status heed_first_values(archive *self, seaheat_error *error)
     source_facts *facts = &self->facts;
     const source_file *usual = self->block_kinds[0];
     poll votes = {.seeks_scale = facts->is_water && facts->scale == SCALE_NONE};
-    if (!votes.seeks_scale && !usual->values.rules.has_range) {
+    if (!votes.seeks_scale && !usual->values.coding.has_range) {
         return SEAHEAT_OK;
     }
     TRY(self->base.card ? poll_on_device(self, &votes.scales, error)
@@ -61,10 +61,10 @@ seaheat_status heed_first_values(archive *self, seaheat_error *error)
     }
     /* A grid that is all land has no value without its range either. */
     poll beyond = {.ignores_range = true};
-    if (votes.values == 0 && usual->values.rules.has_range) {
+    if (votes.values == 0 && usual->values.coding.has_range) {
         TRY(with_walk(self, take_poll, &beyond, error));
     }
     return beyond.values > 0
-               ? refuse_range(usual->found.path, facts->variable, &usual->values.rules, error)
+               ? refuse_range(usual->found.path, facts->variable, &usual->values.coding, error)
                : SEAHEAT_OK;
 }

@@ -163,14 +163,14 @@ static seaheat_status locate_mask(catalog *self, open_file *opened, seaheat_erro
 static seaheat_status check_attributes(const catalog *self, const open_file *opened,
                                        seaheat_error *error)
 {
-    value_rules rules;
-    TRY(read_source_rules(self, opened, &rules, error));
+    value_coding coding;
+    TRY(read_source_coding(self, opened, &coding, error));
     for (size_t i = 0; i < self->input->missing_value_count; i++) {
         const double marker = self->input->missing_values[i];
-        if (!add_marker(&rules, marker)) {
+        if (!add_marker(&coding, marker)) {
             tell(self->run, SEAHEAT_WARNING,
                  "--missing %g matches nothing, since \"%s\", stored as %s, cannot have that value",
-                 marker, self->names.name, stored_name(rules.type));
+                 marker, self->names.name, stored_name(coding.type));
         }
     }
     return SEAHEAT_OK;

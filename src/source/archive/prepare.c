@@ -95,8 +95,8 @@ static seaheat_status settle_files(archive *self, seaheat_error *error)
     const catalog *files = &self->catalog;
     size_t *steps;
     TRY(ALLOCATE(&self->memory, steps, files->file_count, error));
-    const value_rules **rules;
-    TRY(ALLOCATE(&self->memory, rules, files->file_count, error));
+    const value_coding **coding;
+    TRY(ALLOCATE(&self->memory, coding, files->file_count, error));
     size_t direct = 0;
     size_t count = 0;
     for (size_t i = 0; i < self->facts.days; i++) {
@@ -104,7 +104,7 @@ static seaheat_status settle_files(archive *self, seaheat_error *error)
         for (int step = 0; step < day->step_count; step++) {
             const source_file *file = day->steps[step].file;
             if (steps[file - files->files]++ == 0) {
-                rules[count++] = &file->values.rules;
+                coding[count++] = &file->values.coding;
                 direct += file->values.array.is_direct;
             }
         }
@@ -118,7 +118,7 @@ static seaheat_status settle_files(archive *self, seaheat_error *error)
         return settle_array(self, needs_doubles(self, steps), error);
     }
     self->decoding =
-        needs_doubles(self, steps) ? decoding_to_doubles : choose_decoding(rules, count);
+        needs_doubles(self, steps) ? decoding_to_doubles : choose_decoding(coding, count);
     self->facts.encoding = self->decoding.encoding;
     return SEAHEAT_OK;
 }
@@ -142,7 +142,7 @@ static seaheat_status mask_tile(archive *self, array_reader *reader, const recta
     const double sea = self->input.mask_value;
     /* Packing stores 1 as 0.99999. */
     const double slack =
-        is_packed(&mask->rules) ? fabs(mask->rules.scale) * 0.75 : 1e-7 * fabs(sea);
+        is_packed(&mask->coding) ? fabs(mask->coding.scale) * 0.75 : 1e-7 * fabs(sea);
     for (size_t i = 0; i < cells; i++) {
         if (!(isnan(sea) ? values[i] >= 0.5 : fabs(values[i] - sea) <= slack)) {
             const cell_span all = {*tile, 0, cells};

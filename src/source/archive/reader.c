@@ -17,7 +17,7 @@ value_range possible_in(const archive *self, const source_file *file)
 
 screen screen_for(const archive *self, const source_file *file)
 {
-    return (screen){self->isa, &self->decoding.encoding, &file->values.rules,
+    return (screen){self->isa, &self->decoding.encoding, &file->values.coding,
                     possible_in(self, file)};
 }
 
@@ -32,7 +32,7 @@ seaheat_status read_file_step(const catalog *files, array_reader *arrays, const 
     } else {
         return field_read(arrays, &file->values, step, stored, how, samples, spare, error);
     }
-    decode(how, &file->values.rules, samples, rectangle_cells(stored));
+    decode(how, &file->values.coding, samples, rectangle_cells(stored));
     return SEAHEAT_OK;
 }
 

@@ -39,15 +39,15 @@ bool is_earlier_result(const source_file *file, const header *contents)
     return !file->found.is_named && type_of_result(contents) == RESULT_CURVES;
 }
 
-seaheat_status read_source_rules(const catalog *self, const open_file *opened, value_rules *rules,
-                                 seaheat_error *error)
+seaheat_status read_source_coding(const catalog *self, const open_file *opened,
+                                  value_coding *coding, seaheat_error *error)
 {
     const variable *source = opened->roles.source;
     const temperature_scale scale = scale_of(attribute_text(source, "units"));
-    TRY(holds_water(self) ? read_water_rules(&opened->contents, source, scale, rules, error)
-                          : read_rules(&opened->contents, source, rules, error));
+    TRY(holds_water(self) ? read_water_coding(&opened->contents, source, scale, coding, error)
+                          : read_coding(&opened->contents, source, coding, error));
     for (size_t i = 0; i < self->input->missing_value_count; i++) {
-        add_marker(rules, self->input->missing_values[i]);
+        add_marker(coding, self->input->missing_values[i]);
     }
     return SEAHEAT_OK;
 }
@@ -147,7 +147,7 @@ static seaheat_status describe(const catalog *self, source_file *file, open_file
     TRY(read_time_steps(opened, &file->memory, &file->times, error));
     TRY(check_like_main_file(self, file, opened, error));
     file->scale = scale_of(attribute_text(source, "units"));
-    TRY(read_source_rules(self, opened, &file->values.rules, error));
+    TRY(read_source_coding(self, opened, &file->values.coding, error));
     TRY(field_locate(&opened->contents, &opened->roles, chosen_level(self), &file->memory,
                      &file->values, error));
     TRY(find_companions(opened, self->input, chosen_level(self), &file->memory, &file->companions,

@@ -154,8 +154,8 @@ seaheat_status walk_stretch(const walk *self, size_t index, size_t tile, const s
         opened.state = steps.file->state;
         opened.times = steps.file->times;
         opened.values = steps.file->values;
-        opened.values.rules.low = -DBL_MAX;
-        opened.values.rules.high = DBL_MAX;
+        opened.values.coding.low = -DBL_MAX;
+        opened.values.coding.high = DBL_MAX;
         steps.file = &opened;
     }
     if (status == SEAHEAT_OK && steps.file->state == FILE_USABLE) {

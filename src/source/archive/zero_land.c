@@ -45,10 +45,10 @@ bool can_have_zero_land(const source_facts *facts)
 
 land_value zero_in(const archive *self, const source_file *file)
 {
-    const value_rules *rules = &file->values.rules;
+    const value_coding *coding = &file->values.coding;
     const double zero = convert_temperature(0, SCALE_CELSIUS, scale_of_file(self, file));
     /* Packing with an offset stores it as nearly as it can, and so does a float. */
-    const double step = is_integer(rules->type) ? fabs(rules->scale) : 0;
+    const double step = is_integer(coding->type) ? fabs(coding->scale) : 0;
     return (land_value){zero, step / 2 + zero * FLT_EPSILON};
 }
 

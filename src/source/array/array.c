@@ -111,12 +111,12 @@ sample_encoding array_encoding(const seaheat_array *array)
     return own;
 }
 
-static seaheat_status read_array_rules(const seaheat_array *array, value_rules *rules,
-                                       seaheat_error *error)
+static seaheat_status read_array_coding(const seaheat_array *array, value_coding *coding,
+                                        seaheat_error *error)
 {
     const sample_encoding own = array_encoding(array);
-    *rules = (value_rules){value_types[array->type].stored, own.low, own.high, .scale = own.scale,
-                           .offset = own.offset};
+    *coding = (value_coding){value_types[array->type].stored, own.low, own.high, .scale = own.scale,
+                             .offset = own.offset};
     if (own.type == SAMPLE_INT16 &&
         (own.marker != floor(own.marker) || own.marker < INT16_MIN || own.marker > INT16_MAX)) {
         return FAIL(error, SEAHEAT_ERROR_USAGE,
@@ -127,7 +127,7 @@ static seaheat_status read_array_rules(const seaheat_array *array, value_rules *
         return FAIL(error, SEAHEAT_ERROR_USAGE, "the array's valid range, %g to %g, is empty",
                     array->valid_min, array->valid_max);
     }
-    add_marker(rules, own.marker);
+    add_marker(coding, own.marker);
     return SEAHEAT_OK;
 }
 
@@ -199,7 +199,7 @@ seaheat_status adopt_array(catalog *self, seaheat_error *error)
     for (size_t step = 0; step < array->days; step++) {
         TRY(date_step(array, step, &file->times, error));
     }
-    return read_array_rules(array, &file->values.rules, error);
+    return read_array_coding(array, &file->values.coding, error);
 }
 
 seaheat_status array_open(const seaheat_array *array, const seaheat_run_options *run,

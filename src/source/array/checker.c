@@ -241,13 +241,13 @@ static seaheat_status screen_cell(const checker *self, size_t cell, dropped_valu
 static seaheat_status judge_cell(const checker *self, size_t cell, dropped_values *lost,
                                  seaheat_error *error)
 {
-    const value_rules *rules = &archive_of(self)->catalog.main_file->values.rules;
+    const value_coding *coding = &archive_of(self)->catalog.main_file->values.coding;
     const cell_audit *own = &self->audits[cell];
     if (own->odd_count == 0 || (self->has_land && self->is_land[cell])) {
         return SEAHEAT_OK;
     }
-    if (own->has_third_odd_value || !take_as_marker(rules, own->odd_values[0], &lost->markers) ||
-        !take_as_marker(rules, own->odd_values[1], &lost->markers)) {
+    if (own->has_third_odd_value || !take_as_marker(coding, own->odd_values[0], &lost->markers) ||
+        !take_as_marker(coding, own->odd_values[1], &lost->markers)) {
         return screen_cell(self, self->first_cell + cell, lost, error);
     }
     lost->marker_values += (uint64_t)own->odd_count;

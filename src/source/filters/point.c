@@ -44,7 +44,7 @@ static void note_sea(void *context, const source_file *file, const rectangle *st
         }
         /* An impossible value that is no marker is for the job to refuse. */
         *is_sea = (values[i] >= possible.low && values[i] <= possible.high) ||
-                  !is_marker(&file->values.rules, values[i]);
+                  !is_marker(&file->values.coding, values[i]);
         if (*is_sea) {
             self->unknown--;
             offer_sea_cell(self->search, row, column);

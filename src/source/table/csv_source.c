@@ -119,10 +119,10 @@ static void describe_file(const catalog *self, const table_series *part, source_
         (time_steps){.calendar = self->calendar, .instants = part->instants, .count = part->count};
     file->scale = self->names.units ? part->scale : SCALE_NONE;
     file->values.array.is_direct = true;
-    file->values.rules =
-        (value_rules){.type = STORED_FLOAT64, .low = -DBL_MAX, .high = DBL_MAX, .scale = 1};
+    file->values.coding =
+        (value_coding){.type = STORED_FLOAT64, .low = -DBL_MAX, .high = DBL_MAX, .scale = 1};
     for (size_t i = 0; i < self->input->missing_value_count; i++) {
-        add_marker(&file->values.rules, self->input->missing_values[i]);
+        add_marker(&file->values.coding, self->input->missing_values[i]);
     }
 }
 

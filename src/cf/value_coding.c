@@ -1,4 +1,4 @@
-#include "cf/value_rules.h"
+#include "cf/value_coding.h"
 
 #include <float.h>
 #include <math.h>
@@ -24,7 +24,7 @@ static const struct {
 /* One variable's attributes, with the first that could not be used. */
 typedef struct {
     const variable *source;
-    value_rules *rules;
+    value_coding *coding;
     const char *faulty;
 } reading;
 
@@ -82,8 +82,8 @@ static const attribute *numbers_of(reading *in, const char *name, double *number
 static double as_stored(const reading *in, stored_type type, double number)
 {
     const bool is_own = type == in->source->type || type == STORED_TEXT;
-    const bool wraps = is_own && in->source->type != in->rules->type && number < 0;
-    return wraps ? number + type_limits[in->rules->type].high + 1 : number;
+    const bool wraps = is_own && in->source->type != in->coding->type && number < 0;
+    return wraps ? number + type_limits[in->coding->type].high + 1 : number;
 }
 
 static double in_own_type(stored_type type, double number)
@@ -91,31 +91,31 @@ static double in_own_type(stored_type type, double number)
     return type == STORED_FLOAT32 && fabs(number) < 0x1.ffffffp127 ? (float)number : number;
 }
 
-static bool add_stored_marker(value_rules *rules, double marker)
+static bool add_stored_marker(value_coding *coding, double marker)
 {
-    marker = in_own_type(rules->type, marker);
-    if (!(marker >= type_limits[rules->type].low && marker <= type_limits[rules->type].high) ||
-        (is_integer(rules->type) && marker != floor(marker))) {
+    marker = in_own_type(coding->type, marker);
+    if (!(marker >= type_limits[coding->type].low && marker <= type_limits[coding->type].high) ||
+        (is_integer(coding->type) && marker != floor(marker))) {
         return false;
     }
     int place = 0;
-    while (place < rules->marker_count && rules->markers[place] < marker) {
+    while (place < coding->marker_count && coding->markers[place] < marker) {
         place++;
     }
-    const bool is_known = place < rules->marker_count && rules->markers[place] == marker;
-    if (!is_known && marker >= rules->low && marker <= rules->high) {
-        memmove(&rules->markers[place + 1], &rules->markers[place],
-                (size_t)(rules->marker_count++ - place) * sizeof marker);
-        rules->markers[place] = marker;
+    const bool is_known = place < coding->marker_count && coding->markers[place] == marker;
+    if (!is_known && marker >= coding->low && marker <= coding->high) {
+        memmove(&coding->markers[place + 1], &coding->markers[place],
+                (size_t)(coding->marker_count++ - place) * sizeof marker);
+        coding->markers[place] = marker;
     }
     return true;
 }
 
-bool add_marker(value_rules *rules, double marker)
+bool add_marker(value_coding *coding, double marker)
 {
-    const double packed = (marker - rules->offset) / rules->scale;
-    return add_stored_marker(rules, marker) ||
-           (fabs(packed - round(packed)) < 0.05 && add_stored_marker(rules, round(packed)));
+    const double packed = (marker - coding->offset) / coding->scale;
+    return add_stored_marker(coding, marker) ||
+           (fabs(packed - round(packed)) < 0.05 && add_stored_marker(coding, round(packed)));
 }
 
 static void read_markers(reading *in)
@@ -124,9 +124,9 @@ static void read_markers(reading *in)
     double numbers[MAX_MARKERS - SEAHEAT_MAX_MISSING_VALUES - 1];
     const attribute *fill = numbers_of(in, "_FillValue", numbers, 1);
     if (fill) {
-        add_stored_marker(in->rules, as_stored(in, fill->type, numbers[0]));
+        add_stored_marker(in->coding, as_stored(in, fill->type, numbers[0]));
     } else if (stored_bytes(type) > 1) {
-        add_stored_marker(in->rules, as_stored(in, type, stored_default_fill(type)));
+        add_stored_marker(in->coding, as_stored(in, type, stored_default_fill(type)));
     }
     const int count = attribute_numbers(in->source, "missing_value", numbers, COUNT_OF(numbers));
     const char *text = attribute_text(in->source, "missing_value");
@@ -136,7 +136,7 @@ static void read_markers(reading *in)
     }
     for (int i = 0; i < count; i++) {
         const stored_type given = find_attribute(in->source, "missing_value")->type;
-        add_stored_marker(in->rules, as_stored(in, given, numbers[i]));
+        add_stored_marker(in->coding, as_stored(in, given, numbers[i]));
     }
 }
 
@@ -155,23 +155,23 @@ static bool has_unsigned_twin(stored_type type)
     return is_integer(type) && type_limits[type].low < 0;
 }
 
-static void use_type(value_rules *rules, stored_type type)
+static void use_type(value_coding *coding, stored_type type)
 {
-    rules->type = type;
-    rules->low = type_limits[type].low;
-    rules->high = type_limits[type].high;
+    coding->type = type;
+    coding->low = type_limits[type].low;
+    coding->high = type_limits[type].high;
 }
 
-static reading read_packing(const variable *source, value_rules *rules)
+static reading read_packing(const variable *source, value_coding *coding)
 {
     const char *sign = attribute_text(source, "_Unsigned");
     const bool is_unsigned = sign && strcasecmp(sign, "true") == 0;
-    reading in = {.source = source, .rules = rules};
-    *rules = (value_rules){0};
+    reading in = {.source = source, .coding = coding};
+    *coding = (value_coding){0};
     /* Each unsigned type follows its signed one. */
-    use_type(rules, source->type + (is_unsigned && has_unsigned_twin(source->type)));
-    rules->scale = packing_number(&in, "scale_factor", 1);
-    rules->offset = packing_number(&in, "add_offset", 0);
+    use_type(coding, source->type + (is_unsigned && has_unsigned_twin(source->type)));
+    coding->scale = packing_number(&in, "scale_factor", 1);
+    coding->offset = packing_number(&in, "add_offset", 0);
     return in;
 }
 
@@ -195,27 +195,27 @@ static bool is_floating(const attribute *given)
 }
 
 /* Whole numbers such as -3 and 40, which as hundredths would leave a sliver of the sea. */
-static bool is_in_degrees(const value_rules *rules, const bound range[2], temperature_scale scale)
+static bool is_in_degrees(const value_coding *coding, const bound range[2], temperature_scale scale)
 {
     if (scale == SCALE_NONE) {
         scale = range[1].number > 200 ? SCALE_KELVIN : SCALE_CELSIUS;
     }
     const double low = convert_temperature(range[0].number, scale, SCALE_CELSIUS);
     const double high = convert_temperature(range[1].number, scale, SCALE_CELSIUS);
-    return stored_bytes(rules->type) > 1 && fabs(rules->scale) <= 0.05 && high >= 25 &&
+    return stored_bytes(coding->type) > 1 && fabs(coding->scale) <= 0.05 && high >= 25 &&
            high <= 100 && (!range[0].given || (low >= -100 && low <= 20));
 }
 
 /* Such as 0.0 to 255.0, which as degrees would be no limit to water. */
-static bool is_in_unsigned_bytes(const value_rules *rules, const bound range[2])
+static bool is_in_unsigned_bytes(const value_coding *coding, const bound range[2])
 {
-    return stored_bytes(rules->type) == 1 && range[1].number > INT8_MAX &&
+    return stored_bytes(coding->type) == 1 && range[1].number > INT8_MAX &&
            range[1].number <= UINT8_MAX && (!range[0].given || range[0].number >= 0);
 }
 
-static double packed_bound(const value_rules *rules, double number)
+static double packed_bound(const value_coding *coding, double number)
 {
-    const double stored = (number - rules->offset) / rules->scale;
+    const double stored = (number - coding->offset) / coding->scale;
     /* As floats, neither the bound nor the packing is quite what was typed. */
     return fabs(stored - round(stored)) < 0.05 ? round(stored) : stored;
 }
@@ -223,7 +223,7 @@ static double packed_bound(const value_rules *rules, double number)
 /* The netCDF guide's way to say unsigned: a range that only fits then. */
 static void heed_sign(const reading *in, const bound range[2])
 {
-    const stored_type type = in->rules->type;
+    const stored_type type = in->coding->type;
     if (!has_unsigned_twin(type) || attribute_text(in->source, "_Unsigned") || !range[1].given) {
         return;
     }
@@ -232,30 +232,30 @@ static void heed_sign(const reading *in, const bound range[2])
     const bool is_beyond = high > type_limits[type].high && high <= type_limits[type + 1].high &&
                            (!range[0].given || range[0].number >= 0);
     if (has_wrapped || is_beyond) {
-        use_type(in->rules, type + 1);
+        use_type(in->coding, type + 1);
     }
 }
 
 static void narrow_by(reading *in, bound end, bool is_low, bool is_unpacked)
 {
-    value_rules *rules = in->rules;
+    value_coding *coding = in->coding;
     double stored = as_stored(in, end.given->type, end.number);
     if (is_unpacked) {
-        stored = packed_bound(rules, end.number);
-        is_low ^= rules->scale < 0;
-    } else if (rules->type == STORED_FLOAT64 && end.given->type == STORED_FLOAT32) {
+        stored = packed_bound(coding, end.number);
+        is_low ^= coding->scale < 0;
+    } else if (coding->type == STORED_FLOAT64 && end.given->type == STORED_FLOAT32) {
         /* The float -1.8 lies above the double -1.8. */
         stored *= 1 + ((stored < 0) == is_low ? FLT_EPSILON : -FLT_EPSILON) / 2.0;
     }
-    stored = !is_integer(rules->type) ? in_own_type(rules->type, stored)
-             : is_low                 ? ceil(stored)
-                                      : floor(stored);
+    stored = !is_integer(coding->type) ? in_own_type(coding->type, stored)
+             : is_low                  ? ceil(stored)
+                                       : floor(stored);
     if (is_low) {
-        rules->low = fmax(rules->low, stored);
+        coding->low = fmax(coding->low, stored);
     } else {
-        rules->high = fmin(rules->high, stored);
+        coding->high = fmin(coding->high, stored);
     }
-    rules->has_range = true;
+    coding->has_range = true;
 }
 
 static void read_range(reading *in, const temperature_scale *water)
@@ -263,22 +263,22 @@ static void read_range(reading *in, const temperature_scale *water)
     bound ranges[2][2];
     bool is_unpacked[2][2];
     read_bounds(in, ranges);
-    const bool can_be_unpacked = is_integer(in->rules->type) && is_packed(in->rules);
+    const bool can_be_unpacked = is_integer(in->coding->type) && is_packed(in->coding);
     for (int i = 0; i < 2; i++) {
-        const bool has_degrees = water && is_in_degrees(in->rules, ranges[i], *water);
+        const bool has_degrees = water && is_in_degrees(in->coding, ranges[i], *water);
         const bool has_bytes =
-            water && *water != SCALE_FAHRENHEIT && is_in_unsigned_bytes(in->rules, ranges[i]);
+            water && *water != SCALE_FAHRENHEIT && is_in_unsigned_bytes(in->coding, ranges[i]);
         bound stored[2] = {ranges[i][0], ranges[i][1]};
         for (int end = 0; end < 2; end++) {
             const attribute *given = ranges[i][end].given;
             is_unpacked[i][end] =
                 can_be_unpacked && given && !has_bytes && (has_degrees || is_floating(given));
             if (is_unpacked[i][end]) {
-                stored[end].number = packed_bound(in->rules, stored[end].number);
+                stored[end].number = packed_bound(in->coding, stored[end].number);
             }
         }
         /* In degrees, only a range with both ends shows where the bytes begin. */
-        if (!is_unpacked[i][1] || (stored[0].given && is_in_unsigned_bytes(in->rules, stored))) {
+        if (!is_unpacked[i][1] || (stored[0].given && is_in_unsigned_bytes(in->coding, stored))) {
             heed_sign(in, stored);
         }
     }
@@ -301,76 +301,78 @@ static seaheat_status finish_reading(const header *contents, reading *in, seahea
                     attribute_text(in->source, in->faulty) ? "is text, not a number"
                                                            : "has a value that cannot be meant");
     }
-    return in->rules->low > in->rules->high ? refuse_range(path, in->source->name, in->rules, error)
-                                            : SEAHEAT_OK;
+    return in->coding->low > in->coding->high
+               ? refuse_range(path, in->source->name, in->coding, error)
+               : SEAHEAT_OK;
 }
 
-seaheat_status read_rules(const header *contents, const variable *source, value_rules *rules,
-                          seaheat_error *error)
+seaheat_status read_coding(const header *contents, const variable *source, value_coding *coding,
+                           seaheat_error *error)
 {
-    reading in = read_packing(source, rules);
+    reading in = read_packing(source, coding);
     read_range(&in, NULL);
     return finish_reading(contents, &in, error);
 }
 
-seaheat_status read_coordinate_rules(const header *contents, const variable *source,
-                                     value_rules *rules, seaheat_error *error)
+seaheat_status read_coordinate_coding(const header *contents, const variable *source,
+                                      value_coding *coding, seaheat_error *error)
 {
-    reading in = read_packing(source, rules);
+    reading in = read_packing(source, coding);
     return finish_reading(contents, &in, error);
 }
 
-static value_range unpacked_range(const value_rules *rules)
+static value_range unpacked_range(const value_coding *coding)
 {
-    const double one = rules->low * rules->scale + rules->offset;
-    const double other = rules->high * rules->scale + rules->offset;
-    return rules->scale > 0 ? (value_range){one, other} : (value_range){other, one};
+    const double one = coding->low * coding->scale + coding->offset;
+    const double other = coding->high * coding->scale + coding->offset;
+    return coding->scale > 0 ? (value_range){one, other} : (value_range){other, one};
 }
 
-seaheat_status read_water_rules(const header *contents, const variable *source,
-                                temperature_scale scale, value_rules *rules, seaheat_error *error)
+seaheat_status read_water_coding(const header *contents, const variable *source,
+                                 temperature_scale scale, value_coding *coding,
+                                 seaheat_error *error)
 {
-    reading in = read_packing(source, rules);
+    reading in = read_packing(source, coding);
     read_range(&in, &scale);
     TRY(finish_reading(contents, &in, error));
-    const value_range valid = unpacked_range(rules);
+    const value_range valid = unpacked_range(coding);
     const value_range possible = water_range(scale);
     const bool leaves_none = valid.high < possible.low || valid.low > possible.high;
-    return rules->has_range && scale != SCALE_NONE && leaves_none
-               ? refuse_range(file_path(contents->file), source->name, rules, error)
+    return coding->has_range && scale != SCALE_NONE && leaves_none
+               ? refuse_range(file_path(contents->file), source->name, coding, error)
                : SEAHEAT_OK;
 }
 
-seaheat_status refuse_range(const char *path, const char *name, const value_rules *rules,
+seaheat_status refuse_range(const char *path, const char *name, const value_coding *coding,
                             seaheat_error *error)
 {
-    const value_range valid = unpacked_range(rules);
+    const value_range valid = unpacked_range(coding);
     return FAIL(error, SEAHEAT_ERROR_INPUT,
                 "%s: the valid range of \"%s\", from %g to %g%s, leaves it no value; correct or "
                 "remove its valid_range, valid_min and valid_max",
-                path, name, valid.low, valid.high, is_packed(rules) ? " when unpacked" : "");
+                path, name, valid.low, valid.high, is_packed(coding) ? " when unpacked" : "");
 }
 
-void mark_missing(const value_rules *rules, double *values, size_t count)
+void mark_missing(const value_coding *coding, double *values, size_t count)
 {
-    const double low = rules->low;
-    const double high = rules->high;
+    const double low = coding->low;
+    const double high = coding->high;
     for (size_t i = 0; i < count; i++) {
         values[i] = values[i] >= low && values[i] <= high ? values[i] : NAN;
     }
-    for (int which = 0; which < rules->marker_count; which++) {
-        const double marker = rules->markers[which];
+    for (int which = 0; which < coding->marker_count; which++) {
+        const double marker = coding->markers[which];
         for (size_t i = 0; i < count; i++) {
             values[i] = values[i] == marker ? NAN : values[i];
         }
     }
 }
 
-void unpack_values(const value_rules *rules, double *values, size_t count)
+void unpack_values(const value_coding *coding, double *values, size_t count)
 {
-    const double scale = rules->scale;
-    const double offset = rules->offset;
-    for (size_t i = 0; is_packed(rules) && i < count; i++) {
+    const double scale = coding->scale;
+    const double offset = coding->offset;
+    for (size_t i = 0; is_packed(coding) && i < count; i++) {
         values[i] = values[i] * scale + offset;
     }
 }

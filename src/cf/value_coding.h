@@ -1,6 +1,6 @@
 /* What a variable's attributes say of its stored values: which are missing, and how to unpack. */
-#ifndef SEAHEAT_CF_VALUE_RULES_H
-#define SEAHEAT_CF_VALUE_RULES_H
+#ifndef SEAHEAT_CF_VALUE_CODING_H
+#define SEAHEAT_CF_VALUE_CODING_H
 
 #include "base/units.h"
 #include "storage/header.h"
@@ -20,26 +20,27 @@ typedef struct {
     bool has_range; /* from an attribute */
     double scale;
     double offset;
-} value_rules;
+} value_coding;
 
-seaheat_status read_rules(const header *contents, const variable *source, value_rules *rules,
-                          seaheat_error *error);
+seaheat_status read_coding(const header *contents, const variable *source, value_coding *coding,
+                           seaheat_error *error);
 
 /* The same for a coordinate, which no valid range masks. */
-seaheat_status read_coordinate_rules(const header *contents, const variable *source,
-                                     value_rules *rules, seaheat_error *error);
+seaheat_status read_coordinate_coding(const header *contents, const variable *source,
+                                      value_coding *coding, seaheat_error *error);
 
 /* The same for a water temperature in that scale, which may be unknown. */
-seaheat_status read_water_rules(const header *contents, const variable *source,
-                                temperature_scale scale, value_rules *rules, seaheat_error *error);
+seaheat_status read_water_coding(const header *contents, const variable *source,
+                                 temperature_scale scale, value_coding *coding,
+                                 seaheat_error *error);
 
 /* Fails for a valid range that leaves no value. */
-seaheat_status refuse_range(const char *path, const char *name, const value_rules *rules,
+seaheat_status refuse_range(const char *path, const char *name, const value_coding *coding,
                             seaheat_error *error);
 
 /* Takes the user's marker as stored or, where packed integers cannot hold it, as unpacked. False
  * where it is neither, and so matches nothing. */
-bool add_marker(value_rules *rules, double marker);
+bool add_marker(value_coding *coding, double marker);
 
 /* An attribute's numbers, also where it spells them as text. Returns how many: 0 where there is no
  * such attribute, and -1 for anything but up to `most` numbers. */
@@ -50,13 +51,13 @@ static inline bool is_integer(stored_type type)
     return type < STORED_FLOAT32;
 }
 
-static inline bool is_packed(const value_rules *rules)
+static inline bool is_packed(const value_coding *coding)
 {
-    return rules->scale != 1 || rules->offset != 0;
+    return coding->scale != 1 || coding->offset != 0;
 }
 
 /* Turns stored values, as doubles, to NaN where they are missing. */
-void mark_missing(const value_rules *rules, double *values, size_t count);
-void unpack_values(const value_rules *rules, double *values, size_t count);
+void mark_missing(const value_coding *coding, double *values, size_t count);
+void unpack_values(const value_coding *coding, double *values, size_t count);
 
 #endif
