@@ -34,6 +34,8 @@ extern "C" {
 #endif
 
 #define SEAHEAT_MAX_SLOTS 366 /* days of the year */
+#define SEAHEAT_MAX_CURVES 18 /* the mean, the thresholds and the samples */
+#define SEAHEAT_MAX_FLAG_TESTS 256
 
 /* ---- Input --------------------------------------------------------------------------------- */
 
@@ -124,6 +126,24 @@ typedef struct {
 SEAHEAT_API seaheat_status seaheat_array_window(const seaheat_array *array, seaheat_window *window,
                                                 seaheat_error *error);
 
+/* ---- The rules for a file's variables, for those who read them by other means -------------- */
+
+/* Bits for the ways in which these names, which may be NULL, fit the temperature of the sea. Of
+ * several variables, a job takes the only one with the lowest bit that only one has. */
+SEAHEAT_API int seaheat_temperature_signs(const char *name, const char *standard_name,
+                                          const char *long_name, const char *units);
+
+/* Whether its name alone makes a variable a quality flag of that temperature. */
+SEAHEAT_API bool seaheat_is_named_as_flag(const char *name, const char *temperature);
+
+/* A value fails that `quality` if, for one of the `count` tests, its flag has bits[i] under
+ * masks[i]. `attributes` has a name and a text for each of the flag's, and then NULL. */
+SEAHEAT_API seaheat_status seaheat_flag_tests(const char *quality, const char *name,
+                                              const char *const *attributes,
+                                              uint64_t masks[SEAHEAT_MAX_FLAG_TESTS],
+                                              uint64_t bits[SEAHEAT_MAX_FLAG_TESTS], size_t *count,
+                                              seaheat_error *error);
+
 /* ---- Climatology --------------------------------------------------------------------------- */
 
 /* The arrays are the caller's. Each holds slots * cells values, a slot at a time. */
@@ -151,6 +171,11 @@ typedef struct {
     seaheat_quantity quantity;
     char reserved[4];
     size_t cells; /* 0: whatever detection has */
+
+    /* As a file calls the mean, each threshold and the samples, in that order. Not after a dry run.
+     */
+    char variable_names[SEAHEAT_MAX_CURVES][32];
+    char long_names[SEAHEAT_MAX_CURVES][48];
 } seaheat_curves;
 
 SEAHEAT_API void seaheat_curves_init(seaheat_curves *climatology, size_t size);

@@ -10,7 +10,7 @@ module seaheat_c
         SEAHEAT_ERROR_BACKEND = 6, SEAHEAT_CANCELLED = 7, &
         SEAHEAT_NOTE = 0, SEAHEAT_WARNING = 1, &
         SEAHEAT_MAX_PERCENTILES = 16, SEAHEAT_MAX_MISSING_VALUES = 8, SEAHEAT_MAX_DEVICES = 64, &
-        SEAHEAT_MAX_MARKERS = 8, SEAHEAT_MAX_SLOTS = 366, &
+        SEAHEAT_MAX_MARKERS = 8, SEAHEAT_MAX_SLOTS = 366, SEAHEAT_MAX_CURVES = 18, &
         SEAHEAT_DATE_ORDER_EVIDENT = 0, SEAHEAT_DATE_ORDER_DMY = 1, SEAHEAT_DATE_ORDER_MDY = 2, &
         SEAHEAT_DATE_ORDER_YMD = 3, &
         SEAHEAT_QUANTITY_NAMED = 0, SEAHEAT_QUANTITY_WATER = 1, SEAHEAT_QUANTITY_OTHER = 2, &
@@ -179,6 +179,8 @@ module seaheat_c
         integer(c_int) :: quantity
         character(kind=c_char) :: reserved(4)
         integer(c_size_t) :: cells
+        character(kind=c_char) :: variable_names(32, SEAHEAT_MAX_CURVES)
+        character(kind=c_char) :: long_names(48, SEAHEAT_MAX_CURVES)
     end type
 
     type, bind(c) :: seaheat_detection

@@ -10,17 +10,14 @@
 #include "base/words.h"
 #include "cf/quality.h"
 #include "cf/variables.h"
-
-enum {
-    MAX_FLAG_MEANINGS = 256
-};
+#include "seaheat_array.h"
 
 typedef struct {
-    const open_file *opened;
+    const char *path;
     const variable *source;
     bool has_characters;
     quality_level least;
-    flag_test failures[MAX_FLAG_MEANINGS];
+    flag_test failures[SEAHEAT_MAX_FLAG_TESTS];
     size_t failure_count;
 } flag_reading;
 
@@ -68,14 +65,14 @@ static void judge(flag_reading *in, double mask, double value, quality_level qua
     }
 }
 
-static int read_flag_values(const flag_reading *in, double values[MAX_FLAG_MEANINGS])
+static int read_flag_values(const flag_reading *in, double values[SEAHEAT_MAX_FLAG_TESTS])
 {
     const char *text = attribute_text(in->source, "flag_values");
     if (!in->has_characters || !text) {
-        return attribute_numbers(in->source, "flag_values", values, MAX_FLAG_MEANINGS);
+        return attribute_numbers(in->source, "flag_values", values, SEAHEAT_MAX_FLAG_TESTS);
     }
     int count = 0;
-    for (; *text && count < MAX_FLAG_MEANINGS; text++) {
+    for (; *text && count < SEAHEAT_MAX_FLAG_TESTS; text++) {
         if (isalnum((unsigned char)*text)) {
             values[count++] = (unsigned char)*text;
         }
@@ -85,10 +82,11 @@ static int read_flag_values(const flag_reading *in, double values[MAX_FLAG_MEANI
 
 static seaheat_status read_meanings(flag_reading *in, const char *meanings, seaheat_error *error)
 {
-    double values[MAX_FLAG_MEANINGS];
-    double masks[MAX_FLAG_MEANINGS];
+    double values[SEAHEAT_MAX_FLAG_TESTS];
+    double masks[SEAHEAT_MAX_FLAG_TESTS];
     const int value_count = read_flag_values(in, values);
-    const int mask_count = attribute_numbers(in->source, "flag_masks", masks, MAX_FLAG_MEANINGS);
+    const int mask_count =
+        attribute_numbers(in->source, "flag_masks", masks, SEAHEAT_MAX_FLAG_TESTS);
     const char *separators = strpbrk(meanings, ",;") ? ",;" : " \t\r\n";
     bool can_fail = false;
     int count = 0;
@@ -107,14 +105,14 @@ static seaheat_status read_meanings(flag_reading *in, const char *meanings, seah
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: the flag \"%s\" lacks one flag_values or flag_masks for each of its %d "
                     "flag_meanings",
-                    in->opened->path, in->source->name, count);
+                    in->path, in->source->name, count);
     }
     return SEAHEAT_OK;
 }
 
-static bool is_quality_level(const variable *candidate)
+static bool is_quality_level(const char *name)
 {
-    return strcasecmp(candidate->name, "quality_level") == 0;
+    return strcasecmp(name, "quality_level") == 0;
 }
 
 /* QARTOD, Argo, OceanSITES, IMOS and SeaDataNet agree that 3 is suspect, 4 bad and 9 missing. */
@@ -137,7 +135,7 @@ static seaheat_status read_failures(flag_reading *in, seaheat_error *error)
 {
     const char *meanings = attribute_text(in->source, "flag_meanings");
     /* GHRSST fixes these numbers, and its producers word their meanings freely. */
-    if (is_quality_level(in->source)) {
+    if (is_quality_level(in->source->name)) {
         for (quality_level level = QUALITY_NO_DATA; level <= QUALITY_BEST; level++) {
             judge(in, -1, level, level);
         }
@@ -155,21 +153,46 @@ static seaheat_status read_failures(flag_reading *in, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-/* Such as TEMP_QC beside TEMP, whose link a subsetting tool may have cut. */
-static bool is_named_for(const variable *candidate, const variable *temperature)
+seaheat_status seaheat_flag_tests(const char *quality, const char *name,
+                                  const char *const *attributes,
+                                  uint64_t masks[SEAHEAT_MAX_FLAG_TESTS],
+                                  uint64_t bits[SEAHEAT_MAX_FLAG_TESTS], size_t *count,
+                                  seaheat_error *error)
 {
-    const size_t length = strlen(temperature->name);
+    arena memory = {0};
+    attribute *listed = NULL;
+    variable flag = {.name = name, .type = STORED_FLOAT64};
+    flag_reading in = {"the array", .source = &flag};
+    seaheat_status status = least_quality(quality, &in.least, error);
+    for (; status == SEAHEAT_OK && *attributes; attributes += 2) {
+        const attribute next = {attributes[0], STORED_TEXT, .text = attributes[1]};
+        status = APPEND(&memory, listed, flag.attribute_count, next, error);
+    }
+    flag.attributes = listed;
+    status = status == SEAHEAT_OK ? read_failures(&in, error) : status;
+    for (*count = 0; *count < in.failure_count; ++*count) {
+        masks[*count] = in.failures[*count].mask;
+        bits[*count] = in.failures[*count].bits;
+    }
+    arena_free(&memory);
+    return status;
+}
+
+/* Such as TEMP_QC beside TEMP, whose link a subsetting tool may have cut. */
+bool seaheat_is_named_as_flag(const char *name, const char *temperature)
+{
+    const size_t length = strlen(temperature);
     static const char *const endings[] = {"_qc",           "_qc_agg",          "_flag",
                                           "_quality_flag", "_quality_control", NULL};
-    return strncasecmp(candidate->name, temperature->name, length) == 0 &&
-           is_one_of(candidate->name + length, endings);
+    return is_quality_level(name) ||
+           (strncasecmp(name, temperature, length) == 0 && is_one_of(name + length, endings));
 }
 
 static bool may_be_flag_of(const variable *candidate, const variable *temperature)
 {
     return candidate != temperature &&
            (names_variable(temperature, "ancillary_variables", candidate->name) ||
-            is_named_for(candidate, temperature) || is_quality_level(candidate));
+            seaheat_is_named_as_flag(candidate->name, temperature->name));
 }
 
 static seaheat_status add_companion(companion_list *list, companion next, arena *memory,
@@ -229,7 +252,7 @@ seaheat_status find_companions(open_file *opened, const seaheat_input_options *i
             continue;
         }
         const variable codes = as_character_codes(next);
-        flag_reading in = {opened, &codes, codes.type != next->type, .least = least};
+        flag_reading in = {opened->path, &codes, codes.type != next->type, .least = least};
         const seaheat_status status = add_flag(opened, &in, level, memory, found, error);
         if (status == SEAHEAT_ERROR_INPUT) {
             error_append(error, "; pass --quality any to keep every value");

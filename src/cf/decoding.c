@@ -59,9 +59,9 @@ decoding choose_decoding(const value_coding *const *files, size_t count)
     return (decoding){{type, -limit, limit, NAN, first->scale, first->offset}, KEEP_PACKED};
 }
 
-void decode(const decoding *job, const value_coding *file, void *values, size_t count)
+void decode(const decoding *how, const value_coding *file, void *values, size_t count)
 {
-    if (job->conversion == KEEP_STORED) {
+    if (how->conversion == KEEP_STORED) {
         return;
     }
     /* From the end, since a sample is at least as wide as the stored value that it replaces. */
@@ -72,10 +72,10 @@ void decode(const decoding *job, const value_coding *file, void *values, size_t 
         stored_to_doubles(file->type, (char *)values + end * stored_bytes(file->type), length,
                           piece);
         mark_missing(file, piece, length);
-        if (job->conversion == UNPACK) {
+        if (how->conversion == UNPACK) {
             unpack_values(file, piece, length);
         }
-        if (job->encoding.type == SAMPLE_FLOAT64) {
+        if (how->encoding.type == SAMPLE_FLOAT64) {
             memcpy((double *)values + end, piece, length * sizeof(double));
         } else {
             for (size_t i = 0; i < length; i++) {

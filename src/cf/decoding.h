@@ -25,7 +25,7 @@ extern const decoding decoding_to_doubles;
 decoding choose_decoding(const value_coding *const *files, size_t count);
 
 /* In place: `values` has room for `count` samples. */
-void decode(const decoding *job, const value_coding *file, void *values, size_t count);
+void decode(const decoding *how, const value_coding *file, void *values, size_t count);
 
 void fill_missing(const sample_encoding *encoding, void *samples, size_t first, size_t count);
 

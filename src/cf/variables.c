@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "cf/time_units.h"
+#include "seaheat_array.h"
 
 bool is_one_of(const char *name, const char *const *names)
 {
@@ -164,27 +165,21 @@ quantity_names names_of(const variable *source)
                             attribute_text(source, "long_name"), attribute_text(source, "units")};
 }
 
-static bool fits(const variable *candidate, choice_rule rule)
+int seaheat_temperature_signs(const char *name, const char *standard_name, const char *long_name,
+                              const char *units)
 {
     static const char *const usual_names[] = {"sst", "analysed_sst", "tos", "thetao", NULL};
-    const quantity_names names = names_of(candidate);
-    const quantity_kind named = named_quantity(names);
+    const quantity_kind named =
+        named_quantity((quantity_names){name, standard_name, long_name, units});
+    const bool is_standard =
+        standard_name && fnmatch("sea_surface_*temperature", standard_name, 0) == 0;
     /* The long name of a wind or a time may well speak of the SST that it goes with. */
-    const bool is_water =
-        named == QUANTITY_WATER && (!names.units || scale_of(names.units) != SCALE_NONE);
-    switch (rule) {
-    case BY_STANDARD_NAME:
-        return named == QUANTITY_WATER &&
-               has_text(candidate, "standard_name", "sea_surface_*temperature");
-    case BY_USUAL_NAME:
-        return named == QUANTITY_WATER && is_one_of(candidate->name, usual_names);
-    case BY_BEING_WATER:
-        return is_water;
-    case BY_VAGUE_NAME:
-        return is_water || (named == QUANTITY_UNSTATED && strcasecmp(candidate->name, "temp") == 0);
-    default:
-        return true;
-    }
+    const bool is_water = named == QUANTITY_WATER && (!units || scale_of(units) != SCALE_NONE);
+    const bool is_vague = named == QUANTITY_UNSTATED && name && strcasecmp(name, "temp") == 0;
+    return (named == QUANTITY_WATER && is_standard) << BY_STANDARD_NAME |
+           (named == QUANTITY_WATER && is_one_of(name, usual_names)) << BY_USUAL_NAME |
+           is_water << BY_BEING_WATER | (is_water || is_vague) << BY_VAGUE_NAME |
+           1 << BY_BEING_ALONE;
 }
 
 static const variable *only_match(const candidates *among, choice_rule rule)
@@ -192,7 +187,10 @@ static const variable *only_match(const candidates *among, choice_rule rule)
     const variable *match = NULL;
     for (size_t i = 0; i < among->contents->variable_count; i++) {
         const variable *next = &among->contents->variables[i];
-        if (fits(next, rule) && is_candidate(among, next)) {
+        const quantity_names own = names_of(next);
+        const int signs =
+            seaheat_temperature_signs(own.name, own.standard_name, own.long_name, own.units);
+        if (signs >> rule & 1 && is_candidate(among, next)) {
             if (match) {
                 return NULL;
             }

@@ -60,6 +60,13 @@ static void report_arrays(job_state *base)
     array_curve_job *self = (array_curve_job *)base;
     report_curves(base);
     describe_array_curves(&self->arrays, &self->curves.contents);
+    const product_table *table = &self->curves.curves.contents;
+    for (int i = 0; i < table->variable_count; i++) {
+        snprintf(self->arrays.variable_names[i], sizeof self->arrays.variable_names[i], "%s",
+                 table->variables[i].name);
+        snprintf(self->arrays.long_names[i], sizeof self->arrays.long_names[i], "%s",
+                 table->variables[i].long_name);
+    }
 }
 
 seaheat_status array_climatology_in(const char *plugin_folder, const seaheat_array *array,

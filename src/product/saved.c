@@ -28,13 +28,6 @@ seaheat_status read_saved_header(saved_result *saved, input_file *source, open_f
     return SEAHEAT_OK;
 }
 
-seaheat_status keep_saved_text(saved_result *saved, const char *text, const char **copy,
-                               seaheat_error *error)
-{
-    *copy = text ? arena_print(&saved->memory, "%s", text) : NULL;
-    return ALLOCATED(*copy || !text, error);
-}
-
 /* Climatologies of other programs say nothing of themselves. */
 static bool has_mean(const header *contents)
 {

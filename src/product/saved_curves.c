@@ -95,7 +95,8 @@ static seaheat_status find_mean(const saved_result *saved, open_file *file, seah
 static seaheat_status adopt_file(saved_result *saved, open_file *file, size_t file_count,
                                  seaheat_error *error)
 {
-    TRY(keep_saved_text(saved, attribute_text(file->roles.source, "units"), &saved->units, error));
+    TRY(copy_text(&saved->memory, attribute_text(file->roles.source, "units"), &saved->units,
+                  error));
     TRY(ALLOCATE(&saved->memory, saved->fields, file_count * saved->variable_count, error));
     for (size_t i = 0; i < saved->variable_count; i++) {
         product_variable *next = &saved->variables[i];

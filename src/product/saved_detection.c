@@ -103,9 +103,9 @@ static seaheat_status add_field(saved_result *saved, const open_file *file, cons
     field *stored = &saved->fields[saved->variable_count];
     product_variable *added = &saved->variables[saved->variable_count++];
     added->has_steps = roles->step != NO_AXIS;
-    TRY(keep_saved_text(saved, source->name, &added->name, error));
-    TRY(keep_saved_text(saved, attribute_text(source, "long_name"), &added->long_name, error));
-    TRY(keep_saved_text(saved, attribute_text(source, "units"), &added->units, error));
+    TRY(copy_text(&saved->memory, source->name, &added->name, error));
+    TRY(copy_text(&saved->memory, attribute_text(source, "long_name"), &added->long_name, error));
+    TRY(copy_text(&saved->memory, attribute_text(source, "units"), &added->units, error));
     TRY(read_coding(&file->contents, source, &stored->coding, error));
     return field_locate(&file->contents, roles, 0, &saved->memory, stored, error);
 }

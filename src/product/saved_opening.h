@@ -10,10 +10,6 @@
 seaheat_status read_saved_header(saved_result *saved, input_file *source, open_file *file,
                                  result_identity *identity, seaheat_error *error);
 
-/* There too. The text may be NULL. */
-seaheat_status keep_saved_text(saved_result *saved, const char *text, const char **copy,
-                               seaheat_error *error);
-
 /* In saved_curves.c. The second takes a file whose header has been read. */
 seaheat_status open_curve_folder(saved_result *saved, open_file *file, seaheat_error *error);
 seaheat_status open_curve_file(saved_result *saved, open_file *file, seaheat_error *error);

@@ -88,6 +88,8 @@ static void each_obstacle_has_its_own_message(void **state)
     assert_refused(one_thread, refused, "(Fake 0): out of device memory: 1M is free");
     machine->devices[0].boasted_bytes = GIB;
     assert_refused(one_thread, refused, "bytes could not be allocated");
+    machine->devices[0].complaint = "it failed";
+    assert_refused(one_thread, refused, "(Fake 0): it failed; try another");
     machine->device_count = 0;
     assert_refused(one_thread, refused, "found no device: none is visible");
     machine->abi_offset = 1;

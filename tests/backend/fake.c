@@ -66,7 +66,7 @@ static seaheat_status start_device(int number, device_facts *facts, seaheat_erro
     snprintf(facts->name, sizeof facts->name, "Fake %d", number);
     snprintf(facts->pci_address, sizeof facts->pci_address, "0000:%02d:00.0", number);
     facts->free_bytes = device->memory_bytes + device->boasted_bytes;
-    facts->advice = "try another";
+    facts->advice = device->complaint ? "try another" : NULL;
     return device->complaint ? fail(device->fault, device->complaint, error)
                              : count_call(device, error);
 }

@@ -33,6 +33,7 @@ class Climatology:
     units: str | None = None
     report: Report = field(default_factory=dict)
     subject: Subject = field(default_factory=dict)  # which detection holds its array to
+    long_names: dict[str, str] = field(default_factory=dict)  # by the names that a file has
 
     @property
     def threshold(self) -> Any:
@@ -85,6 +86,10 @@ def make_climatology(series: Series, options: c.ClimatologyOptions, runner: Runn
         units=plain(curves.units),
         report=report,
         subject=subject_of(series.struct),
+        long_names={
+            plain(name.value): plain(text.value)
+            for name, text in zip(curves.variable_names[: 2 + len(percentiles)], curves.long_names)
+        },
     )
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Hashable
 from typing import Any
 
@@ -114,21 +113,16 @@ def climatology_dataset(
     dims = ("time", *data.dims)
     variables = slot_variables(result)
     methods = "time: mean within years time: mean over years"
-    attributes = known(units=result.units, long_name="climatological mean", cell_methods=methods)
-    variables["mean"] = dims, result.mean, attributes
-    for number, (percentile, values) in enumerate(result.thresholds.items()):
-        name = re.sub("[.-]", "_", f"threshold_p{percentile:.10g}") if number else "threshold"
-        long_name = f"threshold at percentile {percentile:.10g}"
-        variables[name] = (
-            dims,
-            values,
-            known(units=result.units, long_name=long_name, percentile=percentile),
-        )
-    variables["samples"] = (
-        dims,
-        result.samples,
-        known(long_name="number of values in the pool", units="1"),
-    )
+    curves = [
+        (result.mean, known(units=result.units, cell_methods=methods)),
+        *(
+            (values, known(units=result.units, percentile=percentile))
+            for percentile, values in result.thresholds.items()
+        ),
+        (result.samples, known(units="1")),
+    ]
+    for (name, long_name), (values, own) in zip(result.long_names.items(), curves):
+        variables[name] = dims, values, own | {"long_name": long_name}
     attributes = origin_attributes(
         "Daily climatology and percentile thresholds", data, result.report
     )

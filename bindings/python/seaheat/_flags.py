@@ -13,15 +13,8 @@ import xarray as xr
 from . import _library as c
 from ._errors import InputError
 from ._origin import Attributes, Origin
-from ._packing import numbers_in
 from ._running import call
-
-ENDINGS = "qc|qc_agg|flag|quality_flag|quality_control"
-GHRSST = "no_data bad_data worst_quality low_quality acceptable_quality best_quality"
-QARTOD = {
-    "flag_values": (1, 2, 3, 4, 9),
-    "flag_meanings": "pass not_evaluated suspect fail missing",
-}
+from ._subject import text_bytes
 
 
 def is_kept(quality: bytes | None, meaning: str) -> bool:
@@ -34,48 +27,31 @@ def refusal(fault: str) -> InputError:
     return InputError(f"{fault} or, to keep every value that is there, pass quality='any'")
 
 
-def has_usual_numbers(name: str, attributes: Attributes) -> bool:
-    """QARTOD's, which Argo, OceanSITES, IMOS and SeaDataNet share."""
-    keys = "conventions", "Conventions", "long_name", "quality_control_conventions"
-    cites = r"(?is)(?=.*\b(flags?|table)\b).*\b(qartod|argo|imos|oceansites)\b"
-    return bool(
-        re.search("(?i)qartod|quality_control|(?<![a-z])qc(?![a-z])", name)
-        or re.search("aggregate|_test_", attributes.get("standard_name", ""))
-        or any(re.match(cites, str(attributes.get(key, ""))) for key in keys)
-    )
-
-
-def scheme_of(name: str, attributes: Attributes) -> dict[Any, Any]:
-    if name.lower() == "quality_level":
-        fills = [fill for fill in np.ravel(attributes.get("_FillValue", ())) if np.isfinite(fill)]
-        meanings = GHRSST + " no_data" * len(fills)
-        return {"flag_values": [*range(6), *fills], "flag_meanings": meanings}
-    is_bare = "flag_meanings" not in attributes and "flag_masks" not in attributes
-    return QARTOD if is_bare and has_usual_numbers(name, attributes) else attributes
-
-
 def failures(name: str, attributes: Attributes, quality: bytes | None) -> list[tuple[int, int]]:
     """The flags that drop a value. Each is a mask, and what the bits under it must be."""
-    scheme = scheme_of(name, attributes)
-    text = " ".join(np.ravel(scheme.get("flag_meanings", "")))
-    meanings = re.findall(r"[^,;\s][^,;]*" if re.search("[,;]", text) else r"\S+", text)
-    if all(is_kept(quality, meaning) for meaning in meanings):
-        return []
-    masks = numbers_in(scheme.get("flag_masks", [-1] * len(meanings)))
-    values = numbers_in(scheme.get("flag_values", scheme.get("flag_masks", ())))
-    if not len(meanings) == len(masks) == len(values):
-        raise refusal(f"the flag {name!r} lacks a value for each of its meanings; correct them")
-    return [
-        (int(mask), int(value) & int(mask))
-        for meaning, mask, value in zip(meanings, masks, values)
-        if mask and not is_kept(quality, meaning)
+    texts = [
+        text_bytes(text)
+        for key, value in attributes.items()
+        for text in (key, " ".join(map(str, np.ravel(value).tolist())))
     ]
+    listed = (ctypes.c_char_p * (len(texts) + 1))(*texts)
+    masks, bits = ((ctypes.c_int64 * c.MAX_FLAG_TESTS)() for _ in range(2))
+    count = ctypes.c_size_t()
+    arguments = quality, text_bytes(name), listed, masks, bits, ctypes.byref(count)
+    try:
+        call(c.library.seaheat_flag_tests, *arguments)
+    except InputError as fault:
+        raise refusal(f"{fault}; correct them") from None
+    return list(zip(masks[: count.value], bits))
 
 
 def flag_names(data: xr.DataArray, others: Iterable[Hashable], origin: Origin) -> list[str]:
     attributes = {**origin.variables.get(data.name, {}), **data.attrs}
-    pattern = f"(?i)quality_level|{re.escape(str(data.name))}_({ENDINGS})"
-    named = (str(name) for name in (*others, *origin.variables) if re.fullmatch(pattern, str(name)))
+    named = (
+        str(name)
+        for name in (*others, *origin.variables)
+        if c.library.seaheat_is_named_as_flag(text_bytes(str(name)), text_bytes(str(data.name)))
+    )
     linked = re.findall(r"[^\s,;]+", attributes.get("ancillary_variables", ""))
     return [name for name in dict.fromkeys([*linked, *named]) if name != data.name]
 

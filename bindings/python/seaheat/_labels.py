@@ -25,8 +25,6 @@ from ._values import values_of
 
 Lazy = TypeVar("Lazy", xr.DataArray, xr.Dataset)
 
-USUAL_NAMES = ("sst", "analysed_sst", "tos", "thetao")
-SURFACE = r"sea_surface_.*temperature"
 IN_XARRAY = {
     "level": "isel()",
     "mask": "where()",
@@ -50,9 +48,12 @@ def subject_in(data: xr.DataArray) -> Subject:
     return dict(zip(NAMES, names_of(data)), level_coordinate=depth_of(data.coords.variables))
 
 
+def texts_of(own: xr.DataArray) -> list[bytes | None]:
+    return [text_bytes(text) for text in (*names_of(own), own.attrs.get("units"))]
+
+
 def quantity_of(own: xr.DataArray) -> str:
-    texts = map(text_bytes, (*names_of(own), own.attrs.get("units")))
-    return QUANTITIES[int(library.seaheat_named_quantity(*texts))]
+    return QUANTITIES[int(library.seaheat_named_quantity(*texts_of(own)))]
 
 
 def find_variable(dataset: xr.Dataset, time: xr.DataArray) -> Hashable:
@@ -68,14 +69,9 @@ def find_variable(dataset: xr.Dataset, time: xr.DataArray) -> Hashable:
         for name, own in dataset.data_vars.items()
         if time.dims[0] in own.dims and own.dtype.kind in "iuf" and name not in linked
     ]
-    water = [own for own in candidates if quantity_of(own) == "water"]
-    unstated = [own for own in candidates if quantity_of(own) == "named"]
-    for matches in (
-        [own for own in water if re.fullmatch(SURFACE, own.attrs.get("standard_name", ""))],
-        [own for own in water if str(own.name).lower() in USUAL_NAMES],
-        water or [own for own in unstated if str(own.name).lower() == "temp"],
-        candidates,
-    ):
+    signs = [int(library.seaheat_temperature_signs(*texts_of(own))) for own in candidates]
+    for bit in range(max(signs, default=0).bit_length()):
+        matches = [own for own, its in zip(candidates, signs) if its >> bit & 1]
         if len(matches) == 1:
             chosen: Hashable = matches[0].name
             return chosen

@@ -28,6 +28,8 @@ MAX_PERCENTILES = 16
 MAX_MISSING_VALUES = 8
 MAX_MARKERS = 8
 MAX_SLOTS = 366
+MAX_CURVES = 18
+MAX_FLAG_TESTS = 256
 
 # The names of each enum's values, in their order.
 LAYOUTS = ("cf", "mcc2026")
@@ -329,6 +331,8 @@ class Curves(Struct):
         ("quantity", c_int),
         ("reserved", c_char * 4),
         ("cells", c_size_t),
+        ("variable_names", c_char * 32 * MAX_CURVES),
+        ("long_names", c_char * 48 * MAX_CURVES),
     ]
 
 
@@ -369,6 +373,7 @@ def load() -> ctypes.CDLL:
     except OSError as error:
         raise ImportError(f"libseaheat cannot be loaded: {error}") from error
     loaded.seaheat_version.restype = c_char_p
+    loaded.seaheat_is_named_as_flag.restype = c_bool
     return loaded
 
 
