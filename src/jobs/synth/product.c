@@ -86,7 +86,7 @@ static const product mcc2026 = {
     .last_year = 2200,
     .path = mcc2026_path,
     .field_count = 1,
-    .fields = {{"data", NC_DOUBLE, 8, "Sea surface temperature", NULL, "degC"}},
+    .fields = {{"data", NC_DOUBLE, 8, "Sea surface temperature", .units = "degC"}},
 };
 
 static const product oisst = {
