@@ -48,8 +48,7 @@ static bool is_named_for_time(const char *dimension)
 static const variable *find_place(const header *contents, const axis_roles *roles,
                                   bool (*is_wanted)(const variable *))
 {
-    const variable *best = NULL;
-    int best_score = 0;
+    contest places = {0};
     for (size_t i = 0; i < contents->variable_count; i++) {
         const variable *next = &contents->variables[i];
         bool fits = next != roles->source && next->rank <= 2 && is_wanted(next);
@@ -61,13 +60,9 @@ static const variable *find_place(const header *contents, const axis_roles *role
                                      2 * names_variable(roles->source, "coordinates", next->name) +
                                      2 * (dimension_variable(contents, next->name) != NULL)
                                : 0;
-        if (score > best_score ||
-            (best && score == best_score && strcmp(next->name, best->name) < 0)) {
-            best = next;
-            best_score = score;
-        }
+        enter_contest(&places, next, score);
     }
-    return best;
+    return places.best;
 }
 
 static bool is_horizontal(const axis_roles *roles, int axis)

@@ -28,16 +28,13 @@ static bool labels_dimension(const variable *candidate, const char *dimension)
 
 static const variable *dimension_coordinate(const header *contents, const char *dimension)
 {
-    const variable *labels = NULL;
+    contest labels = {0};
     for (size_t i = 0; i < contents->variable_count; i++) {
         const variable *next = &contents->variables[i];
-        if (labels_dimension(next, dimension) &&
-            (!labels || strcmp(next->name, labels->name) < 0)) {
-            labels = next;
-        }
+        enter_contest(&labels, next, labels_dimension(next, dimension));
     }
     const variable *own = dimension_variable(contents, dimension);
-    return own ? own : labels;
+    return own ? own : labels.best;
 }
 
 /* The variable of one coordinate, with its axes. False where the file has none. */
@@ -175,20 +172,18 @@ seaheat_status read_grid(open_file *file, arena *memory, grid *result, seaheat_e
 /* Selecting one level, as xarray does, leaves a coordinate without a dimension. */
 static const variable *scalar_level(const open_file *file)
 {
-    const variable *found = NULL;
+    contest levels = {0};
     for (size_t i = 0; i < file->contents.variable_count; i++) {
         const variable *next = &file->contents.variables[i];
         const bool is_vertical = has_word(next->name, "depth deptht lev zlev") ||
                                  same_name(attribute_text(next, "standard_name"), "depth") ||
                                  same_name(attribute_text(next, "axis"), "Z") ||
                                  find_attribute(next, "positive");
-        if (next->rank == 0 && is_vertical &&
-            names_variable(file->roles.source, "coordinates", next->name) &&
-            (!found || strcmp(next->name, found->name) < 0)) {
-            found = next;
-        }
+        enter_contest(&levels, next,
+                      next->rank == 0 && is_vertical &&
+                          names_variable(file->roles.source, "coordinates", next->name));
     }
-    return found;
+    return levels.best;
 }
 
 static double in_metres(double level, const char *units)

@@ -1,10 +1,10 @@
-#include "cf/durations.h"
-
+/* What time units count, such as "days" or "3 hours". */
 #include <math.h>
 
 #include "base/digits.h"
 #include "base/numbers.h"
 #include "cf/time_text.h"
+#include "cf/time_units.h"
 
 #define DAYS 864e5
 

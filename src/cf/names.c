@@ -3,14 +3,12 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/digits.h"
+#include "cf/time_text.h"
 
 static int number_at(const char *text, int digits)
 {
-    int number = 0;
-    for (int i = 0; i < digits; i++) {
-        number = 10 * number + (text[i] - '0');
-    }
+    int number;
+    take_number(&text, digits, &number);
     return number;
 }
 

@@ -2,7 +2,19 @@
 #ifndef SEAHEAT_CF_TIME_UNITS_H
 #define SEAHEAT_CF_TIME_UNITS_H
 
-#include "cf/durations.h"
+#include "base/calendar.h"
+
+#define DAY_MILLISECONDS INT64_C(86400000)
+
+typedef enum {
+    DURATION_KNOWN,
+    DURATION_VARIES, /* months or years, which tools and people give different lengths */
+    DURATION_UNKNOWN
+} duration_verdict;
+
+/* In durations.c: reads the text up to `end`: one unit of time, times or divided by any numbers. */
+duration_verdict parse_duration(const char *text, const char *end, calendar_kind calendar,
+                                double *milliseconds);
 
 /* An instant counts milliseconds, in UTC, from the start of its calendar's day 0. */
 typedef struct {

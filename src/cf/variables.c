@@ -84,20 +84,22 @@ static int time_score(const variable *candidate, const char *dimension)
            (strcasecmp(candidate->name, "time") == 0);
 }
 
+void enter_contest(contest *self, const variable *next, int score)
+{
+    if (score > self->score ||
+        (self->best && score == self->score && strcmp(next->name, self->best->name) < 0)) {
+        *self = (contest){next, score};
+    }
+}
+
 const variable *time_variable(const header *contents, const char *dimension)
 {
-    const variable *best = NULL;
-    int best_score = 0;
+    contest times = {0};
     for (size_t i = 0; i < contents->variable_count; i++) {
-        const variable *next = &contents->variables[i];
-        const int score = time_score(next, dimension);
-        if (score > best_score ||
-            (best && score == best_score && strcmp(next->name, best->name) < 0)) {
-            best = next;
-            best_score = score;
-        }
+        enter_contest(&times, &contents->variables[i],
+                      time_score(&contents->variables[i], dimension));
     }
-    return best;
+    return times.best;
 }
 
 bool is_on_time(const header *contents, const variable *candidate)

@@ -14,6 +14,15 @@ bool names_variable(const variable *owner, const char *attribute_name, const cha
 /* The variable that gives a dimension its coordinates, or NULL. */
 const variable *dimension_variable(const header *contents, const char *dimension);
 
+/* Starts as {0}. Of variables that score above 0, it keeps the best and, of equals, the first by
+ * name, since readers list them in different orders. */
+typedef struct {
+    const variable *best;
+    int score;
+} contest;
+
+void enter_contest(contest *self, const variable *next, int score);
+
 /* The variable that dates a dimension or, for NULL, the single time of the whole file. */
 const variable *time_variable(const header *contents, const char *dimension);
 

@@ -1,27 +1,11 @@
 /* The jobs on a caller's array. */
-#include "jobs/array_jobs.h"
-
 #include "base/options.h"
 #include "jobs/curve_steps.h"
 #include "jobs/event_steps.h"
 #include "pass/curves/settings.h"
 #include "pass/events/rules.h"
 #include "product/curves.h"
-#include "source/array/array.h"
-
-seaheat_status seaheat_array_window(const seaheat_array *array, seaheat_window *window,
-                                    seaheat_error *error)
-{
-    error = ERROR_OR_SPARE(error);
-    seaheat_run_options run;
-    day_source *source;
-    TRY(run_options_import(&run, NULL, error));
-    run.dry_run = true;
-    TRY(array_open(array, &run, &source, error));
-    const seaheat_status status = array_window(source, window, error);
-    source_close(source);
-    return status;
-}
+#include "source/array/workspace.h"
 
 /* ---- Climatology --------------------------------------------------------------------------- */
 
@@ -38,14 +22,13 @@ static seaheat_status import_settings(job_state *base, seaheat_error *error)
     TRY(settings_import(settings, self->curves.asked_settings, SEAHEAT_LAYOUT_CF, error));
     TRY(options_import(&self->arrays, sizeof self->arrays, self->asked_arrays, error));
     self->arrays.percentile_count = settings->percentile_count;
-    return array_reach_device(base->source, base->plugin_folder, &self->arrays, error);
+    return array_reach_device(base->source, &self->arrays, error);
 }
 
 static seaheat_status open_engine(job_state *base, seaheat_error *error)
 {
     engine **backend = &((curve_job *)base)->pass.backend;
-    return base->source->card ? SEAHEAT_OK
-                              : engine_open_in(base->plugin_folder, &base->run, backend, error);
+    return base->source->card ? SEAHEAT_OK : engine_open(&base->run, backend, error);
 }
 
 static seaheat_status open_arrays(job_state *base, seaheat_error *error)
@@ -69,16 +52,17 @@ static void report_arrays(job_state *base)
     }
 }
 
-seaheat_status array_climatology_in(const char *plugin_folder, const seaheat_array *array,
-                                    const seaheat_climatology_options *options,
-                                    seaheat_curves *climatology, const seaheat_run_options *run,
-                                    seaheat_report *report, seaheat_error *error)
+seaheat_status seaheat_array_climatology(const seaheat_array *array,
+                                         const seaheat_climatology_options *options,
+                                         seaheat_curves *climatology,
+                                         const seaheat_run_options *run, seaheat_report *report,
+                                         seaheat_error *error)
 {
     static const job_steps steps = {import_settings, open_engine, survey_for_curves,
                                     attempt_curves,  open_arrays, finish_curves,
                                     report_arrays,   close_curves};
     array_curve_job self = {
-        .curves.base = {{run, report, .is_on_array = true, array, plugin_folder},
+        .curves.base = {{run, report, .is_on_array = true, array},
                         &steps,
                         .if_empty =
                             "every value of the result is missing: the cells are all land or short "
@@ -91,15 +75,6 @@ seaheat_status array_climatology_in(const char *plugin_folder, const seaheat_arr
         options_export(climatology, climatology->size, &self.arrays, sizeof self.arrays);
     }
     return SEAHEAT_OK;
-}
-
-seaheat_status seaheat_array_climatology(const seaheat_array *array,
-                                         const seaheat_climatology_options *options,
-                                         seaheat_curves *climatology,
-                                         const seaheat_run_options *run, seaheat_report *report,
-                                         seaheat_error *error)
-{
-    return array_climatology_in(NULL, array, options, climatology, run, report, error);
 }
 
 /* ---- Detection ----------------------------------------------------------------------------- */
@@ -126,7 +101,7 @@ static seaheat_status take_curves(job_state *base, seaheat_error *error)
     array_event_job *self = (array_event_job *)base;
     TRY(curves_take(&self->events.curves, &self->given, base->source, self->events.rules.percentile,
                     error));
-    TRY(array_reach_device(base->source, base->plugin_folder, &self->given, error));
+    TRY(array_reach_device(base->source, &self->given, error));
     return check_array_backend(base->source, error);
 }
 
@@ -153,16 +128,15 @@ static void report_results(job_state *base)
     results->found = NULL;
 }
 
-seaheat_status array_detect_in(const char *plugin_folder, const seaheat_array *array,
-                               const seaheat_curves *climatology,
-                               const seaheat_detect_options *options, int parts,
-                               const seaheat_run_options *run, seaheat_detection **found,
-                               seaheat_report *report, seaheat_error *error)
+seaheat_status seaheat_array_detect(const seaheat_array *array, const seaheat_curves *climatology,
+                                    const seaheat_detect_options *options, int parts,
+                                    const seaheat_run_options *run, seaheat_detection **found,
+                                    seaheat_report *report, seaheat_error *error)
 {
     static const job_steps steps = {import_rules, take_curves,    survey_for_events, attempt_events,
                                     open_results, finish_results, report_results,    close_events};
     array_event_job self = {
-        .events.base = {{run, report, .is_on_array = true, array, plugin_folder},
+        .events.base = {{run, report, .is_on_array = true, array},
                         &steps,
                         .if_empty = "no day has both a value and a threshold"},
         .events.asked_rules = options,
@@ -172,12 +146,4 @@ seaheat_status array_detect_in(const char *plugin_folder, const seaheat_array *a
     const seaheat_status status = run_job(&self.events.base, error);
     *found = self.found;
     return status;
-}
-
-seaheat_status seaheat_array_detect(const seaheat_array *array, const seaheat_curves *climatology,
-                                    const seaheat_detect_options *options, int parts,
-                                    const seaheat_run_options *run, seaheat_detection **found,
-                                    seaheat_report *report, seaheat_error *error)
-{
-    return array_detect_in(NULL, array, climatology, options, parts, run, found, report, error);
 }

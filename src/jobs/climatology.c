@@ -20,7 +20,7 @@ static seaheat_status open_output(job_state *base, seaheat_error *error)
 {
     curve_job *self = (curve_job *)base;
     const seaheat_output_options *output = &base->output;
-    TRY(engine_open_in(base->plugin_folder, &base->run, &self->pass.backend, error));
+    TRY(engine_open(&base->run, &self->pass.backend, error));
     if (base->run.dry_run && !output->path) {
         return SEAHEAT_OK;
     }

@@ -156,12 +156,11 @@ static seaheat_status take_stock(inventory_box *box, archive *source, bool verif
     describe_grid(box, &source->catalog);
     describe_days(box, &source->record);
 
-    seaheat_error fault;
-    const seaheat_status status = verify_values(box, source, verify, &fault);
+    const seaheat_status status = verify_values(box, source, verify, error);
     if (status == SEAHEAT_ERROR_INPUT && source->block_kinds) {
-        append(box, &box->facts.problems, fault.message);
-    } else if (status != SEAHEAT_OK) {
-        return FAIL(error, status, "%s", fault.message);
+        append(box, &box->facts.problems, error->message);
+    } else {
+        TRY(status);
     }
     describe_files(box, source);
     return box->is_out_of_memory ? OUT_OF_MEMORY(error) : SEAHEAT_OK;

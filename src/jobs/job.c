@@ -1,13 +1,10 @@
 #include "jobs/job.h"
 
-#include "backend/device/devices.h"
 #include "base/machine.h"
 #include "base/options.h"
 #include "base/ranks.h"
 #include "output/output_options.h"
 #include "pass/reporting.h"
-#include "source/archive/archive.h"
-#include "source/array/array.h"
 
 static seaheat_status import_options(job_state *self, seaheat_error *error)
 {
@@ -110,11 +107,6 @@ static seaheat_status take_steps(job_state *self, seaheat_error *error)
 seaheat_status run_job(job_state *self, seaheat_error *error)
 {
     error = ERROR_OR_SPARE(error);
-    if (self->asked.plugin_folder) {
-        snprintf(self->plugin_folder, sizeof self->plugin_folder, "%s", self->asked.plugin_folder);
-    } else {
-        default_plugin_folder(self->plugin_folder);
-    }
     self->log = self->asked.is_on_array ? NULL : &self->own_log;
     self->start = seconds_now();
 

@@ -3,8 +3,6 @@
 #ifndef SEAHEAT_JOBS_JOB_H
 #define SEAHEAT_JOBS_JOB_H
 
-#include <limits.h>
-
 #include "backend/cpu/isa.h"
 #include "base/listener.h"
 #include "output/journal.h"
@@ -38,7 +36,6 @@ typedef struct {
     const seaheat_output_options *output;
     bool is_on_array;
     const seaheat_array *array;
-    const char *plugin_folder; /* NULL for the library's own */
 } job_request;
 
 struct job_state {
@@ -49,7 +46,7 @@ struct job_state {
     seaheat_run_options run;
     seaheat_output_options output;
     const instruction_set *isa;
-    char plugin_folder[PATH_MAX];
+
     listener heard;
     journal own_log;
     journal *log; /* that, or the one of a job that this is part of; NULL on an array */

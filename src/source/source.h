@@ -15,6 +15,7 @@
 #include "base/water.h"
 #include "grid/cell_origin.h"
 #include "grid/tiling.h"
+#include "seaheat_array.h"
 #include "source/day_filter.h"
 
 typedef struct {
@@ -64,6 +65,13 @@ typedef struct {
     const char *held; /* where set, the samples of `days`, which stand in for the source's own */
     int filled_days;  /* --fill-gaps, once the cells are chosen and averaged */
 } day_source;
+
+/* Checks the options, lists the files and reads one. `latitude_first` makes latitude the rows.
+ * `run` must outlive any source. */
+seaheat_status archive_open(const seaheat_input_options *input, const seaheat_run_options *run,
+                            bool latitude_first, day_source **opened, seaheat_error *error);
+seaheat_status array_open(const seaheat_array *array, const seaheat_run_options *run,
+                          day_source **opened, seaheat_error *error);
 
 /* Finds the days of the record, at least around the wanted ones, and refuses a faulty one. */
 seaheat_status source_survey(day_source *source, const day_filter *wanted, seaheat_error *error);

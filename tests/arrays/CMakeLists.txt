@@ -9,6 +9,10 @@ add_executable(test_resident resident.c specimen.c values.c)
 target_include_directories(test_resident PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(test_resident PRIVATE seaheat_objects PkgConfig::CMOCKA)
 
+foreach(test test_array_faults test_resident)
+    target_link_options(${test} PRIVATE "LINKER:--wrap=default_plugin_folder")
+endforeach()
+
 set(random_jobs 24)
 if(SEAHEAT_SANITIZE)
     set(random_jobs 4)

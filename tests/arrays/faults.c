@@ -6,7 +6,6 @@
 #include "arrays/specimen.h"
 #include "backend/fake.h"
 #include "base/numbers.h"
-#include "jobs/array_jobs.h"
 #include "kernel/events/results.h"
 #include "support/unit.h"
 
@@ -51,15 +50,14 @@ static void move_to_device(void)
 
 static seaheat_status make_curves(void)
 {
-    return array_climatology_in(FAKE_PLUGINS, &subject.array, &subject.options, &result, &run, NULL,
-                                &error);
+    return seaheat_array_climatology(&subject.array, &subject.options, &result, &run, NULL, &error);
 }
 
 static seaheat_status find_events(void)
 {
     seaheat_detection *found;
-    const seaheat_status status = array_detect_in(FAKE_PLUGINS, &subject.array, &result, NULL,
-                                                  SEAHEAT_EVENTS, &run, &found, NULL, &error);
+    const seaheat_status status = seaheat_array_detect(&subject.array, &result, NULL,
+                                                       SEAHEAT_EVENTS, &run, &found, NULL, &error);
     assert_int_equal(found != NULL, status == SEAHEAT_OK);
     seaheat_detection_free(found);
     return status;
@@ -166,8 +164,8 @@ static void only_tables_and_events_cross_in_detection(void **state)
     run.threads = 1;
     seaheat_detection *found;
     seaheat_report report = {.size = sizeof report};
-    assert_ok(array_detect_in(FAKE_PLUGINS, &subject.array, &result, NULL, SEAHEAT_EVENTS, &run,
-                              &found, &report, &error),
+    assert_ok(seaheat_array_detect(&subject.array, &result, NULL, SEAHEAT_EVENTS, &run, &found,
+                                   &report, &error),
               error);
     assert_string_equal(report.backend, "cuda");
     assert_true(found->events > 0);
@@ -246,5 +244,6 @@ int main(void)
         TEST(a_failing_device_is_named_and_freed),
         TEST(every_stage_can_be_cancelled),
     };
+    plugin_folder = FAKE_PLUGINS;
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

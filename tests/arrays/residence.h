@@ -4,7 +4,6 @@
 
 #include "source/array/workspace.h"
 
-extern const char *plugin_folder;
 extern device_set devices;
 
 /* A copy in the workspace, until that is closed. Without a card, the bytes themselves. */

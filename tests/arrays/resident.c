@@ -6,10 +6,8 @@
 #include "arrays/specimen.h"
 #include "base/calendar.h"
 #include "base/random.h"
-#include "jobs/array_jobs.h"
 #include "support/unit.h"
 
-const char *plugin_folder;
 device_set devices;
 static uint64_t random_jobs;
 
@@ -40,9 +38,9 @@ static void check_climatology(const specimen *subject, const seaheat_array *resi
     assert_ok(seaheat_array_climatology(&subject->array, &subject->options, &results[0], &on_cpu,
                                         NULL, &error),
               error);
-    assert_ok(array_climatology_in(plugin_folder, resident, &subject->options, &results[1], NULL,
-                                   NULL, &error),
-              error);
+    assert_ok(
+        seaheat_array_climatology(resident, &subject->options, &results[1], NULL, NULL, &error),
+        error);
     assert_ok(workspace_fetch(place, expected + bytes, results[1].mean, bytes, &error), error);
     assert_int_equal(results[0].slots, results[1].slots);
     assert_true(memcmp(expected, expected + bytes, bytes) == 0);
@@ -84,8 +82,8 @@ static size_t check_detection(uint64_t seed, const seaheat_array arrays[2],
     seaheat_detection *found[2];
     seaheat_error error;
     for (int i = 0; i < 2; i++) {
-        assert_ok(array_detect_in(plugin_folder, &arrays[i], &results[i], &rules, parts, NULL,
-                                  &found[i], NULL, &error),
+        assert_ok(seaheat_array_detect(&arrays[i], &results[i], &rules, parts, NULL, &found[i],
+                                       NULL, &error),
                   error);
     }
     const size_t events = found[0]->events;

@@ -1,6 +1,8 @@
 #include "arrays/specimen.h"
 
+#include <limits.h>
 #include <math.h>
+#include <stdio.h>
 
 #include "base/numbers.h"
 #include "base/random.h"
@@ -105,4 +107,13 @@ seaheat_curves specimen_curves(const specimen *self, void *block)
     }
     result.samples = (int32_t *)(next + curve_values(self));
     return result;
+}
+
+const char *plugin_folder;
+
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
+void __wrap_default_plugin_folder(char folder[PATH_MAX]);
+void __wrap_default_plugin_folder(char folder[PATH_MAX])
+{
+    snprintf(folder, PATH_MAX, "%s", plugin_folder);
 }

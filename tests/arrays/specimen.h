@@ -5,6 +5,9 @@
 #include "base/arena.h"
 #include "seaheat_array.h"
 
+/* The linker has jobs look for their plugins here. */
+extern const char *plugin_folder;
+
 typedef struct {
     seaheat_array array;
     size_t bytes; /* of its values */

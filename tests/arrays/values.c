@@ -7,7 +7,6 @@
 #include "arrays/specimen.h"
 #include "base/numbers.h"
 #include "base/units.h"
-#include "jobs/array_jobs.h"
 #include "support/unit.h"
 
 enum {
@@ -77,8 +76,8 @@ static outcome make_curves(const specimen *subject)
                       .block = arena_array(&place.memory, 2, bytes)};
     assert_non_null(result.block);
     result.curves = specimen_curves(subject, upload(&place, (char *)result.block + bytes, bytes));
-    result.status = array_climatology_in(plugin_folder, &array, &subject->options, &result.curves,
-                                         &run, &result.report, &error);
+    result.status = seaheat_array_climatology(&array, &subject->options, &result.curves, &run,
+                                              &result.report, &error);
     if (place.card) {
         assert_ok(workspace_fetch(&place, result.block, result.curves.mean, bytes, &error), error);
     } else {
@@ -93,9 +92,9 @@ static seaheat_status detect(const specimen *subject, const outcome *saved,
     const seaheat_array array = settled(subject);
     const seaheat_run_options run = {.size = sizeof run, .threads = THREADS};
     *report = (seaheat_report){.size = sizeof *report};
-    return array_detect_in(plugin_folder, &array, &saved->curves, NULL,
-                           SEAHEAT_EVENTS | SEAHEAT_ANNUAL | SEAHEAT_DAILY, &run, found, report,
-                           &error);
+    return seaheat_array_detect(&array, &saved->curves, NULL,
+                                SEAHEAT_EVENTS | SEAHEAT_ANNUAL | SEAHEAT_DAILY, &run, found,
+                                report, &error);
 }
 
 /* Holds both jobs on `dirty` to those on its twin, and gives what both report alike. */

@@ -31,7 +31,7 @@ def plane_axes(grid: Shape) -> list[int]:
 
 def on_plane(name: str, values: Any, grid: Shape) -> NDArray[np.float64]:
     """As rows and columns, either of which may be one for all."""
-    own = np.ma.filled(np.asanyarray(values, np.float64), np.nan)
+    own: NDArray[np.float64] = np.ma.filled(np.asanyarray(values, np.float64), np.nan)
     shape = (1,) * (len(grid) - own.ndim) + own.shape
     if len(shape) > len(grid) or any(size not in (1, full) for size, full in zip(shape, grid)):
         raise InputError(f"the {name} have the shape {own.shape}, but the cells {grid}")
@@ -42,7 +42,9 @@ def describe_cells(struct: c.Array, grid: Shape, held: list[Any], given: Keyword
     rows, columns = (1, 1, *(grid[axis] for axis in plane_axes(grid)))[-2:]
     struct.rows = rows
     shapes = dict.fromkeys(["latitudes", "longitudes", "areas"], (rows, columns))
-    if len(grid) == 2 and np.ndim(given.get("latitudes")) == np.ndim(given.get("longitudes")) == 1:
+    if len(grid) == 2 and all(
+        np.ndim(given.get(name, 0)) == 1 for name in ("latitudes", "longitudes")
+    ):
         given["latitudes"] = np.asanyarray(given["latitudes"])[:, np.newaxis]
     planes = {name: on_plane(name, given.pop(name), grid) for name in shapes if name in given}
     if "latitudes" in planes and "longitudes" in planes:

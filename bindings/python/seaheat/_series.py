@@ -55,12 +55,12 @@ def seconds_of(dates: NDArray[Any]) -> NDArray[np.float64]:
     """Since the start of each one's day."""
     if dates.dtype.kind in "SU":
         clocks = (re.search(r"[ T](\d\d?):(\d\d)(?::([\d.]+))?", str(own)) for own in dates)
-        parts = [own.groups("0") if own else (0, 0, 0) for own in clocks]
+        parts: list[Any] = [own.groups("0") if own else (0, 0, 0) for own in clocks]
     elif dates.dtype.kind == "M":
         return np.asarray((dates - dates.astype("datetime64[D]")) / np.timedelta64(1, "s"))
     else:
         parts = [[getattr(own, part, 0) for part in ("hour", "minute", "second")] for own in dates]
-    return np.array(parts, float) @ np.array([3600.0, 60, 1])
+    return np.asarray(np.array(parts, float) @ np.array([3600.0, 60, 1]))
 
 
 def dates_in(dates: Any) -> Any:

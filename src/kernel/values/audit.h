@@ -45,12 +45,12 @@ INLINE void count_odd_value(cell_audit *cell, double value)
 }
 
 /* A cell's rows may come in several parts, in order. */
-INLINE void audit_rows(const auditing *job, size_t first_row, size_t end_row, size_t cell)
+INLINE void audit_rows(const auditing *order, size_t first_row, size_t end_row, size_t cell)
 {
-    const gathering *samples = &job->samples;
+    const gathering *samples = &order->samples;
     cell_audit found = {{0, 0}, 0, false, false, false};
     if (first_row > 0) {
-        found = job->cells[cell];
+        found = order->cells[cell];
     }
     for (size_t row = first_row; row < end_row; row++) {
         const void *sample = place_of(samples, samples->width, samples->picks[row], cell);
@@ -58,11 +58,11 @@ INLINE void audit_rows(const auditing *job, size_t first_row, size_t end_row, si
         if (is_odd_value(&samples->limits, sample, value)) {
             count_odd_value(&found, value);
         } else {
-            found.has_zero |= fabs(value - job->zero) <= job->slack;
-            found.has_other |= fabs(value - job->zero) > job->slack;
+            found.has_zero |= fabs(value - order->zero) <= order->slack;
+            found.has_other |= fabs(value - order->zero) > order->slack;
         }
     }
-    job->cells[cell] = found;
+    order->cells[cell] = found;
     raise_alarm_if(samples, end_row == samples->rows && is_all_zero(&found));
 }
 

@@ -24,49 +24,50 @@ typedef struct {
 
 /* These take the width on its own, so that it can be a constant. */
 
-INLINE const void *place_of(const gathering *job, size_t width, int32_t pick, size_t cell)
+INLINE const void *place_of(const gathering *order, size_t width, int32_t pick, size_t cell)
 {
-    const ptrdiff_t index = pick * job->row_stride + (ptrdiff_t)cell * job->cell_stride;
-    return (const char *)job->from + index * (ptrdiff_t)width;
+    const ptrdiff_t index = pick * order->row_stride + (ptrdiff_t)cell * order->cell_stride;
+    return (const char *)order->from + index * (ptrdiff_t)width;
 }
 
-INLINE uint64_t pick_value(const gathering *job, size_t width, int32_t pick, size_t cell)
+INLINE uint64_t pick_value(const gathering *order, size_t width, int32_t pick, size_t cell)
 {
     if (pick < 0) {
-        return job->filler;
+        return order->filler;
     }
-    const void *place = place_of(job, width, pick, cell);
+    const void *place = place_of(order, width, pick, cell);
     return width == sizeof(uint16_t)   ? *(const uint16_t *)place
            : width == sizeof(uint32_t) ? *(const uint32_t *)place
                                        : *(const uint64_t *)place;
 }
 
-INLINE void put_value(const gathering *job, size_t width, size_t row, size_t cell, uint64_t value)
+INLINE void put_value(const gathering *order, size_t width, size_t row, size_t cell, uint64_t value)
 {
-    const size_t index = row * job->to_stride + cell;
+    const size_t index = row * order->to_stride + cell;
     if (width == sizeof(uint16_t)) {
-        ((uint16_t *)job->to)[index] = (uint16_t)value;
+        ((uint16_t *)order->to)[index] = (uint16_t)value;
     } else if (width == sizeof(uint32_t)) {
-        ((uint32_t *)job->to)[index] = (uint32_t)value;
+        ((uint32_t *)order->to)[index] = (uint32_t)value;
     } else {
-        ((uint64_t *)job->to)[index] = value;
+        ((uint64_t *)order->to)[index] = value;
     }
 }
 
 /* Threads of a device may do so at once, which is safe since all write the same. */
-INLINE void raise_alarm_if(const gathering *job, bool is_raised)
+INLINE void raise_alarm_if(const gathering *order, bool is_raised)
 {
-    if (is_raised && job->alarm) {
-        *job->alarm = 1;
+    if (is_raised && order->alarm) {
+        *order->alarm = 1;
     }
 }
 
-INLINE void gather_value(const gathering *job, size_t width, size_t row, size_t cell)
+INLINE void gather_value(const gathering *order, size_t width, size_t row, size_t cell)
 {
-    const bool is_land = job->is_land && job->is_land[cell];
-    const uint64_t value = is_land ? job->filler : pick_value(job, width, job->picks[row], cell);
-    raise_alarm_if(job, is_odd_sample(&job->limits, width, value));
-    put_value(job, width, row, cell, value);
+    const bool is_land = order->is_land && order->is_land[cell];
+    const uint64_t value =
+        is_land ? order->filler : pick_value(order, width, order->picks[row], cell);
+    raise_alarm_if(order, is_odd_sample(&order->limits, width, value));
+    put_value(order, width, row, cell, value);
 }
 
 #endif

@@ -4,7 +4,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "source/archive/archive.h"
 #include "source/input_options.h"
 
 const char *sample_type_name(sample_type type)

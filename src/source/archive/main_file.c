@@ -69,28 +69,24 @@ static size_t group_by_name(const catalog *self, const source_file **sorted, nam
     return count;
 }
 
-static void note_damage(main_file_search *search, const source_file *file,
-                        const seaheat_error *damage)
+/* Gives any other status back. */
+static seaheat_status pass_over_damage(main_file_search *search, const source_file *file,
+                                       seaheat_status status, const seaheat_error *error)
 {
     const bool is_meant = file->found.is_named || is_named_like(file->found.path, NULL);
-    if (is_meant && !*search->first_damage.message) {
-        search->first_damage = *damage;
+    if (status == SEAHEAT_ERROR_DAMAGED && is_meant && !*search->first_damage.message) {
+        search->first_damage = *error;
     }
+    return status == SEAHEAT_ERROR_DAMAGED ? SEAHEAT_OK : status;
 }
 
 static seaheat_status judge_group(main_file_search *search, name_group *group, seaheat_error *error)
 {
     for (size_t i = 0; i < group->count && group->verdict == HOLDS_NOTHING; i++) {
         open_file opened;
-        seaheat_error fault;
         const seaheat_status status =
-            open_source(search->self, group->files[i], search->reader, &opened, &fault);
-        if (status == SEAHEAT_ERROR_DAMAGED) {
-            note_damage(search, group->files[i], &fault);
-        } else if (status != SEAHEAT_OK) {
-            arena_free(&opened.scratch);
-            return FAIL(error, status, "%s", fault.message);
-        } else if (!is_earlier_result(group->files[i], &opened.contents)) {
+            open_source(search->self, group->files[i], search->reader, &opened, error);
+        if (status == SEAHEAT_OK && !is_earlier_result(group->files[i], &opened.contents)) {
             const variable *chosen;
             bool is_guess;
             const bool has_one = choose_variable(&opened.contents, search->self->input->variable,
@@ -100,6 +96,7 @@ static seaheat_status judge_group(main_file_search *search, name_group *group, s
             group->first_whole = i;
         }
         arena_free(&opened.scratch);
+        TRY(pass_over_damage(search, group->files[i], status, error));
     }
     return SEAHEAT_OK;
 }
@@ -225,20 +222,16 @@ static seaheat_status adopt_first_whole(main_file_search *search, const name_gro
     catalog *self = search->self;
     for (size_t i = group ? group->first_whole : 0; group && i < group->count; i++) {
         open_file opened;
-        seaheat_error fault;
-        seaheat_status status = open_source(self, group->files[i], search->reader, &opened, &fault);
+        seaheat_status status = open_source(self, group->files[i], search->reader, &opened, error);
         if (status == SEAHEAT_OK) {
-            status = adopt(self, &opened, &fault);
+            status = adopt(self, &opened, error);
         }
         arena_free(&opened.scratch);
         if (status == SEAHEAT_OK) {
             self->main_file = group->files[i];
             return SEAHEAT_OK;
         }
-        if (status != SEAHEAT_ERROR_DAMAGED) {
-            return FAIL(error, status, "%s", fault.message);
-        }
-        note_damage(search, group->files[i], &fault);
+        TRY(pass_over_damage(search, group->files[i], status, error));
     }
     if (*search->first_damage.message) {
         return FAIL(error, SEAHEAT_ERROR_DAMAGED, "%s; the input has no whole netCDF file%s",

@@ -6,7 +6,7 @@
 
 #include "backend/cpu/isa.h"
 #include "grid/selection.h"
-#include "source/archive/archive.h"
+
 #include "source/archive/timeline.h"
 #include "source/screen.h"
 

@@ -28,7 +28,7 @@ typedef struct {
     struct known_land *found;
     walk *record;
     seaheat_run_options run;
-    atomic_uchar *suspects; /* a bit for each cell of the selection */
+    unsigned char *suspects; /* a bit for each cell of the selection, which threads share */
     size_t bytes;
     atomic_bool has_values;
 
@@ -60,7 +60,7 @@ static size_t row_start(const land_search *self, const rectangle *strip, size_t 
 
 static unsigned suspects_at(const land_search *self, size_t byte)
 {
-    return atomic_load_explicit(&self->suspects[byte], memory_order_relaxed);
+    return __atomic_load_n(&self->suspects[byte], __ATOMIC_RELAXED);
 }
 
 static bool has_suspects_in(const land_search *self, size_t first_byte, size_t end_byte)
@@ -103,9 +103,9 @@ static void visit_strip(void *context, const source_file *file, const rectangle 
             has_values |= is_possible;
             const bool is_zero = fabs(value - zero.value) <= zero.slack;
             if (is_naming && is_zero && !is_dropped(&source->selection, cell)) {
-                self->suspects[cell / 8] |= bit;
+                __atomic_fetch_or(&self->suspects[cell / 8], bit, __ATOMIC_RELAXED);
             } else if (!is_naming && suspects_at(self, cell / 8) & bit && is_possible && !is_zero) {
-                self->suspects[cell / 8] &= (unsigned char)~bit;
+                __atomic_fetch_and(&self->suspects[cell / 8], ~bit, __ATOMIC_RELAXED);
             }
         }
     }
@@ -132,15 +132,10 @@ static void carry_suspects(serializer *load, void *context)
     for (size_t first = 0; first < self->bytes; first += KIB) {
         unsigned char piece[KIB];
         const size_t length = size_min(KIB, self->bytes - first);
+        unsigned char *own = self->suspects + first;
+        carry_bytes(load, memcpy(piece, own, length), length);
         for (size_t i = 0; i < length; i++) {
-            piece[i] = (unsigned char)suspects_at(self, first + i);
-        }
-        carry_bytes(load, piece, length);
-        for (size_t i = 0; i < length; i++) {
-            const unsigned own = suspects_at(self, first + i);
-            atomic_store_explicit(&self->suspects[first + i],
-                                  self->is_naming ? own | piece[i] : own & piece[i],
-                                  memory_order_relaxed);
+            own[i] = self->is_naming ? own[i] | piece[i] : own[i] & piece[i];
         }
     }
 }
@@ -187,9 +182,7 @@ static seaheat_status search(walk *record, void *context, seaheat_error *error)
     TRY(find_land(self, error));
     if (has_suspects_in(self, 0, self->bytes)) {
         TRY(ALLOCATE(&self->source->memory, self->found->cells, self->bytes, error));
-        for (size_t byte = 0; byte < self->bytes; byte++) {
-            self->found->cells[byte] = (unsigned char)suspects_at(self, byte);
-        }
+        memcpy(self->found->cells, self->suspects, self->bytes);
     }
     return SEAHEAT_OK;
 }

@@ -1,5 +1,4 @@
-#include "source/array/array.h"
-
+/* A caller's array as the one file of an archive. */
 #include <float.h>
 #include <string.h>
 
@@ -270,21 +269,34 @@ void line_up_cells(archive *self)
     self->facts.grid = &self->line;
 }
 
-seaheat_status array_window(day_source *source, seaheat_window *window, seaheat_error *error)
+static seaheat_status find_window(archive *self, seaheat_window *window, seaheat_error *error)
 {
-    archive *self = (archive *)source;
     const seaheat_array *array = self->catalog.array;
     *window = (seaheat_window){.rows = array->rows, .columns = array->cells / array->rows};
     if (array->has_region || array->has_point) {
         const day_filter all = every_day();
         self->input.area_mean = false;
-        TRY(source_survey(source, &all, error));
-        TRY(source_prepare(source, &all, error));
+        TRY(source_survey(&self->base, &all, error));
+        TRY(source_prepare(&self->base, &all, error));
         const rectangle *own = &self->selection.window;
         *window = (seaheat_window){own->first[ROWS], own->first[COLUMNS], own->count[ROWS],
                                    own->count[COLUMNS]};
     }
     return SEAHEAT_OK;
+}
+
+seaheat_status seaheat_array_window(const seaheat_array *array, seaheat_window *window,
+                                    seaheat_error *error)
+{
+    error = ERROR_OR_SPARE(error);
+    seaheat_run_options run;
+    day_source *source;
+    TRY(run_options_import(&run, NULL, error));
+    run.dry_run = true;
+    TRY(array_open(array, &run, &source, error));
+    const seaheat_status status = find_window((archive *)source, window, error);
+    source_close(source);
+    return status;
 }
 
 /* The width is a constant where this is inlined. */
@@ -301,11 +313,12 @@ void copy_array_step(const catalog *files, size_t step, const rectangle *stored,
     const size_t *shape = files->grid.shape;
     const size_t width = sample_bytes(value_types[array->type].type);
     const ptrdiff_t stride = array->cell_stride;
+    const size_t columns = size_max(stored->count[COLUMNS], 1);
     for (size_t done = 0, count; done < rectangle_cells(stored); done += count) {
-        const size_t across = done % stored->count[COLUMNS];
-        const size_t row = (stored->first[ROWS] + done / stored->count[COLUMNS]) % shape[ROWS];
+        const size_t across = done % columns;
+        const size_t row = (stored->first[ROWS] + done / columns) % shape[ROWS];
         const size_t column = (stored->first[COLUMNS] + across) % shape[COLUMNS];
-        count = size_min(stored->count[COLUMNS] - across, shape[COLUMNS] - column);
+        count = size_min(columns - across, shape[COLUMNS] - column);
         const ptrdiff_t index = (ptrdiff_t)step * array->day_stride +
                                 (ptrdiff_t)(row * shape[COLUMNS] + column) * stride;
         const char *from = (const char *)array->values + index * (ptrdiff_t)width;

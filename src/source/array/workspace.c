@@ -5,7 +5,6 @@
 #include "backend/engine.h"
 #include "base/numbers.h"
 #include "source/archive/state.h"
-#include "source/array/array.h"
 
 struct workspace_block {
     struct workspace_block *next;
@@ -108,7 +107,6 @@ seaheat_status work_on_device(const device *card, const seaheat_run_options *run
 static const char waiting[] = "waiting for the device";
 
 typedef struct {
-    const char *plugin_folder;
     const seaheat_array *array;
     const seaheat_curves *result;
     device_set devices;
@@ -120,8 +118,9 @@ static seaheat_status wake_device(void *context, int thread, seaheat_error *erro
     approach *self = context;
     const seaheat_run_options one = {
         .threads = 1, .devices = &self->array->device, .device_count = 1};
-    return devices_wake(self->plugin_folder, self->array->device_backend, &one, &self->devices,
-                        error);
+    char folder[PATH_MAX];
+    default_plugin_folder(folder);
+    return devices_wake(folder, self->array->device_backend, &one, &self->devices, error);
 }
 
 static seaheat_status adopt_arrays(workspace *place, void *context, const stage *progress,
@@ -142,8 +141,8 @@ static seaheat_status adopt_arrays(workspace *place, void *context, const stage 
     return SEAHEAT_OK;
 }
 
-seaheat_status array_reach_device(day_source *source, const char *plugin_folder,
-                                  const seaheat_curves *climatology, seaheat_error *error)
+seaheat_status array_reach_device(day_source *source, const seaheat_curves *climatology,
+                                  seaheat_error *error)
 {
     archive *self = (archive *)source;
     const seaheat_array *array = self->catalog.array;
@@ -165,7 +164,7 @@ seaheat_status array_reach_device(day_source *source, const char *plugin_folder,
                     "or device",
                     array->device_backend, array->device);
     }
-    approach way = {plugin_folder, array, .result = climatology};
+    approach way = {array, .result = climatology};
     device *card;
     TRY(ALLOCATE(&self->memory, card, 1, error));
     TRY(run_threads(run, &(stage){.name = waiting}, 1, wake_device, &way, error));
