@@ -237,7 +237,8 @@ seaheat_status catalog_survey(catalog *self, const day_filter *wanted, seaheat_e
         return SEAHEAT_OK;
     }
     survey list = {.self = self};
-    TRY(ALLOCATE(&self->memory, list.files, self->file_count, error));
+    list.files = arena_array(&self->memory, self->file_count, sizeof(source_file *));
+    TRY(ALLOCATED(list.files, error));
     TRY(choose_by_name(self, wanted, &list, error));
     TRY(survey_listed(&list, error));
     return names_are_borne_out(self) && !list.lacks_wanted_day ? SEAHEAT_OK

@@ -244,10 +244,10 @@ static seaheat_status adopt_first_whole(main_file_search *search, const name_gro
 
 static seaheat_status search_groups(main_file_search *search, seaheat_error *error)
 {
-    const source_file **sorted;
+    const source_file **sorted =
+        arena_array(&search->memory, search->self->file_count, sizeof(const source_file *));
     name_group *groups;
-    TRY(ALLOCATED(search->reader, error));
-    TRY(ALLOCATE(&search->memory, sorted, search->self->file_count, error));
+    TRY(ALLOCATED(search->reader && sorted, error));
     TRY(ALLOCATE(&search->memory, groups, search->self->file_count, error));
     const name_group *chosen;
     TRY(choose_group(search, groups, group_by_name(search->self, sorted, groups), &chosen, error));

@@ -7,19 +7,20 @@
 #include <string.h>
 #include <sys/stat.h>
 
-typedef struct {
+typedef struct folder {
     const char *path;
     dev_t device;
     ino_t inode;
+    struct folder *next; /* every one met is searched in turn */
 } folder;
 
 typedef struct {
     arena *memory;
     file_list *files;
     arena scratch;
-    const folder **folders; /* every one met, searched in turn */
-    size_t folder_count;
-    void *known; /* a tree of the same, since links may lead to one again */
+    folder *folders;
+    folder **end; /* of their list */
+    void *known;  /* a tree of the same, since links may lead to one again */
 } search;
 
 static seaheat_status add_file(search *walk, found_file file, seaheat_error *error)
@@ -40,14 +41,15 @@ static int by_inode(const void *left, const void *right)
 static seaheat_status add_folder(search *walk, const char *path, const struct stat *facts,
                                  seaheat_error *error)
 {
-    const folder met = {path, facts->st_dev, facts->st_ino};
+    const folder met = {path, facts->st_dev, facts->st_ino, NULL};
     if (tfind(&met, &walk->known, by_inode)) {
         return SEAHEAT_OK;
     }
     folder *kept;
     TRY(ALLOCATE(&walk->scratch, kept, 1, error));
     *kept = met;
-    TRY(APPEND(&walk->scratch, walk->folders, walk->folder_count, kept, error));
+    *walk->end = kept;
+    walk->end = &kept->next;
     return tsearch(kept, &walk->known, by_inode) ? SEAHEAT_OK : OUT_OF_MEMORY(error);
 }
 
@@ -134,8 +136,8 @@ static seaheat_status search_paths(search *walk, const char *const *paths, size_
     for (size_t i = 0; i < path_count; i++) {
         TRY(add_named(walk, paths[i], error));
     }
-    for (size_t i = 0; i < walk->folder_count; i++) {
-        TRY(search_folder(walk, walk->folders[i]->path, error));
+    for (const folder *next = walk->folders; next; next = next->next) {
+        TRY(search_folder(walk, next->path, error));
     }
     return SEAHEAT_OK;
 }
@@ -149,7 +151,7 @@ seaheat_status list_files(const char *const *paths, size_t path_count, arena *me
                           file_list *files, seaheat_error *error)
 {
     *files = (file_list){0};
-    search walk = {.memory = memory, .files = files};
+    search walk = {.memory = memory, .files = files, .end = &walk.folders};
     const seaheat_status status = search_paths(&walk, paths, path_count, error);
     tdestroy(walk.known, leave_to_arena);
     arena_free(&walk.scratch);

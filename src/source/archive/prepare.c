@@ -38,8 +38,8 @@ static double weight_in_plan(const stored_array *array, size_t steps)
 static seaheat_status list_block_kinds(archive *self, const size_t *steps, seaheat_error *error)
 {
     const size_t files = self->facts.files;
-    const source_file **kinds;
-    TRY(ALLOCATE(&self->memory, kinds, files, error));
+    const source_file **kinds = arena_array(&self->memory, files, sizeof(const source_file *));
+    TRY(ALLOCATED(kinds, error));
     double *weights;
     TRY(ALLOCATE(&self->memory, weights, files, error));
     size_t count = 0;
@@ -95,8 +95,9 @@ static seaheat_status settle_files(archive *self, seaheat_error *error)
     const catalog *files = &self->catalog;
     size_t *steps;
     TRY(ALLOCATE(&self->memory, steps, files->file_count, error));
-    const value_coding **coding;
-    TRY(ALLOCATE(&self->memory, coding, files->file_count, error));
+    const value_coding **coding =
+        arena_array(&self->memory, files->file_count, sizeof(const value_coding *));
+    TRY(ALLOCATED(coding, error));
     size_t direct = 0;
     size_t count = 0;
     for (size_t i = 0; i < self->facts.days; i++) {
