@@ -37,8 +37,17 @@ seaheat_status run_threads(const seaheat_run_options *run, stage *work, int coun
 seaheat_status parallel_for(const seaheat_run_options *run, const char *stage_name, size_t count,
                             task_function function, void *context, seaheat_error *error);
 
-/* Deadlines for a timed wait. A tick is a tenth of a second. */
-struct timespec deadline_in(long milliseconds);
+/* The deadline for a timed wait: in a tenth of a second. */
 struct timespec next_tick(void);
+
+/* A thread that takes a step at regular times, whatever the job's other threads are busy with. */
+typedef struct ticker ticker;
+
+/* It waits so long before each step, the first included. */
+seaheat_status ticker_start(void (*step)(void *context), void *context, long milliseconds,
+                            ticker **started, seaheat_error *error);
+
+/* Waits for a step that is under way. Takes NULL. */
+void ticker_stop(ticker *self);
 
 #endif

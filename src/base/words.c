@@ -1,10 +1,11 @@
 #include "base/words.h"
 
 #include <ctype.h>
+#include <locale.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "base/digits.h"
 #include "base/numbers.h"
 
 static bool is_listed(const char *word, size_t length, const char *words)
@@ -44,6 +45,25 @@ size_t count_letters(const char *text)
         count++;
     }
     return count;
+}
+
+size_t count_digits(const char *text)
+{
+    return strspn(text, "0123456789");
+}
+
+double take_decimal(const char **cursor)
+{
+    /* glibc and musl allocate nothing for this locale. */
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain) {
+        return 0;
+    }
+    char *end;
+    const double number = strtod_l(*cursor, &end, plain);
+    freelocale(plain);
+    *cursor = end;
+    return number;
 }
 
 size_t word_length(const char *word)

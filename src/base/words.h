@@ -1,4 +1,4 @@
-/* The words of a name, whatever their case and whatever stands between them. */
+/* The words and numbers of a text, whatever their case and the caller's locale. */
 #ifndef SEAHEAT_BASE_WORDS_H
 #define SEAHEAT_BASE_WORDS_H
 
@@ -13,7 +13,11 @@ bool has_word(const char *text, const char *words);
 /* Of the word with which a text starts; 1 if it starts with anything else. It is not empty. */
 size_t word_length(const char *word);
 
-/* The ASCII letters with which a text starts. */
+/* The ASCII letters, or the digits, with which a text starts. */
 size_t count_letters(const char *text);
+size_t count_digits(const char *text);
+
+/* As strtod, with a decimal point. Moves the cursor past the number, if there is one. */
+double take_decimal(const char **cursor);
 
 #endif

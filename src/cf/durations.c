@@ -1,8 +1,8 @@
 /* What time units count, such as "days" or "3 hours". */
 #include <math.h>
 
-#include "base/digits.h"
 #include "base/numbers.h"
+#include "base/words.h"
 #include "cf/time_text.h"
 #include "cf/time_units.h"
 

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/digits.h"
+#include "base/words.h"
 
 static inline bool take(const char **cursor, const char *word)
 {

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "base/digits.h"
 #include "base/numbers.h"
+#include "base/words.h"
 #include "cf/time_text.h"
 
 static bool take_word(const char **cursor, const char *word)

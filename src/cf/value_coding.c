@@ -6,9 +6,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/digits.h"
 #include "base/numbers.h"
 #include "base/water.h"
+#include "base/words.h"
 
 static const struct {
     double low;

@@ -9,7 +9,7 @@
 
 #include <sys/types.h>
 
-#include "base/ticker.h"
+#include "base/threads.h"
 
 /* The caller sets the first two members, and zeroes the others. */
 typedef struct {

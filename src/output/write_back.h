@@ -5,7 +5,7 @@
 
 #include <stdatomic.h>
 
-#include "base/ticker.h"
+#include "base/threads.h"
 
 typedef struct output_file {
     const char *path; /* where it is written; it need not exist yet */

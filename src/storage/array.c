@@ -125,9 +125,13 @@ static void lay_out(const variable *source, array_axes axes, array_layout *layou
     shape_blocks(layout, axes);
 }
 
-seaheat_status locate_values(const header *contents, const variable *source, array_axes axes,
-                             arena *memory, stored_array *array, seaheat_error *error)
+seaheat_status array_locate(const header *contents, const variable *source, array_axes axes,
+                            arena *memory, stored_array *array, seaheat_error *error)
 {
+    if (!stored_is_numeric(source->type)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: variable \"%s\" does not hold numbers",
+                    file_path(contents->file), source->name);
+    }
     TRY(check_size(contents, source, error));
     array_layout *layout;
     TRY(ALLOCATE(memory, layout, 1, error));
@@ -155,16 +159,6 @@ seaheat_status locate_values(const header *contents, const variable *source, arr
     const storage_format *format = storage_formats[layout->format_row];
     return blame_change(contents->file, format->list_written(contents->file, memory, layout, error),
                         error);
-}
-
-seaheat_status array_locate(const header *contents, const variable *source, array_axes axes,
-                            arena *memory, stored_array *array, seaheat_error *error)
-{
-    if (!stored_is_numeric(source->type)) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: variable \"%s\" does not hold numbers",
-                    file_path(contents->file), source->name);
-    }
-    return locate_values(contents, source, axes, memory, array, error);
 }
 
 void carry_stored_array(serializer *load, stored_array *array, input_file *file)

@@ -64,20 +64,6 @@ static bool add_buckets(block_cache *cache)
     return true;
 }
 
-static void take_out(block_cache *cache, cached_block *block)
-{
-    LIST_REMOVE(block, in_bucket);
-    TAILQ_REMOVE(&cache->oldest_first, block, by_age);
-    cache->bytes -= block->bytes;
-    cache->count--;
-}
-
-void cache_discard(block_cache *cache, cached_block *block)
-{
-    take_out(cache, block);
-    free(block);
-}
-
 /* Returns the last block that had to go, if any. */
 static cached_block *make_room(block_cache *cache, size_t bytes)
 {
@@ -86,7 +72,10 @@ static cached_block *make_room(block_cache *cache, size_t bytes)
     while (oldest && (cache->bytes + bytes > cache->most_bytes ||
                       cache->count >= most_blocks(cache->most_bytes))) {
         cached_block *next = TAILQ_NEXT(oldest, by_age);
-        take_out(cache, oldest);
+        LIST_REMOVE(oldest, in_bucket);
+        TAILQ_REMOVE(&cache->oldest_first, oldest, by_age);
+        cache->bytes -= oldest->bytes;
+        cache->count--;
         free(evicted);
         evicted = oldest;
         oldest = next;

@@ -38,7 +38,6 @@ cached_block *cache_find(block_cache *cache, block_key key);
 
 /* A block to fill, in place of the oldest if need be. NULL when memory runs out. */
 cached_block *cache_add(block_cache *cache, block_key key, size_t bytes);
-void cache_discard(block_cache *cache, cached_block *block);
 
 /* The most memory that a cache takes for blocks of this size, with its own records. */
 size_t cache_footprint(size_t most_bytes, size_t block_bytes);

@@ -7,7 +7,6 @@
 #include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -28,12 +27,6 @@ struct file_pool {
     uint64_t memory_limit; /* 0 for none */
     _Atomic uint64_t listed_bytes;
 };
-
-static size_t descriptor_limit(void)
-{
-    struct rlimit limit;
-    return getrlimit(RLIMIT_NOFILE, &limit) == 0 ? size_min(limit.rlim_cur, INT_MAX) : 0;
-}
 
 static size_t descriptors_in_use(void)
 {
@@ -58,7 +51,7 @@ file_pool *file_pool_create(size_t expected_files, size_t reserved)
     if (!pool) {
         return NULL;
     }
-    const size_t limit = descriptor_limit();
+    const size_t limit = size_min((size_t)sysconf(_SC_OPEN_MAX), INT_MAX);
     const size_t in_use = size_min(descriptors_in_use(), limit);
     const size_t unused = limit - in_use;
     const size_t turns = size_max(1, size_min(unused / 8, MOST_TURNS));

@@ -1,5 +1,5 @@
 /* What each format gives the rest of this folder, to which it is private. A format is a folder
- * with one such table, and a row in formats.c. */
+ * with one such table, and a row in header.c. */
 #ifndef SEAHEAT_STORAGE_FORMAT_H
 #define SEAHEAT_STORAGE_FORMAT_H
 

@@ -65,10 +65,6 @@ typedef struct {
     uint64_t column_bytes;
 } piece;
 
-/* As array_locate, but for characters too. */
-seaheat_status locate_values(const header *contents, const variable *source, array_axes axes,
-                             arena *memory, stored_array *array, seaheat_error *error);
-
 /* The part of the box that lies within the stored extent. It may have no rows. */
 array_box written_part(const stored_array *array, const array_box *box);
 

@@ -171,7 +171,7 @@ static seaheat_status read_from_block(array_reader *reader, const stored_array *
         }
         const seaheat_status status = load_block(reader, array, part, block, error);
         if (status != SEAHEAT_OK) {
-            cache_discard(&reader->cache, block);
+            block->key.array = 0; /* which no array has, so that it is never found */
             return status;
         }
         reader->bytes_read += piece_bytes(array, part);

@@ -36,10 +36,12 @@ static seaheat_status read_rows(array_reader *reader, const header *contents,
 {
     const array_box box = {.rows = source->shape[0], .columns = source->shape[1]};
     stored_array array;
-    TRY(locate_values(contents, source, (array_axes){NO_AXIS, 0, 1}, scratch, &array, error));
+    const variable codes = as_character_codes(source);
+    TRY(array_locate(contents, &codes, (array_axes){NO_AXIS, 0, 1}, scratch, &array, error));
     char *letters = arena_array(scratch, box.rows, box.columns + 1);
     TRY(ALLOCATED(letters, error));
     TRY(array_read(reader, &array, &box, letters, box.columns, error));
+    array_blank_unwritten(&array, &box, letters, box.columns, "", 1);
     for (size_t i = 0; i < box.rows; i++) {
         const char *row = letters + i * box.columns;
         int length = (int)strnlen(row, box.columns);

@@ -16,7 +16,6 @@
 typedef struct {
     int day;
     char *path;
-    input_file *older; /* the file at that path, if there is one */
 } planned_day;
 
 typedef struct {
@@ -26,8 +25,7 @@ typedef struct {
     product_grid grid;
     planned_day *days;
     size_t day_count;
-    size_t new_files;
-    file_pool *older_files;
+    atomic_size_t new_files;
     staging *staged;
     blank_file blank;
     ocean *sea;
@@ -150,59 +148,36 @@ static seaheat_status list_days(synth_job *job, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-static seaheat_status in_the_way(const char *path, seaheat_error *error)
-{
-    return FAIL(error, SEAHEAT_ERROR_OUTPUT,
-                "%s: exists and is not a synthetic file, so it is not replaced; use another folder",
-                path);
-}
-
-static seaheat_status check_label(void *context, size_t task, int thread, seaheat_error *error)
+/* The names are those of real products, so a wrong folder would cost somebody their archive. */
+static seaheat_status check_older_file(void *context, size_t task, int thread, seaheat_error *error)
 {
     (void)thread;
-    const synth_job *job = context;
-    const planned_day *planned = &job->days[task];
-    if (!planned->older) {
-        return SEAHEAT_OK;
+    synth_job *job = context;
+    const char *path = job->days[task].path;
+    struct stat found;
+    if (lstat(path, &found) != 0) {
+        job->new_files++;
+        return errno == ENOENT ? SEAHEAT_OK : cannot_write(path, errno, error);
     }
     arena memory = {0};
-    header contents;
-    const seaheat_status status =
-        header_read(planned->older, READ_DIRECTLY, &memory, &contents, error);
+    header contents = {0};
+    file_pool *pool = file_pool_create(0, SIZE_MAX); /* which keeps none open */
+    input_file *older = pool ? file_pool_add(pool, path) : NULL;
+    seaheat_status status = ALLOCATED(older, error);
+    if (older && S_ISREG(found.st_mode)) {
+        status = header_read(older, READ_DIRECTLY, &memory, &contents, error);
+    }
     const variable *field =
         status == SEAHEAT_OK ? find_variable(&contents, job->grid.like->fields[0].name) : NULL;
     const bool is_synthetic = field && attribute_text(field, SYNTHETIC_LABEL);
+    file_pool_destroy(pool);
     arena_free(&memory);
-    if (status != SEAHEAT_OK && status != SEAHEAT_ERROR_DAMAGED) {
+    if (is_synthetic || (status != SEAHEAT_OK && status != SEAHEAT_ERROR_DAMAGED)) {
         return status;
     }
-    return is_synthetic ? SEAHEAT_OK : in_the_way(planned->path, error);
-}
-
-/* The names are those of real products, so a wrong folder would cost somebody their archive. */
-static seaheat_status check_older_files(synth_job *job, seaheat_error *error)
-{
-    job->older_files = file_pool_create(0, SIZE_MAX); /* which keeps none open */
-    if (!job->older_files) {
-        return OUT_OF_MEMORY(error);
-    }
-    for (size_t i = 0; i < job->day_count; i++) {
-        planned_day *planned = &job->days[i];
-        struct stat found;
-        if (lstat(planned->path, &found) != 0) {
-            if (errno != ENOENT) {
-                return cannot_write(planned->path, errno, error);
-            }
-            job->new_files++;
-            continue;
-        }
-        if (!S_ISREG(found.st_mode)) {
-            return in_the_way(planned->path, error);
-        }
-        planned->older = file_pool_add(job->older_files, planned->path);
-        TRY(ALLOCATED(planned->older, error));
-    }
-    return parallel_for(&job->run, "checking older files", job->day_count, check_label, job, error);
+    return FAIL(error, SEAHEAT_ERROR_OUTPUT,
+                "%s: exists and is not a synthetic file, so it is not replaced; use another folder",
+                path);
 }
 
 /* Exact for a contiguous field, and on the low side for compressed ones. */
@@ -267,18 +242,14 @@ static seaheat_status publish_day(void *context, size_t task, int thread, seahea
     return cause == 0 ? SEAHEAT_OK : cannot_write(planned->path, cause, error);
 }
 
-static bool share_folder(const char *first, const char *second)
-{
-    const size_t length = (size_t)(file_name(first) - first);
-    return file_name(second) == second + length && strncmp(first, second, length) == 0;
-}
-
 static seaheat_status sync_names(const synth_job *job, seaheat_error *error)
 {
     int cause = 0;
     for (size_t i = 0; i < job->day_count && cause == 0; i++) {
-        if (i == 0 || !share_folder(job->days[i - 1].path, job->days[i].path)) {
-            cause = sync_parent(job->days[i].path);
+        const char *path = job->days[i].path;
+        /* A product's folders have names of one length. */
+        if (i == 0 || strncmp(job->days[i - 1].path, path, (size_t)(file_name(path) - path)) != 0) {
+            cause = sync_parent(path);
         }
     }
     return cause == 0 ? SEAHEAT_OK : cannot_write(job->options.folder, cause, error);
@@ -293,7 +264,8 @@ static seaheat_status run_job(synth_job *job, seaheat_error *error)
     job->run.threads = (int)size_min((size_t)job->run.threads, job->day_count);
     TRY(fit_threads(&job->run, sizeof(ocean), day_writer_bytes(&job->grid), error));
     TRY(staging_open(job->options.folder, OUTPUT_FOLDER, &job->run, &job->staged, error));
-    TRY(check_older_files(job, error));
+    TRY(parallel_for(&job->run, "checking older files", job->day_count, check_older_file, job,
+                     error));
     TRY(staging_check_space(job->staged, job->new_files * least_file_bytes(&job->grid), error));
     if (job->run.dry_run) {
         return SEAHEAT_OK;
@@ -318,7 +290,6 @@ seaheat_status seaheat_synth(const seaheat_synth_options *options, const seaheat
     TRY(options_import(&job.options, sizeof job.options, options, error));
     TRY(run_options_import(&job.run, run, error));
     const seaheat_status status = run_job(&job, error);
-    file_pool_destroy(job.older_files);
     staging_close(job.staged);
     arena_free(&job.memory);
     return status;

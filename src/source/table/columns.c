@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/digits.h"
 #include "base/numbers.h"
 #include "base/words.h"
 #include "cf/variables.h"

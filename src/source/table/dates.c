@@ -1,6 +1,5 @@
 #include "source/table/dates.h"
 
-#include "base/digits.h"
 #include "base/numbers.h"
 #include "base/words.h"
 #include "cf/time_text.h"

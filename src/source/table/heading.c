@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "source/table/dates.h"
-#include "source/table/loggers.h"
 #include "source/table/numbers.h"
 
 enum {

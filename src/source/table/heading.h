@@ -23,6 +23,16 @@ typedef struct {
 
 seaheat_status find_heading(sheet *source, arena *memory, heading *found, seaheat_error *error);
 
+/* In loggers.c, as is the next. Sea-Bird's .cnv: "# name 1 = t090C: Temperature [ITS-90, deg C]".
+ * Sets the names and the units, if it is such a file. Its heading ends in the line of the names. */
+seaheat_status read_sea_bird_names(sheet *source, arena *memory, heading *found,
+                                   seaheat_error *error);
+
+/* Star-Oddi's .dat, parted by tabs: "#9", "Channel 1:", "Temperature(°C)". Fills the heading from a
+ * file's first rows, if it is such a file. */
+seaheat_status read_star_oddi_names(const row *rows, int count, arena *memory, heading *found,
+                                    seaheat_error *error);
+
 /* In spaced_names.c: where spaces part the columns, they may also part the words of a name. Makes
  * the names and the units as many as the data's columns, where their spelling shows how. */
 seaheat_status fit_spaced_names(heading *top, int columns, arena *memory, seaheat_error *error);

@@ -1,8 +1,8 @@
-#include "source/table/loggers.h"
-
+/* The headings of loggers that name each column in a line of its own. */
 #include "base/numbers.h"
 #include "cf/time_text.h"
 #include "source/table/dates.h"
+#include "source/table/heading.h"
 
 enum {
     MAX_COLUMNS = 256

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/digits.h"
+#include "base/words.h"
 #include "cf/variables.h"
 
 enum {

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/digits.h"
 #include "base/words.h"
 #include "source/table/numbers.h"
 

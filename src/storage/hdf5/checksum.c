@@ -21,44 +21,31 @@ static inline void absorb(uint32_t state[3], const uint8_t *bytes)
     state[2] += word_at(bytes + 8);
 }
 
-static inline void stir(uint32_t *first, uint32_t second, uint32_t *third, int bits)
-{
-    *first = (*first - *third) ^ rotate(*third, bits);
-    *third += second;
-}
-
-static inline void fold(uint32_t *into, uint32_t from, int bits)
-{
-    *into = (*into ^ from) - rotate(from, bits);
-}
-
 /* Bob Jenkins's lookup3 hash, from a seed of 0, of at least one byte. */
 static uint32_t lookup3(const uint8_t *bytes, size_t count)
 {
     enum {
         ROUND_BYTES = 12
     };
+    static const int stirs[] = {4, 6, 8, 16, 19, 4};
+    static const int folds[] = {14, 11, 25, 16, 4, 14, 24};
     const uint32_t start = 0xdeadbeef + (uint32_t)count;
     uint32_t state[3] = {start, start, start};
     for (; count > ROUND_BYTES; count -= ROUND_BYTES, bytes += ROUND_BYTES) {
         absorb(state, bytes);
-        stir(&state[0], state[1], &state[2], 4);
-        stir(&state[1], state[2], &state[0], 6);
-        stir(&state[2], state[0], &state[1], 8);
-        stir(&state[0], state[1], &state[2], 16);
-        stir(&state[1], state[2], &state[0], 19);
-        stir(&state[2], state[0], &state[1], 4);
+        for (size_t i = 0; i < COUNT_OF(stirs); i++) {
+            uint32_t *third = &state[(i + 2) % 3];
+            state[i % 3] = (state[i % 3] - *third) ^ rotate(*third, stirs[i]);
+            *third += state[(i + 1) % 3];
+        }
     }
     uint8_t last[ROUND_BYTES] = {0};
     memcpy(last, bytes, count);
     absorb(state, last);
-    fold(&state[2], state[1], 14);
-    fold(&state[0], state[2], 11);
-    fold(&state[1], state[0], 25);
-    fold(&state[2], state[1], 16);
-    fold(&state[0], state[2], 4);
-    fold(&state[1], state[0], 14);
-    fold(&state[2], state[1], 24);
+    for (size_t i = 0; i < COUNT_OF(folds); i++) {
+        const uint32_t from = state[(i + 1) % 3];
+        state[(i + 2) % 3] = (state[(i + 2) % 3] ^ from) - rotate(from, folds[i]);
+    }
     return state[2];
 }
 
