@@ -83,18 +83,6 @@ static seaheat_status remove_if_ended(const claim *self, int descriptor,
     return unlink(self->path) == 0 ? SEAHEAT_OK : cannot_write(self->output, errno, error);
 }
 
-static seaheat_status remove_earlier(const claim *self, const seaheat_run_options *run,
-                                     seaheat_error *error)
-{
-    const int descriptor = open(self->path, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
-    if (descriptor < 0) {
-        return errno == ENOENT ? SEAHEAT_OK : cannot_write(self->output, errno, error);
-    }
-    const seaheat_status status = remove_if_ended(self, descriptor, run, error);
-    close(descriptor);
-    return status;
-}
-
 /* ---- This run's ---------------------------------------------------------------------------- */
 
 static void beat(void *context)
@@ -104,7 +92,14 @@ static void beat(void *context)
 
 seaheat_status claim_take(claim *self, const seaheat_run_options *run, seaheat_error *error)
 {
-    TRY(remove_earlier(self, run, error));
+    const int earlier = open(self->path, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
+    if (earlier >= 0) {
+        const seaheat_status status = remove_if_ended(self, earlier, run, error);
+        close(earlier);
+        TRY(status);
+    } else if (errno != ENOENT) {
+        return cannot_write(self->output, errno, error);
+    }
     const process_name own = own_process_name();
     self->descriptor = open(self->path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (self->descriptor < 0) {

@@ -69,10 +69,10 @@ static void print_settings(FILE *text, const seaheat_climatology_options *settin
     print_text(text, "days", days_text(settings).text);
     print_number(text, "half-window", settings->half_window);
     print_numbers(text, "percentile", settings->percentile_count, settings->percentiles);
-    print_text(text, "method", method_name(settings));
+    print_text(text, "method", method_names[settings->method]);
     print_number(text, "smooth", settings->smooth);
-    print_text(text, "leap-day", leap_day_name(settings));
-    print_text(text, "edges", edges_name(settings));
+    print_text(text, "leap-day", leap_day_names[settings->leap_day]);
+    print_text(text, "edges", edges_names[settings->edges]);
     print_number(text, "min-samples", settings->min_samples);
     print_text(text, "season ends", settings->keeps_season_ends ? "kept" : "cut");
 }

@@ -27,13 +27,9 @@ finding *findings_begin(void)
     return (finding *)whole;
 }
 
-seaheat_finding *findings_finish(finding *root)
+bool are_complete(const finding *root)
 {
-    if (root->whole->is_out_of_memory) {
-        seaheat_findings_free(&root->shown);
-        return NULL;
-    }
-    return &root->shown;
+    return !root->whole->is_out_of_memory;
 }
 
 void seaheat_findings_free(seaheat_finding *findings)

@@ -10,10 +10,10 @@
 
 typedef struct finding finding;
 
+/* The root is the seaheat_finding too. */
 finding *findings_begin(void);
 
-/* NULL, with the tree freed, if any addition failed. */
-seaheat_finding *findings_finish(finding *root);
+bool are_complete(const finding *root);
 
 /* In a list, `name` is NULL. */
 finding *add_group(finding *parent, const char *name);

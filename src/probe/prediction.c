@@ -8,21 +8,17 @@
 
 static const char remedy[] = "run seaheat probe bandwidth on this input";
 
-static bool is_rate(double value)
-{
-    return isfinite(value) && value > 0;
-}
-
 static double find_rate(const seaheat_finding *row, const char *name)
 {
-    return is_rate(find_number(row, name)) ? find_number(row, name) : NAN;
+    const double value = find_number(row, name);
+    return isfinite(value) && value > 0 ? value : NAN;
 }
 
 /* The seconds that one unit takes one of a row's threads. Threads beyond those add nothing. */
 static double unit_seconds(const seaheat_finding *row, const char *rate, int threads)
 {
-    const double measured = find_number(row, "threads");
-    return is_rate(measured) ? fmax(measured, threads) / find_rate(row, rate) : NAN;
+    const double measured = find_rate(row, "threads");
+    return (measured < threads ? threads : measured) / find_rate(row, rate);
 }
 
 static const seaheat_finding *find_row(const seaheat_finding *bandwidth, const char *list,

@@ -80,13 +80,12 @@ seaheat_status probe_in(const char *plugin_folder, seaheat_probe_kind kind,
     TRY(ALLOCATED(self.root = findings_begin(), error));
     const seaheat_status status = run_probe(&self, kind, error);
     arena_free(&self.memory);
-    seaheat_finding *found = findings_finish(self.root);
-    if (status != SEAHEAT_OK) {
-        seaheat_findings_free(found);
-        return status;
+    if (status != SEAHEAT_OK || !are_complete(self.root)) {
+        seaheat_findings_free((seaheat_finding *)self.root);
+        return status != SEAHEAT_OK ? status : OUT_OF_MEMORY(error);
     }
-    *findings = found;
-    return ALLOCATED(found, error);
+    *findings = (seaheat_finding *)self.root;
+    return SEAHEAT_OK;
 }
 
 seaheat_status seaheat_probe(seaheat_probe_kind kind, const seaheat_probe_options *options,

@@ -31,6 +31,18 @@ static inline seaheat_status check_stopping(const probe *self, seaheat_error *er
     return self->work.stopping ? FAIL(error, SEAHEAT_CANCELLED, "interrupted") : SEAHEAT_OK;
 }
 
+typedef struct {
+    double minimum;
+    double mean;
+    double median;
+    double p99;
+    double maximum;
+} statistics;
+
+/* In latency/statistics.c. Sorts the samples, of which there is at least one. Percentile p lies at
+ * rank (count - 1) p. */
+statistics summarise(double *samples, size_t count);
+
 /* In the three folders. */
 seaheat_status describe_processor(const probe *self, seaheat_error *error);
 seaheat_status describe_file_system(const probe *self, seaheat_error *error);

@@ -1,6 +1,6 @@
 #include "product/daily.h"
 
-static const statistic statistics[SERIES_VARIABLES] = {
+const statistic series_statistics[SERIES_VARIABLES] = {
     {"value", "temperature", TEMPERATURE},
     {"mean", "climatological mean", TEMPERATURE},
     {"threshold", "threshold in use", TEMPERATURE},
@@ -9,12 +9,7 @@ static const statistic statistics[SERIES_VARIABLES] = {
     {"event", "number of the event, from 1", NUMBER},
 };
 
-statistic series_statistic(int which, bool is_cold)
-{
-    statistic own = statistics[which];
-    own.long_name = own.kind == CATEGORY && is_cold ? "marine cold spell category" : own.long_name;
-    return own;
-}
+const statistic cold_category = {"category", "marine cold spell category", CATEGORY};
 
 static int define_days(const product_table *self, netcdf_writer *netcdf)
 {
@@ -53,7 +48,8 @@ void describe_daily(product_table *self, const detection *search)
     *self = detection_product(search, &frame, detection_days(search));
     for (int i = 0; i < SERIES_VARIABLES; i++) {
         if (is_daily_series(search) || i == SERIES_ANOMALY || i == SERIES_CATEGORY) {
-            add_statistic(self, series_statistic(i, seeks_cold(search)), BY_STEP);
+            const bool is_cold = i == SERIES_CATEGORY && seeks_cold(search);
+            add_statistic(self, is_cold ? cold_category : series_statistics[i], BY_STEP);
         }
     }
 }

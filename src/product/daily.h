@@ -21,7 +21,9 @@ enum {
     SERIES_VARIABLES
 };
 
-statistic series_statistic(int which, bool is_cold);
+extern const statistic series_statistics[SERIES_VARIABLES];
+extern const statistic cold_category; /* in place of that one */
+
 bool is_daily_series(const detection *search);
 
 void describe_daily(product_table *self, const detection *search);

@@ -97,26 +97,16 @@ void record_input(netcdf_writer *netcdf, const source_facts *source)
     record_subject(netcdf, source);
 }
 
+const char *const method_names[] = {"linear", "hazen", "median_unbiased"};
+const char *const leap_day_names[] = {
+    [SEAHEAT_LEAP_DAY_AVERAGE] = "average", [SEAHEAT_LEAP_DAY_OMIT] = "omit"};
+const char *const edges_names[] = {
+    [SEAHEAT_EDGES_RECORD] = "record", [SEAHEAT_EDGES_BASELINE] = "baseline"};
+
 short_text days_text(const seaheat_climatology_options *settings)
 {
     return short_print("%02d-%02d:%02d-%02d", settings->first_day.month, settings->first_day.day,
                        settings->last_day.month, settings->last_day.day);
-}
-
-const char *method_name(const seaheat_climatology_options *settings)
-{
-    static const char *const methods[] = {"linear", "hazen", "median_unbiased"};
-    return methods[settings->method];
-}
-
-const char *leap_day_name(const seaheat_climatology_options *settings)
-{
-    return settings->leap_day == SEAHEAT_LEAP_DAY_OMIT ? "omit" : "average";
-}
-
-const char *edges_name(const seaheat_climatology_options *settings)
-{
-    return settings->edges == SEAHEAT_EDGES_BASELINE ? "baseline" : "record";
 }
 
 void record_climatology(netcdf_writer *netcdf, const seaheat_climatology_options *settings)
@@ -125,10 +115,10 @@ void record_climatology(netcdf_writer *netcdf, const seaheat_climatology_options
     text(netcdf, "days", days_text(settings).text);
     integer(netcdf, "half_window", settings->half_window);
     numbers(netcdf, "percentiles", settings->percentile_count, settings->percentiles);
-    text(netcdf, "method", method_name(settings));
+    text(netcdf, "method", method_names[settings->method]);
     integer(netcdf, "smooth", settings->smooth);
-    text(netcdf, "leap_day", leap_day_name(settings));
-    text(netcdf, "edges", edges_name(settings));
+    text(netcdf, "leap_day", leap_day_names[settings->leap_day]);
+    text(netcdf, "edges", edges_names[settings->edges]);
     integer(netcdf, "min_samples", settings->min_samples);
     text(netcdf, "keeps_season_ends", settings->keeps_season_ends ? "true" : NULL);
 }

@@ -13,8 +13,8 @@ void record_climatology(netcdf_writer *netcdf, const seaheat_climatology_options
 
 /* Those settings as their flags take them. */
 short_text days_text(const seaheat_climatology_options *settings);
-const char *method_name(const seaheat_climatology_options *settings);
-const char *leap_day_name(const seaheat_climatology_options *settings);
-const char *edges_name(const seaheat_climatology_options *settings);
+extern const char *const method_names[];
+extern const char *const leap_day_names[];
+extern const char *const edges_names[];
 
 #endif

@@ -186,44 +186,22 @@ static seaheat_status read_stored(const saved_result *saved, array_reader *reade
                       values, NULL, error);
 }
 
-/* Release 0.1.0 took land that is stored as 0 for sea. */
-static bool may_hold_land(const saved_result *saved, size_t which, const double *values,
-                          size_t count)
-{
-    enum {
-        SHORTEST_YEAR = 360
-    };
-    if (saved->kind != SEAHEAT_RESULT_CLIMATOLOGY || saved->subject.is_whole ||
-        saved->subject.quantity != QUANTITY_WATER || saved->step_count < SHORTEST_YEAR ||
-        saved->variables[which].meaning == MEANING_AMOUNT) {
-        return false;
-    }
-    bool has_zero = false;
-    for (size_t i = 0; i < count; i++) {
-        has_zero |= values[i] == 0;
-    }
-    return has_zero;
-}
-
-/* No water has a mean of exactly 0 both in February and in August. */
+/* Release 0.1.0 took land that is stored as 0 for sea. No water has a mean of exactly 0 both in
+ * February and in August. */
 static seaheat_status drop_land(const saved_result *saved, array_reader *reader,
                                 const rectangle *area, double *values, seaheat_error *error)
 {
-    enum {
-        FEBRUARY = 45,
-        AUGUST = 227
-    };
+    const size_t february = 45;
+    const size_t august = 227;
     const size_t count = rectangle_cells(area);
     double *means = malloc(2 * count * sizeof *means);
     TRY(ALLOCATED(means, error));
-    seaheat_status status = read_stored(saved, reader, 0, FEBRUARY, area, means, error);
+    seaheat_status status = read_stored(saved, reader, 0, february, area, means, error);
     if (status == SEAHEAT_OK) {
-        status = read_stored(saved, reader, 0, AUGUST, area, means + count, error);
+        status = read_stored(saved, reader, 0, august, area, means + count, error);
     }
     for (size_t i = 0; status == SEAHEAT_OK && i < count; i++) {
-        if (values[i] == 0 && means[i] == 0 && means[count + i] == 0) {
-            values[i] = NAN;
-        }
+        values[i] = values[i] == 0 && means[i] == 0 && means[count + i] == 0 ? NAN : values[i];
     }
     free(means);
     return status;
@@ -232,10 +210,18 @@ static seaheat_status drop_land(const saved_result *saved, array_reader *reader,
 seaheat_status saved_read(const saved_result *saved, array_reader *reader, size_t which,
                           size_t step, const rectangle *area, double *values, seaheat_error *error)
 {
+    const size_t shortest_year = 360;
+    const bool may_hold_land =
+        saved->kind == SEAHEAT_RESULT_CLIMATOLOGY && !saved->subject.is_whole &&
+        saved->subject.quantity == QUANTITY_WATER && saved->step_count >= shortest_year &&
+        saved->variables[which].meaning != MEANING_AMOUNT;
     TRY(read_stored(saved, reader, which, step, area, values, error));
-    return may_hold_land(saved, which, values, rectangle_cells(area))
-               ? drop_land(saved, reader, area, values, error)
-               : SEAHEAT_OK;
+    for (size_t i = 0; may_hold_land && i < rectangle_cells(area); i++) {
+        if (values[i] == 0) {
+            return drop_land(saved, reader, area, values, error);
+        }
+    }
+    return SEAHEAT_OK;
 }
 
 seaheat_status saved_scan(const saved_result *saved, size_t which, size_t step,

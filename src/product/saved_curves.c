@@ -228,34 +228,29 @@ static seaheat_status add_day_file(saved_result *saved, open_file *file, size_t 
     return locate_fields(saved, file, &saved->fields[day * saved->variable_count], error);
 }
 
-static int by_date(const void *left, const void *right)
+static int is_day_file(const struct dirent *entry)
 {
-    const date *a = left;
-    const date *b = right;
-    return a->month != b->month ? a->month - b->month : a->day - b->day;
+    return day_in_name(entry->d_name, &(date){0});
 }
 
 static seaheat_status list_day_files(saved_result *saved, seaheat_error *error)
 {
-    DIR *folder = opendir(saved->path);
-    if (!folder) {
+    struct dirent **entries;
+    const int count = scandir(saved->path, &entries, is_day_file, alphasort);
+    if (count < 0) {
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: %s", saved->path, strerror(errno));
     }
-    size_t count = 0;
-    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
-        date when;
-        if (day_in_name(entry->d_name, &when) && count++ < MAX_SLOTS) {
-            saved->steps[saved->step_count++] = when;
-        }
+    for (int i = 0; i < count; i++) {
+        saved->step_count += i < MAX_SLOTS && day_in_name(entries[i]->d_name, &saved->steps[i]);
+        free(entries[i]);
     }
-    closedir(folder);
+    free(entries);
     if (count == 0 || count > MAX_SLOTS) {
         return no_climatology(saved->path,
                               count == 0 ? "it holds no file named like 0601.nc"
                                          : "it holds more days than a year has",
                               error);
     }
-    qsort(saved->steps, saved->step_count, sizeof *saved->steps, by_date);
     return SEAHEAT_OK;
 }
 

@@ -38,12 +38,11 @@ static seaheat_status refuse_gaps(const saved_result *saved, seaheat_error *erro
 static seaheat_status open_daily(saved_result *saved, open_file *file, const variable *globals,
                                  seaheat_error *error)
 {
-    const statistic cold = series_statistic(SERIES_CATEGORY, true);
-    const variable *category = find_variable(&file->contents, cold.name);
+    const variable *category = find_variable(&file->contents, cold_category.name);
     const double percentile = recorded_number(globals, "percentile", NAN);
     saved->kind = SEAHEAT_RESULT_DAILY;
     saved->is_cold = isnan(percentile)
-                         ? same_name(attribute_text(category, "long_name"), cold.long_name)
+                         ? same_name(attribute_text(category, "long_name"), cold_category.long_name)
                          : percentile < 50;
     time_steps times;
     TRY(find_axes(&file->contents, category, &file->roles, error));

@@ -46,28 +46,19 @@ seaheat_status saved_nearest_sea(const saved_result *saved, double longitude, do
 }
 
 /* From the middle row on, since a globe starts with land or ice. */
-static seaheat_status search_means(const saved_result *saved, array_reader *reader, double *values,
-                                   double *mean, seaheat_error *error)
-{
-    const size_t *shape = saved->cells.shape;
-    for (size_t day = 0; day < saved->step_count && isnan(*mean); day++) {
-        for (size_t row = 0; row < shape[ROWS] && isnan(*mean); row++) {
-            const rectangle area = {{(shape[ROWS] / 2 + row) % shape[ROWS], 0},
-                                    {1, shape[COLUMNS]}};
-            TRY(saved_read(saved, reader, 0, day, &area, values, error));
-            *mean = telling_value(values, shape[COLUMNS]);
-        }
-    }
-    return SEAHEAT_OK;
-}
-
 seaheat_status saved_telling_mean(const saved_result *saved, double *mean, seaheat_error *error)
 {
     *mean = NAN;
     array_reader *reader = array_reader_create(saved_cache_bytes(saved_field(saved, 0, 0), false));
-    double *values = malloc(saved->cells.shape[COLUMNS] * sizeof *values);
-    const seaheat_status status =
-        reader && values ? search_means(saved, reader, values, mean, error) : OUT_OF_MEMORY(error);
+    const size_t *shape = saved->cells.shape;
+    double *values = malloc(shape[COLUMNS] * sizeof *values);
+    seaheat_status status = ALLOCATED(reader && values, error);
+    for (size_t i = 0; i < saved->step_count * shape[ROWS] && status == SEAHEAT_OK && isnan(*mean);
+         i++) {
+        const rectangle area = {{(shape[ROWS] / 2 + i) % shape[ROWS], 0}, {1, shape[COLUMNS]}};
+        status = saved_read(saved, reader, 0, i / shape[ROWS], &area, values, error);
+        *mean = status == SEAHEAT_OK ? telling_value(values, shape[COLUMNS]) : NAN;
+    }
     array_reader_destroy(reader);
     free(values);
     return status;

@@ -70,17 +70,12 @@ static bool recall_numbers(const variable *globals, const char *name, size_t cou
     return true;
 }
 
-static short_text recall_text(const variable *globals, const char *name)
-{
-    return text_or_none(attribute_text(globals, name));
-}
-
 static void recall_quantity(const variable *globals, result_subject *self)
 {
-    const short_text word = recall_text(globals, "quantity");
-    self->name = recall_text(globals, "input_variable");
-    self->standard_name = recall_text(globals, "input_standard_name");
-    self->long_name = recall_text(globals, "input_long_name");
+    const short_text word = text_or_none(attribute_text(globals, "quantity"));
+    self->name = text_or_none(attribute_text(globals, "input_variable"));
+    self->standard_name = text_or_none(attribute_text(globals, "input_standard_name"));
+    self->long_name = text_or_none(attribute_text(globals, "input_long_name"));
     self->is_whole = *word.text;
     self->quantity = !self->is_whole                   ? named_quantity(subject_names(self))
                      : strcmp(word.text, "water") == 0 ? QUANTITY_WATER
@@ -94,12 +89,12 @@ static void recall_cells(const variable *globals, result_subject *self)
     double point[2];
     double counts[3] = {0};
     double distances[2] = {0};
-    self->mask = recall_text(globals, "mask_variable");
+    self->mask = text_or_none(attribute_text(globals, "mask_variable"));
     self->mask_value = recorded_number(globals, "mask_value", NAN);
     self->has_region = recall_numbers(globals, "region", 4, box);
     self->box = (region){box[0], box[1], box[2], box[3]};
     self->is_point = recall_numbers(globals, "point", 2, point);
-    self->is_area_mean = *recall_text(globals, "area_mean").text;
+    self->is_area_mean = *text_or_none(attribute_text(globals, "area_mean")).text;
     recall_numbers(globals, "area_mean_cells", 3, counts);
     recall_numbers(globals, "area_mean_distances", 2, distances);
     self->origin = (cell_origin){.diagonal = recorded_number(globals, "cell_diagonal", 0),
@@ -110,7 +105,7 @@ static void recall_cells(const variable *globals, result_subject *self)
 
 static void recall_baseline(const variable *globals, result_subject *self)
 {
-    const short_text text = recall_text(globals, "baseline");
+    const short_text text = text_or_none(attribute_text(globals, "baseline"));
     char *end;
     const long first = strtol(text.text, &end, 10);
     const long last = *end == ':' ? strtol(end + 1, NULL, 10) : LONG_MAX;

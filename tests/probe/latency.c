@@ -3,7 +3,7 @@
 
 #include "base/machine.h"
 #include "probe/latency/round_trip.h"
-#include "probe/latency/statistics.h"
+#include "probe/probe.h"
 #include "probe/rig.h"
 
 static void assert_near(double value, double expected)

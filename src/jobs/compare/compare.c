@@ -22,7 +22,11 @@ typedef struct {
 
 typedef struct {
     seaheat_comparison result; /* first, so that the caller's pointer is this one */
-    arena memory;              /* of the result */
+    seaheat_difference differences[MAX_CURVE_VARIABLES];
+    const char *lone_variables[SIDES][MAX_CURVE_VARIABLES];
+    const char *lone_days[SIDES][MAX_SLOTS];
+    arena memory; /* of the result's texts */
+    bool is_out_of_memory;
 
     seaheat_run_options run;
     saved_result sides[SIDES];
@@ -59,11 +63,6 @@ static seaheat_status settle_units(compare_job *job, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-static int find_counterpart(const saved_result *other, const product_variable *own)
-{
-    return saved_find_variable(other, own->meaning, own->percentile);
-}
-
 static seaheat_month_day day_at(const saved_result *side, size_t step)
 {
     return (seaheat_month_day){side->steps[step].month, side->steps[step].day};
@@ -76,9 +75,10 @@ static seaheat_status pair_up(compare_job *job, seaheat_error *error)
     seaheat_comparison *result = &job->result;
     bool share_a_threshold = false;
     for (size_t i = 0; i < first->variable_count; i++) {
-        const int other = find_counterpart(second, &first->variables[i]);
+        const product_variable *own = &first->variables[i];
+        const int other = saved_find_variable(second, own->meaning, own->percentile);
         if (other >= 0) {
-            share_a_threshold |= first->variables[i].meaning == MEANING_THRESHOLD;
+            share_a_threshold |= own->meaning == MEANING_THRESHOLD;
             job->variables[result->variable_count][0] = i;
             job->variables[result->variable_count++][1] = (size_t)other;
         }
@@ -165,43 +165,37 @@ static seaheat_status compare_field(void *context, size_t task, int thread, seah
     return SEAHEAT_OK;
 }
 
-/* False when memory runs out, here and in the next three. */
-static bool name_place(compare_job *job, seaheat_position *position)
+static const char *keep(compare_job *job, const char *text)
 {
-    position->place =
-        arena_print(&job->memory, "%s", place_text(&job->sides[0].cells, position->cell).text);
-    return position->place;
+    const char *copy = arena_print(&job->memory, "%s", text);
+    job->is_out_of_memory |= !copy;
+    return copy;
 }
 
-static bool sum_up_variable(compare_job *job, size_t index, seaheat_difference *result)
+static void sum_up_variable(compare_job *job, size_t index)
 {
-    const size_t days = job->result.days;
-    tally_days(&job->tallies[index * days], job->dates, days, result);
+    seaheat_difference *own = &job->differences[index];
+    tally_days(&job->tallies[index * job->result.days], job->dates, job->result.days, own);
     for (int side = 0; side < SIDES; side++) {
-        const char *name = job->sides[side].variables[job->variables[index][side]].name;
-        result->names[side] = arena_print(&job->memory, "%s", name);
+        own->names[side] = keep(job, job->sides[side].variables[job->variables[index][side]].name);
     }
-    return result->names[0] && result->names[1] && name_place(job, &result->largest_at) &&
-           name_place(job, &result->first_missing);
+    const grid *cells = &job->sides[0].cells;
+    own->largest_at.place = keep(job, place_text(cells, own->largest_at.cell).text);
+    own->first_missing.place = keep(job, place_text(cells, own->first_missing.cell).text);
 }
 
-static bool list_unpaired_variables(compare_job *job, int side)
+static seaheat_text_list unpaired_variables(compare_job *job, int side)
 {
-    const saved_result *own = &job->sides[side];
-    const char **items = arena_array(&job->memory, own->variable_count, sizeof *items);
     size_t count = 0;
-    for (size_t i = 0; items && i < own->variable_count; i++) {
-        const product_variable *next = &own->variables[i];
-        if (find_counterpart(&job->sides[1 - side], next) < 0) {
+    for (size_t i = 0; i < job->sides[side].variable_count; i++) {
+        const product_variable *next = &job->sides[side].variables[i];
+        if (saved_find_variable(&job->sides[1 - side], next->meaning, next->percentile) < 0) {
             const char *format = next->meaning == MEANING_THRESHOLD ? "%s (percentile %g)" : "%s";
-            items[count] = arena_print(&job->memory, format, next->name, next->percentile);
-            if (!items[count++]) {
-                return false;
-            }
+            job->lone_variables[side][count++] =
+                keep(job, short_print(format, next->name, next->percentile).text);
         }
     }
-    job->result.unpaired_variables[side] = (seaheat_text_list){items, count};
-    return items;
+    return (seaheat_text_list){job->lone_variables[side], count};
 }
 
 /* 1 March follows 28 February too. */
@@ -215,31 +209,27 @@ static bool follows(calendar_kind calendar, date earlier, date later)
            earlier.day >= month_length(calendar, common_year, earlier.month);
 }
 
-static bool list_unpaired_days(compare_job *job, int side)
+static seaheat_text_list unpaired_days(compare_job *job, int side)
 {
     const saved_result *own = &job->sides[side];
     const saved_result *other = &job->sides[1 - side];
-    const char **items = arena_array(&job->memory, own->step_count, sizeof *items);
     size_t count = 0;
-    for (size_t i = 0; items && i < own->step_count; i++) {
+    for (size_t i = 0; i < own->step_count; i++) {
         if (saved_find_day(other, day_at(own, i)) >= 0) {
             continue;
         }
-        const size_t first = i;
+        const date *first = &own->steps[i];
         while (i + 1 < own->step_count &&
                follows(own->calendar, own->steps[i], own->steps[i + 1]) &&
                saved_find_day(other, day_at(own, i + 1)) < 0) {
             i++;
         }
-        items[count] = arena_print(&job->memory, first == i ? "%02d-%02d" : "%02d-%02d:%02d-%02d",
-                                   own->steps[first].month, own->steps[first].day,
-                                   own->steps[i].month, own->steps[i].day);
-        if (!items[count++]) {
-            return false;
-        }
+        const date *last = &own->steps[i];
+        const short_text range = short_print(first == last ? "%02d-%02d" : "%02d-%02d:%02d-%02d",
+                                             first->month, first->day, last->month, last->day);
+        job->lone_days[side][count++] = keep(job, range.text);
     }
-    job->result.unpaired_days[side] = (seaheat_text_list){items, count};
-    return items;
+    return (seaheat_text_list){job->lone_days[side], count};
 }
 
 static seaheat_status sum_up(compare_job *job, seaheat_error *error)
@@ -247,17 +237,15 @@ static seaheat_status sum_up(compare_job *job, seaheat_error *error)
     seaheat_comparison *result = &job->result;
     result->cells = grid_cells(&job->sides[0].cells);
     result->is_reordered = is_reordered(&job->order);
-    seaheat_difference *variables =
-        arena_array(&job->memory, result->variable_count, sizeof *variables);
-    result->variables = variables;
-    bool has_room = variables;
-    for (size_t i = 0; has_room && i < result->variable_count; i++) {
-        has_room = sum_up_variable(job, i, &variables[i]);
+    result->variables = job->differences;
+    for (size_t i = 0; i < result->variable_count; i++) {
+        sum_up_variable(job, i);
     }
-    for (int side = 0; has_room && side < SIDES; side++) {
-        has_room = list_unpaired_variables(job, side) && list_unpaired_days(job, side);
+    for (int side = 0; side < SIDES; side++) {
+        result->unpaired_variables[side] = unpaired_variables(job, side);
+        result->unpaired_days[side] = unpaired_days(job, side);
     }
-    return ALLOCATED(has_room, error);
+    return ALLOCATED(!job->is_out_of_memory, error);
 }
 
 static seaheat_status run_job(compare_job *job, const char *first, const char *second,

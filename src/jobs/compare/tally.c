@@ -39,15 +39,6 @@ void tally_add(tally *sums, const grid *cells, const rectangle *area, const alig
     *sums = running;
 }
 
-static void add_missing(const tally *today, seaheat_month_day day, seaheat_difference *result)
-{
-    if (result->missing[0] + result->missing[1] == 0 && today->missing[0] + today->missing[1] > 0) {
-        result->first_missing = (seaheat_position){.day = day, .cell = today->first_missing_cell};
-    }
-    result->missing[0] += today->missing[0];
-    result->missing[1] += today->missing[1];
-}
-
 void tally_days(const tally *tallies, const seaheat_month_day *days, size_t count,
                 seaheat_difference *result)
 {
@@ -56,7 +47,13 @@ void tally_days(const tally *tallies, const seaheat_month_day *days, size_t coun
     size_t days_with_pairs = 0;
     for (size_t i = 0; i < count; i++) {
         const tally *today = &tallies[i];
-        add_missing(today, days[i], result);
+        if (result->missing[0] + result->missing[1] == 0 &&
+            today->missing[0] + today->missing[1] > 0) {
+            result->first_missing =
+                (seaheat_position){.day = days[i], .cell = today->first_missing_cell};
+        }
+        result->missing[0] += today->missing[0];
+        result->missing[1] += today->missing[1];
         if (today->pairs == 0) {
             continue;
         }

@@ -48,17 +48,10 @@ static seaheat_status take_period(extraction *job, calendar_kind calendar, int f
     return SEAHEAT_OK;
 }
 
-static const char *name_of(int which)
-{
-    return series_statistic(which, false).name;
-}
-
 static seaheat_status name_series(extraction *job, const char *units, seaheat_error *error)
 {
-    const statistic own = series_statistic(SERIES_VALUE, false);
-    return name_excerpt(
-        job, &(product_variable){.name = own.name, .long_name = own.long_name, .units = units},
-        error);
+    const statistic *own = &series_statistics[SERIES_VALUE];
+    return name_excerpt(job, &(product_variable){own->name, own->long_name, .units = units}, error);
 }
 
 /* ---- From a CSV ---------------------------------------------------------------------------- */
@@ -86,7 +79,7 @@ seaheat_status extract_table(extraction *job, seaheat_error *error)
                                &series->categories};
     table_series read[COUNT_OF(columns)];
     for (size_t i = 0; i < COUNT_OF(columns); i++) {
-        TRY(read_column(job, name_of(columns[i]), &read[i], error));
+        TRY(read_column(job, series_statistics[columns[i]].name, &read[i], error));
         if (read[i].count != read->count) {
             return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: changed while it was read",
                         job->options.path);
@@ -219,22 +212,6 @@ static seaheat_status recall_use(extraction *job, used_curves *used, seaheat_err
     return find_unit_change(&daily->subject, from, to, used->file->path, &used->units, error);
 }
 
-static seaheat_status add_thresholds(extraction *job, const used_curves *used, size_t which,
-                                     seaheat_error *error)
-{
-    seaheat_series *series = &job->series;
-    const double sign = used->sign;
-    double *thresholds;
-    TRY(repeat_curve(job, used, which, &thresholds, error));
-    for (size_t i = 0; i < series->count; i++) {
-        thresholds[i] = sign * threshold_in_use(&used->ice, sign, sign * series->means[i],
-                                                sign * thresholds[i]);
-    }
-    series->thresholds = thresholds;
-    series->percentile = used->file->variables[which].percentile;
-    return SEAHEAT_OK;
-}
-
 static seaheat_status add_curves(extraction *job, saved_result *curves, const double *anomalies,
                                  seaheat_error *error)
 {
@@ -247,10 +224,18 @@ static seaheat_status add_curves(extraction *job, saved_result *curves, const do
     TRY(recall_use(job, &used, error));
     TRY(repeat_curve(job, &used, 0, &means, error));
     series->means = means;
+    const double sign = used.sign;
     for (size_t i = 0; i < curves->variable_count; i++) {
         const product_variable *next = &curves->variables[i];
         if (next->meaning == MEANING_THRESHOLD && (next->percentile < 50) == job->facts.is_cold) {
-            TRY(add_thresholds(job, &used, i, error));
+            double *limits;
+            TRY(repeat_curve(job, &used, i, &limits, error));
+            for (size_t day = 0; day < series->count; day++) {
+                limits[day] =
+                    sign * threshold_in_use(&used.ice, sign, sign * means[day], sign * limits[day]);
+            }
+            series->thresholds = limits;
+            series->percentile = next->percentile;
             if (explains_categories(series, anomalies, &used)) {
                 return SEAHEAT_OK;
             }
@@ -268,8 +253,8 @@ seaheat_status extract_days(extraction *job, seaheat_error *error)
     seaheat_series *series = &job->series;
     size_t anomaly;
     size_t category;
-    TRY(saved_choose(source, name_of(SERIES_ANOMALY), &anomaly, error));
-    TRY(saved_choose(source, name_of(SERIES_CATEGORY), &category, error));
+    TRY(saved_choose(source, series_statistics[SERIES_ANOMALY].name, &anomaly, error));
+    TRY(saved_choose(source, series_statistics[SERIES_CATEGORY].name, &category, error));
     TRY(name_series(job, source->variables[anomaly].units, error));
 
     size_t skipped;

@@ -2,7 +2,7 @@
 #include "base/machine.h"
 #include "probe/bandwidth/bandwidth.h"
 #include "probe/bandwidth/rate.h"
-#include "probe/latency/statistics.h"
+#include "probe/probe.h"
 
 #define USUAL_ELEMENTS (16 * MIB)
 #define BATCHES 5

@@ -48,11 +48,6 @@ static rectangle piece_tile(const itinerary *self, size_t piece)
     return tile_at(&self->tiles, turn % tile_count(&self->tiles));
 }
 
-static size_t tile_bytes(const itinerary *self, size_t cells)
-{
-    return cells * sample_bytes(self->source->facts->encoding.type);
-}
-
 static seaheat_status read_pieces(itinerary *course, source_reader *reader, char *ring, racer *self,
                                   seaheat_error *error)
 {
@@ -60,7 +55,8 @@ static seaheat_status read_pieces(itinerary *course, source_reader *reader, char
         const size_t piece = course->next_piece++;
         const size_t *starts = &course->group_starts[piece % course->group_count];
         const rectangle tile = piece_tile(course, piece);
-        const size_t bytes = tile_bytes(course, rectangle_cells(&tile));
+        const size_t bytes =
+            rectangle_cells(&tile) * sample_bytes(course->source->facts->encoding.type);
         for (size_t i = starts[0]; i < starts[1]; i++) {
             place = place + bytes > course->ring_bytes ? 0 : place;
             TRY(source_read(reader, course->days[i], &tile, ring + place, error));
@@ -105,7 +101,8 @@ static seaheat_status size_rings(const probe *self, itinerary *course, seaheat_e
 {
     const size_t threads = (size_t)self->run.threads;
     const size_t reader = source_reader_bytes(course->source, course->tiles.longest);
-    const size_t tile = tile_bytes(course, tile_capacity(&course->tiles));
+    const size_t tile =
+        tile_capacity(&course->tiles) * sample_bytes(course->source->facts->encoding.type);
     size_t each;
     TRY(share_memory(self, self->run.threads, reader + size_max(tile, WORKING_SET_BYTES), &each,
                      error));

@@ -15,11 +15,6 @@ typedef struct {
     arena memory;
 } link_test;
 
-static size_t vector_bytes(const link_test *self)
-{
-    return self->count * sizeof(float);
-}
-
 static finding *add_transfer(finding *rows, const char *from, const char *to, const char *how)
 {
     finding *row = add_group(rows, NULL);
@@ -31,8 +26,9 @@ static finding *add_transfer(finding *rows, const char *from, const char *to, co
 
 static void add_rate(const link_test *self, finding *row, double seconds)
 {
-    add_number(row, "size_bytes", (double)vector_bytes(self));
-    add_number(row, "bytes_per_second", (double)vector_bytes(self) / seconds);
+    const double bytes = (double)(self->count * sizeof(float));
+    add_number(row, "size_bytes", bytes);
+    add_number(row, "bytes_per_second", bytes / seconds);
     mark_outcome(row, SEAHEAT_OK, NULL);
 }
 
@@ -97,9 +93,9 @@ static seaheat_status time_host_link(link_test *self, seaheat_error *error)
     TRY(card_queue_open(&self->from, card->calls, card->number, card->number, error));
     TRY(card_queue_open(&self->to, card->calls, card->number, card->number, error));
     TRY(vectors_create(&self->terms, &self->from, self->count, error));
-    TRY(card_queue_allocate(&self->from, MEMORY_PINNED, AS_DATA, 2 * vector_bytes(self), &pinned,
-                            error));
-    float *pageable = arena_pages(&self->memory, vector_bytes(self));
+    TRY(card_queue_allocate(&self->from, MEMORY_PINNED, AS_DATA, 2 * self->count * sizeof(float),
+                            &pinned, error));
+    float *pageable = arena_pages(&self->memory, self->count * sizeof(float));
     TRY(pageable ? time_there_and_back(self, pageable, "pageable", error) : OUT_OF_MEMORY(error));
     TRY(time_there_and_back(self, pinned, "pinned", error));
     TRY(time_streams(self, NULL, pinned, error));

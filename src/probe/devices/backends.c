@@ -20,17 +20,6 @@ static const struct {
     {"openmp", {NULL}, false},
 };
 
-static void describe_kernel_driver(finding *row, const char *const *modules)
-{
-    for (; *modules; modules++) {
-        char version[PATH_MAX];
-        if (find_after(short_print("/sys/module/%s/version", *modules).text, "", version)) {
-            add_text(row, "kernel_driver", short_print("%s %s", *modules, version).text);
-            return;
-        }
-    }
-}
-
 static void describe_backend(finding *row, const backend_survey *found, const char *const *modules)
 {
     static const char *const states[] = {[BACKEND_NOT_BUILT] = "not built",
@@ -47,7 +36,12 @@ static void describe_backend(finding *row, const backend_survey *found, const ch
         add_text(row, "runtime", runtime.runtime);
         add_text(row, "driver", runtime.driver);
     }
-    describe_kernel_driver(row, modules);
+    char version[PATH_MAX] = "";
+    for (; *modules && !*version; modules++) {
+        if (find_after(short_print("/sys/module/%s/version", *modules).text, "", version)) {
+            add_text(row, "kernel_driver", short_print("%s %s", *modules, version).text);
+        }
+    }
     add_text(row, "reason", found->state == BACKEND_READY ? NULL : found->reason.message);
 }
 

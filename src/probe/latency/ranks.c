@@ -11,6 +11,8 @@
 /* Added to the time-out while the peer starts its device. */
 #define DEVICE_START_SECONDS 30
 
+#define LINK_FAILED(error) FAIL(error, SEAHEAT_ERROR_BACKEND, "the link between the ranks failed")
+
 static const char path_kind[] = "rank to rank";
 static const char signature[16] = "seaheat ping 1";
 
@@ -46,20 +48,14 @@ typedef struct {
     double next_reminder;
 } conversation;
 
-static seaheat_status link_status(bool has_succeeded, seaheat_error *error)
-{
-    return has_succeeded ? SEAHEAT_OK
-                         : FAIL(error, SEAHEAT_ERROR_BACKEND, "the link between the ranks failed");
-}
-
 static seaheat_status start_exchange(const conversation *self, const void *sent, void *received,
                                      size_t bytes, seaheat_error *error)
 {
     const seaheat_link *link = self->link;
-    return link_status(
+    const bool has_started =
         (!received || link->start_receive(link->user, self->peer, received, bytes)) &&
-            (!sent || link->start_send(link->user, self->peer, sent, bytes)),
-        error);
+        (!sent || link->start_send(link->user, self->peer, sent, bytes));
+    return has_started ? SEAHEAT_OK : LINK_FAILED(error);
 }
 
 static seaheat_status poll_link(void *path, const rally *game, bool *has_arrived,
@@ -67,7 +63,7 @@ static seaheat_status poll_link(void *path, const rally *game, bool *has_arrived
 {
     (void)game;
     const seaheat_link *link = ((const conversation *)path)->link;
-    return link_status(link->poll(link->user, has_arrived), error);
+    return link->poll(link->user, has_arrived) ? SEAHEAT_OK : LINK_FAILED(error);
 }
 
 /* Either may be NULL. */

@@ -1,7 +1,7 @@
 #include "probe/latency/round_trip.h"
 
 #include "base/machine.h"
-#include "probe/latency/statistics.h"
+#include "probe/probe.h"
 
 /* Reading the clock takes as long as a trip between two cores. */
 #define POLLS_PER_CLOCK_READ 1024

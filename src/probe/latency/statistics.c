@@ -1,4 +1,5 @@
-#include "probe/latency/statistics.h"
+/* The figures that a set of timings is given as. */
+#include "probe/probe.h"
 
 #include <stdlib.h>
 
