@@ -5,24 +5,19 @@
 
 #include "cf/time_text.h"
 
-static int number_at(const char *text, int digits)
-{
-    int number;
-    take_number(&text, digits, &number);
-    return number;
-}
-
 static bool date_at(const char *text, date *when)
 {
     const size_t digits = count_digits(text);
-    if (digits >= 8 && digits <= 14 && digits % 2 == 0) {
-        *when = (date){number_at(text, 4), number_at(text + 4, 2), number_at(text + 6, 2)};
-    } else if (digits == 4 && text[4] == '-' && count_digits(text + 5) == 2 && text[7] == '-' &&
-               count_digits(text + 8) == 2) {
-        *when = (date){number_at(text, 4), number_at(text + 5, 2), number_at(text + 8, 2)};
-    } else {
+    const bool has_dashes = digits == 4 && text[4] == '-' && count_digits(text + 5) == 2 &&
+                            text[7] == '-' && count_digits(text + 8) == 2;
+    if (!has_dashes && (digits < 8 || digits > 14 || digits % 2 != 0)) {
         return false;
     }
+    take_number(&text, 4, &when->year);
+    text += has_dashes;
+    take_number(&text, 2, &when->month);
+    text += has_dashes;
+    take_number(&text, 2, &when->day);
     return when->month >= 1 && when->month <= 12 && when->day >= 1 && when->day <= 31;
 }
 

@@ -115,13 +115,6 @@ static void describe_files(inventory_box *box, const archive *source)
     }
 }
 
-static bool is_small(const archive *source)
-{
-    const double steps = (double)source->record.step_count;
-    const double width = (double)stored_bytes(source->block_kinds[0]->values.coding.type);
-    return steps * (double)grid_cells(&source->catalog.grid) * width < (double)GIB;
-}
-
 static void list_problems(inventory_box *box, const archive *source)
 {
     for (const record_check *check = record_checks; *check; check++) {
@@ -138,7 +131,10 @@ static seaheat_status verify_values(inventory_box *box, archive *source, bool ve
     const day_filter all = every_day();
 
     TRY(settle_days(source, &all, error));
-    if (verify || is_small(source)) {
+    const double width = (double)stored_bytes(source->block_kinds[0]->values.coding.type);
+    const double values =
+        (double)source->record.step_count * (double)grid_cells(&source->catalog.grid);
+    if (verify || values * width < (double)GIB) {
         TRY(scan_archive(source, &(scanner){.name = "verifying"}, error));
         box->facts.values_verified = true;
         TRY(source_conclude(&source->base, error));

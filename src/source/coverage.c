@@ -3,6 +3,7 @@
 #include <limits.h>
 
 #include "base/slots.h"
+#include "source/archive/state.h"
 
 enum {
     ENOUGH_SAMPLES = 30,
@@ -14,28 +15,12 @@ typedef struct {
     bool has[13][32];
 } slot_set;
 
-static bool is_in_any_year(const day_source *record, slot wanted)
-{
-    const source_facts *facts = record->facts;
-    const int last_year = date_from_day(facts->calendar, facts->last_day).year;
-    date when = {date_from_day(facts->calendar, facts->first_day).year, wanted.month, wanted.day};
-    for (; when.year <= last_year; when.year++) {
-        if (!date_exists(facts->calendar, when)) {
-            continue;
-        }
-        const int day = day_from_date(facts->calendar, when);
-        if (source_has_day_in(record, day, day)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static slot_set recorded_slots(const day_source *record, const slot_table *table)
+static slot_set recorded_slots(const timeline *record)
 {
     slot_set recorded = {0};
-    for (const slot *next = table->slots; next < table->slots + table->count; next++) {
-        recorded.has[next->month][next->day] = is_in_any_year(record, *next);
+    for (size_t i = 0; i < record->day_count; i++) {
+        const date when = date_from_day(record->calendar, record->days[i].day);
+        recorded.has[when.month][when.day] = true;
     }
     return recorded;
 }
@@ -114,7 +99,7 @@ void find_pool_needs(const day_source *record, const seaheat_climatology_options
     const source_facts *facts = record->facts;
     slot_table table;
     list_slots(facts->calendar, false, &table);
-    const slot_set recorded = recorded_slots(record, &table);
+    const slot_set recorded = recorded_slots(&((const archive *)record)->record);
     const bool cuts_ends =
         !settings->keeps_season_ends && facts->last_day - facts->first_day >= ABOUT_A_YEAR;
     const slot_set off =

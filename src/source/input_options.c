@@ -1,10 +1,8 @@
-#include "source/input_options.h"
-
 #include <math.h>
 
-#include "base/error.h"
 #include "base/options.h"
 #include "cf/quality.h"
+#include "source/source.h"
 
 void seaheat_input_options_init(seaheat_input_options *options, size_t size)
 {

@@ -66,6 +66,10 @@ typedef struct {
     int filled_days;  /* --fill-gaps, once the cells are chosen and averaged */
 } day_source;
 
+/* Takes a caller's options over the defaults, and checks them. */
+seaheat_status input_options_import(seaheat_input_options *ours,
+                                    const seaheat_input_options *theirs, seaheat_error *error);
+
 /* Checks the options, lists the files and reads one. `latitude_first` makes latitude the rows.
  * `run` must outlive any source. */
 seaheat_status archive_open(const seaheat_input_options *input, const seaheat_run_options *run,

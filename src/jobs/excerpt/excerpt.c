@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/options.h"
-#include "source/input_options.h"
+#include "source/source.h"
 
 void seaheat_excerpt_options_init(seaheat_excerpt_options *options, size_t size)
 {

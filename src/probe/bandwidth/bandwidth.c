@@ -4,8 +4,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "source/input_options.h"
-
 const char *sample_type_name(sample_type type)
 {
     static const char *const names[] = {"int16", "float32", "float64"};

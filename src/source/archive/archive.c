@@ -5,7 +5,6 @@
 #include "base/threads.h"
 
 #include "source/archive/state.h"
-#include "source/input_options.h"
 
 seaheat_status archive_list(archive *self, const day_filter *wanted, seaheat_error *error)
 {
@@ -14,17 +13,6 @@ seaheat_status archive_list(archive *self, const day_filter *wanted, seaheat_err
     self->facts.first_day = self->record.days[0].day;
     self->facts.last_day = self->record.days[self->record.day_count - 1].day;
     return SEAHEAT_OK;
-}
-
-static void mention_other_data(const catalog *files)
-{
-    size_t count;
-    const source_file *first = first_in_state(files, FILE_OTHER_DATA, &count);
-    if (first) {
-        tell(files->run, SEAHEAT_WARNING, "passing over %s%s, for lack of the variable \"%s\"",
-             first->found.path, count > 1 ? short_print(" and %zu more", count - 1).text : "",
-             files->names.name);
-    }
 }
 
 seaheat_status source_survey(day_source *source, const day_filter *wanted, seaheat_error *error)
@@ -36,7 +24,13 @@ seaheat_status source_survey(day_source *source, const day_filter *wanted, seahe
     for (const record_check *check = record_checks; *check; check++) {
         TRY((*check)(self, error));
     }
-    mention_other_data(&self->catalog);
+    size_t count;
+    const source_file *other = first_in_state(&self->catalog, FILE_OTHER_DATA, &count);
+    if (other) {
+        tell(source->run, SEAHEAT_WARNING, "passing over %s%s, for lack of the variable \"%s\"",
+             other->found.path, count > 1 ? short_print(" and %zu more", count - 1).text : "",
+             self->facts.variable);
+    }
     for (size_t i = 0; i < self->catalog.file_count; i++) {
         if (self->catalog.files[i].state == FILE_DAMAGED) {
             tell(self->catalog.run, SEAHEAT_WARNING, "skipping %s", self->catalog.files[i].fault);

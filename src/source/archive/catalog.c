@@ -75,22 +75,21 @@ seaheat_status catalog_open(catalog *self, seaheat_error *error)
 }
 
 /* Returns the range of those days. */
-static void date_by_names(catalog *self, int *first_day, int *last_day)
+static day_range date_by_names(catalog *self)
 {
-    *first_day = INT_MAX;
-    *last_day = INT_MIN;
-    for (size_t i = 0; i < self->file_count; i++) {
-        source_file *file = &self->files[i];
+    day_range named = {INT_MAX, INT_MIN};
+    for (source_file *file = self->files; file < self->files + self->file_count; file++) {
         date when;
         file->is_dated_by_name =
             compare_name_patterns(file->found.path, self->main_file->found.path) == 0 &&
             date_in_name(file->found.path, &when) && date_exists(self->calendar, when);
         if (file->is_dated_by_name) {
             file->name_day = day_from_date(self->calendar, when);
-            *first_day = file->name_day < *first_day ? file->name_day : *first_day;
-            *last_day = file->name_day > *last_day ? file->name_day : *last_day;
+            named.first = file->name_day < named.first ? file->name_day : named.first;
+            named.last = file->name_day > named.last ? file->name_day : named.last;
         }
     }
+    return named;
 }
 
 typedef struct {
@@ -99,7 +98,7 @@ typedef struct {
     size_t count;
     bool lacks_wanted_day; /* between the first name and the last */
     rank_share own;
-    array_reader *readers[SEAHEAT_MAX_THREADS];
+
 } survey;
 
 /* A file can stay closed if its name gives a day that is not wanted, in an unbroken series of one
@@ -107,11 +106,9 @@ typedef struct {
 static seaheat_status choose_by_name(catalog *self, const day_filter *filter, survey *list,
                                      seaheat_error *error)
 {
-    int first_day;
-    int last_day;
-    date_by_names(self, &first_day, &last_day);
-    first_day--;
-    const size_t span = first_day < last_day ? (size_t)(last_day - first_day) + 2 : 1;
+    const day_range named = date_by_names(self);
+    const int first_day = named.first - 1;
+    const size_t span = first_day < named.last ? (size_t)(named.last - first_day) + 2 : 1;
     bool *wanted;
     TRY(ALLOCATE(&self->memory, wanted, span, error));
     unsigned *files_on;
@@ -156,12 +153,9 @@ static bool names_are_borne_out(const catalog *self)
 static seaheat_status survey_task(void *context, size_t task, int thread, seaheat_error *error)
 {
     survey *list = context;
-    if (!list->readers[thread]) {
-        list->readers[thread] = array_reader_create(0);
-    }
-    TRY(ALLOCATED(list->readers[thread], error));
+    (void)thread;
     source_file *file = list->files[list->own.first + task];
-    TRY(survey_file(list->self, file, list->readers[thread], error));
+    TRY(survey_file(list->self, file, error));
     file->version = file_last_version(file->handle);
     return SEAHEAT_OK;
 }
@@ -200,13 +194,7 @@ static seaheat_status survey_listed(survey *list, seaheat_error *error)
     const seaheat_run_options *run = list->self->run;
     TRY(check_room(list->self, list->self->file_count, list->count * OPENED_FILE_BYTES, error));
     list->own = share_of(run, own_rank(run), list->count);
-    const seaheat_status status =
-        parallel_for(run, "opening files", list->own.count, survey_task, list, error);
-    for (int thread = 0; thread < run->threads; thread++) {
-        array_reader_destroy(list->readers[thread]);
-        list->readers[thread] = NULL;
-    }
-    TRY(status);
+    TRY(parallel_for(run, "opening files", list->own.count, survey_task, list, error));
     return ranks_share(run, carry_surveyed, list, &list->self->memory, error);
 }
 

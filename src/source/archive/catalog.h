@@ -84,9 +84,10 @@ seaheat_status adopt_array(catalog *self, seaheat_error *error);
 /* In main_file.c: chooses the main file, and fills in what it settles. */
 seaheat_status find_main_file(catalog *self, seaheat_error *error);
 
-/* In survey.c: reads a file's header. The caller frees `opened->scratch`, whatever happens. */
-seaheat_status open_source(const catalog *self, const source_file *file, array_reader *reader,
-                           open_file *opened, seaheat_error *error);
+/* In survey.c: reads a file's header. Close it in any case. */
+seaheat_status open_source(const catalog *self, const source_file *file, open_file *opened,
+                           seaheat_error *error);
+void close_source(open_file *opened);
 
 /* In survey.c: whether a file that was found in a folder is a climatology. */
 bool is_earlier_result(const source_file *file, const header *contents);
@@ -118,7 +119,6 @@ seaheat_status read_source_coding(const catalog *self, const open_file *opened,
                                   value_coding *coding, seaheat_error *error);
 
 /* In survey.c: gives one file its state. Thread-safe. Fails only for lack of resources. */
-seaheat_status survey_file(const catalog *self, source_file *file, array_reader *reader,
-                           seaheat_error *error);
+seaheat_status survey_file(const catalog *self, source_file *file, seaheat_error *error);
 
 #endif

@@ -75,14 +75,12 @@ static void carry_losses(serializer *load, void *source)
     dropped_values theirs = {.markers = self->markers};
     CARRY(load, theirs.markers);
     for (size_t i = 0; i < self->record.day_count; i++) {
-        uint64_t cells = self->losses[i].cells_read;
-        theirs.marker_values = self->losses[i].marker_values;
-        theirs.flagged_values = self->losses[i].flagged_values;
-        CARRY(load, cells);
-        CARRY(load, theirs.marker_values);
-        CARRY(load, theirs.flagged_values);
+        day_losses day = self->losses[i];
+        CARRY(load, day);
+        theirs.marker_values = day.marker_values;
+        theirs.flagged_values = day.flagged_values;
         if (is_unpacking(load)) {
-            note_losses(self, &self->record.days[i], cells, &theirs);
+            note_losses(self, &self->record.days[i], day.cells_read, &theirs);
         }
     }
 }

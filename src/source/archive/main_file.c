@@ -11,8 +11,6 @@
 
 typedef struct {
     catalog *self;
-    array_reader *reader;
-    arena memory;
     seaheat_error first_damage; /* empty until there is some */
 } main_file_search;
 
@@ -84,8 +82,7 @@ static seaheat_status judge_group(main_file_search *search, name_group *group, s
 {
     for (size_t i = 0; i < group->count && group->verdict == HOLDS_NOTHING; i++) {
         open_file opened;
-        const seaheat_status status =
-            open_source(search->self, group->files[i], search->reader, &opened, error);
+        const seaheat_status status = open_source(search->self, group->files[i], &opened, error);
         if (status == SEAHEAT_OK && !is_earlier_result(group->files[i], &opened.contents)) {
             const variable *chosen;
             bool is_guess;
@@ -95,7 +92,7 @@ static seaheat_status judge_group(main_file_search *search, name_group *group, s
             group->variable = short_print("%s", has_one ? chosen->name : "");
             group->first_whole = i;
         }
-        arena_free(&opened.scratch);
+        close_source(&opened);
         TRY(pass_over_damage(search, group->files[i], status, error));
     }
     return SEAHEAT_OK;
@@ -222,11 +219,11 @@ static seaheat_status adopt_first_whole(main_file_search *search, const name_gro
     catalog *self = search->self;
     for (size_t i = group ? group->first_whole : 0; group && i < group->count; i++) {
         open_file opened;
-        seaheat_status status = open_source(self, group->files[i], search->reader, &opened, error);
+        seaheat_status status = open_source(self, group->files[i], &opened, error);
         if (status == SEAHEAT_OK) {
             status = adopt(self, &opened, error);
         }
-        arena_free(&opened.scratch);
+        close_source(&opened);
         if (status == SEAHEAT_OK) {
             self->main_file = group->files[i];
             return SEAHEAT_OK;
@@ -242,23 +239,20 @@ static seaheat_status adopt_first_whole(main_file_search *search, const name_gro
                 self->input->paths[0]);
 }
 
-static seaheat_status search_groups(main_file_search *search, seaheat_error *error)
-{
-    const source_file **sorted =
-        arena_array(&search->memory, search->self->file_count, sizeof(const source_file *));
-    name_group *groups;
-    TRY(ALLOCATED(search->reader && sorted, error));
-    TRY(ALLOCATE(&search->memory, groups, search->self->file_count, error));
-    const name_group *chosen;
-    TRY(choose_group(search, groups, group_by_name(search->self, sorted, groups), &chosen, error));
-    return adopt_first_whole(search, chosen, error);
-}
-
 seaheat_status find_main_file(catalog *self, seaheat_error *error)
 {
-    main_file_search search = {.self = self, .reader = array_reader_create(0)};
-    const seaheat_status status = search_groups(&search, error);
-    arena_free(&search.memory);
-    array_reader_destroy(search.reader);
+    main_file_search search = {.self = self};
+    const source_file **sorted = calloc(self->file_count, sizeof(const source_file *));
+    name_group *groups = calloc(self->file_count, sizeof *groups);
+    const name_group *chosen = NULL;
+    seaheat_status status =
+        sorted && groups
+            ? choose_group(&search, groups, group_by_name(self, sorted, groups), &chosen, error)
+            : OUT_OF_MEMORY(error);
+    if (status == SEAHEAT_OK) {
+        status = adopt_first_whole(&search, chosen, error);
+    }
+    free(groups);
+    free(sorted);
     return status;
 }

@@ -17,10 +17,10 @@ typedef struct folder {
 typedef struct {
     arena *memory;
     file_list *files;
-    arena scratch;
+
     folder *folders;
     folder **end; /* of their list */
-    void *known;  /* a tree of the same, since links may lead to one again */
+    void *known;  /* a tree that owns them, since links may lead to one again */
 } search;
 
 static seaheat_status add_file(search *walk, found_file file, seaheat_error *error)
@@ -45,12 +45,14 @@ static seaheat_status add_folder(search *walk, const char *path, const struct st
     if (tfind(&met, &walk->known, by_inode)) {
         return SEAHEAT_OK;
     }
-    folder *kept;
-    TRY(ALLOCATE(&walk->scratch, kept, 1, error));
-    *kept = met;
+    folder *kept = malloc(sizeof *kept);
+    if (!kept || !tsearch(memcpy(kept, &met, sizeof met), &walk->known, by_inode)) {
+        free(kept);
+        return OUT_OF_MEMORY(error);
+    }
     *walk->end = kept;
     walk->end = &kept->next;
-    return tsearch(kept, &walk->known, by_inode) ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+    return SEAHEAT_OK;
 }
 
 static seaheat_status add_entry(search *walk, const char *parent, const struct dirent *entry,
@@ -142,19 +144,13 @@ static seaheat_status search_paths(search *walk, const char *const *paths, size_
     return SEAHEAT_OK;
 }
 
-static void leave_to_arena(void *item)
-{
-    (void)item;
-}
-
 seaheat_status list_files(const char *const *paths, size_t path_count, arena *memory,
                           file_list *files, seaheat_error *error)
 {
     *files = (file_list){0};
     search walk = {.memory = memory, .files = files, .end = &walk.folders};
     const seaheat_status status = search_paths(&walk, paths, path_count, error);
-    tdestroy(walk.known, leave_to_arena);
-    arena_free(&walk.scratch);
+    tdestroy(walk.known, free);
     TRY(status);
     if (files->count == 0) {
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: the folder holds no files", paths[0]);

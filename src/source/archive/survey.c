@@ -6,12 +6,19 @@
 #include "cf/variables.h"
 #include "source/archive/catalog.h"
 
-seaheat_status open_source(const catalog *self, const source_file *file, array_reader *reader,
-                           open_file *opened, seaheat_error *error)
+seaheat_status open_source(const catalog *self, const source_file *file, open_file *opened,
+                           seaheat_error *error)
 {
-    *opened = (open_file){.path = file->found.path, .reader = reader};
+    *opened = (open_file){.path = file->found.path, .reader = array_reader_create(0)};
+    TRY(ALLOCATED(opened->reader, error));
     const reader_kind kind = self->input->library_reader ? READ_THROUGH_LIBRARY : READ_DIRECTLY;
     return header_read(file->handle, kind, &opened->scratch, &opened->contents, error);
+}
+
+void close_source(open_file *opened)
+{
+    arena_free(&opened->scratch);
+    array_reader_destroy(opened->reader);
 }
 
 seaheat_status orient_source(const catalog *self, open_file *opened, const variable *source,
@@ -171,19 +178,18 @@ seaheat_status blame_file(source_file *file, const char *fault, seaheat_error *e
     return file->fault ? SEAHEAT_OK : OUT_OF_MEMORY(error);
 }
 
-seaheat_status survey_file(const catalog *self, source_file *file, array_reader *reader,
-                           seaheat_error *error)
+seaheat_status survey_file(const catalog *self, source_file *file, seaheat_error *error)
 {
     if (is_bystander(self, file)) {
         file->state = FILE_BYSTANDER;
         return SEAHEAT_OK;
     }
     open_file opened;
-    seaheat_status status = open_source(self, file, reader, &opened, error);
+    seaheat_status status = open_source(self, file, &opened, error);
     if (status == SEAHEAT_OK) {
         status = describe(self, file, &opened, error);
     }
-    arena_free(&opened.scratch);
+    close_source(&opened);
     if (status == SEAHEAT_ERROR_DAMAGED || status == SEAHEAT_ERROR_INPUT) {
         file->state = status == SEAHEAT_ERROR_DAMAGED ? FILE_DAMAGED : FILE_UNSUITABLE;
         return blame_file(file, error->message, error);

@@ -34,34 +34,25 @@ static void list_steps(const catalog *files, time_step *steps)
     }
 }
 
-static bool reach_a_quarter(const timeline *record, int steps)
-{
-    size_t opened = 0;
-    size_t reaching = 0;
-    for (const record_day *day = record->days; day < record->days + record->day_count; day++) {
-        opened += day->steps->file->state == FILE_USABLE;
-        reaching += day->step_count >= steps;
-    }
-    return 4 * reaching >= opened;
-}
-
-static int find_usual_steps(const timeline *record)
-{
-    int low = 1;
-    for (int high = record->steps_per_day; low < high;) {
-        const int middle = low + (high - low + 1) / 2;
-        if (reach_a_quarter(record, middle)) {
-            low = middle;
-        } else {
-            high = middle - 1;
-        }
-    }
-    return low;
-}
-
 static int by_size(const void *left, const void *right)
 {
     return *(const int *)left - *(const int *)right;
+}
+
+static seaheat_status find_usual_steps(timeline *record, arena *memory, seaheat_error *error)
+{
+    size_t *days_with; /* so many steps */
+    size_t opened = 0;
+    TRY(ALLOCATE(memory, days_with, (size_t)record->steps_per_day + 1, error));
+    for (const record_day *day = record->days; day < record->days + record->day_count; day++) {
+        opened += day->steps->file->state == FILE_USABLE;
+        days_with[day->step_count]++;
+    }
+    record->usual_steps = record->steps_per_day;
+    for (size_t reaching = 0; 4 * (reaching += days_with[record->usual_steps]) < opened;) {
+        record->usual_steps--;
+    }
+    return SEAHEAT_OK;
 }
 
 /* The usual number is the median of the days around, so the interval may drift or change. */
@@ -106,7 +97,7 @@ seaheat_status timeline_build(const catalog *files, arena *memory, timeline *res
             result->steps_per_day = day->step_count;
         }
     }
-    result->usual_steps = find_usual_steps(result);
+    TRY(find_usual_steps(result, memory, error));
     for (day = result->days; day < result->days + result->day_count; day++) {
         day->least_steps = result->is_averaged ? find_least_steps(result, day) : 1;
     }

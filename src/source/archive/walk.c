@@ -147,7 +147,7 @@ seaheat_status walk_stretch(const walk *self, size_t index, size_t tile, const s
     source_file opened = {.found = steps.file->found, .handle = steps.file->handle};
     seaheat_status status = SEAHEAT_OK;
     if (steps.file->state == FILE_UNOPENED) {
-        status = survey_file(&self->source->catalog, &opened, reader->arrays, error);
+        status = survey_file(&self->source->catalog, &opened, error);
         steps.file = &opened;
     }
     if (self->ignores_range) {

@@ -104,24 +104,11 @@ seaheat_status work_on_device(const device *card, const seaheat_run_options *run
 
 /* ---- Reaching a device --------------------------------------------------------------------- */
 
-static const char waiting[] = "waiting for the device";
-
 typedef struct {
     const seaheat_array *array;
     const seaheat_curves *result;
     device_set devices;
 } approach;
-
-static seaheat_status wake_device(void *context, int thread, seaheat_error *error)
-{
-    (void)thread;
-    approach *self = context;
-    const seaheat_run_options one = {
-        .threads = 1, .devices = &self->array->device, .device_count = 1};
-    char folder[PATH_MAX];
-    default_plugin_folder(folder);
-    return devices_wake(folder, self->array->device_backend, &one, &self->devices, error);
-}
 
 static seaheat_status adopt_arrays(workspace *place, void *context, const stage *progress,
                                    seaheat_error *error)
@@ -139,6 +126,18 @@ static seaheat_status adopt_arrays(workspace *place, void *context, const stage 
         }
     }
     return SEAHEAT_OK;
+}
+
+static seaheat_status wake_device(void *context, int thread, seaheat_error *error)
+{
+    approach *self = context;
+    const seaheat_run_options one = {
+        .threads = 1, .devices = &self->array->device, .device_count = 1};
+    char folder[PATH_MAX];
+    default_plugin_folder(folder);
+    TRY(devices_wake(folder, self->array->device_backend, &one, &self->devices, error));
+    return run_errand(&(errand){{.card = self->devices.members}, .work = adopt_arrays, self},
+                      thread, error);
 }
 
 seaheat_status array_reach_device(day_source *source, const seaheat_curves *climatology,
@@ -167,10 +166,10 @@ seaheat_status array_reach_device(day_source *source, const seaheat_curves *clim
     approach way = {array, .result = climatology};
     device *card;
     TRY(ALLOCATE(&self->memory, card, 1, error));
-    TRY(run_threads(run, &(stage){.name = waiting}, 1, wake_device, &way, error));
+    TRY(run_threads(run, &(stage){.name = "waiting for the device"}, 1, wake_device, &way, error));
     *card = way.devices.members[0];
     source->card = card;
-    return work_on_device(card, run, waiting, adopt_arrays, &way, error);
+    return SEAHEAT_OK;
 }
 
 size_t device_room(const device *card)

@@ -101,7 +101,7 @@ static seaheat_status check_memory(const averaging *state, seaheat_error *error)
 static seaheat_status open_main_file(const catalog *files, open_file *main_file,
                                      seaheat_error *error)
 {
-    TRY(open_source(files, files->main_file, main_file->reader, main_file, error));
+    TRY(open_source(files, files->main_file, main_file, error));
     const variable *source = find_variable(&main_file->contents, files->names.name);
     if (!source) {
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: changed during the job; run it again",
@@ -133,13 +133,9 @@ static seaheat_status measure_cells(averaging *state, seaheat_error *error)
         return check_memory(state, error);
     }
     /* An array is like a file that has nothing but its grid. */
-    open_file main_file = {.path = files->main_file->found.path,
-                           .roles.source = &(variable){0},
-                           .reader = array_reader_create(0)};
-    const seaheat_status status =
-        main_file.reader ? read_main_areas(state, &main_file, error) : OUT_OF_MEMORY(error);
-    arena_free(&main_file.scratch);
-    array_reader_destroy(main_file.reader);
+    open_file main_file = {.path = files->main_file->found.path, .roles.source = &(variable){0}};
+    const seaheat_status status = read_main_areas(state, &main_file, error);
+    close_source(&main_file);
     return status;
 }
 

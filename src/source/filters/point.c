@@ -52,28 +52,21 @@ static void note_sea(void *context, const source_file *file, const rectangle *st
     }
 }
 
-static seaheat_status sound_tile(sounding *self, const walk *record, size_t tile,
-                                 seaheat_error *error)
-{
-    const seaheat_run_options *run = self->source->catalog.run;
-    const size_t probes = size_min(record->stretch_count, PROBED_STRETCHES);
-    self->tile = tile_at(&record->tiles, tile);
-    self->unknown = rectangle_cells(&self->tile);
-    memset(self->is_sea, false, self->unknown);
-    for (size_t probe = 0; probe < probes && self->unknown > 0; probe++) {
-        TRY(check_progress(run, "seeking the sea", (double)probe / (double)probes, error));
-        TRY(walk_stretch(record, probe, tile, &(strip_visitor){has_unknown, note_sea, self}, 0,
-                         error));
-    }
-    return SEAHEAT_OK;
-}
-
 static seaheat_status sound_tiles(walk *record, void *context, seaheat_error *error)
 {
     sounding *self = context;
     TRY(ALLOCATE(&record->memory, self->is_sea, tile_capacity(&record->tiles), error));
+    const size_t probes = size_min(record->stretch_count, PROBED_STRETCHES);
+    const strip_visitor how = {has_unknown, note_sea, self};
     for (size_t tile = 0; tile < tile_count(&record->tiles); tile++) {
-        TRY(sound_tile(self, record, tile, error));
+        self->tile = tile_at(&record->tiles, tile);
+        self->unknown = rectangle_cells(&self->tile);
+        memset(self->is_sea, false, self->unknown);
+        for (size_t probe = 0; probe < probes && self->unknown > 0; probe++) {
+            TRY(check_progress(self->source->base.run, "seeking the sea",
+                               (double)probe / (double)probes, error));
+            TRY(walk_stretch(record, probe, tile, &how, 0, error));
+        }
     }
     return SEAHEAT_OK;
 }

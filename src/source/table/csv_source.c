@@ -21,9 +21,9 @@ static content_kind content_of(const source_file *file)
 static bool is_netcdf_result(const catalog *self, const source_file *file)
 {
     open_file opened;
-    const bool is_result = open_source(self, file, NULL, &opened, NULL) == SEAHEAT_OK &&
+    const bool is_result = open_source(self, file, &opened, NULL) == SEAHEAT_OK &&
                            type_of_result(&opened.contents) != RESULT_NONE;
-    arena_free(&opened.scratch);
+    close_source(&opened);
     return is_result;
 }
 
