@@ -8,6 +8,12 @@ target_link_libraries(seaheat_objects
     PUBLIC PkgConfig::NETCDF PkgConfig::DEFLATE PkgConfig::HWLOC ${HDF5_HL_LIBRARIES}
            ${HDF5_LIBRARIES} ${CSV_LIBRARY} $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}>
            Threads::Threads ${CMAKE_DL_LIBS} m)
+foreach(codec ZSTD BLOSC)
+    if(${codec}_FOUND)
+        target_link_libraries(seaheat_objects PUBLIC PkgConfig::${codec})
+        set_property(SOURCE storage/codecs.c APPEND PROPERTY COMPILE_DEFINITIONS HAVE_${codec})
+    endif()
+endforeach()
 
 foreach(folder base grid storage cf source output product pass jobs probe)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.c")

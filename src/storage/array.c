@@ -178,12 +178,12 @@ void carry_stored_array(serializer *load, stored_array *array, input_file *file)
 
 const char *array_describe(const stored_array *array, arena *memory)
 {
-    static const char *const filter_names[] = {
-        [FILTER_DEFLATE] = "deflate",
+    const placement *place = &array->layout->place;
+    const char *const filter_names[] = {
+        [FILTER_CODEC] = codecs[place->filters.codec].name,
         [FILTER_SHUFFLE] = "shuffle",
         [FILTER_FLETCHER32] = "fletcher32",
     };
-    const placement *place = &array->layout->place;
     const char *text = place->is_chunked ? "chunks of" : "contiguous";
     for (int axis = 0; text && place->is_chunked && axis < array->layout->rank; axis++) {
         text = arena_print(memory, "%s%s %zu", text, axis > 0 ? " x" : "", place->chunk[axis]);

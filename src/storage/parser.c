@@ -79,11 +79,18 @@ seaheat_status parser_check_end(parser *p, const char *name, uint64_t offset, ui
     return SEAHEAT_OK;
 }
 
+seaheat_status keep_bytes(parser *p, arena *memory, cursor *bytes)
+{
+    uint8_t *copy;
+    TRY(ALLOCATE(memory, copy, bytes->left + 1, p->error)); /* with an end, should it be text */
+    bytes->next = bytes->left > 0 ? memcpy(copy, bytes->next, bytes->left) : copy;
+    return SEAHEAT_OK;
+}
+
 seaheat_status copy_text(parser *p, cursor text, arena *memory, const char **copy)
 {
-    char *letters;
-    TRY(ALLOCATE(memory, letters, text.left + 1, p->error));
-    *copy = text.left > 0 ? memcpy(letters, text.next, text.left) : letters;
+    TRY(keep_bytes(p, memory, &text));
+    *copy = (const char *)text.next;
     return SEAHEAT_OK;
 }
 

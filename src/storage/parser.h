@@ -62,6 +62,9 @@ seaheat_status parser_charge(parser *p, uint64_t bytes);
 /* Fails unless the file holds the `bytes` of the variable that start at `offset`. */
 seaheat_status parser_check_end(parser *p, const char *name, uint64_t offset, uint64_t bytes);
 
+/* Moves the bytes to `memory`, where they outlast the scratch memory. */
+seaheat_status keep_bytes(parser *p, arena *memory, cursor *bytes);
+
 /* The text up to its first NUL, if any. */
 seaheat_status copy_text(parser *p, cursor text, arena *memory, const char **copy);
 

@@ -2,6 +2,7 @@
 #ifndef SEAHEAT_STORAGE_PLACEMENT_H
 #define SEAHEAT_STORAGE_PLACEMENT_H
 
+#include "storage/codecs.h"
 #include "storage/values.h"
 
 #define NO_ADDRESS UINT64_MAX
@@ -9,11 +10,10 @@
 /* In netCDF-4, it marks a variable that has a dimension's name without being its coordinate. */
 #define NON_COORDINATE_PREFIX "_nc4_non_coord_"
 
-/* Numbered as in HDF5. */
 typedef enum {
-    FILTER_DEFLATE = 1,
-    FILTER_SHUFFLE = 2,
-    FILTER_FLETCHER32 = 3
+    FILTER_CODEC,
+    FILTER_SHUFFLE,
+    FILTER_FLETCHER32
 } filter_kind;
 
 enum {
@@ -24,7 +24,28 @@ enum {
 typedef struct {
     int count;
     filter_kind kinds[MAX_FILTERS];
+    codec_kind codec;
 } filter_list;
+
+/* Numbered as in HDF5, where all but the first came with 1.10. */
+typedef enum {
+    INDEX_OLD_BTREE,
+    INDEX_SINGLE_CHUNK,
+    INDEX_IMPLICIT,
+    INDEX_FIXED_ARRAY,
+    INDEX_EXTENSIBLE_ARRAY,
+    INDEX_BTREE
+} index_kind;
+
+/* What reading a chunk index takes, besides its address. */
+typedef struct {
+    index_kind kind;
+    bool is_filtered;      /* it then has each chunk's length and skipped filters */
+    bool has_plain_edges;  /* a chunk that reaches past the extent skips all filters */
+    uint32_t single_bytes; /* those two, of a single chunk */
+    uint32_t single_skipped;
+    uint32_t most_across[MAX_RANK]; /* chunks along each axis at its limit; 0 if it has none */
+} index_format;
 
 typedef struct placement {
     const char *obstacle; /* a literal that says why netCDF-C must read it; NULL if it need not */
@@ -40,6 +61,7 @@ typedef struct placement {
     size_t extent[MAX_RANK]; /* may fall short of the shape along unlimited dimensions */
     size_t chunk[MAX_RANK];
     filter_list filters;
+    index_format indexing;
 } placement;
 
 #endif

@@ -132,7 +132,9 @@ def test_a_virtual_variable_without_fill_is_refused(seaheat, tmp_path):
 @pytest.mark.parametrize("name", sorted(path.name for path in NEWER.glob("*.nc")))
 @pytest.mark.parametrize("reader", READERS)
 def test_newer_hdf5_is_read_or_named(seaheat, read, name, reader):
-    needs_library = reader or not name.startswith("contiguous")
+    if name.startswith(("zstd", "blosc")) and (reader or ON_OLD_LIBRARIES):
+        pytest.skip("needs a plugin of HDF5")
+    needs_library = reader or name.startswith("user_block")
     try:
         values = read(NEWER / name, *reader)
     except AssertionError:

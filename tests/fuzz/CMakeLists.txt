@@ -13,7 +13,7 @@ function(seaheat_fuzz_target name)
     endif()
 endfunction()
 
-add_executable(make_netcdf_seeds EXCLUDE_FROM_ALL netcdf_seeds.c ../storage/hdf5_writing.c)
+add_executable(make_netcdf_seeds EXCLUDE_FROM_ALL netcdf_seeds.c $<TARGET_OBJECTS:storage_checks>)
 target_include_directories(make_netcdf_seeds PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(make_netcdf_seeds PRIVATE seaheat_objects PkgConfig::CMOCKA)
 add_custom_target(fuzzers

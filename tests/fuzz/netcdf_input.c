@@ -11,7 +11,8 @@
 
 enum {
     MOST_VARIABLES = 32,
-    BOX_SIDE = 12
+    BOX_SIDE = 12,
+    LARGEST_BLOCK = 1 << 25 /* a few kilobytes of zstd may rightly hold far more */
 };
 
 /* A small file must never be taken for a lack of memory. */
@@ -58,7 +59,8 @@ static void read_variable(array_reader *reader, const header *contents, const va
     for (size_t i = 0; i < COUNT_OF(choices); i++) {
         stored_array array;
         if (succeeds(array_locate(contents, source, choices[i], memory, &array, NULL)) &&
-            array_describe(&array, memory) && array.is_direct) {
+            array_describe(&array, memory) && array.is_direct &&
+            array.block_bytes <= LARGEST_BLOCK) {
             require(array_reader_bytes(&array, KIB) > 0);
             read_corner(reader, source, &array, false, memory);
             read_corner(reader, source, &array, true, memory);

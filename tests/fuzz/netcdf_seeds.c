@@ -47,24 +47,27 @@ static void write_with_netcdf(const char *path, int mode, int extras)
     assert_netcdf(nc_close(id));
 }
 
-/* Each letter of `filters` is the first of a filter's name. */
 static void write_with_hdf5(hdf5_format format, const char *filters)
 {
     const hid_t small_nodes = H5Pcreate(H5P_FILE_CREATE);
     assert_hdf5(H5Pset_istore_k(small_nodes, 2));
     assert_hdf5(H5Pset_sym_k(small_nodes, 1, 1));
     const hid_t creation = filters[0] ? tiled() : H5Pcreate(H5P_DATASET_CREATE);
-    for (const char *filter = filters; *filter; filter++) {
-        assert_hdf5(*filter == 's'   ? H5Pset_shuffle(creation)
-                    : *filter == 'd' ? H5Pset_deflate(creation, 1)
-                                     : H5Pset_fletcher32(creation));
-    }
+    add_filters(creation, filters);
     const hid_t file = create_hdf5(format, small_nodes);
     add_attribute(add_field(file, creation), "range", H5T_STD_I16BE, 2, "\0\1\0\2");
     assert_hdf5(H5Fclose(file));
     H5Pclose(creation);
     H5Pclose(small_nodes);
     assert_int_equal(rename(SCRATCH_FILE, short_print("seeds/hdf5/%d%s", format, filters).text), 0);
+}
+
+static void write_index(const char *name, hsize_t most_rows, hsize_t most_columns,
+                        const char *filters, hid_t creation)
+{
+    add_filters(creation, filters);
+    write_indexed((hsize_t[]){9, 4}, (hsize_t[]){most_rows, most_columns}, 4, creation);
+    assert_int_equal(rename(SCRATCH_FILE, short_print("seeds/hdf5/%s", name).text), 0);
 }
 
 int main(void)
@@ -82,5 +85,15 @@ int main(void)
     write_with_hdf5(FORMAT_OF_1_8, "ds");
     write_with_hdf5(FORMAT_OF_1_8, "f");
     write_with_hdf5(FORMAT_LATEST, "d");
+    write_with_hdf5(FORMAT_OF_1_8, "sz");
+    write_with_hdf5(FORMAT_LATEST, "b");
+    const hid_t allocated = in_chunks(2, 3);
+    assert_hdf5(H5Pset_alloc_time(allocated, H5D_ALLOC_TIME_EARLY));
+    write_index("implicit", 9, 6, "", allocated);
+    write_index("single", 9, 4, "d", in_chunks(9, 4));
+    write_index("pages", 300, 4, "", in_chunks(1, 1));
+    write_index("extensible", H5S_UNLIMITED, 40, "f", in_chunks(1, 1));
+    write_index("extensible_pages", H5S_UNLIMITED, 34000, "", in_chunks(2, 1));
+    write_index("btree", H5S_UNLIMITED, H5S_UNLIMITED, "f", in_chunks(1, 1));
     return 0;
 }

@@ -56,6 +56,20 @@ static size_t offset_of(const char *text)
     return offset;
 }
 
+/* The first with that signature which points back to an array's header, or is a tree's node. */
+static size_t part_of(const char *signature, uint64_t index)
+{
+    arena memory = {0};
+    const uint8_t *bytes = file_bytes(&memory);
+    size_t offset = 0;
+    while (memcmp(bytes + offset, signature, 4) != 0 ||
+           (*signature != 'B' && memcmp(bytes + offset + 6, &index, sizeof index) != 0)) {
+        offset++;
+    }
+    arena_free(&memory);
+    return offset;
+}
+
 static seaheat_status read_sst(reader_kind reader, test_file *file, void **values)
 {
     TRY(try_open(SCRATCH_FILE, reader, file));
@@ -305,14 +319,56 @@ static void a_corrupt_chunk_index(void **state)
     }
 }
 
-static void flip_in_last_chunk(void)
+static void corrupt_indexes_of_1_10(void **state)
+{
+    (void)state;
+    if (LATEST_IS_OF_1_8) {
+        skip();
+    }
+    static const struct {
+        hsize_t limits[2];
+        const char *signatures[4];
+    } cases[] = {
+        {{40, 30}, {"FAHD", "FADB"}},
+        {{H5S_UNLIMITED, 30}, {"EAHD", "EAIB", "EASB", "EADB"}},
+        {{H5S_UNLIMITED, H5S_UNLIMITED}, {"BTHD", "BTIN", "BTLF"}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        write_indexed((hsize_t[]){40, 30}, cases[i].limits, 1, in_chunks(1, 1));
+        test_file file;
+        open_ok(SCRATCH_FILE, READ_DIRECTLY, &file);
+        const size_t index = variable_named(&file, "sst")->placement->address;
+        close_file(&file);
+        for (size_t k = 0; k < 4 && cases[i].signatures[k]; k++) {
+            /* The coordinate of an unlimited axis has such an index too. */
+            const size_t offset = k == 0 ? index : part_of(cases[i].signatures[k], index);
+            flip(offset + 14);
+            assert_damaged("fails its checksum");
+            flip(offset + 14);
+            flip(offset);
+            assert_damaged("corrupt");
+            flip(offset);
+        }
+    }
+    write_indexed((hsize_t[]){40, 30}, cases[0].limits, 1, in_chunks(1, 1));
+    flip(offset_of("FADB") + 100); /* in the first page */
+    assert_damaged("fails its checksum");
+}
+
+static stored_chunk last_chunk(void)
 {
     test_file file;
     open_ok(SCRATCH_FILE, READ_DIRECTLY, &file);
     const chunk_index *index = &locate_ok(&file, "sst").layout->index;
     const stored_chunk last = index->chunks[index->count - 1];
-    flip(last.address + last.bytes / 2);
     close_file(&file);
+    return last;
+}
+
+static void flip_in_last_chunk(void)
+{
+    const stored_chunk last = last_chunk();
+    flip(last.address + last.bytes / 2);
 }
 
 static void corrupt_chunks(void **state)
@@ -331,6 +387,25 @@ static void corrupt_chunks(void **state)
     flip_in_last_chunk();
     assert_damaged_for(READ_DIRECTLY, "fails its checksum");
     assert_damaged_for(READ_THROUGH_LIBRARY, "cannot be read");
+}
+
+/* Neither has a checksum, but each says how long it is. */
+static void corrupt_chunks_of_zstd_and_blosc(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *filter;
+        size_t offset;
+    } cases[] = {{"z", 0}, {"z", 5}, {"b", 4}, {"b", 12}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const hid_t creation = tiled();
+        if (!add_filters(creation, cases[i].filter)) {
+            skip();
+        }
+        write_field(FORMAT_OF_1_8, creation);
+        flip(last_chunk().address + cases[i].offset);
+        assert_damaged_for(READ_DIRECTLY, "does not inflate");
+    }
 }
 
 static void a_chunk_that_failed_is_not_kept(void **state)
@@ -367,7 +442,9 @@ int main(void)
         cmocka_unit_test(damage_that_must_not_reach_the_library),
         cmocka_unit_test(a_header_that_continues_in_itself),
         cmocka_unit_test(a_corrupt_chunk_index),
+        cmocka_unit_test(corrupt_indexes_of_1_10),
         cmocka_unit_test(corrupt_chunks),
+        cmocka_unit_test(corrupt_chunks_of_zstd_and_blosc),
         cmocka_unit_test(a_chunk_that_failed_is_not_kept),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

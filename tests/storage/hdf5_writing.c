@@ -1,6 +1,17 @@
 #include "storage/hdf5_writing.h"
 
 #include <hdf5_hl.h>
+#include <stdlib.h>
+#include <string.h>
+#ifdef HAVE_BLOSC
+#include <blosc.h>
+#endif
+#ifdef HAVE_ZSTD
+#include <zstd.h>
+#endif
+
+#include "base/numbers.h"
+#include "storage/codecs.h"
 
 hid_t create_hdf5(hdf5_format format, hid_t creation)
 {
@@ -82,9 +93,94 @@ hid_t add_field(hid_t file, hid_t creation)
     return field;
 }
 
-hid_t tiled(void)
+hid_t in_chunks(hsize_t rows, hsize_t columns)
 {
     const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
-    assert_hdf5(H5Pset_chunk(creation, 2, (hsize_t[]){10, 10}));
+    assert_hdf5(H5Pset_chunk(creation, 2, (hsize_t[]){rows, columns}));
     return creation;
+}
+
+hid_t tiled(void)
+{
+    return in_chunks(10, 10);
+}
+
+/* Its one setting is its letter. */
+static size_t run_codec(unsigned flags, size_t setting_count, const unsigned *settings,
+                        size_t bytes, size_t *capacity, void **buffer)
+{
+    const bool expands = flags & H5Z_FLAG_REVERSE;
+    *capacity = expands ? 8 * MIB : 2 * bytes + KIB;
+    void *result = malloc(*capacity);
+    size_t count = 0;
+    assert_true(setting_count == 1 && settings[0] != 0);
+#ifdef HAVE_ZSTD
+    if (settings[0] == 'z') {
+        count = expands ? ZSTD_decompress(result, *capacity, *buffer, bytes)
+                        : ZSTD_compress(result, *capacity, *buffer, bytes, 1);
+    }
+#endif
+#ifdef HAVE_BLOSC
+    if (settings[0] == 'b') {
+        count = (size_t)(expands ? blosc_decompress_ctx(*buffer, result, *capacity, 1)
+                                 : blosc_compress_ctx(5, BLOSC_SHUFFLE, 2, bytes, *buffer, result,
+                                                      *capacity, "lz4", 0, 1));
+    }
+#endif
+    free(*buffer);
+    *buffer = result;
+    return count <= *capacity ? count : 0;
+}
+
+static bool add_codec(hid_t creation, unsigned letter)
+{
+    if (!codecs[letter == 'z' ? CODEC_ZSTD : CODEC_BLOSC].expand) {
+        return false;
+    }
+    const H5Z_class2_t filter = {H5Z_CLASS_T_VERS,   letter == 'z' ? 32015 : 32001, 1, 1, "codec",
+                                 .filter = run_codec};
+    assert_hdf5(H5Zregister(&filter));
+    assert_hdf5(H5Pset_filter(creation, filter.id, H5Z_FLAG_MANDATORY, 1, &letter));
+    return true;
+}
+
+bool add_filters(hid_t creation, const char *letters)
+{
+    bool has_all = true;
+    for (const char *letter = letters; *letter; letter++) {
+        if (strchr("zb", *letter)) {
+            has_all &= add_codec(creation, (unsigned)*letter);
+        } else {
+            assert_hdf5(*letter == 's'   ? H5Pset_shuffle(creation)
+                        : *letter == 'd' ? H5Pset_deflate(creation, 1)
+                                         : H5Pset_fletcher32(creation));
+        }
+    }
+    return has_all;
+}
+
+void write_indexed(const hsize_t shape[2], const hsize_t limits[2], hsize_t step, hid_t creation)
+{
+    const hid_t file = create_hdf5(FORMAT_LATEST, H5P_DEFAULT);
+    const hid_t space = H5Screate_simple(2, shape, limits);
+    assert_hdf5(H5Pset_fill_value(creation, H5T_NATIVE_SHORT, &(short){-1}));
+    const hid_t field =
+        H5Dcreate2(file, "sst", H5T_NATIVE_SHORT, space, H5P_DEFAULT, creation, H5P_DEFAULT);
+    add_dimension(file, field, 0, "y", shape[0], limits[0] == H5S_UNLIMITED);
+    add_dimension(file, field, 1, "x", shape[1], limits[1] == H5S_UNLIMITED);
+    const hid_t in_memory = H5Screate_simple(1, &shape[1], NULL);
+    short *values = malloc(shape[1] * sizeof *values);
+    for (hsize_t row = 0; row < shape[0]; row += step) {
+        for (hsize_t column = 0; column < shape[1]; column++) {
+            values[column] = (short)((row * shape[1] + column) % INT16_MAX);
+        }
+        assert_hdf5(H5Sselect_hyperslab(space, H5S_SELECT_SET, (hsize_t[]){row, 0}, NULL,
+                                        (hsize_t[]){1, shape[1]}, NULL));
+        assert_hdf5(H5Dwrite(field, H5T_NATIVE_SHORT, in_memory, space, H5P_DEFAULT, values));
+    }
+    free(values);
+    H5Sclose(in_memory);
+    H5Sclose(space);
+    H5Pclose(creation);
+    assert_hdf5(H5Fclose(file));
 }

@@ -40,7 +40,15 @@ enum {
 /* Adds and leaves open short sst(lat, lon), whose values count up from 0. */
 hid_t add_field(hid_t file, hid_t creation);
 
+/* Each letter is the first of a filter's name: shuffle, deflate, fletcher32, zstd or blosc. The
+ * last two are made known to HDF5 here, or left out where the build lacks them: then false. */
+bool add_filters(hid_t creation, const char *letters);
+
+/* Writes short sst(y, x) in the latest format, with such limits. It gets every `step`th row. */
+void write_indexed(const hsize_t shape[2], const hsize_t limits[2], hsize_t step, hid_t creation);
+
 /* Properties for a field in chunks of 10 x 10. */
 hid_t tiled(void);
+hid_t in_chunks(hsize_t rows, hsize_t columns);
 
 #endif

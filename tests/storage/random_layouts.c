@@ -242,9 +242,10 @@ static void choose_hdf5_storage(sample *s, hid_t creation)
     for (size_t i = 0, count = random_between(&s->seed, 0, 3); i < count; i++) {
         const size_t filter = (first + i * stride) % 3;
         s->has_filter_after_checksum |= filter == 2 && i + 1 < count;
-        assert_hdf5(filter == 0   ? H5Pset_shuffle(creation)
-                    : filter == 1 ? H5Pset_deflate(creation, 1)
-                                  : H5Pset_fletcher32(creation));
+        const char *const packings[] = {"d", "z", "b"};
+        add_filters(creation, filter == 0   ? "s"
+                              : filter == 1 ? packings[random_between(&s->seed, 0, 2)]
+                                            : "f");
     }
 }
 
@@ -264,8 +265,7 @@ static void write_patch(hid_t dataset, hid_t type, int rank, const patch *part)
     H5Sclose(in_memory);
 }
 
-/* Returns whether the variable is chunked. */
-static bool write_with_hdf5(sample *s, hid_t file)
+static void write_with_hdf5(sample *s, hid_t file)
 {
     const hid_t types[] = {H5T_NATIVE_INT8,  H5T_NATIVE_UINT8,  H5T_NATIVE_INT16, H5T_NATIVE_UINT16,
                            H5T_NATIVE_INT32, H5T_NATIVE_UINT32, H5T_NATIVE_INT64, H5T_NATIVE_UINT64,
@@ -294,10 +294,8 @@ static bool write_with_hdf5(sample *s, hid_t file)
                            ? choose_patch(s, s->fill, s->fill)
                            : choose_patch(s, (stored_value){.uint64 = 0}, default_fill(s->type));
     write_patch(dataset, types[s->type], s->rank, &part);
-    const bool is_chunked = H5Pget_layout(creation) == H5D_CHUNKED;
     H5Pclose(creation);
     H5Tclose(type);
-    return is_chunked;
 }
 
 static void hdf5_files(void **state)
@@ -313,13 +311,12 @@ static void hdf5_files(void **state)
             assert_hdf5(H5Pset_istore_k(creation, 2));
             assert_hdf5(H5Pset_sym_k(creation, 2, 1));
         }
-        const hdf5_format format = one_in(&s, 6) ? FORMAT_LATEST : (hdf5_format)(i % 2);
+        const hdf5_format format = (hdf5_format)(i % 3);
         const hid_t file = create_hdf5(format, creation);
-        const bool is_chunked = write_with_hdf5(&s, file);
+        write_with_hdf5(&s, file);
         assert_hdf5(H5Fclose(file));
         H5Pclose(creation);
-        const bool has_new_index = is_chunked && format == FORMAT_LATEST && !LATEST_IS_OF_1_8;
-        assert_reads_back(&s, !has_user_block && !has_new_index);
+        assert_reads_back(&s, !has_user_block);
     }
 }
 

@@ -1,4 +1,4 @@
-/* B-trees: those of version 1 a node at a time, and those of version 2 whole. */
+/* B-trees: those of version 1 a node at a time, and those of version 2 record by record. */
 #ifndef SEAHEAT_STORAGE_HDF5_BTREE_H
 #define SEAHEAT_STORAGE_HDF5_BTREE_H
 
@@ -26,10 +26,19 @@ seaheat_status node_read(parser *p, uint64_t address, node_kind kind, int level,
 typedef enum {
     BTREE_HUGE_OBJECTS = 1,
     BTREE_LINK_NAMES = 5,
-    BTREE_ATTRIBUTE_NAMES = 8
+    BTREE_ATTRIBUTE_NAMES = 8,
+    BTREE_CHUNKS = 10,
+    BTREE_FILTERED_CHUNKS = 11
 } btree_kind;
 
-/* In the parser's scratch memory, in no particular order. */
+typedef seaheat_status (*record_visitor)(parser *p, cursor record, void *context);
+
+/* Visits the records in order. Where there are `branches` to keep the inner nodes in, the parser
+ * forgets each node before the next, and the visitor must bound the number of records. */
+seaheat_status btree_walk(parser *p, uint64_t address, btree_kind kind, arena *branches,
+                          record_visitor visit, void *context);
+
+/* In the parser's scratch memory. */
 typedef struct {
     cursor *records;
     size_t count;

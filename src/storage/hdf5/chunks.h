@@ -18,7 +18,7 @@ typedef struct {
 
 /* What one thread reuses from chunk to chunk. Starts as {0}. */
 typedef struct {
-    struct libdeflate_decompressor *inflater;
+    codec_state codecs;
     byte_buffer stored;
     byte_buffer halfway;
 } chunk_decoder;

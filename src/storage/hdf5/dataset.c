@@ -1,5 +1,7 @@
 #include "storage/hdf5/dataset.h"
 
+#include "base/numbers.h"
+
 enum {
     LAYOUT_COMPACT = 0,
     LAYOUT_CONTIGUOUS = 1,
@@ -60,18 +62,31 @@ static seaheat_status read_fill(parser *p, const object *source, const datatype 
     return SEAHEAT_OK;
 }
 
-static void add_filter(uint64_t kind, cursor settings, size_t value_bytes, placement *place)
+static void add_filter(uint64_t number, cursor settings, size_t value_bytes, placement *place)
 {
+    enum {
+        SHUFFLE = 2,
+        FLETCHER32 = 3
+    };
     filter_list *filters = &place->filters;
-    bool is_usual = kind >= FILTER_DEFLATE && kind <= FILTER_FLETCHER32 &&
-                    (kind != FILTER_SHUFFLE || take_number(&settings, 4) == value_bytes);
+    const filter_kind kind = number == SHUFFLE      ? FILTER_SHUFFLE
+                             : number == FLETCHER32 ? FILTER_FLETCHER32
+                                                    : FILTER_CODEC;
+    codec_kind known = 0;
+    while (known < CODEC_COUNT && (codecs[known].hdf5_number != number || !codecs[known].expand)) {
+        known++;
+    }
+    bool is_usual = kind == FILTER_CODEC
+                        ? known < CODEC_COUNT
+                        : kind != FILTER_SHUFFLE || take_number(&settings, 4) == value_bytes;
     for (int i = 0; i < filters->count; i++) {
         is_usual &= filters->kinds[i] != kind;
     }
     if (is_usual) {
-        filters->kinds[filters->count++] = (filter_kind)kind;
+        filters->kinds[filters->count++] = kind;
+        filters->codec = kind == FILTER_CODEC ? known : filters->codec;
     } else {
-        place->obstacle = "a filter other than shuffle, deflate and fletcher32";
+        place->obstacle = "a filter that this build does not undo itself";
     }
 }
 
@@ -83,6 +98,7 @@ static seaheat_status read_filters(parser *p, cursor body, size_t value_bytes, p
     const uint64_t version = take_number(&body, 1);
     const size_t count = take_number(&body, 1);
     skip_bytes(&body, version == 1 ? 6 : 0);
+    place->indexing.is_filtered = count > 0;
     for (size_t i = 0; i < count; i++) {
         const uint64_t kind = take_number(&body, 2);
         const bool is_named = version == 1 || kind >= FIRST_NAMED_FILTER;
@@ -99,16 +115,59 @@ static seaheat_status read_filters(parser *p, cursor body, size_t value_bytes, p
     return SEAHEAT_OK;
 }
 
+/* The end of a layout of HDF5 1.10 or later. */
+static seaheat_status read_indexing(parser *p, cursor body, uint64_t flags, const dataspace *space,
+                                    placement *place)
+{
+    enum {
+        HAS_PLAIN_EDGES = 0x01,
+        SINGLE_IS_FILTERED = 0x02
+    };
+    /* The index's own header repeats these settings. */
+    static const size_t setting_bytes[] = {
+        [INDEX_FIXED_ARRAY] = 1, [INDEX_EXTENSIBLE_ARRAY] = 5, [INDEX_BTREE] = 6};
+    index_format *format = &place->indexing;
+    const uint64_t kind = take_number(&body, 1);
+    bool is_usual = kind >= INDEX_SINGLE_CHUNK && kind <= INDEX_BTREE &&
+                    flags <= (HAS_PLAIN_EDGES | SINGLE_IS_FILTERED);
+    int unlimited = 0;
+    for (int axis = 0; axis < space->rank; axis++) {
+        const uint64_t limit = space->limits[axis];
+        const uint64_t across =
+            limit == UINT64_MAX ? 0 : (size_max(limit, 1) - 1) / place->chunk[axis] + 1;
+        format->most_across[axis] = (uint32_t)across;
+        is_usual &= across <= UINT32_MAX;
+        unlimited += across == 0;
+    }
+    if (!is_usual) {
+        place->obstacle = "an unusual chunk index";
+        place->is_unmapped = true;
+        return SEAHEAT_OK;
+    }
+    format->kind = (index_kind)kind;
+    format->has_plain_edges = flags & HAS_PLAIN_EDGES;
+    const bool has_length = kind == INDEX_SINGLE_CHUNK && flags & SINGLE_IS_FILTERED;
+    const uint64_t single_bytes = has_length ? take_number(&body, 8) : 0;
+    format->single_bytes = (uint32_t)single_bytes;
+    format->single_skipped = has_length ? (uint32_t)take_number(&body, 4) : 0;
+    skip_bytes(&body, setting_bytes[kind]);
+    place->address = take_number(&body, 8);
+    const bool fits_limits = kind == INDEX_BTREE || unlimited == (kind == INDEX_EXTENSIBLE_ARRAY);
+    const bool fits_filters = kind > INDEX_IMPLICIT || has_length == format->is_filtered;
+    if (body.overran || single_bytes > UINT32_MAX || !fits_limits || !fits_filters) {
+        return CORRUPT(p, "layout", body.offset);
+    }
+    return SEAHEAT_OK;
+}
+
 static seaheat_status read_chunking(parser *p, cursor body, uint64_t version, const dataset *owner,
                                     placement *place)
 {
-    skip_bytes(&body, version >= 4 ? 1 : 0); /* flags */
+    const uint64_t flags = version >= 4 ? take_number(&body, 1) : 0;
     const int rank = (int)take_number(&body, 1) - 1;
     size_t width = 4;
     if (version >= 4) {
         width = take_number(&body, 1);
-        place->obstacle = "a chunk index of HDF5 1.10";
-        place->is_unmapped = true;
     } else {
         place->address = take_number(&body, 8);
     }
@@ -128,7 +187,7 @@ static seaheat_status read_chunking(parser *p, cursor body, uint64_t version, co
     if (take_number(&body, width) != value_bytes || bytes == 0 || bytes > UINT32_MAX) {
         return CORRUPT(p, "layout", body.offset);
     }
-    return SEAHEAT_OK;
+    return version >= 4 ? read_indexing(p, body, flags, &owner->space, place) : SEAHEAT_OK;
 }
 
 static seaheat_status read_layout(parser *p, cursor body, const dataset *owner, placement *place)

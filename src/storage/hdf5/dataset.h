@@ -22,8 +22,8 @@ typedef struct {
 typedef struct {
     int rank;
     size_t shape[MAX_RANK];
-    bool is_unlimited[MAX_RANK];
-    uint64_t count; /* of elements */
+    uint64_t limits[MAX_RANK]; /* UINT64_MAX for none */
+    uint64_t count;            /* of elements */
 } dataspace;
 
 /* What is neither text nor a number of netCDF's is STORED_OTHER. */

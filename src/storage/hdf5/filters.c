@@ -1,5 +1,4 @@
 /* Undoing the filters of a chunk. */
-#include <libdeflate.h>
 #include <stdlib.h>
 
 #include "base/numbers.h"
@@ -11,11 +10,6 @@ typedef struct {
     bool stays_shuffled;
     int moves; /* steps that need another buffer to write to */
 } decoding;
-
-typedef struct {
-    uint8_t *bytes;
-    size_t count;
-} byte_span;
 
 static decoding plan_decoding(const filter_list *filters, unsigned skipped)
 {
@@ -54,14 +48,12 @@ static size_t plain_length(const filter_list *applied, int count, size_t chunk_b
 bool chunk_length_is_possible(const filter_list *filters, const stored_chunk *chunk,
                               size_t chunk_bytes)
 {
-    enum {
-        BEST_DEFLATE_RATIO = 1032
-    };
     const filter_list applied = plan_decoding(filters, chunk->skipped_filters).applied;
-    if (!is_among_first(&applied, applied.count, FILTER_DEFLATE)) {
+    if (!is_among_first(&applied, applied.count, FILTER_CODEC)) {
         return chunk->bytes == plain_length(&applied, applied.count, chunk_bytes);
     }
-    return chunk->bytes > CHECKSUM_BYTES && chunk->bytes >= chunk_bytes / BEST_DEFLATE_RATIO &&
+    return chunk->bytes > CHECKSUM_BYTES &&
+           chunk->bytes >= chunk_bytes / codecs[filters->codec].best_ratio &&
            chunk->bytes <= 2 * chunk_bytes + KIB;
 }
 
@@ -95,32 +87,42 @@ static void unshuffle_whole(byte_span data, size_t value_bytes, uint8_t *target)
     memcpy(target + whole_bytes, data.bytes + whole_bytes, data.count - whole_bytes);
 }
 
-/* Returns what is wrong with the chunk, or NULL. */
-static const char *undo_filters(const chunk_decoder *decoder, const stored_array *array,
-                                decoding plan, byte_span data, uint8_t *values)
+static seaheat_status refuse_chunk(const stored_array *array, const stored_chunk *chunk,
+                                   const char *fault, seaheat_error *error)
 {
+    return DAMAGED(error, array->file, "the chunk of variable \"%s\" at byte %llu %s",
+                   array->layout->name, (unsigned long long)chunk->address, fault);
+}
+
+static seaheat_status undo_filters(chunk_decoder *decoder, const stored_array *array,
+                                   const stored_chunk *chunk, decoding plan, uint8_t *stored,
+                                   uint8_t *values, seaheat_error *error)
+{
+    const codec *packing = &codecs[array->layout->place.filters.codec];
+    byte_span data = {stored, chunk->bytes};
     for (int i = plan.applied.count - 1; i >= 0; i--) {
         if (plan.applied.kinds[i] == FILTER_FLETCHER32) {
             data.count -= CHECKSUM_BYTES;
             if (!fletcher32_holds(data.bytes, data.count)) {
-                return "fails its checksum";
+                return refuse_chunk(array, chunk, "fails its checksum", error);
             }
             continue;
         }
-        uint8_t *target = --plan.moves == 0 ? values : decoder->halfway.bytes;
+        byte_span target = {--plan.moves == 0 ? values : decoder->halfway.bytes, data.count};
         if (plan.applied.kinds[i] == FILTER_SHUFFLE) {
-            unshuffle_whole(data, array->layout->value_bytes, target);
+            unshuffle_whole(data, array->layout->value_bytes, target.bytes);
         } else {
-            const size_t length = plain_length(&plan.applied, i, array->block_bytes);
-            if (libdeflate_zlib_decompress(decoder->inflater, data.bytes, data.count, target,
-                                           length, NULL) != LIBDEFLATE_SUCCESS) {
-                return "does not inflate";
+            target.count = plain_length(&plan.applied, i, array->block_bytes);
+            const seaheat_status status = packing->expand(&decoder->codecs, data, target);
+            if (status != SEAHEAT_OK) {
+                return status == SEAHEAT_ERROR_MEMORY
+                           ? OUT_OF_MEMORY(error)
+                           : refuse_chunk(array, chunk, "does not inflate", error);
             }
-            data.count = length;
         }
-        data.bytes = target;
+        data = target;
     }
-    return NULL;
+    return SEAHEAT_OK;
 }
 
 seaheat_status chunk_decode(void *state, const stored_array *array, const piece *part,
@@ -131,37 +133,26 @@ seaheat_status chunk_decode(void *state, const stored_array *array, const piece 
     const decoding plan = plan_decoding(&array->layout->place.filters, chunk->skipped_filters);
     const size_t halfway_bytes = size_max(chunk->bytes, array->block_bytes + CHECKSUM_BYTES);
     uint8_t *stored = plan.moves == 0 ? block->values : reserve(&decoder->stored, chunk->bytes);
-    if (!decoder->inflater) {
-        decoder->inflater = libdeflate_alloc_decompressor();
-    }
-    if (!stored || !decoder->inflater ||
-        (plan.moves > 1 && !reserve(&decoder->halfway, halfway_bytes))) {
+    if (!stored || (plan.moves > 1 && !reserve(&decoder->halfway, halfway_bytes))) {
         return OUT_OF_MEMORY(error);
     }
     TRY(fetch(array->file, chunk, stored, error));
-    const char *fault =
-        undo_filters(decoder, array, plan, (byte_span){stored, chunk->bytes}, block->values);
-    if (fault) {
-        return DAMAGED(error, array->file, "the chunk of variable \"%s\" at byte %llu %s",
-                       array->layout->name, (unsigned long long)chunk->address, fault);
-    }
     block->is_shuffled = plan.stays_shuffled;
-    return SEAHEAT_OK;
+    return undo_filters(decoder, array, chunk, plan, stored, block->values, error);
 }
 
 size_t chunk_decoder_bytes(const stored_array *array)
 {
-    const size_t inflater_bytes = 64 * KIB;
     const int moves = plan_decoding(&array->layout->place.filters, 0).moves;
     /* Another file's chunks may compress less well. */
     const size_t buffer_bytes = size_max(array->layout->index.largest_bytes, array->block_bytes);
-    return inflater_bytes + (size_t)moves * buffer_bytes;
+    return codecs[array->layout->place.filters.codec].work_bytes + (size_t)moves * buffer_bytes;
 }
 
 void chunk_decoder_clear(void *state)
 {
     chunk_decoder *decoder = state;
-    libdeflate_free_decompressor(decoder->inflater);
+    codec_state_clear(&decoder->codecs);
     free(decoder->stored.bytes);
     free(decoder->halfway.bytes);
 }

@@ -57,7 +57,7 @@ static seaheat_status list_dimensions(parser *p, root_group *root)
             continue;
         }
         const size_t length = scale->space.shape[0];
-        const bool is_unlimited = scale->space.is_unlimited[0] || length == 0;
+        const bool is_unlimited = scale->space.limits[0] == UINT64_MAX || length == 0;
         if (scale->space.rank == 0 || root->dimension_count == MOST_DIMENSIONS) {
             return UNUSUAL(p, "unusual dimension scales");
         }

@@ -118,10 +118,9 @@ seaheat_status dataspace_read(parser *p, cursor body, dataspace *result)
         result->count = capped_product(result->count, result->shape[axis]);
         is_sound &= result->shape[axis] <= INT64_MAX;
     }
-    for (int axis = 0; flags & HAS_LIMITS && axis < rank; axis++) {
-        const uint64_t limit = take_number(&body, 8);
-        result->is_unlimited[axis] = limit == UINT64_MAX;
-        is_sound &= result->shape[axis] <= limit;
+    for (int axis = 0; axis < rank; axis++) {
+        result->limits[axis] = flags & HAS_LIMITS ? take_number(&body, 8) : result->shape[axis];
+        is_sound &= result->shape[axis] <= result->limits[axis];
     }
     return is_sound && !body.overran ? SEAHEAT_OK : CORRUPT(p, "dataspace", body.offset);
 }

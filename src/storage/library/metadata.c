@@ -118,6 +118,7 @@ static void borrow_address(const header *parsed, const char *name, placement *pl
     const variable *twin = find_variable(parsed, name);
     place->is_unmapped = !twin || twin->placement->is_unmapped;
     place->address = twin ? twin->placement->address : NO_ADDRESS;
+    place->indexing = twin ? twin->placement->indexing : (index_format){0};
 }
 
 int get_root(int id, const char *obstacle, arena *memory, header *result, placement **unsure)

@@ -1,0 +1,68 @@
+#include "storage/codecs.h"
+
+#include <libdeflate.h>
+#ifdef HAVE_BLOSC
+#include <blosc.h>
+#endif
+#ifdef HAVE_ZSTD
+#include <zstd.h>
+#endif
+
+#include "base/numbers.h"
+
+static seaheat_status expand_deflate(codec_state *state, byte_span packed, byte_span plain)
+{
+    state->deflate = state->deflate ? state->deflate : libdeflate_alloc_decompressor();
+    if (!state->deflate) {
+        return SEAHEAT_ERROR_MEMORY;
+    }
+    const enum libdeflate_result result = libdeflate_zlib_decompress(
+        state->deflate, packed.bytes, packed.count, plain.bytes, plain.count, NULL);
+    return result == LIBDEFLATE_SUCCESS ? SEAHEAT_OK : SEAHEAT_ERROR_DAMAGED;
+}
+
+#ifdef HAVE_ZSTD
+static seaheat_status expand_zstd(codec_state *state, byte_span packed, byte_span plain)
+{
+    state->zstd = state->zstd ? state->zstd : ZSTD_createDCtx();
+    if (!state->zstd) {
+        return SEAHEAT_ERROR_MEMORY;
+    }
+    const size_t count =
+        ZSTD_decompressDCtx(state->zstd, plain.bytes, plain.count, packed.bytes, packed.count);
+    return count == plain.count ? SEAHEAT_OK : SEAHEAT_ERROR_DAMAGED;
+}
+#else
+#define expand_zstd NULL
+#endif
+
+#ifdef HAVE_BLOSC
+/* Only the functions that end in _ctx take no lock and read no environment. */
+static seaheat_status expand_blosc(codec_state *state, byte_span packed, byte_span plain)
+{
+    (void)state;
+    size_t count;
+    const bool is_whole = blosc_cbuffer_validate(packed.bytes, packed.count, &count) == 0 &&
+                          count == plain.count &&
+                          blosc_decompress_ctx(packed.bytes, plain.bytes, count, 1) == (int)count;
+    return is_whole ? SEAHEAT_OK : SEAHEAT_ERROR_DAMAGED;
+}
+#else
+#define expand_blosc NULL
+#endif
+
+/* zstd, which blosc may use, gives a block of 128 KiB for 4 bytes. blosc takes three of its own
+ * blocks, which it chooses no larger than 1 MiB. */
+const codec codecs[CODEC_COUNT] = {
+    [CODEC_DEFLATE] = {"deflate", 1, 1032, 64 * KIB, expand_deflate},
+    [CODEC_ZSTD] = {"zstd", 32015, 32768, 256 * KIB, expand_zstd},
+    [CODEC_BLOSC] = {"blosc", 32001, 32768, 4 * MIB, expand_blosc},
+};
+
+void codec_state_clear(codec_state *state)
+{
+    libdeflate_free_decompressor(state->deflate);
+#ifdef HAVE_ZSTD
+    ZSTD_freeDCtx(state->zstd);
+#endif
+}
