@@ -1,14 +1,17 @@
 /* Times one thing about the back ends on the 92-day job, and prints one number. kernel.py sets the
  * numbers beside their baselines. TYPE is int16, float32 or float64.
  *
- *     bench_kernel cpu ISA TYPE MISSING_SHARE           ns per cell and day, on one core
+ *     bench_kernel cpu ISA TYPE VARIANT                 ns per cell and day, on one core
+ *     bench_kernel smooth ISA CELLS WIDTH               the same for the moving average of a curve
  *     bench_kernel resident PLUGINS BACKEND TYPE        ms for the globe: the sweep, then a copy
  *     bench_kernel transfer PLUGINS BACKEND THREADS     GB/s: slabs through workers, then pinned
- */
+ *
+ * A VARIANT is CELLS,POOLS,YEARS,WINDOW,MISSING_SHARE,PERCENTILE... */
 #include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/cpu/finishing.h"
 #include "backend/device/devices.h"
 #include "backend/engine.h"
 #include "base/machine.h"
@@ -25,6 +28,7 @@
 #define GLOBE_CELLS ((size_t)721 * 1440)
 #define LAND_SHARE 0.34
 #define REPEATS 7
+#define UNCACHED_BYTES ((size_t)400e6)
 
 static reduction job_of(const char *type)
 {
@@ -76,6 +80,8 @@ static double median(double seconds[REPEATS])
 typedef struct {
     engine *backend;
     reduction job;
+    size_t cells;
+    int pools;
     double missing_share;
     size_t slabs;  /* that a worker has, to be larger than the caches */
     size_t rounds; /* over them in one repeat */
@@ -83,19 +89,25 @@ typedef struct {
     double seconds[REPEATS];
 } race;
 
+static size_t slab_rows(const race *self)
+{
+    return (size_t)(self->pools + self->job.window - 1) * self->job.years;
+}
+
 static seaheat_status time_slabs(race *self, engine_worker *worker, int thread, arena *memory,
                                  seaheat_error *error)
 {
-    int rows[POOLS];
-    for (int i = 0; i < POOLS; i++) {
+    int rows[MOST_POOLS];
+    for (int i = 0; i < self->pools; i++) {
         rows[i] = i;
     }
-    const size_t slab_bytes = ROWS * SLAB_CELLS * sample_bytes(self->job.encoding.type);
-    const char *samples =
-        make_rows(memory, &self->job, self->slabs * ROWS, SLAB_CELLS, 0, self->missing_share);
-    const curves result = {arena_pages(memory, SLAB_CELLS * POOLS * 2 * sizeof(double)),
-                           arena_pages(memory, SLAB_CELLS * POOLS * sizeof(int32_t)), SLAB_CELLS,
-                           rows};
+    const size_t results = self->cells * self->pools;
+    const size_t slab_bytes = slab_rows(self) * self->cells * sample_bytes(self->job.encoding.type);
+    const char *samples = make_rows(memory, &self->job, self->slabs * slab_rows(self), self->cells,
+                                    0, self->missing_share);
+    const curves result = {
+        arena_pages(memory, results * (1 + self->job.percentile_count) * sizeof(double)),
+        arena_pages(memory, results * sizeof(int32_t)), self->cells, rows};
     if (!samples || !result.values || !result.samples) {
         return OUT_OF_MEMORY(error);
     }
@@ -104,10 +116,10 @@ static seaheat_status time_slabs(race *self, engine_worker *worker, int thread, 
         const double start = seconds_now();
         for (size_t i = 0; i < self->rounds * self->slabs; i++) {
             const slab band = {.samples = &samples[i % self->slabs * slab_bytes],
-                               .cells = SLAB_CELLS,
-                               .row_stride = SLAB_CELLS,
-                               .ring_columns = COLUMNS,
-                               .pools = POOLS};
+                               .cells = self->cells,
+                               .row_stride = self->cells,
+                               .ring_columns = self->pools + self->job.window - 1,
+                               .pools = self->pools};
             TRY(engine_reduce(worker, &band, &result, error));
         }
         pthread_barrier_wait(&self->in_step);
@@ -124,7 +136,7 @@ static seaheat_status run_racer(void *context, int thread, seaheat_error *error)
     race *self = context;
     arena memory = {0};
     engine_worker *worker;
-    const slab_limits limits = {SLAB_CELLS, POOLS, 0};
+    const slab_limits limits = {self->cells, self->pools, 0};
     if (engine_worker_open(self->backend, thread, &limits, &worker, error) != SEAHEAT_OK ||
         time_slabs(self, worker, thread, &memory, error) != SEAHEAT_OK) {
         fprintf(stderr, "%s\n", error->message);
@@ -141,21 +153,65 @@ static seaheat_status run_race(race *self, const char *plugins, const seaheat_ru
     engine_choice choice;
     stage work = {0};
     TRY(engine_open_in(plugins, run, &self->backend, error));
-    TRY(engine_choose(self->backend, &self->job, SLAB_CELLS, POOLS, &choice, error));
+    TRY(engine_choose(self->backend, &self->job, self->cells, self->pools, &choice, error));
     pthread_barrier_init(&self->in_step, NULL, (unsigned)run->threads);
     TRY(run_threads(run, &work, run->threads, run_racer, self, error));
     engine_close(self->backend);
     return SEAHEAT_OK;
 }
 
+static double next_number(char **text)
+{
+    *text += **text == ',';
+    return strtod(*text, text);
+}
+
 static seaheat_status time_cpu(char **arguments, seaheat_error *error)
 {
     const seaheat_run_options run = {.backend = "cpu", .isa = arguments[0], .threads = 1};
-    race alone = {.job = job_of(arguments[1]), .missing_share = strtod(arguments[2], NULL)};
-    alone.slabs = 64 / sample_bytes(alone.job.encoding.type);
-    alone.rounds = 1;
+    race alone = {.job = job_of(arguments[1]), .rounds = 1};
+    char *variant = arguments[2];
+    alone.cells = round_up((size_t)next_number(&variant), CELL_ALIGNMENT);
+    alone.pools = (int)fmin(next_number(&variant), MOST_POOLS);
+    alone.job.years = (int)next_number(&variant);
+    alone.job.window = (int)next_number(&variant);
+    alone.missing_share = next_number(&variant);
+    for (int i = 0; i < SEAHEAT_MAX_PERCENTILES && *variant == ','; i++) {
+        alone.job.percentiles[i] = next_number(&variant);
+        alone.job.percentile_count = i + 1;
+    }
+    alone.slabs = divide_up(UNCACHED_BYTES, slab_rows(&alone) * alone.cells *
+                                                sample_bytes(alone.job.encoding.type));
     TRY(run_race(&alone, "", &run, error));
-    printf("%.2f\n", median(alone.seconds) / (double)(SLAB_CELLS * POOLS) * 1e9);
+    printf("%.2f\n", median(alone.seconds) / (double)(alone.cells * alone.pools) * 1e9);
+    return SEAHEAT_OK;
+}
+
+/* Of a year's rows, which are in the cache as after a sweep. */
+static seaheat_status time_smoothing(char **arguments, seaheat_error *error)
+{
+    const size_t cells = round_up(strtoul(arguments[1], NULL, 10), CELL_ALIGNMENT);
+    const int width = (int)size_min(strtoul(arguments[2], NULL, 10), MOST_POOLS);
+    const reduction job = job_of("float64");
+    const instruction_set *isa;
+    arena memory = {0};
+    TRY(isa_find(arguments[0], &isa, error));
+    double *values = make_rows(&memory, &job, MOST_POOLS + 1, cells, 0, 0);
+    TRY(ALLOCATED(values, error));
+    const double *rows[2 * MOST_POOLS];
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        rows[i] = &values[i % MOST_POOLS * cells];
+    }
+    double seconds[REPEATS];
+    for (int repeat = 0; repeat < REPEATS; repeat++) {
+        const double start = seconds_now();
+        for (int slot = 0; slot < MOST_POOLS; slot++) {
+            smooth_rows(isa, rows + slot, width, cells, &values[MOST_POOLS * cells]);
+        }
+        seconds[repeat] = seconds_now() - start;
+    }
+    printf("%.2f\n", median(seconds) / (double)(cells * MOST_POOLS) * 1e9);
+    arena_free(&memory);
     return SEAHEAT_OK;
 }
 
@@ -257,7 +313,8 @@ static seaheat_status time_transfer(char **arguments, seaheat_error *error)
                                      .threads = (int)strtol(arguments[2], NULL, 10),
                                      .devices = &first_device,
                                      .device_count = 1};
-    race crowd = {.job = job_of("float64"), .slabs = 1, .rounds = 8};
+    race crowd = {
+        .job = job_of("float64"), .cells = SLAB_CELLS, .pools = POOLS, .slabs = 1, .rounds = 8};
     TRY(run_race(&crowd, arguments[0], &run, error));
     const double slab_bytes = (double)(ROWS * SLAB_CELLS * sizeof(double));
 
@@ -281,7 +338,10 @@ int main(int argument_count, char **arguments)
     static const struct {
         const char *name;
         seaheat_status (*run)(char **arguments, seaheat_error *error);
-    } measures[] = {{"cpu", time_cpu}, {"resident", time_resident}, {"transfer", time_transfer}};
+    } measures[] = {{"cpu", time_cpu},
+                    {"smooth", time_smoothing},
+                    {"resident", time_resident},
+                    {"transfer", time_transfer}};
     seaheat_error error = {"usage: see the top of bench/kernel.c"};
     for (size_t i = 0; argument_count == 5 && i < COUNT_OF(measures); i++) {
         if (strcmp(arguments[1], measures[i].name) == 0 &&

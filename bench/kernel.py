@@ -4,6 +4,7 @@
 import argparse
 import importlib
 import subprocess
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +15,41 @@ YEARS, WINDOW, POOLS = 30, 11, 92
 SAMPLES = YEARS * WINDOW
 SEA_CELLS = round(721 * 1440 * 0.66)
 H200_GOALS_MS = {"int16": 6.0, "float32": 10.0, "float64": 30.0}
+CPU_GOALS_NS = {"float64": 35, "int16": 10}
+
+
+@dataclass(frozen=True)
+class Variant:
+    cells: int = 2080
+    pools: int = POOLS
+    years: int = YEARS
+    window: int = WINDOW
+    missing: float = 0
+    percentiles: tuple[float, ...] = (90,)
+
+    def argument(self) -> str:
+        shape = (self.cells, self.pools, self.years, self.window, self.missing)
+        return ",".join(map(str, shape + self.percentiles))
+
+
+VARIANTS = {
+    "64 cells, a whole year": Variant(cells=64, pools=366),
+    "10% missing": Variant(missing=0.1),
+    "P10": Variant(percentiles=(10,)),
+    "P80": Variant(percentiles=(80,)),
+    "P50": Variant(percentiles=(50,)),
+    "P90, P95, P99": Variant(percentiles=(90, 95, 99)),
+    "P10, P50, P90": Variant(percentiles=(10, 50, 90)),
+    "10 years": Variant(years=10),
+    "44 years": Variant(years=44),
+    "150 years": Variant(years=150),
+    "31 days": Variant(window=31),
+}
+# Past the windows for which there is a goal.
+WIDE_VARIANTS = {
+    f"P50, {days} days": Variant(cells=64, pools=366, window=days, percentiles=(50,))
+    for days in (183, 731)
+}
 
 
 def measure(build: Path, *arguments: str) -> tuple[list[float], str]:
@@ -43,23 +79,27 @@ def numpy_nanoseconds() -> float:
 
 
 def time_cpu(build: Path, isa: str) -> None:
-    def nanoseconds(stored: str, missing: float = 0) -> float:
-        return measure(build, "cpu", isa, stored, str(missing))[0][0]
+    def nanoseconds(stored: str, variant: Variant) -> float:
+        return measure(build, "cpu", isa, stored, variant.argument())[0][0]
 
     print(f"One core ({isa}), per cell and day")
     baseline = numpy_nanoseconds()
-    plain = nanoseconds("float64")
-    packed = nanoseconds("int16")
-    cloudy = nanoseconds("float64", 0.1)
     report("numpy.percentile", f"{baseline:.0f} ns", f"NumPy {np.__version__}")
-    gain = baseline / plain
-    report("float64", f"{plain:.1f} ns", f"{gain:.0f} times as fast (goal 80)", gain >= 80)
-    report("float32", f"{nanoseconds('float32'):.1f} ns", "")
-    gain = plain / packed
-    report("int16", f"{packed:.1f} ns", f"{gain:.1f} times float64's speed (goal 2.5)", gain >= 2.5)
-    loss = cloudy / plain
-    beside = f"{loss:.2f} times float64's time (goal 1.5)"
-    report("float64, 10% missing", f"{cloudy:.1f} ns", beside, loss <= 1.5)
+    report("float32", f"{nanoseconds('float32', Variant()):.1f} ns", "")
+    smoothing = measure(build, "smooth", isa, "64", "31")[0][0]
+    report("smoothing, 31 slots", f"{smoothing:.1f} ns", "for each curve")
+    for stored, goal in CPU_GOALS_NS.items():
+        usual = nanoseconds(stored, Variant())
+        beside = f"{baseline / usual:.0f} times as fast as NumPy (goal {goal} ns)"
+        report(stored, f"{usual:.1f} ns", beside, usual <= goal)
+        for name, variant in (VARIANTS | WIDE_VARIANTS).items():
+            taken = nanoseconds(stored, variant)
+            loss = taken / usual * YEARS / variant.years / len(variant.percentiles)
+            beside = f"{loss:.2f} times that for each sample and percentile"
+            if name in VARIANTS:
+                report(f"  {name}", f"{taken:.1f} ns", f"{beside} (goal 3)", loss <= 3)
+            else:
+                report(f"  {name}", f"{taken:.1f} ns", beside)
 
 
 def topk_milliseconds(stored: str) -> float | None:

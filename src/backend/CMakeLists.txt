@@ -1,11 +1,13 @@
 target_sources(seaheat_objects PRIVATE
     cost.c engine.c odd_samples.c
     ../kernel/curves/network.c ../kernel/curves/plan.c cpu/cpu.c cpu/finishing.c cpu/isa.c
+    cpu/ladder.c cpu/rungs.c
     device/devices.c device/overlap.c device/transfer.c device/worker.c reference/reference.c)
 
-set(kernel_includes
-    "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src" "${CMAKE_CURRENT_BINARY_DIR}")
-set(sample_bits 16 32 64)
+# Cached, since the tests compile kernels too.
+set(kernel_includes "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src"
+    "${CMAKE_CURRENT_BINARY_DIR}" CACHE INTERNAL "")
+set(sample_bits 16 32 64 CACHE INTERNAL "")
 
 add_executable(generate_networks
     ../kernel/curves/generate.c ../kernel/curves/network.c ../base/arena.c)
@@ -13,8 +15,10 @@ target_include_directories(generate_networks PRIVATE ${kernel_includes})
 set_target_properties(generate_networks
     PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 set(networks_header "${CMAKE_CURRENT_BINARY_DIR}/compiled_networks.h")
-add_custom_command(OUTPUT "${networks_header}"
-    COMMAND generate_networks "${networks_header}" DEPENDS generate_networks VERBATIM)
+set(sorts_header "${CMAKE_CURRENT_BINARY_DIR}/compiled_sorts.h")
+add_custom_command(OUTPUT "${networks_header}" "${sorts_header}"
+    COMMAND generate_networks "${networks_header}" "${sorts_header}"
+    DEPENDS generate_networks VERBATIM)
 add_custom_target(seaheat_networks DEPENDS "${networks_header}")
 
 # seaheat_kernels(TARGET SCOPE NAME SOURCE OPTION...) compiles SOURCE for each stored type, with KERNEL
@@ -38,11 +42,20 @@ function(seaheat_kernels target scope name source)
     endforeach()
 endfunction()
 
-seaheat_kernels(seaheat_objects PUBLIC sweep_portable cpu/kernel.c -DVECTOR_BYTES=16)
+# cpu_kernels(ISA OPTION...)
+function(cpu_kernels isa)
+    seaheat_kernels(seaheat_objects PUBLIC sweep_${isa} cpu/kernel.c ${ARGN})
+    add_library(smooth_${isa} STATIC cpu/smoother.c)
+    target_include_directories(smooth_${isa} PRIVATE ${kernel_includes})
+    target_compile_definitions(smooth_${isa} PRIVATE SAMPLE_BITS=64 KERNEL=smooth_${isa})
+    target_compile_options(smooth_${isa} PRIVATE ${ARGN})
+    target_link_libraries(seaheat_objects PUBLIC smooth_${isa})
+endfunction()
+
+cpu_kernels(portable -DVECTOR_BYTES=16)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-    seaheat_kernels(seaheat_objects PUBLIC sweep_avx2 cpu/kernel.c -DVECTOR_BYTES=32 -mavx2)
-    seaheat_kernels(seaheat_objects PUBLIC sweep_avx512 cpu/kernel.c -DVECTOR_BYTES=64
-        -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+    cpu_kernels(avx2 -DVECTOR_BYTES=32 -mavx2)
+    cpu_kernels(avx512 -DVECTOR_BYTES=64 -mavx512f -mavx512bw -mavx512dq -mavx512vl)
 endif()
 
 include("${PROJECT_SOURCE_DIR}/cmake/Plugins.cmake")

@@ -2,6 +2,7 @@
 #ifndef SEAHEAT_BACKEND_BACKEND_H
 #define SEAHEAT_BACKEND_BACKEND_H
 
+#include "backend/cpu/ladder.h"
 #include "backend/engine.h"
 #include "base/arena.h"
 #include "kernel/curves/plan.h"
@@ -9,10 +10,11 @@
 /* What a worker is opened for. All that it points to outlives the worker. */
 typedef struct {
     const reduction *order;
-    const sweep_plan *plan;
     slab_limits limits;
     const struct instruction_set *isa; /* for the cpu back end */
+    const ladder_plan *ladders;        /* likewise */
     struct device *device;             /* for a device back end */
+    const sweep_plan *plan;            /* likewise */
     engine_totals *totals;             /* the worker's own, to add to */
 } assignment;
 

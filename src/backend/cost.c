@@ -1,8 +1,11 @@
 #include "backend/cost.h"
 
+#include "backend/cpu/tile.h"
+
 /* Rounded from measurements on a Xeon host with an H200. */
-#define COMPILED_EXCHANGE_SECONDS 1e-9 /* with its share of loading and finishing */
-#define TABLE_EXCHANGE_SECONDS 2.5e-9
+#define CPU_EXCHANGE_SECONDS 0.5e-9
+#define UNCACHED_SLOWNESS 4 /* of lists that overflow the second-level cache */
+#define TABLE_SLOWNESS 2.5  /* of a network that is read from a table */
 #define GPU_START_SECONDS 0.5
 #define PACKED_BYTES_PER_SECOND 3.4e9 /* by one thread */
 #define LINK_BYTES_PER_SECOND 25e9    /* PCIe 4, since the card is not known yet */
@@ -14,25 +17,35 @@ static double exchanges_per_column(const sweep *side)
     return side->sort.exchanges + 2.0 * side->merge.exchanges;
 }
 
-double column_effort(const sweep_plan *plan)
+double ladder_effort(const ladder_plan *ladders)
 {
-    double seconds = 0;
-    for (const sweep *side = plan->sweeps; side < plan->sweeps + plan->count; side++) {
-        seconds += exchanges_per_column(side) *
-                   (side->shape.is_compiled ? COMPILED_EXCHANGE_SECONDS : TABLE_EXCHANGE_SECONDS);
+    double exchanges = 0;
+    for (int i = 0; i < ladders->count; i++) {
+        const ladder *side = &ladders->ladders[i];
+        const bool is_cached = group_scratch(side) * LINE_BYTES <= MIB;
+        exchanges += side->exchanges * (is_cached ? 1 : UNCACHED_SLOWNESS);
     }
-    return seconds;
+    return exchanges * CPU_EXCHANGE_SECONDS;
 }
 
-job_cost estimate_cost(const sweep_plan *plan, const instruction_set *isa, int threads,
-                       size_t cells, int pools)
+double sweep_effort(const sweep_plan *plan)
+{
+    double effort = 0;
+    for (const sweep *side = plan->sweeps; side < plan->sweeps + plan->count; side++) {
+        effort += exchanges_per_column(side) * (side->shape.is_compiled ? 1 : TABLE_SLOWNESS);
+    }
+    return effort;
+}
+
+job_cost estimate_cost(const ladder_plan *ladders, const sweep_plan *plan,
+                       const instruction_set *isa, int threads, size_t cells, int pools)
 {
     const sweep *any = &plan->sweeps[0];
     const double width = (double)sample_bytes(any->encoding.type);
     const double columns = (double)cells * (pools + any->window - 1);
     const double vectors = columns * width / isa->vector_bytes;
     const double link_rate = fmin(threads * PACKED_BYTES_PER_SECOND, LINK_BYTES_PER_SECOND);
-    job_cost cost = {vectors * column_effort(plan) / threads,
+    job_cost cost = {vectors * ladder_effort(ladders) / threads,
                      GPU_START_SECONDS + columns * any->years * width / link_rate};
     for (int i = 0; i < plan->count; i++) {
         const sweep *side = &plan->sweeps[i];

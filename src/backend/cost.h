@@ -3,6 +3,8 @@
 #define SEAHEAT_BACKEND_COST_H
 
 #include "backend/cpu/isa.h"
+#include "backend/cpu/ladder.h"
+#include "kernel/curves/plan.h"
 
 /* Of the back end alone: reading and writing cost the same on either. */
 typedef struct {
@@ -11,9 +13,12 @@ typedef struct {
 } job_cost;
 
 /* The seconds that a core takes for one column of a vector of cells. */
-double column_effort(const sweep_plan *plan);
+double ladder_effort(const ladder_plan *ladders);
 
-job_cost estimate_cost(const sweep_plan *plan, const instruction_set *isa, int threads,
-                       size_t cells, int pools);
+/* In proportion to a device's time for a column. */
+double sweep_effort(const sweep_plan *plan);
+
+job_cost estimate_cost(const ladder_plan *ladders, const sweep_plan *plan,
+                       const instruction_set *isa, int threads, size_t cells, int pools);
 
 #endif

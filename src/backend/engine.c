@@ -40,6 +40,7 @@ struct engine {
     arena memory;
     reduction order;
     sweep_plan plan;
+    ladder_plan ladders;
 
     pthread_mutex_t totals_lock;
     engine_totals totals;
@@ -172,7 +173,8 @@ static seaheat_status try_devices(engine *self, const named_backend *candidate)
 /* A GPU's runtime is loaded only where the GPU is expected to win. */
 static void settle_auto(engine *self, size_t cells, int pools)
 {
-    const job_cost cost = estimate_cost(&self->plan, self->isa, self->run->threads, cells, pools);
+    const job_cost cost =
+        estimate_cost(&self->ladders, &self->plan, self->isa, self->run->threads, cells, pools);
     const bool gpu_would_win = cost.gpu_seconds < cost.cpu_seconds;
     seaheat_error obstacles = {""};
     bool has_gpu = false;
@@ -209,7 +211,8 @@ static size_t band_cells(const engine *self, int pools)
 {
     const double longest_seconds = 0.25;
     const size_t liked = self->chosen->calls->band_cells;
-    const double seconds = estimate_cost(&self->plan, self->isa, 1, liked, pools).cpu_seconds;
+    const double seconds =
+        estimate_cost(&self->ladders, &self->plan, self->isa, 1, liked, pools).cpu_seconds;
     if (engine_uses_devices(self) || seconds <= longest_seconds) {
         return liked;
     }
@@ -221,6 +224,7 @@ seaheat_status engine_choose(engine *self, const reduction *order, size_t cells,
 {
     self->order = *order;
     TRY(plan_sweeps(order, &self->memory, &self->plan, error));
+    TRY(plan_ladders(order, &self->memory, &self->ladders, error));
     if (!self->chosen) {
         settle_auto(self, cells, pools);
     }
@@ -248,8 +252,11 @@ void report_choice(const engine_choice *choice, seaheat_report *report)
 
 static assignment assignment_for(const engine *self, const slab_limits *limits)
 {
-    return (assignment){
-        .order = &self->order, .plan = &self->plan, .limits = *limits, .isa = self->isa};
+    return (assignment){.order = &self->order,
+                        .plan = &self->plan,
+                        .ladders = &self->ladders,
+                        .limits = *limits,
+                        .isa = self->isa};
 }
 
 size_t engine_worker_bytes(const engine *self, const slab_limits *limits)

@@ -4,6 +4,7 @@
 #define SEAHEAT_KERNEL_ARITHMETIC_H
 
 #include <math.h>
+#include <stdbool.h>
 
 #include "kernel/reals.h"
 #include "kernel/slab.h"
@@ -34,15 +35,28 @@ INLINE reals rank_among(rank_rule rule, reals count)
     return where(capped > 0, capped, reals_of(0));
 }
 
+/* The place, counted from 1 at one end of the pool, of the farther of the two samples
+ * around a percentile. */
+INLINE reals depth_of(reals rank, reals count, bool is_from_top)
+{
+    const reals lower = whole_part(rank);
+    return is_from_top ? count - lower : where(lower + 2 < count, lower + 2, count);
+}
+
 INLINE reals unpack(const sample_encoding *encoding, reals stored)
 {
     return product(stored, reals_of(encoding->scale)) + encoding->offset;
 }
 
+INLINE reals part_way(reals fraction, reals lower, reals upper)
+{
+    return lower + product(fraction, upper - lower);
+}
+
 /* `lower` and `upper` are the unpacked samples on either side of `rank`. */
 INLINE reals interpolate(reals rank, reals lower, reals upper)
 {
-    return lower + product(rank - whole_part(rank), upper - lower);
+    return part_way(rank - whole_part(rank), lower, upper);
 }
 
 INLINE reals mean_of(const sample_encoding *encoding, reals stored_sum, reals count)

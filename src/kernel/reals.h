@@ -26,11 +26,6 @@ INLINE reals where(real_flags takes_first, reals first, reals second)
     return (reals)(((real_flags)first & takes_first) | ((real_flags)second & ~takes_first));
 }
 
-INLINE double real_at(reals values, int index)
-{
-    return values[index];
-}
-
 /* Of a value from 0 to 2^31. From 2^52 on, doubles have no fraction. */
 INLINE reals whole_part(reals value)
 {
@@ -50,12 +45,6 @@ INLINE reals reals_of(double value)
 INLINE reals where(int takes_first, reals first, reals second)
 {
     return takes_first ? first : second;
-}
-
-INLINE double real_at(reals values, int index)
-{
-    (void)index;
-    return values;
 }
 
 INLINE reals whole_part(reals value)

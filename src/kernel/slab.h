@@ -11,6 +11,11 @@
  * cells. Padding holds anything, and may be read and overwritten. */
 #define CELL_ALIGNMENT 32
 
+#define SLAB_STRIP 64
+
+/* In one slab: the slots of a year. */
+#define MOST_POOLS 366
+
 /* What stays the same for a whole job. */
 typedef struct {
     sample_encoding encoding;
@@ -38,7 +43,36 @@ typedef struct {
      * order: a device that kept the columns they share need not be sent them again. */
     size_t tile;
     size_t band;
+    /* Unless it is NULL, there is no ring. Rows lie anywhere, in strips of SLAB_STRIP cells:
+     *
+     *     samples[row_starts[column * years + year] + cell / SLAB_STRIP * strip_stride +
+     *             cell % SLAB_STRIP]
+     *
+     * Every back end takes these, but a plugin is never given them. */
+    const size_t *row_starts;
+    size_t strip_stride;
 } slab;
+
+/* Of a column that is counted from the slab's first. */
+static inline size_t slab_row(const slab *self, int years, int column, int year)
+{
+    const int number = self->first_column + column;
+    return self->row_starts
+               ? self->row_starts[(size_t)number * years + year]
+               : ((size_t)(number % self->ring_columns) * years + year) * self->row_stride;
+}
+
+/* From the start of a row. */
+static inline size_t slab_cell(const slab *self, size_t cell)
+{
+    return self->row_starts ? cell / SLAB_STRIP * self->strip_stride + cell % SLAB_STRIP : cell;
+}
+
+/* How many cells of a row lie side by side, at most. */
+static inline size_t slab_stretch(const slab *self)
+{
+    return self->row_starts ? SLAB_STRIP : self->cells;
+}
 
 /* The most that any slab of a job holds. */
 typedef struct {

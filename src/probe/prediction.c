@@ -72,14 +72,20 @@ typedef struct {
     bool is_compiled;
 } effort;
 
-static seaheat_status find_effort(const reduction *job, effort *found, seaheat_error *error)
+static seaheat_status find_effort(const reduction *job, bool is_on_device, effort *found,
+                                  seaheat_error *error)
 {
     arena memory = {0};
     sweep_plan plan;
-    const seaheat_status status = plan_sweeps(job, &memory, &plan, error);
+    ladder_plan ladders;
+    seaheat_status status = plan_sweeps(job, &memory, &plan, error);
     if (status == SEAHEAT_OK) {
-        *found = (effort){column_effort(&plan), plan.sweeps[0].shape.is_compiled &&
-                                                    plan.sweeps[plan.count - 1].shape.is_compiled};
+        status = plan_ladders(job, &memory, &ladders, error);
+    }
+    if (status == SEAHEAT_OK) {
+        *found = (effort){is_on_device ? sweep_effort(&plan) : ladder_effort(&ladders),
+                          plan.sweeps[0].shape.is_compiled &&
+                              plan.sweeps[plan.count - 1].shape.is_compiled};
     }
     arena_free(&memory);
     return status;
@@ -98,10 +104,10 @@ static seaheat_status find_column_costs(const seaheat_finding *bandwidth, const 
 {
     effort ours;
     effort theirs;
-    TRY(find_effort(&job->reduction, &ours, error));
+    TRY(find_effort(&job->reduction, report->device_count > 0, &ours, error));
     const double percentile = ours.is_compiled ? COMPILED_PERCENTILE : TABLE_PERCENTILE;
     const reduction timed = timed_reduction(job->reduction.encoding, percentile);
-    TRY(find_effort(&timed, &theirs, error));
+    TRY(find_effort(&timed, report->device_count > 0, &theirs, error));
     const seaheat_finding *row = find_first_item(bandwidth, "reducing");
     while (row && (strcmp(find_text(row, "backend"), report->backend) != 0 ||
                    strcmp(find_text(row, "isa"), report->isa) != 0 ||

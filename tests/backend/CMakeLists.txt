@@ -3,8 +3,10 @@ seaheat_unit_test(reference reference.c trial.c)
 set(fake_plugins "${CMAKE_CURRENT_BINARY_DIR}/fake")
 seaheat_module(fake_plugin "${fake_plugins}/cuda" fake.c fake_probes.c)
 target_include_directories(fake_plugin PRIVATE "${PROJECT_SOURCE_DIR}/tests")
-target_link_libraries(fake_plugin PRIVATE sweep_portable_16 sweep_portable_32 sweep_portable_64
-    Threads::Threads)
+target_link_libraries(fake_plugin PRIVATE Threads::Threads)
+# Without OpenMP, that plugin's kernel is a plain loop over the devices' algorithm.
+seaheat_kernels(fake_plugin PRIVATE sweep_fake "${PROJECT_SOURCE_DIR}/src/backend/openmp/kernel.c"
+    -O1 -Wno-unknown-pragmas -Wno-unused-parameter)
 file(WRITE "${fake_plugins}/openmp.so" "")
 
 seaheat_unit_test(devices devices.c trial.c ../ranks/threads_as_ranks.c)
@@ -30,6 +32,8 @@ endfunction()
 foreach(name avx512 avx2 portable cuda hip openmp)
     seaheat_identical_test(${name} "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/seaheat" ${name})
 endforeach()
+# From here on, the host computes one cell at a time.
+math(EXPR random_jobs "${random_jobs} / 2")
 seaheat_identical_test(fake "${fake_plugins}" cuda)
 
 # The openmp plugin's own objects, with the host in the place of a device.

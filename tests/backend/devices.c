@@ -190,6 +190,8 @@ static void a_slab_larger_than_the_card_is_cut(void **state)
     machine->devices[0].memory_bytes = 4 * MIB;
     assert_matches_reference(&subject, FAKE_PLUGINS, &one_thread);
     assert_true(machine->devices[0].sweeps >= 6);
+    subject.is_in_strips = true;
+    assert_matches_reference(&subject, FAKE_PLUGINS, &one_thread);
 }
 
 /* Cells from `sea_cells` on are land. Returns what was sent, as a share of all samples. */
@@ -272,6 +274,7 @@ static void a_heavy_job_has_narrow_bands_so_that_it_can_stop(void **state)
     (void)state;
     reduction job = trial_usual(1, 1).job;
     assert_int_equal(band_cells_for(&job), 2048);
+    job.years = 150;
     job.window = 731;
     job.percentiles[0] = 50;
     assert_int_equal(band_cells_for(&job), CELL_ALIGNMENT);

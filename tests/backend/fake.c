@@ -3,13 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/cpu/isa.h"
 #include "backend/fake_queue.h"
 #include "kernel/events/steps.h"
 
 #define ALIGNMENT 64
 
-cpu_kernel sweep_portable_16, sweep_portable_32, sweep_portable_64;
+typedef void fake_kernel(int device, const sweep *side, const slab *samples, const curves *result,
+                         void *scratch);
+fake_kernel sweep_fake_16, sweep_fake_32, sweep_fake_64;
 
 SEAHEAT_API fake_state fake_machine = {.device_count = 1, .devices = {{.memory_bytes = 1 << 30}}};
 
@@ -204,9 +205,9 @@ static seaheat_status detect(queue *self, const detection_step *job, seaheat_err
 static seaheat_status launch_sweep(queue *self, const sweep *job, const slab *samples,
                                    const curves *result, void *scratch, seaheat_error *error)
 {
-    static cpu_kernel *const kernels[] = {sweep_portable_16, sweep_portable_32, sweep_portable_64};
+    static fake_kernel *const kernels[] = {sweep_fake_16, sweep_fake_32, sweep_fake_64};
     TRY(begin_kernel(self, error));
-    kernels[job->encoding.type](job, samples, result, scratch);
+    kernels[job->encoding.type](0, job, samples, result, scratch);
     self->device->sweeps++;
     return SEAHEAT_OK;
 }

@@ -7,9 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/cpu/finishing.h"
 #include "backend/trial.h"
 #include "base/numbers.h"
+#include "base/random.h"
 #include "kernel/curves/plan.h"
+#include "kernel/curves/smoothing.h"
 #include "support/unit.h"
 
 static const char *plugin_folder;
@@ -57,6 +60,57 @@ static void every_size_class_agrees_when_full_and_just_beyond(void **state)
     }
 }
 
+/* Hazards come in short stretches, so few random vectors are wholly without gaps. */
+static void open_sea_with_a_rare_gap_agrees(void **state)
+{
+    (void)state;
+    static const int years[] = {30, 30, 30, 44, 60};
+    static const double percentiles[] = {90, 10, 50, 80};
+    for (uint64_t seed = 0; seed < random_jobs / 7; seed++) {
+        uint64_t random = seed;
+        arena memory = {0};
+        trial subject = trial_usual(32, 30);
+        subject.seed = seed;
+        subject.job.encoding = trial_draw(seed).job.encoding;
+        subject.job.years = years[seed % COUNT_OF(years)];
+        subject.job.percentiles[0] = percentiles[seed % COUNT_OF(percentiles)];
+        trial_fill(&subject, &memory);
+        const sample_encoding *encoding = &subject.job.encoding;
+        const double gaps[] = {encoding->marker, encoding->low - 1, encoding->high + 1, NAN};
+        /* Ten samples of int16 that lie 6554 above the least overflow their sum. */
+        const double highest = fmin(seed % 3 ? 900 : 6564, encoding->high);
+        for (int row = 0; row < (subject.pools + subject.job.window - 1) * subject.job.years;
+             row++) {
+            for (size_t cell = 0; cell < subject.cells; cell++) {
+                const int year = row % subject.job.years;
+                const double spread =
+                    year < 10 ? highest : 10 + (highest - 10) * random_unit(&random);
+                const double value = year == 20 ? 10 : spread;
+                const bool is_gap = random_unit(&random) < 6e-5;
+                trial_set(&subject, row / subject.job.years, year, cell,
+                          is_gap ? gaps[row % COUNT_OF(gaps)] : value);
+            }
+        }
+        assert_matches_reference(&subject, plugin_folder, &run);
+        arena_free(&memory);
+    }
+}
+
+/* Each halves in its own way, and the median of gaps needs lists that lose both ends. */
+static void every_window_to_63_days_agrees(void **state)
+{
+    (void)state;
+    for (int window = 1; window <= 63; window += 2) {
+        trial subject = trial_usual(8, 20);
+        subject.seed = (uint64_t)window;
+        subject.job.years = 5;
+        subject.job.window = window;
+        subject.job.percentile_count = 2;
+        subject.job.percentiles[1] = 49;
+        check(with_type(subject, (sample_type)(window % 3)), &run);
+    }
+}
+
 static void the_stated_limits_agree(void **state)
 {
     (void)state;
@@ -72,6 +126,34 @@ static void the_stated_limits_agree(void **state)
         subject.job.percentiles[i] = i % 2 ? i : 100 - i;
     }
     check(subject, &run);
+}
+
+static void the_hosts_smoothing_agrees_with_the_devices(void **state)
+{
+    (void)state;
+    enum {
+        WIDTH = 7,
+        CELLS = 8 * CELL_ALIGNMENT
+    };
+    double values[WIDTH][CELLS];
+    double found[CELLS];
+    const double *rows[WIDTH];
+    const instruction_set *isa;
+    uint64_t random = 1;
+    assert_int_equal(isa_find(run.isa, &isa, NULL), SEAHEAT_OK);
+    for (int row = 0; row < WIDTH; row++) {
+        rows[row] = values[row];
+        for (size_t cell = 0; cell < CELLS; cell++) {
+            /* From open sea to land. */
+            const double missing_share = floor((double)cell / CELL_ALIGNMENT) / 7;
+            values[row][cell] = random_unit(&random) < missing_share ? NAN : random_unit(&random);
+        }
+    }
+    smooth_rows(isa, rows, WIDTH, CELLS, found);
+    for (size_t cell = 0; cell < CELLS; cell++) {
+        const double expected = moving_average(rows, WIDTH, cell);
+        assert_memory_equal(&found[cell], &expected, sizeof expected);
+    }
 }
 
 static void a_slab_of_many_transfers_agrees(void **state)
@@ -137,7 +219,10 @@ int main(int argument_count, char **arguments)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_jobs_agree),
         cmocka_unit_test(every_size_class_agrees_when_full_and_just_beyond),
+        cmocka_unit_test(open_sea_with_a_rare_gap_agrees),
+        cmocka_unit_test(every_window_to_63_days_agrees),
         cmocka_unit_test(the_stated_limits_agree),
+        cmocka_unit_test(the_hosts_smoothing_agrees_with_the_devices),
         cmocka_unit_test(a_slab_of_many_transfers_agrees),
         cmocka_unit_test(threads_on_a_device_listed_twice_agree),
     };

@@ -62,6 +62,7 @@ trial trial_draw(uint64_t seed)
     drawn.batch_pools = draw_int(&random, 1, 2 * drawn.pools);
     drawn.first_column = draw_int(&random, 0, 400);
     drawn.spare_columns = draw_int(&random, 0, 3);
+    drawn.is_in_strips = random_unit(&random) < 0.5;
     return drawn;
 }
 
@@ -173,6 +174,31 @@ static void fill_ring(const course *self, int first_pool, int pools)
     }
 }
 
+/* The same slab, with its rows in reverse order. */
+static slab cut_into_strips(const trial *self, slab whole, arena *memory)
+{
+    const size_t width = sample_bytes(self->job.encoding.type);
+    const int years = self->job.years;
+    const size_t rows = (size_t)columns_of(self, whole.pools) * years;
+    const size_t skipped = (size_t)whole.first_column * years;
+    size_t *starts = arena_array(memory, skipped + rows, sizeof *starts);
+    char *copy = arena_pages(memory, rows * round_up(whole.cells, SLAB_STRIP) * width);
+    slab strips = whole;
+    strips.samples = copy;
+    strips.row_starts = starts;
+    strips.strip_stride = rows * SLAB_STRIP;
+    for (size_t row = 0; row < rows; row++) {
+        const size_t from = slab_row(&whole, years, (int)(row / years), (int)(row % years));
+        starts[skipped + row] = (rows - 1 - row) * SLAB_STRIP;
+        for (size_t cell = 0; cell < whole.cells; cell += SLAB_STRIP) {
+            memcpy(copy + (starts[skipped + row] + cell * rows) * width,
+                   (const char *)whole.samples + (from + cell) * width,
+                   size_min(SLAB_STRIP, whole.cells - cell) * width);
+        }
+    }
+    return strips;
+}
+
 /* Slabs take turns in one order, counted by work.done, so that the ring needs no other lock. */
 static seaheat_status reduce_bands(course *self, engine_worker *worker, int thread,
                                    seaheat_error *error)
@@ -201,7 +227,11 @@ static seaheat_status reduce_bands(course *self, engine_worker *worker, int thre
         if (cell == 0) {
             fill_ring(self, first_pool, band.pools);
         }
-        TRY(engine_reduce(worker, &band, &part, error));
+        arena memory = {0};
+        const slab given = subject->is_in_strips ? cut_into_strips(subject, band, &memory) : band;
+        const seaheat_status status = engine_reduce(worker, &given, &part, error);
+        arena_free(&memory);
+        TRY(status);
         self->work.done++;
     }
     while (self->work.done < self->work.total && !self->work.stopping) {
@@ -296,6 +326,7 @@ engine_totals assert_matches_reference(const trial *self, const char *plugin_fol
     trial whole = *self;
     whole.batch_pools = whole.pools;
     whole.first_column = 0;
+    whole.is_in_strips = !self->is_in_strips && self->seed % 4 == 1;
     arena memory = {0};
     seaheat_error error;
     trial_outcome expected;

@@ -14,6 +14,7 @@ typedef struct {
     int batch_pools;   /* bands come back until they have given all pools */
     int first_column;
     int spare_columns; /* by which the ring is longer than a slab */
+    bool is_in_strips; /* each slab is copied out of the ring */
     size_t stride;
     void *samples; /* [column][year][stride], from trial_fill */
 } trial;

@@ -1,13 +1,6 @@
 #include "backend/cpu/finishing.h"
 
-#include <math.h>
-#include <stdbool.h>
-
 #include "kernel/curves/smoothing.h"
-
-enum {
-    GROUP = CELL_ALIGNMENT / 2 /* cells whose sums stay in registers */
-};
 
 void thin_pools(const thinning *order)
 {
@@ -31,46 +24,8 @@ void average_rows(const double *before, const double *after, size_t cells, doubl
     }
 }
 
-INLINE void smooth_group(const double *const *rows, int width, size_t first, double *result)
-{
-    const double *centres = rows[width / 2] + first;
-    double sums[GROUP] = {0};
-    bool has_sea = false;
-    for (int i = 0; i < GROUP; i++) {
-        has_sea |= !isnan(centres[i]);
-    }
-    for (int row = 0; has_sea && row < width; row++) {
-        const double *values = rows[row] + first;
-        for (int i = 0; i < GROUP; i++) {
-            sums[i] += values[i] - centres[i];
-        }
-    }
-    for (int i = 0; i < GROUP; i++) {
-        const bool meets_gap = isnan(sums[i]) && !isnan(centres[i]);
-        result[i] = meets_gap ? average_of_pairs(rows, width, first + (size_t)i)
-                              : centres[i] + sums[i] / width;
-    }
-}
-
-INLINE void smooth_groups(const double *const *rows, int width, size_t cells, double *result)
-{
-    for (size_t first = 0; first < cells; first += GROUP) {
-        smooth_group(rows, width, first, result + first);
-    }
-}
-
-WITH_WIDE_VECTORS void smooth_widely(const double *const *rows, int width, size_t cells,
-                                     double *result)
-{
-    smooth_groups(rows, width, cells, result);
-}
-
 void smooth_rows(const instruction_set *isa, const double *const *rows, int width, size_t cells,
                  double *result)
 {
-    if (has_wide_vectors(isa)) {
-        smooth_widely(rows, width, cells, result);
-    } else {
-        smooth_groups(rows, width, cells, result);
-    }
+    isa->smooth(rows, width, cells, result);
 }

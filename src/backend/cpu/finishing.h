@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_BACKEND_CPU_FINISHING_H
 #define SEAHEAT_BACKEND_CPU_FINISHING_H
 
-#include "backend/cpu/wide.h"
+#include "backend/cpu/isa.h"
 #include "kernel/curves/thinning.h"
 
 void thin_pools(const thinning *order);

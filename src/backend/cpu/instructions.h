@@ -2,12 +2,15 @@
 #ifndef SEAHEAT_BACKEND_CPU_INSTRUCTIONS_H
 #define SEAHEAT_BACKEND_CPU_INSTRUCTIONS_H
 
+#include <stdbool.h>
+
 #include "kernel/curves/sample.h"
 
 #define VECTOR_OF(type, bytes) type __attribute__((vector_size(bytes)))
 
 typedef VECTOR_OF(sample, VECTOR_BYTES) lanes;
 typedef VECTOR_OF(int32_t, VECTOR_BYTES) int32s;
+typedef VECTOR_OF(uint16_t, VECTOR_BYTES) uint16s;
 typedef VECTOR_OF(int16_t, VECTOR_BYTES / 2) half_int16s;
 typedef VECTOR_OF(int32_t, VECTOR_BYTES / 2) half_int32s;
 typedef VECTOR_OF(float, VECTOR_BYTES / 2) half_floats;
@@ -18,6 +21,7 @@ typedef BY_TYPE(__m512i, __m512, __m512d) native;
 #define NATIVE_MAX BY_TYPE(_mm512_max_epi16, _mm512_max_ps, _mm512_max_pd)
 #define NATIVE_MIN BY_TYPE(_mm512_min_epi16, _mm512_min_ps, _mm512_min_pd)
 #define widen_int16s(half) ((int32s)_mm512_cvtepi16_epi32((__m256i)(half)))
+#define widen_uint16s(half) ((int32s)_mm512_cvtepu16_epi32((__m256i)(half)))
 #define widen_int32s(half) _mm512_cvtepi32_pd((__m256i)(half))
 #define widen_floats(half) _mm512_cvtps_pd(half)
 #define narrow_reals(whole) ((half_int32s)_mm512_cvttpd_epi32(whole))
@@ -28,12 +32,14 @@ typedef BY_TYPE(__m256i, __m256, __m256d) native;
 #define NATIVE_MAX BY_TYPE(_mm256_max_epi16, _mm256_max_ps, _mm256_max_pd)
 #define NATIVE_MIN BY_TYPE(_mm256_min_epi16, _mm256_min_ps, _mm256_min_pd)
 #define widen_int16s(half) ((int32s)_mm256_cvtepi16_epi32((__m128i)(half)))
+#define widen_uint16s(half) ((int32s)_mm256_cvtepu16_epi32((__m128i)(half)))
 #define widen_int32s(half) _mm256_cvtepi32_pd((__m128i)(half))
 #define widen_floats(half) _mm256_cvtps_pd(half)
 #define narrow_reals(whole) ((half_int32s)_mm256_cvttpd_epi32(whole))
 
 #else
 #define widen_int16s(half) ((int32s){(half)[0], (half)[1], (half)[2], (half)[3]})
+#define widen_uint16s(half) (widen_int16s(half) & UINT16_MAX)
 #define widen_int32s(half) ((reals){(half)[0], (half)[1]})
 #define widen_floats(half) ((reals){(half)[0], (half)[1]})
 #define narrow_reals(whole) ((half_int32s){(int32_t)(whole)[0], (int32_t)(whole)[1]})
@@ -70,6 +76,17 @@ INLINE lane_flags lanes_present(lanes values, lanes low, lanes high, lanes marke
     return COMPARE(within, values, marker, _MM_CMPINT_NE, _CMP_NEQ_UQ);
 }
 
+INLINE lane_flags lanes_within(lanes values, lanes low, lanes high)
+{
+    const lane_flags above = COMPARE((lane_flags)-1, low, values, _MM_CMPINT_LE, _CMP_LE_OQ);
+    return COMPARE(above, values, high, _MM_CMPINT_LE, _CMP_LE_OQ);
+}
+
+#define lanes_below(a, b) COMPARE((lane_flags)-1, a, b, _MM_CMPINT_LT, _CMP_LT_OQ)
+#define any_flag(flags) ((flags) != 0)
+#define any_nan(values) (_mm512_cmp_pd_mask(values, values, _CMP_UNORD_Q) != 0)
+#define lanes_are_numbers(a, b) _mm512_cmp_pd_mask(a, b, _CMP_ORD_Q)
+
 INLINE lanes lanes_where(lane_flags takes_first, lanes first, lanes second)
 {
     return (lanes)BY_TYPE(_mm512_mask_mov_epi16, _mm512_mask_mov_ps,
@@ -89,6 +106,24 @@ INLINE lane_flags lanes_present(lanes values, lanes low, lanes high, lanes marke
     return (lane_flags)((values >= low) & (values <= high) & (values != marker));
 }
 
+INLINE lane_flags lanes_within(lanes values, lanes low, lanes high)
+{
+    return (lane_flags)((values >= low) & (values <= high));
+}
+
+#define lanes_below(a, b) ((lane_flags)((a) < (b)))
+#define any_nan(values) any_flag((lane_flags)((values) != (values)))
+#define lanes_are_numbers(a, b) ((lane_flags)(((a) == (a)) & ((b) == (b))))
+
+INLINE bool any_flag(lane_flags flags)
+{
+#if VECTOR_BYTES == 32
+    return _mm256_movemask_epi8((__m256i)flags) != 0;
+#else
+    return (((real_flags)flags)[0] | ((real_flags)flags)[1]) != 0;
+#endif
+}
+
 INLINE lanes lanes_where(lane_flags takes_first, lanes first, lanes second)
 {
     return (lanes)(((lane_flags)first & takes_first) | ((lane_flags)second & ~takes_first));
@@ -102,6 +137,13 @@ INLINE lanes lanes_add_where(lane_flags adds, lanes sum, lanes value)
 
 #define lanes_max(a, b) ((lanes)NATIVE_MAX((native)(a), (native)(b)))
 #define lanes_min(a, b) ((lanes)NATIVE_MIN((native)(a), (native)(b)))
+
+/* GCC would put a long sum off until it is used, and spill all of its terms meanwhile. */
+#ifdef __x86_64__
+#define COMPUTE_NOW(vector) __asm__ volatile("" : "+v"(vector))
+#else
+#define COMPUTE_NOW(vector) (void)(vector)
+#endif
 
 /* Intel's cores take the maximum of 512 bits of integers on one port, and logic on two. */
 #if VECTOR_BYTES == 64 && SAMPLE_BITS == 16

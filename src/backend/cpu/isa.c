@@ -5,12 +5,14 @@
 #include "base/numbers.h"
 
 cpu_kernel sweep_portable_16, sweep_portable_32, sweep_portable_64;
+cpu_smoother smooth_portable;
 
 #ifdef __x86_64__
 #include <cpuid.h>
 
 cpu_kernel sweep_avx2_16, sweep_avx2_32, sweep_avx2_64;
 cpu_kernel sweep_avx512_16, sweep_avx512_32, sweep_avx512_64;
+cpu_smoother smooth_avx2, smooth_avx512;
 #define ON_X86(...) __VA_ARGS__
 
 /* Up to GCC 12, __builtin_cpu_supports finds no features on a Hygon processor. */
@@ -45,9 +47,12 @@ static int widest_vector_bytes(void)
 #endif
 
 static const instruction_set widest_first[] = {
-    {"avx512", 64, {ON_X86(sweep_avx512_16, sweep_avx512_32, sweep_avx512_64)}},
-    {"avx2", 32, {ON_X86(sweep_avx2_16, sweep_avx2_32, sweep_avx2_64)}},
-    {"portable", 16, {sweep_portable_16, sweep_portable_32, sweep_portable_64}},
+    {"avx512",
+     64,
+     {ON_X86(sweep_avx512_16, sweep_avx512_32, sweep_avx512_64)},
+     ON_X86(smooth_avx512)},
+    {"avx2", 32, {ON_X86(sweep_avx2_16, sweep_avx2_32, sweep_avx2_64)}, ON_X86(smooth_avx2)},
+    {"portable", 16, {sweep_portable_16, sweep_portable_32, sweep_portable_64}, smooth_portable},
 };
 
 seaheat_status isa_find(const char *name, const instruction_set **found, seaheat_error *error)

@@ -2,18 +2,22 @@
 #ifndef SEAHEAT_BACKEND_CPU_ISA_H
 #define SEAHEAT_BACKEND_CPU_ISA_H
 
-#include "kernel/curves/plan.h"
+#include "base/error.h"
+#include "kernel/slab.h"
 
-/* A kernel sweeps one cache line of every row at a time, and has scratch for those cells. */
-#define STRIP_BYTES 64
+struct ladder;
 
-typedef void cpu_kernel(const sweep *side, const slab *samples, const curves *result,
+/* The slab has `row_starts`, from its own first column on, and its rows are in one piece. Scratch
+ * is as tile.h says. */
+typedef void cpu_kernel(const struct ladder *side, const slab *samples, const curves *result,
                         void *scratch);
+typedef void cpu_smoother(const double *const *rows, int width, size_t cells, double *result);
 
 typedef struct instruction_set {
     const char *name;
     int vector_bytes;
     cpu_kernel *kernels[3]; /* by sample_type */
+    cpu_smoother *smooth;
 } instruction_set;
 
 /* NULL asks for the best that this processor has. */

@@ -11,7 +11,7 @@
 #include "kernel/values/audit.h"
 
 /* Raise it with every change to the table below or to a type that it passes. */
-#define PLUGIN_ABI 7
+#define PLUGIN_ABI 8
 
 /* Plugins do not link the library, and are never given a NULL error. */
 #define PLUGIN_FAIL(error, ...)                                                                    \

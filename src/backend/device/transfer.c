@@ -46,16 +46,20 @@ INLINE void pack_segments(packer *self, const char *row, size_t segments, size_t
 static void pack_row(packer *self, const reduction *order, const slab *samples, size_t row)
 {
     const size_t width = sample_bytes(order->encoding.type);
-    const size_t ring_rows = (size_t)samples->ring_columns * order->years;
-    const size_t place = ((size_t)samples->first_column * order->years + row) % ring_rows;
-    const char *start = (const char *)samples->samples + place * samples->row_stride * width;
-    const size_t segments = divide_up(samples->cells, CELL_ALIGNMENT);
-    if (width == sizeof(int16_t)) {
-        pack_segments(self, start, segments, sizeof(int16_t));
-    } else if (width == sizeof(float)) {
-        pack_segments(self, start, segments, sizeof(float));
-    } else {
-        pack_segments(self, start, segments, sizeof(double));
+    const size_t place =
+        slab_row(samples, order->years, (int)(row / order->years), (int)(row % order->years));
+    const size_t stretch = slab_stretch(samples);
+    for (size_t cell = 0; cell < samples->cells; cell += stretch) {
+        const char *start =
+            (const char *)samples->samples + (place + slab_cell(samples, cell)) * width;
+        const size_t segments = divide_up(size_min(stretch, samples->cells - cell), CELL_ALIGNMENT);
+        if (width == sizeof(int16_t)) {
+            pack_segments(self, start, segments, sizeof(int16_t));
+        } else if (width == sizeof(float)) {
+            pack_segments(self, start, segments, sizeof(float));
+        } else {
+            pack_segments(self, start, segments, sizeof(double));
+        }
     }
 }
 

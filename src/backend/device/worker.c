@@ -68,7 +68,8 @@ static seaheat_status size_pieces(device_worker *self, seaheat_error *error)
                         size_text(card->facts.free_bytes).text, card->workers,
                         size_text(map_memory(self->task, cells).end).text);
         }
-        cells = device_stride(cells / 2);
+        /* Pieces start with a strip, or lie within one. */
+        cells = cells > SLAB_STRIP ? round_up(cells / 2, SLAB_STRIP) : CELL_ALIGNMENT;
     }
     self->piece_cells = cells;
     self->map = map_memory(self->task, cells);
@@ -218,7 +219,7 @@ static seaheat_status reduce_pieces(device_worker *self, const slab *samples, co
     const size_t width = sample_bytes(self->task->order->encoding.type);
     for (size_t cell = 0; cell < samples->cells; cell += self->piece_cells) {
         slab piece = *samples;
-        piece.samples = (const char *)samples->samples + cell * width;
+        piece.samples = (const char *)samples->samples + slab_cell(samples, cell) * width;
         piece.cells = size_min(self->piece_cells, samples->cells - cell);
         const curves part = {result->values + cell, result->samples + cell, result->stride,
                              result->rows};

@@ -26,6 +26,8 @@ static __attribute__((noinline)) void sweep_cell(const sweep *side, const slab *
 }
 #pragma omp end declare target
 
+openmp_kernel KERNEL;
+
 /* The structs are copied as they are, since their pointers are the device's already. GCC gives a
  * thread a whole wave, whose lanes only `simd` fills. */
 void KERNEL(int device, const sweep *side, const slab *samples, const curves *result, void *scratch)

@@ -14,10 +14,10 @@ static void add_column(const reduction *order, const slab *samples, int column, 
                        pool *gathered)
 {
     const sample_encoding *encoding = &order->encoding;
-    const size_t first_row = (size_t)(column % samples->ring_columns) * order->years;
     double sum = 0;
     for (int year = 0; year < order->years; year++) {
-        const size_t index = (first_row + year) * samples->row_stride + cell;
+        const size_t index =
+            slab_row(samples, order->years, column, year) + slab_cell(samples, cell);
         const double stored = sample_at(encoding->type, samples->samples, index);
         if (stored >= encoding->low && stored <= encoding->high && stored != encoding->marker) {
             gathered->values[gathered->count++] = unpack(encoding, stored);
@@ -64,7 +64,7 @@ static void reduce(const assignment *task, const slab *samples, const curves *re
         for (int i = 0; i < samples->pools; i++) {
             pool gathered = {.values = scratch};
             for (int day = 0; day < order->window; day++) {
-                add_column(order, samples, samples->first_column + i + day, cell, &gathered);
+                add_column(order, samples, i + day, cell, &gathered);
             }
             qsort(gathered.values, (size_t)gathered.count, sizeof(double), ascending);
             write_pool(order, &gathered, result, (size_t)result->rows[i], cell);

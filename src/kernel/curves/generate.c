@@ -1,4 +1,5 @@
-/* Run by the build: writes the networks of the size classes as straight-line C for lists.h. */
+/* Run by the build: writes networks as straight-line C. One header has those of the size classes,
+ * for lists.h, and one has the cpu back end's sorts. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -10,6 +11,7 @@ typedef struct {
     FILE *file;
     const network *steps;
     int first_count; /* wires below this come from the list `first`, the others from `second` */
+    bool is_for_cpu;
     int last_use[MOST_WIRES];
     bool is_loaded[MOST_WIRES];
     bool is_stored[MOST_WIRES];
@@ -21,11 +23,17 @@ static void load(writer *self, int wire)
     if (self->is_loaded[wire]) {
         return;
     }
-    const bool is_first = wire < self->first_count;
-    fprintf(self->file, "    lanes w%d = AT(%s, %d);\n", wire, is_first ? "first" : "second",
-            is_first ? wire : wire - self->first_count);
     self->is_loaded[wire] = true;
     self->loads_left--;
+    if (self->is_for_cpu) {
+        /* In the order of the years, since they are summed as they come. */
+        load(self, wire > 0 ? wire - 1 : 0);
+        fprintf(self->file, "    lanes w%d = take_key(first, %d);\n", wire, wire);
+    } else {
+        const bool is_first = wire < self->first_count;
+        fprintf(self->file, "    lanes w%d = AT(%s, %d);\n", wire, is_first ? "first" : "second",
+                is_first ? wire : wire - self->first_count);
+    }
 }
 
 static void store_finished(writer *self, int exchange)
@@ -33,7 +41,9 @@ static void store_finished(writer *self, int exchange)
     const int32_t *outputs = self->steps->wires + 2 * (size_t)self->steps->exchanges;
     for (int i = 0; i < self->steps->outputs; i++) {
         if (!self->is_stored[i] && self->last_use[outputs[i]] <= exchange) {
-            fprintf(self->file, "    AT(out, %d) = w%d;\n", i, outputs[i]);
+            fprintf(self->file,
+                    self->is_for_cpu ? "    out[%d] = w%d;\n" : "    AT(out, %d) = w%d;\n", i,
+                    outputs[i]);
             self->is_stored[i] = true;
         }
     }
@@ -41,9 +51,14 @@ static void store_finished(writer *self, int exchange)
 
 /* Late loads and early stores spare registers. No store precedes a load, so that the output may
  * replace an input. */
-static void write_body(FILE *file, const network *steps, int first_count, int count)
+static void write_body(FILE *file, const network *steps, int first_count, int count,
+                       bool is_for_cpu)
 {
-    writer self = {.file = file, .steps = steps, .first_count = first_count, .loads_left = count};
+    writer self = {.file = file,
+                   .steps = steps,
+                   .first_count = first_count,
+                   .is_for_cpu = is_for_cpu,
+                   .loads_left = count};
     for (int i = 0; i < 2 * steps->exchanges; i++) {
         self.last_use[steps->wires[i]] = i / 2;
     }
@@ -53,7 +68,9 @@ static void write_body(FILE *file, const network *steps, int first_count, int co
         load(&self, pair[0]);
         load(&self, pair[1]);
         fprintf(file, "    EXCHANGE(w%d, w%d);\n", pair[0], pair[1]);
-        fprintf(file, "    FORESEE(ahead, %d);\n", i);
+        if (is_for_cpu) {
+            fprintf(file, "    after_exchange(first, %d, %d);\n", i, steps->exchanges);
+        }
         if (self.loads_left == 0) {
             store_finished(&self, i);
         }
@@ -61,38 +78,49 @@ static void write_body(FILE *file, const network *steps, int first_count, int co
     fprintf(file, "}\n\n");
 }
 
-static bool write_class(FILE *file, int years, int depth)
+static bool write_class(FILE *file, arena *memory, int years, int depth)
 {
-    arena memory = {0};
     network sort;
     network merge;
-    const bool is_made = depth + years <= MOST_WIRES &&
-                         network_for_sort(&memory, years, depth, &sort) &&
-                         network_for_merge(&memory, depth, years, depth, &merge);
-    if (is_made) {
-        fprintf(file, "NETWORK void sort_%d(list first, list out, struct prefetcher *ahead)\n",
-                years);
-        write_body(file, &sort, years, years);
-        fprintf(file,
-                "NETWORK void merge_%d(list first, list second, list out, "
-                "struct prefetcher *ahead)\n",
-                years);
-        write_body(file, &merge, depth, depth + years);
+    if (depth + years > MOST_WIRES || !network_for_sort(memory, years, depth, &sort) ||
+        !network_for_merge(memory, depth, years, depth, &merge)) {
+        return false;
     }
-    arena_free(&memory);
-    return is_made;
+    fprintf(file, "NETWORK void sort_%d(list first, list out)\n", years);
+    write_body(file, &sort, years, years, false);
+    fprintf(file, "NETWORK void merge_%d(list first, list second, list out)\n", years);
+    write_body(file, &merge, depth, depth + years, false);
+    return true;
+}
+
+static bool write_cpu_sort(FILE *file, arena *memory, int years)
+{
+    network sort;
+    if (!network_for_sort(memory, years, years, &sort)) {
+        return false;
+    }
+    fprintf(file, "INLINE void sort_%d(key_source *first, lanes *out)\n", years);
+    write_body(file, &sort, years, years, true);
+    return true;
 }
 
 int main(int argument_count, char **arguments)
 {
-    FILE *file = argument_count == 2 ? fopen(arguments[1], "w") : NULL;
-    if (!file) {
-        fprintf(stderr, "usage: generate_networks WRITABLE_HEADER\n");
+    static const char opening[] =
+        "#pragma GCC system_header /* linters would object to the length of these */\n";
+    FILE *classes = argument_count == 3 ? fopen(arguments[1], "w") : NULL;
+    FILE *sorts = classes ? fopen(arguments[2], "w") : NULL;
+    if (!sorts) {
+        fprintf(stderr, "usage: generate_networks CLASSES_HEADER SORTS_HEADER\n");
         return EXIT_FAILURE;
     }
-    bool is_written = true;
-    fputs("#pragma GCC system_header /* linters would object to the length of these */\n", file);
-#define WRITE_CLASS(years, depth) is_written &= write_class(file, years, depth);
+    arena memory = {0};
+    bool is_written = fputs(opening, classes) >= 0 && fputs(opening, sorts) >= 0;
+#define WRITE_CLASS(years, depth) is_written &= write_class(classes, &memory, years, depth);
     SIZE_CLASSES(WRITE_CLASS)
-    return fclose(file) == 0 && is_written ? EXIT_SUCCESS : EXIT_FAILURE;
+#define WRITE_SORT(years) is_written &= write_cpu_sort(sorts, &memory, years);
+    CPU_SORTS(WRITE_SORT)
+    arena_free(&memory);
+    is_written &= fclose(classes) == 0;
+    return fclose(sorts) == 0 && is_written ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -20,12 +20,4 @@ INLINE size_t list_entries(list_shape shape, int window)
     return (size_t)window * slot_entries(shape) + shape.depth + wires;
 }
 
-/* The place, counted from 1 at the sweep's end of the pool, of the farther of the two samples
- * around a percentile. */
-INLINE reals depth_of(reals rank, reals count, bool is_from_top)
-{
-    const reals lower = whole_part(rank);
-    return is_from_top ? count - lower : where(lower + 2 < count, lower + 2, count);
-}
-
 #endif

@@ -4,7 +4,7 @@
  *     lanes_of               one sample in all lanes
  *     lanes_max, lanes_min   lane by lane
  *     THE_OTHER(a, b, max)   the minimum, given the maximum
- *     lanes_part             REAL_COUNT of the lanes, as reals
+ *     lanes_part             one of the lanes, as a real
  *     tally and its calls    the sum and count of a column's samples
  *     sieve and its calls    tally the samples present, and give their keys: LOWEST where missing
  *     LIST_STEP              the distance between a list's entries, which other threads' fill
@@ -25,27 +25,7 @@ typedef struct {
 #define STEP_OF(of) (HAS_MANY_REGISTERS ? (of).step : LIST_STEP)
 #define AT(of, index) ((of).entries[(ptrdiff_t)(index)*STEP_OF(of)])
 
-/* Leaves the larger value in a and the smaller in b. */
-#define EXCHANGE(a, b)                                                                             \
-    do {                                                                                           \
-        const lanes exchanged = lanes_max(a, b);                                                   \
-        (b) = THE_OTHER(a, b, exchanged);                                                          \
-        (a) = exchanged;                                                                           \
-    } while (0)
-
-/* A back end that prefetches during the networks defines both. */
-struct prefetcher;
-#ifndef FORESEE
-#define FORESEE(ahead, exchange) (void)(ahead)
-#endif
-
 #include "compiled_networks.h"
-
-/* What a network needs beside its inputs. */
-typedef struct {
-    list wires; /* for one that is read from a table */
-    struct prefetcher *ahead;
-} network_tools;
 
 INLINE list list_from(list whole, ptrdiff_t first)
 {
@@ -100,33 +80,33 @@ INLINE void run_table(const network *table, list wires, list out)
     }
 }
 
-INLINE void sort_column(const sweep *side, list_shape shape, list column, network_tools tools)
+INLINE void sort_column(const sweep *side, list_shape shape, list column, list wires)
 {
     if (!shape.is_compiled) {
-        copy_list(column, shape.years, tools.wires);
-        run_table(&side->sort, tools.wires, column);
+        copy_list(column, shape.years, wires);
+        run_table(&side->sort, wires, column);
         return;
     }
 #define SORT_CLASS(class_years, class_depth)                                                       \
     if (shape.years == (class_years)) {                                                            \
-        sort_##class_years(column, column, tools.ahead);                                           \
+        sort_##class_years(column, column);                                                        \
     }
     SIZE_CLASSES(SORT_CLASS)
 }
 
 /* `out` may be either input. */
-INLINE void merge_column(const sweep *side, list_shape shape, list entries, list column,
-                         network_tools tools, list out)
+INLINE void merge_column(const sweep *side, list_shape shape, list entries, list column, list wires,
+                         list out)
 {
     if (!shape.is_compiled) {
-        copy_list(entries, shape.depth, tools.wires);
-        copy_list(column, sorted_entries(shape), list_from(tools.wires, shape.depth));
-        run_table(&side->merge, tools.wires, out);
+        copy_list(entries, shape.depth, wires);
+        copy_list(column, sorted_entries(shape), list_from(wires, shape.depth));
+        run_table(&side->merge, wires, out);
         return;
     }
 #define MERGE_CLASS(class_years, class_depth)                                                      \
     if (shape.years == (class_years)) {                                                            \
-        merge_##class_years(entries, column, out, tools.ahead);                                    \
+        merge_##class_years(entries, column, out);                                                 \
     }
     SIZE_CLASSES(MERGE_CLASS)
 }

@@ -1,4 +1,4 @@
-/* A job as the kernels take it: one sweep for its high percentiles and one for its low ones. */
+/* A job as the devices take it: one sweep for its high percentiles and one for its low ones. */
 #ifndef SEAHEAT_KERNEL_CURVES_PLAN_H
 #define SEAHEAT_KERNEL_CURVES_PLAN_H
 
@@ -8,6 +8,9 @@
 /* The years and depths whose networks are compiled in. Each depth serves the 90th percentile of
  * that many years in an 11-day window. */
 #define SIZE_CLASSES(EACH) EACH(16, 19) EACH(30, 34) EACH(36, 41) EACH(48, 54)
+
+/* The lengths that the cpu back end sorts in registers, ascending. */
+#define CPU_SORTS(EACH) EACH(8) EACH(16) EACH(30)
 
 typedef struct {
     int years;        /* entries of a column, which is padded to as many */

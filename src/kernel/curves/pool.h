@@ -3,6 +3,7 @@
 #define SEAHEAT_KERNEL_CURVES_POOL_H
 
 #include "kernel/curves/lists.h"
+#include "kernel/curves/pool_row.h"
 
 /* A back end may keep results out of its cache. */
 #ifndef write_once
@@ -14,36 +15,11 @@
 #define KEPT_SHORT
 #endif
 
-#if REAL_COUNT == 1
-#define store_counts(to, counts) write_once(to, (int32_t)(counts))
-#endif
-
 /* The sum and count of a pool's samples. */
 typedef struct {
     reals sum[PART_COUNT];
     reals count[PART_COUNT];
 } pool_total;
-
-/* Where a group's results for one pool go. */
-typedef struct {
-    double *values;
-    int32_t *samples;
-    size_t stride;
-} pool_row;
-
-/* Curves without `rows` take the pools in order. */
-INLINE pool_row row_of_pool(const sweep *side, const curves *result, int pool, size_t cell)
-{
-    const size_t row = (size_t)(result->rows ? result->rows[pool] : pool);
-    const pool_row place = {&result->values[row * side->values_per_pool * result->stride + cell],
-                            &result->samples[row * result->stride + cell], result->stride};
-    return place;
-}
-
-INLINE reals *values_in(pool_row row, int value_number)
-{
-    return (reals *)&row.values[value_number * row.stride];
-}
 
 INLINE tally *tally_at(tally *tallies, int position)
 {
@@ -106,11 +82,7 @@ INLINE int deepest_lane(const bracket *self)
     EACH_PART (part) {
         deeper = where(self->depths[part] > deeper, self->depths[part], deeper);
     }
-    double deepest = real_at(deeper, 0);
-    for (int i = 1; i < REAL_COUNT; i++) {
-        deepest = real_at(deeper, i) > deepest ? real_at(deeper, i) : deepest;
-    }
-    return (int)deepest;
+    return (int)deeper;
 }
 
 /* Missing samples give lanes different depths, though seldom many. Clears the depths. */
@@ -165,7 +137,7 @@ INLINE void write_pool(const sweep *side, list_shape shape, list prefix, list su
     EACH_PART (part) {
         const reals count = total->count[part];
         const reals mean = mean_of(&side->encoding, total->sum[part], count);
-        store_counts(&row.samples[part * REAL_COUNT], count);
+        write_once(&row.samples[part], (int32_t)count);
         write_once(&values_in(row, 0)[part], settle(mean, count));
     }
     for (int i = 0; i < side->percentile_count; i++) {
@@ -177,7 +149,7 @@ INLINE void write_pool(const sweep *side, list_shape shape, list prefix, list su
 INLINE void write_empty_pool(const sweep *side, pool_row row)
 {
     EACH_PART (part) {
-        store_counts(&row.samples[part * REAL_COUNT], reals_of(0));
+        write_once(&row.samples[part], 0);
         write_once(&values_in(row, 0)[part], reals_of(NAN));
         for (int i = 0; i < side->percentile_count; i++) {
             write_once(&values_in(row, side->value_numbers[i])[part], reals_of(NAN));

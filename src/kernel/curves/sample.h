@@ -25,6 +25,14 @@ INLINE reals stored_value(reals key, bool is_mirrored)
     return is_mirrored ? BY_TYPE(-1, 0, 0) - key : key;
 }
 
+/* Leaves the larger value in a and the smaller in b. */
+#define EXCHANGE(a, b)                                                                             \
+    do {                                                                                           \
+        const lanes exchanged = lanes_max(a, b);                                                   \
+        (b) = THE_OTHER(a, b, exchanged);                                                          \
+        (a) = exchanged;                                                                           \
+    } while (0)
+
 /* The lanes of a vector of samples fill this many vectors of reals. */
 #define PART_COUNT (LANE_COUNT / REAL_COUNT)
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name that is declared.

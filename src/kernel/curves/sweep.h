@@ -1,4 +1,4 @@
-/* The algorithm of every back end but the reference: a group of cells slides along the columns.
+/* The algorithm of the devices: a group of cells slides along the columns.
  *
  * Each column is sorted once. The columns are cut into blocks as long as the window, so that a
  * pool is a suffix of one block and a prefix of the next. Of either, only the largest values are
@@ -17,7 +17,7 @@ typedef struct {
     list slots;      /* likewise */
     list near_slots; /* in faster memory, for positions 1 to near_count */
     list prefix;
-    network_tools tools;
+    list wires;  /* for a network that is read from a table */
     list column; /* only where the shape stays in registers */
     int near_count;
     bool has_samples; /* until then nothing is computed, which is how land is skipped */
@@ -38,8 +38,7 @@ INLINE group group_at(size_t cell, list_shape shape, int window, void *piece, in
     self.slots = lists;
     self.slots.entries += place;
     self.prefix = list_from(self.slots, (ptrdiff_t)window * slot_entries(shape));
-    self.tools.wires = list_from(self.prefix, shape.depth);
-    self.tools.ahead = NULL;
+    self.wires = list_from(self.prefix, shape.depth);
     self.column = self.near_slots = self.slots;
     self.near_count = 0;
     clear_total(&self.total);
@@ -103,7 +102,7 @@ INLINE void merge_suffixes(const sweep *side, list_shape shape, const group *sel
         const list slot = slot_of(self, shape, position);
         const list longer = stays_in_registers(shape) ? self->prefix : slot;
         if (position < window - 1) {
-            merge_column(side, shape, suffix, slot, self->tools, longer);
+            merge_column(side, shape, suffix, slot, self->wires, longer);
         }
         if (stays_in_registers(shape)) {
             copy_list(longer, shape.depth, slot);
@@ -117,7 +116,7 @@ INLINE void merge_suffixes(const sweep *side, list_shape shape, const group *sel
 INLINE void add_column(const sweep *side, list_shape shape, const group *self, list column,
                        int position, bool needs_prefix)
 {
-    sort_column(side, shape, column, self->tools);
+    sort_column(side, shape, column, self->wires);
     if (position == side->window - 1) {
         merge_suffixes(side, shape, self, column);
         return;
@@ -128,7 +127,7 @@ INLINE void add_column(const sweep *side, list_shape shape, const group *self, l
     if (position == 0) {
         start_list(shape, column, self->prefix);
     } else if (needs_prefix) {
-        merge_column(side, shape, self->prefix, column, self->tools, self->prefix);
+        merge_column(side, shape, self->prefix, column, self->wires, self->prefix);
     }
 }
 
@@ -153,7 +152,8 @@ INLINE void sweep_column(const sweep *side, list_shape shape, const slab *sample
     if (at.number < window - 1) {
         return;
     }
-    const pool_row row = row_of_pool(side, result, at.number - (window - 1), self->cell);
+    const pool_row row =
+        row_of_pool(result, side->values_per_pool, at.number - (window - 1), self->cell);
     if (!self->has_samples) {
         write_empty_pool(side, row);
         return;
