@@ -265,6 +265,7 @@ static json_t *report_json(const seaheat_report *report)
         {"tiles", report->tiles},
         {"bytes_read", report->bytes_read},
         {"bytes_written", report->bytes_written},
+        {"bytes_written_mapped", report->bytes_written_mapped},
         {"bytes_exchanged", report->bytes_exchanged},
         {"planned_memory_bytes", report->planned_memory_bytes},
         {"peak_memory_bytes", report->peak_memory_bytes},

@@ -189,6 +189,9 @@ typedef struct {
     uint64_t zero_land_cells; /* 0 on every day, and so land */
 
     size_t warnings; /* given to `message`, or that would have been */
+
+    /* Of bytes_written, those that were copied into a mapped file. The others took pwrite. */
+    uint64_t bytes_written_mapped;
 } seaheat_report;
 
 /* ---- Input --------------------------------------------------------------------------------- */

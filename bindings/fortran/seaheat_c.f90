@@ -77,6 +77,7 @@ module seaheat_c
         integer(c_size_t) :: marker_count
         integer(c_int64_t) :: flagged_values, zero_land_cells
         integer(c_size_t) :: warnings
+        integer(c_int64_t) :: bytes_written_mapped
     end type
 
     type, bind(c) :: seaheat_input_options

@@ -239,26 +239,12 @@ seaheat_status ranks_wait(const seaheat_run_options *run, seaheat_error *error)
     return ranks_least(run, &(uint64_t){0}, error);
 }
 
-static seaheat_status take_turns(const seaheat_run_options *run, bool goes_first, rank_step step,
-                                 void *context, seaheat_error *error)
-{
-    if (goes_first) {
-        TRY(step(context, error));
-    }
-    TRY(ranks_wait(run, error));
-    return goes_first ? SEAHEAT_OK : step(context, error);
-}
-
 seaheat_status leader_first(const seaheat_run_options *run, rank_step step, void *context,
                             seaheat_error *error)
 {
-    return take_turns(run, is_leader(run), step, context, error);
-}
-
-seaheat_status leader_last(const seaheat_run_options *run, rank_step step, void *context,
-                           seaheat_error *error)
-{
-    return take_turns(run, !is_leader(run), step, context, error);
+    TRY(is_leader(run) ? step(context, error) : SEAHEAT_OK);
+    TRY(ranks_wait(run, error));
+    return is_leader(run) ? SEAHEAT_OK : step(context, error);
 }
 
 seaheat_status ranks_any(const seaheat_run_options *run, bool *flag, seaheat_error *error)

@@ -49,11 +49,9 @@ seaheat_status ranks_wait(const seaheat_run_options *run, seaheat_error *error);
 
 typedef seaheat_status (*rank_step)(void *context, seaheat_error *error);
 
-/* Every rank takes the step: the leader before all others, or after them. */
+/* Every rank takes the step: the leader before all others. */
 seaheat_status leader_first(const seaheat_run_options *run, rank_step step, void *context,
                             seaheat_error *error);
-seaheat_status leader_last(const seaheat_run_options *run, rank_step step, void *context,
-                           seaheat_error *error);
 
 /* Makes `value` the least of all ranks' values. */
 seaheat_status ranks_least(const seaheat_run_options *run, uint64_t *value, seaheat_error *error);

@@ -74,6 +74,7 @@ static seaheat_status compute(curve_job *self, seaheat_error *error)
     TRY(open_job_sinks(base, error));
     TRY(choose_backend(pass, &base->report, error));
     TRY(plan_curves(pass, &self->memory, error));
+    lend_spare_memory(&pass->plan, &base->run, &self->curves);
     return base->run.dry_run ? SEAHEAT_OK : run_curves(pass, &self->totals, error);
 }
 
@@ -88,16 +89,11 @@ seaheat_status attempt_curves(job_state *base, seaheat_error *error)
     return compute(self, error);
 }
 
-static seaheat_status finish_sink(void *context, seaheat_error *error)
-{
-    curve_job *self = context;
-    return sink_finish(&self->curves, &self->base.run, error);
-}
-
 seaheat_status finish_curves(job_state *base, seaheat_error *error)
 {
-    base->has_values = ((curve_job *)base)->totals.has_values;
-    return leader_last(&base->run, finish_sink, base, error);
+    curve_job *self = (curve_job *)base;
+    base->has_values = self->totals.has_values;
+    return sink_finish(&self->curves, &base->run, error);
 }
 
 void report_curves(job_state *base)
@@ -134,7 +130,7 @@ static seaheat_status run_part(curve_job *self, seaheat_error *error)
     TRY(check_output(self, error));
     TRY(compute(self, error));
     if (!base->run.dry_run) {
-        TRY(finish_sink(self, error));
+        TRY(sink_finish(&self->curves, &base->run, error));
         TRY(ranks_wait(&base->run, error));
     }
     report_curves(base);

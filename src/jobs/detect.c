@@ -1,5 +1,4 @@
 /* Detection in files. */
-#include "base/ranks.h"
 #include "jobs/event_steps.h"
 #include "pass/curves/settings.h"
 #include "pass/events/rules.h"
@@ -42,12 +41,6 @@ static seaheat_status open_sinks(job_state *base, seaheat_error *error)
                : curves_copy(&self->curves, places->scratch, &base->run, error);
 }
 
-static seaheat_status finish_files(void *context, seaheat_error *error)
-{
-    event_job *self = context;
-    return results_finish_files(&self->results, &self->task, self->tiles, &self->base.run, error);
-}
-
 static seaheat_status finish(job_state *base, seaheat_error *error)
 {
     event_job *self = (event_job *)base;
@@ -55,7 +48,7 @@ static seaheat_status finish(job_state *base, seaheat_error *error)
     for (size_t i = 0; i < self->tiles.count; i++) {
         base->report.events += self->tiles.items[i].events;
     }
-    return leader_last(&base->run, finish_files, self, error);
+    return results_finish_files(&self->results, &self->task, self->tiles, &base->run, error);
 }
 
 static void report_bytes(job_state *base)

@@ -157,6 +157,8 @@ seaheat_status attempt_events(job_state *base, seaheat_error *error)
     if (!runs || source->has_met_damage) {
         return SEAHEAT_OK;
     }
+    lend_spare_memory(&self->pass.plan, &base->run, &self->results.annual_files);
+    lend_spare_memory(&self->pass.plan, &base->run, &self->results.daily_files);
     TRY(run_detection(&self->pass, &self->totals, error));
     base->has_values = self->totals.pass.has_values;
     return source->has_met_damage ? SEAHEAT_OK : check_reach(task, self->totals.reach, error);

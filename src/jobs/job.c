@@ -81,6 +81,7 @@ static seaheat_status commit(job_state *self, seaheat_error *error)
     TRY(heed_warnings(&self->run, error));
     /* Of several stagings, the first has only working files. */
     for (size_t i = self->stagings.count > 1; i < self->stagings.count; i++) {
+        self->report.bytes_written_mapped += self->stagings.items[i]->mapped_bytes;
         TRY(staging_commit(self->stagings.items[i], &self->run, error));
     }
     self->report.write_seconds += seconds_now() - start;

@@ -4,8 +4,11 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
+#include <linux/magic.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "base/error.h"
@@ -20,6 +23,11 @@ static const char *remedy_for(int cause)
 
 seaheat_status cannot_write(const char *path, int cause, seaheat_error *error)
 {
+    if (cause == FILE_WAS_CUT) {
+        return FAIL(error, SEAHEAT_ERROR_OUTPUT,
+                    "%s: another program cut it short in its hidden folder; run the job again",
+                    path);
+    }
     return FAIL(error, SEAHEAT_ERROR_OUTPUT, "%s: cannot write: %s%s", path, strerror(cause),
                 remedy_for(cause));
 }
@@ -33,6 +41,25 @@ int reserve_room(int descriptor, uint64_t bytes)
 {
     const int cause = fallocate(descriptor, 0, 0, (off_t)bytes) == 0 ? 0 : errno;
     return cause == ENOSPC || cause == EDQUOT ? cause : 0;
+}
+
+bool is_local(int descriptor)
+{
+    const long xfs = 0x58465342; /* which older headers lack */
+    struct statfs disk;
+    return fstatfs(descriptor, &disk) == 0 &&
+           (disk.f_type == EXT4_SUPER_MAGIC || disk.f_type == xfs || disk.f_type == TMPFS_MAGIC);
+}
+
+int check_length(int descriptor, uint64_t bytes, bool is_reserved)
+{
+    struct stat facts;
+    if (fstat(descriptor, &facts) != 0) {
+        return errno;
+    }
+    const bool is_whole = (uint64_t)facts.st_size >= bytes &&
+                          (!is_reserved || (uint64_t)facts.st_blocks * 512 >= bytes);
+    return is_whole ? 0 : FILE_WAS_CUT;
 }
 
 static int transfer(int descriptor, char *bytes, size_t count, uint64_t offset, bool writes)

@@ -4,6 +4,10 @@
 
 #include "seaheat.h"
 
+enum {
+    FILE_WAS_CUT = -1 /* stands beside the errno values */
+};
+
 /* "PATH: cannot write: " and what the errno value means. */
 seaheat_status cannot_write(const char *path, int cause, seaheat_error *error);
 
@@ -12,6 +16,14 @@ seaheat_status judge_write(const char *path, int cause, seaheat_error *error);
 
 /* A full disk then shows before the work, and writing is faster. Not every system can. */
 int reserve_room(int descriptor, uint64_t bytes);
+
+/* Whether it lies on ext4, XFS or tmpfs. Network file systems lock and fetch each mapped page, and
+ * those that copy on write reserve nothing. */
+bool is_local(int descriptor);
+
+/* FILE_WAS_CUT unless the file has so many bytes and, if it `is_reserved`, the room for them. A cut
+ * file that has grown again has lost some of that. */
+int check_length(int descriptor, uint64_t bytes, bool is_reserved);
 
 int write_all(int descriptor, const void *data, size_t count, uint64_t offset);
 int read_all(int descriptor, void *data, size_t count, uint64_t offset);

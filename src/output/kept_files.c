@@ -21,8 +21,10 @@ static seaheat_status measure_and_sync(const job_stagings *stagings, FILE *lines
                                        seaheat_error *error)
 {
     for (size_t i = 0; i < stagings->count; i++) {
-        for (size_t file = 0; file < stagings->items[i]->work_file_count; file++) {
-            const char *path = stagings->items[i]->work_files[file];
+        const staging *staged = stagings->items[i];
+        TRY(staged->save_work ? staged->save_work(staged->writer, error) : SEAHEAT_OK);
+        for (size_t file = 0; file < staged->work_file_count; file++) {
+            const char *path = staged->work_files[file];
             struct stat facts;
             if (stat(path, &facts) != 0) {
                 return cannot_write(path, errno, error);
@@ -30,7 +32,7 @@ static seaheat_status measure_and_sync(const job_stagings *stagings, FILE *lines
             fprintf(lines, "%zu %lld %s\n", i, (long long)facts.st_size, file_name(path));
         }
         /* Afterwards, since a file may grow meanwhile. */
-        TRY(staging_sync(stagings->items[i], error));
+        TRY(staging_sync(staged, error));
     }
     return fflush(lines) == 0 ? SEAHEAT_OK : OUT_OF_MEMORY(error);
 }

@@ -130,7 +130,7 @@ void netcdf_allocate(netcdf_writer *file, int id)
 }
 
 seaheat_status netcdf_offsets(const char *path, int count, const char *const *names,
-                              uint64_t *offsets, seaheat_error *error)
+                              uint64_t *offsets, size_t *chunk, seaheat_error *error)
 {
     arena memory = {0};
     file_pool *pool = file_pool_create(1, 0);
@@ -140,7 +140,7 @@ seaheat_status netcdf_offsets(const char *path, int count, const char *const *na
         file ? header_read(file, READ_DIRECTLY, &memory, &contents, error) : OUT_OF_MEMORY(error);
     for (int i = 0; i < count && status == SEAHEAT_OK; i++) {
         const variable *found = names[i] ? find_variable(&contents, names[i]) : NULL;
-        if (names[i] && (!found || !variable_offset(found, &offsets[i]))) {
+        if (names[i] && (!found || !variable_offset(found, &offsets[i], chunk))) {
             status = FAIL(error, SEAHEAT_ERROR_OUTPUT,
                           "%s: cannot write: netCDF-C did not store \"%s\" contiguously", path,
                           names[i]);

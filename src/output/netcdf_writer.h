@@ -41,12 +41,13 @@ void netcdf_numbers(netcdf_writer *file, int id, const char *name, nc_type type,
 void netcdf_values(netcdf_writer *file, int id, const double *values);
 void netcdf_sequence(netcdf_writer *file, int id, int first, size_t count); /* in steps of 1 */
 
-/* Gives a contiguous variable its place in the file, to be written there directly. */
+/* Gives a variable, or the index of its chunks, its place in the file, to be written directly. */
 void netcdf_allocate(netcdf_writer *file, int id);
 
-/* The places of such variables, once the file at `path` is finished. A NULL name is passed over. */
+/* The places of such variables, once the file at `path` is finished. A NULL name is passed over.
+ * `chunk` is as for variable_offset. */
 seaheat_status netcdf_offsets(const char *path, int count, const char *const *names,
-                              uint64_t *offsets, seaheat_error *error);
+                              uint64_t *offsets, size_t *chunk, seaheat_error *error);
 
 /* For any other call of netCDF-C on `file->id`. */
 #define NETCDF_CALL(file, call) netcdf_note(file, (file)->failure == NC_NOERR ? (call) : NC_NOERR)

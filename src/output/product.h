@@ -4,7 +4,7 @@
 #define SEAHEAT_OUTPUT_PRODUCT_H
 
 #include "base/arena.h"
-#include "grid/grid.h"
+#include "grid/tiling.h"
 #include "output/csv.h"
 #include "output/netcdf_writer.h"
 #include "output/staging.h"
@@ -59,6 +59,7 @@ struct product_table {
     calendar_kind calendar;
     int first_day;
     int compress;
+    size_t tile_columns; /* that the cells are likely to be written in, or 0 for whole rows */
     product_variable variables[MAX_PRODUCT_VARIABLES];
     int variable_count;
     const product_frame *frame;
@@ -86,6 +87,13 @@ static inline size_t variable_steps(const product_table *self, int which)
 static inline size_t product_files(const product_table *self)
 {
     return self->frame->step_file ? self->steps : 1;
+}
+
+/* Tiles follow the input's blocks, unless a selection has shifted those. */
+static inline size_t likely_tile_columns(const storage_shape *input)
+{
+    const axis_extent *columns = &input->axes[COLUMNS];
+    return input->is_blocked && columns->first % columns->block == 0 ? columns->block : 0;
 }
 
 /* One that the grid has. */

@@ -57,26 +57,17 @@ seaheat_status scratch_read(const scratch_file *file, uint64_t offset, void *dat
     return SEAHEAT_OK;
 }
 
-int write_span(int descriptor, uint64_t offset, const grid *all, const cell_span *cells,
-               const void *values, size_t width)
-{
-    int cause = 0;
-    for (size_t done = 0, length; done < cells->count && cause == 0; done += length) {
-        length = span_stretch(all, cells, done);
-        cause = write_all(descriptor, (const char *)values + done * width, length * width,
-                          offset + span_cell(all, cells, done) * width);
-    }
-    return cause;
-}
-
 seaheat_status scratch_write_layer(const scratch_file *file, const grid *cells, size_t layer,
                                    const cell_span *span, const double *values,
                                    seaheat_error *error)
 {
-    const uint64_t offset = layer * grid_cells(cells) * sizeof *values;
-    return judge_write(file->path,
-                       write_span(file->descriptor, offset, cells, span, values, sizeof *values),
-                       error);
+    for (size_t done = 0, length; done < span->count; done += length) {
+        length = span_stretch(cells, span, done);
+        const size_t index = layer * grid_cells(cells) + span_cell(cells, span, done);
+        TRY(scratch_write(file, index * sizeof *values, values + done, length * sizeof *values,
+                          error));
+    }
+    return SEAHEAT_OK;
 }
 
 seaheat_status scratch_read_layer(const scratch_file *file, const grid *cells, size_t layer,

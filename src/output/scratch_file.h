@@ -31,8 +31,4 @@ seaheat_status scratch_write_layer(const scratch_file *file, const grid *cells, 
 seaheat_status scratch_read_layer(const scratch_file *file, const grid *cells, size_t layer,
                                   const cell_span *span, double *values, seaheat_error *error);
 
-/* Into a layer at that offset, which has `width` bytes for every cell of the grid. As in disk.h. */
-int write_span(int descriptor, uint64_t offset, const grid *all, const cell_span *cells,
-               const void *values, size_t width);
-
 #endif

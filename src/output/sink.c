@@ -2,6 +2,12 @@
 
 #include <string.h>
 
+#include "base/numbers.h"
+
+enum {
+    BLOCK_VALUES = 512
+};
+
 seaheat_status sink_begin(sink *self, const sink_calls *calls, size_t state_bytes,
                           seaheat_error *error)
 {
@@ -9,6 +15,11 @@ seaheat_status sink_begin(sink *self, const sink_calls *calls, size_t state_byte
     TRY(ALLOCATED(self->state && !self->contents.is_out_of_memory, error));
     self->calls = calls;
     return SEAHEAT_OK;
+}
+
+size_t sink_borrow(sink *self, uint64_t spare_bytes)
+{
+    return self->calls && self->calls->borrow ? self->calls->borrow(self, spare_bytes) : 0;
 }
 
 seaheat_status sink_finish(sink *self, const seaheat_run_options *run, seaheat_error *error)
@@ -33,11 +44,16 @@ static float rounded_outwards(double threshold, float direction)
                                                  : nearest;
 }
 
+/* By way of a block that is no alias of the values, so that the loop is vectorised. */
 #define NARROW(type, converted)                                                                    \
-    for (size_t i = 0; i < count; i++) {                                                           \
-        const double value = values[i];                                                            \
-        const type narrowed = (type)(converted);                                                   \
-        memcpy((char *)room + i * sizeof narrowed, &narrowed, sizeof narrowed);                    \
+    for (size_t first = 0; first < count; first += BLOCK_VALUES) {                                 \
+        type block[BLOCK_VALUES];                                                                  \
+        const size_t length = size_min(BLOCK_VALUES, count - first);                               \
+        for (size_t i = 0; i < length; i++) {                                                      \
+            const double value = values[first + i];                                                \
+            block[i] = (type)(converted);                                                          \
+        }                                                                                          \
+        memcpy((char *)room + first * sizeof *block, block, length * sizeof *block);               \
     }
 
 /* Returns the values in the variable's type: as they are, or in `room`, which may be them. */

@@ -13,9 +13,10 @@ typedef struct {
     bool is_typed; /* it takes values in their variable's type, and not as doubles */
     seaheat_status (*write)(const sink *self, int which, size_t step, const cell_span *cells,
                             const void *values, size_t width, seaheat_error *error);
-    /* These two may be NULL. */
+    /* These three may be NULL. */
     seaheat_status (*finish)(sink *self, const seaheat_run_options *run, seaheat_error *error);
     void (*close)(sink *self);
+    size_t (*borrow)(sink *self, uint64_t spare_bytes);
 } sink_calls;
 
 struct sink {
@@ -25,21 +26,31 @@ struct sink {
     void *arrays[MAX_PRODUCT_VARIABLES]; /* of a sink in memory: a step at a time */
 };
 
+/* Once, before writing: offers memory that the plan has left over, with which a netCDF file is
+ * written faster. Returns what the sink may hold of that until its finish. It need not be open. */
+size_t sink_borrow(sink *self, uint64_t spare_bytes);
+
 /* One step of a variable for some cells, on any thread. NaN is missing. `spare` has room for the
- * values, and may be them. Variables past the product's last are left out. */
+ * values, and may be them. Variables past the product's last are left out. A run writes no value
+ * twice. */
 seaheat_status sink_write(const sink *self, int which, size_t step, const cell_span *cells,
                           const double *values, void *spare, seaheat_error *error);
 
-/* On every rank, and the leader last. Does nothing to a sink that is not open. */
+/* Collective. Does nothing to a sink that is not open. */
 seaheat_status sink_finish(sink *self, const seaheat_run_options *run, seaheat_error *error);
 void sink_close(sink *self);
 
 /* ---- The kinds ----------------------------------------------------------------------------- */
 
-/* A file, or a folder if the frame names a file for each step. Where the staging is reused, one
- * that `is_resumable` is opened as it is. */
+/* A file, or a folder if the frame names a file for each step. On every rank, and the leader first.
+ * Where the staging is reused, one that `is_resumable` is opened as it is; any other is made
+ * afresh.
+ */
 seaheat_status sink_open_netcdf(sink *self, staging *staged, bool is_resumable,
                                 seaheat_error *error);
+
+/* What that holds from its opening on, without what it borrows. */
+size_t netcdf_sink_bytes(const product_table *contents);
 
 /* Two CSV files, with a row for each sea cell and step, and for each sea cell. Until the finish the
  * values wait in the scratch folder. A cell is sea if its first variable has a value. */

@@ -141,7 +141,7 @@ seaheat_status staging_open(const char *path, output_kind kind, const seaheat_ru
 {
     staging *self = malloc(sizeof *self);
     TRY(ALLOCATED(self, error));
-    *self = (staging){.kind = kind, .syncs = !run->no_sync};
+    *self = (staging){.run = run, .kind = kind, .syncs = !run->no_sync};
     const seaheat_status status = prepare(self, path, run, error);
     if (status != SEAHEAT_OK) {
         staging_close(self);

@@ -25,6 +25,11 @@ typedef struct {
     size_t output_count;
     const char **work_files; /* in which finished work lies */
     size_t work_file_count;
+    /* If set, it puts into those the finished work that a writer still holds in memory. */
+    seaheat_status (*save_work)(void *writer, seaheat_error *error);
+    void *writer;
+    uint64_t mapped_bytes; /* that were written through a mapping */
+    const seaheat_run_options *run;
 
     arena memory;
     const char *target; /* absolute, with links resolved, so that a link stays a link */
@@ -41,7 +46,7 @@ extern const char staging_identity_name[];
 bool staging_has_identity(const staging *self);
 
 /* Fails if the output cannot be written, or another run is writing it. The folder is the leader's;
- * other ranks only name its files. */
+ * other ranks only name its files. `run` must outlive it. */
 seaheat_status staging_open(const char *path, output_kind kind, const seaheat_run_options *run,
                             staging **opened, seaheat_error *error);
 

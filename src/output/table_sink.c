@@ -133,6 +133,9 @@ static seaheat_status finish_tables(sink *self, const seaheat_run_options *run,
     TRY(scratch_flush(&((tables *)self->state)->layers, error));
     if (!is_leader(run)) {
         close_tables(self);
+    }
+    TRY(ranks_wait(run, error));
+    if (!is_leader(run)) {
         return SEAHEAT_OK;
     }
     TRY(write_file(self, true, *run, error));
@@ -142,7 +145,7 @@ static seaheat_status finish_tables(sink *self, const seaheat_run_options *run,
 seaheat_status sink_open_tables(sink *self, staging *steps, staging *cells, staging *scratch,
                                 seaheat_error *error)
 {
-    static const sink_calls calls = {false, write_layer, finish_tables, close_tables};
+    static const sink_calls calls = {false, write_layer, finish_tables, .close = close_tables};
     TRY(sink_begin(self, &calls, sizeof(tables), error));
     tables *own = self->state;
     *own = (tables){.steps = steps, .cells = cells};

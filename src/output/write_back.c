@@ -13,6 +13,17 @@ enum {
     FEW_DESCRIPTORS = 64      /* of which the job may need every one */
 };
 
+/* One write dirties all of a mapped region, so sending it before it is full would be in vain. */
+static off_t ready_bytes(const mapping *mapped, off_t start)
+{
+    off_t bytes = 0;
+    while (bytes < STRETCH_BYTES &&
+           !(mapped && is_being_filled(mapped, (uint64_t)(start + bytes)))) {
+        bytes += REGION_BYTES;
+    }
+    return bytes;
+}
+
 static void send_file(write_back *self, const char *path)
 {
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
@@ -21,9 +32,11 @@ static void send_file(write_back *self, const char *path)
     }
     struct stat facts;
     const off_t end = fstat(descriptor, &facts) == 0 ? facts.st_size : 0;
-    for (off_t start = 0; start < end && !self->is_stopping; start += STRETCH_BYTES) {
+    for (off_t start = 0, bytes; start < end && !self->is_stopping;
+         start += bytes > 0 ? bytes : (off_t)REGION_BYTES) {
+        bytes = ready_bytes(self->mapped, start);
         /* Any other failure means a system without this call. */
-        if (sync_file_range(descriptor, start, STRETCH_BYTES, SYNC_FILE_RANGE_WRITE) != 0 &&
+        if (bytes > 0 && sync_file_range(descriptor, start, bytes, SYNC_FILE_RANGE_WRITE) != 0 &&
             (errno == EIO || errno == ENOSPC || errno == EDQUOT)) {
             self->cause = errno;
         }

@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 
 #include "base/threads.h"
+#include "output/mapping.h"
 
 typedef struct output_file {
     const char *path; /* where it is written; it need not exist yet */
@@ -16,6 +17,7 @@ typedef struct output_file {
 /* Starts as {0}. Files may be added to the front of the list at any time. */
 typedef struct {
     const output_file *_Atomic files;
+    const mapping *_Atomic mapped; /* of the only file, if it has one */
     ticker *thread;
     atomic_bool is_stopping;
     atomic_int cause; /* the errno value of a failed write, which a later sync may not hear of */

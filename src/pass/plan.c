@@ -107,3 +107,9 @@ seaheat_status plan_on_device(const day_source *source, size_t band_cells, int t
                         .step_count = 1};
     return make_tiling(&source->facts->storage, plan->shape.cuts, memory, &plan->tiles, error);
 }
+
+void lend_spare_memory(pass_plan *plan, const seaheat_run_options *run, sink *place)
+{
+    plan->process_bytes +=
+        sink_borrow(place, run->memory_bytes - size_min(plan->process_bytes, run->memory_bytes));
+}

@@ -12,6 +12,7 @@
 
 #include "base/memory_limit.h"
 #include "output/finished.h"
+#include "output/sink.h"
 #include "pass/relay.h"
 #include "pass/tile_options.h"
 
@@ -77,6 +78,9 @@ void search_shapes(shape_search *self);
 /* Collective. Gives the plan the best shape for the memory that is left, and its tiles. */
 seaheat_status choose_shape(shape_search *search, arena *memory, pass_plan *plan,
                             seaheat_error *error);
+
+/* Offers a sink the memory that the plan leaves, and counts what it takes. */
+void lend_spare_memory(pass_plan *plan, const seaheat_run_options *run, sink *place);
 
 /* For a source on a device, of which the host reads nothing: one step on each band of that many
  * cells, by up to that many threads. */

@@ -42,6 +42,7 @@ void report_pass(const seaheat_run_options *run, const day_source *source, const
 static void add_report(seaheat_report *all, const seaheat_report *one)
 {
     all->bytes_read += one->bytes_read;
+    all->bytes_written_mapped += one->bytes_written_mapped;
     all->bytes_exchanged += one->bytes_exchanged;
     all->peak_memory_bytes = size_max(all->peak_memory_bytes, one->peak_memory_bytes);
     all->catalog_seconds = fmax(all->catalog_seconds, one->catalog_seconds);

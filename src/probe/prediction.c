@@ -94,7 +94,7 @@ static seaheat_status find_effort(const reduction *job, bool is_on_device, effor
 typedef struct {
     unit_costs units;
     double transfer_share; /* of a column */
-    double writing_floor;  /* seconds: one file takes its writers one at a time */
+    double writing_floor;  /* seconds: writers of one file hinder each other */
 } measured_costs;
 
 /* From the timed job that is most like this one: sending goes by years, and sweeping by effort. */

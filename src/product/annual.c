@@ -113,6 +113,8 @@ output_needs annual_needs(const detection *search)
         needs.stored = cells * (contents.steps + TREND_LAYERS) * usual_row;
         needs.scratch = cells * layers_before(&contents, contents.variable_count) * sizeof(double);
         needs.finishing = tables_thread_bytes(&contents);
+    } else {
+        needs.resident = netcdf_sink_bytes(&contents);
     }
     arena_free(&contents.memory);
     return needs;

@@ -65,6 +65,7 @@ static void describe_curves(product_table *self, const curve_contents *contents)
                             .steps = (size_t)contents->slot_count,
                             .calendar = contents->source->calendar,
                             .compress = contents->output->compress,
+                            .tile_columns = likely_tile_columns(&contents->source->storage),
                             .frame = is_daily ? &mcc2026_frame : &cf_frame,
                             .context = contents};
     add_variable(self, temperature_curve(contents, MEANING_MEAN));
@@ -143,7 +144,7 @@ seaheat_status open_curve_files(sink *self, const curve_contents *contents, stag
         return sink_open_series(self, staged, error);
     }
     const uint64_t header_bytes = 32768;
-    if (!staged->is_reused) {
+    if (!staged->is_reused && curves->compress == 0) {
         TRY(staging_check_space(
             staged, product_bytes(curves) + product_files(curves) * header_bytes, error));
     }

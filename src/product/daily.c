@@ -62,8 +62,14 @@ output_needs daily_needs(const detection *search)
         return (output_needs){.stored = days * usual_row,
                               .resident = days * SERIES_VARIABLES * sizeof(double)};
     }
-    return (output_needs){.stored =
-                              days * grid_cells(search->source->grid) * (real_bytes(search) + 1)};
+    if (days == 0) {
+        return (output_needs){0};
+    }
+    product_table contents;
+    describe_daily(&contents, search);
+    const output_needs needs = {product_bytes(&contents), .resident = netcdf_sink_bytes(&contents)};
+    arena_free(&contents.memory);
+    return needs;
 }
 
 seaheat_status open_daily_files(sink *self, const detection *search, staging *staged,

@@ -9,6 +9,7 @@ product_table detection_product(const detection *search, const product_frame *fr
                            .calendar = search->source->calendar,
                            .first_day = search->first_day,
                            .compress = search->output ? search->output->compress : 0,
+                           .tile_columns = likely_tile_columns(&search->source->storage),
                            .frame = frame,
                            .context = search};
 }

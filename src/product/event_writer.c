@@ -142,6 +142,9 @@ static seaheat_status write_parts(event_writer *self, staging *place, seaheat_ru
     contents->frame = &frame;
     contents->context = self;
     TRY(sink_open_netcdf(&self->file, place, false, error));
+    const uint64_t planned =
+        memory_in_use(&run) + (size_t)run.threads * event_writer_bytes(self->search);
+    sink_borrow(&self->file, run.memory_bytes - size_min(planned, run.memory_bytes));
     return parallel_for(&run, stage_name, grid_cells(&contents->cells) ? self->part_count : 0,
                         write_part, self, error);
 }
@@ -156,7 +159,9 @@ seaheat_status write_events(const detection *search, staging *place, const event
     seaheat_status status = write_parts(&self, place, *run, error);
     arena_free(&self.memory);
     if (status == SEAHEAT_OK) {
-        status = sink_finish(&self.file, run, error);
+        seaheat_run_options alone = *run;
+        alone.ranks = NULL;
+        status = sink_finish(&self.file, &alone, error);
     }
     sink_close(&self.file);
     return status;

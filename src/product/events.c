@@ -56,6 +56,7 @@ void describe_events(product_table *self, const detection *search, size_t count)
     const grid *cells = search->source->grid;
     *self = detection_product(search, NULL, 0);
     self->cells = (grid){.dimensions = {NULL, "event"}, .shape = {1, count}};
+    self->tile_columns = 0;
     add_variable(self,
                  (product_variable){.name = "cell",
                                     .long_name = "number of the cell, in C order from 0",

@@ -197,10 +197,13 @@ const char *array_describe(const stored_array *array, arena *memory)
     return text;
 }
 
-bool variable_offset(const variable *source, uint64_t *offset)
+bool variable_offset(const variable *source, uint64_t *offset, size_t *chunk)
 {
     const placement *place = source->placement;
     *offset = place->address;
-    return !place->obstacle && !place->is_chunked && !place->is_swapped &&
+    if (chunk && place->is_chunked) {
+        memcpy(chunk, place->chunk, sizeof place->chunk);
+    }
+    return !place->obstacle && (chunk || !place->is_chunked) && !place->is_swapped &&
            place->record_bytes == 0 && place->address != NO_ADDRESS;
 }

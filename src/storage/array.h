@@ -96,7 +96,8 @@ seaheat_status array_read_texts(array_reader *reader, const header *contents,
                                 seaheat_error *error);
 
 /* Where the values of a contiguous variable start, for writing them in place. False unless they are
- * contiguous, allocated and in native byte order. */
-bool variable_offset(const variable *source, uint64_t *offset);
+ * contiguous, allocated and in native byte order. With room in `chunk` for MAX_RANK lengths they
+ * may be chunked, and it is their index that starts there. */
+bool variable_offset(const variable *source, uint64_t *offset, size_t *chunk);
 
 #endif

@@ -182,6 +182,18 @@ def test_compression_of_several_chunks(seaheat, tmp_path, shape):
     np.testing.assert_array_equal(oracle.load(tmp_path / "out.nc")[1][:, 0], values)
 
 
+def test_a_large_file_is_written_through_a_mapping(seaheat, tmp_path, report):
+    days = archives.days_from((2003, 1, 1), 16)
+    values = archives.temperatures(days, (100, 600))
+    archives.write(tmp_path / "in.nc", days, values)
+    job = ["climatology", "in.nc", "--days=01-01:01-16", "--smooth=0", "--half-window=0"]
+    seaheat(*job, "-o", "out.nc", "--report", "report.json")
+    np.testing.assert_array_equal(oracle.load(tmp_path / "out.nc")[1][:, 0], values)
+    if report()["bytes_written_mapped"] == 0:
+        pytest.skip("this kernel or file system takes pwrite")
+    assert report()["bytes_written_mapped"] == report()["bytes_written"]
+
+
 def test_the_challenge(seaheat, tmp_path, report):
     seaheat("synth", "in", "--like", "mcc2026", "--grid", "5x8", "--days", "05-24:09-08")
     seaheat("climatology", "in", "--preset", "mcc2026", "-o", "out", "--report", "report.json")

@@ -201,7 +201,7 @@ def test_a_long_silent_run_is_taken_over_and_then_touches_nothing(work, disk):
         move_to_another_node(work)
         os.utime(work / ".out.nc.partial/.lock", (0, 0))
         with running.started(work, (*JOBS["compressed"], *SLOW)) as second:
-            running.wait_for(second, (work / ".out.nc.partial/output.plain").exists)
+            running.wait_for(second, (work / ".out.nc.partial/spill").exists)
             second.send_signal(signal.SIGSTOP)
             first.send_signal(signal.SIGCONT)
             assert "another run took it over" in first.communicate()[1]

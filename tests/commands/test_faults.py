@@ -250,9 +250,9 @@ def test_a_write_that_fails(refusal, files, limit):
     assert "out.nc: cannot write: File too large" in refusal("in", preexec_fn=restrict)
 
 
-@pytest.mark.parametrize(("size", "flags"), [("1m", []), ("3000k", ["--compress", "1"])])
+@pytest.mark.parametrize(("size", "flags"), [("1m", []), ("200k", ["--compress", "1"])])
 def test_a_full_disk(tmp_path, files, size, flags):
-    """The second disk holds the plain file, but not its compressed copy as well."""
+    """Only the plain file is refused before the work."""
     if subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode != 0:
         pytest.skip("cannot mount a small disk")
     script = f"""mkdir disk && mount -t tmpfs -o size={size} none disk && echo older >disk/out.nc

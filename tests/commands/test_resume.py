@@ -191,8 +191,9 @@ def test_work_that_cannot_be_used_is_done_again(tmp_path, stopped, loss):
 @pytest.mark.parametrize(
     ("name", "pattern", "kept_share"),
     [
-        ("cf", "output.plain", None),
-        ("cf", "output.plain", 0.9),
+        ("cf", "spill", None),
+        ("cf", "frame", 0.9),
+        ("cf", "places.0", None),
         ("cf", "label", 0.5),
         ("cf", "lengths.0", None),
         ("mcc2026", "0831.nc", 0.9),

@@ -402,9 +402,9 @@ static void values_can_be_written_in_place(void **state)
     test_file opened;
     open_ok(SCRATCH_FILE, READ_DIRECTLY, &opened);
     uint64_t offset = 0;
-    assert_true(variable_offset(variable_named(&opened, "sst"), &offset));
+    assert_true(variable_offset(variable_named(&opened, "sst"), &offset, NULL));
     assert_int_equal(offset, expected);
-    assert_false(variable_offset(variable_named(&opened, "unwritten"), &offset));
+    assert_false(variable_offset(variable_named(&opened, "unwritten"), &offset, NULL));
     assert_false(locate_ok(&opened, "sst").is_blocked);
     close_file(&opened);
 }

@@ -160,6 +160,7 @@ class Report(Struct):
         ("flagged_values", c_uint64),
         ("zero_land_cells", c_uint64),
         ("warnings", c_size_t),
+        ("bytes_written_mapped", c_uint64),
     ]
 
 

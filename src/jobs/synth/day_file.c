@@ -34,7 +34,7 @@ seaheat_status blank_file_load(const product_grid *grid, const char *path, arena
     const size_t kept = (size_t)found.st_size - gap;
     uint64_t start = kept;
     if (gap > 0) {
-        TRY(netcdf_offsets(path, 1, &grid->like->fields[0].name, &start, error));
+        TRY(netcdf_offsets(path, 1, &grid->like->fields[0].name, &start, NULL, error));
     }
     *blank = (blank_file){grid, .head_bytes = start, .tail_bytes = kept - start};
     TRY(ALLOCATE(memory, blank->bytes, kept, error));

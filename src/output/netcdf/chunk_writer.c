@@ -36,19 +36,31 @@ void chunk_packer_destroy(chunk_packer *packer)
     }
 }
 
-static size_t pack(chunk_packer *packer, const chunk *piece)
+/* Inlined for the usual widths, so that it is vectorised. */
+static inline void shuffle(unsigned char *restrict planes, const unsigned char *restrict values,
+                           size_t count, size_t width)
 {
-    const unsigned char *bytes = piece->values;
-    const size_t count = piece->count;
-    const size_t width = piece->value_bytes;
-    for (size_t byte = 0; byte < width; byte++) {
-        unsigned char *plane = packer->shuffled + byte * count;
-        for (size_t i = 0; i < count; i++) {
-            plane[i] = bytes[i * width + byte];
+    for (size_t i = 0; i < count; i++) {
+        for (size_t byte = 0; byte < width; byte++) {
+            planes[byte * count + i] = values[i * width + byte];
         }
     }
-    return libdeflate_zlib_compress(packer->compressor, packer->shuffled, count * width,
-                                    packer->packed, packer->packed_capacity);
+}
+
+const void *pack_chunk(chunk_packer *packer, const void *values, size_t count, size_t value_bytes,
+                       size_t *packed_bytes)
+{
+    if (value_bytes == sizeof(double)) {
+        shuffle(packer->shuffled, values, count, sizeof(double));
+    } else if (value_bytes == sizeof(float)) {
+        shuffle(packer->shuffled, values, count, sizeof(float));
+    } else {
+        shuffle(packer->shuffled, values, count, value_bytes);
+    }
+    *packed_bytes =
+        libdeflate_zlib_compress(packer->compressor, packer->shuffled, count * value_bytes,
+                                 packer->packed, packer->packed_capacity);
+    return packer->packed;
 }
 
 static seaheat_status end_calls(chunk_file *file, bool succeeded, seaheat_error *error)
@@ -76,7 +88,9 @@ seaheat_status chunk_file_open(const char *path, const char *shown_path, chunk_f
 seaheat_status chunk_file_write(chunk_file *file, chunk_packer *packer, const chunk *piece,
                                 seaheat_error *error)
 {
-    const size_t bytes = pack(packer, piece);
+    size_t bytes;
+    const void *packed =
+        pack_chunk(packer, piece->values, piece->count, piece->value_bytes, &bytes);
     hsize_t origin[4];
     for (int axis = 0; axis < piece->rank; axis++) {
         origin[axis] = piece->origin[axis];
@@ -85,8 +99,8 @@ seaheat_status chunk_file_write(chunk_file *file, chunk_packer *packer, const ch
     const hid_t dataset =
         file->guard.cause == 0 ? H5Dopen2(file->id, piece->variable, H5P_DEFAULT) : -1;
     /* H5Dwrite_chunk is the same call, but came only with HDF5 1.10.3. */
-    const bool written = dataset >= 0 && H5DOwrite_chunk(dataset, H5P_DEFAULT, 0, origin, bytes,
-                                                         packer->packed) >= 0;
+    const bool written =
+        dataset >= 0 && H5DOwrite_chunk(dataset, H5P_DEFAULT, 0, origin, bytes, packed) >= 0;
     const bool closed = dataset >= 0 && H5Dclose(dataset) >= 0;
     return end_calls(file, written && closed, error);
 }

@@ -28,6 +28,10 @@ typedef struct {
 chunk_packer *chunk_packer_create(size_t chunk_bytes, int level);
 void chunk_packer_destroy(chunk_packer *packer);
 
+/* Shuffles and deflates. The result lasts until the next call. */
+const void *pack_chunk(chunk_packer *packer, const void *values, size_t count, size_t value_bytes,
+                       size_t *packed_bytes);
+
 /* `shown_path` names the file in messages, and must outlive it. */
 seaheat_status chunk_file_open(const char *path, const char *shown_path, chunk_file *file,
                                seaheat_error *error);

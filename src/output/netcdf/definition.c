@@ -4,7 +4,7 @@
 typedef struct {
     const product_table *contents;
     netcdf_writer netcdf;
-    bool is_compressed;
+    const size_t *chunk;
     size_t dimensions[3]; /* of the steps, the rows and the columns */
 } definition;
 
@@ -114,22 +114,20 @@ static void define_field(definition *self, int which)
     const int rank = field_axes(contents, which, self->dimensions, kept);
     const int id = netcdf_variable(&self->netcdf, own->name, own->type, rank,
                                    (int[]){(int)kept[0], (int)kept[1], (int)kept[2]});
-    if (self->is_compressed && stored_steps(contents, which) > 0) {
-        size_t shape[3];
-        chunk_shape(&contents->cells, shape);
-        field_axes(contents, which, shape, kept);
+    if (self->chunk[COLUMNS] > 0 && stored_steps(contents, which) > 0) {
+        field_axes(contents, which, (size_t[]){1, self->chunk[ROWS], self->chunk[COLUMNS]}, kept);
         netcdf_chunks(&self->netcdf, id, kept, contents->compress);
     }
     name_coordinates(&contents->cells, &self->netcdf, id);
     describe_variable(&self->netcdf, id, contents, own, has_step_axis(contents, which));
 }
 
-static void write_coordinates(definition *self, size_t step)
+static void write_coordinates(definition *self)
 {
     const product_table *contents = self->contents;
     netcdf_writer *netcdf = &self->netcdf;
     if (contents->frame->step_variable) {
-        const double value = contents->frame->step_value(contents, step);
+        const double value = contents->frame->step_value(contents, 0);
         netcdf_values(netcdf, netcdf_find(netcdf, contents->frame->step_variable), &value);
     }
     for (int which = 0; which < COORDINATE_COUNT; which++) {
@@ -143,23 +141,21 @@ static void write_coordinates(definition *self, size_t step)
     }
 }
 
-seaheat_status define_file(const file_set *set, size_t index, bool is_compressed,
-                           seaheat_error *error)
+seaheat_status define_frame(const file_set *set, seaheat_error *error)
 {
     const product_table *contents = set->contents;
-    const field_file *file = &set->files[index];
-    definition self = {.contents = contents, .is_compressed = is_compressed};
-    netcdf_begin(&self.netcdf, is_compressed ? file->compressed_path : file->plain_path);
+    definition self = {.contents = contents, .chunk = set->chunk};
+    netcdf_begin(&self.netcdf, set->frame_path);
     define_axes(&self);
     for (int i = 0; i < contents->variable_count; i++) {
         define_field(&self, i);
     }
     contents->frame->record(contents, &self.netcdf);
-    write_coordinates(&self, index);
+    write_coordinates(&self);
     for (int i = 0; i < contents->variable_count; i++) {
-        if (!is_compressed && stored_steps(contents, i) > 0) {
+        if (stored_steps(contents, i) > 0) {
             netcdf_allocate(&self.netcdf, netcdf_find(&self.netcdf, contents->variables[i].name));
         }
     }
-    return netcdf_finish(&self.netcdf, set->shown_path, error);
+    return netcdf_finish(&self.netcdf, set->staged->given, error);
 }

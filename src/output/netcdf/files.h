@@ -1,24 +1,37 @@
 /* The netCDF-4 files of a product, for the sources that implement its sink.
  *
- * netCDF-C lays a file out with contiguous variables, and values go straight to their offsets, on
- * any thread and in any order. A compressed file is made from that one when it is complete. */
+ * netCDF-C only lays a file out. Plain values then go straight to their offsets, on any thread and
+ * in any order. Compressed ones go to the chunks of chunk_store.h. */
 #ifndef SEAHEAT_OUTPUT_NETCDF_FILES_H
 #define SEAHEAT_OUTPUT_NETCDF_FILES_H
 
 #include "output/sink.h"
 
+enum {
+    STEP_VARIABLE = MAX_PRODUCT_VARIABLES /* the frame's, among the offsets */
+};
+
 typedef struct {
-    const char *plain_path;
-    const char *compressed_path; /* NULL where the plain file is the output */
-    bool is_open;                /* otherwise it is opened for each write, to spare descriptors */
+    const char *path;
+    bool is_open; /* otherwise it is opened for each write, to spare descriptors */
     int descriptor;
+    bool is_reserved;
+    _Atomic uint64_t end; /* of the chunks in it so far */
 } field_file;
 
 typedef struct {
     const product_table *contents;
-    const char *shown_path;
-    uint64_t bytes;                              /* these two are of every plain file */
-    uint64_t offsets[MAX_PRODUCT_VARIABLES + 1]; /* the last is of the frame's step variable */
+    staging *staged;
+    bool is_resumable;
+
+    /* The frame is what netCDF-C lays out: the first file or, for compressed ones, their heads. */
+    const char *frame_path;
+    uint64_t frame_bytes;
+    uint64_t offsets[STEP_VARIABLE + 1]; /* of each variable's values, or of its index of chunks */
+    size_t chunk[2];                     /* rows and columns; 0 for plain files */
+
+    mapping *mapped;
+    struct chunk_store *chunks;
     field_file files[];
 } file_set;
 
@@ -30,16 +43,24 @@ static inline size_t stored_steps(const product_table *contents, int which)
     return !has_place ? 0 : contents->frame->step_file ? 1 : variable_steps(contents, which);
 }
 
-/* In definition.c: creates a plain file or a compressed one, with all but its fields' values. */
-seaheat_status define_file(const file_set *set, size_t index, bool is_compressed,
-                           seaheat_error *error);
+/* Takes a path from the staging, which is NULL when memory has run out. */
+static inline seaheat_status add_set_file(const file_set *set, const char *path,
+                                          seaheat_error *error)
+{
+    return set->is_resumable ? staging_add_work_file(set->staged, path, error)
+                             : ALLOCATED(path, error);
+}
+
+/* In sink.c. Both return 0 or an errno value. The first is for any thread. The second gives a file
+ * all of the frame but plain fields, many times faster than netCDF-C would. */
+int write_to_file(const file_set *set, size_t index, const void *data, size_t bytes,
+                  uint64_t offset);
+int copy_frame(const file_set *set, size_t index);
+
+/* In definition.c. */
+seaheat_status define_frame(const file_set *set, seaheat_error *error);
 
 /* There too: the axes that the variable has, of a step, a row and a column. Returns the rank. */
 int field_axes(const product_table *contents, int which, const size_t all[3], size_t *kept);
-
-/* In compression.c. */
-void chunk_shape(const grid *cells, size_t shape[3]);
-seaheat_status compress_file(const file_set *set, size_t index, const seaheat_run_options *run,
-                             seaheat_error *error);
 
 #endif

@@ -6,103 +6,146 @@
 
 #include "base/numbers.h"
 #include "base/ranks.h"
-#include "output/netcdf/files.h"
-#include "output/scratch_file.h"
+#include "output/netcdf/chunk_store.h"
+#include "storage/header.h"
+
+/* ---- Writing ------------------------------------------------------------------------------- */
+
+int write_to_file(const file_set *set, size_t index, const void *data, size_t bytes,
+                  uint64_t offset)
+{
+    const field_file *file = &set->files[index];
+    if (file->is_open) {
+        return set->mapped ? mapping_write(set->mapped, data, bytes, offset)
+                           : write_all(file->descriptor, data, bytes, offset);
+    }
+    const int descriptor = open(file->path, O_WRONLY | O_CLOEXEC);
+    return descriptor < 0 ? errno
+                          : close_written(descriptor, write_all(descriptor, data, bytes, offset));
+}
 
 static seaheat_status write_field(const sink *self, int which, size_t step, const cell_span *cells,
                                   const void *values, size_t width, seaheat_error *error)
 {
     const file_set *set = self->state;
+    if (set->chunks) {
+        return gather_span(set->chunks, which, step, cells, values, error);
+    }
     const grid *all = &self->contents.cells;
     const bool is_folder = self->contents.frame->step_file;
-    const field_file *file = &set->files[is_folder ? step : 0];
-    const int descriptor =
-        file->is_open ? file->descriptor : open(file->plain_path, O_WRONLY | O_CLOEXEC);
-    if (descriptor < 0) {
-        return cannot_write(set->shown_path, errno, error);
+    const uint64_t layer = set->offsets[which] + (is_folder ? 0 : step) * grid_cells(all) * width;
+    int cause = 0;
+    for (size_t done = 0, length; done < cells->count && cause == 0; done += length) {
+        length = span_stretch(all, cells, done);
+        cause = write_to_file(set, is_folder ? step : 0, (const char *)values + done * width,
+                              length * width, layer + span_cell(all, cells, done) * width);
     }
-    const uint64_t offset = set->offsets[which] + (is_folder ? 0 : step) * grid_cells(all) * width;
-    const int cause = write_span(descriptor, offset, all, cells, values, width);
-    return judge_write(set->shown_path, file->is_open ? cause : close_written(descriptor, cause),
-                       error);
+    return judge_write(set->staged->given, cause, error);
 }
 
-static seaheat_status close_file(file_set *set, size_t index, seaheat_error *error)
+/* Threads seldom meet on one of a folder's files, and pwrite is then as fast. */
+static size_t borrow(sink *self, uint64_t spare_bytes)
+{
+    file_set *set = self->state;
+    const product_table *contents = &self->contents;
+    if (set->chunks) {
+        return lend_to_chunks(set->chunks, spare_bytes);
+    }
+    if (product_files(contents) > 1 || !set->files[0].is_reserved || !set->files[0].is_open) {
+        return 0;
+    }
+    /* All layers may grow at once, and threads are at work on both sides of a region's end. */
+    const size_t wanted =
+        2 * (layers_before(contents, contents->variable_count) + (size_t)set->staged->run->threads);
+    const size_t filled = size_min(wanted, divide_up(set->frame_bytes, REGION_BYTES));
+    const size_t regions = size_min(filled + filled / 7, spare_bytes / REGION_BYTES);
+    set->mapped =
+        mapping_open(set->files[0].descriptor, set->frame_bytes, regions, &set->staged->memory);
+    set->staged->outputs.mapped = set->mapped;
+    return set->mapped ? regions * REGION_BYTES : 0;
+}
+
+/* ---- Ending -------------------------------------------------------------------------------- */
+
+static int close_file(file_set *set, size_t index)
 {
     field_file *file = &set->files[index];
+    if (set->mapped) {
+        set->staged->mapped_bytes += mapping_close(set->mapped);
+    }
     const int cause = file->is_open ? close_written(file->descriptor, 0) : 0;
     file->is_open = false;
-    return judge_write(set->shown_path, cause, error);
+    set->mapped = NULL;
+    return cause;
 }
 
 static seaheat_status finish_files(sink *self, const seaheat_run_options *run, seaheat_error *error)
 {
     file_set *set = self->state;
+    TRY(set->chunks ? join_chunks(set->chunks, run, error) : SEAHEAT_OK);
     for (size_t i = 0; i < product_files(&self->contents); i++) {
-        TRY(close_file(set, i, error));
-        TRY(set->files[i].compressed_path && is_leader(run) ? compress_file(set, i, run, error)
-                                                            : SEAHEAT_OK);
+        const field_file *file = &set->files[i];
+        const int cause = file->is_open && !set->chunks
+                              ? check_length(file->descriptor, set->frame_bytes, file->is_reserved)
+                              : 0;
+        TRY(judge_write(set->staged->given, cause != 0 ? cause : close_file(set, i), error));
     }
     return SEAHEAT_OK;
 }
 
 static void close_files(sink *self)
 {
+    file_set *set = self->state;
+    close_chunks(set->chunks);
     for (size_t i = 0; i < product_files(&self->contents); i++) {
-        close_file(self->state, i, NULL);
+        close_file(set, i);
     }
 }
 
-static seaheat_status name_file(file_set *set, size_t index, staging *staged, seaheat_error *error)
-{
-    const product_table *contents = set->contents;
-    const product_frame *frame = contents->frame;
-    const short_text name =
-        frame->step_file ? frame->step_file(contents, index) : short_print("output");
-    field_file *file = &set->files[index];
-    file->plain_path = staging_add(staged, frame->step_file ? name.text : NULL);
-    /* Neither the scalars of a single cell nor an empty table can be chunked. */
-    if (file->plain_path && contents->compress > 0 && contents->cells.dimensions[COLUMNS] &&
-        grid_cells(&contents->cells) > 0) {
-        file->compressed_path = file->plain_path;
-        file->plain_path = staging_scratch(staged, short_print("%s.plain", name.text).text);
-    }
-    return ALLOCATED(file->plain_path, error);
-}
+/* ---- Opening ------------------------------------------------------------------------------- */
 
-static seaheat_status find_offsets(file_set *set, seaheat_error *error)
+/* Chunks have the shape that the frame was made with, whatever this run would choose. */
+static seaheat_status read_frame(file_set *set, seaheat_error *error)
 {
     const product_table *contents = set->contents;
-    const char *names[] = {[MAX_PRODUCT_VARIABLES] = contents->frame->step_variable};
+    const char *names[] = {[STEP_VARIABLE] = contents->frame->step_variable};
+    int last = 0;
     for (int i = 0; i < contents->variable_count; i++) {
         names[i] = stored_steps(contents, i) > 0 ? contents->variables[i].name : NULL;
+        last = names[i] ? i : last;
     }
-    const char *path = set->files[0].plain_path;
+    size_t shape[MAX_RANK];
+    const bool is_chunked = set->chunk[COLUMNS] > 0;
+    TRY(netcdf_offsets(set->frame_path, COUNT_OF(names), names, set->offsets,
+                       is_chunked ? shape : NULL, error));
+    if (is_chunked) {
+        size_t axes[3];
+        const int rank = field_axes(contents, last, (size_t[]){0, 1, 2}, axes);
+        for (int axis = axes[0] == 0; axis < rank; axis++) {
+            set->chunk[axes[axis] - 1] = shape[axis];
+        }
+    }
     struct stat facts;
-    TRY(netcdf_offsets(path, COUNT_OF(names), names, set->offsets, error));
-    if (stat(path, &facts) != 0) {
-        return cannot_write(set->shown_path, errno, error);
+    if (stat(set->frame_path, &facts) != 0) {
+        return cannot_write(set->staged->given, errno, error);
     }
-    set->bytes = (uint64_t)facts.st_size;
+    set->frame_bytes = (uint64_t)facts.st_size;
     return SEAHEAT_OK;
 }
 
-/* Many times faster than netCDF-C, the file of a later step gets all that the first has but its
- * fields' values. Returns 0 or an errno value. */
-static int copy_frame(const file_set *set, size_t step)
+int copy_frame(const file_set *set, size_t index)
 {
     const product_table *contents = set->contents;
-    const int from = open(set->files[0].plain_path, O_RDONLY | O_CLOEXEC);
-    const int to = set->files[step].descriptor;
+    const int from = open(set->frame_path, O_RDONLY | O_CLOEXEC);
     if (from < 0) {
         return errno;
     }
     char bytes[16384];
     int cause = 0;
-    for (uint64_t start = 0, end; start < set->bytes && cause == 0; start = end) {
-        end = size_min(start + sizeof bytes, set->bytes);
-        size_t width = 0; /* of a field that starts here */
-        for (int i = 0; i < contents->variable_count; i++) {
+    for (uint64_t start = 0, end; start < set->frame_bytes && cause == 0; start = end) {
+        end = size_min(start + sizeof bytes, set->frame_bytes);
+        size_t width = 0; /* of a plain field that starts here */
+        for (int i = 0; i < contents->variable_count && !set->chunks; i++) {
             if (set->offsets[i] == start) {
                 width = stored_steps(contents, i) * (size_t)nctypelen(contents->variables[i].type);
             }
@@ -112,48 +155,62 @@ static int copy_frame(const file_set *set, size_t step)
             end = start + grid_cells(&contents->cells) * width;
         } else {
             cause = read_all(from, bytes, end - start, start);
-            cause = cause != 0 ? cause : write_all(to, bytes, end - start, start);
+            cause = cause != 0 ? cause : write_to_file(set, index, bytes, end - start, start);
         }
     }
     close(from);
-    const double value = contents->frame->step_value(contents, step);
-    return cause != 0 ? cause
-                      : write_all(to, &value, sizeof value, set->offsets[MAX_PRODUCT_VARIABLES]);
+    if (cause != 0 || !contents->frame->step_variable) {
+        return cause;
+    }
+    const double value = contents->frame->step_value(contents, index);
+    return write_to_file(set, index, &value, sizeof value, set->offsets[STEP_VARIABLE]);
 }
 
 static seaheat_status open_file(file_set *set, size_t index, bool exists, seaheat_error *error)
 {
     field_file *file = &set->files[index];
-    if (index == 0) {
-        TRY(exists ? SEAHEAT_OK : define_file(set, 0, false, error));
-        TRY(find_offsets(set, error));
-    }
-    file->descriptor = open(file->plain_path, O_WRONLY | O_CLOEXEC | (exists ? 0 : O_CREAT), 0666);
+    const char *shown_path = set->staged->given;
+    const bool is_plain = set->chunk[COLUMNS] == 0;
+    const int making = exists ? 0 : is_plain ? O_CREAT : O_CREAT | O_TRUNC;
+    file->descriptor = open(file->path, O_RDWR | O_CLOEXEC | making, 0666);
     if (file->descriptor < 0) {
-        return cannot_write(exists ? file->plain_path : set->shown_path, errno, error);
+        return cannot_write(exists ? file->path : shown_path, errno, error);
     }
     file->is_open = true;
-    if (!exists) {
-        TRY(judge_write(set->shown_path, reserve_room(file->descriptor, set->bytes), error));
-        TRY(judge_write(set->shown_path, index > 0 ? copy_frame(set, index) : 0, error));
+    file->end = set->frame_bytes;
+    if (is_plain && !exists) {
+        TRY(judge_write(shown_path, reserve_room(file->descriptor, set->frame_bytes), error));
+        TRY(judge_write(shown_path, index > 0 ? copy_frame(set, index) : 0, error));
     }
+    file->is_reserved = is_plain && is_local(file->descriptor) &&
+                        check_length(file->descriptor, set->frame_bytes, true) == 0;
     const bool stays_open = (long)product_files(set->contents) <= sysconf(_SC_OPEN_MAX) / 4;
-    return stays_open ? SEAHEAT_OK : close_file(set, index, error);
+    return judge_write(shown_path, stays_open ? 0 : close_file(set, index), error);
 }
 
 seaheat_status sink_open_netcdf(sink *self, staging *staged, bool is_resumable,
                                 seaheat_error *error)
 {
-    static const sink_calls calls = {true, write_field, finish_files, close_files};
-    const size_t count = product_files(&self->contents);
+    static const sink_calls calls = {true, write_field, finish_files, close_files, borrow};
+    const product_table *contents = &self->contents;
+    const product_frame *frame = contents->frame;
+    const size_t count = product_files(contents);
+    const bool exists = is_resumable ? staged->is_reused : !is_leader(staged->run);
     TRY(sink_begin(self, &calls, sizeof(file_set) + count * sizeof(field_file), error));
     file_set *set = self->state;
-    *set = (file_set){&self->contents, .shown_path = staged->given};
+    *set = (file_set){contents, staged, .is_resumable = is_resumable};
     for (size_t i = 0; i < count; i++) {
-        TRY(name_file(set, i, staged, error));
-        TRY(open_file(set, i, is_resumable && staged->is_reused, error));
-        TRY(is_resumable ? staging_add_work_file(staged, set->files[i].plain_path, error)
-                         : SEAHEAT_OK);
+        const char *path =
+            staging_add(staged, frame->step_file ? frame->step_file(contents, i).text : NULL);
+        TRY(add_set_file(set, set->files[i].path = path, error));
     }
-    return SEAHEAT_OK;
+    const bool is_chunked = choose_chunks(contents, set->chunk);
+    set->frame_path = is_chunked ? staging_scratch(staged, "frame") : set->files[0].path;
+    TRY(is_chunked ? add_set_file(set, set->frame_path, error) : SEAHEAT_OK);
+    TRY(exists ? SEAHEAT_OK : define_frame(set, error));
+    TRY(read_frame(set, error));
+    for (size_t i = 0; i < count; i++) {
+        TRY(open_file(set, i, exists, error));
+    }
+    return is_chunked ? open_chunks(set, exists, error) : SEAHEAT_OK;
 }

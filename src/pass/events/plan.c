@@ -56,7 +56,7 @@ static void size_up(const proposer *self, const tile_option *tile, plan_shape *s
         (spills ? event_buffer_bytes() : 0);
     const size_t lists = searched_days(job) * (sizeof(day_read) + sizeof(day_place)) +
                          batch_count(job, shape) * (2 * sizeof(team_step) + sizeof(day_span)) +
-                         daily_needs(job).resident;
+                         daily_needs(job).resident + annual_needs(job).resident;
     const double working = shape->teams * each_team + shape->threads * (double)thread +
                            (double)tile_relay_bytes(self->pass->source, tile, shape->threads);
     const bool is_divided = tile->is_relayed || job->source->storage.is_in_memory;

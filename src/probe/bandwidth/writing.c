@@ -6,6 +6,7 @@
 
 #include "base/random.h"
 #include "output/disk.h"
+#include "output/mapping.h"
 #include "probe/bandwidth/bandwidth.h"
 #include "probe/bandwidth/rate.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     int threads;
     size_t pieces;   /* of each thread */
     int shared_file; /* or -1 */
+    mapping *mapped; /* of that, where a job would have one */
 } target;
 
 /* Its name is gone at once, so that not even a killed probe leaves it behind. */
@@ -50,8 +52,10 @@ static seaheat_status write_pieces(void *context, racer *self, seaheat_error *er
         const size_t bytes = done < place->pieces ? PIECE_BYTES : 0;
         const size_t own = done % LAYERS * (place->pieces / LAYERS) + done / LAYERS;
         const size_t index = is_shared ? own * (size_t)place->threads + (size_t)self->thread : own;
-        status =
-            judge_write(place->folder, write_all(file, piece, bytes, index * PIECE_BYTES), error);
+        const int cause = place->mapped
+                              ? mapping_write(place->mapped, piece, bytes, index * PIECE_BYTES)
+                              : write_all(file, piece, bytes, index * PIECE_BYTES);
+        status = judge_write(place->folder, cause, error);
         self->amount += bytes;
     }
     if (!is_shared && file >= 0) {
@@ -60,17 +64,31 @@ static seaheat_status write_pieces(void *context, racer *self, seaheat_error *er
     return status;
 }
 
+static seaheat_status share_file(probe *self, target *place, seaheat_error *error)
+{
+    const size_t pieces = place->pieces * (size_t)place->threads;
+    size_t room;
+    TRY(share_memory(self, 1, 3 * LAYERS * REGION_BYTES, &room, error));
+    TRY(create_file(place->folder, pieces, &place->shared_file, error));
+    if (is_local(place->shared_file)) {
+        place->mapped = mapping_open(place->shared_file, pieces * PIECE_BYTES, room / REGION_BYTES,
+                                     &self->memory);
+    }
+    return SEAHEAT_OK;
+}
+
 static seaheat_status time_files(probe *self, bool is_shared, finding *rows, seaheat_error *error)
 {
     const int threads = self->run.threads;
     const size_t pieces = round_up(TOTAL_BYTES / PIECE_BYTES / (size_t)threads, LAYERS);
-    target place = {self->options.path, threads, pieces, -1};
+    target place = {self->options.path, threads, pieces, .shared_file = -1};
     rate bytes = {0};
-    seaheat_status status =
-        is_shared ? create_file(place.folder, pieces * (size_t)threads, &place.shared_file, error)
-                  : SEAHEAT_OK;
+    seaheat_status status = is_shared ? share_file(self, &place, error) : SEAHEAT_OK;
     if (status == SEAHEAT_OK) {
         status = measure_rate(self, "writing", threads, write_pieces, &place, &bytes, error);
+    }
+    if (place.mapped) {
+        mapping_close(place.mapped);
     }
     if (place.shared_file >= 0) {
         close(place.shared_file);

@@ -22,7 +22,7 @@ static inline void absorb(uint32_t state[3], const uint8_t *bytes)
 }
 
 /* Bob Jenkins's lookup3 hash, from a seed of 0, of at least one byte. */
-static uint32_t lookup3(const uint8_t *bytes, size_t count)
+uint32_t lookup3(const uint8_t *bytes, size_t count)
 {
     enum {
         ROUND_BYTES = 12

@@ -8,6 +8,9 @@ enum {
     CHECKSUM_BYTES = 4
 };
 
+/* That of metadata. */
+uint32_t lookup3(const uint8_t *bytes, size_t count);
+
 /* Fails, naming `what`, unless `stated` is the checksum of these metadata. */
 seaheat_status check_metadata(parser *p, const char *what, cursor bytes, uint32_t stated);
 

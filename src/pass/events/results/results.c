@@ -52,13 +52,13 @@ seaheat_status results_finish_files(detection_results *self, const detection *jo
 {
     TRY(scratch_flush(&self->spilled.file, error));
     spill_close(&self->spilled);
-    if (self->places.stagings[TO_EVENTS] && is_leader(run)) {
-        TRY(write_spilled(&self->places, job, tiles, run, error));
-        return_freed_memory(job);
-    }
+    TRY(sink_finish(&self->daily_files, run, error));
     TRY(sink_finish(&self->annual_files, run, error));
     return_freed_memory(job);
-    return sink_finish(&self->daily_files, run, error);
+    TRY(ranks_wait(run, error));
+    return self->places.stagings[TO_EVENTS] && is_leader(run)
+               ? write_spilled(&self->places, job, tiles, run, error)
+               : SEAHEAT_OK;
 }
 
 seaheat_status results_open_memory(detection_results *self, const detection *job, int parts,

@@ -28,7 +28,7 @@ typedef struct {
 seaheat_status results_open_files(detection_results *self, const detection *job, uint32_t author,
                                   seaheat_error *error);
 
-/* On every rank, and the leader last. `tiles` are those of all ranks and runs. */
+/* Collective. `tiles` are those of all ranks and runs. */
 seaheat_status results_finish_files(detection_results *self, const detection *job, entry_list tiles,
                                     const seaheat_run_options *run, seaheat_error *error);
 
