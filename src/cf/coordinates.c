@@ -222,12 +222,13 @@ static seaheat_status check_values(open_file *file, const axis_roles *axes, cons
     const double *values;
     TRY(read_values(file, axes, &area, &file->scratch, &values, error));
     for (size_t row = 0; row < area.count[ROWS]; row++) {
-        for (size_t column = 0; column < area.count[COLUMNS]; column++, values++) {
-            const double wanted = coordinate_at(expected, which, area.first[ROWS] + row, column);
-            if (!same_position(wanted, *values)) {
+        const double *wanted =
+            known->values + coordinate_index(expected, known, area.first[ROWS] + row, 0);
+        for (size_t column = 0; column < area.count[COLUMNS]; column++, wanted++, values++) {
+            if (*wanted != *values && !same_position(*wanted, *values)) {
                 return FAIL(error, SEAHEAT_ERROR_INPUT,
                             "%s: has another grid: %s is %.7g, but %.7g", file->path,
-                            axes->source->name, *values, wanted);
+                            axes->source->name, *values, *wanted);
             }
         }
     }

@@ -3,9 +3,11 @@
 #include <float.h>
 #include <string.h>
 
+#include "backend/cpu/wide.h"
 #include "base/numbers.h"
 
-const decoding decoding_to_doubles = {{SAMPLE_FLOAT64, -DBL_MAX, DBL_MAX, NAN, 1, 0}, UNPACK};
+const decoding decoding_to_doubles = {
+    {SAMPLE_FLOAT64, -DBL_MAX, DBL_MAX, NAN, 1, 0}, UNPACK, false};
 
 static bool same_missing(const value_coding *a, const value_coding *b)
 {
@@ -36,6 +38,29 @@ static bool encode_as_stored(const value_coding *coding, sample_encoding *encodi
            (type == SAMPLE_INT16 ? !isnan(marker) : !is_integer(coding->type));
 }
 
+/* Whether float32 holds every unpacked value: each is a multiple of some power of two, and less
+ * than 2^24 times that. */
+static bool unpacks_to_float32(const value_coding *file)
+{
+    if (!is_integer(file->type)) {
+        return file->type == STORED_FLOAT32 && !is_packed(file);
+    }
+    const double largest = fmax(-file->low, file->high) * fabs(file->scale) + fabs(file->offset);
+    const double unit = ldexp(1, ilogb(fmax(largest, 1)) + 1 - FLT_MANT_DIG);
+    return stored_bytes(file->type) <= sizeof(float) && largest < FLT_MAX &&
+           fmod(file->scale, unit) == 0 && fmod(file->offset, unit) == 0;
+}
+
+static decoding unpack_each(const value_coding *const *files, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!unpacks_to_float32(files[i])) {
+            return decoding_to_doubles;
+        }
+    }
+    return (decoding){{SAMPLE_FLOAT32, -FLT_MAX, FLT_MAX, NAN, 1, 0}, .conversion = UNPACK};
+}
+
 decoding choose_decoding(const value_coding *const *files, size_t count)
 {
     const value_coding *first = files[0];
@@ -45,7 +70,7 @@ decoding choose_decoding(const value_coding *const *files, size_t count)
         const value_coding *file = files[i];
         const bool shares_packing = file->scale == first->scale && file->offset == first->offset;
         if (!shares_packing || (is_packed(file) && !is_integer(file->type))) {
-            return decoding_to_doubles;
+            return unpack_each(files, count);
         }
         share_missing &= same_missing(file, first);
         fit_float32 &= file->type == STORED_FLOAT32 || stored_bytes(file->type) <= 2;
@@ -56,32 +81,88 @@ decoding choose_decoding(const value_coding *const *files, size_t count)
     }
     const double limit = fit_float32 ? FLT_MAX : DBL_MAX;
     const sample_type type = fit_float32 ? SAMPLE_FLOAT32 : SAMPLE_FLOAT64;
-    return (decoding){{type, -limit, limit, NAN, first->scale, first->offset}, KEEP_PACKED};
+    return (decoding){{type, -limit, limit, NAN, first->scale, first->offset},
+                      .conversion = KEEP_PACKED};
+}
+
+enum {
+    PIECE = 512
+};
+
+/* In one pass, on vectors: `type` is a constant where this is inlined. */
+INLINE void convert(const decoding *how, const value_coding *file, sample_type type,
+                    const void *restrict stored, size_t count, double *restrict values)
+{
+    const bool unpacks = how->conversion == UNPACK && is_packed(file);
+    const double low = file->low;
+    const double high = file->high;
+    const double marker = file->marker_count > 0 ? file->markers[0] : NAN;
+    const double scale = unpacks ? file->scale : 1;
+    const double offset = unpacks ? file->offset : -0.0; /* which changes no zero's sign */
+    for (size_t i = 0; i < count; i++) {
+        const double number = sample_at(type, stored, i);
+        const bool is_present = (number >= low) & (number <= high) & (number != marker);
+        const double value = number * scale + offset;
+        values[i] = is_present ? value : NAN;
+    }
+}
+
+/* Leaves only the first marker for `convert` to heed. */
+static void widen(const value_coding *file, const void *stored, size_t count, double *piece)
+{
+    stored_to_doubles(file->type, stored, count, piece);
+    for (int which = 1; which < file->marker_count; which++) {
+        const double marker = file->markers[which];
+        for (size_t i = 0; i < count; i++) {
+            piece[i] = piece[i] == marker ? NAN : piece[i];
+        }
+    }
+}
+
+/* From the end, since a sample is at least as wide as the stored value that it replaces. */
+INLINE void decode_pieces(const decoding *how, const value_coding *file, char *values, size_t count)
+{
+    const size_t width = stored_bytes(file->type);
+    union {
+        int16_t shorts[PIECE];
+        float floats[PIECE];
+        double doubles[PIECE];
+    } piece;
+    double narrowed[PIECE];
+    const bool is_wide = how->encoding.type == SAMPLE_FLOAT64;
+    for (size_t end = count; end > 0;) {
+        const size_t length = size_min(end, PIECE);
+        end -= length;
+        const char *stored = values + end * width;
+        double *samples = is_wide ? (double *)values + end : narrowed;
+        if (file->type == STORED_INT16 && file->marker_count <= 1) {
+            convert(how, file, SAMPLE_INT16, memcpy(piece.shorts, stored, length * width), length,
+                    samples);
+        } else if (file->type == STORED_FLOAT32 && file->marker_count <= 1) {
+            convert(how, file, SAMPLE_FLOAT32, memcpy(piece.floats, stored, length * width), length,
+                    samples);
+        } else {
+            widen(file, stored, length, piece.doubles);
+            convert(how, file, SAMPLE_FLOAT64, piece.doubles, length, samples);
+        }
+        for (size_t i = 0; i < (is_wide ? 0 : length); i++) {
+            ((float *)values)[end + i] = (float)narrowed[i];
+        }
+    }
+}
+
+WITH_WIDE_VECTORS void decode_widely(const decoding *how, const value_coding *file, void *values,
+                                     size_t count)
+{
+    decode_pieces(how, file, values, count);
 }
 
 void decode(const decoding *how, const value_coding *file, void *values, size_t count)
 {
-    if (how->conversion == KEEP_STORED) {
-        return;
-    }
-    /* From the end, since a sample is at least as wide as the stored value that it replaces. */
-    double piece[512];
-    for (size_t end = count; end > 0;) {
-        const size_t length = size_min(end, COUNT_OF(piece));
-        end -= length;
-        stored_to_doubles(file->type, (char *)values + end * stored_bytes(file->type), length,
-                          piece);
-        mark_missing(file, piece, length);
-        if (how->conversion == UNPACK) {
-            unpack_values(file, piece, length);
-        }
-        if (how->encoding.type == SAMPLE_FLOAT64) {
-            memcpy((double *)values + end, piece, length * sizeof(double));
-        } else {
-            for (size_t i = 0; i < length; i++) {
-                ((float *)values)[end + i] = (float)piece[i];
-            }
-        }
+    if (how->conversion != KEEP_STORED && how->has_wide_vectors) {
+        decode_widely(how, file, values, count);
+    } else if (how->conversion != KEEP_STORED) {
+        decode_pieces(how, file, values, count);
     }
 }
 

@@ -16,6 +16,7 @@ typedef enum {
 typedef struct {
     sample_encoding encoding;
     conversion conversion;
+    bool has_wide_vectors; /* to convert on */
 } decoding;
 
 /* To plain doubles, with NaN where missing. */

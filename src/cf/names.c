@@ -5,6 +5,11 @@
 
 #include "cf/time_text.h"
 
+static bool is_digit(char letter)
+{
+    return letter >= '0' && letter <= '9';
+}
+
 static bool date_at(const char *text, date *when)
 {
     const size_t digits = count_digits(text);
@@ -24,8 +29,11 @@ static bool date_at(const char *text, date *when)
 /* A number counts as one letter. */
 static const char *next_letter(const char *text)
 {
-    const size_t digits = count_digits(text);
-    return text + (digits > 0 ? digits : 1);
+    const bool is_number = is_digit(*text++);
+    while (is_number && is_digit(*text)) {
+        text++;
+    }
+    return text;
 }
 
 bool date_in_name(const char *path, date *when)
@@ -33,7 +41,7 @@ bool date_in_name(const char *path, date *when)
     bool found = false;
     for (const char *text = file_name(path); *text; text = next_letter(text)) {
         date next;
-        if (date_at(text, &next)) {
+        if (is_digit(*text) && date_at(text, &next)) {
             if (found && memcmp(&next, when, sizeof next) != 0) {
                 return false;
             }
@@ -46,7 +54,7 @@ bool date_in_name(const char *path, date *when)
 
 static int pattern_letter(const char *text)
 {
-    return *text >= '0' && *text <= '9' ? '0' : (unsigned char)*text;
+    return is_digit(*text) ? '0' : (unsigned char)*text;
 }
 
 int compare_name_patterns(const char *left, const char *right)

@@ -5,10 +5,10 @@
 #include <strings.h>
 
 #include "base/numbers.h"
+#include "cf/decoding.h"
 #include "cf/names.h"
 #include "cf/open_file.h"
 #include "cf/time_units.h"
-#include "cf/value_coding.h"
 
 #define HOUR_MILLISECONDS (DAY_MILLISECONDS / 24)
 
@@ -58,8 +58,8 @@ static seaheat_status read_times(open_file *file, const variable *source, calend
                        error));
     const size_t count =
         axis_length(&file->roles, file->roles.step) * (source == file->roles.time ? 1 : 2);
-    mark_missing(&coding, times->values, count);
-    unpack_values(&coding, times->values, count);
+    coding.type = STORED_FLOAT64; /* as they have been read */
+    decode(&decoding_to_doubles, &coding, times->values, count);
     return SEAHEAT_OK;
 }
 

@@ -7,7 +7,7 @@
 #include <strings.h>
 
 #include "base/numbers.h"
-#include "base/water.h"
+
 #include "base/words.h"
 
 static const struct {
@@ -321,7 +321,7 @@ seaheat_status read_coordinate_coding(const header *contents, const variable *so
     return finish_reading(contents, &in, error);
 }
 
-static value_range unpacked_range(const value_coding *coding)
+value_range unpacked_range(const value_coding *coding)
 {
     const double one = coding->low * coding->scale + coding->offset;
     const double other = coding->high * coding->scale + coding->offset;
@@ -351,28 +351,4 @@ seaheat_status refuse_range(const char *path, const char *name, const value_codi
                 "%s: the valid range of \"%s\", from %g to %g%s, leaves it no value; correct or "
                 "remove its valid_range, valid_min and valid_max",
                 path, name, valid.low, valid.high, is_packed(coding) ? " when unpacked" : "");
-}
-
-void mark_missing(const value_coding *coding, double *values, size_t count)
-{
-    const double low = coding->low;
-    const double high = coding->high;
-    for (size_t i = 0; i < count; i++) {
-        values[i] = values[i] >= low && values[i] <= high ? values[i] : NAN;
-    }
-    for (int which = 0; which < coding->marker_count; which++) {
-        const double marker = coding->markers[which];
-        for (size_t i = 0; i < count; i++) {
-            values[i] = values[i] == marker ? NAN : values[i];
-        }
-    }
-}
-
-void unpack_values(const value_coding *coding, double *values, size_t count)
-{
-    const double scale = coding->scale;
-    const double offset = coding->offset;
-    for (size_t i = 0; is_packed(coding) && i < count; i++) {
-        values[i] = values[i] * scale + offset;
-    }
 }

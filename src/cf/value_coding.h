@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_CF_VALUE_CODING_H
 #define SEAHEAT_CF_VALUE_CODING_H
 
-#include "base/units.h"
+#include "base/water.h"
 #include "storage/header.h"
 
 enum {
@@ -34,6 +34,8 @@ seaheat_status read_water_coding(const header *contents, const variable *source,
                                  temperature_scale scale, value_coding *coding,
                                  seaheat_error *error);
 
+value_range unpacked_range(const value_coding *coding);
+
 /* Fails for a valid range that leaves no value. */
 seaheat_status refuse_range(const char *path, const char *name, const value_coding *coding,
                             seaheat_error *error);
@@ -55,9 +57,5 @@ static inline bool is_packed(const value_coding *coding)
 {
     return coding->scale != 1 || coding->offset != 0;
 }
-
-/* Turns stored values, as doubles, to NaN where they are missing. */
-void mark_missing(const value_coding *coding, double *values, size_t count);
-void unpack_values(const value_coding *coding, double *values, size_t count);
 
 #endif

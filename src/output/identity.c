@@ -67,7 +67,10 @@ static seaheat_status make_identity(const identified_job *job, arena *memory, ch
     job->print(text, job->context);
     fputs(last_line, text);
     const bool is_printed = !ferror(text);
-    *identity = fclose(text) == 0 && is_printed ? arena_print(memory, "%s", printed.bytes) : NULL;
+    *identity = fclose(text) == 0 && is_printed ? arena_array(memory, printed.count + 1, 1) : NULL;
+    if (*identity) {
+        memcpy(*identity, printed.bytes, printed.count);
+    }
     free(printed.bytes);
     return ALLOCATED(*identity, error);
 }

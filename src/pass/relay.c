@@ -33,7 +33,7 @@ static size_t value_bytes(const day_source *source)
 static size_t slice_days(const day_source *source, int threads)
 {
     /* Filling gaps reads past both ends of each thread's days. */
-    const size_t for_gaps = 8 * (size_t)source->facts->input->fill_gaps;
+    const size_t for_gaps = 8 * (size_t)source->filled_days;
     const size_t each = size_max(size_max(block_days(source), for_gaps), DAYS_PER_THREAD);
     return size_max(each * (size_t)threads, LEAST_SLICE_DAYS);
 }

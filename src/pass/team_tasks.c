@@ -105,7 +105,7 @@ static team_task take_reads(team *self)
     step_state *at = &self->at;
 
     /* Filling gaps reads past both ends of every task. */
-    const bool fills = source->facts->input->fill_gaps > 0;
+    const bool fills = source->filled_days > 0;
     const size_t tasks = (fills ? 1 : TASKS_PER_THREAD) * team_size(self);
     const size_t first = at->reads_taken;
     const size_t end =

@@ -55,7 +55,9 @@ size_t screen_samples(const screen *self, void *samples, size_t count, dropped_v
 {
     const sample_encoding *encoding = self->encoding;
     const sample_limits range = limits_of(encoding, self->possible);
-    const bool can_stray = range.low > encoding->low || range.high < encoding->high;
+    const value_range valid = unpacked_range(self->file);
+    const bool can_stray = (range.low > encoding->low || range.high < encoding->high) &&
+                           (valid.low < self->possible.low || valid.high > self->possible.high);
     for (size_t first = 0; can_stray && first < count; first += PIECE) {
         void *piece = (char *)samples + first * sample_bytes(encoding->type);
         const size_t length = size_min(PIECE, count - first);

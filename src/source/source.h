@@ -63,7 +63,7 @@ typedef struct {
     day_range judged; /* for each of these days, `indexes` has its day_index */
     const int32_t *indexes;
     const char *held; /* where set, the samples of `days`, which stand in for the source's own */
-    int filled_days;  /* --fill-gaps, once the cells are chosen and averaged */
+    int filled_days;  /* --fill-gaps, or fewer where the gaps are shorter */
 } day_source;
 
 /* Takes a caller's options over the defaults, and checks them. */
@@ -108,7 +108,7 @@ seaheat_status source_protect(const day_source *source, const char *path, seahea
 /* Once prepared: prints the version of every one that bears on the result. */
 void source_list_versions(const day_source *source, FILE *text);
 
-/* Fails if one was changed, replaced or removed since this process opened it. */
+/* Once all is read: fails if one was changed, replaced or removed since this process opened it. */
 seaheat_status source_check_unchanged(const day_source *source, seaheat_error *error);
 
 /* The carry_function for those that have proved damaged, and the collective step that tells every

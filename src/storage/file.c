@@ -118,9 +118,7 @@ void file_pool_destroy(file_pool *pool)
     while (pool->files) {
         input_file *file = pool->files;
         pool->files = file->next;
-        if (file->descriptor != NOT_OPEN) {
-            close(file->descriptor);
-        }
+        file_close(file);
         free(file);
     }
     sem_destroy(&pool->turns);
@@ -141,10 +139,11 @@ void print_version(FILE *text, const char *path, file_version version)
 {
     const time_t seconds = version.nanoseconds / 1000000000;
     struct tm parts;
-    char when[64];
-    strftime(when, sizeof when, "%F %T", gmtime_r(&seconds, &parts));
-    fprintf(text, "%s of %llu bytes, written at %s.%09lld UTC\n", path,
-            (unsigned long long)version.bytes, when, llabs(version.nanoseconds % 1000000000));
+    gmtime_r(&seconds, &parts); /* strftime would take as long as all the rest */
+    fprintf(text, "%s of %llu bytes, written at %d-%02d-%02d %02d:%02d:%02d.%09lld UTC\n", path,
+            (unsigned long long)version.bytes, 1900 + parts.tm_year, 1 + parts.tm_mon,
+            parts.tm_mday, parts.tm_hour, parts.tm_min, parts.tm_sec,
+            llabs(version.nanoseconds % 1000000000));
 }
 
 seaheat_status file_failure(const input_file *file, int code, seaheat_error *error)
@@ -275,6 +274,15 @@ seaheat_status file_acquire(input_file *file, acquired_file *opened, seaheat_err
         sem_post(&file->pool->turns);
     }
     return status;
+}
+
+void file_close(input_file *file)
+{
+    const int descriptor = atomic_exchange(&file->descriptor, NOT_OPEN);
+    if (descriptor != NOT_OPEN) {
+        close(descriptor);
+        atomic_fetch_add(&file->pool->places_left, 1);
+    }
 }
 
 void file_release(const acquired_file *opened)

@@ -26,6 +26,9 @@ bool file_pool_holds(const file_pool *pool, size_t count);
 
 void file_pool_destroy(file_pool *pool);
 
+/* While no thread reads it. The next read opens it again. */
+void file_close(input_file *file);
+
 const char *file_path(const input_file *file);
 
 /* What tells that a file has changed. */

@@ -78,7 +78,7 @@ static void estimate(const event_pass *pass, const tile_option *tile, plan_shape
     const double team_size = (double)shape->threads / shape->teams;
     /* The days of one block are read by one thread, and again for each batch that touches it. */
     const double readers = fmin(team_size, fmax((double)shape->batch / block_days, 1));
-    const double restarts = batches * readers * 2 * job->source->input->fill_gaps;
+    const double restarts = batches * readers * 2 * pass->source->filled_days;
     const double reading =
         reading_seconds(tile_reading(pass->source, tile,
                                      days + restarts + batches * (block_days - 1), days + restarts),

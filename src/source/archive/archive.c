@@ -115,6 +115,7 @@ static seaheat_status check_file(void *context, size_t task, int thread, seaheat
     const source_file *file = &files->files[task];
     /* Other files of the folder may change: a log, say, or an earlier result. */
     const bool counts = file->state == FILE_USABLE || file == files->main_file;
+    file_close(file->handle); /* which would take long on one thread */
     return counts ? file_check_unchanged(file->handle, error) : SEAHEAT_OK;
 }
 

@@ -18,17 +18,17 @@ static bool wants_more(void *context, const rectangle *strip, size_t step)
 }
 
 static void count_votes(void *context, const source_file *file, const rectangle *strip,
-                        const double *values)
+                        const sample_encoding *encoding, const void *samples)
 {
     poll *self = context;
     for (size_t i = 0; i < rectangle_cells(strip) && wants_more(self, strip, 0); i++) {
-        if (isnan(values[i]) ||
-            (self->ignores_range && is_marker(&file->values.coding, values[i]))) {
+        const double value = sample_value(encoding, samples, i);
+        if (isnan(value) || (self->ignores_range && is_marker(&file->values.coding, value))) {
             continue;
         }
         self->values++;
         if (file->scale == SCALE_NONE) {
-            cast_vote(&self->scales, values[i]);
+            cast_vote(&self->scales, value);
         }
     }
 }

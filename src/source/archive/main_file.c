@@ -51,14 +51,18 @@ static int by_size(const void *left, const void *right)
 /* Returns how many there are, largest first. */
 static size_t group_by_name(const catalog *self, const source_file **sorted, name_group *groups)
 {
-    for (size_t i = 0; i < self->file_count; i++) {
-        sorted[i] = &self->files[i];
+    /* Those that are named like the middle one are usually nearly all, and need no sorting. */
+    const char *usual = self->files[self->file_count / 2].found.path;
+    size_t others = self->file_count;
+    groups[0].files = sorted;
+    for (const source_file *file = self->files; file < self->files + self->file_count; file++) {
+        const bool is_usual = compare_name_patterns(file->found.path, usual) == 0;
+        sorted[is_usual ? groups[0].count++ : --others] = file;
     }
-    qsort(sorted, self->file_count, sizeof(const source_file *), by_pattern);
-    size_t count = 0;
-    for (size_t i = 0; i < self->file_count; i++) {
-        if (i == 0 ||
-            compare_name_patterns(sorted[i - 1]->found.path, sorted[i]->found.path) != 0) {
+    qsort(sorted + others, self->file_count - others, sizeof(const source_file *), by_pattern);
+    size_t count = 1;
+    for (size_t i = others; i < self->file_count; i++) {
+        if (compare_name_patterns(sorted[i - 1]->found.path, sorted[i]->found.path) != 0) {
             groups[count++].files = &sorted[i];
         }
         groups[count - 1].count++;

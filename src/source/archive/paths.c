@@ -59,8 +59,9 @@ static seaheat_status add_entry(search *walk, const char *parent, const struct d
                                 seaheat_error *error)
 {
     const char *slash = parent[strlen(parent) - 1] == '/' ? "" : "/";
-    const char *path = arena_print(walk->memory, "%s%s%s", parent, slash, entry->d_name);
-    TRY(ALLOCATED(path, error));
+    char *path;
+    TRY(ALLOCATE(walk->memory, path, strlen(parent) + strlen(entry->d_name) + 2, error));
+    stpcpy(stpcpy(stpcpy(path, parent), slash), entry->d_name);
     /* A stat is slow on Lustre, so plain files go without. A broken link counts as a file, so that
      * it can be named as damaged. */
     struct stat facts;

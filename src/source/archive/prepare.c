@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/cpu/wide.h"
 #include "base/numbers.h"
 #include "base/threads.h"
 #include "source/archive/state.h"
@@ -129,8 +130,10 @@ seaheat_status settle_days(archive *self, const day_filter *wanted, seaheat_erro
     TRY(choose_days(self, wanted, error));
     self->selection = select_all(&self->catalog.grid);
     self->markers.count = 0;
-    self->losses = arena_array(&self->memory, self->record.day_count, sizeof *self->losses);
-    return self->losses ? settle_files(self, error) : OUT_OF_MEMORY(error);
+    TRY(ALLOCATE(&self->memory, self->losses, self->record.day_count, error));
+    TRY(settle_files(self, error));
+    self->decoding.has_wide_vectors = has_wide_vectors(self->isa);
+    return SEAHEAT_OK;
 }
 
 static seaheat_status mask_tile(archive *self, array_reader *reader, const rectangle *tile,
@@ -248,9 +251,11 @@ seaheat_status source_prepare(day_source *source, const day_filter *wanted, seah
     TRY(settle_days(self, &needed, error));
     warn_of_days(self);
     TRY(select_cells(self, error));
+    int longest_gap;
+    TRY(find_longest_gap(self, &longest_gap, error));
     if (self->catalog.array && !source->held) {
         line_up_cells(self);
     }
-    source->filled_days = self->input.fill_gaps;
+    source->filled_days = longest_gap;
     return source_share_damage(source, error);
 }

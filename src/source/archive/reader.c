@@ -1,4 +1,5 @@
 /* Reading a day: its steps, less what is masked, under ice, flagged or impossible. */
+#include "base/numbers.h"
 #include "cf/time_units.h"
 
 #include "source/archive/state.h"
@@ -73,6 +74,19 @@ static seaheat_status note_damage(archive *self, source_file *file, seaheat_erro
     return status;
 }
 
+/* The first cell from that one on that is dropped, or not, unlike the run; at most `end`. */
+static size_t end_of_run(const selection *cells, size_t cell, size_t end, bool are_dropped)
+{
+    while (cell < end) {
+        const unsigned unlike = (uint8_t)(cells->dropped[cell / 8] ^ -are_dropped) >> cell % 8;
+        if (unlike) {
+            return size_min(cell + (size_t)__builtin_ctz(unlike), end);
+        }
+        cell += 8 - cell % 8;
+    }
+    return end;
+}
+
 static void remove_dropped(const archive *self, const rectangle *area, void *samples)
 {
     const selection *cells = &self->selection;
@@ -80,13 +94,10 @@ static void remove_dropped(const archive *self, const rectangle *area, void *sam
     for (size_t row = 0; row < area->count[ROWS]; row++) {
         const size_t first =
             (area->first[ROWS] + row) * cells->grid.shape[COLUMNS] + area->first[COLUMNS];
-        for (size_t start = 0, end = 0; start < columns; start = ++end) {
-            while (end < columns && is_dropped(cells, first + end)) {
-                end++;
-            }
-            if (end > start) {
-                fill_missing(&self->decoding.encoding, samples, row * columns + start, end - start);
-            }
+        for (size_t start = 0, end = 0; end < columns;) {
+            start = end_of_run(cells, first + end, first + columns, false) - first;
+            end = end_of_run(cells, first + start, first + columns, true) - first;
+            fill_missing(&self->decoding.encoding, samples, row * columns + start, end - start);
         }
     }
 }

@@ -9,23 +9,26 @@ typedef struct {
     archive *source;
     const scanner *how;
     rectangle tile;
-    size_t *group_starts; /* a group is the days that share blocks */
+    size_t *group_starts; /* a group is a run, which splits no block */
     size_t group_count;
     rank_share own;
     source_reader *readers[SEAHEAT_MAX_THREADS];
     double *samples[SEAHEAT_MAX_THREADS];
+    int32_t *notes[SEAHEAT_MAX_THREADS];
     arena memory;
 } scan;
 
 static seaheat_status scan_group(void *context, size_t group, int thread, seaheat_error *error)
 {
     const scan *pass = context;
-    group += pass->own.first;
-    for (size_t i = pass->group_starts[group]; i < pass->group_starts[group + 1]; i++) {
-        TRY(source_read(pass->readers[thread], pass->source->base.days[i], &pass->tile,
+    const size_t *run = pass->group_starts + pass->own.first + group;
+    scanned_day next = {
+        run[0], run[0], run[1], &pass->tile, pass->samples[thread], pass->notes[thread]};
+    for (; next.day < next.end; next.day++) {
+        TRY(source_read(pass->readers[thread], pass->source->base.days[next.day], &pass->tile,
                         pass->samples[thread], error));
         if (pass->how->visit) {
-            pass->how->visit(pass->how->context, &pass->tile, i, pass->samples[thread]);
+            pass->how->visit(pass->how->context, &next);
         }
     }
     return SEAHEAT_OK;
@@ -34,8 +37,11 @@ static seaheat_status scan_group(void *context, size_t group, int thread, seahea
 static void group_days(scan *pass)
 {
     const archive *self = pass->source;
-    for (size_t i = 0; i < self->facts.days; i++) {
-        if (i == 0 ||
+    const size_t least = pass->how->least_run;
+    pass->group_count = 1;
+    for (size_t i = 1; i < self->facts.days; i++) {
+        if (i - pass->group_starts[pass->group_count - 1] >= least &&
+            self->facts.days - i >= least &&
             !source_days_share_blocks(&self->base, self->base.days[i - 1], self->base.days[i])) {
             pass->group_starts[pass->group_count++] = i;
         }
@@ -60,11 +66,14 @@ static seaheat_status scan_tiles(scan *pass, seaheat_error *error)
     TRY(make_scan_tiling(&source->facts->storage, &pass->memory, &tiles, error));
     seaheat_run_options run = *source->run;
     const size_t tile_bytes = tile_capacity(&tiles) * sizeof(double);
-    TRY(fit_threads(&run, tile_bytes, tile_bytes + source_reader_bytes(source, tiles.longest),
-                    error));
+    const size_t notes = pass->how->least_run > 0 ? tile_capacity(&tiles) : 0;
+    TRY(fit_threads(
+        &run, tile_bytes,
+        tile_bytes + notes * sizeof(int32_t) + source_reader_bytes(source, tiles.longest), error));
     for (int thread = 0; thread < run.threads; thread++) {
         TRY(ALLOCATED(pass->readers[thread] = source_open_reader(source, tiles.longest), error));
         TRY(ALLOCATE(&pass->memory, pass->samples[thread], tile_capacity(&tiles), error));
+        TRY(ALLOCATE(&pass->memory, pass->notes[thread], notes, error));
     }
     TRY(ALLOCATE(&pass->memory, pass->group_starts, source->facts->days + 1, error));
     group_days(pass);

@@ -5,16 +5,26 @@
 
 #include "source/archive/state.h"
 
+/* One thread goes through a run of days in order. All three count among the archive's days. */
+typedef struct {
+    size_t day;
+    size_t first; /* of its run */
+    size_t end;
+    const rectangle *tile;
+    const void *samples;
+    int32_t *notes; /* the thread's own, for each cell, if there is a `least_run` */
+} scanned_day;
+
 typedef struct {
     const char *name;
     /* Called on the scanning thread before each tile, in order. Both functions may be NULL. */
     seaheat_status (*begin_tile)(void *context, const rectangle *tile, seaheat_error *error);
-    /* Called on any thread, for each of the archive's days, by its index. */
-    void (*visit)(void *context, const rectangle *tile, size_t day, const void *samples);
+    void (*visit)(void *context, const scanned_day *next); /* on any thread */
     void *context;
     /* Where `visit` leaves so many bytes for each day, which all ranks have afterwards. */
     void *results;
     size_t day_bytes;
+    size_t least_run; /* days in a run, unless all are fewer */
 } scanner;
 
 seaheat_status scan_archive(archive *self, const scanner *how, seaheat_error *error);

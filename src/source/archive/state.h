@@ -135,6 +135,9 @@ void note_losses(archive *self, const record_day *day, size_t cells, const dropp
 /* In point.c: selects the sea cell nearest to --point. */
 seaheat_status select_point(archive *self, seaheat_error *error);
 
+/* In longest_gap.c: --fill-gaps, or fewer days where that fills the same gaps. Collective. */
+seaheat_status find_longest_gap(archive *self, int *longest, seaheat_error *error);
+
 /* In area_mean.c: replaces the selection by the series of its means. */
 seaheat_status reduce_to_area_mean(archive *self, seaheat_error *error);
 

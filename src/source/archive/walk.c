@@ -98,12 +98,12 @@ static seaheat_status walk_strip(const walk *self, const stretch *steps, size_t 
                                  seaheat_error *error)
 {
     const rectangle stored = on_stored_grid(&self->source->selection, strip);
+    const decoding own = choose_decoding(&(const value_coding *){&steps->file->values.coding}, 1);
     for (size_t step = first; step < end && how->wants(how->context, strip, step - steps->first);
          step++) {
-        TRY(read_file_step(&self->source->catalog, reader->arrays, steps->file, step, &stored,
-                           &decoding_to_doubles, reader->values, reader->values + STRIP_CELLS,
-                           error));
-        how->visit(how->context, steps->file, strip, reader->values);
+        TRY(read_file_step(&self->source->catalog, reader->arrays, steps->file, step, &stored, &own,
+                           reader->values, reader->values + STRIP_CELLS, error));
+        how->visit(how->context, steps->file, strip, &own.encoding, reader->values);
     }
     return SEAHEAT_OK;
 }

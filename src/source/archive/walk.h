@@ -1,5 +1,5 @@
 /* Looking at the values of the whole record, whichever days the job wants, in little memory. They
- * come as their files store them: unpacked, but neither screened nor converted. */
+ * come as samples of their own file, neither screened nor converted. */
 #ifndef SEAHEAT_SOURCE_ARCHIVE_WALK_H
 #define SEAHEAT_SOURCE_ARCHIVE_WALK_H
 
@@ -45,7 +45,7 @@ typedef struct {
     /* Asked before each step of each strip of a tile. Steps count from the stretch's first. */
     bool (*wants)(void *context, const rectangle *strip, size_t step);
     void (*visit)(void *context, const source_file *file, const rectangle *strip,
-                  const double *values);
+                  const sample_encoding *encoding, const void *samples);
     void *context;
 } strip_visitor;
 

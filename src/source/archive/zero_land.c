@@ -85,27 +85,22 @@ static bool wants_strip(void *context, const rectangle *strip, size_t step)
     return has_any;
 }
 
-static void visit_strip(void *context, const source_file *file, const rectangle *strip,
-                        const double *values)
+static void name_suspects(void *context, const source_file *file, const rectangle *strip,
+                          const sample_encoding *encoding, const void *samples)
 {
     land_search *self = context;
-    const archive *source = self->source;
-    const value_range possible = possible_in(source, file);
-    const land_value zero = zero_in(source, file);
-    const bool is_naming = self->is_naming;
+    const sample_encoding own = *encoding;
+    const value_range possible = possible_in(self->source, file);
+    const land_value zero = zero_in(self->source, file);
     bool has_values = false;
-    for (size_t row = 0; row < strip->count[ROWS]; row++) {
+    for (size_t row = 0, index = 0; row < strip->count[ROWS]; row++) {
         const size_t first = row_start(self, strip, row);
         for (size_t cell = first; cell < first + strip->count[COLUMNS]; cell++) {
-            const double value = *values++;
-            const unsigned char bit = (unsigned char)(1 << cell % 8);
-            const bool is_possible = value >= possible.low && value <= possible.high;
-            has_values |= is_possible;
-            const bool is_zero = fabs(value - zero.value) <= zero.slack;
-            if (is_naming && is_zero && !is_dropped(&source->selection, cell)) {
-                __atomic_fetch_or(&self->suspects[cell / 8], bit, __ATOMIC_RELAXED);
-            } else if (!is_naming && suspects_at(self, cell / 8) & bit && is_possible && !is_zero) {
-                __atomic_fetch_and(&self->suspects[cell / 8], ~bit, __ATOMIC_RELAXED);
+            const double value = sample_value(&own, samples, index++);
+            has_values = has_values || (value >= possible.low && value <= possible.high);
+            if (fabs(value - zero.value) <= zero.slack &&
+                !is_dropped(&self->source->selection, cell)) {
+                __atomic_fetch_or(&self->suspects[cell / 8], 1 << cell % 8, __ATOMIC_RELAXED);
             }
         }
     }
@@ -114,13 +109,39 @@ static void visit_strip(void *context, const source_file *file, const rectangle 
     }
 }
 
+static void strike_out(void *context, const source_file *file, const rectangle *strip,
+                       const sample_encoding *encoding, const void *samples)
+{
+    land_search *self = context;
+    const sample_encoding own = *encoding;
+    const value_range possible = possible_in(self->source, file);
+    const land_value zero = zero_in(self->source, file);
+    const size_t columns = strip->count[COLUMNS];
+    for (size_t row = 0; row < strip->count[ROWS]; row++) {
+        const size_t first = row_start(self, strip, row);
+        for (size_t byte = first / 8; byte * 8 < first + columns; byte++) {
+            for (unsigned left = suspects_at(self, byte); left; left &= left - 1) {
+                const int bit = __builtin_ctz(left);
+                const size_t column = byte * 8 + (size_t)bit - first; /* wraps before the row */
+                const double value =
+                    column < columns ? sample_value(&own, samples, row * columns + column) : NAN;
+                if (fabs(value - zero.value) > zero.slack && value >= possible.low &&
+                    value <= possible.high) {
+                    __atomic_fetch_and(&self->suspects[byte], ~(1 << bit), __ATOMIC_RELAXED);
+                }
+            }
+        }
+    }
+}
+
 static seaheat_status search_task(void *context, size_t task, int thread, seaheat_error *error)
 {
     land_search *self = context;
     const size_t tiles = tile_count(&self->record->tiles);
+    const strip_visitor how = {wants_strip, self->is_naming ? name_suspects : strike_out, self};
     task += self->first_task;
-    return walk_stretch(self->record, self->first_stretch + task / tiles, task % tiles,
-                        &(strip_visitor){wants_strip, visit_strip, self}, thread, error);
+    return walk_stretch(self->record, self->first_stretch + task / tiles, task % tiles, &how,
+                        thread, error);
 }
 
 static void carry_suspects(serializer *load, void *context)

@@ -246,7 +246,8 @@ seaheat_status settle_array(archive *self, bool needs_doubles, seaheat_error *er
                     "those, its units and its quantity",
                     possible.low, possible.high);
     }
-    self->decoding = needs_doubles ? decoding_to_doubles : (decoding){own, KEEP_STORED};
+    self->decoding =
+        needs_doubles ? decoding_to_doubles : (decoding){own, .conversion = KEEP_STORED};
     self->facts.encoding = self->decoding.encoding;
     if (self->base.card) {
         /* Markers stay in its samples, and so kernels must take them for missing. */

@@ -71,17 +71,17 @@ static seaheat_status begin_tile(void *context, const rectangle *tile, seaheat_e
     return find_departures(self, tile, error);
 }
 
-static void add_departures(void *context, const rectangle *tile, size_t day, const void *samples)
+static void add_departures(void *context, const scanned_day *next)
 {
     const cover_check *self = context;
     const sample_encoding encoding = self->mean->source->facts.encoding;
     __int128 sum = 0;
-    for (size_t i = 0; i < rectangle_cells(tile); i++) {
-        if (!isnan(sample_value(&encoding, samples, i))) {
+    for (size_t i = 0; i < rectangle_cells(next->tile); i++) {
+        if (!isnan(sample_value(&encoding, next->samples, i))) {
             sum += (int64_t)(self->mean->weights[i] * self->departures[i] * whole_units);
         }
     }
-    self->sums[day] += sum;
+    self->sums[next->day] += sum;
 }
 
 static seaheat_status add_up_departures(cover_check *self, seaheat_error *error)
@@ -98,8 +98,9 @@ static seaheat_status add_up_departures(cover_check *self, seaheat_error *error)
     const rectangle first = tile_at(&self->mean->tiles, 0);
     TRY(source_read(self->reader, source->base.days[0], &first, self->samples, error));
     memset(self->departures, 0, cells * sizeof *self->departures);
-    const scanner how = {"checking the cover", begin_tile,        add_departures, self,
-                         self->sums,           sizeof *self->sums};
+    const scanner how = {"checking the cover", begin_tile,
+                         add_departures,       self,
+                         self->sums,           .day_bytes = sizeof *self->sums};
     return scan_archive(source, &how, error);
 }
 

@@ -4,13 +4,13 @@
 
 static const double huge = 4096;
 
-static void add_tile(void *context, const rectangle *tile, size_t day, const void *samples)
+static void add_tile(void *context, const scanned_day *next)
 {
     const averaging *state = context;
     const sample_encoding encoding = state->source->facts.encoding;
-    day_sums sums = state->sums[day];
-    for (size_t i = 0; i < rectangle_cells(tile); i++) {
-        const double value = sample_value(&encoding, samples, i);
+    day_sums sums = state->sums[next->day];
+    for (size_t i = 0; i < rectangle_cells(next->tile); i++) {
+        const double value = sample_value(&encoding, next->samples, i);
         if (isnan(value)) {
             continue;
         }
@@ -23,7 +23,7 @@ static void add_tile(void *context, const rectangle *tile, size_t day, const voi
             sums.huge_values += state->weights[i] * value * whole_units;
         }
     }
-    state->sums[day] = sums;
+    state->sums[next->day] = sums;
 }
 
 static cell_signature as_set(cell_sums cells)
@@ -51,8 +51,12 @@ static seaheat_status use_means(averaging *state, seaheat_error *error)
     double *means;
     TRY(begin_weighing(state, error));
     TRY(ALLOCATE(&state->memory, state->sums, self->facts.days, error));
-    const scanner how = {"averaging the area", weigh_tile,         add_tile, state,
-                         state->sums,          sizeof *state->sums};
+    const scanner how = {"averaging the area",
+                         weigh_tile,
+                         add_tile,
+                         state,
+                         state->sums,
+                         .day_bytes = sizeof *state->sums};
     TRY(scan_archive(self, &how, error));
     TRY(ALLOCATE(&self->base.memory, means, self->facts.days, error));
     for (size_t i = 0; i < self->facts.days; i++) {

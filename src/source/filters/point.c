@@ -29,7 +29,7 @@ static bool has_unknown(void *context, const rectangle *strip, size_t step)
 }
 
 static void note_sea(void *context, const source_file *file, const rectangle *strip,
-                     const double *values)
+                     const sample_encoding *encoding, const void *samples)
 {
     sounding *self = context;
     const selection *cells = &self->source->selection;
@@ -38,13 +38,14 @@ static void note_sea(void *context, const source_file *file, const rectangle *st
         const size_t row = strip->first[ROWS] + i / strip->count[COLUMNS];
         const size_t column = strip->first[COLUMNS] + i % strip->count[COLUMNS];
         bool *is_sea = &self->is_sea[cell_within(&self->tile, row, column)];
-        if (*is_sea || isnan(values[i]) ||
+        const double value = sample_value(encoding, samples, i);
+        if (*is_sea || isnan(value) ||
             is_dropped(cells, row * cells->grid.shape[COLUMNS] + column)) {
             continue;
         }
         /* An impossible value that is no marker is for the job to refuse. */
-        *is_sea = (values[i] >= possible.low && values[i] <= possible.high) ||
-                  !is_marker(&file->values.coding, values[i]);
+        *is_sea = (value >= possible.low && value <= possible.high) ||
+                  !is_marker(&file->values.coding, value);
         if (*is_sea) {
             self->unknown--;
             offer_sea_cell(self->search, row, column);
