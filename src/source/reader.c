@@ -65,7 +65,8 @@ static seaheat_status read_unfilled(void *context, int day, const rectangle *are
         read_held(&reader->source->base, day, area, samples);
         return SEAHEAT_OK;
     }
-    return reader->source->facts.storage.is_read_in_bands
+    return reader->source->facts.storage.is_read_in_bands &&
+                   reader->source->selection.grid.shape[ROWS] > 1
                ? read_band(reader, day, area, samples, error)
                : archive_read(reader, day, area, samples, error);
 }
@@ -85,7 +86,9 @@ size_t source_reader_bytes(const day_source *source, const size_t shape[2])
 {
     const archive *self = (const archive *)source;
     const size_t cells = shape[ROWS] * shape[COLUMNS];
-    size_t bytes = source->held ? 0 : block_reader_bytes(self, shape);
+    size_t bytes =
+        source->held ? 0
+                     : block_reader_bytes(self, shape) + self->record.day_count * sizeof(uint64_t);
     for (int i = 0; i < SPARE_COUNT; i++) {
         bytes += needs_spare(self, i) ? cells * sizeof(double) : 0;
     }
@@ -113,9 +116,10 @@ static bool equip_reader(source_reader *reader, const size_t shape[2])
 
 source_reader *source_open_reader(day_source *source, const size_t shape[2])
 {
-    source_reader *reader = malloc(sizeof *reader);
+    archive *self = (archive *)source;
+    source_reader *reader = calloc(1, sizeof *reader + self->record.day_count * sizeof(uint64_t));
     if (reader) {
-        *reader = (source_reader){.source = (archive *)source};
+        reader->source = self;
     }
     if (reader && !equip_reader(reader, shape)) {
         source_close_reader(reader);
@@ -130,6 +134,11 @@ void source_close_reader(source_reader *reader)
         return;
     }
     reader->source->base.bytes_read += reader->arrays ? array_reader_bytes_read(reader->arrays) : 0;
+    for (size_t day = 0; day < reader->source->record.day_count; day++) {
+        if (reader->cells_read[day] > 0) {
+            reader->source->losses[day].cells_read += reader->cells_read[day];
+        }
+    }
     array_reader_destroy(reader->arrays);
     for (int i = 0; i < SPARE_COUNT; i++) {
         free(reader->spare[i]);

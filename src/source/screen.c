@@ -1,6 +1,5 @@
 #include "source/screen.h"
 
-#include "backend/odd_samples.h"
 #include "base/numbers.h"
 
 enum {
@@ -30,14 +29,23 @@ bool take_as_marker(const value_coding *file, double value, marker_list *markers
     return is_one;
 }
 
-static size_t drop_markers(const screen *self, sample_limits range, void *samples, size_t count,
-                           dropped_values *dropped)
+screen make_screen(const instruction_set *isa, const sample_encoding *encoding,
+                   const value_coding *file, value_range possible)
+{
+    const sample_limits limits = limits_of(encoding, possible);
+    const value_range valid = unpacked_range(file);
+    const bool can_stray = (limits.low > encoding->low || limits.high < encoding->high) &&
+                           (valid.low < possible.low || valid.high > possible.high);
+    return (screen){isa, encoding, file, limits, can_stray};
+}
+
+static size_t drop_markers(const screen *self, void *samples, size_t count, dropped_values *dropped)
 {
     const sample_encoding *encoding = self->encoding;
 
     for (size_t i = 0; i < count; i++) {
         const double sample = sample_at(encoding->type, samples, i);
-        const bool is_possible = sample >= range.low && sample <= range.high;
+        const bool is_possible = sample >= self->limits.low && sample <= self->limits.high;
         const double value = is_possible ? NAN : sample_value(encoding, samples, i);
         if (isnan(value)) {
             continue;
@@ -54,15 +62,11 @@ static size_t drop_markers(const screen *self, sample_limits range, void *sample
 size_t screen_samples(const screen *self, void *samples, size_t count, dropped_values *dropped)
 {
     const sample_encoding *encoding = self->encoding;
-    const sample_limits range = limits_of(encoding, self->possible);
-    const value_range valid = unpacked_range(self->file);
-    const bool can_stray = (range.low > encoding->low || range.high < encoding->high) &&
-                           (valid.low < self->possible.low || valid.high > self->possible.high);
-    for (size_t first = 0; can_stray && first < count; first += PIECE) {
+    for (size_t first = 0; self->can_stray && first < count; first += PIECE) {
         void *piece = (char *)samples + first * sample_bytes(encoding->type);
         const size_t length = size_min(PIECE, count - first);
-        const bool has_any = has_odd_sample(self->isa, &range, piece, length);
-        const size_t odd = has_any ? drop_markers(self, range, piece, length, dropped) : length;
+        const bool has_any = has_odd_sample(self->isa, &self->limits, piece, length);
+        const size_t odd = has_any ? drop_markers(self, piece, length, dropped) : length;
         if (odd < length) {
             return first + odd;
         }

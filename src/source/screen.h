@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_SOURCE_SCREEN_H
 #define SEAHEAT_SOURCE_SCREEN_H
 
-#include "backend/cpu/isa.h"
+#include "backend/odd_samples.h"
 #include "cf/decoding.h"
 #include "source/source.h"
 
@@ -10,8 +10,12 @@ typedef struct {
     const instruction_set *isa;
     const sample_encoding *encoding;
     const value_coding *file; /* that the samples come from */
-    value_range possible;
+    sample_limits limits;
+    bool can_stray; /* past them, as far as the file's valid range tells */
 } screen;
+
+screen make_screen(const instruction_set *isa, const sample_encoding *encoding,
+                   const value_coding *file, value_range possible);
 
 /* Whether an impossible value of that file usually marks missing data. The second then lists it. */
 bool is_marker(const value_coding *file, double value);

@@ -52,21 +52,16 @@ seaheat_status source_share_damage(day_source *source, seaheat_error *error)
     return ranks_share(source->run, source_carry_damage, source, &source->memory, error);
 }
 
-void note_losses(archive *self, const record_day *day, size_t cells, const dropped_values *lost)
+void note_losses(archive *self, const record_day *day, const dropped_values *lost)
 {
     day_losses *losses = &self->losses[day - self->record.days];
-    losses->cells_read += cells;
-    if (lost->marker_values > 0 || lost->flagged_values > 0) {
-        losses->marker_values += lost->marker_values;
-        losses->flagged_values += lost->flagged_values;
+    losses->marker_values += lost->marker_values;
+    losses->flagged_values += lost->flagged_values;
+    pthread_mutex_lock(&self->lock);
+    for (size_t i = 0; i < lost->markers.count; i++) {
+        note_marker(&self->markers, lost->markers.values[i]);
     }
-    if (lost->markers.count > 0) {
-        pthread_mutex_lock(&self->lock);
-        for (size_t i = 0; i < lost->markers.count; i++) {
-            note_marker(&self->markers, lost->markers.values[i]);
-        }
-        pthread_mutex_unlock(&self->lock);
-    }
+    pthread_mutex_unlock(&self->lock);
 }
 
 static void carry_losses(serializer *load, void *source)
@@ -80,7 +75,8 @@ static void carry_losses(serializer *load, void *source)
         theirs.marker_values = day.marker_values;
         theirs.flagged_values = day.flagged_values;
         if (is_unpacking(load)) {
-            note_losses(self, &self->record.days[i], day.cells_read, &theirs);
+            self->losses[i].cells_read += day.cells_read;
+            note_losses(self, &self->record.days[i], &theirs);
         }
     }
 }

@@ -18,8 +18,8 @@ value_range possible_in(const archive *self, const source_file *file)
 
 screen screen_for(const archive *self, const source_file *file)
 {
-    return (screen){self->isa, &self->decoding.encoding, &file->values.coding,
-                    possible_in(self, file)};
+    return make_screen(self->isa, &self->decoding.encoding, &file->values.coding,
+                       possible_in(self, file));
 }
 
 seaheat_status read_file_step(const catalog *files, array_reader *arrays, const source_file *file,
@@ -157,11 +157,14 @@ static seaheat_status screen_step(source_reader *reader, const time_step *step,
                                   const rectangle *stored, void *samples, seaheat_error *error)
 {
     const archive *self = reader->source;
-    const screen sieve = screen_for(self, step->file);
+    screen *sieve = &reader->sieve;
+    if (sieve->file != &step->file->values.coding) {
+        *sieve = screen_for(self, step->file);
+    }
     const size_t cells = rectangle_cells(stored);
-    const size_t odd = screen_samples(&sieve, samples, cells, &reader->lost);
+    const size_t odd = screen_samples(sieve, samples, cells, &reader->lost);
     return odd < cells ? refuse_value(self, step, stored, odd,
-                                      sample_value(sieve.encoding, samples, odd), error)
+                                      sample_value(sieve->encoding, samples, odd), error)
                        : SEAHEAT_OK;
 }
 
@@ -236,10 +239,14 @@ seaheat_status archive_read(source_reader *reader, int day, const rectangle *are
         fill_missing(&self->facts.encoding, samples, 0, rectangle_cells(area));
         return SEAHEAT_OK;
     }
-    reader->lost = (dropped_values){0};
+
     TRY(self->input.daily_mean && found->step_count > 1
             ? average_steps(reader, found, area, samples, error)
             : read_step(reader, found->steps, area, samples, error));
-    note_losses(self, found, rectangle_cells(area), &reader->lost);
+    reader->cells_read[found - self->record.days] += rectangle_cells(area);
+    if (reader->lost.marker_values > 0 || reader->lost.flagged_values > 0) {
+        note_losses(self, found, &reader->lost);
+        reader->lost = (dropped_values){0};
+    }
     return SEAHEAT_OK;
 }

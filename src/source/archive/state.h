@@ -54,6 +54,8 @@ struct source_reader {
     double *spare[SPARE_COUNT]; /* those that the job uses */
     struct gap_filler *filler;  /* NULL without --fill-gaps */
     dropped_values lost;        /* of the current day */
+    screen sieve;               /* for the file that was read last */
+    uint64_t cells_read[];      /* of each day of the record, until it is closed */
 };
 
 /* In archive.c. `files` comes with its first four members set. */
@@ -129,8 +131,8 @@ void line_up_cells(archive *self);
 size_t block_cache_bytes(const archive *self, const size_t shape[2]);
 size_t block_reader_bytes(const archive *self, const size_t shape[2]);
 
-/* In left_out.c: adds what one reading of so many cells left out. Thread-safe. */
-void note_losses(archive *self, const record_day *day, size_t cells, const dropped_values *lost);
+/* In left_out.c: adds what one reading left out. Thread-safe. */
+void note_losses(archive *self, const record_day *day, const dropped_values *lost);
 
 /* In point.c: selects the sea cell nearest to --point. */
 seaheat_status select_point(archive *self, seaheat_error *error);

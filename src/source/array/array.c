@@ -301,37 +301,50 @@ seaheat_status seaheat_array_window(const seaheat_array *array, seaheat_window *
 }
 
 /* The width is a constant where this is inlined. */
-INLINE void copy_cells(char *to, const char *from, ptrdiff_t stride, size_t count, size_t width)
+INLINE void copy_spaced(char *to, const char *from, ptrdiff_t stride, size_t count, size_t width)
 {
     for (size_t i = 0; i < count; i++) {
         memcpy(to + i * width, from + (ptrdiff_t)i * stride * (ptrdiff_t)width, width);
     }
 }
 
-void copy_array_step(const catalog *files, size_t step, const rectangle *stored, void *values)
+/* Returns where the next go. */
+static char *copy_cells(const seaheat_array *array, size_t step, size_t first, size_t count,
+                        char *to)
 {
-    const seaheat_array *array = files->array;
-    const size_t *shape = files->grid.shape;
     const size_t width = sample_bytes(value_types[array->type].type);
     const ptrdiff_t stride = array->cell_stride;
-    const size_t columns = size_max(stored->count[COLUMNS], 1);
-    for (size_t done = 0, count; done < rectangle_cells(stored); done += count) {
-        const size_t across = done % columns;
-        const size_t row = (stored->first[ROWS] + done / columns) % shape[ROWS];
-        const size_t column = (stored->first[COLUMNS] + across) % shape[COLUMNS];
-        count = size_min(columns - across, shape[COLUMNS] - column);
-        const ptrdiff_t index = (ptrdiff_t)step * array->day_stride +
-                                (ptrdiff_t)(row * shape[COLUMNS] + column) * stride;
-        const char *from = (const char *)array->values + index * (ptrdiff_t)width;
-        char *to = (char *)values + done * width;
-        if (stride == 1) {
-            memcpy(to, from, count * width);
-        } else if (width == sizeof(int16_t)) {
-            copy_cells(to, from, stride, count, sizeof(int16_t));
-        } else if (width == sizeof(float)) {
-            copy_cells(to, from, stride, count, sizeof(float));
-        } else {
-            copy_cells(to, from, stride, count, sizeof(double));
+    const ptrdiff_t index = (ptrdiff_t)step * array->day_stride + (ptrdiff_t)first * stride;
+    const char *from = (const char *)array->values + index * (ptrdiff_t)width;
+    if (stride == 1) {
+        memcpy(to, from, count * width);
+    } else if (width == sizeof(int16_t)) {
+        copy_spaced(to, from, stride, count, sizeof(int16_t));
+    } else if (width == sizeof(float)) {
+        copy_spaced(to, from, stride, count, sizeof(float));
+    } else {
+        copy_spaced(to, from, stride, count, sizeof(double));
+    }
+    return to + count * width;
+}
+
+/* Without dividing, which would show beside the copy of a narrow band. */
+static size_t wrapped(size_t index, size_t length)
+{
+    return index < length ? index : index - length;
+}
+
+void copy_array_step(const catalog *files, size_t step, const rectangle *stored, void *values)
+{
+    const size_t *shape = files->grid.shape;
+    const size_t column = wrapped(stored->first[COLUMNS], shape[COLUMNS]);
+    const size_t before_seam = size_min(stored->count[COLUMNS], shape[COLUMNS] - column);
+    for (size_t row = 0; row < stored->count[ROWS]; row++) {
+        const size_t first = wrapped(stored->first[ROWS] + row, shape[ROWS]) * shape[COLUMNS];
+        values = copy_cells(files->array, step, first + column, before_seam, values);
+        if (before_seam < stored->count[COLUMNS]) {
+            values =
+                copy_cells(files->array, step, first, stored->count[COLUMNS] - before_seam, values);
         }
     }
 }

@@ -269,6 +269,6 @@ seaheat_status checker_end(checker *self, seaheat_error *error)
     for (size_t cell = 0; cell < self->cells; cell++) {
         TRY(judge_cell(self, cell, &lost, error));
     }
-    note_losses(source, source->record.days, 0, &lost);
+    note_losses(source, source->record.days, &lost);
     return SEAHEAT_OK;
 }

@@ -21,7 +21,7 @@ static int32_t note_day(int32_t *restrict seen, const double *restrict values, s
     for (size_t cell = 0; cell < cells; cell++) {
         const float value = (float)values[cell]; /* as wide as a note */
         const int32_t gap = day - seen[cell] - 1;
-        const int32_t ended = (value == value) & (gap <= limit) ? gap : 0;
+        const int32_t ended = ((value == value) & (gap <= limit)) ? gap : 0;
         longest = ended > longest ? ended : longest;
         seen[cell] = value == value ? day : seen[cell];
     }
