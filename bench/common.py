@@ -50,6 +50,18 @@ def stages(run: Run) -> str:
     return ", ".join(f"{name} {value:.2f}" for name, value in run.report["seconds"].items())
 
 
+def show(title: str, runs: list[Run], baseline: str, baselines: list[float]) -> None:
+    runs = sorted(runs, key=lambda run: run.seconds)
+    middle = runs[len(runs) // 2]
+    print(
+        f"{title}: {middle.seconds:.2f} s ({runs[0].seconds:.2f} to {runs[-1].seconds:.2f}) on "
+        f"{middle.report['backend']}, {middle.seconds / median(baselines):.2f} x {baseline} "
+        f"({median(baselines):.2f} s); peak {max(run.peak_bytes for run in runs) / 2**30:.2f} GiB\n"
+        f"    {stages(middle)}",
+        flush=True,
+    )
+
+
 def remove(path: Path) -> None:
     if path.is_dir():
         shutil.rmtree(path)
@@ -70,11 +82,14 @@ class Bench:
         os.sync()  # or writing it back would disturb the timings
         return folder
 
-    def seaheat(self, *arguments: str | Path, open_files: int | None = None) -> Run:
+    def seaheat(
+        self, *arguments: str | Path, open_files: int | None = None, syncs: bool = False
+    ) -> Run:
         """Runs a job that takes --report, as a whole process."""
         report = self.scratch / "report.json"
         command = [self.programs / "seaheat", *arguments, "--quiet", "--report", report]
-        command.append("--no-sync")  # no floor syncs either
+        if not syncs:
+            command.append("--no-sync")  # no floor syncs either
         if open_files:
             command = ["prlimit", f"--nofile={open_files}", *command]
         run = measure(command)
@@ -86,6 +101,16 @@ class Bench:
         run = self.seaheat("climatology", archive, "-o", output, *flags)
         remove(output)
         return run
+
+    def synced_write_seconds(self, count: int) -> float:
+        path = self.scratch / "written"
+        start = time.perf_counter()
+        self.bare("write", path, str(count))
+        with path.open("rb") as file:
+            os.fsync(file.fileno())
+        seconds = time.perf_counter() - start
+        remove(path)
+        return seconds
 
     def bare(self, *arguments: str | Path) -> float:
         """The seconds that bench_bare takes on all cores."""

@@ -5,21 +5,8 @@ import argparse
 import os
 from collections.abc import Callable
 from pathlib import Path
-from statistics import median
 
-from common import SUMMER, UNSMOOTHED_SUMMER, Bench, Run, make_parser, open_bench, remove, stages
-
-
-def show(title: str, runs: list[Run], baseline: str, baselines: list[float]) -> None:
-    runs = sorted(runs, key=lambda run: run.seconds)
-    middle = runs[len(runs) // 2]
-    print(
-        f"{title}: {middle.seconds:.2f} s ({runs[0].seconds:.2f} to {runs[-1].seconds:.2f}) on "
-        f"{middle.report['backend']}, {middle.seconds / median(baselines):.2f} x {baseline} "
-        f"({median(baselines):.2f} s); peak {max(run.peak_bytes for run in runs) / 2**30:.2f} GiB\n"
-        f"    {stages(middle)}",
-        flush=True,
-    )
+from common import SUMMER, UNSMOOTHED_SUMMER, Bench, make_parser, open_bench, remove, show
 
 
 def evict(archive: Path) -> None:

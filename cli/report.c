@@ -126,7 +126,8 @@ void print_detection_summary(const seaheat_report *report, const seaheat_detect_
     fprintf(stderr, "Found %" PRIu64 " %s%s in ", report->events,
             report->percentile < 50 ? "cold spell" : "heatwave", plural(report->events));
     print_period(stderr, report);
-    const char *outputs[] = {options->events, options->annual, options->daily};
+    const char *outputs[] = {options->events, options->annual, options->daily,
+                             options->save_climatology};
     const char *before = ".\nWrote ";
     for (size_t i = 0; i < sizeof outputs / sizeof outputs[0]; i++) {
         if (outputs[i]) {

@@ -397,6 +397,7 @@ typedef struct {
     /* In kelvin (0.25): the least distance of the threshold from a mean near freezing. 0 also makes
      * frozen water count as cold. */
     double ice_margin;
+    const char *save_climatology; /* where to keep the one that is made on the way, or NULL */
 } seaheat_detect_options;
 
 SEAHEAT_API void seaheat_detect_options_init(seaheat_detect_options *options, size_t size);

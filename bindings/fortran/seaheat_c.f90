@@ -137,6 +137,7 @@ module seaheat_c
         type(seaheat_date) :: first_day, last_day
         integer(c_int) :: min_duration, max_gap
         real(c_double) :: min_coverage, ice_margin
+        type(c_ptr) :: save_climatology
     end type
 
     type, bind(c) :: seaheat_array

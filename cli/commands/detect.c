@@ -17,6 +17,7 @@ static const flag_group output_flags = {
         {.name = "events", .value = "FILE", .help = "a table of every event"},
         {.name = "annual", .value = "FILE", .help = "statistics of each year, and their trends"},
         {.name = "daily", .value = "FILE", .help = "each day's anomaly and category"},
+        {.name = "save-climatology", .value = "FILE", .help = "the one that is made on the way"},
         {.name = "scratch",
          .value = "DIR",
          .help = "for working files (default: beside the output)"},
@@ -71,6 +72,7 @@ static bool read_detection_flags(const arguments *given,
     options->events = flag_text(given, "events");
     options->annual = flag_text(given, "annual");
     options->daily = flag_text(given, "daily");
+    options->save_climatology = flag_text(given, "save-climatology");
     options->scratch = flag_text(given, "scratch");
     options->has_period = flag_text(given, "period");
     return (!options->climatology || pick_threshold(given, climatology, options)) &&
@@ -125,7 +127,8 @@ static int run_detect(const arguments *given)
     const char *report_path = flag_text(given, "report");
     if (!leader_says(launch_leads() && check_report_path(report_path, job.options.events) &&
                      check_report_path(report_path, job.options.annual) &&
-                     check_report_path(report_path, job.options.daily))) {
+                     check_report_path(report_path, job.options.daily) &&
+                     check_report_path(report_path, job.options.save_climatology))) {
         return EXIT_FAILURE;
     }
     seaheat_report report = {.size = sizeof report};

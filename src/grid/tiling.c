@@ -69,13 +69,3 @@ rectangle tile_at(const tiling *tiles, size_t index)
     }
     return tile;
 }
-
-rectangle tile_part(const rectangle *tile, int rank, int ranks)
-{
-    const int axis = tile->count[ROWS] > 1 ? ROWS : COLUMNS;
-    const size_t start = divide_up(tile->count[axis] * (size_t)rank, (size_t)ranks);
-    rectangle part = *tile;
-    part.first[axis] += start;
-    part.count[axis] = divide_up(tile->count[axis] * ((size_t)rank + 1), (size_t)ranks) - start;
-    return part;
-}

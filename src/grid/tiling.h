@@ -19,10 +19,7 @@ typedef struct {
     bool is_blocked;
     size_t block_days; /* that one block spans */
     bool files_stay_open;
-    /* Each rank then has only its own part of the cells, and tiles that. The axes are those of the
-     * largest part. */
     bool is_in_memory;
-    rectangle own_part;
 
     /* It is one row of cells that may be cut anywhere. */
     bool is_read_in_bands;
@@ -69,9 +66,5 @@ static inline size_t tile_capacity(const tiling *tiles)
 
 /* Tiles are numbered in C order. */
 rectangle tile_at(const tiling *tiles, size_t index);
-
-/* A rank's part: whole rows or, where there is only one, a piece of it. Rank 0's is as large as
- * any, and others may be empty. */
-rectangle tile_part(const rectangle *tile, int rank, int ranks);
 
 #endif

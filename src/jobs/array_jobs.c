@@ -27,7 +27,7 @@ static seaheat_status import_settings(job_state *base, seaheat_error *error)
 
 static seaheat_status open_engine(job_state *base, seaheat_error *error)
 {
-    engine **backend = &((curve_job *)base)->pass.backend;
+    engine **backend = &((curve_job *)base)->pass.recipe.backend;
     return base->source->card ? SEAHEAT_OK : engine_open(&base->run, backend, error);
 }
 
@@ -108,7 +108,7 @@ static seaheat_status take_curves(job_state *base, seaheat_error *error)
 static seaheat_status open_results(job_state *base, seaheat_error *error)
 {
     event_job *self = (event_job *)base;
-    return results_open_memory(&self->results, &self->task, self->parts, &self->pass.plan, error);
+    return results_open_memory(&self->results, &self->task, self->parts, error);
 }
 
 static seaheat_status finish_results(job_state *base, seaheat_error *error)

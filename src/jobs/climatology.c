@@ -20,7 +20,7 @@ static seaheat_status open_output(job_state *base, seaheat_error *error)
 {
     curve_job *self = (curve_job *)base;
     const seaheat_output_options *output = &base->output;
-    TRY(engine_open(&base->run, &self->pass.backend, error));
+    TRY(engine_open(&base->run, &self->pass.recipe.backend, error));
     if (base->run.dry_run && !output->path) {
         return SEAHEAT_OK;
     }
@@ -34,8 +34,8 @@ static void report_outline(job_state *base)
     climatology_job *self = (climatology_job *)base;
     const curve_pass *pass = &self->curves.pass;
     report_curves(base);
-    self->outline =
-        (job_outline){pass->work, pass->job, base->source->facts->storage.is_blocked, base->output};
+    self->outline = (job_outline){pass->work, pass->recipe.order,
+                                  base->source->facts->storage.is_blocked, base->output};
 }
 
 static void close_output(job_state *base)

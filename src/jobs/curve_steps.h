@@ -1,4 +1,4 @@
-/* The steps of a climatology, whether of files, of an array or on the way to detection. */
+/* The steps of a climatology, whether of files or of an array. */
 #ifndef SEAHEAT_JOBS_CURVE_STEPS_H
 #define SEAHEAT_JOBS_CURVE_STEPS_H
 
@@ -24,11 +24,5 @@ seaheat_status open_curves_in_files(job_state *base, seaheat_error *error);
 seaheat_status finish_curves(job_state *base, seaheat_error *error);
 void report_curves(job_state *base);
 void close_curves(job_state *base);
-
-/* Adds a cf file to `place` for another job, and commits nothing. That one's source is prepared for
- * at least the days that it takes, and the baseline is settled. A dry run needs no place. */
-seaheat_status make_curves_for(const job_state *owner, const seaheat_climatology_options *settings,
-                               const seaheat_run_options *run, staging *place,
-                               seaheat_report *report, seaheat_error *error);
 
 #endif

@@ -1,9 +1,14 @@
 /* Detection in files. */
+#include <string.h>
+
+#include "base/numbers.h"
+#include "base/ranks.h"
 #include "jobs/event_steps.h"
 #include "pass/curves/settings.h"
 #include "pass/events/rules.h"
 #include "product/annual.h"
 #include "product/daily.h"
+#include "product/event_writer.h"
 
 static seaheat_status import(job_state *base, seaheat_error *error)
 {
@@ -26,16 +31,20 @@ static seaheat_status open_outputs(job_state *base, seaheat_error *error)
     event_job *self = (event_job *)base;
     TRY(destinations_open(&self->results.places, &self->rules, &base->run, error));
     base->stagings = self->results.places.all;
-    return self->task.made
-               ? SEAHEAT_OK
-               : curves_open(&self->curves, self->rules.climatology, self->rules.percentile, error);
+    if (!self->task.made) {
+        return curves_open(&self->curves, self->rules.climatology, self->rules.percentile, error);
+    }
+    /* The host has each band in its cache, and is done before a device would have it. */
+    self->engine_run = base->run;
+    self->engine_run.backend = strcmp(base->run.backend, "auto") == 0 ? "cpu" : base->run.backend;
+    return engine_open(&self->engine_run, &self->recipe.backend, error);
 }
 
 static seaheat_status open_sinks(job_state *base, seaheat_error *error)
 {
     event_job *self = (event_job *)base;
     const destinations *places = &self->results.places;
-    TRY(results_open_files(&self->results, &self->task, base->log->author, error));
+    TRY(results_open_files(&self->results, &self->task, &self->saved_curves, base->log, error));
     return self->task.made || places->annex
                ? SEAHEAT_OK
                : curves_copy(&self->curves, places->scratch, &base->run, error);
@@ -44,11 +53,8 @@ static seaheat_status open_sinks(job_state *base, seaheat_error *error)
 static seaheat_status finish(job_state *base, seaheat_error *error)
 {
     event_job *self = (event_job *)base;
-    TRY(journal_list(base->log, &self->tiles, error));
-    for (size_t i = 0; i < self->tiles.count; i++) {
-        base->report.events += self->tiles.items[i].events;
-    }
-    return results_finish_files(&self->results, &self->task, self->tiles, &base->run, error);
+    TRY(journal_count_events(base->log, &base->report.events, error));
+    return results_finish_files(&self->results, &self->task, base->log, error);
 }
 
 static void report_bytes(job_state *base)
@@ -57,15 +63,16 @@ static void report_bytes(job_state *base)
     const detection *task = &self->task;
     seaheat_report *report = &base->report;
     report_events(base);
+    const uint64_t ranks = (uint64_t)rank_count(&base->run);
     const uint64_t listed = self->rules.events ? report->events : 0;
-    report->scratch_bytes =
-        (task->made ? report->bytes_written : curves_copy_bytes(&self->curves)) +
-        listed * sizeof(event) + annual_needs(task).scratch;
+    const uint64_t spooled = listed * spooled_event_bytes(task);
+    const uint64_t held = size_min(spooled, ranks * spare_memory(&self->pass.plan, &base->run));
+    report->planned_memory_bytes += held / ranks;
+    report->scratch_bytes = ranks * cube_scratch_bytes(&self->pass) + spooled - held +
+                            curves_copy_bytes(&self->curves) + annual_needs(task).scratch;
     report->bytes_written =
-        listed * stored_event_bytes(task) + annual_needs(task).stored + daily_needs(task).stored;
-    report->bytes_exchanged += self->preloading.bytes_sent;
-    report->planned_memory_bytes += self->imagined_bytes;
-    report->read_seconds += self->preloading_seconds;
+        listed * stored_event_bytes(task) + annual_needs(task).stored + daily_needs(task).stored +
+        (self->rules.save_climatology ? curve_needs(&self->saved_curves).stored : 0);
 }
 
 seaheat_status seaheat_detect(const seaheat_input_options *input,

@@ -1,17 +1,16 @@
 #include "jobs/event_steps.h"
 
 #include "base/machine.h"
-#include "base/numbers.h"
 #include "base/ranks.h"
-#include "jobs/curve_steps.h"
+#include "base/text.h"
 #include "pass/curves/settings.h"
 #include "pass/events/fit.h"
 #include "pass/events/reach.h"
 #include "pass/events/rules.h"
 #include "pass/events/scout.h"
 #include "pass/job_text.h"
-#include "pass/preloading.h"
 #include "pass/reporting.h"
+#include "pass/sea_survey.h"
 #include "source/array/workspace.h"
 
 enum {
@@ -23,9 +22,9 @@ static seaheat_status list_wanted_days(event_job *self, seaheat_error *error)
 {
     day_filter wanted = no_day();
     if (self->task.made) {
-        slot_choice slots;
-        TRY(choose_slots(&self->settings, self->task.source->calendar, &slots, error));
-        wanted = filter_for_slots(&slots, &self->settings);
+        slot_choice *slots = &self->recipe.slots;
+        TRY(choose_slots(&self->settings, self->task.source->calendar, slots, error));
+        wanted = filter_for_slots(slots, &self->settings);
     }
     self->base.wanted = with_days(wanted, self->task.searched);
     return SEAHEAT_OK;
@@ -53,48 +52,6 @@ seaheat_status survey_for_events(job_state *base, seaheat_error *error)
     return list_wanted_days(self, error);
 }
 
-/* ---- A climatology that is made on the way ------------------------------------------------- */
-
-/* It reads the days once more. */
-static seaheat_status hold_input(event_job *self, seaheat_error *error)
-{
-    seaheat_run_options *run = &self->base.run;
-    const double start = seconds_now();
-    uint64_t bytes;
-    TRY(hold_days(self->base.source, &bytes, &self->preloading, error));
-    self->preloading_seconds = seconds_now() - start;
-    self->imagined_bytes = run->dry_run ? bytes : 0;
-    run->memory_bytes -= self->imagined_bytes;
-    return SEAHEAT_OK;
-}
-
-/* Names the memory that will do for the climatology too. */
-static seaheat_status refuse_memory(const event_job *self, seaheat_error *error)
-{
-    seaheat_run_options rehearsal = self->base.run;
-    rehearsal.dry_run = true;
-    rehearsal.message = NULL;
-    seaheat_report outcome;
-    make_curves_for(&self->base, &self->settings, &rehearsal, NULL, &outcome, error);
-    const uint64_t needed =
-        size_max(self->pass.plan.process_bytes, outcome.planned_memory_bytes + LIBRARY_BYTES);
-    return refuse_memory_limit(&self->base.run, needed, error);
-}
-
-static seaheat_status make_curves(event_job *self, seaheat_error *error)
-{
-    job_state *base = &self->base;
-    staging *scratch = self->results.places.scratch;
-    TRY(make_curves_for(base, &self->settings, &base->run, scratch, &base->report, error));
-    if (base->run.dry_run) {
-        return SEAHEAT_OK;
-    }
-    TRY(curves_open(&self->curves, scratch->outputs.files->path, NAN, error));
-    return curves_match(&self->curves, &self->task, &base->run, error);
-}
-
-/* ---- An attempt ---------------------------------------------------------------------------- */
-
 static seaheat_status open_journal(const event_job *self, seaheat_error *error)
 {
     const job_state *base = &self->base;
@@ -105,14 +62,68 @@ static seaheat_status open_journal(const event_job *self, seaheat_error *error)
     return journal_open(base->log, &base->stagings, identify_job(&identity), &base->run, error);
 }
 
+static seaheat_status settle_curves(event_job *self, seaheat_error *error)
+{
+    job_state *base = &self->base;
+    detection *task = &self->task;
+    if (!task->made) {
+        TRY(curves_match(&self->curves, task, &base->run, error));
+        task->curve_units = self->curves.units;
+        return SEAHEAT_OK;
+    }
+    curve_recipe *recipe = &self->recipe;
+    const slot_choice *slots = &recipe->slots;
+    recipe->isa = base->isa;
+    TRY(settle_recipe(recipe, &self->settings, base->source, &base->report, error));
+    self->saved_curves = (curve_contents){&base->output, &self->settings, task->source,
+                                          slots->written, slots->written_count};
+    return curves_expect(&self->curves, slots->written, slots->written_count, task, &base->run,
+                         error);
+}
+
+static seaheat_status plan_with(event_job *self, sea_map sea, bool may_use_scratch,
+                                seaheat_error *error)
+{
+    job_state *base = &self->base;
+    self->pass = (event_pass){
+        .search = &self->task,
+        .source = base->source,
+        .curves = &self->curves,
+        .isa = base->isa,
+        .parts = self->parts,
+        .recipe = self->task.made ? &self->recipe : NULL,
+        .sea = sea,
+        .may_use_scratch = may_use_scratch,
+        .other_sink_bytes =
+            self->rules.save_climatology ? curve_needs(&self->saved_curves).resident : 0,
+        .results = &self->results,
+        .log = base->log,
+    };
+    return plan_detection(&self->pass, &self->memory, error);
+}
+
 static seaheat_status plan_pass(event_job *self, seaheat_error *error)
 {
     job_state *base = &self->base;
-    self->pass = (event_pass){&self->task, base->source,     &base->run,     &self->curves,
-                              self->parts, .isa = base->isa, &self->results, base->log};
-    const seaheat_status status = plan_detection(&self->pass, &self->memory, error);
-    const bool is_too_large = status == SEAHEAT_ERROR_MEMORY && self->pass.plan.shape.threads == 0;
-    return is_too_large && self->task.made ? refuse_memory(self, error) : status;
+    const seaheat_run_options *run = &base->run;
+    /* A value on land makes the job start over, so it must not come twice or cost finished work. */
+    sea_map sea = {0};
+    if (self->attempts++ == 0 && base->log && base->log->earlier.count == 0) {
+        TRY(survey_sea(base->source, &self->memory, &sea, error));
+    }
+    TRY(plan_with(self, sea, base->log, error));
+    const staging *scratch = self->results.places.scratch;
+    const uint64_t bytes = cube_scratch_bytes(&self->pass) * (uint64_t)rank_count(run);
+    bool is_full = bytes > 0 && scratch && staging_check_space(scratch, bytes, NULL) != SEAHEAT_OK;
+    TRY(ranks_any(run, &is_full, error));
+    if (!is_full) {
+        return SEAHEAT_OK;
+    }
+    tell(run, SEAHEAT_NOTE,
+         "the scratch folder lacks room for %s of days, so the input is read several times; more "
+         "--memory or another --scratch would be faster",
+         size_text(bytes).text);
+    return plan_with(self, sea, false, error);
 }
 
 static seaheat_status check_saved_values(void *context, seaheat_error *error)
@@ -132,33 +143,25 @@ seaheat_status attempt_events(job_state *base, seaheat_error *error)
     const bool runs = !base->run.dry_run;
     TRY(destinations_check(&self->results.places, source, task->made ? NULL : &self->curves.saved,
                            error));
-    if (!task->made) {
-        TRY(curves_match(&self->curves, task, &base->run, error));
-        task->curve_units = self->curves.units;
-    }
+    TRY(settle_curves(self, error));
     if (runs && base->log) {
         TRY(open_journal(self, error));
     }
-    self->catalog_seconds = seconds_now() - base->start;
-    if (task->made) {
-        TRY(hold_input(self, error));
-    }
-    if (source->has_met_damage) {
-        return SEAHEAT_OK;
-    }
+    base->report.catalog_seconds = seconds_now() - base->start;
     TRY(plan_pass(self, error));
     if (runs && !task->made) {
         TRY(leader_first(&base->run, check_saved_values, self, error));
     }
     TRY(open_job_sinks(base, error));
-    if (task->made) {
-        TRY(make_curves(self, error));
-    }
     if (!runs || source->has_met_damage) {
         return SEAHEAT_OK;
     }
     lend_spare_memory(&self->pass.plan, &base->run, &self->results.annual_files);
     lend_spare_memory(&self->pass.plan, &base->run, &self->results.daily_files);
+    lend_spare_memory(&self->pass.plan, &base->run, &self->results.curves);
+    if (base->log) {
+        self->results.events.room = spare_memory(&self->pass.plan, &base->run);
+    }
     TRY(run_detection(&self->pass, &self->totals, error));
     base->has_values = self->totals.pass.has_values;
     return source->has_met_damage ? SEAHEAT_OK : check_reach(task, self->totals.reach, error);
@@ -172,7 +175,6 @@ void report_events(job_state *base)
     report->first_day = public_day(task->source->calendar, task->first_day);
     report->last_day = public_day(task->source->calendar, task->last_day);
     report->percentile = task->percentile;
-    report->catalog_seconds = self->catalog_seconds;
     if (base->run.dry_run) {
         report->events = GUESSED_EVENTS * report->cells * (uint64_t)task->years;
     }
@@ -182,12 +184,18 @@ void report_events(job_state *base)
         report_choice(&(engine_choice){.backend = "cpu", .isa = base->isa->name}, report);
     }
     report_pass(&base->run, base->source, &self->pass.plan, &self->totals.pass, report);
+    if (task->made) {
+        report->transfer_seconds =
+            engine_total(self->recipe.backend).transfer_seconds / report->threads;
+    }
 }
 
 void close_events(job_state *base)
 {
     event_job *self = (event_job *)base;
     arena_free(&self->memory);
+    engine_close(self->recipe.backend);
+    self->recipe.backend = NULL;
     curves_close(&self->curves);
     results_close(&self->results);
 }

@@ -6,7 +6,7 @@
 #include "pass/events/pass.h"
 
 typedef struct {
-    job_state base; /* whose report is at first that of the climatology made on the way */
+    job_state base;
     const seaheat_detect_options *asked_rules;
     const seaheat_climatology_options *asked_settings;
     seaheat_detect_options rules;
@@ -14,18 +14,17 @@ typedef struct {
     int parts;
     detection task;
 
-    double catalog_seconds;
-    double preloading_seconds;
-    pass_totals preloading;
-    uint64_t imagined_bytes; /* that would be resident, but for a dry run */
+    seaheat_run_options engine_run;
+    int attempts;
 
     /* What is made afresh when the job starts over. */
     detection_results results;
     curve_source curves;
+    curve_recipe recipe;
+    curve_contents saved_curves;
     arena memory;
     event_pass pass;
     detection_totals totals;
-    entry_list tiles; /* of all ranks and runs, once they are done */
 } event_job;
 
 seaheat_status survey_for_events(job_state *base, seaheat_error *error);

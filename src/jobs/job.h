@@ -49,7 +49,7 @@ struct job_state {
 
     listener heard;
     journal own_log;
-    journal *log; /* that, or the one of a job that this is part of; NULL on an array */
+    journal *log; /* that, or NULL on an array */
     double start;
 
     day_source *source; /* an array from the start, and files after the outputs */

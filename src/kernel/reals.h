@@ -3,6 +3,7 @@
 #ifndef SEAHEAT_KERNEL_REALS_H
 #define SEAHEAT_KERNEL_REALS_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #if defined(__CUDACC__) || defined(__HIP__)
@@ -26,6 +27,33 @@ INLINE reals where(real_flags takes_first, reals first, reals second)
     return (reals)(((real_flags)first & takes_first) | ((real_flags)second & ~takes_first));
 }
 
+INLINE double real_at(reals values, int lane)
+{
+    return values[lane];
+}
+
+INLINE reals reals_at(const double *row, size_t cell)
+{
+    reals values;
+    __builtin_memcpy(&values, row + cell, sizeof values);
+    return values;
+}
+
+/* True in each lane whose bit is set. */
+INLINE real_flags lanes_in(uint64_t bits)
+{
+    real_flags own_bit;
+    for (int lane = 0; lane < REAL_COUNT; lane++) {
+        own_bit[lane] = 1 << lane;
+    }
+    return (own_bit & (int64_t)bits) != 0;
+}
+
+INLINE int first_lane(uint64_t bits)
+{
+    return __builtin_ctzll(bits);
+}
+
 /* Of a value from 0 to 2^31. From 2^52 on, doubles have no fraction. */
 INLINE reals whole_part(reals value)
 {
@@ -47,6 +75,28 @@ INLINE reals where(int takes_first, reals first, reals second)
     return takes_first ? first : second;
 }
 
+INLINE double real_at(reals values, int lane)
+{
+    (void)lane;
+    return values;
+}
+
+INLINE reals reals_at(const double *row, size_t cell)
+{
+    return row[cell];
+}
+
+INLINE int lanes_in(uint64_t bits)
+{
+    return (int)(bits & 1);
+}
+
+INLINE int first_lane(uint64_t bits)
+{
+    (void)bits;
+    return 0;
+}
+
 INLINE reals whole_part(reals value)
 {
     return (int32_t)value;
@@ -55,13 +105,10 @@ INLINE reals whole_part(reals value)
 
 /* Compilers are told not to fuse a product with a sum. NVIDIA's driver cannot be told so about
  * GCC's offloaded code, but it leaves alone what is fused already. */
-INLINE reals product(reals a, reals b)
-{
 #if defined(_OPENMP) && !defined(VECTOR_BYTES)
-    return __builtin_fma(a, b, -0.0);
+#define product(a, b) __builtin_fma(a, b, -0.0)
 #else
-    return a * b;
+#define product(a, b) ((a) * (b))
 #endif
-}
 
 #endif

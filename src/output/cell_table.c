@@ -20,7 +20,7 @@ size_t place_of_cell(const grid *cells, int which, size_t cell)
     return coordinate_index(cells, &cells->coordinates[which], cell / columns, cell % columns);
 }
 
-static void add_header(csv_rows *rows, const table_parts *parts)
+void add_table_header(csv_rows *rows, const table_parts *parts)
 {
     const product_table *contents = parts->contents;
     if (parts->has_cells) {
@@ -92,7 +92,7 @@ static seaheat_status write_part(void *context, size_t part, int thread, seaheat
     csv_rows rows = self->rows[thread]; /* neighbours share a cache line */
     rows.length = 0;
     if (part == 0) {
-        add_header(&rows, self->parts);
+        add_table_header(&rows, self->parts);
     }
     const seaheat_status status =
         self->parts->add_part(self->parts->context, part, thread, &rows, error);

@@ -26,6 +26,8 @@ typedef struct {
     const void *context;
 } table_parts;
 
+void add_table_header(csv_rows *rows, const table_parts *parts);
+
 /* Adds the staged CSV file, with the parts in their order. */
 seaheat_status write_table(staging *place, const table_parts *parts, const seaheat_run_options *run,
                            seaheat_error *error);

@@ -11,7 +11,7 @@
 #include "storage/file.h"
 
 enum {
-    MAX_STAGINGS = 5
+    MAX_STAGINGS = 6
 };
 
 /* The first holds the working files, and is an output only if it is alone. */

@@ -182,7 +182,6 @@ seaheat_status journal_open(journal *self, const job_stagings *stagings, identif
 
 seaheat_status journal_record(journal *self, journal_entry entry, seaheat_error *error)
 {
-    entry.pass = self->pass;
     entry.author = self->author;
     entry.check = check_of(&entry);
     pthread_mutex_lock(&self->lock);
@@ -190,8 +189,7 @@ seaheat_status journal_record(journal *self, journal_entry entry, seaheat_error 
     for (size_t i = self->own.count; i > self->sealed && i + RECENT_ENTRIES > self->own.count;
          i--) {
         journal_entry *next = &self->own.items[i - 1];
-        if (next->pass == entry.pass &&
-            memcmp(&next->piece.area, &entry.piece.area, sizeof(rectangle)) == 0) {
+        if (memcmp(&next->piece.area, &entry.piece.area, sizeof(rectangle)) == 0) {
             same = next;
             *same = entry;
         }
@@ -203,6 +201,7 @@ seaheat_status journal_record(journal *self, journal_entry entry, seaheat_error 
 
 static seaheat_status save_entries(journal *self, entry_list entries, seaheat_error *error)
 {
+    TRY(self->save_held ? self->save_held(self->holder, error) : SEAHEAT_OK);
     TRY(keep_files(&self->stagings, self->author, !self->has_file, error));
     const char *path = journal_path(home(self), self->author);
     TRY(ALLOCATED(path, error));
@@ -265,53 +264,46 @@ static seaheat_status tick(void *context, seaheat_error *error)
                : checkpoint_if_due(self, error);
 }
 
-seaheat_status journal_begin_pass(journal *self, job_pass pass, stage *progress,
-                                  finished_map *finished, seaheat_error *error)
+seaheat_status journal_begin_pass(journal *self, stage *progress, finished_map *finished,
+                                  seaheat_error *error)
 {
-    self->pass = pass;
     self->has_begun = true;
     self->progress = progress;
     progress->tick = tick;
     progress->tick_context = self;
     finished_piece *pieces;
     TRY(ALLOCATE(&self->memory, pieces, self->earlier.count, error));
-    size_t count = 0;
-    for (size_t i = 0; i < self->earlier.count; i++) {
-        if (self->earlier.items[i].pass == pass) {
-            pieces[count++] = self->earlier.items[i].piece;
-        }
+    const size_t count = self->earlier.count;
+    for (size_t i = 0; i < count; i++) {
+        pieces[i] = self->earlier.items[i].piece;
     }
     *finished = (finished_map){0};
     return count > 0 ? map_finished(pieces, count, &self->memory, finished, error) : SEAHEAT_OK;
 }
 
-static seaheat_status list_pass(journal *self, entry_list some, seaheat_error *error)
+static uint64_t events_in(entry_list list)
 {
-    for (size_t i = 0; i < some.count; i++) {
-        TRY(some.items[i].pass == self->pass ? append(self, &self->listed, some.items[i], error)
-                                             : SEAHEAT_OK);
+    uint64_t events = 0;
+    for (size_t i = 0; i < list.count; i++) {
+        events += list.items[i].events;
     }
-    return SEAHEAT_OK;
+    return events;
 }
 
-static void carry_own(serializer *load, void *context)
+static void carry_sum(serializer *load, void *context)
 {
-    journal *self = context;
-    entry_list some = self->own;
-    carry_entries(load, &some);
-    if (is_unpacking(load) && !load->has_failed) {
-        load->has_failed = list_pass(self, some, NULL) != SEAHEAT_OK;
-    }
+    uint64_t *sum = context;
+    uint64_t one = *sum;
+    CARRY(load, one);
+    *sum += is_unpacking(load) ? one : 0;
 }
 
-seaheat_status journal_list(journal *self, entry_list *all, seaheat_error *error)
+seaheat_status journal_count_events(journal *self, uint64_t *events, seaheat_error *error)
 {
     TRY(checkpoint_if_due(self, error));
-    self->listed = (entry_list){0};
-    TRY(list_pass(self, self->earlier, error));
-    TRY(list_pass(self, self->own, error));
-    TRY(ranks_share(self->run, carry_own, self, &self->memory, error));
-    *all = self->listed;
+    *events = events_in(self->own);
+    TRY(ranks_share(self->run, carry_sum, events, &self->memory, error));
+    *events += events_in(self->earlier);
     return SEAHEAT_OK;
 }
 

@@ -12,17 +12,11 @@
 #include "output/finished.h"
 #include "output/identity.h"
 
-typedef enum {
-    PASS_CLIMATOLOGY,
-    PASS_DETECTION
-} job_pass;
-
 typedef struct {
     finished_piece piece;
-    uint64_t events;    /* that no other entry has */
-    uint64_t directory; /* where the author's spill lists them */
-    uint32_t pass;
-    uint32_t author; /* a rank of a run; the first run's leader is 0 */
+    uint64_t events; /* that no other entry has */
+    uint64_t chain;  /* of their pieces in the author's spool */
+    uint64_t author; /* a rank of a run; the first run's leader is 0 */
     uint64_t check;
 } journal_entry;
 
@@ -40,13 +34,15 @@ typedef struct {
     bool is_durable; /* a job of one cell keeps its results in memory, and is soon done again */
     bool has_begun;  /* a pass, so the outputs are laid out */
     bool has_file;
-    bool has_failed; /* a sync, which tells only once that something was lost */
-    job_pass pass;
+    bool has_failed;       /* a sync, which tells only once that something was lost */
     const stage *progress; /* during a pass */
     double start;
     double last_checkpoint;
     entry_list earlier; /* of other runs */
-    entry_list listed;
+
+    /* If set, writes to working files what the entries so far tell of, but only memory has. */
+    seaheat_status (*save_held)(void *holder, seaheat_error *error);
+    void *holder;
 
     pthread_mutex_t lock; /* over what follows */
     entry_list own;
@@ -63,14 +59,14 @@ seaheat_status journal_open(journal *self, const job_stagings *stagings, identif
                             const seaheat_run_options *run, seaheat_error *error);
 
 /* Once the outputs are laid out. Has `progress` make the checkpoints. */
-seaheat_status journal_begin_pass(journal *self, job_pass pass, stage *progress,
-                                  finished_map *finished, seaheat_error *error);
+seaheat_status journal_begin_pass(journal *self, stage *progress, finished_map *finished,
+                                  seaheat_error *error);
 
-/* Thread-safe. Fills in the last three members. */
+/* Thread-safe. Fills in the last two members. */
 seaheat_status journal_record(journal *self, journal_entry entry, seaheat_error *error);
 
-/* Collective: the current pass's entries, of all runs and ranks. */
-seaheat_status journal_list(journal *self, entry_list *all, seaheat_error *error);
+/* Collective, after the pass: the events of all runs and ranks. */
+seaheat_status journal_count_events(journal *self, uint64_t *events, seaheat_error *error);
 
 /* Collective, before the job starts over: nothing can be resumed from now on. */
 seaheat_status journal_abandon(journal *self, seaheat_error *error);

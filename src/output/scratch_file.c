@@ -5,11 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
-seaheat_status scratch_open(scratch_file *file, staging *place, const char *name, bool exists,
-                            seaheat_error *error)
+static seaheat_status open_path(scratch_file *file, const char *path, bool exists,
+                                seaheat_error *error)
 {
-    const char *path = staging_scratch(place, name);
-    TRY(staging_add_work_file(place, path, error));
     if (!exists) {
         unlink(path); /* and not emptied, since a suspended run may still have it open */
     }
@@ -18,6 +16,23 @@ seaheat_status scratch_open(scratch_file *file, staging *place, const char *name
         return cannot_write(path, errno, error);
     }
     file->path = path;
+    return SEAHEAT_OK;
+}
+
+seaheat_status scratch_open(scratch_file *file, staging *place, const char *name, bool exists,
+                            seaheat_error *error)
+{
+    const char *path = staging_scratch(place, name);
+    TRY(staging_add_work_file(place, path, error));
+    return open_path(file, path, exists, error);
+}
+
+seaheat_status scratch_open_nameless(scratch_file *file, staging *place, const char *name,
+                                     seaheat_error *error)
+{
+    const char *path = staging_scratch(place, name);
+    TRY(path ? open_path(file, path, false, error) : OUT_OF_MEMORY(error));
+    unlink(path);
     return SEAHEAT_OK;
 }
 

@@ -14,6 +14,10 @@ typedef struct {
 /* As it is if it `exists`, and otherwise empty. */
 seaheat_status scratch_open(scratch_file *file, staging *place, const char *name, bool exists,
                             seaheat_error *error);
+
+/* An empty one that no later run needs: it is never synced, and is gone once it is closed. */
+seaheat_status scratch_open_nameless(scratch_file *file, staging *place, const char *name,
+                                     seaheat_error *error);
 void scratch_close(scratch_file *file);
 
 /* Between writing and reading, if it is open: network file systems report a failed write late. */

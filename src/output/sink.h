@@ -7,6 +7,14 @@
 
 #include "output/product.h"
 
+/* What an output takes, in bytes. */
+typedef struct {
+    uint64_t stored; /* about */
+    uint64_t scratch;
+    size_t resident;  /* in memory while the job runs */
+    size_t finishing; /* in memory for one thread at the end */
+} output_needs;
+
 typedef struct sink sink;
 
 typedef struct {

@@ -14,7 +14,7 @@ ENDS_WITH(seaheat_input_options, reserved, 4);
 ENDS_WITH(seaheat_output_options, command, sizeof(char *));
 ENDS_WITH(seaheat_climatology_options, reserved, 12);
 ENDS_WITH(seaheat_climatology_options, also_reserved, 7);
-ENDS_WITH(seaheat_detect_options, ice_margin, sizeof(double));
+ENDS_WITH(seaheat_detect_options, save_climatology, sizeof(char *));
 
 static void print_text(FILE *text, const char *flag, const char *value)
 {
@@ -84,6 +84,8 @@ static void print_rules(FILE *text, const job_identity *job)
     print_text(text, "events", rules->events ? file_name(rules->events) : NULL);
     print_text(text, "annual", rules->annual ? file_name(rules->annual) : NULL);
     print_text(text, "daily", rules->daily ? file_name(rules->daily) : NULL);
+    print_text(text, "save-climatology",
+               rules->save_climatology ? file_name(rules->save_climatology) : NULL);
     print_text(text, "climatology", rules->climatology);
     print_number(text, "percentile", job->percentile);
     fprintf(text, "--period %s:%s\n", day_text(calendar, job->first_day).text,

@@ -24,6 +24,12 @@ bool offer_shape(shape_search *self, const plan_shape *shape, double cost)
     return is_best;
 }
 
+size_t shape_relay_bytes(const day_source *source, const tile_option *tile, const plan_shape *shape)
+{
+    const size_t inbox_row = shape->is_cube ? shape->row_bytes : 0;
+    return tile->is_relayed ? relay_bytes(source, tile->whole_cells, inbox_row, shape->threads) : 0;
+}
+
 static void try_teams(shape_search *self, const tile_option *tile, int threads, int teams)
 {
     const plan_shape shape = {{tile->axes[ROWS]->cut, tile->axes[COLUMNS]->cut},
@@ -81,7 +87,8 @@ seaheat_status choose_shape(shape_search *search, arena *memory, pass_plan *plan
 {
     TRY(find_room(search->run, search->reserved_bytes, &search->room, error));
     search_shapes(search);
-    *plan = (pass_plan){search->best, .process_bytes = search->room.in_use + search->least_bytes};
+    *plan = (pass_plan){search->best, .process_bytes = search->room.in_use + search->least_bytes,
+                        .sea = search->sea};
     if (plan->shape.threads == 0) {
         return refuse_memory_limit(search->run, plan->process_bytes, error);
     }
@@ -108,8 +115,12 @@ seaheat_status plan_on_device(const day_source *source, size_t band_cells, int t
     return make_tiling(&source->facts->storage, plan->shape.cuts, memory, &plan->tiles, error);
 }
 
+uint64_t spare_memory(const pass_plan *plan, const seaheat_run_options *run)
+{
+    return run->memory_bytes - size_min(plan->process_bytes, run->memory_bytes);
+}
+
 void lend_spare_memory(pass_plan *plan, const seaheat_run_options *run, sink *place)
 {
-    plan->process_bytes +=
-        sink_borrow(place, run->memory_bytes - size_min(plan->process_bytes, run->memory_bytes));
+    plan->process_bytes += sink_borrow(place, spare_memory(plan, run));
 }

@@ -24,11 +24,12 @@ typedef struct {
     int teams;
 
     /* Those of the kind of pass, and what follows from them at once. */
+    bool is_cube;
     size_t batch;     /* the most slots or days that a step works on */
     size_t ring_rows; /* each a day of the tile */
     size_t row_bytes;
-    size_t band_cells;
-    size_t bands; /* in the largest tile */
+    size_t band_cells; /* of the sea */
+    size_t bands;      /* in the largest tile */
     uint64_t memory_bytes;
     double seconds; /* a rough estimate, to compare shapes by */
 } plan_shape;
@@ -46,6 +47,7 @@ typedef struct {
     plan_shape shape;       /* without threads, if none fits in the memory */
     uint64_t process_bytes; /* that it takes with what is in use, or else the least that would do */
     tiling tiles;
+    sea_map sea; /* the cells that the ring holds */
     const team_step *steps;
     int step_count;
     read_list reads; /* of all steps */
@@ -55,6 +57,7 @@ typedef struct shape_search shape_search;
 struct shape_search {
     const day_source *source;
     const seaheat_run_options *run;
+    sea_map sea;
     uint64_t reserved_bytes; /* for others than the pass */
     size_t band_cells;       /* that suit the work: the widest tile of a source read in bands */
 
@@ -72,6 +75,10 @@ struct shape_search {
 bool shape_fits(shape_search *self, const plan_shape *shape);
 bool offer_shape(shape_search *self, const plan_shape *shape, double cost);
 
+/* What a rank needs for relaying, if it does. */
+size_t shape_relay_bytes(const day_source *source, const tile_option *tile,
+                         const plan_shape *shape);
+
 /* Finds the best shape for the search's room. */
 void search_shapes(shape_search *self);
 
@@ -79,7 +86,8 @@ void search_shapes(shape_search *self);
 seaheat_status choose_shape(shape_search *search, arena *memory, pass_plan *plan,
                             seaheat_error *error);
 
-/* Offers a sink the memory that the plan leaves, and counts what it takes. */
+/* What the plan leaves. The second offers that to a sink, and counts what it takes. */
+uint64_t spare_memory(const pass_plan *plan, const seaheat_run_options *run);
 void lend_spare_memory(pass_plan *plan, const seaheat_run_options *run, sink *place);
 
 /* For a source on a device, of which the host reads nothing: one step on each band of that many

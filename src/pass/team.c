@@ -1,4 +1,6 @@
 /* Setting teams up, and carrying out their tasks. */
+#include <stdlib.h>
+
 #include "base/machine.h"
 #include "base/memory_limit.h"
 #include "base/numbers.h"
@@ -25,29 +27,52 @@ static void prefetch(const team *self, const team_task *task)
     }
 }
 
-static seaheat_status read_days(const team *self, source_reader *reader, const team_task *task,
+/* What a thread reads with. */
+typedef struct {
+    source_reader *reader;
+    char *day; /* of the tile, on its way into a cube */
+} day_reader;
+
+static seaheat_status read_day(const team *self, const day_reader *with, const team_task *task,
+                               size_t index, seaheat_error *error)
+{
+    const day_read *read = &task->slice.items[index];
+    const day_ring *ring = &self->ring;
+    if (self->post) {
+        return relay_read(self->post, with->reader, &self->tile, task->round, index, read, error);
+    }
+    if (!ring->is_cube) {
+        return source_read(with->reader, read->day, &self->tile, ring_row(ring, read->row), error);
+    }
+    TRY(read_sea(ring, with->reader, read->day, &self->tile, with->day, error));
+    store_row(ring, read->row, with->day,
+              self->sea_cells * sample_bytes(ring->source->facts->encoding.type));
+    return SEAHEAT_OK;
+}
+
+static seaheat_status read_days(const team *self, const day_reader *with, const team_task *task,
                                 seaheat_error *error)
 {
     prefetch(self, task);
     for (size_t i = task->first; i < task->first + task->count; i++) {
-        const day_read *read = &task->slice.items[i];
-        TRY(self->post ? relay_read(self->post, reader, &self->tile, task->round, i, read, error)
-                       : source_read(reader, read->day, &self->tile,
-                                     self->ring.samples + read->row * self->ring.row_bytes, error));
+        TRY(read_day(self, with, task, i, error));
     }
     return SEAHEAT_OK;
 }
 
-static band_task describe_band(const team *self, size_t band, pass_totals *totals)
+static band_task describe_band(const team *self, size_t number, pass_totals *totals)
 {
-    const size_t most = self->work->plan->shape.band_cells;
+    const pass_plan *plan = self->work->plan;
+    const size_t most = plan->shape.band_cells;
     const rectangle *part = &self->part.area;
+    const size_t first = number > 0 ? find_sea_cell(&plan->sea, part, number * most) : 0;
     return (band_task){
         .work = current_step(self)->band_work,
         .team = self->number,
         .tile_index = self->tile_index,
-        .band = band,
-        .cells = {*part, band * most, size_min(most, rectangle_cells(part) - band * most)},
+        .band = number,
+        .cells = {*part, first, find_sea_cell(&plan->sea, part, (number + 1) * most) - first},
+        .sea_cells = size_min(most, self->sea_cells - number * most),
         .ring = self->ring.samples,
         .finished = self->finished,
         .finished_in_tile = &self->finished_before,
@@ -64,7 +89,7 @@ static void add_totals(pass_totals *all, const pass_totals *more)
     all->has_values |= more->has_values;
 }
 
-static seaheat_status serve_with(team *self, source_reader *reader, band_handler handle,
+static seaheat_status serve_with(team *self, const day_reader *with, band_handler handle,
                                  void *worker, seaheat_error *error)
 {
     pass_totals totals = {0};
@@ -74,11 +99,11 @@ static seaheat_status serve_with(team *self, source_reader *reader, band_handler
         seaheat_status status;
         if (task.kind == TASK_READ) {
             const double start = seconds_now();
-            status = read_days(self, reader, &task, error);
+            status = read_days(self, with, &task, error);
             totals.read_seconds += seconds_now() - start;
         } else {
-            const band_task band = describe_band(self, task.first, &totals);
-            status = handle(worker, &band, error);
+            const band_task cells = describe_band(self, task.first, &totals);
+            status = handle(worker, &cells, error);
         }
         finish_task(self, &task, status == SEAHEAT_OK);
         TRY(status);
@@ -96,7 +121,7 @@ static seaheat_status serve_as_sender(team *self, seaheat_error *error)
     TRY(take_task(self, true, &task, error));
     while (task.kind != TASK_NONE) {
         const seaheat_status status =
-            relay_send(self->post, &self->tile, current_step(self)->reads, task.round, error);
+            relay_send(self->post, current_step(self)->reads, task.round, error);
         finish_task(self, &task, status == SEAHEAT_OK);
         TRY(status);
         TRY(take_task(self, true, &task, error));
@@ -107,13 +132,19 @@ static seaheat_status serve_as_sender(team *self, seaheat_error *error)
 seaheat_status serve_team(team *own, band_handler handle, void *worker, seaheat_error *error)
 {
     const team_work *work = own->work;
+    const tiling *tiles = &work->plan->tiles;
     if (work->plan->reads.count == 0) {
         return serve_with(own, NULL, handle, worker, error);
     }
-    source_reader *reader = source_open_reader(work->source, work->plan->tiles.longest);
-    const seaheat_status status =
-        reader ? serve_with(own, reader, handle, worker, error) : OUT_OF_MEMORY(error);
-    source_close_reader(reader);
+    const bool needs_day = own->ring.is_cube && !own->post;
+    const size_t width = sample_bytes(work->source->facts->encoding.type);
+    const day_reader with = {source_open_reader(work->source, tiles->longest),
+                             malloc(needs_day ? tile_capacity(tiles) * width : 1)};
+    const seaheat_status status = with.reader && with.day
+                                      ? serve_with(own, &with, handle, worker, error)
+                                      : OUT_OF_MEMORY(error);
+    source_close_reader(with.reader);
+    free(with.day);
     return status;
 }
 
@@ -122,8 +153,7 @@ seaheat_status serve_team(team *own, band_handler handle, void *worker, seaheat_
 static void deal_tiles(const seaheat_run_options *run, const team_work *work, tile_hand *hand)
 {
     const size_t tiles = tile_count(&work->plan->tiles);
-    const bool takes_all =
-        work->plan->shape.is_relayed || work->source->facts->storage.is_in_memory;
+    const bool takes_all = work->plan->shape.is_relayed;
     const rank_place place = takes_all ? (rank_place){.node_count = 1} : own_place(run);
     const size_t ranks = takes_all ? 1 : (size_t)rank_count(run);
     const size_t first = (size_t)place.node_first;
@@ -138,14 +168,16 @@ static seaheat_status equip_team(team *self, arena *memory, seaheat_error *error
     const team_work *work = self->work;
     const plan_shape *shape = &work->plan->shape;
     const size_t bytes = shape->ring_rows * shape->row_bytes;
-    self->ring = (day_ring){bytes > 0 ? arena_pages(memory, bytes) : work->ring, shape->row_bytes};
-    self->post = shape->is_relayed ? arena_array(memory, 1, sizeof *self->post) : NULL;
-    if ((bytes > 0 && !self->ring.samples) || (shape->is_relayed && !self->post)) {
+    self->ring = (day_ring){work->source,     &work->plan->sea,
+                            work->isa,        bytes > 0 ? arena_pages(memory, bytes) : NULL,
+                            shape->row_bytes, shape->is_cube};
+    if (bytes > 0 && !self->ring.samples) {
         return refuse_allocation((size_t)shape->teams * bytes, error);
     }
-    if (self->post) {
-        TRY(relay_create(self->post, work->source, self->run, tile_capacity(&work->plan->tiles),
-                         shape->threads, self->ring, memory, error));
+    if (shape->is_relayed) {
+        TRY(ALLOCATE(memory, self->post, 1, error));
+        TRY(relay_create(self->post, self->ring, tile_capacity(&work->plan->tiles), shape->threads,
+                         memory, error));
     }
     take_tile(self);
     return SEAHEAT_OK;
@@ -165,16 +197,15 @@ static seaheat_status run_in(arena *memory, const seaheat_run_options *run, cons
                              pass_totals *totals, seaheat_error *error)
 {
     const pass_plan *plan = work->plan;
-    team *teams = arena_array(memory, (size_t)plan->shape.teams, sizeof *teams);
-    if (!teams) {
-        return OUT_OF_MEMORY(error);
-    }
+    team *teams;
+    TRY(ALLOCATE(memory, teams, (size_t)plan->shape.teams, error));
     tile_hand hand = {0};
     deal_tiles(run, work, &hand);
-    stage progress = {.name = work->name, .total = hand.count * (size_t)plan->step_count};
+    stage progress = {.name = work->name,
+                      .total = hand.count * (size_t)plan->step_count * STEP_PROGRESS};
     finished_map finished = {0};
     if (work->log) {
-        TRY(journal_begin_pass(work->log, work->pass, &progress, &finished, error));
+        TRY(journal_begin_pass(work->log, &progress, &finished, error));
     }
     for (int i = 0; i < plan->shape.teams; i++) {
         teams[i] = (team){.work = work,
@@ -211,6 +242,10 @@ seaheat_status run_teams(const seaheat_run_options *run, const team_work *work, 
     arena_free(&memory);
     TRY(status);
     TRY(source_share_damage(work->source, error));
+    bool is_spoilt =
+        work->source->has_met_damage; /* perhaps by a value on land, in no file's name */
+    TRY(ranks_any(run, &is_spoilt, error));
+    work->source->has_met_damage = is_spoilt;
     return ranks_any(run, &totals->has_values, error);
 }
 

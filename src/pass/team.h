@@ -1,8 +1,7 @@
 /* The scheduler of every pass. Threads take tiles through a plan's steps together. Each step's
  * tasks go to whichever thread is free, and the next step begins when all of them are done.
  *
- * Ranks are dealt different tiles, or have one team each that relays every tile with the others,
- * or each tile the cells that they hold in memory. */
+ * Ranks are dealt different tiles, or have one team each that relays every tile with the others. */
 #ifndef SEAHEAT_PASS_TEAM_H
 #define SEAHEAT_PASS_TEAM_H
 
@@ -23,7 +22,8 @@ typedef struct {
     int team;
     size_t tile_index;
     size_t band;
-    cell_span cells; /* in this rank's part of the tile */
+    cell_span cells;  /* in this rank's part of the tile, with any land */
+    size_t sea_cells; /* which the ring has, after those of the bands before */
     char *ring;
     const finished_map *finished;       /* by earlier runs */
     const result_set *finished_in_tile; /* the same, in all of its cells */
@@ -37,17 +37,15 @@ typedef struct {
     const char *name; /* as the progress callback gives it */
     const pass_plan *plan;
     day_source *source;
-    char *ring;   /* of the one team of a plan without ring_rows */
+    const instruction_set *isa;
     journal *log; /* which has the finished work, and is told of more; may be NULL */
-    job_pass pass;
 
     /* Runs on each thread: sets up what that needs, and calls serve_team. */
     seaheat_status (*member)(void *context, team *own, int thread, seaheat_error *error);
 
     /* May be NULL. Completes the journal's entry when a team, all of whose threads then rest, has
      * finished more results. */
-    seaheat_status (*record)(void *context, int team, size_t tile_index, journal_entry *entry,
-                             seaheat_error *error);
+    void (*record)(void *context, int team, journal_entry *entry);
     void *context;
 } team_work;
 

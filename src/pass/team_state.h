@@ -6,6 +6,10 @@
 
 #include "pass/team.h"
 
+enum {
+    STEP_PROGRESS = 1024 /* the units of it in each step */
+};
+
 /* This rank's tiles, which its teams take in turn. */
 typedef struct {
     size_t first;
@@ -25,6 +29,7 @@ typedef struct {
 
     size_t bands;
     size_t bands_taken;
+    size_t progress; /* that has been told */
 } step_state;
 
 struct team {
@@ -45,6 +50,7 @@ struct team {
     rectangle tile;
     result_set finished_before;
     finished_piece part;
+    size_t sea_cells; /* of that */
     int step;
     step_state at;
     int tasks_running;

@@ -30,8 +30,9 @@ static void begin_step(team *self, int number)
     const team_step *step = current_step(self);
     if (step->band_work && !has_met_damage(self) &&
         !has_results(&self->finished_before, &step->bands_serve)) {
-        self->at.bands =
-            divide_up(rectangle_cells(&self->part.area), self->work->plan->shape.band_cells);
+        /* Land has results too. */
+        self->at.bands = size_max(divide_up(self->sea_cells, self->work->plan->shape.band_cells),
+                                  rectangle_cells(&self->part.area) > 0);
     }
     if (step->reads.count > 0 && !has_results(&self->finished_before, &step->reads_serve)) {
         self->at.rounds = self->post ? relay_rounds(self->post, step->reads) : 1;
@@ -39,35 +40,20 @@ static void begin_step(team *self, int number)
     }
 }
 
-/* It may be empty, where this rank holds fewer cells than another. */
-static rectangle place_tile(const team_work *work, size_t index)
-{
-    const storage_shape *storage = &work->source->facts->storage;
-    rectangle tile = tile_at(&work->plan->tiles, index);
-    for (int axis = ROWS; axis <= COLUMNS && storage->is_in_memory; axis++) {
-        const size_t length = storage->own_part.count[axis];
-        tile.count[axis] = size_min(tile.count[axis], length - size_min(tile.first[axis], length));
-        tile.first[axis] += storage->own_part.first[axis];
-    }
-    return tile;
-}
-
 void take_tile(team *self)
 {
-    do {
-        const size_t turn = self->hand->taken++;
-        self->has_tile = turn < self->hand->count;
-        if (!self->has_tile) {
-            return;
-        }
-        self->tile_index = self->hand->first + turn * self->hand->stride;
-        self->tile = place_tile(self->work, self->tile_index);
-    } while (rectangle_cells(&self->tile) == 0);
+    const pass_plan *plan = self->work->plan;
+    const size_t turn = self->hand->taken++;
+    self->has_tile = turn < self->hand->count;
+    if (!self->has_tile) {
+        return;
+    }
+    self->tile_index = self->hand->first + turn * self->hand->stride;
+    self->tile = tile_at(&plan->tiles, self->tile_index);
     self->finished_before = finished_in(self->finished, &self->tile);
-    self->part = (finished_piece){
-        self->post ? tile_part(&self->tile, own_rank(self->run), rank_count(self->run))
-                   : self->tile,
-        self->finished_before};
+    self->part = (finished_piece){self->post ? relay_turn_to(self->post, &self->tile) : self->tile,
+                                  self->finished_before};
+    self->sea_cells = count_sea(&plan->sea, &self->part.area);
     begin_step(self, 0);
 }
 
@@ -82,7 +68,7 @@ static seaheat_status record_step(team *self, seaheat_error *error)
     add_results(&self->part.results, finished);
     journal_entry entry = {.piece = self->part};
     if (work->record) {
-        TRY(work->record(work->context, self->number, self->tile_index, &entry, error));
+        work->record(work->context, self->number, &entry);
     }
     return work->log ? journal_record(work->log, entry, error) : SEAHEAT_OK;
 }
@@ -90,7 +76,7 @@ static seaheat_status record_step(team *self, seaheat_error *error)
 static seaheat_status end_step(team *self, seaheat_error *error)
 {
     TRY(record_step(self, error));
-    self->progress->done++;
+    self->progress->done += STEP_PROGRESS - self->at.progress;
     if (self->step + 1 < self->work->plan->step_count) {
         begin_step(self, self->step + 1);
     } else {
@@ -108,8 +94,12 @@ static team_task take_reads(team *self)
     const bool fills = source->filled_days > 0;
     const size_t tasks = (fills ? 1 : TASKS_PER_THREAD) * team_size(self);
     const size_t first = at->reads_taken;
-    const size_t end =
-        cut_between_blocks(source, at->slice, first + divide_up(at->slice.count, tasks), SIZE_MAX);
+    size_t days = divide_up(at->slice.count, tasks);
+    /* Threads that share a cube's block would each clear its pages as they first touch them. */
+    if (self->ring.is_cube && days >= BLOCK_DAYS / 4) {
+        days = size_max(days / BLOCK_DAYS, 1) * BLOCK_DAYS;
+    }
+    const size_t end = cut_between_blocks(source, at->slice, first + days, SIZE_MAX);
     at->reads_taken = end;
     at->reading[at->round % RELAY_ROUNDS]++;
     return (team_task){TASK_READ, at->round, at->slice, first, end - first};
@@ -145,6 +135,19 @@ static team_task take_work(team *self)
     return at->reads_taken < at->slice.count ? take_reads(self) : (team_task){.kind = TASK_NONE};
 }
 
+/* By the reads or the bands that are begun, whichever lag. */
+static void tell_progress(team *self)
+{
+    step_state *at = &self->at;
+    size_t progress = at->bands > 0 ? at->bands_taken * STEP_PROGRESS / (at->bands + 1) : SIZE_MAX;
+    if (at->rounds > 0) {
+        const size_t in_round = at->reads_taken * STEP_PROGRESS / (at->slice.count + 1);
+        progress = size_min(progress, (at->round * STEP_PROGRESS + in_round) / at->rounds);
+    }
+    self->progress->done += progress - at->progress;
+    at->progress = progress;
+}
+
 static bool is_step_over(const team *self)
 {
     const step_state *at = &self->at;
@@ -169,6 +172,7 @@ seaheat_status take_task(team *self, bool is_sender, team_task *task, seaheat_er
         }
         if (task->kind != TASK_NONE) {
             self->tasks_running++;
+            tell_progress(self);
         } else if (is_step_over(self)) {
             status = end_step(self, error);
             pthread_cond_broadcast(&self->can_work);
@@ -195,7 +199,6 @@ void finish_task(team *self, const team_task *task, bool succeeded)
     }
     self->tasks_running--;
     if (task->kind == TASK_READ) {
-
         self->at.reading[task->round % RELAY_ROUNDS]--;
     } else if (task->kind == TASK_SEND) {
         self->at.rounds_sent++;

@@ -1,7 +1,7 @@
 #include "pass/tile_options.h"
 
 #include "base/numbers.h"
-#include "pass/relay.h"
+#include "grid/sea_map.h"
 
 enum {
     MAX_PIECES = 65536
@@ -37,7 +37,7 @@ void list_tile_options(const day_source *source, int ranks, tile_options *option
     options->source = source;
     options->column_count = list_cuts(&axes[COLUMNS], 8, options->cuts[COLUMNS]);
     options->shape_count = list_cuts(&axes[ROWS], 1, options->cuts[ROWS]) * options->column_count;
-    options->ranks = source->facts->storage.is_in_memory ? 1 : ranks;
+    options->ranks = ranks;
     const bool may_relay = ranks > 1 && source->facts->storage.is_blocked;
     options->count = options->shape_count * (may_relay ? 2 : 1);
 }
@@ -60,7 +60,7 @@ tile_option tile_option_at(const tile_options *options, int index)
     const cut_option *rows = &options->cuts[ROWS][index / options->column_count];
     const cut_option *columns = &options->cuts[COLUMNS][index % options->column_count];
     const rectangle whole = {.count = {rows->measure.longest, columns->measure.longest}};
-    const rectangle part = tile_part(&whole, 0, is_relayed ? options->ranks : 1);
+    const rectangle part = tile_part(&(sea_map){0}, &whole, 0, is_relayed ? options->ranks : 1);
     const size_t count = rows->measure.pieces * columns->measure.pieces;
     return (tile_option){
         .axes = {rows, columns},
@@ -72,11 +72,6 @@ tile_option tile_option_at(const tile_options *options, int index)
         .most_teams = is_relayed ? 1 : divide_up(count, (size_t)options->ranks),
         .reader_bytes = source_reader_bytes(options->source, whole.count),
     };
-}
-
-size_t tile_relay_bytes(const day_source *source, const tile_option *tile, int threads)
-{
-    return tile->is_relayed ? relay_bytes(source, tile->whole_cells, threads, tile->ranks) : 0;
 }
 
 busy_teams count_busy_teams(const tile_option *tile, int teams)

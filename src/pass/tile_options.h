@@ -48,9 +48,6 @@ tile_option tile_option_at(const tile_options *options, int index);
 /* The one option of bands of that many cells, for a source that is read in bands. */
 void list_band_option(const day_source *source, size_t cells, tile_options *options);
 
-/* What a rank needs for relaying, if it does. */
-size_t tile_relay_bytes(const day_source *source, const tile_option *tile, int threads);
-
 /* How many teams of all ranks are at work, on average. */
 typedef struct {
     double reading;

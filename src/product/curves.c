@@ -126,13 +126,13 @@ seaheat_status check_curve_output(const curve_contents *contents, const day_sour
     return SEAHEAT_OK;
 }
 
-uint64_t curve_bytes(const curve_contents *contents)
+output_needs curve_needs(const curve_contents *contents)
 {
     product_table curves;
     describe_curves(&curves, contents);
-    const uint64_t bytes = product_bytes(&curves);
+    const output_needs needs = {product_bytes(&curves), .resident = netcdf_sink_bytes(&curves)};
     arena_free(&curves.memory);
-    return bytes;
+    return needs;
 }
 
 seaheat_status open_curve_files(sink *self, const curve_contents *contents, staging *staged,

@@ -28,8 +28,7 @@ seaheat_status check_table_options(const seaheat_output_options *output, seaheat
 seaheat_status check_curve_output(const curve_contents *contents, const day_source *source,
                                   seaheat_error *error);
 
-/* Of the values, before compression. */
-uint64_t curve_bytes(const curve_contents *contents);
+output_needs curve_needs(const curve_contents *contents);
 
 seaheat_status open_curve_files(sink *self, const curve_contents *contents, staging *staged,
                                 seaheat_error *error);

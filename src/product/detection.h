@@ -84,12 +84,4 @@ short_text date_units(const detection *search);
 /* The global attributes. */
 void record_detection(netcdf_writer *netcdf, const detection *search, result_type type);
 
-/* In bytes. */
-typedef struct {
-    uint64_t stored; /* about */
-    uint64_t scratch;
-    size_t resident;  /* in memory while the job runs */
-    size_t finishing; /* in memory for one thread at the end */
-} output_needs;
-
 #endif

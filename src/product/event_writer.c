@@ -1,98 +1,173 @@
 #include "product/event_writer.h"
 
+#include <errno.h>
+#include <fcntl.h>
+
 #include "base/memory_limit.h"
 #include "base/numbers.h"
+#include "base/ranks.h"
 #include "base/threads.h"
 #include "output/cell_table.h"
 
-enum {
-    PART_EVENTS = 4096
-};
-
-/* Whole cells, with few enough events to hold at once. Each ends where the next begins. */
-typedef struct {
-    size_t first_cell;
-    size_t first_event;
-} part;
-
-typedef struct {
-    const detection *search;
-    const grid *cells;
-    const event_source *source;
-    arena memory;
-    part *parts; /* and one more, for the end */
-    size_t part_count;
-    size_t capacity;
-    event *events;  /* `capacity` for each thread */
-    double *values; /* the same */
-    sink file;      /* which is opened for netCDF alone, since CSV goes row by row */
-} event_writer;
-
-static size_t part_capacity(const detection *search)
+static bool is_text(const detection *search)
 {
-    return size_max(PART_EVENTS, most_cell_events(search));
+    return is_csv_path(search->rules->events);
+}
+
+size_t piece_capacity(const detection *search)
+{
+    return PIECE_EVENTS + most_cell_events(search);
 }
 
 size_t event_writer_bytes(const detection *search)
 {
-    const size_t sorting = 2 * sizeof(void *);
-    const size_t text =
-        is_csv_path(search->rules->events) ? 2 * event_row_bytes(search->source->grid) : 0;
-    return part_capacity(search) * (sizeof(event) + sizeof(double) + sorting + text);
+    const size_t text = is_text(search) ? 2 * event_row_bytes(search->source->grid) : 0;
+    return piece_capacity(search) * (sizeof(event) + sizeof(double) + text);
 }
+
+size_t spooled_event_bytes(const detection *search)
+{
+    return is_text(search) ? stored_event_bytes(search) : sizeof(event);
+}
+
+/* The keys of the pieces then tell the label of every row, when netCDF-C has to write them. */
+bool spools_by_cell(const detection *search)
+{
+    bool has_labels = false;
+    for (int which = 0; which < COORDINATE_COUNT; which++) {
+        has_labels = has_labels || search->source->grid->coordinates[which].labels;
+    }
+    return has_labels && !is_text(search);
+}
+
+seaheat_status spool_events(spool *pieces, uint64_t *chain, const product_table *columns,
+                            const event *events, size_t count, csv_rows *text, seaheat_error *error)
+{
+    const detection *search = columns->context;
+    if (count == 0) {
+        return SEAHEAT_OK;
+    }
+    if (!is_text(search)) {
+        return spool_add(pieces, chain,
+                         (piece_head){events->cell, count, .bytes = count * sizeof *events}, events,
+                         error);
+    }
+    text->length = 0;
+    for (size_t i = 0; i < count; i++) {
+        add_event_row(text, columns, search->source->grid, &events[i]);
+    }
+    TRY(ALLOCATED(!text->is_out_of_memory, error));
+    return spool_add(pieces, chain, (piece_head){events->cell, count, .bytes = text->length},
+                     text->bytes, error);
+}
+
+/* ---- Writing ------------------------------------------------------------------------------- */
+
+/* This rank's pieces that follow each other, with few enough events to hold at once. */
+typedef struct {
+    const spool_piece *first;
+    size_t pieces;
+    size_t rows;
+    size_t bytes;
+} part;
+
+typedef struct {
+    const detection *search;
+    const spool *source;
+    const seaheat_run_options *run;
+    staging *place;
+    arena memory;
+    part *parts;
+    size_t part_count;
+    char *rooms; /* for each thread, a number for each event and then the largest part */
+    size_t room_bytes;
+
+    const sink *columns; /* or else, for CSV, what follows */
+    int descriptor;
+    size_t header_bytes;
+    sink file;
+} event_writer;
 
 static seaheat_status list_parts(event_writer *self, seaheat_error *error)
 {
-    size_t boundaries = 0;
-    part next = {0, 0};
-    TRY(APPEND(&self->memory, self->parts, boundaries, next, error));
-    for (; next.first_cell < grid_cells(self->cells); next.first_cell++) {
-        const size_t count = self->source->counts[next.first_cell];
-        if (next.first_event + count - self->parts[boundaries - 1].first_event > self->capacity) {
-            TRY(APPEND(&self->memory, self->parts, boundaries, next, error));
+    const spool *source = self->source;
+    const size_t capacity = piece_capacity(self->search);
+    for (size_t i = 0; i < source->total; i++) {
+        const spool_piece *next = &source->in_order[i];
+        if (!next->is_own) {
+            continue;
         }
-        next.first_event += count;
-    }
-    describe_events(&self->file.contents, self->search, next.first_event);
-    self->part_count = boundaries;
-    return APPEND(&self->memory, self->parts, boundaries, next, error);
-}
-
-static seaheat_status fetch_part(const event_writer *self, size_t index, int thread, event **events,
-                                 size_t *count, seaheat_error *error)
-{
-    const part *own = &self->parts[index];
-    *events = self->events + (size_t)thread * self->capacity;
-    *count = own[1].first_event - own->first_event;
-    return self->source->fetch(self->source->context, own->first_cell, own[1].first_cell, *events,
-                               error);
-}
-
-static seaheat_status add_rows(const void *context, size_t index, int thread, csv_rows *rows,
-                               seaheat_error *error)
-{
-    const event_writer *self = context;
-    event *events;
-    size_t count;
-    TRY(fetch_part(self, index, thread, &events, &count, error));
-    for (const event *row = events; row < events + count; row++) {
-        add_event_row(rows, &self->file.contents, self->cells, row);
+        if (self->part_count == 0 || !next[-1].is_own ||
+            self->parts[self->part_count - 1].rows + next->head.rows > capacity) {
+            TRY(APPEND(&self->memory, self->parts, self->part_count, (part){.first = next}, error));
+        }
+        part *last = &self->parts[self->part_count - 1];
+        last->pieces++;
+        last->rows += next->head.rows;
+        last->bytes += next->head.bytes;
+        self->room_bytes =
+            size_max(self->room_bytes, round_up(capacity * sizeof(double) + last->bytes, 64));
     }
     return SEAHEAT_OK;
 }
 
-static void write_identities(const event_writer *self, netcdf_writer *netcdf, int which)
+static seaheat_status write_part(void *context, size_t index, int thread, seaheat_error *error)
 {
-    const int id = netcdf_find(netcdf, coordinate_column(self->cells, which));
+    const event_writer *self = context;
+    const part *own = &self->parts[index];
+    double *values = (double *)(self->rooms + (size_t)thread * self->room_bytes);
+    char *bytes = (char *)(values + piece_capacity(self->search));
+    const uint64_t start = own->first->bytes_before;
+    for (const spool_piece *next = own->first; next < own->first + own->pieces; next++) {
+        TRY(spool_read(self->source, next, bytes + (next->bytes_before - start), error));
+    }
+    if (self->columns) {
+        return put_events(self->columns, self->search->source->grid, own->first->rows_before,
+                          (const event *)bytes, own->rows, values, error);
+    }
+    return judge_write(self->place->given,
+                       write_all(self->descriptor, bytes, own->bytes, self->header_bytes + start),
+                       error);
+}
+
+static seaheat_status write_parts(event_writer *self, seaheat_error *error)
+{
+    TRY(list_parts(self, error));
+    if (self->part_count == 0) {
+        return SEAHEAT_OK;
+    }
+    seaheat_run_options run = *self->run;
+    fit_threads_or_one(&run, self->room_bytes);
+    const uint64_t planned = memory_in_use(&run) + (size_t)run.threads * self->room_bytes;
+    sink_borrow(&self->file, run.memory_bytes - size_min(planned, run.memory_bytes));
+    self->rooms = arena_pages(&self->memory, (size_t)run.threads * self->room_bytes);
+    TRY(ALLOCATED(self->rooms, error));
+    return parallel_for(&run, self->place ? "writing events" : "listing events", self->part_count,
+                        write_part, self, error);
+}
+
+seaheat_status hand_over_events(const detection *search, const spool *pieces, const sink *place,
+                                const seaheat_run_options *run, seaheat_error *error)
+{
+    event_writer self = {search, pieces, run, .columns = place};
+    const seaheat_status status = write_parts(&self, error);
+    arena_free(&self.memory);
+    return status;
+}
+
+static void write_labels(const event_writer *self, netcdf_writer *netcdf, int which)
+{
+    const grid *cells = self->search->source->grid;
+    const int id = netcdf_find(netcdf, coordinate_column(cells, which));
     const char *labels[1024];
     size_t first = 0;
     size_t count = 0;
-    for (size_t cell = 0; cell < grid_cells(self->cells); cell++) {
-        for (uint32_t i = 0; i < self->source->counts[cell]; i++) {
+    for (size_t piece = 0; piece < self->source->total; piece++) {
+        const piece_head *head = &self->source->in_order[piece].head;
+        for (uint64_t i = 0; i < head->rows; i++) {
             labels[count++] =
-                self->cells->coordinates[which].labels[place_of_cell(self->cells, which, cell)];
-            if (count == COUNT_OF(labels) ||
-                first + count == grid_cells(&self->file.contents.cells)) {
+                cells->coordinates[which].labels[place_of_cell(cells, which, head->key)];
+            if (count == COUNT_OF(labels) || first + count == self->source->rows) {
                 NETCDF_CALL(netcdf, nc_put_vara_string(netcdf->id, id, &first, &count, labels));
                 first += count;
                 count = 0;
@@ -106,63 +181,62 @@ static void record(const product_table *contents, netcdf_writer *netcdf)
     const event_writer *self = contents->context;
     record_detection(netcdf, self->search, RESULT_EVENTS);
     for (int which = 0; which < COORDINATE_COUNT; which++) {
-        if (self->cells->coordinates[which].labels) {
-            write_identities(self, netcdf, which);
+        if (self->search->source->grid->coordinates[which].labels) {
+            write_labels(self, netcdf, which);
         }
     }
 }
 
-static seaheat_status write_part(void *context, size_t index, int thread, seaheat_error *error)
+static seaheat_status open_netcdf(void *context, seaheat_error *error)
 {
-    const event_writer *self = context;
-    event *events;
-    size_t count;
-    TRY(fetch_part(self, index, thread, &events, &count, error));
-    return put_events(&self->file, self->cells, self->parts[index].first_event, events, count,
-                      self->values + (size_t)thread * self->capacity, error);
-}
-
-static seaheat_status write_parts(event_writer *self, staging *place, seaheat_run_options run,
-                                  seaheat_error *error)
-{
-    static const char stage_name[] = "writing events";
-    TRY(list_parts(self, error));
-    fit_threads_or_one(&run, event_writer_bytes(self->search));
-    const size_t count = (size_t)run.threads * self->capacity;
-    self->events = arena_pages(&self->memory, count * sizeof *self->events);
-    self->values = arena_pages(&self->memory, count * sizeof *self->values);
-    TRY(ALLOCATED(self->events && self->values, error));
-    product_table *contents = &self->file.contents;
-    if (is_csv_path(self->search->rules->events)) {
-        const table_parts parts = {stage_name, self->part_count, contents, .add_part = add_rows,
-                                   self};
-        return write_table(place, &parts, &run, error);
-    }
     static const product_frame frame = {.record = record};
-    contents->frame = &frame;
-    contents->context = self;
-    TRY(sink_open_netcdf(&self->file, place, false, error));
-    const uint64_t planned =
-        memory_in_use(&run) + (size_t)run.threads * event_writer_bytes(self->search);
-    sink_borrow(&self->file, run.memory_bytes - size_min(planned, run.memory_bytes));
-    return parallel_for(&run, stage_name, grid_cells(&contents->cells) ? self->part_count : 0,
-                        write_part, self, error);
+    event_writer *self = context;
+    self->file.contents.frame = &frame;
+    self->file.contents.context = self;
+    self->columns = &self->file;
+    return sink_open_netcdf(&self->file, self->place, false, error);
 }
 
-seaheat_status write_events(const detection *search, staging *place, const event_source *source,
+static seaheat_status begin_text(event_writer *self, const csv_rows *names, seaheat_error *error)
+{
+    const char *path = staging_add(self->place, NULL);
+    TRY(ALLOCATED(path && !names->is_out_of_memory, error));
+    const bool leads = is_leader(self->run);
+    self->header_bytes = names->length;
+    self->descriptor = open(path, O_WRONLY | O_CLOEXEC | (leads ? O_CREAT | O_TRUNC : 0), 0666);
+    const int cause = self->descriptor < 0 ? errno
+                      : leads ? write_all(self->descriptor, names->bytes, names->length, 0)
+                              : 0;
+    return judge_write(self->place->given, cause, error);
+}
+
+static seaheat_status open_text(void *context, seaheat_error *error)
+{
+    event_writer *self = context;
+    csv_rows names = {0};
+    add_table_header(&names, &(table_parts){.contents = &self->file.contents});
+    const seaheat_status status = begin_text(self, &names, error);
+    csv_rows_free(&names);
+    return status;
+}
+
+static seaheat_status write_file(event_writer *self, seaheat_error *error)
+{
+    describe_events(&self->file.contents, self->search, self->source->rows);
+    TRY(leader_first(self->run, is_text(self->search) ? open_text : open_netcdf, self, error));
+    TRY(write_parts(self, error));
+    arena_free(&self->memory);
+    return sink_finish(&self->file, self->run, error);
+}
+
+seaheat_status write_events(const detection *search, const spool *pieces, staging *place,
                             const seaheat_run_options *run, seaheat_error *error)
 {
-    event_writer self = {.search = search,
-                         .cells = search->source->grid,
-                         .source = source,
-                         .capacity = part_capacity(search)};
-    seaheat_status status = write_parts(&self, place, *run, error);
+    event_writer self = {search, pieces, run, place, .descriptor = -1};
+    seaheat_status status = write_file(&self, error);
+    const int cause = self.descriptor >= 0 ? close_written(self.descriptor, 0) : 0;
+    status = status == SEAHEAT_OK ? judge_write(place->given, cause, error) : status;
     arena_free(&self.memory);
-    if (status == SEAHEAT_OK) {
-        seaheat_run_options alone = *run;
-        alone.ranks = NULL;
-        status = sink_finish(&self.file, &alone, error);
-    }
     sink_close(&self.file);
     return status;
 }

@@ -1,44 +1,15 @@
 /* Reading any source: its own days or those that are held, with short gaps filled. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/numbers.h"
-#include "base/ranks.h"
 #include "source/archive/state.h"
 #include "source/filters/gap_filler.h"
 
-void source_hold(day_source *self, const void *samples)
+void source_hold(day_source *self, const double *series)
 {
-    storage_shape *storage = &self->facts->storage;
-    const rectangle all = whole_grid(self->facts->grid);
-    const rectangle largest = tile_part(&all, 0, rank_count(self->run));
-    self->held = samples;
-    *storage =
-        (storage_shape){.block_days = 1,
-                        .is_in_memory = true,
-                        .own_part = tile_part(&all, own_rank(self->run), rank_count(self->run))};
-    for (int axis = ROWS; axis <= COLUMNS; axis++) {
-        const size_t length = largest.count[axis];
-        storage->axes[axis] = (axis_extent){.count = length, .stored_length = length, .block = 1};
-    }
-}
-
-static void read_held(const day_source *self, int day, const rectangle *area, void *samples)
-{
-    const int32_t index = day_index(self, day);
-    if (index < 0) {
-        fill_missing(&self->facts->encoding, samples, 0, rectangle_cells(area));
-        return;
-    }
-    const rectangle *own = &self->facts->storage.own_part;
-    const size_t width = sample_bytes(self->facts->encoding.type);
-    const size_t row_bytes = area->count[COLUMNS] * width;
-    const size_t first = (size_t)index * rectangle_cells(own) +
-                         cell_within(own, area->first[ROWS], area->first[COLUMNS]);
-    for (size_t row = 0; row < area->count[ROWS]; row++) {
-        memcpy((char *)samples + row * row_bytes,
-               self->held + (first + row * own->count[COLUMNS]) * width, row_bytes);
-    }
+    const axis_extent one = {.count = 1, .stored_length = 1, .block = 1};
+    self->held = series;
+    self->facts->storage = (storage_shape){{one, one}, .block_days = 1, .is_in_memory = true};
 }
 
 /* A band of the cells that are lined up may lie in several rows of their window. */
@@ -62,7 +33,8 @@ static seaheat_status read_unfilled(void *context, int day, const rectangle *are
 {
     source_reader *reader = context;
     if (!reader->arrays) {
-        read_held(&reader->source->base, day, area, samples);
+        const int32_t index = day_index(&reader->source->base, day);
+        *(double *)samples = index < 0 ? NAN : reader->source->base.held[index];
         return SEAHEAT_OK;
     }
     return reader->source->facts.storage.is_read_in_bands &&

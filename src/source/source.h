@@ -62,7 +62,7 @@ typedef struct {
     const int *days;  /* facts->days of them, in order: wanted, and usable */
     day_range judged; /* for each of these days, `indexes` has its day_index */
     const int32_t *indexes;
-    const char *held; /* where set, the samples of `days`, which stand in for the source's own */
+    const double *held; /* where set, the one value of each of `days` */
     int filled_days;  /* --fill-gaps, or fewer where the gaps are shorter */
 } day_source;
 
@@ -92,8 +92,8 @@ static inline int32_t day_index(const day_source *self, int day)
     return is_judged ? self->indexes[day - self->judged.first] : -1;
 }
 
-/* Has these stand in for the source's own: this rank's part of the cells, on each chosen day. */
-void source_hold(day_source *self, const void *samples);
+/* Has a series with a value for each chosen day stand in for the source's own cells. */
+void source_hold(day_source *self, const double *series);
 
 /* Once all is read: counts the values that were left out, and warns of markers. */
 seaheat_status source_conclude(day_source *source, seaheat_error *error);

@@ -167,6 +167,9 @@ def test_a_climatology_of_other_input_is_refused(seaheat, tmp_path, inputs, chan
         ("--events e.nc --period 2000-01-01:2000-02-01 --days 06-01:07-01", 1, "none of the"),
         ("--events e.nc --scratch nowhere", 1, "nowhere does not exist"),
         ("--daily d.csv", 1, "CSV holds one series"),
+        ("--events e.nc --save-climatology c.csv", 1, "CSV holds one series"),
+        ("--events e.nc --save-climatology c.nc --climatology saved.nc", 2, "only one of the two"),
+        ("--events e.nc --save-climatology in.nc", 1, "is an input"),
         ("--annual in.nc", 1, "is an input"),
         ("--daily saved.nc --climatology saved.nc", 1, "is the climatology"),
         ("--events e.nc --daily ./e.nc", 2, "both --events and --daily"),
@@ -210,16 +213,19 @@ def test_working_files_go_to_the_scratch_folder_and_are_removed(seaheat, tmp_pat
         resource.setrlimit(resource.RLIMIT_FSIZE, (40000, 40000))
 
     (tmp_path / "fast").mkdir()
-    job = ("detect", "in.nc", "--events", "events.csv", "--scratch", "fast")
-    assert "fast/seaheat-scratch" in seaheat(*job, code=1, preexec_fn=limit_files).stderr
+    job = ("detect", "in.nc", "--climatology", "packed.nc", "--events", "events.csv")
+    job += ("--scratch", "fast")
+    seaheat("climatology", "in.nc", "-o", "packed.nc", "--compress", 1)
+    assert "fast/.seaheat-scratch" in seaheat(*job, code=1, preexec_fn=limit_files).stderr
     seaheat(*job)
-    assert names_in(tmp_path) == ["events.csv", "fast", "in.nc", "saved.nc"]
+    assert names_in(tmp_path) == ["events.csv", "fast", "in.nc", "packed.nc", "saved.nc"]
     assert names_in(tmp_path / "fast") == []
 
 
 def test_a_dry_run_states_the_disk_and_writes_nothing(seaheat, tmp_path, inputs):
-    plan = seaheat("detect", "in.nc", "--daily", "daily.nc", "--dry-run").stdout
+    outputs = ("--daily", "daily.nc", "--save-climatology", "kept.nc")
+    plan = seaheat("detect", "in.nc", *outputs, "--dry-run").stdout
     daily, curves = 731 * 12 * (8 + 1), 366 * 12 * (8 + 8 + 4)
-    assert f"about {daily / 1000:.3g} kB of output and {curves / 1000:.3g} kB of scratch" in plan
+    assert f"about {(daily + curves) / 1000:.3g} kB of output and 0 bytes of scratch" in plan
     assert "12 cells" in seaheat("detect", "in.nc", "--dry-run").stdout
     assert names_in(tmp_path) == ["in.nc", "saved.nc"]

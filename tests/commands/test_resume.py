@@ -51,8 +51,8 @@ def stop(folder, job, ending, is_far_enough, ranks=None, has_begun=None):
 
 
 def stop_with_work(folder, job, ending=signal.SIGKILL):
-    """After a few entries of the journal."""
-    assert stop(folder, (*job, *SLOW, "--resume"), ending, lambda: journal_bytes(folder) > 200)
+    """After an entry of the journal."""
+    assert stop(folder, (*job, *SLOW, "--resume"), ending, lambda: journal_bytes(folder) > 0)
 
 
 def after_moments(count):
@@ -257,7 +257,6 @@ def corrupt_unseen(path):
 
 
 def test_damage_that_only_the_resumed_run_meets_is_no_change_of_the_job(tmp_path):
-    """It meets it while it reads the input into memory."""
     write_years(tmp_path / "in", "fields")
     job = (*JOBS["detect"], "--skip-bad-files", "--smooth", 0)
     stop_with_work(tmp_path / "resumed", job)

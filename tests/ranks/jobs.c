@@ -58,7 +58,7 @@ static bool cancel_computing(void *user, const char *stage, double fraction)
 {
     (void)user;
     (void)fraction;
-    return strcmp(stage, "climatology") != 0;
+    return strcmp(stage, "climatology") != 0 && strcmp(stage, "detection") != 0;
 }
 
 static seaheat_status run_job(void *context, int rank, seaheat_ranks *ranks, seaheat_error *error)

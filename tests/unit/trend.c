@@ -23,9 +23,15 @@ static void missing_years_keep_their_place(void **state)
     (void)state;
     const double quantiles[] = {NAN, 1};
     const double values[] = {1, NAN, NAN, 7, 9};
-    const trend fitted = fit_trend(values, 5, quantiles);
-    assert_true(fabs(fitted.slope - 2) < 1e-12 && fitted.half_width < 1e-12);
-    assert_true(isnan(fit_trend(values, 4, quantiles).slope));
+    double flags[] = {1, 1, 1, 1, 1};
+    const trend_rows rows = {values, flags, 1, 5};
+    double slope;
+    double half_width;
+    fit_trends(&rows, quantiles, &slope, &half_width);
+    assert_true(fabs(slope - 2) < 1e-12 && half_width < 1e-12);
+    flags[4] = 0;
+    fit_trends(&rows, quantiles, &slope, &half_width);
+    assert_true(isnan(slope) && isnan(half_width));
 }
 
 int main(void)

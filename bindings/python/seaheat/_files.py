@@ -77,7 +77,7 @@ def detect(
     options, making = detect_options(given, saved is not None)
     output = output_options(given)
     runner = Runner(given)
-    given.move(options, "scratch")
+    given.move(options, "scratch", "save_climatology")
     in_memory = [part for part, where in parts.items() if where is True]
     load: Any = in_memory and dataset_loader()
     if not in_memory:

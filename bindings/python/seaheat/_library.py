@@ -251,6 +251,7 @@ class DetectOptions(Struct):
         ("max_gap", c_int),
         ("min_coverage", c_double),
         ("ice_margin", c_double),
+        ("save_climatology", c_char_p),
     ]
 
 

@@ -91,6 +91,7 @@ class DetectKeywords(SharedKeywords, total=False):
     min_coverage: float
     ice_margin: float
     scratch: PathName
+    save_climatology: PathName
 
 
 KEYWORD_NAMES = {*ClimatologyKeywords.__annotations__, *DetectKeywords.__annotations__}

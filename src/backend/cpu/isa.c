@@ -2,10 +2,12 @@
 
 #include <string.h>
 
+#include "backend/cpu/searcher.h"
 #include "base/numbers.h"
 
 cpu_kernel sweep_portable_16, sweep_portable_32, sweep_portable_64;
 cpu_smoother smooth_portable;
+extern const strip_searcher search_portable;
 
 #ifdef __x86_64__
 #include <cpuid.h>
@@ -13,6 +15,7 @@ cpu_smoother smooth_portable;
 cpu_kernel sweep_avx2_16, sweep_avx2_32, sweep_avx2_64;
 cpu_kernel sweep_avx512_16, sweep_avx512_32, sweep_avx512_64;
 cpu_smoother smooth_avx2, smooth_avx512;
+extern const strip_searcher search_avx2, search_avx512;
 #define ON_X86(...) __VA_ARGS__
 
 /* Up to GCC 12, __builtin_cpu_supports finds no features on a Hygon processor. */
@@ -50,9 +53,18 @@ static const instruction_set widest_first[] = {
     {"avx512",
      64,
      {ON_X86(sweep_avx512_16, sweep_avx512_32, sweep_avx512_64)},
-     ON_X86(smooth_avx512)},
-    {"avx2", 32, {ON_X86(sweep_avx2_16, sweep_avx2_32, sweep_avx2_64)}, ON_X86(smooth_avx2)},
-    {"portable", 16, {sweep_portable_16, sweep_portable_32, sweep_portable_64}, smooth_portable},
+     ON_X86(smooth_avx512),
+     ON_X86(&search_avx512)},
+    {"avx2",
+     32,
+     {ON_X86(sweep_avx2_16, sweep_avx2_32, sweep_avx2_64)},
+     ON_X86(smooth_avx2),
+     ON_X86(&search_avx2)},
+    {"portable",
+     16,
+     {sweep_portable_16, sweep_portable_32, sweep_portable_64},
+     smooth_portable,
+     &search_portable},
 };
 
 seaheat_status isa_find(const char *name, const instruction_set **found, seaheat_error *error)

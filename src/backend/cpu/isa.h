@@ -18,6 +18,7 @@ typedef struct instruction_set {
     int vector_bytes;
     cpu_kernel *kernels[3]; /* by sample_type */
     cpu_smoother *smooth;
+    const struct strip_searcher *search;
 } instruction_set;
 
 /* NULL asks for the best that this processor has. */

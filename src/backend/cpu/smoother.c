@@ -10,11 +10,6 @@ typedef reals unaligned_reals __attribute__((aligned(sizeof(double))));
 
 cpu_smoother KERNEL;
 
-INLINE reals reals_at(const double *row, size_t cell)
-{
-    return *(const unaligned_reals *)(row + cell);
-}
-
 /* Adding 0 changes no sum. */
 INLINE reals smooth_pairs(const double *const *rows, int width, size_t cell)
 {

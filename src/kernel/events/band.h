@@ -1,4 +1,4 @@
-/* A view of some cells on a stretch of days: their samples, curves and marks. Like all in this
+/* A view of some cells on all searched days: their samples, curves and marks. Like all in this
  * folder, it is compiled for hosts and for devices.
  *
  * Days count from the first that is searched. For cold spells all temperatures are negated, so that
@@ -6,7 +6,6 @@
 #ifndef SEAHEAT_KERNEL_EVENTS_BAND_H
 #define SEAHEAT_KERNEL_EVENTS_BAND_H
 
-#include "grid/grid.h"
 #include "kernel/events/thresholds.h"
 #include "kernel/sample_value.h"
 
@@ -15,6 +14,7 @@ typedef uint64_t cell_set;
 
 enum {
     STRIP_CELLS = 64,
+    BLOCK_DAYS = 16,     /* whose samples lie together */
     SLOT_MARK_KINDS = 2, /* defined and classless */
     MARK_KINDS = 3       /* present, hot and inside */
 };
@@ -43,7 +43,6 @@ typedef struct {
 } band_day;
 
 typedef struct {
-    const struct detection *job; /* which only the host can read */
     int searched_days;
     day_span period; /* the days that are reported */
     int min_duration;
@@ -54,26 +53,59 @@ typedef struct {
     ice_rules ice;
     double least_slack; /* for rounding, whatever the size of the curves */
 
-    cell_span cells;
+    size_t cells;
     size_t strips;
-    day_span batch;  /* the days to account for */
-    day_span window; /* with those on either side that bear on them */
-    band_day *days;  /* of the window */
-
-    double *curves;
-    cell_set *slot_marks;
-    cell_set *marks;
-    double *spare[2]; /* each with room for every cell */
+    const char *samples;
+    size_t row_bytes;   /* from a day to the next in its block */
+    size_t block_bytes; /* from a block to the next */
+    double *means;      /* these two have a row for each slot */
+    double *thresholds;
+    size_t curve_stride;
+    cell_set *slot_marks; /* by slot, kind and strip */
+    size_t most_strips;
+    cell_set *marks; /* with strips side by side */
+    size_t day_stride;
+    size_t kind_stride;
 } band;
 
-INLINE const band_day *band_at(const band *self, int day)
+INLINE cell_set *slot_marks_at(const band *self, size_t slot_index)
 {
-    return &self->days[day - self->window.first];
+    return self->slot_marks + slot_index * SLOT_MARK_KINDS * self->most_strips;
+}
+
+INLINE const char *samples_at(const band *self, int day)
+{
+    return self->samples + (size_t)day / BLOCK_DAYS * self->block_bytes +
+           (size_t)day % BLOCK_DAYS * self->row_bytes;
+}
+
+INLINE band_day band_at(const band *self, int day)
+{
+    const size_t slot_index = (size_t)self->places[day].slot;
+    band_day found;
+    found.samples = samples_at(self, day);
+    found.means = self->means + slot_index * self->curve_stride;
+    found.thresholds = self->thresholds + slot_index * self->curve_stride;
+    found.defined = slot_marks_at(self, slot_index);
+    found.classless = found.defined + self->most_strips;
+    found.present = self->marks + (size_t)day * self->day_stride;
+    found.hot = found.present + self->kind_stride;
+    found.inside = found.hot + self->kind_stride;
+    return found;
+}
+
+/* A copy of a host's view of one strip, of which the compiler knows the shape, and that no store
+ * changes. */
+INLINE band as_lone_strip(const band *self)
+{
+    band copy = *self;
+    copy.strips = copy.most_strips = copy.day_stride = 1;
+    return copy;
 }
 
 INLINE size_t strip_cells(const band *self, size_t strip)
 {
-    const size_t left = self->cells.count - strip * STRIP_CELLS;
+    const size_t left = self->cells - strip * STRIP_CELLS;
     return left < STRIP_CELLS ? left : (size_t)STRIP_CELLS;
 }
 
@@ -83,29 +115,20 @@ INLINE bool has_cell(const cell_set *strips, size_t cell)
 }
 
 /* NaN where missing. */
-INLINE double band_value(const band *self, const band_day *day, size_t cell)
+INLINE double band_value(const band *self, int day, size_t cell)
 {
-    return sample_value(&self->encoding, day->samples, cell);
+    return sample_value(&self->encoding, samples_at(self, day), cell);
 }
 
 /* Whether the cell has both a value and a threshold. */
-INLINE bool is_judged(const band_day *day, size_t cell)
+INLINE bool is_judged(const band *self, int day, size_t cell)
 {
-    return has_cell(day->present, cell) && has_cell(day->defined, cell);
+    return has_cell(band_at(self, day).present, cell) && has_cell(band_at(self, day).defined, cell);
 }
 
 INLINE bool is_in_period(const band *self, int day)
 {
     return day >= self->period.first && day < self->period.end;
-}
-
-/* The days of the batch that are reported. Where there are none, `end` may lie before `first`. */
-INLINE day_span reported_days(const band *self)
-{
-    day_span days = self->batch;
-    days.first = days.first > self->period.first ? days.first : self->period.first;
-    days.end = days.end < self->period.end ? days.end : self->period.end;
-    return days;
 }
 
 /* The shortest that holds both. */

@@ -4,12 +4,12 @@
 
 #include "kernel/events/band.h"
 
-/* From 1 (moderate) to CLASS_COUNT, or 0 for a day that has none. */
-INLINE int day_class(double value, double mean, double threshold)
+INLINE bool is_hot(const band *view, const band_day *day, size_t cell, double value)
 {
-    const double level = 1 + (value - threshold) / (threshold - mean);
-    return has_classes(mean, threshold) *
-           ((level >= 1) + (level >= 2) + (level >= 3) + (level >= 4));
+    const double threshold = day->thresholds[cell];
+    return value > threshold && value <= view->ice.frozen && has_cell(day->defined, cell) &&
+           (!has_cell(day->classless, cell) ||
+            is_clearly_above(value, day->means[cell], threshold, view->least_slack));
 }
 
 INLINE double category_of(const band_day *day, size_t cell, double value)
@@ -20,18 +20,18 @@ INLINE double category_of(const band_day *day, size_t cell, double value)
     if (!has_cell(day->inside, cell)) {
         return 0;
     }
-    const int level = day_class(value, day->means[cell], day->thresholds[cell]);
-    return level > 1 ? level : 1;
+    const double level = CLASS_LEVEL(value, day->means[cell], day->thresholds[cell]);
+    return has_cell(day->classless, cell) ? 1 : 1 + (level >= 2) + (level >= 3) + (level >= 4);
 }
 
 /* Both are NaN where missing. */
-INLINE void describe_cell(const band *view, const band_day *day, size_t cell, double *anomaly,
-                          double *category)
+INLINE void describe_cell(const band *view, int day, size_t cell, double *anomaly, double *category)
 {
+    const band_day today = band_at(view, day);
     const double value = band_value(view, day, cell);
-    const double departure = view->sign * value - view->sign * day->means[cell];
+    const double departure = view->sign * value - view->sign * today.means[cell];
     *anomaly = isnan(departure) ? NAN : departure; /* always the same NaN */
-    *category = category_of(day, cell, value);
+    *category = category_of(&today, cell, value);
 }
 
 #endif

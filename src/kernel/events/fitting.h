@@ -1,4 +1,4 @@
-/* Least-squares trends, with their 95% confidence. */
+/* Least-squares trends, with their 95% confidence, of cells side by side. */
 #ifndef SEAHEAT_KERNEL_EVENTS_FITTING_H
 #define SEAHEAT_KERNEL_EVENTS_FITTING_H
 
@@ -6,46 +6,62 @@
 
 #include "kernel/reals.h"
 
+/* A row for each year. A value counts unless it is NaN or its flag is not 1. */
 typedef struct {
-    double slope;
-    double half_width;
-} trend;
+    const double *values;
+    const double *flags;
+    size_t stride;
+    int years;
+} trend_rows;
 
-/* Skips NaN, and gives NaN with fewer than three values. `quantiles` is as trend.h makes it. */
-INLINE trend fit_trend(const double *values, int count, const double *quantiles)
+INLINE reals counted_value(const trend_rows *rows, int year)
 {
-    trend fitted = {NAN, NAN};
-    int used = 0;
-    double mean_year = 0;
-    double mean = 0;
-    for (int year = 0; year < count; year++) {
-        if (!isnan(values[year])) {
-            used++;
-            mean_year += year;
-            mean += values[year];
-        }
-    }
-    if (used < 3) {
-        return fitted;
+    const size_t first = (size_t)year * rows->stride;
+    return where(reals_at(rows->flags, first) == 1, reals_at(rows->values, first), reals_of(NAN));
+}
+
+/* The term that a year adds to a sum. */
+INLINE reals if_counted(reals value, reals term)
+{
+    return where(value <= (double)INFINITY, term, reals_of(0));
+}
+
+/* Gives NaN with fewer than three values. `quantiles` is as trend.h makes it. */
+INLINE void fit_trends(const trend_rows *rows, const double *quantiles, double *slopes,
+                       double *half_widths)
+{
+    reals used = reals_of(0);
+    reals mean_year = reals_of(0);
+    reals mean = reals_of(0);
+    for (int year = 0; year < rows->years; year++) {
+        const reals value = counted_value(rows, year);
+        used += if_counted(value, reals_of(1));
+        mean_year += if_counted(value, reals_of(year));
+        mean += if_counted(value, value);
     }
     mean_year /= used;
     mean /= used;
-    double spread = 0;
-    double covariance = 0;
-    for (int year = 0; year < count; year++) {
-        if (!isnan(values[year])) {
-            spread += product(year - mean_year, year - mean_year);
-            covariance += product(year - mean_year, values[year] - mean);
-        }
+    reals spread = reals_of(0);
+    reals covariance = reals_of(0);
+    for (int year = 0; year < rows->years; year++) {
+        const reals value = counted_value(rows, year);
+        const reals since = reals_of(year) - mean_year;
+        spread += if_counted(value, product(since, since));
+        covariance += if_counted(value, product(since, value - mean));
     }
-    fitted.slope = covariance / spread;
-    double misfit = 0;
-    for (int year = 0; year < count; year++) {
-        const double residual = values[year] - mean - product(fitted.slope, year - mean_year);
-        misfit += isnan(residual) ? 0 : product(residual, residual);
+    const reals slope = covariance / spread;
+    reals misfit = reals_of(0);
+    for (int year = 0; year < rows->years; year++) {
+        const reals residual =
+            counted_value(rows, year) - mean - product(slope, reals_of(year) - mean_year);
+        misfit += if_counted(residual, product(residual, residual));
     }
-    fitted.half_width = quantiles[used - 2] * sqrt(misfit / (used - 2) / spread);
-    return fitted;
+    const reals variance = misfit / (used - 2) / spread;
+    for (int lane = 0; lane < REAL_COUNT; lane++) {
+        const int degrees = (int)real_at(used, lane) - 2;
+        slopes[lane] = degrees > 0 ? real_at(slope, lane) : NAN;
+        half_widths[lane] = degrees > 0 ? quantiles[degrees] * sqrt(real_at(variance, lane)) : NAN;
+    }
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_KERNEL_EVENTS_RESULTS_H
 #define SEAHEAT_KERNEL_EVENTS_RESULTS_H
 
-#include <stdint.h>
+#include "kernel/events/band.h"
 
 enum {
     CLASS_COUNT = 4 /* moderate, strong, severe and extreme */
@@ -36,5 +36,17 @@ typedef struct {
     double rate_onset;
     double rate_decline;
 } event;
+
+enum {
+    MOST_LANES = 8
+};
+
+/* The events of some cells side by side that have a day in the period. */
+typedef struct {
+    event *lists; /* NULL unless they are wanted; otherwise they get all but their cell */
+    size_t room;  /* of each cell's list */
+    size_t counts[MOST_LANES];
+    day_span reach; /* which is widened to hold them */
+} found_events;
 
 #endif

@@ -1,90 +1,106 @@
-/* One event of one cell, from its first day to its description. */
+/* Adding up marked days to events and years, for cells side by side: a vector of them on a host,
+ * and one on a device. Only sums are kept, so an event may last any time. */
 #ifndef SEAHEAT_KERNEL_EVENTS_SUMS_H
 #define SEAHEAT_KERNEL_EVENTS_SUMS_H
 
-#include <string.h>
+#include "kernel/events/annual.h"
 
-#include "kernel/events/days.h"
-#include "kernel/events/years.h"
-
-/* A cell's event so far. The sums are of departures from its first day, which keeps them small. */
+/* The events so far. The sums are of departures from the first day, which keeps them small. A lane
+ * that has no event holds anything. */
 typedef struct {
-    double first[MEASURE_COUNT];
-    double sums[MEASURE_COUNT];
-    double squares[MEASURE_COUNT];
-    double at_peak[MEASURE_COUNT];
-    double anomaly_before;
-    int32_t start;
-    int32_t peak;
-    int32_t days[1 + CLASS_COUNT]; /* by class */
-    bool follows_judged_day;
-} open_event;
+    reals first[MEASURE_COUNT];
+    reals sums[MEASURE_COUNT];
+    reals squares[MEASURE_COUNT];
+    reals peak_anomaly;
+    reals start;
+    reals peak;
+    reals at_least[1 + CLASS_COUNT]; /* as in day_sums, but for the first */
+} open_events;
 
-/* A missing day counts as one at the mean. */
-INLINE double value_on(const band *view, const band_day *day, size_t cell)
+/* The set's cells from that one on, a bit for each lane. */
+INLINE cell_set lanes_from(const cell_set *strips, size_t cell)
 {
-    const double value = band_value(view, day, cell);
-    return isnan(value) ? day->means[cell] : value;
+    return strips[cell / STRIP_CELLS] >> cell % STRIP_CELLS & ((1 << REAL_COUNT) - 1);
 }
 
+/* A missing day counts as one at the mean. */
+INLINE reals values_on(const band *view, const band_day *day, size_t cell)
+{
+    const sample_encoding *encoding = &view->encoding;
+    return where(lanes_in(lanes_from(day->present, cell)),
+                 product(samples_as_reals(encoding->type, day->samples, cell), encoding->scale) +
+                     encoding->offset,
+                 reals_at(day->means, cell));
+}
+
+INLINE void begin_events(open_events *open, cell_set lanes, int day, const reals *measures)
+{
+    for (int i = 0; i < MEASURE_COUNT; i++) {
+        open->first[i] = where(lanes_in(lanes), measures[i], open->first[i]);
+        open->sums[i] = where(lanes_in(lanes), reals_of(0), open->sums[i]);
+        open->squares[i] = where(lanes_in(lanes), reals_of(0), open->squares[i]);
+    }
+    for (int i = 1; i <= CLASS_COUNT; i++) {
+        open->at_least[i] = where(lanes_in(lanes), reals_of(0), open->at_least[i]);
+    }
+    open->peak_anomaly = where(lanes_in(lanes), reals_of(-INFINITY), open->peak_anomaly);
+    open->start = where(lanes_in(lanes), reals_of(day), open->start);
+    open->peak = where(lanes_in(lanes), reals_of(day), open->peak);
+}
+
+/* For the lanes that are `inside`, of which those not `before` begin an event. */
+INLINE void add_day(open_events *open, day_sums *year, const band *view, int day, size_t cell,
+                    cell_set inside, cell_set before)
+{
+    const band_day today = band_at(view, day);
+    const reals value = values_on(view, &today, cell);
+    const reals mean = reals_at(today.means, cell);
+    const reals threshold = reals_at(today.thresholds, cell);
+    const reals measures[MEASURE_COUNT] = {value - mean, value - threshold, value};
+    if (inside & ~before) {
+        begin_events(open, inside & ~before, day, measures);
+    }
+    for (int i = 0; i < MEASURE_COUNT; i++) {
+        const reals departure = measures[i] - open->first[i];
+        open->sums[i] += departure;
+        open->squares[i] += product(departure, departure);
+    }
+    const reals anomaly = measures[ANOMALY];
+    open->peak = where(anomaly > open->peak_anomaly, reals_of(day), open->peak);
+    open->peak_anomaly = where(anomaly > open->peak_anomaly, anomaly, open->peak_anomaly);
+
+    const reals level = where(lanes_in(inside & ~lanes_from(today.classless, cell)),
+                              CLASS_LEVEL(value, mean, threshold), reals_of(0));
+    reals counts[1 + CLASS_COUNT] = {where(lanes_in(inside), reals_of(1), reals_of(0))};
+    for (int i = 1; i <= CLASS_COUNT; i++) {
+        counts[i] = where(level >= reals_of(i), reals_of(1), reals_of(0));
+        open->at_least[i] += counts[i];
+    }
+    tally_day(year, anomaly, counts);
+}
+
+/* 0 outside the search, and where a value or a mean is missing. */
 INLINE double anomaly_on(const band *view, int day, size_t cell)
 {
-    const double anomaly =
-        band_value(view, band_at(view, day), cell) - band_at(view, day)->means[cell];
+    if (day < 0 || day == view->searched_days) {
+        return 0;
+    }
+    const double anomaly = band_value(view, day, cell) - band_at(view, day).means[cell];
     return isnan(anomaly) ? 0 : anomaly;
 }
 
-INLINE year_tally *tally_of(year_tally *tallies, const band *view, int day, size_t cell)
+INLINE intensity sum_up(const open_events *open, int lane, int which, double at_peak, int duration,
+                        double sign)
 {
-    return &year_tallies(tallies, view, view->places[day].year)[cell];
-}
-
-INLINE void begin_event(open_event *open, const band *view, int day, size_t cell)
-{
-    const band_day *today = band_at(view, day);
-    const double value = value_on(view, today, cell);
-    memset(open, 0, sizeof *open);
-    open->first[ANOMALY] = value - today->means[cell];
-    open->first[EXCESS] = value - today->thresholds[cell];
-    open->first[ABSOLUTE] = value;
-    open->at_peak[ANOMALY] = -INFINITY;
-    open->anomaly_before = day > 0 ? anomaly_on(view, day - 1, cell) : 0;
-    open->follows_judged_day = day > 0 && is_judged(band_at(view, day - 1), cell);
-    open->start = day;
-    open->peak = day;
-}
-
-/* Here and below, `tallies` are the band's, or NULL. */
-INLINE void add_day(open_event *open, year_tally *tallies, const band *view, int day, size_t cell)
-{
-    const band_day *today = band_at(view, day);
-    const double value = value_on(view, today, cell);
-    const double mean = today->means[cell];
-    const double threshold = today->thresholds[cell];
-    const double measures[MEASURE_COUNT] = {value - mean, value - threshold, value};
-    const bool is_peak = measures[ANOMALY] > open->at_peak[ANOMALY];
-    for (int i = 0; i < MEASURE_COUNT; i++) {
-        const double departure = measures[i] - open->first[i];
-        open->sums[i] += departure;
-        open->squares[i] += product(departure, departure);
-        open->at_peak[i] = is_peak ? measures[i] : open->at_peak[i];
-    }
-    open->peak = is_peak ? day : open->peak;
-    const int level = day_class(value, mean, threshold);
-    open->days[level]++;
-    if (tallies && is_in_period(view, day)) {
-        tally_day(tally_of(tallies, view, day, cell), measures[ANOMALY], level);
-    }
-}
-
-INLINE intensity sum_up(const open_event *open, int measure, int duration, double sign)
-{
-    const double departure = open->sums[measure] / duration;
-    const double variance = open->squares[measure] / duration - product(departure, departure);
+    const double first = real_at(open->first[which], lane);
+    const double sum = real_at(open->sums[which], lane);
+    const double departure = sum / duration;
+    const double variance =
+        real_at(open->squares[which], lane) / duration - product(departure, departure);
     intensity summed;
-    summed.at_peak = sign * open->at_peak[measure];
-    summed.mean = sign * (open->first[measure] + departure);
-    summed.cumulative = sign * (product(open->first[measure], duration) + open->sums[measure]);
+    summed.at_peak = sign * at_peak;
+    summed.mean = sign * (first + departure);
+    summed.cumulative = sign * (product(first, (double)duration) + sum);
     summed.deviation = variance > 0 ? sqrt(variance) : 0;
     return summed;
 }
@@ -99,36 +115,112 @@ INLINE double rate(double peak, double edge, double beyond, int days, bool is_re
     return (peak - (edge + beyond) / 2) / (days + 0.5);
 }
 
-/* Gives all of a listed event but the number of its cell in the grid. Only where the record ends
- * does one reach an end of the search. */
-INLINE void end_event(const open_event *open, year_tally *tallies, const band *view, int last,
-                      size_t cell, event *ended)
+/* All but its cell. Only where the record ends does a listed one reach an end of the search. */
+INLINE void describe_event(const open_events *open, int lane, const band *view, day_span days,
+                           size_t cell, event *ended)
 {
-    const bool starts_record = open->start == 0;
-    const bool ends_record = last + 1 == view->searched_days;
-    const double peak = open->at_peak[ANOMALY];
-    const double after = ends_record ? 0 : anomaly_on(view, last + 1, cell);
-    ended->start = open->start - view->period.first;
-    ended->peak = open->peak - view->period.first;
+    const int last = days.end - 1;
+    const int peak = (int)real_at(open->peak, lane);
+    const bool starts_record = days.first == 0;
+    const bool ends_record = days.end == view->searched_days;
+    const double anomaly = real_at(open->peak_anomaly, lane);
+    ended->start = days.first - view->period.first;
+    ended->peak = peak - view->period.first;
     ended->end = last - view->period.first;
-    ended->duration = last - open->start + 1;
-    ended->truncated =
-        !open->follows_judged_day || ends_record || !is_judged(band_at(view, last + 1), cell);
-    ended->rate_onset = rate(peak, open->first[ANOMALY], open->anomaly_before,
-                             open->peak - open->start, starts_record);
-    ended->rate_decline =
-        rate(peak, anomaly_on(view, last, cell), after, last - open->peak, ends_record);
+    ended->duration = days.end - days.first;
+    ended->truncated = starts_record || ends_record || !is_judged(view, days.first - 1, cell) ||
+                       !is_judged(view, days.end, cell);
+    ended->rate_onset =
+        rate(anomaly, real_at(open->first[ANOMALY], lane), anomaly_on(view, days.first - 1, cell),
+             peak - days.first, starts_record);
+    ended->rate_decline = rate(anomaly, anomaly_on(view, last, cell),
+                               anomaly_on(view, days.end, cell), last - peak, ends_record);
     ended->category = 0;
     for (int i = 0; i < CLASS_COUNT; i++) {
-        ended->class_days[i] = open->days[i + 1];
-        ended->category = open->days[i + 1] > 0 ? i + 1 : ended->category;
+        ended->class_days[i] = days_of_class(open->at_least, i, lane);
+        ended->category += real_at(open->at_least[i + 1], lane) > 0;
     }
+    const band_day peak_day = band_at(view, peak);
+    const double value =
+        has_cell(peak_day.present, cell) ? band_value(view, peak, cell) : peak_day.means[cell];
+    const double at_peak[MEASURE_COUNT] = {anomaly, value - peak_day.thresholds[cell], value};
     for (int i = 0; i < MEASURE_COUNT; i++) {
-        ended->intensities[i] = sum_up(open, i, ended->duration, view->sign);
+        ended->intensities[i] = sum_up(open, lane, i, at_peak[i], ended->duration, view->sign);
     }
-    if (tallies && is_in_period(view, open->start)) {
-        tally_event(tally_of(tallies, view, open->start, cell), ended, view->sign);
+}
+
+/* Those of the lanes, whose last day was that before `end`. */
+INLINE void end_events(const open_events *open, cell_set lanes, const band *view, int end,
+                       size_t cell, year_tally *tallies, bool lists, found_events *found)
+{
+    for (; lanes; lanes &= lanes - 1) {
+        const int lane = first_lane(lanes);
+        const day_span days = {(int)real_at(open->start, lane), end};
+        if (days.end <= view->period.first || days.first >= view->period.end) {
+            continue;
+        }
+        event unlisted;
+        event *ended = lists ? &found->lists[lane * found->room + found->counts[lane]] : &unlisted;
+        describe_event(open, lane, view, days, cell + lane, ended);
+        if (tallies && is_in_period(view, days.first)) {
+            year_tally *year = year_tallies(tallies, view, view->places[days.first].year);
+            tally_event(&year[cell + lane], ended, view->sign);
+        }
+        found->counts[lane]++;
+        found->reach = joined_spans(found->reach, days);
     }
+}
+
+/* Of any lane, or else `end`. A device's threads each take every day, and so stay in step. */
+INLINE int next_event_day(const band *view, size_t cell, int day, int end)
+{
+    const cell_set *inside = band_at(view, 0).inside + cell / STRIP_CELLS;
+    const cell_set lanes = (((cell_set)1 << REAL_COUNT) - 1) << cell % STRIP_CELLS;
+    while (REAL_COUNT > 1 && day < end && !(inside[(size_t)day * view->day_stride] & lanes)) {
+        day++;
+    }
+    return day;
+}
+
+/* Year -1 has the days before the period, and the one after its last year those after it. */
+INLINE int end_of_year(const band *view, const annual_work *years, int year, day_span days)
+{
+    return year < 0                   ? view->period.first
+           : year < years->year_count ? years->years[year].days.end
+                                      : days.end;
+}
+
+/* For the cells from that one on. `days` hold the period, and all of its events. */
+INLINE void sum_events(const band *view, const annual_work *years, size_t cell, day_span days,
+                       bool lists, found_events *found)
+{
+    open_events open;
+    memset(&open, 0, sizeof open);
+    for (int lane = 0; lane < REAL_COUNT; lane++) {
+        found->counts[lane] = 0;
+    }
+    cell_set before = 0;
+    for (int year = -1, day = days.first; year <= years->year_count; year++) {
+        day_sums sums;
+        begin_days(&sums);
+        for (const int end = end_of_year(view, years, year, days); day < end; day++) {
+            day = before ? day : next_event_day(view, cell, day, end);
+            if (day == end) {
+                break;
+            }
+            const cell_set inside = lanes_from(band_at(view, day).inside, cell);
+            end_events(&open, before & ~inside, view, day, cell, years->tallies, lists, found);
+            if (inside) {
+                add_day(&open, &sums, view, day, cell, inside, before);
+            }
+            before = inside;
+        }
+        const bool is_tallied = years->tallies && year >= 0 && year < years->year_count;
+        for (int lane = 0; is_tallied && lane < REAL_COUNT && cell + lane < view->cells; lane++) {
+            keep_days(&year_tallies(years->tallies, view, year)[cell + lane], &sums, lane);
+        }
+    }
+    end_events(&open, before, view, days.end, cell, years->tallies, lists, found);
 }
 
 #endif

@@ -35,6 +35,10 @@ INLINE bool has_classes(double mean, double threshold)
     return threshold - mean > rounding_slack(mean, threshold);
 }
 
+/* Its whole part is the class of a day that has one, up to the highest. For doubles and for reals.
+ */
+#define CLASS_LEVEL(value, mean, threshold) (1 + ((value) - (threshold)) / ((threshold) - (mean)))
+
 /* What a day without classes needs to be hot, beside being above its threshold. */
 INLINE bool is_clearly_above(double value, double mean, double threshold, double least_slack)
 {

@@ -2,12 +2,10 @@
 #ifndef SEAHEAT_KERNEL_EVENTS_YEARS_H
 #define SEAHEAT_KERNEL_EVENTS_YEARS_H
 
+#include <string.h>
+
 #include "kernel/events/band.h"
 #include "kernel/events/results.h"
-
-enum {
-    COUNT_BITS = 9 /* for the days of a year */
-};
 
 /* Each has a case in statistic_of, and a row in the table of product/annual.c. */
 typedef enum {
@@ -31,7 +29,7 @@ enum {
     TREND_LAYERS
 };
 
-/* Of one cell in one year. Starts as {0}, and is negated for cold spells, as the band is. */
+/* Of one cell in one year. It is negated for cold spells, as the band is. */
 typedef struct {
     double cumulative;
     double intensity_sum;
@@ -40,54 +38,74 @@ typedef struct {
     int32_t duration_sum;
     int16_t count;
     int16_t days; /* in events */
-    int16_t class_days[1 + CLASS_COUNT];
+    int16_t class_days[CLASS_COUNT];
     int16_t days_valid;
 } year_tally;
 
 /* A band's tallies, by year and then by cell. */
 INLINE year_tally *year_tallies(year_tally *tallies, const band *view, int year)
 {
-    return tallies + (size_t)year * view->cells.count;
+    return tallies + (size_t)year * view->cells;
 }
 
-INLINE void tally_day(year_tally *tally, double anomaly, int level)
+INLINE void begin_tally(year_tally *tally, int days_valid)
 {
-    tally->cumulative += anomaly;
-    tally->strongest_day =
-        tally->days == 0 || anomaly > tally->strongest_day ? anomaly : tally->strongest_day;
-    tally->days++;
-    tally->class_days[level]++;
+    memset(tally, 0, sizeof *tally);
+    tally->strongest_event = -INFINITY;
+    tally->days_valid = (int16_t)days_valid;
+}
+
+/* A year's days in events, of cells side by side. */
+typedef struct {
+    reals cumulative;
+    reals strongest;
+    reals at_least[1 + CLASS_COUNT]; /* all of them, and those of each class or a higher */
+} day_sums;
+
+INLINE void begin_days(day_sums *sums)
+{
+    sums->cumulative = reals_of(0);
+    sums->strongest = reals_of(-INFINITY);
+    for (int i = 0; i <= CLASS_COUNT; i++) {
+        sums->at_least[i] = reals_of(0);
+    }
+}
+
+/* `counts` is 1 or 0 for each of `at_least`. */
+INLINE void tally_day(day_sums *sums, reals anomaly, const reals *counts)
+{
+    sums->cumulative += where(counts[0] > 0, anomaly, reals_of(0));
+    sums->strongest =
+        where((counts[0] > 0) & (anomaly > sums->strongest), anomaly, sums->strongest);
+    for (int i = 0; i <= CLASS_COUNT; i++) {
+        sums->at_least[i] += counts[i];
+    }
+}
+
+/* From 0, which is moderate. */
+INLINE int days_of_class(const reals *at_least, int which, int lane)
+{
+    const double higher = which + 1 < CLASS_COUNT ? real_at(at_least[which + 2], lane) : 0;
+    return (int)(real_at(at_least[which + 1], lane) - higher);
+}
+
+INLINE void keep_days(year_tally *tally, const day_sums *sums, int lane)
+{
+    tally->cumulative = real_at(sums->cumulative, lane);
+    tally->strongest_day = real_at(sums->strongest, lane);
+    tally->days = (int16_t)real_at(sums->at_least[0], lane);
+    for (int i = 0; i < CLASS_COUNT; i++) {
+        tally->class_days[i] = (int16_t)days_of_class(sums->at_least, i, lane);
+    }
 }
 
 INLINE void tally_event(year_tally *tally, const event *ended, double sign)
 {
     const double peak = sign * ended->intensities[ANOMALY].at_peak;
-    tally->strongest_event =
-        tally->count == 0 || peak > tally->strongest_event ? peak : tally->strongest_event;
+    tally->strongest_event = peak > tally->strongest_event ? peak : tally->strongest_event;
     tally->intensity_sum += sign * ended->intensities[ANOMALY].mean;
     tally->duration_sum += ended->duration;
     tally->count++;
-}
-
-/* All cells of the strip count at once: digits[i] holds bit i of each one's number. */
-INLINE void count_strip(year_tally *year, const band *view, day_span days, size_t strip)
-{
-    cell_set digits[COUNT_BITS] = {0};
-    for (int day = days.first; day < days.end; day++) {
-        cell_set carry = band_at(view, day)->present[strip] & band_at(view, day)->defined[strip];
-        for (int i = 0; i < COUNT_BITS; i++) {
-            digits[i] ^= carry;
-            carry &= ~digits[i];
-        }
-    }
-    for (size_t bit = 0; bit < strip_cells(view, strip); bit++) {
-        year_tally *tally = &year[strip * STRIP_CELLS + bit];
-        int count = tally->days_valid;
-        for (int i = 0; i < COUNT_BITS; i++) {
-            count += (int)(digits[i] >> bit & 1) << i;
-        }
-        tally->days_valid = (int16_t)count;
-    }
 }
 
 /* A year is complete with `least_days` valid ones. Adding 0 turns -0 into 0. */
@@ -117,14 +135,8 @@ INLINE double statistic_of(const year_tally *tally, annual_variable which, doubl
     case ANNUAL_COMPLETE:
         return tally->days_valid >= least_days;
     default:
-        return tally->class_days[1 + which - ANNUAL_CLASS_DAYS];
+        return tally->class_days[which - ANNUAL_CLASS_DAYS];
     }
-}
-
-/* A year's statistic as its trend takes it. */
-INLINE double if_complete(const year_tally *tally, int least_days, double value)
-{
-    return tally->days_valid >= least_days ? value : NAN;
 }
 
 #endif

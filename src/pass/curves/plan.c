@@ -1,7 +1,6 @@
 /* Listing the steps of a climatology. */
 #include "pass/curves/pass.h"
 
-#include <limits.h>
 #include <stdlib.h>
 
 static int by_day(const void *left, const void *right)
@@ -21,22 +20,20 @@ typedef struct {
 
 static int end_column(const planning *self, const batch *pools)
 {
-    return pools->first_column + pools->pools + self->pass->job.window - 1;
+    return pools->first_column + batch_columns(&self->pass->recipe, pools->pools);
 }
 
 static read_list read_columns(planning *self, int from, int to)
 {
     curve_pass *pass = self->pass;
-    const day_filter *wanted = &pass->wanted;
     day_read *first = &self->reads[pass->plan.reads.count];
     size_t count = 0;
-    for (int year = 0; year < pass->job.years; year++) {
+    for (int year = 0; year < pass->recipe.order.years; year++) {
         for (int column = from; column < to; column++) {
-            const int day = column_day(&pass->slots, column, wanted->first_year + year);
             const size_t place = (size_t)(column % self->ring_columns);
             first[count++] = (day_read){
-                .day = day >= wanted->first && day <= wanted->last ? day : INT_MIN,
-                .row = place * (size_t)pass->job.years + (size_t)year,
+                .day = pooled_day(&pass->recipe, column, year),
+                .row = place * (size_t)pass->recipe.order.years + (size_t)year,
             };
         }
     }
@@ -48,7 +45,7 @@ static read_list read_columns(planning *self, int from, int to)
 /* It reads the columns `from` up to `to`. */
 static team_step *add_step(planning *self, int from, int to)
 {
-    const batch_list *list = &self->pass->batches;
+    const batch_list *list = &self->pass->recipe.batches;
     team_step *step = &self->steps[self->pass->plan.step_count++];
     step->reads = read_columns(self, from, to);
     for (int i = 0; i < list->count; i++) {
@@ -61,7 +58,7 @@ static team_step *add_step(planning *self, int from, int to)
 
 static void list_steps(planning *self)
 {
-    const batch_list *list = &self->pass->batches;
+    const batch_list *list = &self->pass->recipe.batches;
     int loaded = 0;
     for (int number = 0; number < list->count; number++) {
         const batch *next = &list->batches[number];
@@ -89,18 +86,15 @@ seaheat_status plan_curves(curve_pass *self, arena *memory, seaheat_error *error
         return plan_resident_curves(self, memory, error);
     }
     TRY(choose_curve_shape(self, memory, error));
-    make_batches(&self->slots, (int)self->plan.shape.batch, &self->batches);
+    make_batches(&self->recipe.slots, (int)self->plan.shape.batch, &self->recipe.batches);
 
-    const size_t reads = (size_t)self->slots.column_count * (size_t)self->job.years;
+    const size_t reads = (size_t)self->recipe.slots.column_count * (size_t)self->recipe.order.years;
     planning state = {.pass = self, .ring_columns = ring_columns(self, &self->plan.shape)};
-    state.reads = arena_array(memory, reads, sizeof(day_read));
-    state.steps = arena_array(memory, 2 * (size_t)self->batches.count, sizeof(team_step));
-    if (!state.reads || !state.steps) {
-        return OUT_OF_MEMORY(error);
-    }
+    TRY(ALLOCATE(memory, state.reads, reads, error));
+    TRY(ALLOCATE(memory, state.steps, 2 * (size_t)self->recipe.batches.count, error));
     self->plan.reads.items = state.reads;
     self->plan.steps = state.steps;
-    list_served(&self->slots, &self->batches, state.served);
+    list_served(&self->recipe.slots, &self->recipe.batches, state.served);
     list_steps(&state);
     return SEAHEAT_OK;
 }

@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "pass/curves/kept_curves.h"
 #include "pass/curves/pass.h"
 
 /* In seconds, as in tile_options.h. */
@@ -34,7 +35,7 @@ typedef struct {
 /* Multiples of the window waste no merges. */
 static void list_batch_options(proposer *self)
 {
-    const slot_choice *slots = &self->pass->slots;
+    const slot_choice *slots = &self->pass->recipe.slots;
     const int unit = (int)round_up(8, (size_t)slots->window);
     const int sizes[] = {1, 4, unit, 2 * unit, 3 * unit, 5 * unit, 8 * unit, 14 * unit, MAX_SLOTS};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
@@ -48,45 +49,35 @@ static void list_batch_options(proposer *self)
     }
 }
 
-size_t ring_row_stride(size_t cells, sample_type type)
-{
-    const size_t line = 64 / sample_bytes(type);
-    const size_t padded = round_up(cells, CELL_ALIGNMENT);
-    return padded + (padded / line % 2 == 0 ? line : 0);
-}
-
 slab_limits shape_limits(const curve_pass *self, const plan_shape *shape, int batches)
 {
-    const bool bands_return = batches > self->slots.run_count && self->job.window > 1;
+    const bool bands_return =
+        batches > self->recipe.slots.run_count && self->recipe.order.window > 1;
     return (slab_limits){shape->band_cells, (int)shape->batch,
                          bands_return ? (size_t)shape->teams * shape->bands : 0};
-}
-
-size_t band_curve_bytes(const curve_pass *self, const plan_shape *shape, int rows)
-{
-    return (size_t)rows * shape->band_cells *
-           ((1 + (size_t)self->job.percentile_count) * sizeof(double) + sizeof(int32_t));
 }
 
 static void size_up(const curve_pass *pass, const tile_option *tile, const batch_option *batches,
                     plan_shape *shape)
 {
-    const sample_type type = pass->job.encoding.type;
+    const sample_type type = pass->recipe.order.encoding.type;
     const size_t team_size = divide_up((size_t)shape->threads, (size_t)shape->teams);
     const size_t bands =
-        size_max(tile->cells / pass->band_cells, team_size > 1 ? 2 * team_size : 1);
+        size_max(tile->cells / pass->recipe.band_cells, team_size > 1 ? 2 * team_size : 1);
     shape->band_cells = round_up(divide_up(tile->cells, bands), CELL_ALIGNMENT);
     shape->bands = divide_up(tile->cells, shape->band_cells);
-    shape->row_bytes = ring_row_stride(tile->cells, type) * sample_bytes(type);
+    shape->row_bytes = slab_row_stride(tile->cells, type) * sample_bytes(type);
 
     const slab_limits limits = shape_limits(pass, shape, batches->count);
-    const double team_bytes = (double)(shape->ring_rows * shape->row_bytes) +
-                              (double)(shape->bands * band_curve_bytes(pass, shape, batches->rows));
+    const double team_bytes =
+        (double)(shape->ring_rows * shape->row_bytes) +
+        (double)(shape->bands * kept_curve_bytes(&pass->recipe, batches->rows, shape->band_cells));
     const size_t thread_bytes = tile->reader_bytes + shape->band_cells * sizeof(double) +
-                                engine_worker_bytes(pass->backend, &limits);
-    const double bytes = shape->teams * team_bytes + shape->threads * (double)thread_bytes +
-                         (double)tile_relay_bytes(pass->source, tile, shape->threads) +
-                         (double)pass->slots.column_count * pass->job.years * sizeof(day_read);
+                                engine_worker_bytes(pass->recipe.backend, &limits);
+    const double bytes =
+        shape->teams * team_bytes + shape->threads * (double)thread_bytes +
+        (double)shape_relay_bytes(pass->source, tile, shape) +
+        (double)pass->recipe.slots.column_count * pass->recipe.order.years * sizeof(day_read);
     shape->memory_bytes = (uint64_t)fmin(bytes, 0x1p62);
 }
 
@@ -94,29 +85,30 @@ static reading_work count_reading(const curve_pass *pass, const tile_option *til
                                   const batch_option *batches)
 {
     const storage_shape *storage = &pass->source->facts->storage;
-    const reduction *job = &pass->job;
-    const double columns = pass->slots.column_count;
+    const reduction *order = &pass->recipe.order;
+    const double columns = pass->recipe.slots.column_count;
     const double block_days = (double)storage->block_days;
     /* A step decodes all the days of each block that it touches, but no block twice. */
     const double days =
-        batches->count * fmin(job->years * (columns / batches->count + block_days - 1),
-                              job->years * 366.0 + block_days - 1);
-    return tile_reading(pass->source, tile, days, columns * job->years);
+        batches->count * fmin(order->years * (columns / batches->count + block_days - 1),
+                              order->years * 366.0 + block_days - 1);
+    return tile_reading(pass->source, tile, days, columns * order->years);
 }
 
 static plan_work count_work(const curve_pass *pass, const tile_option *tile,
                             const batch_option *batches, const plan_shape *shape)
 {
-    const slot_choice *slots = &pass->slots;
-    const reduction *job = &pass->job;
+    const slot_choice *slots = &pass->recipe.slots;
+    const reduction *order = &pass->recipe.order;
     const storage_shape *storage = &pass->source->facts->storage;
     const double cells = (double)storage->axes[ROWS].count * (double)storage->axes[COLUMNS].count;
     const double team_size = (double)shape->threads / shape->teams;
     /* The days of one block are read by one thread. */
     const double block_days = (double)storage->block_days;
-    const double readers =
-        fmin(team_size, job->years * fmax(batches->pools / block_days, fmin(1, 366 / block_days)));
-    const bool reads_ahead = ring_columns(pass, shape) > batches->pools + job->window - 1;
+    const double readers = fmin(
+        team_size, order->years * fmax(batches->pools / block_days, fmin(1, 366 / block_days)));
+    const bool reads_ahead =
+        ring_columns(pass, shape) > batch_columns(&pass->recipe, batches->pools);
     /* Ranks that all write at the same time queue for the file, and then wait for the last. */
     const double in_step = team_size * (tile->is_relayed ? tile->ranks : 1);
     const double in_bursts = reads_ahead ? 1 : tile->is_relayed ? 4 : 2;
@@ -125,8 +117,8 @@ static plan_work count_work(const curve_pass *pass, const tile_option *tile,
     const busy_teams busy = count_busy_teams(tile, shape->teams);
     return (plan_work){
         .reading = count_reading(pass, tile, batches),
-        .columns = cells * weighted_columns(slots->pool_count, batches->count, job->window),
-        .write_requests = slots->written_count * (2.0 + job->percentile_count) *
+        .columns = cells * weighted_columns(slots->pool_count, batches->count, order->window),
+        .write_requests = slots->written_count * (2.0 + order->percentile_count) *
                           requests_per_day(storage, tile, true),
         .touched_bytes = (double)shape->memory_bytes,
         .readers = busy.reading / (1 + waiting) * fmax(readers, 1),
@@ -137,11 +129,11 @@ static plan_work count_work(const curve_pass *pass, const tile_option *tile,
 
 static double rough_seconds(const curve_pass *pass, const plan_work *work)
 {
-    const reduction *job = &pass->job;
-    const double width = (double)sample_bytes(job->encoding.type);
+    const reduction *order = &pass->recipe.order;
+    const double width = (double)sample_bytes(order->encoding.type);
     const unit_costs rough = {
         .reading = rough_reading_costs(&pass->source->facts->storage),
-        .per_column = job->years * (per_sample_reduced + per_byte_reduced * width),
+        .per_column = order->years * (per_sample_reduced + per_byte_reduced * width),
         .per_write_request = 2 * per_request,
         .per_byte_touched = per_byte_faulted,
     };
@@ -160,7 +152,7 @@ static void consider(shape_search *search, const tile_option *tile, const batch_
 {
     proposer *self = search->context;
     shape.batch = (size_t)batches->pools;
-    shape.ring_rows = (size_t)columns * (size_t)self->pass->job.years;
+    shape.ring_rows = (size_t)columns * (size_t)self->pass->recipe.order.years;
     size_up(self->pass, tile, batches, &shape);
     if (shape_fits(search, &shape)) {
         const plan_work work = count_work(self->pass, tile, batches, &shape);
@@ -174,7 +166,7 @@ static void propose(shape_search *search, const tile_option *tile, plan_shape sh
     const proposer *self = search->context;
     for (int i = 0; i < self->batch_option_count; i++) {
         const batch_option *batches = &self->batch_options[i];
-        const int columns = batches->pools + self->pass->job.window - 1;
+        const int columns = batch_columns(&self->pass->recipe, batches->pools);
         consider(search, tile, batches, columns, shape);
         if ((shape.teams < shape.threads || tile->is_relayed) && batches->count > 1) {
             /* To read the next batch meanwhile. */
@@ -205,11 +197,11 @@ seaheat_status choose_curve_shape(curve_pass *self, arena *memory, seaheat_error
     proposer own = {.pass = self};
     list_batch_options(&own);
     shape_search search = {.source = self->source,
-                           .run = self->run,
-                           .band_cells = self->band_cells,
+                           .run = self->source->run,
+                           .band_cells = self->recipe.band_cells,
                            .propose = propose,
                            .context = &own};
-    if (!engine_uses_devices(self->backend)) {
+    if (!engine_uses_devices(self->recipe.backend)) {
         search.band_cells = size_min(search.band_cells, CACHED_CELLS);
     }
     TRY(choose_shape(&search, memory, &self->plan, error));

@@ -4,6 +4,7 @@
 #include "pass/curves/pass.h"
 
 #include "base/numbers.h"
+#include "pass/curves/kept_curves.h"
 #include "source/array/checker.h"
 
 enum {
@@ -39,73 +40,70 @@ typedef struct {
 /* An odd multiple, so that rows do not all compete for the same cache lines. */
 static size_t row_stride(const curve_pass *work)
 {
-    return round_up(work->band_cells, CELL_ALIGNMENT) | CELL_ALIGNMENT;
+    return round_up(work->plan.shape.band_cells, CELL_ALIGNMENT) | CELL_ALIGNMENT;
 }
 
 static size_t slab_bytes(const curve_pass *work)
 {
-    const size_t columns = (size_t)work->batches.most_pools + (size_t)work->job.window - 1;
-    return columns * (size_t)work->job.years * row_stride(work) *
-           sample_bytes(work->job.encoding.type);
-}
-
-static size_t variable_count(const curve_pass *work)
-{
-    return 1 + (size_t)work->job.percentile_count;
+    const size_t columns =
+        (size_t)work->recipe.batches.most_pools + (size_t)work->recipe.order.window - 1;
+    return columns * (size_t)work->recipe.order.years * row_stride(work) *
+           sample_bytes(work->recipe.order.encoding.type);
 }
 
 static size_t curve_bytes(const curve_pass *work)
 {
-    return MAX_SLOTS * row_stride(work) * (variable_count(work) * sizeof(double) + sizeof(int32_t));
+    return kept_curve_bytes(&work->recipe, MAX_SLOTS, row_stride(work));
 }
 
 static size_t scratch_bytes(const curve_pass *work)
 {
-    return round_up(work->band_cells, SCRATCH_ALIGNMENT) * plan_scratch_bytes(&work->sweeps);
+    return round_up(work->plan.shape.band_cells, SCRATCH_ALIGNMENT) *
+           plan_scratch_bytes(&work->sweeps);
 }
 
 static size_t reducer_bytes(const curve_pass *work)
 {
     return slab_bytes(work) + curve_bytes(work) + scratch_bytes(work) +
-           checker_bytes(work->source, work->band_cells);
+           checker_bytes(work->source, work->plan.shape.band_cells);
 }
 
 /* Bands of about equal size, and within the device's room if they can be. */
 seaheat_status plan_resident_curves(curve_pass *self, arena *memory, seaheat_error *error)
 {
     const size_t cells = grid_cells(self->source->facts->grid);
-    TRY(plan_sweeps(&self->job, memory, &self->sweeps, error));
-    make_batches(&self->slots, BATCH_POOLS, &self->batches);
+    TRY(plan_sweeps(&self->recipe.order, memory, &self->sweeps, error));
+    make_batches(&self->recipe.slots, BATCH_POOLS, &self->recipe.batches);
     size_t most_cells = BAND_CELLS;
     do {
-        self->band_cells = round_up(divide_up(cells, divide_up(cells, most_cells)), CELL_ALIGNMENT);
-        most_cells = self->band_cells / 2;
+        self->plan.shape.band_cells =
+            round_up(divide_up(cells, divide_up(cells, most_cells)), CELL_ALIGNMENT);
+        most_cells = self->plan.shape.band_cells / 2;
     } while (reducer_bytes(self) > device_room(self->source->card) &&
-             self->band_cells > CELL_ALIGNMENT);
-    return plan_on_device(self->source, self->band_cells, 1, memory, &self->plan, error);
+             self->plan.shape.band_cells > CELL_ALIGNMENT);
+    return plan_on_device(self->source, self->plan.shape.band_cells, 1, memory, &self->plan, error);
 }
 
 static double *kept_values(const reducer *self, int slot_index, size_t variable)
 {
-    const size_t row = (size_t)wrap_slot(&self->work->slots.table, slot_index);
-    return self->kept.values + (row * variable_count(self->work) + variable) * self->kept.stride;
+    const size_t row = (size_t)wrap_slot(&self->work->recipe.slots.table, slot_index);
+    return self->kept.values +
+           (row * curve_count(&self->work->recipe) + variable) * self->kept.stride;
 }
 
 static seaheat_status share_tables(reducer *self, seaheat_error *error)
 {
     const curve_pass *work = self->work;
-    const slot_choice *slots = &work->slots;
-    slot_tables *tables = arena_array(&self->place.memory, 1, sizeof *tables);
-    if (!tables) {
-        return OUT_OF_MEMORY(error);
-    }
+    const slot_choice *slots = &work->recipe.slots;
+    slot_tables *tables;
+    TRY(ALLOCATE(&self->place.memory, tables, 1, error));
     for (int i = 0; i < MAX_SLOTS; i++) {
         tables->rows[i] = i;
         tables->least_samples[i] = slots->least_samples[i];
         tables->written[i] = slots->written_index[i];
         tables->counted[i] = tables->written[i] == slots->table.leap_day ? -1 : tables->written[i];
     }
-    for (size_t variable = 0; variable < variable_count(work); variable++) {
+    for (size_t variable = 0; variable < curve_count(&work->recipe); variable++) {
         for (int i = 0; i < 2 * MAX_SLOTS; i++) {
             tables->circles[variable][i] = kept_values(self, i - slots->smoothing / 2, variable);
         }
@@ -120,15 +118,12 @@ static seaheat_status share_tables(reducer *self, seaheat_error *error)
 static seaheat_status share_picks(reducer *self, seaheat_error *error)
 {
     const curve_pass *work = self->work;
-    const int years = work->job.years;
-    const int count = work->slots.column_count * years;
-    int32_t *picks = arena_array(&self->place.memory, (size_t)count, sizeof *picks);
-    if (!picks) {
-        return OUT_OF_MEMORY(error);
-    }
+    const int years = work->recipe.order.years;
+    const int count = work->recipe.slots.column_count * years;
+    int32_t *picks;
+    TRY(ALLOCATE(&self->place.memory, picks, (size_t)count, error));
     for (int i = 0; i < count; i++) {
-        const int day = column_day(&work->slots, i / years, work->wanted.first_year + i % years);
-        picks[i] = array_row(work->source, day);
+        picks[i] = array_row(work->source, pooled_day(&work->recipe, i / years, i % years));
     }
     const void *shared;
     TRY(workspace_share(&self->place, picks, (size_t)count * sizeof *picks, &shared, error));
@@ -166,26 +161,26 @@ static seaheat_status equip(reducer *self, seaheat_error *error)
     void *values;
     TRY(workspace_open(&self->place, error));
     TRY(share_sweeps(self, error));
-    TRY(checker_open(&self->check, work->source, &self->place, work->band_cells, error));
+    TRY(checker_open(&self->check, work->source, &self->place, work->plan.shape.band_cells, error));
     TRY(workspace_allocate(&self->place, MEMORY_DEVICE, slab_bytes(work), &self->samples, error));
     TRY(workspace_allocate(&self->place, MEMORY_DEVICE, curve_bytes(work), &values, error));
     self->kept = (curves){.values = values, .stride = row_stride(work)};
     self->kept.samples =
-        (int32_t *)(self->kept.values + MAX_SLOTS * variable_count(work) * self->kept.stride);
+        (int32_t *)(self->kept.values + MAX_SLOTS * curve_count(&work->recipe) * self->kept.stride);
     TRY(share_tables(self, error));
     return share_picks(self, error);
 }
 
-static seaheat_status reduce_batch(const reducer *self, const batch *pools, size_t cells,
-                                   seaheat_error *error)
+static seaheat_status sweep_batch(const reducer *self, const batch *pools, size_t cells,
+                                  seaheat_error *error)
 {
     const curve_pass *work = self->work;
     const slab samples = {.samples = self->samples,
                           .cells = cells,
                           .row_stride = row_stride(work),
-                          .ring_columns = pools->pools + work->job.window - 1,
+                          .ring_columns = pools->pools + work->recipe.order.window - 1,
                           .pools = pools->pools};
-    const size_t years = (size_t)work->job.years;
+    const size_t years = (size_t)work->recipe.order.years;
     TRY(checker_gather(&self->check, self->picks + (size_t)pools->first_column * years,
                        (size_t)samples.ring_columns * years, self->samples, samples.row_stride,
                        error));
@@ -197,14 +192,14 @@ static seaheat_status reduce_batch(const reducer *self, const batch *pools, size
                                self->scratch, error));
     }
     const thinning sparse = {result, self->tables->least_samples + pools->first_slot, pools->pools,
-                             (int)variable_count(work), cells};
+                             (int)curve_count(&work->recipe), cells};
     return self->calls->thin(self->place.work, &sparse, error);
 }
 
 static seaheat_status finish_curve(const reducer *self, size_t variable, size_t first_cell,
                                    size_t cells, seaheat_error *error)
 {
-    const slot_choice *slots = &self->work->slots;
+    const slot_choice *slots = &self->work->recipe.slots;
 
     if (slots->averages_leap_day) {
         const int leap_day = slots->table.leap_day;
@@ -232,7 +227,7 @@ static seaheat_status copy_counts(const reducer *self, int32_t *to, size_t cells
                               .cell_stride = 1,
                               .width = sizeof(int32_t),
                               .picks = self->tables->counted,
-                              .rows = (size_t)self->work->slots.written_count,
+                              .rows = (size_t)self->work->recipe.slots.written_count,
                               .cells = cells,
                               .to = to,
                               .to_stride = grid_cells(self->work->source->facts->grid)};
@@ -247,16 +242,16 @@ static seaheat_status reduce_band(void *context, const band_task *task, seaheat_
     const size_t cells = task->cells.count;
     task->totals->has_values = true; /* for all that the host can tell */
     TRY(checker_begin(&self->check, first_cell, cells, error));
-    for (int i = 0; i < work->batches.count; i++) {
+    for (int i = 0; i < work->recipe.batches.count; i++) {
         if (task->progress->stopping) {
             return SEAHEAT_OK;
         }
-        TRY(reduce_batch(self, &work->batches.batches[i], cells, error));
+        TRY(sweep_batch(self, &work->recipe.batches.batches[i], cells, error));
     }
-    for (size_t variable = 0; variable < variable_count(work); variable++) {
+    for (size_t variable = 0; variable < curve_count(&work->recipe); variable++) {
         TRY(finish_curve(self, variable, first_cell, cells, error));
     }
-    int32_t *counts = work->result->arrays[variable_count(work)];
+    int32_t *counts = work->result->arrays[curve_count(&work->recipe)];
     if (counts) {
         TRY(copy_counts(self, counts + first_cell, cells, error));
     }
@@ -281,5 +276,5 @@ seaheat_status run_resident_curves(const curve_pass *self, pass_totals *totals,
 {
     const team_work all = {"climatology", &self->plan, self->source, .member = take_bands,
                            .context = (void *)self};
-    return run_teams(self->run, &all, totals, error);
+    return run_teams(self->source->run, &all, totals, error);
 }

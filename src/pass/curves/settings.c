@@ -194,13 +194,13 @@ seaheat_status settle_baseline(seaheat_climatology_options *settings, const day_
 
 reduction reduction_for(const seaheat_climatology_options *settings, sample_encoding encoding)
 {
-    reduction job = {
+    reduction order = {
         .encoding = encoding,
         .years = settings->last_year - settings->first_year + 1,
         .window = 2 * settings->half_window + 1,
         .method = settings->method,
         .percentile_count = (int)settings->percentile_count,
     };
-    memcpy(job.percentiles, settings->percentiles, sizeof job.percentiles);
-    return job;
+    memcpy(order.percentiles, settings->percentiles, sizeof order.percentiles);
+    return order;
 }

@@ -73,16 +73,16 @@ bool averages_neighbours(const saved_slots *self, int slot_index)
 }
 
 seaheat_status check_saved_slots(const saved_slots *self, const char *name, size_t day_count,
-                                 const detection *job, const seaheat_run_options *run,
+                                 const detection *search, const seaheat_run_options *run,
                                  seaheat_error *error)
 {
     size_t lacking = 0;
-    for (int day = job->first_day; day <= job->last_day; day++) {
-        const date when = date_from_day(job->source->calendar, day);
+    for (int day = search->first_day; day <= search->last_day; day++) {
+        const date when = date_from_day(search->source->calendar, day);
         const int index = find_slot(&self->table, when.month, when.day);
         lacking += self->days[index] < 0 && !averages_neighbours(self, index);
     }
-    if (lacking == detection_days(job)) {
+    if (lacking == detection_days(search)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: has none of the period's days of the year; choose another --period, or "
                     "make it with other --days",
@@ -92,7 +92,7 @@ seaheat_status check_saved_slots(const saved_slots *self, const char *name, size
         tell(run, SEAHEAT_WARNING,
              "%s has only %zu days of the year, so %zu of the period's %zu days have no threshold; "
              "events that reach them end there, and are marked truncated",
-             name, day_count, lacking, detection_days(job));
+             name, day_count, lacking, detection_days(search));
     }
     return SEAHEAT_OK;
 }
@@ -188,17 +188,15 @@ static seaheat_status match_scale(curve_source *self, const source_facts *facts,
     return SEAHEAT_OK;
 }
 
-seaheat_status curves_match(curve_source *self, const detection *job,
+seaheat_status curves_match(curve_source *self, const detection *search,
                             const seaheat_run_options *run, seaheat_error *error)
 {
-    const source_facts *facts = job->source;
+    const source_facts *facts = search->source;
     if (self->given) {
-        return match_given_curves(self, job, run, error);
+        return match_given_curves(self, search, run, error);
     }
-    if (!job->made) {
-        TRY(check_belonging(&self->saved, facts, run, error));
-        TRY(match_scale(self, facts, error));
-    }
+    TRY(check_belonging(&self->saved, facts, run, error));
+    TRY(match_scale(self, facts, error));
     TRY(match_cells(self, facts, run, error));
     if (self->saved.layout != SEAHEAT_LAYOUT_MCC2026) {
         TRY(check_saved_calendar(self->saved.path, self->saved.calendar, facts, error));
@@ -209,8 +207,21 @@ seaheat_status curves_match(curve_source *self, const detection *job,
         self->slots.days[i] =
             saved_find_day(&self->saved, (seaheat_month_day){next->month, next->day});
     }
-    return check_saved_slots(&self->slots, job->made ? "the climatology" : self->saved.path,
-                             self->saved.step_count, job, run, error);
+    return check_saved_slots(&self->slots, self->saved.path, self->saved.step_count, search, run,
+                             error);
+}
+
+seaheat_status curves_expect(curve_source *self, const slot *made, int count,
+                             const detection *search, const seaheat_run_options *run,
+                             seaheat_error *error)
+{
+    saved_slots *slots = &self->slots;
+    list_slots(search->source->calendar, false, &slots->table);
+    for (int i = 0, next = 0; i < slots->table.count; i++) {
+        const bool is_made = next < count && made[next].number == slots->table.slots[i].number;
+        slots->days[i] = is_made ? next++ : -1;
+    }
+    return check_saved_slots(slots, "the climatology", (size_t)count, search, run, error);
 }
 
 /* ---- Reading ------------------------------------------------------------------------------- */
@@ -348,16 +359,16 @@ typedef struct {
     double *values; /* twice that for each thread */
 } copying;
 
-static seaheat_status copy_with(const copying *job, array_reader *reader, size_t layer,
+static seaheat_status copy_with(const copying *work, array_reader *reader, size_t layer,
                                 double *values, seaheat_error *error)
 {
-    const curve_source *self = job->curves;
+    const curve_source *self = work->curves;
     const size_t total = grid_cells(self->cells);
-    for (size_t first = 0; first < total; first += job->cells) {
+    for (size_t first = 0; first < total; first += work->cells) {
         const cell_span span = {whole_grid(self->cells), first,
-                                size_min(job->cells, total - first)};
+                                size_min(work->cells, total - first)};
         TRY(read_saved(self, reader, (int)(layer % CURVE_COUNT), layer / CURVE_COUNT, &span, values,
-                       values + job->cells, error));
+                       values + work->cells, error));
         TRY(scratch_write_layer(&self->copy, self->cells, layer, &span, values, error));
     }
     return SEAHEAT_OK;
@@ -365,11 +376,11 @@ static seaheat_status copy_with(const copying *job, array_reader *reader, size_t
 
 static seaheat_status copy_layer(void *context, size_t layer, int thread, seaheat_error *error)
 {
-    const copying *job = context;
-    array_reader *reader = array_reader_create(job->cache_bytes);
-    double *values = job->values + 2 * job->cells * (size_t)thread;
+    const copying *work = context;
+    array_reader *reader = array_reader_create(work->cache_bytes);
+    double *values = work->values + 2 * work->cells * (size_t)thread;
     const seaheat_status status =
-        reader ? copy_with(job, reader, layer, values, error) : OUT_OF_MEMORY(error);
+        reader ? copy_with(work, reader, layer, values, error) : OUT_OF_MEMORY(error);
     array_reader_destroy(reader);
     return status;
 }
@@ -383,19 +394,19 @@ seaheat_status curves_copy(curve_source *self, staging *scratch, const seaheat_r
     if (scratch->is_reused) {
         return scratch_open(&self->copy, scratch, "curves", true, error);
     }
-    copying job = {
+    copying work = {
         .curves = self, .cells = copied_cells(self), .cache_bytes = copy_cache_bytes(self)};
-    const size_t value_bytes = 2 * job.cells * sizeof(double);
+    const size_t value_bytes = 2 * work.cells * sizeof(double);
     seaheat_run_options fitted = *run;
     TRY(fit_threads(&fitted, 0, curves_copy_memory(self), error));
     TRY(staging_check_space(scratch, curves_copy_bytes(self), error));
     TRY(scratch_open(&self->copy, scratch, "curves", false, error));
     arena memory = {0};
-    job.values = arena_pages(&memory, (size_t)fitted.threads * value_bytes);
+    work.values = arena_pages(&memory, (size_t)fitted.threads * value_bytes);
     const seaheat_status status =
-        job.values ? parallel_for(&fitted, "unpacking the climatology",
-                                  CURVE_COUNT * self->saved.step_count, copy_layer, &job, error)
-                   : OUT_OF_MEMORY(error);
+        work.values ? parallel_for(&fitted, "unpacking the climatology",
+                                   CURVE_COUNT * self->saved.step_count, copy_layer, &work, error)
+                    : OUT_OF_MEMORY(error);
     arena_free(&memory);
     TRY(status);
     return scratch_flush(&self->copy, error);

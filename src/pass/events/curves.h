@@ -30,7 +30,7 @@ seaheat_status check_saved_calendar(const char *name, calendar_kind calendar,
 
 /* Warns of the period's days that a climatology of `day_count` days lacks, and fails if all. */
 seaheat_status check_saved_slots(const saved_slots *self, const char *name, size_t day_count,
-                                 const detection *job, const seaheat_run_options *run,
+                                 const detection *search, const seaheat_run_options *run,
                                  seaheat_error *error);
 
 /* Starts as {0}. */
@@ -61,12 +61,17 @@ void curves_close(curve_source *self);
 /* In given_curves.c: the same for a caller's curves, and their part of curves_match. */
 seaheat_status curves_take(curve_source *self, const seaheat_curves *given, day_source *array,
                            double wanted, seaheat_error *error);
-seaheat_status match_given_curves(curve_source *self, const detection *job,
+seaheat_status match_given_curves(curve_source *self, const detection *search,
                                   const seaheat_run_options *run, seaheat_error *error);
 
 /* Fails unless it may judge the prepared input. Warns of days that it lacks. */
-seaheat_status curves_match(curve_source *self, const detection *job,
+seaheat_status curves_match(curve_source *self, const detection *search,
                             const seaheat_run_options *run, seaheat_error *error);
+
+/* In place of all that, for curves that are made on the way with those slots. */
+seaheat_status curves_expect(curve_source *self, const slot *made, int count,
+                             const detection *search, const seaheat_run_options *run,
+                             seaheat_error *error);
 
 /* Curves that are compressed, or whose cells are in another order, are slow to read in small
  * pieces. They are first copied to the scratch folder; the size is 0 for any others. */

@@ -33,12 +33,12 @@ static int probed_day(const fitting *self, size_t probe)
     return self->baseline.first + (int)scattered_index(days, probe, PROBES);
 }
 
-static bool covers_baseline(const fitting *self, const detection *job, const day_source *source)
+static bool covers_baseline(const fitting *self, const detection *search, const day_source *source)
 {
     int present = 0;
     for (size_t probe = 0; probe < PROBES; probe++) {
         const int day = probed_day(self, probe);
-        if (day < job->searched.first || day > job->searched.last) {
+        if (day < search->searched.first || day > search->searched.last) {
             return false;
         }
         present += source_has_day_in(source, day, day);
@@ -126,10 +126,10 @@ static seaheat_status judge_bias(const fitting *self, seaheat_error *error)
                 bias > 0 ? "warmer" : "colder");
 }
 
-seaheat_status check_fit(const curve_source *curves, const detection *job, day_source *source,
+seaheat_status check_fit(const curve_source *curves, const detection *search, day_source *source,
                          const seaheat_run_options *run, seaheat_error *error)
 {
-    const source_facts *facts = job->source;
+    const source_facts *facts = search->source;
     const result_subject *theirs = &curves->saved.subject;
     if (!theirs->has_baseline || !is_in_doubt(&curves->saved, facts)) {
         return SEAHEAT_OK;
@@ -140,7 +140,7 @@ seaheat_status check_fit(const curve_source *curves, const detection *job, day_s
         .run = run,
         .baseline = {day_from_date(facts->calendar, (date){theirs->first_year, 1, 1}),
                      day_from_date(facts->calendar, (date){theirs->last_year + 1, 1, 1}) - 1}};
-    if (!covers_baseline(&self, job, source)) {
+    if (!covers_baseline(&self, search, source)) {
         return SEAHEAT_OK;
     }
     arena memory = {0};

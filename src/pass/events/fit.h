@@ -6,7 +6,7 @@
 
 /* Over its own baseline, the water that a climatology is of has no mean anomaly. Fails if the job
  * reads that baseline and has one. On the leader, once the curves are matched. */
-seaheat_status check_fit(const curve_source *curves, const detection *job, day_source *source,
+seaheat_status check_fit(const curve_source *curves, const detection *search, day_source *source,
                          const seaheat_run_options *run, seaheat_error *error);
 
 #endif

@@ -110,14 +110,14 @@ static seaheat_status match_slots(curve_source *self, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-seaheat_status match_given_curves(curve_source *self, const detection *job,
+seaheat_status match_given_curves(curve_source *self, const detection *search,
                                   const seaheat_run_options *run, seaheat_error *error)
 {
     /* An array's cells and units stay as they are, whatever days are chosen. */
     if (!self->cells) {
-        self->cells = job->source->grid;
+        self->cells = search->source->grid;
         TRY(check_likeness(self, run, error));
         TRY(match_slots(self, error));
     }
-    return check_saved_slots(&self->slots, curves_name, self->given->slots, job, run, error);
+    return check_saved_slots(&self->slots, curves_name, self->given->slots, search, run, error);
 }

@@ -1,32 +1,36 @@
-/* The pass that detects events. A team takes one tile at a time through the searched days, in
- * batches: it reads a batch into its ring, and then marks, tracks and writes it band by band. A
- * band reads its curves afresh for each batch, so the climatology need not be in memory, and
- * batches of several years make that cheap. */
+/* The pass that detects events, by cell. A team reads all searched days of its tile into a cube of
+ * sea cells. One thread then takes a band from its samples to its curves, events, years and days,
+ * a strip at a time. Where a cube has no room for all days it takes them in batches, and all but
+ * the last wait in the scratch folder. */
 #ifndef SEAHEAT_PASS_EVENTS_PASS_H
 #define SEAHEAT_PASS_EVENTS_PASS_H
 
-#include "pass/events/band.h"
-#include "pass/events/results/results.h"
+#include "kernel/events/annual.h"
+#include "pass/curves/recipe.h"
+#include "pass/events/curves.h"
+#include "pass/events/results.h"
 #include "pass/team.h"
-
-enum {
-    /* What the libraries keep from making a climatology and defining the outputs. */
-    LIBRARY_BYTES = 6 << 20
-};
+#include "product/events.h"
 
 typedef struct {
     /* To plan it. */
-    const detection *job;
+    const detection *search;
     day_source *source; /* prepared */
-    const seaheat_run_options *run;
     const curve_source *curves;
-    int parts; /* the seaheat_parts that are wanted */
-
-    pass_plan plan; /* whose work on bands is the day_span of a batch */
-    const day_place *places;
-
-    /* To run it. A trial has no parts, and needs only the first of these. */
     const instruction_set *isa;
+    int parts;            /* the seaheat_parts that are wanted */
+    curve_recipe *recipe; /* settled, where the curves are made on the way */
+    sea_map sea;
+    bool may_use_scratch;
+    size_t other_sink_bytes; /* that of curves which are saved */
+
+    pass_plan plan;     /* whose work on bands is the day_span of a batch */
+    band blank;         /* without cells or memory */
+    annual_work annual; /* the same */
+    int16_t searched_slots[MAX_SLOTS];
+    int searched_slot_count;
+
+    /* To run it. A trial has no parts, and needs neither. */
     detection_results *results;
     journal *log; /* which is told of every tile and its events; may be NULL */
 } event_pass;
@@ -43,12 +47,35 @@ seaheat_status plan_detection(event_pass *self, arena *memory, seaheat_error *er
 seaheat_status run_detection(const event_pass *self, detection_totals *totals,
                              seaheat_error *error);
 
+/* What one rank's cubes keep in the scratch folder at most. */
+uint64_t cube_scratch_bytes(const event_pass *self);
+
 /* ---- For the files of this folder ---- */
 
 static inline const char *detection_name(const event_pass *self)
 {
     return self->parts ? "detection" : "following events";
 }
+
+static inline size_t value_bytes(const event_pass *self)
+{
+    return sample_bytes(self->search->source->encoding.type);
+}
+
+/* Curves are made only where the whole record is searched, so the day after it is missing. */
+static inline size_t cube_days(const event_pass *self)
+{
+    return searched_days(self->search) + (self->recipe != NULL);
+}
+
+/* Room for the most events of the cells that are summed side by side. */
+static inline size_t lane_list_bytes(const event_pass *self)
+{
+    return MOST_LANES * most_cell_events(self->search) * sizeof(event);
+}
+
+/* In plan_shape.c. */
+seaheat_status choose_cube_shape(event_pass *self, arena *memory, seaheat_error *error);
 
 /* In resident.c: the same pass for a source on a device. */
 seaheat_status plan_resident_detection(event_pass *self, arena *memory, seaheat_error *error);

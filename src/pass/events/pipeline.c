@@ -1,47 +1,45 @@
-/* Carrying out the plan of detection: marking, tracking and writing bands. */
-#include "pass/events/pass.h"
-
+/* Carrying out the plan of detection: taking bands from their samples to their results. */
 #include <limits.h>
-#include <string.h>
 
+#include "backend/cpu/searcher.h"
 #include "base/machine.h"
+#include "base/numbers.h"
 #include "base/ranks.h"
+#include "pass/events/curve_maker.h"
 #include "pass/events/daily.h"
-#include "pass/events/event_days.h"
-#include "pass/events/event_sums.h"
-#include "pass/events/trend.h"
+#include "product/annual.h"
+#include "product/event_writer.h"
 
-/* What a team keeps of its tile. */
+/* The events of a team's tile. */
 typedef struct {
-    open_event *open;
-    year_tally *tallies;
-    atomic_uint_least64_t events;
-    tile_events spilled;
-    event *listed; /* for memory, in place of that: the team has one thread */
-    size_t listed_count;
-} station;
+    atomic_uint_least64_t count;
+    uint64_t chain;
+} tile_events;
 
 typedef struct {
     const event_pass *pass;
-    bool spills;
+    cube_store cubes;
+    tile_events *tiles; /* for each team */
+    day_span *reaches;  /* for each thread */
     atomic_uint_least64_t events;
-    station *stations;
-    struct worker *workers;
-    const double *quantiles; /* for trends */
-    uint64_t events_begun;   /* in a daily CSV file */
 } pipeline_run;
 
-typedef struct worker {
+typedef struct {
     pipeline_run *shared;
-    station *station;
-    const finished_map *finished;
+    const event_pass *pass;
+    arena memory;
+    char *cube_room;
+    sea_band cells;
+    curve_maker maker;
     array_reader *curve_reader;
-    band view;
-    event_buffer ended;
-    uint64_t events; /* of the band */
-    double *annual_work;
-    day_span reach;
+    found_events found;
     double lap_start;
+
+    /* Events that follow each other in the table, up to that cell of the grid. */
+    event *listed; /* NULL unless they are wanted */
+    size_t listed_count;
+    size_t listed_end;
+    csv_rows text;
 } worker;
 
 static void lap(worker *self, double *seconds)
@@ -51,181 +49,180 @@ static void lap(worker *self, double *seconds)
     self->lap_start = now;
 }
 
-static seaheat_status read_curve(const void *context, const band *view, int which, int slot_index,
-                                 double *values, seaheat_error *error)
+static seaheat_status spool_listed(worker *self, const band_task *task, seaheat_error *error)
 {
-    const worker *self = context;
-    return curves_read(self->shared->pass->curves, self->curve_reader, which, slot_index,
-                       &view->cells, values, view->spare[0], error);
+    detection_results *results = self->pass->results;
+    const size_t count = self->listed_count;
+    self->listed_count = 0;
+    return count == 0
+               ? SEAHEAT_OK
+               : spool_events(&results->events, &self->shared->tiles[task->team].chain,
+                              &results->event_columns, self->listed, count, &self->text, error);
 }
 
-static seaheat_status keep_event(void *context, const event *ended, seaheat_error *error)
+/* An earlier run, with other tiles, may have finished some cells of this one. */
+static bool was_finished(const band_task *task, const grid *all, size_t number)
 {
-    worker *self = context;
-    const rectangle *tile = &self->view.cells.tile;
-    const size_t width = self->view.job->source->grid->shape[COLUMNS];
-    const rectangle cell = {{ended->cell / width, ended->cell % width}, {1, 1}};
-    /* An earlier run, with other tiles, may have finished some cells of this one. */
-    const result_set finished = finished_in(self->finished, &cell);
-    if (has_result(&finished, 0)) {
-        return SEAHEAT_OK;
-    }
-    self->events++;
-    if (self->station->listed) {
-        self->station->listed[self->station->listed_count++] = *ended;
-    }
-    const size_t in_tile = cell_within(tile, cell.first[ROWS], cell.first[COLUMNS]);
-    return self->shared->spills ? spill_event(&self->ended, ended, in_tile, error) : SEAHEAT_OK;
+    const size_t width = all->shape[COLUMNS];
+    const rectangle cell = {{number / width, number % width}, {1, 1}};
+    const result_set finished = finished_in(task->finished, &cell);
+    return has_result(&finished, 0);
 }
 
-static seaheat_status find_events(worker *self, const band_task *task, year_tally *tallies,
+/* Those of a lane, whose cell has that place in the band. */
+static seaheat_status keep_events(worker *self, const band_task *task, size_t lane, size_t place,
                                   seaheat_error *error)
 {
-    const event_pass *pass = self->shared->pass;
-    const band *view = &self->view;
-    mark_events(view, pass->isa);
-    task->totals->has_values = task->totals->has_values || has_judged_day(view);
-    if (tallies && view->batch.first == 0) {
-        memset(tallies, 0, (size_t)pass->job->years * view->cells.count * sizeof *tallies);
+    const detection *search = self->pass->search;
+    const grid *all = search->source->grid;
+    const size_t count = self->found.counts[lane];
+    const size_t number = span_cell(all, &task->cells, place);
+    if (was_finished(task, all, number)) {
+        return spool_listed(self, task, error);
     }
-    if (tallies) {
-        tally_valid_days(tallies, view);
+    self->shared->tiles[task->team].count += count;
+    if (number >= self->listed_end || self->listed_count >= PIECE_EVENTS) {
+        TRY(spool_listed(self, task, error));
+        self->listed_end =
+            number + (spools_by_cell(search) ? 1 : span_stretch(all, &task->cells, place));
     }
-    self->ended.band = task->band;
-    self->events = 0;
-    self->finished = task->finished;
-    tracker tracking = {.open = self->station->open + task->cells.first,
-                        .tallies = tallies,
-                        .keep = keep_event,
-                        .context = self,
-                        .reach = self->reach};
-    TRY(track_events(&tracking, view, error));
-    self->reach = tracking.reach;
-    self->station->events += self->events;
+    for (size_t i = 0; self->listed && i < count; i++) {
+        self->listed[self->listed_count] = self->found.lists[lane * self->found.room + i];
+        self->listed[self->listed_count++].cell = number;
+    }
     return SEAHEAT_OK;
 }
 
-static seaheat_status detect_in_band(void *context, const band_task *task, seaheat_error *error)
+static seaheat_status search_strip(worker *self, const band_task *task, size_t strip,
+                                   seaheat_error *error)
+{
+    const event_pass *pass = self->pass;
+    const strip_searcher *searcher = pass->isa->search;
+    const band view = strip_view(&self->cells, strip);
+    const size_t *places = self->cells.places + strip * STRIP_CELLS;
+    annual_work years = self->cells.annual;
+    const bool is_judged =
+        searcher->mark(&view, pass->searched_slots, pass->searched_slot_count, &years);
+    task->totals->has_values |= is_judged;
+    for (size_t cell = 0; cell < view.cells; cell += searcher->lanes) {
+        searcher->sum(&view, cell, &years, &self->found);
+        for (size_t lane = 0; lane < searcher->lanes; lane++) {
+            if (self->found.counts[lane] > 0) {
+                TRY(keep_events(self, task, lane, places[cell + lane], error));
+            }
+        }
+    }
+    if (years.tallies) {
+        years.layers += strip * STRIP_CELLS;
+        searcher->finish(&view, &years);
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status write_years(const sea_band *cells, const sink *place, seaheat_error *error)
+{
+    const size_t years = (size_t)cells->annual.year_count;
+    for (annual_variable which = 0; which < ANNUAL_VARIABLES; which++) {
+        for (size_t layer = 0; layer < years + (has_trend(which) ? TREND_LAYERS : 0); layer++) {
+            const int after = layer < years ? 0 : 1 + (int)(layer - years);
+            TRY(write_sea_row(cells, place, annual_index(which) + after, after > 0 ? 0 : layer,
+                              annual_layer(&cells->annual, which, layer), NAN, error));
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status search_strips(worker *self, const band_task *task, seaheat_error *error)
+{
+    const sea_band *cells = &self->cells;
+    const size_t strips = divide_up(cells->cells, STRIP_CELLS);
+    /* Curves are saved for a band that is all land too. */
+    for (size_t strip = 0; strip == 0 || strip < strips; strip++) {
+        if (self->pass->recipe && strip % cells->held_strips == 0) {
+            TRY(make_curves(&self->maker, cells, strip, task->progress, error));
+        }
+        if (strip < strips && !task->progress->stopping) {
+            TRY(search_strip(self, task, strip, error));
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status take_band(void *context, const band_task *task, seaheat_error *error)
 {
     worker *self = context;
-    pipeline_run *shared = self->shared;
-    const event_pass *pass = shared->pass;
-    const day_span *batch = task->work;
-    const plan_shape *shape = &pass->plan.shape;
-    const sample_ring ring = {
-        .samples = task->ring, .rows = shape->ring_rows, .row_bytes = shape->row_bytes};
+    const event_pass *pass = self->pass;
+    pass_totals *totals = task->totals;
     self->lap_start = seconds_now();
-    TRY(band_load(&self->view, &task->cells, *batch, &ring, &(curve_supply){read_curve, self},
-                  pass->isa, error));
-    lap(self, &task->totals->read_seconds);
+    if ((size_t)((const day_span *)task->work)->end < cube_days(pass)) {
+        TRY(put_batch_aside(&self->shared->cubes, task, self->cube_room, error));
+        lap(self, &totals->write_seconds);
+        return SEAHEAT_OK;
+    }
+    band_cube cube;
+    TRY(gather_cube(&self->shared->cubes, task, self->cube_room, &cube, error));
+    sea_band_turn_to(&self->cells, task, cube);
+    if (!pass->recipe) {
+        TRY(read_curves(&self->cells, self->curve_reader, error));
+    }
+    lap(self, &totals->read_seconds);
 
-    year_tally *tallies = self->station->tallies ? self->station->tallies +
-                                                       task->cells.first * (size_t)pass->job->years
-                                                 : NULL;
-    TRY(find_events(self, task, tallies, error));
-    lap(self, &task->totals->compute_seconds);
-
-    TRY(spill_flush(&self->ended, error));
+    self->listed_end = 0;
+    TRY(search_strips(self, task, error));
+    lap(self, &totals->compute_seconds);
+    if (task->progress->stopping) {
+        return SEAHEAT_OK;
+    }
+    TRY(spool_listed(self, task, error));
     if (pass->parts & SEAHEAT_DAILY) {
-        TRY(write_days(&self->view, pass->results->daily, &shared->events_begun, error));
+        TRY(write_days(&self->cells, pass->results->daily, error));
     }
-    if (tallies && (size_t)batch->end == searched_days(pass->job)) {
-        TRY(finish_years(tallies, &self->view, shared->quantiles, self->annual_work,
-                         pass->results->annual, error));
+    if (pass->parts & SEAHEAT_ANNUAL) {
+        TRY(write_years(&self->cells, pass->results->annual, error));
     }
-    lap(self, &task->totals->write_seconds);
+    lap(self, &totals->write_seconds);
     return SEAHEAT_OK;
+}
+
+static seaheat_status equip_and_serve(worker *self, team *own, int thread, seaheat_error *error)
+{
+    const event_pass *pass = self->pass;
+    arena *memory = &self->memory;
+    TRY(pass->recipe ? curve_maker_open(&self->maker, pass, thread, memory, error)
+                     : ALLOCATED(self->curve_reader = array_reader_create(0), error));
+    TRY(sea_band_create(&self->cells, pass, memory, error));
+    self->cube_room = arena_pages(memory, cube_reader_bytes(pass, &pass->plan.shape) + 1);
+    TRY(ALLOCATED(self->cube_room, error));
+    if (pass->parts & SEAHEAT_EVENTS) {
+        self->found.room = most_cell_events(pass->search);
+        self->found.lists = arena_pages(memory, lane_list_bytes(pass));
+        self->listed = arena_pages(memory, piece_capacity(pass->search) * sizeof(event));
+        TRY(ALLOCATED(self->found.lists && self->listed, error));
+    }
+    return serve_team(own, take_band, self, error);
 }
 
 static seaheat_status work(void *context, team *own, int thread, seaheat_error *error)
 {
-    worker *self = &((pipeline_run *)context)->workers[thread];
-    self->curve_reader = array_reader_create(0);
-    const seaheat_status status =
-        self->curve_reader ? serve_team(own, detect_in_band, self, error) : OUT_OF_MEMORY(error);
-    array_reader_destroy(self->curve_reader);
+    pipeline_run *shared = context;
+    worker self = {shared, shared->pass, .found.reach = shared->pass->blank.period};
+    const seaheat_status status = equip_and_serve(&self, own, thread, error);
+    shared->reaches[thread] = self.found.reach;
+    curve_maker_close(&self.maker);
+    array_reader_destroy(self.curve_reader);
+    csv_rows_free(&self.text);
+    arena_free(&self.memory);
     return status;
 }
 
-static seaheat_status record_tile(void *context, int number, size_t tile_index,
-                                  journal_entry *entry, seaheat_error *error)
+static void record_tile(void *context, int number, journal_entry *entry)
 {
     pipeline_run *shared = context;
-    station *own = &shared->stations[number];
-    const rectangle *area = &entry->piece.area;
-    entry->events = atomic_exchange(&own->events, 0);
+    tile_events *own = &shared->tiles[number];
+    entry->events = atomic_exchange(&own->count, 0);
+    entry->chain = own->chain;
+    own->chain = 0;
     shared->events += entry->events;
-    if (own->listed) {
-        own->listed_count = 0;
-        return list_sorted(&shared->pass->results->lists, tile_index, area, own->listed,
-                           entry->events, error);
-    }
-    return shared->spills
-               ? spill_tile(&own->spilled, rectangle_cells(area), &entry->directory, error)
-               : SEAHEAT_OK;
-}
-
-static seaheat_status equip_station(station *self, const pipeline_run *shared, arena *memory,
-                                    seaheat_error *error)
-{
-    const event_pass *pass = shared->pass;
-    const plan_shape *shape = &pass->plan.shape;
-    const size_t cells = shape->bands * shape->band_cells;
-    const bool has_annual = pass->parts & SEAHEAT_ANNUAL;
-    const bool lists = (pass->parts & SEAHEAT_EVENTS) && !shared->spills;
-    self->open = arena_pages(memory, cells * sizeof *self->open);
-    if (has_annual) {
-        self->tallies = arena_pages(memory, cells * (size_t)pass->job->years * sizeof(year_tally));
-    }
-    if (lists) {
-        /* Pages are taken only once they are written, so there can be room for the most events. */
-        self->listed = arena_pages(memory, cells * most_cell_events(pass->job) * sizeof(event));
-    }
-    if (!self->open || (has_annual && !self->tallies) || (lists && !self->listed)) {
-        return refuse_allocation(pass->plan.process_bytes, error);
-    }
-    return shared->spills ? tile_events_create(&self->spilled, &pass->results->spilled, cells,
-                                               shape->bands, memory, error)
-                          : SEAHEAT_OK;
-}
-
-static seaheat_status equip_worker(worker *self, arena *memory, seaheat_error *error)
-{
-    const event_pass *pass = self->shared->pass;
-    const plan_shape *shape = &pass->plan.shape;
-    TRY(band_create(&self->view, pass->job, pass->places, shape->band_cells, shape->ring_rows,
-                    memory, error));
-    if (self->shared->spills) {
-        TRY(event_buffer_create(&self->ended, &self->station->spilled, memory, error));
-    }
-    if (!self->station->tallies) {
-        return SEAHEAT_OK;
-    }
-    self->annual_work =
-        arena_pages(memory, annual_work_count(pass->job, shape->band_cells) * sizeof(double));
-    return self->annual_work ? SEAHEAT_OK : OUT_OF_MEMORY(error);
-}
-
-static seaheat_status allocate(pipeline_run *state, arena *memory, seaheat_error *error)
-{
-    const event_pass *pass = state->pass;
-    const plan_shape *shape = &pass->plan.shape;
-    state->stations = arena_array(memory, (size_t)shape->teams, sizeof *state->stations);
-    state->workers = arena_array(memory, (size_t)shape->threads, sizeof *state->workers);
-    state->quantiles = list_quantiles(pass->parts & SEAHEAT_ANNUAL ? pass->job->years : 0, memory);
-    if (!state->stations || !state->workers || !state->quantiles) {
-        return OUT_OF_MEMORY(error);
-    }
-    for (int i = 0; i < shape->teams; i++) {
-        TRY(equip_station(&state->stations[i], state, memory, error));
-    }
-    for (int i = 0; i < shape->threads; i++) {
-        state->workers[i] = (worker){.shared = state,
-                                     .station = &state->stations[i % shape->teams],
-                                     .reach = period_span(pass->job)};
-        TRY(equip_worker(&state->workers[i], memory, error));
-    }
-    return SEAHEAT_OK;
 }
 
 static seaheat_status join_reaches(const seaheat_run_options *run, day_span *reach,
@@ -243,35 +240,38 @@ static seaheat_status run_workers(pipeline_run *state, arena *memory, detection_
                                   seaheat_error *error)
 {
     const event_pass *pass = state->pass;
+    const plan_shape *shape = &pass->plan.shape;
     const team_work all = {.name = detection_name(pass),
                            .plan = &pass->plan,
                            .source = pass->source,
+                           .isa = pass->isa,
                            .log = pass->log,
-                           .pass = PASS_DETECTION,
                            .member = work,
                            .record = record_tile,
                            .context = state};
-    TRY(allocate(state, memory, error));
-    TRY(run_teams(pass->run, &all, &totals->pass, error));
+    TRY(ALLOCATE(memory, state->tiles, (size_t)shape->teams, error));
+    TRY(ALLOCATE(memory, state->reaches, (size_t)shape->threads, error));
+    TRY(cube_store_open(&state->cubes, pass, error));
+    TRY(run_teams(pass->source->run, &all, &totals->pass, error));
     totals->events = state->events;
-    for (int i = 0; i < pass->plan.shape.threads; i++) {
-        totals->reach = joined_spans(totals->reach, state->workers[i].reach);
+    for (int i = 0; i < shape->threads; i++) {
+        totals->reach = joined_spans(totals->reach, state->reaches[i]);
     }
-    return join_reaches(pass->run, &totals->reach, error);
+    return join_reaches(pass->source->run, &totals->reach, error);
 }
 
 seaheat_status run_detection(const event_pass *self, detection_totals *totals, seaheat_error *error)
 {
-    *totals = (detection_totals){.reach = period_span(self->job)};
+    *totals = (detection_totals){.reach = self->blank.period};
     if (self->source->card) {
         return run_resident_detection(self, totals, error);
     }
-    pipeline_run state = {.pass = self,
-                          .spills = (self->parts & SEAHEAT_EVENTS) && self->job->output};
+    pipeline_run state = {.pass = self};
     arena memory = {0};
-    return_freed_memory(self->job);
+    return_freed_memory(self->search);
     const seaheat_status status = run_workers(&state, &memory, totals, error);
+    cube_store_close(&state.cubes);
     arena_free(&memory);
-    return_freed_memory(self->job);
+    return_freed_memory(self->search);
     return status;
 }

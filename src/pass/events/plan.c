@@ -1,188 +1,101 @@
-/* The shapes that detection can have, with their memory and their prices, and its steps. */
+/* The steps of detection, and the tables that all its bands share. */
 #include "pass/events/pass.h"
 
 #include "base/numbers.h"
-#include "base/ranks.h"
-#include "pass/events/event_sums.h"
-#include "pass/events/results/spill_index.h"
-#include "product/daily.h"
+#include "pass/events/reach.h"
+#include "pass/events/trend.h"
+#include "product/ice.h"
 
-/* Rough costs in seconds, as in tile_options.h. */
-static const double per_cell_day = 0.8e-9;
-static const double per_cell_slot = 5e-9; /* reading and checking its mean and threshold */
-
-static const size_t band_sizes[] = {1024, 256, STRIP_CELLS};
-
-enum {
-    ARRAY_BAND_CELLS = 4 * STRIP_CELLS, /* whose rows are long enough to be copied quickly */
-    CURVE_READER_BYTES = 256 * KIB,
-    COMPRESSOR_BYTES = 4 * MIB,
-    LABEL_BYTES = 64 /* a station's name, roughly */
-};
-
-typedef struct {
-    const event_pass *pass;
-    size_t copier_bytes;
-    size_t writer_bytes;
-} proposer;
-
-static size_t batch_count(const detection *job, const plan_shape *shape)
+/* The nearest searched day from the period's first up to its end. */
+static int within_period(const detection *search, int day)
 {
-    return divide_up(searched_days(job), shape->batch);
+    const day_span period = period_span(search);
+    day -= search->searched.first;
+    return day < period.first ? period.first : day > period.end ? period.end : day;
 }
 
-static void size_up(const proposer *self, const tile_option *tile, plan_shape *shape)
+static seaheat_status list_places(event_pass *self, arena *memory, seaheat_error *error)
 {
-    const detection *job = self->pass->job;
-    const bool has_annual = self->pass->parts & SEAHEAT_ANNUAL;
-    const bool spills = (self->pass->parts & SEAHEAT_EVENTS) && job->output;
-    const size_t line = 64;
-    const size_t tile_cells = round_up(tile->cells, STRIP_CELLS);
-    shape->ring_rows =
-        size_min(shape->batch + 2 * (size_t)margin_days(job->rules), searched_days(job));
-    shape->bands = divide_up(tile->cells, shape->band_cells);
-    /* An odd number of cache lines, so that the same cells of successive days fall in different
-     * sets. */
-    shape->row_bytes = tile_cells * sample_bytes(job->source->encoding.type) + line;
-
-    const size_t years = has_annual ? (size_t)job->years : 0;
-    const double each_team =
-        (double)shape->ring_rows * (double)shape->row_bytes +
-        (double)tile_cells * (double)(sizeof(open_event) + years * sizeof(year_tally)) +
-        (double)(spills ? tile_events_bytes(tile->cells, shape->bands) : 0);
-    const size_t thread =
-        tile->reader_bytes + CURVE_READER_BYTES + band_bytes(shape->band_cells, shape->ring_rows) +
-        (has_annual ? annual_work_count(job, shape->band_cells) * sizeof(double) : 0) +
-        (spills ? event_buffer_bytes() : 0);
-    const size_t lists = searched_days(job) * (sizeof(day_read) + sizeof(day_place)) +
-                         batch_count(job, shape) * (2 * sizeof(team_step) + sizeof(day_span)) +
-                         daily_needs(job).resident + annual_needs(job).resident;
-    const double working = shape->teams * each_team + shape->threads * (double)thread +
-                           (double)tile_relay_bytes(self->pass->source, tile, shape->threads);
-    const bool is_divided = tile->is_relayed || job->source->storage.is_in_memory;
-    const size_t chains =
-        tile->count * shape->bands * (size_t)(is_divided ? rank_count(self->pass->run) : 1);
-    const size_t writing = self->writer_bytes +
-                           (spills ? spill_index_bytes(grid_cells(job->source->grid), chains) : 0);
-    const double other_stages = (double)size_max(self->copier_bytes, writing);
-    shape->memory_bytes = lists + (uint64_t)fmin(fmax(working, other_stages), 0x1p62);
-}
-
-static void estimate(const event_pass *pass, const tile_option *tile, plan_shape *shape)
-{
-    const detection *job = pass->job;
-    const storage_shape *storage = &job->source->storage;
-    const double days = (double)searched_days(job);
-    const double batches = (double)batch_count(job, shape);
-    const double block_days = (double)storage->block_days;
-    const double team_size = (double)shape->threads / shape->teams;
-    /* The days of one block are read by one thread, and again for each batch that touches it. */
-    const double readers = fmin(team_size, fmax((double)shape->batch / block_days, 1));
-    const double restarts = batches * readers * 2 * pass->source->filled_days;
-    const double reading =
-        reading_seconds(tile_reading(pass->source, tile,
-                                     days + restarts + batches * (block_days - 1), days + restarts),
-                        rough_reading_costs(storage));
-
-    const double cells = (double)round_up(tile->whole_cells, STRIP_CELLS) * (double)tile->count;
-    const double slots = batches * (double)size_min(shape->ring_rows, MAX_SLOTS);
-    const double fields = slots * CURVE_COUNT +
-                          (pass->parts & SEAHEAT_DAILY ? 4.0 * (double)detection_days(job) : 0) +
-                          (pass->parts & SEAHEAT_ANNUAL ? 2.0 * ANNUAL_VARIABLES * job->years : 0);
-    const double requests = requests_per_day(storage, tile, true) +
-                            (double)(tile->count * divide_up(tile->whole_cells, shape->band_cells));
-    const double detecting =
-        cells * (batches * (double)shape->ring_rows * per_cell_day + slots * per_cell_slot) +
-        fields * requests * per_request;
-    const double turns = ceil((double)shape->bands / team_size) / (double)shape->bands;
-
-    const busy_teams busy = count_busy_teams(tile, shape->teams);
-    shape->seconds = reading / readers / busy.reading + detecting * turns / busy.working +
-                     (double)shape->memory_bytes * per_byte_faulted / shape->threads;
-}
-
-static void consider_batches(shape_search *search, const tile_option *tile, plan_shape shape)
-{
-    const proposer *self = search->context;
-    const size_t days = searched_days(self->pass->job);
-    const size_t shortest = (size_t)margin_days(self->pass->job->rules);
-    for (size_t batches = 1; batches == 1 || days / batches >= shortest;
-         batches += divide_up(batches, 4)) {
-        shape.batch = divide_up(days, batches);
-        size_up(self, tile, &shape);
-        if (shape_fits(search, &shape)) {
-            estimate(self->pass, tile, &shape);
-            offer_shape(search, &shape, shape.seconds);
+    const detection *search = self->search;
+    const calendar_kind calendar = search->source->calendar;
+    day_place *places;
+    period_year *years;
+    TRY(ALLOCATE(memory, places, searched_days(search), error));
+    TRY(ALLOCATE(memory, years, (size_t)search->years, error));
+    slot_table slots;
+    list_slots(calendar, false, &slots);
+    bool is_searched[MAX_SLOTS] = {false};
+    for (size_t i = 0; i < searched_days(search); i++) {
+        const date when = date_from_day(calendar, search->searched.first + (int)i);
+        places[i] = (day_place){(int16_t)find_slot(&slots, when.month, when.day),
+                                (int16_t)(when.year - search->first_year)};
+        if (!is_searched[places[i].slot]) {
+            is_searched[places[i].slot] = true;
+            self->searched_slots[self->searched_slot_count++] = places[i].slot;
         }
     }
-}
-
-static void propose(shape_search *search, const tile_option *tile, plan_shape shape)
-{
-    for (size_t i = 0; i < COUNT_OF(band_sizes); i++) {
-        shape.band_cells = size_min(band_sizes[i], round_up(tile->cells, STRIP_CELLS));
-        consider_batches(search, tile, shape);
+    for (int i = 0; i < search->years; i++) {
+        const int first = day_from_date(calendar, (date){search->first_year + i, 1, 1});
+        const int end = day_from_date(calendar, (date){search->first_year + i + 1, 1, 1});
+        years[i].days = (day_span){within_period(search, first), within_period(search, end)};
+        years[i].least_days = (int)ceil(search->rules->min_coverage * (end - first) - 1e-9);
     }
+    self->blank.places = places;
+    self->annual = (annual_work){search->years, .years = years};
+    self->annual.quantiles = list_quantiles(search->years, memory);
+    return ALLOCATED(self->annual.quantiles, error);
 }
 
-static size_t writer_bytes(const detection *job)
+/* Values that were once in the units that the curves had keep the rounding that they had there. */
+static double least_slack(unit_change curves_had)
 {
-    const size_t events = job->rules->events ? event_writer_bytes(job) : 0;
-    const size_t annual = annual_needs(job).finishing;
-    return size_max(size_max(events, annual), job->output->compress > 0 ? COMPRESSOR_BYTES : 0);
-}
-
-/* A climatology that is made on the way is opened after the plan, with its own coordinates. */
-static size_t reopened_bytes(const detection *job)
-{
-    const grid *cells = job->source->grid;
-    size_t bytes = 0;
-    for (int which = 0; job->made && which < COORDINATE_COUNT; which++) {
-        const coordinate *next = &cells->coordinates[which];
-        const size_t count = (next->spans[ROWS] ? cells->shape[ROWS] : 1) *
-                             (next->spans[COLUMNS] ? cells->shape[COLUMNS] : 1);
-        bytes += count * (next->labels ? LABEL_BYTES : sizeof(double));
+    if (!changes_values(curves_had) || curves_had.is_difference) {
+        return 0;
     }
-    return bytes;
+    const double freezing = convert_temperature(0, SCALE_CELSIUS, curves_had.from);
+    return convert_difference(rounding_slack(freezing, freezing), curves_had.from, curves_had.to);
 }
 
-static seaheat_status list_days(const detection *job, arena *memory, pass_plan *plan,
-                                seaheat_error *error)
+static band blank_band(const detection *search)
 {
-    day_read *reads = arena_array(memory, searched_days(job), sizeof *reads);
-    if (!reads) {
-        return OUT_OF_MEMORY(error);
-    }
-    for (size_t i = 0, row = 0; i < searched_days(job); i++) {
-        reads[i] = (day_read){job->searched.first + (int)i, row};
-        row = row + 1 < plan->shape.ring_rows ? row + 1 : 0;
-    }
-    plan->reads = (read_list){reads, searched_days(job)};
-    return SEAHEAT_OK;
+    const bool is_cold = seeks_cold(search);
+    band self = {.searched_days = (int)searched_days(search),
+                 .period = period_span(search),
+                 .min_duration = search->rules->min_duration,
+                 .max_gap = search->rules->max_gap,
+                 .sign = is_cold ? -1 : 1,
+                 .encoding = search->source->encoding,
+                 .ice = make_ice_rules(applied_ice_margin(search), search->source->scale, is_cold),
+                 .least_slack = least_slack(search->curve_units)};
+    self.encoding.scale *= self.sign;
+    self.encoding.offset *= self.sign;
+    return self;
 }
 
-static seaheat_status list_steps(const detection *job, arena *memory, pass_plan *plan,
-                                 seaheat_error *error)
+static seaheat_status list_steps(event_pass *self, arena *memory, seaheat_error *error)
 {
-    const size_t count = batch_count(job, &plan->shape);
-    team_step *steps = arena_array(memory, 2 * count, sizeof *steps);
-    day_span *batches = arena_array(memory, count, sizeof *batches);
-    if (!steps || !batches) {
-        return OUT_OF_MEMORY(error);
+    pass_plan *plan = &self->plan;
+    const size_t days = cube_days(self);
+    const size_t count = divide_up(days, plan->shape.batch);
+    day_read *reads;
+    team_step *steps;
+    day_span *batches;
+    TRY(ALLOCATE(memory, reads, days, error));
+    TRY(ALLOCATE(memory, steps, 2 * count, error));
+    TRY(ALLOCATE(memory, batches, count, error));
+    for (size_t i = 0; i < days; i++) {
+        reads[i] = (day_read){self->search->searched.first + (int)i, i % plan->shape.batch};
     }
     const result_set all = {{1}}; /* a cell has one result */
-    size_t loaded = 0;
     for (size_t i = 0; i < count; i++) {
         const size_t first = i * plan->shape.batch;
-        const size_t end = size_min(first + plan->shape.batch, searched_days(job));
-        const size_t needed = size_min(end + (size_t)margin_days(job->rules), searched_days(job));
+        const size_t end = size_min(first + plan->shape.batch, days);
         batches[i] = (day_span){(int)first, (int)end};
-        steps[2 * i] =
-            (team_step){{plan->reads.items + loaded, needed - loaded}, .reads_serve = all};
+        steps[2 * i] = (team_step){{reads + first, end - first}, .reads_serve = all};
         steps[2 * i + 1] = (team_step){.band_work = &batches[i], .bands_serve = all};
-        loaded = needed;
     }
     steps[2 * count - 1].finishes = all;
+    plan->reads = (read_list){reads, days};
     plan->steps = steps;
     plan->step_count = 2 * (int)count;
     return SEAHEAT_OK;
@@ -190,23 +103,11 @@ static seaheat_status list_steps(const detection *job, arena *memory, pass_plan 
 
 seaheat_status plan_detection(event_pass *self, arena *memory, seaheat_error *error)
 {
-    const detection *job = self->job;
+    self->blank = blank_band(self->search);
+    TRY(list_places(self, memory, error));
     if (self->source->card) {
-        TRY(plan_resident_detection(self, memory, error));
-    } else {
-        proposer own = {self, curves_copy_memory(self->curves),
-                        job->output ? writer_bytes(job) : 0};
-        shape_search search = {.source = self->source,
-                               .run = self->run,
-                               .reserved_bytes =
-                                   job->output ? LIBRARY_BYTES + reopened_bytes(job) : 0,
-                               .band_cells = ARRAY_BAND_CELLS,
-                               .propose = propose,
-                               .context = &own};
-        TRY(choose_shape(&search, memory, &self->plan, error));
-        TRY(list_days(job, memory, &self->plan, error));
-        TRY(list_steps(job, memory, &self->plan, error));
+        return plan_resident_detection(self, memory, error);
     }
-    self->places = list_places(job, memory);
-    return self->places ? SEAHEAT_OK : OUT_OF_MEMORY(error);
+    TRY(choose_cube_shape(self, memory, error));
+    return list_steps(self, memory, error);
 }

@@ -8,17 +8,17 @@ enum {
 
 /* The record's days that bear on events within `reach`, which counts from the job's first searched
  * day. Where the search held them all, the events that it found there are true. */
-static day_range bearing_days(const detection *job, day_span reach)
+static day_range bearing_days(const detection *search, day_span reach)
 {
-    const int origin = job->searched.first;
-    const int margin = margin_days(job->rules);
+    const int origin = search->searched.first;
+    const int margin = search->rules->min_duration + search->rules->max_gap;
     return within_record(
-        job, (day_range){origin + reach.first - margin, origin + reach.end - 1 + margin});
+        search, (day_range){origin + reach.first - margin, origin + reach.end - 1 + margin});
 }
 
-day_range least_search(const detection *job)
+day_range least_search(const detection *search)
 {
-    return bearing_days(job, period_span(job));
+    return bearing_days(search, period_span(search));
 }
 
 static int end_of(day_range days, bool is_last)
@@ -28,12 +28,12 @@ static int end_of(day_range days, bool is_last)
 
 /* Each trial goes twice as far as the one before, so all together take twice the last one's time.
  */
-static seaheat_status follow_events(const detection *job, bool is_last, event_finder find,
+static seaheat_status follow_events(const detection *search, bool is_last, event_finder find,
                                     void *context, int *end, seaheat_error *error)
 {
-    const int record_end = is_last ? job->source->last_day : job->source->first_day;
-    detection trial = *job;
-    trial.first_day = trial.last_day = is_last ? job->last_day : job->first_day;
+    const int record_end = is_last ? search->source->last_day : search->source->first_day;
+    detection trial = *search;
+    trial.first_day = trial.last_day = is_last ? search->last_day : search->first_day;
     for (int days = FIRST_TRIED_DAYS;; days *= 2) {
         day_span allowed = period_span(&trial);
         allowed.first -= is_last ? 0 : days;
@@ -53,23 +53,24 @@ static seaheat_status follow_events(const detection *job, bool is_last, event_fi
     }
 }
 
-seaheat_status narrow_search(detection *job, event_finder find, void *context, seaheat_error *error)
+seaheat_status narrow_search(detection *search, event_finder find, void *context,
+                             seaheat_error *error)
 {
     day_range needed;
-    TRY(follow_events(job, false, find, context, &needed.first, error));
-    TRY(follow_events(job, true, find, context, &needed.last, error));
-    job->searched = needed;
+    TRY(follow_events(search, false, find, context, &needed.first, error));
+    TRY(follow_events(search, true, find, context, &needed.last, error));
+    search->searched = needed;
     return SEAHEAT_OK;
 }
 
-seaheat_status check_reach(const detection *job, day_span reach, seaheat_error *error)
+seaheat_status check_reach(const detection *search, day_span reach, seaheat_error *error)
 {
-    const day_range needed = bearing_days(job, reach);
-    if (needed.first >= job->searched.first && needed.last <= job->searched.last) {
+    const day_range needed = bearing_days(search, reach);
+    if (needed.first >= search->searched.first && needed.last <= search->searched.last) {
         return SEAHEAT_OK;
     }
     return FAIL(error, SEAHEAT_ERROR_INPUT,
                 "%s: an event reaches further beyond the period than a first reading showed; leave "
                 "out --period",
-                job->source->input->paths[0]);
+                search->source->input->paths[0]);
 }

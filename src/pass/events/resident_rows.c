@@ -9,14 +9,14 @@ enum {
     PIECE_VALUES = 1024
 };
 
-static size_t curve_bytes(const event_pass *pass)
+static size_t slot_bytes(const event_pass *pass)
 {
     return MAX_SLOTS * band_width(pass) * sizeof(double);
 }
 
 static size_t row_bytes(const event_pass *pass)
 {
-    return CURVE_COUNT * curve_bytes(pass) + searched_days(pass->job) * sample_row_bytes(pass);
+    return CURVE_COUNT * slot_bytes(pass) + searched_days(pass->search) * sample_row_bytes(pass);
 }
 
 size_t band_rows_bytes(const event_pass *pass)
@@ -28,13 +28,13 @@ seaheat_status band_rows_create(band_rows *self, const event_pass *pass, workspa
                                 seaheat_error *error)
 {
 
-    const size_t days = searched_days(pass->job);
+    const size_t days = searched_days(pass->search);
     int32_t *picks = arena_array(&place->memory, days, sizeof *picks);
     if (!picks) {
         return OUT_OF_MEMORY(error);
     }
     for (size_t i = 0; i < days; i++) {
-        picks[i] = array_row(pass->source, pass->job->searched.first + (int)i);
+        picks[i] = array_row(pass->source, pass->search->searched.first + (int)i);
     }
     *self = (band_rows){.pass = pass, .place = place};
     const void *shared;
@@ -49,7 +49,7 @@ seaheat_status band_rows_create(band_rows *self, const event_pass *pass, workspa
     for (size_t which = 0; which < CURVE_COUNT; which++) {
         self->curves[which] = (double *)memory + which * MAX_SLOTS * band_width(pass);
     }
-    self->samples = (char *)memory + CURVE_COUNT * curve_bytes(pass);
+    self->samples = (char *)memory + CURVE_COUNT * slot_bytes(pass);
     return checker_open(&self->check, pass->source, place, band_width(pass), error);
 }
 
@@ -106,7 +106,7 @@ seaheat_status band_rows_gather(band_rows *self, const cell_span *cells, seaheat
         TRY(gather_curve(self, which, cells, error));
     }
     TRY(checker_begin(&self->check, cells->first, cells->count, error));
-    TRY(checker_gather(&self->check, self->picks, searched_days(self->pass->job), self->samples,
+    TRY(checker_gather(&self->check, self->picks, searched_days(self->pass->search), self->samples,
                        band_width(self->pass), error));
     return checker_end(&self->check, error);
 }

@@ -23,7 +23,7 @@ static inline size_t band_width(const event_pass *pass)
 
 static inline size_t sample_row_bytes(const event_pass *pass)
 {
-    return band_width(pass) * sample_bytes(pass->job->source->encoding.type);
+    return band_width(pass) * sample_bytes(pass->search->source->encoding.type);
 }
 
 /* On the device. */

@@ -50,7 +50,8 @@ seaheat_status array_rules_import(seaheat_detect_options *ours,
 {
     seaheat_detect_options_init(ours, sizeof *ours);
     TRY(options_import(ours, sizeof *ours, theirs, error));
-    if (ours->climatology || ours->events || ours->annual || ours->daily || ours->scratch) {
+    if (ours->climatology || ours->events || ours->annual || ours->daily || ours->scratch ||
+        ours->save_climatology) {
         return FAIL(error, SEAHEAT_ERROR_USAGE,
                     "the options name a file, but detection on an array reads and writes none");
     }
@@ -86,6 +87,11 @@ seaheat_status rules_import(seaheat_detect_options *ours, const seaheat_detect_o
                     "`percentile` picks a threshold of a saved climatology; for one that is made "
                     "on the way, set `percentiles` in its options");
     }
+    if (ours->climatology && ours->save_climatology) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "--save-climatology keeps one that is made on the way, but --climatology names "
+                    "a saved one; give only one of the two");
+    }
     if (ours->climatology && names_other_backend(run)) {
         return FAIL(error, SEAHEAT_ERROR_USAGE,
                     "--backend %s has nothing to do with a saved climatology, since detection runs "
@@ -95,33 +101,34 @@ seaheat_status rules_import(seaheat_detect_options *ours, const seaheat_detect_o
     return SEAHEAT_OK;
 }
 
-static seaheat_status period_day(const detection *job, seaheat_date given, int *day,
+static seaheat_status period_day(const detection *search, seaheat_date given, int *day,
                                  seaheat_error *error)
 {
-    const calendar_kind calendar = job->source->calendar;
+    const calendar_kind calendar = search->source->calendar;
     const date when = {given.year, given.month, given.day};
     if (!date_exists(calendar, when)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: has the %s calendar, which lacks %04d-%02d-%02d; choose another --period",
-                    job->source->input->paths[0], calendar_name(calendar), when.year, when.month,
+                    search->source->input->paths[0], calendar_name(calendar), when.year, when.month,
                     when.day);
     }
     *day = day_from_date(calendar, when);
     return SEAHEAT_OK;
 }
 
-seaheat_status ask_for_period(detection *job, seaheat_error *error)
+seaheat_status ask_for_period(detection *search, seaheat_error *error)
 {
-    const seaheat_detect_options *rules = job->rules;
-    TRY(period_day(job, rules->has_period ? rules->first_day : (seaheat_date){-MAX_YEAR, 1, 1},
-                   &job->first_day, error));
-    TRY(period_day(job, rules->has_period ? rules->last_day : (seaheat_date){MAX_YEAR, 12, 30},
-                   &job->last_day, error));
-    if (job->first_day > job->last_day) {
+    const seaheat_detect_options *rules = search->rules;
+    TRY(period_day(search, rules->has_period ? rules->first_day : (seaheat_date){-MAX_YEAR, 1, 1},
+                   &search->first_day, error));
+    TRY(period_day(search, rules->has_period ? rules->last_day : (seaheat_date){MAX_YEAR, 12, 30},
+                   &search->last_day, error));
+    if (search->first_day > search->last_day) {
         return FAIL(error, SEAHEAT_ERROR_USAGE, "--period ends before it begins");
     }
-    job->searched = (day_range){day_from_date(job->source->calendar, (date){-MAX_YEAR, 1, 1}),
-                                day_from_date(job->source->calendar, (date){MAX_YEAR, 12, 30})};
+    search->searched =
+        (day_range){day_from_date(search->source->calendar, (date){-MAX_YEAR, 1, 1}),
+                    day_from_date(search->source->calendar, (date){MAX_YEAR, 12, 30})};
     return SEAHEAT_OK;
 }
 
@@ -132,39 +139,41 @@ day_filter with_days(day_filter filter, day_range days)
     return filter;
 }
 
-day_range within_record(const detection *job, day_range days)
+day_range within_record(const detection *search, day_range days)
 {
-    const source_facts *facts = job->source;
+    const source_facts *facts = search->source;
     return (day_range){days.first > facts->first_day ? days.first : facts->first_day,
                        days.last < facts->last_day ? days.last : facts->last_day};
 }
 
-seaheat_status settle_period(detection *job, const seaheat_run_options *run, seaheat_error *error)
+seaheat_status settle_period(detection *search, const seaheat_run_options *run,
+                             seaheat_error *error)
 {
-    const source_facts *facts = job->source;
+    const source_facts *facts = search->source;
     const calendar_kind calendar = facts->calendar;
-    if (job->first_day > facts->last_day || job->last_day < facts->first_day) {
+    if (search->first_day > facts->last_day || search->last_day < facts->first_day) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: has no day in that period; its days run from %s to %s, so choose --period "
                     "within those",
                     facts->input->paths[0], day_text(calendar, facts->first_day).text,
                     day_text(calendar, facts->last_day).text);
     }
-    const size_t asked = detection_days(job);
-    const day_range period = within_record(job, (day_range){job->first_day, job->last_day});
-    job->first_day = period.first;
-    job->last_day = period.last;
-    job->searched = within_record(job, job->searched);
-    job->first_year = date_from_day(calendar, job->first_day).year;
-    job->years = date_from_day(calendar, job->last_day).year - job->first_year + 1;
-    if (job->years > SEAHEAT_MAX_YEARS) {
+    const size_t asked = detection_days(search);
+    const day_range period =
+        within_record(search, (day_range){search->first_day, search->last_day});
+    search->first_day = period.first;
+    search->last_day = period.last;
+    search->searched = within_record(search, search->searched);
+    search->first_year = date_from_day(calendar, search->first_day).year;
+    search->years = date_from_day(calendar, search->last_day).year - search->first_year + 1;
+    if (search->years > SEAHEAT_MAX_YEARS) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: the period spans %d years, but the limit is %d; choose a shorter --period",
-                    facts->input->paths[0], job->years, SEAHEAT_MAX_YEARS);
+                    facts->input->paths[0], search->years, SEAHEAT_MAX_YEARS);
     }
-    if (job->rules->has_period && detection_days(job) < asked) {
+    if (search->rules->has_period && detection_days(search) < asked) {
         tell(run, SEAHEAT_WARNING, "the period reaches beyond the input, and is cut to %s:%s",
-             day_text(calendar, job->first_day).text, day_text(calendar, job->last_day).text);
+             day_text(calendar, search->first_day).text, day_text(calendar, search->last_day).text);
     }
     return SEAHEAT_OK;
 }

@@ -16,15 +16,16 @@ seaheat_status check_array_backend(const day_source *array, seaheat_error *error
 
 /* Sets the job's period to --period, or to all days that there could be, and has all of those
  * searched. The source is open. */
-seaheat_status ask_for_period(detection *job, seaheat_error *error);
+seaheat_status ask_for_period(detection *search, seaheat_error *error);
 
 /* `filter`, with these days too. It has no period yet. */
 day_filter with_days(day_filter filter, day_range days);
 
 /* The part of these days that the surveyed source spans. */
-day_range within_record(const detection *job, day_range days);
+day_range within_record(const detection *search, day_range days);
 
 /* Narrows both to the days of the surveyed source, and sets the years. */
-seaheat_status settle_period(detection *job, const seaheat_run_options *run, seaheat_error *error);
+seaheat_status settle_period(detection *search, const seaheat_run_options *run,
+                             seaheat_error *error);
 
 #endif

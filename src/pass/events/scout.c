@@ -7,7 +7,7 @@
 
 typedef struct {
     scout parts;
-    detection job;
+    detection search;
     bool reads_all;
 } expedition;
 
@@ -23,10 +23,9 @@ static seaheat_status detect_quietly(expedition *self, detection trial, arena *m
                                      day_span *reach, seaheat_error *error)
 {
     scout *parts = &self->parts;
-    TRY(curves_match(parts->curves, &self->job, parts->run, error));
+    TRY(curves_match(parts->curves, &self->search, parts->run, error));
     trial.curve_units = parts->curves->units;
-    event_pass pass = {&trial,        parts->source, parts->run,
-                       parts->curves, parts->wanted, .isa = parts->isa};
+    event_pass pass = {&trial, parts->source, parts->curves, parts->isa, .parts = parts->wanted};
     TRY(plan_detection(&pass, memory, error));
     if (curves_copy_bytes(parts->curves) > 0 && !parts->places->annex) {
         TRY(leader_first(parts->run, copy_curves, parts, error));
@@ -42,7 +41,7 @@ static seaheat_status detect_quietly(expedition *self, detection trial, arena *m
  * is of the same area, and which of its days count. */
 static bool needs_whole_record(const expedition *self)
 {
-    const source_facts *facts = self->job.source;
+    const source_facts *facts = self->search.source;
     return facts->input->area_mean &&
            facts->origin.fewest != self->parts.curves->saved.subject.origin.most.count;
 }
@@ -53,7 +52,7 @@ static seaheat_status prepare_days(expedition *self, day_range days, bool *has_d
 {
     day_source *source = self->parts.source;
     const day_filter wanted = with_days(no_day(), days);
-    const int filled = self->job.source->input->fill_gaps;
+    const int filled = self->search.source->input->fill_gaps;
     TRY(source_survey(source, &wanted, error));
     do {
         *has_days = source_has_day_in(source, days.first - filled, days.last + filled);
@@ -89,29 +88,29 @@ static seaheat_status find_in_source(void *context, const detection *trial, day_
 static seaheat_status explore(expedition *self, seaheat_error *error)
 {
     const seaheat_run_options *run = self->parts.run;
-    detection *job = &self->job;
-    const day_filter period = with_days(no_day(), (day_range){job->first_day, job->last_day});
+    detection *search = &self->search;
+    const day_filter period = with_days(no_day(), (day_range){search->first_day, search->last_day});
     TRY(source_survey(self->parts.source, &period, error));
-    TRY(settle_period(job, run, error));
-    job->searched = least_search(job);
-    if (job->source->input->area_mean) {
+    TRY(settle_period(search, run, error));
+    search->searched = least_search(search);
+    if (search->source->input->area_mean) {
         bool has_days;
-        TRY(prepare_days(self, job->searched, &has_days, error));
+        TRY(prepare_days(self, search->searched, &has_days, error));
     }
     return run->dry_run || self->reads_all ? SEAHEAT_OK
-                                           : narrow_search(job, find_in_source, self, error);
+                                           : narrow_search(search, find_in_source, self, error);
 }
 
-seaheat_status scout_period(const scout *parts, detection *job, seaheat_error *error)
+seaheat_status scout_period(const scout *parts, detection *search, seaheat_error *error)
 {
-    expedition self = {.parts = *parts, .job = *job};
+    expedition self = {.parts = *parts, .search = *search};
     /* The job itself tells all that is to be told of the days that it reads. */
     const seaheat_run_options heard = *parts->run;
     parts->run->message = NULL;
     const seaheat_status status = explore(&self, error);
     parts->run->message = heard.message;
     if (!self.reads_all) {
-        job->searched = self.job.searched;
+        search->searched = self.search.searched;
     }
     return status;
 }

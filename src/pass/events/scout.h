@@ -4,7 +4,7 @@
 
 #include "backend/cpu/isa.h"
 #include "pass/events/curves.h"
-#include "pass/events/results/destinations.h"
+#include "pass/events/destinations.h"
 
 typedef struct {
     day_source *source;   /* open */
@@ -17,6 +17,6 @@ typedef struct {
 
 /* Collective. Narrows the search of a period that was asked for, and leaves the source to be
  * surveyed and prepared for that. A dry run takes it that no event reaches out of the period. */
-seaheat_status scout_period(const scout *parts, detection *job, seaheat_error *error);
+seaheat_status scout_period(const scout *parts, detection *search, seaheat_error *error);
 
 #endif

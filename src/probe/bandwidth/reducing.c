@@ -60,7 +60,7 @@ static seaheat_status fill_row(const trial *self, day_source *source, seaheat_er
 static seaheat_status reduce_slabs(void *context, racer *self, seaheat_error *error)
 {
     const trial *test = context;
-    const size_t stride = ring_row_stride(test->cells, test->type);
+    const size_t stride = slab_row_stride(test->cells, test->type);
     int rows[POOLS];
     char *ring = arena_pages(&self->memory, SLAB_ROWS * stride * test->width);
     const slab samples = {ring, test->cells, stride, SLAB_COLUMNS, .pools = POOLS};

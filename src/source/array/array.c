@@ -266,7 +266,6 @@ void line_up_cells(archive *self)
     storage_shape *storage = &self->facts.storage;
     *storage = window_storage(&(stored_array){0}, all.count, &all);
     storage->is_in_memory = storage->is_read_in_bands = true;
-    storage->own_part = all;
     self->facts.grid = &self->line;
 }
 

@@ -1,4 +1,4 @@
-#include "pass/events/results/destinations.h"
+#include "pass/events/destinations.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -10,7 +10,7 @@
 #include "output/csv.h"
 
 static const char *const flags[DESTINATION_COUNT] = {"--events", "--annual",
-                                                     "the trends of --annual", "--daily"};
+                                                     "the trends of --annual", "--daily", "--save-climatology"};
 
 static bool same_file(const char *first, const char *second)
 {
@@ -71,6 +71,7 @@ seaheat_status destinations_open(destinations *self, const seaheat_detect_option
     self->paths[TO_EVENTS] = rules->events;
     self->paths[TO_ANNUAL] = rules->annual;
     self->paths[TO_DAILY] = rules->daily;
+    self->paths[TO_CURVES] = rules->save_climatology;
     if (is_csv_path(rules->annual)) {
         const char *extension = strrchr(rules->annual, '.');
         self->paths[TO_TRENDS] =
@@ -121,16 +122,16 @@ seaheat_status destinations_check(const destinations *self, const day_source *so
                                   const saved_result *saved, seaheat_error *error)
 {
     const size_t cells = grid_cells(source->facts->grid);
-    if (is_csv_path(self->paths[TO_DAILY]) && cells > 1) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: CSV holds one series, but the input has %zu cells; pass --point or "
-                    "--area-mean, or write a .nc file",
-                    self->paths[TO_DAILY], cells);
-    }
     for (int which = 0; which < DESTINATION_COUNT; which++) {
         const char *path = self->paths[which];
         if (!path) {
             continue;
+        }
+        if (which >= TO_DAILY && is_csv_path(path) && cells > 1) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: CSV holds one series, but the input has %zu cells; pass --point or "
+                    "--area-mean, or write a .nc file",
+                    path, cells);
         }
         TRY(source_protect(source, path, error));
         if (saved && is_part_of(saved, path)) {

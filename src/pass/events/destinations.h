@@ -1,6 +1,6 @@
-/* Where detection writes: up to four outputs, which appear together, and a scratch folder. */
-#ifndef SEAHEAT_PASS_EVENTS_RESULTS_DESTINATIONS_H
-#define SEAHEAT_PASS_EVENTS_RESULTS_DESTINATIONS_H
+/* Where detection writes: up to five outputs, which appear together, and a scratch folder. */
+#ifndef SEAHEAT_PASS_EVENTS_DESTINATIONS_H
+#define SEAHEAT_PASS_EVENTS_DESTINATIONS_H
 
 #include "output/identity.h"
 #include "product/saved.h"
@@ -10,6 +10,7 @@ enum {
     TO_ANNUAL,
     TO_TRENDS,
     TO_DAILY,
+    TO_CURVES,
     DESTINATION_COUNT
 };
 

@@ -1,0 +1,220 @@
+/* Finding which days of a strip lie in events. This is all the work that most days take: one
+ * comparison, and then logic on the bits of 64 cells at once. */
+#ifndef SEAHEAT_BACKEND_CPU_MARKING_H
+#define SEAHEAT_BACKEND_CPU_MARKING_H
+
+#include <endian.h>
+#include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+#include "base/calendar.h"
+#include "kernel/events/days.h"
+#include "kernel/events/runs.h"
+
+#define FOUR_BITS(first) 1ULL << (first), 2ULL << (first), 4ULL << (first), 8ULL << (first)
+#define SIXTEEN_BITS(first)                                                                        \
+    FOUR_BITS(first), FOUR_BITS((first) + 4), FOUR_BITS((first) + 8), FOUR_BITS((first) + 12)
+
+/* Compilers vectorise a loop that looks bits up, but not one that shifts. */
+static const cell_set bit_of[STRIP_CELLS] = {SIXTEEN_BITS(0), SIXTEEN_BITS(16), SIXTEEN_BITS(32),
+                                             SIXTEEN_BITS(48)};
+
+/* Returns the cells that are defined. */
+INLINE cell_set mark_slot(const band *self, size_t slot_index)
+{
+    double *restrict means = self->means + slot_index * self->curve_stride;
+    double *restrict thresholds = self->thresholds + slot_index * self->curve_stride;
+    const ice_rules ice = self->ice;
+    const double sign = self->sign;
+    cell_set defined = 0;
+    cell_set classed = 0;
+    for (size_t cell = 0; cell < STRIP_CELLS; cell++) {
+        const double mean = sign * means[cell];
+        const double threshold = threshold_in_use(&ice, sign, mean, sign * thresholds[cell]);
+        means[cell] = mean;
+        thresholds[cell] = threshold;
+        defined |= bit_of[cell] & -(cell_set)!isunordered(mean, threshold);
+        classed |= bit_of[cell] & -(cell_set)has_classes(mean, threshold);
+    }
+    cell_set *marks = slot_marks_at(self, slot_index);
+    marks[0] = defined & ~(cell_set)0 >> (STRIP_CELLS - self->cells);
+    marks[1] = ~classed;
+    return marks[0];
+}
+
+/* Of flags that are -1 or 0. */
+INLINE cell_set flagged_cells(const int8_t *flags)
+{
+    cell_set cells = 0;
+#ifdef __SSE2__
+    for (size_t i = 0; i < STRIP_CELLS; i += 16) {
+        cells |= (cell_set)_mm_movemask_epi8(_mm_loadu_si128((const __m128i *)&flags[i])) << i;
+    }
+#else
+    for (size_t i = 0; i < STRIP_CELLS; i += 8) {
+        uint64_t eight;
+        memcpy(&eight, &flags[i], sizeof eight);
+        /* The product gathers the low bit of each byte in its top byte. */
+        cells |= ((le64toh(eight) & 0x0101010101010101U) * 0x0102040810204080U >> 56) << i;
+    }
+#endif
+    return cells;
+}
+
+#define FLAG_PRESENT(type)                                                                         \
+    for (size_t i = 0; i < STRIP_CELLS; i++) {                                                     \
+        const type sample = ((const type *)samples)[i];                                            \
+        flags[i] =                                                                                 \
+            (int8_t) - ((sample >= (type)encoding->low) & (sample <= (type)encoding->high) &       \
+                        (sample != (type)encoding->marker));                                       \
+    }
+
+INLINE cell_set present_cells(const sample_encoding *encoding, sample_type type,
+                              const void *samples)
+{
+    int8_t flags[STRIP_CELLS];
+    if (type == SAMPLE_INT16) {
+        FLAG_PRESENT(int16_t)
+    } else if (type == SAMPLE_FLOAT32) {
+        FLAG_PRESENT(float)
+    } else {
+        FLAG_PRESENT(double)
+    }
+    return flagged_cells(flags);
+}
+
+/* `can_freeze` is a constant, so that heatwaves pay nothing for that rule. */
+INLINE cell_set cells_above(const sample_encoding *encoding, sample_type type, bool can_freeze,
+                            double frozen, const band_day *day)
+{
+    cell_set above = 0;
+    for (size_t i = 0; i < STRIP_CELLS; i++) {
+        const double value = sample_at(type, day->samples, i) * encoding->scale + encoding->offset;
+        const bool is_liquid = !can_freeze || value <= frozen;
+        above |= bit_of[i] & -(cell_set)((value > day->thresholds[i]) & is_liquid);
+    }
+    return above;
+}
+
+/* Thresholds as packed samples. A sample's rank is itself or, where the scale is negative, its
+ * complement, so that ranks rise with the values. */
+typedef struct {
+    int16_t complement;                                 /* -1 or 0 */
+    int16_t top;                                        /* the highest rank that is not frozen */
+    _Alignas(64) int16_t least[MAX_SLOTS][STRIP_CELLS]; /* that is above the threshold */
+    cell_set doubtful[MAX_SLOTS];                       /* where that is not enough to be hot */
+} packed_limits;
+
+/* Whether unpacking rounds by much less than a step, and some rank is liquid. */
+INLINE bool has_packed_limits(const band *self)
+{
+    const sample_encoding *encoding = &self->encoding;
+    return encoding->type == SAMPLE_INT16 && fabs(encoding->offset) < 1e9 * fabs(encoding->scale) &&
+           encoding->offset + fabs(encoding->scale) * (INT16_MIN + 1) <= self->ice.frozen;
+}
+
+/* The least whose value is above `limit`, up to INT16_MAX + 1. */
+INLINE int32_t rank_above(const sample_encoding *encoding, double limit)
+{
+    const double is_reversed = encoding->scale < 0;
+    const double exact = (limit - encoding->offset) * (1 / fabs(encoding->scale)) - is_reversed;
+    const double capped = exact < INT16_MAX ? exact : INT16_MAX;
+    const double nearest = ((capped > INT16_MIN ? capped : INT16_MIN) + 0x1.8p52) - 0x1.8p52;
+    const double value = (nearest + is_reversed) * fabs(encoding->scale) + encoding->offset;
+    return (int32_t)(nearest + (value > limit ? 0 : 1));
+}
+
+INLINE void pack_limits(const band *self, size_t slot_index, packed_limits *limits)
+{
+    const double *thresholds = self->thresholds + slot_index * self->curve_stride;
+    int8_t is_beyond[STRIP_CELLS];
+    for (size_t cell = 0; cell < STRIP_CELLS; cell++) {
+        const int32_t least = rank_above(&self->encoding, thresholds[cell]);
+        limits->least[slot_index][cell] = (int16_t)(least < INT16_MAX ? least : INT16_MAX);
+        is_beyond[cell] = (int8_t) - (least > INT16_MAX);
+    }
+    limits->doubtful[slot_index] = flagged_cells(is_beyond) | slot_marks_at(self, slot_index)[1];
+}
+
+INLINE cell_set ranks_above(const packed_limits *limits, size_t slot_index, const int16_t *samples)
+{
+    int8_t flags[STRIP_CELLS];
+    for (size_t i = 0; i < STRIP_CELLS; i++) {
+        const int16_t rank = (int16_t)(samples[i] ^ limits->complement);
+        flags[i] = (int8_t) - ((rank >= limits->least[slot_index][i]) & (rank <= limits->top));
+    }
+    return flagged_cells(flags);
+}
+
+static cell_set truly_hot(const band *self, int day, cell_set cells)
+{
+    const band_day today = band_at(self, day);
+    for (cell_set left = cells; left; left &= left - 1) {
+        const size_t cell = (size_t)__builtin_ctzll(left);
+        if (!is_hot(self, &today, cell, band_value(self, day, cell))) {
+            cells &= ~bit_of[cell];
+        }
+    }
+    return cells;
+}
+
+/* Without `limits`, values are compared with thresholds. */
+INLINE void compare_days(const band *strip, sample_type type, const packed_limits *limits)
+{
+    const band self = as_lone_strip(strip);
+    const double frozen = self.ice.frozen;
+    for (int day = 0; day < self.searched_days; day++) {
+        const band_day today = band_at(&self, day);
+        const size_t slot_index = (size_t)self.places[day].slot;
+        for (size_t byte = 0; byte < STRIP_CELLS * sample_bytes(type); byte += 64) {
+            __builtin_prefetch((const char *)today.samples + self.block_bytes + byte);
+        }
+        const cell_set present = present_cells(&self.encoding, type, today.samples);
+        const cell_set above = limits ? ranks_above(limits, slot_index, today.samples)
+                               : frozen < INFINITY
+                                   ? cells_above(&self.encoding, type, true, frozen, &today)
+                                   : cells_above(&self.encoding, type, false, frozen, &today);
+        const cell_set hot = present & *today.defined & above;
+        const cell_set doubtful = hot & (limits ? limits->doubtful[slot_index] : *today.classless);
+        *today.present = present;
+        *today.hot = doubtful ? (hot & ~doubtful) | truly_hot(strip, day, doubtful) : hot;
+    }
+}
+
+INLINE void compare_packed(const band *self, const int16_t *slots, int slot_count)
+{
+    packed_limits limits;
+    limits.complement = self->encoding.scale < 0 ? -1 : 0;
+    limits.top = (int16_t)(rank_above(&self->encoding, self->ice.frozen) - 1);
+    for (int i = 0; i < slot_count; i++) {
+        pack_limits(self, (size_t)slots[i], &limits);
+    }
+    compare_days(self, SAMPLE_INT16, &limits);
+}
+
+static void mark_strip(const band *strip, const int16_t *slots, int slot_count)
+{
+    const band self = as_lone_strip(strip);
+    cell_set defined = 0;
+    for (int i = 0; i < slot_count; i++) {
+        defined |= mark_slot(&self, (size_t)slots[i]);
+    }
+    if (!defined) {
+        memset(self.marks, 0, MARK_KINDS * self.kind_stride * sizeof *self.marks);
+        return;
+    }
+    if (has_packed_limits(strip)) {
+        compare_packed(strip, slots, slot_count);
+    } else if (self.encoding.type == SAMPLE_INT16) {
+        compare_days(strip, SAMPLE_INT16, NULL);
+    } else if (self.encoding.type == SAMPLE_FLOAT32) {
+        compare_days(strip, SAMPLE_FLOAT32, NULL);
+    } else {
+        compare_days(strip, SAMPLE_FLOAT64, NULL);
+    }
+    mark_inside(&self, 0);
+}
+
+#endif

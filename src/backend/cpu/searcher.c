@@ -1,0 +1,62 @@
+/* Compiled once for each instruction set, under the name KERNEL. */
+#include "backend/cpu/searcher.h"
+
+#include "backend/cpu/marking.h"
+#include "kernel/events/sums.h"
+
+static bool mark(const band *strip, const int16_t *slots, int slot_count, const annual_work *years)
+{
+    const band own = as_lone_strip(strip);
+    mark_strip(strip, slots, slot_count);
+    for (int year = 0; years->tallies && year < years->year_count; year++) {
+        begin_year(years, &own, year, 0);
+    }
+    cell_set judged = 0;
+    for (int day = own.period.first; day < own.period.end && !judged; day++) {
+        judged = judged_cells(&own, day, 0);
+    }
+    return judged;
+}
+
+/* `type` is a constant. */
+INLINE void sum_samples(const band *strip, sample_type type, size_t cell, const annual_work *years,
+                        found_events *found)
+{
+    band own = as_lone_strip(strip);
+    own.encoding.type = type;
+    own.row_bytes = STRIP_CELLS * sample_bytes(type);
+    const day_span all = {0, own.searched_days};
+    /* Where the compiler knows that there are no lists, it leaves out all that no tally needs. */
+    if (found->lists) {
+        sum_events(&own, years, cell % STRIP_CELLS, all, true, found);
+    } else {
+        sum_events(&own, years, cell % STRIP_CELLS, all, false, found);
+    }
+}
+
+static void sum(const band *strip, size_t cell, const annual_work *years, found_events *found)
+{
+    if (strip->encoding.type == SAMPLE_INT16) {
+        sum_samples(strip, SAMPLE_INT16, cell, years, found);
+    } else if (strip->encoding.type == SAMPLE_FLOAT32) {
+        sum_samples(strip, SAMPLE_FLOAT32, cell, years, found);
+    } else {
+        sum_samples(strip, SAMPLE_FLOAT64, cell, years, found);
+    }
+}
+
+static void finish(const band *strip, const annual_work *years)
+{
+    for (int year = 0; year < years->year_count; year++) {
+        for (size_t cell = 0; cell < strip->cells; cell++) {
+            finish_year(years, strip, year, cell);
+        }
+    }
+    for (annual_variable which = 0; which < ANNUAL_VARIABLES; which++) {
+        for (size_t cell = 0; cell < strip->cells; cell += REAL_COUNT) {
+            finish_trend(years, which, cell);
+        }
+    }
+}
+
+const strip_searcher KERNEL = {mark, sum, REAL_COUNT, finish};

@@ -1,0 +1,21 @@
+/* Detection on one strip of cells, on a processor's vectors. */
+#ifndef SEAHEAT_BACKEND_CPU_SEARCHER_H
+#define SEAHEAT_BACKEND_CPU_SEARCHER_H
+
+#include "kernel/events/annual.h"
+
+/* In their order. */
+typedef struct strip_searcher {
+    /* Turns the curves of the searched days' slots into those in use, sets all marks, and begins
+     * any tallies. Returns whether a cell has a value and a threshold on a day of the period. */
+    bool (*mark)(const band *strip, const int16_t *slots, int slot_count, const annual_work *years);
+
+    /* For the `lanes` cells from that one on. */
+    void (*sum)(const band *strip, size_t cell, const annual_work *years, found_events *found);
+    size_t lanes;
+
+    /* Fills the layers, which have room for a whole strip. */
+    void (*finish)(const band *strip, const annual_work *years);
+} strip_searcher;
+
+#endif

@@ -1,0 +1,52 @@
+#include "pass/curves/recipe.h"
+
+#include <limits.h>
+
+#include "base/numbers.h"
+#include "base/ranks.h"
+#include "pass/curves/settings.h"
+#include "source/array/workspace.h"
+
+static seaheat_status choose_backend(curve_recipe *self, const day_source *source,
+                                     seaheat_report *report, seaheat_error *error)
+{
+    if (source->card) {
+        report_device(source->card, report);
+        return SEAHEAT_OK;
+    }
+    const size_t cells =
+        divide_up(grid_cells(source->facts->grid), (size_t)rank_count(source->run));
+    engine_choice choice;
+    TRY(engine_choose(self->backend, &self->order, cells, self->slots.pool_count, &choice, error));
+    if (choice.reason) {
+        tell(source->run, SEAHEAT_NOTE, "using the %s back end: %s", choice.backend, choice.reason);
+    }
+    report_choice(&choice, report);
+    self->band_cells = choice.band_cells;
+    return SEAHEAT_OK;
+}
+
+seaheat_status settle_recipe(curve_recipe *self, const seaheat_climatology_options *settings,
+                             const day_source *source, seaheat_report *report, seaheat_error *error)
+{
+    self->wanted = filter_for_slots(&self->slots, settings);
+    self->order = reduction_for(settings, source->facts->encoding);
+    settle_needs(&self->slots, settings, source, source->run);
+    report->first_year = settings->first_year;
+    report->last_year = settings->last_year;
+    report->slots = (size_t)self->slots.written_count;
+    return choose_backend(self, source, report, error);
+}
+
+int pooled_day(const curve_recipe *self, int column, int year)
+{
+    const int day = column_day(&self->slots, column, self->wanted.first_year + year);
+    return day >= self->wanted.first && day <= self->wanted.last ? day : INT_MIN;
+}
+
+size_t slab_row_stride(size_t cells, sample_type type)
+{
+    const size_t line = 64 / sample_bytes(type);
+    const size_t padded = round_up(cells, CELL_ALIGNMENT);
+    return padded + (padded / line % 2 == 0 ? line : 0);
+}

@@ -1,0 +1,209 @@
+/* The shapes that detection can have, with their memory and their prices. */
+#include "base/machine.h"
+#include "base/numbers.h"
+#include "pass/events/cube_store.h"
+#include "pass/events/curve_maker.h"
+#include "product/annual.h"
+#include "product/daily.h"
+#include "product/event_writer.h"
+
+/* Rough costs in seconds, as in tile_options.h. */
+static const double per_cell_day = 1.5e-9;
+static const double per_byte_cached =
+    1.5e-9; /* writing it to a scratch file, and reading it back */
+
+/* These two are on the clock, since threads share one disk. */
+static const double per_byte_on_disk = 1e-9;
+static const double per_piece_on_disk = 1e-4;
+
+static const size_t band_sizes[] = {4096, 1024, 256, STRIP_CELLS};
+
+enum {
+    ARRAY_BAND_CELLS = 4 * STRIP_CELLS, /* whose rows are long enough to be copied quickly */
+    LIBRARY_BYTES = 6 * MIB,            /* what the libraries keep from defining the outputs */
+    COMPRESSOR_BYTES = 4 * MIB,
+    MEASURED_TILES = 64, /* with more, one of them is taken to be all sea */
+    CACHED_SHARE = 5     /* Linux lets about a fifth of the memory wait to be written */
+};
+
+typedef struct {
+    const event_pass *pass;
+    size_t other_bytes; /* of the stages before and after the pass */
+    double cache_bytes;
+    double sea_share;
+} proposer;
+
+/* The most that one team has. */
+static size_t sea_cells_of(const event_pass *pass, const tile_option *tile, const plan_shape *shape)
+{
+    if (!has_land(&pass->sea)) {
+        return tile->cells;
+    }
+    size_t most = tile->whole_cells;
+    arena memory = {0};
+    tiling tiles;
+    if (tile->count <= MEASURED_TILES && make_tiling(&pass->source->facts->storage, shape->cuts,
+                                                     &memory, &tiles, NULL) == SEAHEAT_OK) {
+        most = 1;
+        for (size_t i = 0; i < tile_count(&tiles); i++) {
+            const rectangle area = tile_at(&tiles, i);
+            most = size_max(most, count_sea(&pass->sea, &area));
+        }
+    }
+    arena_free(&memory);
+    const size_t part = divide_up(most, (size_t)tile->ranks) + tile->axes[COLUMNS]->measure.longest;
+    return tile->is_relayed ? size_min(part, most) : most;
+}
+
+static size_t batch_count(const event_pass *pass, const plan_shape *shape)
+{
+    return divide_up(cube_days(pass), shape->batch);
+}
+
+/* Those that do not depend on the number of events. */
+static size_t count_pieces(const event_pass *pass, const tile_option *tile, const plan_shape *shape)
+{
+    const grid *cells = pass->search->source->grid;
+    const size_t across = tile->axes[COLUMNS]->measure.pieces;
+    const size_t bands = tile->count * shape->bands * (size_t)(tile->is_relayed ? tile->ranks : 1);
+    return spools_by_cell(pass->search) ? grid_cells(cells)
+                                        : bands + (across > 1 ? across * cells->shape[ROWS] : 0);
+}
+
+static void size_up(const proposer *self, const tile_option *tile, plan_shape *shape)
+{
+    const event_pass *pass = self->pass;
+    const detection *search = pass->search;
+    const bool lists = pass->parts & SEAHEAT_EVENTS;
+    const size_t thread = tile->reader_bytes +
+                          (tile->is_relayed ? 0 : tile->whole_cells * value_bytes(pass)) +
+                          cube_reader_bytes(pass, shape) + sea_band_bytes(pass, shape->band_cells) +
+                          curve_maker_bytes(pass, shape->band_cells) +
+                          (lists ? lane_list_bytes(pass) + event_writer_bytes(search) : 0);
+    const double working = shape->teams * (double)shape->ring_rows * (double)shape->row_bytes +
+                           shape->threads * (double)thread +
+                           (double)shape_relay_bytes(pass->source, tile, shape);
+    const size_t tables =
+        cube_days(pass) * sizeof(day_read) +
+        batch_count(pass, shape) * (2 * sizeof(team_step) + sizeof(day_span)) +
+        daily_needs(search).resident + annual_needs(search).resident + pass->other_sink_bytes +
+        (lists && search->output ? spool_bytes(count_pieces(pass, tile, shape)) : 0);
+    shape->memory_bytes = tables + (uint64_t)fmin(fmax(working, (double)self->other_bytes), 0x1p62);
+}
+
+static double scratch_seconds(const proposer *self, const tile_option *tile,
+                              const plan_shape *shape, double threads)
+{
+    const event_pass *pass = self->pass;
+    const double earlier = (double)batch_count(pass, shape) - 1;
+    const double bytes = earlier * (double)(shape->batch * value_bytes(pass)) * self->sea_share *
+                         (double)(tile->whole_cells * tile->count);
+    const double pieces = earlier * (double)(shape->bands * tile->count);
+    return (double)bytes_aside(pass, shape) <= self->cache_bytes
+               ? (bytes * per_byte_cached + pieces * 4 * per_request) / threads
+               : bytes * per_byte_on_disk + pieces * per_piece_on_disk;
+}
+
+static double estimate(const proposer *self, const tile_option *tile, const plan_shape *shape)
+{
+    const event_pass *pass = self->pass;
+    const detection *search = pass->search;
+    const storage_shape *storage = &search->source->storage;
+    const double days = (double)searched_days(search);
+    const double batches = (double)batch_count(pass, shape);
+    const double block_days = (double)storage->block_days;
+    const double team_size = (double)shape->threads / shape->teams;
+    /* The days of one block are read by one thread, and again for each batch that touches it. */
+    const double readers = fmin(team_size, fmax((double)shape->batch / block_days, 1));
+    const double restarts = batches * readers * 2 * pass->source->filled_days;
+    const double reading =
+        reading_seconds(tile_reading(pass->source, tile,
+                                     days + restarts + batches * (block_days - 1), days + restarts),
+                        rough_reading_costs(storage));
+
+    const double sea = self->sea_share * (double)tile->whole_cells;
+    const double cells = ceil(sea / STRIP_CELLS) * STRIP_CELLS * (double)tile->count;
+    const double fields =
+        (pass->recipe && !saves_curves(pass) ? 0 : CURVE_COUNT * fmin(days, MAX_SLOTS)) +
+        (pass->parts & SEAHEAT_DAILY ? 4.0 * (double)detection_days(search) : 0) +
+        (pass->parts & SEAHEAT_ANNUAL ? 2.0 * ANNUAL_VARIABLES * search->years : 0);
+    const double requests = requests_per_day(storage, tile, true) +
+                            (double)tile->count * ceil(sea / (double)shape->band_cells);
+    const double detecting =
+        cells * (days + MAX_SLOTS) * per_cell_day + fields * requests * per_request;
+    const double turns = ceil((double)shape->bands / team_size) / (double)shape->bands;
+
+    const busy_teams busy = count_busy_teams(tile, shape->teams);
+    return reading / readers / busy.reading + detecting * turns / busy.working +
+           scratch_seconds(self, tile, shape, busy.working / turns) +
+           (double)shape->memory_bytes * per_byte_faulted / shape->threads;
+}
+
+/* A stop loses the tiles that are under way, which are half done on average. */
+static double cost_of(const seaheat_run_options *run, const tile_option *tile,
+                      const plan_shape *shape)
+{
+    const size_t turns =
+        tile->is_relayed ? tile->count : divide_up(tile->most_teams, (size_t)shape->teams);
+    const double chance_of_a_stop = run->resume ? 1 : 0.05;
+    return shape->seconds * (1 + chance_of_a_stop / 2 / (double)turns);
+}
+
+/* With as few batches as fit. */
+static void consider(shape_search *search, const tile_option *tile, plan_shape shape)
+{
+    const proposer *self = search->context;
+    const size_t days = cube_days(self->pass);
+    const size_t most = self->pass->may_use_scratch ? divide_up(days, BLOCK_DAYS) : 1;
+    for (size_t batches = 1; batches <= most; batches += divide_up(batches, 4)) {
+        shape.ring_rows = shape.batch = round_up(divide_up(days, batches), BLOCK_DAYS);
+        size_up(self, tile, &shape);
+        if (shape_fits(search, &shape)) {
+            shape.seconds = estimate(self, tile, &shape);
+            offer_shape(search, &shape, cost_of(search->run, tile, &shape));
+            return;
+        }
+    }
+}
+
+static void propose(shape_search *search, const tile_option *tile, plan_shape shape)
+{
+    const event_pass *pass = ((const proposer *)search->context)->pass;
+    const size_t cells = sea_cells_of(pass, tile, &shape);
+    shape.is_cube = true;
+    /* An odd number, so that a strip's blocks fall in different cache sets. */
+    shape.row_bytes = (divide_up(cells, STRIP_CELLS) | 1) * STRIP_CELLS * value_bytes(pass);
+    for (size_t i = 0; i < COUNT_OF(band_sizes); i++) {
+        shape.band_cells = size_min(band_sizes[i], round_up(cells, STRIP_CELLS));
+        shape.bands = divide_up(cells, shape.band_cells);
+        consider(search, tile, shape);
+    }
+}
+
+static size_t writer_bytes(const detection *search)
+{
+    const size_t events = search->rules->events ? event_writer_bytes(search) : 0;
+    const size_t annual = annual_needs(search).finishing;
+    return size_max(size_max(events, annual), search->output->compress > 0 ? COMPRESSOR_BYTES : 0);
+}
+
+seaheat_status choose_cube_shape(event_pass *self, arena *memory, seaheat_error *error)
+{
+    const detection *search = self->search;
+    const rectangle all = whole_grid(search->source->grid);
+    proposer own = {
+        self, size_max(curves_copy_memory(self->curves), search->output ? writer_bytes(search) : 0),
+        (double)usable_memory_bytes() / CACHED_SHARE,
+        (double)count_sea(&self->sea, &all) / (double)rectangle_cells(&all)};
+    shape_search shapes = {.source = self->source,
+                           .run = self->source->run,
+                           .sea = self->sea,
+                           .reserved_bytes = search->output ? LIBRARY_BYTES : 0,
+                           .band_cells = ARRAY_BAND_CELLS,
+                           .propose = propose,
+                           .context = &own};
+    if (self->recipe) {
+        make_batches(&self->recipe->slots, MOST_POOLS, &self->recipe->batches);
+    }
+    return choose_shape(&shapes, memory, &self->plan, error);
+}

@@ -1,0 +1,165 @@
+#include "pass/events/sea_band.h"
+
+#include "base/numbers.h"
+#include "pass/events/curve_maker.h"
+
+enum {
+    PIECE_BANDS = 2, /* so that few bands with land take more than one piece */
+    CURVE_READER_BYTES = 256 * KIB
+};
+
+static size_t held_strips(const event_pass *pass, size_t cells)
+{
+    const bool needs_all = !pass->recipe || saves_curves(pass) || (pass->parts & SEAHEAT_DAILY);
+    return needs_all ? cells / STRIP_CELLS : strips_made_at_once(pass, cells);
+}
+
+static size_t rows_for_a_slot(const event_pass *pass)
+{
+    return CURVE_COUNT + (size_t)saves_curves(pass);
+}
+
+/* An odd number of cache lines. */
+static size_t padded(size_t cells)
+{
+    return cells + 8;
+}
+
+static size_t strip_marks(const event_pass *pass)
+{
+    return SLOT_MARK_KINDS * MAX_SLOTS + MARK_KINDS * searched_days(pass->search);
+}
+
+/* Gives the band its rows one after another from `memory`, unless that is NULL, and counts them. */
+static size_t lay_out(sea_band *self, const event_pass *pass, size_t cells, char *memory)
+{
+    const size_t years = pass->parts & SEAHEAT_ANNUAL ? (size_t)pass->search->years : 0;
+    const size_t strips = held_strips(pass, cells);
+    *self = (sea_band){pass, strips, .curve_stride = padded(strips * STRIP_CELLS),
+                       .annual = pass->annual};
+    self->annual.stride = padded(cells);
+    size_t bytes = 0;
+#define TAKE(items, count)                                                                         \
+    ((items) = memory && (count) > 0 ? (void *)(memory + bytes) : NULL,                            \
+     bytes += round_up((count) * sizeof *(items), 64))
+    TAKE(self->curves, MAX_SLOTS * rows_for_a_slot(pass) * self->curve_stride);
+    TAKE(self->marks, strips * strip_marks(pass));
+    TAKE(self->annual.tallies, years * STRIP_CELLS);
+    TAKE(self->annual.layers,
+         years > 0 ? ANNUAL_VARIABLES * (years + TREND_LAYERS) * padded(cells) : 0);
+    TAKE(self->spare[0], cells);
+    TAKE(self->spare[1], cells);
+    TAKE(self->piece, 2 * cells * PIECE_BANDS);
+    TAKE(self->places, cells);
+#undef TAKE
+    return bytes;
+}
+
+size_t sea_band_bytes(const event_pass *pass, size_t cells)
+{
+    sea_band unused;
+    return lay_out(&unused, pass, cells, NULL) + (pass->recipe ? 0 : CURVE_READER_BYTES);
+}
+
+seaheat_status sea_band_create(sea_band *self, const event_pass *pass, arena *memory,
+                               seaheat_error *error)
+{
+    const size_t cells = pass->plan.shape.band_cells;
+    char *pages = arena_pages(memory, lay_out(self, pass, cells, NULL));
+    lay_out(self, pass, cells, pages);
+    return ALLOCATED(pages, error);
+}
+
+void sea_band_turn_to(sea_band *self, const band_task *task, band_cube cube)
+{
+    self->span = task->cells;
+    self->cells = task->sea_cells;
+    self->cube = cube;
+    sea_walk walk = walk_sea(&self->pass->plan.sea, &self->span.tile, self->span.first);
+    for (size_t cell = 0; cell < self->cells && next_sea(&walk);) {
+        for (size_t i = 0; i < walk.sea.count && cell < self->cells; i++) {
+            self->places[cell++] = walk.sea.first + i - self->span.first;
+        }
+    }
+}
+
+double *curve_row(const sea_band *self, int slot_index, size_t which, size_t strip)
+{
+    const size_t row = (size_t)slot_index * rows_for_a_slot(self->pass) + which;
+    return self->curves + row * self->curve_stride + strip % self->held_strips * STRIP_CELLS;
+}
+
+band strip_view(const sea_band *self, size_t strip)
+{
+    band view = self->pass->blank;
+    view.cells = size_min(self->cells - strip * STRIP_CELLS, STRIP_CELLS);
+    view.row_bytes = STRIP_CELLS * value_bytes(self->pass);
+    view.block_bytes = self->cube.block_bytes;
+    view.samples = self->cube.samples + strip * BLOCK_DAYS * view.row_bytes;
+    view.means = curve_row(self, 0, MEAN_CURVE, strip);
+    view.thresholds = curve_row(self, 0, THRESHOLD_CURVE, strip);
+    view.curve_stride = rows_for_a_slot(self->pass) * self->curve_stride;
+    view.kind_stride = (size_t)view.searched_days;
+    view.marks = self->marks + strip % self->held_strips * strip_marks(self->pass);
+    view.slot_marks = view.marks + MARK_KINDS * view.kind_stride;
+    return as_lone_strip(&view);
+}
+
+static size_t piece_cells(const sea_band *self)
+{
+    return PIECE_BANDS * self->pass->plan.shape.band_cells;
+}
+
+static cell_span piece_from(const sea_band *self, size_t first)
+{
+    return (cell_span){self->span.tile, self->span.first + first,
+                       size_min(piece_cells(self), self->span.count - first)};
+}
+
+static seaheat_status read_curve(const sea_band *self, array_reader *reader, int slot_index,
+                                 int which, seaheat_error *error)
+{
+    double *values = curve_row(self, slot_index, (size_t)which, 0);
+    double *spare = self->piece + piece_cells(self);
+    const curve_source *saved = self->pass->curves;
+    if (self->cells == self->span.count) {
+        return curves_read(saved, reader, which, slot_index, &self->span, values, spare, error);
+    }
+    for (size_t cell = 0; cell < self->cells;) {
+        const size_t first = self->places[cell];
+        const cell_span piece = piece_from(self, first);
+        TRY(curves_read(saved, reader, which, slot_index, &piece, self->piece, spare, error));
+        for (; cell < self->cells && self->places[cell] < first + piece.count; cell++) {
+            values[cell] = self->piece[self->places[cell] - first];
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status read_curves(const sea_band *self, array_reader *reader, seaheat_error *error)
+{
+    for (int i = 0; i < self->pass->searched_slot_count; i++) {
+        TRY(read_curve(self, reader, self->pass->searched_slots[i], MEAN_CURVE, error));
+        TRY(read_curve(self, reader, self->pass->searched_slots[i], THRESHOLD_CURVE, error));
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status write_sea_row(const sea_band *self, const sink *place, int which, size_t step,
+                             const double *values, double land, seaheat_error *error)
+{
+    if (self->cells == self->span.count) {
+        return sink_write(place, which, step, &self->span, values, self->piece, error);
+    }
+    for (size_t first = 0, cell = 0; first < self->span.count; first += piece_cells(self)) {
+        const cell_span piece = piece_from(self, first);
+        for (size_t i = 0; i < piece.count; i++) {
+            self->piece[i] = land;
+        }
+        for (; cell < self->cells && self->places[cell] < first + piece.count; cell++) {
+            self->piece[self->places[cell] - first] = values[cell];
+        }
+        TRY(sink_write(place, which, step, &piece, self->piece, self->piece, error));
+    }
+    return SEAHEAT_OK;
+}

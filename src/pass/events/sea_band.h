@@ -1,0 +1,49 @@
+/* One thread's band on the host. Its rows have only the sea cells, and the land between them comes
+ * back as they are written. */
+#ifndef SEAHEAT_PASS_EVENTS_SEA_BAND_H
+#define SEAHEAT_PASS_EVENTS_SEA_BAND_H
+
+#include "pass/events/cube_store.h"
+
+typedef struct {
+    const event_pass *pass;
+    /* Those whose curves and marks are there at once. One stays in the cache, but whatever is read
+     * or written by slot or by day needs them all. */
+    size_t held_strips;
+    double *curves; /* for each slot a row of each curve, and of the samples if they are saved */
+    size_t curve_stride;
+    cell_set *marks;
+    annual_work annual;
+    double *spare[2]; /* rows */
+    double *piece;    /* room for two pieces of the span */
+
+    /* Of the current task. */
+    cell_span span;
+    size_t cells;
+    size_t *places; /* of each in the span */
+    band_cube cube;
+} sea_band;
+
+static inline bool saves_curves(const event_pass *pass)
+{
+    return pass->search->rules->save_climatology;
+}
+
+size_t sea_band_bytes(const event_pass *pass, size_t cells);
+seaheat_status sea_band_create(sea_band *self, const event_pass *pass, arena *memory,
+                               seaheat_error *error);
+void sea_band_turn_to(sea_band *self, const band_task *task, band_cube cube);
+
+/* From the held strip that stands for that one on. */
+double *curve_row(const sea_band *self, int slot_index, size_t which, size_t strip);
+
+band strip_view(const sea_band *self, size_t strip);
+
+/* Gives the band the saved curves of the searched days. */
+seaheat_status read_curves(const sea_band *self, array_reader *reader, seaheat_error *error);
+
+/* With `land` for the other cells. */
+seaheat_status write_sea_row(const sea_band *self, const sink *place, int which, size_t step,
+                             const double *values, double land, seaheat_error *error);
+
+#endif

@@ -1,0 +1,48 @@
+/* Where a team keeps the days of its tile, each in a row.
+ *
+ * A plain ring has one row after another. A cube has only the sea cells, and is made for taking a
+ * strip of them through all days: it is cut into blocks of rows, in which each strip has its rows
+ * together. So neither storing a day nor reading a strip jumps far at every step. */
+#ifndef SEAHEAT_PASS_RING_H
+#define SEAHEAT_PASS_RING_H
+
+#include "backend/cpu/isa.h"
+#include "grid/sea_map.h"
+#include "kernel/events/band.h"
+#include "source/source.h"
+
+typedef struct {
+    int day;    /* one that no archive has, to make it missing */
+    size_t row; /* in the team's ring */
+} day_read;
+
+typedef struct {
+    const day_read *items; /* in date order */
+    size_t count;
+} read_list;
+
+/* The first place from `cut` on where cutting the list splits no stored block, or else `latest`. */
+size_t cut_between_blocks(const day_source *source, read_list reads, size_t cut, size_t latest);
+
+typedef struct {
+    day_source *source;
+    const sea_map *sea;
+    const instruction_set *isa;
+    char *samples;
+    size_t row_bytes;
+    bool is_cube;
+} day_ring;
+
+/* Of a plain ring. */
+static inline char *ring_row(const day_ring *self, size_t row)
+{
+    return self->samples + row * self->row_bytes;
+}
+
+/* Reads the tile, and moves its sea cells to the front. A value on land spoils the attempt. */
+seaheat_status read_sea(const day_ring *self, source_reader *reader, int day, const rectangle *tile,
+                        char *samples, seaheat_error *error);
+
+void store_row(const day_ring *self, size_t row, const char *samples, size_t bytes);
+
+#endif

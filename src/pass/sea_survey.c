@@ -1,0 +1,130 @@
+#include "pass/sea_survey.h"
+
+#include "base/memory_limit.h"
+#include "base/numbers.h"
+#include "base/ranks.h"
+#include "base/scatter.h"
+#include "base/threads.h"
+#include "kernel/sample_value.h"
+
+enum {
+    PROBES = 16,
+    DAYS_PER_PROBE = 100, /* at least, so that the survey costs a hundredth of the reading */
+    LEAST_LAND = 16       /* cells in a row that are worth leaving out */
+};
+
+/* Which probes have a value in a cell. */
+enum {
+    SEEN_BY_EVEN = 1,
+    SEEN_BY_ODD = 2
+};
+
+typedef struct {
+    day_source *source;
+    tiling tiles;
+    atomic_uchar *seen;
+    char *samples; /* a tile for each thread */
+    size_t tile_bytes;
+} survey;
+
+static void note_values(const survey *self, const rectangle *tile, const char *samples,
+                        size_t probe)
+{
+    const source_facts *facts = self->source->facts;
+    const unsigned char mark = probe % 2 ? SEEN_BY_ODD : SEEN_BY_EVEN;
+    for (size_t row = 0, i = 0; row < tile->count[ROWS]; row++) {
+        atomic_uchar *seen = self->seen + (tile->first[ROWS] + row) * facts->grid->shape[COLUMNS] +
+                             tile->first[COLUMNS];
+        for (size_t column = 0; column < tile->count[COLUMNS]; column++, i++) {
+            if (!(seen[column] & mark) && !isnan(sample_value(&facts->encoding, samples, i))) {
+                seen[column] |= mark;
+            }
+        }
+    }
+}
+
+static seaheat_status probe_tile(void *context, size_t task, int thread, seaheat_error *error)
+{
+    const survey *self = context;
+    const size_t probe = task / tile_count(&self->tiles);
+    const int day = self->source->days[scattered_index(self->source->facts->days, probe, PROBES)];
+    const rectangle tile = tile_at(&self->tiles, task % tile_count(&self->tiles));
+    char *samples = self->samples + (size_t)thread * self->tile_bytes;
+    source_reader *reader = source_open_reader(self->source, self->tiles.longest);
+    const seaheat_status status =
+        reader ? source_read(reader, day, &tile, samples, error) : OUT_OF_MEMORY(error);
+    source_close_reader(reader);
+    if (status == SEAHEAT_OK) {
+        note_values(self, &tile, samples, probe);
+    }
+    return status;
+}
+
+/* Where clouds or ice show a cell to half of the probes only, others may hide from them all. */
+static bool is_steady(const survey *self)
+{
+    size_t doubtful = 0;
+    for (size_t cell = 0; cell < grid_cells(self->source->facts->grid); cell++) {
+        const unsigned char seen = self->seen[cell];
+        doubtful += seen == SEEN_BY_EVEN || seen == SEEN_BY_ODD;
+    }
+    return doubtful == 0;
+}
+
+static seaheat_status list_sea(const survey *self, arena *memory, sea_map *map,
+                               seaheat_error *error)
+{
+    const grid *cells = self->source->facts->grid;
+    map->columns = cells->shape[COLUMNS];
+    for (size_t cell = 0; cell < grid_cells(cells); cell++) {
+        if (!self->seen[cell]) {
+            continue;
+        }
+        stretch *last = map->count > 0 ? &map->stretches[map->count - 1] : NULL;
+        if (last && cell - (last->first + last->count) < LEAST_LAND) {
+            last->count = cell - last->first + 1;
+        } else {
+            TRY(APPEND(memory, map->stretches, map->count, ((stretch){cell, 1}), error));
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status survey_in(arena *work, day_source *source, arena *memory, sea_map *found,
+                                seaheat_error *error)
+{
+    const source_facts *facts = source->facts;
+    const size_t cells = grid_cells(facts->grid);
+    survey self = {.source = source};
+    TRY(make_scan_tiling(&facts->storage, work, &self.tiles, error));
+    self.tile_bytes = tile_capacity(&self.tiles) * sample_bytes(facts->encoding.type);
+    plan_room room;
+    TRY(find_room(source->run, cells, &room, error));
+    const size_t each = self.tile_bytes + source_reader_bytes(source, self.tiles.longest);
+    seaheat_run_options run = *source->run;
+    run.threads = (int)size_min((size_t)room.threads, room.spare / each);
+    if (run.threads == 0) {
+        return SEAHEAT_OK;
+    }
+    TRY(ALLOCATED(self.seen = arena_pages(work, cells), error));
+    TRY(ALLOCATED(self.samples = arena_pages(work, (size_t)run.threads * self.tile_bytes), error));
+    TRY(parallel_for(&run, "finding the land", PROBES * tile_count(&self.tiles), probe_tile, &self,
+                     error));
+    TRY(source_share_damage(source, error));
+    return is_steady(&self) ? list_sea(&self, memory, found, error) : SEAHEAT_OK;
+}
+
+seaheat_status survey_sea(day_source *source, arena *memory, sea_map *found, seaheat_error *error)
+{
+    const source_facts *facts = source->facts;
+    *found = (sea_map){0};
+    /* Other storage is read in tiles too small for their land to matter. */
+    if (!facts->storage.is_blocked || grid_cells(facts->grid) <= LEAST_LAND ||
+        facts->days < facts->storage.block_days * PROBES * DAYS_PER_PROBE) {
+        return SEAHEAT_OK;
+    }
+    arena work = {0};
+    const seaheat_status status = survey_in(&work, source, memory, found, error);
+    arena_free(&work);
+    return status;
+}

@@ -1,0 +1,96 @@
+"""The cube of sea cells: what it leaves out, what it puts aside, and the curves made from it."""
+
+import re
+
+import archives
+import numpy as np
+import pytest
+from running import results_in, run, stored_values
+
+DAYS = archives.days_from((2000, 1, 1), 1700)  # enough that the land is sought
+SHAPE = (12, 150)
+OUTPUTS = ("--events=e.csv", "--annual=a.nc", "--daily=d.nc", "--save-climatology=c.nc")
+REPORT = ("--report", "../report.json")
+
+
+def write_ocean(folder, stray=False):
+    """The same values as compressed fields, whose land is left out, and as a plain array."""
+    values = archives.wandering(np.random.default_rng(4), len(DAYS), SHAPE)
+    land = np.zeros(SHAPE, bool)
+    land[:4] = land[-1, 100:] = land[5:9, 20:90] = land[10, 3:5] = True
+    values[:, land] = np.nan
+    if stray:
+        values[801:805, 2, 70] = 30
+    stored, attributes, _ = archives.packed(values)
+    archives.write(folder / "plain.nc", DAYS, stored, attributes=attributes)
+    fields = {"zlib": True, "complevel": 1, "chunksizes": (1, *SHAPE)}
+    archives.write(folder / "fields.nc", DAYS, stored, attributes=attributes, **fields)
+
+
+def results_of(folder, name, *flags, ranks=None):
+    run(folder, ("detect", f"../{name}.nc", *OUTPUTS, *REPORT, "--no-sync", *flags), ranks)
+    return results_in(folder)
+
+
+@pytest.mark.parametrize("ranks", [None, pytest.param(3, marks=pytest.mark.unsanitized)])
+@pytest.mark.parametrize("stray", [False, True])
+def test_leaving_out_the_land_changes_no_bit(tmp_path, report, stray, ranks):
+    """Even where a few days, which no probe meets, have a value on it."""
+    write_ocean(tmp_path, stray)
+    expected = results_of(tmp_path / "plain", "plain", "--min-samples", 1)
+    assert results_of(tmp_path / "fields", "fields", "--min-samples", 1, ranks=ranks) == expected
+    counts = np.frombuffer(expected["c.nc"]["samples"], "i4").reshape(-1, *SHAPE)
+    assert counts[:, :4].any() == stray
+    passes = report()["bytes_read"] / (tmp_path / "fields.nc").stat().st_size
+    assert round(passes) == 1 + stray
+    assert report()["scratch_bytes"] == 0
+
+
+def test_a_saved_climatology_is_read_for_the_sea_alone(tmp_path):
+    write_ocean(tmp_path)
+    expected = results_of(tmp_path / "plain", "plain")
+    del expected["c.nc"]
+    run(tmp_path / "saved", ("detect", "../fields.nc", "--climatology=../plain/c.nc", *OUTPUTS[:3]))
+    assert results_in(tmp_path / "saved") == expected
+
+
+@pytest.mark.unsanitized
+def test_days_that_the_memory_has_no_room_for_wait_in_scratch(
+    seaheat, least_memory, tmp_path, report
+):
+    values = archives.wandering(np.random.default_rng(5), len(DAYS), (20, 150))
+    values[:, :5] = np.nan
+    archives.write(
+        tmp_path / "in.nc", DAYS, values, zlib=True, complevel=1, chunksizes=(1, 20, 150)
+    )
+    job = ("detect", "in.nc", "--threads", 2, "--report", "report.json")
+    seaheat(*job, "--annual", "roomy.nc")
+    tight = (*job, "--annual", "tight.nc")
+    limit = least_memory(*tight) + 8
+    tight += ("--memory", f"{limit}M")
+    batch = re.search(r"1 tile .* batches of (\d+) days", seaheat(*tight, "--dry-run").stdout)
+    assert int(batch[1]) < len(DAYS) / 2
+    seaheat(*tight)
+    assert report()["peak_memory_bytes"] <= limit * 2**20
+    assert 0 < report()["scratch_bytes"] < values.nbytes
+    assert stored_values(tmp_path / "tight.nc") == stored_values(tmp_path / "roomy.nc")
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ("--float32", "--compress", 1),
+        ("--leap-day", "omit", "--cold", "--baseline", "2001:2002", "--edges", "baseline"),
+        ("--days", "12-01:03-10", "--smooth", 0, "--backend", "reference"),
+    ],
+)
+def test_the_kept_climatology_is_that_of_the_other_command(seaheat, tmp_path, flags):
+    values = archives.wandering(np.random.default_rng(6), len(DAYS), (3, 30))
+    values[:, 0, :7] = np.nan
+    archives.write(tmp_path / "in.nc", DAYS, values)
+    seaheat("climatology", "in.nc", "-o", "alone.nc", *flags)
+    seaheat("detect", "in.nc", "--annual", "a.nc", "--save-climatology", "kept.nc", *flags)
+    assert stored_values(tmp_path / "kept.nc") == stored_values(tmp_path / "alone.nc")
+    seaheat("detect", "in.nc", "--annual", "b.nc", "--climatology", "kept.nc")
+    if "--float32" not in flags:
+        assert stored_values(tmp_path / "a.nc") == stored_values(tmp_path / "b.nc")
