@@ -77,19 +77,19 @@ static void print_settings(FILE *text, const seaheat_climatology_options *settin
     print_text(text, "season ends", settings->keeps_season_ends ? "kept" : "cut");
 }
 
-static void print_rules(FILE *text, const job_identity *job)
+static void print_rules(FILE *text, const job_identity *identity)
 {
-    const seaheat_detect_options *rules = job->rules;
-    const calendar_kind calendar = job->source->facts->calendar;
+    const seaheat_detect_options *rules = identity->rules;
+    const calendar_kind calendar = identity->source->facts->calendar;
     print_text(text, "events", rules->events ? file_name(rules->events) : NULL);
     print_text(text, "annual", rules->annual ? file_name(rules->annual) : NULL);
     print_text(text, "daily", rules->daily ? file_name(rules->daily) : NULL);
     print_text(text, "save-climatology",
                rules->save_climatology ? file_name(rules->save_climatology) : NULL);
     print_text(text, "climatology", rules->climatology);
-    print_number(text, "percentile", job->percentile);
-    fprintf(text, "--period %s:%s\n", day_text(calendar, job->first_day).text,
-            day_text(calendar, job->last_day).text);
+    print_number(text, "percentile", identity->percentile);
+    fprintf(text, "--period %s:%s\n", day_text(calendar, identity->first_day).text,
+            day_text(calendar, identity->last_day).text);
     print_number(text, "min-duration", rules->min_duration);
     print_number(text, "max-gap", rules->max_gap);
     print_number(text, "min-coverage", rules->min_coverage);
@@ -105,11 +105,11 @@ static void print_saved_versions(FILE *text, const saved_result *saved)
 }
 
 /* They depend on days that the job does not read. */
-static void print_pool_needs(FILE *text, const job_identity *job)
+static void print_pool_needs(FILE *text, const job_identity *identity)
 {
 
     pool_needs needs;
-    find_pool_needs(job->source, job->settings, &needs);
+    find_pool_needs(identity->source, identity->settings, &needs);
     uint64_t hash = 0;
     for (size_t month = 0; month < COUNT_OF(needs.least_samples); month++) {
         for (size_t day = 0; day < COUNT_OF(needs.least_samples[0]); day++) {
@@ -122,30 +122,32 @@ static void print_pool_needs(FILE *text, const job_identity *job)
 
 static void print_job(FILE *text, const void *context)
 {
-    const job_identity *job = context;
-    const source_facts *facts = job->source->facts;
-    const bool is_daily_files = !job->rules && job->output->layout == SEAHEAT_LAYOUT_MCC2026;
-    fprintf(text, "seaheat %s %s\n", seaheat_version(), job->rules ? "detect" : "climatology");
+    const job_identity *identity = context;
+    const source_facts *facts = identity->source->facts;
+    const bool is_daily_files =
+        !identity->rules && identity->output->layout == SEAHEAT_LAYOUT_MCC2026;
+    fprintf(text, "seaheat %s %s\n", seaheat_version(), identity->rules ? "detect" : "climatology");
     print_text(text, "layout", is_daily_files ? "mcc2026" : "cf");
-    print_switch(text, "float32", job->output->float32);
-    print_number(text, "compress", job->output->compress);
+    print_switch(text, "float32", identity->output->float32);
+    print_number(text, "compress", identity->output->compress);
     print_input(text, facts);
-    if (job->rules) {
-        print_rules(text, job);
+    if (identity->rules) {
+        print_rules(text, identity);
     }
-    if (job->settings) {
-        print_settings(text, job->settings);
+    if (identity->settings) {
+        print_settings(text, identity->settings);
     } else {
-        print_saved_versions(text, job->saved);
+        print_saved_versions(text, identity->saved);
     }
     fprintf(text, "%zu days from %zu files\n", facts->days, facts->files);
-    source_list_versions(job->source, text);
-    if (job->settings) {
-        print_pool_needs(text, job);
+    source_list_versions(identity->source, text);
+    if (identity->settings) {
+        print_pool_needs(text, identity);
     }
 }
 
-identified_job identify_job(const job_identity *job)
+identified_job identify_job(const job_identity *identity)
 {
-    return (identified_job){job->source, job->settings ? NULL : job->saved->files, print_job, job};
+    return (identified_job){identity->source, identity->settings ? NULL : identity->saved->files,
+                            print_job, identity};
 }

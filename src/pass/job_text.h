@@ -19,6 +19,6 @@ typedef struct {
 } job_identity;
 
 /* It points to the identity. */
-identified_job identify_job(const job_identity *job);
+identified_job identify_job(const job_identity *identity);
 
 #endif

@@ -63,7 +63,7 @@ typedef struct {
     day_range judged; /* for each of these days, `indexes` has its day_index */
     const int32_t *indexes;
     const double *held; /* where set, the one value of each of `days` */
-    int filled_days;  /* --fill-gaps, or fewer where the gaps are shorter */
+    int filled_days;    /* --fill-gaps, or fewer where the gaps are shorter */
 } day_source;
 
 /* Takes a caller's options over the defaults, and checks them. */

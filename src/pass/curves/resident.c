@@ -207,7 +207,7 @@ static seaheat_status finish_curve(const reducer *self, size_t variable, size_t 
                                  kept_values(self, leap_day + 1, variable), cells,
                                  kept_values(self, leap_day, variable), error));
     }
-    const smoothing job = {
+    const smoothing order = {
         .rows = self->tables->circles[variable],
         .firsts = self->tables->written,
         .count = slots->written_count,
@@ -216,7 +216,7 @@ static seaheat_status finish_curve(const reducer *self, size_t variable, size_t 
         .to = (double *)self->work->result->arrays[variable] + first_cell,
         .to_stride = grid_cells(self->work->source->facts->grid),
     };
-    return self->calls->smooth(self->place.work, &job, error);
+    return self->calls->smooth(self->place.work, &order, error);
 }
 
 static seaheat_status copy_counts(const reducer *self, int32_t *to, size_t cells,
