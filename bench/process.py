@@ -64,15 +64,6 @@ def ostia(bench: Bench, options: argparse.Namespace) -> None:
     against_inflating(bench, "OSTIA, 3 days in 4G", archive, "analysed_sst", 1, *flags)
 
 
-def scaling(bench: Bench, options: argparse.Namespace) -> None:
-    times = []
-    for rows in (options.rows // 10, options.rows // 10 * 10):
-        archive = bench.synth("oisst", "--grid", f"{rows}x1440", *SUMMER)
-        flags = (*UNSMOOTHED_SUMMER, "--memory", "3G")
-        times.append([bench.climatology(archive, *flags) for _ in range(options.repeats)])
-    show("ten times the cells", times[1], "a tenth", [run.seconds for run in times[0]])
-
-
 def limits(bench: Bench, options: argparse.Namespace) -> None:
     """Peak memory under ever lower limits, with 11,000 files and few descriptors."""
     for product in ("mcc2026", "oisst"):
@@ -91,7 +82,6 @@ BENCHMARKS: dict[str, Callable[[Bench, argparse.Namespace], None]] = {
     "oisst": oisst,
     "year": year,
     "ostia": ostia,
-    "scaling": scaling,
     "limits": limits,
 }
 
