@@ -1,5 +1,6 @@
 #include "backend/odd_samples.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "backend/cpu/wide.h"
@@ -20,13 +21,14 @@ sample_limits limits_of(const sample_encoding *declared, value_range possible)
                                             : (sample_limits){*declared, low, high};
 }
 
-/* A first look leaves out the valid range, which halves the work and seldom matters. The flag is as
- * wide as a sample, so that the loop fills whole vectors. */
-#define DEFINE_SEARCH(name, type, flag_type)                                                       \
+/* Without a valid range, a first look that leaves it out halves the work. With one, the fill value
+ * may lie outside it and be no marker. The flag is as wide as a sample, so that the loop fills
+ * whole vectors. */
+#define DEFINE_SEARCH(name, type, flag_type, lowest)                                               \
     INLINE bool name(const sample_limits *limits, const type *samples, size_t count)               \
     {                                                                                              \
-        flag_type may_have = 0;                                                                    \
-        for (size_t i = 0; i < count; i++) {                                                       \
+        flag_type may_have = limits->declared.low > (lowest);                                      \
+        for (size_t i = 0, end = may_have ? 0 : count; i < end; i++) {                             \
             may_have |= (flag_type)-MAY_BE_ODD_AS(type, limits, samples[i]);                       \
         }                                                                                          \
         flag_type found = 0;                                                                       \
@@ -35,9 +37,9 @@ sample_limits limits_of(const sample_encoding *declared, value_range possible)
         }                                                                                          \
         return found;                                                                              \
     }
-DEFINE_SEARCH(search_int16, int16_t, int16_t)
-DEFINE_SEARCH(search_float32, float, int32_t)
-DEFINE_SEARCH(search_float64, double, int64_t)
+DEFINE_SEARCH(search_int16, int16_t, int16_t, INT16_MIN)
+DEFINE_SEARCH(search_float32, float, int32_t, -FLT_MAX)
+DEFINE_SEARCH(search_float64, double, int64_t, -DBL_MAX)
 
 INLINE bool search(const sample_limits *limits, const void *samples, size_t count)
 {

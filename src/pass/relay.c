@@ -106,7 +106,7 @@ seaheat_status relay_read(const relay *self, source_reader *reader, const rectan
                           size_t round, size_t index, const day_read *read, seaheat_error *error)
 {
     char *day = outbox_day(self, round, index);
-    TRY(read_sea(&self->ring, reader, read->day, tile, day, error));
+    TRY(read_sea(&self->ring, reader, read, tile, day, false, error));
     const seaheat_packet own = part_of_day(self, day, own_rank(self->run));
     store_row(&self->ring, read->row, own.data, own.bytes);
     return SEAHEAT_OK;

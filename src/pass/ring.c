@@ -20,28 +20,66 @@ size_t cut_between_blocks(const day_source *source, read_list reads, size_t cut,
     return size_min(cut, latest);
 }
 
+/* Land nearly always holds one value throughout, which is quicker to see. */
 static void check_land(const day_ring *self, const char *samples, size_t first, size_t end)
 {
-    const sample_limits none_is_possible = {self->source->facts->encoding, 1, 0};
-    const size_t width = sample_bytes(none_is_possible.declared.type);
-    if (first < end &&
-        has_odd_sample(self->isa, &none_is_possible, samples + first * width, end - first)) {
+    const sample_encoding *encoding = &self->source->facts->encoding;
+    const size_t width = sample_bytes(encoding->type);
+    const char *land = samples + first * width;
+    if (first == end || (isnan(sample_value(encoding, land, 0)) &&
+                         memcmp(land, land + width, (end - first - 1) * width) == 0)) {
+        return;
+    }
+    const sample_limits none_is_possible = {*encoding, 1, 0};
+    if (has_odd_sample(self->isa, &none_is_possible, land, end - first)) {
         self->source->has_met_damage = true;
     }
 }
 
-seaheat_status read_sea(const day_ring *self, source_reader *reader, int day, const rectangle *tile,
-                        char *samples, seaheat_error *error)
+/* From that byte of the row on. */
+static void store_in_cube(const day_ring *self, size_t row, size_t first, const char *samples,
+                          size_t bytes)
 {
-    TRY(source_read(reader, day, tile, samples, error));
+    const size_t strip_bytes = STRIP_CELLS * sample_bytes(self->source->facts->encoding.type);
+    const size_t step = BLOCK_DAYS * strip_bytes;
+    const size_t within = first & (strip_bytes - 1);
+    char *to = ring_row(self, row - row % BLOCK_DAYS) + row % BLOCK_DAYS * strip_bytes +
+               (first - within) * BLOCK_DAYS;
+    if (within > 0) {
+        const size_t rest = size_min(bytes, strip_bytes - within);
+        memcpy(to + within, samples, rest);
+        samples += rest;
+        bytes -= rest;
+        to += step;
+    }
+    for (; bytes >= strip_bytes; bytes -= strip_bytes, samples += strip_bytes, to += step) {
+        for (size_t line = 0; line < strip_bytes; line += LINE_BYTES) {
+            __builtin_prefetch(to + STRIPS_AHEAD * step + line, 1);
+            memcpy(to + line, samples + line, LINE_BYTES);
+        }
+    }
+    if (bytes > 0) {
+        for (size_t line = 0; line < strip_bytes; line += LINE_BYTES) {
+            __builtin_prefetch(to + STRIPS_AHEAD * step + line, 1);
+        }
+        memcpy(to, samples, bytes);
+    }
+}
+
+seaheat_status read_sea(const day_ring *self, source_reader *reader, const day_read *read,
+                        const rectangle *tile, char *samples, bool stores, seaheat_error *error)
+{
+    TRY(source_read(reader, read->day, tile, samples, error));
     const size_t width = sample_bytes(self->source->facts->encoding.type);
     size_t kept = 0;
     size_t seen = 0;
     for (sea_walk walk = walk_sea(self->sea, tile, 0); next_sea(&walk);) {
+        const char *sea = samples + walk.sea.first * width;
         check_land(self, samples, seen, walk.sea.first);
-        if (kept < walk.sea.first) {
-            memmove(samples + kept * width, samples + walk.sea.first * width,
-                    walk.sea.count * width);
+        if (stores) {
+            store_in_cube(self, read->row, kept * width, sea, walk.sea.count * width);
+        } else if (kept < walk.sea.first) {
+            memmove(samples + kept * width, sea, walk.sea.count * width);
         }
         kept += walk.sea.count;
         seen = walk.sea.first + walk.sea.count;
@@ -52,18 +90,9 @@ seaheat_status read_sea(const day_ring *self, source_reader *reader, int day, co
 
 void store_row(const day_ring *self, size_t row, const char *samples, size_t bytes)
 {
-    if (!self->is_cube) {
+    if (self->is_cube) {
+        store_in_cube(self, row, 0, samples, bytes);
+    } else {
         memcpy(ring_row(self, row), samples, bytes);
-        return;
     }
-    const size_t strip_bytes = STRIP_CELLS * sample_bytes(self->source->facts->encoding.type);
-    const size_t step = BLOCK_DAYS * strip_bytes;
-    char *to = ring_row(self, row - row % BLOCK_DAYS) + row % BLOCK_DAYS * strip_bytes;
-    for (; bytes >= strip_bytes; bytes -= strip_bytes, samples += strip_bytes, to += step) {
-        for (size_t line = 0; line < strip_bytes; line += LINE_BYTES) {
-            __builtin_prefetch(to + STRIPS_AHEAD * step + line, 1);
-            memcpy(to + line, samples + line, LINE_BYTES);
-        }
-    }
-    memcpy(to, samples, bytes);
 }

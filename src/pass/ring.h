@@ -39,9 +39,10 @@ static inline char *ring_row(const day_ring *self, size_t row)
     return self->samples + row * self->row_bytes;
 }
 
-/* Reads the tile, and moves its sea cells to the front. A value on land spoils the attempt. */
-seaheat_status read_sea(const day_ring *self, source_reader *reader, int day, const rectangle *tile,
-                        char *samples, seaheat_error *error);
+/* Reads the tile into `samples`, and either `stores` its sea cells in the cube or moves them to the
+ * front. A value on land spoils the attempt. */
+seaheat_status read_sea(const day_ring *self, source_reader *reader, const day_read *read,
+                        const rectangle *tile, char *samples, bool stores, seaheat_error *error);
 
 void store_row(const day_ring *self, size_t row, const char *samples, size_t bytes);
 

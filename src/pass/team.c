@@ -41,13 +41,9 @@ static seaheat_status read_day(const team *self, const day_reader *with, const t
     if (self->post) {
         return relay_read(self->post, with->reader, &self->tile, task->round, index, read, error);
     }
-    if (!ring->is_cube) {
-        return source_read(with->reader, read->day, &self->tile, ring_row(ring, read->row), error);
-    }
-    TRY(read_sea(ring, with->reader, read->day, &self->tile, with->day, error));
-    store_row(ring, read->row, with->day,
-              self->sea_cells * sample_bytes(ring->source->facts->encoding.type));
-    return SEAHEAT_OK;
+    return ring->is_cube ? read_sea(ring, with->reader, read, &self->tile, with->day, true, error)
+                         : source_read(with->reader, read->day, &self->tile,
+                                       ring_row(ring, read->row), error);
 }
 
 static seaheat_status read_days(const team *self, const day_reader *with, const team_task *task,

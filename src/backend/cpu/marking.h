@@ -6,7 +6,7 @@
 #include <endian.h>
 #include <string.h>
 #ifdef __SSE2__
-#include <emmintrin.h>
+#include <immintrin.h>
 #endif
 
 #include "base/calendar.h"
@@ -48,7 +48,15 @@ INLINE cell_set mark_slot(const band *self, size_t slot_index)
 INLINE cell_set flagged_cells(const int8_t *flags)
 {
     cell_set cells = 0;
-#ifdef __SSE2__
+#if defined(__AVX512BW__)
+    cells = _mm512_movepi8_mask(_mm512_loadu_si512(flags));
+#elif defined(__AVX2__)
+    for (size_t i = 0; i < STRIP_CELLS; i += 32) {
+        cells |=
+            (cell_set)(uint32_t)_mm256_movemask_epi8(_mm256_loadu_si256((const __m256i *)&flags[i]))
+            << i;
+    }
+#elif defined(__SSE2__)
     for (size_t i = 0; i < STRIP_CELLS; i += 16) {
         cells |= (cell_set)_mm_movemask_epi8(_mm_loadu_si128((const __m128i *)&flags[i])) << i;
     }

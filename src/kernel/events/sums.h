@@ -149,19 +149,20 @@ INLINE void describe_event(const open_events *open, int lane, const band *view, 
     }
 }
 
-/* Those of the lanes, whose last day was that before `end`. */
-INLINE void end_events(const open_events *open, cell_set lanes, const band *view, int end,
-                       size_t cell, year_tally *tallies, bool lists, found_events *found)
+/* Those of the lanes, whose last day was that before `end`. Taking lanes from a copy lets the sums
+ * stay in registers. */
+INLINE void end_events(open_events open, cell_set lanes, const band *view, int end, size_t cell,
+                       year_tally *tallies, bool lists, found_events *found)
 {
     for (; lanes; lanes &= lanes - 1) {
         const int lane = first_lane(lanes);
-        const day_span days = {(int)real_at(open->start, lane), end};
+        const day_span days = {(int)real_at(open.start, lane), end};
         if (days.end <= view->period.first || days.first >= view->period.end) {
             continue;
         }
         event unlisted;
         event *ended = lists ? &found->lists[lane * found->room + found->counts[lane]] : &unlisted;
-        describe_event(open, lane, view, days, cell + lane, ended);
+        describe_event(&open, lane, view, days, cell + lane, ended);
         if (tallies && is_in_period(view, days.first)) {
             year_tally *year = year_tallies(tallies, view, view->places[days.first].year);
             tally_event(&year[cell + lane], ended, view->sign);
@@ -194,8 +195,8 @@ INLINE int end_of_year(const band *view, const annual_work *years, int year, day
 INLINE void sum_events(const band *view, const annual_work *years, size_t cell, day_span days,
                        bool lists, found_events *found)
 {
-    open_events open;
-    memset(&open, 0, sizeof open);
+    open_events open = {{reals_of(0)}, {reals_of(0)}, {reals_of(0)}, reals_of(0),
+                        reals_of(0),   reals_of(0),   {reals_of(0)}};
     for (int lane = 0; lane < REAL_COUNT; lane++) {
         found->counts[lane] = 0;
     }
@@ -209,7 +210,9 @@ INLINE void sum_events(const band *view, const annual_work *years, size_t cell, 
                 break;
             }
             const cell_set inside = lanes_from(band_at(view, day).inside, cell);
-            end_events(&open, before & ~inside, view, day, cell, years->tallies, lists, found);
+            if (before & ~inside) {
+                end_events(open, before & ~inside, view, day, cell, years->tallies, lists, found);
+            }
             if (inside) {
                 add_day(&open, &sums, view, day, cell, inside, before);
             }
@@ -217,10 +220,10 @@ INLINE void sum_events(const band *view, const annual_work *years, size_t cell, 
         }
         const bool is_tallied = years->tallies && year >= 0 && year < years->year_count;
         for (int lane = 0; is_tallied && lane < REAL_COUNT && cell + lane < view->cells; lane++) {
-            keep_days(&year_tallies(years->tallies, view, year)[cell + lane], &sums, lane);
+            keep_days(&year_tallies(years->tallies, view, year)[cell + lane], sums, lane);
         }
     }
-    end_events(&open, before, view, days.end, cell, years->tallies, lists, found);
+    end_events(open, before, view, days.end, cell, years->tallies, lists, found);
 }
 
 #endif

@@ -89,13 +89,13 @@ INLINE int days_of_class(const reals *at_least, int which, int lane)
     return (int)(real_at(at_least[which + 1], lane) - higher);
 }
 
-INLINE void keep_days(year_tally *tally, const day_sums *sums, int lane)
+INLINE void keep_days(year_tally *tally, day_sums sums, int lane)
 {
-    tally->cumulative = real_at(sums->cumulative, lane);
-    tally->strongest_day = real_at(sums->strongest, lane);
-    tally->days = (int16_t)real_at(sums->at_least[0], lane);
+    tally->cumulative = real_at(sums.cumulative, lane);
+    tally->strongest_day = real_at(sums.strongest, lane);
+    tally->days = (int16_t)real_at(sums.at_least[0], lane);
     for (int i = 0; i < CLASS_COUNT; i++) {
-        tally->class_days[i] = (int16_t)days_of_class(sums->at_least, i, lane);
+        tally->class_days[i] = (int16_t)days_of_class(sums.at_least, i, lane);
     }
 }
 
