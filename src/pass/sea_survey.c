@@ -117,10 +117,11 @@ static seaheat_status survey_in(arena *work, day_source *source, arena *memory, 
 seaheat_status survey_sea(day_source *source, arena *memory, sea_map *found, seaheat_error *error)
 {
     const source_facts *facts = source->facts;
+    const size_t probe_days = facts->storage.block_days + 2 * (size_t)source->filled_days;
     *found = (sea_map){0};
     /* Other storage is read in tiles too small for their land to matter. */
     if (!facts->storage.is_blocked || grid_cells(facts->grid) <= LEAST_LAND ||
-        facts->days < facts->storage.block_days * PROBES * DAYS_PER_PROBE) {
+        facts->days < probe_days * PROBES * DAYS_PER_PROBE) {
         return SEAHEAT_OK;
     }
     arena work = {0};
