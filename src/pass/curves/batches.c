@@ -1,5 +1,9 @@
 #include "pass/curves/batches.h"
 
+#include "kernel/slab.h"
+
+_Static_assert(MAX_SLOTS <= MOST_POOLS, "a back end takes any batch as one slab");
+
 /* For each slot, the batch that computes it and the last that uses it; -1 for none. */
 typedef struct {
     int computed[MAX_SLOTS];
