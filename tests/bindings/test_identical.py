@@ -101,5 +101,17 @@ def test_random_jobs(tmp_path, seed):
     assert ours.report["events"] == ours.events.sizes["event"]
 
 
+def test_detection_in_files_saves_the_climatology_that_it_makes(path, sst, tmp_path):
+    saved = tmp_path / "saved.nc"
+    found = seaheat.detect(path, save_climatology=saved, half_window=3)
+    ours, theirs = xr.load_dataset(saved), seaheat.climatology(path, half_window=3)
+    xr.testing.assert_equal(ours, theirs)
+    xr.testing.assert_equal(seaheat.detect(path, saved).events, found.events)
+    with pytest.raises(seaheat.UsageError, match="only one of the two"):
+        seaheat.detect(path, saved, save_climatology=tmp_path / "other.nc")
+    with pytest.raises(TypeError, match="save_climatology"):
+        seaheat.detect(sst, save_climatology=saved)
+
+
 def test_a_quiet_series_has_an_empty_table(sst):
     assert seaheat.detect(sst.isel(lat=0, lon=0), min_duration=300).events.sizes == {"event": 0}

@@ -103,7 +103,8 @@ def test_the_gil_is_released_and_an_exception_cancels():
     def progress(stage, fraction):
         """Were the GIL held, this could run only while the job's thread is in a callback."""
         (worker,) = (thread for thread in threading.enumerate() if thread.name == "seaheat")
-        if 0 < fraction < 1 and sys._current_frames()[worker.ident].f_code.co_name == "job":
+        is_in_library = sys._current_frames()[worker.ident].f_code.co_name == "job"
+        if stage == "climatology" and 0 < fraction < 1 and is_in_library:
             raise LookupError(stage)
 
     with pytest.raises(LookupError, match="climatology"):
