@@ -19,6 +19,7 @@ JOBS = {
     "detect": ("detect", *INPUT, "--events=e.csv", "--annual=a.csv", "--daily=d.nc"),
     "saved": ("detect", *INPUT, "--climatology=../saved.nc", "--events=e.nc", "--annual=a.nc"),
 }
+JOBS["detect"] += ("--half-window=1", "--min-samples=1", "--min-duration=2")  # quick, and eventful
 JOBS["period"] = (*JOBS["saved"], "--period=2000-07-01:2002-03-01", "--max-gap=20")
 SLOW = ("--backend", "reference", "--threads", 1)
 
@@ -40,6 +41,8 @@ def await_release(folder):
 def stop(folder, job, ending, is_far_enough, ranks=None, has_begun=None):
     """False if the job has finished first."""
     with running.started(folder, job, ranks) as process:
+        if "--resume" in job:  # an earlier run's label is there before this one has begun
+            assert any("resum" in line or "discarding" in line for line in process.stderr)
         running.wait_for(process, has_begun or (lambda: any(folder.glob(".*/label"))))
         pids = running.creep(process, is_far_enough)
         running.send(pids, ending)
@@ -50,9 +53,11 @@ def stop(folder, job, ending, is_far_enough, ranks=None, has_begun=None):
     return process.returncode != 0
 
 
-def stop_with_work(folder, job, ending=signal.SIGKILL):
-    """After an entry of the journal."""
-    assert stop(folder, (*job, *SLOW, "--resume"), ending, lambda: journal_bytes(folder) > 0)
+def stop_with_work(folder, job, ending=signal.SIGKILL, plan=(), ranks=None):
+    """After more entries of the journal: a tile of detection, or a few steps of a climatology."""
+    enough = journal_bytes(folder) + (0 if job[0] == "detect" else 200)
+    job = (*job, *SLOW, *plan, "--resume")
+    assert stop(folder, job, ending, lambda: journal_bytes(folder) > enough, ranks)
 
 
 def after_moments(count):
@@ -104,6 +109,29 @@ def test_finished_work_is_not_done_again(tmp_path, storage, ending, report):
     assert "resuming" in run(tmp_path / "resumed", (*job, "--resume"))[0]
     assert report()["bytes_read"] < whole
     assert results_in(tmp_path / "resumed") == results_in(tmp_path / "whole")
+
+
+@pytest.mark.parametrize(
+    ("storage", "table", "stops", "last_ranks"),
+    [
+        ("contiguous", "e.nc", [(5, None)], None),
+        pytest.param("blocks", "e.csv", [(1, None)], 3, marks=pytest.mark.unsanitized),
+        pytest.param("contiguous", "e.csv", [(5, None), (1, 2)], 3, marks=pytest.mark.unsanitized),
+    ],
+)
+def test_earlier_runs_events_are_listed_once(tmp_path, report, storage, table, stops, last_ranks):
+    """The runs have other threads and ranks, so that new tiles overlap the finished ones."""
+    write_years(tmp_path / "in", storage)
+    job = (*JOBS["detect"], "--events", table)
+    run(tmp_path / "whole", job)
+    events = report()["events"]
+    folder = tmp_path / "resumed"
+    for threads, ranks in stops:
+        stop_with_work(folder, job, plan=("--threads", threads), ranks=ranks)
+    assert sum(path.stat().st_size > 0 for path in folder.glob(".*/events.*")) >= len(stops)
+    assert "resuming" in run(folder, (*job, "--threads", 1, "--resume"), last_ranks)[0]
+    assert report()["events"] == events
+    assert results_in(folder) == results_in(tmp_path / "whole")
 
 
 @pytest.mark.unsanitized
@@ -198,6 +226,7 @@ def test_work_that_cannot_be_used_is_done_again(tmp_path, stopped, loss):
         ("cf", "lengths.0", None),
         ("mcc2026", "0831.nc", 0.9),
         ("detect", "output", 0),
+        ("detect", "events.0", 0.5),
     ],
 )
 def test_kept_files_that_were_deleted_or_cut_are_made_again(tmp_path, name, pattern, kept_share):
