@@ -6,8 +6,6 @@
 #include "jobs/event_steps.h"
 #include "pass/curves/settings.h"
 #include "pass/events/rules.h"
-#include "product/annual.h"
-#include "product/daily.h"
 #include "product/event_writer.h"
 
 static seaheat_status import(job_state *base, seaheat_error *error)
@@ -60,19 +58,16 @@ static seaheat_status finish(job_state *base, seaheat_error *error)
 static void report_bytes(job_state *base)
 {
     const event_job *self = (event_job *)base;
-    const detection *task = &self->task;
     seaheat_report *report = &base->report;
     report_events(base);
     const uint64_t ranks = (uint64_t)rank_count(&base->run);
-    const uint64_t listed = self->rules.events ? report->events : 0;
-    const uint64_t spooled = listed * spooled_event_bytes(task);
+    const uint64_t spooled =
+        self->rules.events ? report->events * spooled_event_bytes(&self->task) : 0;
     const uint64_t held = size_min(spooled, ranks * spare_memory(&self->pass.plan, &base->run));
     report->planned_memory_bytes += held / ranks;
-    report->scratch_bytes = ranks * cube_scratch_bytes(&self->pass) + spooled - held +
-                            curves_copy_bytes(&self->curves) + annual_needs(task).scratch;
-    report->bytes_written =
-        listed * stored_event_bytes(task) + annual_needs(task).stored + daily_needs(task).stored +
-        (self->rules.save_climatology ? curve_needs(&self->saved_curves).stored : 0);
+    const output_needs disk = disk_needs(self, report->events);
+    report->scratch_bytes = disk.scratch - held;
+    report->bytes_written = disk.stored;
 }
 
 seaheat_status seaheat_detect(const seaheat_input_options *input,

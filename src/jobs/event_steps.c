@@ -11,10 +11,13 @@
 #include "pass/job_text.h"
 #include "pass/reporting.h"
 #include "pass/sea_survey.h"
+#include "product/annual.h"
+#include "product/daily.h"
+#include "product/event_writer.h"
 #include "source/array/workspace.h"
 
 enum {
-    GUESSED_EVENTS = 3 /* in a cell and year, for a dry run */
+    GUESSED_EVENTS = 3 /* in a cell and year, before they are found */
 };
 
 /* The searched days, and those of a climatology that is made on the way. */
@@ -102,6 +105,40 @@ static seaheat_status plan_with(event_job *self, sea_map sea, bool may_use_scrat
     return plan_detection(&self->pass, &self->memory, error);
 }
 
+static uint64_t guessed_events(const detection *task)
+{
+    return GUESSED_EVENTS * grid_cells(task->source->grid) * (uint64_t)task->years;
+}
+
+static uint64_t days_aside_bytes(const event_job *self)
+{
+    return cube_scratch_bytes(&self->pass) * (uint64_t)rank_count(&self->base.run);
+}
+
+output_needs disk_needs(const event_job *self, uint64_t events)
+{
+    const detection *task = &self->task;
+    const output_needs annual = annual_needs(task);
+    const uint64_t listed = self->rules.events ? events : 0;
+    return (output_needs){
+        .stored = listed * stored_event_bytes(task) + annual.stored + daily_needs(task).stored +
+                  (self->rules.save_climatology ? curve_needs(&self->saved_curves).stored : 0),
+        .scratch = days_aside_bytes(self) + listed * spooled_event_bytes(task) +
+                   curves_copy_bytes(&self->curves) + annual.scratch};
+}
+
+/* The job can do without them, so they must not take the room of what it cannot do without. */
+static bool lacks_room_for_days(const event_job *self)
+{
+    const destinations *places = &self->results.places;
+    if (!places->scratch || days_aside_bytes(self) == 0) {
+        return false;
+    }
+    const output_needs needs = disk_needs(self, guessed_events(&self->task));
+    const uint64_t bytes = needs.scratch + (scratch_shares_a_disk(places) ? needs.stored : 0);
+    return staging_check_space(places->scratch, bytes, NULL) != SEAHEAT_OK;
+}
+
 static seaheat_status plan_pass(event_job *self, seaheat_error *error)
 {
     job_state *base = &self->base;
@@ -112,9 +149,7 @@ static seaheat_status plan_pass(event_job *self, seaheat_error *error)
         TRY(survey_sea(base->source, &self->memory, &sea, error));
     }
     TRY(plan_with(self, sea, base->log, error));
-    const staging *scratch = self->results.places.scratch;
-    const uint64_t bytes = cube_scratch_bytes(&self->pass) * (uint64_t)rank_count(run);
-    bool is_full = bytes > 0 && scratch && staging_check_space(scratch, bytes, NULL) != SEAHEAT_OK;
+    bool is_full = lacks_room_for_days(self);
     TRY(ranks_any(run, &is_full, error));
     if (!is_full) {
         return SEAHEAT_OK;
@@ -122,7 +157,7 @@ static seaheat_status plan_pass(event_job *self, seaheat_error *error)
     tell(run, SEAHEAT_NOTE,
          "the scratch folder lacks room for %s of days, so the input is read several times; more "
          "--memory or another --scratch would be faster",
-         size_text(bytes).text);
+         size_text(days_aside_bytes(self)).text);
     return plan_with(self, sea, false, error);
 }
 
@@ -176,7 +211,7 @@ void report_events(job_state *base)
     report->last_day = public_day(task->source->calendar, task->last_day);
     report->percentile = task->percentile;
     if (base->run.dry_run) {
-        report->events = GUESSED_EVENTS * report->cells * (uint64_t)task->years;
+        report->events = guessed_events(task);
     }
     if (base->source->card) {
         report_device(base->source->card, report);

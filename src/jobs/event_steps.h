@@ -29,6 +29,10 @@ typedef struct {
 
 seaheat_status survey_for_events(job_state *base, seaheat_error *error);
 seaheat_status attempt_events(job_state *base, seaheat_error *error);
+
+/* Of a planned job on files, if it finds that many events and holds none of them in memory. */
+output_needs disk_needs(const event_job *self, uint64_t events);
+
 void report_events(job_state *base);
 void close_events(job_state *base);
 

@@ -1,6 +1,7 @@
 """The cube of sea cells: what it leaves out, what it puts aside, and the curves made from it."""
 
 import re
+import subprocess
 
 import archives
 import numpy as np
@@ -54,15 +55,21 @@ def test_a_saved_climatology_is_read_for_the_sea_alone(tmp_path):
     assert results_in(tmp_path / "saved") == expected
 
 
-@pytest.mark.unsanitized
-def test_days_that_the_memory_has_no_room_for_wait_in_scratch(
-    seaheat, least_memory, tmp_path, report
-):
+@pytest.fixture
+def values(tmp_path):
+    """Those of in.nc, whose fields are compressed whole."""
     values = archives.wandering(np.random.default_rng(5), len(DAYS), (20, 150))
     values[:, :5] = np.nan
     archives.write(
         tmp_path / "in.nc", DAYS, values, zlib=True, complevel=1, chunksizes=(1, 20, 150)
     )
+    return values
+
+
+@pytest.mark.unsanitized
+def test_days_that_the_memory_has_no_room_for_wait_in_scratch(
+    seaheat, least_memory, tmp_path, report, values
+):
     job = ("detect", "in.nc", "--threads", 2, "--report", "report.json")
     seaheat(*job, "--annual", "roomy.nc")
     tight = (*job, "--annual", "tight.nc")
@@ -74,6 +81,25 @@ def test_days_that_the_memory_has_no_room_for_wait_in_scratch(
     assert report()["peak_memory_bytes"] <= limit * 2**20
     assert 0 < report()["scratch_bytes"] < values.nbytes
     assert stored_values(tmp_path / "tight.nc") == stored_values(tmp_path / "roomy.nc")
+
+
+@pytest.mark.unsanitized
+def test_days_in_scratch_leave_room_for_the_outputs(
+    seaheat, least_memory, tmp_path, report, values
+):
+    if subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode != 0:
+        pytest.skip("cannot mount a small disk")
+    (tmp_path / "disk").mkdir()
+    job = ("detect", "in.nc", "--daily=disk/d.nc", "--threads=2", "--report=report.json")
+    job += (f"--memory={least_memory(*job) + 8}M",)
+    seaheat(*job)
+    size = report()["bytes_written"] + report()["scratch_bytes"] // 2
+    assert 0 < report()["scratch_bytes"] < size
+    script = f'mount -t tmpfs -o size={size} none disk && "$SEAHEAT" "$@" && cp disk/d.nc .'
+    command = ["unshare", "-rm", "sh", "-c", script, "sh", *job]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 0 and "lacks room" in result.stderr, result.stderr
+    assert stored_values(tmp_path / "d.nc") == stored_values(tmp_path / "disk/d.nc")
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@
 #include "base/ranks.h"
 #include "output/csv.h"
 
-static const char *const flags[DESTINATION_COUNT] = {"--events", "--annual",
-                                                     "the trends of --annual", "--daily", "--save-climatology"};
+static const char *const flags[DESTINATION_COUNT] = {
+    "--events", "--annual", "the trends of --annual", "--daily", "--save-climatology"};
 
 static bool same_file(const char *first, const char *second)
 {
@@ -109,6 +109,19 @@ seaheat_status destinations_open_annex(destinations *self, const seaheat_run_opt
     return SEAHEAT_OK;
 }
 
+bool scratch_shares_a_disk(const destinations *self)
+{
+    struct stat own;
+    struct stat other;
+    for (int which = 0; which < DESTINATION_COUNT; which++) {
+        if (self->stagings[which] && stat(self->scratch->folder, &own) == 0 &&
+            stat(self->stagings[which]->folder, &other) == 0 && own.st_dev == other.st_dev) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_part_of(const saved_result *saved, const char *path)
 {
     bool is_part = false;
@@ -128,10 +141,10 @@ seaheat_status destinations_check(const destinations *self, const day_source *so
             continue;
         }
         if (which >= TO_DAILY && is_csv_path(path) && cells > 1) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: CSV holds one series, but the input has %zu cells; pass --point or "
-                    "--area-mean, or write a .nc file",
-                    path, cells);
+            return FAIL(error, SEAHEAT_ERROR_INPUT,
+                        "%s: CSV holds one series, but the input has %zu cells; pass --point or "
+                        "--area-mean, or write a .nc file",
+                        path, cells);
         }
         TRY(source_protect(source, path, error));
         if (saved && is_part_of(saved, path)) {

@@ -40,6 +40,9 @@ seaheat_status destinations_open_annex(destinations *self, const seaheat_run_opt
 seaheat_status destinations_check(const destinations *self, const day_source *source,
                                   const saved_result *saved, seaheat_error *error);
 
+/* With any of the outputs. */
+bool scratch_shares_a_disk(const destinations *self);
+
 void destinations_close(destinations *self);
 
 #endif
