@@ -78,7 +78,8 @@ static seaheat_status make_identity(const identified_job *job, arena *memory, ch
 seaheat_status write_identities(const job_stagings *stagings, const identified_job *job,
                                 arena *memory, seaheat_error *error)
 {
-    for (size_t i = 0; i < stagings->count; i++) {
+    /* The first goes last, as in journal_abandon. */
+    for (size_t i = stagings->count; i-- > 0;) {
         staging_clear(stagings->items[i]);
     }
     serialized damage;

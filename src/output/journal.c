@@ -316,7 +316,8 @@ seaheat_status journal_abandon(journal *self, seaheat_error *error)
     }
     TRY(ranks_wait(self->run, error));
     self->is_durable = false;
-    for (size_t i = 0; i < self->stagings.count; i++) {
+    /* The first goes last, since the others' identities hold only with the damage that it lists. */
+    for (size_t i = self->stagings.count; i-- > 0;) {
         staging_drop_identity(self->stagings.items[i]);
     }
     return SEAHEAT_OK;

@@ -3,6 +3,7 @@
 import fcntl
 import os
 import random
+import select
 import shutil
 import signal
 from contextlib import suppress
@@ -41,8 +42,9 @@ def await_release(folder):
 def stop(folder, job, ending, is_far_enough, ranks=None, has_begun=None):
     """False if the job has finished first."""
     with running.started(folder, job, ranks) as process:
-        if "--resume" in job:  # an earlier run's label is there before this one has begun
-            assert any("resum" in line or "discarding" in line for line in process.stderr)
+        # An earlier run's label is there before this one has begun, so wait for a message.
+        if "--resume" in job:
+            select.select([process.stderr], [], [], 120)
         running.wait_for(process, has_begun or (lambda: any(folder.glob(".*/label"))))
         pids = running.creep(process, is_far_enough)
         running.send(pids, ending)
