@@ -97,6 +97,7 @@ static seaheat_status plan_with(event_job *self, sea_map sea, bool may_use_scrat
         .recipe = self->task.made ? &self->recipe : NULL,
         .sea = sea,
         .may_use_scratch = may_use_scratch,
+        .starts_over = self->attempts > 1,
         .other_sink_bytes =
             self->rules.save_climatology ? curve_needs(&self->saved_curves).resident : 0,
         .results = &self->results,

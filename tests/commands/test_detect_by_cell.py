@@ -47,6 +47,15 @@ def test_leaving_out_the_land_changes_no_bit(tmp_path, report, stray, ranks):
     assert report()["scratch_bytes"] == 0
 
 
+@pytest.mark.unsanitized
+def test_the_least_memory_is_enough_to_start_over(seaheat, least_memory, tmp_path, report):
+    write_ocean(tmp_path, stray=True)
+    job = ("detect", "fields.nc", "--events=e.nc", "--annual=a.nc", "--report=report.json")
+    limit = least_memory(*job)
+    seaheat(*job, f"--memory={limit}M")
+    assert report()["peak_memory_bytes"] <= limit * 2**20
+
+
 def test_a_saved_climatology_is_read_for_the_sea_alone(tmp_path):
     write_ocean(tmp_path)
     expected = results_of(tmp_path / "plain", "plain")

@@ -22,6 +22,7 @@ typedef struct {
     curve_recipe *recipe; /* settled, where the curves are made on the way */
     sea_map sea;
     bool may_use_scratch;
+    bool starts_over;        /* so the libraries have their memory already */
     size_t other_sink_bytes; /* that of curves which are saved */
 
     pass_plan plan;     /* whose work on bands is the day_span of a batch */

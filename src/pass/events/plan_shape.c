@@ -198,7 +198,8 @@ seaheat_status choose_cube_shape(event_pass *self, arena *memory, seaheat_error 
     shape_search shapes = {.source = self->source,
                            .run = self->source->run,
                            .sea = self->sea,
-                           .reserved_bytes = search->output ? LIBRARY_BYTES : 0,
+                           .reserved_bytes =
+                               search->output && !self->starts_over ? LIBRARY_BYTES : 0,
                            .band_cells = ARRAY_BAND_CELLS,
                            .propose = propose,
                            .context = &own};
