@@ -160,12 +160,15 @@ INLINE void end_events(open_events open, cell_set lanes, const band *view, int e
         if (days.end <= view->period.first || days.first >= view->period.end) {
             continue;
         }
-        event unlisted;
-        event *ended = lists ? &found->lists[lane * found->room + found->counts[lane]] : &unlisted;
-        describe_event(&open, lane, view, days, cell + lane, ended);
+        event ended;
+        ended.cell = 0;
+        describe_event(&open, lane, view, days, cell + lane, &ended);
+        if (lists) {
+            found->lists[lane * found->room + found->counts[lane]] = ended;
+        }
         if (tallies && is_in_period(view, days.first)) {
             year_tally *year = year_tallies(tallies, view, view->places[days.first].year);
-            tally_event(&year[cell + lane], ended, view->sign);
+            tally_event(&year[cell + lane], &ended, view->sign);
         }
         found->counts[lane]++;
         found->reach = joined_spans(found->reach, days);

@@ -47,8 +47,22 @@ seaheat_status cube_store_open(cube_store *self, const event_pass *pass, seaheat
     return SEAHEAT_OK;
 }
 
+static seaheat_status close_file(void *context, size_t index, int thread, seaheat_error *error)
+{
+    (void)thread;
+    (void)error;
+    scratch_close(&((cube_store *)context)->files[index]);
+    return SEAHEAT_OK;
+}
+
+/* Closing frees a file's pages, which takes one thread seconds. */
 void cube_store_close(cube_store *self)
 {
+    if (self->file_count > 0) {
+        seaheat_error unused; /* what is left is closed below */
+        const seaheat_run_options alone = {.threads = self->pass->source->run->threads};
+        parallel_for(&alone, "removing days", self->file_count, close_file, self, &unused);
+    }
     for (size_t i = 0; i < self->file_count; i++) {
         scratch_close(&self->files[i]);
     }

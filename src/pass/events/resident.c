@@ -20,6 +20,8 @@
 /* Results come back through this much pinned memory. */
 #define LANDING_BYTES (2 * MIB)
 
+#define BLOCK_ALIGNMENT 256
+
 /* What is on the device beside the band's rows. */
 typedef enum {
     SLOT_MARKS,
@@ -55,7 +57,8 @@ static size_t device_events(const event_pass *work)
                     most_cell_events(work->search));
 }
 
-static void size_blocks(const event_pass *work, size_t bytes[BLOCK_COUNT])
+/* Returns their sum. */
+static size_t size_blocks(const event_pass *work, size_t bytes[BLOCK_COUNT])
 {
     const size_t cells = band_width(work);
     const size_t years = (size_t)work->search->years;
@@ -76,6 +79,11 @@ static void size_blocks(const event_pass *work, size_t bytes[BLOCK_COUNT])
     if (work->parts & SEAHEAT_DAILY) {
         bytes[ANOMALIES] = bytes[CATEGORIES] = detection_days(work->search) * row;
     }
+    size_t total = 0;
+    for (int i = 0; i < BLOCK_COUNT; i++) {
+        total += bytes[i] = round_up(bytes[i], BLOCK_ALIGNMENT);
+    }
+    return total;
 }
 
 static size_t table_bytes(const event_pass *work)
@@ -86,12 +94,7 @@ static size_t table_bytes(const event_pass *work)
 static size_t device_bytes(const event_pass *work)
 {
     size_t bytes[BLOCK_COUNT];
-    size_blocks(work, bytes);
-    size_t total = band_rows_bytes(work) + table_bytes(work);
-    for (int i = 0; i < BLOCK_COUNT; i++) {
-        total += bytes[i];
-    }
-    return total;
+    return band_rows_bytes(work) + table_bytes(work) + size_blocks(work, bytes);
 }
 
 static size_t landing_bytes(const event_pass *work)
@@ -124,12 +127,13 @@ seaheat_status plan_resident_detection(event_pass *self, arena *memory, seaheat_
 static seaheat_status allocate_blocks(searcher *self, seaheat_error *error)
 {
     size_t bytes[BLOCK_COUNT];
-    void *blocks[BLOCK_COUNT] = {NULL};
-    size_blocks(self->work, bytes);
-    for (int i = 0; i < BLOCK_COUNT; i++) {
-        if (bytes[i] > 0) {
-            TRY(workspace_allocate(&self->place, MEMORY_DEVICE, bytes[i], &blocks[i], error));
-        }
+    void *blocks[BLOCK_COUNT];
+    void *all; /* at once, since a device is slow to give each */
+    TRY(workspace_allocate(&self->place, MEMORY_DEVICE, size_blocks(self->work, bytes), &all,
+                           error));
+    char *next = all;
+    for (int i = 0; i < BLOCK_COUNT; next += bytes[i++]) {
+        blocks[i] = bytes[i] > 0 ? next : NULL;
     }
     detection_step *step = &self->step;
     step->view.slot_marks = blocks[SLOT_MARKS];

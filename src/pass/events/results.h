@@ -26,8 +26,7 @@ typedef struct {
 
 /* On every rank, and the leader first. */
 seaheat_status results_open_files(detection_results *self, const detection *search,
-                                  const curve_contents *curves, journal *log,
-                                  seaheat_error *error);
+                                  const curve_contents *curves, journal *log, seaheat_error *error);
 
 /* Collective. */
 seaheat_status results_finish_files(detection_results *self, const detection *search,
@@ -35,8 +34,9 @@ seaheat_status results_finish_files(detection_results *self, const detection *se
 
 seaheat_status results_open_memory(detection_results *self, const detection *search, int parts,
                                    seaheat_error *error);
-seaheat_status results_finish_memory(detection_results *self, const detection *search, uint64_t events,
-                                     const seaheat_run_options *run, seaheat_error *error);
+seaheat_status results_finish_memory(detection_results *self, const detection *search,
+                                     uint64_t events, const seaheat_run_options *run,
+                                     seaheat_error *error);
 
 void results_close(detection_results *self);
 
