@@ -133,7 +133,8 @@ static seaheat_status measure_cells(averaging *state, seaheat_error *error)
         return check_memory(state, error);
     }
     /* An array is like a file that has nothing but its grid. */
-    open_file main_file = {.path = files->main_file->found.path, .roles.source = &(variable){0}};
+    open_file main_file = {.path = files->main_file->found.path};
+    main_file.roles.source = &(variable){0};
     const seaheat_status status = read_main_areas(state, &main_file, error);
     close_source(&main_file);
     return status;
