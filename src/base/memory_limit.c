@@ -22,6 +22,12 @@ seaheat_status find_room(const seaheat_run_options *run, uint64_t reserved, plan
     return SEAHEAT_OK;
 }
 
+/* Detection gives a lone cell a whole strip. */
+uint64_t series_job_bytes(size_t days)
+{
+    return 24 * MIB + days * KIB;
+}
+
 seaheat_status refuse_memory_limit(const seaheat_run_options *run, uint64_t needed,
                                    seaheat_error *error)
 {

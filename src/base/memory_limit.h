@@ -17,6 +17,9 @@ typedef struct {
 seaheat_status find_room(const seaheat_run_options *run, uint64_t reserved, plan_room *room,
                          seaheat_error *error);
 
+/* Room for any job on one series, for a refusal that comes before its plan and must be the last. */
+uint64_t series_job_bytes(size_t days);
+
 /* Fails, saying that the job needs `needed` bytes in all. */
 seaheat_status refuse_memory_limit(const seaheat_run_options *run, uint64_t needed,
                                    seaheat_error *error);

@@ -11,12 +11,16 @@
 
 #include "base/random.h"
 #include "base/ranks.h"
+#include "output/disk.h"
 
 static const char damage_name[] = "damage";
 static const char last_line[] = "no more files\n"; /* by which a whole identity is known */
 
 seaheat_status cannot_resume(const staging *staged, int cause, seaheat_error *error)
 {
+    if (cause == EMFILE) { /* which starting afresh would not mend */
+        return cannot_write(staged->given, cause, error);
+    }
     return FAIL(error, SEAHEAT_ERROR_OUTPUT,
                 "%s: cannot resume: %s; leave out --resume to start afresh", staged->folder,
                 strerror(cause));

@@ -162,10 +162,10 @@ seaheat_status spool_gather(spool *self, entry_list earlier, const seaheat_run_o
 {
     if (self->files) {
         TRY(scratch_flush(&self->files[self->author], error));
-    }
-    const rank_share own = share_of(run, own_rank(run), earlier.count);
-    for (size_t i = own.first; i < own.first + own.count; i++) {
-        TRY(take_up(self, &earlier.items[i], error));
+        const rank_share own = share_of(run, own_rank(run), earlier.count);
+        for (size_t i = own.first; i < own.first + own.count; i++) {
+            TRY(take_up(self, &earlier.items[i], error));
+        }
     }
     TRY(list_pieces(self, self->pieces, self->count, true, error));
     TRY(ranks_share(run, carry_pieces, self, &self->memory, error));

@@ -130,7 +130,7 @@ seaheat_status serve_team(team *own, band_handler handle, void *worker, seaheat_
     const team_work *work = own->work;
     const tiling *tiles = &work->plan->tiles;
     if (work->plan->reads.count == 0) {
-        return serve_with(own, NULL, handle, worker, error);
+        return serve_with(own, &(day_reader){0}, handle, worker, error);
     }
     const bool needs_day = own->ring.is_cube && !own->post;
     const size_t width = sample_bytes(work->source->facts->encoding.type);

@@ -109,10 +109,10 @@ INLINE cell_set cells_above(const sample_encoding *encoding, sample_type type, b
 /* Thresholds as packed samples. A sample's rank is itself or, where the scale is negative, its
  * complement, so that ranks rise with the values. */
 typedef struct {
-    int16_t complement;                                 /* -1 or 0 */
-    int16_t top;                                        /* the highest rank that is not frozen */
     _Alignas(64) int16_t least[MAX_SLOTS][STRIP_CELLS]; /* that is above the threshold */
     cell_set doubtful[MAX_SLOTS];                       /* where that is not enough to be hot */
+    int16_t complement;                                 /* -1 or 0 */
+    int16_t top;                                        /* the highest rank that is not frozen */
 } packed_limits;
 
 /* Whether unpacking rounds by much less than a step, and some rank is liquid. */

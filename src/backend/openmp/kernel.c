@@ -33,6 +33,7 @@ openmp_kernel KERNEL;
 void KERNEL(int device, const sweep *side, const slab *samples, const curves *result, void *scratch)
 {
     const size_t cells = samples->cells;
+    (void)device; /* for a compiler that passes over the pragma */
 #pragma omp target teams distribute parallel for simd device(device) is_device_ptr(scratch)        \
     map(to                                                                                         \
         : side[:1], samples                                                                        \

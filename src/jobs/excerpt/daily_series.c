@@ -59,14 +59,10 @@ static seaheat_status name_series(extraction *job, const char *units, seaheat_er
 static seaheat_status read_column(extraction *job, const char *name, table_series *column,
                                   seaheat_error *error)
 {
-    const char *path = job->options.path;
-    const seaheat_status status = table_read_days(path, name, &job->memory, column, error);
-    /* The table's own message advises on a job's input. */
+    const seaheat_status status =
+        table_read_days(job->options.path, name, &job->memory, column, error);
     if (status == SEAHEAT_ERROR_INPUT || status == SEAHEAT_ERROR_DAMAGED) {
-        error_set(error,
-                  "%s: has no column \"%s\" with a row for every day; the one CSV that can be "
-                  "drawn is that of seaheat detect --daily",
-                  path, name);
+        error_append(error, "; the one CSV that can be drawn is that of seaheat detect --daily");
     }
     return status;
 }

@@ -178,9 +178,12 @@ INLINE void end_events(open_events open, cell_set lanes, const band *view, int e
 /* Of any lane, or else `end`. A device's threads each take every day, and so stay in step. */
 INLINE int next_event_day(const band *view, size_t cell, int day, int end)
 {
+    if (REAL_COUNT == 1) {
+        return day;
+    }
     const cell_set *inside = band_at(view, 0).inside + cell / STRIP_CELLS;
     const cell_set lanes = (((cell_set)1 << REAL_COUNT) - 1) << cell % STRIP_CELLS;
-    while (REAL_COUNT > 1 && day < end && !(inside[(size_t)day * view->day_stride] & lanes)) {
+    while (day < end && !(inside[(size_t)day * view->day_stride] & lanes)) {
         day++;
     }
     return day;

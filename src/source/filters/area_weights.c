@@ -6,10 +6,7 @@
 #include "source/filters/averaging.h"
 
 enum {
-    WEIGHED_CELLS = 1 << 14, /* in one task */
-    /* What a job on the series then needs at most, for each of its days and in all. */
-    SERIES_DAY_BYTES = 640,
-    SERIES_BYTES = 2 * MIB
+    WEIGHED_CELLS = 1 << 14 /* in one task */
 };
 
 /* From a place about which no grid is symmetrical. Cells without places are laid out by their
@@ -91,8 +88,7 @@ static seaheat_status check_memory(const averaging *state, seaheat_error *error)
     const size_t tile_bytes = tile_capacity(tiles) * sizeof(double);
     const size_t span = (size_t)(self->base.days[self->facts.days - 1] - self->base.days[0]) + 1;
     const size_t own = state->areas.bytes + tile_bytes + tile_capacity(tiles) * sizeof(uint32_t) +
-                       span * (SERIES_DAY_BYTES + sizeof(day_sums)) + SERIES_BYTES +
-                       cover_bytes(state);
+                       span * sizeof(day_sums) + series_job_bytes(span) + cover_bytes(state);
     seaheat_run_options run = *self->catalog.run;
     return fit_threads(&run, own, 2 * tile_bytes + source_reader_bytes(&self->base, tiles->longest),
                        error);

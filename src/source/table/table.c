@@ -12,9 +12,6 @@ enum {
     /* At the peak, while the record's steps are sorted: 24 each for the series, the steps and the
      * sorting, and 16 for the days. */
     ROW_BYTES = 88,
-    /* Room for any job on one series, so that the figure in a refusal is the last. */
-    JOB_BYTES = 48 * MIB,
-    JOB_DAY_BYTES = 96,
     MOST_DAYS = 10000 * 366
 };
 
@@ -31,8 +28,8 @@ static seaheat_status make_room(entry_list *list, seaheat_error *error)
     }
     const uint64_t needed = memory_in_use(list->run) + lines * ROW_BYTES;
     if (list->run->memory_bytes > 0 && needed > list->run->memory_bytes) {
-        return refuse_memory_limit(
-            list->run, needed + JOB_BYTES + size_min(lines, MOST_DAYS) * JOB_DAY_BYTES, error);
+        const size_t days = size_min(list->input->daily_mean ? lines / 8 : lines, MOST_DAYS);
+        return refuse_memory_limit(list->run, needed + series_job_bytes(days), error);
     }
     list->capacity = lines;
     return ALLOCATE(&list->scratch, list->entries, lines, error);
@@ -115,7 +112,13 @@ static seaheat_status number_every_day(entry_list *list, calendar_kind calendar,
 
 static seaheat_status read_days(entry_list *list, seaheat_error *error)
 {
-    TRY(read_files(list, error));
+    const seaheat_status status = read_files(list, error);
+    /* The message for a heading advises on a job's input. */
+    if (status == SEAHEAT_ERROR_INPUT && list->count == 0) {
+        return FAIL(error, status, "%s: has no column \"%s\" of dated values", list->paths[0],
+                    list->input->variable);
+    }
+    TRY(status);
     for (calendar_kind next = CALENDAR_STANDARD; next <= CALENDAR_360_DAY; next++) {
         if (number_every_day(list, next, NULL) == SEAHEAT_OK) {
             return deal_to_parts(list, error);
