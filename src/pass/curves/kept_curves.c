@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "backend/cpu/finishing.h"
+#include "base/numbers.h"
 
 size_t kept_curve_bytes(const curve_recipe *recipe, int rows, size_t stride)
 {
@@ -15,6 +16,15 @@ kept_curves curves_kept_in(const curve_recipe *recipe, void *memory, size_t stri
     const size_t rows = (size_t)recipe->batches.row_count * curve_count(recipe);
     return (kept_curves){
         recipe, {values, (int32_t *)(values + rows * stride), .stride = stride}, cells};
+}
+
+kept_curves kept_part(const kept_curves *self, size_t first, size_t count)
+{
+    kept_curves part = *self;
+    part.rows.values += first;
+    part.rows.samples += first;
+    part.cells = size_min(count, self->cells - first);
+    return part;
 }
 
 static double *slot_values(const kept_curves *self, int slot_index, size_t curve)

@@ -18,6 +18,9 @@ kept_curves curves_kept_in(const curve_recipe *recipe, void *memory, size_t stri
 seaheat_status reduce_batch(const kept_curves *self, engine_worker *backend, const slab *samples,
                             const batch *pools, seaheat_error *error);
 
+/* The view of `count` cells from that one on, a multiple of CELL_ALIGNMENT, or of all the rest. */
+kept_curves kept_part(const kept_curves *self, size_t first, size_t count);
+
 /* A variable of product/curves.h for a written slot that is ready: as it is kept, or in `room`,
  * which is padded like a row. */
 const double *finished_row(const kept_curves *self, int written, size_t variable, double *room);

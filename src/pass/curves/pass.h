@@ -30,6 +30,10 @@ seaheat_status run_curves(const curve_pass *self, pass_totals *totals, seaheat_e
 
 /* ---- For the files of this folder ---- */
 
+enum {
+    SLOTS_AT_ONCE = 16 /* that a thread finishes and writes */
+};
+
 /* In plan_shape.c. */
 seaheat_status choose_curve_shape(curve_pass *self, arena *memory, seaheat_error *error);
 slab_limits shape_limits(const curve_pass *self, const plan_shape *shape, int batches);

@@ -6,11 +6,15 @@
 #include "base/machine.h"
 #include "pass/curves/kept_curves.h"
 
+enum {
+    CACHED_CELLS = 128
+};
+
 typedef struct {
     const curve_pass *pass;
     char *curves; /* of each band of the team's tile */
     engine_worker *backend;
-    double *finished; /* one row of a band */
+    double *finished; /* a band's row for each of SLOTS_AT_ONCE */
 } worker;
 
 static size_t curve_bytes(const curve_pass *pass)
@@ -19,23 +23,79 @@ static size_t curve_bytes(const curve_pass *pass)
                             pass->plan.shape.band_cells);
 }
 
-static seaheat_status write_slot(const worker *self, const kept_curves *kept, int written,
-                                 const band_task *task, seaheat_error *error)
+/* Written slots that are finished together. */
+typedef struct {
+    int written[SLOTS_AT_ONCE];
+    int count;
+} slot_group;
+
+static double *room_for(const worker *self, int index)
+{
+    return self->finished + (size_t)index * self->pass->plan.shape.band_cells;
+}
+
+/* Neighbouring slots average nearly the same rows, so they take turns on a few cells that the cache
+ * holds. */
+static void finish_rows(const worker *self, const kept_curves *kept, const slot_group *slots,
+                        size_t variable, const double **rows)
+{
+    for (size_t first = 0; first < kept->cells; first += CACHED_CELLS) {
+        const kept_curves part = kept_part(kept, first, CACHED_CELLS);
+        for (int i = 0; i < slots->count; i++) {
+            double *room = room_for(self, i) + first;
+            rows[i] = finished_row(&part, slots->written[i], variable, room) - first;
+        }
+    }
+}
+
+static bool has_any_value(const double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!isnan(values[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static seaheat_status write_slots(const worker *self, const kept_curves *kept,
+                                  const slot_group *slots, const band_task *task,
+                                  seaheat_error *error)
 {
     pass_totals *totals = task->totals;
-    const size_t count = curve_count(kept->recipe);
-    for (size_t variable = 0; variable <= count; variable++) {
+    const sink *result = self->pass->result;
+    for (int variable = 0; variable < result->contents.variable_count; variable++) {
+        const bool is_curve = (size_t)variable < curve_count(kept->recipe);
+        const double *rows[SLOTS_AT_ONCE];
         const double start = seconds_now();
-        const double *values = finished_row(kept, written, variable, self->finished);
-        for (size_t cell = 0; cell < kept->cells && variable < count && !totals->has_values;
-             cell++) {
-            totals->has_values = !isnan(values[cell]);
-        }
+        finish_rows(self, kept, slots, (size_t)variable, rows);
         const double finished = seconds_now();
-        TRY(sink_write(self->pass->result, (int)variable, (size_t)written, &task->cells, values,
-                       self->finished, error));
+        for (int i = 0; i < slots->count; i++) {
+            totals->has_values =
+                totals->has_values || (is_curve && has_any_value(rows[i], kept->cells));
+            TRY(sink_write(result, variable, (size_t)slots->written[i], &task->cells, rows[i],
+                           room_for(self, i), error));
+        }
         totals->compute_seconds += finished - start;
         totals->write_seconds += seconds_now() - finished;
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status write_batch(const worker *self, const kept_curves *kept,
+                                  const band_task *task, seaheat_error *error)
+{
+    const batch *pools = task->work;
+    const int *ready = self->pass->recipe.batches.ready + pools->first_ready;
+    for (int next = 0; next < pools->ready_count;) {
+        slot_group slots = {.count = 0};
+        for (; next < pools->ready_count && slots.count < SLOTS_AT_ONCE; next++) {
+            /* A finished slot may depend on batches that were left out. */
+            if (!has_result(task->finished_in_tile, ready[next])) {
+                slots.written[slots.count++] = ready[next];
+            }
+        }
+        TRY(write_slots(self, kept, &slots, task, error));
     }
     return SEAHEAT_OK;
 }
@@ -63,12 +123,7 @@ static seaheat_status reduce_band(void *context, const band_task *task, seaheat_
                        shape->band_cells, cells.count);
     TRY(reduce_batch(&kept, self->backend, &samples, pools, error));
     engine_name_stage(self->backend, "write");
-    for (int i = pools->first_ready; i < pools->first_ready + pools->ready_count; i++) {
-        /* A finished slot may depend on batches that were left out. */
-        if (!has_result(task->finished_in_tile, pass->recipe.batches.ready[i])) {
-            TRY(write_slot(self, &kept, pass->recipe.batches.ready[i], task, error));
-        }
-    }
+    TRY(write_batch(self, &kept, task, error));
     engine_name_stage(self->backend, "read");
     return SEAHEAT_OK;
 }
@@ -95,7 +150,7 @@ static worker *equip_workers(const curve_pass *pass, arena *memory)
             .pass = pass,
             .curves = i < shape->teams ? arena_pages(memory, shape->bands * curve_bytes(pass))
                                        : workers[i % shape->teams].curves,
-            .finished = arena_array(memory, shape->band_cells, sizeof(double)),
+            .finished = arena_array(memory, SLOTS_AT_ONCE * shape->band_cells, sizeof(double)),
         };
         if (!workers[i].curves || !workers[i].finished) {
             return NULL;

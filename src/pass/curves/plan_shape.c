@@ -72,7 +72,8 @@ static void size_up(const curve_pass *pass, const tile_option *tile, const batch
     const double team_bytes =
         (double)(shape->ring_rows * shape->row_bytes) +
         (double)(shape->bands * kept_curve_bytes(&pass->recipe, batches->rows, shape->band_cells));
-    const size_t thread_bytes = tile->reader_bytes + shape->band_cells * sizeof(double) +
+    const size_t thread_bytes = tile->reader_bytes +
+                                SLOTS_AT_ONCE * shape->band_cells * sizeof(double) +
                                 engine_worker_bytes(pass->recipe.backend, &limits);
     const double bytes =
         shape->teams * team_bytes + shape->threads * (double)thread_bytes +
