@@ -22,18 +22,18 @@ sample_limits limits_of(const sample_encoding *declared, value_range possible)
 }
 
 /* Without a valid range, a first look that leaves it out halves the work. With one, the fill value
- * may lie outside it and be no marker. The flag is as wide as a sample, so that the loop fills
- * whole vectors. */
+ * may lie outside it and be no marker. The flag is chosen, not converted, and is as wide as a
+ * sample, so that the loop fills whole vectors. */
 #define DEFINE_SEARCH(name, type, flag_type, lowest)                                               \
     INLINE bool name(const sample_limits *limits, const type *samples, size_t count)               \
     {                                                                                              \
         flag_type may_have = limits->declared.low > (lowest);                                      \
         for (size_t i = 0, end = may_have ? 0 : count; i < end; i++) {                             \
-            may_have |= (flag_type)-MAY_BE_ODD_AS(type, limits, samples[i]);                       \
+            may_have |= MAY_BE_ODD_AS(type, limits, samples[i]) ? (flag_type)-1 : (flag_type)0;    \
         }                                                                                          \
         flag_type found = 0;                                                                       \
         for (size_t i = 0, end = may_have ? count : 0; i < end; i++) {                             \
-            found |= (flag_type)-IS_ODD_AS(type, limits, samples[i]);                              \
+            found |= IS_ODD_AS(type, limits, samples[i]) ? (flag_type)-1 : (flag_type)0;           \
         }                                                                                          \
         return found;                                                                              \
     }

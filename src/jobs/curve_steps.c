@@ -51,6 +51,7 @@ seaheat_status attempt_curves(job_state *base, seaheat_error *error)
     pass->recipe.isa = base->isa;
     pass->result = &self->curves;
     pass->log = base->log;
+    TRY(find_job_sea(base, &self->memory, &pass->sea, error));
     base->report.catalog_seconds = seconds_now() - base->start;
     TRY(open_job_sinks(base, error));
     TRY(settle_recipe(&pass->recipe, &self->settings, base->source, &base->report, error));

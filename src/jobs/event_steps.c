@@ -10,7 +10,6 @@
 #include "pass/events/scout.h"
 #include "pass/job_text.h"
 #include "pass/reporting.h"
-#include "pass/sea_survey.h"
 #include "product/annual.h"
 #include "product/daily.h"
 #include "product/event_writer.h"
@@ -97,7 +96,7 @@ static seaheat_status plan_with(event_job *self, sea_map sea, bool may_use_scrat
         .recipe = self->task.made ? &self->recipe : NULL,
         .sea = sea,
         .may_use_scratch = may_use_scratch,
-        .starts_over = self->attempts > 1,
+        .starts_over = base->attempts > 1,
         .other_sink_bytes =
             self->rules.save_climatology ? curve_needs(&self->saved_curves).resident : 0,
         .results = &self->results,
@@ -144,11 +143,8 @@ static seaheat_status plan_pass(event_job *self, seaheat_error *error)
 {
     job_state *base = &self->base;
     const seaheat_run_options *run = &base->run;
-    /* A value on land makes the job start over, so it must not come twice or cost finished work. */
-    sea_map sea = {0};
-    if (self->attempts++ == 0 && base->log && base->log->earlier.count == 0) {
-        TRY(survey_sea(base->source, &self->memory, &sea, error));
-    }
+    sea_map sea;
+    TRY(find_job_sea(base, &self->memory, &sea, error));
     TRY(plan_with(self, sea, base->log, error));
     bool is_full = lacks_room_for_days(self);
     TRY(ranks_any(run, &is_full, error));

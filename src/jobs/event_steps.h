@@ -15,7 +15,6 @@ typedef struct {
     detection task;
 
     seaheat_run_options engine_run;
-    int attempts;
 
     /* What is made afresh when the job starts over. */
     detection_results results;

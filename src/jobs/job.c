@@ -5,6 +5,7 @@
 #include "base/ranks.h"
 #include "output/output_options.h"
 #include "pass/reporting.h"
+#include "pass/sea_survey.h"
 
 static seaheat_status import_options(job_state *self, seaheat_error *error)
 {
@@ -25,6 +26,7 @@ static seaheat_status import_options(job_state *self, seaheat_error *error)
 static seaheat_status attempt(job_state *self, seaheat_error *error)
 {
     const day_source *source = self->source;
+    self->attempts++;
     const seaheat_status status = self->steps->attempt(self, error);
     if (status == SEAHEAT_ERROR_INPUT || status == SEAHEAT_ERROR_DAMAGED) {
         TRY(source_check_unchanged(source, error));
@@ -54,6 +56,14 @@ static seaheat_status run_attempts(job_state *self, seaheat_error *error)
         self->steps->close(self);
         TRY(self->steps->open(self, error));
     }
+}
+
+/* A value on land makes the job start over, so it must not come twice or cost finished work. */
+seaheat_status find_job_sea(job_state *self, arena *memory, sea_map *sea, seaheat_error *error)
+{
+    *sea = (sea_map){0};
+    const bool is_fresh = self->attempts == 1 && self->log && self->log->earlier.count == 0;
+    return is_fresh ? survey_sea(self->source, memory, sea, error) : SEAHEAT_OK;
 }
 
 static seaheat_status call_open_sinks(void *context, seaheat_error *error)

@@ -5,6 +5,7 @@
 
 #include "backend/cpu/isa.h"
 #include "base/listener.h"
+#include "grid/sea_map.h"
 #include "output/journal.h"
 #include "seaheat_array.h"
 
@@ -51,6 +52,7 @@ struct job_state {
     journal own_log;
     journal *log; /* that, or NULL on an array */
     double start;
+    int attempts; /* so far, this one included */
 
     day_source *source; /* an array from the start, and files after the outputs */
     day_filter wanted;
@@ -61,6 +63,9 @@ struct job_state {
 
 /* `self` comes with its first three members set. */
 seaheat_status run_job(job_state *self, seaheat_error *error);
+
+/* The cells that this attempt's pass is to hold. */
+seaheat_status find_job_sea(job_state *self, arena *memory, sea_map *sea, seaheat_error *error);
 
 /* The leader first, and not in a dry run. */
 seaheat_status open_job_sinks(job_state *self, seaheat_error *error);

@@ -1,11 +1,15 @@
 /* The pieces of a table, which wait until all are known and so each has its place. They come in any
  * order, on any thread and rank. They stay in memory while it has room, and otherwise, or when the
- * journal is to tell of them, go to a scratch file of the journal's author. */
+ * journal is to tell of them, go to scratch files of the journal's author. */
 #ifndef SEAHEAT_OUTPUT_SPOOL_H
 #define SEAHEAT_OUTPUT_SPOOL_H
 
 #include "output/journal.h"
 #include "output/scratch_file.h"
+
+enum {
+    SPOOL_FILES = 4 /* of each author, since one thread at a time can write a file */
+};
 
 /* In the file it comes before the piece's bytes. */
 typedef struct {
@@ -17,7 +21,7 @@ typedef struct {
 
 typedef struct {
     piece_head head;
-    uint64_t offset; /* of the head */
+    uint64_t place; /* of the head: its offset times SPOOL_FILES, plus the number of its file */
     uint32_t author;
     bool is_own;      /* this rank is to write it */
     const char *held; /* NULL where it is only in the file */
@@ -31,11 +35,11 @@ typedef struct {
 typedef struct {
     staging *scratch;
     uint32_t author;
-    scratch_file *files; /* for each author up to this one */
+    scratch_file *files; /* of each author up to this one */
     uint64_t room;       /* the memory that it may still take; none, until its owner says */
 
     pthread_mutex_t lock; /* over what follows */
-    uint64_t end;
+    uint64_t ends[SPOOL_FILES];
     char *free_bytes;
     size_t free_count;
     spool_piece *pieces;

@@ -6,6 +6,10 @@
 #include "base/ranks.h"
 #include "kernel/slab.h"
 
+enum {
+    MEASURED_TILES = 64 /* with more, one of them is taken to be all sea */
+};
+
 bool shape_fits(shape_search *self, const plan_shape *shape)
 {
     if (shape->memory_bytes < self->least_bytes) {
@@ -22,6 +26,35 @@ bool offer_shape(shape_search *self, const plan_shape *shape, double cost)
         self->best_cost = cost;
     }
     return is_best;
+}
+
+size_t team_sea_cells(const shape_search *self, const tile_option *tile, const plan_shape *shape)
+{
+    if (!has_land(&self->sea)) {
+        return tile->cells;
+    }
+    size_t most = tile->whole_cells;
+    arena memory = {0};
+    tiling tiles;
+    if (tile->count <= MEASURED_TILES && make_tiling(&self->source->facts->storage, shape->cuts,
+                                                     &memory, &tiles, NULL) == SEAHEAT_OK) {
+        most = 1;
+        for (size_t i = 0; i < tile_count(&tiles); i++) {
+            const rectangle area = tile_at(&tiles, i);
+            most = size_max(most, count_sea(&self->sea, &area));
+        }
+    }
+    arena_free(&memory);
+    const size_t part = divide_up(most, (size_t)tile->ranks) + tile->axes[COLUMNS]->measure.longest;
+    return tile->is_relayed ? size_min(part, most) : most;
+}
+
+size_t shape_reader_bytes(const shape_search *self, const tile_option *tile,
+                          const plan_shape *shape)
+{
+    const size_t day = tile->whole_cells * sample_bytes(self->source->facts->encoding.type);
+    const bool sorts_cells = shape->is_cube || has_land(&self->sea);
+    return tile->reader_bytes + (sorts_cells && !tile->is_relayed ? day : 0);
 }
 
 size_t shape_relay_bytes(const day_source *source, const tile_option *tile, const plan_shape *shape)

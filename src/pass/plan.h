@@ -75,6 +75,13 @@ struct shape_search {
 bool shape_fits(shape_search *self, const plan_shape *shape);
 bool offer_shape(shape_search *self, const plan_shape *shape, double cost);
 
+/* The most that one team has. */
+size_t team_sea_cells(const shape_search *self, const tile_option *tile, const plan_shape *shape);
+
+/* What each thread needs for reading. */
+size_t shape_reader_bytes(const shape_search *self, const tile_option *tile,
+                          const plan_shape *shape);
+
 /* What a rank needs for relaying, if it does. */
 size_t shape_relay_bytes(const day_source *source, const tile_option *tile,
                          const plan_shape *shape);

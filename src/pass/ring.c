@@ -7,7 +7,8 @@
 
 enum {
     LINE_BYTES = 64,
-    STRIPS_AHEAD = 8
+    STRIPS_AHEAD = 8,
+    CACHED_BYTES = 16 * KIB /* of a day, on their way into the ring */
 };
 
 size_t cut_between_blocks(const day_source *source, read_list reads, size_t cut, size_t latest)
@@ -66,33 +67,62 @@ static void store_in_cube(const day_ring *self, size_t row, size_t first, const 
     }
 }
 
-seaheat_status read_sea(const day_ring *self, source_reader *reader, const day_read *read,
-                        const rectangle *tile, char *samples, bool stores, seaheat_error *error)
+static void store_part(const day_ring *self, size_t row, size_t first, const char *samples,
+                       size_t bytes)
 {
-    TRY(source_read(reader, read->day, tile, samples, error));
-    const size_t width = sample_bytes(self->source->facts->encoding.type);
-    size_t kept = 0;
-    size_t seen = 0;
-    for (sea_walk walk = walk_sea(self->sea, tile, 0); next_sea(&walk);) {
-        const char *sea = samples + walk.sea.first * width;
-        check_land(self, samples, seen, walk.sea.first);
-        if (stores) {
-            store_in_cube(self, read->row, kept * width, sea, walk.sea.count * width);
-        } else if (kept < walk.sea.first) {
-            memmove(samples + kept * width, sea, walk.sea.count * width);
-        }
-        kept += walk.sea.count;
-        seen = walk.sea.first + walk.sea.count;
+    if (self->is_cube) {
+        store_in_cube(self, row, first, samples, bytes);
+    } else {
+        memcpy(ring_row(self, row) + first, samples, bytes);
     }
-    check_land(self, samples, seen, rectangle_cells(tile));
-    return SEAHEAT_OK;
 }
 
 void store_row(const day_ring *self, size_t row, const char *samples, size_t bytes)
 {
-    if (self->is_cube) {
-        store_in_cube(self, row, 0, samples, bytes);
-    } else {
-        memcpy(ring_row(self, row), samples, bytes);
+    store_part(self, row, 0, samples, bytes);
+}
+
+/* Where a day's sea cells go. */
+typedef struct {
+    size_t row;
+    char *packed; /* or NULL for that row of the ring */
+    size_t bytes; /* so far */
+} sea_target;
+
+static void keep_sea(const day_ring *self, const rectangle *piece, const char *samples,
+                     sea_target *to)
+{
+    const size_t width = sample_bytes(self->source->facts->encoding.type);
+    size_t seen = 0;
+    for (sea_walk walk = walk_sea(self->sea, piece, 0); next_sea(&walk);) {
+        const char *sea = samples + walk.sea.first * width;
+        check_land(self, samples, seen, walk.sea.first);
+        if (!to->packed) {
+            store_part(self, to->row, to->bytes, sea, walk.sea.count * width);
+        } else if (to->packed + to->bytes < sea) {
+            memmove(to->packed + to->bytes, sea, walk.sea.count * width);
+        }
+        to->bytes += walk.sea.count * width;
+        seen = walk.sea.first + walk.sea.count;
     }
+    check_land(self, samples, seen, rectangle_cells(piece));
+}
+
+seaheat_status read_sea(const day_ring *self, source_reader *reader, const day_read *read,
+                        const rectangle *tile, char *samples, bool stores, seaheat_error *error)
+{
+    const size_t row_bytes =
+        tile->count[COLUMNS] * sample_bytes(self->source->facts->encoding.type);
+    const size_t rows = source_keeps_area(self->source, read->day, tile)
+                            ? divide_up(CACHED_BYTES, row_bytes)
+                            : tile->count[ROWS];
+    sea_target to = {read->row, stores ? NULL : samples, 0};
+    for (size_t done = 0; done < tile->count[ROWS]; done += rows) {
+        const rectangle piece = {{tile->first[ROWS] + done, tile->first[COLUMNS]},
+                                 {size_min(rows, tile->count[ROWS] - done), tile->count[COLUMNS]}};
+        char *room = stores ? samples : samples + to.bytes;
+        TRY(source_read(reader, read->day, &piece, room, error));
+        keep_sea(self, &piece, room, &to);
+    }
+    return SEAHEAT_OK;
 }

@@ -1,7 +1,7 @@
 /* Where a team keeps the days of its tile, each in a row.
  *
- * A plain ring has one row after another. A cube has only the sea cells, and is made for taking a
- * strip of them through all days: it is cut into blocks of rows, in which each strip has its rows
+ * Rows have only the sea cells. A plain ring has one row after another. A cube is made for taking a
+ * strip of cells through all days: it is cut into blocks of rows, in which each strip has its rows
  * together. So neither storing a day nor reading a strip jumps far at every step. */
 #ifndef SEAHEAT_PASS_RING_H
 #define SEAHEAT_PASS_RING_H
@@ -33,13 +33,19 @@ typedef struct {
     bool is_cube;
 } day_ring;
 
+/* Whether days go through read_sea. */
+static inline bool sorts_cells(const day_ring *self)
+{
+    return self->is_cube || has_land(self->sea);
+}
+
 /* Of a plain ring. */
 static inline char *ring_row(const day_ring *self, size_t row)
 {
     return self->samples + row * self->row_bytes;
 }
 
-/* Reads the tile into `samples`, and either `stores` its sea cells in the cube or moves them to the
+/* Reads the tile into `samples`, and either `stores` its sea cells in the ring or moves them to the
  * front. A value on land spoils the attempt. */
 seaheat_status read_sea(const day_ring *self, source_reader *reader, const day_read *read,
                         const rectangle *tile, char *samples, bool stores, seaheat_error *error);

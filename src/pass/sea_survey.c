@@ -1,5 +1,7 @@
 #include "pass/sea_survey.h"
 
+#include <string.h>
+
 #include "base/memory_limit.h"
 #include "base/numbers.h"
 #include "base/ranks.h"
@@ -13,31 +15,25 @@ enum {
     LEAST_LAND = 16       /* cells in a row that are worth leaving out */
 };
 
-/* Which probes have a value in a cell. */
-enum {
-    SEEN_BY_EVEN = 1,
-    SEEN_BY_ODD = 2
-};
-
 typedef struct {
     day_source *source;
     tiling tiles;
-    atomic_uchar *seen;
-    char *samples; /* a tile for each thread */
+    atomic_bool *seen[2]; /* whether an even, and an odd, probe has a value in each cell */
+    char *samples;        /* a tile for each thread */
     size_t tile_bytes;
 } survey;
 
 static void note_values(const survey *self, const rectangle *tile, const char *samples,
                         size_t probe)
 {
-    const source_facts *facts = self->source->facts;
-    const unsigned char mark = probe % 2 ? SEEN_BY_ODD : SEEN_BY_EVEN;
+    const sample_encoding encoding = self->source->facts->encoding;
+    const size_t columns = self->source->facts->grid->shape[COLUMNS];
     for (size_t row = 0, i = 0; row < tile->count[ROWS]; row++) {
-        atomic_uchar *seen = self->seen + (tile->first[ROWS] + row) * facts->grid->shape[COLUMNS] +
-                             tile->first[COLUMNS];
+        atomic_bool *seen =
+            self->seen[probe % 2] + (tile->first[ROWS] + row) * columns + tile->first[COLUMNS];
         for (size_t column = 0; column < tile->count[COLUMNS]; column++, i++) {
-            if (!(seen[column] & mark) && !isnan(sample_value(&facts->encoding, samples, i))) {
-                seen[column] |= mark;
+            if (!seen[column] && !isnan(sample_value(&encoding, samples, i))) {
+                atomic_store_explicit(&seen[column], true, memory_order_relaxed);
             }
         }
     }
@@ -63,12 +59,7 @@ static seaheat_status probe_tile(void *context, size_t task, int thread, seaheat
 /* Where clouds or ice show a cell to half of the probes only, others may hide from them all. */
 static bool is_steady(const survey *self)
 {
-    size_t doubtful = 0;
-    for (size_t cell = 0; cell < grid_cells(self->source->facts->grid); cell++) {
-        const unsigned char seen = self->seen[cell];
-        doubtful += seen == SEEN_BY_EVEN || seen == SEEN_BY_ODD;
-    }
-    return doubtful == 0;
+    return memcmp(self->seen[0], self->seen[1], grid_cells(self->source->facts->grid)) == 0;
 }
 
 static seaheat_status list_sea(const survey *self, arena *memory, sea_map *map,
@@ -77,7 +68,7 @@ static seaheat_status list_sea(const survey *self, arena *memory, sea_map *map,
     const grid *cells = self->source->facts->grid;
     map->columns = cells->shape[COLUMNS];
     for (size_t cell = 0; cell < grid_cells(cells); cell++) {
-        if (!self->seen[cell]) {
+        if (!self->seen[0][cell]) {
             continue;
         }
         stretch *last = map->count > 0 ? &map->stretches[map->count - 1] : NULL;
@@ -99,14 +90,15 @@ static seaheat_status survey_in(arena *work, day_source *source, arena *memory, 
     TRY(make_scan_tiling(&facts->storage, work, &self.tiles, error));
     self.tile_bytes = tile_capacity(&self.tiles) * sample_bytes(facts->encoding.type);
     plan_room room;
-    TRY(find_room(source->run, cells, &room, error));
+    TRY(find_room(source->run, 2 * cells, &room, error));
     const size_t each = self.tile_bytes + source_reader_bytes(source, self.tiles.longest);
     seaheat_run_options run = *source->run;
     run.threads = (int)size_min((size_t)room.threads, room.spare / each);
     if (run.threads == 0) {
         return SEAHEAT_OK;
     }
-    TRY(ALLOCATED(self.seen = arena_pages(work, cells), error));
+    TRY(ALLOCATED(self.seen[0] = arena_pages(work, 2 * cells), error));
+    self.seen[1] = self.seen[0] + cells;
     TRY(ALLOCATED(self.samples = arena_pages(work, (size_t)run.threads * self.tile_bytes), error));
     TRY(parallel_for(&run, "finding the land", PROBES * tile_count(&self.tiles), probe_tile, &self,
                      error));
@@ -119,8 +111,7 @@ seaheat_status survey_sea(day_source *source, arena *memory, sea_map *found, sea
     const source_facts *facts = source->facts;
     const size_t probe_days = facts->storage.block_days + 2 * (size_t)source->filled_days;
     *found = (sea_map){0};
-    /* Other storage is read in tiles too small for their land to matter. */
-    if (!facts->storage.is_blocked || grid_cells(facts->grid) <= LEAST_LAND ||
+    if (facts->storage.is_in_memory || grid_cells(facts->grid) <= LEAST_LAND ||
         facts->days < probe_days * PROBES * DAYS_PER_PROBE) {
         return SEAHEAT_OK;
     }

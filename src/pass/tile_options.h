@@ -7,9 +7,8 @@
 /* Rough costs in seconds, of one core. Only their proportions matter. */
 static const double per_byte_copied = 0.15e-9;
 static const double per_byte_decoded = 1e-9;
-
-static const double per_byte_faulted = 1e-9;
-static const double per_request = 0.7e-6;
+static const double per_byte_faulted = 0.3e-9;
+static const double per_request = 1.5e-6;
 static const double per_open = 3e-6;
 
 enum {

@@ -135,6 +135,10 @@ seaheat_status source_read(source_reader *reader, int day, const rectangle *area
 /* Whether two days lie in the same stored blocks, so that one reader should read both. */
 bool source_days_share_blocks(const day_source *source, int day, int later_day);
 
+/* Whether a reader keeps all that it decodes for the day's area, and so reads it as fast in pieces.
+ */
+bool source_keeps_area(const day_source *source, int day, const rectangle *area);
+
 /* What reading would fetch from files. The second starts that, without waiting. */
 uint64_t source_bytes_to_read(const day_source *source, int day, const rectangle *area);
 void source_prefetch(const day_source *source, int day, const rectangle *area);

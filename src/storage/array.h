@@ -78,8 +78,10 @@ seaheat_status array_read(array_reader *reader, const stored_array *array, const
 void array_blank_unwritten(const stored_array *array, const array_box *box, void *values,
                            size_t row_stride, const void *blank, size_t value_bytes);
 
-/* The stored bytes that reading the box fetches, with nothing in the cache. */
+/* The stored bytes that reading the box fetches, and the blocks that it decodes, with nothing in
+ * the cache. */
 uint64_t array_box_bytes(const stored_array *array, const array_box *box);
+uint64_t array_box_blocks(const stored_array *array, const array_box *box);
 
 /* Asks the system to start fetching the box's bytes, and returns without waiting. */
 void array_prefetch(const stored_array *array, const array_box *box);

@@ -154,6 +154,16 @@ uint64_t array_box_bytes(const stored_array *array, const array_box *box)
     return bytes;
 }
 
+uint64_t array_box_blocks(const stored_array *array, const array_box *box)
+{
+    const array_box written = written_part(array, box);
+    uint64_t count = 0;
+    for (piece part = {0}; array->is_blocked && next_piece(array, &written, &part);) {
+        count++;
+    }
+    return count;
+}
+
 /* Bytes from the first that reading the piece fetches to the last. */
 static uint64_t piece_span(const stored_array *array, const piece *part)
 {

@@ -120,7 +120,7 @@ def test_outputs_but_not_scratch_are_sent_to_the_disk_during_the_work(work, disk
         ("compressed", "CLOSE", "/output"),
         ("table", "SYNC", "/output"),
         ("detect", "SYNC", ".d.nc.partial/output"),
-        ("detect", "CLOSE", "/events.0"),
+        ("detect", "CLOSE", "/events.0.0"),
         ("detect", "CLOSE", "/annual"),
         ("mcc2026", "SYNC", "/0831.nc"),
         ("synth", "SYNC", "/thread0"),

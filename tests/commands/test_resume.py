@@ -130,7 +130,7 @@ def test_earlier_runs_events_are_listed_once(tmp_path, report, storage, table, s
     folder = tmp_path / "resumed"
     for threads, ranks in stops:
         stop_with_work(folder, job, plan=("--threads", threads), ranks=ranks)
-    assert sum(path.stat().st_size > 0 for path in folder.glob(".*/events.*")) >= len(stops)
+    assert sum(path.stat().st_size > 0 for path in folder.glob(".*/events.*.0")) >= len(stops)
     assert "resuming" in run(folder, (*job, "--threads", 1, "--resume"), last_ranks)[0]
     assert report()["events"] == events
     assert results_in(folder) == results_in(tmp_path / "whole")
@@ -228,7 +228,7 @@ def test_work_that_cannot_be_used_is_done_again(tmp_path, stopped, loss):
         ("cf", "lengths.0", None),
         ("mcc2026", "0831.nc", 0.9),
         ("detect", "output", 0),
-        ("detect", "events.0", 0.5),
+        ("detect", "events.0.0", 0.5),
     ],
 )
 def test_kept_files_that_were_deleted_or_cut_are_made_again(tmp_path, name, pattern, kept_share):

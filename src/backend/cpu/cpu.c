@@ -51,4 +51,4 @@ static void reduce(const assignment *task, const slab *samples, const curves *re
     }
 }
 
-const backend cpu_backend = {.band_cells = 2048, .worker_bytes = worker_bytes, .reduce = reduce};
+const backend cpu_backend = {.band_cells = 4096, .worker_bytes = worker_bytes, .reduce = reduce};

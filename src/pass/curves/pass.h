@@ -8,12 +8,14 @@
 #include "output/sink.h"
 #include "pass/curves/recipe.h"
 #include "pass/curves/time_estimate.h"
+#include "pass/sea_rows.h"
 #include "pass/team.h"
 
 typedef struct {
     /* To plan it. */
     day_source *source;  /* prepared */
     curve_recipe recipe; /* settled */
+    sea_map sea;         /* the cells to reduce */
 
     pass_plan plan;
     plan_work work;
@@ -41,6 +43,19 @@ slab_limits shape_limits(const curve_pass *self, const plan_shape *shape, int ba
 static inline int ring_columns(const curve_pass *self, const plan_shape *shape)
 {
     return (int)shape->ring_rows / self->recipe.order.years;
+}
+
+/* An odd number of cache lines' groups, so that the rows of a moving average fall in different
+ * sets. */
+static inline size_t kept_stride(const plan_shape *shape)
+{
+    return (shape->band_cells / CELL_ALIGNMENT | 1) * CELL_ALIGNMENT;
+}
+
+/* A thread's room for finished rows, and for a piece of one with its land. */
+static inline size_t finishing_cells(const plan_shape *shape)
+{
+    return SLOTS_AT_ONCE * kept_stride(shape) + piece_cells_for(shape->band_cells);
 }
 
 /* In resident.c: the same pass for a source on a device. */

@@ -14,13 +14,13 @@ typedef struct {
     const curve_pass *pass;
     char *curves; /* of each band of the team's tile */
     engine_worker *backend;
-    double *finished; /* a band's row for each of SLOTS_AT_ONCE */
+    double *finished; /* finishing_cells of them */
 } worker;
 
 static size_t curve_bytes(const curve_pass *pass)
 {
     return kept_curve_bytes(&pass->recipe, pass->recipe.batches.row_count,
-                            pass->plan.shape.band_cells);
+                            kept_stride(&pass->plan.shape));
 }
 
 /* Written slots that are finished together. */
@@ -31,7 +31,7 @@ typedef struct {
 
 static double *room_for(const worker *self, int index)
 {
-    return self->finished + (size_t)index * self->pass->plan.shape.band_cells;
+    return self->finished + (size_t)index * kept_stride(&self->pass->plan.shape);
 }
 
 /* Neighbouring slots average nearly the same rows, so they take turns on a few cells that the cache
@@ -63,18 +63,21 @@ static seaheat_status write_slots(const worker *self, const kept_curves *kept,
                                   seaheat_error *error)
 {
     pass_totals *totals = task->totals;
+    const pass_plan *plan = &self->pass->plan;
     const sink *result = self->pass->result;
+    const sea_rows cells = {&plan->sea, room_for(self, SLOTS_AT_ONCE),
+                            piece_cells_for(plan->shape.band_cells), task->cells, task->sea_cells};
     for (int variable = 0; variable < result->contents.variable_count; variable++) {
         const bool is_curve = (size_t)variable < curve_count(kept->recipe);
-        const double *rows[SLOTS_AT_ONCE];
+        const double *rows[SLOTS_AT_ONCE] = {0};
         const double start = seconds_now();
         finish_rows(self, kept, slots, (size_t)variable, rows);
         const double finished = seconds_now();
         for (int i = 0; i < slots->count; i++) {
             totals->has_values =
                 totals->has_values || (is_curve && has_any_value(rows[i], kept->cells));
-            TRY(sink_write(result, variable, (size_t)slots->written[i], &task->cells, rows[i],
-                           room_for(self, i), error));
+            TRY(write_sea_row(&cells, result, variable, (size_t)slots->written[i], rows[i],
+                              is_curve ? NAN : 0, error));
         }
         totals->compute_seconds += finished - start;
         totals->write_seconds += seconds_now() - finished;
@@ -100,17 +103,15 @@ static seaheat_status write_batch(const worker *self, const kept_curves *kept,
     return SEAHEAT_OK;
 }
 
-static seaheat_status reduce_band(void *context, const band_task *task, seaheat_error *error)
+static slab slab_of(const worker *self, const band_task *task)
 {
-    worker *self = context;
     const curve_pass *pass = self->pass;
     const plan_shape *shape = &pass->plan.shape;
     const size_t width = sample_bytes(pass->recipe.order.encoding.type);
     const batch *pools = task->work;
-    const cell_span cells = task->cells;
-    const slab samples = {
-        .samples = task->ring + cells.first * width,
-        .cells = cells.count,
+    return (slab){
+        .samples = task->ring + task->band * shape->band_cells * width,
+        .cells = task->sea_cells,
         .row_stride = shape->row_bytes / width,
         .ring_columns = ring_columns(pass, shape),
         .first_column = pools->first_column,
@@ -118,10 +119,17 @@ static seaheat_status reduce_band(void *context, const band_task *task, seaheat_
         .tile = task->tile_index,
         .band = (size_t)task->team * shape->bands + task->band,
     };
+}
+
+static seaheat_status reduce_band(void *context, const band_task *task, seaheat_error *error)
+{
+    worker *self = context;
+    const curve_pass *pass = self->pass;
+    const slab samples = slab_of(self, task);
     const kept_curves kept =
         curves_kept_in(&pass->recipe, self->curves + task->band * curve_bytes(pass),
-                       shape->band_cells, cells.count);
-    TRY(reduce_batch(&kept, self->backend, &samples, pools, error));
+                       kept_stride(&pass->plan.shape), samples.cells);
+    TRY(reduce_batch(&kept, self->backend, &samples, task->work, error));
     engine_name_stage(self->backend, "write");
     TRY(write_batch(self, &kept, task, error));
     engine_name_stage(self->backend, "read");
@@ -150,7 +158,7 @@ static worker *equip_workers(const curve_pass *pass, arena *memory)
             .pass = pass,
             .curves = i < shape->teams ? arena_pages(memory, shape->bands * curve_bytes(pass))
                                        : workers[i % shape->teams].curves,
-            .finished = arena_array(memory, SLOTS_AT_ONCE * shape->band_cells, sizeof(double)),
+            .finished = arena_array(memory, finishing_cells(shape), sizeof(double)),
         };
         if (!workers[i].curves || !workers[i].finished) {
             return NULL;

@@ -57,28 +57,34 @@ slab_limits shape_limits(const curve_pass *self, const plan_shape *shape, int ba
                          bands_return ? (size_t)shape->teams * shape->bands : 0};
 }
 
-static void size_up(const curve_pass *pass, const tile_option *tile, const batch_option *batches,
-                    plan_shape *shape)
+/* Each of a team's threads gets at least two. */
+static void cut_bands(const shape_search *search, const tile_option *tile, plan_shape *shape)
 {
-    const sample_type type = pass->recipe.order.encoding.type;
+    const curve_recipe *recipe = &((const proposer *)search->context)->pass->recipe;
+    const sample_type type = recipe->order.encoding.type;
+    const size_t cells = team_sea_cells(search, tile, shape);
     const size_t team_size = divide_up((size_t)shape->threads, (size_t)shape->teams);
-    const size_t bands =
-        size_max(tile->cells / pass->recipe.band_cells, team_size > 1 ? 2 * team_size : 1);
-    shape->band_cells = round_up(divide_up(tile->cells, bands), CELL_ALIGNMENT);
-    shape->bands = divide_up(tile->cells, shape->band_cells);
-    shape->row_bytes = slab_row_stride(tile->cells, type) * sample_bytes(type);
+    const size_t bands = size_max(cells / recipe->band_cells, team_size > 1 ? 2 * team_size : 1);
+    shape->band_cells = round_up(divide_up(cells, bands), CELL_ALIGNMENT);
+    shape->bands = divide_up(cells, shape->band_cells);
+    shape->row_bytes = slab_row_stride(cells, type) * sample_bytes(type);
+}
 
+static void size_up(const shape_search *search, const tile_option *tile,
+                    const batch_option *batches, plan_shape *shape)
+{
+    const curve_pass *pass = ((const proposer *)search->context)->pass;
     const slab_limits limits = shape_limits(pass, shape, batches->count);
     const double team_bytes =
         (double)(shape->ring_rows * shape->row_bytes) +
-        (double)(shape->bands * kept_curve_bytes(&pass->recipe, batches->rows, shape->band_cells));
-    const size_t thread_bytes = tile->reader_bytes +
-                                SLOTS_AT_ONCE * shape->band_cells * sizeof(double) +
+        (double)(shape->bands * kept_curve_bytes(&pass->recipe, batches->rows, kept_stride(shape)));
+    const size_t thread_bytes = shape_reader_bytes(search, tile, shape) +
+                                finishing_cells(shape) * sizeof(double) +
                                 engine_worker_bytes(pass->recipe.backend, &limits);
-    const double bytes =
-        shape->teams * team_bytes + shape->threads * (double)thread_bytes +
-        (double)shape_relay_bytes(pass->source, tile, shape) +
-        (double)pass->recipe.slots.column_count * pass->recipe.order.years * sizeof(day_read);
+    const double pooled_days = (double)pass->recipe.slots.column_count * pass->recipe.order.years;
+    const double bytes = shape->teams * team_bytes + shape->threads * (double)thread_bytes +
+                         (double)shape_relay_bytes(pass->source, tile, shape) +
+                         pooled_days * sizeof(day_read);
     shape->memory_bytes = (uint64_t)fmin(bytes, 0x1p62);
 }
 
@@ -154,7 +160,7 @@ static void consider(shape_search *search, const tile_option *tile, const batch_
     proposer *self = search->context;
     shape.batch = (size_t)batches->pools;
     shape.ring_rows = (size_t)columns * (size_t)self->pass->recipe.order.years;
-    size_up(self->pass, tile, batches, &shape);
+    size_up(search, tile, batches, &shape);
     if (shape_fits(search, &shape)) {
         const plan_work work = count_work(self->pass, tile, batches, &shape);
         shape.seconds = rough_seconds(self->pass, &work);
@@ -165,6 +171,7 @@ static void consider(shape_search *search, const tile_option *tile, const batch_
 static void propose(shape_search *search, const tile_option *tile, plan_shape shape)
 {
     const proposer *self = search->context;
+    cut_bands(search, tile, &shape);
     for (int i = 0; i < self->batch_option_count; i++) {
         const batch_option *batches = &self->batch_options[i];
         const int columns = batch_columns(&self->pass->recipe, batches->pools);
@@ -199,6 +206,7 @@ seaheat_status choose_curve_shape(curve_pass *self, arena *memory, seaheat_error
     list_batch_options(&own);
     shape_search search = {.source = self->source,
                            .run = self->source->run,
+                           .sea = self->sea,
                            .band_cells = self->recipe.band_cells,
                            .propose = propose,
                            .context = &own};

@@ -146,7 +146,7 @@ static seaheat_status save_curves(const sea_band *cells, seaheat_error *error)
 {
     for (int written = 0; written < cells->pass->recipe->slots.written_count; written++) {
         for (int which = 0; which <= CURVE_COUNT; which++) {
-            TRY(write_sea_row(cells, &cells->pass->results->curves, which, (size_t)written,
+            TRY(write_sea_row(&cells->rows, &cells->pass->results->curves, which, (size_t)written,
                               curve_row(cells, band_slot(cells, written), (size_t)which, 0),
                               which < CURVE_COUNT ? NAN : 0, error));
         }

@@ -14,8 +14,8 @@ static seaheat_status write_cells(const sea_band *cells, int day, size_t step, c
             describe_cell(&view, day, cell, &anomalies[first + cell], &categories[first + cell]);
         }
     }
-    TRY(write_sea_row(cells, place, DAILY_ANOMALY, step, anomalies, NAN, error));
-    return write_sea_row(cells, place, DAILY_CATEGORY, step, categories, NAN, error);
+    TRY(write_sea_row(&cells->rows, place, DAILY_ANOMALY, step, anomalies, NAN, error));
+    return write_sea_row(&cells->rows, place, DAILY_CATEGORY, step, categories, NAN, error);
 }
 
 static seaheat_status write_row(const sea_band *cells, int day, size_t step, const sink *place,
@@ -35,7 +35,7 @@ static seaheat_status write_row(const sea_band *cells, int day, size_t step, con
     };
     row[SERIES_ANOMALY] = row[SERIES_VALUE] - row[SERIES_MEAN];
     for (int i = 0; i < SERIES_VARIABLES; i++) {
-        TRY(write_sea_row(cells, place, i, step, &row[i], NAN, error));
+        TRY(write_sea_row(&cells->rows, place, i, step, &row[i], NAN, error));
     }
     return SEAHEAT_OK;
 }

@@ -125,8 +125,9 @@ static seaheat_status write_years(const sea_band *cells, const sink *place, seah
     for (annual_variable which = 0; which < ANNUAL_VARIABLES; which++) {
         for (size_t layer = 0; layer < years + (has_trend(which) ? TREND_LAYERS : 0); layer++) {
             const int after = layer < years ? 0 : 1 + (int)(layer - years);
-            TRY(write_sea_row(cells, place, annual_index(which) + after, after > 0 ? 0 : layer,
-                              annual_layer(&cells->annual, which, layer), NAN, error));
+            TRY(write_sea_row(&cells->rows, place, annual_index(which) + after,
+                              after > 0 ? 0 : layer, annual_layer(&cells->annual, which, layer),
+                              NAN, error));
         }
     }
     return SEAHEAT_OK;

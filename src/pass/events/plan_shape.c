@@ -22,8 +22,7 @@ enum {
     ARRAY_BAND_CELLS = 4 * STRIP_CELLS, /* whose rows are long enough to be copied quickly */
     LIBRARY_BYTES = 6 * MIB,            /* what the libraries keep from defining the outputs */
     COMPRESSOR_BYTES = 4 * MIB,
-    MEASURED_TILES = 64, /* with more, one of them is taken to be all sea */
-    CACHED_SHARE = 5     /* Linux lets about a fifth of the memory wait to be written */
+    CACHED_SHARE = 5 /* Linux lets about a fifth of the memory wait to be written */
 };
 
 typedef struct {
@@ -32,28 +31,6 @@ typedef struct {
     double cache_bytes;
     double sea_share;
 } proposer;
-
-/* The most that one team has. */
-static size_t sea_cells_of(const event_pass *pass, const tile_option *tile, const plan_shape *shape)
-{
-    if (!has_land(&pass->sea)) {
-        return tile->cells;
-    }
-    size_t most = tile->whole_cells;
-    arena memory = {0};
-    tiling tiles;
-    if (tile->count <= MEASURED_TILES && make_tiling(&pass->source->facts->storage, shape->cuts,
-                                                     &memory, &tiles, NULL) == SEAHEAT_OK) {
-        most = 1;
-        for (size_t i = 0; i < tile_count(&tiles); i++) {
-            const rectangle area = tile_at(&tiles, i);
-            most = size_max(most, count_sea(&pass->sea, &area));
-        }
-    }
-    arena_free(&memory);
-    const size_t part = divide_up(most, (size_t)tile->ranks) + tile->axes[COLUMNS]->measure.longest;
-    return tile->is_relayed ? size_min(part, most) : most;
-}
 
 static size_t batch_count(const event_pass *pass, const plan_shape *shape)
 {
@@ -70,14 +47,14 @@ static size_t count_pieces(const event_pass *pass, const tile_option *tile, cons
                                         : bands + (across > 1 ? across * cells->shape[ROWS] : 0);
 }
 
-static void size_up(const proposer *self, const tile_option *tile, plan_shape *shape)
+static void size_up(const shape_search *shapes, const tile_option *tile, plan_shape *shape)
 {
+    const proposer *self = shapes->context;
     const event_pass *pass = self->pass;
     const detection *search = pass->search;
     const bool lists = pass->parts & SEAHEAT_EVENTS;
-    const size_t thread = tile->reader_bytes +
-                          (tile->is_relayed ? 0 : tile->whole_cells * value_bytes(pass)) +
-                          cube_reader_bytes(pass, shape) + sea_band_bytes(pass, shape->band_cells) +
+    const size_t thread = shape_reader_bytes(shapes, tile, shape) + cube_reader_bytes(pass, shape) +
+                          sea_band_bytes(pass, shape->band_cells) +
                           curve_maker_bytes(pass, shape->band_cells) +
                           (lists ? lane_list_bytes(pass) + event_writer_bytes(search) : 0);
     const double working = shape->teams * (double)shape->ring_rows * (double)shape->row_bytes +
@@ -157,7 +134,7 @@ static void consider(shape_search *search, const tile_option *tile, plan_shape s
     const size_t most = self->pass->may_use_scratch ? divide_up(days, BLOCK_DAYS) : 1;
     for (size_t batches = 1; batches <= most; batches += divide_up(batches, 4)) {
         shape.ring_rows = shape.batch = round_up(divide_up(days, batches), BLOCK_DAYS);
-        size_up(self, tile, &shape);
+        size_up(search, tile, &shape);
         if (shape_fits(search, &shape)) {
             shape.seconds = estimate(self, tile, &shape);
             offer_shape(search, &shape, cost_of(search->run, tile, &shape));
@@ -169,7 +146,7 @@ static void consider(shape_search *search, const tile_option *tile, plan_shape s
 static void propose(shape_search *search, const tile_option *tile, plan_shape shape)
 {
     const event_pass *pass = ((const proposer *)search->context)->pass;
-    const size_t cells = sea_cells_of(pass, tile, &shape);
+    const size_t cells = team_sea_cells(search, tile, &shape);
     shape.is_cube = true;
     /* An odd number, so that a strip's blocks fall in different cache sets. */
     shape.row_bytes = (divide_up(cells, STRIP_CELLS) | 1) * STRIP_CELLS * value_bytes(pass);

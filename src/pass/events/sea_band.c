@@ -4,7 +4,6 @@
 #include "pass/events/curve_maker.h"
 
 enum {
-    PIECE_BANDS = 2, /* so that few bands with land take more than one piece */
     CURVE_READER_BYTES = 256 * KIB
 };
 
@@ -36,7 +35,8 @@ static size_t lay_out(sea_band *self, const event_pass *pass, size_t cells, char
     const size_t years = pass->parts & SEAHEAT_ANNUAL ? (size_t)pass->search->years : 0;
     const size_t strips = held_strips(pass, cells);
     *self = (sea_band){pass, strips, .curve_stride = padded(strips * STRIP_CELLS),
-                       .annual = pass->annual};
+                       .annual = pass->annual,
+                       .rows = {&pass->plan.sea, .piece_cells = piece_cells_for(cells)}};
     self->annual.stride = padded(cells);
     size_t bytes = 0;
 #define TAKE(items, count)                                                                         \
@@ -49,7 +49,7 @@ static size_t lay_out(sea_band *self, const event_pass *pass, size_t cells, char
          years > 0 ? ANNUAL_VARIABLES * (years + TREND_LAYERS) * padded(cells) : 0);
     TAKE(self->spare[0], cells);
     TAKE(self->spare[1], cells);
-    TAKE(self->piece, 2 * cells * PIECE_BANDS);
+    TAKE(self->rows.piece, 2 * self->rows.piece_cells);
     TAKE(self->places, cells);
 #undef TAKE
     return bytes;
@@ -72,13 +72,13 @@ seaheat_status sea_band_create(sea_band *self, const event_pass *pass, arena *me
 
 void sea_band_turn_to(sea_band *self, const band_task *task, band_cube cube)
 {
-    self->span = task->cells;
-    self->cells = task->sea_cells;
+    self->rows.span = task->cells;
+    self->rows.sea_cells = self->cells = task->sea_cells;
     self->cube = cube;
-    sea_walk walk = walk_sea(&self->pass->plan.sea, &self->span.tile, self->span.first);
+    sea_walk walk = walk_sea(self->rows.map, &task->cells.tile, task->cells.first);
     for (size_t cell = 0; cell < self->cells && next_sea(&walk);) {
         for (size_t i = 0; i < walk.sea.count && cell < self->cells; i++) {
-            self->places[cell++] = walk.sea.first + i - self->span.first;
+            self->places[cell++] = walk.sea.first + i - task->cells.first;
         }
     }
 }
@@ -105,32 +105,22 @@ band strip_view(const sea_band *self, size_t strip)
     return as_lone_strip(&view);
 }
 
-static size_t piece_cells(const sea_band *self)
-{
-    return PIECE_BANDS * self->pass->plan.shape.band_cells;
-}
-
-static cell_span piece_from(const sea_band *self, size_t first)
-{
-    return (cell_span){self->span.tile, self->span.first + first,
-                       size_min(piece_cells(self), self->span.count - first)};
-}
-
 static seaheat_status read_curve(const sea_band *self, array_reader *reader, int slot_index,
                                  int which, seaheat_error *error)
 {
     double *values = curve_row(self, slot_index, (size_t)which, 0);
-    double *spare = self->piece + piece_cells(self);
+    const sea_rows *rows = &self->rows;
+    double *spare = rows->piece + rows->piece_cells;
     const curve_source *saved = self->pass->curves;
-    if (self->cells == self->span.count) {
-        return curves_read(saved, reader, which, slot_index, &self->span, values, spare, error);
+    if (self->cells == rows->span.count) {
+        return curves_read(saved, reader, which, slot_index, &rows->span, values, spare, error);
     }
     for (size_t cell = 0; cell < self->cells;) {
         const size_t first = self->places[cell];
-        const cell_span piece = piece_from(self, first);
-        TRY(curves_read(saved, reader, which, slot_index, &piece, self->piece, spare, error));
+        const cell_span piece = piece_from(rows, first);
+        TRY(curves_read(saved, reader, which, slot_index, &piece, rows->piece, spare, error));
         for (; cell < self->cells && self->places[cell] < first + piece.count; cell++) {
-            values[cell] = self->piece[self->places[cell] - first];
+            values[cell] = rows->piece[self->places[cell] - first];
         }
     }
     return SEAHEAT_OK;
@@ -141,25 +131,6 @@ seaheat_status read_curves(const sea_band *self, array_reader *reader, seaheat_e
     for (int i = 0; i < self->pass->searched_slot_count; i++) {
         TRY(read_curve(self, reader, self->pass->searched_slots[i], MEAN_CURVE, error));
         TRY(read_curve(self, reader, self->pass->searched_slots[i], THRESHOLD_CURVE, error));
-    }
-    return SEAHEAT_OK;
-}
-
-seaheat_status write_sea_row(const sea_band *self, const sink *place, int which, size_t step,
-                             const double *values, double land, seaheat_error *error)
-{
-    if (self->cells == self->span.count) {
-        return sink_write(place, which, step, &self->span, values, self->piece, error);
-    }
-    for (size_t first = 0, cell = 0; first < self->span.count; first += piece_cells(self)) {
-        const cell_span piece = piece_from(self, first);
-        for (size_t i = 0; i < piece.count; i++) {
-            self->piece[i] = land;
-        }
-        for (; cell < self->cells && self->places[cell] < first + piece.count; cell++) {
-            self->piece[self->places[cell] - first] = values[cell];
-        }
-        TRY(sink_write(place, which, step, &piece, self->piece, self->piece, error));
     }
     return SEAHEAT_OK;
 }

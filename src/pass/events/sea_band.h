@@ -1,9 +1,9 @@
-/* One thread's band on the host. Its rows have only the sea cells, and the land between them comes
- * back as they are written. */
+/* One thread's band on the host. Its rows have only the sea cells. */
 #ifndef SEAHEAT_PASS_EVENTS_SEA_BAND_H
 #define SEAHEAT_PASS_EVENTS_SEA_BAND_H
 
 #include "pass/events/cube_store.h"
+#include "pass/sea_rows.h"
 
 typedef struct {
     const event_pass *pass;
@@ -15,10 +15,9 @@ typedef struct {
     cell_set *marks;
     annual_work annual;
     double *spare[2]; /* rows */
-    double *piece;    /* room for two pieces of the span */
 
     /* Of the current task. */
-    cell_span span;
+    sea_rows rows; /* with room for two pieces */
     size_t cells;
     size_t *places; /* of each in the span */
     band_cube cube;
@@ -41,9 +40,5 @@ band strip_view(const sea_band *self, size_t strip);
 
 /* Gives the band the saved curves of the searched days. */
 seaheat_status read_curves(const sea_band *self, array_reader *reader, seaheat_error *error);
-
-/* With `land` for the other cells. */
-seaheat_status write_sea_row(const sea_band *self, const sink *place, int which, size_t step,
-                             const double *values, double land, seaheat_error *error);
 
 #endif

@@ -57,9 +57,7 @@ seaheat_status catalog_open(catalog *self, seaheat_error *error)
     TRY(list_files(self->input->paths, self->input->path_count, &self->memory, &found, error));
     TRY(check_same_files(self, &found, error));
     TRY(check_room(self, found.count, found.count * LISTED_FILE_BYTES, error));
-    /* The leader lists the events from a file of each rank. */
-    const size_t reserved =
-        OUTPUT_DESCRIPTORS + 2 * (size_t)self->run->threads + (size_t)rank_count(self->run) - 1;
+    const size_t reserved = OUTPUT_DESCRIPTORS + 2 * (size_t)self->run->threads;
     self->pool = file_pool_create(found.count, reserved);
     TRY(ALLOCATE(&self->memory, self->files, found.count, error));
     TRY(ALLOCATED(self->pool, error));

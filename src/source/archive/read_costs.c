@@ -102,6 +102,12 @@ static uint64_t visit_boxes(const archive *self, int day, const rectangle *area,
     return sum;
 }
 
+bool source_keeps_area(const day_source *source, int day, const rectangle *area)
+{
+    return !source->facts->storage.is_in_memory && source->filled_days == 0 &&
+           visit_boxes((const archive *)source, day, area, array_box_blocks) == 1;
+}
+
 static uint64_t prefetch_box(const stored_array *array, const array_box *box)
 {
     array_prefetch(array, box);
