@@ -133,7 +133,7 @@ seaheat_status netcdf_offsets(const char *path, int count, const char *const *na
                               uint64_t *offsets, size_t *chunk, seaheat_error *error)
 {
     arena memory = {0};
-    file_pool *pool = file_pool_create(1, 0);
+    file_pool *pool = file_pool_keeping_none();
     input_file *file = pool ? file_pool_add(pool, path) : NULL;
     header contents;
     seaheat_status status =

@@ -12,7 +12,8 @@
 enum {
     PROBES = 16,
     DAYS_PER_PROBE = 100, /* at least, so that the survey costs a hundredth of the reading */
-    LEAST_LAND = 16       /* cells in a row that are worth leaving out */
+    LEAST_CELLS = 1024,
+    LEAST_LAND = 16 /* cells in a row that are worth leaving out */
 };
 
 typedef struct {
@@ -21,6 +22,8 @@ typedef struct {
     atomic_bool *seen[2]; /* whether an even, and an odd, probe has a value in each cell */
     char *samples;        /* a tile for each thread */
     size_t tile_bytes;
+    rank_share own;    /* of the probes of all tiles */
+    sea_map listed[2]; /* what this rank has seen */
 } survey;
 
 static void note_values(const survey *self, const rectangle *tile, const char *samples,
@@ -42,9 +45,9 @@ static void note_values(const survey *self, const rectangle *tile, const char *s
 static seaheat_status probe_tile(void *context, size_t task, int thread, seaheat_error *error)
 {
     const survey *self = context;
-    const size_t probe = task / tile_count(&self->tiles);
+    const size_t probe = (self->own.first + task) % PROBES;
     const int day = self->source->days[scattered_index(self->source->facts->days, probe, PROBES)];
-    const rectangle tile = tile_at(&self->tiles, task % tile_count(&self->tiles));
+    const rectangle tile = tile_at(&self->tiles, (self->own.first + task) / PROBES);
     char *samples = self->samples + (size_t)thread * self->tile_bytes;
     source_reader *reader = source_open_reader(self->source, self->tiles.longest);
     const seaheat_status status =
@@ -62,13 +65,13 @@ static bool is_steady(const survey *self)
     return memcmp(self->seen[0], self->seen[1], grid_cells(self->source->facts->grid)) == 0;
 }
 
-static seaheat_status list_sea(const survey *self, arena *memory, sea_map *map,
+static seaheat_status list_sea(const survey *self, int half, arena *memory, sea_map *map,
                                seaheat_error *error)
 {
     const grid *cells = self->source->facts->grid;
     map->columns = cells->shape[COLUMNS];
     for (size_t cell = 0; cell < grid_cells(cells); cell++) {
-        if (!self->seen[0][cell]) {
+        if (!self->seen[half][cell]) {
             continue;
         }
         stretch *last = map->count > 0 ? &map->stretches[map->count - 1] : NULL;
@@ -79,6 +82,34 @@ static seaheat_status list_sea(const survey *self, arena *memory, sea_map *map,
         }
     }
     return SEAHEAT_OK;
+}
+
+static void mark_seen(const survey *self, int half, const stretch *stretches, size_t count)
+{
+    for (size_t i = 0; stretches && i < count; i++) {
+        memset(self->seen[half] + stretches[i].first, true, stretches[i].count);
+    }
+}
+
+/* A rank marks its own stretches too, since they bridge narrow land. */
+static void carry_seen(serializer *load, void *context)
+{
+    const survey *self = context;
+    for (int half = 0; half < 2; half++) {
+        size_t count = self->listed[half].count;
+        CARRY(load, count);
+        mark_seen(self, half,
+                  carry_array(load, self->listed[half].stretches, count, sizeof(stretch)), count);
+    }
+}
+
+static seaheat_status share_seen(survey *self, arena *work, seaheat_error *error)
+{
+    const seaheat_run_options *run = self->source->run;
+    for (int half = 0; half < 2 && rank_count(run) > 1; half++) {
+        TRY(list_sea(self, half, work, &self->listed[half], error));
+    }
+    return ranks_share(run, carry_seen, self, work, error);
 }
 
 static seaheat_status survey_in(arena *work, day_source *source, arena *memory, sea_map *found,
@@ -100,10 +131,11 @@ static seaheat_status survey_in(arena *work, day_source *source, arena *memory, 
     TRY(ALLOCATED(self.seen[0] = arena_pages(work, 2 * cells), error));
     self.seen[1] = self.seen[0] + cells;
     TRY(ALLOCATED(self.samples = arena_pages(work, (size_t)run.threads * self.tile_bytes), error));
-    TRY(parallel_for(&run, "finding the land", PROBES * tile_count(&self.tiles), probe_tile, &self,
-                     error));
+    self.own = share_of(&run, own_rank(&run), PROBES * tile_count(&self.tiles));
+    TRY(parallel_for(&run, "finding the land", self.own.count, probe_tile, &self, error));
+    TRY(share_seen(&self, work, error));
     TRY(source_share_damage(source, error));
-    return is_steady(&self) ? list_sea(&self, memory, found, error) : SEAHEAT_OK;
+    return is_steady(&self) ? list_sea(&self, 0, memory, found, error) : SEAHEAT_OK;
 }
 
 seaheat_status survey_sea(day_source *source, arena *memory, sea_map *found, seaheat_error *error)
@@ -111,7 +143,7 @@ seaheat_status survey_sea(day_source *source, arena *memory, sea_map *found, sea
     const source_facts *facts = source->facts;
     const size_t probe_days = facts->storage.block_days + 2 * (size_t)source->filled_days;
     *found = (sea_map){0};
-    if (facts->storage.is_in_memory || grid_cells(facts->grid) <= LEAST_LAND ||
+    if (facts->storage.is_in_memory || grid_cells(facts->grid) < LEAST_CELLS ||
         facts->days < probe_days * PROBES * DAYS_PER_PROBE) {
         return SEAHEAT_OK;
     }

@@ -1,4 +1,4 @@
-/* Telling sea from land by a few days, so that a cube need not hold the land. */
+/* Telling sea from land by a few days, so that a ring need not hold the land. */
 #ifndef SEAHEAT_PASS_SEA_SURVEY_H
 #define SEAHEAT_PASS_SEA_SURVEY_H
 

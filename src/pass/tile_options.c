@@ -111,10 +111,19 @@ reading_work tile_reading(const day_source *source, const tile_option *tile, dou
     return (reading_work){bytes, read_days * requests};
 }
 
-reading_costs rough_reading_costs(const storage_shape *storage)
+reading_costs rough_reading_costs(const source_facts *facts)
 {
+    /* What the system knows of each of many files is in no cache when their turn comes again. */
+    const double on_files = (facts->files > 1000 ? 2 : 1) * per_request;
+    const storage_shape *storage = &facts->storage;
     const double each = storage->is_in_memory
                             ? per_request / 10
-                            : per_request + (storage->files_stay_open ? 0 : per_open);
+                            : on_files + (storage->files_stay_open ? 0 : per_open);
     return (reading_costs){storage->is_blocked ? per_byte_decoded : per_byte_copied, each};
+}
+
+/* Large blocks come in huge pages. */
+double per_byte_faulted(double bytes)
+{
+    return 0.3e-9 + 0.7e-9 * fmin(1, 128.0 * MIB / bytes);
 }

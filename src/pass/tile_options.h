@@ -7,8 +7,7 @@
 /* Rough costs in seconds, of one core. Only their proportions matter. */
 static const double per_byte_copied = 0.15e-9;
 static const double per_byte_decoded = 1e-9;
-static const double per_byte_faulted = 0.3e-9;
-static const double per_request = 1.5e-6;
+static const double per_request = 0.7e-6;
 static const double per_open = 3e-6;
 
 enum {
@@ -72,7 +71,10 @@ typedef struct {
 reading_work tile_reading(const day_source *source, const tile_option *tile, double decoded_days,
                           double read_days);
 
-reading_costs rough_reading_costs(const storage_shape *storage);
+reading_costs rough_reading_costs(const source_facts *facts);
+
+/* Of first touching a plan's memory. */
+double per_byte_faulted(double bytes);
 
 static inline double reading_seconds(reading_work work, reading_costs costs)
 {

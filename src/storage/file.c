@@ -45,21 +45,31 @@ static size_t descriptors_in_use(void)
     return count;
 }
 
-file_pool *file_pool_create(size_t expected_files, size_t reserved)
+static file_pool *make_pool(size_t capacity, size_t turns)
 {
     file_pool *pool = calloc(1, sizeof *pool);
-    if (!pool) {
-        return NULL;
+    if (pool) {
+        pool->capacity = capacity;
+        atomic_init(&pool->places_left, (long)capacity);
+        sem_init(&pool->turns, 0, (unsigned)turns);
     }
+    return pool;
+}
+
+file_pool *file_pool_keeping_none(void)
+{
+    return make_pool(0, 1);
+}
+
+file_pool *file_pool_create(size_t expected_files, size_t reserved)
+{
     const size_t limit = size_min((size_t)sysconf(_SC_OPEN_MAX), INT_MAX);
     const size_t in_use = size_min(descriptors_in_use(), limit);
     const size_t unused = limit - in_use;
     const size_t turns = size_max(1, size_min(unused / 8, MOST_TURNS));
-    pool->capacity = unused - size_min(unused, size_min(reserved, limit) + turns);
-    atomic_init(&pool->places_left, (long)pool->capacity);
-    sem_init(&pool->turns, 0, (unsigned)turns);
-    grow_descriptor_table(limit - pool->capacity + size_min(expected_files, pool->capacity));
-    return pool;
+    const size_t capacity = unused - size_min(unused, reserved + turns);
+    grow_descriptor_table(limit - capacity + size_min(expected_files, capacity));
+    return make_pool(capacity, turns);
 }
 
 void file_pool_limit_memory(file_pool *pool, uint64_t bytes)

@@ -15,6 +15,10 @@ typedef struct input_file input_file;
  * reader that goes through netCDF-C may hold one. NULL when memory runs out. */
 file_pool *file_pool_create(size_t expected_files, size_t reserved);
 
+/* For one thread. It need not count the descriptors in use, which takes long where they are many.
+ */
+file_pool *file_pool_keeping_none(void);
+
 /* Has the listing of very many chunks fail, before the process holds more than that. */
 void file_pool_limit_memory(file_pool *pool, uint64_t bytes);
 

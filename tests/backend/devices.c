@@ -273,7 +273,7 @@ static void a_heavy_job_has_narrow_bands_so_that_it_can_stop(void **state)
 {
     (void)state;
     reduction job = trial_usual(1, 1).job;
-    assert_int_equal(band_cells_for(&job), 2048);
+    assert_int_equal(band_cells_for(&job), 4096);
     job.years = 150;
     job.window = 731;
     job.percentiles[0] = 50;

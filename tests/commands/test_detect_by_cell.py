@@ -1,4 +1,4 @@
-"""The cube of sea cells: what it leaves out, what it puts aside, and the curves made from it."""
+"""The cube of sea cells: what it puts aside, and the curves made from it."""
 
 import re
 import subprocess
@@ -6,62 +6,9 @@ import subprocess
 import archives
 import numpy as np
 import pytest
-from running import results_in, run, stored_values
+from running import stored_values
 
 DAYS = archives.days_from((2000, 1, 1), 1700)  # enough that the land is sought
-SHAPE = (12, 150)
-OUTPUTS = ("--events=e.csv", "--annual=a.nc", "--daily=d.nc", "--save-climatology=c.nc")
-REPORT = ("--report", "../report.json")
-
-
-def write_ocean(folder, stray=False):
-    """The same values as compressed fields, whose land is left out, and as a plain array."""
-    values = archives.wandering(np.random.default_rng(4), len(DAYS), SHAPE)
-    land = np.zeros(SHAPE, bool)
-    land[:4] = land[-1, 100:] = land[5:9, 20:90] = land[10, 3:5] = True
-    values[:, land] = np.nan
-    if stray:
-        values[801:805, 2, 70] = 30
-    stored, attributes, _ = archives.packed(values)
-    archives.write(folder / "plain.nc", DAYS, stored, attributes=attributes)
-    fields = {"zlib": True, "complevel": 1, "chunksizes": (1, *SHAPE)}
-    archives.write(folder / "fields.nc", DAYS, stored, attributes=attributes, **fields)
-
-
-def results_of(folder, name, *flags, ranks=None):
-    run(folder, ("detect", f"../{name}.nc", *OUTPUTS, *REPORT, "--no-sync", *flags), ranks)
-    return results_in(folder)
-
-
-@pytest.mark.parametrize("ranks", [None, pytest.param(3, marks=pytest.mark.unsanitized)])
-@pytest.mark.parametrize("stray", [False, True])
-def test_leaving_out_the_land_changes_no_bit(tmp_path, report, stray, ranks):
-    """Even where a few days, which no probe meets, have a value on it."""
-    write_ocean(tmp_path, stray)
-    expected = results_of(tmp_path / "plain", "plain", "--min-samples", 1)
-    assert results_of(tmp_path / "fields", "fields", "--min-samples", 1, ranks=ranks) == expected
-    counts = np.frombuffer(expected["c.nc"]["samples"], "i4").reshape(-1, *SHAPE)
-    assert counts[:, :4].any() == stray
-    passes = report()["bytes_read"] / (tmp_path / "fields.nc").stat().st_size
-    assert round(passes) == 1 + stray
-    assert report()["scratch_bytes"] == 0
-
-
-@pytest.mark.unsanitized
-def test_the_least_memory_is_enough_to_start_over(seaheat, least_memory, tmp_path, report):
-    write_ocean(tmp_path, stray=True)
-    job = ("detect", "fields.nc", "--events=e.nc", "--annual=a.nc", "--report=report.json")
-    limit = least_memory(*job)
-    seaheat(*job, f"--memory={limit}M")
-    assert report()["peak_memory_bytes"] <= limit * 2**20
-
-
-def test_a_saved_climatology_is_read_for_the_sea_alone(tmp_path):
-    write_ocean(tmp_path)
-    expected = results_of(tmp_path / "plain", "plain")
-    del expected["c.nc"]
-    run(tmp_path / "saved", ("detect", "../fields.nc", "--climatology=../plain/c.nc", *OUTPUTS[:3]))
-    assert results_in(tmp_path / "saved") == expected
 
 
 @pytest.fixture

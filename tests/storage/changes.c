@@ -59,7 +59,7 @@ static void a_file_is_not_opened_again_once_changed(void **state)
     for (size_t i = 0; i < COUNT_OF(changes); i++) {
         for (reader_kind reader = READ_DIRECTLY; reader <= READ_THROUGH_LIBRARY; reader++) {
             write_old_field();
-            test_file file = {.pool = file_pool_create(0, SIZE_MAX)}; /* which keeps none open */
+            test_file file = {.pool = file_pool_keeping_none()};
             input_file *handle = file_pool_add(file.pool, SCRATCH_FILE);
             assert_ok(header_read(handle, reader, &file.memory, &file.contents, &file.error),
                       file.error);

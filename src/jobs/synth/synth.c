@@ -161,7 +161,7 @@ static seaheat_status check_older_file(void *context, size_t task, int thread, s
     }
     arena memory = {0};
     header contents = {0};
-    file_pool *pool = file_pool_create(0, SIZE_MAX); /* which keeps none open */
+    file_pool *pool = file_pool_keeping_none();
     input_file *older = pool ? file_pool_add(pool, path) : NULL;
     seaheat_status status = ALLOCATED(older, error);
     if (older && S_ISREG(found.st_mode)) {

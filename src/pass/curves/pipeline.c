@@ -7,7 +7,7 @@
 #include "pass/curves/kept_curves.h"
 
 enum {
-    CACHED_CELLS = 128
+    CACHED_CELLS = 192
 };
 
 typedef struct {

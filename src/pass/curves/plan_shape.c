@@ -139,10 +139,10 @@ static double rough_seconds(const curve_pass *pass, const plan_work *work)
     const reduction *order = &pass->recipe.order;
     const double width = (double)sample_bytes(order->encoding.type);
     const unit_costs rough = {
-        .reading = rough_reading_costs(&pass->source->facts->storage),
+        .reading = rough_reading_costs(pass->source->facts),
         .per_column = order->years * (per_sample_reduced + per_byte_reduced * width),
         .per_write_request = 2 * per_request,
-        .per_byte_touched = per_byte_faulted,
+        .per_byte_touched = per_byte_faulted(work->touched_bytes),
     };
     const time_estimate parts = estimate_time(work, &rough);
     return parts.reading + parts.reducing + parts.writing + parts.touching;

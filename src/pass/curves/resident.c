@@ -263,7 +263,8 @@ static seaheat_status take_bands(void *context, team *own, int thread, seaheat_e
     (void)thread;
     const curve_pass *work = context;
     const device *card = work->source->card;
-    reducer self = {.work = work, .calls = card->calls, .place = {.card = card}};
+    depot stock = make_depot(1, reducer_bytes(work), 0);
+    reducer self = {.work = work, .calls = card->calls, .place = {card, .stock = &stock}};
     seaheat_status status = equip(&self, error);
     if (status == SEAHEAT_OK) {
         status = serve_team(own, reduce_band, &self, error);

@@ -96,7 +96,7 @@ static double estimate(const proposer *self, const tile_option *tile, const plan
     const double reading =
         reading_seconds(tile_reading(pass->source, tile,
                                      days + restarts + batches * (block_days - 1), days + restarts),
-                        rough_reading_costs(storage));
+                        rough_reading_costs(search->source));
 
     const double sea = self->sea_share * (double)tile->whole_cells;
     const double cells = ceil(sea / STRIP_CELLS) * STRIP_CELLS * (double)tile->count;
@@ -110,10 +110,11 @@ static double estimate(const proposer *self, const tile_option *tile, const plan
         cells * (days + MAX_SLOTS) * per_cell_day + fields * requests * per_request;
     const double turns = ceil((double)shape->bands / team_size) / (double)shape->bands;
 
+    const double bytes = (double)shape->memory_bytes;
     const busy_teams busy = count_busy_teams(tile, shape->teams);
     return reading / readers / busy.reading + detecting * turns / busy.working +
            scratch_seconds(self, tile, shape, busy.working / turns) +
-           (double)shape->memory_bytes * per_byte_faulted / shape->threads;
+           bytes * per_byte_faulted(bytes) / shape->threads;
 }
 
 /* A stop loses the tiles that are under way, which are half done on average. */

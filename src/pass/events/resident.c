@@ -20,8 +20,6 @@
 /* Results come back through this much pinned memory. */
 #define LANDING_BYTES (2 * MIB)
 
-#define BLOCK_ALIGNMENT 256
-
 /* What is on the device beside the band's rows. */
 typedef enum {
     SLOT_MARKS,
@@ -81,7 +79,7 @@ static size_t size_blocks(const event_pass *work, size_t bytes[BLOCK_COUNT])
     }
     size_t total = 0;
     for (int i = 0; i < BLOCK_COUNT; i++) {
-        total += bytes[i] = round_up(bytes[i], BLOCK_ALIGNMENT);
+        total += bytes[i];
     }
     return total;
 }
@@ -127,13 +125,12 @@ seaheat_status plan_resident_detection(event_pass *self, arena *memory, seaheat_
 static seaheat_status allocate_blocks(searcher *self, seaheat_error *error)
 {
     size_t bytes[BLOCK_COUNT];
-    void *blocks[BLOCK_COUNT];
-    void *all; /* at once, since a device is slow to give each */
-    TRY(workspace_allocate(&self->place, MEMORY_DEVICE, size_blocks(self->work, bytes), &all,
-                           error));
-    char *next = all;
-    for (int i = 0; i < BLOCK_COUNT; next += bytes[i++]) {
-        blocks[i] = bytes[i] > 0 ? next : NULL;
+    void *blocks[BLOCK_COUNT] = {0};
+    size_blocks(self->work, bytes);
+    for (int i = 0; i < BLOCK_COUNT; i++) {
+        if (bytes[i] > 0) {
+            TRY(workspace_allocate(&self->place, MEMORY_DEVICE, bytes[i], &blocks[i], error));
+        }
     }
     detection_step *step = &self->step;
     step->view.slot_marks = blocks[SLOT_MARKS];
@@ -366,9 +363,11 @@ seaheat_status run_resident_detection(const event_pass *self, detection_totals *
                                       seaheat_error *error)
 {
     searcher searchers[MOST_THREADS];
+    depot stock = make_depot(self->plan.shape.threads, device_bytes(self), landing_bytes(self));
     for (int i = 0; i < self->plan.shape.threads; i++) {
-        searchers[i] =
-            (searcher){.work = self, .reach = totals->reach, .place = {.card = self->source->card}};
+        searchers[i] = (searcher){.work = self,
+                                  .reach = totals->reach,
+                                  .place = {self->source->card, &stock, .share = i}};
     }
     const team_work all = {detection_name(self), &self->plan, self->source, .member = take_bands,
                            .context = searchers};

@@ -134,7 +134,6 @@ seaheat_status checker_open(checker *self, day_source *source, workspace *place,
                       .audits = arena_pages(&place->memory, band_cells * sizeof(cell_audit)),
                       .column = arena_pages(&place->memory, days * sizeof(double))};
     TRY(ALLOCATED(self->is_land && self->audits && self->column, error));
-    /* In one block, since a device is slow to give each. */
     void *block;
     TRY(workspace_allocate(place, MEMORY_DEVICE, checker_bytes(source, band_cells), &block, error));
     self->on_device.audits = block;

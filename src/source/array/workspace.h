@@ -2,9 +2,13 @@
 #ifndef SEAHEAT_SOURCE_ARRAY_WORKSPACE_H
 #define SEAHEAT_SOURCE_ARRAY_WORKSPACE_H
 
+#include <pthread.h>
+
 #include "backend/device/devices.h"
 #include "base/threads.h"
 #include "source/source.h"
+
+#define MEMORY_KINDS (MEMORY_PINNED + 1)
 
 /* If the array is on a device: starts that, checks that the array and the curves that are not NULL
  * lie there, and waits for the caller's work. */
@@ -16,9 +20,26 @@ size_t device_room(const device *card);
 
 void report_device(const device *card, seaheat_report *report);
 
-/* Starts as {card}. */
+/* A device is slow to give and take back each block, and serves one thread at a time. So the
+ * workspaces of a pass cut their blocks from one of each kind, which lasts while any is open. */
+typedef struct {
+    pthread_mutex_t lock;
+    int shares;
+    size_t share_bytes[MEMORY_KINDS];
+    void *memory[MEMORY_KINDS];
+    int users;
+} depot;
+
+/* With these bytes in each share, beside room for small tables. */
+depot make_depot(int shares, size_t device_bytes, size_t pinned_bytes);
+
+/* Starts as {card}, or as {card, stock, share}. */
 typedef struct {
     const device *card;
+    depot *stock;
+    int share;
+    bool has_joined;
+    size_t taken[MEMORY_KINDS]; /* of the share */
     queue *work;
     arena memory;
     struct workspace_block *blocks; /* of the plugin */
@@ -36,7 +57,7 @@ typedef seaheat_status (*device_work)(workspace *place, void *context, const sta
 seaheat_status work_on_device(const device *card, const seaheat_run_options *run, const char *name,
                               device_work work, void *context, seaheat_error *error);
 
-/* Until the workspace is closed. */
+/* Until the workspace is closed. From its share, while that lasts. */
 seaheat_status workspace_allocate(workspace *self, memory_kind kind, size_t bytes, void **memory,
                                   seaheat_error *error);
 
