@@ -9,14 +9,18 @@ import pytest
 
 import seaheat
 
+BACKEND = sys.argv[1]
+
 
 class DeviceArray:
     device = SimpleNamespace(id=0)
 
     def __init__(self, values):
         self.values = values
-        self.shape = values.shape
-        self.__cuda_array_interface__ = values.__array_interface__
+        self.data = SimpleNamespace(ptr=values.ctypes.data)
+        self.dtype, self.shape, self.strides = values.dtype, values.shape, values.strides
+        if BACKEND == "cuda":
+            self.__cuda_array_interface__ = values.__array_interface__
 
     def __getitem__(self, index):
         return DeviceArray(self.values[index])
@@ -24,13 +28,16 @@ class DeviceArray:
 
 values = np.random.default_rng(0).normal(15, 1, (5, 7, 800)).astype("f4")
 options = {"start": "2001-01-01", "axis": 2}
-with pytest.raises(TypeError, match="cupy.asarray"):
-    seaheat.climatology(DeviceArray(values), **options)
+if BACKEND == "cuda":
+    with pytest.raises(TypeError, match="cupy.asarray"):
+        seaheat.climatology(DeviceArray(values), **options)
 
 sys.modules["cupy"] = SimpleNamespace(
     ndarray=DeviceArray,
     empty=lambda shape, dtype: DeviceArray(np.empty(shape, dtype)),
-    cuda=SimpleNamespace(Device=contextlib.nullcontext, runtime=SimpleNamespace(is_hip=False)),
+    cuda=SimpleNamespace(
+        Device=contextlib.nullcontext, runtime=SimpleNamespace(is_hip=BACKEND == "hip")
+    ),
 )
 on_host = seaheat.climatology(values, **options)
 resident = seaheat.climatology(DeviceArray(values), **options)

@@ -99,12 +99,13 @@ def test_dask_beyond_the_memory_is_refused(sst):
         seaheat.climatology(xr.DataArray(huge, {"time": sst.time}, ("time", "cell")))
 
 
-def test_device_arrays(build, tmp_path):
+@pytest.mark.parametrize("backend", ["cuda", "hip"])
+def test_device_arrays(build, tmp_path, backend):
     """The library finds its plugins beside itself, so a copy of it gets the fake one."""
     package = tmp_path / "seaheat"
     shutil.copytree(build / "python/seaheat", package, ignore=shutil.ignore_patterns("lib", "bin"))
     (package / "lib/seaheat").mkdir(parents=True)
     shutil.copy(build / "lib/libseaheat.so.0", package / "lib")
-    shutil.copy(build / "tests/backend/fake/cuda.so", package / "lib/seaheat")
+    shutil.copy(build / "tests/backend/fake/cuda.so", package / f"lib/seaheat/{backend}.so")
     script = Path(__file__).with_name("fake_cupy.py")
-    subprocess.run([sys.executable, "-c", script.read_text()], cwd=tmp_path, check=True)
+    subprocess.run([sys.executable, "-c", script.read_text(), backend], cwd=tmp_path, check=True)

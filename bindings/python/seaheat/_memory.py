@@ -77,6 +77,8 @@ class Layout:
 
 def layout_of(array: Any) -> Layout:
     place = place_of(array)
+    if place.package == "cupy":  # on ROCm, some of its releases refuse the CUDA array interface
+        return Layout(array.data.ptr, array.dtype, array.shape, array.strides)
     if place.package == "torch":
         array = array.detach()
     try:
