@@ -34,14 +34,17 @@ INLINE bool is_odd_value(const sample_limits *limits, const void *sample, double
     return !isnan(value) && (stored < limits->low || stored > limits->high);
 }
 
+/* Given branches, Clang 15 picks the member to store by its address, which takes scratch on gfx906.
+ */
 INLINE void count_odd_value(cell_audit *cell, double value)
 {
-    if (cell->odd_count++ == 0) {
-        cell->odd_values[0] = cell->odd_values[1] = value;
-    } else if (value != cell->odd_values[0] && value != cell->odd_values[1]) {
-        cell->has_third_odd_value |= cell->odd_values[0] != cell->odd_values[1];
-        cell->odd_values[1] = value;
-    }
+    const bool is_first = cell->odd_count++ == 0;
+    const double first = is_first ? value : cell->odd_values[0];
+    const double last = is_first ? value : cell->odd_values[1];
+    const bool is_new = value != first && value != last;
+    cell->has_third_odd_value |= is_new && first != last;
+    cell->odd_values[0] = first;
+    cell->odd_values[1] = is_new ? value : last;
 }
 
 /* A cell's rows may come in several parts, in order. */
