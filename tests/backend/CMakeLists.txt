@@ -34,7 +34,12 @@ foreach(name avx512 avx2 portable cuda hip openmp)
 endforeach()
 # From here on, the host computes one cell at a time.
 math(EXPR random_jobs "${random_jobs} / 2")
-seaheat_identical_test(fake "${fake_plugins}" cuda)
+add_subdirectory(stand_in)
+set(stand_ins "${CMAKE_CURRENT_BINARY_DIR}/stand_in")
+seaheat_identical_test(waves_of_64 "${stand_ins}/64" hip)
+if(NOT TARGET stand_in_plugins)
+    seaheat_identical_test(fake "${fake_plugins}" cuda)
+endif()
 
 # The openmp plugin's own objects, with the host in the place of a device.
 if(TARGET openmp_plugin)
@@ -44,6 +49,9 @@ if(TARGET openmp_plugin)
     seaheat_identical_test(openmp_on_host "${host_plugins}" openmp)
     set_tests_properties(identical_openmp_on_host PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 endif()
+
+set(random_jobs 10)
+seaheat_identical_test(waves_of_32 "${stand_ins}/32" hip)
 
 add_test(NAME hip_toolkit COMMAND "${CMAKE_COMMAND}" "-DSITE=${CMAKE_CURRENT_BINARY_DIR}/site"
     -P "${CMAKE_CURRENT_SOURCE_DIR}/toolkit.cmake")

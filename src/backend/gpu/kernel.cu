@@ -33,13 +33,15 @@ static near_share share_near_memory(const sweep *side, size_t room)
 
 INLINE void move_near(group *self, int window, near_share near)
 {
+#if USES_SHARED_MEMORY
     extern __shared__ double near_memory[];
-    if (USES_SHARED_MEMORY && near.has_tallies) {
+    if (near.has_tallies) {
         tally *tallies = (tally *)near_memory;
         self->tallies = tallies + threadIdx.x;
         self->near_slots.entries = (lanes *)tally_at(tallies, window) + threadIdx.x;
         self->near_count = near.slots;
     }
+#endif
 }
 
 /* Each sample is read once, so it should not push scratch out of the cache. */
@@ -143,7 +145,7 @@ gpu_status KERNEL(gpu_stream stream, const sweep *side, const slab *samples, con
     }
     const near_share near = share_near_memory(side, room);
     const unsigned blocks = (unsigned)divide_up(samples->cells, BLOCK_CELLS);
-    kernel<<<blocks, BLOCK_THREADS, near.bytes, stream>>>(*side, *samples, *result, (char *)scratch,
-                                                          near);
+    LAUNCH(kernel, blocks, BLOCK_THREADS, near.bytes, stream, *side, *samples, *result,
+           (char *)scratch, near);
     return GPU(GetLastError)();
 }

@@ -20,7 +20,9 @@
 template <typename ARGUMENT> INLINE const ARGUMENT *afresh(const ARGUMENT *argument)
 {
     int zero = 0;
+#ifdef __HIP_DEVICE_COMPILE__
     asm volatile("" : "+s"(zero));
+#endif
     return argument + zero;
 }
 #else

@@ -30,7 +30,7 @@ static seaheat_status count_devices(int *count, seaheat_error *error)
 
 static seaheat_status launch_first(device_facts *facts, seaheat_error *error)
 {
-    expand_rows<<<1, EXPAND_THREADS>>>(packed_rows(), NULL);
+    LAUNCH(expand_rows, 1, EXPAND_THREADS, 0, 0, packed_rows(), nullptr);
     gpu_status status = GPU(GetLastError)();
     if (status == GPU(Success)) {
         status = GPU(StreamSynchronize)(0);
@@ -122,7 +122,7 @@ static seaheat_status copy(queue *self, copy_kind kind, void *to, const void *fr
 static seaheat_status expand(queue *self, const packed_rows *packed, void *to, seaheat_error *error)
 {
     const unsigned blocks = (unsigned)divide_up(packed->segments * CELL_ALIGNMENT, EXPAND_THREADS);
-    expand_rows<<<blocks, EXPAND_THREADS, 0, self->stream>>>(*packed, to);
+    LAUNCH(expand_rows, blocks, EXPAND_THREADS, 0, self->stream, *packed, to);
     return checked("launching the expansion", GPU(GetLastError)(), error);
 }
 

@@ -19,10 +19,10 @@ static __global__ void __launch_bounds__(BLOCK_THREADS)
 static __device__ uint64_t await_word(const volatile uint64_t *place, uint32_t seen,
                                       long long patience)
 {
-    const long long start = clock64();
+    const long long start = read_ticks();
     uint64_t word = *place;
     while (word_sequence(word) == seen) {
-        word = clock64() - start > patience ? STOP_WORD : *place;
+        word = read_ticks() - start > patience ? STOP_WORD : *place;
     }
     return word;
 }
@@ -59,11 +59,11 @@ static __global__ void __launch_bounds__(BLOCK_THREADS)
     ping_messages(const mailboxes end, long long patience, ping_outcome *outcome, uint64_t *ticks)
 {
     volatile uint64_t *outbox = end.outbox;
-    const long long first_tick = clock64();
+    const long long first_tick = read_ticks();
     uint32_t sequence = 1;
     bool is_corrupt = false;
     for (; sequence <= end.rounds; sequence++) {
-        const long long start = clock64();
+        const long long start = read_ticks();
         for (size_t i = threadIdx.x; i < end.words; i += blockDim.x) {
             outbox[i] = message_word(sequence, i);
         }
@@ -77,7 +77,7 @@ static __global__ void __launch_bounds__(BLOCK_THREADS)
             break;
         }
         if (threadIdx.x == 0) {
-            ticks[sequence - 1] = clock64() - start;
+            ticks[sequence - 1] = read_ticks() - start;
         }
     }
     for (size_t i = threadIdx.x; i < end.words; i += blockDim.x) {
@@ -85,7 +85,7 @@ static __global__ void __launch_bounds__(BLOCK_THREADS)
     }
     is_corrupt = __syncthreads_or(is_corrupt);
     if (threadIdx.x == 0) {
-        *outcome = {sequence - 1, is_corrupt, (uint64_t)(clock64() - first_tick)};
+        *outcome = {sequence - 1, is_corrupt, (uint64_t)(read_ticks() - first_tick)};
     }
 }
 
@@ -152,10 +152,8 @@ static seaheat_status reach_peer(int peer, seaheat_error *error)
 static seaheat_status allocate_mailbox(queue *, memory_kind kind, size_t bytes, void **memory,
                                        seaheat_error *error)
 {
-    return checked("allocating a mailbox",
-                   kind == MEMORY_PINNED ? pin_mailbox(memory, bytes)
-                                         : allocate_device_mailbox(memory, bytes),
-                   error);
+    return kind == MEMORY_PINNED ? checked("pinning a mailbox", pin_mailbox(memory, bytes), error)
+                                 : allocate_device_mailbox(memory, bytes, error);
 }
 
 static seaheat_status copy_to_peer(queue *self, void *to, int peer, const void *from, int number,
@@ -169,8 +167,8 @@ static seaheat_status add(queue *self, const float *first, const float *second, 
                           size_t count, seaheat_error *error)
 {
     const unsigned blocks = (unsigned)divide_up(count / 4, BLOCK_THREADS);
-    add_vectors<<<blocks, BLOCK_THREADS, 0, self->stream>>>(
-        (const float4 *)first, (const float4 *)second, (float4 *)sums, count / 4);
+    LAUNCH(add_vectors, blocks, BLOCK_THREADS, 0, self->stream, (const float4 *)first,
+           (const float4 *)second, (float4 *)sums, count / 4);
     return checked("launching the vector add", GPU(GetLastError)(), error);
 }
 
@@ -189,7 +187,7 @@ static seaheat_status echo(queue *self, const mailboxes *end, seaheat_error *err
 {
     long long patience;
     TRY(count_patience(end, &patience, error));
-    echo_messages<<<1, BLOCK_THREADS, 0, self->stream>>>(*end, patience);
+    LAUNCH(echo_messages, 1, BLOCK_THREADS, 0, self->stream, *end, patience);
     return checked("launching the echo", GPU(GetLastError)(), error);
 }
 
@@ -219,7 +217,7 @@ static seaheat_status ping(queue *self, const mailboxes *end, ping_outcome *outc
     GPU_TRY("creating an event", GPU(EventCreate)(&watch.start));
     GPU_TRY("creating an event", GPU(EventCreate)(&watch.stop));
     GPU_TRY("recording an event", GPU(EventRecord)(watch.start, self->stream));
-    ping_messages<<<1, threads, 0, self->stream>>>(*end, patience, outcome, ticks);
+    LAUNCH(ping_messages, 1, threads, 0, self->stream, *end, patience, outcome, ticks);
     GPU_TRY("launching the ping", GPU(GetLastError)());
     GPU_TRY("recording an event", GPU(EventRecord)(watch.stop, self->stream));
     GPU_TRY("the ping", GPU(EventSynchronize)(watch.stop));

@@ -101,21 +101,21 @@ static seaheat_status gather(queue *self, const gathering *order, seaheat_error 
                                             : gathering_kernel<8>(order);
     const dim3 blocks((unsigned)divide_up(order->cells, ROW_THREADS * GATHERED_AT_ONCE),
                       (unsigned)size_min(order->rows, MOST_GRID_ROWS));
-    kernel<<<blocks, ROW_THREADS, 0, self->stream>>>(*order);
+    LAUNCH(kernel, blocks, ROW_THREADS, 0, self->stream, *order);
     return checked("launching the gathering", GPU(GetLastError)(), error);
 }
 
 static seaheat_status audit(queue *self, const auditing *order, seaheat_error *error)
 {
     const unsigned blocks = (unsigned)divide_up(order->samples.cells, ROW_THREADS);
-    audit_cells<<<blocks, ROW_THREADS, 0, self->stream>>>(*order);
+    LAUNCH(audit_cells, blocks, ROW_THREADS, 0, self->stream, *order);
     return checked("launching the audit", GPU(GetLastError)(), error);
 }
 
 static seaheat_status thin(queue *self, const thinning *order, seaheat_error *error)
 {
     const dim3 blocks((unsigned)divide_up(order->cells, ROW_THREADS), (unsigned)order->pools);
-    thin_cells<<<blocks, ROW_THREADS, 0, self->stream>>>(*order);
+    LAUNCH(thin_cells, blocks, ROW_THREADS, 0, self->stream, *order);
     return checked("launching the thinning", GPU(GetLastError)(), error);
 }
 
@@ -123,14 +123,14 @@ static seaheat_status average(queue *self, const double *before, const double *a
                               double *result, seaheat_error *error)
 {
     const unsigned blocks = (unsigned)divide_up(cells, ROW_THREADS);
-    average_cells<<<blocks, ROW_THREADS, 0, self->stream>>>(before, after, cells, result);
+    LAUNCH(average_cells, blocks, ROW_THREADS, 0, self->stream, before, after, cells, result);
     return checked("launching the leap day", GPU(GetLastError)(), error);
 }
 
 static seaheat_status smooth(queue *self, const smoothing *order, seaheat_error *error)
 {
     const unsigned blocks = (unsigned)divide_up(order->cells, SMOOTHED_CELLS);
-    smooth_cells<<<blocks, dim3(SMOOTHED_CELLS, SMOOTHED_SLOTS), 0, self->stream>>>(*order);
+    LAUNCH(smooth_cells, blocks, dim3(SMOOTHED_CELLS, SMOOTHED_SLOTS), 0, self->stream, *order);
     return checked("launching the smoothing", GPU(GetLastError)(), error);
 }
 
@@ -155,7 +155,7 @@ static seaheat_status detect(queue *self, const detection_step *order, seaheat_e
     const auto kernel = kernels[order->kind];
     const dim3 blocks((unsigned)divide_up(order->items, STEP_THREADS),
                       (unsigned)size_min(order->rows, MOST_GRID_ROWS));
-    kernel<<<blocks, STEP_THREADS, 0, self->stream>>>(*order);
+    LAUNCH(kernel, blocks, STEP_THREADS, 0, self->stream, *order);
     return checked("launching a step of detection", GPU(GetLastError)(), error);
 }
 

@@ -14,6 +14,7 @@
 typedef hipDeviceProp_t gpu_properties;
 typedef hipPointerAttribute_t gpu_pointer_facts;
 
+#define LAUNCH hipLaunchKernelGGL
 #define read_once(address) (*(address))
 
 /* A compute unit's 64 KB would hold next to nothing of its threads' scratch. */
@@ -43,6 +44,8 @@ static inline hipError_t allow_shared_memory(const void *, int, size_t *bytes)
 typedef cudaDeviceProp gpu_properties;
 typedef cudaPointerAttributes gpu_pointer_facts;
 
+#define LAUNCH(kernel, blocks, threads, shared_bytes, stream, ...)                                 \
+    kernel<<<blocks, threads, shared_bytes, stream>>>(__VA_ARGS__)
 #define read_once __ldcs
 #define write_once __stcs
 

@@ -12,12 +12,32 @@
 #define TOOLKIT_VERSION HIP_VERSION
 #define VERSION_MAJOR_UNIT 10000000
 #define VERSION_MINOR_UNIT 100000
+
+/* clock64 has only 20 bits on RDNA3. Toolkits too old for such cards may not tell the rate of
+ * wall_clock64. */
+#if HIP_VERSION >= 50500000
+#define read_ticks wall_clock64
+#define CLOCK_KILOHERTZ hipDeviceAttributeWallClockRate
+#else
+#define read_ticks clock64
 #define CLOCK_KILOHERTZ hipDeviceAttributeClockRate
+#endif
 
 /* Ordinary allocations are coherent only between kernels. */
 #define pin_mailbox(memory, bytes) hipHostMalloc(memory, bytes, hipHostMallocCoherent)
-#define allocate_device_mailbox(memory, bytes)                                                     \
-    hipExtMallocWithFlags(memory, bytes, hipDeviceMallocFinegrained)
+
+static inline seaheat_status allocate_device_mailbox(void **memory, size_t bytes,
+                                                     seaheat_error *error)
+{
+    const hipError_t status = hipExtMallocWithFlags(memory, bytes, hipDeviceMallocFinegrained);
+    if (status != hipSuccess) {
+        return PLUGIN_FAIL(error,
+                           "allocating fine-grained memory failed: %s; cards that PCIe joins have "
+                           "it only with HSA_FORCE_FINE_GRAIN_PCIE=1 in the environment",
+                           note_failure(status));
+    }
+    return SEAHEAT_OK;
+}
 
 /* The name goes on with features, as in "gfx906:sramecc+:xnack-". */
 static inline void name_architecture(const gpu_properties *card, char *name, size_t size)
@@ -45,10 +65,12 @@ static inline peer_link name_link(int number, int peer)
 #define TOOLKIT_VERSION CUDART_VERSION
 #define VERSION_MAJOR_UNIT 1000
 #define VERSION_MINOR_UNIT 10
+#define read_ticks clock64
 #define CLOCK_KILOHERTZ cudaDevAttrClockRate
 
 #define pin_mailbox(memory, bytes) cudaHostAlloc(memory, bytes, cudaHostAllocMapped)
-#define allocate_device_mailbox cudaMalloc
+#define allocate_device_mailbox(memory, bytes, error)                                              \
+    checked("allocating a mailbox", cudaMalloc(memory, bytes), error)
 
 static inline void name_architecture(const gpu_properties *card, char *name, size_t size)
 {
