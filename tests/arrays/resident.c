@@ -4,6 +4,7 @@
 
 #include "arrays/residence.h"
 #include "arrays/specimen.h"
+#include "backend/absence.h"
 #include "base/calendar.h"
 #include "base/random.h"
 #include "support/unit.h"
@@ -137,13 +138,9 @@ int main(int argument_count, char **arguments)
     }
     plugin_folder = arguments[1];
     random_jobs = strtoull(arguments[3], NULL, 10);
-    seaheat_error error;
-    if (devices_wake(plugin_folder, arguments[2], &(seaheat_run_options){.threads = 1}, &devices,
-                     &error) != SEAHEAT_OK) {
-        puts(error.message);
-        const bool is_absent =
-            strstr(error.message, "was not built") || strstr(error.message, "found no device");
-        return is_absent ? 77 : EXIT_FAILURE;
+    const int status = wake_or_skip(plugin_folder, arguments[2], &devices);
+    if (status != EXIT_SUCCESS) {
+        return status;
     }
     const struct CMUnitTest tests[] = {cmocka_unit_test(random_jobs_agree)};
     return cmocka_run_group_tests(tests, NULL, NULL) + run_value_tests();
