@@ -71,7 +71,7 @@ function(add_gpu_plugin name)
     file(GLOB_RECURSE headers "${PROJECT_SOURCE_DIR}/src/backend/*.h"
         "${PROJECT_SOURCE_DIR}/src/kernel/*.h")
     set(objects "")
-    foreach(part plugin probes ${sample_bits})
+    foreach(part plugin inflate probes ${sample_bits})
         set(source "${gpu_sources}/kernel.cu")
         set(definitions -DSAMPLE_BITS=${part} -DKERNEL=sweep_gpu_${part})
         if(NOT part IN_LIST sample_bits)

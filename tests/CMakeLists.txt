@@ -14,6 +14,7 @@ add_subdirectory(storage)
 add_subdirectory(fuzz)
 
 add_subdirectory(backend)
+add_subdirectory(inflate)
 add_subdirectory(ranks)
 add_subdirectory(arrays)
 add_subdirectory(probe)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backend/fake_queue.h"
+#include "backend/one_lane.h"
 #include "kernel/events/steps.h"
 
 #define ALIGNMENT 64
@@ -202,6 +203,20 @@ static seaheat_status detect(queue *self, const detection_step *job, seaheat_err
     return SEAHEAT_OK;
 }
 
+static seaheat_status inflate(queue *self, const inflation *job, seaheat_error *error)
+{
+    TRY(begin_kernel(self, error));
+    for (size_t i = 0; i < job->count; i++) {
+        const deflated_chunk *chunk = &job->chunks[i];
+        inflater_memory shared;
+        job->statuses[i] = inflate_chunk(chunk, &shared);
+        if (self->device->inflates_wrongly) {
+            chunk->values[chunk->plain_bytes - 1]++;
+        }
+    }
+    return SEAHEAT_OK;
+}
+
 static seaheat_status launch_sweep(queue *self, const sweep *job, const slab *samples,
                                    const curves *result, void *scratch, seaheat_error *error)
 {
@@ -257,6 +272,7 @@ const plugin *seaheat_plugin(void)
                            .average = average,
                            .smooth = smooth,
                            .detect = detect,
+                           .inflate = inflate,
                            .probes = &fake_probes};
     if (calls.abi != PLUGIN_ABI + fake_machine.abi_offset) { /* several threads may load it */
         calls.abi = PLUGIN_ABI + fake_machine.abi_offset;

@@ -25,6 +25,7 @@ typedef struct {
     const char *architecture; /* NULL: sm_90, for which the plugin claims to be built */
     peer_link links[FAKE_DEVICES];
     bool adds_wrongly;
+    bool inflates_wrongly;
     bool drops_peer_copies;
     uint32_t silent_from;     /* the first message that it does not echo; 0: none */
     uint32_t corrupt_message; /* whose echo has one wrong bit */

@@ -16,12 +16,16 @@ endfunction()
 add_executable(make_netcdf_seeds EXCLUDE_FROM_ALL netcdf_seeds.c $<TARGET_OBJECTS:storage_checks>)
 target_include_directories(make_netcdf_seeds PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(make_netcdf_seeds PRIVATE seaheat_objects PkgConfig::CMOCKA)
+add_executable(make_inflate_seeds EXCLUDE_FROM_ALL inflate_seeds.c)
+target_link_libraries(make_inflate_seeds PRIVATE inflate_cases seaheat_objects)
 add_custom_target(fuzzers
-    COMMAND ${CMAKE_COMMAND} -E make_directory seeds/classic seeds/hdf5
-    COMMAND make_netcdf_seeds)
+    COMMAND ${CMAKE_COMMAND} -E make_directory seeds/classic seeds/hdf5 seeds/inflate
+    COMMAND make_netcdf_seeds
+    COMMAND make_inflate_seeds)
 
 seaheat_fuzz_target(classic classic.c netcdf_input.c)
 seaheat_fuzz_target(hdf5 hdf5.c netcdf_input.c)
+seaheat_fuzz_target(inflate inflate.c $<TARGET_OBJECTS:inflate_cases>)
 seaheat_fuzz_target(names names.c)
 seaheat_fuzz_target(time_units time_units.c)
 seaheat_fuzz_target(series series.c)

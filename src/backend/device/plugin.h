@@ -8,10 +8,11 @@
 #include "kernel/curves/plan.h"
 #include "kernel/curves/smoothing.h"
 #include "kernel/curves/thinning.h"
+#include "kernel/inflate/chunks.h"
 #include "kernel/values/audit.h"
 
 /* Raise it with every change to the table below or to a type that it passes. */
-#define PLUGIN_ABI 8
+#define PLUGIN_ABI 9
 
 /* Plugins do not link the library, and are never given a NULL error. */
 #define PLUGIN_FAIL(error, ...)                                                                    \
@@ -92,6 +93,8 @@ typedef struct {
                               double *result, seaheat_error *error);
     seaheat_status (*smooth)(queue *self, const smoothing *order, seaheat_error *error);
     seaheat_status (*detect)(queue *self, const struct detection_step *order, seaheat_error *error);
+    /* Of one chunk or more. A damaged one is no failure, but has its status. NULL in openmp. */
+    seaheat_status (*inflate)(queue *self, const inflation *order, seaheat_error *error);
 
     const struct probe_calls *probes; /* in probes.h; NULL where it has none */
 } plugin;

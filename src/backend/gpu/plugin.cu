@@ -159,9 +159,10 @@ static void name_stage(const char *name)
 
 const plugin *seaheat_plugin(void)
 {
-    static const plugin calls = {
-        PLUGIN_ABI, count_devices, start_device, open_queue, close_queue, allocate,   release,
-        copy,       expand,        launch_sweep, set_mark,   await_mark,  name_stage, adopt,
-        gather,     audit,         thin,         average,    smooth,      detect,     gpu_probes()};
+    static const plugin calls = {PLUGIN_ABI,  count_devices, start_device, open_queue, close_queue,
+                                 allocate,    release,       copy,         expand,     launch_sweep,
+                                 set_mark,    await_mark,    name_stage,   adopt,      gather,
+                                 audit,       thin,          average,      smooth,     detect,
+                                 gpu_inflate, gpu_probes()};
     return &calls;
 }

@@ -20,10 +20,13 @@ set_directory_properties(PROPERTIES COMPILE_OPTIONS "")
 add_compile_options(-O1 -ffp-contract=off -U_FORTIFY_SOURCE -Wall -Wno-unknown-pragmas
     $<$<BOOL:${SEAHEAT_WERROR}>:-Werror>)
 add_compile_definitions(__HIP__ ARCHITECTURES=host)
-include_directories(BEFORE . ${kernel_includes})
+include_directories(BEFORE . "${PROJECT_SOURCE_DIR}/tests" ${kernel_includes})
 
 file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/backend/gpu/*.cu")
 set_source_files_properties(${sources} PROPERTIES LANGUAGE CXX COMPILE_OPTIONS -xc++)
+# Cards differ in what they make of a shift by a whole word, and the host would hide one.
+set_property(SOURCE "${PROJECT_SOURCE_DIR}/src/backend/gpu/inflate.cu" APPEND PROPERTY
+    COMPILE_OPTIONS -fsanitize=shift -fsanitize-undefined-trap-on-error)
 list(FILTER sources EXCLUDE REGEX "/kernel.cu$")
 add_library(stand_in OBJECT ${sources} lanes.cpp runtime.cpp)
 seaheat_kernels(stand_in PUBLIC sweep_gpu "${PROJECT_SOURCE_DIR}/src/backend/gpu/kernel.cu")

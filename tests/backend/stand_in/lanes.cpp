@@ -7,6 +7,7 @@
 #include <time.h>
 #include <ucontext.h>
 
+#include "backend/reverse_bits.h"
 #include "base/random.h"
 
 /* No multiple of a page, or the tops of all stacks would share the cache's sets. */
@@ -187,6 +188,11 @@ int __builtin_amdgcn_readlane(int value, int lane)
 {
     running->read_lane = lane;
     return (int)wait_as(AT_READ, value);
+}
+
+unsigned __brev(unsigned bits)
+{
+    return reverse_bits(bits);
 }
 
 unsigned atomicMax(unsigned *place, unsigned value)

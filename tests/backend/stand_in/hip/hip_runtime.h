@@ -41,6 +41,7 @@ void __syncthreads();
 int __syncthreads_or(int vote);
 unsigned long long __ballot(int vote);
 int __builtin_amdgcn_readlane(int value, int lane);
+unsigned __brev(unsigned bits);
 unsigned atomicMax(unsigned *place, unsigned value);
 long long wall_clock64();
 

@@ -1,0 +1,20 @@
+add_library(inflate_cases OBJECT cases.c odd_streams.c verdict.c)
+target_include_directories(inflate_cases PUBLIC "${PROJECT_SOURCE_DIR}/tests")
+target_link_libraries(inflate_cases PUBLIC seaheat_objects)
+
+add_executable(test_inflate inflate.c)
+target_link_libraries(test_inflate PRIVATE inflate_cases seaheat_objects PkgConfig::CMOCKA)
+add_dependencies(test_inflate fake_plugin)
+
+function(seaheat_inflate_test name folder backend damaged_chunks)
+    add_test(NAME inflate_${name} COMMAND test_inflate "${folder}" ${backend} ${damaged_chunks})
+    set_tests_properties(inflate_${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+endfunction()
+
+foreach(name cuda hip)
+    seaheat_inflate_test(${name} "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/seaheat" ${name} 1000)
+endforeach()
+foreach(lanes 32 64)
+    seaheat_inflate_test(waves_of_${lanes} "${PROJECT_BINARY_DIR}/tests/backend/stand_in/${lanes}" hip 400)
+endforeach()
+seaheat_inflate_test(one_lane "${PROJECT_BINARY_DIR}/tests/backend/fake" cuda 10000)
