@@ -105,7 +105,7 @@ def test_measured_rates_give_a_prediction(seaheat, tmp_path, product):
             row["sample_bytes_per_second"]
         )
         assert is_stored_plain == ("requests_per_second" in row) == (product == "mcc2026")
-    assert found["transfers"][0]["state"] == "absent"
+    assert found["transfers"][0]["state"] == found["inflating"][0]["state"] == "absent"
     (tmp_path / "rates.json").write_text(json.dumps(found))
     plan = seaheat("climatology", archive, *JOB, "--bandwidth", "rates.json").stdout
     assert re.search(r"time +about [\d.]+ s: .*\n +the bottleneck is \w+\n", plan)

@@ -42,10 +42,25 @@ static void every_link_is_timed_in_each_direction(void **state)
     assert_true(find_number(add->next, "elements") > find_number(add, "elements"));
 }
 
+static void inflating_is_timed_on_as_many_chunks_as_fit(void **state)
+{
+    (void)state;
+    machine->device_count = 1;
+    machine->devices[0].memory_bytes = 8 * MIB;
+    const seaheat_finding *row = ROW(probed_in_little_memory(), "inflating", "cuda:0");
+    assert_state(row, "ok", "");
+    assert_in_range(find_number(row, "chunks"), 5, 8);
+    /* OISST's own fields shrink to a third. */
+    const double ratio =
+        find_number(row, "inflated_bytes_per_second") / find_number(row, "stored_bytes_per_second");
+    assert_true(ratio > 2 && ratio < 4);
+}
+
 static void wrong_data_gets_no_figure(void **state)
 {
     (void)state;
     machine->devices[0].drops_peer_copies = true;
+    machine->devices[1].inflates_wrongly = true;
     machine->devices[2].adds_wrongly = true;
     const seaheat_finding *found = probed_in_little_memory();
     const seaheat_finding *dropped = ROW(found, "transfers", "cuda:0", "cuda:1");
@@ -54,6 +69,9 @@ static void wrong_data_gets_no_figure(void **state)
     assert_has_rate(ROW(found, "transfers", "cuda:1", "cuda:0"));
     assert_state(ROW(found, "transfers", "host", "cuda:2", "failed"), "failed", "wrong result");
     assert_state(ROW(found, "device_memory", "cuda:2", "vector add"), "failed", "wrong result");
+    const seaheat_finding *spoilt = ROW(found, "inflating", "cuda:1");
+    assert_state(spoilt, "failed", "wrong result");
+    assert_null(find_member(spoilt, "inflated_bytes_per_second"));
 }
 
 static void one_card_has_no_peer_and_a_broken_one_is_named(void **state)
@@ -69,6 +87,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         rig_test(every_link_is_timed_in_each_direction),
+        rig_test(inflating_is_timed_on_as_many_chunks_as_fit),
         rig_test(wrong_data_gets_no_figure),
         rig_test(one_card_has_no_peer_and_a_broken_one_is_named),
     };

@@ -65,14 +65,17 @@ static seaheat_status time_cards(void *context, int thread, seaheat_error *error
     TRY(open_cards(self, self->run.backend, &cards, error));
     finding *transfers = add_list(self->root, "transfers");
     finding *memory = add_list(self->root, "device_memory");
+    finding *inflating = add_list(self->root, "inflating");
     if (cards.set.count == 0) {
         mark_without_cards(add_group(transfers, NULL), &cards);
         mark_absent(add_group(memory, NULL), "there is no GPU to probe");
+        mark_absent(add_group(inflating, NULL), "there is no GPU to probe");
         return SEAHEAT_OK;
     }
     TRY(time_transfers(self, &cards.set, transfers, error));
     for (size_t i = 0; i < cards.set.count; i++) {
         TRY(time_device_memory(self, &cards.set.members[i], memory, error));
+        TRY(time_inflating(self, &cards.set.members[i], inflating, error));
     }
     return SEAHEAT_OK;
 }

@@ -28,6 +28,11 @@ seaheat_status copy_once(const device_work *self, seaheat_error *error)
                             self->terms->count * sizeof(float), error);
 }
 
+static const card_queue *queue_of(const device_work *work)
+{
+    return work->terms ? work->terms->gpu : work->chunks->gpu;
+}
+
 static seaheat_status time_batch(const device_work *work, int count, double *seconds,
                                  seaheat_error *error)
 {
@@ -35,7 +40,7 @@ static seaheat_status time_batch(const device_work *work, int count, double *sec
     for (int i = 0; i < count; i++) {
         TRY(work->queue_once(work, error));
     }
-    TRY(card_queue_wait(work->terms->gpu, error));
+    TRY(card_queue_wait(queue_of(work), error));
     TRY(work->second ? card_queue_wait(work->second, error) : SEAHEAT_OK);
     *seconds = (seconds_now() - start) / count;
     return SEAHEAT_OK;
@@ -46,7 +51,7 @@ seaheat_status time_device_work(const probe *self, const device_work *work, doub
 {
     double once;
     double batches[BATCHES];
-    TRY(card_queue_select(work->terms->gpu, error));
+    TRY(card_queue_select(queue_of(work), error));
     TRY(time_batch(work, 1, &once, error));
     TRY(time_batch(work, 1, &once, error));
     const int count = (int)fmin(1 + self->options.seconds / BATCHES / once, MOST_IN_BATCH);
