@@ -33,9 +33,11 @@ struct allocation {
 };
 
 typedef std::map<const char *, allocation> allocations;
-typedef std::lock_guard<std::mutex> guard;
+typedef std::lock_guard<std::recursive_mutex> guard;
 
-static std::mutex lock; /* of all below, and of the lanes */
+/* Of all below, and of the lanes. cmocka jumps out of a kernel that crashes, and goes on with it
+ * held. */
+static std::recursive_mutex lock;
 static host_stream default_stream;
 static std::set<host_stream *> streams = {&default_stream};
 static allocations on_device;
