@@ -86,7 +86,7 @@ static void compress_values(maker *self, size_t most_bytes)
     libdeflate_free_compressor(compressor);
 }
 
-static maker begin_chunk(uint64_t seed, size_t most_bytes, arena *memory)
+static maker begin_chunk(uint64_t seed, size_t most_bytes, bool is_sound, arena *memory)
 {
     maker self = {seed, .memory = memory};
     deflated_chunk *chunk = &self.chunk;
@@ -97,7 +97,7 @@ static maker begin_chunk(uint64_t seed, size_t most_bytes, arena *memory)
     } else {
         chunk->fletcher = (fletcher_place)draw(&self, FLETCHER_NONE, FLETCHER_OF_STREAM);
         self.stored = new_bytes(&self, MOST_ODD_BYTES);
-        chunk->stored_bytes = (uint32_t)write_odd_stream(&self.random, self.stored);
+        chunk->stored_bytes = (uint32_t)write_odd_stream(&self.random, self.stored, !is_sound);
         seal_stream(self.stored, chunk->stored_bytes, &chunk->plain_bytes);
     }
     return self;
@@ -121,7 +121,8 @@ static deflated_chunk finish_chunk(maker *self)
 /* The large ones have several stored blocks, the farthest matches, and sums that need reducing. */
 deflated_chunk draw_sound_chunk(uint64_t seed, arena *memory)
 {
-    maker self = begin_chunk(seed, seed % 16 ? 6000 : MOST_PLAIN_BYTES - FLETCHER_BYTES, memory);
+    maker self =
+        begin_chunk(seed, seed % 16 ? 6000 : MOST_PLAIN_BYTES - FLETCHER_BYTES, true, memory);
     add_trailer(&self);
     return finish_chunk(&self);
 }
@@ -157,7 +158,7 @@ static void damage(maker *self)
 
 deflated_chunk draw_damaged_chunk(uint64_t seed, arena *memory)
 {
-    maker self = begin_chunk(~seed, 3000, memory);
+    maker self = begin_chunk(~seed, 3000, false, memory);
     if (seed % 2 == 0) {
         add_trailer(&self);
         damage(&self);

@@ -16,6 +16,7 @@ enum {
 typedef struct {
     uint64_t *random;
     uint8_t *bytes;
+    bool may_break_rule;
     size_t bits;
     size_t plain_bytes;
 } writer;
@@ -99,11 +100,12 @@ static void put_lengths(writer *self, const code *small, const uint8_t *lengths,
             run++;
         }
         run += HOST_IS_LENIENT && i + run == count ? draw(self, 0, 12) : 0;
+        const bool repeats = i > 0 ? lengths[i - 1] == lengths[i] : self->may_break_rule;
         if (lengths[i] == 0 && run >= 11) {
             run = draw(self, 11, size_min(run, 138));
             put_symbol(self, small, 18);
             put_bits(self, run - 11, 7);
-        } else if (i > 0 && lengths[i - 1] == lengths[i] && run >= 3) {
+        } else if (repeats && run >= 3) {
             run = draw(self, 3, size_min(run, 6));
             put_symbol(self, small, 16);
             put_bits(self, run - 3, 2);
@@ -212,9 +214,9 @@ static void put_stored_block(writer *self)
     self->plain_bytes += length;
 }
 
-size_t write_odd_stream(uint64_t *random, uint8_t *bytes)
+size_t write_odd_stream(uint64_t *random, uint8_t *bytes, bool may_break_rule)
 {
-    writer self = {random, bytes, 0, 0};
+    writer self = {random, bytes, may_break_rule, 0, 0};
     const size_t header = draw(&self, 0, 7) << 12 | 0x800 | draw(&self, 0, 3) << 6;
     put_bits(&self, header >> 8, 8);
     put_bits(&self, header + (31 - header % 31) % 31, 8);

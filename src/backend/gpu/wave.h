@@ -23,7 +23,8 @@ typedef uint64_t lane_set;
 #else
 #define WAVE_LANES 32U
 #define WAVE_SIZE_ATTRIBUTE cudaDevAttrWarpSize
-/* 64 registers let 32 waves share a multiprocessor, which takes no more blocks than that. */
+/* Holds it to 64 registers, with which the 32 blocks that a multiprocessor takes at most all fit.
+ */
 #define WAVE_BOUNDS __launch_bounds__(1024)
 typedef uint32_t lane_set;
 

@@ -10,8 +10,7 @@ enum {
     DISTANCE_QUICK_BITS = 8
 };
 
-/* A wave's shared memory. It must stay under 6 KB, for 32 waves to fit a multiprocessor of an H100.
- */
+/* A wave's shared memory. Under 6 KB, 32 waves fit a multiprocessor of an H100. */
 typedef struct {
     uint32_t window[WINDOW_WORDS];
     meaning main_quick[1 << MAIN_QUICK_BITS];

@@ -25,7 +25,7 @@ typedef struct {
     fletcher_place fletcher;
 } deflated_chunk;
 
-/* The first fault that was met. The values of such a chunk hold anything. */
+/* Of several faults it names one. The values of a faulty chunk hold anything. */
 typedef enum {
     CHUNK_OK,
     CHUNK_BAD_HEADER,
