@@ -14,8 +14,9 @@ static void compare(const uint8_t *stream, size_t count, uint32_t plain_bytes)
     own.values = malloc(plain_bytes);
     inflater_memory shared;
     const chunk_status status = inflate_chunk(&own, &shared);
-    require(judge_chunk(&on_host) >> status & 1);
-    require(status != CHUNK_OK || memcmp(own.values, on_host.values, plain_bytes) == 0);
+    const unsigned verdict = judge_chunk(&on_host);
+    require(verdict & ONLY(status));
+    require(verdict != ONLY(CHUNK_OK) || memcmp(own.values, on_host.values, plain_bytes) == 0);
     free(own.shuffled);
     free(own.values);
     free(on_host.values);

@@ -67,14 +67,14 @@ static void check_chunk(workspace *place, uint64_t seed, const deflated_chunk *o
                         const deflated_chunk *on_device, chunk_status status)
 {
     const unsigned verdict = judge_chunk(on_host);
-    if (status > CHUNK_BAD_FLETCHER || !(verdict >> status & 1)) {
+    if (status > CHUNK_BAD_FLETCHER || !(verdict & ONLY(status))) {
         fail_msg("chunk %d has status %d, but the host's are %#x", (int)seed, status, verdict);
     }
     const uint8_t *values = fetch_guarded(place, on_device->values, on_host->plain_bytes);
     if (on_device->shuffled) {
         fetch_guarded(place, on_device->shuffled, on_host->plain_bytes);
     }
-    if (status == CHUNK_OK && memcmp(values, on_host->values, on_host->plain_bytes) != 0) {
+    if (verdict == ONLY(CHUNK_OK) && memcmp(values, on_host->values, on_host->plain_bytes) != 0) {
         fail_msg("chunk %d has other values than on the host", (int)seed);
     }
 }

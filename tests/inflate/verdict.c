@@ -7,8 +7,6 @@
 #include "storage/hdf5/checksum.h"
 #include "storage/values.h"
 
-#define ONLY(status) (1U << (status))
-
 enum {
     HEADER_BYTES = 2,
     WRAPPING_BYTES = 6
@@ -41,9 +39,6 @@ static unsigned judge_stream(const uint8_t *stream, size_t count, size_t plain_b
     if (!reader_takes_header(stream)) {
         return ONLY(CHUNK_BAD_HEADER);
     }
-    if (!HOST_IS_LENIENT) {
-        return ~ONLY(CHUNK_OK);
-    }
     switch (libdeflate_deflate_decompress(state.deflate, stream + HEADER_BYTES,
                                           count - WRAPPING_BYTES, plain, plain_bytes, NULL)) {
     case LIBDEFLATE_SUCCESS:
@@ -53,7 +48,7 @@ static unsigned judge_stream(const uint8_t *stream, size_t count, size_t plain_b
     case LIBDEFLATE_INSUFFICIENT_SPACE:
         return ONLY(CHUNK_WRONG_SIZE) | ONLY(CHUNK_CUT_SHORT);
     default:
-        return ONLY(CHUNK_BAD_BLOCK) | ONLY(CHUNK_CUT_SHORT);
+        return HOST_IS_LENIENT ? ONLY(CHUNK_BAD_BLOCK) | ONLY(CHUNK_CUT_SHORT) : ~0U;
     }
 }
 
