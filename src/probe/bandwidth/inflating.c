@@ -2,6 +2,7 @@
 #include <libdeflate.h>
 #include <math.h>
 
+#include "base/calendar.h"
 #include "base/numbers.h"
 #include "jobs/synth/ocean.h"
 #include "probe/bandwidth/bandwidth.h"
@@ -65,7 +66,8 @@ static seaheat_status make_fields(made_fields *made, seaheat_error *error)
     TRY(ALLOCATED(compressor, error));
     ocean_init(&made->sea, &(seaheat_synth_options){.seed = 1});
     for (int field = 0; field < FIELDS; field++) {
-        make_values(&made->sea, field * 365 / FIELDS, made->values[field]);
+        const date day = {2001, 1 + field * 12 / FIELDS, 1};
+        make_values(&made->sea, day_from_date(CALENDAR_STANDARD, day), made->values[field]);
         made->chunks[field] = store_field(made, field, compressor);
     }
     libdeflate_free_compressor(compressor);
