@@ -149,7 +149,7 @@ static void put_codes(writer *self, const code *main_code, const code *distances
 /* The first that has a code, from a random one on. 0 where none has. */
 static size_t draw_symbol(writer *self, const code *from)
 {
-    const size_t first = draw(self, 0, from->symbols - 1);
+    const size_t first = draw(self, 0, MOST_SYMBOLS) * from->symbols / (MOST_SYMBOLS + 1);
     for (size_t i = first; i < first + from->symbols; i++) {
         if (from->lengths[i % from->symbols]) {
             return i % from->symbols;
