@@ -14,7 +14,6 @@ typedef uint32_t lane_set;
 #define lowest_lane(set) ((uint32_t)__builtin_ctz(set))
 #define from_lane(value, lane) (value)
 #define ROLLED
-#define OVERLAPPED
 
 #include "kernel/inflate/inflate.h"
 

@@ -25,7 +25,7 @@ typedef uint64_t lane_set;
 #define WAVE_SIZE_ATTRIBUTE cudaDevAttrWarpSize
 /* Holds it to 64 registers, with which the 32 blocks that a multiprocessor takes at most all fit.
  */
-#define WAVE_BOUNDS __launch_bounds__(1024)
+#define WAVE_BOUNDS __launch_bounds__(1024, 1)
 typedef uint32_t lane_set;
 
 #define wave_barrier __syncwarp
@@ -35,8 +35,7 @@ typedef uint32_t lane_set;
 #define from_lane(value, lane) __shfl_sync(UINT32_MAX, value, lane)
 #endif
 
-/* For a loop of few turns, and for one whose loads should be under way together. */
+/* For a loop of few turns. */
 #define ROLLED _Pragma("unroll 1")
-#define OVERLAPPED _Pragma("unroll 8")
 
 #endif

@@ -61,8 +61,8 @@ INLINE chunk_status copy_stored_block(inflater *self)
     if (length > self->size - self->done) {
         return CHUNK_WRONG_SIZE;
     }
-    const uint8_t *__restrict from = input->bytes + first;
-    uint8_t *__restrict to = self->output + self->done;
+    const uint8_t *from = input->bytes + first;
+    uint8_t *to = self->output + self->done;
     for (uint32_t i = own_lane(); i < length; i += WAVE_LANES) {
         to[i] = from[i];
     }

@@ -10,7 +10,7 @@
 enum {
     ADLER_MODULUS = 65521,
     FLETCHER_MODULUS = 65535,
-    ITEMS_WITHOUT_OVERFLOW = 1 << 16
+    SUMMED_AT_ONCE = 16 /* by a lane, which would otherwise wait for memory at every item */
 };
 
 typedef struct {
@@ -42,14 +42,17 @@ INLINE two_sums sum_items(const uint8_t *bytes, uint32_t count, uint32_t width, 
 {
     uint32_t plain = 0;
     uint64_t weighted = 0;
-    for (uint32_t first = 0; first < count; first += ITEMS_WITHOUT_OVERFLOW) {
-        const uint32_t limit = first + ITEMS_WITHOUT_OVERFLOW;
-        const uint32_t end = limit < count ? limit : count;
-        OVERLAPPED
-        for (uint32_t i = first + own_lane(); i < end; i += WAVE_LANES) {
-            const uint32_t item = big_endian(bytes + (size_t)i * width, width);
-            plain += item;
-            weighted += (uint64_t)item * (count - i);
+    for (uint32_t first = own_lane(); first < count; first += SUMMED_AT_ONCE * WAVE_LANES) {
+        const uint8_t *own = bytes + (size_t)first * width;
+        const uint32_t left = count - first;
+        uint32_t items[SUMMED_AT_ONCE];
+        for (uint32_t i = 0; i < SUMMED_AT_ONCE; i++) {
+            const size_t ahead = (size_t)i * WAVE_LANES;
+            items[i] = ahead < left ? big_endian(own + ahead * width, width) : 0;
+        }
+        for (uint32_t i = 0; i < SUMMED_AT_ONCE; i++) {
+            plain += items[i];
+            weighted += (uint64_t)items[i] * (left - i * WAVE_LANES);
         }
         plain %= modulus;
         weighted %= modulus;

@@ -10,7 +10,8 @@
 
 enum {
     ZLIB_HEADER_BYTES = 2,
-    ADLER_BYTES = 4
+    ADLER_BYTES = 4,
+    UNSHUFFLED_AT_ONCE = 16 /* bytes that a lane asks for before it stores any */
 };
 
 /* RFC 1950: deflate, a window of up to 32 KiB, no dictionary, and a multiple of 31. */
@@ -44,24 +45,44 @@ INLINE chunk_status inflate_stream(const uint8_t *stream, uint32_t count, uint8_
     return adler_of(output, size) == stated ? CHUNK_OK : CHUNK_BAD_ADLER;
 }
 
-/* Devices store a number from its lowest byte on. Bytes that make no whole value stay at the end.
- */
-INLINE void unshuffle_values(const uint8_t *__restrict shuffled, uint32_t size, uint32_t width,
-                             uint8_t *__restrict values)
+/* Devices store a number from its lowest byte on. */
+INLINE uint64_t gather_bytes(const uint8_t *first, uint32_t step, uint32_t width)
+{
+    uint64_t value = 0;
+    for (uint32_t byte = 0; byte < width; byte++) {
+        value |= (uint64_t)first[(size_t)byte * step] << 8 * byte;
+    }
+    return value;
+}
+
+INLINE void store_value(uint8_t *values, size_t index, uint32_t width, uint64_t value)
+{
+    if (width == sizeof(uint16_t)) {
+        ((uint16_t *)values)[index] = (uint16_t)value;
+    } else if (width == sizeof(uint32_t)) {
+        ((uint32_t *)values)[index] = (uint32_t)value;
+    } else {
+        ((uint64_t *)values)[index] = value;
+    }
+}
+
+/* Bytes that make no whole value stay at the end. */
+INLINE void unshuffle_values(const uint8_t *shuffled, uint32_t size, uint32_t width,
+                             uint8_t *values)
 {
     const uint32_t count = size / width;
-    OVERLAPPED
-    for (size_t i = own_lane(); i < count; i += WAVE_LANES) {
-        uint64_t value = 0;
-        for (uint32_t byte = 0; byte < width; byte++) {
-            value |= (uint64_t)shuffled[(size_t)byte * count + i] << 8 * byte;
+    const uint32_t at_once = UNSHUFFLED_AT_ONCE / width;
+    for (size_t first = own_lane(); first < count; first += at_once * WAVE_LANES) {
+        const uint32_t left = count - (uint32_t)first;
+        uint64_t gathered[UNSHUFFLED_AT_ONCE / 2];
+        for (uint32_t i = 0; i < at_once; i++) {
+            const uint32_t ahead = i * WAVE_LANES;
+            gathered[i] = ahead < left ? gather_bytes(&shuffled[first + ahead], count, width) : 0;
         }
-        if (width == sizeof(uint16_t)) {
-            ((uint16_t *)values)[i] = (uint16_t)value;
-        } else if (width == sizeof(uint32_t)) {
-            ((uint32_t *)values)[i] = (uint32_t)value;
-        } else {
-            ((uint64_t *)values)[i] = value;
+        for (uint32_t i = 0; i < at_once; i++) {
+            if (i * WAVE_LANES < left) {
+                store_value(values, first + i * WAVE_LANES, width, gathered[i]);
+            }
         }
     }
     ROLLED
