@@ -95,7 +95,7 @@ typedef struct {
     size_t size;
     const char *backend; /* "auto" (or NULL), "cpu", "reference", "cuda", "hip" or "openmp" */
     const char *isa;     /* for "cpu": "avx512", "avx2" or "portable"; NULL: the best at hand */
-    int threads;         /* 0: every core that this process may use */
+    int threads;         /* 0: every core that this process may use, or up to 8 for a cold disk */
     const int *devices;  /* device numbers; none: all that are visible */
     size_t device_count;
     uint64_t memory_bytes; /* limit on the process's resident memory; 0: half of what is free */

@@ -1,6 +1,8 @@
 #include "jobs/job.h"
 
+#include "backend/engine.h"
 #include "base/machine.h"
+#include "base/numbers.h"
 #include "base/options.h"
 #include "base/ranks.h"
 #include "output/output_options.h"
@@ -98,6 +100,22 @@ static seaheat_status commit(job_state *self, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
+/* Threads that wait for the disk leave their cores idle, and a few ask too little of it. More are
+ * not for those who chose the number, or whose cores are dealt out or feed a device. */
+static void add_threads_for_a_cold_disk(job_state *self)
+{
+    enum {
+        PER_CORE = 3,
+        ENOUGH = 8
+    };
+    seaheat_run_options *run = &self->run;
+    const bool is_chosen = self->asked.run && self->asked.run->threads > 0;
+    if (!is_chosen && run->threads < ENOUGH && run->granted_cores == 0 && rank_count(run) == 1 &&
+        !is_device_backend(run->backend) && source_is_cold(self->source)) {
+        run->threads = (int)size_min(PER_CORE * (size_t)run->threads, ENOUGH);
+    }
+}
+
 static seaheat_status take_steps(job_state *self, seaheat_error *error)
 {
     TRY(import_options(self, error));
@@ -105,6 +123,7 @@ static seaheat_status take_steps(job_state *self, seaheat_error *error)
     if (!self->source) {
         const bool latitude_first = self->output.layout == SEAHEAT_LAYOUT_MCC2026;
         TRY(archive_open(self->asked.input, &self->run, latitude_first, &self->source, error));
+        add_threads_for_a_cold_disk(self);
     }
     TRY(self->steps->survey(self, error));
     TRY(run_attempts(self, error));

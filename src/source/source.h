@@ -102,6 +102,9 @@ void source_close(day_source *source); /* takes NULL */
 
 /* ---- Its files ---- */
 
+/* Whether most of them are not in the page cache, by a few. */
+bool source_is_cold(const day_source *source);
+
 /* Fails if writing to `path` would replace one. */
 seaheat_status source_protect(const day_source *source, const char *path, seaheat_error *error);
 

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -138,6 +139,22 @@ void file_pool_destroy(file_pool *pool)
 const char *file_path(const input_file *file)
 {
     return file->path;
+}
+
+bool file_is_cold(const input_file *file)
+{
+    bool is_cold = false;
+    const int descriptor = open(file->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (descriptor >= 0) {
+#ifdef RWF_NOWAIT /* from glibc 2.26 and Linux 4.14 on */
+        const struct iovec byte = {&(char){0}, 1};
+        const off_t middle = lseek(descriptor, 0, SEEK_END) / 2;
+        is_cold =
+            middle > 0 && preadv2(descriptor, &byte, 1, middle, RWF_NOWAIT) < 0 && errno == EAGAIN;
+#endif
+        close(descriptor);
+    }
+    return is_cold;
 }
 
 file_version file_last_version(const input_file *file)

@@ -35,6 +35,9 @@ void file_close(input_file *file);
 
 const char *file_path(const input_file *file);
 
+/* Whether reading its middle would wait for the disk. False where the system does not tell. */
+bool file_is_cold(const input_file *file);
+
 /* What tells that a file has changed. */
 typedef struct {
     uint64_t bytes;

@@ -1,6 +1,9 @@
 """Shortcuts that keep unusual input cheap change no result."""
 
+import errno
 import json
+import os
+from pathlib import Path
 
 import archives
 import netCDF4
@@ -67,3 +70,38 @@ def test_unequal_packing_gives_the_bits_of_its_values(seaheat, tmp_path, scales)
     seaheat("climatology", "in", "-o", "ours.nc")
     seaheat("climatology", "unpacked.nc", "-o", "expected.nc")
     assert variables(tmp_path / "ours.nc") == variables(tmp_path / "expected.nc")
+
+
+def evict(path):
+    """False where the system keeps the file in memory, or does not tell."""
+    with path.open("rb") as file:
+        os.fsync(file.fileno())
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+        try:
+            os.preadv(file.fileno(), [bytearray(1)], 0, os.RWF_NOWAIT)
+        except OSError as error:
+            return error.errno == errno.EAGAIN
+    return False
+
+
+def test_a_cold_disk_gets_more_threads_than_cores(seaheat, tmp_path, report):
+    def threads(*flags, is_cold=True, **variables):
+        if is_cold and not evict(tmp_path / "in.nc"):
+            pytest.skip("this file system has no cold files")
+        one_core = {min(os.sched_getaffinity(0))}
+        job = ("climatology", "in.nc", "-o", "out.nc", "--report=report.json", *flags)
+        seaheat(
+            *job, env=os.environ | variables, preexec_fn=lambda: os.sched_setaffinity(0, one_core)
+        )
+        return report()["threads"]
+
+    library = Path(os.environ["SEAHEAT"]).parent.parent / "lib" / "libseaheat.so"
+    if b"preadv2" not in library.read_bytes():
+        pytest.skip("it was built for a C library that cannot tell")
+    days = archives.days_from((2000, 1, 1), 731)
+    values = archives.wandering(np.random.default_rng(1), len(days), (100, 200))
+    archives.write(tmp_path / "in.nc", days, values)
+    assert threads() == 3
+    assert threads(is_cold=False) == 1
+    assert threads("--threads=2") == 2
+    assert threads(SLURM_CPUS_PER_TASK="1") == 1

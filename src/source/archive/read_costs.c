@@ -1,5 +1,6 @@
 /* What reading fetches from the files and keeps in memory, for plans and reports. */
 #include "base/numbers.h"
+#include "base/scatter.h"
 #include "source/archive/state.h"
 
 static size_t field_count(const source_file *file)
@@ -106,6 +107,17 @@ bool source_keeps_area(const day_source *source, int day, const rectangle *area)
 {
     return !source->facts->storage.is_in_memory && source->filled_days == 0 &&
            visit_boxes((const archive *)source, day, area, array_box_blocks) == 1;
+}
+
+bool source_is_cold(const day_source *source)
+{
+    const catalog *files = &((const archive *)source)->catalog;
+    const size_t probes = is_netcdf(files) ? size_min(files->file_count, 8) : 0;
+    size_t cold = 0;
+    for (size_t i = 0; i < probes; i++) {
+        cold += file_is_cold(files->files[scattered_index(files->file_count, i, probes)].handle);
+    }
+    return 2 * cold > probes;
 }
 
 static uint64_t prefetch_box(const stored_array *array, const array_box *box)
