@@ -96,7 +96,7 @@ def test_a_cold_disk_gets_more_threads_than_cores(seaheat, tmp_path, report):
         return report()["threads"]
 
     library = Path(os.environ["SEAHEAT"]).parent.parent / "lib" / "libseaheat.so"
-    if b"preadv2" not in library.read_bytes():
+    if b"preadv64v2" not in library.read_bytes():
         pytest.skip("it was built for a C library that cannot tell")
     days = archives.days_from((2000, 1, 1), 731)
     values = archives.wandering(np.random.default_rng(1), len(days), (100, 200))
