@@ -4,7 +4,7 @@
 #include "pass/team_state.h"
 
 enum {
-    TASKS_PER_THREAD = 32 /* in a step: enough to end together, and few enough to be cheap */
+    TASKS_PER_THREAD = 64 /* in a step: enough to end together, and few enough to be cheap */
 };
 
 static void begin_round(team *self, size_t round)
