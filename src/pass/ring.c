@@ -84,8 +84,9 @@ void store_row(const day_ring *self, size_t row, const char *samples, size_t byt
 
 /* Where a day's sea cells go. */
 typedef struct {
-    size_t row;
-    char *packed; /* or NULL for that row of the ring */
+    bool stores;
+    size_t row;   /* of the ring, if it does */
+    char *packed; /* if not */
     size_t bytes; /* so far */
 } sea_target;
 
@@ -97,7 +98,7 @@ static void keep_sea(const day_ring *self, const rectangle *piece, const char *s
     for (sea_walk walk = walk_sea(self->sea, piece, 0); next_sea(&walk);) {
         const char *sea = samples + walk.sea.first * width;
         check_land(self, samples, seen, walk.sea.first);
-        if (!to->packed) {
+        if (to->stores) {
             store_part(self, to->row, to->bytes, sea, walk.sea.count * width);
         } else if (to->packed + to->bytes < sea) {
             memmove(to->packed + to->bytes, sea, walk.sea.count * width);
@@ -116,7 +117,7 @@ seaheat_status read_sea(const day_ring *self, source_reader *reader, const day_r
     const size_t rows = source_keeps_area(self->source, read->day, tile)
                             ? divide_up(CACHED_BYTES, row_bytes)
                             : tile->count[ROWS];
-    sea_target to = {read->row, stores ? NULL : samples, 0};
+    sea_target to = {stores, read->row, samples, 0};
     for (size_t done = 0; done < tile->count[ROWS]; done += rows) {
         const rectangle piece = {{tile->first[ROWS] + done, tile->first[COLUMNS]},
                                  {size_min(rows, tile->count[ROWS] - done), tile->count[COLUMNS]}};
