@@ -189,6 +189,17 @@ def test_cold_fahrenheit_in_a_table_is_not_taken_for_celsius(seaheat, tmp_path):
     assert "do not tell" in draw(34, "degF", code=1)
 
 
+def test_anomalies_in_a_table_are_not_shifted_to_kelvin(seaheat, tmp_path):
+    def draw(mean, code):
+        values = np.round(mean + 0.5 * np.sin(np.arange(400) / 58), 2)
+        write(tmp_path / "in.nc", DAYS[:400], values, ["time"], attributes={"units": "degC"})
+        seaheat("detect", "in.nc", "--daily", "daily.csv")
+        return seaheat("plot", "daily.csv", "--units=K", "-o", "out.svg", code=code).stderr
+
+    assert "do not tell" in draw(0, code=1)
+    draw(3, code=0)
+
+
 @pytest.mark.parametrize("records_complete", [True, False])
 def test_incomplete_years_are_hatched(results, seaheat, plot, tmp_path, records_complete):
     with netCDF4.Dataset(tmp_path / "in.nc", "a") as file:

@@ -45,9 +45,13 @@ static shown_values list_values(const extraction *job)
 static const double coldest_fahrenheit = 28;
 static const double warmest_celsius = 38;
 
+/* Means that all lie so near 0 may be those of anomalies, which convert as differences. */
+static const double largest_mean_anomaly = 1.5;
+
 /* As for a water temperature without units, but that it may be in the Fahrenheit that was asked
  * for. SCALE_NONE where the values do not tell. */
-static temperature_scale scale_of_values(const shown_values *shown, temperature_scale wanted)
+static temperature_scale scale_of_values(const shown_values *shown, temperature_scale wanted,
+                                         bool is_water)
 {
     double low = INFINITY;
     double high = -INFINITY;
@@ -60,7 +64,9 @@ static temperature_scale scale_of_values(const shown_values *shown, temperature_
                                     : scale_by_value(high) == SCALE_KELVIN ? SCALE_KELVIN
                                     : wanted == SCALE_FAHRENHEIT           ? SCALE_FAHRENHEIT
                                                                            : SCALE_NONE;
-    const bool is_clear = scale != SCALE_NONE && !(scale == SCALE_CELSIUS && may_be_fahrenheit);
+    const bool may_be_anomalies = !is_water && fmax(-low, high) < largest_mean_anomaly;
+    const bool is_clear =
+        scale != SCALE_NONE && !may_be_anomalies && !(scale == SCALE_CELSIUS && may_be_fahrenheit);
     return is_clear &&
                    check_water_curve("", scale, shown->arrays[0], shown->count, NULL) == SEAHEAT_OK
                ? scale
@@ -79,7 +85,8 @@ seaheat_status convert_excerpt(extraction *job, seaheat_error *error)
     split_units own = split(facts->units);
     if (!*facts->units && !shown.are_differences && strcmp(facts->variable, "samples") != 0 &&
         source->subject.quantity != QUANTITY_OTHER) {
-        own.scale = scale_of_values(&shown, wanted.scale);
+        own.scale =
+            scale_of_values(&shown, wanted.scale, source->subject.quantity == QUANTITY_WATER);
         if (own.scale == SCALE_NONE) {
             return FAIL(
                 error, SEAHEAT_ERROR_INPUT,
