@@ -64,7 +64,8 @@ static temperature_scale scale_of_values(const shown_values *shown, temperature_
                                     : scale_by_value(high) == SCALE_KELVIN ? SCALE_KELVIN
                                     : wanted == SCALE_FAHRENHEIT           ? SCALE_FAHRENHEIT
                                                                            : SCALE_NONE;
-    const bool may_be_anomalies = !is_water && fmax(-low, high) < largest_mean_anomaly;
+    const bool may_be_anomalies =
+        !is_water && wanted != SCALE_CELSIUS && fmax(-low, high) < largest_mean_anomaly;
     const bool is_clear =
         scale != SCALE_NONE && !may_be_anomalies && !(scale == SCALE_CELSIUS && may_be_fahrenheit);
     return is_clear &&
