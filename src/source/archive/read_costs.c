@@ -105,7 +105,7 @@ static uint64_t visit_boxes(const archive *self, int day, const rectangle *area,
 
 bool source_keeps_area(const day_source *source, int day, const rectangle *area)
 {
-    return !source->facts->storage.is_in_memory && source->filled_days == 0 &&
+    return source->facts->storage.is_blocked && source->filled_days == 0 &&
            visit_boxes((const archive *)source, day, area, array_box_blocks) == 1;
 }
 
