@@ -53,8 +53,8 @@ size_t shape_reader_bytes(const shape_search *self, const tile_option *tile,
                           const plan_shape *shape)
 {
     const size_t day = tile->whole_cells * sample_bytes(self->source->facts->encoding.type);
-    const bool sorts_cells = shape->is_cube || has_land(&self->sea);
-    return tile->reader_bytes + (sorts_cells && !tile->is_relayed ? day : 0);
+    const bool needs_day = sorts_cells(shape->is_cube, &self->sea) && !tile->is_relayed;
+    return tile->reader_bytes + (needs_day ? day : 0);
 }
 
 size_t shape_relay_bytes(const day_source *source, const tile_option *tile, const plan_shape *shape)

@@ -34,9 +34,9 @@ typedef struct {
 } day_ring;
 
 /* Whether days go through read_sea. */
-static inline bool sorts_cells(const day_ring *self)
+static inline bool sorts_cells(bool is_cube, const sea_map *sea)
 {
-    return self->is_cube || has_land(self->sea);
+    return is_cube || has_land(sea);
 }
 
 /* Of a plain ring. */

@@ -41,7 +41,7 @@ static seaheat_status read_day(const team *self, const day_reader *with, const t
     if (self->post) {
         return relay_read(self->post, with->reader, &self->tile, task->round, index, read, error);
     }
-    return sorts_cells(ring)
+    return sorts_cells(ring->is_cube, ring->sea)
                ? read_sea(ring, with->reader, read, &self->tile, with->day, true, error)
                : source_read(with->reader, read->day, &self->tile, ring_row(ring, read->row),
                              error);
@@ -133,7 +133,7 @@ seaheat_status serve_team(team *own, band_handler handle, void *worker, seaheat_
     if (work->plan->reads.count == 0) {
         return serve_with(own, &(day_reader){0}, handle, worker, error);
     }
-    const bool needs_day = sorts_cells(&own->ring) && !own->post;
+    const bool needs_day = sorts_cells(own->ring.is_cube, own->ring.sea) && !own->post;
     const size_t width = sample_bytes(work->source->facts->encoding.type);
     const day_reader with = {source_open_reader(work->source, tiles->longest),
                              malloc(needs_day ? tile_capacity(tiles) * width : 1)};

@@ -45,11 +45,10 @@ static inline int ring_columns(const curve_pass *self, const plan_shape *shape)
     return (int)shape->ring_rows / self->recipe.order.years;
 }
 
-/* An odd number of cache lines' groups, so that the rows of a moving average fall in different
- * sets. */
+/* An odd multiple of CELL_ALIGNMENT, so that rows do not all compete for the same cache lines. */
 static inline size_t kept_stride(const plan_shape *shape)
 {
-    return (shape->band_cells / CELL_ALIGNMENT | 1) * CELL_ALIGNMENT;
+    return shape->band_cells | CELL_ALIGNMENT;
 }
 
 /* A thread's room for finished rows, and for a piece of one with its land. */

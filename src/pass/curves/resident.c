@@ -37,23 +37,17 @@ typedef struct {
     curves kept;
 } reducer;
 
-/* An odd multiple, so that rows do not all compete for the same cache lines. */
-static size_t row_stride(const curve_pass *work)
-{
-    return round_up(work->plan.shape.band_cells, CELL_ALIGNMENT) | CELL_ALIGNMENT;
-}
-
 static size_t slab_bytes(const curve_pass *work)
 {
     const size_t columns =
         (size_t)work->recipe.batches.most_pools + (size_t)work->recipe.order.window - 1;
-    return columns * (size_t)work->recipe.order.years * row_stride(work) *
+    return columns * (size_t)work->recipe.order.years * kept_stride(&work->plan.shape) *
            sample_bytes(work->recipe.order.encoding.type);
 }
 
 static size_t curve_bytes(const curve_pass *work)
 {
-    return kept_curve_bytes(&work->recipe, MAX_SLOTS, row_stride(work));
+    return kept_curve_bytes(&work->recipe, MAX_SLOTS, kept_stride(&work->plan.shape));
 }
 
 static size_t scratch_bytes(const curve_pass *work)
@@ -164,7 +158,7 @@ static seaheat_status equip(reducer *self, seaheat_error *error)
     TRY(checker_open(&self->check, work->source, &self->place, work->plan.shape.band_cells, error));
     TRY(workspace_allocate(&self->place, MEMORY_DEVICE, slab_bytes(work), &self->samples, error));
     TRY(workspace_allocate(&self->place, MEMORY_DEVICE, curve_bytes(work), &values, error));
-    self->kept = (curves){.values = values, .stride = row_stride(work)};
+    self->kept = (curves){.values = values, .stride = kept_stride(&work->plan.shape)};
     self->kept.samples =
         (int32_t *)(self->kept.values + MAX_SLOTS * curve_count(&work->recipe) * self->kept.stride);
     TRY(share_tables(self, error));
@@ -177,7 +171,7 @@ static seaheat_status sweep_batch(const reducer *self, const batch *pools, size_
     const curve_pass *work = self->work;
     const slab samples = {.samples = self->samples,
                           .cells = cells,
-                          .row_stride = row_stride(work),
+                          .row_stride = kept_stride(&work->plan.shape),
                           .ring_columns = pools->pools + work->recipe.order.window - 1,
                           .pools = pools->pools};
     const size_t years = (size_t)work->recipe.order.years;

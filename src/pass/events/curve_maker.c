@@ -123,7 +123,7 @@ static seaheat_status make_strips(curve_maker *self, const sea_band *cells, size
     if (first.block_bytes != self->block_bytes) {
         find_rows(self, cells->pass, &first);
     }
-    const size_t count = size_min(limits->cells, cells->cells - strip * STRIP_CELLS);
+    const size_t count = size_min(limits->cells, cells->rows.sea_cells - strip * STRIP_CELLS);
     const kept_curves kept = curves_kept_in(recipe, self->kept, kept_stride(limits), count);
     const batch_list *list = &recipe->batches;
     for (const batch *pools = list->batches; pools < list->batches + list->count; pools++) {
@@ -158,7 +158,8 @@ seaheat_status make_curves(curve_maker *self, const sea_band *cells, size_t stri
                            const stage *progress, seaheat_error *error)
 {
     const slab_limits limits = limits_of(cells->pass, cells->pass->plan.shape.band_cells);
-    const size_t end = size_min(strip + cells->held_strips, divide_up(cells->cells, STRIP_CELLS));
+    const size_t end =
+        size_min(strip + cells->held_strips, divide_up(cells->rows.sea_cells, STRIP_CELLS));
     for (; strip < end && !progress->stopping; strip += limits.cells / STRIP_CELLS) {
         TRY(make_strips(self, cells, strip, &limits, error));
     }

@@ -8,7 +8,7 @@ static seaheat_status write_cells(const sea_band *cells, int day, size_t step, c
 {
     double *anomalies = cells->spare[0];
     double *categories = cells->spare[1];
-    for (size_t first = 0; first < cells->cells; first += STRIP_CELLS) {
+    for (size_t first = 0; first < cells->rows.sea_cells; first += STRIP_CELLS) {
         const band view = strip_view(cells, first / STRIP_CELLS);
         for (size_t cell = 0; cell < view.cells; cell++) {
             describe_cell(&view, day, cell, &anomalies[first + cell], &categories[first + cell]);

@@ -136,7 +136,7 @@ static seaheat_status write_years(const sea_band *cells, const sink *place, seah
 static seaheat_status search_strips(worker *self, const band_task *task, seaheat_error *error)
 {
     const sea_band *cells = &self->cells;
-    const size_t strips = divide_up(cells->cells, STRIP_CELLS);
+    const size_t strips = divide_up(cells->rows.sea_cells, STRIP_CELLS);
     /* Curves are saved for a band that is all land too. */
     for (size_t strip = 0; strip == 0 || strip < strips; strip++) {
         if (self->pass->recipe && strip % cells->held_strips == 0) {

@@ -73,11 +73,11 @@ seaheat_status sea_band_create(sea_band *self, const event_pass *pass, arena *me
 void sea_band_turn_to(sea_band *self, const band_task *task, band_cube cube)
 {
     self->rows.span = task->cells;
-    self->rows.sea_cells = self->cells = task->sea_cells;
+    self->rows.sea_cells = task->sea_cells;
     self->cube = cube;
     sea_walk walk = walk_sea(self->rows.map, &task->cells.tile, task->cells.first);
-    for (size_t cell = 0; cell < self->cells && next_sea(&walk);) {
-        for (size_t i = 0; i < walk.sea.count && cell < self->cells; i++) {
+    for (size_t cell = 0; cell < task->sea_cells && next_sea(&walk);) {
+        for (size_t i = 0; i < walk.sea.count && cell < task->sea_cells; i++) {
             self->places[cell++] = walk.sea.first + i - task->cells.first;
         }
     }
@@ -92,7 +92,7 @@ double *curve_row(const sea_band *self, int slot_index, size_t which, size_t str
 band strip_view(const sea_band *self, size_t strip)
 {
     band view = self->pass->blank;
-    view.cells = size_min(self->cells - strip * STRIP_CELLS, STRIP_CELLS);
+    view.cells = size_min(self->rows.sea_cells - strip * STRIP_CELLS, STRIP_CELLS);
     view.row_bytes = STRIP_CELLS * value_bytes(self->pass);
     view.block_bytes = self->cube.block_bytes;
     view.samples = self->cube.samples + strip * BLOCK_DAYS * view.row_bytes;
@@ -112,14 +112,14 @@ static seaheat_status read_curve(const sea_band *self, array_reader *reader, int
     const sea_rows *rows = &self->rows;
     double *spare = rows->piece + rows->piece_cells;
     const curve_source *saved = self->pass->curves;
-    if (self->cells == rows->span.count) {
+    if (rows->sea_cells == rows->span.count) {
         return curves_read(saved, reader, which, slot_index, &rows->span, values, spare, error);
     }
-    for (size_t cell = 0; cell < self->cells;) {
+    for (size_t cell = 0; cell < rows->sea_cells;) {
         const size_t first = self->places[cell];
         const cell_span piece = piece_from(rows, first);
         TRY(curves_read(saved, reader, which, slot_index, &piece, rows->piece, spare, error));
-        for (; cell < self->cells && self->places[cell] < first + piece.count; cell++) {
+        for (; cell < rows->sea_cells && self->places[cell] < first + piece.count; cell++) {
             values[cell] = rows->piece[self->places[cell] - first];
         }
     }

@@ -17,8 +17,7 @@ typedef struct {
     double *spare[2]; /* rows */
 
     /* Of the current task. */
-    sea_rows rows; /* with room for two pieces */
-    size_t cells;
+    sea_rows rows;  /* with room for two pieces */
     size_t *places; /* of each in the span */
     band_cube cube;
 } sea_band;
