@@ -265,6 +265,7 @@ static json_t *report_json(const seaheat_report *report)
         {"warnings", report->warnings},
         {"tiles", report->tiles},
         {"bytes_read", report->bytes_read},
+        {"bytes_inflated_on_devices", report->bytes_inflated_on_devices},
         {"bytes_written", report->bytes_written},
         {"bytes_written_mapped", report->bytes_written_mapped},
         {"bytes_exchanged", report->bytes_exchanged},

@@ -117,8 +117,9 @@ typedef struct {
     char reserved[6]; /* so that a later field never lies in a caller's padding */
     /* What a batch system has granted, which may be less than it enforces. The defaults of threads
      * and memory stay within it. 0: nothing is known. */
-    uint64_t granted_cores; /* to each process */
-    uint64_t granted_bytes; /* to all of the job's processes on this node */
+    uint64_t granted_cores;       /* to each process */
+    uint64_t granted_bytes;       /* to all of the job's processes on this node */
+    uint64_t device_memory_bytes; /* the most that counts as free on each device; 0: all that is */
 } seaheat_run_options;
 
 SEAHEAT_API void seaheat_run_options_init(seaheat_run_options *options, size_t size);
@@ -192,6 +193,8 @@ typedef struct {
 
     /* Of bytes_written, those that were copied into a mapped file. The others took pwrite. */
     uint64_t bytes_written_mapped;
+
+    uint64_t bytes_inflated_on_devices; /* of bytes_read */
 } seaheat_report;
 
 /* ---- Input --------------------------------------------------------------------------------- */

@@ -50,7 +50,7 @@ module seaheat_c
         type(c_ptr) :: ranks
         logical(c_bool) :: strict, no_sync
         character(kind=c_char) :: reserved(6)
-        integer(c_int64_t) :: granted_cores, granted_bytes
+        integer(c_int64_t) :: granted_cores, granted_bytes, device_memory_bytes
     end type
 
     type, bind(c) :: seaheat_report
@@ -77,7 +77,7 @@ module seaheat_c
         integer(c_size_t) :: marker_count
         integer(c_int64_t) :: flagged_values, zero_land_cells
         integer(c_size_t) :: warnings
-        integer(c_int64_t) :: bytes_written_mapped
+        integer(c_int64_t) :: bytes_written_mapped, bytes_inflated_on_devices
     end type
 
     type, bind(c) :: seaheat_input_options

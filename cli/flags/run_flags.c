@@ -20,6 +20,9 @@ const flag_group engine_flags = {
         {.name = "backend", .value = "NAME", .help = "auto, cpu, reference, cuda, hip or openmp"},
         {.name = "isa", .value = "NAME", .help = "for cpu: avx512, avx2 or portable"},
         {.name = "devices", .value = "0,1", .help = "GPUs to use (default: all that are visible)"},
+        {.name = "device-memory",
+         .value = "4G",
+         .help = "limit on each GPU (default: what is free)"},
         {.name = "resume", .help = "go on from the work that a stopped run has finished"},
         {.name = "strict", .help = "fail on any warning, and write nothing"},
         {.name = "no-sync", .help = "do not force the outputs to the disk"},
@@ -53,7 +56,9 @@ bool read_run_flags(const arguments *given, run_settings *run)
     read_grant(options);
     console_attach(options, flag_text(given, "quiet"));
     return flag_integer(given, "threads", 1, SEAHEAT_MAX_THREADS, &options->threads) &&
-           flag_bytes(given, "memory", &options->memory_bytes) && read_devices(given, run);
+           flag_bytes(given, "memory", &options->memory_bytes) &&
+           flag_bytes(given, "device-memory", &options->device_memory_bytes) &&
+           read_devices(given, run);
 }
 
 bool join_ranks(run_settings *run)

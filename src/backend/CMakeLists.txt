@@ -2,7 +2,8 @@ target_sources(seaheat_objects PRIVATE
     cost.c engine.c odd_samples.c
     ../kernel/curves/network.c ../kernel/curves/plan.c cpu/cpu.c cpu/finishing.c cpu/isa.c
     cpu/ladder.c cpu/rungs.c
-    device/devices.c device/overlap.c device/transfer.c device/worker.c reference/reference.c)
+    device/channel.c device/devices.c device/overlap.c device/transfer.c device/worker.c
+    device/workspace.c reference/reference.c)
 
 # Cached, since the tests compile kernels too.
 set(kernel_includes "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src"

@@ -4,11 +4,9 @@
 
 /* Rounded from measurements on a Xeon host with an H200. */
 #define CPU_EXCHANGE_SECONDS 0.5e-9
-#define UNCACHED_SLOWNESS 4 /* of lists that overflow the second-level cache */
-#define TABLE_SLOWNESS 2.5  /* of a network that is read from a table */
-#define GPU_START_SECONDS 0.5
+#define UNCACHED_SLOWNESS 4           /* of lists that overflow the second-level cache */
+#define TABLE_SLOWNESS 2.5            /* of a network that is read from a table */
 #define PACKED_BYTES_PER_SECOND 3.4e9 /* by one thread */
-#define LINK_BYTES_PER_SECOND 25e9    /* PCIe 4, since the card is not known yet */
 #define GPU_TABLE_EXCHANGE_SECONDS 2e-11
 
 /* A column is sorted, then merged into a prefix and into a suffix. */

@@ -6,6 +6,9 @@
 #include "backend/cpu/ladder.h"
 #include "kernel/curves/plan.h"
 
+#define GPU_START_SECONDS 0.5
+#define LINK_BYTES_PER_SECOND 25e9 /* PCIe 4, since the card is not known yet */
+
 /* Of the back end alone: reading and writing cost the same on either. */
 typedef struct {
     double cpu_seconds;

@@ -4,8 +4,6 @@
 #include <string.h>
 
 #include "backend/backend.h"
-#include "backend/cost.h"
-#include "backend/device/devices.h"
 #include "base/machine.h"
 #include "base/numbers.h"
 
@@ -31,6 +29,11 @@ struct engine {
     const instruction_set *isa;
     char reason[2 * sizeof(seaheat_error)];
     device_set devices;
+
+    /* What "auto" has found. */
+    bool has_searched;
+    const named_backend *found;
+    seaheat_error obstacles;
 
     pthread_t starter;
     bool is_starting;
@@ -93,9 +96,49 @@ bool engine_uses_devices(const engine *self)
     return self->chosen && self->chosen->calls == &device_backend;
 }
 
-static void *start_chosen(void *argument)
+static bool is_built_for_auto(const engine *self, const named_backend *candidate)
+{
+    return candidate->is_tried_by_auto &&
+           plugin_is_built(self->plugin_folder, candidate->name, NULL) == SEAHEAT_OK;
+}
+
+static seaheat_status try_devices(engine *self, const named_backend *candidate)
+{
+    seaheat_error unused;
+    TRY(devices_start(self->plugin_folder, candidate->name, self->run, &self->devices, &unused));
+    for (size_t i = 0; i < self->devices.count; i++) {
+        const device *card = &self->devices.members[i];
+        if (card->budget_bytes / card->workers < LEAST_DEVICE_BYTES) {
+            return device_failure(card, &(seaheat_error){"its memory is nearly full"},
+                                  &self->devices.obstacle);
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+/* Obstacles lack their advice, which is for those who asked for the back end by name. */
+static void search_devices(engine *self)
+{
+    for (size_t i = 0; i < COUNT_OF(backends) && !self->found; i++) {
+        if (!is_built_for_auto(self, &backends[i])) {
+            continue;
+        }
+        if (try_devices(self, &backends[i]) == SEAHEAT_OK) {
+            self->found = &backends[i];
+        } else {
+            error_append(&self->obstacles, "%s%s", self->obstacles.message[0] ? ", and " : ", but ",
+                         self->devices.obstacle.message);
+        }
+    }
+}
+
+static void *start_devices(void *argument)
 {
     engine *self = argument;
+    if (self->has_searched) {
+        search_devices(self);
+        return NULL;
+    }
     self->start_status = devices_start(self->plugin_folder, self->chosen->name, self->run,
                                        &self->devices, &self->start_error);
     return NULL;
@@ -104,9 +147,9 @@ static void *start_chosen(void *argument)
 /* On a thread of its own, which also leaves the caller's current device as it was. */
 static void begin_start(engine *self)
 {
-    self->is_starting = pthread_create(&self->starter, NULL, start_chosen, self) == 0;
+    self->is_starting = pthread_create(&self->starter, NULL, start_devices, self) == 0;
     if (!self->is_starting) {
-        start_chosen(self);
+        start_devices(self);
     }
 }
 
@@ -155,55 +198,71 @@ seaheat_status engine_open(const seaheat_run_options *run, engine **opened, seah
     return engine_open_in(folder, run, opened, error);
 }
 
-static seaheat_status try_devices(engine *self, const named_backend *candidate)
+bool engine_is_auto(const engine *self)
 {
-    self->chosen = candidate;
-    begin_start(self);
-    TRY(await_start(self, NULL));
-    for (size_t i = 0; i < self->devices.count; i++) {
-        const device *card = &self->devices.members[i];
-        if (card->budget_bytes / card->workers < LEAST_DEVICE_BYTES) {
-            return device_failure(card, &(seaheat_error){"its memory is nearly full"},
-                                  &self->devices.obstacle);
-        }
+    return !self->chosen;
+}
+
+void engine_wake(engine *self)
+{
+    if (engine_is_auto(self) && !self->has_searched) {
+        self->has_searched = true;
+        begin_start(self);
     }
+}
+
+seaheat_status engine_devices(engine *self, device_set **devices, seaheat_error *error)
+{
+    engine_wake(self);
+    TRY(await_start(self, error));
+    const bool has_any = engine_is_auto(self) ? self->found != NULL : engine_uses_devices(self);
+    *devices = has_any ? &self->devices : NULL;
     return SEAHEAT_OK;
 }
 
-/* A GPU's runtime is loaded only where the GPU is expected to win. */
-static void settle_auto(engine *self, size_t cells, int pools)
+void engine_settle(engine *self, bool takes_devices, const job_cost *cost)
 {
-    const job_cost cost =
-        estimate_cost(&self->ladders, &self->plan, self->isa, self->run->threads, cells, pools);
-    const bool gpu_would_win = cost.gpu_seconds < cost.cpu_seconds;
-    seaheat_error obstacles = {""};
-    bool has_gpu = false;
+    if (!engine_is_auto(self)) {
+        return;
+    }
+    self->chosen = takes_devices ? self->found : &backends[0];
     bool is_any_built = false;
-    for (size_t i = 0; i < COUNT_OF(backends) && !has_gpu; i++) {
-        if (!backends[i].is_tried_by_auto ||
-            plugin_is_built(self->plugin_folder, backends[i].name, NULL) != SEAHEAT_OK) {
-            continue;
-        }
-        is_any_built = true;
-        has_gpu = gpu_would_win && try_devices(self, &backends[i]) == SEAHEAT_OK;
-        if (gpu_would_win && !has_gpu) {
-            /* Advice is for those who asked for the back end by name. */
-            error_append(&obstacles, "%s%s", obstacles.message[0] ? ", and " : ", but ",
-                         self->devices.obstacle.message);
-        }
+    for (size_t i = 0; cost && i < COUNT_OF(backends); i++) {
+        is_any_built |= is_built_for_auto(self, &backends[i]);
     }
     if (is_any_built) {
         snprintf(self->reason, sizeof self->reason,
                  "about %.2g s of computing on the CPU against %.2g s with a GPU%s",
-                 cost.cpu_seconds, cost.gpu_seconds, obstacles.message);
-    } else {
+                 cost->cpu_seconds, cost->gpu_seconds,
+                 cost->gpu_seconds < cost->cpu_seconds ? self->obstacles.message : "");
+    } else if (cost) {
         snprintf(self->reason, sizeof self->reason, "no GPU back end was built");
     }
-    if (!has_gpu) {
-        self->chosen = &backends[0];
-        self->devices.count = 0;
-        self->start_status = SEAHEAT_OK;
+}
+
+/* A GPU's runtime is loaded only where the GPU is expected to win. */
+static seaheat_status settle_auto(engine *self, size_t cells, int pools, seaheat_error *error)
+{
+    const job_cost cost =
+        estimate_cost(&self->ladders, &self->plan, self->isa, self->run->threads, cells, pools);
+    device_set *devices = NULL;
+    if (cost.gpu_seconds < cost.cpu_seconds) {
+        TRY(engine_devices(self, &devices, error));
     }
+    engine_settle(self, devices, &cost);
+    return SEAHEAT_OK;
+}
+
+engine_choice engine_chosen(const engine *self)
+{
+    engine_choice choice = {.backend = self->chosen->name,
+                            .reason = self->reason[0] ? self->reason : NULL,
+                            .isa = self->chosen->calls == &cpu_backend ? self->isa->name : NULL,
+                            .device_count = engine_uses_devices(self) ? self->devices.count : 0};
+    for (size_t i = 0; i < choice.device_count; i++) {
+        choice.device_names[i] = self->devices.members[i].facts.name;
+    }
+    return choice;
 }
 
 /* A job can only stop between bands, so a band of a heavy job is narrower. */
@@ -225,18 +284,11 @@ seaheat_status engine_choose(engine *self, const reduction *order, size_t cells,
     self->order = *order;
     TRY(plan_sweeps(order, &self->memory, &self->plan, error));
     TRY(plan_ladders(order, &self->memory, &self->ladders, error));
-    if (!self->chosen) {
-        settle_auto(self, cells, pools);
-    }
-    TRY(await_start(self, error));
-    *choice = (engine_choice){.backend = self->chosen->name,
-                              .reason = self->reason[0] ? self->reason : NULL,
-                              .isa = self->chosen->calls == &cpu_backend ? self->isa->name : NULL,
-                              .device_count = self->devices.count,
-                              .band_cells = band_cells(self, pools)};
-    for (size_t i = 0; i < self->devices.count; i++) {
-        choice->device_names[i] = self->devices.members[i].facts.name;
-    }
+    TRY(engine_is_auto(self)        ? settle_auto(self, cells, pools, error)
+        : engine_uses_devices(self) ? await_start(self, error)
+                                    : SEAHEAT_OK);
+    *choice = engine_chosen(self);
+    choice->band_cells = band_cells(self, pools);
     return SEAHEAT_OK;
 }
 
@@ -248,6 +300,15 @@ void report_choice(const engine_choice *choice, seaheat_report *report)
     for (size_t i = 0; i < choice->device_count; i++) {
         snprintf(report->devices[i], sizeof report->devices[i], "%s", choice->device_names[i]);
     }
+}
+
+void announce_choice(const engine_choice *choice, const seaheat_run_options *run,
+                     seaheat_report *report)
+{
+    if (choice->reason) {
+        tell(run, SEAHEAT_NOTE, "using the %s back end: %s", choice->backend, choice->reason);
+    }
+    report_choice(choice, report);
 }
 
 static assignment assignment_for(const engine *self, const slab_limits *limits)

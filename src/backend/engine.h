@@ -2,7 +2,8 @@
 #ifndef SEAHEAT_BACKEND_ENGINE_H
 #define SEAHEAT_BACKEND_ENGINE_H
 
-#include "kernel/slab.h"
+#include "backend/cost.h"
+#include "backend/device/devices.h"
 
 typedef struct engine engine;
 typedef struct engine_worker engine_worker;
@@ -38,8 +39,23 @@ seaheat_status engine_open_in(const char *plugin_folder, const seaheat_run_optio
 seaheat_status engine_choose(engine *self, const reduction *order, size_t cells, int pools,
                              engine_choice *choice, seaheat_error *error);
 
+/* Under "auto", starts looking for devices in the background. */
+void engine_wake(engine *self);
+
+/* For a job that weighs the devices by itself, before that or in its place. The second waits for
+ * those that are asked for or, under "auto", looks for some, and may give NULL. The third does
+ * nothing unless "auto" is still open, and takes its reason from `cost`, which may be NULL. */
+bool engine_is_auto(const engine *self);
+seaheat_status engine_devices(engine *self, device_set **devices, seaheat_error *error);
+void engine_settle(engine *self, bool takes_devices, const job_cost *cost);
+engine_choice engine_chosen(const engine *self); /* without band_cells */
+
 bool engine_uses_devices(const engine *self);
+
+/* The second also tells its reason. */
 void report_choice(const engine_choice *choice, seaheat_report *report);
+void announce_choice(const engine_choice *choice, const seaheat_run_options *run,
+                     seaheat_report *report);
 
 /* The resident host memory that one worker needs. */
 size_t engine_worker_bytes(const engine *self, const slab_limits *limits);

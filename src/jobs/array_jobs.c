@@ -5,7 +5,7 @@
 #include "pass/curves/settings.h"
 #include "pass/events/rules.h"
 #include "product/curves.h"
-#include "source/array/workspace.h"
+#include "source/array/device.h"
 
 /* ---- Climatology --------------------------------------------------------------------------- */
 

@@ -38,6 +38,19 @@ seaheat_status open_curves_in_files(job_state *base, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
+static seaheat_status plan_pass(curve_job *self, seaheat_error *error)
+{
+    job_state *base = &self->base;
+    curve_pass *pass = &self->pass;
+    if (!base->asked.is_on_array) {
+        TRY(plan_curves_on_cards(pass, &self->memory, error));
+    }
+    TRY(choose_backend(&pass->recipe, base->source, &base->report, error));
+    return pass->plan.cards     ? SEAHEAT_OK
+           : base->source->card ? plan_resident_curves(pass, &self->memory, error)
+                                : plan_curves(pass, &self->memory, error);
+}
+
 seaheat_status attempt_curves(job_state *base, seaheat_error *error)
 {
     curve_job *self = (curve_job *)base;
@@ -54,8 +67,8 @@ seaheat_status attempt_curves(job_state *base, seaheat_error *error)
     TRY(find_job_sea(base, &self->memory, &pass->sea, error));
     base->report.catalog_seconds = seconds_now() - base->start;
     TRY(open_job_sinks(base, error));
-    TRY(settle_recipe(&pass->recipe, &self->settings, base->source, &base->report, error));
-    TRY(plan_curves(pass, &self->memory, error));
+    settle_recipe(&pass->recipe, &self->settings, base->source, &base->report);
+    TRY(plan_pass(self, error));
     lend_spare_memory(&pass->plan, &base->run, &self->curves);
     return base->run.dry_run ? SEAHEAT_OK : run_curves(pass, &self->totals, error);
 }

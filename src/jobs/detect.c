@@ -1,6 +1,4 @@
 /* Detection in files. */
-#include <string.h>
-
 #include "base/numbers.h"
 #include "base/ranks.h"
 #include "jobs/event_steps.h"
@@ -29,13 +27,10 @@ static seaheat_status open_outputs(job_state *base, seaheat_error *error)
     event_job *self = (event_job *)base;
     TRY(destinations_open(&self->results.places, &self->rules, &base->run, error));
     base->stagings = self->results.places.all;
-    if (!self->task.made) {
-        return curves_open(&self->curves, self->rules.climatology, self->rules.percentile, error);
-    }
-    /* The host has each band in its cache, and is done before a device would have it. */
-    self->engine_run = base->run;
-    self->engine_run.backend = strcmp(base->run.backend, "auto") == 0 ? "cpu" : base->run.backend;
-    return engine_open(&self->engine_run, &self->recipe.backend, error);
+    TRY(engine_open(&base->run, &self->recipe.backend, error));
+    return self->task.made
+               ? SEAHEAT_OK
+               : curves_open(&self->curves, self->rules.climatology, self->rules.percentile, error);
 }
 
 static seaheat_status open_sinks(job_state *base, seaheat_error *error)

@@ -13,7 +13,7 @@
 #include "product/annual.h"
 #include "product/daily.h"
 #include "product/event_writer.h"
-#include "source/array/workspace.h"
+#include "source/array/device.h"
 
 enum {
     GUESSED_EVENTS = 3 /* in a cell and year, before they are found */
@@ -76,15 +76,14 @@ static seaheat_status settle_curves(event_job *self, seaheat_error *error)
     curve_recipe *recipe = &self->recipe;
     const slot_choice *slots = &recipe->slots;
     recipe->isa = base->isa;
-    TRY(settle_recipe(recipe, &self->settings, base->source, &base->report, error));
+    settle_recipe(recipe, &self->settings, base->source, &base->report);
     self->saved_curves = (curve_contents){&base->output, &self->settings, task->source,
                                           slots->written, slots->written_count};
     return curves_expect(&self->curves, slots->written, slots->written_count, task, &base->run,
                          error);
 }
 
-static seaheat_status plan_with(event_job *self, sea_map sea, bool may_use_scratch,
-                                seaheat_error *error)
+static void describe_pass(event_job *self, sea_map sea)
 {
     job_state *base = &self->base;
     self->pass = (event_pass){
@@ -95,14 +94,36 @@ static seaheat_status plan_with(event_job *self, sea_map sea, bool may_use_scrat
         .parts = self->parts,
         .recipe = self->task.made ? &self->recipe : NULL,
         .sea = sea,
-        .may_use_scratch = may_use_scratch,
+        .may_use_scratch = base->log,
         .starts_over = base->attempts > 1,
         .other_sink_bytes =
             self->rules.save_climatology ? curve_needs(&self->saved_curves).resident : 0,
         .results = &self->results,
         .log = base->log,
     };
-    return plan_detection(&self->pass, &self->memory, error);
+}
+
+/* Short of the whole job, a device gains nothing: the host has each band in its cache, and is done
+ * with its curves before a device would have it. */
+static seaheat_status choose_hardware(event_job *self, seaheat_error *error)
+{
+    job_state *base = &self->base;
+    engine *backend = self->recipe.backend;
+    if (!is_daily_series(&self->task)) {
+        TRY(plan_detection_on_cards(&self->pass, backend, &self->memory, error));
+    }
+    engine_settle(backend, false, NULL);
+    if (self->task.made) {
+        return choose_backend(&self->recipe, base->source, &base->report, error);
+    }
+    if (engine_uses_devices(backend) && !self->pass.plan.cards) {
+        return FAIL(
+            error, SEAHEAT_ERROR_USAGE,
+            "with a saved climatology, --backend must name a device on all ranks or on none");
+    }
+    const engine_choice choice = engine_chosen(backend);
+    announce_choice(&choice, &base->run, &base->report);
+    return SEAHEAT_OK;
 }
 
 static uint64_t guessed_events(const detection *task)
@@ -145,7 +166,12 @@ static seaheat_status plan_pass(event_job *self, seaheat_error *error)
     const seaheat_run_options *run = &base->run;
     sea_map sea;
     TRY(find_job_sea(base, &self->memory, &sea, error));
-    TRY(plan_with(self, sea, base->log, error));
+    describe_pass(self, sea);
+    TRY(base->asked.is_on_array ? SEAHEAT_OK : choose_hardware(self, error));
+    if (self->pass.plan.cards) {
+        return SEAHEAT_OK;
+    }
+    TRY(plan_detection(&self->pass, &self->memory, error));
     bool is_full = lacks_room_for_days(self);
     TRY(ranks_any(run, &is_full, error));
     if (!is_full) {
@@ -155,7 +181,8 @@ static seaheat_status plan_pass(event_job *self, seaheat_error *error)
          "the scratch folder lacks room for %s of days, so the input is read several times; more "
          "--memory or another --scratch would be faster",
          size_text(days_aside_bytes(self)).text);
-    return plan_with(self, sea, false, error);
+    self->pass.may_use_scratch = false;
+    return plan_detection(&self->pass, &self->memory, error);
 }
 
 static seaheat_status check_saved_values(void *context, seaheat_error *error)
@@ -212,7 +239,7 @@ void report_events(job_state *base)
     }
     if (base->source->card) {
         report_device(base->source->card, report);
-    } else if (!task->made) {
+    } else if (base->asked.is_on_array) {
         report_choice(&(engine_choice){.backend = "cpu", .isa = base->isa->name}, report);
     }
     report_pass(&base->run, base->source, &self->pass.plan, &self->totals.pass, report);

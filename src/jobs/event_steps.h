@@ -14,8 +14,6 @@ typedef struct {
     int parts;
     detection task;
 
-    seaheat_run_options engine_run;
-
     /* What is made afresh when the job starts over. */
     detection_results results;
     curve_source curves;

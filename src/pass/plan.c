@@ -115,11 +115,16 @@ void search_shapes(shape_search *self)
     }
 }
 
-seaheat_status choose_shape(shape_search *search, arena *memory, pass_plan *plan,
-                            seaheat_error *error)
+seaheat_status find_shape(shape_search *search, seaheat_error *error)
 {
     TRY(find_room(search->run, search->reserved_bytes, &search->room, error));
     search_shapes(search);
+    return SEAHEAT_OK;
+}
+
+seaheat_status adopt_shape(const shape_search *search, arena *memory, pass_plan *plan,
+                           seaheat_error *error)
+{
     *plan = (pass_plan){search->best, .process_bytes = search->room.in_use + search->least_bytes,
                         .sea = search->sea};
     if (plan->shape.threads == 0) {
@@ -130,6 +135,13 @@ seaheat_status choose_shape(shape_search *search, arena *memory, pass_plan *plan
     plan->process_bytes = search->room.in_use + plan->shape.memory_bytes;
     return make_tiling(&search->source->facts->storage, plan->shape.cuts, memory, &plan->tiles,
                        error);
+}
+
+seaheat_status choose_shape(shape_search *search, arena *memory, pass_plan *plan,
+                            seaheat_error *error)
+{
+    TRY(find_shape(search, error));
+    return adopt_shape(search, memory, plan, error);
 }
 
 seaheat_status plan_on_device(const day_source *source, size_t band_cells, int threads,

@@ -10,11 +10,20 @@
 #ifndef SEAHEAT_PASS_PLAN_H
 #define SEAHEAT_PASS_PLAN_H
 
+#include "backend/device/devices.h"
 #include "base/memory_limit.h"
 #include "output/finished.h"
 #include "output/sink.h"
 #include "pass/relay.h"
 #include "pass/tile_options.h"
+
+/* Of the chunks of a batch of days, on a card. */
+typedef struct {
+    size_t chunks;
+    size_t pieces;
+    size_t stored_bytes;
+    size_t inflated_bytes;
+} hold_size;
 
 typedef struct {
     /* The planner's choices. */
@@ -30,6 +39,8 @@ typedef struct {
     size_t row_bytes;
     size_t band_cells; /* of the sea */
     size_t bands;      /* in the largest tile */
+    hold_size hold;    /* empty unless a card inflates */
+    double host_share; /* of the days, which the host inflates meanwhile */
     uint64_t memory_bytes;
     double seconds; /* a rough estimate, to compare shapes by */
 } plan_shape;
@@ -41,13 +52,16 @@ typedef struct {
     result_set reads_serve;
     result_set bands_serve;
     result_set finishes;
+    bool is_lone;   /* its work is for the whole tile, on one thread */
+    bool is_review; /* of days that are read already, and so not worth fetching ahead */
 } team_step;
 
 typedef struct {
     plan_shape shape;       /* without threads, if none fits in the memory */
     uint64_t process_bytes; /* that it takes with what is in use, or else the least that would do */
     tiling tiles;
-    sea_map sea; /* the cells that the ring holds */
+    sea_map sea;       /* the cells that the ring holds */
+    device_set *cards; /* one for each team, where the rings lie on them */
     const team_step *steps;
     int step_count;
     read_list reads; /* of all steps */
@@ -89,7 +103,11 @@ size_t shape_relay_bytes(const day_source *source, const tile_option *tile,
 /* Finds the best shape for the search's room. */
 void search_shapes(shape_search *self);
 
-/* Collective. Gives the plan the best shape for the memory that is left, and its tiles. */
+/* All three are collective. The first searches in the memory that is left, the second gives the
+ * plan the best shape and its tiles, and the third does both. */
+seaheat_status find_shape(shape_search *search, seaheat_error *error);
+seaheat_status adopt_shape(const shape_search *search, arena *memory, pass_plan *plan,
+                           seaheat_error *error);
 seaheat_status choose_shape(shape_search *search, arena *memory, pass_plan *plan,
                             seaheat_error *error);
 

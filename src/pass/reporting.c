@@ -33,6 +33,8 @@ void report_pass(const seaheat_run_options *run, const day_source *source, const
     report->batch_slots = (int)shape->batch;
     report->planned_memory_bytes = size_max(report->planned_memory_bytes, plan->process_bytes);
     report->bytes_read += run->dry_run ? bytes_to_read(source, plan) : 0;
+    report->bytes_inflated_on_devices += totals->bytes_inflated;
+    report->bytes_read += totals->bytes_inflated;
     report->bytes_exchanged += totals->bytes_sent;
     report->read_seconds += totals->read_seconds / shape->threads;
     report->compute_seconds += totals->compute_seconds / shape->threads;
@@ -42,6 +44,7 @@ void report_pass(const seaheat_run_options *run, const day_source *source, const
 static void add_report(seaheat_report *all, const seaheat_report *one)
 {
     all->bytes_read += one->bytes_read;
+    all->bytes_inflated_on_devices += one->bytes_inflated_on_devices;
     all->bytes_written_mapped += one->bytes_written_mapped;
     all->bytes_exchanged += one->bytes_exchanged;
     all->peak_memory_bytes = size_max(all->peak_memory_bytes, one->peak_memory_bytes);

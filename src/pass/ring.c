@@ -1,5 +1,6 @@
 #include "pass/ring.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "backend/odd_samples.h"
@@ -10,6 +11,23 @@ enum {
     STRIPS_AHEAD = 8,
     CACHED_BYTES = 16 * KIB /* of a day, on their way into the ring */
 };
+
+static int by_day(const void *left, const void *right)
+{
+    const day_read *a = left;
+    const day_read *b = right;
+    return (a->day > b->day) - (a->day < b->day);
+}
+
+void sort_reads(day_read *reads, size_t count)
+{
+    qsort(reads, count, sizeof *reads, by_day);
+}
+
+const day_read *find_read(read_list reads, int day)
+{
+    return bsearch(&(day_read){.day = day}, reads.items, reads.count, sizeof *reads.items, by_day);
+}
 
 size_t cut_between_blocks(const day_source *source, read_list reads, size_t cut, size_t latest)
 {

@@ -21,6 +21,9 @@ typedef struct {
     size_t count;
 } read_list;
 
+void sort_reads(day_read *reads, size_t count);
+const day_read *find_read(read_list reads, int day); /* or NULL */
+
 /* The first place from `cut` on where cutting the list splits no stored block, or else `latest`. */
 size_t cut_between_blocks(const day_source *source, read_list reads, size_t cut, size_t latest);
 

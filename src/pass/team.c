@@ -17,7 +17,7 @@ static void prefetch(const team *self, const team_task *task)
 {
     const day_source *source = self->work->source;
     const storage_shape *storage = &source->facts->storage;
-    if (!storage->is_blocked || storage->block_days > 1) {
+    if (!storage->is_blocked || storage->block_days > 1 || current_step(self)->is_review) {
         return;
     }
     const size_t lead = PREFETCHED_PER_THREAD * team_size(self);
@@ -48,9 +48,16 @@ static seaheat_status read_day(const team *self, const day_reader *with, const t
 }
 
 static seaheat_status read_days(const team *self, const day_reader *with, const team_task *task,
-                                seaheat_error *error)
+                                void *worker, seaheat_error *error)
 {
     prefetch(self, task);
+    if (self->work->plan->cards) {
+        const read_task days = {current_step(self), {task->slice.items + task->first, task->count},
+                                &self->tile,        self->sea_cells,
+                                &self->ring,        with->reader,
+                                with->day};
+        return self->work->read(worker, &days, error);
+    }
     for (size_t i = task->first; i < task->first + task->count; i++) {
         TRY(read_day(self, with, task, i, error));
     }
@@ -65,6 +72,7 @@ static band_task describe_band(const team *self, size_t number, pass_totals *tot
     const size_t first = number > 0 ? find_sea_cell(&plan->sea, part, number * most) : 0;
     return (band_task){
         .work = current_step(self)->band_work,
+        .is_lone = current_step(self)->is_lone,
         .team = self->number,
         .tile_index = self->tile_index,
         .band = number,
@@ -96,7 +104,7 @@ static seaheat_status serve_with(team *self, const day_reader *with, band_handle
         seaheat_status status;
         if (task.kind == TASK_READ) {
             const double start = seconds_now();
-            status = read_days(self, with, &task, error);
+            status = read_days(self, with, &task, worker, error);
             totals.read_seconds += seconds_now() - start;
         } else {
             const band_task cells = describe_band(self, task.first, &totals);
@@ -164,7 +172,7 @@ static seaheat_status equip_team(team *self, arena *memory, seaheat_error *error
 {
     const team_work *work = self->work;
     const plan_shape *shape = &work->plan->shape;
-    const size_t bytes = shape->ring_rows * shape->row_bytes;
+    const size_t bytes = work->plan->cards ? 0 : shape->ring_rows * shape->row_bytes;
     self->ring = (day_ring){work->source,     &work->plan->sea,
                             work->isa,        bytes > 0 ? arena_pages(memory, bytes) : NULL,
                             shape->row_bytes, shape->is_cube};

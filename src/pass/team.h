@@ -14,11 +14,13 @@ typedef struct {
     double compute_seconds;
     double write_seconds;
     uint64_t bytes_sent;
-    bool has_values; /* whether the result has any */
+    uint64_t bytes_inflated; /* stored ones, on cards */
+    bool has_values;         /* whether the result has any */
 } pass_totals;
 
 typedef struct {
     const void *work; /* the step's */
+    bool is_lone;
     int team;
     size_t tile_index;
     size_t band;
@@ -31,6 +33,17 @@ typedef struct {
     pass_totals *totals; /* the thread's own, to add to */
 } band_task;
 
+/* Some days of a step, for a ring that is not on the host. */
+typedef struct {
+    const team_step *step;
+    read_list reads;
+    const rectangle *tile;
+    size_t sea_cells;
+    const day_ring *ring;
+    source_reader *reader;
+    char *day; /* room for one of the tile */
+} read_task;
+
 typedef struct team team;
 
 typedef struct {
@@ -42,6 +55,9 @@ typedef struct {
 
     /* Runs on each thread: sets up what that needs, and calls serve_team. */
     seaheat_status (*member)(void *context, team *own, int thread, seaheat_error *error);
+
+    /* For a plan on cards. It gets what the thread gave serve_team. */
+    seaheat_status (*read)(void *worker, const read_task *task, seaheat_error *error);
 
     /* May be NULL. Completes the journal's entry when a team, all of whose threads then rest, has
      * finished more results. */

@@ -28,8 +28,10 @@ static void begin_step(team *self, int number)
     self->step = number;
     self->at = (step_state){0};
     const team_step *step = current_step(self);
-    if (step->band_work && !has_met_damage(self) &&
-        !has_results(&self->finished_before, &step->bands_serve)) {
+    const bool is_due = step->band_work && !has_results(&self->finished_before, &step->bands_serve);
+    if (is_due && step->is_lone) {
+        self->at.bands = 1;
+    } else if (is_due && !has_met_damage(self)) {
         /* Land has results too. */
         self->at.bands = size_max(divide_up(self->sea_cells, self->work->plan->shape.band_cells),
                                   rectangle_cells(&self->part.area) > 0);
@@ -96,7 +98,7 @@ static team_task take_reads(team *self)
     const size_t first = at->reads_taken;
     size_t days = divide_up(at->slice.count, tasks);
     /* Threads that share a cube's block would each clear its pages as they first touch them. */
-    if (self->ring.is_cube && days >= BLOCK_DAYS / 4) {
+    if (self->ring.is_cube && self->ring.samples && days >= BLOCK_DAYS / 4) {
         days = size_max(days / BLOCK_DAYS, 1) * BLOCK_DAYS;
     }
     const size_t end = cut_between_blocks(source, at->slice, first + days, SIZE_MAX);

@@ -1,6 +1,6 @@
 #include "probe/card_queue.h"
 
-#include "backend/device/transfer.h"
+#include "backend/device/channel.h"
 
 seaheat_status card_queue_open(card_queue *self, const plugin *calls, int number, int peer,
                                seaheat_error *error)
@@ -46,7 +46,7 @@ seaheat_status card_queue_allocate(card_queue *self, memory_kind kind, memory_us
 
 seaheat_status card_queue_wait(const card_queue *self, seaheat_error *error)
 {
-    return drain(&(channel){.calls = self->calls, .work = self->work}, error);
+    return channel_drain(&(channel){.calls = self->calls, .work = self->work}, error);
 }
 
 seaheat_status card_queue_copy(const card_queue *self, copy_kind kind, void *to, const void *from,

@@ -17,6 +17,7 @@
 #include "grid/tiling.h"
 #include "seaheat_array.h"
 #include "source/day_filter.h"
+#include "storage/deflated.h"
 
 typedef struct {
     /* Once opened. */
@@ -145,5 +146,19 @@ bool source_keeps_area(const day_source *source, int day, const rectangle *area)
 /* What reading would fetch from files. The second starts that, without waiting. */
 uint64_t source_bytes_to_read(const day_source *source, int day, const rectangle *area);
 void source_prefetch(const day_source *source, int day, const rectangle *area);
+
+/* ---- Reading on a device ---- */
+
+/* Lists afresh the chunks of the day's area. False where only source_read gives its samples. */
+bool source_list_deflated(const day_source *source, int day, const rectangle *area,
+                          deflated_list *list);
+
+/* Their values are the samples, but for cells of the grid that are masked, unless one is odd by
+ * these limits. */
+bool source_masks(const day_source *source, size_t cell);
+sample_limits source_limits(const day_source *source);
+
+/* For an area that a device has read, and in which nothing was left out. */
+void source_count_reading(source_reader *reader, int day, const rectangle *area);
 
 #endif

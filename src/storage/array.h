@@ -3,6 +3,7 @@
 #define SEAHEAT_STORAGE_ARRAY_H
 
 #include "base/serializer.h"
+#include "storage/deflated.h"
 #include "storage/header.h"
 
 enum {
@@ -85,6 +86,11 @@ uint64_t array_box_blocks(const stored_array *array, const array_box *box);
 
 /* Asks the system to start fetching the box's bytes, and returns without waiting. */
 void array_prefetch(const stored_array *array, const array_box *box);
+
+/* Adds the chunks of a box that starts at that cell of a tile. False unless a device can inflate
+ * them all, and they fill the box. */
+bool array_list_deflated(const stored_array *array, const array_box *box, size_t first_cell,
+                         size_t row_stride, deflated_list *list);
 
 /* A whole variable of rank 0 to 2, such as a coordinate, as stored values converted to doubles.
  * They are NaN where never written. */

@@ -2,7 +2,8 @@
 #ifndef SEAHEAT_TESTS_ARRAYS_RESIDENCE_H
 #define SEAHEAT_TESTS_ARRAYS_RESIDENCE_H
 
-#include "source/array/workspace.h"
+#include "backend/device/workspace.h"
+#include "seaheat_array.h"
 
 extern device_set devices;
 

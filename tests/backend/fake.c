@@ -13,7 +13,23 @@ typedef void fake_kernel(int device, const sweep *side, const slab *samples, con
                          void *scratch);
 fake_kernel sweep_fake_16, sweep_fake_32, sweep_fake_64;
 
-SEAHEAT_API fake_state fake_machine = {.device_count = 1, .devices = {{.memory_bytes = 1 << 30}}};
+SEAHEAT_API fake_state fake_machine;
+
+static long setting(const char *name, long usual)
+{
+    const char *text = getenv(name);
+    return text ? strtol(text, NULL, 10) : usual;
+}
+
+/* For the tests of the command, which cannot reach the machine itself. */
+__attribute__((constructor)) static void heed_environment(void)
+{
+    fake_machine.device_count = (int)setting("FAKE_DEVICE_COUNT", 1);
+    for (int i = 0; i < fake_machine.device_count; i++) {
+        fake_machine.devices[i].memory_bytes = (size_t)setting("FAKE_DEVICE_BYTES", 1 << 30);
+        fake_machine.devices[i].failing_call = (int)setting("FAKE_FAILING_CALL", 0);
+    }
+}
 
 static seaheat_status fail(device_fault fault, const char *complaint, seaheat_error *error)
 {
@@ -68,6 +84,7 @@ static seaheat_status start_device(int number, device_facts *facts, seaheat_erro
     snprintf(facts->name, sizeof facts->name, "Fake %d", number);
     snprintf(facts->pci_address, sizeof facts->pci_address, "0000:%02d:00.0", number);
     facts->free_bytes = device->memory_bytes + device->boasted_bytes;
+    facts->multiprocessors = 100;
     facts->advice = device->complaint ? "try another" : NULL;
     return device->complaint ? fail(device->fault, device->complaint, error)
                              : count_call(device, error);
@@ -217,6 +234,17 @@ static seaheat_status inflate(queue *self, const inflation *job, seaheat_error *
     return SEAHEAT_OK;
 }
 
+static seaheat_status place(queue *self, const placing *job, seaheat_error *error)
+{
+    TRY(begin_kernel(self, error));
+    for (size_t piece = 0; piece < job->count; piece++) {
+        for (uint32_t cell = 0; cell < job->most_cells; cell += PLACED_AT_ONCE) {
+            place_values(job, job->width, piece, cell, 1);
+        }
+    }
+    return SEAHEAT_OK;
+}
+
 static seaheat_status launch_sweep(queue *self, const sweep *job, const slab *samples,
                                    const curves *result, void *scratch, seaheat_error *error)
 {
@@ -273,6 +301,7 @@ const plugin *seaheat_plugin(void)
                            .smooth = smooth,
                            .detect = detect,
                            .inflate = inflate,
+                           .place = place,
                            .probes = &fake_probes};
     if (calls.abi != PLUGIN_ABI + fake_machine.abi_offset) { /* several threads may load it */
         calls.abi = PLUGIN_ABI + fake_machine.abi_offset;

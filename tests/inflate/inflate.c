@@ -8,10 +8,10 @@
 #include <string.h>
 
 #include "backend/absence.h"
+#include "backend/device/workspace.h"
 #include "base/numbers.h"
 #include "inflate/cases.h"
 #include "inflate/verdict.h"
-#include "source/array/workspace.h"
 #include "support/unit.h"
 
 enum {

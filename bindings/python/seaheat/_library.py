@@ -110,6 +110,7 @@ class RunOptions(Struct):
         ("reserved", c_char * 6),
         ("granted_cores", c_uint64),
         ("granted_bytes", c_uint64),
+        ("device_memory_bytes", c_uint64),
     ]
 
 
@@ -161,6 +162,7 @@ class Report(Struct):
         ("zero_land_cells", c_uint64),
         ("warnings", c_size_t),
         ("bytes_written_mapped", c_uint64),
+        ("bytes_inflated_on_devices", c_uint64),
     ]
 
 

@@ -38,6 +38,7 @@ class SharedKeywords(TypedDict, total=False):
     threads: int
     devices: int | Sequence[int]
     memory: int
+    device_memory: int
     progress: Callable[[str, float], object]
     strict: bool
     no_sync: bool
@@ -256,6 +257,7 @@ def granted(name: str) -> int:
 def run_options(given: Keywords) -> c.RunOptions:
     options = c.initialised(c.RunOptions)
     given.move(options, "backend", "isa", "threads", "strict", "no_sync", memory="memory_bytes")
+    given.move(options, device_memory="device_memory_bytes")
     devices = np.ravel(given.pop("devices", ())).tolist()
     listed = (ctypes.c_int * len(devices))(*devices)
     if list(listed) != devices:

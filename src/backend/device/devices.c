@@ -202,6 +202,9 @@ static seaheat_status wake(const char *folder, const char *backend, const seahea
             devices->advice = member->facts.advice;
             return device_failure(member, &cause, error);
         }
+        if (run->device_memory_bytes > 0) {
+            member->facts.free_bytes = size_min(member->facts.free_bytes, run->device_memory_bytes);
+        }
     }
     return SEAHEAT_OK;
 }

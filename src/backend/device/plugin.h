@@ -10,9 +10,10 @@
 #include "kernel/curves/thinning.h"
 #include "kernel/inflate/chunks.h"
 #include "kernel/values/audit.h"
+#include "kernel/values/placing.h"
 
 /* Raise it with every change to the table below or to a type that it passes. */
-#define PLUGIN_ABI 9
+#define PLUGIN_ABI 10
 
 /* Plugins do not link the library, and are never given a NULL error. */
 #define PLUGIN_FAIL(error, ...)                                                                    \
@@ -28,7 +29,8 @@ static inline seaheat_status out_of_device_memory(size_t bytes, seaheat_error *e
 
 #define QUEUE_MARKS 2
 
-/* Work for one device, done in order. One thread opens, uses and closes it. */
+/* Work for one device, done in order. It serves one thread at a time, whose latest queue is on the
+ * same device. */
 typedef struct queue queue;
 
 struct detection_step; /* in events/algorithm/steps.h */
@@ -37,7 +39,8 @@ typedef struct {
     char name[256];
     char pci_address[32]; /* such as "0000:3b:00.0"; empty where unknown */
     size_t free_bytes;
-    const char *advice; /* may be set where it fails to start */
+    int multiprocessors; /* 0 where unknown */
+    const char *advice;  /* may be set where it fails to start */
 } device_facts;
 
 typedef enum {
@@ -93,8 +96,10 @@ typedef struct {
                               double *result, seaheat_error *error);
     seaheat_status (*smooth)(queue *self, const smoothing *order, seaheat_error *error);
     seaheat_status (*detect)(queue *self, const struct detection_step *order, seaheat_error *error);
-    /* Of one chunk or more. A damaged one is no failure, but has its status. NULL in openmp. */
+    /* Of one chunk or more. A damaged one is no failure, but has its status. Both are NULL in
+     * openmp. */
     seaheat_status (*inflate)(queue *self, const inflation *order, seaheat_error *error);
+    seaheat_status (*place)(queue *self, const placing *order, seaheat_error *error);
 
     const struct probe_calls *probes; /* in probes.h; NULL where it has none */
 } plugin;

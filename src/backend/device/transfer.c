@@ -63,13 +63,8 @@ static void pack_row(packer *self, const reduction *order, const slab *samples, 
     }
 }
 
-static char *buffer_at(const channel *link, int turn)
-{
-    return &link->ring[turn * BUFFER_BYTES];
-}
-
 seaheat_status send_columns(channel *link, const reduction *order, const slab *samples, int first,
-                            void *to, uint64_t *bytes_sent, seaheat_error *error)
+                            char *landing, void *to, uint64_t *bytes_sent, seaheat_error *error)
 {
     const size_t width = sample_bytes(order->encoding.type);
     const size_t row_bytes = device_stride(samples->cells) * width;
@@ -79,83 +74,66 @@ seaheat_status send_columns(channel *link, const reduction *order, const slab *s
     for (size_t row = (size_t)first * order->years; row < end; row += rows_at_once) {
         const size_t rows = size_min(rows_at_once, end - row);
         const size_t samples_start = round_up(rows * entry_bytes, LINE_BYTES);
-        char *buffer = buffer_at(link, link->turn);
-        TRY(link->calls->await_mark(link->work, link->turn, error));
-        packer filled = {(uint32_t *)buffer, buffer + samples_start, 0, 0};
+        void *buffer;
+        TRY(channel_load(link, landing, BUFFER_BYTES, &buffer, error));
+        packer filled = {buffer, (char *)buffer + samples_start, 0, 0};
         for (size_t i = 0; i < rows; i++) {
             pack_row(&filled, order, samples, row + i);
         }
-        const size_t bytes = samples_start + filled.sample_count * width;
-        const packed_rows landed = {(const uint32_t *)link->landing, link->landing + samples_start,
+        link->loaded = samples_start + filled.sample_count * width;
+        *bytes_sent += link->loaded;
+        const packed_rows landed = {(const uint32_t *)landing, landing + samples_start,
                                     filled.segments, width};
-        TRY(link->calls->copy(link->work, COPY_TO_DEVICE, link->landing, buffer, bytes, error));
-        TRY(link->calls->set_mark(link->work, link->turn, error));
+        TRY(channel_flush(link, error));
         TRY(link->calls->expand(link->work, &landed, (char *)to + row * row_bytes, error));
-        link->turn = (link->turn + 1) % QUEUE_MARKS;
-        *bytes_sent += bytes;
     }
     return SEAHEAT_OK;
 }
 
 /* The values or the counts of some curves. */
 typedef struct {
-    const char *from;
+    const slab *samples;
+    const curves *result;
     char *to;
     size_t item_bytes;
     size_t rows_per_pool;
 } plane;
 
-static void scatter_rows(const plane *items, const slab *samples, const curves *to, size_t first,
-                         size_t rows, const char *buffer)
+static size_t row_bytes_of(const plane *items)
 {
-    for (size_t i = 0; i < rows; i++) {
+    return device_stride(items->samples->cells) * items->item_bytes;
+}
+
+static seaheat_status scatter_rows(void *context, size_t first, size_t count, const void *rows,
+                                   seaheat_error *error)
+{
+    (void)error;
+    const plane *items = context;
+    const curves *to = items->result;
+    for (size_t i = 0; i < count; i++) {
         const size_t pool = (first + i) / items->rows_per_pool;
         const size_t row =
             to->rows[pool] * items->rows_per_pool + (first + i) % items->rows_per_pool;
         memcpy(&items->to[row * to->stride * items->item_bytes],
-               &buffer[i * device_stride(samples->cells) * items->item_bytes],
-               samples->cells * items->item_bytes);
-    }
-}
-
-static seaheat_status receive_plane(const channel *link, const plane *items, const slab *samples,
-                                    const curves *to, seaheat_error *error)
-{
-    const size_t row_bytes = device_stride(samples->cells) * items->item_bytes;
-    const size_t rows = samples->pools * items->rows_per_pool;
-    const size_t rows_at_once = BUFFER_BYTES / row_bytes;
-    const size_t batches = divide_up(rows, rows_at_once);
-    size_t asked = 0;
-    for (size_t batch = 0; batch < batches; batch++) {
-        for (; asked < size_min(batch + QUEUE_MARKS, batches); asked++) {
-            const int turn = (int)(asked % QUEUE_MARKS);
-            const size_t first = asked * rows_at_once;
-            TRY(link->calls->copy(link->work, COPY_TO_HOST, buffer_at(link, turn),
-                                  &items->from[first * row_bytes],
-                                  size_min(rows_at_once, rows - first) * row_bytes, error));
-            TRY(link->calls->set_mark(link->work, turn, error));
-        }
-        const int turn = (int)(batch % QUEUE_MARKS);
-        const size_t first = batch * rows_at_once;
-        TRY(link->calls->await_mark(link->work, turn, error));
-        scatter_rows(items, samples, to, first, size_min(rows_at_once, rows - first),
-                     buffer_at(link, turn));
+               (const char *)rows + i * row_bytes_of(items),
+               items->samples->cells * items->item_bytes);
     }
     return SEAHEAT_OK;
+}
+
+static seaheat_status receive_plane(channel *link, const void *from, plane items,
+                                    seaheat_error *error)
+{
+    return channel_fetch(link, from, row_bytes_of(&items),
+                         items.samples->pools * items.rows_per_pool, scatter_rows, &items, error);
 }
 
 seaheat_status receive_curves(channel *link, const reduction *order, const slab *samples,
                               const curves *from, const curves *to, seaheat_error *error)
 {
-    const plane values = {(const char *)from->values, (char *)to->values, sizeof *to->values,
+    const plane values = {samples, to, (char *)to->values, sizeof *to->values,
                           1 + (size_t)order->percentile_count};
-    const plane counts = {(const char *)from->samples, (char *)to->samples, sizeof *to->samples, 1};
-    TRY(receive_plane(link, &values, samples, to, error));
-    return receive_plane(link, &counts, samples, to, error);
-}
-
-seaheat_status drain(const channel *link, seaheat_error *error)
-{
-    TRY(link->calls->set_mark(link->work, 0, error));
-    return link->calls->await_mark(link->work, 0, error);
+    const plane counts = {samples, to, (char *)to->samples, sizeof *to->samples, 1};
+    TRY(receive_plane(link, from->values, values, error));
+    return receive_plane(link, from->samples, counts, error);
 }

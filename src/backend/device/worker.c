@@ -21,6 +21,7 @@ typedef struct {
 struct device_worker {
     const assignment *task;
     channel link;
+    char *memory;       /* on the device */
     size_t piece_cells; /* a wider slab is cut into pieces */
     memory_map map;
     sweep_plan plan; /* with its tables on the device */
@@ -78,7 +79,7 @@ static seaheat_status size_pieces(device_worker *self, seaheat_error *error)
 
 static seaheat_status send_tables(device_worker *self, seaheat_error *error)
 {
-    char *place = self->link.landing + self->map.tables;
+    char *place = self->memory + self->map.tables;
     for (int i = 0; i < 2 * self->plan.count; i++) {
         sweep *side = &self->plan.sweeps[i / 2];
         network *table = i % 2 ? &side->merge : &side->sort;
@@ -113,7 +114,7 @@ static seaheat_status equip(device_worker *self, seaheat_error *error)
     TRY(size_pieces(self, error));
     TRY(link->calls->open_queue(self->task->device->number, &link->work, error));
     TRY(link->calls->allocate(link->work, MEMORY_DEVICE, self->map.end, &memory, error));
-    link->landing = memory;
+    self->memory = memory;
     TRY(link->calls->allocate(link->work, MEMORY_PINNED, RING_BYTES, &memory, error));
     link->ring = memory;
     join_overlaps(self);
@@ -127,8 +128,9 @@ seaheat_status device_worker_open(const assignment *task, arena *memory, device_
     if (!self) {
         return OUT_OF_MEMORY(error);
     }
-    *self =
-        (device_worker){.task = task, .link = {.calls = task->device->calls}, .plan = *task->plan};
+    *self = (device_worker){.task = task,
+                            .link = {task->device->calls, .buffer_bytes = BUFFER_BYTES},
+                            .plan = *task->plan};
     seaheat_error cause;
     return equip(self, &cause) == SEAHEAT_OK ? SEAHEAT_OK
                                              : device_failure(task->device, &cause, error);
@@ -142,7 +144,7 @@ void device_worker_close(device_worker *self)
     }
     if (link->work) {
         link->calls->release(link->work, MEMORY_PINNED, link->ring);
-        link->calls->release(link->work, MEMORY_DEVICE, link->landing);
+        link->calls->release(link->work, MEMORY_DEVICE, self->memory);
         link->calls->close_queue(link->work);
     }
     link->calls->name_stage(NULL);
@@ -154,7 +156,7 @@ static seaheat_status send_piece(device_worker *self, const slab *piece, overlap
 {
     const reduction *order = self->task->order;
     channel *link = &self->link;
-    char *resident = link->landing + self->map.samples;
+    char *resident = self->memory + self->map.samples;
     const size_t overlap_bytes = (order->window - 1) * column_bytes(order, piece->cells);
     const bool has_overlap = kept && kept->is_filled && kept->tile == piece->tile &&
                              kept->first_column == piece->first_column;
@@ -162,8 +164,8 @@ static seaheat_status send_piece(device_worker *self, const slab *piece, overlap
         TRY(link->calls->copy(link->work, COPY_ON_DEVICE, resident, kept->columns, overlap_bytes,
                               error));
     }
-    TRY(send_columns(link, order, piece, has_overlap ? order->window - 1 : 0, resident,
-                     &self->task->totals->bytes_sent, error));
+    TRY(send_columns(link, order, piece, has_overlap ? order->window - 1 : 0, self->memory,
+                     resident, &self->task->totals->bytes_sent, error));
     if (kept) {
         TRY(link->calls->copy(link->work, COPY_ON_DEVICE, kept->columns,
                               resident + piece->pools * column_bytes(order, piece->cells),
@@ -172,31 +174,31 @@ static seaheat_status send_piece(device_worker *self, const slab *piece, overlap
         kept->tile = piece->tile;
         kept->first_column = piece->first_column + piece->pools;
     }
-    return drain(link, error);
+    return channel_drain(link, error);
 }
 
-static seaheat_status sweep_piece(const device_worker *self, const slab *piece,
-                                  const curves *result, seaheat_error *error)
+static seaheat_status sweep_piece(device_worker *self, const slab *piece, const curves *result,
+                                  seaheat_error *error)
 {
-    const channel *link = &self->link;
-    const slab resident = {.samples = link->landing + self->map.samples,
+    channel *link = &self->link;
+    const slab resident = {.samples = self->memory + self->map.samples,
                            .cells = piece->cells,
                            .row_stride = device_stride(piece->cells),
                            .ring_columns = piece->pools + self->task->order->window - 1,
                            .pools = piece->pools};
     for (int i = 0; i < self->plan.count; i++) {
         TRY(link->calls->sweep(link->work, &self->plan.sweeps[i], &resident, result,
-                               link->landing + self->map.scratch, error));
+                               self->memory + self->map.scratch, error));
     }
-    return drain(link, error);
+    return channel_drain(link, error);
 }
 
 static seaheat_status reduce_piece(device_worker *self, const slab *piece, const curves *result,
                                    overlap *kept, seaheat_error *error)
 {
     channel *link = &self->link;
-    const curves resident = {.values = (double *)(link->landing + self->map.values),
-                             .samples = (int32_t *)(link->landing + self->map.counts),
+    const curves resident = {.values = (double *)(self->memory + self->map.values),
+                             .samples = (int32_t *)(self->memory + self->map.counts),
                              .stride = device_stride(piece->cells)};
     const double start = seconds_now();
     link->calls->name_stage("send");

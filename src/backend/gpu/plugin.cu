@@ -51,6 +51,7 @@ static seaheat_status start_device(int number, device_facts *facts, seaheat_erro
     size_t total_bytes;
     GPU_TRY("asking for its name", GPU(GetDeviceProperties)(&properties, number));
     snprintf(facts->name, sizeof facts->name, "%s", properties.name);
+    facts->multiprocessors = properties.multiProcessorCount;
     GPU_TRY("asking for its address",
             GPU(DeviceGetPCIBusId)(facts->pci_address, sizeof facts->pci_address, number));
     GPU_TRY("starting it", GPU(SetDevice)(number));
@@ -163,6 +164,6 @@ const plugin *seaheat_plugin(void)
                                  allocate,    release,       copy,         expand,     launch_sweep,
                                  set_mark,    await_mark,    name_stage,   adopt,      gather,
                                  audit,       thin,          average,      smooth,     detect,
-                                 gpu_inflate, gpu_probes()};
+                                 gpu_inflate, gpu_place,     gpu_probes()};
     return &calls;
 }

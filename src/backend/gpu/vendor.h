@@ -122,6 +122,7 @@ typedef gpu_status gpu_kernel(gpu_stream stream, const sweep *side, const slab *
 gpu_kernel sweep_gpu_16, sweep_gpu_32, sweep_gpu_64;
 
 seaheat_status gpu_inflate(queue *self, const inflation *order, seaheat_error *error);
+seaheat_status gpu_place(queue *self, const placing *order, seaheat_error *error);
 
 const struct probe_calls *gpu_probes();
 

@@ -17,7 +17,7 @@ typedef enum {
     STEP_EVENTS,     /* one, cells from first_cell on */
     STEP_ANNUAL,     /* years, cells */
     STEP_TRENDS,     /* annual variables, cells */
-    STEP_DAILY       /* the period's days, cells */
+    STEP_DAILY       /* days, cells */
 } step_kind;
 
 enum {
@@ -37,7 +37,6 @@ typedef struct detection_step {
     size_t items;
 
     band view;
-    size_t origin; /* the number of its first cell in the grid */
     cell_census *census;
 
     size_t first_cell;
@@ -46,7 +45,8 @@ typedef struct detection_step {
 
     annual_work annual;
 
-    double *anomalies; /* both have a row like the curves' for each day of the period */
+    int first_day;
+    double *anomalies; /* both have a row like the curves' for each day from that one on */
     double *categories;
 } detection_step;
 
@@ -119,9 +119,6 @@ INLINE void sum_cell(const detection_step *step, size_t cell)
     found.room = 0;
     found.reach = step->census[cell].reach;
     sum_events(&step->view, &step->annual, cell, found.reach, found.lists, &found);
-    for (size_t i = 0; found.lists && i < found.counts[0]; i++) {
-        found.lists[i].cell = step->origin + cell;
-    }
 }
 
 /* Takes the kind on its own, so that it can be a constant. */
@@ -154,7 +151,7 @@ INLINE void do_item(const detection_step *step, step_kind kind, size_t row, size
         finish_trend(&step->annual, (annual_variable)row, item);
         break;
     case STEP_DAILY:
-        describe_cell(view, view->period.first + (int)row, item,
+        describe_cell(view, step->first_day + (int)row, item,
                       &step->anomalies[row * view->curve_stride + item],
                       &step->categories[row * view->curve_stride + item]);
         break;

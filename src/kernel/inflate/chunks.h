@@ -25,6 +25,14 @@ typedef struct {
     fletcher_place fletcher;
 } deflated_chunk;
 
+/* For its values, and after them its scratch. */
+static inline size_t inflating_room(const deflated_chunk *chunk)
+{
+    const size_t unit = 256;
+    const size_t bytes = (chunk->plain_bytes + unit - 1) / unit * unit;
+    return chunk->shuffle_width == 1 ? bytes : 2 * bytes;
+}
+
 /* Of several faults it names one. The values of a faulty chunk hold anything. */
 typedef enum {
     CHUNK_OK,

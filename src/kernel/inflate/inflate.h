@@ -7,6 +7,7 @@
 
 #include "kernel/inflate/blocks.h"
 #include "kernel/inflate/checksums.h"
+#include "kernel/values/bytes.h"
 
 enum {
     ZLIB_HEADER_BYTES = 2,
@@ -45,27 +46,6 @@ INLINE chunk_status inflate_stream(const uint8_t *stream, uint32_t count, uint8_
     return adler_of(output, size) == stated ? CHUNK_OK : CHUNK_BAD_ADLER;
 }
 
-/* Devices store a number from its lowest byte on. */
-INLINE uint64_t gather_bytes(const uint8_t *first, uint32_t step, uint32_t width)
-{
-    uint64_t value = 0;
-    for (uint32_t byte = 0; byte < width; byte++) {
-        value |= (uint64_t)first[(size_t)byte * step] << 8 * byte;
-    }
-    return value;
-}
-
-INLINE void store_value(uint8_t *values, size_t index, uint32_t width, uint64_t value)
-{
-    if (width == sizeof(uint16_t)) {
-        ((uint16_t *)values)[index] = (uint16_t)value;
-    } else if (width == sizeof(uint32_t)) {
-        ((uint32_t *)values)[index] = (uint32_t)value;
-    } else {
-        ((uint64_t *)values)[index] = value;
-    }
-}
-
 /* Bytes that make no whole value stay at the end. */
 INLINE void unshuffle_values(const uint8_t *shuffled, uint32_t size, uint32_t width,
                              uint8_t *values)
@@ -81,7 +61,7 @@ INLINE void unshuffle_values(const uint8_t *shuffled, uint32_t size, uint32_t wi
         }
         for (uint32_t i = 0; i < at_once; i++) {
             if (i * WAVE_LANES < left) {
-                store_value(values, first + i * WAVE_LANES, width, gathered[i]);
+                store_bits(values, width, first + i * WAVE_LANES, gathered[i]);
             }
         }
     }

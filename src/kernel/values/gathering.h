@@ -2,6 +2,7 @@
 #ifndef SEAHEAT_KERNEL_VALUES_GATHERING_H
 #define SEAHEAT_KERNEL_VALUES_GATHERING_H
 
+#include "kernel/values/bytes.h"
 #include "kernel/values/oddity.h"
 
 /* Strides count values, which are `width` bytes wide: 2, 4 or 8. */
@@ -43,14 +44,7 @@ INLINE uint64_t pick_value(const gathering *order, size_t width, int32_t pick, s
 
 INLINE void put_value(const gathering *order, size_t width, size_t row, size_t cell, uint64_t value)
 {
-    const size_t index = row * order->to_stride + cell;
-    if (width == sizeof(uint16_t)) {
-        ((uint16_t *)order->to)[index] = (uint16_t)value;
-    } else if (width == sizeof(uint32_t)) {
-        ((uint32_t *)order->to)[index] = (uint32_t)value;
-    } else {
-        ((uint64_t *)order->to)[index] = value;
-    }
+    store_bits(order->to, width, row * order->to_stride + cell, value);
 }
 
 /* Threads of a device may do so at once, which is safe since all write the same. */

@@ -4,7 +4,6 @@
 #ifndef SEAHEAT_PASS_CURVES_PASS_H
 #define SEAHEAT_PASS_CURVES_PASS_H
 
-#include "kernel/curves/plan.h"
 #include "output/sink.h"
 #include "pass/curves/recipe.h"
 #include "pass/curves/time_estimate.h"
@@ -19,14 +18,16 @@ typedef struct {
 
     pass_plan plan;
     plan_work work;
-    sweep_plan sweeps; /* for a source on a device */
 
     /* To run it. */
     const sink *result; /* for a source on a device, arrays that lie there too */
     journal *log;       /* may be NULL */
 } curve_pass;
 
-/* Both are collective. */
+/* All are collective. The first is for an array on a device, and the second leaves the plan without
+ * cards where the third is to be made. */
+seaheat_status plan_resident_curves(curve_pass *self, arena *memory, seaheat_error *error);
+seaheat_status plan_curves_on_cards(curve_pass *self, arena *memory, seaheat_error *error);
 seaheat_status plan_curves(curve_pass *self, arena *memory, seaheat_error *error);
 seaheat_status run_curves(const curve_pass *self, pass_totals *totals, seaheat_error *error);
 
@@ -45,10 +46,9 @@ static inline int ring_columns(const curve_pass *self, const plan_shape *shape)
     return (int)shape->ring_rows / self->recipe.order.years;
 }
 
-/* An odd multiple of CELL_ALIGNMENT, so that rows do not all compete for the same cache lines. */
 static inline size_t kept_stride(const plan_shape *shape)
 {
-    return shape->band_cells | CELL_ALIGNMENT;
+    return odd_stride(shape->band_cells);
 }
 
 /* A thread's room for finished rows, and for a piece of one with its land. */
@@ -57,8 +57,7 @@ static inline size_t finishing_cells(const plan_shape *shape)
     return SLOTS_AT_ONCE * kept_stride(shape) + piece_cells_for(shape->band_cells);
 }
 
-/* In resident.c: the same pass for a source on a device. */
-seaheat_status plan_resident_curves(curve_pass *self, arena *memory, seaheat_error *error);
+/* In resident.c: the same pass on a card. */
 seaheat_status run_resident_curves(const curve_pass *self, pass_totals *totals,
                                    seaheat_error *error);
 

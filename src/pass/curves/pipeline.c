@@ -48,16 +48,6 @@ static void finish_rows(const worker *self, const kept_curves *kept, const slot_
     }
 }
 
-static bool has_any_value(const double *values, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (!isnan(values[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static seaheat_status write_slots(const worker *self, const kept_curves *kept,
                                   const slot_group *slots, const band_task *task,
                                   seaheat_error *error)
@@ -169,7 +159,7 @@ static worker *equip_workers(const curve_pass *pass, arena *memory)
 
 seaheat_status run_curves(const curve_pass *self, pass_totals *totals, seaheat_error *error)
 {
-    if (self->source->card) {
+    if (self->source->card || self->plan.cards) {
         return run_resident_curves(self, totals, error);
     }
     arena memory = {0};

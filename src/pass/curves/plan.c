@@ -1,15 +1,6 @@
 /* Listing the steps of a climatology. */
 #include "pass/curves/pass.h"
 
-#include <stdlib.h>
-
-static int by_day(const void *left, const void *right)
-{
-    const day_read *a = left;
-    const day_read *b = right;
-    return (a->day > b->day) - (a->day < b->day);
-}
-
 typedef struct {
     curve_pass *pass;
     int ring_columns;
@@ -37,7 +28,7 @@ static read_list read_columns(planning *self, int from, int to)
             };
         }
     }
-    qsort(first, count, sizeof *first, by_day);
+    sort_reads(first, count);
     pass->plan.reads.count += count;
     return (read_list){first, count};
 }
@@ -82,13 +73,10 @@ static void list_steps(planning *self)
 
 seaheat_status plan_curves(curve_pass *self, arena *memory, seaheat_error *error)
 {
-    if (self->source->card) {
-        return plan_resident_curves(self, memory, error);
-    }
     TRY(choose_curve_shape(self, memory, error));
     make_batches(&self->recipe.slots, (int)self->plan.shape.batch, &self->recipe.batches);
 
-    const size_t reads = (size_t)self->recipe.slots.column_count * (size_t)self->recipe.order.years;
+    const size_t reads = pooled_days(&self->recipe);
     planning state = {.pass = self, .ring_columns = ring_columns(self, &self->plan.shape)};
     TRY(ALLOCATE(memory, state.reads, reads, error));
     TRY(ALLOCATE(memory, state.steps, 2 * (size_t)self->recipe.batches.count, error));

@@ -5,10 +5,10 @@
 #include "base/numbers.h"
 #include "base/ranks.h"
 #include "pass/curves/settings.h"
-#include "source/array/workspace.h"
+#include "source/array/device.h"
 
-static seaheat_status choose_backend(curve_recipe *self, const day_source *source,
-                                     seaheat_report *report, seaheat_error *error)
+seaheat_status choose_backend(curve_recipe *self, const day_source *source, seaheat_report *report,
+                              seaheat_error *error)
 {
     if (source->card) {
         report_device(source->card, report);
@@ -18,16 +18,13 @@ static seaheat_status choose_backend(curve_recipe *self, const day_source *sourc
         divide_up(grid_cells(source->facts->grid), (size_t)rank_count(source->run));
     engine_choice choice;
     TRY(engine_choose(self->backend, &self->order, cells, self->slots.pool_count, &choice, error));
-    if (choice.reason) {
-        tell(source->run, SEAHEAT_NOTE, "using the %s back end: %s", choice.backend, choice.reason);
-    }
-    report_choice(&choice, report);
+    announce_choice(&choice, source->run, report);
     self->band_cells = choice.band_cells;
     return SEAHEAT_OK;
 }
 
-seaheat_status settle_recipe(curve_recipe *self, const seaheat_climatology_options *settings,
-                             const day_source *source, seaheat_report *report, seaheat_error *error)
+void settle_recipe(curve_recipe *self, const seaheat_climatology_options *settings,
+                   const day_source *source, seaheat_report *report)
 {
     self->wanted = filter_for_slots(&self->slots, settings);
     self->order = reduction_for(settings, source->facts->encoding);
@@ -35,7 +32,6 @@ seaheat_status settle_recipe(curve_recipe *self, const seaheat_climatology_optio
     report->first_year = settings->first_year;
     report->last_year = settings->last_year;
     report->slots = (size_t)self->slots.written_count;
-    return choose_backend(self, source, report, error);
 }
 
 int pooled_day(const curve_recipe *self, int column, int year)

@@ -4,6 +4,7 @@
 
 #include "backend/cpu/isa.h"
 #include "backend/engine.h"
+#include "kernel/curves/plan.h"
 #include "pass/curves/batches.h"
 
 typedef struct {
@@ -16,17 +17,34 @@ typedef struct {
     reduction order;
     size_t band_cells; /* that the back end likes */
 
-    batch_list batches; /* which are the plan's to make */
+    /* These are the plan's to make. */
+    batch_list batches;
+    sweep_plan sweeps; /* for a pass on a card */
 } curve_recipe;
 
-/* On the prepared source, with the baseline settled. Reports the baseline and the back end. */
-seaheat_status settle_recipe(curve_recipe *self, const seaheat_climatology_options *settings,
-                             const day_source *source, seaheat_report *report,
-                             seaheat_error *error);
+/* On the prepared source, with the baseline settled. Reports the baseline. */
+void settle_recipe(curve_recipe *self, const seaheat_climatology_options *settings,
+                   const day_source *source, seaheat_report *report);
+
+/* Settles it, unless a plan on cards has, and reports it. */
+seaheat_status choose_backend(curve_recipe *self, const day_source *source, seaheat_report *report,
+                              seaheat_error *error);
 
 /* The day that a column has in a year, counted from the baseline's first. Where the pools are to
  * leave it out, one that no record has. */
 int pooled_day(const curve_recipe *self, int column, int year);
+
+/* Of all columns, where some days come twice. */
+static inline size_t pooled_days(const curve_recipe *self)
+{
+    return (size_t)self->slots.column_count * (size_t)self->order.years;
+}
+
+/* An odd multiple of CELL_ALIGNMENT, so that rows do not all compete for the same cache lines. */
+static inline size_t odd_stride(size_t band_cells)
+{
+    return band_cells | CELL_ALIGNMENT;
+}
 
 /* The mean and the thresholds. */
 static inline size_t curve_count(const curve_recipe *self)

@@ -23,7 +23,7 @@ uint64_t bytes_aside(const event_pass *pass, const plan_shape *shape)
 
 uint64_t cube_scratch_bytes(const event_pass *self)
 {
-    return self->plan.shape.is_cube ? bytes_aside(self, &self->plan.shape) : 0;
+    return self->plan.shape.is_cube && !self->plan.cards ? bytes_aside(self, &self->plan.shape) : 0;
 }
 
 size_t cube_reader_bytes(const event_pass *pass, const plan_shape *shape)

@@ -29,11 +29,6 @@ static size_t kept_bytes(const curve_recipe *recipe, const slab_limits *limits)
     return kept_curve_bytes(recipe, recipe->batches.row_count, kept_stride(limits));
 }
 
-static size_t pooled_days(const curve_recipe *recipe)
-{
-    return (size_t)recipe->slots.column_count * (size_t)recipe->order.years;
-}
-
 size_t curve_maker_bytes(const event_pass *pass, size_t band_cells)
 {
     const curve_recipe *recipe = pass->recipe;

@@ -6,7 +6,7 @@
 #include "pass/events/curves.h"
 #include "product/belonging.h"
 #include "product/curve_units.h"
-#include "source/array/workspace.h"
+#include "source/array/device.h"
 
 enum {
     PIECE_VALUES = 1024

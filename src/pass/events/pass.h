@@ -42,8 +42,11 @@ typedef struct {
     day_span reach;   /* of the period, and of the events that this run found in it */
 } detection_totals;
 
-/* Both are collective. The memory must also hold the copying of saved curves before the pass, and
- * the writing of files after it. */
+/* All are collective. The first leaves the plan without cards where the second is to be made. The
+ * memory must also hold the copying of saved curves before the pass, and the writing of files after
+ * it. */
+seaheat_status plan_detection_on_cards(event_pass *self, engine *backend, arena *memory,
+                                       seaheat_error *error);
 seaheat_status plan_detection(event_pass *self, arena *memory, seaheat_error *error);
 seaheat_status run_detection(const event_pass *self, detection_totals *totals,
                              seaheat_error *error);
@@ -77,10 +80,13 @@ static inline size_t lane_list_bytes(const event_pass *self)
 
 /* In plan_shape.c. */
 seaheat_status choose_cube_shape(event_pass *self, arena *memory, seaheat_error *error);
+seaheat_status offer_to_cards(event_pass *self, engine *backend, arena *memory,
+                              seaheat_error *error);
 
-/* In resident.c: the same pass for a source on a device. */
+/* In resident.c: what a thread takes for bands of that many cells on a card, and the plan for an
+ * array there. */
+size_t searcher_card_bytes(const event_pass *self, size_t cells);
+size_t searcher_host_bytes(const event_pass *self, size_t cells);
 seaheat_status plan_resident_detection(event_pass *self, arena *memory, seaheat_error *error);
-seaheat_status run_resident_detection(const event_pass *self, detection_totals *totals,
-                                      seaheat_error *error);
 
 #endif

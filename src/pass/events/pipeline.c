@@ -7,21 +7,12 @@
 #include "base/ranks.h"
 #include "pass/events/curve_maker.h"
 #include "pass/events/daily.h"
+#include "pass/events/lister.h"
 #include "product/annual.h"
-#include "product/event_writer.h"
-
-/* The events of a team's tile. */
-typedef struct {
-    atomic_uint_least64_t count;
-    uint64_t chain;
-} tile_events;
 
 typedef struct {
-    const event_pass *pass;
+    event_harvest harvest;
     cube_store cubes;
-    tile_events *tiles; /* for each team */
-    day_span *reaches;  /* for each thread */
-    atomic_uint_least64_t events;
 } pipeline_run;
 
 typedef struct {
@@ -33,13 +24,8 @@ typedef struct {
     curve_maker maker;
     array_reader *curve_reader;
     found_events found;
+    lister list;
     double lap_start;
-
-    /* Events that follow each other in the table, up to that cell of the grid. */
-    event *listed; /* NULL unless they are wanted */
-    size_t listed_count;
-    size_t listed_end;
-    csv_rows text;
 } worker;
 
 static void lap(worker *self, double *seconds)
@@ -49,46 +35,13 @@ static void lap(worker *self, double *seconds)
     self->lap_start = now;
 }
 
-static seaheat_status spool_listed(worker *self, const band_task *task, seaheat_error *error)
-{
-    detection_results *results = self->pass->results;
-    const size_t count = self->listed_count;
-    self->listed_count = 0;
-    return count == 0
-               ? SEAHEAT_OK
-               : spool_events(&results->events, &self->shared->tiles[task->team].chain,
-                              &results->event_columns, self->listed, count, &self->text, error);
-}
-
-/* An earlier run, with other tiles, may have finished some cells of this one. */
-static bool was_finished(const band_task *task, const grid *all, size_t number)
-{
-    const size_t width = all->shape[COLUMNS];
-    const rectangle cell = {{number / width, number % width}, {1, 1}};
-    const result_set finished = finished_in(task->finished, &cell);
-    return has_result(&finished, 0);
-}
-
 /* Those of a lane, whose cell has that place in the band. */
-static seaheat_status keep_events(worker *self, const band_task *task, size_t lane, size_t place,
-                                  seaheat_error *error)
+static seaheat_status keep_events(worker *self, size_t lane, size_t place, seaheat_error *error)
 {
-    const detection *search = self->pass->search;
-    const grid *all = search->source->grid;
-    const size_t count = self->found.counts[lane];
-    const size_t number = span_cell(all, &task->cells, place);
-    if (was_finished(task, all, number)) {
-        return spool_listed(self, task, error);
-    }
-    self->shared->tiles[task->team].count += count;
-    if (number >= self->listed_end || self->listed_count >= PIECE_EVENTS) {
-        TRY(spool_listed(self, task, error));
-        self->listed_end =
-            number + (spools_by_cell(search) ? 1 : span_stretch(all, &task->cells, place));
-    }
-    for (size_t i = 0; self->listed && i < count; i++) {
-        self->listed[self->listed_count] = self->found.lists[lane * self->found.room + i];
-        self->listed[self->listed_count++].cell = number;
+    const found_events *found = &self->found;
+    TRY(begin_cell(&self->list, place, found->counts[lane], error));
+    if (found->lists) {
+        list_events(&self->list, found->lists + lane * found->room, found->counts[lane]);
     }
     return SEAHEAT_OK;
 }
@@ -108,7 +61,7 @@ static seaheat_status search_strip(worker *self, const band_task *task, size_t s
         searcher->sum(&view, cell, &years, &self->found);
         for (size_t lane = 0; lane < searcher->lanes; lane++) {
             if (self->found.counts[lane] > 0) {
-                TRY(keep_events(self, task, lane, places[cell + lane], error));
+                TRY(keep_events(self, lane, places[cell + lane], error));
             }
         }
     }
@@ -168,13 +121,13 @@ static seaheat_status take_band(void *context, const band_task *task, seaheat_er
     }
     lap(self, &totals->read_seconds);
 
-    self->listed_end = 0;
+    begin_listing(&self->list, task);
     TRY(search_strips(self, task, error));
     lap(self, &totals->compute_seconds);
     if (task->progress->stopping) {
         return SEAHEAT_OK;
     }
-    TRY(spool_listed(self, task, error));
+    TRY(end_listing(&self->list, error));
     if (pass->parts & SEAHEAT_DAILY) {
         TRY(write_days(&self->cells, pass->results->daily, error));
     }
@@ -197,28 +150,29 @@ static seaheat_status equip_and_serve(worker *self, team *own, int thread, seahe
     if (pass->parts & SEAHEAT_EVENTS) {
         self->found.room = most_cell_events(pass->search);
         self->found.lists = arena_pages(memory, lane_list_bytes(pass));
-        self->listed = arena_pages(memory, piece_capacity(pass->search) * sizeof(event));
-        TRY(ALLOCATED(self->found.lists && self->listed, error));
+        TRY(ALLOCATED(self->found.lists, error));
     }
+    TRY(lister_open(&self->list, &self->shared->harvest, memory, error));
     return serve_team(own, take_band, self, error);
 }
 
 static seaheat_status work(void *context, team *own, int thread, seaheat_error *error)
 {
     pipeline_run *shared = context;
-    worker self = {shared, shared->pass, .found.reach = shared->pass->blank.period};
+    const event_pass *pass = shared->harvest.pass;
+    worker self = {shared, pass, .found.reach = pass->blank.period};
     const seaheat_status status = equip_and_serve(&self, own, thread, error);
-    shared->reaches[thread] = self.found.reach;
+    shared->harvest.reaches[thread] = self.found.reach;
     curve_maker_close(&self.maker);
     array_reader_destroy(self.curve_reader);
-    csv_rows_free(&self.text);
+    lister_close(&self.list);
     arena_free(&self.memory);
     return status;
 }
 
 static void record_tile(void *context, int number, journal_entry *entry)
 {
-    pipeline_run *shared = context;
+    event_harvest *shared = context;
     tile_events *own = &shared->tiles[number];
     entry->events = atomic_exchange(&own->count, 0);
     entry->chain = own->chain;
@@ -240,7 +194,8 @@ static seaheat_status join_reaches(const seaheat_run_options *run, day_span *rea
 static seaheat_status run_workers(pipeline_run *state, arena *memory, detection_totals *totals,
                                   seaheat_error *error)
 {
-    const event_pass *pass = state->pass;
+    event_harvest *harvest = &state->harvest;
+    const event_pass *pass = harvest->pass;
     const plan_shape *shape = &pass->plan.shape;
     const team_work all = {.name = detection_name(pass),
                            .plan = &pass->plan,
@@ -250,13 +205,17 @@ static seaheat_status run_workers(pipeline_run *state, arena *memory, detection_
                            .member = work,
                            .record = record_tile,
                            .context = state};
-    TRY(ALLOCATE(memory, state->tiles, (size_t)shape->teams, error));
-    TRY(ALLOCATE(memory, state->reaches, (size_t)shape->threads, error));
-    TRY(cube_store_open(&state->cubes, pass, error));
-    TRY(run_teams(pass->source->run, &all, &totals->pass, error));
-    totals->events = state->events;
+    TRY(ALLOCATE(memory, harvest->tiles, (size_t)shape->teams, error));
+    TRY(ALLOCATE(memory, harvest->reaches, (size_t)shape->threads, error));
+    if (pass->source->card || pass->plan.cards) {
+        TRY(search_on_cards(&all, &totals->pass, error));
+    } else {
+        TRY(cube_store_open(&state->cubes, pass, error));
+        TRY(run_teams(pass->source->run, &all, &totals->pass, error));
+    }
+    totals->events = harvest->events;
     for (int i = 0; i < shape->threads; i++) {
-        totals->reach = joined_spans(totals->reach, state->reaches[i]);
+        totals->reach = joined_spans(totals->reach, harvest->reaches[i]);
     }
     return join_reaches(pass->source->run, &totals->reach, error);
 }
@@ -264,10 +223,7 @@ static seaheat_status run_workers(pipeline_run *state, arena *memory, detection_
 seaheat_status run_detection(const event_pass *self, detection_totals *totals, seaheat_error *error)
 {
     *totals = (detection_totals){.reach = self->blank.period};
-    if (self->source->card) {
-        return run_resident_detection(self, totals, error);
-    }
-    pipeline_run state = {.pass = self};
+    pipeline_run state = {.harvest.pass = self};
     arena memory = {0};
     return_freed_memory(self->search);
     const seaheat_status status = run_workers(&state, &memory, totals, error);

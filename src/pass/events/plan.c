@@ -22,6 +22,7 @@ static seaheat_status list_places(event_pass *self, arena *memory, seaheat_error
     period_year *years;
     TRY(ALLOCATE(memory, places, searched_days(search), error));
     TRY(ALLOCATE(memory, years, (size_t)search->years, error));
+    self->searched_slot_count = 0;
     slot_table slots;
     list_slots(calendar, false, &slots);
     bool is_searched[MAX_SLOTS] = {false};
@@ -99,6 +100,14 @@ static seaheat_status list_steps(event_pass *self, arena *memory, seaheat_error 
     plan->steps = steps;
     plan->step_count = 2 * (int)count;
     return SEAHEAT_OK;
+}
+
+seaheat_status plan_detection_on_cards(event_pass *self, engine *backend, arena *memory,
+                                       seaheat_error *error)
+{
+    self->blank = blank_band(self->search);
+    TRY(list_places(self, memory, error));
+    return offer_to_cards(self, backend, memory, error);
 }
 
 seaheat_status plan_detection(event_pass *self, arena *memory, seaheat_error *error)

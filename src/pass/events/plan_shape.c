@@ -1,6 +1,8 @@
 /* The shapes that detection can have, with their memory and their prices. */
 #include "base/machine.h"
 #include "base/numbers.h"
+#include "pass/card/plan.h"
+#include "pass/curves/reducer.h"
 #include "pass/events/cube_store.h"
 #include "pass/events/curve_maker.h"
 #include "product/annual.h"
@@ -47,25 +49,44 @@ static size_t count_pieces(const event_pass *pass, const tile_option *tile, cons
                                         : bands + (across > 1 ? across * cells->shape[ROWS] : 0);
 }
 
+/* Of the process, where the pass itself takes `working`. */
+static uint64_t all_bytes(const proposer *self, const tile_option *tile, const plan_shape *shape,
+                          double working)
+{
+    const event_pass *pass = self->pass;
+    const detection *search = pass->search;
+    const bool spools = (pass->parts & SEAHEAT_EVENTS) && search->output;
+    const size_t tables = cube_days(pass) * sizeof(day_read) +
+                          batch_count(pass, shape) * (2 * sizeof(team_step) + sizeof(day_span)) +
+                          daily_needs(search).resident + annual_needs(search).resident +
+                          pass->other_sink_bytes +
+                          (spools ? spool_bytes(count_pieces(pass, tile, shape)) : 0);
+    return tables + (uint64_t)fmin(fmax(working, (double)self->other_bytes), 0x1p62);
+}
+
 static void size_up(const shape_search *shapes, const tile_option *tile, plan_shape *shape)
 {
     const proposer *self = shapes->context;
     const event_pass *pass = self->pass;
-    const detection *search = pass->search;
     const bool lists = pass->parts & SEAHEAT_EVENTS;
     const size_t thread = shape_reader_bytes(shapes, tile, shape) + cube_reader_bytes(pass, shape) +
                           sea_band_bytes(pass, shape->band_cells) +
                           curve_maker_bytes(pass, shape->band_cells) +
-                          (lists ? lane_list_bytes(pass) + event_writer_bytes(search) : 0);
+                          (lists ? lane_list_bytes(pass) + event_writer_bytes(pass->search) : 0);
     const double working = shape->teams * (double)shape->ring_rows * (double)shape->row_bytes +
                            shape->threads * (double)thread +
                            (double)shape_relay_bytes(pass->source, tile, shape);
-    const size_t tables =
-        cube_days(pass) * sizeof(day_read) +
-        batch_count(pass, shape) * (2 * sizeof(team_step) + sizeof(day_span)) +
-        daily_needs(search).resident + annual_needs(search).resident + pass->other_sink_bytes +
-        (lists && search->output ? spool_bytes(count_pieces(pass, tile, shape)) : 0);
-    shape->memory_bytes = tables + (uint64_t)fmin(fmax(working, (double)self->other_bytes), 0x1p62);
+    shape->memory_bytes = all_bytes(self, tile, shape, working);
+}
+
+/* Of the grid, that it reads or writes besides the days. */
+static double count_layers(const event_pass *pass)
+{
+    const detection *search = pass->search;
+    const size_t slots = size_min(searched_days(search), MAX_SLOTS);
+    return (pass->recipe && !saves_curves(pass) ? 0 : CURVE_COUNT * (double)slots) +
+           (pass->parts & SEAHEAT_DAILY ? 4.0 * (double)detection_days(search) : 0) +
+           (pass->parts & SEAHEAT_ANNUAL ? 2.0 * ANNUAL_VARIABLES * search->years : 0);
 }
 
 static double scratch_seconds(const proposer *self, const tile_option *tile,
@@ -100,14 +121,10 @@ static double estimate(const proposer *self, const tile_option *tile, const plan
 
     const double sea = self->sea_share * (double)tile->whole_cells;
     const double cells = ceil(sea / STRIP_CELLS) * STRIP_CELLS * (double)tile->count;
-    const double fields =
-        (pass->recipe && !saves_curves(pass) ? 0 : CURVE_COUNT * fmin(days, MAX_SLOTS)) +
-        (pass->parts & SEAHEAT_DAILY ? 4.0 * (double)detection_days(search) : 0) +
-        (pass->parts & SEAHEAT_ANNUAL ? 2.0 * ANNUAL_VARIABLES * search->years : 0);
     const double requests = requests_per_day(storage, tile, true) +
                             (double)tile->count * ceil(sea / (double)shape->band_cells);
     const double detecting =
-        cells * (days + MAX_SLOTS) * per_cell_day + fields * requests * per_request;
+        cells * (days + MAX_SLOTS) * per_cell_day + count_layers(pass) * requests * per_request;
     const double turns = ceil((double)shape->bands / team_size) / (double)shape->bands;
 
     const double bytes = (double)shape->memory_bytes;
@@ -165,19 +182,28 @@ static size_t writer_bytes(const detection *search)
     return size_max(size_max(events, annual), search->output->compress > 0 ? COMPRESSOR_BYTES : 0);
 }
 
+static proposer proposer_for(const event_pass *pass)
+{
+    const detection *search = pass->search;
+    const rectangle all = whole_grid(search->source->grid);
+    return (proposer){
+        pass, size_max(curves_copy_memory(pass->curves), search->output ? writer_bytes(search) : 0),
+        (double)usable_memory_bytes() / CACHED_SHARE,
+        (double)count_sea(&pass->sea, &all) / (double)rectangle_cells(&all)};
+}
+
+static uint64_t reserved_bytes(const event_pass *pass)
+{
+    return pass->search->output && !pass->starts_over ? LIBRARY_BYTES : 0;
+}
+
 seaheat_status choose_cube_shape(event_pass *self, arena *memory, seaheat_error *error)
 {
-    const detection *search = self->search;
-    const rectangle all = whole_grid(search->source->grid);
-    proposer own = {
-        self, size_max(curves_copy_memory(self->curves), search->output ? writer_bytes(search) : 0),
-        (double)usable_memory_bytes() / CACHED_SHARE,
-        (double)count_sea(&self->sea, &all) / (double)rectangle_cells(&all)};
+    proposer own = proposer_for(self);
     shape_search shapes = {.source = self->source,
                            .run = self->source->run,
                            .sea = self->sea,
-                           .reserved_bytes =
-                               search->output && !self->starts_over ? LIBRARY_BYTES : 0,
+                           .reserved_bytes = reserved_bytes(self),
                            .band_cells = ARRAY_BAND_CELLS,
                            .propose = propose,
                            .context = &own};
@@ -185,4 +211,50 @@ seaheat_status choose_cube_shape(event_pass *self, arena *memory, seaheat_error 
         make_batches(&self->recipe->slots, MOST_POOLS, &self->recipe->batches);
     }
     return choose_shape(&shapes, memory, &self->plan, error);
+}
+
+/* ---- On cards ------------------------------------------------------------------------------ */
+
+static size_t card_bytes(const void *context, size_t band_cells)
+{
+    return searcher_card_bytes(((const proposer *)context)->pass, band_cells);
+}
+
+static uint64_t host_bytes(const void *context, const tile_option *tile, const plan_shape *shape,
+                           double working)
+{
+    const proposer *self = context;
+    const event_pass *pass = self->pass;
+    const size_t thread = searcher_host_bytes(pass, shape->band_cells) +
+                          (pass->recipe ? reducer_host_bytes(pass->recipe) : CURVE_READER_BYTES) +
+                          (pass->parts & SEAHEAT_EVENTS ? event_writer_bytes(pass->search) : 0);
+    return all_bytes(self, tile, shape, working + shape->threads * (double)thread);
+}
+
+seaheat_status offer_to_cards(event_pass *self, engine *backend, arena *memory,
+                              seaheat_error *error)
+{
+    const size_t days = searched_days(self->search);
+    const proposer own = proposer_for(self);
+    day_read *reads;
+    TRY(ALLOCATE(memory, reads, days, error));
+    for (size_t i = 0; i < days; i++) {
+        reads[i] = (day_read){self->search->searched.first + (int)i, i};
+    }
+    const card_job job = {self->source,
+                          backend,
+                          self->sea,
+                          {reads, days},
+                          {{1}}, /* a cell has one result */
+                          .pooled_days = self->recipe ? (double)pooled_days(self->recipe) : 0,
+                          .searched_days = (double)days,
+                          .layers = count_layers(self) / 2,
+                          reserved_bytes(self),
+                          card_bytes,
+                          host_bytes,
+                          &own};
+    if (self->recipe) {
+        TRY(plan_reducing(self->recipe, memory, error));
+    }
+    return plan_on_cards(&job, memory, &self->plan, error);
 }

@@ -3,54 +3,71 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/numbers.h"
+#include "pass/events/sea_band.h"
 
 enum {
     PIECE_VALUES = 1024
 };
 
-static size_t slot_bytes(const event_pass *pass)
+static size_t curve_bytes(size_t cells)
 {
-    return MAX_SLOTS * band_width(pass) * sizeof(double);
+    return MAX_SLOTS * cells * sizeof(double);
 }
 
-static size_t row_bytes(const event_pass *pass)
+/* A cube's are searched where they lie. */
+static size_t copied_bytes(const event_pass *pass, size_t cells)
 {
-    return CURVE_COUNT * slot_bytes(pass) + searched_days(pass->search) * sample_row_bytes(pass);
+    return pass->source->card ? searched_days(pass->search) * cells * value_bytes(pass) : 0;
 }
 
-size_t band_rows_bytes(const event_pass *pass)
+size_t band_rows_bytes(const event_pass *pass, size_t cells)
 {
-    return row_bytes(pass) + checker_bytes(pass->source, band_width(pass));
+    return CURVE_COUNT * curve_bytes(cells) + copied_bytes(pass, cells) +
+           searched_days(pass->search) * sizeof(int32_t) +
+           (pass->recipe ? reducer_bytes(pass->recipe, cells) : 0);
 }
 
-seaheat_status band_rows_create(band_rows *self, const event_pass *pass, workspace *place,
-                                seaheat_error *error)
+static seaheat_status share_picks(band_rows *self, seaheat_error *error)
 {
-
-    const size_t days = searched_days(pass->search);
-    int32_t *picks = arena_array(&place->memory, days, sizeof *picks);
-    if (!picks) {
-        return OUT_OF_MEMORY(error);
+    const detection *search = self->pass->search;
+    workspace *place = &self->post->place;
+    int32_t *picks;
+    TRY(ALLOCATE(&place->memory, picks, searched_days(search), error));
+    for (size_t i = 0; i < searched_days(search); i++) {
+        picks[i] = station_row(self->post, search->searched.first + (int)i);
     }
-    for (size_t i = 0; i < days; i++) {
-        picks[i] = array_row(pass->source, pass->search->searched.first + (int)i);
-    }
-    *self = (band_rows){.pass = pass, .place = place};
     const void *shared;
-    TRY(workspace_share(place, picks, days * sizeof *picks, &shared, error));
+    TRY(workspace_share(place, picks, searched_days(search) * sizeof *picks, &shared, error));
     self->picks = shared;
+    return SEAHEAT_OK;
+}
+
+seaheat_status band_rows_open(band_rows *self, const event_pass *pass, station *post,
+                              seaheat_error *error)
+{
+    const size_t cells = station_stride(post);
     const saved_slots *slots = &pass->curves->slots;
-    TRY(workspace_share(place, slots->days, sizeof slots->days, &shared, error));
+    *self = (band_rows){pass, .post = post};
+    const void *shared;
+    TRY(workspace_share(&post->place, slots->days, sizeof slots->days, &shared, error));
     self->saved_days = shared;
 
     void *memory;
-    TRY(workspace_allocate(place, MEMORY_DEVICE, row_bytes(pass), &memory, error));
+    TRY(workspace_allocate(&post->place, MEMORY_DEVICE,
+                           CURVE_COUNT * curve_bytes(cells) + copied_bytes(pass, cells), &memory,
+                           error));
     for (size_t which = 0; which < CURVE_COUNT; which++) {
-        self->curves[which] = (double *)memory + which * MAX_SLOTS * band_width(pass);
+        self->curves[which] = (double *)memory + which * MAX_SLOTS * cells;
     }
-    self->samples = (char *)memory + CURVE_COUNT * slot_bytes(pass);
-    return checker_open(&self->check, pass->source, place, band_width(pass), error);
+    self->samples = (char *)memory + CURVE_COUNT * curve_bytes(cells);
+    return pass->source->card ? share_picks(self, error)
+           : pass->recipe     ? reducer_open(&self->maker, pass->recipe, post, error)
+                              : ALLOCATED(self->curve_reader = array_reader_create(0), error);
+}
+
+void band_rows_close(band_rows *self)
+{
+    array_reader_destroy(self->curve_reader);
 }
 
 /* By way of the host, so that a device gives the same bits. */
@@ -68,45 +85,105 @@ static seaheat_status convert_in_workspace(const workspace *place, unit_change h
     return SEAHEAT_OK;
 }
 
-static seaheat_status gather_curve(const band_rows *self, int which, const cell_span *cells,
-                                   seaheat_error *error)
+/* From a row on the card for each day that the climatology has. */
+static seaheat_status gather_curve(const band_rows *self, int which, const double *from,
+                                   size_t from_stride, seaheat_error *error)
 {
     const curve_source *given = self->pass->curves;
-    const workspace *place = self->place;
+    const workspace *place = &self->post->place;
     const double missing = NAN;
-    const size_t stride = band_width(self->pass);
-    gathering rows = {.from = given->given_values[which] + cells->first,
-                      .row_stride = (ptrdiff_t)grid_cells(given->cells),
+    const size_t stride = station_stride(self->post);
+    gathering rows = {.from = from,
+                      .row_stride = (ptrdiff_t)from_stride,
                       .cell_stride = 1,
                       .width = sizeof(double),
                       .picks = self->saved_days,
                       .rows = (size_t)given->slots.table.count,
-                      .cells = cells->count,
+                      .cells = self->post->task->sea_cells,
                       .to = self->curves[which],
                       .to_stride = stride};
     memcpy(&rows.filler, &missing, sizeof missing);
     TRY(workspace_gather(place, &rows, error));
     for (size_t row = 0; row < rows.rows; row++) {
         TRY(convert_in_workspace(place, given->units, self->curves[which] + row * stride,
-                                 cells->count, error));
+                                 rows.cells, error));
     }
     for (int i = 0; i < given->slots.table.count; i++) {
         if (averages_neighbours(&given->slots, i)) {
             double *row = self->curves[which] + (size_t)i * stride;
-            TRY(place->card->calls->average(place->work, row - stride, row + stride, cells->count,
+            TRY(place->card->calls->average(place->work, row - stride, row + stride, rows.cells,
                                             row, error));
         }
     }
     return SEAHEAT_OK;
 }
 
-seaheat_status band_rows_gather(band_rows *self, const cell_span *cells, seaheat_error *error)
+static seaheat_status make_curves(const band_rows *self, seaheat_error *error)
 {
-    for (int which = 0; which < CURVE_COUNT; which++) {
-        TRY(gather_curve(self, which, cells, error));
+    station *post = self->post;
+    const bool saves = saves_curves(self->pass);
+    TRY(reduce_pools(&self->maker, error));
+    for (int which = 0; which < CURVE_COUNT + saves; which++) {
+        card_rows rows;
+        TRY(finish_rows(&self->maker, (size_t)which, &rows, error));
+        if (which < CURVE_COUNT && post->task->sea_cells > 0) {
+            TRY(gather_curve(self, which, rows.values, station_stride(post), error));
+        }
+        if (saves) {
+            rows.place = &self->pass->results->curves;
+            TRY(station_write(post, &rows, error));
+        }
     }
-    TRY(checker_begin(&self->check, cells->first, cells->count, error));
-    TRY(checker_gather(&self->check, self->picks, searched_days(self->pass->search), self->samples,
-                       band_width(self->pass), error));
-    return checker_end(&self->check, error);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status send_curve(const band_rows *self, const size_t *places, int which,
+                                 seaheat_error *error)
+{
+    const event_pass *pass = self->pass;
+    station *post = self->post;
+    for (int i = 0; i < pass->searched_slot_count; i++) {
+        const int slot_index = pass->searched_slots[i];
+        void *room;
+        TRY(channel_load(&post->link, self->curves[which] + slot_index * station_stride(post),
+                         post->task->sea_cells * sizeof(double), &room, error));
+        TRY(read_sea_curve(pass->curves, self->curve_reader, which, slot_index, &post->rows, places,
+                           room, error));
+    }
+    TRY(channel_flush(&post->link, error));
+    station_lap(post, &post->task->totals->read_seconds);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status bring_curves(const band_rows *self, const size_t *places,
+                                   seaheat_error *error)
+{
+    const curve_source *given = self->pass->curves;
+    const size_t first = self->post->task->cells.tile.first[COLUMNS];
+    if (self->pass->recipe) {
+        return make_curves(self, error);
+    }
+    for (int which = 0; which < CURVE_COUNT; which++) {
+        TRY(self->curve_reader ? send_curve(self, places, which, error)
+                               : gather_curve(self, which, given->given_values[which] + first,
+                                              grid_cells(given->cells), error));
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status band_rows_gather(const band_rows *self, const size_t *places, band *view,
+                                seaheat_error *error)
+{
+    const station *post = self->post;
+    const size_t stride = station_stride(post);
+    const char *in_cube = station_samples(post);
+    view->samples = in_cube ? in_cube : self->samples;
+    view->row_bytes = in_cube ? post->plan->shape.row_bytes : stride * value_bytes(self->pass);
+    view->block_bytes = BLOCK_DAYS * view->row_bytes;
+    view->means = self->curves[MEAN_CURVE];
+    view->thresholds = self->curves[THRESHOLD_CURVE];
+    TRY(bring_curves(self, places, error));
+    return in_cube ? SEAHEAT_OK
+                   : station_gather(post, self->picks, searched_days(self->pass->search),
+                                    self->samples, stride, error);
 }

@@ -1,36 +1,34 @@
-/* A band's samples and curves, gathered on the device where a caller's array lies. */
+/* A band's samples and curves, as detection needs them on a card. */
 #ifndef SEAHEAT_PASS_EVENTS_RESIDENT_ROWS_H
 #define SEAHEAT_PASS_EVENTS_RESIDENT_ROWS_H
 
+#include "pass/curves/reducer.h"
 #include "pass/events/pass.h"
-#include "source/array/checker.h"
 
-/* In rows of the plan's band_cells. */
 typedef struct {
     const event_pass *pass;
-    workspace *place;
-    const int32_t *picks; /* the array's row for each searched day */
+    station *post;
+    reducer maker;              /* of curves that are made on the way */
+    array_reader *curve_reader; /* of those in a file */
+
+    /* These are on the card. */
     const int32_t *saved_days;
     double *curves[CURVE_COUNT]; /* a row for each slot */
-    char *samples;               /* and for each day */
-    checker check;
+    const int32_t *picks;        /* an array's row for each searched day */
+    char *samples;               /* copies of those */
 } band_rows;
 
-static inline size_t band_width(const event_pass *pass)
-{
-    return pass->plan.shape.band_cells;
-}
+/* On the card. */
+size_t band_rows_bytes(const event_pass *pass, size_t cells);
 
-static inline size_t sample_row_bytes(const event_pass *pass)
-{
-    return band_width(pass) * sample_bytes(pass->search->source->encoding.type);
-}
+/* Close them in any case. */
+seaheat_status band_rows_open(band_rows *self, const event_pass *pass, station *post,
+                              seaheat_error *error);
+void band_rows_close(band_rows *self);
 
-/* On the device. */
-size_t band_rows_bytes(const event_pass *pass);
-
-seaheat_status band_rows_create(band_rows *self, const event_pass *pass, workspace *place,
+/* Gives the view those of the station's band, whose sea cells have these places in its span. Saves
+ * the curves too, where that is asked for. */
+seaheat_status band_rows_gather(const band_rows *self, const size_t *places, band *view,
                                 seaheat_error *error);
-seaheat_status band_rows_gather(band_rows *self, const cell_span *cells, seaheat_error *error);
 
 #endif

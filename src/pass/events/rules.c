@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "backend/engine.h"
 #include "base/options.h"
 #include "seaheat_array.h"
 
@@ -92,11 +93,14 @@ seaheat_status rules_import(seaheat_detect_options *ours, const seaheat_detect_o
                     "--save-climatology keeps one that is made on the way, but --climatology names "
                     "a saved one; give only one of the two");
     }
-    if (ours->climatology && names_other_backend(run)) {
+    if (ours->climatology && names_other_backend(run) &&
+        (!is_device_backend(run->backend) || is_csv_path(ours->daily))) {
         return FAIL(error, SEAHEAT_ERROR_USAGE,
-                    "--backend %s has nothing to do with a saved climatology, since detection runs "
-                    "on the CPU; leave it out",
-                    run->backend);
+                    "--backend %s has nothing to do with a saved climatology, since %s on the CPU; "
+                    "leave it out",
+                    run->backend,
+                    is_device_backend(run->backend) ? "one cell's daily table is made"
+                                                    : "detection runs");
     }
     return SEAHEAT_OK;
 }

@@ -3,10 +3,6 @@
 #include "base/numbers.h"
 #include "pass/events/curve_maker.h"
 
-enum {
-    CURVE_READER_BYTES = 256 * KIB
-};
-
 static size_t held_strips(const event_pass *pass, size_t cells)
 {
     const bool needs_all = !pass->recipe || saves_curves(pass) || (pass->parts & SEAHEAT_DAILY);
@@ -75,12 +71,7 @@ void sea_band_turn_to(sea_band *self, const band_task *task, band_cube cube)
     self->rows.span = task->cells;
     self->rows.sea_cells = task->sea_cells;
     self->cube = cube;
-    sea_walk walk = walk_sea(self->rows.map, &task->cells.tile, task->cells.first);
-    for (size_t cell = 0; cell < task->sea_cells && next_sea(&walk);) {
-        for (size_t i = 0; i < walk.sea.count && cell < task->sea_cells; i++) {
-            self->places[cell++] = walk.sea.first + i - task->cells.first;
-        }
-    }
+    list_sea_places(&self->rows, self->places);
 }
 
 double *curve_row(const sea_band *self, int slot_index, size_t which, size_t strip)
@@ -105,22 +96,20 @@ band strip_view(const sea_band *self, size_t strip)
     return as_lone_strip(&view);
 }
 
-static seaheat_status read_curve(const sea_band *self, array_reader *reader, int slot_index,
-                                 int which, seaheat_error *error)
+seaheat_status read_sea_curve(const curve_source *saved, array_reader *reader, int which,
+                              int slot_index, const sea_rows *rows, const size_t *places,
+                              double *values, seaheat_error *error)
 {
-    double *values = curve_row(self, slot_index, (size_t)which, 0);
-    const sea_rows *rows = &self->rows;
+    const bool is_all_sea = rows->sea_cells == rows->span.count;
     double *spare = rows->piece + rows->piece_cells;
-    const curve_source *saved = self->pass->curves;
-    if (rows->sea_cells == rows->span.count) {
-        return curves_read(saved, reader, which, slot_index, &rows->span, values, spare, error);
-    }
     for (size_t cell = 0; cell < rows->sea_cells;) {
-        const size_t first = self->places[cell];
+        const size_t first = places[cell];
         const cell_span piece = piece_from(rows, first);
-        TRY(curves_read(saved, reader, which, slot_index, &piece, rows->piece, spare, error));
-        for (; cell < rows->sea_cells && self->places[cell] < first + piece.count; cell++) {
-            values[cell] = rows->piece[self->places[cell] - first];
+        TRY(curves_read(saved, reader, which, slot_index, &piece,
+                        is_all_sea ? values + cell : rows->piece, spare, error));
+        cell += is_all_sea ? piece.count : 0;
+        for (; cell < rows->sea_cells && places[cell] < first + piece.count; cell++) {
+            values[cell] = rows->piece[places[cell] - first];
         }
     }
     return SEAHEAT_OK;
@@ -128,9 +117,12 @@ static seaheat_status read_curve(const sea_band *self, array_reader *reader, int
 
 seaheat_status read_curves(const sea_band *self, array_reader *reader, seaheat_error *error)
 {
-    for (int i = 0; i < self->pass->searched_slot_count; i++) {
-        TRY(read_curve(self, reader, self->pass->searched_slots[i], MEAN_CURVE, error));
-        TRY(read_curve(self, reader, self->pass->searched_slots[i], THRESHOLD_CURVE, error));
+    const event_pass *pass = self->pass;
+    for (int i = 0; i < CURVE_COUNT * pass->searched_slot_count; i++) {
+        const int slot_index = pass->searched_slots[i / CURVE_COUNT];
+        const int which = i % CURVE_COUNT;
+        TRY(read_sea_curve(pass->curves, reader, which, slot_index, &self->rows, self->places,
+                           curve_row(self, slot_index, (size_t)which, 0), error));
     }
     return SEAHEAT_OK;
 }

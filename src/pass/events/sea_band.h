@@ -5,6 +5,10 @@
 #include "pass/events/cube_store.h"
 #include "pass/sea_rows.h"
 
+enum {
+    CURVE_READER_BYTES = 256 * KIB
+};
+
 typedef struct {
     const event_pass *pass;
     /* Those whose curves and marks are there at once. One stays in the cache, but whatever is read
@@ -36,6 +40,11 @@ void sea_band_turn_to(sea_band *self, const band_task *task, band_cube cube);
 double *curve_row(const sea_band *self, int slot_index, size_t which, size_t strip);
 
 band strip_view(const sea_band *self, size_t strip);
+
+/* One row of a saved curve, for the sea cells with those places in the span. */
+seaheat_status read_sea_curve(const curve_source *saved, array_reader *reader, int which,
+                              int slot_index, const sea_rows *rows, const size_t *places,
+                              double *values, seaheat_error *error);
 
 /* Gives the band the saved curves of the searched days. */
 seaheat_status read_curves(const sea_band *self, array_reader *reader, seaheat_error *error);

@@ -243,7 +243,7 @@ seaheat_status archive_read(source_reader *reader, int day, const rectangle *are
     TRY(self->input.daily_mean && found->step_count > 1
             ? average_steps(reader, found, area, samples, error)
             : read_step(reader, found->steps, area, samples, error));
-    reader->cells_read[found - self->record.days] += rectangle_cells(area);
+    source_count_reading(reader, day, area);
     if (reader->lost.marker_values > 0 || reader->lost.flagged_values > 0) {
         note_losses(self, found, &reader->lost);
         reader->lost = (dropped_values){0};

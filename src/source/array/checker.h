@@ -6,7 +6,7 @@
 #ifndef SEAHEAT_SOURCE_ARRAY_CHECKER_H
 #define SEAHEAT_SOURCE_ARRAY_CHECKER_H
 
-#include "source/array/workspace.h"
+#include "backend/device/workspace.h"
 #include "source/source.h"
 
 /* Once prepared: the row of the array that holds a chosen day, or -1. */

@@ -1,24 +1,14 @@
-/* The device where an array lies, as one thread works there. Operations are done in turn. */
-#ifndef SEAHEAT_SOURCE_ARRAY_WORKSPACE_H
-#define SEAHEAT_SOURCE_ARRAY_WORKSPACE_H
+/* A device, as one thread works there. Operations are done in turn. */
+#ifndef SEAHEAT_BACKEND_DEVICE_WORKSPACE_H
+#define SEAHEAT_BACKEND_DEVICE_WORKSPACE_H
 
 #include <pthread.h>
 
 #include "backend/device/devices.h"
+#include "base/arena.h"
 #include "base/threads.h"
-#include "source/source.h"
 
 #define MEMORY_KINDS (MEMORY_PINNED + 1)
-
-/* If the array is on a device: starts that, checks that the array and the curves that are not NULL
- * lie there, and waits for the caller's work. */
-seaheat_status array_reach_device(day_source *source, const seaheat_curves *climatology,
-                                  seaheat_error *error);
-
-/* The memory that a job may use. The rest is left to the caller's other threads. */
-size_t device_room(const device *card);
-
-void report_device(const device *card, seaheat_report *report);
 
 /* A device is slow to give and take back each block, and serves one thread at a time. So the
  * workspaces of a pass cut their blocks from one of each kind, which lasts while any is open. */
