@@ -3,7 +3,7 @@
 #include "backend/cpu/tile.h"
 
 /* Rounded from measurements on a Xeon host with an H200. */
-#define CPU_EXCHANGE_SECONDS 0.5e-9
+#define CPU_EXCHANGE_SECONDS 1.3e-9
 #define UNCACHED_SLOWNESS 4           /* of lists that overflow the second-level cache */
 #define TABLE_SLOWNESS 2.5            /* of a network that is read from a table */
 #define PACKED_BYTES_PER_SECOND 3.4e9 /* by one thread */
@@ -42,14 +42,16 @@ job_cost estimate_cost(const ladder_plan *ladders, const sweep_plan *plan,
     const double width = (double)sample_bytes(any->encoding.type);
     const double columns = (double)cells * (pools + any->window - 1);
     const double vectors = columns * width / isa->vector_bytes;
-    const double link_rate = fmin(threads * PACKED_BYTES_PER_SECOND, LINK_BYTES_PER_SECOND);
-    job_cost cost = {vectors * ladder_effort(ladders) / threads,
-                     GPU_START_SECONDS + columns * any->years * width / link_rate};
+    const double bytes = columns * any->years * width;
+    const double on_cores = vectors * ladder_effort(ladders) / threads;
+    const double packing = bytes / (threads * PACKED_BYTES_PER_SECOND);
+    double on_card = bytes / LINK_BYTES_PER_SECOND;
     for (int i = 0; i < plan->count; i++) {
         const sweep *side = &plan->sweeps[i];
         if (!side->shape.is_compiled) {
-            cost.gpu_seconds += columns * exchanges_per_column(side) * GPU_TABLE_EXCHANGE_SECONDS;
+            on_card += columns * exchanges_per_column(side) * GPU_TABLE_EXCHANGE_SECONDS;
         }
     }
-    return cost;
+    const double kept = share_for_host(on_card, packing, on_cores);
+    return (job_cost){on_cores, GPU_START_SECONDS + kept * on_cores + (1 - kept) * packing};
 }

@@ -15,6 +15,13 @@ typedef struct {
     double gpu_seconds;
 } job_cost;
 
+/* The share of some work that the host should do itself, so that it ends together with the card.
+ * All three times are on the clock, and for all of that work. */
+static inline double share_for_host(double on_card, double to_send, double on_host)
+{
+    return on_card > to_send ? (on_card - to_send) / (on_card - to_send + on_host) : 0;
+}
+
 /* The seconds that a core takes for one column of a vector of cells. */
 double ladder_effort(const ladder_plan *ladders);
 

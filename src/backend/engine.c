@@ -10,6 +10,8 @@
 /* "auto" passes over a card on which a thread would get less than this. */
 #define LEAST_DEVICE_BYTES (32 * MIB)
 
+#define SLABS_BETWEEN_TRIALS 16
+
 typedef struct {
     const char *name;
     const backend *calls;
@@ -56,6 +58,10 @@ struct engine_worker {
     arena memory;
     void *scratch; /* on the host */
     device_worker *on_device;
+
+    /* Where it has both: the latest seconds for a cell and pool, on the host and on the device. */
+    double paces[2];
+    unsigned slabs;
 };
 
 static seaheat_status find_backend(const char *name, const named_backend **found,
@@ -268,7 +274,7 @@ engine_choice engine_chosen(const engine *self)
 /* A job can only stop between bands, so a band of a heavy job is narrower. */
 static size_t band_cells(const engine *self, int pools)
 {
-    const double longest_seconds = 0.25;
+    const double longest_seconds = 0.5;
     const size_t liked = self->chosen->calls->band_cells;
     const double seconds =
         estimate_cost(&self->ladders, &self->plan, self->isa, 1, liked, pools).cpu_seconds;
@@ -320,10 +326,20 @@ static assignment assignment_for(const engine *self, const slab_limits *limits)
                         .isa = self->isa};
 }
 
+/* Under "auto" the cores work beside the devices. NULL where they do not. */
+static const backend *host_backend(const engine *self)
+{
+    return !engine_uses_devices(self) ? self->chosen->calls
+           : self->has_searched       ? &cpu_backend
+                                      : NULL;
+}
+
 size_t engine_worker_bytes(const engine *self, const slab_limits *limits)
 {
     const assignment task = assignment_for(self, limits);
-    return self->chosen->calls->worker_bytes(&task);
+    const backend *on_host = host_backend(self);
+    return (on_host ? on_host->worker_bytes(&task) : 0) +
+           (engine_uses_devices(self) ? device_backend.worker_bytes(&task) : 0);
 }
 
 seaheat_status engine_worker_open(engine *self, int number, const slab_limits *limits,
@@ -336,12 +352,14 @@ seaheat_status engine_worker_open(engine *self, int number, const slab_limits *l
     }
     *worker = (engine_worker){.owner = self, .task = assignment_for(self, limits)};
     worker->task.totals = &worker->totals;
-    seaheat_status status;
+    seaheat_status status = SEAHEAT_OK;
     if (engine_uses_devices(self)) {
         worker->task.device = devices_deal(&self->devices, number);
         status = device_worker_open(&worker->task, &worker->memory, &worker->on_device, error);
-    } else {
-        worker->scratch = arena_pages(&worker->memory, engine_worker_bytes(self, limits));
+    }
+    if (status == SEAHEAT_OK && host_backend(self)) {
+        worker->scratch =
+            arena_pages(&worker->memory, host_backend(self)->worker_bytes(&worker->task));
         status = worker->scratch ? SEAHEAT_OK : OUT_OF_MEMORY(error);
     }
     if (status != SEAHEAT_OK) {
@@ -352,15 +370,33 @@ seaheat_status engine_worker_open(engine *self, int number, const slab_limits *l
     return SEAHEAT_OK;
 }
 
+/* A worker that has both takes the one that it last found faster, and now and then the other. A
+ * card or a link that is overloaded thus loses workers until it is as fast as a core. */
+static bool takes_device(engine_worker *worker)
+{
+    if (!worker->on_device || !worker->scratch) {
+        return worker->on_device;
+    }
+    const bool tries_other = ++worker->slabs % SLABS_BETWEEN_TRIALS == 0;
+    return (worker->paces[true] <= worker->paces[false]) != tries_other;
+}
+
 seaheat_status engine_reduce(engine_worker *worker, const slab *samples, const curves *result,
                              seaheat_error *error)
 {
-    if (worker->on_device) {
-        return device_worker_reduce(worker->on_device, samples, result, error);
-    }
+    const bool is_on_device = takes_device(worker);
     const double start = seconds_now();
-    worker->owner->chosen->calls->reduce(&worker->task, samples, result, worker->scratch);
-    worker->totals.compute_seconds += seconds_now() - start;
+    if (is_on_device) {
+        TRY(device_worker_reduce(worker->on_device, samples, result, error));
+    } else {
+        host_backend(worker->owner)->reduce(&worker->task, samples, result, worker->scratch);
+    }
+    const double seconds = seconds_now() - start;
+    worker->totals.compute_seconds += is_on_device ? 0 : seconds;
+    if (samples->cells > 0) {
+        const int columns = samples->pools + worker->owner->order.window - 1;
+        worker->paces[is_on_device] = seconds / (double)samples->cells / columns;
+    }
     return SEAHEAT_OK;
 }
 

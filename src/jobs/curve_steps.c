@@ -2,6 +2,7 @@
 
 #include "base/machine.h"
 #include "base/ranks.h"
+#include "pass/card/plan.h"
 #include "pass/curves/settings.h"
 #include "pass/job_text.h"
 #include "pass/reporting.h"
@@ -12,6 +13,7 @@ seaheat_status survey_for_curves(job_state *base, seaheat_error *error)
     slot_choice *slots = &self->pass.recipe.slots;
     day_source *source = base->source;
     TRY(choose_slots(&self->settings, source->facts->calendar, slots, error));
+    expect_cards(source, (double)slots->pool_count / MAX_SLOTS, self->pass.recipe.backend);
     base->wanted = filter_for_slots(slots, &self->settings);
     TRY(source_survey(source, &base->wanted, error));
     TRY(settle_baseline(&self->settings, source, &base->run, error));
@@ -45,7 +47,7 @@ static seaheat_status plan_pass(curve_job *self, seaheat_error *error)
     if (!base->asked.is_on_array) {
         TRY(plan_curves_on_cards(pass, &self->memory, error));
     }
-    TRY(choose_backend(&pass->recipe, base->source, &base->report, error));
+    TRY(choose_backend(&pass->recipe, base->source, &pass->sea, &base->report, error));
     return pass->plan.cards     ? SEAHEAT_OK
            : base->source->card ? plan_resident_curves(pass, &self->memory, error)
                                 : plan_curves(pass, &self->memory, error);

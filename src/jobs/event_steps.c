@@ -3,6 +3,7 @@
 #include "base/machine.h"
 #include "base/ranks.h"
 #include "base/text.h"
+#include "pass/card/plan.h"
 #include "pass/curves/settings.h"
 #include "pass/events/fit.h"
 #include "pass/events/reach.h"
@@ -44,6 +45,8 @@ seaheat_status survey_for_events(job_state *base, seaheat_error *error)
         const scout parts = {source,      &self->curves, &self->results.places,
                              self->parts, base->isa,     &base->run};
         TRY(scout_period(&parts, task, error));
+    } else {
+        expect_cards(source, 1, self->recipe.backend);
     }
     TRY(list_wanted_days(self, error));
     TRY(source_survey(source, &base->wanted, error));
@@ -114,7 +117,7 @@ static seaheat_status choose_hardware(event_job *self, seaheat_error *error)
     }
     engine_settle(backend, false, NULL);
     if (self->task.made) {
-        return choose_backend(&self->recipe, base->source, &base->report, error);
+        return choose_backend(&self->recipe, base->source, &self->pass.sea, &base->report, error);
     }
     if (engine_uses_devices(backend) && !self->pass.plan.cards) {
         return FAIL(

@@ -17,9 +17,10 @@ seaheat_status sink_begin(sink *self, const sink_calls *calls, size_t state_byte
     return SEAHEAT_OK;
 }
 
-size_t sink_borrow(sink *self, uint64_t spare_bytes)
+size_t sink_borrow(sink *self, uint64_t spare_bytes, size_t open_cells)
 {
-    return self->calls && self->calls->borrow ? self->calls->borrow(self, spare_bytes) : 0;
+    return self->calls && self->calls->borrow ? self->calls->borrow(self, spare_bytes, open_cells)
+                                              : 0;
 }
 
 seaheat_status sink_finish(sink *self, const seaheat_run_options *run, seaheat_error *error)

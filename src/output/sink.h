@@ -24,7 +24,7 @@ typedef struct {
     /* These three may be NULL. */
     seaheat_status (*finish)(sink *self, const seaheat_run_options *run, seaheat_error *error);
     void (*close)(sink *self);
-    size_t (*borrow)(sink *self, uint64_t spare_bytes);
+    size_t (*borrow)(sink *self, uint64_t spare_bytes, size_t open_cells);
 } sink_calls;
 
 struct sink {
@@ -35,8 +35,10 @@ struct sink {
 };
 
 /* Once, before writing: offers memory that the plan has left over, with which a netCDF file is
- * written faster. Returns what the sink may hold of that until its finish. It need not be open. */
-size_t sink_borrow(sink *self, uint64_t spare_bytes);
+ * written faster. Returns what the sink may hold of that until its finish. It need not be open.
+ * Where tiles cut the rows, `open_cells` are those of the rows that are begun at once; otherwise it
+ * is 0. */
+size_t sink_borrow(sink *self, uint64_t spare_bytes, size_t open_cells);
 
 /* One step of a variable for some cells, on any thread. NaN is missing. `spare` has room for the
  * values, and may be them. Variables past the product's last are left out. A run writes no value

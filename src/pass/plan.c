@@ -167,5 +167,11 @@ uint64_t spare_memory(const pass_plan *plan, const seaheat_run_options *run)
 
 void lend_spare_memory(pass_plan *plan, const seaheat_run_options *run, sink *place)
 {
-    plan->process_bytes += sink_borrow(place, spare_memory(plan, run));
+    const tiling *tiles = &plan->tiles;
+    const size_t across = tiles->count[COLUMNS];
+    const size_t at_once = (size_t)plan->shape.teams * (size_t)rank_count(run);
+    const size_t rows =
+        size_min(divide_up(at_once, across), tiles->count[ROWS]) * tiles->longest[ROWS];
+    const size_t open_cells = across > 1 && rows > 1 ? rows * tiles->edges[COLUMNS][across] : 0;
+    plan->process_bytes += sink_borrow(place, spare_memory(plan, run), open_cells);
 }

@@ -139,7 +139,7 @@ static seaheat_status write_parts(event_writer *self, seaheat_error *error)
     seaheat_run_options run = *self->run;
     fit_threads_or_one(&run, self->room_bytes);
     const uint64_t planned = memory_in_use(&run) + (size_t)run.threads * self->room_bytes;
-    sink_borrow(&self->file, run.memory_bytes - size_min(planned, run.memory_bytes));
+    sink_borrow(&self->file, run.memory_bytes - size_min(planned, run.memory_bytes), 0);
     self->rooms = arena_pages(&self->memory, (size_t)run.threads * self->room_bytes);
     TRY(ALLOCATED(self->rooms, error));
     return parallel_for(&run, self->place ? "writing events" : "listing events", self->part_count,

@@ -149,6 +149,9 @@ void source_prefetch(const day_source *source, int day, const rectangle *area);
 
 /* ---- Reading on a device ---- */
 
+/* Once opened: about how many bytes all of its days inflate to, if they are deflated. */
+double source_guess_deflated_bytes(const day_source *source);
+
 /* Lists afresh the chunks of the day's area. False where only source_read gives its samples. */
 bool source_list_deflated(const day_source *source, int day, const rectangle *area,
                           deflated_list *list);

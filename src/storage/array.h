@@ -87,6 +87,9 @@ uint64_t array_box_blocks(const stored_array *array, const array_box *box);
 /* Asks the system to start fetching the box's bytes, and returns without waiting. */
 void array_prefetch(const stored_array *array, const array_box *box);
 
+/* Its size once inflated, if it is deflated; otherwise 0. */
+uint64_t deflated_variable_bytes(const variable *source);
+
 /* Adds the chunks of a box that starts at that cell of a tile. False unless a device can inflate
  * them all, and they fill the box. */
 bool array_list_deflated(const stored_array *array, const array_box *box, size_t first_cell,

@@ -30,6 +30,18 @@ static bool describe_filters(const stored_array *array, deflated_chunk *chunk, b
     return deflates && next == filters->count && array->block_bytes < GIB;
 }
 
+uint64_t deflated_variable_bytes(const variable *source)
+{
+    const filter_list *filters = &source->placement->filters;
+    bool is_compressed = false;
+    for (int i = 0; i < filters->count; i++) {
+        is_compressed |= filters->kinds[i] == FILTER_CODEC;
+    }
+    return is_compressed && filters->codec == CODEC_DEFLATE
+               ? shape_bytes(source->shape, source->rank, source->type)
+               : 0;
+}
+
 static chunk_piece describe_piece(const stored_array *array, const piece *part, bool is_shuffled)
 {
     const size_t width = array->layout->value_bytes;

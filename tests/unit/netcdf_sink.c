@@ -164,8 +164,8 @@ static void chunks_hold_the_values_whatever_the_spans_memory_and_stops(void **st
                    &seed);
         open_sink(&self, false);
         for (size_t done = 0, end; done < self.span_count; done = end) {
-            sink_borrow(&self.file,
-                        random_between(&seed, 0, 3) * random_between(&seed, 0, 2 * MIB));
+            sink_borrow(&self.file, random_between(&seed, 0, 3) * random_between(&seed, 0, 2 * MIB),
+                        0);
             end = size_min(done + random_between(&seed, 1, 2 * self.span_count), self.span_count);
             assert_ok(write_spans(&self, done, end), error);
             assert_ok(self.staged->save_work(self.staged->writer, &error), error);
@@ -187,7 +187,7 @@ static void one_process_with_memory_spills_nothing(void **state)
     trial self = {{2, 20}, 4100, .compress = 1};
     list_spans(&self, 15, &seed);
     open_sink(&self, false);
-    sink_borrow(&self.file, GIB);
+    sink_borrow(&self.file, GIB, 0);
     assert_ok(write_spans(&self, 0, self.span_count), error);
     finish_and_check(&self);
     struct stat spill;
@@ -213,7 +213,7 @@ static void open_large(trial *self, size_t memory)
     *self = (trial){{1000, 1000}, .steps = 4};
     list_spans(self, 1000, &seed);
     open_sink(self, false);
-    const size_t taken = sink_borrow(&self->file, memory);
+    const size_t taken = sink_borrow(&self->file, memory, 0);
     assert_true(taken <= memory);
     if (taken == 0 && memory > 0) {
         close_sink(self);

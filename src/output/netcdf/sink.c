@@ -44,7 +44,7 @@ static seaheat_status write_field(const sink *self, int which, size_t step, cons
 }
 
 /* Threads seldom meet on one of a folder's files, and pwrite is then as fast. */
-static size_t borrow(sink *self, uint64_t spare_bytes)
+static size_t borrow(sink *self, uint64_t spare_bytes, size_t open_cells)
 {
     file_set *set = self->state;
     const product_table *contents = &self->contents;
@@ -54,11 +54,17 @@ static size_t borrow(sink *self, uint64_t spare_bytes)
     if (product_files(contents) > 1 || !set->files[0].is_reserved || !set->files[0].is_open) {
         return 0;
     }
+    /* Rows that are begun must all stay mapped, since pwrite is slow on pages that once were. */
+    const size_t begun = (size_t)((double)set->frame_bytes / REGION_BYTES * (double)open_cells /
+                                  (double)grid_cells(&contents->cells));
+    if (begun > spare_bytes / REGION_BYTES) {
+        return 0;
+    }
     /* All layers may grow at once, and threads are at work on both sides of a region's end. */
-    const size_t wanted =
-        2 * (layers_before(contents, contents->variable_count) + (size_t)set->staged->run->threads);
+    const size_t wanted = begun + 2 * (layers_before(contents, contents->variable_count) +
+                                       (size_t)set->staged->run->threads);
     const size_t filled = size_min(wanted, divide_up(set->frame_bytes, REGION_BYTES));
-    const size_t regions = size_min(filled + filled / 7, spare_bytes / REGION_BYTES);
+    const size_t regions = size_min(filled + divide_up(filled, 7), spare_bytes / REGION_BYTES);
     set->mapped =
         mapping_open(set->files[0].descriptor, set->frame_bytes, regions, &set->staged->memory);
     set->staged->outputs.mapped = set->mapped;

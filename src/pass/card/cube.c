@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "backend/cost.h"
 #include "base/machine.h"
 #include "base/numbers.h"
 #include "cf/decoding.h"

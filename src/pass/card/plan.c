@@ -7,11 +7,23 @@
 #include "base/ranks.h"
 #include "base/text.h"
 #include "pass/card/cube.h"
+#include "pass/card/rates.h"
 #include "pass/card/shapes.h"
 
 enum {
     USUAL_MULTIPROCESSORS = 60 /* where a plugin cannot tell */
 };
+
+void expect_cards(const day_source *source, double share, engine *backend)
+{
+    const seaheat_input_options *input = source->facts->input;
+    const double on_host = share * source_guess_deflated_bytes(source) * core_per_byte_inflated /
+                           (source->run->threads * rank_count(source->run));
+    if (on_host > 2 * GPU_START_SECONDS && !input->has_point && !input->has_region &&
+        !input->area_mean) {
+        engine_wake(backend);
+    }
+}
 
 static seaheat_status add_step(pass_plan *plan, team_step **steps, team_step step, arena *memory,
                                seaheat_error *error)

@@ -28,6 +28,10 @@ typedef struct {
     const void *context;
 } card_job;
 
+/* Before the survey, of a source of which that share will be read: has "auto" start the cards
+ * meanwhile, if they are likely to win. */
+void expect_cards(const day_source *source, double share, engine *backend);
+
 /* Collective. Leaves the plan without `cards` unless every rank has some, and they are asked for or
  * expected to win. Where they are taken, "auto" is settled. */
 seaheat_status plan_on_cards(const card_job *job, arena *memory, pass_plan *plan,

@@ -18,11 +18,4 @@ static const double wave_per_byte_inflated = 25e-9; /* of one chunk, however idl
 static const double wave_per_day_searched = 6e-6;   /* of one band, likewise */
 static const double per_launch = 50e-6;
 
-/* The share of the days that the host should inflate itself, so that it ends together with the
- * card. All three times are for a day, on the clock. */
-static inline double share_for_host(double on_card, double to_send, double on_host)
-{
-    return on_card > to_send ? (on_card - to_send) / (on_card - to_send + on_host) : 0;
-}
-
 #endif

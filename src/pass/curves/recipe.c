@@ -7,15 +7,15 @@
 #include "pass/curves/settings.h"
 #include "source/array/device.h"
 
-seaheat_status choose_backend(curve_recipe *self, const day_source *source, seaheat_report *report,
-                              seaheat_error *error)
+seaheat_status choose_backend(curve_recipe *self, const day_source *source, const sea_map *sea,
+                              seaheat_report *report, seaheat_error *error)
 {
     if (source->card) {
         report_device(source->card, report);
         return SEAHEAT_OK;
     }
-    const size_t cells =
-        divide_up(grid_cells(source->facts->grid), (size_t)rank_count(source->run));
+    const rectangle all = whole_grid(source->facts->grid);
+    const size_t cells = divide_up(count_sea(sea, &all), (size_t)rank_count(source->run));
     engine_choice choice;
     TRY(engine_choose(self->backend, &self->order, cells, self->slots.pool_count, &choice, error));
     announce_choice(&choice, source->run, report);

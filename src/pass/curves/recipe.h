@@ -4,6 +4,7 @@
 
 #include "backend/cpu/isa.h"
 #include "backend/engine.h"
+#include "grid/sea_map.h"
 #include "kernel/curves/plan.h"
 #include "pass/curves/batches.h"
 
@@ -27,8 +28,8 @@ void settle_recipe(curve_recipe *self, const seaheat_climatology_options *settin
                    const day_source *source, seaheat_report *report);
 
 /* Settles it, unless a plan on cards has, and reports it. */
-seaheat_status choose_backend(curve_recipe *self, const day_source *source, seaheat_report *report,
-                              seaheat_error *error);
+seaheat_status choose_backend(curve_recipe *self, const day_source *source, const sea_map *sea,
+                              seaheat_report *report, seaheat_error *error);
 
 /* The day that a column has in a year, counted from the baseline's first. Where the pools are to
  * leave it out, one that no record has. */

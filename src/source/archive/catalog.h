@@ -56,6 +56,8 @@ typedef struct {
     calendar_kind calendar;
     grid grid;
     size_t levels;
+    uint64_t
+        deflated_bytes; /* of its values at all levels, once inflated; 0 unless they are deflated */
     double level_coordinate; /* of the chosen one; NaN where there is none */
     field mask;
 } catalog;

@@ -1,6 +1,14 @@
 /* The days whose stored values are their samples, and which a device can therefore inflate. */
 #include "backend/odd_samples.h"
+#include "base/numbers.h"
 #include "source/archive/state.h"
+
+double source_guess_deflated_bytes(const day_source *source)
+{
+    const catalog *files = &((const archive *)source)->catalog;
+    return (double)files->deflated_bytes * (double)files->file_count /
+           (double)size_max(files->levels, 1);
+}
 
 /* NULL if the day needs more than that. */
 static const time_step *plain_step(const archive *self, int day)

@@ -194,6 +194,7 @@ static seaheat_status adopt(catalog *self, open_file *opened, seaheat_error *err
     TRY(read_grid(opened, &self->memory, &self->grid, error));
     TRY(read_time_steps(opened, &opened->scratch, &times, error));
     self->calendar = times.calendar;
+    self->deflated_bytes = deflated_variable_bytes(source);
     self->levels = axis_length(&opened->roles, opened->roles.level);
     if (self->input->level >= 0 && (size_t)self->input->level >= self->levels) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,

@@ -307,6 +307,20 @@ INLINE void copy_spaced(char *to, const char *from, ptrdiff_t stride, size_t cou
     }
 }
 
+/* A narrow band's days lie too far apart for the processor to foresee the next. */
+static void prefetch_later_day(const seaheat_array *array, size_t step, const char *from,
+                               size_t bytes, size_t width)
+{
+    enum {
+        DAYS_AHEAD = 3,
+        LINE_BYTES = 64
+    };
+    const size_t wanted = step + DAYS_AHEAD < array->days ? size_min(bytes, 2 * KIB) : 0;
+    for (size_t line = 0; line < wanted; line += LINE_BYTES) {
+        __builtin_prefetch(from + DAYS_AHEAD * array->day_stride * (ptrdiff_t)width + line, 0, 2);
+    }
+}
+
 /* Returns where the next go. */
 static char *copy_cells(const seaheat_array *array, size_t step, size_t first, size_t count,
                         char *to)
@@ -316,6 +330,7 @@ static char *copy_cells(const seaheat_array *array, size_t step, size_t first, s
     const ptrdiff_t index = (ptrdiff_t)step * array->day_stride + (ptrdiff_t)first * stride;
     const char *from = (const char *)array->values + index * (ptrdiff_t)width;
     if (stride == 1) {
+        prefetch_later_day(array, step, from, count * width, width);
         memcpy(to, from, count * width);
     } else if (width == sizeof(int16_t)) {
         copy_spaced(to, from, stride, count, sizeof(int16_t));
