@@ -147,7 +147,7 @@ seaheat_status choose_shape(shape_search *search, arena *memory, pass_plan *plan
 seaheat_status plan_on_device(const day_source *source, size_t band_cells, int threads,
                               arena *memory, pass_plan *plan, seaheat_error *error)
 {
-    static const team_step step = {.band_work = &step, .bands_serve = {{1}}};
+    static const team_step step = {.band_work = &step, .bands_serve = {{1}}, .finishes = {{1}}};
     const size_t bands = divide_up(grid_cells(source->facts->grid), band_cells);
     const int teams = (int)size_min((size_t)threads, bands);
     *plan = (pass_plan){.shape = {.cuts[COLUMNS] = {band_cells, band_cells},

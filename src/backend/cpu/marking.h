@@ -222,7 +222,11 @@ static void mark_strip(const band *strip, const int16_t *slots, int slot_count)
     } else {
         compare_days(strip, SAMPLE_FLOAT64, NULL);
     }
-    mark_inside(&self, 0);
+    const day_span all = {0, self.searched_days};
+    for (int pass = 0; pass < run_passes(&self); pass++) {
+        take_run_pass(&self, 0, pass, all);
+    }
+    join_runs(&self, 0, all);
 }
 
 #endif

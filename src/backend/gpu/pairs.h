@@ -78,6 +78,41 @@ INLINE lanes sieve_pass(sieve *self, lanes stored)
     return (MIRROR(stored, self->flip) & mask) | (lanes_of(LOWEST) & ~mask);
 }
 
+/* Takes a whole column in a quarter of the steps, unless a cell has only some of its samples. */
+#define HAS_COLUMN_SIEVE
+INLINE bool sieve_column(sieve *self, lanes *column, int years)
+{
+    lanes least = column[0];
+    lanes most = column[0];
+    UNROLLED
+    for (int year = 1; year < years; year++) {
+        least = lanes_min(least, column[year]);
+        most = lanes_max(most, column[year]);
+    }
+    const lanes strays =
+        (lanes_max(least, self->low) ^ least) | (lanes_min(most, self->high) ^ most);
+    const lanes nearest = lanes_min(lanes_max(self->marker, least), most);
+    const lanes has_all = lanes_differ(nearest, self->marker) & ~lanes_differ(strays, 0);
+    const lanes has_any = lanes_differ((least ^ self->marker) | (most ^ self->marker), 0);
+    if (has_all != has_any) {
+        return false;
+    }
+    const lanes mask = has_all * 0xffffU;
+    const lanes change = (self->flip & mask) | (lanes_of(LOWEST) & ~mask);
+    UNROLLED
+    for (int year = 0; year < years; year++) {
+        EACH_PART (part) {
+            self->counted.sums[part] = add_half(self->counted.sums[part], column[year], part);
+        }
+        column[year] = (column[year] & mask) ^ change;
+    }
+    EACH_PART (part) {
+        self->counted.sums[part] &= lanes_part(mask, part);
+    }
+    self->counted.counts = has_all * years;
+    return true;
+}
+
 #define tally_sum(self, part) ((reals)(self)->sums[part])
 #define tally_count(self, part) ((reals)lanes_part((self)->counts, part))
 #define tally_has_any(self) ((self)->counts != 0)

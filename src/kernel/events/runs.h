@@ -4,33 +4,67 @@
 
 #include "kernel/events/band.h"
 
-/* Finds the days that begin a run of the least length, and then marks that many from each. Both
- * double the length that they have at every pass. */
-INLINE void keep_long_runs(const band *self, size_t strip)
+/* Long runs are kept in passes between `hot` and `inside`. The first copies. The next find the days
+ * that begin a run of the least length, and the others mark that many from each: both double the
+ * length that they have at every pass. */
+INLINE int doublings(const band *self)
 {
-    const cell_set *hot = band_at(self, 0).hot + strip;
-    cell_set *inside = band_at(self, 0).inside + strip;
+    int count = 0;
+    while (1 << count < self->min_duration) {
+        count++;
+    }
+    return count;
+}
+
+INLINE int run_passes(const band *self)
+{
+    return 1 + 2 * doublings(self);
+}
+
+/* How many days apart the marks are that a pass combines. */
+INLINE int pass_distance(const band *self, int pass)
+{
+    if (pass == 0) {
+        return 0;
+    }
+    const int have = 1 << (pass - 1) % doublings(self);
+    return have < self->min_duration - have ? have : self->min_duration - have;
+}
+
+INLINE int within(day_span days, int day)
+{
+    return day < days.first ? days.first : day > days.end ? days.end : day;
+}
+
+/* The days of a pass may be taken in any parts and order. */
+INLINE void take_run_pass(const band *self, size_t strip, int pass, day_span days)
+{
+    const band_day first = band_at(self, 0);
+    const cell_set *__restrict from = (pass % 2 ? first.inside : first.hot) + strip;
+    cell_set *__restrict to = (pass % 2 ? first.hot : first.inside) + strip;
     const size_t step = self->day_stride;
-    const size_t days = (size_t)self->searched_days;
-    const size_t length = (size_t)self->min_duration;
-    for (size_t day = 0; day < days; day++) {
-        inside[day * step] = hot[day * step];
+    const int distance = pass_distance(self, pass);
+    const bool widens = pass > doublings(self);
+    const int edge = within(days, widens ? distance : self->searched_days - distance);
+    for (size_t day = (size_t)days.first; day < (size_t)edge; day++) {
+        to[day * step] = from[day * step] & (widens ? ~(cell_set)0 : from[(day + distance) * step]);
     }
-    for (size_t have = 1, more; have < length; have += more) {
-        more = have < length - have ? have : length - have;
-        for (size_t day = 0; day + more < days; day++) {
-            inside[day * step] &= inside[(day + more) * step];
-        }
+    for (size_t day = (size_t)edge; day < (size_t)days.end; day++) {
+        to[day * step] = widens ? from[day * step] | from[(day - distance) * step] : 0;
     }
-    for (size_t day = days >= length ? days - length + 1 : 0; day < days; day++) {
-        inside[day * step] = 0;
-    }
-    for (size_t have = 1, more; have < length; have += more) {
-        more = have < length - have ? have : length - have;
-        for (size_t day = days; day-- > more;) {
-            inside[day * step] |= inside[(day - more) * step];
-        }
-    }
+}
+
+/* On a device, the runs that end on other days are joined at the same time. Those may see a gap
+ * half filled, but then only fill the rest of it too. */
+INLINE void add_cells(cell_set *set, cell_set more)
+{
+#if defined(__CUDACC__)
+    atomicOr((unsigned long long *)set, more);
+#elif REAL_COUNT == 1
+    __atomic_fetch_or(set, more, __ATOMIC_RELAXED);
+#else
+    *set |= more;
+#endif
 }
 
 /* Whether a run ends on that day, and the cell's next begins soon enough to be joined. */
@@ -53,7 +87,7 @@ INLINE void join_next_runs(const band *self, int last, size_t strip)
         waiting &= ~band_at(self, day).inside[strip] & band_at(self, day).defined[strip];
         const cell_set joined = waiting & band_at(self, day + 1).inside[strip];
         for (int i = last + 1; joined && i <= day; i++) {
-            band_at(self, i).inside[strip] |= joined;
+            add_cells(&band_at(self, i).inside[strip], joined);
         }
         if (!waiting) {
             return;
@@ -61,11 +95,11 @@ INLINE void join_next_runs(const band *self, int last, size_t strip)
     }
 }
 
-/* Sets `inside` from `hot`. */
-INLINE void mark_inside(const band *self, size_t strip)
+/* After all passes. It completes `inside` for the runs that end on those days. */
+INLINE void join_runs(const band *self, size_t strip, day_span days)
 {
-    keep_long_runs(self, strip);
-    for (int day = 0; day + 2 < self->searched_days; day++) {
+    const int end = within(days, self->searched_days - 2);
+    for (int day = days.first; day < end; day++) {
         if (has_short_gap(self, day, strip)) {
             join_next_runs(self, day, strip);
         }

@@ -9,9 +9,10 @@
 
 /* In their order, each with its rows and its items. */
 typedef enum {
-    STEP_CURVES,     /* slots, strips */
-    STEP_COMPARISON, /* searched days, the octets of all strips */
-    STEP_RUNS,       /* one, strips */
+    STEP_CURVES,     /* slots, the octets of all strips */
+    STEP_COMPARISON, /* searched days, the same */
+    STEP_RUNS,       /* blocks of days, strips; once for each pass */
+    STEP_JOINS,      /* the same, once */
     STEP_CENSUS,     /* one, cells */
     STEP_VALID_DAYS, /* years, strips */
     STEP_EVENTS,     /* one, cells from first_cell on */
@@ -37,6 +38,7 @@ typedef struct detection_step {
     size_t items;
 
     band view;
+    int pass;
     cell_census *census;
 
     size_t first_cell;
@@ -50,25 +52,29 @@ typedef struct detection_step {
     double *categories;
 } detection_step;
 
-INLINE void prepare_slot(const band *view, size_t slot_index, size_t strip)
+/* An octet is the cells of one byte of a cell_set, which devices store from the lowest on. */
+INLINE void prepare_slot(const band *view, size_t slot_index, size_t octet)
 {
-    const size_t first = slot_index * view->curve_stride + strip * STRIP_CELLS;
-    cell_set defined = 0;
-    cell_set classless = 0;
-    for (size_t bit = 0; bit < strip_cells(view, strip); bit++) {
-        const double mean = view->sign * view->means[first + bit];
-        const double threshold = threshold_in_use(&view->ice, view->sign, mean,
-                                                  view->sign * view->thresholds[first + bit]);
-        view->means[first + bit] = mean;
-        view->thresholds[first + bit] = threshold;
-        defined |= (cell_set) !(isnan(mean) || isnan(threshold)) << bit;
-        classless |= (cell_set)!has_classes(mean, threshold) << bit;
+    double *__restrict means = view->means + slot_index * view->curve_stride;
+    double *__restrict thresholds = view->thresholds + slot_index * view->curve_stride;
+    unsigned defined = 0;
+    unsigned classless = 0;
+    for (size_t bit = 0; bit < OCTET_CELLS; bit++) {
+        const size_t cell = octet * OCTET_CELLS + bit;
+        if (cell < view->cells) {
+            const double mean = view->sign * means[cell];
+            const double threshold =
+                threshold_in_use(&view->ice, view->sign, mean, view->sign * thresholds[cell]);
+            means[cell] = mean;
+            thresholds[cell] = threshold;
+            defined |= (unsigned)!(isnan(mean) || isnan(threshold)) << bit;
+            classless |= (unsigned)!has_classes(mean, threshold) << bit;
+        }
     }
-    slot_marks_at(view, slot_index)[strip] = defined;
-    slot_marks_at(view, slot_index)[view->most_strips + strip] = classless;
+    ((uint8_t *)slot_marks_at(view, slot_index))[octet] = (uint8_t)defined;
+    ((uint8_t *)(slot_marks_at(view, slot_index) + view->most_strips))[octet] = (uint8_t)classless;
 }
 
-/* An octet is the cells of one byte of a cell_set, which devices store from the lowest on. */
 INLINE void compare_octet(const band *view, int day, size_t octet)
 {
     const band_day today = band_at(view, day);
@@ -86,6 +92,13 @@ INLINE void compare_octet(const band *view, int day, size_t octet)
     ((uint8_t *)today.hot)[octet] = (uint8_t)hot;
 }
 
+INLINE day_span days_of_block(const band *view, size_t number)
+{
+    day_span days = {(int)number * BLOCK_DAYS, view->searched_days};
+    days.end = within(days, days.first + BLOCK_DAYS);
+    return days;
+}
+
 INLINE bool is_inside_on(const band *view, int day, size_t cell)
 {
     return day >= 0 && day < view->searched_days && has_cell(band_at(view, day).inside, cell);
@@ -98,8 +111,10 @@ INLINE void take_census(const band *view, size_t cell, cell_census *result)
     for (int day = view->period.first; day < view->period.end; day++) {
         const bool is_inside = has_cell(band_at(view, day).inside, cell);
         census.events += is_inside && !was_inside;
-        census.is_judged |= is_judged(view, day, cell);
         was_inside = is_inside;
+    }
+    for (int day = view->period.first; day < view->period.end && !census.is_judged; day++) {
+        census.is_judged = is_judged(view, day, cell);
     }
     day_span *reach = &census.reach;
     while (is_inside_on(view, reach->first, cell) && is_inside_on(view, reach->first - 1, cell)) {
@@ -133,7 +148,10 @@ INLINE void do_item(const detection_step *step, step_kind kind, size_t row, size
         compare_octet(view, (int)row, item);
         break;
     case STEP_RUNS:
-        mark_inside(view, item);
+        take_run_pass(view, item, step->pass, days_of_block(view, row));
+        break;
+    case STEP_JOINS:
+        join_runs(view, item, days_of_block(view, row));
         break;
     case STEP_CENSUS:
         take_census(view, item, &step->census[item]);

@@ -14,8 +14,8 @@ static const double core_per_sample_searched = 1.3e-9;
 /* A card is as fast as it has multiprocessors, once it has work for them all. */
 static const double multiprocessor_per_byte_inflated = 1.6e-9;
 static const double multiprocessor_per_sample = 1.5e-9;
-static const double wave_per_byte_inflated = 25e-9; /* of one chunk, however idle the card is */
-static const double wave_per_day_searched = 6e-6;   /* of one band, likewise */
+static const double wave_per_byte_inflated = 40e-9; /* of one chunk, however idle the card is */
+static const double wave_per_day_searched = 3e-6;   /* of one band, likewise */
 static const double per_launch = 50e-6;
 
 #endif

@@ -197,6 +197,10 @@ static void consider(const tile_trial *self, plan_shape shape)
 {
     card_prospect *prospect = self->prospect;
     const double filling = filling_seconds(self, &shape);
+    const double rounds = (double)divide_up(self->tile->most_teams, (size_t)shape.teams);
+    if (rounds * filling >= self->search->best_cost) {
+        return;
+    }
     size_t turns = divide_up(self->sea_cells, self->threads * MOST_BAND_CELLS);
     do {
         shape.band_cells = round_up(divide_up(self->sea_cells, turns * self->threads), STRIP_CELLS);
@@ -209,8 +213,7 @@ static void consider(const tile_trial *self, plan_shape shape)
         }
         shape.memory_bytes = host_bytes(self, &shape);
         if (shape_fits(self->search, &shape)) {
-            shape.seconds = (double)divide_up(self->tile->most_teams, (size_t)shape.teams) *
-                            (filling + band_seconds(self, &shape));
+            shape.seconds = rounds * (filling + band_seconds(self, &shape));
             offer_shape(self->search, &shape, shape.seconds);
             return;
         }

@@ -30,6 +30,7 @@ enum {
 typedef struct {
     const event_pass *pass;
     size_t other_bytes; /* of the stages before and after the pass */
+    size_t sink_bytes;
     double cache_bytes;
     double sea_share;
 } proposer;
@@ -58,8 +59,7 @@ static uint64_t all_bytes(const proposer *self, const tile_option *tile, const p
     const bool spools = (pass->parts & SEAHEAT_EVENTS) && search->output;
     const size_t tables = cube_days(pass) * sizeof(day_read) +
                           batch_count(pass, shape) * (2 * sizeof(team_step) + sizeof(day_span)) +
-                          daily_needs(search).resident + annual_needs(search).resident +
-                          pass->other_sink_bytes +
+                          self->sink_bytes +
                           (spools ? spool_bytes(count_pieces(pass, tile, shape)) : 0);
     return tables + (uint64_t)fmin(fmax(working, (double)self->other_bytes), 0x1p62);
 }
@@ -188,6 +188,7 @@ static proposer proposer_for(const event_pass *pass)
     const rectangle all = whole_grid(search->source->grid);
     return (proposer){
         pass, size_max(curves_copy_memory(pass->curves), search->output ? writer_bytes(search) : 0),
+        daily_needs(search).resident + annual_needs(search).resident + pass->other_sink_bytes,
         (double)usable_memory_bytes() / CACHED_SHARE,
         (double)count_sea(&pass->sea, &all) / (double)rectangle_cells(&all)};
 }

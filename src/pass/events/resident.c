@@ -194,11 +194,14 @@ static seaheat_status mark_days(searcher *self, seaheat_error *error)
 {
     band *view = &self->step.view;
     TRY(band_rows_gather(&self->rows, self->places, view, error));
-    TRY(take_step(self, STEP_CURVES, (size_t)self->work->curves->slots.table.count, view->strips,
-                  error));
-    TRY(take_step(self, STEP_COMPARISON, (size_t)view->searched_days,
-                  view->strips * STRIP_CELLS / OCTET_CELLS, error));
-    return take_step(self, STEP_RUNS, 1, view->strips, error);
+    const size_t octets = view->strips * STRIP_CELLS / OCTET_CELLS;
+    const size_t blocks = divide_up((size_t)view->searched_days, BLOCK_DAYS);
+    TRY(take_step(self, STEP_CURVES, (size_t)self->work->curves->slots.table.count, octets, error));
+    TRY(take_step(self, STEP_COMPARISON, (size_t)view->searched_days, octets, error));
+    for (self->step.pass = 0; self->step.pass < run_passes(view); self->step.pass++) {
+        TRY(take_step(self, STEP_RUNS, blocks, view->strips, error));
+    }
+    return take_step(self, STEP_JOINS, blocks, view->strips, error);
 }
 
 static seaheat_status add_census(void *context, size_t first, size_t count, const void *items,
