@@ -274,7 +274,7 @@ engine_choice engine_chosen(const engine *self)
 /* A job can only stop between bands, so a band of a heavy job is narrower. */
 static size_t band_cells(const engine *self, int pools)
 {
-    const double longest_seconds = 0.5;
+    const double longest_seconds = 0.65;
     const size_t liked = self->chosen->calls->band_cells;
     const double seconds =
         estimate_cost(&self->ladders, &self->plan, self->isa, 1, liked, pools).cpu_seconds;

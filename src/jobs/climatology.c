@@ -34,7 +34,7 @@ static void report_outline(job_state *base)
     climatology_job *self = (climatology_job *)base;
     const curve_pass *pass = &self->curves.pass;
     report_curves(base);
-    self->outline = (job_outline){pass->work, pass->recipe.order,
+    self->outline = (job_outline){pass->work, pass->plan.shape, pass->recipe.order,
                                   base->source->facts->storage.is_blocked, base->output};
 }
 

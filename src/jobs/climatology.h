@@ -4,9 +4,11 @@
 
 #include "kernel/slab.h"
 #include "pass/curves/time_estimate.h"
+#include "pass/plan.h"
 
 typedef struct {
-    plan_work work;
+    plan_work work; /* unless cards inflate */
+    plan_shape shape;
     reduction reduction;
     bool is_blocked; /* the input's storage */
     seaheat_output_options output;

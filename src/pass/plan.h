@@ -14,6 +14,7 @@
 #include "base/memory_limit.h"
 #include "output/finished.h"
 #include "output/sink.h"
+#include "pass/card/filling.h"
 #include "pass/relay.h"
 #include "pass/tile_options.h"
 
@@ -39,8 +40,10 @@ typedef struct {
     size_t row_bytes;
     size_t band_cells; /* of the sea */
     size_t bands;      /* in the largest tile */
-    hold_size hold;    /* empty unless a card inflates */
-    double host_share; /* of the days, which the host inflates meanwhile */
+    hold_size hold;    /* both are empty unless a card inflates */
+    fill_work filling;
+    double host_share;   /* of the days, which the host inflates meanwhile */
+    double band_seconds; /* on a card, for a tile: its part of the estimate */
     uint64_t memory_bytes;
     double seconds; /* a rough estimate, to compare shapes by */
 } plan_shape;

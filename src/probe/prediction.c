@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "backend/cost.h"
+#include "base/numbers.h"
 #include "base/options.h"
 #include "jobs/climatology.h"
 #include "probe/bandwidth/bandwidth.h"
@@ -58,7 +59,7 @@ static seaheat_status check_archive(const seaheat_finding *bandwidth, const job_
 /* From the first row with as many threads as the job, or else the last. */
 static reading_costs find_reading_costs(const seaheat_finding *bandwidth, const job_outline *job)
 {
-    const int threads = job->work.threads;
+    const int threads = job->shape.threads;
     const seaheat_finding *row = find_first_item(bandwidth, "reading");
     while (row && row->next && find_number(row, "threads") < threads) {
         row = row->next;
@@ -170,6 +171,41 @@ static void predict(const job_outline *job, const measured_costs *costs, seaheat
     report->total_seconds = report->catalog_seconds + before_writing + report->write_seconds;
 }
 
+/* Of the first card. */
+static fill_costs find_fill_costs(const seaheat_finding *bandwidth, const job_outline *job)
+{
+    static const char rate[] = "bytes_per_second";
+    const seaheat_finding *sending = find_first_item(bandwidth, "transfers");
+    while (sending && strcmp(find_text(sending, "how"), "pinned") != 0) {
+        sending = sending->next;
+    }
+    const seaheat_finding *inflating = find_first_item(bandwidth, "inflating");
+    const double by_card = 1 / find_rate(inflating, "inflated_bytes_per_second");
+    return (fill_costs){
+        unit_seconds(find_row(bandwidth, "host_memory", "copy"), rate, job->shape.threads),
+        1 / find_rate(sending, rate), find_reading_costs(bandwidth, job).per_byte, by_card,
+        by_card * find_rate(inflating, "chunks")};
+}
+
+/* Each tile is read, reduced and written in turn. */
+static seaheat_status predict_on_cards(const seaheat_finding *bandwidth, const job_outline *job,
+                                       seaheat_report *report, seaheat_error *error)
+{
+    const fill_costs costs = find_fill_costs(bandwidth, job);
+    const double tiles = (double)divide_up(report->tiles, (size_t)job->shape.teams);
+    const char *test = job->output.layout == SEAHEAT_LAYOUT_CF ? "one file" : "a file each";
+    double share;
+    TRY(check_rate(costs.inflated_by_wave + costs.sent, "the card's inflating", error));
+    TRY(check_rate(costs.read_by_core + costs.inflated_by_core, "reading", error));
+    report->catalog_seconds = report->total_seconds;
+    report->read_seconds = tiles * filling_seconds(&job->shape.filling, &costs, &share);
+    report->compute_seconds = tiles * job->shape.band_seconds;
+    report->write_seconds = (double)report->bytes_written /
+                            find_rate(find_row(bandwidth, "writing", test), "bytes_per_second");
+    report->total_seconds += report->read_seconds + report->compute_seconds + report->write_seconds;
+    return check_rate(report->write_seconds, "writing", error);
+}
+
 seaheat_status seaheat_predict_climatology(const seaheat_input_options *input,
                                            const seaheat_climatology_options *options,
                                            const seaheat_output_options *output,
@@ -192,8 +228,12 @@ seaheat_status seaheat_predict_climatology(const seaheat_input_options *input,
     TRY(outline_climatology(input, options, output, &dry, &ours, &job, error));
     measured_costs costs = {0};
     TRY(check_archive(bandwidth, &job, &ours, error));
-    TRY(find_costs(bandwidth, &job, &ours, &costs, error));
-    predict(&job, &costs, &ours);
+    if (job.shape.hold.chunks > 0) {
+        TRY(predict_on_cards(bandwidth, &job, &ours, error));
+    } else {
+        TRY(find_costs(bandwidth, &job, &ours, &costs, error));
+        predict(&job, &costs, &ours);
+    }
     if (job.output.compress > 0) {
         tell(&dry, SEAHEAT_WARNING, "the prediction leaves out the time that --compress takes");
     }

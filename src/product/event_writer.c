@@ -111,10 +111,18 @@ static seaheat_status list_parts(event_writer *self, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
+/* Threads that fill neighbouring parts of new memory would each clear the same huge pages. */
+static size_t spread_index(const event_writer *self, size_t index)
+{
+    const size_t threads = (size_t)self->run->threads;
+    const size_t each = self->part_count / threads;
+    return index < each * threads ? index % threads * each + index / threads : index;
+}
+
 static seaheat_status write_part(void *context, size_t index, int thread, seaheat_error *error)
 {
     const event_writer *self = context;
-    const part *own = &self->parts[index];
+    const part *own = &self->parts[self->place ? index : spread_index(self, index)];
     double *values = (double *)(self->rooms + (size_t)thread * self->room_bytes);
     char *bytes = (char *)(values + piece_capacity(self->search));
     const uint64_t start = own->first->bytes_before;

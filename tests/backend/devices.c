@@ -225,7 +225,7 @@ static void bands_without_room_are_sent_again(void **state)
 {
     (void)state;
     const trial subject = returning_bands();
-    machine->devices[0].memory_bytes = 3000 * KIB;
+    machine->devices[0].memory_bytes = 3500 * KIB;
     assert_in_range(100 * share_sent(subject, subject.cells, 1), 110, 190);
 }
 
@@ -255,6 +255,20 @@ static void auto_takes_a_gpu_only_where_it_wins_and_works(void **state)
     assert_auto_takes("cpu", globe, "but cuda device 0 (Fake 0): its memory is nearly full");
     machine->device_count = 0;
     assert_auto_takes("cpu", globe, "but the cuda back end found no device");
+}
+
+static void under_auto_the_cores_work_beside_the_card(void **state)
+{
+    (void)state;
+    const int slabs = 40;
+    trial subject = trial_usual(32, slabs);
+    subject.batch_pools = 1;
+    subject.claimed_cells = 10000000;
+    subject = filled(subject);
+    machine->device_count = 1;
+    assert_matches_reference(&subject, FAKE_PLUGINS,
+                             &(seaheat_run_options){.isa = "portable", .threads = 1});
+    assert_in_range(machine->devices[0].sweeps, 2, slabs - 2);
 }
 
 static size_t band_cells_for(const reduction *job)
@@ -337,6 +351,7 @@ int main(void)
         ON_FAKE_MACHINE(a_slab_larger_than_the_card_is_cut),
         ON_FAKE_MACHINE(each_sample_is_sent_once_and_land_hardly),
         ON_FAKE_MACHINE(bands_without_room_are_sent_again),
+        ON_FAKE_MACHINE(under_auto_the_cores_work_beside_the_card),
         ON_FAKE_MACHINE(auto_takes_a_gpu_only_where_it_wins_and_works),
         ON_FAKE_MACHINE(a_heavy_job_has_narrow_bands_so_that_it_can_stop),
         ON_FAKE_MACHINE(threads_move_to_their_devices_while_cores_last),

@@ -285,7 +285,8 @@ seaheat_status trial_run(const trial *self, const char *plugin_folder,
     TRY(engine_open_in(plugin_folder, run, &plan.backend, error));
     engine_choice choice;
     seaheat_status status =
-        engine_choose(plan.backend, &self->job, self->cells, self->pools, &choice, error);
+        engine_choose(plan.backend, &self->job, size_max(self->cells, self->claimed_cells),
+                      self->pools, &choice, error);
     if (status == SEAHEAT_OK) {
         status = run_threads(run, &plan.work, run->threads, run_worker, &plan, error);
     }

@@ -16,7 +16,8 @@ typedef struct {
     int spare_columns; /* by which the ring is longer than a slab */
     bool is_in_strips; /* each slab is copied out of the ring */
     size_t stride;
-    void *samples; /* [column][year][stride], from trial_fill */
+    void *samples;        /* [column][year][stride], from trial_fill */
+    size_t claimed_cells; /* by which "auto" chooses, if they are more */
 } trial;
 
 typedef struct {

@@ -1,5 +1,6 @@
 """Jobs on files that go whole to cards, here to the tests' stand-ins for them: the bits of the CPU."""
 
+import json
 import os
 import shutil
 import signal
@@ -99,7 +100,10 @@ def test_the_card_inflates(tmp_path, alike, job, storage):
 def test_the_plugins_own_sources(tmp_path, alike, card):
     days = DAYS[:400]
     write(tmp_path, ocean((4, 30), days), days)
-    assert (alike(EVERYTHING)["bytes_inflated_on_devices"] > 0) == ("hip" in card)
+    found = alike(EVERYTHING)
+    assert (found["bytes_inflated_on_devices"] > 0) == ("hip" in card)
+    # These cards are so slow that the host soon takes most chunks from them.
+    assert found["bytes_inflated_on_devices"] < 0.8 * found["bytes_read"]
 
 
 def test_axes_in_another_order(tmp_path, alike):
@@ -246,3 +250,37 @@ def test_a_stopped_job_goes_on(tmp_path, card, goes_on_with_a_card, report):
     run(folder, (*in_parts, "--device-memory=9M") if goes_on_with_a_card else (*job, "--backend=cpu"))
     assert results_in(folder) == results_in(tmp_path / "cpu")
     assert report()["bytes_read"] < 1.5 * whole
+
+
+def test_a_prediction_takes_the_cards_inflating(tmp_path, seaheat, card, report):
+    write(tmp_path, ocean())
+    boundless = {"threads": 1, "bytes_per_second": 1e30}
+    rates = {
+        "archive": {"type": "int16", "storage": "blocks", "reader": "direct"},
+        "reading": [{"threads": 1, "sample_bytes_per_second": 1e-9}],
+        "host_memory": [boundless | {"test": "copy"}],
+        "transfers": [boundless | {"how": "pinned"}],
+        "writing": [boundless | {"test": "one file"}],
+        "inflating": [{"chunks": 1, "inflated_bytes_per_second": 1}],
+    }
+
+    def predict(code=0):
+        (tmp_path / "rates.json").write_text(json.dumps(rates))
+        job = ("climatology", "in", "--min-samples=1", card, "--report=report.json", "--dry-run")
+        return seaheat(*job, "--bandwidth=rates.json", code=code)
+
+    predict()
+    assert report()["seconds"]["read"] == pytest.approx(len(DAYS) * 12 * 100 * 2, rel=0.15)
+    del rates["inflating"]
+    assert "no rate for the card's inflating" in predict(code=1).stderr
+
+
+def test_auto_takes_the_card_for_a_long_job_alone(tmp_path, seaheat, card, report):
+    seaheat("synth", "in", "--like=oisst", "--grid=720x1440", "--years=2001:2001", "--days=01-01:05-01")
+    job = ("detect", "in", "--min-samples=1", "--report=report.json", "--dry-run")
+    seaheat(*job, "--threads=1")
+    assert report()["backend"] == "cuda"
+    seaheat(*job, "--threads=64")
+    assert report()["backend"] == "cpu"
+    seaheat(*job, "--threads=1", "--device-memory=40M")
+    assert report()["backend"] == "cpu"

@@ -104,7 +104,7 @@ typedef struct {
     const struct probe_calls *probes; /* in probes.h; NULL where it has none */
 } plugin;
 
-#define SCRATCH_ALIGNMENT 128
+#define SCRATCH_ALIGNMENT 256
 
 #ifdef __cplusplus
 extern "C" {

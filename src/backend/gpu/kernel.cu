@@ -8,7 +8,7 @@
 static_assert(SCRATCH_ALIGNMENT % BLOCK_CELLS == 0, "every block needs a whole piece of scratch");
 
 /* Scratch traffic bounds the sweep, so few blocks with much shared memory each beat many blocks. */
-#define BLOCKS_PER_MULTIPROCESSOR BY_TYPE(5, 4, 4)
+#define BLOCKS_PER_MULTIPROCESSOR 2
 
 /* The registers that may hold the next column while this one is worked on. */
 #define SPARE_REGISTER_BYTES 192
@@ -49,8 +49,8 @@ template <int YEARS>
 INLINE void fetch_years(const sample *row, size_t row_stride, int years, lanes absent, lanes *to)
 {
     UNROLLED
-    for (int year = 0; year < YEARS; year++, row += row_stride) {
-        to[year] = year < years ? read_once((const lanes *)row) : absent;
+    for (int year = 0; year < YEARS; year++) {
+        to[year] = year < years ? read_once((const lanes *)(row + year * row_stride)) : absent;
     }
 }
 
@@ -104,6 +104,7 @@ static __global__ void __launch_bounds__(BLOCK_THREADS, 1)
         fetch_column<YEARS>(&side, &samples, at, self.cell, next);
     }
     while (is_in_slab(&side, &samples, at)) {
+        keep_in_step();
         const cursor following = next_column(&side, &samples, at);
         if (fetches_ahead) {
             copy_list({next, 1}, YEARS, self.column);

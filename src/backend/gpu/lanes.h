@@ -1,10 +1,8 @@
-/* Lanes as one thread's register. Threads never cooperate, so the width of a wave is no matter. */
+/* Lanes as one thread's register. Threads share no data, so the width of a wave is no matter. */
 #ifndef SEAHEAT_BACKEND_GPU_LANES_H
 #define SEAHEAT_BACKEND_GPU_LANES_H
 
 #include "backend/gpu/vendor.h"
-
-#define BLOCK_THREADS 64
 
 #define LIST_STEP BLOCK_THREADS
 #define NETWORK INLINE
@@ -12,6 +10,9 @@
 #define THE_OTHER(a, b, larger) lanes_min(a, b)
 
 #ifdef __HIP__
+#define BLOCK_THREADS 64
+#define keep_in_step() (void)0
+
 /* Given a plain `unroll`, Clang 15 unrolls in part before inlining has made the count known. */
 #define UNROLLED _Pragma("clang loop unroll(full)")
 
@@ -27,7 +28,10 @@ template <typename ARGUMENT> INLINE const ARGUMENT *afresh(const ARGUMENT *argum
 }
 #else
 #define UNROLLED _Pragma("unroll")
-/* The sweep's loop just fits the instruction cache. */
+
+/* The sweep's loop overflows the instruction cache. Warps that keep in step fetch it only once. */
+#define BLOCK_THREADS 128
+#define keep_in_step __syncthreads
 #define KEPT_SHORT _Pragma("unroll 2")
 #define afresh(argument) (argument)
 #endif

@@ -79,7 +79,6 @@ INLINE lanes sieve_pass(sieve *self, lanes stored)
 }
 
 /* Takes a whole column in a quarter of the steps, unless a cell has only some of its samples. */
-#define HAS_COLUMN_SIEVE
 INLINE bool sieve_column(sieve *self, lanes *column, int years)
 {
     lanes least = column[0];

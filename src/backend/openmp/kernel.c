@@ -3,6 +3,7 @@
 
 #pragma omp declare target
 /* Lanes are one cell of one device thread. */
+#define UNROLLED
 #include "kernel/curves/scalar.h"
 
 #define lanes_max(a, b) ((lanes)((a) > (b) ? (a) : (b)))
@@ -12,7 +13,6 @@
 #define LIST_STEP 64
 #define NETWORK static __attribute__((noinline))
 #define HAS_MANY_REGISTERS false
-#define UNROLLED
 
 #include "kernel/curves/sweep.h"
 

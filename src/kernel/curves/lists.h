@@ -7,6 +7,7 @@
  *     lanes_part             one of the lanes, as a real
  *     tally and its calls    the sum and count of a column's samples
  *     sieve and its calls    tally the samples present, and give their keys: LOWEST where missing
+ *     sieve_column           the same for a whole column on a fresh sieve, if it has a quicker way
  *     LIST_STEP              the distance between a list's entries, which other threads' fill
  *     NETWORK                how a compiled network is declared
  *     HAS_MANY_REGISTERS     whether a column and the prefix are best kept in registers

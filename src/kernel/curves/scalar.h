@@ -2,6 +2,8 @@
 #ifndef SEAHEAT_KERNEL_CURVES_SCALAR_H
 #define SEAHEAT_KERNEL_CURVES_SCALAR_H
 
+#include <float.h>
+
 #include "kernel/curves/sample.h"
 
 #define LANE_COUNT 1
@@ -42,6 +44,28 @@ INLINE lanes sieve_pass(sieve *self, lanes stored)
         key = (sample)MIRROR(stored, self->flip);
     }
     return key;
+}
+
+/* Where all finite values are present and their own keys, a finite sum shows that a whole column
+ * is. */
+INLINE bool sieve_column(sieve *self, const lanes *column, int years)
+{
+    const double most = BY_TYPE(INFINITY, FLT_MAX, DBL_MAX);
+    if (self->low != -most || self->high != most || !isnan((double)self->marker) ||
+        self->flip != 1) {
+        return false;
+    }
+    double sum = 0;
+    UNROLLED
+    for (int year = 0; year < years; year++) {
+        sum += column[year];
+    }
+    if (!isfinite(sum)) {
+        return false;
+    }
+    self->counted.sum = sum;
+    self->counted.count = years;
+    return true;
 }
 
 #define tally_sum(self, part) ((reals)(self)->sum)

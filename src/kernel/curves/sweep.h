@@ -58,11 +58,9 @@ INLINE void sift_column(const sweep *side, list_shape shape, const slab *samples
                         size_t cell, list column, sieve *filter)
 {
     if (stays_in_registers(shape)) {
-#ifdef HAS_COLUMN_SIEVE
         if (sieve_column(filter, column.entries, shape.years)) {
             return;
         }
-#endif
         UNROLLED
         for (int year = 0; year < shape.years; year++) {
             AT(column, year) = sieve_pass(filter, AT(column, year));

@@ -189,38 +189,6 @@ INLINE int next_event_day(const band *view, size_t cell, int day, int end)
     return day;
 }
 
-/* A card's thread would otherwise wait for memory on each day, first for its marks and then for its
- * values. */
-INLINE void look_ahead(const band *view, size_t cell, int first)
-{
-#ifdef __CUDA_ARCH__
-    if (first % BLOCK_DAYS != 0 || first + BLOCK_DAYS > view->searched_days) {
-        return;
-    }
-    unsigned wanted = 0;
-    for (int i = 0; i < BLOCK_DAYS; i++) {
-        wanted |= (unsigned)has_cell(band_at(view, first + i).inside, cell) << i;
-    }
-    for (int i = 0; wanted >> i; i++) {
-        if (wanted >> i & 1) {
-            const band_day day = band_at(view, first + i);
-            const size_t width = view->encoding.type == SAMPLE_INT16     ? 2
-                                 : view->encoding.type == SAMPLE_FLOAT32 ? 4
-                                                                         : 8;
-            const void *needed[] = {(const char *)day.samples + cell * width, day.means + cell,
-                                    day.thresholds + cell, day.present + cell / STRIP_CELLS};
-            for (const void *address : needed) {
-                asm volatile("prefetch.global.L1 [%0];" : : "l"(address));
-            }
-        }
-    }
-#else
-    (void)view;
-    (void)cell;
-    (void)first;
-#endif
-}
-
 /* Year -1 has the days before the period, and the one after its last year those after it. */
 INLINE int end_of_year(const band *view, const annual_work *years, int year, day_span days)
 {
@@ -247,7 +215,6 @@ INLINE void sum_events(const band *view, const annual_work *years, size_t cell, 
             if (day == end) {
                 break;
             }
-            look_ahead(view, cell, day);
             const cell_set inside = lanes_from(band_at(view, day).inside, cell);
             if (before & ~inside) {
                 end_events(open, before & ~inside, view, day, cell, years->tallies, lists, found);

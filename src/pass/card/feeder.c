@@ -84,15 +84,16 @@ static seaheat_status offer_chunks(feeder *self, const read_task *task, const da
     return SEAHEAT_OK;
 }
 
-/* The host's share comes first in a batch, since its tasks take longest. */
+/* The host's share comes first in a batch, since its tasks take longest. It has none of the first
+ * batch, for which the card waits. */
 static seaheat_status send_days(feeder *self, const read_task *task, seaheat_error *error)
 {
     card_cube *cube = self->cube;
     const read_list batch = task->step->reads;
     const read_list own = task->reads;
     const double end = (double)(own.items + own.count - batch.items);
-    const bool is_for_card =
-        cube->plan->shape.hold.chunks > 0 && end > cube->host_share * (double)batch.count;
+    const double share = batch.items == cube->plan->reads.items ? 0 : cube->host_share;
+    const bool is_for_card = cube->plan->shape.hold.chunks > 0 && end > share * (double)batch.count;
     day_effort sending = {0};
     day_effort inflating = {0};
     self->first_sent = (deflated_piece){0};

@@ -127,33 +127,30 @@ static void size_hold(const tile_trial *self, size_t blocks, plan_shape *shape)
     /* Chunks without land are larger than the average. */
     const double share = fmin(prospect->stored_share * (prospect->is_one_chunk ? 1.1 : 2), 1.1);
     shape->batch = blocks * self->search->source->facts->storage.block_days;
+    shape->filling = (fill_work){prospect->blocks,
+                                 blocks,
+                                 self->threads,
+                                 (double)self->block.count,
+                                 (double)self->block.stored_bytes,
+                                 (double)self->block.inflated_bytes};
     shape->hold = (hold_size){blocks * self->block.count, shape->batch * self->block.count,
                               (size_t)(share * (double)(blocks * self->block.inflated_bytes)),
                               blocks * self->block.inflated_bytes};
 }
 
 /* Also settles the host's share. */
-static double filling_seconds(const tile_trial *self, plan_shape *shape)
+static double reading_seconds_on(const tile_trial *self, plan_shape *shape)
 {
     const card_prospect *prospect = self->prospect;
-    const deflated_list *block = &self->block;
+    const double readers = (double)size_min(self->threads, prospect->blocks);
     if (shape->hold.chunks == 0) {
         return (double)prospect->blocks * self->host_seconds;
     }
-    const size_t blocks = shape->hold.chunks / block->count;
-    const double stored = (double)block->stored_bytes;
-    const double to_send =
-        fmax((stored * core_per_byte_read + (double)block->count * core_per_request) /
-                 (double)size_min(self->threads, blocks),
-             stored / LINK_BYTES_PER_SECOND);
-    const double on_card = (double)block->inflated_bytes * multiprocessor_per_byte_inflated /
-                           (double)prospect->multiprocessors;
-    const double one_chunk =
-        (double)block->inflated_bytes / (double)block->count * wave_per_byte_inflated;
-    const double share = shape->host_share = share_for_host(on_card, to_send, self->host_seconds);
-    const double host = (double)blocks * (share * self->host_seconds + (1 - share) * to_send);
-    const double card = fmax((double)blocks * (1 - share) * on_card, one_chunk) + per_launch;
-    return host + (double)(divide_up(prospect->blocks, blocks) - 1) * fmax(host, card) + card;
+    const fill_costs rough = {core_per_byte_read, 1 / LINK_BYTES_PER_SECOND,
+                              self->host_seconds * readers / shape->filling.inflated_bytes,
+                              multiprocessor_per_byte_inflated / (double)prospect->multiprocessors,
+                              wave_per_byte_inflated};
+    return filling_seconds(&shape->filling, &rough, &shape->host_share);
 }
 
 static double band_seconds(const tile_trial *self, const plan_shape *shape)
@@ -196,7 +193,7 @@ static uint64_t host_bytes(const tile_trial *self, const plan_shape *shape)
 static void consider(const tile_trial *self, plan_shape shape)
 {
     card_prospect *prospect = self->prospect;
-    const double filling = filling_seconds(self, &shape);
+    const double filling = reading_seconds_on(self, &shape);
     const double rounds = (double)divide_up(self->tile->most_teams, (size_t)shape.teams);
     if (rounds * filling >= self->search->best_cost) {
         return;
@@ -213,7 +210,8 @@ static void consider(const tile_trial *self, plan_shape shape)
         }
         shape.memory_bytes = host_bytes(self, &shape);
         if (shape_fits(self->search, &shape)) {
-            shape.seconds = rounds * (filling + band_seconds(self, &shape));
+            shape.band_seconds = band_seconds(self, &shape);
+            shape.seconds = rounds * (filling + shape.band_seconds);
             offer_shape(self->search, &shape, shape.seconds);
             return;
         }

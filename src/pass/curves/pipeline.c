@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/machine.h"
+#include "base/ranks.h"
 #include "pass/curves/kept_curves.h"
 
 enum {
@@ -57,13 +58,16 @@ static seaheat_status write_slots(const worker *self, const kept_curves *kept,
     const sink *result = self->pass->result;
     const sea_rows cells = {&plan->sea, room_for(self, SLOTS_AT_ONCE),
                             piece_cells_for(plan->shape.band_cells), task->cells, task->sea_cells};
+    /* Ranks that wrote one slot at the same time would wait for the same new pages. */
+    const int head_start = own_rank(self->pass->source->run) * (SLOTS_AT_ONCE / 3);
     for (int variable = 0; variable < result->contents.variable_count; variable++) {
         const bool is_curve = (size_t)variable < curve_count(kept->recipe);
         const double *rows[SLOTS_AT_ONCE] = {0};
         const double start = seconds_now();
         finish_rows(self, kept, slots, (size_t)variable, rows);
         const double finished = seconds_now();
-        for (int i = 0; i < slots->count; i++) {
+        for (int done = 0; done < slots->count; done++) {
+            const int i = (done + head_start) % slots->count;
             totals->has_values =
                 totals->has_values || (is_curve && has_any_value(rows[i], kept->cells));
             TRY(write_sea_row(&cells, result, variable, (size_t)slots->written[i], rows[i],
