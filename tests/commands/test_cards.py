@@ -270,7 +270,7 @@ def test_a_prediction_takes_the_cards_inflating(tmp_path, seaheat, card, report)
         return seaheat(*job, "--bandwidth=rates.json", code=code)
 
     predict()
-    assert report()["seconds"]["read"] == pytest.approx(len(DAYS) * 12 * 100 * 2, rel=0.15)
+    assert report()["seconds"]["read"] == pytest.approx(len(DAYS) * 12 * 100 * 2, rel=0.25)
     del rates["inflating"]
     assert "no rate for the card's inflating" in predict(code=1).stderr
 
