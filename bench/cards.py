@@ -6,6 +6,7 @@ import importlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 import numpy as np
 from common import Bench, Run, make_parser, open_bench, remove, show
@@ -21,10 +22,12 @@ CARD_JOBS = {
 }
 
 
-def stored_bytes(path: Path) -> dict[str, np.ndarray]:
+def stored_bytes(path: Path) -> dict[str, Any]:
     whole = np.memmap(path, mode="r")
     with h5py.File(path) as file:
-        places = {name: (own.id.get_offset(), own.id.get_storage_size()) for name, own in file.items()}
+        places = {
+            name: (own.id.get_offset(), own.id.get_storage_size()) for name, own in file.items()
+        }
     return {name: whole[start : start + size] for name, (start, size) in places.items() if size}
 
 
@@ -55,7 +58,9 @@ def time_job(bench: Bench, archive: Path, name: str, options: argparse.Namespace
     for backend, own in runs.items():
         show(f"{name}, {backend}", own, "cpu", on_cpu)
     card = runs[options.backend]
-    share = median(run.report["bytes_inflated_on_devices"] / run.report["bytes_read"] for run in card)
+    share = median(
+        run.report["bytes_inflated_on_devices"] / run.report["bytes_read"] for run in card
+    )
     names = ", ".join(card[0].report["devices"])
     print(f"    the CPU's bits; {names} inflated {share:.0%}, in {card[0].report['tiles']} parts")
 

@@ -79,6 +79,7 @@ typedef struct {
     arena memory;
     part *parts;
     size_t part_count;
+    bool spreads_parts;
     char *rooms; /* for each thread, a number for each event and then the largest part */
     size_t room_bytes;
 
@@ -122,7 +123,7 @@ static size_t spread_index(const event_writer *self, size_t index)
 static seaheat_status write_part(void *context, size_t index, int thread, seaheat_error *error)
 {
     const event_writer *self = context;
-    const part *own = &self->parts[self->place ? index : spread_index(self, index)];
+    const part *own = &self->parts[self->spreads_parts ? spread_index(self, index) : index];
     double *values = (double *)(self->rooms + (size_t)thread * self->room_bytes);
     char *bytes = (char *)(values + piece_capacity(self->search));
     const uint64_t start = own->first->bytes_before;
@@ -157,7 +158,7 @@ static seaheat_status write_parts(event_writer *self, seaheat_error *error)
 seaheat_status hand_over_events(const detection *search, const spool *pieces, const sink *place,
                                 const seaheat_run_options *run, seaheat_error *error)
 {
-    event_writer self = {search, pieces, run, .columns = place};
+    event_writer self = {search, pieces, run, .spreads_parts = true, .columns = place};
     const seaheat_status status = write_parts(&self, error);
     arena_free(&self.memory);
     return status;

@@ -1,4 +1,4 @@
-"""Jobs on files that go whole to cards, here to the tests' stand-ins for them: the bits of the CPU."""
+"""Jobs on files that go whole to cards, here to stand-ins for them: the bits of the CPU."""
 
 import json
 import os
@@ -247,7 +247,10 @@ def test_a_stopped_job_goes_on(tmp_path, card, goes_on_with_a_card, report):
     job = (*EVERYTHING, "--resume")
     in_parts = (*job, card, "--threads=1", "--device-memory=6M")
     assert stop(folder, in_parts, signal.SIGKILL, lambda: journal_bytes(folder) > 0)
-    run(folder, (*in_parts, "--device-memory=9M") if goes_on_with_a_card else (*job, "--backend=cpu"))
+    run(
+        folder,
+        (*in_parts, "--device-memory=9M") if goes_on_with_a_card else (*job, "--backend=cpu"),
+    )
     assert results_in(folder) == results_in(tmp_path / "cpu")
     assert report()["bytes_read"] < 1.5 * whole
 
@@ -276,7 +279,9 @@ def test_a_prediction_takes_the_cards_inflating(tmp_path, seaheat, card, report)
 
 
 def test_auto_takes_the_card_for_a_long_job_alone(tmp_path, seaheat, card, report):
-    seaheat("synth", "in", "--like=oisst", "--grid=720x1440", "--years=2001:2001", "--days=01-01:05-01")
+    seaheat(
+        "synth", "in", "--like=oisst", "--grid=720x1440", "--years=2001:2001", "--days=01-01:05-01"
+    )
     job = ("detect", "in", "--min-samples=1", "--report=report.json", "--dry-run")
     seaheat(*job, "--threads=1")
     assert report()["backend"] == "cuda"

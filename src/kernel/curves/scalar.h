@@ -55,16 +55,15 @@ INLINE bool sieve_column(sieve *self, const lanes *column, int years)
         self->flip != 1) {
         return false;
     }
-    double sum = 0;
+    tally all = {0, years};
     UNROLLED
     for (int year = 0; year < years; year++) {
-        sum += column[year];
+        all.sum += column[year];
     }
-    if (!isfinite(sum)) {
+    if (!isfinite((double)all.sum)) {
         return false;
     }
-    self->counted.sum = sum;
-    self->counted.count = years;
+    self->counted = all;
     return true;
 }
 

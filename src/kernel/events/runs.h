@@ -24,10 +24,8 @@ INLINE int run_passes(const band *self)
 /* How many days apart the marks are that a pass combines. */
 INLINE int pass_distance(const band *self, int pass)
 {
-    if (pass == 0) {
-        return 0;
-    }
-    const int have = 1 << (pass - 1) % doublings(self);
+    const int count = doublings(self);
+    const int have = 1 << (pass > count ? pass - count : pass) >> 1;
     return have < self->min_duration - have ? have : self->min_duration - have;
 }
 

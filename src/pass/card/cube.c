@@ -145,8 +145,8 @@ static void list_places(const card_cube *self, const rectangle *tile)
     }
     const size_t columns = tile->count[COLUMNS];
     for (size_t row = 0; row < tile->count[ROWS]; row++) {
-        const size_t first =
-            span_cell(self->source->facts->grid, &(cell_span){.tile = *tile}, row * columns);
+        const size_t first = (tile->first[ROWS] + row) * self->source->facts->grid->shape[COLUMNS] +
+                             tile->first[COLUMNS];
         int32_t *places = self->places + row * columns;
         for (size_t i = 0; i < columns; i++) {
             if (source_masks(self->source, first + i)) {
