@@ -378,6 +378,11 @@ SEAHEAT_API seaheat_status seaheat_climatology(const seaheat_input_options *inpu
 
 /* ---- Detection ----------------------------------------------------------------------------- */
 
+typedef enum {
+    SEAHEAT_TREND_LINEAR = 0, /* least squares, with Student's t */
+    SEAHEAT_TREND_SEN = 1     /* the median slope, with the Mann-Kendall test */
+} seaheat_trend;
+
 /* docs/detection.md defines events and annual statistics, and describes the outputs. */
 typedef struct {
     size_t size;
@@ -401,6 +406,21 @@ typedef struct {
      * frozen water count as cold. */
     double ice_margin;
     const char *save_climatology; /* where to keep the one that is made on the way, or NULL */
+
+    /* In the input's units; NaN: none. The first takes the place of the percentile's threshold. A
+     * day of a heatwave must also be above the second, and one of a cold spell below the third. */
+    double threshold;
+    double above;
+    double below;
+
+    /* For annual statistics. The season may wrap New Year, and then belongs to the year of its end.
+     */
+    seaheat_month_day season_first;
+    seaheat_month_day season_last;
+    seaheat_trend trend;
+    bool has_season;   /* otherwise the calendar year */
+    bool ranks_events; /* adds the columns "rank" and "return_period" */
+    char reserved[2];
 } seaheat_detect_options;
 
 SEAHEAT_API void seaheat_detect_options_init(seaheat_detect_options *options, size_t size);

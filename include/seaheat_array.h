@@ -220,6 +220,9 @@ typedef struct {
     const seaheat_variable *const *variables;
     size_t variable_count;
     double ice_margin; /* as applied: 0 unless the array is a water temperature */
+    int first_year;
+    /* For each year, in days from first_day: where it or its season begins, and where that ends. */
+    const double *year_bounds;
 } seaheat_detection;
 
 /* Finds the marine heatwaves or cold spells of every cell, and gives the `parts` that are joined

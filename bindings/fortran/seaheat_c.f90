@@ -18,6 +18,7 @@ module seaheat_c
         SEAHEAT_METHOD_LINEAR = 0, SEAHEAT_METHOD_HAZEN = 1, SEAHEAT_METHOD_MEDIAN_UNBIASED = 2, &
         SEAHEAT_LEAP_DAY_AVERAGE = 0, SEAHEAT_LEAP_DAY_OMIT = 1, &
         SEAHEAT_EDGES_RECORD = 0, SEAHEAT_EDGES_BASELINE = 1, &
+        SEAHEAT_TREND_LINEAR = 0, SEAHEAT_TREND_SEN = 1, &
         SEAHEAT_FLOAT64 = 0, SEAHEAT_FLOAT32 = 1, SEAHEAT_INT16 = 2, &
         SEAHEAT_PLACES_OF_CELLS = 0, SEAHEAT_LATITUDES_OF_ROWS = 1, &
         SEAHEAT_LATITUDES_OF_COLUMNS = 2, &
@@ -138,6 +139,11 @@ module seaheat_c
         integer(c_int) :: min_duration, max_gap
         real(c_double) :: min_coverage, ice_margin
         type(c_ptr) :: save_climatology
+        real(c_double) :: threshold, above, below
+        type(seaheat_month_day) :: season_first, season_last
+        integer(c_int) :: trend
+        logical(c_bool) :: has_season, ranks_events
+        character(kind=c_char) :: reserved(2)
     end type
 
     type, bind(c) :: seaheat_array
@@ -193,6 +199,8 @@ module seaheat_c
         type(c_ptr) :: variables
         integer(c_size_t) :: variable_count
         real(c_double) :: ice_margin
+        integer(c_int) :: first_year
+        type(c_ptr) :: year_bounds
     end type
 
     type, bind(c) :: seaheat_variable

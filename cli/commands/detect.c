@@ -41,6 +41,20 @@ static const flag_group detection_flags = {
         {.name = "ice-margin",
          .value = "0.25",
          .help = "least kelvin from mean to threshold near freezing"},
+        {.name = "threshold", .value = "V", .help = "a fixed one, in the input's units"},
+        {.name = "above", .value = "V", .help = "a hot day must also be above this"},
+        {.name = "below", .value = "V", .help = "a cold day must also be below this"},
+        {0},
+    }};
+
+static const char trends[] = "linear|sen";
+
+static const flag_group summary_flags = {
+    "Summaries:",
+    (const flag[]){
+        {.name = "season", .value = "12-01:03-31", .help = "the days that annual statistics take"},
+        {.name = "trend", .value = trends, .help = "least squares, or the median slope"},
+        {.name = "rank", .help = "rank each cell's events, and give their return periods"},
         {0},
     }};
 
@@ -80,7 +94,22 @@ static bool read_detection_flags(const arguments *given,
            flag_integer(given, "min-duration", 1, SEAHEAT_MAX_RULE_DAYS, &options->min_duration) &&
            flag_integer(given, "max-gap", 0, SEAHEAT_MAX_RULE_DAYS, &options->max_gap) &&
            flag_number(given, "min-coverage", &options->min_coverage) &&
-           flag_number(given, "ice-margin", &options->ice_margin);
+           flag_number(given, "ice-margin", &options->ice_margin) &&
+           flag_number(given, "threshold", &options->threshold) &&
+           flag_number(given, "above", &options->above) &&
+           flag_number(given, "below", &options->below);
+}
+
+static bool read_summary_flags(const arguments *given, seaheat_detect_options *options)
+{
+    int trend = (int)options->trend;
+    const bool is_read =
+        flag_days(given, "season", &options->season_first, &options->season_last) &&
+        flag_choice(given, "trend", trends, &trend);
+    options->has_season = flag_text(given, "season");
+    options->trend = (seaheat_trend)trend;
+    options->ranks_events = flag_text(given, "rank");
+    return is_read;
 }
 
 typedef struct {
@@ -97,7 +126,8 @@ static bool read_settings(const arguments *given, settings *job)
     return read_input_flags(given, &job->input) &&
            read_climatology_flags(given, &job->climatology, &layout) &&
            read_detection_flags(given, &job->climatology, &job->options) &&
-           read_storage_flags(given, &job->output) && read_run_flags(given, &job->run);
+           read_summary_flags(given, &job->options) && read_storage_flags(given, &job->output) &&
+           read_run_flags(given, &job->run);
 }
 
 static seaheat_status compute(const settings *job, seaheat_report *report, seaheat_error *error)
@@ -153,8 +183,8 @@ const command detect_command = {
     .name = "detect",
     .usage = "INPUT... [--climatology FILE] [--events FILE] [--annual FILE] [--daily FILE]",
     .summary = "Find marine heatwaves or cold spells, with annual statistics and trends.",
-    .groups = {&output_flags, &detection_flags, &climatology_flags, &input_flags, &storage_flags,
-               &thread_flags, &engine_flags},
+    .groups = {&output_flags, &detection_flags, &summary_flags, &climatology_flags, &input_flags,
+               &storage_flags, &thread_flags, &engine_flags},
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .run = run_detect,

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct arguments arguments;
 
 enum {
-    MAX_FLAG_GROUPS = 8
+    MAX_FLAG_GROUPS = 9
 };
 
 typedef struct {

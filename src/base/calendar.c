@@ -85,6 +85,14 @@ int month_length(calendar_kind calendar, int year, int month)
     return new_year_day(kind, year + 1) - new_year_day(kind, year) == 366 ? 29 : 28;
 }
 
+double mean_year_days(calendar_kind calendar)
+{
+    return calendar == CALENDAR_360_DAY    ? 360
+           : calendar == CALENDAR_NOLEAP   ? 365
+           : calendar == CALENDAR_ALL_LEAP ? 366
+                                           : 365.25;
+}
+
 int first_full_year(calendar_kind calendar, int year)
 {
     while (calendar_has_leap_years(calendar) && month_length(calendar, year, 2) == 28) {

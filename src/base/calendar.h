@@ -34,6 +34,8 @@ const char *calendar_name(calendar_kind calendar);
 /* Whether some years have a 29 February and others do not. */
 bool calendar_has_leap_years(calendar_kind calendar);
 
+double mean_year_days(calendar_kind calendar);
+
 /* The first year from `year` on that has every month and day of the calendar. */
 int first_full_year(calendar_kind calendar, int year);
 

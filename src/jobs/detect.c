@@ -14,8 +14,7 @@ static seaheat_status import(job_state *base, seaheat_error *error)
     TRY(rules_import(&self->rules, self->asked_rules, &base->run, error));
     self->settings.percentile_count = 1;
     base->output.layout = SEAHEAT_LAYOUT_CF;
-    self->parts = (rules->events ? SEAHEAT_EVENTS : 0) | (rules->annual ? SEAHEAT_ANNUAL : 0) |
-                  (rules->daily ? SEAHEAT_DAILY : 0);
+    self->parts = named_parts(rules);
     self->task = (detection){.output = &base->output,
                              .rules = rules,
                              .made = rules->climatology ? NULL : &self->settings};

@@ -41,7 +41,7 @@ seaheat_status survey_for_events(job_state *base, seaheat_error *error)
     task->source = source->facts;
     task->percentile = task->made ? self->settings.percentiles[0] : self->curves.percentile;
     TRY(ask_for_period(task, error));
-    if (self->rules.has_period && !task->made) {
+    if (self->rules.has_period && !task->made && !self->rules.ranks_events) {
         const scout parts = {source,      &self->curves, &self->results.places,
                              self->parts, base->isa,     &base->run};
         TRY(scout_period(&parts, task, error));
@@ -205,6 +205,7 @@ seaheat_status attempt_events(job_state *base, seaheat_error *error)
     const bool runs = !base->run.dry_run;
     TRY(destinations_check(&self->results.places, source, task->made ? NULL : &self->curves.saved,
                            error));
+    TRY(check_criteria(task, error));
     TRY(settle_curves(self, error));
     if (runs && base->log) {
         TRY(open_journal(self, error));

@@ -10,7 +10,7 @@
 #include "output/staging.h"
 
 enum {
-    MAX_PRODUCT_VARIABLES = 64, /* each product asserts that it stays within this */
+    MAX_PRODUCT_VARIABLES = 80, /* each product asserts that it stays within this */
     MAX_STEP_COLUMNS = 3
 };
 
@@ -42,6 +42,7 @@ typedef struct {
     int (*define_steps)(const product_table *self, netcdf_writer *netcdf);
     /* After all definitions: the global attributes, and then the values of those coordinates. */
     void (*record)(const product_table *self, netcdf_writer *netcdf);
+    const char *step_coordinate; /* one of those that is not named like the dimension */
 
     /* In CSV: the columns that tell a row's step. */
     const char *step_columns[MAX_STEP_COLUMNS];

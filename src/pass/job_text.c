@@ -1,5 +1,7 @@
 #include "pass/job_text.h"
 
+#include <math.h>
+
 #include "base/numbers.h"
 #include "base/random.h"
 #include "base/text.h"
@@ -14,7 +16,7 @@ ENDS_WITH(seaheat_input_options, reserved, 4);
 ENDS_WITH(seaheat_output_options, command, sizeof(char *));
 ENDS_WITH(seaheat_climatology_options, reserved, 12);
 ENDS_WITH(seaheat_climatology_options, also_reserved, 7);
-ENDS_WITH(seaheat_detect_options, save_climatology, sizeof(char *));
+ENDS_WITH(seaheat_detect_options, reserved, 2);
 
 static void print_text(FILE *text, const char *flag, const char *value)
 {
@@ -66,7 +68,7 @@ static void print_input(FILE *text, const source_facts *facts)
 static void print_settings(FILE *text, const seaheat_climatology_options *settings)
 {
     fprintf(text, "--baseline %d:%d\n", settings->first_year, settings->last_year);
-    print_text(text, "days", days_text(settings).text);
+    print_text(text, "days", days_text(settings->first_day, settings->last_day).text);
     print_number(text, "half-window", settings->half_window);
     print_numbers(text, "percentile", settings->percentile_count, settings->percentiles);
     print_text(text, "method", method_names[settings->method]);
@@ -94,6 +96,13 @@ static void print_rules(FILE *text, const job_identity *identity)
     print_number(text, "max-gap", rules->max_gap);
     print_number(text, "min-coverage", rules->min_coverage);
     print_number(text, "ice-margin", rules->ice_margin);
+    print_numbers(text, "threshold", !isnan(rules->threshold), &rules->threshold);
+    print_numbers(text, "above", !isnan(rules->above), &rules->above);
+    print_numbers(text, "below", !isnan(rules->below), &rules->below);
+    print_text(text, "season",
+               rules->has_season ? days_text(rules->season_first, rules->season_last).text : NULL);
+    print_text(text, "trend", trend_names[rules->trend]);
+    print_switch(text, "rank", rules->ranks_events);
 }
 
 static void print_saved_versions(FILE *text, const saved_result *saved)

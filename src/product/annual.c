@@ -1,6 +1,7 @@
 #include "product/annual.h"
 
 #include "base/numbers.h"
+#include "product/seasons.h"
 
 /* In the order of annual_variable. */
 static const struct {
@@ -25,9 +26,12 @@ static const struct {
 static const struct {
     const char *suffix;
     const char *long_name;
+    statistic_use use;
 } trend_layers[TREND_LAYERS] = {
-    {"_trend", "trend of"},
-    {"_trend_ci95", "95% half-width of the trend of"},
+    {"_trend", "trend of", AS_TREND},
+    {"_trend_ci95", "95% half-width of the trend of", AS_TREND},
+    {"_trend_p", "two-sided p of the trend of", AS_SUMMARY},
+    {"_mean", "mean over the complete years of", AS_SUMMARY},
 };
 
 _Static_assert(COUNT_OF(statistics) == ANNUAL_VARIABLES, "each statistic needs a row");
@@ -39,26 +43,57 @@ const char *annual_name(annual_variable which)
     return statistics[which].is.name;
 }
 
-bool has_trend(annual_variable which)
+static void add_layer(annual_fields *fields, const detection *search, annual_variable which,
+                      int layer)
 {
-    return statistics[which].has_trend;
+    const bool is_absent = layer == INTERVAL_LAYER && search->rules->trend == SEAHEAT_TREND_SEN;
+    if (statistics[which].has_trend && !is_absent) {
+        fields->items[fields->count++] =
+            (annual_field){which, (size_t)search->years + (size_t)layer, 1};
+    }
 }
 
-int annual_index(annual_variable which)
+/* Means and p come last, so that the other columns of a table have the same places in every
+ * release. */
+void list_annual_fields(const detection *search, annual_fields *fields)
 {
-    int index = 0;
-    for (annual_variable earlier = 0; earlier < which; earlier++) {
-        index += has_trend(earlier) ? 1 + TREND_LAYERS : 1;
+    fields->count = 0;
+    for (annual_variable which = 0; which < ANNUAL_VARIABLES; which++) {
+        fields->items[fields->count++] = (annual_field){which, 0, (size_t)search->years};
+        add_layer(fields, search, which, TREND_LAYER);
+        add_layer(fields, search, which, INTERVAL_LAYER);
     }
-    return index;
+    for (annual_variable which = 0; which < ANNUAL_VARIABLES; which++) {
+        add_layer(fields, search, which, MEAN_LAYER);
+        add_layer(fields, search, which, CHANCE_LAYER);
+    }
 }
 
 static int define_years(const product_table *self, netcdf_writer *netcdf)
 {
-    const int dimension = netcdf_dimension(netcdf, "year", self->steps);
-    const int year = netcdf_variable(netcdf, "year", NC_INT, 1, &dimension);
+    const int dimensions[] = {netcdf_dimension(netcdf, "year", self->steps),
+                              netcdf_dimension(netcdf, "bounds", 2)};
+    const int year = netcdf_variable(netcdf, "year", NC_INT, 1, dimensions);
     netcdf_text(netcdf, year, "long_name", "year");
-    return dimension;
+    netcdf_text(netcdf, define_time(netcdf, self->context, dimensions[0]), "bounds", "time_bounds");
+    netcdf_variable(netcdf, "time_bounds", NC_DOUBLE, 2, dimensions);
+    return dimensions[0];
+}
+
+static void record_times(const detection *search, netcdf_writer *netcdf)
+{
+    arena memory = {0};
+    double *times = list_year_bounds(search, &memory);
+    if (times) {
+        netcdf_values(netcdf, netcdf_find(netcdf, "time_bounds"), times);
+        for (size_t i = 0; i < (size_t)search->years; i++) {
+            times[i] = (times[2 * i] + times[2 * i + 1]) / 2;
+        }
+        netcdf_values(netcdf, netcdf_find(netcdf, "time"), times);
+    } else {
+        netcdf_note(netcdf, NC_ENOMEM);
+    }
+    arena_free(&memory);
 }
 
 static void record(const product_table *self, netcdf_writer *netcdf)
@@ -66,6 +101,7 @@ static void record(const product_table *self, netcdf_writer *netcdf)
     const detection *search = self->context;
     record_detection(netcdf, search, RESULT_ANNUAL);
     netcdf_sequence(netcdf, netcdf_find(netcdf, "year"), search->first_year, self->steps);
+    record_times(search, netcdf);
 }
 
 static void add_year(const product_table *self, size_t step, csv_rows *rows)
@@ -79,22 +115,28 @@ static void add_trend(product_table *self, statistic yearly, int layer)
     const short_text name = short_print("%s%s", yearly.name, trend_layers[layer].suffix);
     const short_text long_name =
         short_print("%s %s", trend_layers[layer].long_name, yearly.long_name);
-    add_statistic(
-        self, (statistic){keep_text(self, name.text), keep_text(self, long_name.text), yearly.kind},
-        AS_TREND);
+    add_statistic(self,
+                  (statistic){keep_text(self, name.text), keep_text(self, long_name.text),
+                              layer == CHANCE_LAYER ? CHANCE : yearly.kind},
+                  trend_layers[layer].use);
 }
 
 void describe_annual(product_table *self, const detection *search)
 {
     static const product_frame frame = {.define_steps = define_years,
                                         .record = record,
+                                        .step_coordinate = "time",
                                         .step_columns = {"year"},
                                         .add_step = add_year};
     *self = detection_product(search, &frame, (size_t)search->years);
-    for (annual_variable which = 0; which < ANNUAL_VARIABLES; which++) {
-        add_statistic(self, statistics[which].is, BY_STEP);
-        for (int layer = 0; layer < TREND_LAYERS && has_trend(which); layer++) {
-            add_trend(self, statistics[which].is, layer);
+    annual_fields fields;
+    list_annual_fields(search, &fields);
+    for (const annual_field *next = fields.items; next < fields.items + fields.count; next++) {
+        const statistic yearly = statistics[next->statistic].is;
+        if (next->first_layer == 0) {
+            add_statistic(self, yearly, BY_STEP);
+        } else {
+            add_trend(self, yearly, (int)next->first_layer - search->years);
         }
     }
 }

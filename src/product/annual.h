@@ -6,10 +6,21 @@
 #include "product/detection.h"
 
 const char *annual_name(annual_variable which);
-bool has_trend(annual_variable which);
 
-/* A statistic's number in the product. Its TREND_LAYERS follow it, if it has a trend. */
-int annual_index(annual_variable which);
+/* A variable of the product, as layers of a statistic. */
+typedef struct {
+    annual_variable statistic;
+    size_t first_layer;
+    size_t steps;
+} annual_field;
+
+typedef struct {
+    annual_field items[MAX_PRODUCT_VARIABLES];
+    int count;
+} annual_fields;
+
+/* In the product's order. */
+void list_annual_fields(const detection *search, annual_fields *fields);
 
 void describe_annual(product_table *self, const detection *search);
 

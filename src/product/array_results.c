@@ -6,6 +6,7 @@
 #include "product/annual.h"
 #include "product/daily.h"
 #include "product/events.h"
+#include "product/seasons.h"
 
 /* Opens a sink whose contents are described, and shows its variables to the caller. */
 static seaheat_status add_part(array_results *self, seaheat_part part, sink *place,
@@ -43,9 +44,12 @@ seaheat_status array_results_create(const detection *search, int parts, array_re
                             .years = (size_t)search->years,
                             .percentile = search->percentile,
                             .variables = self->variables,
-                            .ice_margin = applied_ice_margin(search)};
+                            .ice_margin = applied_ice_margin(search),
+                            .first_year = search->first_year};
     if (parts & SEAHEAT_ANNUAL) {
         describe_annual(&self->annual.contents, search);
+        self->shown.year_bounds = list_year_bounds(search, &self->annual.contents.memory);
+        TRY(ALLOCATED(self->shown.year_bounds, error));
         TRY(add_part(self, SEAHEAT_ANNUAL, &self->annual, error));
     }
     if (parts & SEAHEAT_DAILY) {

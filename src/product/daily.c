@@ -14,12 +14,7 @@ const statistic cold_category = {"category", "marine cold spell category", CATEG
 static int define_days(const product_table *self, netcdf_writer *netcdf)
 {
     const int dimension = netcdf_dimension(netcdf, "time", self->steps);
-    const int time = netcdf_variable(netcdf, "time", NC_DOUBLE, 1, &dimension);
-    netcdf_text(netcdf, time, "long_name", "time");
-    netcdf_text(netcdf, time, "units", date_units(self->context).text);
-    netcdf_text(netcdf, time, "calendar", calendar_name(self->calendar));
-    netcdf_text(netcdf, time, "standard_name", "time");
-    netcdf_text(netcdf, time, "axis", "T");
+    define_time(netcdf, self->context, dimension);
     return dimension;
 }
 

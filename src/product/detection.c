@@ -19,10 +19,21 @@ size_t real_bytes(const detection *search)
     return search->output && search->output->float32 ? sizeof(float) : sizeof(double);
 }
 
-short_text date_units(const detection *search)
+static short_text date_units(const detection *search)
 {
     return short_print("days since %s 00:00:00",
                        day_text(search->source->calendar, search->first_day).text);
+}
+
+int define_time(netcdf_writer *netcdf, const detection *search, int dimension)
+{
+    const int time = netcdf_variable(netcdf, "time", NC_DOUBLE, 1, &dimension);
+    netcdf_text(netcdf, time, "long_name", "time");
+    netcdf_text(netcdf, time, "units", date_units(search).text);
+    netcdf_text(netcdf, time, "calendar", calendar_name(search->source->calendar));
+    netcdf_text(netcdf, time, "standard_name", "time");
+    netcdf_text(netcdf, time, "axis", "T");
+    return time;
 }
 
 /* Empty where there are none. A length of time is in "day", since xarray turns what is in "days"
@@ -33,10 +44,12 @@ static seaheat_error units_of(const detection *search, quantity kind, bool is_tr
     seaheat_error units = {""};
     if (kind == DATE) {
         error_set(&units, "%s", date_units(search).text);
-    } else if (kind == NUMBER) {
+    } else if (kind == NUMBER || kind == CHANCE) {
         error_set(&units, "%s", is_trend ? "year-1" : "1");
     } else if (kind == DAYS || kind == MEAN_DAYS) {
         error_set(&units, "day%s", is_trend ? " year-1" : "");
+    } else if (kind == YEARS) {
+        error_set(&units, "year");
     } else if (temperature && kind != CATEGORY) {
         const char *time = kind == TEMPERATURE_DAYS   ? " day"
                            : kind == TEMPERATURE_RATE ? " day-1"
@@ -46,9 +59,9 @@ static seaheat_error units_of(const detection *search, quantity kind, bool is_tr
     return units;
 }
 
-static nc_type type_of(const detection *search, quantity kind, bool is_trend)
+static nc_type type_of(const detection *search, quantity kind, statistic_use use)
 {
-    if (is_trend || !is_whole(kind)) {
+    if (use == AS_SUMMARY || use == AS_TREND || !is_whole(kind)) {
         return real_bytes(search) == sizeof(float) ? NC_FLOAT : NC_DOUBLE;
     }
     return kind == CATEGORY ? NC_BYTE : NC_INT;
@@ -61,7 +74,7 @@ void add_statistic(product_table *self, statistic added, statistic_use use)
         .name = added.name,
         .long_name = added.long_name,
         .units = *units.message ? keep_text(self, units.message) : NULL,
-        .type = type_of(self->context, added.kind, use == AS_TREND),
+        .type = type_of(self->context, added.kind, use),
         .meaning = added.kind == DATE       ? MEANING_DATE
                    : added.kind == CATEGORY ? MEANING_CATEGORY
                                             : MEANING_AMOUNT,
@@ -71,22 +84,39 @@ void add_statistic(product_table *self, statistic added, statistic_use use)
     add_variable(self, row);
 }
 
+static void record_criterion(netcdf_writer *netcdf, const char *name, double value)
+{
+    if (!isnan(value)) {
+        netcdf_number(netcdf, NC_GLOBAL, name, NC_DOUBLE, value);
+    }
+}
+
 void record_detection(netcdf_writer *netcdf, const detection *search, result_type type)
 {
     const calendar_kind calendar = search->source->calendar;
+    const seaheat_detect_options *rules = search->rules;
     record_origin(netcdf, result_title(type, seeks_cold(search)).text, search->output->command);
     record_input(netcdf, search->source);
     if (search->made) {
         record_climatology(netcdf, search->made);
     }
-    netcdf_text(netcdf, NC_GLOBAL, "climatology_file", search->rules->climatology);
+    netcdf_text(netcdf, NC_GLOBAL, "climatology_file", rules->climatology);
     netcdf_number(netcdf, NC_GLOBAL, "percentile", NC_DOUBLE, search->percentile);
     netcdf_text(netcdf, NC_GLOBAL, "period",
                 short_print("%s:%s", day_text(calendar, search->first_day).text,
                             day_text(calendar, search->last_day).text)
                     .text);
-    netcdf_number(netcdf, NC_GLOBAL, "min_duration", NC_INT, search->rules->min_duration);
-    netcdf_number(netcdf, NC_GLOBAL, "max_gap", NC_INT, search->rules->max_gap);
-    netcdf_number(netcdf, NC_GLOBAL, "min_coverage", NC_DOUBLE, search->rules->min_coverage);
+    netcdf_number(netcdf, NC_GLOBAL, "min_duration", NC_INT, rules->min_duration);
+    netcdf_number(netcdf, NC_GLOBAL, "max_gap", NC_INT, rules->max_gap);
+    netcdf_number(netcdf, NC_GLOBAL, "min_coverage", NC_DOUBLE, rules->min_coverage);
     netcdf_number(netcdf, NC_GLOBAL, "ice_margin", NC_DOUBLE, applied_ice_margin(search));
+    record_criterion(netcdf, "threshold", rules->threshold);
+    record_criterion(netcdf, "above", rules->above);
+    record_criterion(netcdf, "below", rules->below);
+    if (type == RESULT_ANNUAL) {
+        netcdf_text(netcdf, NC_GLOBAL, "season",
+                    rules->has_season ? days_text(rules->season_first, rules->season_last).text
+                                      : NULL);
+        netcdf_text(netcdf, NC_GLOBAL, "trend", trend_names[rules->trend]);
+    }
 }

@@ -37,10 +37,17 @@ static inline size_t searched_days(const detection *search)
     return (size_t)(search->searched.last - search->searched.first) + 1;
 }
 
-/* In kelvin. Only water freezes. */
+/* Those whose events the kernels list. Ranking takes all, and then leaves some out. */
+static inline size_t listed_days(const detection *search)
+{
+    return search->rules->ranks_events ? searched_days(search) : detection_days(search);
+}
+
+/* In kelvin. Only water freezes, and a fixed threshold is meant as it is. */
 static inline double applied_ice_margin(const detection *search)
 {
-    return search->source->is_water ? search->rules->ice_margin : 0;
+    return search->source->is_water && isnan(search->rules->threshold) ? search->rules->ice_margin
+                                                                       : 0;
 }
 
 /* Those before TEMPERATURE are whole numbers. */
@@ -52,7 +59,9 @@ typedef enum {
     TEMPERATURE,
     TEMPERATURE_DAYS,
     TEMPERATURE_RATE,
-    MEAN_DAYS
+    MEAN_DAYS,
+    YEARS,
+    CHANCE
 } quantity;
 
 typedef struct {
@@ -69,8 +78,9 @@ static inline bool is_whole(quantity kind)
 /* What a statistic has a value for. */
 typedef enum {
     BY_EVENT,
-    BY_STEP, /* and cell */
-    AS_TREND /* one for each cell, per year */
+    BY_STEP,    /* and cell */
+    AS_SUMMARY, /* one for each cell */
+    AS_TREND    /* one for each cell, per year */
 } statistic_use;
 
 /* On the input's grid, and as yet without variables. Its context is the job. */
@@ -79,7 +89,9 @@ void add_statistic(product_table *self, statistic added, statistic_use use);
 
 /* Of a stored value that is not whole. */
 size_t real_bytes(const detection *search);
-short_text date_units(const detection *search);
+
+/* The variable "time", in days from the period's first. Returns its id. */
+int define_time(netcdf_writer *netcdf, const detection *search, int dimension);
 
 /* The global attributes. */
 void record_detection(netcdf_writer *netcdf, const detection *search, result_type type);

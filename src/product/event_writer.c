@@ -131,7 +131,7 @@ static seaheat_status write_part(void *context, size_t index, int thread, seahea
         TRY(spool_read(self->source, next, bytes + (next->bytes_before - start), error));
     }
     if (self->columns) {
-        return put_events(self->columns, self->search->source->grid, own->first->rows_before,
+        return put_events(self->columns, self->search, own->first->rows_before,
                           (const event *)bytes, own->rows, values, error);
     }
     return judge_write(self->place->given,

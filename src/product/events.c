@@ -3,16 +3,34 @@
 #include "base/numbers.h"
 #include "output/cell_table.h"
 
-#define AT(member) offsetof(event, member)
+typedef enum {
+    IN_INT16,
+    IN_INT32,
+    IN_DOUBLE,
+    AS_DURATION,
+    AS_RETURN_PERIOD
+} column_form;
+
+#define AT(member)                                                                                 \
+    _Generic(((event *)0)->member, int16_t                                                         \
+             : IN_INT16, int32_t                                                                   \
+             : IN_INT32, double                                                                    \
+             : IN_DOUBLE),                                                                         \
+        offsetof(event, member)
+
+enum {
+    RANK_COLUMNS = 2 /* the last */
+};
 
 static const struct {
     statistic is;
-    size_t offset; /* of an int32_t for what is whole, and otherwise of a double */
+    column_form form;
+    size_t offset;
 } columns[] = {
     {{"date_start", "first day", DATE}, AT(start)},
     {{"date_peak", "day of the peak", DATE}, AT(peak)},
     {{"date_end", "last day", DATE}, AT(end)},
-    {{"duration", "duration", DAYS}, AT(duration)},
+    {{"duration", "duration", DAYS}, AS_DURATION, 0},
     {{"category", "highest class of any day", CATEGORY}, AT(category)},
     {{"days_moderate", "moderate days", DAYS}, AT(class_days[0])},
     {{"days_strong", "strong days", DAYS}, AT(class_days[1])},
@@ -41,14 +59,21 @@ static const struct {
     {{"rate_onset", "rate of onset", TEMPERATURE_RATE}, AT(rate_onset)},
     {{"rate_decline", "rate of decline", TEMPERATURE_RATE}, AT(rate_decline)},
     {{"truncated", "1 if a day beside it lacks a value or a threshold", NUMBER}, AT(truncated)},
+    {{"rank", "place among the cell's events by summed anomaly, from 1", NUMBER}, AT(rank)},
+    {{"return_period", "mean time between events that are as strong", YEARS}, AS_RETURN_PERIOD, 0},
 };
 
 _Static_assert(1 + COORDINATE_COUNT + COUNT_OF(columns) <= MAX_PRODUCT_VARIABLES,
                "a product must have room for them");
 
+static size_t column_count(const detection *search)
+{
+    return COUNT_OF(columns) - (search->rules->ranks_events ? 0 : RANK_COLUMNS);
+}
+
 size_t most_cell_events(const detection *search)
 {
-    return detection_days(search) / (size_t)(search->rules->min_duration + 1) + 2;
+    return listed_days(search) / (size_t)(search->rules->min_duration + 1) + 2;
 }
 
 void describe_events(product_table *self, const detection *search, size_t count)
@@ -68,31 +93,41 @@ void describe_events(product_table *self, const detection *search, size_t count)
             add_variable(self, place);
         }
     }
-    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+    for (size_t i = 0; i < column_count(search); i++) {
         add_statistic(self, columns[i].is, BY_EVENT);
     }
 }
 
-static double column_value(const event *row, size_t column)
+/* Inlined, so that a loop over a column chooses its form once. */
+INLINE double column_value(const event *row, column_form form, size_t offset, double year_days)
 {
-    const void *place = (const char *)row + columns[column].offset;
-    return is_whole(columns[column].is.kind) ? *(const int32_t *)place : *(const double *)place;
+    const void *place = (const char *)row + offset;
+    return form == IN_DOUBLE     ? *(const double *)place
+           : form == IN_INT32    ? *(const int32_t *)place
+           : form == IN_INT16    ? *(const int16_t *)place
+           : form == AS_DURATION ? duration_of(row)
+                                 : (row->judged_days / year_days + 1) / row->rank;
 }
 
 void add_event_row(csv_rows *rows, const product_table *contents, const grid *cells,
                    const event *row)
 {
-    const int first = contents->variable_count - (int)COUNT_OF(columns);
+    const detection *search = contents->context;
+    const int first = contents->variable_count - (int)column_count(search);
+    const double year_days = mean_year_days(contents->calendar);
     add_cell_fields(rows, cells, row->cell);
-    for (size_t i = 0; i < COUNT_OF(columns); i++) {
-        add_column_value(rows, contents, first + (int)i, column_value(row, i));
+    for (size_t i = 0; i < column_count(search); i++) {
+        add_column_value(rows, contents, first + (int)i,
+                         column_value(row, columns[i].form, columns[i].offset, year_days));
     }
     csv_end_row(rows);
 }
 
-seaheat_status put_events(const sink *place, const grid *cells, size_t first, const event *events,
-                          size_t count, double *values, seaheat_error *error)
+seaheat_status put_events(const sink *place, const detection *search, size_t first,
+                          const event *events, size_t count, double *values, seaheat_error *error)
 {
+    const grid *cells = search->source->grid;
+    const double year_days = mean_year_days(search->source->calendar);
     const cell_span span = {whole_grid(&place->contents.cells), first, count};
     int next = 0;
     for (size_t i = 0; i < count; i++) {
@@ -109,9 +144,11 @@ seaheat_status put_events(const sink *place, const grid *cells, size_t first, co
         }
         next += own->name != NULL;
     }
-    for (size_t column = 0; column < COUNT_OF(columns); column++) {
+    for (size_t column = 0; column < column_count(search); column++) {
+        const column_form form = columns[column].form;
+        const size_t offset = columns[column].offset;
         for (size_t i = 0; i < count; i++) {
-            values[i] = column_value(&events[i], column);
+            values[i] = column_value(&events[i], form, offset, year_days);
         }
         TRY(sink_write(place, next++, 0, &span, values, values, error));
     }
@@ -127,7 +164,7 @@ size_t stored_event_bytes(const detection *search)
 {
     const size_t usual_row = 240;
     size_t bytes = 3 * sizeof(double); /* the cell and its place */
-    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+    for (size_t i = 0; i < column_count(search); i++) {
         bytes += is_whole(columns[i].is.kind) ? sizeof(int32_t) : real_bytes(search);
     }
     return is_csv_path(search->rules->events) ? usual_row : bytes;

@@ -12,8 +12,8 @@ void describe_events(product_table *self, const detection *search, size_t count)
 
 /* Writes the rows from `first` on, on any thread. `cells` is the input's grid, and `values` has
  * room for a number of each event. */
-seaheat_status put_events(const sink *place, const grid *cells, size_t first, const event *events,
-                          size_t count, double *values, seaheat_error *error);
+seaheat_status put_events(const sink *place, const detection *search, size_t first,
+                          const event *events, size_t count, double *values, seaheat_error *error);
 
 /* One event in CSV, and the most that this takes. */
 void add_event_row(csv_rows *rows, const product_table *contents, const grid *cells,

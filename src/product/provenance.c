@@ -103,16 +103,17 @@ const char *const leap_day_names[] = {
 const char *const edges_names[] = {
     [SEAHEAT_EDGES_RECORD] = "record", [SEAHEAT_EDGES_BASELINE] = "baseline"};
 
-short_text days_text(const seaheat_climatology_options *settings)
+const char *const trend_names[] = {[SEAHEAT_TREND_LINEAR] = "linear", [SEAHEAT_TREND_SEN] = "sen"};
+
+short_text days_text(seaheat_month_day first, seaheat_month_day last)
 {
-    return short_print("%02d-%02d:%02d-%02d", settings->first_day.month, settings->first_day.day,
-                       settings->last_day.month, settings->last_day.day);
+    return short_print("%02d-%02d:%02d-%02d", first.month, first.day, last.month, last.day);
 }
 
 void record_climatology(netcdf_writer *netcdf, const seaheat_climatology_options *settings)
 {
     text(netcdf, "baseline", short_print("%d:%d", settings->first_year, settings->last_year).text);
-    text(netcdf, "days", days_text(settings).text);
+    text(netcdf, "days", days_text(settings->first_day, settings->last_day).text);
     integer(netcdf, "half_window", settings->half_window);
     numbers(netcdf, "percentiles", settings->percentile_count, settings->percentiles);
     text(netcdf, "method", method_names[settings->method]);

@@ -12,7 +12,8 @@ void record_input(netcdf_writer *netcdf, const source_facts *source);
 void record_climatology(netcdf_writer *netcdf, const seaheat_climatology_options *settings);
 
 /* Those settings as their flags take them. */
-short_text days_text(const seaheat_climatology_options *settings);
+extern const char *const trend_names[];
+short_text days_text(seaheat_month_day first, seaheat_month_day last);
 extern const char *const method_names[];
 extern const char *const leap_day_names[];
 extern const char *const edges_names[];

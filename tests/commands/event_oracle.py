@@ -12,6 +12,7 @@ from oracle import Record, shifted
 CLASSES = ("days_moderate", "days_strong", "days_severe", "days_extreme")
 ANNUAL = ("count", "duration_mean", "intensity_mean", "intensity_max", "days", *CLASSES)
 ANNUAL += ("intensity_cumulative", "days_valid", "event_intensity_max")
+GAUSS = np.polynomial.legendre.leggauss(100)
 DATES = ("date_start", "date_peak", "date_end")
 
 
@@ -83,15 +84,50 @@ def rate(a, peak, edge, beyond):
     return (a[peak] - a[edge]) / abs(peak - edge) if peak != edge else 0
 
 
-def detect(days, values, m, q, period=None, sign=1, min_duration=5, max_gap=2, ice_margin=0):
+def is_beyond(x, limit):
+    return x - limit > 1e-6 * abs(limit)
+
+
+def season_year(day, season):
+    """The year to which a day is credited, or NaN."""
+    first, last = season or ((1, 1), (12, 31))
+    if first <= last:
+        return day[0] if first <= day[1:] <= last else np.nan
+    return day[0] + 1 if day[1:] >= first else day[0] if day[1:] <= last else np.nan
+
+
+def rank_events(events, sign, record_years):
+    by_strength = sorted(events, key=lambda event: -sign * event["intensity_cumulative"])
+    for rank, event in enumerate(by_strength, 1):
+        event |= {"rank": rank, "return_period": (record_years + 1) / rank}
+
+
+def detect(
+    days,
+    values,
+    m,
+    q,
+    period=None,
+    sign=1,
+    min_duration=5,
+    max_gap=2,
+    ice_margin=0,
+    threshold=None,
+    beyond=None,
+    season=None,
+    year_days=None,
+):
     """Takes a whole record. Returns the period's events, the statistics of each of its years that
-    has any, and the category of each of its days."""
+    has any, and the category of each of its days. With `year_days`, events are ranked."""
+    if threshold is not None:
+        q, ice_margin = threshold + 0 * m, 0
     opening, closing = period or (days[0], days[-1])
     reported = np.array([opening <= day <= closing for day in days])
     frozen = (values < -1.695) & (sign < 0 < ice_margin)
     values, m, q = sign * values, sign * m, sign * threshold_in_use(m, q, sign, ice_margin)
     judged = ~np.isnan(values + m + q)
-    hot = hot_days(values, m, q) & ~frozen
+    hot = hot_days(values, m, q) if threshold is None else is_beyond(values, sign * threshold)
+    hot &= ~frozen & (beyond is None or is_beyond(values, sign * beyond))
     x = np.where(np.isnan(values), m, values)
     a, classes = np.nan_to_num(x - m), classes_of(x, m, q)
     inside, events = np.zeros(len(days), bool), []
@@ -110,12 +146,18 @@ def detect(days, values, m, q, period=None, sign=1, min_duration=5, max_gap=2, i
         event["rate_onset"] = rate(a, peak, first, first - 1)
         event["rate_decline"] = rate(a, peak, last, last + 1)
         is_seen_whole = all(0 <= day < len(days) and judged[day] for day in (first - 1, last + 1))
-        if reported[span].any():
-            events.append(event | {"truncated": int(not is_seen_whole)})
+        events.append(event | {"truncated": int(not is_seen_whole)})
+    if year_days:
+        rank_events(events, sign, judged.sum() / year_days)
+    events = [e for e in events if e["date_end"] >= opening and e["date_start"] <= closing]
 
-    year_of, years = np.array([day[0] for day in days]), {}
-    for year in np.unique(year_of[judged & reported]):
-        own = [e for e in events if e["date_start"][0] == year and e["date_start"] >= opening]
+    year_of, years = np.array([season_year(day, season) for day in days]), {}
+    for year in map(int, np.unique(year_of[judged & reported & ~np.isnan(year_of)])):
+        own = [
+            e
+            for e in events
+            if season_year(e["date_start"], season) == year and e["date_start"] >= opening
+        ]
         own_days = reported & (year_of == year)
         counted = inside & own_days
         peaks = [sign * event["intensity_max"] for event in own]
@@ -161,6 +203,41 @@ def trend(years, name, calendar, min_coverage=0.9):
     slope, level = np.polyfit(t, y, 1)
     variance = ((y - level - slope * t) ** 2).sum() / (len(t) - 2) / (t**2).sum()
     return slope, student_quantile(len(t) - 2) * math.sqrt(variance)
+
+
+def student_p(degrees, t):
+    """By the same integral, from its far end."""
+    start = math.atan(abs(t) / math.sqrt(degrees))
+
+    def area(first):
+        nodes, weights = GAUSS
+        angles = first + (nodes + 1) / 2 * (math.pi / 2 - first)
+        return (weights * np.cos(angles) ** (degrees - 1)).sum() * (math.pi / 2 - first)
+
+    return area(start) / area(0)
+
+
+def summaries(years, values, kind):
+    """The mean, the trend and its p, of the complete years that have a value."""
+    t, y = np.array(years, float), np.array(values, float)
+    n = len(y)
+    if n < 3:
+        return y.mean() if n else np.nan, np.nan, np.nan
+    if kind == "sen":
+        earlier, later = np.triu_indices(n, 1)
+        score = np.sign(y[later] - y[earlier]).sum()
+        groups = np.unique(y, return_counts=True)[1]
+        variance = (
+            n * (n - 1) * (2 * n + 5) - (groups * (groups - 1) * (2 * groups + 5)).sum()
+        ) / 18
+        p = math.erfc((abs(score) - 1) / math.sqrt(2 * variance)) if score else 1
+        return y.mean(), np.median((y[later] - y[earlier]) / (t[later] - t[earlier])), p
+    if np.ptp(y) == 0:
+        return y[0], 0, 1
+    t -= t.mean()
+    slope, level = np.polyfit(t, y, 1)
+    error = math.sqrt(((y - level - slope * t) ** 2).sum() / (n - 2) / (t**2).sum())
+    return y.mean(), slope, student_p(n - 2, slope / error) if error else 0
 
 
 def read_csv(path):

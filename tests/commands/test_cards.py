@@ -136,6 +136,8 @@ def test_the_host_reads_what_the_card_cannot_or_should_not(tmp_path, alike, stor
         ("--period=2001-03-01:2002-10-10", "--baseline=2000:2002", "--edges=baseline"),
         ("--days=12-01:03-10", "--smooth=0", "--percentile=60"),
         ("--float32", "--compress=1"),
+        ("--rank", "--period=2001-03-01:2003-10-10", "--above=16", "--season=12-01:03-31"),
+        ("--threshold=14", "--cold", "--trend=sen"),
         ("--region=300,100,2,9",),
     ],
 )

@@ -34,7 +34,7 @@ def known(**attributes: Any) -> Attributes:
     return {name: value for name, value in attributes.items() if value not in (None, "")}
 
 
-def decoded(dim: str, days: Any, **attributes: Any) -> xr.Variable:
+def decoded(dim: str | tuple[str, ...], days: Any, **attributes: Any) -> xr.Variable:
     """xarray chooses between its two kinds of date, but fails where there is none."""
     if len(days) == 0:
         return decoded(dim, [0], **attributes)[:0]
@@ -64,11 +64,11 @@ def origin_attributes(title: str, data: Labelled, report: Report) -> Attributes:
 
 
 def climatology_attributes(result: Climatology, options: c.ClimatologyOptions) -> Attributes:
-    asked = (f"{end.month:02}-{end.day:02}" for end in (options.first_day, options.last_day))
+    asked = range_text(options.first_day, options.last_day)
     percentiles = list(result.thresholds)
     return {
         "baseline": "{first_year}:{last_year}".format_map(result.report),
-        "days": ":".join(asked if options.has_days else (result.days[0], result.days[-1])),
+        "days": asked if options.has_days else f"{result.days[0]}:{result.days[-1]}",
         "half_window": options.half_window,
         "percentiles": np.array(percentiles) if len(percentiles) > 1 else percentiles[0],
         "method": c.METHODS[options.method],
@@ -159,31 +159,42 @@ def detection_dataset(
     }
     extent = found.pointer.contents
     coords = dict(data.coords)
+    axis = {"long_name": "time", **TIME_ATTRIBUTES}
+    dating = {
+        "units": f"days since {report['first_day']} 00:00:00",
+        "calendar": plain(data.series.struct.calendar),
+    }
     if part == "events":
         variables |= event_places(variables["cell"].values, data)
         coords.clear()
     elif part == "annual":
-        years = np.arange(extent.years, dtype=np.int32) + extent.first_day.year
+        years = np.arange(extent.years, dtype=np.int32) + extent.first_year
+        bounds = np.reshape(extent.year_bounds[: 2 * extent.years], (-1, 2))
         coords["year"] = xr.Variable("year", years, {"long_name": "year"})
-    else:
         coords["time"] = decoded(
-            "time",
-            np.arange(float(extent.days)),
-            long_name="time",
-            units=f"days since {report['first_day']} 00:00:00",
-            calendar=plain(data.series.struct.calendar),
-            **TIME_ATTRIBUTES,
+            "year", bounds.mean(axis=1), bounds="time_bounds", **axis, **dating
         )
+        variables["time_bounds"] = decoded(("year", "bounds"), bounds, **dating)
+    else:
+        coords["time"] = decoded("time", np.arange(float(extent.days)), **axis, **dating)
     title = f"{SUBJECTS[part]} marine {'cold spells' if extent.percentile < 50 else 'heatwaves'}"
     attributes = origin_attributes(title, data, report) | settings
     return xr.Dataset(variables, coords, attributes | {"ice_margin": extent.ice_margin})
 
 
-def detection_attributes(options: c.DetectOptions, report: Report) -> Attributes:
+def range_text(*ends: c.MonthDay) -> str:
+    return ":".join(f"{end.month:02}-{end.day:02}" for end in ends)
+
+
+def detection_attributes(options: c.DetectOptions, part: str, report: Report) -> Attributes:
+    criteria = {name: getattr(options, name) for name in ("threshold", "above", "below")}
+    season = range_text(options.season_first, options.season_last) if options.has_season else None
     return {
         "percentile": report["percentile"],
         "period": "{first_day}:{last_day}".format_map(report),
         "min_duration": options.min_duration,
         "max_gap": options.max_gap,
         "min_coverage": options.min_coverage,
+        **{name: value for name, value in criteria.items() if not np.isnan(value)},
+        **(known(season=season, trend=c.TRENDS[options.trend]) if part == "annual" else {}),
     }

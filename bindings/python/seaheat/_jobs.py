@@ -145,10 +145,11 @@ def detect_in_labelled(
     data = open_labelled(source, given)
     curves = None if saved is None else open_climatology(saved, data)
     found, report, options, made = search(data.series, curves, parts, given)
-    settings = (climatology_attributes(*made) if made else {}) | detection_attributes(
-        options, report
-    )
-    datasets = {part: detection_dataset(part, found, data, report, settings) for part in parts}
+    making = climatology_attributes(*made) if made else {}
+    settings = {part: making | detection_attributes(options, part, report) for part in parts}
+    datasets = {
+        part: detection_dataset(part, found, data, report, settings[part]) for part in parts
+    }
     return Detection(**datasets, report=report)
 
 

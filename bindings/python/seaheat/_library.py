@@ -36,6 +36,7 @@ LAYOUTS = ("cf", "mcc2026")
 METHODS = ("linear", "hazen", "median_unbiased")
 LEAP_DAYS = ("average", "omit")
 EDGES = ("record", "baseline")
+TRENDS = ("linear", "sen")
 DATE_ORDERS = ("evident", "dmy", "mdy", "ymd")
 QUANTITIES = ("named", "water", "other")
 VALUE_TYPES = ("float64", "float32", "int16")
@@ -254,6 +255,15 @@ class DetectOptions(Struct):
         ("min_coverage", c_double),
         ("ice_margin", c_double),
         ("save_climatology", c_char_p),
+        ("threshold", c_double),
+        ("above", c_double),
+        ("below", c_double),
+        ("season_first", MonthDay),
+        ("season_last", MonthDay),
+        ("trend", c_int),
+        ("has_season", c_bool),
+        ("ranks_events", c_bool),
+        ("reserved", c_char * 2),
     ]
 
 
@@ -365,6 +375,8 @@ class Detection(Struct):
         ("variables", POINTER(POINTER(Variable))),
         ("variable_count", c_size_t),
         ("ice_margin", c_double),
+        ("first_year", c_int),
+        ("year_bounds", POINTER(c_double)),
     ]
 
 

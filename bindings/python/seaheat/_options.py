@@ -91,6 +91,12 @@ class DetectKeywords(SharedKeywords, total=False):
     max_gap: int
     min_coverage: float
     ice_margin: float
+    threshold: float
+    above: float
+    below: float
+    season: tuple[str, str] | str
+    trend: Literal["linear", "sen"]
+    rank: bool
     scratch: PathName
     save_climatology: PathName
 
@@ -240,6 +246,12 @@ def detect_options(
         example = "('2015-01-01', '2016-12-31')"
         options.first_day, options.last_day = given.take("period", pair_of(date_parts), example)
     given.move(options, "min_duration", "max_gap", "min_coverage", "ice_margin")
+    given.move(options, "threshold", "above", "below", rank="ranks_events")
+    if "season" in given:
+        options.has_season = True
+        days = given.take("season", pair_of(month_day), "'12-01:03-31'")
+        options.season_first, options.season_last = days
+    options.trend = given.choose("trend", c.TRENDS, options.trend)
     if is_saved:
         if percentiles := take_percentiles(given):
             options.percentile = percentiles[0]

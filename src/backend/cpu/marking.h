@@ -26,13 +26,13 @@ INLINE cell_set mark_slot(const band *self, size_t slot_index)
 {
     double *restrict means = self->means + slot_index * self->curve_stride;
     double *restrict thresholds = self->thresholds + slot_index * self->curve_stride;
-    const ice_rules ice = self->ice;
+    const band own = *self;
     const double sign = self->sign;
     cell_set defined = 0;
     cell_set classed = 0;
     for (size_t cell = 0; cell < STRIP_CELLS; cell++) {
         const double mean = sign * means[cell];
-        const double threshold = threshold_in_use(&ice, sign, mean, sign * thresholds[cell]);
+        const double threshold = band_threshold(&own, mean, sign * thresholds[cell]);
         means[cell] = mean;
         thresholds[cell] = threshold;
         defined |= bit_of[cell] & -(cell_set)!isunordered(mean, threshold);
@@ -93,15 +93,16 @@ INLINE cell_set present_cells(const sample_encoding *encoding, sample_type type,
     return flagged_cells(flags);
 }
 
-/* `can_freeze` is a constant, so that heatwaves pay nothing for that rule. */
-INLINE cell_set cells_above(const sample_encoding *encoding, sample_type type, bool can_freeze,
-                            double frozen, const band_day *day)
+/* `is_bounded` is a constant, so that usual heatwaves pay nothing for those rules. */
+INLINE cell_set cells_above(const band *self, sample_type type, bool is_bounded,
+                            const band_day *day)
 {
+    const sample_encoding *encoding = &self->encoding;
     cell_set above = 0;
     for (size_t i = 0; i < STRIP_CELLS; i++) {
         const double value = sample_at(type, day->samples, i) * encoding->scale + encoding->offset;
-        const bool is_liquid = !can_freeze || value <= frozen;
-        above |= bit_of[i] & -(cell_set)((value > day->thresholds[i]) & is_liquid);
+        const bool is_within = !is_bounded || ((value > self->floor) & (value <= self->ice.frozen));
+        above |= bit_of[i] & -(cell_set)((value > day->thresholds[i]) & is_within);
     }
     return above;
 }
@@ -139,7 +140,8 @@ INLINE void pack_limits(const band *self, size_t slot_index, packed_limits *limi
     const double *thresholds = self->thresholds + slot_index * self->curve_stride;
     int8_t is_beyond[STRIP_CELLS];
     for (size_t cell = 0; cell < STRIP_CELLS; cell++) {
-        const int32_t least = rank_above(&self->encoding, thresholds[cell]);
+        const double limit = thresholds[cell] > self->floor ? thresholds[cell] : self->floor;
+        const int32_t least = rank_above(&self->encoding, limit);
         limits->least[slot_index][cell] = (int16_t)(least < INT16_MAX ? least : INT16_MAX);
         is_beyond[cell] = (int8_t) - (least > INT16_MAX);
     }
@@ -172,7 +174,7 @@ static cell_set truly_hot(const band *self, int day, cell_set cells)
 INLINE void compare_days(const band *strip, sample_type type, const packed_limits *limits)
 {
     const band self = as_lone_strip(strip);
-    const double frozen = self.ice.frozen;
+    const bool is_bounded = self.ice.frozen < INFINITY || self.floor > -INFINITY;
     for (int day = 0; day < self.searched_days; day++) {
         const band_day today = band_at(&self, day);
         const size_t slot_index = (size_t)self.places[day].slot;
@@ -180,10 +182,9 @@ INLINE void compare_days(const band *strip, sample_type type, const packed_limit
             __builtin_prefetch((const char *)today.samples + self.block_bytes + byte);
         }
         const cell_set present = present_cells(&self.encoding, type, today.samples);
-        const cell_set above = limits ? ranks_above(limits, slot_index, today.samples)
-                               : frozen < INFINITY
-                                   ? cells_above(&self.encoding, type, true, frozen, &today)
-                                   : cells_above(&self.encoding, type, false, frozen, &today);
+        const cell_set above = limits       ? ranks_above(limits, slot_index, today.samples)
+                               : is_bounded ? cells_above(&self, type, true, &today)
+                                            : cells_above(&self, type, false, &today);
         const cell_set hot = present & *today.defined & above;
         const cell_set doubtful = hot & (limits ? limits->doubtful[slot_index] : *today.classless);
         *today.present = present;

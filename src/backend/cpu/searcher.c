@@ -55,6 +55,9 @@ static void finish(const band *strip, const annual_work *years)
     for (annual_variable which = 0; which < ANNUAL_VARIABLES; which++) {
         for (size_t cell = 0; cell < strip->cells; cell += REAL_COUNT) {
             finish_trend(years, which, cell);
+            if (years->takes_sen) {
+                finish_sen_trend(years, which, cell);
+            }
         }
     }
 }

@@ -149,10 +149,10 @@ static __global__ void __launch_bounds__(STEP_THREADS) detect_items(const detect
 static seaheat_status detect(queue *self, const detection_step *order, seaheat_error *error)
 {
     static void (*const kernels[])(detection_step) = {
-        detect_items<STEP_CURVES>, detect_items<STEP_COMPARISON>, detect_items<STEP_RUNS>,
-        detect_items<STEP_JOINS>,  detect_items<STEP_CENSUS>,     detect_items<STEP_VALID_DAYS>,
-        detect_items<STEP_EVENTS>, detect_items<STEP_ANNUAL>,     detect_items<STEP_TRENDS>,
-        detect_items<STEP_DAILY>};
+        detect_items<STEP_CURVES>,     detect_items<STEP_COMPARISON>, detect_items<STEP_RUNS>,
+        detect_items<STEP_JOINS>,      detect_items<STEP_CENSUS>,     detect_items<STEP_VALID_DAYS>,
+        detect_items<STEP_EVENTS>,     detect_items<STEP_ANNUAL>,     detect_items<STEP_TRENDS>,
+        detect_items<STEP_SEN_TRENDS>, detect_items<STEP_DAILY>};
     const auto kernel = kernels[order->kind];
     const dim3 blocks((unsigned)divide_up(order->items, STEP_THREADS),
                       (unsigned)size_min(order->rows, MOST_GRID_ROWS));

@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_KERNEL_EVENTS_ANNUAL_H
 #define SEAHEAT_KERNEL_EVENTS_ANNUAL_H
 
-#include "kernel/events/fitting.h"
+#include "kernel/events/sen.h"
 #include "kernel/events/years.h"
 
 enum {
@@ -21,6 +21,7 @@ typedef struct {
     year_tally *tallies;     /* NULL where no annual results are wanted */
     double *layers;          /* for each variable, a row for each year and each trend layer */
     size_t stride;
+    bool takes_sen;
 } annual_work;
 
 INLINE double *annual_layer(const annual_work *self, annual_variable which, size_t layer)
@@ -39,7 +40,7 @@ INLINE cell_set judged_cells(const band *view, int day, size_t strip)
 INLINE void begin_year(const annual_work *self, const band *view, int year, size_t strip)
 {
     const day_span days = self->years[year].days;
-    const cell_set usual = judged_cells(view, days.first, strip);
+    const cell_set usual = days.first < days.end ? judged_cells(view, days.first, strip) : 0;
     int usual_days = 0;
     cell_set digits[COUNT_BITS] = {0};
     for (int day = days.first; day < days.end; day++) {
@@ -72,15 +73,35 @@ INLINE void finish_year(const annual_work *self, const band *view, int year, siz
     }
 }
 
-/* Over the complete years, of the cells side by side from that one on. */
-INLINE void finish_trend(const annual_work *self, annual_variable which, size_t cell)
+INLINE trend_rows complete_years(const annual_work *self, annual_variable which, size_t cell)
 {
-    const size_t years = (size_t)self->year_count;
     const trend_rows rows = {annual_layer(self, which, 0) + cell,
                              annual_layer(self, ANNUAL_COMPLETE, 0) + cell, self->stride,
                              self->year_count};
-    fit_trends(&rows, self->quantiles, annual_layer(self, which, years + TREND_LAYER) + cell,
-               annual_layer(self, which, years + INTERVAL_LAYER) + cell);
+    return rows;
+}
+
+INLINE double *trend_layer(const annual_work *self, annual_variable which, int layer)
+{
+    return annual_layer(self, which, (size_t)self->year_count + (size_t)layer);
+}
+
+/* Both are for the cells side by side from that one on. The second replaces slope and p. */
+INLINE void finish_trend(const annual_work *self, annual_variable which, size_t cell)
+{
+    const trend_rows rows = complete_years(self, which, cell);
+    const trend_results results = {trend_layer(self, which, TREND_LAYER) + cell,
+                                   trend_layer(self, which, INTERVAL_LAYER) + cell,
+                                   trend_layer(self, which, CHANCE_LAYER) + cell,
+                                   trend_layer(self, which, MEAN_LAYER) + cell};
+    fit_trends(&rows, self->quantiles, &results);
+}
+
+INLINE void finish_sen_trend(const annual_work *self, annual_variable which, size_t cell)
+{
+    const trend_rows rows = complete_years(self, which, cell);
+    fit_sen_trends(&rows, trend_layer(self, which, TREND_LAYER) + cell,
+                   trend_layer(self, which, CHANCE_LAYER) + cell);
 }
 
 #endif

@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
     int16_t slot;
-    int16_t year; /* from the period's first; only for its own days */
+    int16_t year; /* among those of the annual statistics; -1 for a day that is in none */
 } day_place;
 
 typedef struct {
@@ -45,12 +45,16 @@ typedef struct {
 typedef struct {
     int searched_days;
     day_span period; /* the days that are reported */
+    day_span listed; /* those whose events are listed: the period, or all */
+    bool counts_judged_days;
     int min_duration;
     int max_gap;
     const day_place *places; /* of all days */
     double sign;             /* -1 for cold spells */
     sample_encoding encoding;
     ice_rules ice;
+    double fixed;       /* the threshold wherever there is a mean; or NaN */
+    double floor;       /* that a hot day must be above as well */
     double least_slack; /* for rounding, whatever the size of the curves */
 
     size_t cells;
@@ -114,6 +118,13 @@ INLINE bool has_cell(const cell_set *strips, size_t cell)
     return strips[cell / STRIP_CELLS] >> cell % STRIP_CELLS & 1;
 }
 
+/* Both curves come multiplied by `sign`. */
+INLINE double band_threshold(const band *self, double mean, double threshold)
+{
+    const double fixed = isnan(mean) ? mean : self->fixed;
+    return isnan(self->fixed) ? threshold_in_use(&self->ice, self->sign, mean, threshold) : fixed;
+}
+
 /* NaN where missing. */
 INLINE double band_value(const band *self, int day, size_t cell)
 {
@@ -124,11 +135,6 @@ INLINE double band_value(const band *self, int day, size_t cell)
 INLINE bool is_judged(const band *self, int day, size_t cell)
 {
     return has_cell(band_at(self, day).present, cell) && has_cell(band_at(self, day).defined, cell);
-}
-
-INLINE bool is_in_period(const band *self, int day)
-{
-    return day >= self->period.first && day < self->period.end;
 }
 
 /* The shortest that holds both. */

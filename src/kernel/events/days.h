@@ -7,8 +7,9 @@
 INLINE bool is_hot(const band *view, const band_day *day, size_t cell, double value)
 {
     const double threshold = day->thresholds[cell];
-    return value > threshold && value <= view->ice.frozen && has_cell(day->defined, cell) &&
-           (!has_cell(day->classless, cell) ||
+    return value > threshold && value > view->floor && value <= view->ice.frozen &&
+           has_cell(day->defined, cell) &&
+           (!has_cell(day->classless, cell) || !isnan(view->fixed) ||
             is_clearly_above(value, day->means[cell], threshold, view->least_slack));
 }
 

@@ -28,20 +28,26 @@ typedef struct {
     int32_t start; /* these three count from the period's first day, and may lie outside it */
     int32_t peak;
     int32_t end;
-    int32_t duration;
-    int32_t category;
+    int16_t category;
+    int16_t truncated;
     int32_t class_days[CLASS_COUNT];
-    int32_t truncated;
+    int32_t rank;        /* these two are for --rank alone */
+    int32_t judged_days; /* of its cell, in the whole record */
     intensity intensities[MEASURE_COUNT];
     double rate_onset;
     double rate_decline;
 } event;
 
+INLINE int duration_of(const event *self)
+{
+    return self->end - self->start + 1;
+}
+
 enum {
     MOST_LANES = 8
 };
 
-/* The events of some cells side by side that have a day in the period. */
+/* The events of some cells side by side that have a listed day. */
 typedef struct {
     event *lists; /* NULL unless they are wanted; otherwise they get all but their cell */
     size_t room;  /* of each cell's list */

@@ -18,6 +18,7 @@ typedef enum {
     STEP_EVENTS,     /* one, cells from first_cell on */
     STEP_ANNUAL,     /* years, cells */
     STEP_TRENDS,     /* annual variables, cells */
+    STEP_SEN_TRENDS, /* the same, where they are asked for */
     STEP_DAILY       /* days, cells */
 } step_kind;
 
@@ -27,7 +28,7 @@ enum {
 
 typedef struct {
     int32_t events;    /* that are listed */
-    day_span reach;    /* their days, and the period's */
+    day_span reach;    /* their days, and those that are listed */
     int32_t is_judged; /* some day of the period has both a value and a threshold */
 } cell_census;
 
@@ -63,8 +64,7 @@ INLINE void prepare_slot(const band *view, size_t slot_index, size_t octet)
         const size_t cell = octet * OCTET_CELLS + bit;
         if (cell < view->cells) {
             const double mean = view->sign * means[cell];
-            const double threshold =
-                threshold_in_use(&view->ice, view->sign, mean, view->sign * thresholds[cell]);
+            const double threshold = band_threshold(view, mean, view->sign * thresholds[cell]);
             means[cell] = mean;
             thresholds[cell] = threshold;
             defined |= (unsigned)!(isnan(mean) || isnan(threshold)) << bit;
@@ -106,9 +106,9 @@ INLINE bool is_inside_on(const band *view, int day, size_t cell)
 
 INLINE void take_census(const band *view, size_t cell, cell_census *result)
 {
-    cell_census census = {0, view->period, 0};
+    cell_census census = {0, view->listed, 0};
     bool was_inside = false;
-    for (int day = view->period.first; day < view->period.end; day++) {
+    for (int day = view->listed.first; day < view->listed.end; day++) {
         const bool is_inside = has_cell(band_at(view, day).inside, cell);
         census.events += is_inside && !was_inside;
         was_inside = is_inside;
@@ -167,6 +167,9 @@ INLINE void do_item(const detection_step *step, step_kind kind, size_t row, size
         break;
     case STEP_TRENDS:
         finish_trend(&step->annual, (annual_variable)row, item);
+        break;
+    case STEP_SEN_TRENDS:
+        finish_sen_trend(&step->annual, (annual_variable)row, item);
         break;
     case STEP_DAILY:
         describe_cell(view, step->first_day + (int)row, item,

@@ -127,7 +127,7 @@ INLINE void describe_event(const open_events *open, int lane, const band *view, 
     ended->start = days.first - view->period.first;
     ended->peak = peak - view->period.first;
     ended->end = last - view->period.first;
-    ended->duration = days.end - days.first;
+    ended->rank = ended->judged_days = 0;
     ended->truncated = starts_record || ends_record || !is_judged(view, days.first - 1, cell) ||
                        !is_judged(view, days.end, cell);
     ended->rate_onset =
@@ -145,7 +145,7 @@ INLINE void describe_event(const open_events *open, int lane, const band *view, 
         has_cell(peak_day.present, cell) ? band_value(view, peak, cell) : peak_day.means[cell];
     const double at_peak[MEASURE_COUNT] = {anomaly, value - peak_day.thresholds[cell], value};
     for (int i = 0; i < MEASURE_COUNT; i++) {
-        ended->intensities[i] = sum_up(open, lane, i, at_peak[i], ended->duration, view->sign);
+        ended->intensities[i] = sum_up(open, lane, i, at_peak[i], duration_of(ended), view->sign);
     }
 }
 
@@ -157,7 +157,7 @@ INLINE void end_events(open_events open, cell_set lanes, const band *view, int e
     for (; lanes; lanes &= lanes - 1) {
         const int lane = first_lane(lanes);
         const day_span days = {(int)real_at(open.start, lane), end};
-        if (days.end <= view->period.first || days.first >= view->period.end) {
+        if (days.end <= view->listed.first || days.first >= view->listed.end) {
             continue;
         }
         event ended;
@@ -166,7 +166,7 @@ INLINE void end_events(open_events open, cell_set lanes, const band *view, int e
         if (lists) {
             found->lists[lane * found->room + found->counts[lane]] = ended;
         }
-        if (tallies && is_in_period(view, days.first)) {
+        if (tallies && view->places[days.first].year >= 0) {
             year_tally *year = year_tallies(tallies, view, view->places[days.first].year);
             tally_event(&year[cell + lane], &ended, view->sign);
         }
@@ -189,15 +189,31 @@ INLINE int next_event_day(const band *view, size_t cell, int day, int end)
     return day;
 }
 
-/* Year -1 has the days before the period, and the one after its last year those after it. */
-INLINE int end_of_year(const band *view, const annual_work *years, int year, day_span days)
+/* The odd stretches are the years, and the even ones the days before, between and after them. */
+INLINE int end_of_stretch(const annual_work *years, int stretch, day_span days)
 {
-    return year < 0                   ? view->period.first
-           : year < years->year_count ? years->years[year].days.end
-                                      : days.end;
+    const period_year *year = &years->years[stretch / 2];
+    return stretch % 2                       ? year->days.end
+           : stretch / 2 < years->year_count ? year->days.first
+                                             : days.end;
 }
 
-/* For the cells from that one on. `days` hold the period, and all of its events. */
+INLINE void count_judged_days(const band *view, size_t cell, const found_events *found)
+{
+    reals days = reals_of(0);
+    for (int day = 0; day < view->searched_days; day++) {
+        const band_day today = band_at(view, day);
+        days += where(lanes_in(lanes_from(today.present, cell) & lanes_from(today.defined, cell)),
+                      reals_of(1), reals_of(0));
+    }
+    for (int lane = 0; lane < REAL_COUNT; lane++) {
+        for (size_t i = 0; i < found->counts[lane]; i++) {
+            found->lists[lane * found->room + i].judged_days = (int32_t)real_at(days, lane);
+        }
+    }
+}
+
+/* For the cells from that one on. `days` hold the listed ones, and all of their events. */
 INLINE void sum_events(const band *view, const annual_work *years, size_t cell, day_span days,
                        bool lists, found_events *found)
 {
@@ -207,10 +223,10 @@ INLINE void sum_events(const band *view, const annual_work *years, size_t cell, 
         found->counts[lane] = 0;
     }
     cell_set before = 0;
-    for (int year = -1, day = days.first; year <= years->year_count; year++) {
+    for (int stretch = 0, day = days.first; stretch <= 2 * years->year_count; stretch++) {
         day_sums sums;
         begin_days(&sums);
-        for (const int end = end_of_year(view, years, year, days); day < end; day++) {
+        for (const int end = end_of_stretch(years, stretch, days); day < end; day++) {
             day = before ? day : next_event_day(view, cell, day, end);
             if (day == end) {
                 break;
@@ -224,12 +240,15 @@ INLINE void sum_events(const band *view, const annual_work *years, size_t cell, 
             }
             before = inside;
         }
-        const bool is_tallied = years->tallies && year >= 0 && year < years->year_count;
+        const bool is_tallied = years->tallies && stretch % 2;
         for (int lane = 0; is_tallied && lane < REAL_COUNT && cell + lane < view->cells; lane++) {
-            keep_days(&year_tallies(years->tallies, view, year)[cell + lane], sums, lane);
+            keep_days(&year_tallies(years->tallies, view, stretch / 2)[cell + lane], sums, lane);
         }
     }
     end_events(open, before, view, days.end, cell, years->tallies, lists, found);
+    if (lists && view->counts_judged_days) {
+        count_judged_days(view, cell, found);
+    }
 }
 
 #endif

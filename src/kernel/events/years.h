@@ -26,6 +26,8 @@ typedef enum {
 enum {
     TREND_LAYER,
     INTERVAL_LAYER,
+    CHANCE_LAYER,
+    MEAN_LAYER,
     TREND_LAYERS
 };
 
@@ -104,7 +106,7 @@ INLINE void tally_event(year_tally *tally, const event *ended, double sign)
     const double peak = sign * ended->intensities[ANOMALY].at_peak;
     tally->strongest_event = peak > tally->strongest_event ? peak : tally->strongest_event;
     tally->intensity_sum += sign * ended->intensities[ANOMALY].mean;
-    tally->duration_sum += ended->duration;
+    tally->duration_sum += duration_of(ended);
     tally->count++;
 }
 

@@ -74,9 +74,11 @@ static void define_axes(definition *self)
     }
 }
 
-static void name_coordinates(const grid *cells, netcdf_writer *netcdf, int variable_id)
+static void name_coordinates(const grid *cells, const char *of_steps, netcdf_writer *netcdf,
+                             int variable_id)
 {
-    seaheat_error list = {""};
+    seaheat_error list;
+    error_set(&list, "%s", of_steps ? of_steps : "");
     for (int which = 0; which < COORDINATE_COUNT; which++) {
         const char *name = cells->coordinates[which].name;
         if (name && !same_name(name, cells->dimensions[ROWS]) &&
@@ -118,7 +120,8 @@ static void define_field(definition *self, int which)
         field_axes(contents, which, (size_t[]){1, self->chunk[ROWS], self->chunk[COLUMNS]}, kept);
         netcdf_chunks(&self->netcdf, id, kept, contents->compress);
     }
-    name_coordinates(&contents->cells, &self->netcdf, id);
+    name_coordinates(&contents->cells, own->has_steps ? contents->frame->step_coordinate : NULL,
+                     &self->netcdf, id);
     describe_variable(&self->netcdf, id, contents, own, has_step_axis(contents, which));
 }
 

@@ -28,6 +28,7 @@ typedef struct {
     event *listed; /* NULL unless they are wanted */
     size_t count;
     size_t end;
+    size_t unranked; /* the last of them, once their cell is complete */
     csv_rows text;
 } lister;
 

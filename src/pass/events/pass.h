@@ -10,6 +10,7 @@
 #include "pass/events/curves.h"
 #include "pass/events/results.h"
 #include "pass/team.h"
+#include "product/annual.h"
 #include "product/events.h"
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
     pass_plan plan;     /* whose work on bands is the day_span of a batch */
     band blank;         /* without cells or memory */
     annual_work annual; /* the same */
+    annual_fields fields;
     int16_t searched_slots[MAX_SLOTS];
     int searched_slot_count;
 

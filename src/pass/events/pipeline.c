@@ -8,7 +8,6 @@
 #include "pass/events/curve_maker.h"
 #include "pass/events/daily.h"
 #include "pass/events/lister.h"
-#include "product/annual.h"
 
 typedef struct {
     event_harvest harvest;
@@ -74,12 +73,12 @@ static seaheat_status search_strip(worker *self, const band_task *task, size_t s
 
 static seaheat_status write_years(const sea_band *cells, const sink *place, seaheat_error *error)
 {
-    const size_t years = (size_t)cells->annual.year_count;
-    for (annual_variable which = 0; which < ANNUAL_VARIABLES; which++) {
-        for (size_t layer = 0; layer < years + (has_trend(which) ? TREND_LAYERS : 0); layer++) {
-            const int after = layer < years ? 0 : 1 + (int)(layer - years);
-            TRY(write_sea_row(&cells->rows, place, annual_index(which) + after,
-                              after > 0 ? 0 : layer, annual_layer(&cells->annual, which, layer),
+    const annual_fields *fields = &cells->pass->fields;
+    for (int i = 0; i < fields->count; i++) {
+        const annual_field *own = &fields->items[i];
+        for (size_t step = 0; step < own->steps; step++) {
+            TRY(write_sea_row(&cells->rows, place, i, step,
+                              annual_layer(&cells->annual, own->statistic, own->first_layer + step),
                               NAN, error));
         }
     }

@@ -5,6 +5,7 @@
 #include "pass/events/reach.h"
 #include "pass/events/trend.h"
 #include "product/ice.h"
+#include "product/seasons.h"
 
 /* The nearest searched day from the period's first up to its end. */
 static int within_period(const detection *search, int day)
@@ -28,21 +29,25 @@ static seaheat_status list_places(event_pass *self, arena *memory, seaheat_error
     bool is_searched[MAX_SLOTS] = {false};
     for (size_t i = 0; i < searched_days(search); i++) {
         const date when = date_from_day(calendar, search->searched.first + (int)i);
-        places[i] = (day_place){(int16_t)find_slot(&slots, when.month, when.day),
-                                (int16_t)(when.year - search->first_year)};
+        places[i] = (day_place){(int16_t)find_slot(&slots, when.month, when.day), .year = -1};
         if (!is_searched[places[i].slot]) {
             is_searched[places[i].slot] = true;
             self->searched_slots[self->searched_slot_count++] = places[i].slot;
         }
     }
     for (int i = 0; i < search->years; i++) {
-        const int first = day_from_date(calendar, (date){search->first_year + i, 1, 1});
-        const int end = day_from_date(calendar, (date){search->first_year + i + 1, 1, 1});
-        years[i].days = (day_span){within_period(search, first), within_period(search, end)};
-        years[i].least_days = (int)ceil(search->rules->min_coverage * (end - first) - 1e-9);
+        const day_range days = season_days(search, search->first_year + i);
+        const int end = days.last + 1;
+        years[i].days = (day_span){within_period(search, days.first), within_period(search, end)};
+        years[i].least_days = (int)ceil(search->rules->min_coverage * (end - days.first) - 1e-9);
+        for (int day = years[i].days.first; day < years[i].days.end; day++) {
+            places[day].year = (int16_t)i;
+        }
     }
     self->blank.places = places;
-    self->annual = (annual_work){search->years, .years = years};
+    list_annual_fields(search, &self->fields);
+    self->annual = (annual_work){search->years, .years = years,
+                                 .takes_sen = search->rules->trend == SEAHEAT_TREND_SEN};
     self->annual.quantiles = list_quantiles(search->years, memory);
     return ALLOCATED(self->annual.quantiles, error);
 }
@@ -57,6 +62,17 @@ static double least_slack(unit_change curves_had)
     return convert_difference(rounding_slack(freezing, freezing), curves_had.from, curves_had.to);
 }
 
+/* The highest value that is not yet beyond the limit, which may be NaN. */
+static double floor_at(double limit)
+{
+    if (isnan(limit)) {
+        return -INFINITY;
+    }
+    const double slack = rounding_slack(limit, limit);
+    const double near = limit + slack;
+    return near - limit > slack ? nextafter(near, -INFINITY) : near;
+}
+
 static band blank_band(const detection *search)
 {
     const bool is_cold = seeks_cold(search);
@@ -68,6 +84,11 @@ static band blank_band(const detection *search)
                  .encoding = search->source->encoding,
                  .ice = make_ice_rules(applied_ice_margin(search), search->source->scale, is_cold),
                  .least_slack = least_slack(search->curve_units)};
+    const seaheat_detect_options *rules = search->rules;
+    self.counts_judged_days = rules->ranks_events;
+    self.listed = rules->ranks_events ? (day_span){0, self.searched_days} : self.period;
+    self.fixed = self.sign * rules->threshold;
+    self.floor = fmax(floor_at(self.fixed), floor_at(is_cold ? -rules->below : rules->above));
     self.encoding.scale *= self.sign;
     self.encoding.offset *= self.sign;
     return self;

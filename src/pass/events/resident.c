@@ -5,7 +5,6 @@
 #include "kernel/events/steps.h"
 #include "pass/events/lister.h"
 #include "pass/events/resident_rows.h"
-#include "product/annual.h"
 #include "product/daily.h"
 #include "product/event_writer.h"
 #include "source/array/device.h"
@@ -51,7 +50,7 @@ typedef struct {
 
 static size_t card_events(const event_pass *work, size_t cells)
 {
-    return size_max(cells * detection_days(work->search) / DAYS_FOR_AN_EVENT,
+    return size_max(cells * listed_days(work->search) / DAYS_FOR_AN_EVENT,
                     most_cell_events(work->search));
 }
 
@@ -302,13 +301,15 @@ static seaheat_status write_years(searcher *self, seaheat_error *error)
     const size_t years = (size_t)annual->year_count;
     TRY(take_step(self, STEP_ANNUAL, years, self->step.view.cells, error));
     TRY(take_step(self, STEP_TRENDS, ANNUAL_VARIABLES, self->step.view.cells, error));
-    for (annual_variable which = 0; which < ANNUAL_VARIABLES; which++) {
-        for (int i = 0; i < (has_trend(which) ? 1 + TREND_LAYERS : 1); i++) {
-            const card_rows rows = {self->work->results->annual, annual_index(which) + i,
-                                    annual_layer(annual, which, i == 0 ? 0 : years + (size_t)i - 1),
-                                    .steps = i == 0 ? years : 1};
-            TRY(station_write(self->post, &rows, error));
-        }
+    if (annual->takes_sen) {
+        TRY(take_step(self, STEP_SEN_TRENDS, ANNUAL_VARIABLES, self->step.view.cells, error));
+    }
+    for (int i = 0; i < self->work->fields.count; i++) {
+        const annual_field *own = &self->work->fields.items[i];
+        const card_rows rows = {self->work->results->annual, i,
+                                annual_layer(annual, own->statistic, own->first_layer),
+                                .steps = own->steps};
+        TRY(station_write(self->post, &rows, error));
     }
     return SEAHEAT_OK;
 }

@@ -3,7 +3,9 @@
 #include <string.h>
 
 #include "backend/engine.h"
+#include "base/numbers.h"
 #include "base/options.h"
+#include "product/seasons.h"
 #include "seaheat_array.h"
 
 enum {
@@ -16,11 +18,39 @@ void seaheat_detect_options_init(seaheat_detect_options *options, size_t size)
                                              .min_duration = 5,
                                              .max_gap = 2,
                                              .min_coverage = 0.9,
-                                             .ice_margin = 0.25};
+                                             .ice_margin = 0.25,
+                                             .threshold = NAN,
+                                             .above = NAN,
+                                             .below = NAN};
     options_export(options, size, &defaults, sizeof defaults);
 }
 
-static seaheat_status check_rules(const seaheat_detect_options *rules, seaheat_error *error)
+static seaheat_status check_summaries(const seaheat_detect_options *rules, int parts,
+                                      seaheat_error *error)
+{
+    if (rules->has_season &&
+        (!is_on_some_calendar(rules->season_first) || !is_on_some_calendar(rules->season_last))) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "--season names a day that no calendar has; write MM-DD, such as 12-01:03-31");
+    }
+    if ((unsigned)rules->trend > SEAHEAT_TREND_SEN) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE, "the kind of trend is unknown");
+    }
+    const bool shapes_years = rules->has_season || rules->trend != SEAHEAT_TREND_LINEAR;
+    if (parts && !(parts & SEAHEAT_ANNUAL) && shapes_years) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "--%s changes only the annual statistics; ask for --annual, or leave it out",
+                    rules->has_season ? "season" : "trend");
+    }
+    if (parts && !(parts & SEAHEAT_EVENTS) && rules->ranks_events) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "--rank changes only the table of events; ask for --events, or leave it out");
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status check_rules(const seaheat_detect_options *rules, int parts,
+                                  seaheat_error *error)
 {
     if (rules->min_duration < 1 || rules->min_duration > SEAHEAT_MAX_RULE_DAYS ||
         rules->max_gap < 0 || rules->max_gap > SEAHEAT_MAX_RULE_DAYS) {
@@ -37,7 +67,10 @@ static seaheat_status check_rules(const seaheat_detect_options *rules, seaheat_e
                     "--ice-margin is %g, but must be from 0 to %d kelvin", rules->ice_margin,
                     MAX_ICE_MARGIN);
     }
-    return SEAHEAT_OK;
+    if (isinf(rules->threshold) || isinf(rules->above) || isinf(rules->below)) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE, "--threshold, --above and --below must be finite");
+    }
+    return check_summaries(rules, parts, error);
 }
 
 static bool names_other_backend(const seaheat_run_options *run)
@@ -59,7 +92,7 @@ seaheat_status array_rules_import(seaheat_detect_options *ours,
     if (parts == 0 || (parts & ~(SEAHEAT_EVENTS | SEAHEAT_ANNUAL | SEAHEAT_DAILY))) {
         return FAIL(error, SEAHEAT_ERROR_USAGE, "ask for the events, the annual or the daily part");
     }
-    return check_rules(ours, error);
+    return check_rules(ours, parts, error);
 }
 
 seaheat_status check_array_backend(const day_source *array, seaheat_error *error)
@@ -73,16 +106,22 @@ seaheat_status check_array_backend(const day_source *array, seaheat_error *error
     return SEAHEAT_OK;
 }
 
+int named_parts(const seaheat_detect_options *rules)
+{
+    return (rules->events ? SEAHEAT_EVENTS : 0) | (rules->annual ? SEAHEAT_ANNUAL : 0) |
+           (rules->daily ? SEAHEAT_DAILY : 0);
+}
+
 seaheat_status rules_import(seaheat_detect_options *ours, const seaheat_detect_options *theirs,
                             const seaheat_run_options *run, seaheat_error *error)
 {
     seaheat_detect_options_init(ours, sizeof *ours);
     TRY(options_import(ours, sizeof *ours, theirs, error));
-    if (!ours->events && !ours->annual && !ours->daily && !run->dry_run) {
+    if (!named_parts(ours) && !run->dry_run) {
         return FAIL(error, SEAHEAT_ERROR_USAGE,
                     "no output is named; pass --events FILE, --annual FILE or --daily FILE");
     }
-    TRY(check_rules(ours, error));
+    TRY(check_rules(ours, named_parts(ours), error));
     if (!ours->climatology && !isnan(ours->percentile)) {
         return FAIL(error, SEAHEAT_ERROR_USAGE,
                     "`percentile` picks a threshold of a saved climatology; for one that is made "
@@ -101,6 +140,30 @@ seaheat_status rules_import(seaheat_detect_options *ours, const seaheat_detect_o
                     run->backend,
                     is_device_backend(run->backend) ? "one cell's daily table is made"
                                                     : "detection runs");
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status check_criteria(const detection *search, seaheat_error *error)
+{
+    const seaheat_detect_options *rules = search->rules;
+    const source_facts *facts = search->source;
+    if (!isnan(seeks_cold(search) ? rules->above : rules->below)) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    seeks_cold(search)
+                        ? "--above is for heatwaves; for cold spells, pass --below"
+                        : "--below is for cold spells; pass --cold too, or for heatwaves --above");
+    }
+    const char *const names[] = {"threshold", "above", "below"};
+    const double values[] = {rules->threshold, rules->above, rules->below};
+    const value_range possible = water_range(facts->scale);
+    for (size_t i = 0; facts->is_water && i < COUNT_OF(values); i++) {
+        if (values[i] < possible.low || values[i] > possible.high) {
+            return FAIL(
+                error, SEAHEAT_ERROR_INPUT,
+                "%s: is in %s, where no water has the --%s of %g; give it in the input's units",
+                facts->input->paths[0], scale_name(facts->scale), names[i], values[i]);
+        }
     }
     return SEAHEAT_OK;
 }
@@ -150,6 +213,34 @@ day_range within_record(const detection *search, day_range days)
                        days.last < facts->last_day ? days.last : facts->last_day};
 }
 
+static bool has_day_in_period(const detection *search, int year)
+{
+    const day_range days = season_days(search, year);
+    return days.first <= days.last && days.first <= search->last_day &&
+           days.last >= search->first_day;
+}
+
+static seaheat_status settle_years(detection *search, seaheat_error *error)
+{
+    const source_facts *facts = search->source;
+    int first = date_from_day(facts->calendar, search->first_day).year;
+    int last = date_from_day(facts->calendar, search->last_day).year + 1;
+    while (first <= last && !has_day_in_period(search, first)) {
+        first++;
+    }
+    while (first <= last && !has_day_in_period(search, last)) {
+        last--;
+    }
+    if (first > last) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: no day from %s to %s lies in the --season",
+                    facts->input->paths[0], day_text(facts->calendar, search->first_day).text,
+                    day_text(facts->calendar, search->last_day).text);
+    }
+    search->first_year = first;
+    search->years = last - first + 1;
+    return SEAHEAT_OK;
+}
+
 seaheat_status settle_period(detection *search, const seaheat_run_options *run,
                              seaheat_error *error)
 {
@@ -168,8 +259,7 @@ seaheat_status settle_period(detection *search, const seaheat_run_options *run,
     search->first_day = period.first;
     search->last_day = period.last;
     search->searched = within_record(search, search->searched);
-    search->first_year = date_from_day(calendar, search->first_day).year;
-    search->years = date_from_day(calendar, search->last_day).year - search->first_year + 1;
+    TRY(settle_years(search, error));
     if (search->years > SEAHEAT_MAX_YEARS) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: the period spans %d years, but the limit is %d; choose a shorter --period",

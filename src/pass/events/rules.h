@@ -28,4 +28,10 @@ day_range within_record(const detection *search, day_range days);
 seaheat_status settle_period(detection *search, const seaheat_run_options *run,
                              seaheat_error *error);
 
+/* The seaheat_parts that have a file. */
+int named_parts(const seaheat_detect_options *rules);
+
+/* Holds --threshold, --above and --below to the percentile and to the prepared source. */
+seaheat_status check_criteria(const detection *search, seaheat_error *error);
+
 #endif

@@ -112,6 +112,13 @@ def test_xarray_decodes_dates_and_leaves_durations_as_numbers(outputs, tmp_path)
         assert climatology.slot.sel(time="2004-02-29").item() == 60
 
 
+def test_annual_results_are_a_time_series(outputs, tmp_path):
+    with xr.open_dataset(tmp_path / "annual.nc") as annual:
+        years = list(annual.year.values)
+        assert list(annual.days.time.dt.year.values) == years
+    assert list(map(int, run(tmp_path, "cdo", "-s", "showyear", "annual.nc").split())) == years
+
+
 def write_other_grids(seaheat, folder):
     rows, columns = np.mgrid[:3.0, :4]
     places = [("nav_lat", ["y", "x"], rows + columns), ("nav_lon", ["y", "x"], columns - rows)]
