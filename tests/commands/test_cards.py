@@ -106,6 +106,15 @@ def test_the_plugins_own_sources(tmp_path, alike, card):
     assert found["bytes_inflated_on_devices"] < 0.8 * found["bytes_read"]
 
 
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("card", ["waves_of_64"], indirect=True)
+def test_threads_that_get_no_band_leave_no_copy_behind(tmp_path, alike):
+    days = DAYS[:60]
+    write(tmp_path, ocean((4, 2), days), days)
+    for _ in range(10):  # it depends on which of them ends last
+        alike(DETECT, "--threads=16")
+
+
 def test_axes_in_another_order(tmp_path, alike):
     values = ocean().transpose(2, 0, 1)
     write(tmp_path, values, dimensions=("lon", "time", "lat"), chunksizes=(50, 3, 12))

@@ -151,7 +151,9 @@ seaheat_status serve_station(station *self, band_handler handle, void *worker, s
 {
     self->handle = handle;
     self->worker = worker;
-    return serve_team(self->own, take_band, self, error);
+    TRY(serve_team(self->own, take_band, self, error));
+    /* Even a thread that got no task has sent tables, to memory that another may free. */
+    return workspace_await(&self->place, error);
 }
 
 /* What the threads on one card share. */
