@@ -16,7 +16,8 @@ void report_input(const day_source *source, seaheat_report *report)
     report->absent_days = facts->absent_days;
     report->files = facts->files;
     report->skipped_files = facts->skipped_files.count;
-    report->bytes_read += source->bytes_read;
+    report->bytes_read += source->bytes_read + source->bytes_inflated;
+    report->bytes_inflated_on_devices += source->bytes_inflated;
     report->peak_memory_bytes = peak_resident_bytes();
     report_dropped(&facts->dropped, report);
 }
@@ -33,8 +34,6 @@ void report_pass(const seaheat_run_options *run, const day_source *source, const
     report->batch_slots = (int)shape->batch;
     report->planned_memory_bytes = size_max(report->planned_memory_bytes, plan->process_bytes);
     report->bytes_read += run->dry_run ? bytes_to_read(source, plan) : 0;
-    report->bytes_inflated_on_devices += totals->bytes_inflated;
-    report->bytes_read += totals->bytes_inflated;
     report->bytes_exchanged += totals->bytes_sent;
     report->read_seconds += totals->read_seconds / shape->threads;
     report->compute_seconds += totals->compute_seconds / shape->threads;

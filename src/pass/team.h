@@ -14,8 +14,7 @@ typedef struct {
     double compute_seconds;
     double write_seconds;
     uint64_t bytes_sent;
-    uint64_t bytes_inflated; /* stored ones, on cards */
-    bool has_values;         /* whether the result has any */
+    bool has_values; /* whether the result has any */
 } pass_totals;
 
 typedef struct {

@@ -52,6 +52,7 @@ typedef struct {
     source_facts *facts;
     const struct device *card;        /* where the days lie; NULL if the host can read them */
     atomic_uint_least64_t bytes_read; /* from files, by the readers that are closed */
+    uint64_t bytes_inflated;          /* stored ones besides, on cards */
 
     /* With --skip-bad-files, a file may prove damaged after some of it was used. The job must then
      * prepare the source again and start over, so that the result does not depend on the order of

@@ -182,6 +182,13 @@ def test_markers_masks_absent_days_and_a_value_on_land(tmp_path, alike, job):
     assert found["bytes_inflated_on_devices"] > 0
 
 
+def test_a_job_that_starts_over_counts_both_readings(tmp_path, alike):
+    values = ocean()
+    values[777, 0, 50] = 15
+    write(tmp_path, values)
+    assert alike(DETECT)["bytes_read"] > 1.5 * (tmp_path / "in/sst.nc").stat().st_size
+
+
 def test_an_impossible_value_is_refused_as_on_the_cpu(tmp_path, card):
     values = ocean()
     values[900, 7, 3] = 77

@@ -249,7 +249,7 @@ seaheat_status run_stations(const card_work *work, pass_totals *totals, seaheat_
     teams.context = &shared;
     const seaheat_status status = run_teams(teams.source->run, &teams, totals, error);
     for (int i = 0; i < count; i++) {
-        totals->bytes_inflated += shared.cards[i].cube.bytes_inflated;
+        teams.source->bytes_inflated += shared.cards[i].cube.bytes_inflated;
     }
     free(shared.cards);
     return status;
