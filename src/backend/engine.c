@@ -10,6 +10,9 @@
 /* "auto" passes over a card on which a thread would get less than this. */
 #define LEAST_DEVICE_BYTES (32 * MIB)
 
+/* A GPU's runtime stays in the process once it is loaded, even if the job then takes the CPU. */
+#define RUNTIME_ROOM GIB
+
 #define SLABS_BETWEEN_TRIALS 16
 
 typedef struct {
@@ -125,6 +128,11 @@ static seaheat_status try_devices(engine *self, const named_backend *candidate)
 /* Obstacles lack their advice, which is for those who asked for the back end by name. */
 static void search_devices(engine *self)
 {
+    const uint64_t limit = self->run->memory_bytes;
+    if (limit > 0 && limit < resident_bytes() + RUNTIME_ROOM) {
+        error_set(&self->obstacles, ", but --memory leaves too little for a GPU's runtime");
+        return;
+    }
     for (size_t i = 0; i < COUNT_OF(backends) && !self->found; i++) {
         if (!is_built_for_auto(self, &backends[i])) {
             continue;
@@ -231,6 +239,7 @@ void engine_settle(engine *self, bool takes_devices, const job_cost *cost)
     if (!engine_is_auto(self)) {
         return;
     }
+    await_start(self, NULL); /* so that the job's plan counts the runtime's memory */
     self->chosen = takes_devices ? self->found : &backends[0];
     bool is_any_built = false;
     for (size_t i = 0; cost && i < COUNT_OF(backends); i++) {
@@ -290,9 +299,7 @@ seaheat_status engine_choose(engine *self, const reduction *order, size_t cells,
     self->order = *order;
     TRY(plan_sweeps(order, &self->memory, &self->plan, error));
     TRY(plan_ladders(order, &self->memory, &self->ladders, error));
-    TRY(engine_is_auto(self)        ? settle_auto(self, cells, pools, error)
-        : engine_uses_devices(self) ? await_start(self, error)
-                                    : SEAHEAT_OK);
+    TRY(engine_is_auto(self) ? settle_auto(self, cells, pools, error) : await_start(self, error));
     *choice = engine_chosen(self);
     choice->band_cells = band_cells(self, pools);
     return SEAHEAT_OK;

@@ -75,6 +75,7 @@ static int define_years(const product_table *self, netcdf_writer *netcdf)
                               netcdf_dimension(netcdf, "bounds", 2)};
     const int year = netcdf_variable(netcdf, "year", NC_INT, 1, dimensions);
     netcdf_text(netcdf, year, "long_name", "year");
+    netcdf_text(netcdf, year, "units", "year"); /* CDO dates the steps by this variable alone */
     netcdf_text(netcdf, define_time(netcdf, self->context, dimensions[0]), "bounds", "time_bounds");
     netcdf_variable(netcdf, "time_bounds", NC_DOUBLE, 2, dimensions);
     return dimensions[0];

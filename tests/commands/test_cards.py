@@ -211,9 +211,9 @@ def test_a_damaged_file_is_named_or_skipped(tmp_path, alike, card):
 @pytest.mark.parametrize("chunks", [(1, 12, 100), (1, 12, 20)])
 @pytest.mark.parametrize("cards", [1, 2])
 def test_a_grid_larger_than_the_cards_goes_in_parts(tmp_path, alike, monkeypatch, chunks, cards):
-    write(tmp_path, ocean(), chunksizes=chunks)
+    write(tmp_path, ocean((24, 100)), chunksizes=chunks)
     monkeypatch.setenv("FAKE_DEVICE_COUNT", str(cards))
-    monkeypatch.setenv("FAKE_DEVICE_BYTES", str(6 << 20))
+    monkeypatch.setenv("FAKE_DEVICE_BYTES", str(7 << 20))
     found = alike(EVERYTHING, "--threads=1" if cards == 1 else "--threads=2")
     assert found["tiles"] > 1 and len(found["devices"]) == cards
 
@@ -305,5 +305,6 @@ def test_auto_takes_the_card_for_a_long_job_alone(tmp_path, seaheat, card, repor
     assert report()["backend"] == "cuda"
     seaheat(*job, "--threads=64")
     assert report()["backend"] == "cpu"
-    seaheat(*job, "--threads=1", "--device-memory=40M")
-    assert report()["backend"] == "cpu"
+    for limit in "--device-memory=40M", "--memory=900M":
+        seaheat(*job, "--threads=1", limit)
+        assert report()["backend"] == "cpu"
