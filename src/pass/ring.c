@@ -5,6 +5,7 @@
 
 #include "backend/odd_samples.h"
 #include "base/numbers.h"
+#include "base/streaming.h"
 
 enum {
     LINE_BYTES = 64,
@@ -91,13 +92,14 @@ static void store_part(const day_ring *self, size_t row, size_t first, const cha
     if (self->is_cube) {
         store_in_cube(self, row, first, samples, bytes);
     } else {
-        memcpy(ring_row(self, row) + first, samples, bytes);
+        stream_bytes(ring_row(self, row) + first, samples, bytes);
     }
 }
 
 void store_row(const day_ring *self, size_t row, const char *samples, size_t bytes)
 {
     store_part(self, row, 0, samples, bytes);
+    finish_streaming();
 }
 
 /* Where a day's sea cells go. */
@@ -143,5 +145,6 @@ seaheat_status read_sea(const day_ring *self, source_reader *reader, const day_r
         TRY(source_read(reader, read->day, &piece, room, error));
         keep_sea(self, &piece, room, &to);
     }
+    finish_streaming();
     return SEAHEAT_OK;
 }

@@ -7,7 +7,7 @@
 #include "base/numbers.h"
 
 #define LINE_BYTES 64
-#define MOST_TILE_LINES 4
+#define MOST_TILE_LINES 2
 #define TURN_COLUMNS 8
 
 /* In vectors: its lists, two for the gaps of each column of a window, and two for each sum. */
