@@ -3,7 +3,7 @@
 
 import argparse
 import importlib
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -50,7 +50,9 @@ def time_job(bench: Bench, archive: Path, name: str, options: argparse.Namespace
             own.append(bench.seaheat(command, archive, *flags, f"--backend={backend}"))
             is_checked = repeat == options.repeats - 1
             if is_checked and backend != "cpu":
-                check_bits(folder, bench.scratch / "cpu")
+                # Here the files would count in the peak memory of later children.
+                with ProcessPoolExecutor(1) as other:
+                    other.submit(check_bits, folder, bench.scratch / "cpu").result()
             if not is_checked or backend != "cpu":
                 remove(folder)
     remove(bench.scratch / "cpu")
