@@ -3,6 +3,7 @@ add_library(seaheat_cli OBJECT
     batch_script.c
     commands/climatology.c
     commands/compare.c
+    commands/coral.c
     commands/demo.c
     commands/detect.c
     commands/inspect.c
@@ -24,6 +25,7 @@ add_library(seaheat_cli OBJECT
     quoting.c
     report.c
     saving.c
+    searching.c
     streams.c
 )
 target_include_directories(seaheat_cli PUBLIC .)

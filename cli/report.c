@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -58,13 +59,21 @@ static void print_result(FILE *stream, const seaheat_report *report)
             report->last_year);
 }
 
+static bool is_of_coral(const seaheat_report *report)
+{
+    return isnan(report->percentile);
+}
+
 static void print_period(FILE *stream, const seaheat_report *report)
 {
     const seaheat_date *first = &report->first_day;
     const seaheat_date *last = &report->last_day;
-    fprintf(stream, "%" PRIu64 " cell%s, %04d-%02d-%02d:%04d-%02d-%02d, at percentile %.10g",
-            report->cells, plural(report->cells), first->year, first->month, first->day, last->year,
-            last->month, last->day, report->percentile);
+    fprintf(stream, "%" PRIu64 " cell%s, %04d-%02d-%02d:%04d-%02d-%02d", report->cells,
+            plural(report->cells), first->year, first->month, first->day, last->year, last->month,
+            last->day);
+    if (!is_of_coral(report)) {
+        fprintf(stream, ", at percentile %.10g", report->percentile);
+    }
     if (report->slots > 0) {
         fprintf(stream, " of the baseline %d:%d", report->first_year, report->last_year);
     }
@@ -123,8 +132,12 @@ void print_summary(const seaheat_report *report, const char *output)
 void print_detection_summary(const seaheat_report *report, const seaheat_detect_options *options)
 {
     begin_summary(report);
-    fprintf(stderr, "Found %" PRIu64 " %s%s in ", report->events,
-            report->percentile < 50 ? "cold spell" : "heatwave", plural(report->events));
+    if (is_of_coral(report)) {
+        fputs("Computed coral stress in ", stderr);
+    } else {
+        fprintf(stderr, "Found %" PRIu64 " %s%s in ", report->events,
+                report->percentile < 50 ? "cold spell" : "heatwave", plural(report->events));
+    }
     print_period(stderr, report);
     const char *outputs[] = {options->events, options->annual, options->daily,
                              options->save_climatology};
@@ -191,13 +204,17 @@ void print_prediction(const seaheat_report *report)
 void print_detection_plan(const seaheat_report *report)
 {
     begin_plan(report);
-    fputs("detect    ", stdout);
+    fputs(is_of_coral(report) ? "coral     " : "detect    ", stdout);
     print_period(stdout, report);
     fputs("\ndisk      about ", stdout);
     print_bytes(stdout, report->bytes_written);
     fputs(" of output and ", stdout);
     print_bytes(stdout, report->scratch_bytes);
-    printf(" of scratch, with %" PRIu64 " events\n", report->events);
+    fputs(" of scratch", stdout);
+    if (!is_of_coral(report)) {
+        printf(", with %" PRIu64 " events", report->events);
+    }
+    putchar('\n');
     end_plan(report);
 }
 

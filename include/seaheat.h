@@ -434,6 +434,32 @@ SEAHEAT_API seaheat_status seaheat_detect(const seaheat_input_options *input,
                                           const seaheat_run_options *run, seaheat_report *report,
                                           seaheat_error *error);
 
+/* ---- Coral stress -------------------------------------------------------------------------- */
+
+/* docs/coral.md defines it. The maximum monthly mean is read from lines fitted to the baseline's
+ * months, unless one of the last three gives it, in degrees Celsius. */
+typedef struct {
+    size_t size;
+    int first_year; /* of the baseline, 1985 to 2012 */
+    int last_year;
+    double reference_year;    /* 1988.2857 */
+    double mmm;               /* for all cells; NaN: none */
+    const char *mmm_file;     /* holds "mmm" on the input's grid; or NULL */
+    const double *mmm_values; /* one for each cell of the result, NaN where missing; or NULL */
+    size_t mmm_count;
+} seaheat_coral_options;
+
+SEAHEAT_API void seaheat_coral_options_init(seaheat_coral_options *options, size_t size);
+
+/* HotSpots, Degree Heating Weeks and bleaching alerts. Of `options` it takes `annual`, `daily`,
+ * `scratch`, the period, the season, `trend` and `min_coverage`; the rest must stay as they are. */
+SEAHEAT_API seaheat_status seaheat_coral(const seaheat_input_options *input,
+                                         const seaheat_coral_options *coral,
+                                         const seaheat_detect_options *options,
+                                         const seaheat_output_options *output,
+                                         const seaheat_run_options *run, seaheat_report *report,
+                                         seaheat_error *error);
+
 /* ---- Comparing results --------------------------------------------------------------------- */
 
 typedef struct {

@@ -205,7 +205,7 @@ typedef struct {
     const char *long_name;
     const char *units; /* empty where unknown */
     bool is_whole;
-    bool is_trend;
+    bool is_trend; /* or anything else that has one value for each cell */
     size_t count;
     double *values; /* NaN where missing */
 } seaheat_variable;
@@ -234,6 +234,14 @@ SEAHEAT_API seaheat_status seaheat_array_detect(const seaheat_array *array,
                                                 const seaheat_run_options *run,
                                                 seaheat_detection **found, seaheat_report *report,
                                                 seaheat_error *error);
+
+/* The annual and daily parts of seaheat_coral, for an array in host memory. */
+SEAHEAT_API seaheat_status seaheat_array_coral(const seaheat_array *array,
+                                               const seaheat_coral_options *coral,
+                                               const seaheat_detect_options *options, int parts,
+                                               const seaheat_run_options *run,
+                                               seaheat_detection **found, seaheat_report *report,
+                                               seaheat_error *error);
 
 /* NULL where there is no such variable. */
 SEAHEAT_API const double *seaheat_detection_values(const seaheat_detection *found,

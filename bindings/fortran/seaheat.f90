@@ -4,14 +4,15 @@ module seaheat
     implicit none
 
     private :: init_run_options, init_input_options, init_output_options, &
-               init_climatology_options, init_detect_options, init_array, init_curves, &
-               init_report, describe, describe_int16, describe_float32, describe_float64, &
-               text_at, error_text
+               init_climatology_options, init_detect_options, init_coral_options, init_array, &
+               init_curves, init_report, describe, describe_int16, describe_float32, &
+               describe_float64, text_at, error_text
 
     ! Gives any struct its defaults and its size.
     interface seaheat_init
         module procedure init_run_options, init_input_options, init_output_options, &
-            init_climatology_options, init_detect_options, init_array, init_curves, init_report
+            init_climatology_options, init_detect_options, init_coral_options, init_array, &
+            init_curves, init_report
     end interface
 
     ! Initialises a seaheat_array for `values`, whose last dimension is consecutive days. They must
@@ -58,6 +59,11 @@ contains
     subroutine init_detect_options(it)
         type(seaheat_detect_options), intent(out) :: it
         call seaheat_detect_options_init(it, c_sizeof(it))
+    end subroutine
+
+    subroutine init_coral_options(it)
+        type(seaheat_coral_options), intent(out) :: it
+        call seaheat_coral_options_init(it, c_sizeof(it))
     end subroutine
 
     subroutine init_array(it)

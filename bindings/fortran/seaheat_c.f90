@@ -146,6 +146,14 @@ module seaheat_c
         character(kind=c_char) :: reserved(2)
     end type
 
+    type, bind(c) :: seaheat_coral_options
+        integer(c_size_t) :: size
+        integer(c_int) :: first_year, last_year
+        real(c_double) :: reference_year, mmm
+        type(c_ptr) :: mmm_file, mmm_values
+        integer(c_size_t) :: mmm_count
+    end type
+
     type, bind(c) :: seaheat_array
         integer(c_size_t) :: size
         type(c_ptr) :: values
@@ -242,6 +250,12 @@ module seaheat_c
             integer(c_size_t), value :: size
         end subroutine
 
+        subroutine seaheat_coral_options_init(it, size) bind(c)
+            import
+            type(seaheat_coral_options), intent(out) :: it
+            integer(c_size_t), value :: size
+        end subroutine
+
         subroutine seaheat_array_init(it, size) bind(c)
             import
             type(seaheat_array), intent(out) :: it
@@ -306,6 +320,18 @@ module seaheat_c
             type(seaheat_error), intent(out), optional :: error
         end function
 
+        integer(c_int) function seaheat_coral(input, coral, options, output, run, report, error) &
+            bind(c)
+            import
+            type(seaheat_input_options), intent(in) :: input
+            type(seaheat_coral_options), intent(in), optional :: coral
+            type(seaheat_detect_options), intent(in) :: options
+            type(seaheat_output_options), intent(in), optional :: output
+            type(seaheat_run_options), intent(in), optional :: run
+            type(seaheat_report), intent(inout), optional :: report
+            type(seaheat_error), intent(out), optional :: error
+        end function
+
         integer(c_int) function seaheat_array_window(array, window, error) bind(c)
             import
             type(seaheat_array), intent(in) :: array
@@ -329,6 +355,19 @@ module seaheat_c
             import
             type(seaheat_array), intent(in) :: array
             type(seaheat_curves), intent(in) :: climatology
+            type(seaheat_detect_options), intent(in), optional :: options
+            integer(c_int), value :: parts
+            type(seaheat_run_options), intent(in), optional :: run
+            type(c_ptr), intent(out) :: found
+            type(seaheat_report), intent(inout), optional :: report
+            type(seaheat_error), intent(out), optional :: error
+        end function
+
+        integer(c_int) function seaheat_array_coral(array, coral, options, parts, run, found, &
+                                                    report, error) bind(c)
+            import
+            type(seaheat_array), intent(in) :: array
+            type(seaheat_coral_options), intent(in), optional :: coral
             type(seaheat_detect_options), intent(in), optional :: options
             integer(c_int), value :: parts
             type(seaheat_run_options), intent(in), optional :: run

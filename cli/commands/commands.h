@@ -6,6 +6,7 @@
 
 extern const command climatology_command;
 extern const command compare_command;
+extern const command coral_command;
 extern const command demo_command;
 extern const command detect_command;
 extern const command inspect_command;

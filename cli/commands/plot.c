@@ -168,7 +168,7 @@ static int run_plot(const arguments *given)
 const command plot_command = {
     .name = "plot",
     .usage = "FILE -o PICTURE.png|.svg",
-    .summary = "Draw a map, or one cell's series, from a climatology or from detect's output.",
+    .summary = "Draw a map, or one cell's series, from any result but a table of events.",
     .groups = {&picture_flags, &map_flags, &series_flags},
     .min_operands = 1,
     .max_operands = 1,

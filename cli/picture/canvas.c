@@ -44,6 +44,7 @@ static label readable_units(const char *units)
         {"degrees_Celsius", "°C"}, {"degrees C", "°C"},    {"degree C", "°C"},
         {"degree_F", "°F"},        {"degF", "°F"},         {"kelvin", "K"},
         {"day", "days"},           {"year-1", "per year"}, {"1", ""},
+        {"week", "weeks"},
     };
     label readable = {""};
     while (*units) {

@@ -62,6 +62,21 @@ const char *category_name(int category)
     return names[category];
 }
 
+/* After those of NOAA Coral Reef Watch's maps. */
+colour alert_colour(int alert)
+{
+    static const colour alerts[ALERT_COUNT] = {0xc8fafa, 0xfff000, 0xfaaa0a, 0xf00000,
+                                               0x960000, 0xa05024, 0xf000f0, 0x640064};
+    return alerts[alert];
+}
+
+const char *alert_name(int alert)
+{
+    static const char *const names[ALERT_COUNT] = {"No stress", "Watch",   "Warning", "Level 1",
+                                                   "Level 2",   "Level 3", "Level 4", "Level 5"};
+    return names[alert];
+}
+
 /* Green carries most of a colour's lightness. */
 colour hatching_on(colour ground)
 {

@@ -18,10 +18,14 @@ colour diverging_colour(double share);   /* from blue, by white, to red */
 colour hatching_on(colour ground);
 
 enum {
-    CATEGORY_COUNT = 5 /* with 0, for no event */
+    CATEGORY_COUNT = 5, /* with 0, for no event */
+    ALERT_COUNT = 8
 };
 
 colour category_colour(int category, bool is_cold);
 const char *category_name(int category);
+
+colour alert_colour(int alert);
+const char *alert_name(int alert);
 
 #endif

@@ -71,28 +71,73 @@ static void lay_out_bands(colour_scale *scale, const panel *shown, const spread 
     scale->band_count = (int)lround((scale->values.high - scale->values.low) / step);
 }
 
+static label category_label(double value)
+{
+    return make_label("%s", category_name((int)lround(value)));
+}
+
 static colour_scale category_scale(bool is_cold)
 {
-    colour_scale scale = {
-        .values = {-0.5, CATEGORY_COUNT - 0.5}, .band_count = CATEGORY_COUNT, .is_category = true};
+    colour_scale scale = {.values = {-0.5, CATEGORY_COUNT - 0.5},
+                          .band_count = CATEGORY_COUNT,
+                          .class_label = category_label};
     for (int i = 0; i < CATEGORY_COUNT; i++) {
         scale.bands[1 + i] = category_colour(i, is_cold);
     }
     return scale;
 }
 
+static label alert_label(double value)
+{
+    return make_label("%s", alert_name((int)lround(value)));
+}
+
+static colour_scale alert_scale(void)
+{
+    colour_scale scale = {
+        .values = {-0.5, ALERT_COUNT - 0.5}, .band_count = ALERT_COUNT, .class_label = alert_label};
+    for (int i = 0; i < ALERT_COUNT; i++) {
+        scale.bands[1 + i] = alert_colour(i);
+    }
+    return scale;
+}
+
+/* Degree Heating Weeks have the colour of the alert that they bring, which rises at every 4. */
+static colour_scale heating_scale(void)
+{
+    static const int alerts[] = {0, 1, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 7};
+    const int top = (int)(sizeof alerts / sizeof alerts[0]) - 1;
+    colour_scale scale = {.values = {0, top}, .band_count = top, .has_higher = true, .tick = 4};
+    for (int i = 0; i <= top; i++) {
+        scale.bands[1 + i] = alert_colour(alerts[i]);
+    }
+    return scale;
+}
+
+static bool shows(const seaheat_excerpt *excerpt, const char *variable)
+{
+    return strcmp(excerpt->variable, variable) == 0;
+}
+
 colour_scale choose_scale(const panel *shown)
 {
     const seaheat_excerpt *excerpt = shown->excerpt;
-    if (strcmp(excerpt->variable, "category") == 0) {
+    if (shows(excerpt, "category")) {
         return category_scale(excerpt->is_cold);
     }
+    if (shows(excerpt, "alert") || shows(excerpt, "alert_7day") || shows(excerpt, "alert_max")) {
+        return alert_scale();
+    }
+    if ((shows(excerpt, "dhw") || shows(excerpt, "dhw_max")) && !shown->has_range &&
+        strcmp(excerpt->units, "degree_C week") == 0) {
+        return heating_scale();
+    }
     const spread values = measure_spread(excerpt->map);
-    const bool is_diverging =
-        strcmp(excerpt->variable, "anomaly") == 0 || ends_with(excerpt->variable, "_trend");
+    const bool is_diverging = shows(excerpt, "anomaly") || shows(excerpt, "hotspot") ||
+                              ends_with(excerpt->variable, "_trend");
     /* The intensities of cold spells grow downwards, and so darken as temperatures do. */
-    const bool is_amount =
-        excerpt->kind == SEAHEAT_RESULT_ANNUAL && values.all.low + values.all.high >= 0;
+    const bool is_amount = excerpt->kind == SEAHEAT_RESULT_ANNUAL && !shows(excerpt, "mmm") &&
+                           values.all.low + values.all.high >= 0;
     colour_scale scale = {0};
     lay_out_bands(&scale, shown, &values, is_diverging);
     scale.has_lower = values.all.low < scale.values.low;
@@ -138,14 +183,12 @@ static void draw_tip(cairo_t *canvas, box bar, double y, double rise, colour pai
     cairo_stroke(canvas);
 }
 
-static label category_label(double value)
-{
-    return make_label("%s", category_name((int)lround(value)));
-}
-
 /* A round step that falls on the edges of bands. */
 static double tick_step(const colour_scale *scale)
 {
+    if (scale->tick > 0) {
+        return scale->tick;
+    }
     const double span = scale->values.high - scale->values.low;
     const double band = span / scale->band_count;
     const double step = round_step(fmax(span / 9, band));
@@ -170,8 +213,8 @@ void draw_colour_bar(cairo_t *canvas, const colour_scale *scale, box area, const
     }
     outline_box(canvas, bar);
     const frame axis = {.area = bar, .y = scale->values};
-    if (scale->is_category) {
-        draw_ticks(canvas, &axis, SIDE_RIGHT, 1, category_label);
+    if (scale->class_label) {
+        draw_ticks(canvas, &axis, SIDE_RIGHT, 1, scale->class_label);
         return;
     }
     const double widest = draw_ticks(canvas, &axis, SIDE_RIGHT, tick_step(scale), NULL);

@@ -15,7 +15,8 @@ typedef struct {
         bands[MAX_BANDS + 2]; /* after the one for lower values, and before that for higher ones */
     bool has_lower;           /* whether the map has any such */
     bool has_higher;
-    bool is_category;
+    double tick;                        /* where the step between ticks has a meaning */
+    label (*class_label)(double value); /* where the bands have names */
 } colour_scale;
 
 colour_scale choose_scale(const panel *shown);

@@ -7,12 +7,15 @@ static const char *const titles[RESULT_NONE] = {
     [RESULT_ANNUAL] = "Annual statistics of",
     [RESULT_CURVES] = "Daily climatology and percentile thresholds",
     [RESULT_EVENTS] = "Table of",
+    [RESULT_DAILY_CORAL] = "Daily coral heat stress",
+    [RESULT_ANNUAL_CORAL] = "Annual statistics of coral heat stress",
 };
 
 short_text result_title(result_type type, bool is_cold)
 {
     const char *events = is_cold ? " marine cold spells" : " marine heatwaves";
-    return short_print("%s%s", titles[type], type == RESULT_CURVES ? "" : events);
+    return short_print("%s%s", titles[type],
+                       type == RESULT_CURVES || type > RESULT_EVENTS ? "" : events);
 }
 
 double recorded_number(const variable *globals, const char *name, double otherwise)
@@ -34,8 +37,11 @@ static bool bears_out(const header *contents, result_type type, bool is_stated)
     switch (type) {
     case RESULT_DAILY:
         return find_numbers(contents, "anomaly") && find_numbers(contents, "category");
+    case RESULT_DAILY_CORAL:
+        return find_numbers(contents, "alert") && find_numbers(contents, "alert_7day");
     case RESULT_ANNUAL:
-        found = find_numbers(contents, "days");
+    case RESULT_ANNUAL_CORAL:
+        found = find_numbers(contents, type == RESULT_ANNUAL ? "days" : "dhw_max");
         return found && found->rank > 0 && same_name(found->dimensions[0], "year") &&
                find_numbers(contents, "year");
     case RESULT_CURVES:

@@ -16,6 +16,8 @@ typedef enum {
     RESULT_ANNUAL,
     RESULT_CURVES,
     RESULT_EVENTS,
+    RESULT_DAILY_CORAL,
+    RESULT_ANNUAL_CORAL,
     RESULT_NONE
 } result_type;
 

@@ -83,7 +83,6 @@ typedef struct {
     event_job events;
     const seaheat_curves *asked_curves;
     seaheat_curves given;
-    seaheat_detection *found; /* once the job has succeeded */
 } array_event_job;
 
 static seaheat_status import_rules(job_state *base, seaheat_error *error)
@@ -105,36 +104,13 @@ static seaheat_status take_curves(job_state *base, seaheat_error *error)
     return check_array_backend(base->source, error);
 }
 
-static seaheat_status open_results(job_state *base, seaheat_error *error)
-{
-    event_job *self = (event_job *)base;
-    return results_open_memory(&self->results, &self->task, self->parts, error);
-}
-
-static seaheat_status finish_results(job_state *base, seaheat_error *error)
-{
-    event_job *self = (event_job *)base;
-    base->report.events = self->totals.events;
-    return results_finish_memory(&self->results, &self->task, self->totals.events, &base->run,
-                                 error);
-}
-
-static void report_results(job_state *base)
-{
-    array_event_job *self = (array_event_job *)base;
-    detection_results *results = &self->events.results;
-    report_events(base);
-    self->found = results->found ? &results->found->shown : NULL;
-    results->found = NULL;
-}
-
 seaheat_status seaheat_array_detect(const seaheat_array *array, const seaheat_curves *climatology,
                                     const seaheat_detect_options *options, int parts,
                                     const seaheat_run_options *run, seaheat_detection **found,
                                     seaheat_report *report, seaheat_error *error)
 {
-    static const job_steps steps = {import_rules, take_curves,    survey_for_events, attempt_events,
-                                    open_results, finish_results, report_results,    close_events};
+    static const job_steps steps = {import_rules, take_curves,   survey_for_events, attempt_events,
+                                    open_memory,  finish_memory, report_memory,     close_events};
     array_event_job self = {
         .events.base = {{run, report, .is_on_array = true, array},
                         &steps,
@@ -144,6 +120,6 @@ seaheat_status seaheat_array_detect(const seaheat_array *array, const seaheat_cu
         .asked_curves = climatology,
     };
     const seaheat_status status = run_job(&self.events.base, error);
-    *found = self.found;
+    *found = self.events.found;
     return status;
 }

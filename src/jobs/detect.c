@@ -1,10 +1,7 @@
 /* Detection in files. */
-#include "base/numbers.h"
-#include "base/ranks.h"
 #include "jobs/event_steps.h"
 #include "pass/curves/settings.h"
 #include "pass/events/rules.h"
-#include "product/event_writer.h"
 
 static seaheat_status import(job_state *base, seaheat_error *error)
 {
@@ -32,38 +29,6 @@ static seaheat_status open_outputs(job_state *base, seaheat_error *error)
                : curves_open(&self->curves, self->rules.climatology, self->rules.percentile, error);
 }
 
-static seaheat_status open_sinks(job_state *base, seaheat_error *error)
-{
-    event_job *self = (event_job *)base;
-    const destinations *places = &self->results.places;
-    TRY(results_open_files(&self->results, &self->task, &self->saved_curves, base->log, error));
-    return self->task.made || places->annex
-               ? SEAHEAT_OK
-               : curves_copy(&self->curves, places->scratch, &base->run, error);
-}
-
-static seaheat_status finish(job_state *base, seaheat_error *error)
-{
-    event_job *self = (event_job *)base;
-    TRY(journal_count_events(base->log, &base->report.events, error));
-    return results_finish_files(&self->results, &self->task, base->log, error);
-}
-
-static void report_bytes(job_state *base)
-{
-    const event_job *self = (event_job *)base;
-    seaheat_report *report = &base->report;
-    report_events(base);
-    const uint64_t ranks = (uint64_t)rank_count(&base->run);
-    const uint64_t spooled =
-        self->rules.events ? report->events * spooled_event_bytes(&self->task) : 0;
-    const uint64_t held = size_min(spooled, ranks * spare_memory(&self->pass.plan, &base->run));
-    report->planned_memory_bytes += held / ranks;
-    const output_needs disk = disk_needs(self, report->events);
-    report->scratch_bytes = disk.scratch - held;
-    report->bytes_written = disk.stored;
-}
-
 seaheat_status seaheat_detect(const seaheat_input_options *input,
                               const seaheat_climatology_options *climatology,
                               const seaheat_detect_options *options,
@@ -71,7 +36,7 @@ seaheat_status seaheat_detect(const seaheat_input_options *input,
                               seaheat_report *report, seaheat_error *error)
 {
     static const job_steps steps = {import,     open_outputs, survey_for_events, attempt_events,
-                                    open_sinks, finish,       report_bytes,      close_events};
+                                    open_files, finish_files, report_files,      close_events};
     event_job self = {
         .base = {{run, report, input, .output = output},
                  &steps,

@@ -61,9 +61,9 @@ static seaheat_status open_journal(const event_job *self, seaheat_error *error)
 {
     const job_state *base = &self->base;
     const detection *task = &self->task;
-    const job_identity identity = {base->source,        &base->output, task->made,
-                                   &self->curves.saved, &self->rules,  task->percentile,
-                                   task->first_day,     task->last_day};
+    const job_identity identity = {base->source,        &base->output,  task->made,
+                                   &self->curves.saved, &self->rules,   task->percentile,
+                                   task->first_day,     task->last_day, task->coral};
     return journal_open(base->log, &base->stagings, identify_job(&identity), &base->run, error);
 }
 
@@ -131,7 +131,8 @@ static seaheat_status choose_hardware(event_job *self, seaheat_error *error)
 
 static uint64_t guessed_events(const detection *task)
 {
-    return GUESSED_EVENTS * grid_cells(task->source->grid) * (uint64_t)task->years;
+    return task->coral ? 0
+                       : GUESSED_EVENTS * grid_cells(task->source->grid) * (uint64_t)task->years;
 }
 
 static uint64_t days_aside_bytes(const event_job *self)
@@ -170,7 +171,7 @@ static seaheat_status plan_pass(event_job *self, seaheat_error *error)
     sea_map sea;
     TRY(find_job_sea(base, &self->memory, &sea, error));
     describe_pass(self, sea);
-    TRY(base->asked.is_on_array ? SEAHEAT_OK : choose_hardware(self, error));
+    TRY(base->asked.is_on_array || self->task.coral ? SEAHEAT_OK : choose_hardware(self, error));
     if (self->pass.plan.cards) {
         return SEAHEAT_OK;
     }
@@ -197,22 +198,18 @@ static seaheat_status check_saved_values(void *context, seaheat_error *error)
                : SEAHEAT_OK;
 }
 
-seaheat_status attempt_events(job_state *base, seaheat_error *error)
+seaheat_status pass_by_cell(event_job *self, seaheat_error *error)
 {
-    event_job *self = (event_job *)base;
+    job_state *base = &self->base;
     detection *task = &self->task;
     const day_source *source = base->source;
     const bool runs = !base->run.dry_run;
-    TRY(destinations_check(&self->results.places, source, task->made ? NULL : &self->curves.saved,
-                           error));
-    TRY(check_criteria(task, error));
-    TRY(settle_curves(self, error));
     if (runs && base->log) {
         TRY(open_journal(self, error));
     }
     base->report.catalog_seconds = seconds_now() - base->start;
     TRY(plan_pass(self, error));
-    if (runs && !task->made) {
+    if (runs && uses_saved_curves(self)) {
         TRY(leader_first(&base->run, check_saved_values, self, error));
     }
     TRY(open_job_sinks(base, error));
@@ -227,7 +224,19 @@ seaheat_status attempt_events(job_state *base, seaheat_error *error)
     }
     TRY(run_detection(&self->pass, &self->totals, error));
     base->has_values = self->totals.pass.has_values;
-    return source->has_met_damage ? SEAHEAT_OK : check_reach(task, self->totals.reach, error);
+    return source->has_met_damage || task->coral ? SEAHEAT_OK
+                                                 : check_reach(task, self->totals.reach, error);
+}
+
+seaheat_status attempt_events(job_state *base, seaheat_error *error)
+{
+    event_job *self = (event_job *)base;
+    const detection *task = &self->task;
+    TRY(destinations_check(&self->results.places, base->source,
+                           task->made ? NULL : &self->curves.saved, error));
+    TRY(check_criteria(task, error));
+    TRY(settle_curves(self, error));
+    return pass_by_cell(self, error);
 }
 
 void report_events(job_state *base)
@@ -243,7 +252,7 @@ void report_events(job_state *base)
     }
     if (base->source->card) {
         report_device(base->source->card, report);
-    } else if (base->asked.is_on_array) {
+    } else if (base->asked.is_on_array || task->coral) {
         report_choice(&(engine_choice){.backend = "cpu", .isa = base->isa->name}, report);
     }
     report_pass(&base->run, base->source, &self->pass.plan, &self->totals.pass, report);

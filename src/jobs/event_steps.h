@@ -1,4 +1,4 @@
-/* The steps of detection, whether in files or in an array. */
+/* The steps of detection and coral stress, whether in files or in an array. */
 #ifndef SEAHEAT_JOBS_EVENT_STEPS_H
 #define SEAHEAT_JOBS_EVENT_STEPS_H
 
@@ -13,6 +13,7 @@ typedef struct {
     seaheat_climatology_options settings;
     int parts;
     detection task;
+    seaheat_detection *found; /* in an array, once the job has succeeded */
 
     /* What is made afresh when the job starts over. */
     detection_results results;
@@ -24,13 +25,29 @@ typedef struct {
     detection_totals totals;
 } event_job;
 
+static inline bool uses_saved_curves(const event_job *self)
+{
+    return !self->task.made && !self->task.coral;
+}
+
 seaheat_status survey_for_events(job_state *base, seaheat_error *error);
 seaheat_status attempt_events(job_state *base, seaheat_error *error);
+
+/* The end of an attempt, once what the cells are judged by is settled. */
+seaheat_status pass_by_cell(event_job *self, seaheat_error *error);
 
 /* Of a planned job on files, if it finds that many events and holds none of them in memory. */
 output_needs disk_needs(const event_job *self, uint64_t events);
 
 void report_events(job_state *base);
 void close_events(job_state *base);
+
+/* In event_sinks.c. */
+seaheat_status open_files(job_state *base, seaheat_error *error);
+seaheat_status finish_files(job_state *base, seaheat_error *error);
+void report_files(job_state *base);
+seaheat_status open_memory(job_state *base, seaheat_error *error);
+seaheat_status finish_memory(job_state *base, seaheat_error *error);
+void report_memory(job_state *base);
 
 #endif

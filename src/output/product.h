@@ -18,6 +18,7 @@ typedef enum {
     MEANING_AMOUNT,
     MEANING_DATE, /* in days from the product's first */
     MEANING_CATEGORY,
+    MEANING_ALERT,
     MEANING_MEAN, /* these two are of a climatology */
     MEANING_THRESHOLD
 } variable_meaning;

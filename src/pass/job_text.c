@@ -1,6 +1,7 @@
 #include "pass/job_text.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/numbers.h"
 #include "base/random.h"
@@ -17,6 +18,7 @@ ENDS_WITH(seaheat_output_options, command, sizeof(char *));
 ENDS_WITH(seaheat_climatology_options, reserved, 12);
 ENDS_WITH(seaheat_climatology_options, also_reserved, 7);
 ENDS_WITH(seaheat_detect_options, reserved, 2);
+ENDS_WITH(seaheat_coral_options, mmm_count, sizeof(size_t));
 
 static void print_text(FILE *text, const char *flag, const char *value)
 {
@@ -105,6 +107,20 @@ static void print_rules(FILE *text, const job_identity *identity)
     print_switch(text, "rank", rules->ranks_events);
 }
 
+static void print_coral(FILE *text, const seaheat_coral_options *coral)
+{
+    fprintf(text, "--baseline %d:%d\n", coral->first_year, coral->last_year);
+    print_number(text, "reference-year", coral->reference_year);
+    print_numbers(text, "mmm", !isnan(coral->mmm), &coral->mmm);
+    uint64_t hash = 0;
+    for (size_t i = 0; coral->mmm_values && i < coral->mmm_count; i++) {
+        uint64_t bits;
+        memcpy(&bits, &coral->mmm_values[i], sizeof bits);
+        hash = random_next(&hash) ^ bits;
+    }
+    fprintf(text, "given maximum monthly means with the hash %016llx\n", (unsigned long long)hash);
+}
+
 static void print_saved_versions(FILE *text, const saved_result *saved)
 {
     for (size_t i = 0; i < saved_file_count(saved); i++) {
@@ -135,7 +151,10 @@ static void print_job(FILE *text, const void *context)
     const source_facts *facts = identity->source->facts;
     const bool is_daily_files =
         !identity->rules && identity->output->layout == SEAHEAT_LAYOUT_MCC2026;
-    fprintf(text, "seaheat %s %s\n", seaheat_version(), identity->rules ? "detect" : "climatology");
+    fprintf(text, "seaheat %s %s\n", seaheat_version(),
+            identity->coral   ? "coral"
+            : identity->rules ? "detect"
+                              : "climatology");
     print_text(text, "layout", is_daily_files ? "mcc2026" : "cf");
     print_switch(text, "float32", identity->output->float32);
     print_number(text, "compress", identity->output->compress);
@@ -145,6 +164,8 @@ static void print_job(FILE *text, const void *context)
     }
     if (identity->settings) {
         print_settings(text, identity->settings);
+    } else if (identity->coral) {
+        print_coral(text, identity->coral);
     } else {
         print_saved_versions(text, identity->saved);
     }

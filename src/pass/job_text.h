@@ -16,6 +16,7 @@ typedef struct {
     double percentile;
     int first_day;
     int last_day;
+    const seaheat_coral_options *coral; /* in place of any climatology */
 } job_identity;
 
 /* It points to the identity. */

@@ -1,26 +1,33 @@
 #include "product/annual.h"
 
 #include "base/numbers.h"
+#include "kernel/coral/stress.h"
 #include "product/seasons.h"
 
-/* In the order of annual_variable. */
-static const struct {
-    statistic is;
-    bool has_trend;
-} statistics[] = {
-    {{"count", "number of events", NUMBER}, true},
-    {{"duration_mean", "mean duration of events", MEAN_DAYS}, true},
-    {{"intensity_mean", "mean intensity of events", TEMPERATURE}, true},
-    {{"intensity_max", "strongest anomaly of any day in an event", TEMPERATURE}, true},
-    {{"days", "days in events", DAYS}, true},
-    {{"days_moderate", "moderate days", DAYS}, true},
-    {{"days_strong", "strong days", DAYS}, true},
-    {{"days_severe", "severe days", DAYS}, true},
-    {{"days_extreme", "extreme days", DAYS}, true},
-    {{"intensity_cumulative", "cumulative intensity of events", TEMPERATURE_DAYS}, true},
-    {{"days_valid", "days with a value and a threshold", DAYS}, true},
-    {{"event_intensity_max", "strongest intensity of the events that start", TEMPERATURE}, true},
-    {{"complete", "1 if the year has enough valid days to count in trends", NUMBER}, false},
+/* Each list is in the order of its kernel's enum. All but the last have a trend. */
+static const statistic statistics[] = {
+    {"count", "number of events", NUMBER},
+    {"duration_mean", "mean duration of events", MEAN_DAYS},
+    {"intensity_mean", "mean intensity of events", TEMPERATURE},
+    {"intensity_max", "strongest anomaly of any day in an event", TEMPERATURE},
+    {"days", "days in events", DAYS},
+    {"days_moderate", "moderate days", DAYS},
+    {"days_strong", "strong days", DAYS},
+    {"days_severe", "severe days", DAYS},
+    {"days_extreme", "extreme days", DAYS},
+    {"intensity_cumulative", "cumulative intensity of events", TEMPERATURE_DAYS},
+    {"days_valid", "days with a value and a threshold", DAYS},
+    {"event_intensity_max", "strongest intensity of the events that start", TEMPERATURE},
+    {"complete", "1 if the year has enough valid days to count in trends", NUMBER},
+};
+
+static const statistic stresses[ANNUAL_STRESSES] = {
+    {"hotspot_max", "highest HotSpot", TEMPERATURE},
+    {"dhw_max", "most Degree Heating Weeks", TEMPERATURE_WEEKS},
+    {"alert_max", "highest bleaching alert", ALERT},
+    {"days_alert", "days at Alert Level 1 or above", DAYS},
+    {"days_valid", "days with an alert value", DAYS},
+    {"complete", "1 if the year has enough valid days to count in trends", NUMBER},
 };
 
 static const struct {
@@ -40,14 +47,18 @@ _Static_assert((1 + TREND_LAYERS) * ANNUAL_VARIABLES <= MAX_PRODUCT_VARIABLES,
 
 const char *annual_name(annual_variable which)
 {
-    return statistics[which].is.name;
+    return statistics[which].name;
 }
 
-static void add_layer(annual_fields *fields, const detection *search, annual_variable which,
-                      int layer)
+int annual_statistics(const detection *search)
+{
+    return search->coral ? ANNUAL_STRESSES : ANNUAL_VARIABLES;
+}
+
+static void add_layer(annual_fields *fields, const detection *search, int which, int layer)
 {
     const bool is_absent = layer == INTERVAL_LAYER && search->rules->trend == SEAHEAT_TREND_SEN;
-    if (statistics[which].has_trend && !is_absent) {
+    if (which < annual_statistics(search) - 1 && !is_absent) {
         fields->items[fields->count++] =
             (annual_field){which, (size_t)search->years + (size_t)layer, 1};
     }
@@ -58,12 +69,12 @@ static void add_layer(annual_fields *fields, const detection *search, annual_var
 void list_annual_fields(const detection *search, annual_fields *fields)
 {
     fields->count = 0;
-    for (annual_variable which = 0; which < ANNUAL_VARIABLES; which++) {
+    for (int which = 0; which < annual_statistics(search); which++) {
         fields->items[fields->count++] = (annual_field){which, 0, (size_t)search->years};
         add_layer(fields, search, which, TREND_LAYER);
         add_layer(fields, search, which, INTERVAL_LAYER);
     }
-    for (annual_variable which = 0; which < ANNUAL_VARIABLES; which++) {
+    for (int which = 0; which < annual_statistics(search); which++) {
         add_layer(fields, search, which, MEAN_LAYER);
         add_layer(fields, search, which, CHANCE_LAYER);
     }
@@ -133,12 +144,15 @@ void describe_annual(product_table *self, const detection *search)
     annual_fields fields;
     list_annual_fields(search, &fields);
     for (const annual_field *next = fields.items; next < fields.items + fields.count; next++) {
-        const statistic yearly = statistics[next->statistic].is;
+        const statistic yearly = (search->coral ? stresses : statistics)[next->statistic];
         if (next->first_layer == 0) {
             add_statistic(self, yearly, BY_STEP);
         } else {
             add_trend(self, yearly, (int)next->first_layer - search->years);
         }
+    }
+    if (search->coral) {
+        add_statistic(self, monthly_maximum, AS_SUMMARY);
     }
 }
 

@@ -6,10 +6,11 @@
 #include "product/detection.h"
 
 const char *annual_name(annual_variable which);
+int annual_statistics(const detection *search);
 
 /* A variable of the product, as layers of a statistic. */
 typedef struct {
-    annual_variable statistic;
+    int statistic;
     size_t first_layer;
     size_t steps;
 } annual_field;

@@ -24,7 +24,7 @@ static seaheat_status add_part(array_results *self, seaheat_part part, sink *pla
             .long_name = own->long_name,
             .units = own->units ? own->units : "",
             .is_whole = is_whole_type(own->type),
-            .is_trend = part == SEAHEAT_ANNUAL && !own->has_steps,
+            .is_trend = part != SEAHEAT_EVENTS && !own->has_steps,
             .count = variable_steps(contents, i) * grid_cells(&contents->cells),
             .values = place->arrays[i],
         };

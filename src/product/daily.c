@@ -1,5 +1,7 @@
 #include "product/daily.h"
 
+#include "kernel/coral/stress.h"
+
 const statistic series_statistics[SERIES_VARIABLES] = {
     {"value", "temperature", TEMPERATURE},
     {"mean", "climatological mean", TEMPERATURE},
@@ -10,6 +12,13 @@ const statistic series_statistics[SERIES_VARIABLES] = {
 };
 
 const statistic cold_category = {"category", "marine cold spell category", CATEGORY};
+
+static const statistic stresses[DAILY_STRESSES] = {
+    {"hotspot", "temperature less the maximum monthly mean", TEMPERATURE},
+    {"dhw", "Degree Heating Weeks", TEMPERATURE_WEEKS},
+    {"alert", "bleaching alert", ALERT},
+    {"alert_7day", "highest bleaching alert of 7 days", ALERT},
+};
 
 static int define_days(const product_table *self, netcdf_writer *netcdf)
 {
@@ -34,6 +43,16 @@ bool is_daily_series(const detection *search)
     return is_csv_path(search->rules->daily);
 }
 
+static void add_stresses(product_table *self, const detection *search)
+{
+    for (int i = 0; i < DAILY_STRESSES; i++) {
+        add_statistic(self, stresses[i], BY_STEP);
+    }
+    if (!is_daily_series(search)) {
+        add_statistic(self, monthly_maximum, AS_SUMMARY);
+    }
+}
+
 void describe_daily(product_table *self, const detection *search)
 {
     static const product_frame frame = {.define_steps = define_days,
@@ -41,6 +60,10 @@ void describe_daily(product_table *self, const detection *search)
                                         .step_columns = {"date"},
                                         .add_step = add_date};
     *self = detection_product(search, &frame, detection_days(search));
+    if (search->coral) {
+        add_stresses(self, search);
+        return;
+    }
     for (int i = 0; i < SERIES_VARIABLES; i++) {
         if (is_daily_series(search) || i == SERIES_ANOMALY || i == SERIES_CATEGORY) {
             const bool is_cold = i == SERIES_CATEGORY && seeks_cold(search);

@@ -12,6 +12,7 @@ typedef struct detection {
     const seaheat_output_options *output; /* NULL for results in memory */
     const seaheat_detect_options *rules;
     const seaheat_climatology_options *made; /* NULL where the climatology is a saved one */
+    const seaheat_coral_options *coral; /* where the job is coral stress, and has no climatology */
     const source_facts *source;
     double percentile;
     unit_change curve_units;
@@ -25,6 +26,11 @@ typedef struct detection {
 static inline bool seeks_cold(const detection *search)
 {
     return search->percentile < 50;
+}
+
+static inline bool fits_maxima(const seaheat_coral_options *coral)
+{
+    return isnan(coral->mmm) && !coral->mmm_file && !coral->mmm_values;
 }
 
 static inline size_t detection_days(const detection *search)
@@ -56,8 +62,10 @@ typedef enum {
     DAYS,
     DATE,
     CATEGORY,
+    ALERT,
     TEMPERATURE,
     TEMPERATURE_DAYS,
+    TEMPERATURE_WEEKS,
     TEMPERATURE_RATE,
     MEAN_DAYS,
     YEARS,
@@ -74,6 +82,9 @@ static inline bool is_whole(quantity kind)
 {
     return kind < TEMPERATURE;
 }
+
+/* With which both products of coral stress end. */
+extern const statistic monthly_maximum;
 
 /* What a statistic has a value for. */
 typedef enum {

@@ -15,6 +15,12 @@ enum {
 
 /* ---- Opening ------------------------------------------------------------------------------- */
 
+typedef enum {
+    ANY_RESULT,
+    CURVES_ALONE,
+    MAXIMA_ALONE
+} wanted_result;
+
 seaheat_status read_saved_header(saved_result *saved, input_file *source, open_file *file,
                                  result_identity *identity, seaheat_error *error)
 {
@@ -35,13 +41,14 @@ static bool has_mean(const header *contents)
            find_variable(contents, curve_variable(SEAHEAT_LAYOUT_MCC2026, MEANING_MEAN).name);
 }
 
-static seaheat_status open_one(saved_result *saved, open_file *file, bool is_curves,
+static seaheat_status open_one(saved_result *saved, open_file *file, wanted_result wanted,
                                seaheat_error *error)
 {
+    const bool is_curves = wanted == CURVES_ALONE;
     input_file *source = file_pool_add(saved->files, saved->path);
     TRY(ALLOCATED(source, error));
     content_kind content = CONTENT_NETCDF;
-    TRY(is_curves ? SEAHEAT_OK : file_content(source, &content, error));
+    TRY(wanted != ANY_RESULT ? SEAHEAT_OK : file_content(source, &content, error));
     if (content == CONTENT_TEXT) {
         saved->is_table = true;
         saved->kind = SEAHEAT_RESULT_DAILY;
@@ -58,7 +65,11 @@ static seaheat_status open_one(saved_result *saved, open_file *file, bool is_cur
             saved->path);
     }
     TRY(status);
-    if (!is_curves && (identity.type == RESULT_DAILY || identity.type == RESULT_ANNUAL)) {
+    if (wanted == MAXIMA_ALONE) {
+        return open_maxima(saved, file, error);
+    }
+    const result_type type = identity.type;
+    if (!is_curves && type != RESULT_CURVES && type != RESULT_EVENTS && type != RESULT_NONE) {
         return open_detection(saved, file, &identity, error);
     }
     if (is_curves || has_mean(&file->contents)) {
@@ -70,7 +81,7 @@ static seaheat_status open_one(saved_result *saved, open_file *file, bool is_cur
         saved->path);
 }
 
-static seaheat_status open_path(const char *path, bool is_curves, saved_result *saved,
+static seaheat_status open_path(const char *path, wanted_result wanted, saved_result *saved,
                                 seaheat_error *error)
 {
     *saved = (saved_result){.path = path,
@@ -80,14 +91,14 @@ static seaheat_status open_path(const char *path, bool is_curves, saved_result *
                             .files = file_pool_create(MAX_SLOTS, RESERVED_DESCRIPTORS)};
     struct stat found;
     const bool exists = stat(path, &found) == 0;
-    if (!exists && is_curves) {
+    if (!exists && wanted != ANY_RESULT) {
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: %s", path, strerror(errno));
     }
     open_file file = {.reader = array_reader_create(0)};
     const seaheat_status status = !saved->files || !file.reader ? OUT_OF_MEMORY(error)
-                                  : exists && S_ISDIR(found.st_mode)
+                                  : exists && S_ISDIR(found.st_mode) && wanted != MAXIMA_ALONE
                                       ? open_curve_folder(saved, &file, error)
-                                      : open_one(saved, &file, is_curves, error);
+                                      : open_one(saved, &file, wanted, error);
     array_reader_destroy(file.reader);
     arena_free(&file.scratch);
     return status;
@@ -95,12 +106,17 @@ static seaheat_status open_path(const char *path, bool is_curves, saved_result *
 
 seaheat_status saved_open(const char *path, saved_result *saved, seaheat_error *error)
 {
-    return open_path(path, false, saved, error);
+    return open_path(path, ANY_RESULT, saved, error);
 }
 
 seaheat_status saved_open_curves(const char *path, saved_result *saved, seaheat_error *error)
 {
-    return open_path(path, true, saved, error);
+    return open_path(path, CURVES_ALONE, saved, error);
+}
+
+seaheat_status saved_open_maxima(const char *path, saved_result *saved, seaheat_error *error)
+{
+    return open_path(path, MAXIMA_ALONE, saved, error);
 }
 
 void saved_close(saved_result *saved)

@@ -31,6 +31,7 @@ typedef struct {
 
     /* Of detection. */
     bool is_cold;
+    bool is_coral;
     double ice_margin;
     double min_coverage;
 
@@ -43,6 +44,9 @@ typedef struct {
  * an mcc2026 folder or one file of such a folder. */
 seaheat_status saved_open(const char *path, saved_result *saved, seaheat_error *error);
 seaheat_status saved_open_curves(const char *path, saved_result *saved, seaheat_error *error);
+
+/* The same for the maximum monthly mean of any netCDF file, as one variable of one step. */
+seaheat_status saved_open_maxima(const char *path, saved_result *saved, seaheat_error *error);
 void saved_close(saved_result *saved);
 
 /* Of a climatology. Both give the index of what matches, or -1. */

@@ -38,7 +38,8 @@ static seaheat_status refuse_gaps(const saved_result *saved, seaheat_error *erro
 static seaheat_status open_daily(saved_result *saved, open_file *file, const variable *globals,
                                  seaheat_error *error)
 {
-    const variable *category = find_variable(&file->contents, cold_category.name);
+    const variable *category =
+        find_variable(&file->contents, saved->is_coral ? "alert_7day" : cold_category.name);
     const double percentile = recorded_number(globals, "percentile", NAN);
     saved->kind = SEAHEAT_RESULT_DAILY;
     saved->is_cold = isnan(percentile)
@@ -61,7 +62,8 @@ static seaheat_status open_daily(saved_result *saved, open_file *file, const var
 
 static seaheat_status open_annual(saved_result *saved, open_file *file, seaheat_error *error)
 {
-    const variable *days = find_variable(&file->contents, annual_name(ANNUAL_DAYS));
+    const variable *days =
+        find_variable(&file->contents, saved->is_coral ? "dhw_max" : annual_name(ANNUAL_DAYS));
     const variable *year = find_variable(&file->contents, "year");
     saved->kind = SEAHEAT_RESULT_ANNUAL;
     if (year->rank != 1 || year->shape[0] != days->shape[0] || year->shape[0] == 0 ||
@@ -139,10 +141,36 @@ seaheat_status open_detection(saved_result *saved, open_file *file, const result
     const variable *globals = &identity->globals;
     saved->ice_margin = recorded_number(globals, "ice_margin", 0);
     saved->min_coverage = recorded_number(globals, "min_coverage", 0.9);
-    TRY(identity->type == RESULT_DAILY ? open_daily(saved, file, globals, error)
-                                       : open_annual(saved, file, error));
+    saved->is_coral = identity->type == RESULT_DAILY_CORAL || identity->type == RESULT_ANNUAL_CORAL;
+    TRY(identity->type == RESULT_DAILY || identity->type == RESULT_DAILY_CORAL
+            ? open_daily(saved, file, globals, error)
+            : open_annual(saved, file, error));
     TRY(read_grid(file, &saved->memory, &saved->cells, error));
     return list_fields(saved, file, error);
+}
+
+seaheat_status open_maxima(saved_result *saved, open_file *file, seaheat_error *error)
+{
+    const variable *maxima = find_variable(&file->contents, monthly_maximum.name);
+    if (!maxima || !stored_is_numeric(maxima->type)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: has no variable \"%s\", as the netCDF outputs of seaheat coral do",
+                    saved->path, monthly_maximum.name);
+    }
+    const axis_roles *roles = &file->roles;
+    TRY(find_axes(&file->contents, maxima, &file->roles, error));
+    if (axis_length(roles, roles->step) * axis_length(roles, roles->level) *
+            axis_length(roles, roles->version) !=
+        1) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: \"%s\" has several values for each cell",
+                    saved->path, maxima->name);
+    }
+    saved->kind = SEAHEAT_RESULT_ANNUAL;
+    saved->step_count = 1;
+    TRY(read_grid(file, &saved->memory, &saved->cells, error));
+    TRY(ALLOCATE(&saved->memory, saved->variables, 1, error));
+    TRY(ALLOCATE(&saved->memory, saved->fields, 1, error));
+    return add_field(saved, file, roles, error);
 }
 
 seaheat_status saved_choose_coverage(const saved_result *saved, size_t *which, double *least,

@@ -14,8 +14,10 @@ seaheat_status read_saved_header(saved_result *saved, input_file *source, open_f
 seaheat_status open_curve_folder(saved_result *saved, open_file *file, seaheat_error *error);
 seaheat_status open_curve_file(saved_result *saved, open_file *file, seaheat_error *error);
 
-/* In saved_detection.c: the same for a daily or an annual result. */
+/* In saved_detection.c: the same for a daily or an annual result, and for a maximum monthly mean.
+ */
 seaheat_status open_detection(saved_result *saved, open_file *file, const result_identity *identity,
                               seaheat_error *error);
+seaheat_status open_maxima(saved_result *saved, open_file *file, seaheat_error *error);
 
 #endif

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import xarray as xr
 from archives import packed, write
+from test_coral import DAYS, reef
 
 import seaheat
 
@@ -115,3 +116,44 @@ def test_detection_in_files_saves_the_climatology_that_it_makes(path, sst, tmp_p
 
 def test_a_quiet_series_has_an_empty_table(sst):
     assert seaheat.detect(sst.isel(lat=0, lon=0), min_duration=300).events.sizes == {"event": 0}
+
+
+@pytest.mark.parametrize("rules", [{"rank": True, "above": 15}, {"threshold": 16, "cold": True}])
+def test_criteria_and_summaries(path, rules):
+    rules |= {"season": "12-01:03-31", "trend": "sen"}
+    stored = xr.load_dataset(path, mask_and_scale=False)
+    ours, theirs = (seaheat.detect(source, **rules) for source in (stored, path))
+    assert ours.events.sizes["event"] > 0 and ("rank" in ours.events) == ("rank" in rules)
+    assert ours.annual.season == "12-01:03-31" and "days_trend_ci95" not in ours.annual
+    for part in ("events", "annual"):
+        assert_same(getattr(ours, part), getattr(theirs, part), "input_days", "absent_days")
+
+
+def test_coral_stress(tmp_path):
+    write(path := tmp_path / "reef.nc", DAYS, reef())
+    stored = xr.load_dataset(path, mask_and_scale=False)
+    both = {"annual": True, "daily": True}
+    for method in {"mmm": 27.5}, {"baseline": (1985, 1995), "reference_year": 1990}:
+        ours, theirs = (seaheat.coral(own, **both, **method) for own in (stored, path))
+        assert_same(ours.annual, theirs.annual)
+        assert_same(ours.daily, theirs.daily)
+    assert ours.daily.alert.max() == 7
+    ours.annual.to_netcdf(saved := tmp_path / "saved.nc")
+    for maxima in ours.annual.mmm[::-1], ours.daily, saved:
+        for source in stored, path:
+            xr.testing.assert_equal(
+                seaheat.coral(source, mmm=maxima).annual.dhw_max, ours.annual.dhw_max
+            )
+    plain = seaheat.coral(
+        reef(),
+        start="1985-01-01",
+        units="degC",
+        quantity="water",
+        daily=True,
+        mmm=ours.daily.mmm.values,
+    )
+    np.testing.assert_array_equal(plain.daily["dhw"], ours.daily.dhw)
+    with pytest.raises(TypeError, match="min_duration"):
+        seaheat.coral(stored, min_duration=3)
+    with pytest.raises(seaheat.InputError, match="shape"):
+        seaheat.coral(reef(), start="1985-01-01", mmm=ours.daily.mmm.values.T)

@@ -7,6 +7,7 @@ program user
     call use_files()
     call use_arrays()
     call use_selection()
+    call use_coral()
 
 contains
 
@@ -55,6 +56,23 @@ contains
         call print_mean(array)
         print '(a)', seaheat_message(seaheat_string('a warning'))
         print '(l1)', associated(seaheat_detection_values(c_null_ptr, SEAHEAT_EVENTS, 'cell'))
+    end subroutine
+
+    subroutine use_coral()
+        real(c_double), target :: series(90)
+        real(c_double), pointer :: weeks(:)
+        type(seaheat_array) :: array
+        type(seaheat_coral_options) :: coral
+        type(c_ptr) :: found
+        series = 30
+        call seaheat_describe(array, series, seaheat_date(2001, 1, 1))
+        array%quantity = SEAHEAT_QUANTITY_WATER
+        call seaheat_init(coral)
+        coral%mmm = 28
+        if (seaheat_array_coral(array, coral, parts=SEAHEAT_DAILY, found=found) /= 0) error stop 1
+        weeks => seaheat_detection_values(found, SEAHEAT_DAILY, 'dhw')
+        if (nint(weeks(90)) /= 24) error stop 2
+        call seaheat_detection_free(found)
     end subroutine
 
     subroutine use_selection()

@@ -175,6 +175,21 @@ def test_units_convert_what_is_drawn(results, seaheat, tmp_path, units, scale, z
     assert [a == b for a, b in zip(converted, native, strict=True)] == [True] * 7
 
 
+def test_coral_stress_has_the_colours_of_its_alerts(results, seaheat, plot, tmp_path):
+    seaheat("coral", "in.nc", "--mmm=17", "--daily=days.nc", "--annual=years.nc")
+    day = "--day={}-{:02}-{:02}".format(*DAYS[PEAK + 4])
+    for arguments in ("days.nc", day), ("days.nc", day, "--var=dhw"):
+        picture = plot(*arguments)
+        calm, level_2 = (where(picture, own) for own in ((200, 250, 250), (150, 0, 0)))
+        assert calm[0].size > 5 * level_2[0].size > calm[0].size / 4
+        assert np.median(level_2[1]) > np.median(calm[1])
+    assert plot("years.nc", "--point=181,2").size > 0
+    assert "as maps" in seaheat("plot", "days.nc", "--point=181,2", "-o", "o.png", code=1).stderr
+    in_celsius = plot("years.nc", "--var=mmm", "--range=16,18.5")[:, :150]
+    in_kelvin = plot("years.nc", "--var=mmm", "--range=289.15,291.65", "--units=K")[:, :150]
+    assert (in_kelvin == in_celsius).all()
+
+
 def test_cold_fahrenheit_in_a_table_is_not_taken_for_celsius(seaheat, tmp_path):
     def draw(mean, units, code=0):
         values = np.round(mean + np.sin(np.arange(400) / 58), 2)

@@ -2,6 +2,7 @@
 
 from . import _library
 from ._arrays import Climatology, Detection
+from ._coral import coral
 from ._errors import (
     BackendError,
     DamagedInputError,
@@ -26,6 +27,7 @@ __all__ = [
     "SeaheatWarning",
     "UsageError",
     "climatology",
+    "coral",
     "detect",
 ]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+from collections.abc import Callable
 from ctypes import byref
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
@@ -154,22 +155,27 @@ class Findings:
         return flat.astype(np.int64) if variable.is_whole else flat
 
 
-def find_events(
+def search_array(
+    function: Callable[..., int],
     series: Series,
-    climatology: Climatology,
+    judge: c.Curves | c.CoralOptions,
     options: c.DetectOptions,
     parts: list[str],
     runner: Runner,
 ) -> tuple[Findings, Report]:
-    curves = curves_of(climatology, series)
     findings = Findings()
     wanted = sum(c.PARTS[part] for part in parts)
 
     def job(run: Any, *rest: Any) -> int:
-        arguments = byref(series.struct), byref(curves), byref(options), wanted
-        status: int = c.library.seaheat_array_detect(
-            *arguments, run, byref(findings.pointer), *rest
-        )
-        return status
+        arguments = byref(series.struct), byref(judge), byref(options), wanted
+        return function(*arguments, run, byref(findings.pointer), *rest)
 
     return findings, runner.run(job) | series.report()
+
+
+def as_arrays(found: Findings, parts: list[str], series: Series, report: Report) -> Detection[Any]:
+    arrays = {
+        part: {plain(own.name): found.values(own, series.grid) for own in found.variables(part)}
+        for part in parts
+    }
+    return Detection(**arrays, report=report)

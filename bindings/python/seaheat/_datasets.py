@@ -23,6 +23,14 @@ CATEGORY_ATTRIBUTES = {
     "flag_values": np.arange(5, dtype=np.int8),
     "flag_meanings": "none moderate strong severe extreme",
 }
+ALERT_ATTRIBUTES = {
+    "flag_values": np.arange(8, dtype=np.int8),
+    "flag_meanings": "no_stress watch warning level_1 level_2 level_3 level_4 level_5",
+}
+CORAL_TITLES = {
+    "annual": "Annual statistics of coral heat stress",
+    "daily": "Daily coral heat stress",
+}
 SUBJECTS = {
     "events": "Table of",
     "annual": "Annual statistics of",
@@ -134,6 +142,8 @@ def found_variable(found: Findings, own: c.Variable, part: str, data: Labelled) 
     attributes = known(long_name=plain(own.long_name), units=plain(own.units))
     if own.name == b"category":
         attributes |= CATEGORY_ATTRIBUTES
+    if own.name in (b"alert", b"alert_7day", b"alert_max"):
+        attributes |= ALERT_ATTRIBUTES
     if own.units.startswith(b"days since"):
         return decoded("event", values, calendar=plain(data.series.struct.calendar), **attributes)
     dims = {"events": ("event",), "annual": ("year", *data.dims), "daily": ("time", *data.dims)}
@@ -170,31 +180,51 @@ def detection_dataset(
     elif part == "annual":
         years = np.arange(extent.years, dtype=np.int32) + extent.first_year
         bounds = np.reshape(extent.year_bounds[: 2 * extent.years], (-1, 2))
-        coords["year"] = xr.Variable("year", years, {"long_name": "year"})
+        coords["year"] = xr.Variable("year", years, {"long_name": "year", "units": "year"})
         coords["time"] = decoded(
             "year", bounds.mean(axis=1), bounds="time_bounds", **axis, **dating
         )
         variables["time_bounds"] = decoded(("year", "bounds"), bounds, **dating)
     else:
         coords["time"] = decoded("time", np.arange(float(extent.days)), **axis, **dating)
-    title = f"{SUBJECTS[part]} marine {'cold spells' if extent.percentile < 50 else 'heatwaves'}"
-    attributes = origin_attributes(title, data, report) | settings
-    return xr.Dataset(variables, coords, attributes | {"ice_margin": extent.ice_margin})
+    return xr.Dataset(
+        variables, coords, origin_attributes(settings["title"], data, report) | settings
+    )
 
 
 def range_text(*ends: c.MonthDay) -> str:
     return ":".join(f"{end.month:02}-{end.day:02}" for end in ends)
 
 
-def detection_attributes(options: c.DetectOptions, part: str, report: Report) -> Attributes:
-    criteria = {name: getattr(options, name) for name in ("threshold", "above", "below")}
+def report_attributes(options: c.DetectOptions, part: str, report: Report) -> Attributes:
     season = range_text(options.season_first, options.season_last) if options.has_season else None
     return {
-        "percentile": report["percentile"],
         "period": "{first_day}:{last_day}".format_map(report),
-        "min_duration": options.min_duration,
-        "max_gap": options.max_gap,
         "min_coverage": options.min_coverage,
-        **{name: value for name, value in criteria.items() if not np.isnan(value)},
         **(known(season=season, trend=c.TRENDS[options.trend]) if part == "annual" else {}),
     }
+
+
+def detection_attributes(
+    options: c.DetectOptions, part: str, found: Findings, report: Report
+) -> Attributes:
+    criteria = {name: getattr(options, name) for name in ("threshold", "above", "below")}
+    events = "cold spells" if report["percentile"] < 50 else "heatwaves"
+    return report_attributes(options, part, report) | {
+        "title": f"{SUBJECTS[part]} marine {events}",
+        "percentile": report["percentile"],
+        "min_duration": options.min_duration,
+        "max_gap": options.max_gap,
+        "ice_margin": found.pointer.contents.ice_margin,
+        **{name: value for name, value in criteria.items() if not np.isnan(value)},
+    }
+
+
+def coral_attributes(method: c.CoralOptions, part: str) -> Attributes:
+    title = {"title": CORAL_TITLES[part]}
+    if method.mmm_values:
+        return title
+    if not np.isnan(method.mmm):
+        return title | {"mmm_value": method.mmm}
+    baseline = f"{method.first_year}:{method.last_year}"
+    return title | {"baseline": baseline, "reference_year": method.reference_year}

@@ -1,4 +1,4 @@
-"""The two jobs on files. A result that is wanted in memory goes through a temporary file."""
+"""The jobs on files. A result that is wanted in memory goes through a temporary file."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import glob
 import importlib
 import os
 import tempfile
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from ctypes import byref
 from functools import partial
 from pathlib import Path
@@ -75,16 +75,28 @@ def detect(
         raise TypeError("the climatology of files must be a path, or a Dataset")
     source = input_options(paths, given)
     options, making = detect_options(given, saved is not None)
+    given.move(options, "save_climatology")
+    job = partial(c.library.seaheat_detect, byref(source), making and byref(making))
+    return search(job, options, parts, given, saved, partial(setattr, options, "climatology"))
+
+
+def search(
+    job: Callable[..., int],
+    options: c.DetectOptions,
+    parts: dict[str, Any],
+    given: Keywords,
+    saved: Any,
+    name_saved: Callable[[bytes], None],
+) -> Detection[Any]:
+    """The job lacks its arguments from `options` on. `saved` is a path, a Dataset or None."""
     output = output_options(given)
     runner = Runner(given)
-    given.move(options, "scratch", "save_climatology")
+    given.move(options, "scratch")
     in_memory = [part for part, where in parts.items() if where is True]
     load: Any = in_memory and dataset_loader()
     if not in_memory:
         given.move(runner.options, "resume")
     given.refuse_rest("to these files, outputs and climatology")
-    arguments = byref(source), making and byref(making), byref(options), byref(output)
-    job = partial(c.library.seaheat_detect, *arguments)
     with tempfile.TemporaryDirectory(
         prefix="seaheat-", dir=options.scratch and os.fsdecode(options.scratch)
     ) as folder:
@@ -92,9 +104,10 @@ def detect(
             from ._labels import loaded
 
             c.netcdf_lock()(loaded(saved).to_netcdf)(saved := Path(folder, "climatology.nc"))
-        options.climatology = None if saved is None else path_bytes(saved)
+        if saved is not None:
+            name_saved(path_bytes(saved))
         written = {**parts, **{part: Path(folder, part + ".nc") for part in in_memory}}
         for part, path in written.items():
             setattr(options, part, path_bytes(path))
-        report = runner.run(job)
+        report = runner.run(partial(job, byref(options), byref(output)))
         return Detection(**{part: load(written[part]) for part in in_memory}, report=report)

@@ -1,5 +1,5 @@
-"""The two public functions, which go by the kind of their input. xarray is imported only for those
-who use it."""
+"""climatology() and detect(), which go by the kind of their input. xarray is imported only for
+those who use it."""
 
 from __future__ import annotations
 
@@ -10,7 +10,15 @@ from typing import TYPE_CHECKING, Any, overload
 
 from . import _files
 from . import _library as c
-from ._arrays import Climatology, Detection, Findings, find_events, make_climatology
+from ._arrays import (
+    Climatology,
+    Detection,
+    Findings,
+    as_arrays,
+    curves_of,
+    make_climatology,
+    search_array,
+)
 from ._errors import InputError
 from ._options import (
     ClimatologyKeywords,
@@ -20,7 +28,7 @@ from ._options import (
     climatology_options,
     detect_options,
 )
-from ._running import Report, Runner, plain
+from ._running import Report, Runner
 from ._series import Series, open_series
 
 if TYPE_CHECKING:
@@ -99,6 +107,11 @@ def take_parts(given: Keywords) -> dict[str, Any]:
     return {part: where for part, where in asked.items() if where}
 
 
+def refuse_outputs(parts: dict[str, Any]) -> None:
+    if any(where is not True for where in parts.values()):
+        raise TypeError("only a job on files writes outputs; ask with True, and save the result")
+
+
 def search(
     series: Series, saved: Climatology | None, parts: list[str], given: Keywords
 ) -> tuple[Findings, Report, c.DetectOptions, tuple[Climatology, c.ClimatologyOptions] | None]:
@@ -112,7 +125,9 @@ def search(
         made = saved, making
         runner.options.backend = None
     assert saved
-    return *find_events(series, saved, options, parts, runner), options, made
+    curves = curves_of(saved, series)
+    found = search_array(c.library.seaheat_array_detect, series, curves, options, parts, runner)
+    return *found, options, made
 
 
 def detect_in_array(source: Any, saved: Any, parts: list[str], given: Keywords) -> Detection[Any]:
@@ -120,11 +135,7 @@ def detect_in_array(source: Any, saved: Any, parts: list[str], given: Keywords) 
         raise TypeError("the climatology of an array must be a seaheat.Climatology")
     series = open_series(source, given)
     found, report, _, _ = search(series, saved, parts, given)
-    arrays = {
-        part: {plain(own.name): found.values(own, series.grid) for own in found.variables(part)}
-        for part in parts
-    }
-    return Detection(**arrays, report=report)
+    return as_arrays(found, parts, series, report)
 
 
 def detect_in_labelled(
@@ -146,7 +157,7 @@ def detect_in_labelled(
     curves = None if saved is None else open_climatology(saved, data)
     found, report, options, made = search(data.series, curves, parts, given)
     making = climatology_attributes(*made) if made else {}
-    settings = {part: making | detection_attributes(options, part, report) for part in parts}
+    settings = {part: making | detection_attributes(options, part, found, report) for part in parts}
     datasets = {
         part: detection_dataset(part, found, data, report, settings[part]) for part in parts
     }
@@ -183,7 +194,6 @@ def detect(
     parts = take_parts(given)
     if (paths := _files.paths_in(source)) is not None:
         return _files.detect(paths, climatology, parts, given)
-    if any(where is not True for where in parts.values()):
-        raise TypeError("only a job on files writes outputs; ask with True, and save the result")
+    refuse_outputs(parts)
     find = detect_in_labelled if is_labelled(source) else detect_in_array
     return find(source, climatology, list(parts), given)

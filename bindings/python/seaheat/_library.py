@@ -267,6 +267,20 @@ class DetectOptions(Struct):
     ]
 
 
+class CoralOptions(Struct):
+    c_name = "seaheat_coral_options"
+    _fields_ = [
+        ("size", c_size_t),
+        ("first_year", c_int),
+        ("last_year", c_int),
+        ("reference_year", c_double),
+        ("mmm", c_double),
+        ("mmm_file", c_char_p),
+        ("mmm_values", POINTER(c_double)),
+        ("mmm_count", c_size_t),
+    ]
+
+
 class Array(Struct):
     c_name = "seaheat_array"
     _fields_ = [

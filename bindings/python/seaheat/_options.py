@@ -18,20 +18,7 @@ PathName = Union[str, "os.PathLike[str]"]
 Value = TypeVar("Value")
 
 
-class SharedKeywords(TypedDict, total=False):
-    # The climatology
-    preset: Literal["hobday", "mcc2026"]
-    baseline: tuple[int, int] | str
-    days: tuple[str, str] | str
-    half_window: int
-    percentile: float | Sequence[float]
-    cold: bool
-    method: Literal["linear", "hazen", "median_unbiased"]
-    smooth: int
-    leap_day: Literal["average", "omit"]
-    edges: Literal["record", "baseline"]
-    min_samples: int | Literal["auto"]
-    season_ends: Literal["cut", "keep"]
+class InputKeywords(TypedDict, total=False):
     # Running
     backend: str
     isa: str
@@ -78,30 +65,58 @@ class SharedKeywords(TypedDict, total=False):
     valid_range: tuple[float, float]
 
 
-class ClimatologyKeywords(SharedKeywords, total=False):
+class CurveKeywords(InputKeywords, total=False):
+    preset: Literal["hobday", "mcc2026"]
+    baseline: tuple[int, int] | str
+    days: tuple[str, str] | str
+    half_window: int
+    percentile: float | Sequence[float]
+    cold: bool
+    method: Literal["linear", "hazen", "median_unbiased"]
+    smooth: int
+    leap_day: Literal["average", "omit"]
+    edges: Literal["record", "baseline"]
+    min_samples: int | Literal["auto"]
+    season_ends: Literal["cut", "keep"]
+
+
+class ClimatologyKeywords(CurveKeywords, total=False):
     layout: Literal["cf", "mcc2026"]
 
 
-class DetectKeywords(SharedKeywords, total=False):
-    events: bool | PathName
+class ReportKeywords(InputKeywords, total=False):
     annual: bool | PathName
     daily: bool | PathName
     period: tuple[object, object] | str
+    min_coverage: float
+    season: tuple[str, str] | str
+    trend: Literal["linear", "sen"]
+    scratch: PathName
+
+
+class CoralKeywords(ReportKeywords, total=False):
+    baseline: tuple[int, int] | str
+    reference_year: float
+    mmm: Any
+
+
+class DetectKeywords(CurveKeywords, ReportKeywords, total=False):
+    events: bool | PathName
     min_duration: int
     max_gap: int
-    min_coverage: float
     ice_margin: float
     threshold: float
     above: float
     below: float
-    season: tuple[str, str] | str
-    trend: Literal["linear", "sen"]
     rank: bool
-    scratch: PathName
     save_climatology: PathName
 
 
-KEYWORD_NAMES = {*ClimatologyKeywords.__annotations__, *DetectKeywords.__annotations__}
+KEYWORD_NAMES = {
+    name
+    for own in (ClimatologyKeywords, DetectKeywords, CoralKeywords)
+    for name in own.__annotations__
+}
 
 
 class Keywords(dict[str, Any]):
@@ -236,22 +251,37 @@ def climatology_options(given: Keywords) -> tuple[c.ClimatologyOptions, int]:
     return options, layout.value
 
 
-def detect_options(
-    given: Keywords, is_saved: bool
-) -> tuple[c.DetectOptions, c.ClimatologyOptions | None]:
-    """With those of a climatology to be made on the way, unless there is a saved one."""
+def report_options(given: Keywords) -> c.DetectOptions:
     options = c.initialised(c.DetectOptions)
     if "period" in given:
         options.has_period = True
         example = "('2015-01-01', '2016-12-31')"
         options.first_day, options.last_day = given.take("period", pair_of(date_parts), example)
-    given.move(options, "min_duration", "max_gap", "min_coverage", "ice_margin")
-    given.move(options, "threshold", "above", "below", rank="ranks_events")
+    given.move(options, "min_coverage")
     if "season" in given:
         options.has_season = True
         days = given.take("season", pair_of(month_day), "'12-01:03-31'")
         options.season_first, options.season_last = days
     options.trend = given.choose("trend", c.TRENDS, options.trend)
+    return options
+
+
+def coral_options(given: Keywords) -> c.CoralOptions:
+    options = c.initialised(c.CoralOptions)
+    if "baseline" in given:
+        years = given.take("baseline", pair_of(whole_number), "(1985, 2012)")
+        options.first_year, options.last_year = years
+    given.move(options, "reference_year", "mmm")
+    return options
+
+
+def detect_options(
+    given: Keywords, is_saved: bool
+) -> tuple[c.DetectOptions, c.ClimatologyOptions | None]:
+    """With those of a climatology to be made on the way, unless there is a saved one."""
+    options = report_options(given)
+    given.move(options, "min_duration", "max_gap", "ice_margin")
+    given.move(options, "threshold", "above", "below", rank="ranks_events")
     if is_saved:
         if percentiles := take_percentiles(given):
             options.percentile = percentiles[0]

@@ -2,6 +2,7 @@
 #include "backend/cpu/searcher.h"
 
 #include "backend/cpu/marking.h"
+#include "kernel/coral/maximum.h"
 #include "kernel/events/sums.h"
 
 static bool mark(const band *strip, const int16_t *slots, int slot_count, const annual_work *years)
@@ -45,15 +46,10 @@ static void sum(const band *strip, size_t cell, const annual_work *years, found_
     }
 }
 
-static void finish(const band *strip, const annual_work *years)
+static void fit_all_trends(size_t cells, const annual_work *years)
 {
-    for (int year = 0; year < years->year_count; year++) {
-        for (size_t cell = 0; cell < strip->cells; cell++) {
-            finish_year(years, strip, year, cell);
-        }
-    }
-    for (annual_variable which = 0; which < ANNUAL_VARIABLES; which++) {
-        for (size_t cell = 0; cell < strip->cells; cell += REAL_COUNT) {
+    for (int which = 0; which < years->variables - 1; which++) {
+        for (size_t cell = 0; cell < cells; cell += REAL_COUNT) {
             finish_trend(years, which, cell);
             if (years->takes_sen) {
                 finish_sen_trend(years, which, cell);
@@ -62,4 +58,15 @@ static void finish(const band *strip, const annual_work *years)
     }
 }
 
-const strip_searcher KERNEL = {mark, sum, REAL_COUNT, finish};
+static void finish(const band *strip, const annual_work *years)
+{
+    for (int year = 0; year < years->year_count; year++) {
+        for (size_t cell = 0; cell < strip->cells; cell++) {
+            finish_year(years, strip, year, cell);
+        }
+    }
+    fit_all_trends(strip->cells, years);
+}
+
+const strip_searcher KERNEL = {mark,        sum,           REAL_COUNT,    finish,
+                               find_maxima, follow_stress, fit_all_trends};

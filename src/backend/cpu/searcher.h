@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_BACKEND_CPU_SEARCHER_H
 #define SEAHEAT_BACKEND_CPU_SEARCHER_H
 
-#include "kernel/events/annual.h"
+#include "kernel/coral/stress.h"
 
 /* In their order. */
 typedef struct strip_searcher {
@@ -16,6 +16,12 @@ typedef struct strip_searcher {
 
     /* Fills the layers, which have room for a whole strip. */
     void (*finish)(const band *strip, const annual_work *years);
+
+    /* For coral stress instead. The last is the end of `finish`. */
+    void (*find_maxima)(const band *strip, const coral_method *method, int32_t *maxima);
+    void (*follow_stress)(const band *strip, const coral_method *method, day_span days,
+                          stress_state *state, const stress_rows *rows);
+    void (*fit_trends)(size_t cells, const annual_work *years);
 } strip_searcher;
 
 #endif

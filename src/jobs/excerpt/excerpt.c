@@ -48,6 +48,9 @@ static const char *find_misfit(const seaheat_excerpt_options *options, const sav
     if (is_series && (options->has_year || options->has_day || options->has_region)) {
         return "gives the series of one cell, but --day, --year and --region are for maps";
     }
+    if (is_daily_series && source->is_coral) {
+        return "daily coral stress is drawn as maps; for one cell, draw its --annual result";
+    }
     if (options->has_period && !is_daily_series) {
         return "--period is for a series from a --daily file";
     }

@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "jobs/excerpt/excerpt.h"
 #include "product/curve_units.h"
+#include "product/detection.h"
 
 /* "degC day year-1" is "degC" and " day year-1". */
 typedef struct {
@@ -15,7 +16,8 @@ static split_units split(const char *units)
 {
     const char *day = strstr(units, " day");
     const char *year = strstr(units, " year");
-    const char *time = day ? day : year ? year : units + strlen(units);
+    const char *week = strstr(units, " week");
+    const char *time = day ? day : week ? week : year ? year : units + strlen(units);
     return (split_units){scale_of(short_print("%.*s", (int)(time - units), units).text), time};
 }
 
@@ -30,9 +32,10 @@ static shown_values list_values(const extraction *job)
 {
     const seaheat_result_kind kind = job->facts.kind;
     if (job->facts.map) {
+        const bool is_maximum = strcmp(job->facts.variable, monthly_maximum.name) == 0;
         return (shown_values){{(double *)job->map.values},
                               job->map.rows * job->map.columns,
-                              kind != SEAHEAT_RESULT_CLIMATOLOGY};
+                              kind != SEAHEAT_RESULT_CLIMATOLOGY && !is_maximum};
     }
     const seaheat_series *series = &job->series;
     return (shown_values){

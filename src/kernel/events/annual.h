@@ -22,12 +22,13 @@ typedef struct {
     double *layers;          /* for each variable, a row for each year and each trend layer */
     size_t stride;
     bool takes_sen;
+    int variables; /* the last tells which years are complete */
 } annual_work;
 
-INLINE double *annual_layer(const annual_work *self, annual_variable which, size_t layer)
+INLINE double *annual_layer(const annual_work *self, int which, size_t layer)
 {
     return self->layers +
-           (which * (size_t)(self->year_count + TREND_LAYERS) + layer) * self->stride;
+           ((size_t)which * (size_t)(self->year_count + TREND_LAYERS) + layer) * self->stride;
 }
 
 INLINE cell_set judged_cells(const band *view, int day, size_t strip)
@@ -68,26 +69,26 @@ INLINE void finish_year(const annual_work *self, const band *view, int year, siz
 {
     const year_tally tally = year_tallies(self->tallies, view, year)[cell];
     for (int which = 0; which < ANNUAL_VARIABLES; which++) {
-        annual_layer(self, (annual_variable)which, (size_t)year)[cell] =
+        annual_layer(self, which, (size_t)year)[cell] =
             statistic_of(&tally, (annual_variable)which, view->sign, self->years[year].least_days);
     }
 }
 
-INLINE trend_rows complete_years(const annual_work *self, annual_variable which, size_t cell)
+INLINE trend_rows complete_years(const annual_work *self, int which, size_t cell)
 {
     const trend_rows rows = {annual_layer(self, which, 0) + cell,
-                             annual_layer(self, ANNUAL_COMPLETE, 0) + cell, self->stride,
+                             annual_layer(self, self->variables - 1, 0) + cell, self->stride,
                              self->year_count};
     return rows;
 }
 
-INLINE double *trend_layer(const annual_work *self, annual_variable which, int layer)
+INLINE double *trend_layer(const annual_work *self, int which, int layer)
 {
     return annual_layer(self, which, (size_t)self->year_count + (size_t)layer);
 }
 
 /* Both are for the cells side by side from that one on. The second replaces slope and p. */
-INLINE void finish_trend(const annual_work *self, annual_variable which, size_t cell)
+INLINE void finish_trend(const annual_work *self, int which, size_t cell)
 {
     const trend_rows rows = complete_years(self, which, cell);
     const trend_results results = {trend_layer(self, which, TREND_LAYER) + cell,
@@ -97,7 +98,7 @@ INLINE void finish_trend(const annual_work *self, annual_variable which, size_t 
     fit_trends(&rows, self->quantiles, &results);
 }
 
-INLINE void finish_sen_trend(const annual_work *self, annual_variable which, size_t cell)
+INLINE void finish_sen_trend(const annual_work *self, int which, size_t cell)
 {
     const trend_rows rows = complete_years(self, which, cell);
     fit_sen_trends(&rows, trend_layer(self, which, TREND_LAYER) + cell,

@@ -28,6 +28,10 @@ static void describe_variable(netcdf_writer *netcdf, int id, const product_table
     } else if (own->meaning == MEANING_CATEGORY) {
         netcdf_numbers(netcdf, id, "flag_values", NC_BYTE, 5, (double[]){0, 1, 2, 3, 4});
         netcdf_text(netcdf, id, "flag_meanings", "none moderate strong severe extreme");
+    } else if (own->meaning == MEANING_ALERT) {
+        netcdf_numbers(netcdf, id, "flag_values", NC_BYTE, 8, (double[]){0, 1, 2, 3, 4, 5, 6, 7});
+        netcdf_text(netcdf, id, "flag_meanings",
+                    "no_stress watch warning level_1 level_2 level_3 level_4 level_5");
     } else if (own->meaning == MEANING_MEAN && has_steps) {
         netcdf_text(netcdf, id, "cell_methods", "time: mean within years time: mean over years");
     } else if (own->meaning == MEANING_THRESHOLD) {

@@ -8,6 +8,7 @@
 #include "product/belonging.h"
 #include "product/curve_units.h"
 #include "product/saved_search.h"
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -309,6 +310,36 @@ seaheat_status curves_read(const curve_source *self, array_reader *reader, int w
     TRY(read_slot(self, reader, which, slot_index + 1, cells, spare, spare, error));
     average_rows(values, spare, cells->count, values);
     return SEAHEAT_OK;
+}
+
+seaheat_status curves_open_maxima(curve_source *self, const char *path, seaheat_error *error)
+{
+    TRY(saved_open_maxima(path, &self->saved, error));
+    const char *units = self->saved.variables[0].units;
+    self->units = (unit_change){scale_of(units), .to = SCALE_CELSIUS};
+    if (units && *units && self->units.from == SCALE_NONE) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: has the units \"%s\", which are no temperature's", path, units);
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status curves_read_maxima(curve_source *self, const day_source *source, arena *memory,
+                                  double **values, seaheat_error *error)
+{
+    const source_facts *facts = source->facts;
+    TRY(check_belonging(&self->saved, facts, source->run, error));
+    TRY(match_cells(self, facts, source->run, error));
+    const cell_span all = {whole_grid(facts->grid), 0, grid_cells(facts->grid)};
+    TRY(ALLOCATE(memory, *values, all.count, error));
+    double *spare = malloc(is_reordered(&self->order) ? all.count * sizeof *spare : 1);
+    array_reader *reader = array_reader_create(0);
+    const seaheat_status status = spare && reader
+                                      ? read_saved(self, reader, 0, 0, &all, *values, spare, error)
+                                      : OUT_OF_MEMORY(error);
+    array_reader_destroy(reader);
+    free(spare);
+    return status;
 }
 
 /* ---- Copying ------------------------------------------------------------------------------- */

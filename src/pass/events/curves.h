@@ -73,6 +73,12 @@ seaheat_status curves_expect(curve_source *self, const slot *made, int count,
                              const detection *search, const seaheat_run_options *run,
                              seaheat_error *error);
 
+/* A saved maximum monthly mean belongs to an input as a climatology does. The second holds it to
+ * the prepared one, and gives all its cells in degrees Celsius. */
+seaheat_status curves_open_maxima(curve_source *self, const char *path, seaheat_error *error);
+seaheat_status curves_read_maxima(curve_source *self, const day_source *source, arena *memory,
+                                  double **values, seaheat_error *error);
+
 /* Curves that are compressed, or whose cells are in another order, are slow to read in small
  * pieces. They are first copied to the scratch folder; the size is 0 for any others. */
 uint64_t curves_copy_bytes(const curve_source *self);

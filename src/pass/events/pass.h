@@ -1,10 +1,12 @@
 /* The pass that detects events, by cell. A team reads all searched days of its tile into a cube of
  * sea cells. One thread then takes a band from its samples to its curves, events, years and days,
  * a strip at a time. Where a cube has no room for all days it takes them in batches, and all but
- * the last wait in the scratch folder. */
+ * the last wait in the scratch folder. Coral stress takes the same way, with other work on a band.
+ */
 #ifndef SEAHEAT_PASS_EVENTS_PASS_H
 #define SEAHEAT_PASS_EVENTS_PASS_H
 
+#include "kernel/coral/hundredths.h"
 #include "kernel/events/annual.h"
 #include "pass/curves/recipe.h"
 #include "pass/events/curves.h"
@@ -30,6 +32,7 @@ typedef struct {
     band blank;         /* without cells or memory */
     annual_work annual; /* the same */
     annual_fields fields;
+    coral_method coral; /* where that is the job */
     int16_t searched_slots[MAX_SLOTS];
     int searched_slot_count;
 
@@ -60,7 +63,7 @@ uint64_t cube_scratch_bytes(const event_pass *self);
 
 static inline const char *detection_name(const event_pass *self)
 {
-    return self->parts ? "detection" : "following events";
+    return self->search->coral ? "coral stress" : self->parts ? "detection" : "following events";
 }
 
 static inline size_t value_bytes(const event_pass *self)

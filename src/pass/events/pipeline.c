@@ -8,6 +8,7 @@
 #include "pass/events/curve_maker.h"
 #include "pass/events/daily.h"
 #include "pass/events/lister.h"
+#include "pass/events/stress_band.h"
 
 typedef struct {
     event_harvest harvest;
@@ -19,6 +20,7 @@ typedef struct {
     const event_pass *pass;
     arena memory;
     char *cube_room;
+    stress_band stress; /* in place of all that follows */
     sea_band cells;
     curve_maker maker;
     array_reader *curve_reader;
@@ -71,20 +73,6 @@ static seaheat_status search_strip(worker *self, const band_task *task, size_t s
     return SEAHEAT_OK;
 }
 
-static seaheat_status write_years(const sea_band *cells, const sink *place, seaheat_error *error)
-{
-    const annual_fields *fields = &cells->pass->fields;
-    for (int i = 0; i < fields->count; i++) {
-        const annual_field *own = &fields->items[i];
-        for (size_t step = 0; step < own->steps; step++) {
-            TRY(write_sea_row(&cells->rows, place, i, step,
-                              annual_layer(&cells->annual, own->statistic, own->first_layer + step),
-                              NAN, error));
-        }
-    }
-    return SEAHEAT_OK;
-}
-
 static seaheat_status search_strips(worker *self, const band_task *task, seaheat_error *error)
 {
     const sea_band *cells = &self->cells;
@@ -114,6 +102,10 @@ static seaheat_status take_band(void *context, const band_task *task, seaheat_er
     }
     band_cube cube;
     TRY(gather_cube(&self->shared->cubes, task, self->cube_room, &cube, error));
+    if (pass->search->coral) {
+        lap(self, &totals->read_seconds);
+        return take_stress_band(&self->stress, task, cube, error);
+    }
     sea_band_turn_to(&self->cells, task, cube);
     if (!pass->recipe) {
         TRY(read_curves(&self->cells, self->curve_reader, error));
@@ -131,27 +123,34 @@ static seaheat_status take_band(void *context, const band_task *task, seaheat_er
         TRY(write_days(&self->cells, pass->results->daily, error));
     }
     if (pass->parts & SEAHEAT_ANNUAL) {
-        TRY(write_years(&self->cells, pass->results->annual, error));
+        TRY(write_years(pass, &self->cells.rows, &self->cells.annual, error));
     }
     lap(self, &totals->write_seconds);
     return SEAHEAT_OK;
 }
 
-static seaheat_status equip_and_serve(worker *self, team *own, int thread, seaheat_error *error)
+static seaheat_status equip_for_events(worker *self, int thread, seaheat_error *error)
 {
     const event_pass *pass = self->pass;
     arena *memory = &self->memory;
     TRY(pass->recipe ? curve_maker_open(&self->maker, pass, thread, memory, error)
                      : ALLOCATED(self->curve_reader = array_reader_create(0), error));
     TRY(sea_band_create(&self->cells, pass, memory, error));
-    self->cube_room = arena_pages(memory, cube_reader_bytes(pass, &pass->plan.shape) + 1);
-    TRY(ALLOCATED(self->cube_room, error));
     if (pass->parts & SEAHEAT_EVENTS) {
         self->found.room = most_cell_events(pass->search);
         self->found.lists = arena_pages(memory, lane_list_bytes(pass));
         TRY(ALLOCATED(self->found.lists, error));
     }
-    TRY(lister_open(&self->list, &self->shared->harvest, memory, error));
+    return lister_open(&self->list, &self->shared->harvest, memory, error);
+}
+
+static seaheat_status equip_and_serve(worker *self, team *own, int thread, seaheat_error *error)
+{
+    const event_pass *pass = self->pass;
+    self->cube_room = arena_pages(&self->memory, cube_reader_bytes(pass, &pass->plan.shape) + 1);
+    TRY(ALLOCATED(self->cube_room, error));
+    TRY(pass->search->coral ? stress_band_create(&self->stress, pass, &self->memory, error)
+                            : equip_for_events(self, thread, error));
     return serve_team(own, take_band, self, error);
 }
 

@@ -2,6 +2,7 @@
 #include "pass/events/pass.h"
 
 #include "base/numbers.h"
+#include "pass/events/coral_rules.h"
 #include "pass/events/reach.h"
 #include "pass/events/trend.h"
 #include "product/ice.h"
@@ -47,7 +48,8 @@ static seaheat_status list_places(event_pass *self, arena *memory, seaheat_error
     self->blank.places = places;
     list_annual_fields(search, &self->fields);
     self->annual = (annual_work){search->years, .years = years,
-                                 .takes_sen = search->rules->trend == SEAHEAT_TREND_SEN};
+                                 .takes_sen = search->rules->trend == SEAHEAT_TREND_SEN,
+                                 .variables = annual_statistics(search)};
     self->annual.quantiles = list_quantiles(search->years, memory);
     return ALLOCATED(self->annual.quantiles, error);
 }
@@ -137,6 +139,9 @@ seaheat_status plan_detection(event_pass *self, arena *memory, seaheat_error *er
     TRY(list_places(self, memory, error));
     if (self->source->card) {
         return plan_resident_detection(self, memory, error);
+    }
+    if (self->search->coral) {
+        TRY(make_coral_method(self->search, memory, &self->coral, error));
     }
     TRY(choose_cube_shape(self, memory, error));
     return list_steps(self, memory, error);

@@ -5,6 +5,7 @@
 #include "pass/curves/reducer.h"
 #include "pass/events/cube_store.h"
 #include "pass/events/curve_maker.h"
+#include "pass/events/stress_band.h"
 #include "product/annual.h"
 #include "product/daily.h"
 #include "product/event_writer.h"
@@ -70,7 +71,8 @@ static void size_up(const shape_search *shapes, const tile_option *tile, plan_sh
     const event_pass *pass = self->pass;
     const bool lists = pass->parts & SEAHEAT_EVENTS;
     const size_t thread = shape_reader_bytes(shapes, tile, shape) + cube_reader_bytes(pass, shape) +
-                          sea_band_bytes(pass, shape->band_cells) +
+                          (pass->search->coral ? stress_band_bytes(pass, shape->band_cells)
+                                               : sea_band_bytes(pass, shape->band_cells)) +
                           curve_maker_bytes(pass, shape->band_cells) +
                           (lists ? lane_list_bytes(pass) + event_writer_bytes(pass->search) : 0);
     const double working = shape->teams * (double)shape->ring_rows * (double)shape->row_bytes +
@@ -84,9 +86,10 @@ static double count_layers(const event_pass *pass)
 {
     const detection *search = pass->search;
     const size_t slots = size_min(searched_days(search), MAX_SLOTS);
-    return (pass->recipe && !saves_curves(pass) ? 0 : CURVE_COUNT * (double)slots) +
+    return (search->coral || (pass->recipe && !saves_curves(pass)) ? 0
+                                                                   : CURVE_COUNT * (double)slots) +
            (pass->parts & SEAHEAT_DAILY ? 4.0 * (double)detection_days(search) : 0) +
-           (pass->parts & SEAHEAT_ANNUAL ? 2.0 * ANNUAL_VARIABLES * search->years : 0);
+           (pass->parts & SEAHEAT_ANNUAL ? 2.0 * annual_statistics(search) * search->years : 0);
 }
 
 static double scratch_seconds(const proposer *self, const tile_option *tile,

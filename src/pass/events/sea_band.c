@@ -14,12 +14,6 @@ static size_t rows_for_a_slot(const event_pass *pass)
     return CURVE_COUNT + (size_t)saves_curves(pass);
 }
 
-/* An odd number of cache lines. */
-static size_t padded(size_t cells)
-{
-    return cells + 8;
-}
-
 static size_t strip_marks(const event_pass *pass)
 {
     return SLOT_MARK_KINDS * MAX_SLOTS + MARK_KINDS * searched_days(pass->search);
@@ -30,10 +24,10 @@ static size_t lay_out(sea_band *self, const event_pass *pass, size_t cells, char
 {
     const size_t years = pass->parts & SEAHEAT_ANNUAL ? (size_t)pass->search->years : 0;
     const size_t strips = held_strips(pass, cells);
-    *self = (sea_band){pass, strips, .curve_stride = padded(strips * STRIP_CELLS),
+    *self = (sea_band){pass, strips, .curve_stride = padded_row(strips * STRIP_CELLS),
                        .annual = pass->annual,
                        .rows = {&pass->plan.sea, .piece_cells = piece_cells_for(cells)}};
-    self->annual.stride = padded(cells);
+    self->annual.stride = padded_row(cells);
     size_t bytes = 0;
 #define TAKE(items, count)                                                                         \
     ((items) = memory && (count) > 0 ? (void *)(memory + bytes) : NULL,                            \
@@ -42,7 +36,7 @@ static size_t lay_out(sea_band *self, const event_pass *pass, size_t cells, char
     TAKE(self->marks, strips * strip_marks(pass));
     TAKE(self->annual.tallies, years * STRIP_CELLS);
     TAKE(self->annual.layers,
-         years > 0 ? ANNUAL_VARIABLES * (years + TREND_LAYERS) * padded(cells) : 0);
+         years > 0 ? ANNUAL_VARIABLES * (years + TREND_LAYERS) * padded_row(cells) : 0);
     TAKE(self->spare[0], cells);
     TAKE(self->spare[1], cells);
     TAKE(self->rows.piece, 2 * self->rows.piece_cells);
@@ -80,13 +74,19 @@ double *curve_row(const sea_band *self, int slot_index, size_t which, size_t str
     return self->curves + row * self->curve_stride + strip % self->held_strips * STRIP_CELLS;
 }
 
+band cube_strip(const event_pass *pass, band_cube cube, size_t sea_cells, size_t strip)
+{
+    band view = pass->blank;
+    view.cells = size_min(sea_cells - strip * STRIP_CELLS, STRIP_CELLS);
+    view.row_bytes = STRIP_CELLS * value_bytes(pass);
+    view.block_bytes = cube.block_bytes;
+    view.samples = cube.samples + strip * BLOCK_DAYS * view.row_bytes;
+    return view;
+}
+
 band strip_view(const sea_band *self, size_t strip)
 {
-    band view = self->pass->blank;
-    view.cells = size_min(self->rows.sea_cells - strip * STRIP_CELLS, STRIP_CELLS);
-    view.row_bytes = STRIP_CELLS * value_bytes(self->pass);
-    view.block_bytes = self->cube.block_bytes;
-    view.samples = self->cube.samples + strip * BLOCK_DAYS * view.row_bytes;
+    band view = cube_strip(self->pass, self->cube, self->rows.sea_cells, strip);
     view.means = curve_row(self, 0, MEAN_CURVE, strip);
     view.thresholds = curve_row(self, 0, THRESHOLD_CURVE, strip);
     view.curve_stride = rows_for_a_slot(self->pass) * self->curve_stride;
@@ -94,6 +94,21 @@ band strip_view(const sea_band *self, size_t strip)
     view.marks = self->marks + strip % self->held_strips * strip_marks(self->pass);
     view.slot_marks = view.marks + MARK_KINDS * view.kind_stride;
     return as_lone_strip(&view);
+}
+
+seaheat_status write_years(const event_pass *pass, const sea_rows *rows, const annual_work *years,
+                           seaheat_error *error)
+{
+    const annual_fields *fields = &pass->fields;
+    for (int i = 0; i < fields->count; i++) {
+        const annual_field *own = &fields->items[i];
+        for (size_t step = 0; step < own->steps; step++) {
+            TRY(write_sea_row(rows, pass->results->annual, i, step,
+                              annual_layer(years, own->statistic, own->first_layer + step), NAN,
+                              error));
+        }
+    }
+    return SEAHEAT_OK;
 }
 
 seaheat_status read_sea_curve(const curve_source *saved, array_reader *reader, int which,

@@ -31,6 +31,12 @@ static inline bool saves_curves(const event_pass *pass)
     return pass->search->rules->save_climatology;
 }
 
+/* An odd number of cache lines. */
+static inline size_t padded_row(size_t cells)
+{
+    return cells + 8;
+}
+
 size_t sea_band_bytes(const event_pass *pass, size_t cells);
 seaheat_status sea_band_create(sea_band *self, const event_pass *pass, arena *memory,
                                seaheat_error *error);
@@ -39,7 +45,12 @@ void sea_band_turn_to(sea_band *self, const band_task *task, band_cube cube);
 /* From the held strip that stands for that one on. */
 double *curve_row(const sea_band *self, int slot_index, size_t which, size_t strip);
 
+/* The first has only its samples. */
+band cube_strip(const event_pass *pass, band_cube cube, size_t sea_cells, size_t strip);
 band strip_view(const sea_band *self, size_t strip);
+
+seaheat_status write_years(const event_pass *pass, const sea_rows *rows, const annual_work *years,
+                           seaheat_error *error);
 
 /* One row of a saved curve, for the sea cells with those places in the span. */
 seaheat_status read_sea_curve(const curve_source *saved, array_reader *reader, int which,

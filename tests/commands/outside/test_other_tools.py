@@ -129,7 +129,9 @@ def write_other_grids(seaheat, folder):
     write_input(folder / "buoys.nc", "noleap", (2,), dimensions=("time", "station"), others=labels)
     seaheat("detect", "buoys.nc", "--daily", "buoys-daily.nc", "--events", "buoys-events.nc")
     seaheat("climatology", "sst.nc", "--area-mean", "-o", "area.nc")
-    return ["curved-climatology.nc", "buoys-daily.nc", "buoys-events.nc", "area.nc"]
+    seaheat("coral", "sst.nc", "--mmm=20", "--daily=reef-days.nc", "--annual=reef-years.nc")
+    reefs = ["reef-days.nc", "reef-years.nc"]
+    return ["curved-climatology.nc", "buoys-daily.nc", "buoys-events.nc", "area.nc", *reefs]
 
 
 def test_outputs_follow_cf(outputs, seaheat, tmp_path):

@@ -1,0 +1,111 @@
+"""Coral heat stress, for files, labelled data and arrays."""
+
+from __future__ import annotations
+
+import ctypes
+import numbers
+import os
+from ctypes import byref
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import _files
+from . import _library as c
+from ._arrays import Detection, Findings, as_arrays, search_array
+from ._errors import InputError
+from ._jobs import is_labelled, refuse_outputs
+from ._options import CoralKeywords, Keywords, coral_options, input_options, report_options
+from ._running import Report, Runner
+from ._series import Series, open_series
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._labels import Labelled
+
+
+def as_dataset(maxima: Any) -> Any:
+    return maxima if hasattr(maxima, "data_vars") else maxima.to_dataset(name="mmm")
+
+
+def in_files(paths: Any, maxima: Any, parts: dict[str, Any], given: Keywords) -> Detection[Any]:
+    if is_labelled(maxima):
+        maxima = as_dataset(maxima)
+    elif not (maxima is None or isinstance(maxima, (str, os.PathLike))):
+        raise TypeError("mmm for files must be a number, a path, a DataArray or a Dataset")
+    source = input_options(paths, given)
+    method, options = coral_options(given), report_options(given)
+    job = partial(c.library.seaheat_coral, byref(source), byref(method))
+    return _files.search(job, options, parts, given, maxima, partial(setattr, method, "mmm_file"))
+
+
+def in_series(
+    series: Series, maxima: Any, parts: list[str], given: Keywords
+) -> tuple[Findings, Report, c.DetectOptions, c.CoralOptions]:
+    method, options = coral_options(given), report_options(given)
+    if maxima is not None:
+        maxima = np.require(np.ma.filled(np.asanyarray(maxima, np.float64), np.nan), None, "CA")
+        if maxima.shape != series.grid:
+            raise InputError(f"mmm has the shape {maxima.shape}, not {series.grid}")
+        method.mmm_values = maxima.ctypes.data_as(ctypes.POINTER(ctypes.c_double))
+        method.mmm_count = maxima.size
+    runner = Runner(given)
+    given.refuse_rest("to coral stress in an array")
+    found = search_array(c.library.seaheat_array_coral, series, method, options, parts, runner)
+    return *found, options, method
+
+
+def maxima_at(maxima: Any, data: Labelled) -> Any:
+    """At the data's cells, and in their order."""
+    from ._saved import curves_at
+
+    if isinstance(maxima, (str, os.PathLike)):
+        maxima = _files.dataset_loader()(os.path.expanduser(maxima))
+    if not is_labelled(maxima):
+        raise TypeError("mmm for labelled data must be a number, a path, a DataArray or a Dataset")
+    if "mmm" not in (saved := as_dataset(maxima)):
+        raise InputError("the Dataset for mmm has no variable 'mmm'")
+    curves = saved[["mmm"]].rename(mmm="mean").expand_dims("slot")
+    return curves_at(curves, ["mean"], "slot", data)[0][0, ...]
+
+
+def in_labelled(source: Any, maxima: Any, parts: list[str], given: Keywords) -> Detection[Any]:
+    from ._datasets import coral_attributes, detection_dataset, report_attributes
+    from ._labels import open_labelled
+
+    data = open_labelled(source, given)
+    values = None if maxima is None else maxima_at(maxima, data)
+    found, report, options, method = in_series(data.series, values, parts, given)
+    settings = {
+        part: coral_attributes(method, part) | report_attributes(options, part, report)
+        for part in parts
+    }
+    datasets = {
+        part: detection_dataset(part, found, data, report, settings[part]) for part in parts
+    }
+    return Detection(**datasets, report=report)
+
+
+def coral(source: Any, **options: Unpack[CoralKeywords]) -> Detection[Any]:
+    """Computes HotSpots, Degree Heating Weeks and bleaching alerts, as NOAA Coral Reef Watch does.
+
+    `source` is as for `climatology()`, in host memory. Ask for parts as in `detect()`, with
+    `annual` and `daily`; by default, the first.
+
+    `mmm` gives the maximum monthly mean in degrees Celsius: a number, an array of the cells, a part
+    of an earlier result, or the path of one. The other keywords are the flags of `seaheat coral`.
+    """
+    given = Keywords(options)
+    asked = {part: given.pop(part) for part in ("annual", "daily") if part in given}
+    parts = {part: where for part, where in asked.items() if where} or {"annual": True}
+    maxima = None if isinstance(given.get("mmm"), numbers.Real) else given.pop("mmm", None)
+    if (paths := _files.paths_in(source)) is not None:
+        return in_files(paths, maxima, parts, given)
+    refuse_outputs(parts)
+    if is_labelled(source):
+        return in_labelled(source, maxima, list(parts), given)
+    series = open_series(source, given)
+    found, report, _, _ = in_series(series, maxima, list(parts), given)
+    return as_arrays(found, list(parts), series, report)

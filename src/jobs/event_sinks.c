@@ -1,0 +1,60 @@
+/* The steps that give the results of a pass by cell to files, or to the caller. */
+#include "base/numbers.h"
+#include "base/ranks.h"
+#include "jobs/event_steps.h"
+#include "product/event_writer.h"
+
+seaheat_status open_files(job_state *base, seaheat_error *error)
+{
+    event_job *self = (event_job *)base;
+    const destinations *places = &self->results.places;
+    TRY(results_open_files(&self->results, &self->task, &self->saved_curves, base->log, error));
+    return !uses_saved_curves(self) || places->annex
+               ? SEAHEAT_OK
+               : curves_copy(&self->curves, places->scratch, &base->run, error);
+}
+
+seaheat_status finish_files(job_state *base, seaheat_error *error)
+{
+    event_job *self = (event_job *)base;
+    TRY(journal_count_events(base->log, &base->report.events, error));
+    return results_finish_files(&self->results, &self->task, base->log, error);
+}
+
+void report_files(job_state *base)
+{
+    const event_job *self = (event_job *)base;
+    seaheat_report *report = &base->report;
+    report_events(base);
+    const uint64_t ranks = (uint64_t)rank_count(&base->run);
+    const uint64_t spooled =
+        self->rules.events ? report->events * spooled_event_bytes(&self->task) : 0;
+    const uint64_t held = size_min(spooled, ranks * spare_memory(&self->pass.plan, &base->run));
+    report->planned_memory_bytes += held / ranks;
+    const output_needs disk = disk_needs(self, report->events);
+    report->scratch_bytes = disk.scratch - held;
+    report->bytes_written = disk.stored;
+}
+
+seaheat_status open_memory(job_state *base, seaheat_error *error)
+{
+    event_job *self = (event_job *)base;
+    return results_open_memory(&self->results, &self->task, self->parts, error);
+}
+
+seaheat_status finish_memory(job_state *base, seaheat_error *error)
+{
+    event_job *self = (event_job *)base;
+    base->report.events = self->totals.events;
+    return results_finish_memory(&self->results, &self->task, self->totals.events, &base->run,
+                                 error);
+}
+
+void report_memory(job_state *base)
+{
+    event_job *self = (event_job *)base;
+    detection_results *results = &self->results;
+    report_events(base);
+    self->found = results->found ? &results->found->shown : NULL;
+    results->found = NULL;
+}
