@@ -557,10 +557,10 @@ typedef struct {
 typedef struct {
     size_t count;
     const seaheat_date *dates;
-    const double *values; /* daily temperatures, or the annual variable */
-    const double *means;  /* these two, unless annual */
+    const double *values; /* daily temperatures, or the annual or coral variable */
+    const double *means;  /* these two, unless annual or of coral */
     const double *thresholds;
-    const double *categories; /* if daily */
+    const double *categories; /* if daily; of coral, the alerts */
     double percentile;        /* NaN where unknown, as the place may be */
     double longitude, latitude;
     const bool *is_incomplete; /* if annual: the year has valid days, but too few */

@@ -7,7 +7,8 @@
 
 enum {
     LONGEST_SHOWN_WHOLE = 3 * 366,
-    HALF_YEAR = 183
+    HALF_YEAR = 183,
+    LEGEND_Y = SERIES_HEIGHT - 13
 };
 
 typedef struct {
@@ -175,7 +176,7 @@ static int shade_events(cairo_t *canvas, const frame *plot, const seaheat_series
 
 /* ---- The panel ----------------------------------------------------------------------------- */
 
-/* Both return where the next entry starts. */
+/* All three return where the next entry starts. */
 static double name_entry(cairo_t *canvas, double x, double y, const char *name)
 {
     return x + 4 + draw_text(canvas, x + 4, y, (text_style){.size = 7.5}, name) + 10;
@@ -190,10 +191,16 @@ static double line_entry(cairo_t *canvas, double x, double y, line_style style, 
     return name_entry(canvas, x + length, y, name);
 }
 
+static double swatch_entry(cairo_t *canvas, double x, colour paint, const char *name)
+{
+    const double width = 7;
+    fill_box(canvas, (box){x, LEGEND_Y - width / 2, width, width}, paint);
+    return name_entry(canvas, x + width, LEGEND_Y, name);
+}
+
 static void draw_legend(cairo_t *canvas, const seaheat_series *series, int highest, bool is_cold)
 {
-    const double y = SERIES_HEIGHT - 13;
-    const double swatch = 7;
+    const double y = LEGEND_Y;
     const label threshold = isnan(series->percentile)
                                 ? make_label("Threshold")
                                 : make_label("Threshold (P%g)", series->percentile);
@@ -204,23 +211,25 @@ static void draw_legend(cairo_t *canvas, const seaheat_series *series, int highe
     x = line_entry(canvas, x, y, mean_line, "Mean");
     x = line_entry(canvas, x, y, threshold_line, threshold.text);
     for (int category = 1; category <= highest; category++) {
-        fill_box(canvas, (box){x, y - swatch / 2, swatch, swatch},
-                 category_colour(category, is_cold));
-        x = name_entry(canvas, x + swatch, y, category_name(category));
+        x = swatch_entry(canvas, x, category_colour(category, is_cold), category_name(category));
     }
+}
+
+static label span_label(const seaheat_series *series)
+{
+    const seaheat_date first = series->dates[0];
+    const seaheat_date last = series->dates[series->count - 1];
+    return make_label(", %d %.3s %d to %d %.3s %d", first.day, month_name(first.month), first.year,
+                      last.day, month_name(last.month), last.year);
 }
 
 static label usual_title(const seaheat_series *series, bool is_cold)
 {
-    const seaheat_date first = series->dates[0];
-    const seaheat_date last = series->dates[series->count - 1];
     if (!series->values) {
         return make_label("Climatology%s", place_label(series).text);
     }
-    return make_label("Marine %s%s, %d %.3s %d to %d %.3s %d",
-                      is_cold ? "cold spells" : "heatwaves", place_label(series).text, first.day,
-                      month_name(first.month), first.year, last.day, month_name(last.month),
-                      last.year);
+    return make_label("Marine %s%s%s", is_cold ? "cold spells" : "heatwaves",
+                      place_label(series).text, span_label(series).text);
 }
 
 void draw_days(cairo_t *canvas, const panel *shown)
@@ -250,4 +259,54 @@ void draw_days(cairo_t *canvas, const panel *shown)
     outline_box(canvas, plot.area);
     draw_legend(canvas, &series, highest, is_cold);
     draw_title(canvas, shown, FRAME_LEFT, usual_title(&series, is_cold));
+}
+
+/* ---- Coral stress -------------------------------------------------------------------------- */
+
+/* Each day's bar from zero has the colour of its alert. Returns where the legend goes on. */
+static double shade_alert(cairo_t *canvas, const frame *plot, const seaheat_series *series,
+                          int alert, double x)
+{
+    const double day_width = frame_x(plot, 1) - frame_x(plot, 0);
+    const double zero = frame_y(plot, 0);
+    bool is_shown = false;
+    cairo_save(canvas);
+    clip_to_frame(canvas, plot);
+    for (size_t day = 0; day < series->count; day++) {
+        if (series->categories[day] == alert && isfinite(series->values[day])) {
+            cairo_rectangle(canvas, frame_x(plot, (double)day - 0.5), zero, day_width,
+                            frame_y(plot, series->values[day]) - zero);
+            is_shown = true;
+        }
+    }
+    use_colour(canvas, alert_colour(alert));
+    cairo_fill(canvas);
+    cairo_restore(canvas);
+    return is_shown ? swatch_entry(canvas, x, alert_colour(alert), alert_name(alert)) : x;
+}
+
+void draw_stress(cairo_t *canvas, const panel *shown)
+{
+    const seaheat_series *series = shown->excerpt->series;
+    const char *name = variable_name(shown->excerpt);
+    range values = {0, 0};
+    for (size_t i = 0; i < series->count; i++) {
+        widen(&values, series->values[i]);
+    }
+    const frame plot =
+        start_chart(canvas, shown, (range){-0.5, (double)series->count - 0.5}, values, name);
+    double x = FRAME_LEFT;
+    for (int alert = 0; alert < ALERT_COUNT; alert++) {
+        x = shade_alert(canvas, &plot, series, alert, x);
+    }
+    cairo_save(canvas);
+    clip_to_frame(canvas, &plot);
+    draw_line(canvas, &plot, series->values, series->count, value_line);
+    cairo_restore(canvas);
+
+    draw_time_axis(canvas, &plot, series);
+    outline_box(canvas, plot.area);
+    draw_title(
+        canvas, shown, FRAME_LEFT,
+        make_label("Coral heat stress%s%s", place_label(series).text, span_label(series).text));
 }

@@ -14,6 +14,9 @@ void draw_map(cairo_t *canvas, const panel *shown, int dpi);
 /* A daily series, or a climatology's curves. */
 void draw_days(cairo_t *canvas, const panel *shown);
 
+/* In days.c: those of coral stress. */
+void draw_stress(cairo_t *canvas, const panel *shown);
+
 void draw_years(cairo_t *canvas, const panel *shown);
 
 #endif

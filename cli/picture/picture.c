@@ -41,6 +41,8 @@ static cairo_status_t draw_panels(cairo_surface_t *surface, double scale, const 
             draw_map(canvas, &panels[i], dpi);
         } else if (panels[i].excerpt->kind == SEAHEAT_RESULT_ANNUAL) {
             draw_years(canvas, &panels[i]);
+        } else if (!panels[i].excerpt->series->means) {
+            draw_stress(canvas, &panels[i]);
         } else {
             draw_days(canvas, &panels[i]);
         }

@@ -100,6 +100,8 @@ def test_each_alert_begins_at_its_edge(seaheat, tmp_path):
     expected = [0, 1, 1] + [2] * 27 + [3] * 7 + [4] * 7 + [5] * 7 + [6] * 7 + [7] * 13
     np.testing.assert_array_equal(found["alert"], [np.nan] * 83 + expected)
     assert found["dhw"][113] == 4
+    early = "coral", "in.nc", "--mmm=28", "--daily=d.csv", "--period=1985-01-01:1985-03-24"
+    assert "need 84 days, but the input has 83" in seaheat(*early).stderr
 
 
 @pytest.fixture

@@ -183,8 +183,10 @@ def test_coral_stress_has_the_colours_of_its_alerts(results, seaheat, plot, tmp_
         calm, level_2 = (where(picture, own) for own in ((200, 250, 250), (150, 0, 0)))
         assert calm[0].size > 5 * level_2[0].size > calm[0].size / 4
         assert np.median(level_2[1]) > np.median(calm[1])
-    assert plot("years.nc", "--point=181,2").size > 0
-    assert "as maps" in seaheat("plot", "days.nc", "--point=181,2", "-o", "o.png", code=1).stderr
+    period = "--period={}-{:02}-{:02}:{}-{:02}-{:02}".format(*DAYS[PEAK - 9], *DAYS[PEAK + 9])
+    picture = plot("days.nc", "--point=181,2", period)
+    level_1, level_2 = (where(picture, own) for own in ((240, 0, 0), (150, 0, 0)))
+    assert level_1[1].max() < level_2[1].max() and level_2[0].min() < level_1[0].min()
     in_celsius = plot("years.nc", "--var=mmm", "--range=16,18.5")[:, :150]
     in_kelvin = plot("years.nc", "--var=mmm", "--range=289.15,291.65", "--units=K")[:, :150]
     assert (in_kelvin == in_celsius).all()

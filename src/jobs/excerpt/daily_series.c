@@ -1,5 +1,5 @@
 /* One cell's temperatures, curves and categories: from a daily CSV, or from a daily netCDF file
- * with its climatology. */
+ * with its climatology. Or its coral stress. */
 #include <string.h>
 
 #include "base/numbers.h"
@@ -243,26 +243,44 @@ static seaheat_status add_curves(extraction *job, saved_result *curves, const do
                 curves->path, job->options.path);
 }
 
+/* The period's values of one variable, with another as their categories. */
+static seaheat_status read_days(extraction *job, size_t which, const char *classes, double **values,
+                                seaheat_error *error)
+{
+    saved_result *source = &job->source;
+    seaheat_series *series = &job->series;
+    size_t category;
+    size_t skipped;
+    rectangle cell;
+    double *categories;
+    const int first_day = day_from_date(source->calendar, source->steps[0]);
+    TRY(saved_choose(source, classes, &category, error));
+    TRY(take_period(job, source->calendar, first_day, source->step_count, &skipped, error));
+    TRY(choose_cell(job, &cell, error));
+    TRY(read_cell(job, source, which, &cell, skipped, series->count, values, error));
+    TRY(read_cell(job, source, category, &cell, skipped, series->count, &categories, error));
+    series->values = *values;
+    series->categories = categories;
+    return SEAHEAT_OK;
+}
+
+seaheat_status extract_stress(extraction *job, seaheat_error *error)
+{
+    size_t which;
+    double *values;
+    TRY(choose_series(job, job->options.variable ? job->options.variable : "dhw", &which, error));
+    return read_days(job, which, "alert", &values, error);
+}
+
 seaheat_status extract_days(extraction *job, seaheat_error *error)
 {
     saved_result *source = &job->source;
     seaheat_series *series = &job->series;
     size_t anomaly;
-    size_t category;
-    TRY(saved_choose(source, series_statistics[SERIES_ANOMALY].name, &anomaly, error));
-    TRY(saved_choose(source, series_statistics[SERIES_CATEGORY].name, &category, error));
-    TRY(name_series(job, source->variables[anomaly].units, error));
-
-    size_t skipped;
-    rectangle cell;
     double *values;
-    double *categories;
-    const int first_day = day_from_date(source->calendar, source->steps[0]);
-    TRY(take_period(job, source->calendar, first_day, source->step_count, &skipped, error));
-    TRY(choose_cell(job, &cell, error));
-    TRY(read_cell(job, source, anomaly, &cell, skipped, series->count, &values, error));
-    TRY(read_cell(job, source, category, &cell, skipped, series->count, &categories, error));
-    series->categories = categories;
+    TRY(saved_choose(source, series_statistics[SERIES_ANOMALY].name, &anomaly, error));
+    TRY(name_series(job, source->variables[anomaly].units, error));
+    TRY(read_days(job, anomaly, series_statistics[SERIES_CATEGORY].name, &values, error));
 
     saved_result curves;
     seaheat_status status = saved_open(job->options.climatology, &curves, error);
@@ -274,6 +292,5 @@ seaheat_status extract_days(extraction *job, seaheat_error *error)
     for (size_t i = 0; i < series->count; i++) {
         values[i] += series->means[i];
     }
-    series->values = values;
     return SEAHEAT_OK;
 }

@@ -48,19 +48,17 @@ static const char *find_misfit(const seaheat_excerpt_options *options, const sav
     if (is_series && (options->has_year || options->has_day || options->has_region)) {
         return "gives the series of one cell, but --day, --year and --region are for maps";
     }
-    if (is_daily_series && source->is_coral) {
-        return "daily coral stress is drawn as maps; for one cell, draw its --annual result";
-    }
     if (options->has_period && !is_daily_series) {
         return "--period is for a series from a --daily file";
     }
-    if (options->climatology && (!is_daily_series || source->is_table)) {
-        return "--climatology is for a series from a --daily netCDF file, at a --point";
+    const bool is_temperature = is_daily_series && !source->is_coral;
+    if (options->climatology && (!is_temperature || source->is_table)) {
+        return "--climatology is for a series from a --daily netCDF file of detect, at a --point";
     }
-    if (is_daily_series && options->variable) {
+    if (is_temperature && options->variable) {
         return "its series is the temperature; --var is for its maps";
     }
-    if (is_daily_series && !source->is_table && !options->climatology) {
+    if (is_temperature && !source->is_table && !options->climatology) {
         return "holds only anomalies; for a series, pass the --climatology that it was made with";
     }
     if ((options->has_point || options->has_region) && !grid_has_places(&source->cells)) {
@@ -98,7 +96,9 @@ static seaheat_status extract(extraction *job, seaheat_error *error)
     case SEAHEAT_RESULT_ANNUAL:
         return extract_years(job, error);
     default:
-        return source->is_table ? extract_table(job, error) : extract_days(job, error);
+        return source->is_table   ? extract_table(job, error)
+               : source->is_coral ? extract_stress(job, error)
+                                  : extract_days(job, error);
     }
 }
 

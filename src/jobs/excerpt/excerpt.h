@@ -28,6 +28,11 @@ seaheat_status extract_map(extraction *job, seaheat_error *error);
 seaheat_status extract_curves(extraction *job, seaheat_error *error);
 seaheat_status extract_years(extraction *job, seaheat_error *error);
 
+/* In series.c: the variable of that name or the main one, which must have steps, and names the
+ * excerpt. */
+seaheat_status choose_series(extraction *job, const char *name, size_t *which,
+                             seaheat_error *error);
+
 /* In series.c: the sea cell nearest to --point, or the only one. It becomes the series' place. */
 seaheat_status choose_cell(extraction *job, rectangle *cell, seaheat_error *error);
 
@@ -38,6 +43,7 @@ seaheat_status read_cell(extraction *job, const saved_result *from, size_t which
 
 /* In daily_series.c. */
 seaheat_status extract_days(extraction *job, seaheat_error *error);
+seaheat_status extract_stress(extraction *job, seaheat_error *error);
 seaheat_status extract_table(extraction *job, seaheat_error *error);
 
 #endif

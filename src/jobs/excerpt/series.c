@@ -100,25 +100,31 @@ seaheat_status extract_curves(extraction *job, seaheat_error *error)
     return spread_over_year(job, means, thresholds, error);
 }
 
-seaheat_status extract_years(extraction *job, seaheat_error *error)
+seaheat_status choose_series(extraction *job, const char *name, size_t *which, seaheat_error *error)
 {
     saved_result *source = &job->source;
-    size_t which;
-    TRY(saved_choose(source, job->options.variable, &which, error));
-    const product_variable *shown = &source->variables[which];
+    TRY(saved_choose(source, name, which, error));
+    const product_variable *shown = &source->variables[*which];
     if (!shown->has_steps) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: \"%s\" is one number for each cell, not a series", source->path,
                     shown->name);
     }
+    return name_excerpt(job, shown, error);
+}
+
+seaheat_status extract_years(extraction *job, seaheat_error *error)
+{
+    saved_result *source = &job->source;
     seaheat_series *series = &job->series;
+    size_t which;
     series->count = source->step_count;
     rectangle cell;
     size_t coverage;
     double least;
     double *values;
     double *covered;
-    TRY(name_excerpt(job, shown, error));
+    TRY(choose_series(job, job->options.variable, &which, error));
     TRY(choose_cell(job, &cell, error));
     TRY(read_cell(job, source, which, &cell, 0, series->count, &values, error));
     TRY(saved_choose_coverage(source, &coverage, &least, error));

@@ -41,7 +41,7 @@ static shown_values list_values(const extraction *job)
     return (shown_values){
         {(double *)series->means, (double *)series->thresholds, (double *)series->values},
         series->count,
-        kind == SEAHEAT_RESULT_ANNUAL};
+        kind == SEAHEAT_RESULT_ANNUAL || job->source.is_coral};
 }
 
 /* A mean between these may be the warmest sea's in Celsius, or the coldest's in Fahrenheit. */

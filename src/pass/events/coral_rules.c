@@ -153,6 +153,13 @@ seaheat_status settle_coral_days(detection *search, const seaheat_run_options *r
 {
     day_range *days = &search->searched;
     *days = within_record(search, (day_range){search->first_day - LEAD_DAYS, search->last_day});
+    const int known = search->last_day - search->source->first_day + 1;
+    if (known < SUMMED_DAYS) {
+        tell(run, SEAHEAT_WARNING,
+             "Degree Heating Weeks and alerts need %d days, but the input has %d up to the "
+             "period's end; only HotSpots have values",
+             SUMMED_DAYS, known);
+    }
     if (!fits_maxima(search->coral)) {
         return SEAHEAT_OK;
     }
