@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "jobs/event_steps.h"
-#include "pass/events/coral_rules.h"
+#include "pass/events/coral/rules.h"
 #include "pass/events/rules.h"
 
 typedef struct {

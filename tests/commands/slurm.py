@@ -47,6 +47,9 @@ OPEN_MPI = {
     "OMPI_MCA_btl_tcp_if_include": "lo",
     "OMPI_MCA_oob_tcp_if_include": "lo",
     "OMPI_MCA_mpi_yield_when_idle": "1",
+    # Otherwise, under load, a rank may leave MPI_Init early, and its first message crash another.
+    "SLURM_PMIX_FENCE": "tree",
+    "SLURM_PMIX_DIRECT_CONN": "false",
 }
 
 

@@ -5,10 +5,10 @@
 #include "base/machine.h"
 #include "base/numbers.h"
 #include "base/ranks.h"
+#include "pass/events/coral/stress_band.h"
 #include "pass/events/curve_maker.h"
 #include "pass/events/daily.h"
 #include "pass/events/lister.h"
-#include "pass/events/stress_band.h"
 
 typedef struct {
     event_harvest harvest;

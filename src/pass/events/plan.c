@@ -2,7 +2,7 @@
 #include "pass/events/pass.h"
 
 #include "base/numbers.h"
-#include "pass/events/coral_rules.h"
+#include "pass/events/coral/rules.h"
 #include "pass/events/reach.h"
 #include "pass/events/trend.h"
 #include "product/ice.h"

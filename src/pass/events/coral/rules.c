@@ -1,4 +1,4 @@
-#include "pass/events/coral_rules.h"
+#include "pass/events/coral/rules.h"
 
 #include "base/options.h"
 #include "kernel/coral/maximum.h"

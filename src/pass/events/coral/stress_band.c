@@ -1,4 +1,4 @@
-#include "pass/events/stress_band.h"
+#include "pass/events/coral/stress_band.h"
 
 #include "backend/cpu/searcher.h"
 #include "base/machine.h"

@@ -1,6 +1,6 @@
 /* One thread's band on the host, where the job is coral stress. */
-#ifndef SEAHEAT_PASS_EVENTS_STRESS_BAND_H
-#define SEAHEAT_PASS_EVENTS_STRESS_BAND_H
+#ifndef SEAHEAT_PASS_EVENTS_CORAL_STRESS_BAND_H
+#define SEAHEAT_PASS_EVENTS_CORAL_STRESS_BAND_H
 
 #include "kernel/coral/stress.h"
 #include "pass/events/cube_store.h"
