@@ -108,9 +108,10 @@ seaheat_status seaheat_coral(const seaheat_input_options *input, const seaheat_c
 {
     static const job_steps steps = {import,     open_outputs, survey,       attempt,
                                     open_files, finish_files, report_files, close_events};
-    coral_job self = {.events.base = {{run, report, input, .output = output}, &steps, if_empty},
-                      .events.asked_rules = options,
-                      .asked = coral};
+    coral_job self = {
+        .events.base = {{run, report, input, .output = output}, &steps, .if_empty = if_empty},
+        .events.asked_rules = options,
+        .asked = coral};
     return run_job(&self.events.base, error);
 }
 
@@ -121,10 +122,11 @@ seaheat_status seaheat_array_coral(const seaheat_array *array, const seaheat_cor
 {
     static const job_steps steps = {import,      refuse_card,   survey,        attempt,
                                     open_memory, finish_memory, report_memory, close_events};
-    coral_job self = {.events.base = {{run, report, .is_on_array = true, array}, &steps, if_empty},
-                      .events.asked_rules = options,
-                      .events.parts = parts,
-                      .asked = coral};
+    coral_job self = {
+        .events.base = {{run, report, .is_on_array = true, array}, &steps, .if_empty = if_empty},
+        .events.asked_rules = options,
+        .events.parts = parts,
+        .asked = coral};
     const seaheat_status status = run_job(&self.events.base, error);
     *found = self.events.found;
     return status;

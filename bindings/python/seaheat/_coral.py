@@ -46,7 +46,9 @@ def in_series(
 ) -> tuple[Findings, Report, c.DetectOptions, c.CoralOptions]:
     method, options = coral_options(given), report_options(given)
     if maxima is not None:
-        maxima = np.require(np.ma.filled(np.asanyarray(maxima, np.float64), np.nan), None, "CA")
+        maxima = np.require(
+            np.ma.filled(np.asanyarray(maxima, np.float64), np.nan), None, ["C", "A"]
+        )
         if maxima.shape != series.grid:
             raise InputError(f"mmm has the shape {maxima.shape}, not {series.grid}")
         method.mmm_values = maxima.ctypes.data_as(ctypes.POINTER(ctypes.c_double))

@@ -128,8 +128,9 @@ INLINE void describe_event(const open_events *open, int lane, const band *view, 
     ended->peak = peak - view->period.first;
     ended->end = last - view->period.first;
     ended->rank = ended->judged_days = 0;
-    ended->truncated = starts_record || ends_record || !is_judged(view, days.first - 1, cell) ||
-                       !is_judged(view, days.end, cell);
+    ended->truncated =
+        (int16_t)(starts_record || ends_record || !is_judged(view, days.first - 1, cell) ||
+                  !is_judged(view, days.end, cell));
     ended->rate_onset =
         rate(anomaly, real_at(open->first[ANOMALY], lane), anomaly_on(view, days.first - 1, cell),
              peak - days.first, starts_record);
@@ -138,7 +139,7 @@ INLINE void describe_event(const open_events *open, int lane, const band *view, 
     ended->category = 0;
     for (int i = 0; i < CLASS_COUNT; i++) {
         ended->class_days[i] = days_of_class(open->at_least, i, lane);
-        ended->category += real_at(open->at_least[i + 1], lane) > 0;
+        ended->category = (int16_t)(ended->category + (real_at(open->at_least[i + 1], lane) > 0));
     }
     const band_day peak_day = band_at(view, peak);
     const double value =
