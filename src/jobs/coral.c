@@ -1,6 +1,4 @@
 /* Coral stress, in files or in an array: the pass of detection, with other work on each band. */
-#include <string.h>
-
 #include "jobs/event_steps.h"
 #include "pass/events/coral/rules.h"
 #include "pass/events/rules.h"
@@ -18,7 +16,7 @@ static seaheat_status import(job_state *base, seaheat_error *error)
 {
     coral_job *self = (coral_job *)base;
     event_job *events = &self->events;
-    if (strcmp(base->run.backend, "auto") != 0 && strcmp(base->run.backend, "cpu") != 0) {
+    if (names_other_backend(&base->run)) {
         return FAIL(error, SEAHEAT_ERROR_USAGE,
                     "--backend is %s, but coral stress runs on the CPU; leave it out",
                     base->run.backend);
@@ -40,14 +38,6 @@ static seaheat_status import(job_state *base, seaheat_error *error)
                                .coral = &self->options,
                                .percentile = NAN};
     return coral_rules_import(&self->options, self->asked, &events->rules, events->parts, error);
-}
-
-static seaheat_status open_outputs(job_state *base, seaheat_error *error)
-{
-    event_job *self = (event_job *)base;
-    TRY(destinations_open(&self->results.places, &self->rules, &base->run, error));
-    base->stagings = self->results.places.all;
-    return SEAHEAT_OK;
 }
 
 static seaheat_status refuse_card(job_state *base, seaheat_error *error)
@@ -106,7 +96,7 @@ seaheat_status seaheat_coral(const seaheat_input_options *input, const seaheat_c
                              const seaheat_output_options *output, const seaheat_run_options *run,
                              seaheat_report *report, seaheat_error *error)
 {
-    static const job_steps steps = {import,     open_outputs, survey,       attempt,
+    static const job_steps steps = {import,     stage_files,  survey,       attempt,
                                     open_files, finish_files, report_files, close_events};
     coral_job self = {
         .events.base = {{run, report, input, .output = output}, &steps, .if_empty = if_empty},

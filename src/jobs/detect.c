@@ -21,8 +21,7 @@ static seaheat_status import(job_state *base, seaheat_error *error)
 static seaheat_status open_outputs(job_state *base, seaheat_error *error)
 {
     event_job *self = (event_job *)base;
-    TRY(destinations_open(&self->results.places, &self->rules, &base->run, error));
-    base->stagings = self->results.places.all;
+    TRY(stage_files(base, error));
     TRY(engine_open(&base->run, &self->recipe.backend, error));
     return self->task.made
                ? SEAHEAT_OK

@@ -4,6 +4,14 @@
 #include "jobs/event_steps.h"
 #include "product/event_writer.h"
 
+seaheat_status stage_files(job_state *base, seaheat_error *error)
+{
+    event_job *self = (event_job *)base;
+    TRY(destinations_open(&self->results.places, &self->rules, &base->run, error));
+    base->stagings = self->results.places.all;
+    return SEAHEAT_OK;
+}
+
 seaheat_status open_files(job_state *base, seaheat_error *error)
 {
     event_job *self = (event_job *)base;

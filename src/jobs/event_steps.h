@@ -43,6 +43,7 @@ void report_events(job_state *base);
 void close_events(job_state *base);
 
 /* In event_sinks.c. */
+seaheat_status stage_files(job_state *base, seaheat_error *error);
 seaheat_status open_files(job_state *base, seaheat_error *error);
 seaheat_status finish_files(job_state *base, seaheat_error *error);
 void report_files(job_state *base);

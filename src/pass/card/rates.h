@@ -1,5 +1,5 @@
 /* What the steps of a pass on a card take, in seconds, as measured on a Xeon host with an H200.
- * docs/backends.md states the model. */
+ * docs/cards.md states the model. */
 #ifndef SEAHEAT_PASS_CARD_RATES_H
 #define SEAHEAT_PASS_CARD_RATES_H
 

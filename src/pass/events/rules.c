@@ -73,7 +73,7 @@ static seaheat_status check_rules(const seaheat_detect_options *rules, int parts
     return check_summaries(rules, parts, error);
 }
 
-static bool names_other_backend(const seaheat_run_options *run)
+bool names_other_backend(const seaheat_run_options *run)
 {
     return strcmp(run->backend, "auto") != 0 && strcmp(run->backend, "cpu") != 0;
 }

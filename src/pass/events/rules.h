@@ -28,6 +28,9 @@ day_range within_record(const detection *search, day_range days);
 seaheat_status settle_period(detection *search, const seaheat_run_options *run,
                              seaheat_error *error);
 
+/* Than "auto" and "cpu". */
+bool names_other_backend(const seaheat_run_options *run);
+
 /* The seaheat_parts that have a file. */
 int named_parts(const seaheat_detect_options *rules);
 
