@@ -7,6 +7,7 @@ from pathlib import Path
 
 import oracle
 import pytest
+import running
 
 
 def pytest_addoption(parser):
@@ -57,6 +58,11 @@ def cairo(request):
     """The build says whether it lacks cairo, so that no failure of the command can cause a skip."""
     if request.config.getoption("without_cairo"):
         pytest.skip("built without cairo")
+
+
+@pytest.fixture
+def disk(tmp_path, monkeypatch):
+    return running.Disk(tmp_path, monkeypatch)
 
 
 @pytest.fixture

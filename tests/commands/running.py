@@ -28,6 +28,24 @@ MPI_ENVIRONMENT = {
 }
 
 
+class Disk:
+    """See tests/support/mock_disk.c."""
+
+    def __init__(self, folder, monkeypatch):
+        self.log = folder / "calls"
+        self.set = monkeypatch.setenv
+        self.unset = monkeypatch.delenv
+        library = Path(os.environ["SEAHEAT"]).resolve().parent.parent / "lib/libmock_disk.so"
+        assert library.exists()
+        self.set("LD_PRELOAD", str(library))
+        self.set("MOCK_LOG", str(self.log))
+
+    def calls(self, name=None):
+        """Each is a process, a call and two paths."""
+        lines = self.log.read_text().splitlines() if self.log.exists() else []
+        return [line.split("\t") for line in lines if name is None or f"\t{name}\t" in line]
+
+
 def write_years(folder, storage, shape=(24, 100), years=3):
     """One packed file a year, with land and some missing values."""
     random = np.random.default_rng(1)
@@ -143,12 +161,12 @@ def creep(process, is_far_enough):
     """Lets a job run for moments, with a checkpoint's wait between them, so that a small one can be
     caught on the way on any machine. Returns its workers, stopped, or none if it has ended."""
     while pids := workers(process):
+        send(pids, signal.SIGCONT)
         time.sleep(0.01)
         send(pids, signal.SIGSTOP)
         if is_far_enough():
             return pids
         time.sleep(0.11)
-        send(pids, signal.SIGCONT)
     return []
 
 

@@ -30,29 +30,6 @@ JOBS = {
 SLOW = ("--backend", "reference", "--threads", 1, "--half-window", 40)
 
 
-class Disk:
-    """See tests/support/mock_disk.c."""
-
-    def __init__(self, folder, monkeypatch):
-        self.log = folder / "calls"
-        self.set = monkeypatch.setenv
-        self.unset = monkeypatch.delenv
-        library = Path(os.environ["SEAHEAT"]).resolve().parent.parent / "lib/libmock_disk.so"
-        assert library.exists()
-        self.set("LD_PRELOAD", str(library))
-        self.set("MOCK_LOG", str(self.log))
-
-    def calls(self, name=None):
-        """Each is a process, a call and two paths."""
-        lines = self.log.read_text().splitlines() if self.log.exists() else []
-        return [line.split("\t") for line in lines if name is None or f"\t{name}\t" in line]
-
-
-@pytest.fixture
-def disk(tmp_path, monkeypatch):
-    return Disk(tmp_path, monkeypatch)
-
-
 @pytest.fixture
 def work(tmp_path):
     write_years(tmp_path / "in", "contiguous", shape=(6, 50))

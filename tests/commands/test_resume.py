@@ -21,8 +21,16 @@ JOBS = {
     "saved": ("detect", *INPUT, "--climatology=../saved.nc", "--events=e.nc", "--annual=a.nc"),
 }
 JOBS["detect"] += ("--half-window=1", "--min-samples=1", "--min-duration=2")  # quick, and eventful
+JOBS["mcc2026"] += ("--half-window=15",)  # long enough to be caught on the way
 JOBS["period"] = (*JOBS["saved"], "--period=2000-07-01:2002-03-01", "--max-gap=20")
 SLOW = ("--backend", "reference", "--threads", 1)
+
+
+@pytest.fixture(autouse=True)
+def instant_syncs(request):
+    """On a busy disk, these small jobs would be over before their first checkpoint is."""
+    if not request.config.getoption("sanitized"):  # a sanitizer must be the first library
+        request.getfixturevalue("disk")
 
 
 def journal_bytes(folder):
