@@ -337,6 +337,12 @@ typedef enum {
     SEAHEAT_EDGES_BASELINE = 1 /* they stop at its ends */
 } seaheat_edges;
 
+/* What a threshold is the percentile of. */
+typedef enum {
+    SEAHEAT_POOL_VALUES = 0,
+    SEAHEAT_POOL_ANOMALIES = 1 /* each from its own day's mean, to which the result is added */
+} seaheat_pool;
+
 /* The defaults are those of Hobday et al. (2016). docs/definitions.md gives the arithmetic. */
 typedef struct {
     size_t size;
@@ -359,13 +365,23 @@ typedef struct {
     char reserved[4];
     /* Gives a result even where a window reaches into a season that the record never has. */
     bool keeps_season_ends;
-    char also_reserved[7];
+
+    /* docs/baselines.md defines the rest, and tells which go together. */
+    bool detrends; /* takes each cell's trend out, which detection adds to the curves again */
+    bool is_like_heatwaver; /* lays the years out, fills holes and rounds as heatwaveR does */
+    /* The next three are for detection with curves that are made on the way. */
+    bool leaves_out;  /* no year of the baseline is judged by its own values */
+    int moving_years; /* each year's baseline is that many before it; 0: one for all */
+    bool is_centred;  /* or that many around it */
+    char also_reserved[3];
+    seaheat_pool pool;
 } seaheat_climatology_options;
 
 SEAHEAT_API void seaheat_climatology_options_init(seaheat_climatology_options *options,
                                                   size_t size);
 
-/* Resets initialised `options` to "hobday" or "mcc2026", and gives that preset's layout. */
+/* Resets initialised `options` to "hobday", "heatwaver" or "mcc2026", and gives that preset's
+ * layout. */
 SEAHEAT_API seaheat_status seaheat_preset(const char *name, seaheat_climatology_options *options,
                                           seaheat_layout *layout, seaheat_error *error);
 
@@ -402,8 +418,8 @@ typedef struct {
     int min_duration;    /* of a run beyond the threshold, 5 days */
     int max_gap;         /* between two runs of one event, 2 days */
     double min_coverage; /* the share of its days (0.9) that a year needs to count in a trend */
-    /* In kelvin (0.25): the least distance of the threshold from a mean near freezing. 0 also makes
-     * frozen water count as cold. */
+    /* In kelvin: the least distance of the threshold from a mean near freezing. 0 also makes frozen
+     * water count as cold. NaN: 0.25, but 0 for curves like heatwaveR's. */
     double ice_margin;
     const char *save_climatology; /* where to keep the one that is made on the way, or NULL */
 

@@ -34,7 +34,7 @@ extern "C" {
 #endif
 
 #define SEAHEAT_MAX_SLOTS 366 /* days of the year */
-#define SEAHEAT_MAX_CURVES 18 /* the mean, the thresholds and the samples */
+#define SEAHEAT_MAX_CURVES 19 /* the mean, the thresholds, the samples and the slope */
 #define SEAHEAT_MAX_FLAG_TESTS 256
 
 /* ---- Input --------------------------------------------------------------------------------- */
@@ -172,8 +172,16 @@ typedef struct {
     char reserved[4];
     size_t cells; /* 0: whatever detection has */
 
-    /* As a file calls the mean, each threshold and the samples, in that order. Not after a dry run.
-     */
+    /* Of detrended curves: an array of each cell's change in a year, and the baseline in whose
+     * middle they hold. A job that detrends needs the array, and any other sets it to NULL. */
+    double *slope;
+    int first_year;
+    int last_year;
+    bool is_like_heatwaver;
+    char also_reserved[7];
+
+    /* As a file calls the mean, each threshold, the samples and any slope, in that order. Not after
+     * a dry run. */
     char variable_names[SEAHEAT_MAX_CURVES][32];
     char long_names[SEAHEAT_MAX_CURVES][48];
 } seaheat_curves;
@@ -230,6 +238,15 @@ typedef struct {
  * reach the host. A dry run gives NULL. Free the result with the last function. */
 SEAHEAT_API seaheat_status seaheat_array_detect(const seaheat_array *array,
                                                 const seaheat_curves *climatology,
+                                                const seaheat_detect_options *options, int parts,
+                                                const seaheat_run_options *run,
+                                                seaheat_detection **found, seaheat_report *report,
+                                                seaheat_error *error);
+
+/* The same with curves that are made on the way, as moving and left-out baselines must be. Their
+ * first percentile counts. */
+SEAHEAT_API seaheat_status seaheat_array_search(const seaheat_array *array,
+                                                const seaheat_climatology_options *climatology,
                                                 const seaheat_detect_options *options, int parts,
                                                 const seaheat_run_options *run,
                                                 seaheat_detection **found, seaheat_report *report,

@@ -10,7 +10,7 @@ module seaheat_c
         SEAHEAT_ERROR_BACKEND = 6, SEAHEAT_CANCELLED = 7, &
         SEAHEAT_NOTE = 0, SEAHEAT_WARNING = 1, &
         SEAHEAT_MAX_PERCENTILES = 16, SEAHEAT_MAX_MISSING_VALUES = 8, SEAHEAT_MAX_DEVICES = 64, &
-        SEAHEAT_MAX_MARKERS = 8, SEAHEAT_MAX_SLOTS = 366, SEAHEAT_MAX_CURVES = 18, &
+        SEAHEAT_MAX_MARKERS = 8, SEAHEAT_MAX_SLOTS = 366, SEAHEAT_MAX_CURVES = 19, &
         SEAHEAT_DATE_ORDER_EVIDENT = 0, SEAHEAT_DATE_ORDER_DMY = 1, SEAHEAT_DATE_ORDER_MDY = 2, &
         SEAHEAT_DATE_ORDER_YMD = 3, &
         SEAHEAT_QUANTITY_NAMED = 0, SEAHEAT_QUANTITY_WATER = 1, SEAHEAT_QUANTITY_OTHER = 2, &
@@ -18,6 +18,7 @@ module seaheat_c
         SEAHEAT_METHOD_LINEAR = 0, SEAHEAT_METHOD_HAZEN = 1, SEAHEAT_METHOD_MEDIAN_UNBIASED = 2, &
         SEAHEAT_LEAP_DAY_AVERAGE = 0, SEAHEAT_LEAP_DAY_OMIT = 1, &
         SEAHEAT_EDGES_RECORD = 0, SEAHEAT_EDGES_BASELINE = 1, &
+        SEAHEAT_POOL_VALUES = 0, SEAHEAT_POOL_ANOMALIES = 1, &
         SEAHEAT_TREND_LINEAR = 0, SEAHEAT_TREND_SEN = 1, &
         SEAHEAT_FLOAT64 = 0, SEAHEAT_FLOAT32 = 1, SEAHEAT_INT16 = 2, &
         SEAHEAT_PLACES_OF_CELLS = 0, SEAHEAT_LATITUDES_OF_ROWS = 1, &
@@ -125,8 +126,11 @@ module seaheat_c
         integer(c_size_t) :: percentile_count
         integer(c_int) :: method, smooth, leap_day, edges, min_samples
         character(kind=c_char) :: reserved(4)
-        logical(c_bool) :: keeps_season_ends
-        character(kind=c_char) :: also_reserved(7)
+        logical(c_bool) :: keeps_season_ends, detrends, is_like_heatwaver, leaves_out
+        integer(c_int) :: moving_years
+        logical(c_bool) :: is_centred
+        character(kind=c_char) :: also_reserved(3)
+        integer(c_int) :: pool
     end type
 
     type, bind(c) :: seaheat_detect_options
@@ -195,6 +199,10 @@ module seaheat_c
         integer(c_int) :: quantity
         character(kind=c_char) :: reserved(4)
         integer(c_size_t) :: cells
+        type(c_ptr) :: slope
+        integer(c_int) :: first_year, last_year
+        logical(c_bool) :: is_like_heatwaver
+        character(kind=c_char) :: also_reserved(7)
         character(kind=c_char) :: variable_names(32, SEAHEAT_MAX_CURVES)
         character(kind=c_char) :: long_names(48, SEAHEAT_MAX_CURVES)
     end type
@@ -355,6 +363,19 @@ module seaheat_c
             import
             type(seaheat_array), intent(in) :: array
             type(seaheat_curves), intent(in) :: climatology
+            type(seaheat_detect_options), intent(in), optional :: options
+            integer(c_int), value :: parts
+            type(seaheat_run_options), intent(in), optional :: run
+            type(c_ptr), intent(out) :: found
+            type(seaheat_report), intent(inout), optional :: report
+            type(seaheat_error), intent(out), optional :: error
+        end function
+
+        integer(c_int) function seaheat_array_search(array, climatology, options, parts, run, &
+                                                     found, report, error) bind(c)
+            import
+            type(seaheat_array), intent(in) :: array
+            type(seaheat_climatology_options), intent(in), optional :: climatology
             type(seaheat_detect_options), intent(in), optional :: options
             integer(c_int), value :: parts
             type(seaheat_run_options), intent(in), optional :: run

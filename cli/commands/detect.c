@@ -37,11 +37,33 @@ static const flag_group detection_flags = {
         {0},
     }};
 
-/* Of the climatology's flags, only these two mean something for a saved one. */
-static bool pick_threshold(const arguments *given, const seaheat_climatology_options *climatology,
+static const flag_group yearly_flags = {
+    "A baseline for each year:",
+    (const flag[]){
+        {.name = "moving", .value = "N", .help = "the N years before it"},
+        {.name = "centred", .help = "or the N around it; N is odd"},
+        {.name = "leave-out", .help = "without the year's own values"},
+        {0},
+    }};
+
+static bool read_yearly_flags(const arguments *given, seaheat_climatology_options *climatology)
+{
+    climatology->is_centred = flag_text(given, "centred");
+    climatology->leaves_out = flag_text(given, "leave-out");
+    if (flag_text(given, "moving") && flag_text(given, "edges") &&
+        climatology->edges != SEAHEAT_EDGES_BASELINE) {
+        complain("the windows of --moving stop at its baseline; leave out --edges");
+        return false;
+    }
+    return flag_integer(given, "moving", 1, SEAHEAT_MAX_YEARS, &climatology->moving_years);
+}
+
+/* Of the flags that make a climatology, only these two mean something for a saved one. */
+static bool pick_threshold(const arguments *given, const flag_group *group,
+                           const seaheat_climatology_options *climatology,
                            seaheat_detect_options *options)
 {
-    for (const flag *next = climatology_flags.flags; next->name; next++) {
+    for (const flag *next = group->flags; next->name; next++) {
         if (!flag_text(given, next->name)) {
             continue;
         }
@@ -65,7 +87,10 @@ static bool read_flags(const arguments *given, search_settings *job)
     options->save_climatology = flag_text(given, "save-climatology");
     options->ranks_events = flag_text(given, "rank");
     return read_climatology_flags(given, &job->climatology, &layout) &&
-           (!options->climatology || pick_threshold(given, &job->climatology, options)) &&
+           read_yearly_flags(given, &job->climatology) &&
+           (!options->climatology ||
+            (pick_threshold(given, &climatology_flags, &job->climatology, options) &&
+             pick_threshold(given, &yearly_flags, &job->climatology, options))) &&
            flag_integer(given, "min-duration", 1, SEAHEAT_MAX_RULE_DAYS, &options->min_duration) &&
            flag_integer(given, "max-gap", 0, SEAHEAT_MAX_RULE_DAYS, &options->max_gap) &&
            flag_number(given, "ice-margin", &options->ice_margin) &&
@@ -95,8 +120,8 @@ const command detect_command = {
     .name = "detect",
     .usage = "INPUT... [--climatology FILE] [--events FILE] [--annual FILE] [--daily FILE]",
     .summary = "Find marine heatwaves or cold spells, with annual statistics and trends.",
-    .groups = {&output_flags, &detection_flags, &report_flags, &climatology_flags, &input_flags,
-               &storage_flags, &thread_flags, &engine_flags},
+    .groups = {&output_flags, &detection_flags, &report_flags, &climatology_flags, &yearly_flags,
+               &input_flags, &storage_flags, &thread_flags, &engine_flags},
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .run = run_detect,

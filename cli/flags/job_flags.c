@@ -13,6 +13,7 @@ static const char quantities[] = "water|other";
 static const char methods[] = "linear|hazen|median_unbiased";
 static const char leap_days[] = "average|omit";
 static const char edges[] = "record|baseline";
+static const char pools[] = "values|anomalies";
 static const char season_ends[] = "cut|keep";
 
 const flag_group input_flags = {
@@ -56,7 +57,7 @@ const flag_group climatology_flags = {
     (const flag[]){
         {.name = "preset",
          .value = "NAME",
-         .help = "hobday (default) or mcc2026; other flags override it"},
+         .help = "hobday (default), heatwaver or mcc2026; other flags override it"},
         {.name = "baseline", .value = "1991:2020", .help = "its years (default: all in the input)"},
         {.name = "days",
          .value = "06-01:08-31",
@@ -74,6 +75,8 @@ const flag_group climatology_flags = {
         {.name = "season-ends",
          .value = season_ends,
          .help = "where a window leaves a season-only record"},
+        {.name = "detrend", .help = "take out each cell's trend, which detection adds back"},
+        {.name = "pool", .value = pools, .help = "what thresholds are percentiles of"},
         {0},
     }};
 
@@ -212,6 +215,7 @@ bool read_climatology_flags(const arguments *given, seaheat_climatology_options 
     int method = (int)options->method;
     int leap_day = (int)options->leap_day;
     int edge = (int)options->edges;
+    int pool = (int)options->pool;
     int keeps_ends = options->keeps_season_ends;
     const bool is_right =
         flag_years(given, "baseline", &options->first_year, &options->last_year) &&
@@ -222,10 +226,12 @@ bool read_climatology_flags(const arguments *given, seaheat_climatology_options 
         flag_choice(given, "leap-day", leap_days, &leap_day) &&
         flag_choice(given, "edges", edges, &edge) &&
         flag_choice(given, "season-ends", season_ends, &keeps_ends) &&
-        read_min_samples(given, &options->min_samples);
+        flag_choice(given, "pool", pools, &pool) && read_min_samples(given, &options->min_samples);
     options->method = (seaheat_method)method;
     options->leap_day = (seaheat_leap_day)leap_day;
     options->edges = (seaheat_edges)edge;
+    options->pool = (seaheat_pool)pool;
+    options->detrends = flag_text(given, "detrend");
     options->keeps_season_ends = keeps_ends == 1;
     return is_right;
 }

@@ -2,6 +2,7 @@
 #include "base/options.h"
 #include "jobs/curve_steps.h"
 #include "jobs/event_steps.h"
+#include "pass/baselines/rules.h"
 #include "pass/curves/settings.h"
 #include "pass/events/rules.h"
 #include "product/curves.h"
@@ -20,6 +21,7 @@ static seaheat_status import_settings(job_state *base, seaheat_error *error)
     array_curve_job *self = (array_curve_job *)base;
     seaheat_climatology_options *settings = &self->curves.settings;
     TRY(settings_import(settings, self->curves.asked_settings, SEAHEAT_LAYOUT_CF, error));
+    TRY(refuse_yearly_curves(settings, "a climatology", error));
     TRY(options_import(&self->arrays, sizeof self->arrays, self->asked_arrays, error));
     self->arrays.percentile_count = settings->percentile_count;
     return array_reach_device(base->source, &self->arrays, error);
@@ -121,5 +123,44 @@ seaheat_status seaheat_array_detect(const seaheat_array *array, const seaheat_cu
     };
     const seaheat_status status = run_job(&self.events.base, error);
     *found = self.events.found;
+    return status;
+}
+
+static seaheat_status import_search(job_state *base, seaheat_error *error)
+{
+    event_job *self = (event_job *)base;
+    TRY(settings_import(&self->settings, self->asked_settings, SEAHEAT_LAYOUT_CF, error));
+    TRY(array_rules_import(&self->rules, self->asked_rules, self->parts, error));
+    TRY(refuse_picked_threshold(&self->rules, error));
+    self->settings.percentile_count = 1;
+    self->task = (detection){.rules = &self->rules, .made = &self->settings};
+    return array_reach_device(base->source, &(seaheat_curves){0}, error);
+}
+
+static seaheat_status open_search(job_state *base, seaheat_error *error)
+{
+    engine **backend = &((event_job *)base)->recipe.backend;
+    return base->source->card ? SEAHEAT_OK : engine_open(&base->run, backend, error);
+}
+
+seaheat_status seaheat_array_search(const seaheat_array *array,
+                                    const seaheat_climatology_options *climatology,
+                                    const seaheat_detect_options *options, int parts,
+                                    const seaheat_run_options *run, seaheat_detection **found,
+                                    seaheat_report *report, seaheat_error *error)
+{
+    static const job_steps steps = {import_search, open_search,   survey_for_events, attempt_events,
+                                    open_memory,   finish_memory, report_memory,     close_events};
+    event_job self = {
+        .base = {{run, report, .is_on_array = true, array},
+                 &steps,
+                 .if_empty = "no day has both a value and a threshold: the cells are all land or "
+                             "short of --min-samples"},
+        .asked_rules = options,
+        .asked_settings = climatology,
+        .parts = parts,
+    };
+    const seaheat_status status = run_job(&self.base, error);
+    *found = self.found;
     return status;
 }

@@ -2,6 +2,7 @@
 #include "jobs/climatology.h"
 
 #include "jobs/curve_steps.h"
+#include "pass/baselines/rules.h"
 #include "pass/curves/settings.h"
 
 typedef struct {
@@ -13,7 +14,8 @@ static seaheat_status import(job_state *base, seaheat_error *error)
 {
     curve_job *self = (curve_job *)base;
     TRY(check_table_options(&base->output, error));
-    return settings_import(&self->settings, self->asked_settings, base->output.layout, error);
+    TRY(settings_import(&self->settings, self->asked_settings, base->output.layout, error));
+    return refuse_yearly_curves(&self->settings, "a climatology", error);
 }
 
 static seaheat_status open_output(job_state *base, seaheat_error *error)

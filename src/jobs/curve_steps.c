@@ -69,7 +69,8 @@ seaheat_status attempt_curves(job_state *base, seaheat_error *error)
     TRY(find_job_sea(base, &self->memory, &pass->sea, error));
     base->report.catalog_seconds = seconds_now() - base->start;
     TRY(open_job_sinks(base, error));
-    settle_recipe(&pass->recipe, &self->settings, base->source, &base->report);
+    TRY(settle_recipe(&pass->recipe, &self->settings, base->source, NULL, &self->memory,
+                      &base->report, error));
     TRY(plan_pass(self, error));
     lend_spare_memory(&pass->plan, &base->run, &self->curves);
     return base->run.dry_run ? SEAHEAT_OK : run_curves(pass, &self->totals, error);

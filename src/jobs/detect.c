@@ -1,5 +1,6 @@
 /* Detection in files. */
 #include "jobs/event_steps.h"
+#include "pass/baselines/rules.h"
 #include "pass/curves/settings.h"
 #include "pass/events/rules.h"
 
@@ -9,6 +10,14 @@ static seaheat_status import(job_state *base, seaheat_error *error)
     const seaheat_detect_options *rules = &self->rules;
     TRY(settings_import(&self->settings, self->asked_settings, SEAHEAT_LAYOUT_CF, error));
     TRY(rules_import(&self->rules, self->asked_rules, &base->run, error));
+    if (rules->climatology && needs_whole_records(&self->settings)) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "the options choose a baseline method, but --climatology names a saved one; "
+                    "give only one of the two");
+    }
+    if (rules->save_climatology) {
+        TRY(refuse_yearly_curves(&self->settings, "--save-climatology", error));
+    }
     self->settings.percentile_count = 1;
     base->output.layout = SEAHEAT_LAYOUT_CF;
     self->parts = named_parts(rules);

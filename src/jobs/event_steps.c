@@ -3,6 +3,7 @@
 #include "base/machine.h"
 #include "base/ranks.h"
 #include "base/text.h"
+#include "pass/baselines/rules.h"
 #include "pass/card/plan.h"
 #include "pass/curves/settings.h"
 #include "pass/events/fit.h"
@@ -40,12 +41,13 @@ seaheat_status survey_for_events(job_state *base, seaheat_error *error)
     day_source *source = base->source;
     task->source = source->facts;
     task->percentile = task->made ? self->settings.percentiles[0] : self->curves.percentile;
+    task->traits = self->curves.traits;
     TRY(ask_for_period(task, error));
     if (self->rules.has_period && !task->made && !self->rules.ranks_events) {
         const scout parts = {source,      &self->curves, &self->results.places,
                              self->parts, base->isa,     &base->run};
         TRY(scout_period(&parts, task, error));
-    } else {
+    } else if (!base->asked.is_on_array) {
         expect_cards(source, 1, self->recipe.backend);
     }
     TRY(list_wanted_days(self, error));
@@ -53,6 +55,8 @@ seaheat_status survey_for_events(job_state *base, seaheat_error *error)
     TRY(settle_period(task, &base->run, error));
     if (task->made) {
         TRY(settle_baseline(&self->settings, source, &base->run, error));
+        TRY(check_moving_period(task, &base->run, error));
+        task->traits = traits_of(&self->settings);
     }
     return list_wanted_days(self, error);
 }
@@ -79,7 +83,8 @@ static seaheat_status settle_curves(event_job *self, seaheat_error *error)
     curve_recipe *recipe = &self->recipe;
     const slot_choice *slots = &recipe->slots;
     recipe->isa = base->isa;
-    settle_recipe(recipe, &self->settings, base->source, &base->report);
+    TRY(settle_recipe(recipe, &self->settings, base->source, &task->searched, &self->memory,
+                      &base->report, error));
     self->saved_curves = (curve_contents){&base->output, &self->settings, task->source,
                                           slots->written, slots->written_count};
     return curves_expect(&self->curves, slots->written, slots->written_count, task, &base->run,
@@ -112,7 +117,7 @@ static seaheat_status choose_hardware(event_job *self, seaheat_error *error)
 {
     job_state *base = &self->base;
     engine *backend = self->recipe.backend;
-    if (!is_daily_series(&self->task)) {
+    if (!is_daily_series(&self->task) && !base->asked.is_on_array) {
         TRY(plan_detection_on_cards(&self->pass, backend, &self->memory, error));
     }
     engine_settle(backend, false, NULL);
@@ -171,7 +176,7 @@ static seaheat_status plan_pass(event_job *self, seaheat_error *error)
     sea_map sea;
     TRY(find_job_sea(base, &self->memory, &sea, error));
     describe_pass(self, sea);
-    TRY(base->asked.is_on_array || self->task.coral ? SEAHEAT_OK : choose_hardware(self, error));
+    TRY(self->recipe.backend ? choose_hardware(self, error) : SEAHEAT_OK);
     if (self->pass.plan.cards) {
         return SEAHEAT_OK;
     }
@@ -252,11 +257,11 @@ void report_events(job_state *base)
     }
     if (base->source->card) {
         report_device(base->source->card, report);
-    } else if (base->asked.is_on_array || task->coral) {
+    } else if (!self->recipe.backend) {
         report_choice(&(engine_choice){.backend = "cpu", .isa = base->isa->name}, report);
     }
     report_pass(&base->run, base->source, &self->pass.plan, &self->totals.pass, report);
-    if (task->made) {
+    if (task->made && self->recipe.backend) {
         report->transfer_seconds =
             engine_total(self->recipe.backend).transfer_seconds / report->threads;
     }

@@ -64,11 +64,17 @@ INLINE reals mean_of(const sample_encoding *encoding, reals stored_sum, reals co
     return unpack(encoding, stored_sum / count);
 }
 
+/* A pool with too few samples has the results of an empty one. */
+INLINE reals count_if_enough(reals count, int32_t least)
+{
+    return where(count >= (double)least, count, reals_of(0));
+}
+
 /* A result as it is stored. Processors differ in the NaN that an overflow leads to, and sorts in
  * the order of -0 and +0, so each has one form. */
 INLINE reals settle(reals value, reals count)
 {
-    return where((count > 0.0) & (value <= (double)INFINITY), value + 0.0, reals_of(NAN));
+    return where((count > 0.0) & are_numbers(value), value + 0.0, reals_of(NAN));
 }
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef SEAHEAT_KERNEL_REALS_H
 #define SEAHEAT_KERNEL_REALS_H
 
+#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -102,6 +103,19 @@ INLINE reals whole_part(reals value)
     return (int32_t)value;
 }
 #endif
+
+INLINE void put_reals(double *row, size_t cell, reals values)
+{
+#if REAL_COUNT > 1
+    typedef reals unaligned_reals __attribute__((aligned(sizeof(double))));
+    *(unaligned_reals *)(row + cell) = values;
+#else
+    row[cell] = values;
+#endif
+}
+
+/* True in each lane that is not NaN. */
+#define are_numbers(values) ((values) <= (double)INFINITY)
 
 /* Compilers are told not to fuse a product with a sum. NVIDIA's driver cannot be told so about
  * GCC's offloaded code, but it leaves alone what is fused already. */

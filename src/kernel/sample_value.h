@@ -46,10 +46,10 @@ INLINE reals samples_as_reals(sample_type type, const void *samples, size_t inde
 /* The temperature that a sample stands for, or NaN. */
 INLINE double sample_value(const sample_encoding *encoding, const void *samples, size_t index)
 {
-    const double sample = sample_at(encoding->type, samples, index);
+    const double stored = sample_at(encoding->type, samples, index);
     const bool is_present =
-        sample >= encoding->low && sample <= encoding->high && sample != encoding->marker;
-    return is_present ? product(sample, encoding->scale) + encoding->offset : NAN;
+        stored >= encoding->low && stored <= encoding->high && stored != encoding->marker;
+    return is_present ? product(stored, encoding->scale) + encoding->offset : NAN;
 }
 
 #endif

@@ -36,7 +36,7 @@ void add_table_header(csv_rows *rows, const table_parts *parts)
         csv_add_text(rows, contents->frame->step_columns[i]);
     }
     for (int i = 0; i < contents->variable_count; i++) {
-        if (contents->variables[i].has_steps == parts->has_steps) {
+        if (contents->variables[i].has_steps == parts->has_steps || !parts->has_cells) {
             csv_add_text(rows, contents->variables[i].name);
         }
     }

@@ -64,7 +64,8 @@ static seaheat_status add_rows(const void *context, size_t part, int thread, csv
     for (size_t step = part * PART_STEPS; step < end; step++) {
         contents->frame->add_step(contents, step, rows);
         for (int i = 0; i < contents->variable_count; i++) {
-            add_column_value(rows, contents, i, ((const double *)self->arrays[i])[step]);
+            const double *values = self->arrays[i];
+            add_column_value(rows, contents, i, values[step % variable_steps(contents, i)]);
         }
         csv_end_row(rows);
     }

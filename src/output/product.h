@@ -19,8 +19,9 @@ typedef enum {
     MEANING_DATE, /* in days from the product's first */
     MEANING_CATEGORY,
     MEANING_ALERT,
-    MEANING_MEAN, /* these two are of a climatology */
-    MEANING_THRESHOLD
+    MEANING_MEAN, /* these three are of a climatology */
+    MEANING_THRESHOLD,
+    MEANING_SLOPE
 } variable_meaning;
 
 typedef struct {

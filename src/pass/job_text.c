@@ -15,8 +15,8 @@
     _Static_assert(sizeof(type) == offsetof(type, member) + (bytes), #type " has grown")
 ENDS_WITH(seaheat_input_options, reserved, 4);
 ENDS_WITH(seaheat_output_options, command, sizeof(char *));
-ENDS_WITH(seaheat_climatology_options, reserved, 12);
 ENDS_WITH(seaheat_climatology_options, also_reserved, 7);
+ENDS_WITH(seaheat_climatology_options, pool, 4);
 ENDS_WITH(seaheat_detect_options, reserved, 2);
 ENDS_WITH(seaheat_coral_options, mmm_count, sizeof(size_t));
 
@@ -79,6 +79,12 @@ static void print_settings(FILE *text, const seaheat_climatology_options *settin
     print_text(text, "edges", edges_names[settings->edges]);
     print_number(text, "min-samples", settings->min_samples);
     print_text(text, "season ends", settings->keeps_season_ends ? "kept" : "cut");
+    print_switch(text, "preset heatwaver", settings->is_like_heatwaver);
+    print_switch(text, "detrend", settings->detrends);
+    print_text(text, "pool", pool_names[settings->pool]);
+    print_numbers(text, "moving", settings->moving_years > 0, &(double){settings->moving_years});
+    print_switch(text, "centred", settings->is_centred);
+    print_switch(text, "leave-out", settings->leaves_out);
 }
 
 static void print_rules(FILE *text, const job_identity *identity)
@@ -97,7 +103,7 @@ static void print_rules(FILE *text, const job_identity *identity)
     print_number(text, "min-duration", rules->min_duration);
     print_number(text, "max-gap", rules->max_gap);
     print_number(text, "min-coverage", rules->min_coverage);
-    print_number(text, "ice-margin", rules->ice_margin);
+    print_numbers(text, "ice-margin", !isnan(rules->ice_margin), &rules->ice_margin);
     print_numbers(text, "threshold", !isnan(rules->threshold), &rules->threshold);
     print_numbers(text, "above", !isnan(rules->above), &rules->above);
     print_numbers(text, "below", !isnan(rules->below), &rules->below);

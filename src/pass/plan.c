@@ -49,6 +49,13 @@ size_t team_sea_cells(const shape_search *self, const tile_option *tile, const p
     return tile->is_relayed ? size_min(part, most) : most;
 }
 
+/* An odd number of strips, so that a strip's blocks fall in different cache sets. */
+size_t cube_row_bytes(const day_source *source, size_t cells)
+{
+    return (divide_up(cells, STRIP_CELLS) | 1) * STRIP_CELLS *
+           sample_bytes(source->facts->encoding.type);
+}
+
 size_t shape_reader_bytes(const shape_search *self, const tile_option *tile,
                           const plan_shape *shape)
 {

@@ -95,6 +95,9 @@ bool offer_shape(shape_search *self, const plan_shape *shape, double cost);
 /* The most that one team has. */
 size_t team_sea_cells(const shape_search *self, const tile_option *tile, const plan_shape *shape);
 
+/* Of a cube of that many cells. */
+size_t cube_row_bytes(const day_source *source, size_t cells);
+
 /* What each thread needs for reading. */
 size_t shape_reader_bytes(const shape_search *self, const tile_option *tile,
                           const plan_shape *shape);

@@ -20,6 +20,19 @@ static int by_day(const void *left, const void *right)
     return (a->day > b->day) - (a->day < b->day);
 }
 
+seaheat_status list_consecutive_reads(day_range days, arena *memory, read_list *reads,
+                                      seaheat_error *error)
+{
+    const size_t count = (size_t)(days.last - days.first) + 1;
+    day_read *items;
+    TRY(ALLOCATE(memory, items, count, error));
+    for (size_t i = 0; i < count; i++) {
+        items[i] = (day_read){days.first + (int)i, i};
+    }
+    *reads = (read_list){items, count};
+    return SEAHEAT_OK;
+}
+
 void sort_reads(day_read *reads, size_t count)
 {
     qsort(reads, count, sizeof *reads, by_day);

@@ -21,6 +21,10 @@ typedef struct {
     size_t count;
 } read_list;
 
+/* Each day in the row of its own index. */
+seaheat_status list_consecutive_reads(day_range days, arena *memory, read_list *reads,
+                                      seaheat_error *error);
+
 void sort_reads(day_read *reads, size_t count);
 const day_read *find_read(read_list reads, int day); /* or NULL */
 
@@ -40,6 +44,13 @@ typedef struct {
 static inline bool sorts_cells(bool is_cube, const sea_map *sea)
 {
     return is_cube || has_land(sea);
+}
+
+/* Of a cube. */
+static inline day_rows later_strip(day_rows strip, size_t count)
+{
+    strip.samples += count * BLOCK_DAYS * strip.row_bytes;
+    return strip;
 }
 
 /* Of a plain ring. */

@@ -32,6 +32,15 @@ typedef struct {
     pass_totals *totals; /* the thread's own, to add to */
 } band_task;
 
+/* The first strip of a band in its team's cube. */
+static inline day_rows band_in_cube(const day_source *source, const plan_shape *shape,
+                                    const band_task *task)
+{
+    const size_t width = sample_bytes(source->facts->encoding.type);
+    const day_rows first = {task->ring, STRIP_CELLS * width, BLOCK_DAYS * shape->row_bytes};
+    return later_strip(first, task->band * shape->band_cells / STRIP_CELLS);
+}
+
 /* Some days of a step, for a ring that is not on the host. */
 typedef struct {
     const team_step *step;

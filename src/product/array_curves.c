@@ -23,6 +23,9 @@ seaheat_status check_curve_room(const seaheat_curves *result, const curve_conten
         return FAIL(error, SEAHEAT_ERROR_USAGE,
                     "the curves need an array for the mean, and one for each percentile");
     }
+    if (contents->settings->detrends && !result->slope) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE, "detrended curves need an array for the slope");
+    }
     if (result->slots < (size_t)contents->slot_count) {
         return FAIL(error, SEAHEAT_ERROR_USAGE,
                     "the curves have room for %zu slots, but this job writes %d", result->slots,
@@ -40,6 +43,10 @@ void describe_array_curves(seaheat_curves *result, const curve_contents *content
     }
     result->percentile_count = contents->settings->percentile_count;
     memcpy(result->percentiles, contents->settings->percentiles, sizeof result->percentiles);
+    result->slope = contents->settings->detrends ? result->slope : NULL;
+    result->first_year = contents->settings->first_year;
+    result->last_year = contents->settings->last_year;
+    result->is_like_heatwaver = contents->settings->is_like_heatwaver;
     result->calendar = calendar_name(facts->calendar);
     result->units = facts->units && *facts->units ? facts->units : scale_name(facts->scale);
     result->name = facts->names.name;

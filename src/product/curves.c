@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-_Static_assert(SEAHEAT_MAX_PERCENTILES + 2 <= MAX_PRODUCT_VARIABLES,
+_Static_assert(SEAHEAT_MAX_PERCENTILES + 3 <= MAX_PRODUCT_VARIABLES,
                "a product must have room for them");
 
 static bool is_daily_files(const curve_contents *contents)
@@ -20,6 +20,7 @@ product_variable curve_variable(seaheat_layout layout, variable_meaning meaning)
     } rows[] = {
         [MEANING_MEAN] = {{"mean", "Climmean"}, "climatological mean"},
         [MEANING_THRESHOLD] = {{"threshold", "P90_sst"}, "threshold at percentile"},
+        [MEANING_SLOPE] = {{"slope", NULL}, "trend that is taken out of the curves"},
         [MEANING_AMOUNT] = {{"samples", NULL}, "number of values in the pool"},
     };
     const bool is_count = meaning == MEANING_AMOUNT;
@@ -28,7 +29,7 @@ product_variable curve_variable(seaheat_layout layout, variable_meaning meaning)
                               .units = is_count ? "1" : NULL,
                               .type = is_count ? NC_INT : NC_DOUBLE,
                               .meaning = meaning,
-                              .has_steps = true,
+                              .has_steps = meaning != MEANING_SLOPE,
                               .has_gaps = !is_count};
 }
 
@@ -74,6 +75,13 @@ static void describe_curves(product_table *self, const curve_contents *contents)
     }
     if (!is_daily) {
         add_variable(self, curve_variable(SEAHEAT_LAYOUT_CF, MEANING_AMOUNT));
+    }
+    if (contents->settings->detrends) {
+        product_variable slope = temperature_curve(contents, MEANING_SLOPE);
+        slope.units = slope.units && *slope.units
+                          ? keep_text(self, short_print("%s year-1", slope.units).text)
+                          : NULL;
+        add_variable(self, slope);
     }
 }
 
@@ -161,5 +169,6 @@ seaheat_status open_curve_arrays(sink *self, const curve_contents *contents,
         self->arrays[1 + i] = arrays->thresholds[i];
     }
     self->arrays[1 + count] = arrays->samples;
+    self->arrays[2 + count] = arrays->slope;
     return sink_open_arrays(self, error);
 }

@@ -1,5 +1,5 @@
 /* The product of a climatology. Variable 0 is the mean, 1 + p the threshold at percentile p, and
- * after those come the samples. Its steps are the slots that are written. */
+ * after those come the samples and any slope. Its steps are the slots that are written. */
 #ifndef SEAHEAT_PRODUCT_CURVES_H
 #define SEAHEAT_PRODUCT_CURVES_H
 
@@ -17,8 +17,8 @@ typedef struct {
     int slot_count;
 } curve_contents;
 
-/* The row of the mean, of the first threshold, or for MEANING_AMOUNT of the samples. A threshold's
- * long name still lacks its percentile. */
+/* The row of the mean, the first threshold, the slope, or for MEANING_AMOUNT of the samples. A
+ * threshold's long name still lacks its percentile. */
 product_variable curve_variable(seaheat_layout layout, variable_meaning meaning);
 
 /* Fails if the output is a CSV, and has options that only netCDF can follow. */

@@ -101,6 +101,8 @@ static void record_events(netcdf_writer *netcdf, const detection *search)
     const seaheat_detect_options *rules = search->rules;
     if (search->made) {
         record_climatology(netcdf, search->made);
+    } else {
+        record_traits(netcdf, search->traits);
     }
     netcdf_text(netcdf, NC_GLOBAL, "climatology_file", rules->climatology);
     netcdf_number(netcdf, NC_GLOBAL, "percentile", NC_DOUBLE, search->percentile);

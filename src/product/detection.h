@@ -5,6 +5,7 @@
 #include "cf/results.h"
 #include "kernel/events/results.h"
 #include "output/sink.h"
+#include "product/baselines.h"
 #include "source/source.h"
 
 /* All of it must outlive the sinks. */
@@ -16,6 +17,7 @@ typedef struct detection {
     const source_facts *source;
     double percentile;
     unit_change curve_units;
+    curve_traits traits;
     int first_day; /* these four are of the period, which is reported */
     int last_day;
     int first_year;
@@ -52,8 +54,11 @@ static inline size_t listed_days(const detection *search)
 /* In kelvin. Only water freezes, and a fixed threshold is meant as it is. */
 static inline double applied_ice_margin(const detection *search)
 {
-    return search->source->is_water && isnan(search->rules->threshold) ? search->rules->ice_margin
-                                                                       : 0;
+    const seaheat_detect_options *rules = search->rules;
+    const double usual = search->traits.is_like_heatwaver ? 0 : 0.25;
+    return !search->source->is_water || !isnan(rules->threshold) ? 0
+           : isnan(rules->ice_margin)                            ? usual
+                                                                 : rules->ice_margin;
 }
 
 /* Those before TEMPERATURE are whole numbers. */

@@ -103,6 +103,8 @@ const char *const leap_day_names[] = {
 const char *const edges_names[] = {
     [SEAHEAT_EDGES_RECORD] = "record", [SEAHEAT_EDGES_BASELINE] = "baseline"};
 
+const char *const pool_names[] = {
+    [SEAHEAT_POOL_VALUES] = "values", [SEAHEAT_POOL_ANOMALIES] = "anomalies"};
 const char *const trend_names[] = {[SEAHEAT_TREND_LINEAR] = "linear", [SEAHEAT_TREND_SEN] = "sen"};
 
 short_text days_text(seaheat_month_day first, seaheat_month_day last)
@@ -110,9 +112,20 @@ short_text days_text(seaheat_month_day first, seaheat_month_day last)
     return short_print("%02d-%02d:%02d-%02d", first.month, first.day, last.month, last.day);
 }
 
+void record_traits(netcdf_writer *netcdf, curve_traits traits)
+{
+    text(netcdf, "detrend", traits.has_slopes ? "true" : NULL);
+    text(netcdf, "preset", traits.is_like_heatwaver ? "heatwaver" : NULL);
+}
+
 void record_climatology(netcdf_writer *netcdf, const seaheat_climatology_options *settings)
 {
-    text(netcdf, "baseline", short_print("%d:%d", settings->first_year, settings->last_year).text);
+    if (settings->moving_years > 0) {
+        integer(netcdf, "moving", settings->moving_years);
+    } else {
+        text(netcdf, "baseline",
+             short_print("%d:%d", settings->first_year, settings->last_year).text);
+    }
     text(netcdf, "days", days_text(settings->first_day, settings->last_day).text);
     integer(netcdf, "half_window", settings->half_window);
     numbers(netcdf, "percentiles", settings->percentile_count, settings->percentiles);
@@ -122,4 +135,8 @@ void record_climatology(netcdf_writer *netcdf, const seaheat_climatology_options
     text(netcdf, "edges", edges_names[settings->edges]);
     integer(netcdf, "min_samples", settings->min_samples);
     text(netcdf, "keeps_season_ends", settings->keeps_season_ends ? "true" : NULL);
+    text(netcdf, "pool", settings->pool != SEAHEAT_POOL_VALUES ? pool_names[settings->pool] : NULL);
+    text(netcdf, "centred", settings->is_centred ? "true" : NULL);
+    text(netcdf, "leave_out", settings->leaves_out ? "true" : NULL);
+    record_traits(netcdf, traits_of(settings));
 }

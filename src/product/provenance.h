@@ -4,11 +4,13 @@
 
 #include "cf/results.h"
 #include "output/netcdf_writer.h"
+#include "product/baselines.h"
 #include "source/source.h"
 
 /* `command` may be NULL. */
 void record_origin(netcdf_writer *netcdf, const char *title, const char *command);
 void record_input(netcdf_writer *netcdf, const source_facts *source);
+void record_traits(netcdf_writer *netcdf, curve_traits traits); /* which the next does too */
 void record_climatology(netcdf_writer *netcdf, const seaheat_climatology_options *settings);
 
 /* Those settings as their flags take them. */
@@ -17,5 +19,6 @@ short_text days_text(seaheat_month_day first, seaheat_month_day last);
 extern const char *const method_names[];
 extern const char *const leap_day_names[];
 extern const char *const edges_names[];
+extern const char *const pool_names[];
 
 #endif

@@ -149,6 +149,13 @@ int saved_find_variable(const saved_result *saved, variable_meaning meaning, dou
     return -1;
 }
 
+curve_traits saved_traits(const saved_result *saved)
+{
+    const result_subject *own = &saved->subject;
+    return (curve_traits){saved_find_variable(saved, MEANING_SLOPE, 0) >= 0, own->first_year,
+                          own->last_year, own->is_like_heatwaver};
+}
+
 seaheat_status saved_choose(const saved_result *saved, const char *name, size_t *which,
                             seaheat_error *error)
 {

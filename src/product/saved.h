@@ -5,10 +5,11 @@
 #include "base/calendar.h"
 #include "cf/field.h"
 #include "output/product.h"
+#include "product/baselines.h"
 #include "product/subject.h"
 
 enum {
-    MAX_CURVE_VARIABLES = SEAHEAT_MAX_PERCENTILES + 2
+    MAX_CURVE_VARIABLES = SEAHEAT_MAX_PERCENTILES + 3
 };
 
 typedef struct {
@@ -22,8 +23,8 @@ typedef struct {
     date *steps; /* ascending; a climatology's lie in one leap year */
     size_t step_count;
 
-    /* A climatology has the mean, the thresholds (the main one first), and the samples where there
-     * are any. Others are in the order of their names. */
+    /* A climatology has the mean, the thresholds (the main one first), and the samples and the
+     * slope where there are any. Others are in the order of their names. */
     product_variable *variables;
     size_t variable_count;
     size_t sea_variable; /* which has a value in every sea cell */
@@ -52,6 +53,8 @@ void saved_close(saved_result *saved);
 /* Of a climatology. Both give the index of what matches, or -1. */
 int saved_find_day(const saved_result *saved, seaheat_month_day when);
 int saved_find_variable(const saved_result *saved, variable_meaning meaning, double percentile);
+
+curve_traits saved_traits(const saved_result *saved);
 
 /* The index of the variable of that name or, for NULL, of the main one. */
 seaheat_status saved_choose(const saved_result *saved, const char *name, size_t *which,

@@ -30,9 +30,9 @@ static seaheat_status numeric_variable(const open_file *file, const char *name,
     return SEAHEAT_OK;
 }
 
-static bool spans(const axis_roles *roles, const axis_roles *model)
+static bool spans(const axis_roles *roles, const axis_roles *model, bool has_steps)
 {
-    return axis_length(roles, roles->step) == axis_length(model, model->step) &&
+    return axis_length(roles, roles->step) == (has_steps ? axis_length(model, model->step) : 1) &&
            axis_length(roles, roles->space[ROWS]) == axis_length(model, model->space[ROWS]) &&
            axis_length(roles, roles->space[COLUMNS]) == axis_length(model, model->space[COLUMNS]) &&
            axis_length(roles, roles->level) == 1 && axis_length(roles, roles->version) == 1;
@@ -46,9 +46,10 @@ static seaheat_status locate_fields(saved_result *saved, const open_file *file, 
         const variable *source;
         TRY(numeric_variable(file, saved->variables[i].name, &source, error));
         axis_roles roles;
-        if (!match_axes(&file->roles, source, &roles) || !spans(&roles, &file->roles)) {
-            const short_text cause =
-                short_print("\"%s\" has not one value for each day and cell", source->name);
+        const bool has_steps = saved->variables[i].has_steps;
+        if (!match_axes(&file->roles, source, &roles) || !spans(&roles, &file->roles, has_steps)) {
+            const short_text cause = short_print("\"%s\" has not one value for each %scell",
+                                                 source->name, has_steps ? "day and " : "");
             return no_climatology(file->path, cause.text, error);
         }
         TRY(field_locate(&file->contents, &roles, 0, &saved->memory, &fields[i], error));
@@ -101,6 +102,10 @@ static seaheat_status adopt_file(saved_result *saved, open_file *file, size_t fi
     for (size_t i = 0; i < saved->variable_count; i++) {
         product_variable *next = &saved->variables[i];
         next->units = next->meaning == MEANING_AMOUNT ? NULL : saved->units;
+        if (next->meaning == MEANING_SLOPE && saved->units) {
+            TRY(ALLOCATED(next->units = arena_print(&saved->memory, "%s year-1", saved->units),
+                          error));
+        }
     }
     return read_grid(file, &saved->memory, &saved->cells, error);
 }
@@ -155,7 +160,15 @@ static seaheat_status list_variables(saved_result *saved, const open_file *file,
     if (find_variable(contents, curve_variable(saved->layout, MEANING_AMOUNT).name)) {
         expect_variable(saved, MEANING_AMOUNT);
     }
-    return SEAHEAT_OK;
+    /* Either sign will do, since other programs may drop attributes or variables. */
+    if (!saved->subject.is_detrended &&
+        !find_variable(contents, curve_variable(saved->layout, MEANING_SLOPE).name)) {
+        return SEAHEAT_OK;
+    }
+    expect_variable(saved, MEANING_SLOPE);
+    return saved->subject.has_baseline
+               ? SEAHEAT_OK
+               : no_climatology(file->path, "it is detrended, but records no baseline", error);
 }
 
 static seaheat_status read_slots(saved_result *saved, open_file *file, seaheat_error *error)

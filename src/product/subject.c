@@ -109,6 +109,9 @@ static void recall_baseline(const variable *globals, result_subject *self)
     char *end;
     const long first = strtol(text.text, &end, 10);
     const long last = *end == ':' ? strtol(end + 1, NULL, 10) : LONG_MAX;
+    self->is_detrended = *text_or_none(attribute_text(globals, "detrend")).text;
+    self->is_like_heatwaver =
+        strcmp(text_or_none(attribute_text(globals, "preset")).text, "heatwaver") == 0;
     self->has_baseline = first >= -MAX_YEAR && first <= last && last < MAX_YEAR;
     self->first_year = self->has_baseline ? (int)first : 0;
     self->last_year = self->has_baseline ? (int)last : 0;

@@ -25,7 +25,9 @@ typedef struct {
     bool is_point;
     bool is_area_mean;
     cell_origin origin;
-    bool has_baseline; /* only a file has */
+    bool is_detrended; /* only a file has this, and what follows */
+    bool is_like_heatwaver;
+    bool has_baseline;
     int first_year;
     int last_year;
 } result_subject;

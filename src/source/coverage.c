@@ -48,11 +48,6 @@ static slot_set off_season(const slot_set *recorded, const slot_table *table, in
     return off;
 }
 
-static day_range common_days(day_range a, day_range b)
-{
-    return (day_range){a.first > b.first ? a.first : b.first, a.last < b.last ? a.last : b.last};
-}
-
 /* What each slot's windows hold, over the baseline's years. */
 typedef struct {
     int dates_in_record[13][32];

@@ -32,6 +32,12 @@ typedef struct {
     int last;
 } day_range;
 
+/* It may be empty. */
+static inline day_range common_days(day_range a, day_range b)
+{
+    return (day_range){a.first > b.first ? a.first : b.first, a.last < b.last ? a.last : b.last};
+}
+
 /* Where a wanted day that a record lacks counts as absent: within the record, and in the filter's
  * own years also beyond its ends. */
 day_range judged_days(const day_filter *wanted, calendar_kind calendar, day_range record);

@@ -73,7 +73,21 @@ static seaheat_detect_options draw_rules(uint64_t seed, const seaheat_array *arr
     return rules;
 }
 
-/* Returns the number of events. */
+/* Frees both. Returns the number of events. */
+static size_t compare_findings(seaheat_detection *found[2])
+{
+    const size_t events = found[0]->events;
+    assert_int_equal(found[1]->events, events);
+    for (size_t i = 0; i < found[0]->variable_count; i++) {
+        const seaheat_variable *own = found[0]->variables[i];
+        assert_true(memcmp(own->values, seaheat_detection_values(found[1], own->part, own->name),
+                           own->count * sizeof(double)) == 0);
+    }
+    seaheat_detection_free(found[0]);
+    seaheat_detection_free(found[1]);
+    return events;
+}
+
 static size_t check_detection(uint64_t seed, const seaheat_array arrays[2],
                               const seaheat_curves results[2])
 {
@@ -87,16 +101,20 @@ static size_t check_detection(uint64_t seed, const seaheat_array arrays[2],
                                        NULL, &error),
                   error);
     }
-    const size_t events = found[0]->events;
-    assert_int_equal(found[1]->events, events);
-    for (size_t i = 0; i < found[0]->variable_count; i++) {
-        const seaheat_variable *own = found[0]->variables[i];
-        assert_true(memcmp(own->values, seaheat_detection_values(found[1], own->part, own->name),
-                           own->count * sizeof(double)) == 0);
+    return compare_findings(found);
+}
+
+static size_t check_search(const seaheat_array arrays[2],
+                           const seaheat_climatology_options *options)
+{
+    seaheat_detection *found[2];
+    seaheat_error error;
+    for (int i = 0; i < 2; i++) {
+        assert_ok(seaheat_array_search(&arrays[i], options, NULL, SEAHEAT_EVENTS | SEAHEAT_DAILY,
+                                       NULL, &found[i], NULL, &error),
+                  error);
     }
-    seaheat_detection_free(found[0]);
-    seaheat_detection_free(found[1]);
-    return events;
+    return compare_findings(found);
 }
 
 /* Moves the water to -1 degree, and scales its changes: with 0.3 it sometimes freezes, and with
@@ -130,6 +148,37 @@ static void random_jobs_agree(void **state)
     assert_true(events > 0);
 }
 
+static void the_further_baselines_agree(void **state)
+{
+    (void)state;
+    for (int method = 0; method < 8; method++) {
+        workspace place = {.card = &devices.members[0]};
+        seaheat_error error;
+        assert_ok(workspace_open(&place, &error), error);
+        specimen subject =
+            specimen_plain((seaheat_value_type)(method % 3), 1500, 67, &place.memory);
+        subject.array.calendar = "standard";
+        seaheat_climatology_options *options = &subject.options;
+        options->percentiles[0] = method % 2 ? 60 : 40;
+        options->detrends = method < 2;
+        options->pool = method == 1 || method == 7 ? SEAHEAT_POOL_ANOMALIES : SEAHEAT_POOL_VALUES;
+        options->is_like_heatwaver = method == 2;
+        options->leaves_out = method >= 3 && method <= 5;
+        options->moving_years = method >= 5 ? 3 : 0;
+        options->is_centred = method == 5;
+        seaheat_array arrays[2] = {subject.array, subject.array};
+        arrays[1].values = upload(&place, subject.array.values, subject.bytes);
+        arrays[1].device_backend = place.card->backend;
+        assert_true(check_search(arrays, options) > 0);
+        if (method < 3) {
+            seaheat_curves results[2];
+            check_climatology(&subject, &arrays[1], &place, results);
+            check_detection(1, arrays, results);
+        }
+        workspace_close(&place, SEAHEAT_OK, &error);
+    }
+}
+
 int main(int argument_count, char **arguments)
 {
     if (argument_count != 4) {
@@ -142,6 +191,7 @@ int main(int argument_count, char **arguments)
     if (status != EXIT_SUCCESS) {
         return status;
     }
-    const struct CMUnitTest tests[] = {cmocka_unit_test(random_jobs_agree)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(random_jobs_agree),
+                                       cmocka_unit_test(the_further_baselines_agree)};
     return cmocka_run_group_tests(tests, NULL, NULL) + run_value_tests();
 }

@@ -93,7 +93,8 @@ static size_t curve_values(const specimen *self)
 size_t specimen_curve_bytes(const specimen *self)
 {
     return curve_values(self) *
-           ((1 + self->options.percentile_count) * sizeof(double) + sizeof(int32_t));
+               ((1 + self->options.percentile_count) * sizeof(double) + sizeof(int32_t)) +
+           self->array.cells * sizeof(double);
 }
 
 seaheat_curves specimen_curves(const specimen *self, void *block)
@@ -105,7 +106,8 @@ seaheat_curves specimen_curves(const specimen *self, void *block)
     for (size_t i = 0; i < self->options.percentile_count; i++) {
         result.thresholds[i] = next += curve_values(self);
     }
-    result.samples = (int32_t *)(next + curve_values(self));
+    result.slope = next + curve_values(self);
+    result.samples = (int32_t *)(result.slope + self->array.cells);
     return result;
 }
 

@@ -5,6 +5,8 @@
 
 #include "backend/fake_queue.h"
 #include "backend/one_lane.h"
+#include "kernel/baselines/steps.h"
+#include "kernel/baselines/year_steps.h"
 #include "kernel/events/steps.h"
 
 #define ALIGNMENT 64
@@ -12,6 +14,8 @@
 typedef void fake_kernel(int device, const sweep *side, const slab *samples, const curves *result,
                          void *scratch);
 fake_kernel sweep_fake_16, sweep_fake_32, sweep_fake_64;
+typedef void fake_yearly_kernel(int device, const yearly_pools *order);
+fake_yearly_kernel sweep_fake_16_yearly, sweep_fake_32_yearly, sweep_fake_64_yearly;
 
 SEAHEAT_API fake_state fake_machine;
 
@@ -220,6 +224,26 @@ static seaheat_status detect(queue *self, const detection_step *job, seaheat_err
     return SEAHEAT_OK;
 }
 
+static seaheat_status derive(queue *self, const baseline_step *job, seaheat_error *error)
+{
+    TRY(begin_kernel(self, error));
+    for (size_t row = job->rows; row-- > 0;) {
+        for (size_t cell = job->record.cells; cell-- > 0;) {
+            do_baseline_item(job, job->kind, row, cell);
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status pool_years(queue *self, const yearly_pools *job, seaheat_error *error)
+{
+    static fake_yearly_kernel *const kernels[] = {sweep_fake_16_yearly, sweep_fake_32_yearly,
+                                                  sweep_fake_64_yearly};
+    TRY(begin_kernel(self, error));
+    kernels[job->record.encoding.type](0, job);
+    return SEAHEAT_OK;
+}
+
 static seaheat_status inflate(queue *self, const inflation *job, seaheat_error *error)
 {
     TRY(begin_kernel(self, error));
@@ -300,6 +324,8 @@ const plugin *seaheat_plugin(void)
                            .average = average,
                            .smooth = smooth,
                            .detect = detect,
+                           .derive = derive,
+                           .pool_years = pool_years,
                            .inflate = inflate,
                            .place = place,
                            .probes = &fake_probes};

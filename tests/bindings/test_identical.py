@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import xarray as xr
 from archives import packed, write
+from test_baselines import FIXED, METHODS
 from test_coral import DAYS, reef
 
 import seaheat
@@ -12,7 +13,7 @@ import seaheat
 CALENDARS = ["standard", "noleap", "360_day", "julian", "all_leap", "proleptic_gregorian"]
 
 
-def assert_same(ours, theirs, *unlike):
+def assert_same(ours, theirs):
     assert set(ours.variables) == set(theirs.variables)
     for name, expected in theirs.variables.items():
         own = ours.variables[name]
@@ -24,7 +25,7 @@ def assert_same(ours, theirs, *unlike):
         if name not in ("lat", "lon"):  # which keep the input's
             np.testing.assert_equal(own.attrs, expected.attrs, name)
     assert set(ours.attrs) == set(theirs.attrs) - {"input_files", "climatology_file"}
-    for name in set(ours.attrs) - set(unlike):
+    for name in ours.attrs:
         np.testing.assert_equal(ours.attrs[name], theirs.attrs[name], name)
 
 
@@ -95,11 +96,43 @@ def test_random_jobs(tmp_path, seed):
         seaheat.detect(source, events=True, annual=True, daily=True, **rules)
         for source in (stored, path)
     )
-    # A file also counts the days of a climatology that is made on the way.
-    unlike = () if "climatology" in rules else ("input_days", "absent_days")
     for part in ("events", "annual", "daily"):
-        assert_same(getattr(ours, part), getattr(theirs, part), *unlike)
+        assert_same(getattr(ours, part), getattr(theirs, part))
     assert ours.report["events"] == ours.events.sizes["event"]
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_the_further_baselines(tmp_path, name):
+    seed = list(METHODS).index(name)
+    path = tmp_path / "sst.nc"
+    draw_file(path, 0 if name == "heatwaver" else seed, np.random.default_rng(seed))
+    stored = xr.load_dataset(path, mask_and_scale=False)
+    jobs = [METHODS[name]]
+    if name in FIXED:
+        climatology = seaheat.climatology(stored, **METHODS[name])
+        assert_same(climatology, seaheat.climatology(path, **METHODS[name]))
+        jobs.append({"climatology": climatology})
+    for job in jobs:
+        ours, theirs = (
+            seaheat.detect(own, events=True, daily=True, **job) for own in (stored, path)
+        )
+        assert_same(ours.events, theirs.events)
+        assert_same(ours.daily, theirs.daily)
+        assert ours.events.sizes["event"] > 0
+
+
+def test_a_detrended_climatology_needs_all_its_parts(sst):
+    saved = seaheat.climatology(sst, detrend=True)
+    for broken in saved.drop_vars("slope"), xr.Dataset(saved.data_vars):
+        with pytest.raises(seaheat.InputError, match="needs its `slope`, and the attribute"):
+            seaheat.detect(sst, broken)
+    with pytest.raises(TypeError, match="'moving' does not apply"):
+        seaheat.detect(sst, saved, moving=2)
+    series = {"source": sst.values[:, 1, 1], "start": sst.time.values[0]}
+    plain = seaheat.climatology(**series, detrend=True)
+    assert plain.slope == saved.slope[1, 1]
+    with_saved = seaheat.detect(**series, climatology=plain).events
+    np.testing.assert_equal(with_saved, seaheat.detect(**series, detrend=True).events)
 
 
 def test_detection_in_files_saves_the_climatology_that_it_makes(path, sst, tmp_path):
@@ -126,7 +159,7 @@ def test_criteria_and_summaries(path, rules):
     assert ours.events.sizes["event"] > 0 and ("rank" in ours.events) == ("rank" in rules)
     assert ours.annual.season == "12-01:03-31" and "days_trend_ci95" not in ours.annual
     for part in ("events", "annual"):
-        assert_same(getattr(ours, part), getattr(theirs, part), "input_days", "absent_days")
+        assert_same(getattr(ours, part), getattr(theirs, part))
 
 
 def test_coral_stress(tmp_path):

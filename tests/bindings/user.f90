@@ -8,6 +8,7 @@ program user
     call use_arrays()
     call use_selection()
     call use_coral()
+    call use_baselines()
 
 contains
 
@@ -72,6 +73,24 @@ contains
         if (seaheat_array_coral(array, coral, parts=SEAHEAT_DAILY, found=found) /= 0) error stop 1
         weeks => seaheat_detection_values(found, SEAHEAT_DAILY, 'dhw')
         if (nint(weeks(90)) /= 24) error stop 2
+        call seaheat_detection_free(found)
+    end subroutine
+
+    ! Each year is a degree warmer than the last, and so one heatwave by that one's baseline.
+    subroutine use_baselines()
+        real(c_double), target :: values(365, 3)
+        real(c_double), pointer :: series(:), days(:)
+        type(seaheat_array) :: array
+        type(seaheat_climatology_options) :: options
+        type(c_ptr) :: found
+        values = spread([10, 11, 12], 1, 365)
+        series(1:size(values)) => values
+        call seaheat_describe(array, series, seaheat_date(2001, 1, 1))
+        call seaheat_init(options)
+        options%moving_years = 1
+        if (seaheat_array_search(array, options, parts=SEAHEAT_EVENTS, found=found) /= 0) stop 3
+        days => seaheat_detection_values(found, SEAHEAT_EVENTS, 'duration')
+        if (size(days) /= 1 .or. nint(days(1)) /= 730) error stop 4
         call seaheat_detection_free(found)
     end subroutine
 

@@ -10,7 +10,9 @@ import archives
 import numpy as np
 import pytest
 import running
+from baseline_oracle import as_flags
 from running import corrupt, results_in, run, write_years
+from test_baselines import FIXED, METHODS
 from test_resume import journal_bytes, stop
 
 PLUGINS = {
@@ -113,6 +115,31 @@ def test_threads_that_get_no_band_leave_no_copy_behind(tmp_path, alike):
     write(tmp_path, ocean((4, 2), days), days)
     for _ in range(10):  # it depends on which of them ends last
         alike(DETECT, "--threads=16")
+
+
+def compare_baselines(alike, tmp_path, name):
+    flags = as_flags(METHODS[name])
+    assert alike((*(EVERYTHING if name in FIXED else DETECT), *flags))["devices"]
+    if name == "both":
+        assert alike((*CLIMATOLOGY, *flags, "--percentile=90,10", "--days=02-01:03-31"))["devices"]
+        run(tmp_path, ("climatology", "in", "-o", "saved.nc", *flags, "--cold"))
+        assert alike((*DETECT[:3], *DETECT[4:], "--climatology=../saved.nc"))["devices"]
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_the_further_baselines(tmp_path, alike, name):
+    write(tmp_path, ocean((5, 100)), kind="f4" if "centred" in name else "i2")
+    compare_baselines(alike, tmp_path, name)
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("card", ["waves_of_64", "openmp"], indirect=True)
+@pytest.mark.parametrize(
+    ("name", "kind"), [("both", "i2"), ("heatwaver", "f4"), ("leave_out", "i2"), ("moving", "f8")]
+)
+def test_the_further_baselines_in_the_plugins_own_sources(tmp_path, alike, name, kind):
+    write(tmp_path, ocean((4, 5), DAYS[:800]), DAYS[:800], kind, zlib=False)
+    compare_baselines(alike, tmp_path, name)
 
 
 def test_axes_in_another_order(tmp_path, alike):

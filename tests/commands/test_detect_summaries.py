@@ -6,10 +6,9 @@ import netCDF4
 import numpy as np
 import oracle
 import pytest
+from baseline_oracle import YEAR_DAYS
 from event_oracle import ANNUAL, assert_columns, read_csv, read_netcdf, season_year
 from test_detect import CALENDARS, punch_holes, under_ice, write_randomly
-
-YEAR_DAYS = {"noleap": 365, "all_leap": 366, "360_day": 360}
 
 
 @pytest.fixture

@@ -35,6 +35,9 @@ class Climatology:
     report: Report = field(default_factory=dict)
     subject: Subject = field(default_factory=dict)  # which detection holds its array to
     long_names: dict[str, str] = field(default_factory=dict)  # by the names that a file has
+    slope: Any = None  # of detrended curves: each cell's change in a year
+    baseline: tuple[int, int] | None = None  # in whose middle those hold
+    preset: str | None = None  # "heatwaver", whose detection has no ice margin
 
     @property
     def threshold(self) -> Any:
@@ -52,8 +55,9 @@ class Detection(Generic[Part]):
     report: Report = field(default_factory=dict)
 
 
-def point_to(curves: c.Curves, mean: Any, thresholds: list[Any], samples: Any = None) -> None:
-    curves.held = mean, thresholds, samples
+def point_to(curves: c.Curves, mean: Any, thresholds: list[Any], samples: Any, slope: Any) -> None:
+    curves.held = mean, thresholds, samples, slope
+    curves.slope = None if slope is None else layout_of(slope).address
     curves.mean = layout_of(mean).address
     curves.thresholds = tuple(layout_of(own).address for own in thresholds)
     curves.samples = None if samples is None else layout_of(samples).address
@@ -76,7 +80,8 @@ def make_climatology(series: Series, options: c.ClimatologyOptions, runner: Runn
     percentiles = options.percentiles[: options.percentile_count]
     mean, *thresholds = (series.place.empty(shape, "float64") for _ in range(1 + len(percentiles)))
     samples = series.place.empty(shape, "int32")
-    point_to(curves, mean, thresholds, samples)
+    slope = series.place.empty(series.grid, "float64") if options.detrends else None
+    point_to(curves, mean, thresholds, samples, slope)
     report = runner.run(job) | series.report()
     return Climatology(
         mean=mean[: curves.slots],
@@ -89,12 +94,16 @@ def make_climatology(series: Series, options: c.ClimatologyOptions, runner: Runn
         subject=subject_of(series.struct),
         long_names={
             plain(name.value): plain(text.value)
-            for name, text in zip(curves.variable_names[: 2 + len(percentiles)], curves.long_names)
+            for name, text in zip(curves.variable_names, curves.long_names)
+            if name.value
         },
+        slope=slope,
+        baseline=(curves.first_year, curves.last_year),
+        preset="heatwaver" if curves.is_like_heatwaver else None,
     )
 
 
-def checked_curve(curve: Any, series: Series, days: int) -> Any:
+def checked_curve(curve: Any, series: Series, *days: int) -> Any:
     if place_of(curve) != series.place:
         raise InputError(
             f"the climatology is in {place_of(curve)}, but the array in {series.place}"
@@ -104,10 +113,8 @@ def checked_curve(curve: Any, series: Series, days: int) -> Any:
             np.ma.filled(np.asanyarray(curve, np.float64), np.nan), requirements=["C", "A"]
         )
     layout = layout_of(curve)
-    if layout.shape != (days, *series.grid):
-        raise InputError(
-            f"the climatology has the shape {layout.shape}, not {(days, *series.grid)}"
-        )
+    if layout.shape != (shape := (*days, *series.grid)):
+        raise InputError(f"the climatology has the shape {layout.shape}, not {shape}")
     if layout.dtype != np.float64 or not layout.is_contiguous():
         raise InputError("a climatology on a device must be contiguous float64")
     return curve
@@ -120,7 +127,10 @@ def curves_of(climatology: Climatology, series: Series) -> c.Curves:
     curves = c.initialised(c.Curves)
     arrays = climatology.mean, *climatology.thresholds.values()
     mean, *thresholds = (checked_curve(own, series, len(days)) for own in arrays)
-    point_to(curves, mean, thresholds)
+    slope = None if climatology.slope is None else checked_curve(climatology.slope, series)
+    point_to(curves, mean, thresholds, None, slope)
+    curves.first_year, curves.last_year = climatology.baseline or (0, 0)
+    curves.is_like_heatwaver = climatology.preset == "heatwaver"
     curves.slots = len(days)
     curves.days = tuple(map(month_day, days))
     curves.percentile_count = len(climatology.thresholds)
@@ -158,7 +168,7 @@ class Findings:
 def search_array(
     function: Callable[..., int],
     series: Series,
-    judge: c.Curves | c.CoralOptions,
+    judge: c.Curves | c.ClimatologyOptions | c.CoralOptions,
     options: c.DetectOptions,
     parts: list[str],
     runner: Runner,

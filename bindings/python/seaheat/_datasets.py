@@ -71,20 +71,41 @@ def origin_attributes(title: str, data: Labelled, report: Report) -> Attributes:
     ) | {name: np.array(degrees) for name, degrees in chosen_places(struct).items()}
 
 
-def climatology_attributes(result: Climatology, options: c.ClimatologyOptions) -> Attributes:
-    asked = range_text(options.first_day, options.last_day)
-    percentiles = list(result.thresholds)
+def switches(**states: bool) -> Attributes:
+    return {name: "true" for name, is_on in states.items() if is_on}
+
+
+def trait_attributes(has_slopes: bool, is_like_heatwaver: bool) -> Attributes:
+    return switches(detrend=has_slopes) | ({"preset": "heatwaver"} if is_like_heatwaver else {})
+
+
+def climatology_attributes(
+    options: c.ClimatologyOptions, data: Labelled, report: Report
+) -> Attributes:
+    whole_year = "01-01:12-30" if data.series.struct.calendar == b"360_day" else "01-01:12-31"
+    percentiles = options.percentiles[: options.percentile_count]
+    moving = options.moving_years
     return {
-        "baseline": "{first_year}:{last_year}".format_map(result.report),
-        "days": asked if options.has_days else f"{result.days[0]}:{result.days[-1]}",
+        **(
+            {"moving": moving}
+            if moving
+            else {"baseline": "{first_year}:{last_year}".format_map(report)}
+        ),
+        "days": range_text(options.first_day, options.last_day) if options.has_days else whole_year,
         "half_window": options.half_window,
         "percentiles": np.array(percentiles) if len(percentiles) > 1 else percentiles[0],
         "method": c.METHODS[options.method],
         "smooth": options.smooth,
         "leap_day": c.LEAP_DAYS[options.leap_day],
-        "edges": c.EDGES[options.edges],
+        "edges": "baseline" if moving else c.EDGES[options.edges],
         "min_samples": options.min_samples,
-        **({"keeps_season_ends": "true"} if options.keeps_season_ends else {}),
+        **({"pool": c.POOLS[options.pool]} if options.pool else {}),
+        **switches(
+            keeps_season_ends=options.keeps_season_ends,
+            centred=options.is_centred,
+            leave_out=options.leaves_out,
+        ),
+        **trait_attributes(options.detrends, options.is_like_heatwaver),
     }
 
 
@@ -131,10 +152,16 @@ def climatology_dataset(
     ]
     for (name, long_name), (values, own) in zip(result.long_names.items(), curves):
         variables[name] = dims, values, own | {"long_name": long_name}
+    if result.slope is not None:
+        units = result.units and f"{result.units} year-1"
+        own = known(long_name=result.long_names["slope"], units=units)
+        variables["slope"] = data.dims, result.slope, own
     attributes = origin_attributes(
         "Daily climatology and percentile thresholds", data, result.report
     )
-    return xr.Dataset(variables, data.coords, attributes | climatology_attributes(result, options))
+    return xr.Dataset(
+        variables, data.coords, attributes | climatology_attributes(options, data, result.report)
+    )
 
 
 def found_variable(found: Findings, own: c.Variable, part: str, data: Labelled) -> xr.Variable:

@@ -114,20 +114,15 @@ def refuse_outputs(parts: dict[str, Any]) -> None:
 
 def search(
     series: Series, saved: Climatology | None, parts: list[str], given: Keywords
-) -> tuple[Findings, Report, c.DetectOptions, tuple[Climatology, c.ClimatologyOptions] | None]:
-    """Also gives the options, and a climatology that was made on the way with its own."""
+) -> tuple[Findings, Report, c.DetectOptions, c.ClimatologyOptions | None]:
+    """Also gives the options, and those of a climatology that was made on the way."""
     options, making = detect_options(given, saved is not None)
     runner = Runner(given)
     given.refuse_rest("to this array and climatology")
-    made = None
-    if making:
-        saved = make_climatology(series, making, runner)
-        made = saved, making
-        runner.options.backend = None
-    assert saved
-    curves = curves_of(saved, series)
-    found = search_array(c.library.seaheat_array_detect, series, curves, options, parts, runner)
-    return *found, options, made
+    function = c.library.seaheat_array_detect if saved else c.library.seaheat_array_search
+    judge = curves_of(saved, series) if saved else making
+    assert judge
+    return *search_array(function, series, judge, options, parts, runner), options, making
 
 
 def detect_in_array(source: Any, saved: Any, parts: list[str], given: Keywords) -> Detection[Any]:
@@ -143,7 +138,12 @@ def detect_in_labelled(
 ) -> Detection[Any]:
     import xarray as xr
 
-    from ._datasets import climatology_attributes, detection_attributes, detection_dataset
+    from ._datasets import (
+        climatology_attributes,
+        detection_attributes,
+        detection_dataset,
+        trait_attributes,
+    )
     from ._labels import open_labelled
     from ._saved import open_climatology
 
@@ -156,7 +156,11 @@ def detect_in_labelled(
     data = open_labelled(source, given)
     curves = None if saved is None else open_climatology(saved, data)
     found, report, options, made = search(data.series, curves, parts, given)
-    making = climatology_attributes(*made) if made else {}
+    if made:
+        making = climatology_attributes(made, data, report)
+    else:
+        assert curves
+        making = trait_attributes(curves.slope is not None, curves.preset == "heatwaver")
     settings = {part: making | detection_attributes(options, part, found, report) for part in parts}
     datasets = {
         part: detection_dataset(part, found, data, report, settings[part]) for part in parts

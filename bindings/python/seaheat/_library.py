@@ -28,13 +28,14 @@ MAX_PERCENTILES = 16
 MAX_MISSING_VALUES = 8
 MAX_MARKERS = 8
 MAX_SLOTS = 366
-MAX_CURVES = 18
+MAX_CURVES = 19
 MAX_FLAG_TESTS = 256
 
 # The names of each enum's values, in their order.
 LAYOUTS = ("cf", "mcc2026")
 METHODS = ("linear", "hazen", "median_unbiased")
 LEAP_DAYS = ("average", "omit")
+POOLS = ("values", "anomalies")
 EDGES = ("record", "baseline")
 TRENDS = ("linear", "sen")
 DATE_ORDERS = ("evident", "dmy", "mdy", "ymd")
@@ -233,7 +234,13 @@ class ClimatologyOptions(Struct):
         ("min_samples", c_int),
         ("reserved", c_char * 4),
         ("keeps_season_ends", c_bool),
-        ("also_reserved", c_char * 7),
+        ("detrends", c_bool),
+        ("is_like_heatwaver", c_bool),
+        ("leaves_out", c_bool),
+        ("moving_years", c_int),
+        ("is_centred", c_bool),
+        ("also_reserved", c_char * 3),
+        ("pool", c_int),
     ]
 
 
@@ -359,6 +366,11 @@ class Curves(Struct):
         ("quantity", c_int),
         ("reserved", c_char * 4),
         ("cells", c_size_t),
+        ("slope", c_void_p),
+        ("first_year", c_int),
+        ("last_year", c_int),
+        ("is_like_heatwaver", c_bool),
+        ("also_reserved", c_char * 7),
         ("variable_names", c_char * 32 * MAX_CURVES),
         ("long_names", c_char * 48 * MAX_CURVES),
     ]

@@ -66,7 +66,7 @@ class InputKeywords(TypedDict, total=False):
 
 
 class CurveKeywords(InputKeywords, total=False):
-    preset: Literal["hobday", "mcc2026"]
+    preset: Literal["hobday", "heatwaver", "mcc2026"]
     baseline: tuple[int, int] | str
     days: tuple[str, str] | str
     half_window: int
@@ -78,6 +78,8 @@ class CurveKeywords(InputKeywords, total=False):
     edges: Literal["record", "baseline"]
     min_samples: int | Literal["auto"]
     season_ends: Literal["cut", "keep"]
+    detrend: bool
+    pool: Literal["values", "anomalies"]
 
 
 class ClimatologyKeywords(CurveKeywords, total=False):
@@ -109,6 +111,9 @@ class DetectKeywords(CurveKeywords, ReportKeywords, total=False):
     above: float
     below: float
     rank: bool
+    moving: int
+    centred: bool
+    leave_out: bool
     save_climatology: PathName
 
 
@@ -242,7 +247,8 @@ def climatology_options(given: Keywords) -> tuple[c.ClimatologyOptions, int]:
         options.percentile_count = len(percentiles)
     if given.get("min_samples") == "auto":
         given["min_samples"] = 0
-    given.move(options, "half_window", "smooth", "min_samples")
+    given.move(options, "half_window", "smooth", "min_samples", detrend="detrends")
+    options.pool = given.choose("pool", c.POOLS, options.pool)
     ends = given.choose("season_ends", ("cut", "keep"), options.keeps_season_ends)
     options.keeps_season_ends = ends == 1
     options.method = given.choose("method", c.METHODS, options.method)
@@ -286,7 +292,12 @@ def detect_options(
         if percentiles := take_percentiles(given):
             options.percentile = percentiles[0]
         return options, None
+    if given.get("moving") == 0:
+        raise UsageError("moving must be at least 1 year")
+    if "moving" in given and given.get("edges") == "record":
+        raise UsageError("the windows of a moving baseline stop at its ends; leave out edges")
     making, _ = climatology_options(given)
+    given.move(making, moving="moving_years", centred="is_centred", leave_out="leaves_out")
     making.percentile_count = min(making.percentile_count, 1)
     return options, making
 

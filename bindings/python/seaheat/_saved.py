@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable
 from typing import Any
 
@@ -16,6 +17,13 @@ from ._selection import chosen_places
 from ._series import date_table
 from ._subject import Subject
 from ._times import find_time
+
+
+def in_shape(curve: xr.Variable, sizes: dict[Hashable, int]) -> Any:
+    long = {dim: size for dim, size in sizes.items() if size > 1}
+    if dict(curve.sizes) != long:
+        raise InputError(f"the climatology is on {dict(curve.sizes)}, but must be on {long}")
+    return curve.transpose(*long).data.reshape(tuple(sizes.values()))
 
 
 def curves_at(
@@ -42,14 +50,14 @@ def curves_at(
         )
     picks = find_cells(pairs, mean)
     curves = [picked(saved[name].variable, picks).squeeze() for name in names]
-    sizes = {days: saved.sizes[days], **dict(zip(data.dims, data.series.grid))}
-    long = {dim: size for dim, size in sizes.items() if size > 1}
-    for own in curves:
-        if dict(own.sizes) != long:
-            raise InputError(f"the climatology is on {dict(own.sizes)}, but must be on {long}")
+    cells = dict(zip(data.dims, data.series.grid))
+    shaped = [
+        in_shape(own, cells if name == "slope" else {days: saved.sizes[days], **cells})
+        for name, own in zip(names, curves)
+    ]
     check_pairing(data.coords, [own.ours for own in pairs])
     check_pairing(coords, [own.theirs for own in pairs])
-    return [own.transpose(*long).data.reshape(tuple(sizes.values())) for own in curves]
+    return shaped
 
 
 def subject_for(saved: xr.Dataset, data: Labelled) -> Subject:
@@ -63,6 +71,15 @@ def subject_for(saved: xr.Dataset, data: Labelled) -> Subject:
     return subject
 
 
+def detrended_baseline(saved: xr.Dataset) -> tuple[int, int] | None:
+    if "slope" not in saved and "detrend" not in saved.attrs:
+        return None
+    years = re.fullmatch(r"(-?\d+):(-?\d+)", str(saved.attrs.get("baseline")))
+    if "slope" not in saved or not years:
+        raise InputError("a detrended climatology needs its `slope`, and the attribute `baseline`")
+    return int(years[1]), int(years[2])
+
+
 def open_climatology(saved: xr.Dataset, data: Labelled) -> Climatology:
     thresholds = [name for name, own in saved.data_vars.items() if "percentile" in own.attrs]
     if "mean" not in saved or not thresholds:
@@ -73,7 +90,8 @@ def open_climatology(saved: xr.Dataset, data: Labelled) -> Climatology:
         raise InputError("the climatology's mean and thresholds differ in their units")
     time = find_time(saved, "climatology")
     saved = xr.decode_cf(loaded(saved), decode_times=False)
-    mean, *curves = curves_at(saved, names, time.dims[0], data)
+    baseline = detrended_baseline(saved)
+    mean, *curves = curves_at(saved, names + ["slope"] * bool(baseline), time.dims[0], data)
     return Climatology(
         mean=mean,
         thresholds={
@@ -83,4 +101,7 @@ def open_climatology(saved: xr.Dataset, data: Labelled) -> Climatology:
         calendar=getattr(time.values[0], "calendar", "standard"),
         units=saved["mean"].attrs.get("units"),
         subject=subject_for(saved, data),
+        slope=curves[-1] if baseline else None,
+        baseline=baseline,
+        preset=saved.attrs.get("preset"),
     )

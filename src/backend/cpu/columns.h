@@ -3,6 +3,7 @@
 #define SEAHEAT_BACKEND_CPU_COLUMNS_H
 
 #include "backend/cpu/merging.h"
+#include "backend/cpu/sums.h"
 #include "kernel/curves/plan.h"
 
 /* A vector of cells on one day of each year. */
@@ -11,13 +12,6 @@ typedef struct {
     const size_t *row_starts;
     int years;
 } column;
-
-/* Sums are wider than samples, but for float64. */
-#define SUM_COUNT BY_TYPE(2, 2, 1)
-
-typedef struct {
-    BY_TYPE(int32s, reals, reals) halves[SUM_COUNT];
-} column_sum;
 
 typedef struct {
     lanes low;
@@ -35,21 +29,6 @@ INLINE sieve sieve_for(const ladder *side)
 INLINE const lanes *year_of(column samples, int year)
 {
     return (const lanes *)(samples.cells + samples.row_starts[year]);
-}
-
-INLINE void add_samples(column_sum *sum, const lanes *stored)
-{
-    UNROLLED
-    for (int i = 0; i < SUM_COUNT; i++) {
-        sum->halves[i] += BY_TYPE(widen_int16s(((const half_int16s *)stored)[i]),
-                                  widen_floats(((const half_floats *)stored)[i]), *stored);
-    }
-}
-
-INLINE reals sum_part(const column_sum *sum, int part)
-{
-    return BY_TYPE(int32_half(sum->halves[part / 2], part % 2), sum->halves[part],
-                   sum->halves[part]);
 }
 
 INLINE bool has_any_sample(const sieve *filter, column samples)

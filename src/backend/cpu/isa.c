@@ -5,18 +5,27 @@
 #include "backend/cpu/searcher.h"
 #include "base/numbers.h"
 
-cpu_kernel sweep_portable_16, sweep_portable_32, sweep_portable_64;
-cpu_smoother smooth_portable;
-extern const strip_searcher search_portable;
+#define BY_SAMPLE_TYPE(name) name##_16, name##_32, name##_64
+
+#define DECLARE_KERNELS(isa)                                                                       \
+    cpu_kernel BY_SAMPLE_TYPE(sweep_##isa);                                                        \
+    cpu_smoother smooth_##isa;                                                                     \
+    extern const strip_searcher search_##isa;                                                      \
+    cpu_deriver derive_##isa;                                                                      \
+    cpu_yearly_kernel BY_SAMPLE_TYPE(yearly_##isa)
+
+#define KERNELS_OF(isa)                                                                            \
+    .kernels = {BY_SAMPLE_TYPE(sweep_##isa)}, .smooth = smooth_##isa, .search = &search_##isa,     \
+    .derive = derive_##isa, .yearly_kernels = {BY_SAMPLE_TYPE(yearly_##isa)}
+
+DECLARE_KERNELS(portable);
 
 #ifdef __x86_64__
 #include <cpuid.h>
 
-cpu_kernel sweep_avx2_16, sweep_avx2_32, sweep_avx2_64;
-cpu_kernel sweep_avx512_16, sweep_avx512_32, sweep_avx512_64;
-cpu_smoother smooth_avx2, smooth_avx512;
-extern const strip_searcher search_avx2, search_avx512;
-#define ON_X86(...) __VA_ARGS__
+DECLARE_KERNELS(avx2);
+DECLARE_KERNELS(avx512);
+#define ON_X86(isa) KERNELS_OF(isa)
 
 /* Up to GCC 12, __builtin_cpu_supports finds no features on a Hygon processor. */
 static int widest_vector_bytes(void)
@@ -41,7 +50,7 @@ static int widest_vector_bytes(void)
     return (saved_state & avx512_state) == avx512_state && (ebx & avx512) == avx512 ? 64 : 32;
 }
 #else
-#define ON_X86(...) NULL
+#define ON_X86(isa) .search = NULL
 
 static int widest_vector_bytes(void)
 {
@@ -50,21 +59,9 @@ static int widest_vector_bytes(void)
 #endif
 
 static const instruction_set widest_first[] = {
-    {"avx512",
-     64,
-     {ON_X86(sweep_avx512_16, sweep_avx512_32, sweep_avx512_64)},
-     ON_X86(smooth_avx512),
-     ON_X86(&search_avx512)},
-    {"avx2",
-     32,
-     {ON_X86(sweep_avx2_16, sweep_avx2_32, sweep_avx2_64)},
-     ON_X86(smooth_avx2),
-     ON_X86(&search_avx2)},
-    {"portable",
-     16,
-     {sweep_portable_16, sweep_portable_32, sweep_portable_64},
-     smooth_portable,
-     &search_portable},
+    {"avx512", 64, ON_X86(avx512)},
+    {"avx2", 32, ON_X86(avx2)},
+    {"portable", 16, KERNELS_OF(portable)},
 };
 
 seaheat_status isa_find(const char *name, const instruction_set **found, seaheat_error *error)

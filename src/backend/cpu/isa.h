@@ -5,7 +5,9 @@
 #include "base/error.h"
 #include "kernel/slab.h"
 
+struct baseline_step;
 struct ladder;
+struct yearly_pools;
 
 /* The slab has `row_starts`, from its own first column on, and its rows are in one piece. Scratch
  * is as tile.h says. */
@@ -13,12 +15,17 @@ typedef void cpu_kernel(const struct ladder *side, const slab *samples, const cu
                         void *scratch);
 typedef void cpu_smoother(const double *const *rows, int width, size_t cells, double *result);
 
+typedef void cpu_deriver(const struct baseline_step *step);
+typedef void cpu_yearly_kernel(const struct yearly_pools *order);
+
 typedef struct instruction_set {
     const char *name;
     int vector_bytes;
     cpu_kernel *kernels[3]; /* by sample_type */
     cpu_smoother *smooth;
     const struct strip_searcher *search;
+    cpu_deriver *derive;
+    cpu_yearly_kernel *yearly_kernels[3];
 } instruction_set;
 
 /* NULL asks for the best that this processor has. */

@@ -27,16 +27,14 @@ INLINE cell_set mark_slot(const band *self, size_t slot_index)
     double *restrict means = self->means + slot_index * self->curve_stride;
     double *restrict thresholds = self->thresholds + slot_index * self->curve_stride;
     const band own = *self;
-    const double sign = self->sign;
     cell_set defined = 0;
     cell_set classed = 0;
     for (size_t cell = 0; cell < STRIP_CELLS; cell++) {
-        const double mean = sign * means[cell];
-        const double threshold = band_threshold(&own, mean, sign * thresholds[cell]);
-        means[cell] = mean;
-        thresholds[cell] = threshold;
-        defined |= bit_of[cell] & -(cell_set)!isunordered(mean, threshold);
-        classed |= bit_of[cell] & -(cell_set)has_classes(mean, threshold);
+        const day_curves kept = prepared_curves(&own, cell, means[cell], thresholds[cell]);
+        means[cell] = kept.mean;
+        thresholds[cell] = kept.threshold;
+        defined |= bit_of[cell] & -(cell_set)!isunordered(kept.mean, kept.threshold);
+        classed |= bit_of[cell] & -(cell_set)has_classes(kept.mean, kept.threshold);
     }
     cell_set *marks = slot_marks_at(self, slot_index);
     marks[0] = defined & ~(cell_set)0 >> (STRIP_CELLS - self->cells);
@@ -107,6 +105,25 @@ INLINE cell_set cells_above(const band *self, sample_type type, bool is_bounded,
     return above;
 }
 
+/* The day with its slopes taken in, as if it were a slot of its own. */
+typedef struct {
+    _Alignas(64) double thresholds[STRIP_CELLS];
+    cell_set classless;
+} shifted_day;
+
+INLINE void follow_trend(const band *self, band_day *day, shifted_day *room)
+{
+    cell_set classed = 0;
+    for (size_t cell = 0; cell < STRIP_CELLS; cell++) {
+        const day_curves own = curves_on(self, day, cell);
+        room->thresholds[cell] = own.threshold;
+        classed |= bit_of[cell] & -(cell_set)has_classes(own.mean, own.threshold);
+    }
+    room->classless = ~classed;
+    day->thresholds = room->thresholds;
+    day->classless = &room->classless;
+}
+
 /* Thresholds as packed samples. A sample's rank is itself or, where the scale is negative, its
  * complement, so that ranks rise with the values. */
 typedef struct {
@@ -116,11 +133,13 @@ typedef struct {
     int16_t top;                                        /* the highest rank that is not frozen */
 } packed_limits;
 
-/* Whether unpacking rounds by much less than a step, and some rank is liquid. */
+/* Whether slots come back unchanged, unpacking rounds by much less than a step, and some rank is
+ * liquid. */
 INLINE bool has_packed_limits(const band *self)
 {
     const sample_encoding *encoding = &self->encoding;
-    return encoding->type == SAMPLE_INT16 && fabs(encoding->offset) < 1e9 * fabs(encoding->scale) &&
+    return self->sets == 1 && !self->slopes && encoding->type == SAMPLE_INT16 &&
+           fabs(encoding->offset) < 1e9 * fabs(encoding->scale) &&
            encoding->offset + fabs(encoding->scale) * (INT16_MIN + 1) <= self->ice.frozen;
 }
 
@@ -176,10 +195,14 @@ INLINE void compare_days(const band *strip, sample_type type, const packed_limit
     const band self = as_lone_strip(strip);
     const bool is_bounded = self.ice.frozen < INFINITY || self.floor > -INFINITY;
     for (int day = 0; day < self.searched_days; day++) {
-        const band_day today = band_at(&self, day);
+        band_day today = band_at(&self, day);
+        shifted_day room;
+        if (!limits && self.slopes) {
+            follow_trend(&self, &today, &room);
+        }
         const size_t slot_index = (size_t)self.places[day].slot;
         for (size_t byte = 0; byte < STRIP_CELLS * sample_bytes(type); byte += 64) {
-            __builtin_prefetch((const char *)today.samples + self.block_bytes + byte);
+            __builtin_prefetch((const char *)today.samples + self.rows.block_bytes + byte);
         }
         const cell_set present = present_cells(&self.encoding, type, today.samples);
         const cell_set above = limits       ? ranks_above(limits, slot_index, today.samples)
@@ -207,8 +230,10 @@ static void mark_strip(const band *strip, const int16_t *slots, int slot_count)
 {
     const band self = as_lone_strip(strip);
     cell_set defined = 0;
-    for (int i = 0; i < slot_count; i++) {
-        defined |= mark_slot(&self, (size_t)slots[i]);
+    for (int set = 0; set < self.sets; set++) {
+        for (int i = 0; i < slot_count; i++) {
+            defined |= mark_slot(&self, (size_t)set * (size_t)self.set_slots + (size_t)slots[i]);
+        }
     }
     if (!defined) {
         memset(self.marks, 0, MARK_KINDS * self.kind_stride * sizeof *self.marks);

@@ -25,7 +25,7 @@ INLINE void sum_samples(const band *strip, sample_type type, size_t cell, const 
 {
     band own = as_lone_strip(strip);
     own.encoding.type = type;
-    own.row_bytes = STRIP_CELLS * sample_bytes(type);
+    own.rows.row_bytes = STRIP_CELLS * sample_bytes(type);
     const day_span all = {0, own.searched_days};
     /* Where the compiler knows that there are no lists, it leaves out all that no tally needs. */
     if (found->lists) {

@@ -6,8 +6,6 @@
 #define SUMS 4
 _Static_assert(CELL_ALIGNMENT % (SUMS * REAL_COUNT) == 0, "rows are padded to whole groups");
 
-typedef reals unaligned_reals __attribute__((aligned(sizeof(double))));
-
 cpu_smoother KERNEL;
 
 /* Adding 0 changes no sum. */
@@ -48,9 +46,9 @@ INLINE void smooth_group(const double *const *rows, int width, size_t first, dou
         const size_t cell = first + i * REAL_COUNT;
         const lane_flags meets_gap =
             lanes_are_numbers(centres[i], centres[i]) & ~lanes_are_numbers(sums[i], sums[i]);
-        *(unaligned_reals *)(result + cell) = any_flag(meets_gap)
-                                                  ? smooth_pairs(rows, width, cell)
-                                                  : centres[i] + sums[i] / (double)width;
+        put_reals(result, cell,
+                  any_flag(meets_gap) ? smooth_pairs(rows, width, cell)
+                                      : centres[i] + sums[i] / (double)width);
     }
 }
 

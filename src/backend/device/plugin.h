@@ -13,7 +13,7 @@
 #include "kernel/values/placing.h"
 
 /* Raise it with every change to the table below or to a type that it passes. */
-#define PLUGIN_ABI 10
+#define PLUGIN_ABI 11
 
 /* Plugins do not link the library, and are never given a NULL error. */
 #define PLUGIN_FAIL(error, ...)                                                                    \
@@ -33,7 +33,9 @@ static inline seaheat_status out_of_device_memory(size_t bytes, seaheat_error *e
  * same device. */
 typedef struct queue queue;
 
-struct detection_step; /* in events/algorithm/steps.h */
+struct baseline_step;
+struct detection_step;
+struct yearly_pools;
 
 typedef struct {
     char name[256];
@@ -96,6 +98,10 @@ typedef struct {
                               double *result, seaheat_error *error);
     seaheat_status (*smooth)(queue *self, const smoothing *order, seaheat_error *error);
     seaheat_status (*detect)(queue *self, const struct detection_step *order, seaheat_error *error);
+    seaheat_status (*derive)(queue *self, const struct baseline_step *order, seaheat_error *error);
+    /* Its scratch is for YEARLY_SLOTS_AT_ONCE, and for cells rounded up as for a sweep. */
+    seaheat_status (*pool_years)(queue *self, const struct yearly_pools *order,
+                                 seaheat_error *error);
     /* Of one chunk or more. A damaged one is no failure, but has its status. Both are NULL in
      * openmp. */
     seaheat_status (*inflate)(queue *self, const inflation *order, seaheat_error *error);

@@ -2,6 +2,7 @@
 #include "backend/gpu/lanes.h"
 
 #include "base/numbers.h"
+#include "kernel/baselines/yearly.h"
 #include "kernel/curves/sweep.h"
 
 #define BLOCK_CELLS ((size_t)BLOCK_THREADS * LANE_COUNT)
@@ -148,5 +149,25 @@ gpu_status KERNEL(gpu_stream stream, const sweep *side, const slab *samples, con
     const unsigned blocks = (unsigned)divide_up(samples->cells, BLOCK_CELLS);
     LAUNCH(kernel, blocks, BLOCK_THREADS, near.bytes, stream, *side, *samples, *result,
            (char *)scratch, near);
+    return GPU(GetLastError)();
+}
+
+template <typename STORED>
+static __global__ void __launch_bounds__(BLOCK_THREADS) pool_years(const yearly_pools order)
+{
+    if (own_cell() >= order.record.cells) {
+        return;
+    }
+    const size_t piece = (size_t)blockIdx.y * gridDim.x + blockIdx.x;
+    const year_lists lists = begin_year_lists(&order, own_cell(), piece, threadIdx.x);
+    for (int slot_index = blockIdx.y; slot_index < order.slot_count; slot_index += gridDim.y) {
+        pool_slot_years(afresh(&order), slot_index, &lists);
+    }
+}
+
+gpu_status YEARLY_NAME(KERNEL)(gpu_stream stream, const yearly_pools *order)
+{
+    const dim3 blocks((unsigned)divide_up(order->record.cells, BLOCK_CELLS), YEARLY_SLOTS_AT_ONCE);
+    LAUNCH(pool_years<sample>, blocks, BLOCK_THREADS, 0, stream, *order);
     return GPU(GetLastError)();
 }

@@ -3,6 +3,7 @@
 
 #include "backend/gpu/resident.h"
 #include "base/numbers.h"
+#include "kernel/baselines/year_steps.h"
 
 #define EXPAND_THREADS 256
 
@@ -136,6 +137,14 @@ static seaheat_status launch_sweep(queue *self, const sweep *order, const slab *
                    error);
 }
 
+static seaheat_status pool_years(queue *self, const yearly_pools *order, seaheat_error *error)
+{
+    static gpu_yearly_kernel *const kernels[] = {sweep_gpu_16_yearly, sweep_gpu_32_yearly,
+                                                 sweep_gpu_64_yearly};
+    return checked("launching the pools of the years",
+                   kernels[order->record.encoding.type](self->stream, order), error);
+}
+
 static seaheat_status set_mark(queue *self, int mark, seaheat_error *error)
 {
     return checked("recording an event", GPU(EventRecord)(self->marks[mark], self->stream), error);
@@ -160,10 +169,10 @@ static void name_stage(const char *name)
 
 const plugin *seaheat_plugin(void)
 {
-    static const plugin calls = {PLUGIN_ABI,  count_devices, start_device, open_queue, close_queue,
-                                 allocate,    release,       copy,         expand,     launch_sweep,
-                                 set_mark,    await_mark,    name_stage,   adopt,      gather,
-                                 audit,       thin,          average,      smooth,     detect,
-                                 gpu_inflate, gpu_place,     gpu_probes()};
+    static const plugin calls = {PLUGIN_ABI, count_devices, start_device, open_queue, close_queue,
+                                 allocate,   release,       copy,         expand,     launch_sweep,
+                                 set_mark,   await_mark,    name_stage,   adopt,      gather,
+                                 audit,      thin,          average,      smooth,     detect,
+                                 derive,     pool_years,    gpu_inflate,  gpu_place,  gpu_probes()};
     return &calls;
 }

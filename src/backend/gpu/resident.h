@@ -4,6 +4,7 @@
 
 #include "backend/gpu/vendor.h"
 #include "base/numbers.h"
+#include "kernel/baselines/steps.h"
 #include "kernel/events/steps.h"
 
 #define ROW_THREADS 256
@@ -158,6 +159,26 @@ static seaheat_status detect(queue *self, const detection_step *order, seaheat_e
                       (unsigned)size_min(order->rows, MOST_GRID_ROWS));
     LAUNCH(kernel, blocks, STEP_THREADS, 0, self->stream, *order);
     return checked("launching a step of detection", GPU(GetLastError)(), error);
+}
+
+template <baseline_step_kind KIND>
+static __global__ void __launch_bounds__(ROW_THREADS) derive_items(const baseline_step order)
+{
+    const size_t cell = (size_t)blockIdx.x * ROW_THREADS + threadIdx.x;
+    for (size_t row = blockIdx.y; cell < order.record.cells && row < order.rows; row += gridDim.y) {
+        do_baseline_item(&order, KIND, row, cell);
+    }
+}
+
+static seaheat_status derive(queue *self, const baseline_step *order, seaheat_error *error)
+{
+#define KERNEL_FOR(kind) derive_items<kind>,
+    static void (*const kernels[])(baseline_step) = {EACH_BASELINE_STEP(KERNEL_FOR)};
+    const auto kernel = kernels[order->kind];
+    const dim3 blocks((unsigned)divide_up(order->record.cells, ROW_THREADS),
+                      (unsigned)size_min(order->rows, MOST_GRID_ROWS));
+    LAUNCH(kernel, blocks, ROW_THREADS, 0, self->stream, *order);
+    return checked("launching a step of the baseline", GPU(GetLastError)(), error);
 }
 
 #endif

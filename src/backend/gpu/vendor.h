@@ -121,6 +121,9 @@ typedef gpu_status gpu_kernel(gpu_stream stream, const sweep *side, const slab *
                               const curves *result, void *scratch);
 gpu_kernel sweep_gpu_16, sweep_gpu_32, sweep_gpu_64;
 
+typedef gpu_status gpu_yearly_kernel(gpu_stream stream, const yearly_pools *order);
+gpu_yearly_kernel sweep_gpu_16_yearly, sweep_gpu_32_yearly, sweep_gpu_64_yearly;
+
 seaheat_status gpu_inflate(queue *self, const inflation *order, seaheat_error *error);
 seaheat_status gpu_place(queue *self, const placing *order, seaheat_error *error);
 

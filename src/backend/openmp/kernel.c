@@ -14,6 +14,7 @@
 #define NETWORK static __attribute__((noinline))
 #define HAS_MANY_REGISTERS false
 
+#include "kernel/baselines/yearly.h"
 #include "kernel/curves/sweep.h"
 
 /* GCC 12 crashes where this is inlined into a `simd` loop. */
@@ -24,6 +25,16 @@ static __attribute__((noinline)) void sweep_cell(const sweep *side, const slab *
     group self = group_at(cell, side->shape, side->window, piece, (int)(cell % LIST_STEP));
     sweep_all_columns(side, side->shape, samples, result, &self);
 }
+static __attribute__((noinline)) void pool_cell_years(const yearly_pools *order, int first_slot,
+                                                      size_t cell)
+{
+    const size_t piece = cell / LIST_STEP * YEARLY_SLOTS_AT_ONCE + (size_t)first_slot;
+    const year_lists lists = begin_year_lists(order, cell, piece, (int)(cell % LIST_STEP));
+    for (int i = first_slot; i < order->slot_count; i += YEARLY_SLOTS_AT_ONCE) {
+        pool_slot_years(order, i, &lists);
+    }
+}
+
 #pragma omp end declare target
 
 openmp_kernel KERNEL;
@@ -41,5 +52,17 @@ void KERNEL(int device, const sweep *side, const slab *samples, const curves *re
         [:1])
     for (size_t cell = 0; cell < cells; cell++) {
         sweep_cell(side, samples, result, scratch, cell);
+    }
+}
+
+openmp_yearly_kernel YEARLY_NAME(KERNEL);
+
+void YEARLY_NAME(KERNEL)(int device, const yearly_pools *order)
+{
+    const size_t cells = order->record.cells;
+    (void)device;
+#pragma omp target teams distribute parallel for simd device(device) map(to : order[:1])
+    for (size_t index = 0; index < YEARLY_SLOTS_AT_ONCE * cells; index++) {
+        pool_cell_years(order, (int)(index / cells), index % cells);
     }
 }

@@ -6,6 +6,7 @@
 
 #include "backend/device/plugin.h"
 #include "base/numbers.h"
+#include "kernel/baselines/steps.h"
 #include "kernel/events/steps.h"
 
 /* The build of the tests sets this, to run the same target regions on the host. */
@@ -221,6 +222,27 @@ static seaheat_status detect(queue *self, const detection_step *order, seaheat_e
     return SEAHEAT_OK;
 }
 
+static seaheat_status derive(queue *self, const baseline_step *order, seaheat_error *error)
+{
+    (void)error;
+    const baseline_step own = *order;
+    const size_t cells = own.record.cells;
+#pragma omp target teams distribute parallel for device(self->device) map(to : own)
+    for (size_t index = 0; index < own.rows * cells; index++) {
+        do_baseline_item(&own, own.kind, index / cells, index % cells);
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status pool_years(queue *self, const yearly_pools *order, seaheat_error *error)
+{
+    (void)error;
+    static openmp_yearly_kernel *const kernels[] = {sweep_openmp_16_yearly, sweep_openmp_32_yearly,
+                                                    sweep_openmp_64_yearly};
+    kernels[order->record.encoding.type](self->device, order);
+    return SEAHEAT_OK;
+}
+
 const plugin *seaheat_plugin(void)
 {
     static const plugin calls = {.abi = PLUGIN_ABI,
@@ -242,6 +264,8 @@ const plugin *seaheat_plugin(void)
                                  .thin = thin,
                                  .average = average,
                                  .smooth = smooth,
-                                 .detect = detect};
+                                 .detect = detect,
+                                 .derive = derive,
+                                 .pool_years = pool_years};
     return &calls;
 }

@@ -137,12 +137,15 @@ static seaheat_status compare_area(const compare_job *job, size_t task, const re
     const size_t *days = job->days[task % job->result.days];
     const grid *cells = &job->sides[0].cells;
     const rectangle areas[SIDES] = {*area, aligned_area(&job->order, cells, area)};
+    const product_variable *own = &job->sides[1].variables[variables[1]];
     for (int side = 0; side < SIDES; side++) {
-        TRY(saved_read(&job->sides[side], buffers[side].reader, variables[side], days[side],
-                       &areas[side], buffers[side].values, error));
+        TRY(saved_read(&job->sides[side], buffers[side].reader, variables[side],
+                       own->has_steps ? days[side] : 0, &areas[side], buffers[side].values, error));
     }
-    if (job->sides[1].variables[variables[1]].meaning != MEANING_AMOUNT) {
-        convert_values(job->units, buffers[1].values, rectangle_cells(area));
+    if (own->meaning != MEANING_AMOUNT) {
+        unit_change how = job->units;
+        how.is_difference |= own->meaning == MEANING_SLOPE;
+        convert_values(how, buffers[1].values, rectangle_cells(area));
     }
     tally_add(&job->tallies[task], cells, area, &job->order, buffers[0].values, buffers[1].values);
     return SEAHEAT_OK;
@@ -151,6 +154,10 @@ static seaheat_status compare_area(const compare_job *job, size_t task, const re
 static seaheat_status compare_field(void *context, size_t task, int thread, seaheat_error *error)
 {
     const compare_job *job = context;
+    const size_t which = job->variables[task / job->result.days][0];
+    if (task % job->result.days > 0 && !job->sides[0].variables[which].has_steps) {
+        return SEAHEAT_OK;
+    }
     const size_t *shape = job->sides[0].cells.shape;
     const size_t columns = size_min(shape[COLUMNS], BAND_CELLS);
     const size_t rows = BAND_CELLS / columns;

@@ -208,6 +208,38 @@ static seaheat_status recall_use(extraction *job, used_curves *used, seaheat_err
     return find_unit_change(&daily->subject, from, to, used->file->path, &used->units, error);
 }
 
+/* Gives the series the mean and that threshold, as detection used them. */
+static seaheat_status follow_curves(extraction *job, const used_curves *used, size_t threshold,
+                                    seaheat_error *error)
+{
+    seaheat_series *series = &job->series;
+    const calendar_kind calendar = job->source.calendar;
+    const trend_clock clock = baseline_clock(saved_traits(used->file), calendar, 0);
+    const int slope_variable = saved_find_variable(used->file, MEANING_SLOPE, 0);
+    double *slope = &(double){0};
+    double *means;
+    double *limits;
+    if (slope_variable >= 0) {
+        TRY(read_cell(job, used->file, (size_t)slope_variable, &used->cell, 0, 1, &slope, error));
+        *slope = convert_difference(*slope, used->units.from, used->units.to);
+    }
+    TRY(repeat_curve(job, used, 0, &means, error));
+    TRY(repeat_curve(job, used, threshold, &limits, error));
+    const double sign = used->sign;
+    for (size_t i = 0; i < series->count; i++) {
+        const seaheat_date when = series->dates[i];
+        const int day = day_from_date(calendar, (date){when.year, when.month, when.day});
+        const day_curves own =
+            shifted_curves(&used->ice, sign, (day_curves){sign * means[i], sign * limits[i]},
+                           sign * *slope * trend_time(clock, day));
+        means[i] = sign * own.mean;
+        limits[i] = sign * own.threshold;
+    }
+    series->means = means;
+    series->thresholds = limits;
+    return SEAHEAT_OK;
+}
+
 static seaheat_status add_curves(extraction *job, saved_result *curves, const double *anomalies,
                                  seaheat_error *error)
 {
@@ -216,21 +248,11 @@ static seaheat_status add_curves(extraction *job, saved_result *curves, const do
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: is not a climatology in netCDF", curves->path);
     }
     used_curves used = {.file = curves};
-    double *means;
     TRY(recall_use(job, &used, error));
-    TRY(repeat_curve(job, &used, 0, &means, error));
-    series->means = means;
-    const double sign = used.sign;
     for (size_t i = 0; i < curves->variable_count; i++) {
         const product_variable *next = &curves->variables[i];
         if (next->meaning == MEANING_THRESHOLD && (next->percentile < 50) == job->facts.is_cold) {
-            double *limits;
-            TRY(repeat_curve(job, &used, i, &limits, error));
-            for (size_t day = 0; day < series->count; day++) {
-                limits[day] =
-                    sign * threshold_in_use(&used.ice, sign, sign * means[day], sign * limits[day]);
-            }
-            series->thresholds = limits;
+            TRY(follow_curves(job, &used, i, error));
             series->percentile = next->percentile;
             if (explains_categories(series, anomalies, &used)) {
                 return SEAHEAT_OK;

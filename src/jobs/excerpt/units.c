@@ -35,7 +35,8 @@ static shown_values list_values(const extraction *job)
         const bool is_maximum = strcmp(job->facts.variable, monthly_maximum.name) == 0;
         return (shown_values){{(double *)job->map.values},
                               job->map.rows * job->map.columns,
-                              kind != SEAHEAT_RESULT_CLIMATOLOGY && !is_maximum};
+                              kind == SEAHEAT_RESULT_CLIMATOLOGY ? !job->map.is_dated
+                                                                 : !is_maximum};
     }
     const seaheat_series *series = &job->series;
     return (shown_values){

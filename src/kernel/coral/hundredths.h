@@ -75,8 +75,8 @@ INLINE void read_hundredths(const band *strip, const coral_method *method, int d
                             int32_t *restrict values)
 {
     const char *samples = samples_at(strip, day);
-    for (size_t byte = 0; byte < strip->row_bytes; byte += 64) {
-        __builtin_prefetch(samples + strip->block_bytes + byte);
+    for (size_t byte = 0; byte < strip->rows.row_bytes; byte += 64) {
+        __builtin_prefetch(samples + strip->rows.block_bytes + byte);
     }
     if (method->is_shifted) {
         shift_day(&strip->encoding, method->shift, (const int16_t *)samples, values);

@@ -1,5 +1,5 @@
-/* Run by the build: writes networks as straight-line C. One header has those of the size classes,
- * for lists.h, and one has the cpu back end's sorts. */
+/* Run by the build: writes networks as straight-line C. One header has those of the size classes
+ * and of pieces, for lists.h, and one has the cpu back end's sorts. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -7,11 +7,18 @@
 
 #define MOST_WIRES 256
 
+/* Where a network's values come from and go. */
+typedef enum {
+    IN_LISTS,
+    FROM_KEY_SOURCE,
+    IN_PLACE
+} network_form;
+
 typedef struct {
     FILE *file;
     const network *steps;
     int first_count; /* wires below this come from the list `first`, the others from `second` */
-    bool is_for_cpu;
+    network_form form;
     int last_use[MOST_WIRES];
     bool is_loaded[MOST_WIRES];
     bool is_stored[MOST_WIRES];
@@ -25,7 +32,9 @@ static void load(writer *self, int wire)
     }
     self->is_loaded[wire] = true;
     self->loads_left--;
-    if (self->is_for_cpu) {
+    if (self->form == IN_PLACE) {
+        fprintf(self->file, "    lanes w%d = out[%d];\n", wire, wire);
+    } else if (self->form == FROM_KEY_SOURCE) {
         /* In the order of the years, since they are summed as they come. */
         load(self, wire > 0 ? wire - 1 : 0);
         fprintf(self->file, "    lanes w%d = take_key(first, %d);\n", wire, wire);
@@ -42,7 +51,7 @@ static void store_finished(writer *self, int exchange)
     for (int i = 0; i < self->steps->outputs; i++) {
         if (!self->is_stored[i] && self->last_use[outputs[i]] <= exchange) {
             fprintf(self->file,
-                    self->is_for_cpu ? "    out[%d] = w%d;\n" : "    AT(out, %d) = w%d;\n", i,
+                    self->form == IN_LISTS ? "    AT(out, %d) = w%d;\n" : "    out[%d] = w%d;\n", i,
                     outputs[i]);
             self->is_stored[i] = true;
         }
@@ -52,12 +61,12 @@ static void store_finished(writer *self, int exchange)
 /* Late loads and early stores spare registers. No store precedes a load, so that the output may
  * replace an input. */
 static void write_body(FILE *file, const network *steps, int first_count, int count,
-                       bool is_for_cpu)
+                       network_form form)
 {
     writer self = {.file = file,
                    .steps = steps,
                    .first_count = first_count,
-                   .is_for_cpu = is_for_cpu,
+                   .form = form,
                    .loads_left = count};
     for (int i = 0; i < 2 * steps->exchanges; i++) {
         self.last_use[steps->wires[i]] = i / 2;
@@ -68,7 +77,7 @@ static void write_body(FILE *file, const network *steps, int first_count, int co
         load(&self, pair[0]);
         load(&self, pair[1]);
         fprintf(file, "    EXCHANGE(w%d, w%d);\n", pair[0], pair[1]);
-        if (is_for_cpu) {
+        if (form == FROM_KEY_SOURCE) {
             fprintf(file, "    after_exchange(first, %d, %d);\n", i, steps->exchanges);
         }
         if (self.loads_left == 0) {
@@ -87,9 +96,24 @@ static bool write_class(FILE *file, arena *memory, int years, int depth)
         return false;
     }
     fprintf(file, "NETWORK void sort_%d(list first, list out)\n", years);
-    write_body(file, &sort, years, years, false);
+    write_body(file, &sort, years, years, IN_LISTS);
     fprintf(file, "NETWORK void merge_%d(list first, list second, list out)\n", years);
-    write_body(file, &merge, depth, depth + years, false);
+    write_body(file, &merge, depth, depth + years, IN_LISTS);
+    return true;
+}
+
+static bool write_pieces(FILE *file, arena *memory)
+{
+    network sort;
+    network merge;
+    if (!network_for_sort(memory, PIECE_DAYS, PIECE_DAYS, &sort) ||
+        !network_for_merge(memory, PIECE_DAYS, PIECE_DAYS, 2 * PIECE_DAYS, &merge)) {
+        return false;
+    }
+    fprintf(file, "INLINE void sort_piece(lanes *out)\n");
+    write_body(file, &sort, PIECE_DAYS, PIECE_DAYS, IN_PLACE);
+    fprintf(file, "INLINE void merge_pieces(lanes *out)\n");
+    write_body(file, &merge, PIECE_DAYS, 2 * PIECE_DAYS, IN_PLACE);
     return true;
 }
 
@@ -100,7 +124,7 @@ static bool write_cpu_sort(FILE *file, arena *memory, int years)
         return false;
     }
     fprintf(file, "INLINE void sort_%d(key_source *first, lanes *out)\n", years);
-    write_body(file, &sort, years, years, true);
+    write_body(file, &sort, years, years, FROM_KEY_SOURCE);
     return true;
 }
 
@@ -118,6 +142,7 @@ int main(int argument_count, char **arguments)
     bool is_written = fputs(opening, classes) >= 0 && fputs(opening, sorts) >= 0;
 #define WRITE_CLASS(years, depth) is_written &= write_class(classes, &memory, years, depth);
     SIZE_CLASSES(WRITE_CLASS)
+    is_written &= write_pieces(classes, &memory);
 #define WRITE_SORT(years) is_written &= write_cpu_sort(sorts, &memory, years);
     CPU_SORTS(WRITE_SORT)
     arena_free(&memory);

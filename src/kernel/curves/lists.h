@@ -26,6 +26,11 @@ typedef struct {
 #define STEP_OF(of) (HAS_MANY_REGISTERS ? (of).step : LIST_STEP)
 #define AT(of, index) ((of).entries[(ptrdiff_t)(index)*STEP_OF(of)])
 
+/* For loops that UNROLLED may be too shy of. */
+#ifndef ALL_UNROLLED
+#define ALL_UNROLLED UNROLLED
+#endif
+
 #include "compiled_networks.h"
 
 INLINE list list_from(list whole, ptrdiff_t first)

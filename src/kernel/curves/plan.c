@@ -3,11 +3,11 @@
 #include "base/numbers.h"
 #include "kernel/curves/layout.h"
 
-static int deepest_place(const sweep *self)
+int deepest_place(const sweep *self, int most_samples)
 {
     int deepest = 1;
     for (int i = 0; i < self->percentile_count; i++) {
-        for (int count = 1; count <= self->years * self->window; count++) {
+        for (int count = 1; count <= most_samples; count++) {
             const double rank = rank_among(self->rules[i], count);
             const int depth = (int)depth_of(rank, count, self->is_from_top);
             deepest = depth > deepest ? depth : deepest;
@@ -28,7 +28,7 @@ static list_shape shape_for(int years, int depth)
     return (list_shape){years, depth, false};
 }
 
-static sweep sweep_for_side(const reduction *order, bool is_from_top)
+sweep sweep_for_side(const reduction *order, bool is_from_top)
 {
     sweep side = {.encoding = order->encoding,
                   .years = order->years,
@@ -42,7 +42,7 @@ static sweep sweep_for_side(const reduction *order, bool is_from_top)
             side.value_numbers[side.percentile_count++] = 1 + i;
         }
     }
-    side.shape = shape_for(order->years, deepest_place(&side));
+    side.shape = shape_for(order->years, deepest_place(&side, order->years * order->window));
     return side;
 }
 

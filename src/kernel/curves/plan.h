@@ -12,6 +12,9 @@
 /* The lengths that the cpu back end sorts in registers, ascending. */
 #define CPU_SORTS(EACH) EACH(8) EACH(16) EACH(30)
 
+/* The days that are sorted and merged at once into the lists of many baselines. */
+#define PIECE_DAYS 12
+
 typedef struct {
     int years;        /* entries of a column, which is padded to as many */
     int depth;        /* entries kept of merged columns */
@@ -41,6 +44,12 @@ typedef struct {
 
 seaheat_status plan_sweeps(const reduction *order, arena *memory, sweep_plan *plan,
                            seaheat_error *error);
+
+/* Of the percentiles on that side, and without its networks. */
+sweep sweep_for_side(const reduction *order, bool is_from_top);
+
+/* How far from its end a pool of up to that many samples is looked into. */
+int deepest_place(const sweep *self, int most_samples);
 
 /* The most working memory that any of the sweeps needs for one cell. */
 size_t plan_scratch_bytes(const sweep_plan *plan);

@@ -12,6 +12,10 @@
 #define BY_TYPE(int16, float32, float64) float64
 #endif
 
+/* A second kernel of a source is named like its KERNEL, with _yearly after that. */
+#define WITH_ENDING(name, ending) name##ending
+#define YEARLY_NAME(name) WITH_ENDING(name, _yearly)
+
 typedef BY_TYPE(int16_t, float, double) sample;
 #define LOWEST BY_TYPE(INT16_MIN, (-INFINITY), (-INFINITY))
 #define HIGHEST BY_TYPE(INT16_MAX, INFINITY, INFINITY)

@@ -43,7 +43,8 @@ INLINE double moving_average(const double *const *rows, int width, size_t cell)
     return isnan(sum) ? average_of_pairs(rows, width, cell) : centre + sum / width;
 }
 
-/* Row i of the result is the moving average of the `width` rows from rows[firsts[i]] on. */
+/* Row i of the result is the moving average of the `width` rows from rows[firsts[i]] on, each
+ * `offset` values later. */
 typedef struct {
     const double *const *rows;
     const int32_t *firsts;
@@ -52,12 +53,13 @@ typedef struct {
     size_t cells;
     double *to;
     size_t to_stride;
+    size_t offset;
 } smoothing;
 
 INLINE void smooth_value(const smoothing *order, int row, size_t cell)
 {
     order->to[(size_t)row * order->to_stride + cell] =
-        moving_average(order->rows + order->firsts[row], order->width, cell);
+        moving_average(order->rows + order->firsts[row], order->width, order->offset + cell);
 }
 
 #endif

@@ -7,33 +7,27 @@
 #define SEAHEAT_KERNEL_EVENTS_BAND_H
 
 #include "kernel/events/thresholds.h"
-#include "kernel/sample_value.h"
+#include "kernel/record.h"
 
 /* A strip is the cells of one cell_set, with a bit for each. */
 typedef uint64_t cell_set;
 
 enum {
     STRIP_CELLS = 64,
-    BLOCK_DAYS = 16,     /* whose samples lie together */
     SLOT_MARK_KINDS = 2, /* defined and classless */
     MARK_KINDS = 3       /* present, hot and inside */
 };
 
-/* The days from `first` up to `end`. */
 typedef struct {
-    int first;
-    int end;
-} day_span;
-
-typedef struct {
-    int16_t slot;
-    int16_t year; /* among those of the annual statistics; -1 for a day that is in none */
+    int32_t slot; /* counted on through all sets of curves */
+    int32_t year; /* among those of the annual statistics; -1 for a day that is in none */
 } day_place;
 
 typedef struct {
     const void *samples;
     const double *means;
-    const double *thresholds; /* those in use */
+    const double *thresholds; /* those in use, unless there are slopes */
+    double time;              /* that the slopes are multiplied by */
     /* For each strip, the cells that... */
     const cell_set *defined;   /* have a mean and a threshold */
     const cell_set *classless; /* have the two too close together for classes */
@@ -56,13 +50,15 @@ typedef struct {
     double fixed;       /* the threshold wherever there is a mean; or NaN */
     double floor;       /* that a hot day must be above as well */
     double least_slack; /* for rounding, whatever the size of the curves */
+    int sets;           /* of curves: several where years have their own */
+    int set_slots;
+    trend_clock clock;
 
     size_t cells;
     size_t strips;
-    const char *samples;
-    size_t row_bytes;   /* from a day to the next in its block */
-    size_t block_bytes; /* from a block to the next */
-    double *means;      /* these two have a row for each slot */
+    day_rows rows;
+    const double *slopes; /* of curves that follow a trend; or NULL */
+    double *means;        /* these two have a row for each slot */
     double *thresholds;
     size_t curve_stride;
     cell_set *slot_marks; /* by slot, kind and strip */
@@ -79,8 +75,7 @@ INLINE cell_set *slot_marks_at(const band *self, size_t slot_index)
 
 INLINE const char *samples_at(const band *self, int day)
 {
-    return self->samples + (size_t)day / BLOCK_DAYS * self->block_bytes +
-           (size_t)day % BLOCK_DAYS * self->row_bytes;
+    return day_row(&self->rows, day);
 }
 
 INLINE band_day band_at(const band *self, int day)
@@ -90,6 +85,7 @@ INLINE band_day band_at(const band *self, int day)
     found.samples = samples_at(self, day);
     found.means = self->means + slot_index * self->curve_stride;
     found.thresholds = self->thresholds + slot_index * self->curve_stride;
+    found.time = self->slopes ? self->sign * trend_time(self->clock, day) : 0;
     found.defined = slot_marks_at(self, slot_index);
     found.classless = found.defined + self->most_strips;
     found.present = self->marks + (size_t)day * self->day_stride;
@@ -118,11 +114,34 @@ INLINE bool has_cell(const cell_set *strips, size_t cell)
     return strips[cell / STRIP_CELLS] >> cell % STRIP_CELLS & 1;
 }
 
-/* Both curves come multiplied by `sign`. */
-INLINE double band_threshold(const band *self, double mean, double threshold)
+/* A slot's curves as they are kept for the search, from those that were made or saved. */
+INLINE day_curves prepared_curves(const band *self, size_t cell, double mean, double threshold)
 {
+    day_curves own = {self->sign * mean, self->sign * threshold};
+    if (self->slopes) {
+        own.mean = isnan(self->slopes[cell]) ? NAN : own.mean;
+        return own;
+    }
     const double fixed = isnan(mean) ? mean : self->fixed;
-    return isnan(self->fixed) ? threshold_in_use(&self->ice, self->sign, mean, threshold) : fixed;
+    own.threshold = isnan(self->fixed)
+                        ? threshold_in_use(&self->ice, self->sign, own.mean, own.threshold)
+                        : fixed;
+    return own;
+}
+
+/* Those in use. */
+INLINE day_curves curves_on(const band *self, const band_day *day, size_t cell)
+{
+    const day_curves kept = {day->means[cell], day->thresholds[cell]};
+    return self->slopes ? shifted_curves(&self->ice, self->sign, kept,
+                                         product(self->slopes[cell], day->time))
+                        : kept;
+}
+
+INLINE bool is_classless(const band *self, const band_day *day, size_t cell)
+{
+    const day_curves own = curves_on(self, day, cell);
+    return self->slopes ? !has_classes(own.mean, own.threshold) : has_cell(day->classless, cell);
 }
 
 /* NaN where missing. */

@@ -6,14 +6,14 @@
 
 INLINE bool is_hot(const band *view, const band_day *day, size_t cell, double value)
 {
-    const double threshold = day->thresholds[cell];
-    return value > threshold && value > view->floor && value <= view->ice.frozen &&
+    const day_curves own = curves_on(view, day, cell);
+    return value > own.threshold && value > view->floor && value <= view->ice.frozen &&
            has_cell(day->defined, cell) &&
-           (!has_cell(day->classless, cell) || !isnan(view->fixed) ||
-            is_clearly_above(value, day->means[cell], threshold, view->least_slack));
+           (!is_classless(view, day, cell) || !isnan(view->fixed) ||
+            is_clearly_above(value, own.mean, own.threshold, view->least_slack));
 }
 
-INLINE double category_of(const band_day *day, size_t cell, double value)
+INLINE double category_of(const band *view, const band_day *day, size_t cell, double value)
 {
     if (isnan(value) || !has_cell(day->defined, cell)) {
         return NAN;
@@ -21,8 +21,9 @@ INLINE double category_of(const band_day *day, size_t cell, double value)
     if (!has_cell(day->inside, cell)) {
         return 0;
     }
-    const double level = CLASS_LEVEL(value, day->means[cell], day->thresholds[cell]);
-    return has_cell(day->classless, cell) ? 1 : 1 + (level >= 2) + (level >= 3) + (level >= 4);
+    const day_curves own = curves_on(view, day, cell);
+    const double level = CLASS_LEVEL(value, own.mean, own.threshold);
+    return is_classless(view, day, cell) ? 1 : 1 + (level >= 2) + (level >= 3) + (level >= 4);
 }
 
 /* Both are NaN where missing. */
@@ -30,9 +31,9 @@ INLINE void describe_cell(const band *view, int day, size_t cell, double *anomal
 {
     const band_day today = band_at(view, day);
     const double value = band_value(view, day, cell);
-    const double departure = view->sign * value - view->sign * today.means[cell];
+    const double departure = view->sign * value - view->sign * curves_on(view, &today, cell).mean;
     *anomaly = isnan(departure) ? NAN : departure; /* always the same NaN */
-    *category = category_of(&today, cell, value);
+    *category = category_of(view, &today, cell, value);
 }
 
 #endif

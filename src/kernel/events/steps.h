@@ -49,8 +49,9 @@ typedef struct detection_step {
     annual_work annual;
 
     int first_day;
-    double *anomalies; /* both have a row like the curves' for each day from that one on */
+    double *anomalies; /* both have a row for each day from that one on */
     double *categories;
+    size_t daily_stride;
 } detection_step;
 
 /* An octet is the cells of one byte of a cell_set, which devices store from the lowest on. */
@@ -63,12 +64,11 @@ INLINE void prepare_slot(const band *view, size_t slot_index, size_t octet)
     for (size_t bit = 0; bit < OCTET_CELLS; bit++) {
         const size_t cell = octet * OCTET_CELLS + bit;
         if (cell < view->cells) {
-            const double mean = view->sign * means[cell];
-            const double threshold = band_threshold(view, mean, view->sign * thresholds[cell]);
-            means[cell] = mean;
-            thresholds[cell] = threshold;
-            defined |= (unsigned)!(isnan(mean) || isnan(threshold)) << bit;
-            classless |= (unsigned)!has_classes(mean, threshold) << bit;
+            const day_curves own = prepared_curves(view, cell, means[cell], thresholds[cell]);
+            means[cell] = own.mean;
+            thresholds[cell] = own.threshold;
+            defined |= (unsigned)!(isnan(own.mean) || isnan(own.threshold)) << bit;
+            classless |= (unsigned)!has_classes(own.mean, own.threshold) << bit;
         }
     }
     ((uint8_t *)slot_marks_at(view, slot_index))[octet] = (uint8_t)defined;
@@ -173,8 +173,8 @@ INLINE void do_item(const detection_step *step, step_kind kind, size_t row, size
         break;
     case STEP_DAILY:
         describe_cell(view, step->first_day + (int)row, item,
-                      &step->anomalies[row * view->curve_stride + item],
-                      &step->categories[row * view->curve_stride + item]);
+                      &step->anomalies[row * step->daily_stride + item],
+                      &step->categories[row * step->daily_stride + item]);
         break;
     }
 }

@@ -24,6 +24,22 @@ INLINE double threshold_in_use(const ice_rules *ice, double sign, double mean, d
     return is_too_near ? least : threshold;
 }
 
+typedef struct {
+    double mean;
+    double threshold;
+} day_curves;
+
+/* Those in use on a day to which a trend adds `shift`; all three come multiplied by `sign`. The
+ * margin alone would not keep a trend of the summers from making heatwaves of winter ice. */
+INLINE day_curves shifted_curves(const ice_rules *ice, double sign, day_curves kept, double shift)
+{
+    const bool stays = (sign * kept.mean < ice->near_freezing) & (shift < 0);
+    const double mean = kept.mean + shift;
+    const double threshold = kept.threshold + (stays ? 0 : shift);
+    const day_curves shifted = {mean, threshold_in_use(ice, sign, mean, threshold)};
+    return shifted;
+}
+
 /* Differences up to this may be no more than the rounding of a float. */
 INLINE double rounding_slack(double mean, double threshold)
 {

@@ -57,6 +57,13 @@ static inline size_t finishing_cells(const plan_shape *shape)
     return SLOTS_AT_ONCE * kept_stride(shape) + piece_cells_for(shape->band_cells);
 }
 
+/* In by_cell.c: the same pass on the host where it needs whole records, and what a thread takes. */
+seaheat_status plan_curves_by_cell(curve_pass *self, arena *memory, seaheat_error *error);
+seaheat_status run_curves_by_cell(const curve_pass *self, pass_totals *totals,
+                                  seaheat_error *error);
+size_t cell_worker_bytes(const curve_recipe *recipe, size_t band_cells);
+result_set written_results(const curve_recipe *recipe);
+
 /* In resident.c: the same pass on a card. */
 seaheat_status run_resident_curves(const curve_pass *self, pass_totals *totals,
                                    seaheat_error *error);

@@ -166,6 +166,9 @@ seaheat_status run_curves(const curve_pass *self, pass_totals *totals, seaheat_e
     if (self->source->card || self->plan.cards) {
         return run_resident_curves(self, totals, error);
     }
+    if (self->recipe.baselines) {
+        return run_curves_by_cell(self, totals, error);
+    }
     arena memory = {0};
     const team_work all = {.name = "climatology",
                            .plan = &self->plan,

@@ -73,6 +73,9 @@ static void list_steps(planning *self)
 
 seaheat_status plan_curves(curve_pass *self, arena *memory, seaheat_error *error)
 {
+    if (self->recipe.baselines) {
+        return plan_curves_by_cell(self, memory, error);
+    }
     TRY(choose_curve_shape(self, memory, error));
     make_batches(&self->recipe.slots, (int)self->plan.shape.batch, &self->recipe.batches);
 

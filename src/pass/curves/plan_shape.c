@@ -154,17 +154,46 @@ static double cost_of(const plan_shape *shape)
     return shape->seconds * (1 + 0.03 * log2(1 + (double)shape->memory_bytes / (double)GIB));
 }
 
-static void consider(shape_search *search, const tile_option *tile, const batch_option *batches,
-                     int columns, plan_shape shape)
+static void offer_if_it_fits(shape_search *search, const tile_option *tile,
+                             const batch_option *batches, plan_shape shape)
 {
     proposer *self = search->context;
-    shape.batch = (size_t)batches->pools;
-    shape.ring_rows = (size_t)columns * (size_t)self->pass->recipe.order.years;
-    size_up(search, tile, batches, &shape);
     if (shape_fits(search, &shape)) {
         const plan_work work = count_work(self->pass, tile, batches, &shape);
         shape.seconds = rough_seconds(self->pass, &work);
         self->work = offer_shape(search, &shape, cost_of(&shape)) ? work : self->work;
+    }
+}
+
+static void consider(shape_search *search, const tile_option *tile, const batch_option *batches,
+                     int columns, plan_shape shape)
+{
+    const proposer *self = search->context;
+    shape.batch = (size_t)batches->pools;
+    shape.ring_rows = (size_t)columns * (size_t)self->pass->recipe.order.years;
+    size_up(search, tile, batches, &shape);
+    offer_if_it_fits(search, tile, batches, shape);
+}
+
+static void propose_cubes(shape_search *search, const tile_option *tile, plan_shape shape)
+{
+    const curve_pass *pass = ((const proposer *)search->context)->pass;
+    const batch_option whole_year = {MAX_SLOTS, .count = 1};
+    const size_t cells = team_sea_cells(search, tile, &shape);
+    shape.is_cube = true;
+    shape.row_bytes = cube_row_bytes(search->source, cells);
+    shape.ring_rows = shape.batch = round_up(record_days(pass->recipe.baselines), BLOCK_DAYS);
+    for (size_t most = CACHED_CELLS; most >= STRIP_CELLS; most /= 2) {
+        shape.band_cells = size_min(most, round_up(cells, STRIP_CELLS));
+        shape.bands = divide_up(cells, shape.band_cells);
+        const size_t thread_bytes = shape_reader_bytes(search, tile, &shape) +
+                                    cell_worker_bytes(&pass->recipe, shape.band_cells);
+        const double bytes = shape.teams * (double)shape.ring_rows * (double)shape.row_bytes +
+                             shape.threads * (double)thread_bytes +
+                             (double)shape_relay_bytes(pass->source, tile, &shape) +
+                             (double)shape.ring_rows * sizeof(day_read);
+        shape.memory_bytes = (uint64_t)fmin(bytes, 0x1p62);
+        offer_if_it_fits(search, tile, &whole_year, shape);
     }
 }
 
@@ -208,7 +237,7 @@ seaheat_status choose_curve_shape(curve_pass *self, arena *memory, seaheat_error
                            .run = self->source->run,
                            .sea = self->sea,
                            .band_cells = self->recipe.band_cells,
-                           .propose = propose,
+                           .propose = self->recipe.baselines ? propose_cubes : propose,
                            .context = &own};
     if (!engine_uses_devices(self->recipe.backend)) {
         search.band_cells = size_min(search.band_cells, CACHED_CELLS);

@@ -23,8 +23,19 @@ seaheat_status choose_backend(curve_recipe *self, const day_source *source, cons
     return SEAHEAT_OK;
 }
 
-void settle_recipe(curve_recipe *self, const seaheat_climatology_options *settings,
-                   const day_source *source, seaheat_report *report)
+/* Those of the record that a window of the baseline can reach. */
+static day_range reached_days(const day_filter *wanted, const source_facts *facts)
+{
+    const int first = day_from_date(facts->calendar, (date){wanted->first_year, 1, 1});
+    const int end = day_from_date(facts->calendar, (date){wanted->last_year + 1, 1, 1});
+    const day_range allowed = common_days((day_range){wanted->first, wanted->last},
+                                          (day_range){facts->first_day, facts->last_day});
+    return common_days(allowed, (day_range){first - wanted->margin, end - 1 + wanted->margin});
+}
+
+seaheat_status settle_recipe(curve_recipe *self, const seaheat_climatology_options *settings,
+                             const day_source *source, const day_range *searched, arena *memory,
+                             seaheat_report *report, seaheat_error *error)
 {
     self->wanted = filter_for_slots(&self->slots, settings);
     self->order = reduction_for(settings, source->facts->encoding);
@@ -32,6 +43,13 @@ void settle_recipe(curve_recipe *self, const seaheat_climatology_options *settin
     report->first_year = settings->first_year;
     report->last_year = settings->last_year;
     report->slots = (size_t)self->slots.written_count;
+    if (!needs_whole_records(settings)) {
+        return SEAHEAT_OK;
+    }
+    TRY(ALLOCATE(memory, self->baselines, 1, error));
+    return plan_baselines(self->baselines, settings, &self->slots, source,
+                          searched ? *searched : reached_days(&self->wanted, source->facts), memory,
+                          error);
 }
 
 int pooled_day(const curve_recipe *self, int column, int year)

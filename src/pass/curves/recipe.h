@@ -6,7 +6,7 @@
 #include "backend/engine.h"
 #include "grid/sea_map.h"
 #include "kernel/curves/plan.h"
-#include "pass/curves/batches.h"
+#include "pass/baselines/plan.h"
 
 typedef struct {
     slot_choice slots;
@@ -16,16 +16,19 @@ typedef struct {
     /* Once settled. */
     day_filter wanted;
     reduction order;
-    size_t band_cells; /* that the back end likes */
+    baseline_plan *baselines; /* NULL unless the curves need whole records */
+    size_t band_cells;        /* that the back end likes */
 
     /* These are the plan's to make. */
     batch_list batches;
     sweep_plan sweeps; /* for a pass on a card */
 } curve_recipe;
 
-/* On the prepared source, with the baseline settled. Reports the baseline. */
-void settle_recipe(curve_recipe *self, const seaheat_climatology_options *settings,
-                   const day_source *source, seaheat_report *report);
+/* On the prepared source, with the baseline settled. Reports the baseline. `searched` are the days
+ * of a detection that makes the curves on its way, or NULL. */
+seaheat_status settle_recipe(curve_recipe *self, const seaheat_climatology_options *settings,
+                             const day_source *source, const day_range *searched, arena *memory,
+                             seaheat_report *report, seaheat_error *error);
 
 /* Settles it, unless a plan on cards has, and reports it. */
 seaheat_status choose_backend(curve_recipe *self, const day_source *source, const sea_map *sea,
@@ -39,6 +42,12 @@ int pooled_day(const curve_recipe *self, int column, int year);
 static inline size_t pooled_days(const curve_recipe *self)
 {
     return (size_t)self->slots.column_count * (size_t)self->order.years;
+}
+
+/* The work on a cell, as that many of its samples would take to pool. */
+static inline double pooling_effort(const curve_recipe *self)
+{
+    return self->baselines ? baseline_effort(self->baselines) : (double)pooled_days(self);
 }
 
 /* An odd multiple of CELL_ALIGNMENT, so that rows do not all compete for the same cache lines. */

@@ -2,10 +2,6 @@
 
 #include "pass/curves/kept_curves.h"
 
-enum {
-    BATCH_POOLS = 110 /* enough that the columns which batches share cost little */
-};
-
 /* The same for every band. Slots are kept in the row of their own index. */
 typedef struct slot_tables {
     int rows[MAX_SLOTS];
@@ -15,12 +11,6 @@ typedef struct slot_tables {
     /* For each variable, its rows around the year, from half a moving average before it. */
     const double *circles[1 + SEAHEAT_MAX_PERCENTILES][2 * MAX_SLOTS];
 } slot_tables;
-
-seaheat_status plan_reducing(curve_recipe *recipe, arena *memory, seaheat_error *error)
-{
-    make_batches(&recipe->slots, BATCH_POOLS, &recipe->batches);
-    return plan_sweeps(&recipe->order, memory, &recipe->sweeps, error);
-}
 
 static size_t sample_room(const curve_recipe *recipe, size_t cells)
 {
@@ -35,11 +25,6 @@ static size_t curve_room(const curve_recipe *recipe, size_t cells)
     return kept_curve_bytes(recipe, MAX_SLOTS, odd_stride(cells));
 }
 
-static size_t scratch_room(const curve_recipe *recipe, size_t cells)
-{
-    return round_up(cells, SCRATCH_ALIGNMENT) * plan_scratch_bytes(&recipe->sweeps);
-}
-
 size_t reducer_host_bytes(const curve_recipe *recipe)
 {
     return sizeof(slot_tables) + pooled_days(recipe) * sizeof(int32_t);
@@ -48,7 +33,7 @@ size_t reducer_host_bytes(const curve_recipe *recipe)
 size_t reducer_bytes(const curve_recipe *recipe, size_t band_cells)
 {
     return sample_room(recipe, band_cells) + curve_room(recipe, band_cells) +
-           scratch_room(recipe, band_cells) + reducer_host_bytes(recipe);
+           sweeper_bytes(recipe, band_cells) + reducer_host_bytes(recipe);
 }
 
 static double *kept_values(const reducer *self, int slot_index, size_t variable)
@@ -95,37 +80,20 @@ static seaheat_status share_picks(reducer *self, workspace *place, seaheat_error
     return SEAHEAT_OK;
 }
 
-static seaheat_status share_network(workspace *place, network *table, seaheat_error *error)
-{
-    const void *shared;
-    TRY(workspace_share(place, table->wires, network_wire_count(table) * sizeof *table->wires,
-                        &shared, error));
-    table->wires = (int32_t *)shared;
-    return SEAHEAT_OK;
-}
-
 seaheat_status reducer_open(reducer *self, const curve_recipe *recipe, station *post,
                             seaheat_error *error)
 {
     workspace *place = &post->place;
     const size_t cells = station_stride(post);
-    *self = (reducer){recipe, post, .sweeps = recipe->sweeps};
+    *self = (reducer){recipe, .post = post};
     void *values;
-    TRY(workspace_allocate(place, MEMORY_DEVICE, scratch_room(recipe, cells), &self->scratch,
-                           error));
+    TRY(sweeper_open(&self->sweeps, recipe, post, error));
     TRY(workspace_allocate(place, MEMORY_DEVICE, sample_room(recipe, cells), &self->samples,
                            error));
     TRY(workspace_allocate(place, MEMORY_DEVICE, curve_room(recipe, cells), &values, error));
     self->kept = (curves){.values = values, .stride = odd_stride(cells)};
     self->kept.samples =
         (int32_t *)(self->kept.values + MAX_SLOTS * curve_count(recipe) * self->kept.stride);
-    for (int i = 0; i < self->sweeps.count; i++) {
-        sweep *side = &self->sweeps.sweeps[i];
-        if (!side->shape.is_compiled) {
-            TRY(share_network(place, &side->sort, error));
-            TRY(share_network(place, &side->merge, error));
-        }
-    }
     TRY(share_tables(self, place, error));
     return share_picks(self, place, error);
 }
@@ -133,7 +101,6 @@ seaheat_status reducer_open(reducer *self, const curve_recipe *recipe, station *
 static seaheat_status sweep_batch(const reducer *self, const batch *pools, seaheat_error *error)
 {
     const curve_recipe *recipe = self->recipe;
-    const workspace *place = &self->post->place;
     const slab samples = {.samples = self->samples,
                           .cells = self->post->task->sea_cells,
                           .row_stride = self->kept.stride,
@@ -146,13 +113,9 @@ static seaheat_status sweep_batch(const reducer *self, const batch *pools, seahe
 
     curves result = self->kept;
     result.rows = self->tables->rows + pools->first_slot;
-    for (int i = 0; i < self->sweeps.count; i++) {
-        TRY(place->card->calls->sweep(place->work, &self->sweeps.sweeps[i], &samples, &result,
-                                      self->scratch, error));
-    }
     const thinning sparse = {result, self->tables->least_samples + pools->first_slot, pools->pools,
                              (int)curve_count(recipe), samples.cells};
-    return place->card->calls->thin(place->work, &sparse, error);
+    return sweep_pools(&self->sweeps, &samples, &sparse, error);
 }
 
 seaheat_status reduce_pools(const reducer *self, seaheat_error *error)

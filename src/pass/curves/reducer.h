@@ -2,23 +2,18 @@
 #ifndef SEAHEAT_PASS_CURVES_REDUCER_H
 #define SEAHEAT_PASS_CURVES_REDUCER_H
 
-#include "pass/card/station.h"
-#include "pass/curves/recipe.h"
+#include "pass/curves/sweeper.h"
 
 typedef struct {
     const curve_recipe *recipe;
     station *post;
-    sweep_plan sweeps;
+    sweeper sweeps;
     /* These are on the card. */
     const int32_t *picks;
     const struct slot_tables *tables;
     void *samples; /* of a batch, and afterwards a variable's finished rows */
-    void *scratch;
     curves kept;
 } reducer;
-
-/* Gives a settled recipe its sweeps and its batches. */
-seaheat_status plan_reducing(curve_recipe *recipe, arena *memory, seaheat_error *error);
 
 /* On the card, and on the host. */
 size_t reducer_bytes(const curve_recipe *recipe, size_t band_cells);

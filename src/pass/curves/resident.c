@@ -5,6 +5,8 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "pass/baselines/on_card.h"
+#include "pass/card/band_days.h"
 #include "pass/card/plan.h"
 #include "pass/curves/reducer.h"
 #include "source/array/device.h"
@@ -13,23 +15,28 @@ enum {
     BAND_CELLS = 1 << 18 /* of an array: enough to fill a large card several times over */
 };
 
+static size_t card_bytes(const void *context, size_t band_cells)
+{
+    const curve_pass *pass = context;
+    const curve_recipe *recipe = &pass->recipe;
+    return recipe->baselines
+               ? card_maker_bytes(recipe, band_cells) +
+                     band_days_bytes(pass->source, record_days(recipe->baselines), band_cells)
+               : reducer_bytes(recipe, band_cells);
+}
+
 /* Bands of about equal size, and within the device's room if they can be. */
 seaheat_status plan_resident_curves(curve_pass *self, arena *memory, seaheat_error *error)
 {
     const size_t cells = grid_cells(self->source->facts->grid);
     const size_t room = device_room(self->source->card);
-    TRY(plan_reducing(&self->recipe, memory, error));
+    TRY(plan_sweeping(&self->recipe, memory, error));
     size_t width = 2 * (size_t)BAND_CELLS;
     do {
         width = round_up(divide_up(cells, divide_up(cells, width / 2)), CELL_ALIGNMENT);
-    } while (reducer_bytes(&self->recipe, width) + station_card_bytes(self->source, width) > room &&
+    } while (card_bytes(self, width) + station_card_bytes(self->source, width) > room &&
              width > CELL_ALIGNMENT);
     return plan_on_device(self->source, width, 1, memory, &self->plan, error);
-}
-
-static size_t card_bytes(const void *context, size_t band_cells)
-{
-    return reducer_bytes(&((const curve_pass *)context)->recipe, band_cells);
 }
 
 static uint64_t host_bytes(const void *context, const tile_option *tile, const plan_shape *shape,
@@ -69,24 +76,36 @@ seaheat_status plan_curves_on_cards(curve_pass *self, arena *memory, seaheat_err
     card_job job = {self->source,
                     recipe->backend,
                     self->sea,
-                    .only_if_faster = true,
-                    .pooled_days = (double)pooled_days(recipe),
+                    .results = written_results(recipe),
+                    .only_if_faster = !recipe->baselines,
+                    .pooled_days = pooling_effort(recipe),
                     .layers = written * (double)(curve_count(recipe) + 1),
                     .card_bytes = card_bytes,
                     .host_bytes = host_bytes,
                     .context = self};
-    for (int i = 0; i < written; i++) {
-        add_result(&job.results, i);
-    }
-    TRY(list_days(recipe, memory, &job.days, error));
-    TRY(plan_reducing(recipe, memory, error));
+    TRY(recipe->baselines
+            ? list_consecutive_reads(recipe->baselines->days, memory, &job.days, error)
+            : list_days(recipe, memory, &job.days, error));
+    TRY(plan_sweeping(recipe, memory, error));
     return plan_on_cards(&job, memory, &self->plan, error);
 }
 
 typedef struct {
     const curve_pass *pass;
     reducer maker;
+    card_maker record_maker; /* these two in its place, where the curves need whole records */
+    band_days days;
 } worker;
+
+static seaheat_status make_curves(const worker *self, seaheat_error *error)
+{
+    if (!self->pass->recipe.baselines) {
+        return reduce_pools(&self->maker, error);
+    }
+    day_rows samples;
+    TRY(gather_band_days(&self->days, &samples, error));
+    return make_on_card(&self->record_maker, samples, error);
+}
 
 static seaheat_status fill_arrays(void *context, const band_task *task, seaheat_error *error)
 {
@@ -94,15 +113,18 @@ static seaheat_status fill_arrays(void *context, const band_task *task, seaheat_
     const curve_pass *pass = self->pass;
     const size_t curves_made = curve_count(&pass->recipe);
     task->totals->has_values = true; /* for all that the host can tell */
-    TRY(reduce_pools(&self->maker, error));
-    for (size_t variable = 0; variable <= curves_made; variable++) {
+    TRY(make_curves(self, error));
+    for (int variable = 0; variable < pass->result->contents.variable_count; variable++) {
         char *array = pass->result->arrays[variable];
-        const size_t width = variable < curves_made ? sizeof(double) : sizeof(int32_t);
-        if (array) {
-            TRY(finish_variable(&self->maker, variable,
-                                array + task->cells.tile.first[COLUMNS] * width,
-                                grid_cells(pass->source->facts->grid), error));
+        if (!array) {
+            continue;
         }
+        const size_t width = (size_t)variable == curves_made ? sizeof(int32_t) : sizeof(double);
+        const size_t cells = grid_cells(pass->source->facts->grid);
+        array += task->cells.tile.first[COLUMNS] * width;
+        TRY(pass->recipe.baselines
+                ? copy_card_variable(&self->record_maker, variable, array, cells, error)
+                : finish_variable(&self->maker, (size_t)variable, array, cells, error));
     }
     return SEAHEAT_OK;
 }
@@ -111,7 +133,11 @@ static seaheat_status write_curves(void *context, const band_task *task, seaheat
 {
     const worker *self = context;
     const sink *result = self->pass->result;
-    TRY(reduce_pools(&self->maker, error));
+    TRY(make_curves(self, error));
+    if (self->pass->recipe.baselines) {
+        return write_card_curves(&self->record_maker, result, task->finished_in_tile,
+                                 &task->totals->has_values, error);
+    }
     for (int variable = 0; variable < result->contents.variable_count; variable++) {
         card_rows rows;
         TRY(finish_rows(&self->maker, (size_t)variable, &rows, error));
@@ -127,7 +153,13 @@ static seaheat_status take_bands(void *context, station *own, int thread, seahea
 {
     (void)thread;
     worker self = {.pass = context};
-    TRY(reducer_open(&self.maker, &self.pass->recipe, own, error));
+    const curve_recipe *recipe = &self.pass->recipe;
+    if (recipe->baselines) {
+        TRY(card_maker_open(&self.record_maker, recipe, own, error));
+        TRY(band_days_open(&self.days, own, recipe->baselines->days, error));
+    } else {
+        TRY(reducer_open(&self.maker, recipe, own, error));
+    }
     return serve_station(own, own->source->card ? fill_arrays : write_curves, &self, error);
 }
 
@@ -136,7 +168,7 @@ seaheat_status run_resident_curves(const curve_pass *self, pass_totals *totals,
 {
     const card_work work = {{"climatology", &self->plan, self->source, self->recipe.isa, self->log,
                              .context = (void *)self},
-                            reducer_bytes(&self->recipe, self->plan.shape.band_cells),
+                            card_bytes(self, self->plan.shape.band_cells),
                             .fetches_nothing = self->source->card,
                             take_bands};
     return run_stations(&work, totals, error);

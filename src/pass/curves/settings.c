@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/options.h"
+#include "cf/decoding.h"
+#include "pass/baselines/rules.h"
 
 enum {
     ADVISED_YEARS = 30
@@ -42,9 +44,12 @@ seaheat_status seaheat_preset(const char *name, seaheat_climatology_options *opt
         preset.min_samples = 1;
         preset.keeps_season_ends = true;
         *layout = SEAHEAT_LAYOUT_MCC2026;
+    } else if (strcmp(name, "heatwaver") == 0) {
+        preset.min_samples = 1;
+        preset.is_like_heatwaver = true;
     } else if (strcmp(name, "hobday") != 0) {
-        return FAIL(error, SEAHEAT_ERROR_USAGE, "--preset takes hobday or mcc2026, not \"%s\"",
-                    name);
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "--preset takes hobday, heatwaver or mcc2026, not \"%s\"", name);
     }
     options_export(options, options->size, &preset, sizeof preset);
     return SEAHEAT_OK;
@@ -135,6 +140,7 @@ seaheat_status settings_import(seaheat_climatology_options *ours,
     TRY(check_percentiles(ours, error));
     TRY(refuse_quantiles(ours, error));
     TRY(check_ranges(ours, error));
+    TRY(check_baseline_options(ours, layout, error));
     if (layout == SEAHEAT_LAYOUT_MCC2026 &&
         (ours->percentile_count != 1 || ours->percentiles[0] != 90 ||
          ours->leap_day != SEAHEAT_LEAP_DAY_OMIT)) {
@@ -184,10 +190,13 @@ seaheat_status settle_baseline(seaheat_climatology_options *settings, const day_
                     "that year",
                     path);
     }
-    if (last - first + 1 < ADVISED_YEARS) {
-        tell(run, SEAHEAT_WARNING,
-             "the baseline %d:%d has only %d of the %d years that a climatology should have", first,
-             last, last - first + 1, ADVISED_YEARS);
+    TRY(check_baseline_record(settings, facts, error));
+    if (baseline_years(settings) < ADVISED_YEARS) {
+        const short_text name =
+            short_print(settings->moving_years > 0 ? "each moving baseline" : "the baseline %d:%d",
+                        first, last);
+        tell(run, SEAHEAT_WARNING, "%s has only %d of the %d years that a climatology should have",
+             name.text, baseline_years(settings), ADVISED_YEARS);
     }
     return SEAHEAT_OK;
 }
@@ -195,8 +204,8 @@ seaheat_status settle_baseline(seaheat_climatology_options *settings, const day_
 reduction reduction_for(const seaheat_climatology_options *settings, sample_encoding encoding)
 {
     reduction order = {
-        .encoding = encoding,
-        .years = settings->last_year - settings->first_year + 1,
+        .encoding = derives_samples(settings) ? decoding_to_doubles.encoding : encoding,
+        .years = baseline_years(settings),
         .window = 2 * settings->half_window + 1,
         .method = settings->method,
         .percentile_count = (int)settings->percentile_count,

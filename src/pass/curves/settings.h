@@ -14,7 +14,7 @@ seaheat_status settings_import(seaheat_climatology_options *ours,
 seaheat_status settle_baseline(seaheat_climatology_options *settings, const day_source *source,
                                const seaheat_run_options *run, seaheat_error *error);
 
-/* Once the baseline is settled. */
+/* Once the baseline is settled. Derived samples have an encoding of their own. */
 reduction reduction_for(const seaheat_climatology_options *settings, sample_encoding encoding);
 
 #endif

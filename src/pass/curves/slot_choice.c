@@ -1,5 +1,9 @@
 #include "pass/curves/slot_choice.h"
 
+#include <string.h>
+
+#include "product/baselines.h"
+
 /* The slots from `first` on, around the year. */
 typedef struct {
     int first;
@@ -121,6 +125,9 @@ day_filter filter_for_slots(const slot_choice *slots, const seaheat_climatology_
         for (int i = run->first_slot; i < run->first_slot + run->pools; i++) {
             filter.dates[slots->table.slots[i].month][slots->table.slots[i].day] = true;
         }
+    }
+    if (needs_whole_records(settings)) {
+        memset(filter.dates, true, sizeof filter.dates);
     }
     if (settings->has_baseline) {
         filter.first_year = settings->first_year;

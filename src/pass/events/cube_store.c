@@ -79,13 +79,6 @@ static const scratch_file *find_band(const cube_store *self, const band_task *ta
     return &self->files[number % self->file_count];
 }
 
-static band_cube in_ring(const event_pass *pass, const band_task *task)
-{
-    const plan_shape *shape = &pass->plan.shape;
-    return (band_cube){task->ring + task->band * BLOCK_DAYS * band_row_bytes(pass, shape),
-                       BLOCK_DAYS * shape->row_bytes};
-}
-
 static size_t own_row_bytes(const event_pass *pass, const band_task *task)
 {
     return round_up(task->sea_cells, STRIP_CELLS) * value_bytes(pass);
@@ -94,7 +87,7 @@ static size_t own_row_bytes(const event_pass *pass, const band_task *task)
 static void copy_batch(const event_pass *pass, const band_task *task, char *to)
 {
     const day_span *days = task->work;
-    const band_cube from = in_ring(pass, task);
+    const day_rows from = band_in_cube(pass->source, &pass->plan.shape, task);
     const size_t bytes = BLOCK_DAYS * own_row_bytes(pass, task);
     for (size_t i = 0; i < divide_up((size_t)(days->end - days->first), BLOCK_DAYS); i++) {
         memcpy(to + i * bytes, from.samples + i * from.block_bytes, bytes);
@@ -114,17 +107,17 @@ seaheat_status put_batch_aside(const cube_store *self, const band_task *task, ch
 }
 
 seaheat_status gather_cube(const cube_store *self, const band_task *task, char *room,
-                           band_cube *cube, seaheat_error *error)
+                           day_rows *cube, seaheat_error *error)
 {
     const day_span *days = task->work;
     if (days->first == 0) {
-        *cube = in_ring(self->pass, task);
+        *cube = band_in_cube(self->pass->source, &self->pass->plan.shape, task);
         return SEAHEAT_OK;
     }
     const size_t row = own_row_bytes(self->pass, task);
     uint64_t offset;
     const scratch_file *file = find_band(self, task, &offset);
-    *cube = (band_cube){room, BLOCK_DAYS * row};
+    *cube = (day_rows){room, STRIP_CELLS * value_bytes(self->pass), BLOCK_DAYS * row};
     TRY(scratch_flush(file, error));
     copy_batch(self->pass, task, room + (size_t)days->first * row);
     return scratch_read(file, offset, room, (size_t)days->first * row, error);

@@ -16,12 +16,6 @@ typedef struct {
     size_t file_count;
 } cube_store;
 
-/* Laid out as in pass/ring.h. */
-typedef struct {
-    const char *samples;
-    size_t block_bytes;
-} band_cube;
-
 uint64_t bytes_aside(const event_pass *pass, const plan_shape *shape);
 
 /* The room that a thread needs for the last two functions. */
@@ -35,6 +29,6 @@ void cube_store_close(cube_store *self);
 seaheat_status put_batch_aside(const cube_store *self, const band_task *task, char *room,
                                seaheat_error *error);
 seaheat_status gather_cube(const cube_store *self, const band_task *task, char *room,
-                           band_cube *cube, seaheat_error *error);
+                           day_rows *cube, seaheat_error *error);
 
 #endif

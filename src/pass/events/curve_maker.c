@@ -9,7 +9,9 @@
 
 size_t strips_made_at_once(const event_pass *pass, size_t band_cells)
 {
-    return engine_uses_devices(pass->recipe->backend) ? band_cells / STRIP_CELLS : 1;
+    return engine_uses_devices(pass->recipe->backend) && !baselines_of(pass)
+               ? band_cells / STRIP_CELLS
+               : 1;
 }
 
 static slab_limits limits_of(const event_pass *pass, size_t band_cells)
@@ -35,6 +37,9 @@ size_t curve_maker_bytes(const event_pass *pass, size_t band_cells)
     if (!recipe) {
         return 0;
     }
+    if (recipe->baselines) {
+        return host_maker_bytes(recipe, held_strips(pass, band_cells) * STRIP_CELLS);
+    }
     const slab_limits limits = limits_of(pass, band_cells);
     return kept_bytes(recipe, &limits) + pooled_days(recipe) * sizeof(size_t) +
            engine_worker_bytes(recipe->backend, &limits);
@@ -44,7 +49,12 @@ seaheat_status curve_maker_open(curve_maker *self, const event_pass *pass, int t
                                 arena *memory, seaheat_error *error)
 {
     const curve_recipe *recipe = pass->recipe;
-    const slab_limits limits = limits_of(pass, pass->plan.shape.band_cells);
+    const size_t cells = pass->plan.shape.band_cells;
+    if (recipe->baselines) {
+        return host_maker_open(&self->of_records, recipe, held_strips(pass, cells) * STRIP_CELLS,
+                               thread, memory, error);
+    }
+    const slab_limits limits = limits_of(pass, cells);
     TRY(engine_worker_open(recipe->backend, thread, &limits, &self->backend, error));
     TRY(ALLOCATE(memory, self->row_starts, pooled_days(recipe), error));
     return ALLOCATED(self->kept = arena_pages(memory, kept_bytes(recipe, &limits)), error);
@@ -53,6 +63,7 @@ seaheat_status curve_maker_open(curve_maker *self, const event_pass *pass, int t
 void curve_maker_close(curve_maker *self)
 {
     engine_worker_close(self->backend);
+    host_maker_close(&self->of_records);
 }
 
 _Static_assert(SLAB_STRIP == STRIP_CELLS, "back ends read the cube in place");
@@ -68,9 +79,9 @@ static void find_rows(curve_maker *self, const event_pass *pass, const band *str
         const bool is_searched = day >= searched.first && day <= searched.last;
         const char *row =
             samples_at(strip, is_searched ? day - searched.first : strip->searched_days);
-        self->row_starts[i] = (size_t)(row - strip->samples) / value_bytes(pass);
+        self->row_starts[i] = (size_t)(row - strip->rows.samples) / value_bytes(pass);
     }
-    self->block_bytes = strip->block_bytes;
+    self->block_bytes = strip->rows.block_bytes;
 }
 
 /* The band's slots are those of the calendar, and so may have a leap day that the recipe omits. */
@@ -115,14 +126,14 @@ static seaheat_status make_strips(curve_maker *self, const sea_band *cells, size
 {
     const curve_recipe *recipe = cells->pass->recipe;
     const band first = strip_view(cells, strip);
-    if (first.block_bytes != self->block_bytes) {
+    if (first.rows.block_bytes != self->block_bytes) {
         find_rows(self, cells->pass, &first);
     }
     const size_t count = size_min(limits->cells, cells->rows.sea_cells - strip * STRIP_CELLS);
     const kept_curves kept = curves_kept_in(recipe, self->kept, kept_stride(limits), count);
     const batch_list *list = &recipe->batches;
     for (const batch *pools = list->batches; pools < list->batches + list->count; pools++) {
-        const slab samples = {.samples = first.samples,
+        const slab samples = {.samples = first.rows.samples,
                               .cells = count,
                               .first_column = pools->first_column,
                               .pools = pools->pools,
@@ -149,9 +160,24 @@ static seaheat_status save_curves(const sea_band *cells, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
+static seaheat_status make_from_records(const host_maker *maker, const sea_band *cells,
+                                        size_t strip, const stage *progress, seaheat_error *error)
+{
+    const size_t left = cells->rows.sea_cells - strip * STRIP_CELLS;
+    TRY(make_on_host(maker, later_strip(cells->cube, strip),
+                     size_min(left, cells->held_strips * STRIP_CELLS), progress, error));
+    return saves_curves(cells->pass) && !progress->stopping
+               ? write_host_curves(maker, &cells->rows, &cells->pass->results->curves, NULL,
+                                   &(bool){true}, error)
+               : SEAHEAT_OK;
+}
+
 seaheat_status make_curves(curve_maker *self, const sea_band *cells, size_t strip,
                            const stage *progress, seaheat_error *error)
 {
+    if (baselines_of(cells->pass)) {
+        return make_from_records(&self->of_records, cells, strip, progress, error);
+    }
     const slab_limits limits = limits_of(cells->pass, cells->pass->plan.shape.band_cells);
     const size_t end =
         size_min(strip + cells->held_strips, divide_up(cells->rows.sea_cells, STRIP_CELLS));

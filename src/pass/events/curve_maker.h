@@ -2,6 +2,7 @@
 #ifndef SEAHEAT_PASS_EVENTS_CURVE_MAKER_H
 #define SEAHEAT_PASS_EVENTS_CURVE_MAKER_H
 
+#include "pass/baselines/on_host.h"
 #include "pass/events/sea_band.h"
 
 /* One thread's. Starts as {0}. */
@@ -10,6 +11,7 @@ typedef struct {
     size_t *row_starts; /* as in a slab */
     size_t block_bytes; /* of the cube that they are for */
     void *kept;
+    host_maker of_records; /* in place of all those, where the curves need whole records */
 } curve_maker;
 
 /* A processor takes one, which stays in its cache, and a device as many as there are. */

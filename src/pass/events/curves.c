@@ -39,6 +39,7 @@ seaheat_status curves_open(curve_source *self, const char *path, double percenti
     }
     self->variables[THRESHOLD_CURVE] = (size_t)threshold;
     self->percentile = self->saved.variables[threshold].percentile;
+    self->traits = saved_traits(&self->saved);
     return SEAHEAT_OK;
 }
 
@@ -97,6 +98,8 @@ seaheat_status check_saved_slots(const saved_slots *self, const char *name, size
     }
     return SEAHEAT_OK;
 }
+
+static seaheat_status read_slopes(curve_source *self, seaheat_error *error);
 
 static double place_of(const grid *cell, int which)
 {
@@ -199,6 +202,7 @@ seaheat_status curves_match(curve_source *self, const detection *search,
     TRY(check_belonging(&self->saved, facts, run, error));
     TRY(match_scale(self, facts, error));
     TRY(match_cells(self, facts, run, error));
+    TRY(self->traits.has_slopes && !self->slopes ? read_slopes(self, error) : SEAHEAT_OK);
     if (self->saved.layout != SEAHEAT_LAYOUT_MCC2026) {
         TRY(check_saved_calendar(self->saved.path, self->saved.calendar, facts, error));
     }
@@ -252,10 +256,10 @@ static void put_in_order(const alignment *order, const rectangle *area, const do
     }
 }
 
-/* `spare` is needed only where the cells are reordered. */
-static seaheat_status read_saved(const curve_source *self, array_reader *reader, int which,
-                                 size_t day, const cell_span *cells, double *values, double *spare,
-                                 seaheat_error *error)
+/* In its own units. `spare` is needed only where the cells are reordered. */
+static seaheat_status read_in_order(const curve_source *self, array_reader *reader, size_t which,
+                                    size_t day, const cell_span *cells, double *values,
+                                    double *spare, seaheat_error *error)
 {
     for (size_t done = 0; done < cells->count;) {
         const rectangle area = span_rectangle(cells, done);
@@ -263,12 +267,45 @@ static seaheat_status read_saved(const curve_source *self, array_reader *reader,
                                      ? self->nearest
                                      : aligned_area(&self->order, self->cells, &area);
         double *to = is_reordered(&self->order) ? spare : values + done;
-        TRY(saved_read(&self->saved, reader, self->variables[which], day, &stored, to, error));
+        TRY(saved_read(&self->saved, reader, which, day, &stored, to, error));
         if (is_reordered(&self->order)) {
             put_in_order(&self->order, &area, spare, values + done);
         }
         done += rectangle_cells(&area);
     }
+    return SEAHEAT_OK;
+}
+
+/* All cells of a variable without steps, in its own units. */
+static seaheat_status read_map(const curve_source *self, size_t which, arena *memory,
+                               double **values, seaheat_error *error)
+{
+    const cell_span all = {whole_grid(self->cells), 0, grid_cells(self->cells)};
+    TRY(ALLOCATE(memory, *values, all.count, error));
+    double *spare = malloc(is_reordered(&self->order) ? all.count * sizeof *spare : 1);
+    array_reader *reader = array_reader_create(0);
+    const seaheat_status status =
+        spare && reader ? read_in_order(self, reader, which, 0, &all, *values, spare, error)
+                        : OUT_OF_MEMORY(error);
+    array_reader_destroy(reader);
+    free(spare);
+    return status;
+}
+
+static seaheat_status read_slopes(curve_source *self, seaheat_error *error)
+{
+    const int which = saved_find_variable(&self->saved, MEANING_SLOPE, 0);
+    double *slopes;
+    TRY(read_map(self, (size_t)which, &self->saved.memory, &slopes, error));
+    self->slopes = slopes;
+    return SEAHEAT_OK;
+}
+
+static seaheat_status read_saved(const curve_source *self, array_reader *reader, int which,
+                                 size_t day, const cell_span *cells, double *values, double *spare,
+                                 seaheat_error *error)
+{
+    TRY(read_in_order(self, reader, self->variables[which], day, cells, values, spare, error));
     if (self->needs_checking) {
         TRY(check_water_curve(self->saved.path, self->units.from, values, cells->count, error));
     }
@@ -330,16 +367,9 @@ seaheat_status curves_read_maxima(curve_source *self, const day_source *source, 
     const source_facts *facts = source->facts;
     TRY(check_belonging(&self->saved, facts, source->run, error));
     TRY(match_cells(self, facts, source->run, error));
-    const cell_span all = {whole_grid(facts->grid), 0, grid_cells(facts->grid)};
-    TRY(ALLOCATE(memory, *values, all.count, error));
-    double *spare = malloc(is_reordered(&self->order) ? all.count * sizeof *spare : 1);
-    array_reader *reader = array_reader_create(0);
-    const seaheat_status status = spare && reader
-                                      ? read_saved(self, reader, 0, 0, &all, *values, spare, error)
-                                      : OUT_OF_MEMORY(error);
-    array_reader_destroy(reader);
-    free(spare);
-    return status;
+    TRY(read_map(self, 0, memory, values, error));
+    convert_values(self->units, *values, grid_cells(self->cells));
+    return SEAHEAT_OK;
 }
 
 /* ---- Copying ------------------------------------------------------------------------------- */

@@ -36,6 +36,8 @@ seaheat_status check_saved_slots(const saved_slots *self, const char *name, size
 /* Starts as {0}. */
 typedef struct {
     double percentile;
+    curve_traits traits;
+    const double *slopes; /* of the input's cells, in the climatology's units; or NULL */
     saved_result saved;
     size_t variables[CURVE_COUNT];
 
@@ -52,6 +54,11 @@ typedef struct {
     saved_slots slots;
     scratch_file copy;
 } curve_source;
+
+static inline unit_change slope_units(const curve_source *self)
+{
+    return (unit_change){self->units.from, self->units.to, .is_difference = true};
+}
 
 /* Takes that percentile, or the first if it is NaN. Close the source in any case. */
 seaheat_status curves_open(curve_source *self, const char *path, double percentile,

@@ -24,13 +24,14 @@ static seaheat_status write_row(const sea_band *cells, int day, size_t step, con
     const band view = strip_view(cells, 0);
     const band_day today = band_at(&view, day);
     const double value = band_value(&view, day, 0);
+    const day_curves own = curves_on(&view, &today, 0);
     const bool is_inside = has_cell(today.inside, 0);
     *events_begun += is_inside && (step == 0 || !has_cell(band_at(&view, day - 1).inside, 0));
     double row[SERIES_VARIABLES] = {
         [SERIES_VALUE] = view.sign * value,
-        [SERIES_MEAN] = view.sign * today.means[0],
-        [SERIES_THRESHOLD] = view.sign * today.thresholds[0],
-        [SERIES_CATEGORY] = category_of(&today, 0, value),
+        [SERIES_MEAN] = view.sign * own.mean,
+        [SERIES_THRESHOLD] = view.sign * own.threshold,
+        [SERIES_CATEGORY] = category_of(&view, &today, 0, value),
         [SERIES_EVENT] = is_inside ? (double)*events_begun : NAN,
     };
     row[SERIES_ANOMALY] = row[SERIES_VALUE] - row[SERIES_MEAN];

@@ -25,6 +25,15 @@ seaheat_status curves_take(curve_source *self, const seaheat_curves *given, day_
                     "the curves need from 1 to %d slots, a mean, and from 1 to %d percentiles",
                     MAX_SLOTS, SEAHEAT_MAX_PERCENTILES);
     }
+    if (given->slope && !(given->first_year >= -MAX_YEAR && given->first_year < given->last_year &&
+                          given->last_year < MAX_YEAR)) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "curves with a slope need the first and the last year of their baseline");
+    }
+    self->slopes = given->slope;
+    self->traits = given->slope ? (curve_traits){true, given->first_year, given->last_year,
+                                                 given->is_like_heatwaver}
+                                : (curve_traits){.is_like_heatwaver = given->is_like_heatwaver};
     for (size_t i = 0; i < given->percentile_count; i++) {
         const double percentile = given->percentiles[i];
         if (given->thresholds[i] && percentile >= 0 && percentile <= 100 &&

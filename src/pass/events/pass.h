@@ -66,6 +66,18 @@ static inline const char *detection_name(const event_pass *self)
     return self->search->coral ? "coral stress" : self->parts ? "detection" : "following events";
 }
 
+/* NULL unless curves that need whole records are made on the way. */
+static inline const baseline_plan *baselines_of(const event_pass *self)
+{
+    return self->recipe ? self->recipe->baselines : NULL;
+}
+
+/* Of all sets of curves. */
+static inline size_t curve_slots(const event_pass *self)
+{
+    return (size_t)self->blank.sets * (size_t)self->blank.set_slots;
+}
+
 static inline size_t value_bytes(const event_pass *self)
 {
     return sample_bytes(self->search->source->encoding.type);

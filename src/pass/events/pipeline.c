@@ -100,7 +100,7 @@ static seaheat_status take_band(void *context, const band_task *task, seaheat_er
         lap(self, &totals->write_seconds);
         return SEAHEAT_OK;
     }
-    band_cube cube;
+    day_rows cube;
     TRY(gather_cube(&self->shared->cubes, task, self->cube_room, &cube, error));
     if (pass->search->coral) {
         lap(self, &totals->read_seconds);
@@ -135,7 +135,7 @@ static seaheat_status equip_for_events(worker *self, int thread, seaheat_error *
     arena *memory = &self->memory;
     TRY(pass->recipe ? curve_maker_open(&self->maker, pass, thread, memory, error)
                      : ALLOCATED(self->curve_reader = array_reader_create(0), error));
-    TRY(sea_band_create(&self->cells, pass, memory, error));
+    TRY(sea_band_create(&self->cells, pass, &self->maker.of_records.maker, memory, error));
     if (pass->parts & SEAHEAT_EVENTS) {
         self->found.room = most_cell_events(pass->search);
         self->found.lists = arena_pages(memory, lane_list_bytes(pass));

@@ -27,13 +27,18 @@ static seaheat_status list_places(event_pass *self, arena *memory, seaheat_error
     self->searched_slot_count = 0;
     slot_table slots;
     list_slots(calendar, false, &slots);
+    const baseline_plan *baselines = baselines_of(self);
+    self->blank.sets = baselines ? baselines->set_count : 1;
+    self->blank.set_slots = slots.count;
     bool is_searched[MAX_SLOTS] = {false};
     for (size_t i = 0; i < searched_days(search); i++) {
         const date when = date_from_day(calendar, search->searched.first + (int)i);
-        places[i] = (day_place){(int16_t)find_slot(&slots, when.month, when.day), .year = -1};
-        if (!is_searched[places[i].slot]) {
-            is_searched[places[i].slot] = true;
-            self->searched_slots[self->searched_slot_count++] = places[i].slot;
+        const int slot_index = find_slot(&slots, when.month, when.day);
+        const int set = baselines ? set_of_year(baselines, when.year) : 0;
+        places[i] = (day_place){set * slots.count + slot_index, .year = -1};
+        if (!is_searched[slot_index]) {
+            is_searched[slot_index] = true;
+            self->searched_slots[self->searched_slot_count++] = (int16_t)slot_index;
         }
     }
     for (int i = 0; i < search->years; i++) {
@@ -42,7 +47,7 @@ static seaheat_status list_places(event_pass *self, arena *memory, seaheat_error
         years[i].days = (day_span){within_period(search, days.first), within_period(search, end)};
         years[i].least_days = (int)ceil(search->rules->min_coverage * (end - days.first) - 1e-9);
         for (int day = years[i].days.first; day < years[i].days.end; day++) {
-            places[day].year = (int16_t)i;
+            places[day].year = i;
         }
     }
     self->blank.places = places;
@@ -87,6 +92,7 @@ static band blank_band(const detection *search)
                  .ice = make_ice_rules(applied_ice_margin(search), search->source->scale, is_cold),
                  .least_slack = least_slack(search->curve_units)};
     const seaheat_detect_options *rules = search->rules;
+    self.clock = baseline_clock(search->traits, search->source->calendar, search->searched.first);
     self.counts_judged_days = rules->ranks_events;
     self.listed = rules->ranks_events ? (day_span){0, self.searched_days} : self.period;
     self.fixed = self.sign * rules->threshold;

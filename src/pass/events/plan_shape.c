@@ -166,11 +166,9 @@ static void consider(shape_search *search, const tile_option *tile, plan_shape s
 
 static void propose(shape_search *search, const tile_option *tile, plan_shape shape)
 {
-    const event_pass *pass = ((const proposer *)search->context)->pass;
     const size_t cells = team_sea_cells(search, tile, &shape);
     shape.is_cube = true;
-    /* An odd number, so that a strip's blocks fall in different cache sets. */
-    shape.row_bytes = (divide_up(cells, STRIP_CELLS) | 1) * STRIP_CELLS * value_bytes(pass);
+    shape.row_bytes = cube_row_bytes(search->source, cells);
     for (size_t i = 0; i < COUNT_OF(band_sizes); i++) {
         shape.band_cells = size_min(band_sizes[i], round_up(cells, STRIP_CELLS));
         shape.bands = divide_up(cells, shape.band_cells);
@@ -211,7 +209,9 @@ seaheat_status choose_cube_shape(event_pass *self, arena *memory, seaheat_error 
                            .band_cells = ARRAY_BAND_CELLS,
                            .propose = propose,
                            .context = &own};
-    if (self->recipe) {
+    if (baselines_of(self)) {
+        plan_host_maker(self->recipe);
+    } else if (self->recipe) {
         make_batches(&self->recipe->slots, MOST_POOLS, &self->recipe->batches);
     }
     return choose_shape(&shapes, memory, &self->plan, error);
@@ -240,17 +240,14 @@ seaheat_status offer_to_cards(event_pass *self, engine *backend, arena *memory,
 {
     const size_t days = searched_days(self->search);
     const proposer own = proposer_for(self);
-    day_read *reads;
-    TRY(ALLOCATE(memory, reads, days, error));
-    for (size_t i = 0; i < days; i++) {
-        reads[i] = (day_read){self->search->searched.first + (int)i, i};
-    }
+    read_list reads;
+    TRY(list_consecutive_reads(self->search->searched, memory, &reads, error));
     const card_job job = {self->source,
                           backend,
                           self->sea,
-                          {reads, days},
+                          reads,
                           {{1}}, /* a cell has one result */
-                          .pooled_days = self->recipe ? (double)pooled_days(self->recipe) : 0,
+                          .pooled_days = self->recipe ? pooling_effort(self->recipe) : 0,
                           .searched_days = (double)days,
                           .layers = count_layers(self) / 2,
                           reserved_bytes(self),
@@ -258,7 +255,7 @@ seaheat_status offer_to_cards(event_pass *self, engine *backend, arena *memory,
                           host_bytes,
                           &own};
     if (self->recipe) {
-        TRY(plan_reducing(self->recipe, memory, error));
+        TRY(plan_sweeping(self->recipe, memory, error));
     }
     return plan_on_cards(&job, memory, &self->plan, error);
 }

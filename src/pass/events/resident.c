@@ -61,7 +61,7 @@ static size_t size_blocks(const event_pass *work, size_t cells, size_t bytes[BLO
     const size_t set_row = cells / STRIP_CELLS * sizeof(cell_set);
     const size_t row = cells * sizeof(double);
     memset(bytes, 0, BLOCK_COUNT * sizeof *bytes);
-    bytes[SLOT_MARKS] = set_row * MAX_SLOTS * SLOT_MARK_KINDS;
+    bytes[SLOT_MARKS] = set_row * curve_slots(work) * SLOT_MARK_KINDS;
     bytes[MARKS] = searched_days(work->search) * MARK_KINDS * set_row;
     bytes[CENSUS] = cells * sizeof(cell_census);
     bytes[STARTS] = cells * sizeof(size_t);
@@ -102,6 +102,7 @@ static size_t array_band_bytes(const event_pass *self, size_t cells)
 
 seaheat_status plan_resident_detection(event_pass *self, arena *memory, seaheat_error *error)
 {
+    TRY(self->recipe ? plan_sweeping(self->recipe, memory, error) : SEAHEAT_OK);
     const size_t room = device_room(self->source->card);
     const size_t threads = size_min((size_t)self->source->run->threads, MOST_THREADS);
     const size_t cells = grid_cells(self->search->source->grid);
@@ -165,7 +166,7 @@ static seaheat_status equip(searcher *self, const event_harvest *all, seaheat_er
     arena *memory = &self->post->place.memory;
     self->step = (detection_step){.view = work->blank, .annual = work->annual};
     band *view = &self->step.view;
-    view->curve_stride = self->step.annual.stride = cells;
+    self->step.daily_stride = self->step.annual.stride = cells;
     view->most_strips = view->kind_stride = cells / STRIP_CELLS;
     view->day_stride = MARK_KINDS * view->kind_stride;
     TRY(band_rows_open(&self->rows, work, self->post, error));
@@ -195,7 +196,7 @@ static seaheat_status mark_days(searcher *self, seaheat_error *error)
     TRY(band_rows_gather(&self->rows, self->places, view, error));
     const size_t octets = view->strips * STRIP_CELLS / OCTET_CELLS;
     const size_t blocks = divide_up((size_t)view->searched_days, BLOCK_DAYS);
-    TRY(take_step(self, STEP_CURVES, (size_t)self->work->curves->slots.table.count, octets, error));
+    TRY(take_step(self, STEP_CURVES, curve_slots(self->work), octets, error));
     TRY(take_step(self, STEP_COMPARISON, (size_t)view->searched_days, octets, error));
     for (self->step.pass = 0; self->step.pass < run_passes(view); self->step.pass++) {
         TRY(take_step(self, STEP_RUNS, blocks, view->strips, error));

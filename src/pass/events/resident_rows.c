@@ -9,37 +9,19 @@ enum {
     PIECE_VALUES = 1024
 };
 
-static size_t curve_bytes(size_t cells)
+/* The curves, and a row for slopes. */
+static size_t kept_bytes(size_t cells)
 {
-    return MAX_SLOTS * cells * sizeof(double);
-}
-
-/* A cube's are searched where they lie. */
-static size_t copied_bytes(const event_pass *pass, size_t cells)
-{
-    return pass->source->card ? searched_days(pass->search) * cells * value_bytes(pass) : 0;
+    return (CURVE_COUNT * MAX_SLOTS + 1) * cells * sizeof(double);
 }
 
 size_t band_rows_bytes(const event_pass *pass, size_t cells)
 {
-    return CURVE_COUNT * curve_bytes(cells) + copied_bytes(pass, cells) +
-           searched_days(pass->search) * sizeof(int32_t) +
-           (pass->recipe ? reducer_bytes(pass->recipe, cells) : 0);
-}
-
-static seaheat_status share_picks(band_rows *self, seaheat_error *error)
-{
-    const detection *search = self->pass->search;
-    workspace *place = &self->post->place;
-    int32_t *picks;
-    TRY(ALLOCATE(&place->memory, picks, searched_days(search), error));
-    for (size_t i = 0; i < searched_days(search); i++) {
-        picks[i] = station_row(self->post, search->searched.first + (int)i);
+    const size_t days = band_days_bytes(pass->source, searched_days(pass->search), cells);
+    if (baselines_of(pass)) {
+        return days + card_maker_bytes(pass->recipe, cells);
     }
-    const void *shared;
-    TRY(workspace_share(place, picks, searched_days(search) * sizeof *picks, &shared, error));
-    self->picks = shared;
-    return SEAHEAT_OK;
+    return days + kept_bytes(cells) + (pass->recipe ? reducer_bytes(pass->recipe, cells) : 0);
 }
 
 seaheat_status band_rows_open(band_rows *self, const event_pass *pass, station *post,
@@ -48,21 +30,23 @@ seaheat_status band_rows_open(band_rows *self, const event_pass *pass, station *
     const size_t cells = station_stride(post);
     const saved_slots *slots = &pass->curves->slots;
     *self = (band_rows){pass, .post = post};
+    TRY(band_days_open(&self->days, post, pass->search->searched, error));
+    if (baselines_of(pass)) {
+        return card_maker_open(&self->record_maker, pass->recipe, post, error);
+    }
     const void *shared;
     TRY(workspace_share(&post->place, slots->days, sizeof slots->days, &shared, error));
     self->saved_days = shared;
 
     void *memory;
-    TRY(workspace_allocate(&post->place, MEMORY_DEVICE,
-                           CURVE_COUNT * curve_bytes(cells) + copied_bytes(pass, cells), &memory,
-                           error));
+    TRY(workspace_allocate(&post->place, MEMORY_DEVICE, kept_bytes(cells), &memory, error));
     for (size_t which = 0; which < CURVE_COUNT; which++) {
         self->curves[which] = (double *)memory + which * MAX_SLOTS * cells;
     }
-    self->samples = (char *)memory + CURVE_COUNT * curve_bytes(cells);
-    return pass->source->card ? share_picks(self, error)
-           : pass->recipe     ? reducer_open(&self->maker, pass->recipe, post, error)
-                              : ALLOCATED(self->curve_reader = array_reader_create(0), error);
+    self->slopes = pass->curves->slopes ? (double *)memory + CURVE_COUNT * MAX_SLOTS * cells : NULL;
+    return pass->recipe         ? reducer_open(&self->maker, pass->recipe, post, error)
+           : pass->source->card ? SEAHEAT_OK
+                                : ALLOCATED(self->curve_reader = array_reader_create(0), error);
 }
 
 void band_rows_close(band_rows *self)
@@ -155,6 +139,25 @@ static seaheat_status send_curve(const band_rows *self, const size_t *places, in
     return SEAHEAT_OK;
 }
 
+static seaheat_status bring_slopes(const band_rows *self, const size_t *places,
+                                   seaheat_error *error)
+{
+    const curve_source *given = self->pass->curves;
+    station *post = self->post;
+    const workspace *place = &post->place;
+    const size_t cells = post->task->sea_cells;
+    if (self->curve_reader) {
+        void *room;
+        TRY(channel_load(&post->link, self->slopes, cells * sizeof(double), &room, error));
+        pick_sea_slopes(given, &post->rows, places, room);
+        return channel_flush(&post->link, error);
+    }
+    TRY(place->card->calls->copy(place->work, COPY_ON_DEVICE, self->slopes,
+                                 given->slopes + post->task->cells.tile.first[COLUMNS],
+                                 cells * sizeof(double), error));
+    return convert_in_workspace(place, slope_units(given), self->slopes, cells, error);
+}
+
 static seaheat_status bring_curves(const band_rows *self, const size_t *places,
                                    seaheat_error *error)
 {
@@ -168,22 +171,34 @@ static seaheat_status bring_curves(const band_rows *self, const size_t *places,
                                : gather_curve(self, which, given->given_values[which] + first,
                                               grid_cells(given->cells), error));
     }
-    return SEAHEAT_OK;
+    return self->slopes ? bring_slopes(self, places, error) : SEAHEAT_OK;
+}
+
+/* They are searched where the maker has them. */
+static seaheat_status make_from_records(const band_rows *self, band *view, seaheat_error *error)
+{
+    const baseline_maker *maker = &self->record_maker.maker;
+    view->means = made_row(maker, 0, MEAN_CURVE);
+    view->thresholds = made_row(maker, 0, THRESHOLD_CURVE);
+    view->curve_stride = CURVE_COUNT * maker->blank.stride;
+    view->slopes = maker->blank.slopes;
+    TRY(make_on_card(&self->record_maker, view->rows, error));
+    return saves_curves(self->pass)
+               ? write_card_curves(&self->record_maker, &self->pass->results->curves, NULL, NULL,
+                                   error)
+               : SEAHEAT_OK;
 }
 
 seaheat_status band_rows_gather(const band_rows *self, const size_t *places, band *view,
                                 seaheat_error *error)
 {
-    const station *post = self->post;
-    const size_t stride = station_stride(post);
-    const char *in_cube = station_samples(post);
-    view->samples = in_cube ? in_cube : self->samples;
-    view->row_bytes = in_cube ? post->plan->shape.row_bytes : stride * value_bytes(self->pass);
-    view->block_bytes = BLOCK_DAYS * view->row_bytes;
+    TRY(gather_band_days(&self->days, &view->rows, error));
+    if (baselines_of(self->pass)) {
+        return make_from_records(self, view, error);
+    }
     view->means = self->curves[MEAN_CURVE];
     view->thresholds = self->curves[THRESHOLD_CURVE];
-    TRY(bring_curves(self, places, error));
-    return in_cube ? SEAHEAT_OK
-                   : station_gather(post, self->picks, searched_days(self->pass->search),
-                                    self->samples, stride, error);
+    view->curve_stride = station_stride(self->post);
+    view->slopes = self->slopes;
+    return bring_curves(self, places, error);
 }

@@ -2,20 +2,23 @@
 #ifndef SEAHEAT_PASS_EVENTS_RESIDENT_ROWS_H
 #define SEAHEAT_PASS_EVENTS_RESIDENT_ROWS_H
 
+#include "pass/baselines/on_card.h"
+#include "pass/card/band_days.h"
 #include "pass/curves/reducer.h"
 #include "pass/events/pass.h"
 
 typedef struct {
     const event_pass *pass;
     station *post;
+    band_days days;
+    card_maker record_maker;    /* in place of all that follows, for curves of whole records */
     reducer maker;              /* of curves that are made on the way */
     array_reader *curve_reader; /* of those in a file */
 
     /* These are on the card. */
     const int32_t *saved_days;
     double *curves[CURVE_COUNT]; /* a row for each slot */
-    const int32_t *picks;        /* an array's row for each searched day */
-    char *samples;               /* copies of those */
+    double *slopes;              /* or NULL */
 } band_rows;
 
 /* On the card. */

@@ -18,7 +18,7 @@ void seaheat_detect_options_init(seaheat_detect_options *options, size_t size)
                                              .min_duration = 5,
                                              .max_gap = 2,
                                              .min_coverage = 0.9,
-                                             .ice_margin = 0.25,
+                                             .ice_margin = NAN,
                                              .threshold = NAN,
                                              .above = NAN,
                                              .below = NAN};
@@ -62,7 +62,7 @@ static seaheat_status check_rules(const seaheat_detect_options *rules, int parts
         return FAIL(error, SEAHEAT_ERROR_USAGE, "--min-coverage is %g, but must be from 0 to 1",
                     rules->min_coverage);
     }
-    if (!(rules->ice_margin >= 0 && rules->ice_margin <= MAX_ICE_MARGIN)) {
+    if (rules->ice_margin < 0 || rules->ice_margin > MAX_ICE_MARGIN) {
         return FAIL(error, SEAHEAT_ERROR_USAGE,
                     "--ice-margin is %g, but must be from 0 to %d kelvin", rules->ice_margin,
                     MAX_ICE_MARGIN);
@@ -112,6 +112,16 @@ int named_parts(const seaheat_detect_options *rules)
            (rules->daily ? SEAHEAT_DAILY : 0);
 }
 
+seaheat_status refuse_picked_threshold(const seaheat_detect_options *rules, seaheat_error *error)
+{
+    if (!isnan(rules->percentile)) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "`percentile` picks a threshold of a saved climatology; for one that is made "
+                    "on the way, set `percentiles` in its options");
+    }
+    return SEAHEAT_OK;
+}
+
 seaheat_status rules_import(seaheat_detect_options *ours, const seaheat_detect_options *theirs,
                             const seaheat_run_options *run, seaheat_error *error)
 {
@@ -122,11 +132,7 @@ seaheat_status rules_import(seaheat_detect_options *ours, const seaheat_detect_o
                     "no output is named; pass --events FILE, --annual FILE or --daily FILE");
     }
     TRY(check_rules(ours, named_parts(ours), error));
-    if (!ours->climatology && !isnan(ours->percentile)) {
-        return FAIL(error, SEAHEAT_ERROR_USAGE,
-                    "`percentile` picks a threshold of a saved climatology; for one that is made "
-                    "on the way, set `percentiles` in its options");
-    }
+    TRY(ours->climatology ? SEAHEAT_OK : refuse_picked_threshold(ours, error));
     if (ours->climatology && ours->save_climatology) {
         return FAIL(error, SEAHEAT_ERROR_USAGE,
                     "--save-climatology keeps one that is made on the way, but --climatology names "
@@ -153,6 +159,11 @@ seaheat_status check_criteria(const detection *search, seaheat_error *error)
                     seeks_cold(search)
                         ? "--above is for heatwaves; for cold spells, pass --below"
                         : "--below is for cold spells; pass --cold too, or for heatwaves --above");
+    }
+    if (!isnan(rules->threshold) && search->traits.has_slopes) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    "--threshold is fixed, but the curves of --detrend move; give only one of the "
+                    "two, or pass --above or --below in place of the first");
     }
     const char *const names[] = {"threshold", "above", "below"};
     const double values[] = {rules->threshold, rules->above, rules->below};
@@ -209,8 +220,7 @@ day_filter with_days(day_filter filter, day_range days)
 day_range within_record(const detection *search, day_range days)
 {
     const source_facts *facts = search->source;
-    return (day_range){days.first > facts->first_day ? days.first : facts->first_day,
-                       days.last < facts->last_day ? days.last : facts->last_day};
+    return common_days(days, (day_range){facts->first_day, facts->last_day});
 }
 
 static bool has_day_in_period(const detection *search, int year)

@@ -14,6 +14,9 @@ seaheat_status array_rules_import(seaheat_detect_options *ours,
                                   seaheat_error *error);
 seaheat_status check_array_backend(const day_source *array, seaheat_error *error);
 
+/* Where the curves are made on the way. */
+seaheat_status refuse_picked_threshold(const seaheat_detect_options *rules, seaheat_error *error);
+
 /* Sets the job's period to --period, or to all days that there could be, and has all of those
  * searched. The source is open. */
 seaheat_status ask_for_period(detection *search, seaheat_error *error);

@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 #include "pass/events/curve_maker.h"
 
-static size_t held_strips(const event_pass *pass, size_t cells)
+size_t held_strips(const event_pass *pass, size_t cells)
 {
     const bool needs_all = !pass->recipe || saves_curves(pass) || (pass->parts & SEAHEAT_DAILY);
     return needs_all ? cells / STRIP_CELLS : strips_made_at_once(pass, cells);
@@ -11,12 +11,12 @@ static size_t held_strips(const event_pass *pass, size_t cells)
 
 static size_t rows_for_a_slot(const event_pass *pass)
 {
-    return CURVE_COUNT + (size_t)saves_curves(pass);
+    return CURVE_COUNT + (size_t)(saves_curves(pass) && !baselines_of(pass));
 }
 
 static size_t strip_marks(const event_pass *pass)
 {
-    return SLOT_MARK_KINDS * MAX_SLOTS + MARK_KINDS * searched_days(pass->search);
+    return SLOT_MARK_KINDS * curve_slots(pass) + MARK_KINDS * searched_days(pass->search);
 }
 
 /* Gives the band its rows one after another from `memory`, unless that is NULL, and counts them. */
@@ -32,7 +32,9 @@ static size_t lay_out(sea_band *self, const event_pass *pass, size_t cells, char
 #define TAKE(items, count)                                                                         \
     ((items) = memory && (count) > 0 ? (void *)(memory + bytes) : NULL,                            \
      bytes += round_up((count) * sizeof *(items), 64))
-    TAKE(self->curves, MAX_SLOTS * rows_for_a_slot(pass) * self->curve_stride);
+    TAKE(self->curves,
+         baselines_of(pass) ? 0 : MAX_SLOTS * rows_for_a_slot(pass) * self->curve_stride);
+    TAKE(self->slopes, pass->curves->slopes ? cells : 0);
     TAKE(self->marks, strips * strip_marks(pass));
     TAKE(self->annual.tallies, years * STRIP_CELLS);
     TAKE(self->annual.layers,
@@ -51,16 +53,21 @@ size_t sea_band_bytes(const event_pass *pass, size_t cells)
     return lay_out(&unused, pass, cells, NULL) + (pass->recipe ? 0 : CURVE_READER_BYTES);
 }
 
-seaheat_status sea_band_create(sea_band *self, const event_pass *pass, arena *memory,
-                               seaheat_error *error)
+seaheat_status sea_band_create(sea_band *self, const event_pass *pass, const baseline_maker *maker,
+                               arena *memory, seaheat_error *error)
 {
     const size_t cells = pass->plan.shape.band_cells;
     char *pages = arena_pages(memory, lay_out(self, pass, cells, NULL));
     lay_out(self, pass, cells, pages);
+    if (baselines_of(pass)) {
+        self->curves = maker->curves;
+        self->curve_stride = maker->blank.stride;
+        self->slopes = maker->blank.slopes;
+    }
     return ALLOCATED(pages, error);
 }
 
-void sea_band_turn_to(sea_band *self, const band_task *task, band_cube cube)
+void sea_band_turn_to(sea_band *self, const band_task *task, day_rows cube)
 {
     self->rows.span = task->cells;
     self->rows.sea_cells = task->sea_cells;
@@ -74,13 +81,11 @@ double *curve_row(const sea_band *self, int slot_index, size_t which, size_t str
     return self->curves + row * self->curve_stride + strip % self->held_strips * STRIP_CELLS;
 }
 
-band cube_strip(const event_pass *pass, band_cube cube, size_t sea_cells, size_t strip)
+band cube_strip(const event_pass *pass, day_rows cube, size_t sea_cells, size_t strip)
 {
     band view = pass->blank;
     view.cells = size_min(sea_cells - strip * STRIP_CELLS, STRIP_CELLS);
-    view.row_bytes = STRIP_CELLS * value_bytes(pass);
-    view.block_bytes = cube.block_bytes;
-    view.samples = cube.samples + strip * BLOCK_DAYS * view.row_bytes;
+    view.rows = later_strip(cube, strip);
     return view;
 }
 
@@ -90,6 +95,7 @@ band strip_view(const sea_band *self, size_t strip)
     view.means = curve_row(self, 0, MEAN_CURVE, strip);
     view.thresholds = curve_row(self, 0, THRESHOLD_CURVE, strip);
     view.curve_stride = rows_for_a_slot(self->pass) * self->curve_stride;
+    view.slopes = self->slopes ? self->slopes + strip % self->held_strips * STRIP_CELLS : NULL;
     view.kind_stride = (size_t)view.searched_days;
     view.marks = self->marks + strip % self->held_strips * strip_marks(self->pass);
     view.slot_marks = view.marks + MARK_KINDS * view.kind_stride;
@@ -130,9 +136,21 @@ seaheat_status read_sea_curve(const curve_source *saved, array_reader *reader, i
     return SEAHEAT_OK;
 }
 
+void pick_sea_slopes(const curve_source *saved, const sea_rows *rows, const size_t *places,
+                     double *slopes)
+{
+    for (size_t i = 0; i < rows->sea_cells; i++) {
+        slopes[i] = saved->slopes[span_cell(saved->cells, &rows->span, places[i])];
+    }
+    convert_values(slope_units(saved), slopes, rows->sea_cells);
+}
+
 seaheat_status read_curves(const sea_band *self, array_reader *reader, seaheat_error *error)
 {
     const event_pass *pass = self->pass;
+    if (self->slopes) {
+        pick_sea_slopes(pass->curves, &self->rows, self->places, self->slopes);
+    }
     for (int i = 0; i < CURVE_COUNT * pass->searched_slot_count; i++) {
         const int slot_index = pass->searched_slots[i / CURVE_COUNT];
         const int which = i % CURVE_COUNT;

@@ -16,10 +16,10 @@ typedef struct {
 static seaheat_status adopt_arrays(const approach *self, const workspace *place,
                                    seaheat_error *error)
 {
-    const void *arrays[3 + SEAHEAT_MAX_PERCENTILES] = {self->array->values, self->result->mean,
-                                                       self->result->samples};
+    const void *arrays[4 + SEAHEAT_MAX_PERCENTILES] = {self->array->values, self->result->mean,
+                                                       self->result->samples, self->result->slope};
     for (size_t i = 0; i < self->result->percentile_count; i++) {
-        arrays[3 + i] = self->result->thresholds[i];
+        arrays[4 + i] = self->result->thresholds[i];
     }
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         if (arrays[i]) {

@@ -24,7 +24,7 @@ static bool asks_for_events(const seaheat_detect_options *rules, int parts)
     seaheat_detect_options_init(&usual, sizeof usual);
     return (parts & SEAHEAT_EVENTS) || rules->climatology || rules->save_climatology ||
            rules->ranks_events || rules->min_duration != usual.min_duration ||
-           rules->max_gap != usual.max_gap || rules->ice_margin != usual.ice_margin ||
+           rules->max_gap != usual.max_gap || !isnan(rules->ice_margin) ||
            !isnan(rules->percentile) || !isnan(rules->threshold) || !isnan(rules->above) ||
            !isnan(rules->below);
 }

@@ -96,7 +96,7 @@ static bool end_strip(const stress_band *self, const band *view, size_t strip)
     return has_values;
 }
 
-static void follow_strips(const stress_band *self, const band_task *task, band_cube cube,
+static void follow_strips(const stress_band *self, const band_task *task, day_rows cube,
                           day_span days, bool begins)
 {
     const event_pass *pass = self->pass;
@@ -147,7 +147,7 @@ static seaheat_status write_rest(const stress_band *self, seaheat_error *error)
 }
 
 /* A strip goes through all days at once, unless whole rows of days are to be written. */
-seaheat_status take_stress_band(stress_band *self, const band_task *task, band_cube cube,
+seaheat_status take_stress_band(stress_band *self, const band_task *task, day_rows cube,
                                 seaheat_error *error)
 {
     const day_span period = self->pass->blank.period;

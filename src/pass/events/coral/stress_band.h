@@ -20,7 +20,7 @@ seaheat_status stress_band_create(stress_band *self, const event_pass *pass, are
                                   seaheat_error *error);
 
 /* From its samples to its written results. */
-seaheat_status take_stress_band(stress_band *self, const band_task *task, band_cube cube,
+seaheat_status take_stress_band(stress_band *self, const band_task *task, day_rows cube,
                                 seaheat_error *error);
 
 #endif
