@@ -15,6 +15,10 @@
 
 #ifdef VECTOR_BYTES
 #define REAL_COUNT (VECTOR_BYTES / 8)
+
+#if REAL_COUNT >= 4
+#include <immintrin.h>
+#endif
 typedef double reals __attribute__((vector_size(VECTOR_BYTES)));
 typedef int64_t real_flags __attribute__((vector_size(VECTOR_BYTES)));
 
@@ -50,6 +54,23 @@ INLINE real_flags lanes_in(uint64_t bits)
     return (own_bit & (int64_t)bits) != 0;
 }
 
+/* The other way round. */
+INLINE uint64_t lane_bits(real_flags flags)
+{
+#if defined(__x86_64__) && VECTOR_BYTES == 64
+    return _mm512_movepi64_mask((__m512i)flags);
+#elif defined(__x86_64__) && VECTOR_BYTES == 32
+    return (uint64_t)_mm256_movemask_pd((__m256d)flags);
+#else
+    return (flags[0] & 1) | (flags[1] & 2);
+#endif
+}
+
+INLINE reals magnitude(reals values)
+{
+    return (reals)((real_flags)values & INT64_MAX);
+}
+
 INLINE int first_lane(uint64_t bits)
 {
     return __builtin_ctzll(bits);
@@ -65,13 +86,14 @@ INLINE reals whole_part(reals value)
 #else
 #define REAL_COUNT 1
 typedef double reals;
+typedef int real_flags;
 
 INLINE reals reals_of(double value)
 {
     return value;
 }
 
-INLINE reals where(int takes_first, reals first, reals second)
+INLINE reals where(real_flags takes_first, reals first, reals second)
 {
     return takes_first ? first : second;
 }
@@ -87,9 +109,19 @@ INLINE reals reals_at(const double *row, size_t cell)
     return row[cell];
 }
 
-INLINE int lanes_in(uint64_t bits)
+INLINE real_flags lanes_in(uint64_t bits)
 {
     return (int)(bits & 1);
+}
+
+INLINE uint64_t lane_bits(real_flags flags)
+{
+    return (uint64_t)flags;
+}
+
+INLINE reals magnitude(reals values)
+{
+    return fabs(values);
 }
 
 INLINE int first_lane(uint64_t bits)

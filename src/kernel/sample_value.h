@@ -8,10 +8,6 @@
 #include "base/samples.h"
 #include "kernel/reals.h"
 
-#if REAL_COUNT >= 4
-#include <immintrin.h>
-#endif
-
 INLINE double sample_at(sample_type type, const void *samples, size_t index)
 {
     return type == SAMPLE_INT16     ? ((const int16_t *)samples)[index]

@@ -10,6 +10,7 @@
 #endif
 
 #include "base/calendar.h"
+#include "kernel/arithmetic.h"
 #include "kernel/events/days.h"
 #include "kernel/events/runs.h"
 
@@ -24,17 +25,10 @@ static const cell_set bit_of[STRIP_CELLS] = {SIXTEEN_BITS(0), SIXTEEN_BITS(16), 
 /* Returns the cells that are defined. */
 INLINE cell_set mark_slot(const band *self, size_t slot_index)
 {
-    double *restrict means = self->means + slot_index * self->curve_stride;
-    double *restrict thresholds = self->thresholds + slot_index * self->curve_stride;
-    const band own = *self;
     cell_set defined = 0;
     cell_set classed = 0;
-    for (size_t cell = 0; cell < STRIP_CELLS; cell++) {
-        const day_curves kept = prepared_curves(&own, cell, means[cell], thresholds[cell]);
-        means[cell] = kept.mean;
-        thresholds[cell] = kept.threshold;
-        defined |= bit_of[cell] & -(cell_set)!isunordered(kept.mean, kept.threshold);
-        classed |= bit_of[cell] & -(cell_set)has_classes(kept.mean, kept.threshold);
+    for (size_t cell = 0; cell < STRIP_CELLS; cell += REAL_COUNT) {
+        prepare_curves(self, slot_index, cell, cell, &defined, &classed);
     }
     cell_set *marks = slot_marks_at(self, slot_index);
     marks[0] = defined & ~(cell_set)0 >> (STRIP_CELLS - self->cells);
@@ -105,23 +99,20 @@ INLINE cell_set cells_above(const band *self, sample_type type, bool is_bounded,
     return above;
 }
 
-/* The day with its slopes taken in, as if it were a slot of its own. */
-typedef struct {
-    _Alignas(64) double thresholds[STRIP_CELLS];
-    cell_set classless;
-} shifted_day;
-
-INLINE void follow_trend(const band *self, band_day *day, shifted_day *room)
+/* Also gives the cells that have no classes. */
+INLINE cell_set cells_above_trend(const band *self, sample_type type, const band_day *day,
+                                  cell_set *classless)
 {
-    cell_set classed = 0;
-    for (size_t cell = 0; cell < STRIP_CELLS; cell++) {
-        const day_curves own = curves_on(self, day, cell);
-        room->thresholds[cell] = own.threshold;
-        classed |= bit_of[cell] & -(cell_set)has_classes(own.mean, own.threshold);
+    cell_set above = 0;
+    *classless = 0;
+    for (size_t cell = 0; cell < STRIP_CELLS; cell += REAL_COUNT) {
+        const reals value = unpack(&self->encoding, samples_as_reals(type, day->samples, cell));
+        above |= lane_bits((value > curves_from(self, day, cell).threshold) &
+                           (value > self->floor) & (value <= self->ice.frozen))
+                 << cell;
+        *classless |= classless_from(self, day, cell) << cell;
     }
-    room->classless = ~classed;
-    day->thresholds = room->thresholds;
-    day->classless = &room->classless;
+    return above;
 }
 
 /* Thresholds as packed samples. A sample's rank is itself or, where the scale is negative, its
@@ -195,21 +186,19 @@ INLINE void compare_days(const band *strip, sample_type type, const packed_limit
     const band self = as_lone_strip(strip);
     const bool is_bounded = self.ice.frozen < INFINITY || self.floor > -INFINITY;
     for (int day = 0; day < self.searched_days; day++) {
-        band_day today = band_at(&self, day);
-        shifted_day room;
-        if (!limits && self.slopes) {
-            follow_trend(&self, &today, &room);
-        }
+        const band_day today = band_at(&self, day);
         const size_t slot_index = (size_t)self.places[day].slot;
         for (size_t byte = 0; byte < STRIP_CELLS * sample_bytes(type); byte += 64) {
             __builtin_prefetch((const char *)today.samples + self.rows.block_bytes + byte);
         }
         const cell_set present = present_cells(&self.encoding, type, today.samples);
-        const cell_set above = limits       ? ranks_above(limits, slot_index, today.samples)
-                               : is_bounded ? cells_above(&self, type, true, &today)
-                                            : cells_above(&self, type, false, &today);
+        cell_set unsure = limits ? limits->doubtful[slot_index] : *today.classless;
+        const cell_set above = limits        ? ranks_above(limits, slot_index, today.samples)
+                               : self.slopes ? cells_above_trend(&self, type, &today, &unsure)
+                               : is_bounded  ? cells_above(&self, type, true, &today)
+                                             : cells_above(&self, type, false, &today);
         const cell_set hot = present & *today.defined & above;
-        const cell_set doubtful = hot & (limits ? limits->doubtful[slot_index] : *today.classless);
+        const cell_set doubtful = hot & unsure;
         *today.present = present;
         *today.hot = doubtful ? (hot & ~doubtful) | truly_hot(strip, day, doubtful) : hot;
     }

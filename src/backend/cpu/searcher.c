@@ -27,8 +27,10 @@ INLINE void sum_samples(const band *strip, sample_type type, size_t cell, const 
     own.encoding.type = type;
     own.rows.row_bytes = STRIP_CELLS * sample_bytes(type);
     const day_span all = {0, own.searched_days};
-    /* Where the compiler knows that there are no lists, it leaves out all that no tally needs. */
-    if (found->lists) {
+    /* Where the compiler knows that there are no slopes or no lists, it leaves their work out. */
+    if (own.slopes) {
+        sum_events(&own, years, cell % STRIP_CELLS, all, found->lists, found);
+    } else if (found->lists) {
         sum_events(&own, years, cell % STRIP_CELLS, all, true, found);
     } else {
         sum_events(&own, years, cell % STRIP_CELLS, all, false, found);

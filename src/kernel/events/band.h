@@ -114,34 +114,69 @@ INLINE bool has_cell(const cell_set *strips, size_t cell)
     return strips[cell / STRIP_CELLS] >> cell % STRIP_CELLS & 1;
 }
 
-/* A slot's curves as they are kept for the search, from those that were made or saved. */
-INLINE day_curves prepared_curves(const band *self, size_t cell, double mean, double threshold)
+/* The set's cells from that one on, a bit for each lane. */
+INLINE cell_set lanes_from(const cell_set *strips, size_t cell)
 {
-    day_curves own = {self->sign * mean, self->sign * threshold};
-    if (self->slopes) {
-        own.mean = isnan(self->slopes[cell]) ? NAN : own.mean;
-        return own;
-    }
-    const double fixed = isnan(mean) ? mean : self->fixed;
-    own.threshold = isnan(self->fixed)
-                        ? threshold_in_use(&self->ice, self->sign, own.mean, own.threshold)
-                        : fixed;
-    return own;
+    return strips[cell / STRIP_CELLS] >> cell % STRIP_CELLS & ((1 << REAL_COUNT) - 1);
 }
 
-/* Those in use. */
-INLINE day_curves curves_on(const band *self, const band_day *day, size_t cell)
+/* Turns a slot's curves, as they were made or saved, into those that are kept for the search. For
+ * the cells side by side from that one on, whose lanes it adds to the sets from bit `first` on. */
+INLINE void prepare_curves(const band *self, size_t slot_index, size_t cell, size_t first,
+                           cell_set *defined, cell_set *classed)
 {
-    const day_curves kept = {day->means[cell], day->thresholds[cell]};
+    double *means = self->means + slot_index * self->curve_stride;
+    double *thresholds = self->thresholds + slot_index * self->curve_stride;
+    day_curves own = {self->sign * reals_at(means, cell), self->sign * reals_at(thresholds, cell)};
+    if (self->slopes) {
+        own.mean = where(are_numbers(reals_at(self->slopes, cell)), own.mean, reals_of(NAN));
+    } else if (isnan(self->fixed)) {
+        own.threshold = threshold_in_use(&self->ice, self->sign, own.mean, own.threshold);
+    } else {
+        own.threshold = where(are_numbers(own.mean), reals_of(self->fixed), own.mean);
+    }
+    put_reals(means, cell, own.mean);
+    put_reals(thresholds, cell, own.threshold);
+    *defined |= lane_bits(are_numbers(own.mean) & are_numbers(own.threshold)) << first;
+    *classed |= lane_bits(has_classes(own)) << first;
+}
+
+/* Those in use, for the cells side by side from that one on. */
+INLINE day_curves curves_from(const band *self, const band_day *day, size_t cell)
+{
+    const day_curves kept = {reals_at(day->means, cell), reals_at(day->thresholds, cell)};
     return self->slopes ? shifted_curves(&self->ice, self->sign, kept,
-                                         product(self->slopes[cell], day->time))
+                                         product(reals_at(self->slopes, cell), reals_of(day->time)))
                         : kept;
+}
+
+/* A bit for each of those lanes. */
+INLINE cell_set classless_from(const band *self, const band_day *day, size_t cell)
+{
+    return self->slopes
+               ? lane_bits(has_classes(curves_from(self, day, cell))) ^ ((1 << REAL_COUNT) - 1)
+               : lanes_from(day->classless, cell);
+}
+
+/* The same three for one cell. */
+INLINE double mean_on(const band *self, const band_day *day, size_t cell)
+{
+    const size_t lane = cell % REAL_COUNT;
+    return self->slopes ? real_at(curves_from(self, day, cell - lane).mean, (int)lane)
+                        : day->means[cell];
+}
+
+INLINE double threshold_on(const band *self, const band_day *day, size_t cell)
+{
+    const size_t lane = cell % REAL_COUNT;
+    return self->slopes ? real_at(curves_from(self, day, cell - lane).threshold, (int)lane)
+                        : day->thresholds[cell];
 }
 
 INLINE bool is_classless(const band *self, const band_day *day, size_t cell)
 {
-    const day_curves own = curves_on(self, day, cell);
-    return self->slopes ? !has_classes(own.mean, own.threshold) : has_cell(day->classless, cell);
+    const size_t lane = cell % REAL_COUNT;
+    return classless_from(self, day, cell - lane) >> lane & 1;
 }
 
 /* NaN where missing. */

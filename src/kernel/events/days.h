@@ -6,11 +6,11 @@
 
 INLINE bool is_hot(const band *view, const band_day *day, size_t cell, double value)
 {
-    const day_curves own = curves_on(view, day, cell);
-    return value > own.threshold && value > view->floor && value <= view->ice.frozen &&
+    const double threshold = threshold_on(view, day, cell);
+    return value > threshold && value > view->floor && value <= view->ice.frozen &&
            has_cell(day->defined, cell) &&
            (!is_classless(view, day, cell) || !isnan(view->fixed) ||
-            is_clearly_above(value, own.mean, own.threshold, view->least_slack));
+            is_clearly_above(value, mean_on(view, day, cell), threshold, view->least_slack));
 }
 
 INLINE double category_of(const band *view, const band_day *day, size_t cell, double value)
@@ -21,8 +21,8 @@ INLINE double category_of(const band *view, const band_day *day, size_t cell, do
     if (!has_cell(day->inside, cell)) {
         return 0;
     }
-    const day_curves own = curves_on(view, day, cell);
-    const double level = CLASS_LEVEL(value, own.mean, own.threshold);
+    const double threshold = threshold_on(view, day, cell);
+    const double level = CLASS_LEVEL(value, mean_on(view, day, cell), threshold);
     return is_classless(view, day, cell) ? 1 : 1 + (level >= 2) + (level >= 3) + (level >= 4);
 }
 
@@ -31,7 +31,7 @@ INLINE void describe_cell(const band *view, int day, size_t cell, double *anomal
 {
     const band_day today = band_at(view, day);
     const double value = band_value(view, day, cell);
-    const double departure = view->sign * value - view->sign * curves_on(view, &today, cell).mean;
+    const double departure = view->sign * value - view->sign * mean_on(view, &today, cell);
     *anomaly = isnan(departure) ? NAN : departure; /* always the same NaN */
     *category = category_of(view, &today, cell, value);
 }

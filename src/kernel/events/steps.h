@@ -57,22 +57,16 @@ typedef struct detection_step {
 /* An octet is the cells of one byte of a cell_set, which devices store from the lowest on. */
 INLINE void prepare_slot(const band *view, size_t slot_index, size_t octet)
 {
-    double *__restrict means = view->means + slot_index * view->curve_stride;
-    double *__restrict thresholds = view->thresholds + slot_index * view->curve_stride;
-    unsigned defined = 0;
-    unsigned classless = 0;
+    cell_set defined = 0;
+    cell_set classed = 0;
     for (size_t bit = 0; bit < OCTET_CELLS; bit++) {
         const size_t cell = octet * OCTET_CELLS + bit;
         if (cell < view->cells) {
-            const day_curves own = prepared_curves(view, cell, means[cell], thresholds[cell]);
-            means[cell] = own.mean;
-            thresholds[cell] = own.threshold;
-            defined |= (unsigned)!(isnan(own.mean) || isnan(own.threshold)) << bit;
-            classless |= (unsigned)!has_classes(own.mean, own.threshold) << bit;
+            prepare_curves(view, slot_index, cell, bit, &defined, &classed);
         }
     }
     ((uint8_t *)slot_marks_at(view, slot_index))[octet] = (uint8_t)defined;
-    ((uint8_t *)(slot_marks_at(view, slot_index) + view->most_strips))[octet] = (uint8_t)classless;
+    ((uint8_t *)(slot_marks_at(view, slot_index) + view->most_strips))[octet] = (uint8_t)~classed;
 }
 
 INLINE void compare_octet(const band *view, int day, size_t octet)

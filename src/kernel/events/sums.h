@@ -17,38 +17,6 @@ typedef struct {
     reals at_least[1 + CLASS_COUNT]; /* as in day_sums, but for the first */
 } open_events;
 
-/* The set's cells from that one on, a bit for each lane. */
-INLINE cell_set lanes_from(const cell_set *strips, size_t cell)
-{
-    return strips[cell / STRIP_CELLS] >> cell % STRIP_CELLS & ((1 << REAL_COUNT) - 1);
-}
-
-typedef struct {
-    reals mean;
-    reals threshold;
-    cell_set classless;
-} lane_curves;
-
-INLINE lane_curves lane_curves_on(const band *view, const band_day *day, size_t cell)
-{
-    lane_curves all = {reals_at(day->means, cell), reals_at(day->thresholds, cell),
-                       lanes_from(day->classless, cell)};
-    if (view->slopes) {
-        double means[REAL_COUNT];
-        double thresholds[REAL_COUNT];
-        all.classless = 0;
-        for (size_t lane = 0; lane < REAL_COUNT; lane++) {
-            const day_curves own = curves_on(view, day, cell + lane);
-            means[lane] = own.mean;
-            thresholds[lane] = own.threshold;
-            all.classless |= (cell_set)is_classless(view, day, cell + lane) << lane;
-        }
-        all.mean = reals_at(means, 0);
-        all.threshold = reals_at(thresholds, 0);
-    }
-    return all;
-}
-
 /* A missing day counts as one at the mean. */
 INLINE reals values_on(const band *view, const band_day *day, size_t cell, reals mean)
 {
@@ -79,7 +47,7 @@ INLINE void add_day(open_events *open, day_sums *year, const band *view, int day
                     cell_set inside, cell_set before)
 {
     const band_day today = band_at(view, day);
-    const lane_curves own = lane_curves_on(view, &today, cell);
+    const day_curves own = curves_from(view, &today, cell);
     const reals mean = own.mean;
     const reals threshold = own.threshold;
     const reals value = values_on(view, &today, cell, mean);
@@ -96,8 +64,8 @@ INLINE void add_day(open_events *open, day_sums *year, const band *view, int day
     open->peak = where(anomaly > open->peak_anomaly, reals_of(day), open->peak);
     open->peak_anomaly = where(anomaly > open->peak_anomaly, anomaly, open->peak_anomaly);
 
-    const reals level =
-        where(lanes_in(inside & ~own.classless), CLASS_LEVEL(value, mean, threshold), reals_of(0));
+    const reals level = where(lanes_in(inside & ~classless_from(view, &today, cell)),
+                              CLASS_LEVEL(value, mean, threshold), reals_of(0));
     reals counts[1 + CLASS_COUNT] = {where(lanes_in(inside), reals_of(1), reals_of(0))};
     for (int i = 1; i <= CLASS_COUNT; i++) {
         counts[i] = where(level >= reals_of(i), reals_of(1), reals_of(0));
@@ -113,7 +81,7 @@ INLINE double anomaly_on(const band *view, int day, size_t cell)
         return 0;
     }
     const band_day today = band_at(view, day);
-    const double anomaly = band_value(view, day, cell) - curves_on(view, &today, cell).mean;
+    const double anomaly = band_value(view, day, cell) - mean_on(view, &today, cell);
     return isnan(anomaly) ? 0 : anomaly;
 }
 
@@ -170,9 +138,10 @@ INLINE void describe_event(const open_events *open, int lane, const band *view, 
         ended->category = (int16_t)(ended->category + (real_at(open->at_least[i + 1], lane) > 0));
     }
     const band_day peak_day = band_at(view, peak);
-    const day_curves own = curves_on(view, &peak_day, cell);
-    const double value = has_cell(peak_day.present, cell) ? band_value(view, peak, cell) : own.mean;
-    const double at_peak[MEASURE_COUNT] = {anomaly, value - own.threshold, value};
+    const double value = has_cell(peak_day.present, cell) ? band_value(view, peak, cell)
+                                                          : mean_on(view, &peak_day, cell);
+    const double at_peak[MEASURE_COUNT] = {anomaly, value - threshold_on(view, &peak_day, cell),
+                                           value};
     for (int i = 0; i < MEASURE_COUNT; i++) {
         ended->intensities[i] = sum_up(open, lane, i, at_peak[i], duration_of(ended), view->sign);
     }

@@ -17,38 +17,39 @@ typedef struct {
 
 /* Under ice a threshold is so near its mean that a tenth of a degree would be extreme. Both curves
  * come multiplied by `sign`, and a missing threshold stays so. */
-INLINE double threshold_in_use(const ice_rules *ice, double sign, double mean, double threshold)
+INLINE reals threshold_in_use(const ice_rules *ice, double sign, reals mean, reals threshold)
 {
-    const double least = mean + ice->margin;
-    const bool is_too_near = (sign * mean < ice->near_freezing) & (threshold < least);
-    return is_too_near ? least : threshold;
+    const reals least = mean + ice->margin;
+    return where((sign * mean < ice->near_freezing) & (threshold < least), least, threshold);
 }
 
 typedef struct {
-    double mean;
-    double threshold;
+    reals mean;
+    reals threshold;
 } day_curves;
 
 /* Those in use on a day to which a trend adds `shift`; all three come multiplied by `sign`. The
  * margin alone would not keep a trend of the summers from making heatwaves of winter ice. */
-INLINE day_curves shifted_curves(const ice_rules *ice, double sign, day_curves kept, double shift)
+INLINE day_curves shifted_curves(const ice_rules *ice, double sign, day_curves kept, reals shift)
 {
-    const bool stays = (sign * kept.mean < ice->near_freezing) & (shift < 0);
-    const double mean = kept.mean + shift;
-    const double threshold = kept.threshold + (stays ? 0 : shift);
+    const reals mean = kept.mean + shift;
+    const reals threshold = where((sign * kept.mean < ice->near_freezing) & (shift < 0),
+                                  kept.threshold, kept.threshold + shift);
     const day_curves shifted = {mean, threshold_in_use(ice, sign, mean, threshold)};
     return shifted;
 }
 
 /* Differences up to this may be no more than the rounding of a float. */
-INLINE double rounding_slack(double mean, double threshold)
+INLINE reals rounding_slack(reals mean, reals threshold)
 {
-    return 1e-6 * (fabs(threshold) > fabs(mean) ? fabs(threshold) : fabs(mean));
+    const reals one = magnitude(threshold);
+    const reals other = magnitude(mean);
+    return 1e-6 * where(one > other, one, other);
 }
 
-INLINE bool has_classes(double mean, double threshold)
+INLINE real_flags has_classes(day_curves own)
 {
-    return threshold - mean > rounding_slack(mean, threshold);
+    return own.threshold - own.mean > rounding_slack(own.mean, own.threshold);
 }
 
 /* Its whole part is the class of a day that has one, up to the highest. For doubles and for reals.
@@ -59,7 +60,8 @@ INLINE bool has_classes(double mean, double threshold)
 INLINE bool is_clearly_above(double value, double mean, double threshold, double least_slack)
 {
     const double excess = value - threshold;
-    return excess > rounding_slack(mean, threshold) && excess > least_slack;
+    return excess > real_at(rounding_slack(reals_of(mean), reals_of(threshold)), 0) &&
+           excess > least_slack;
 }
 
 #endif

@@ -24,7 +24,7 @@ static seaheat_status write_row(const sea_band *cells, int day, size_t step, con
     const band view = strip_view(cells, 0);
     const band_day today = band_at(&view, day);
     const double value = band_value(&view, day, 0);
-    const day_curves own = curves_on(&view, &today, 0);
+    const day_curves own = curves_from(&view, &today, 0);
     const bool is_inside = has_cell(today.inside, 0);
     *events_begun += is_inside && (step == 0 || !has_cell(band_at(&view, day - 1).inside, 0));
     double row[SERIES_VARIABLES] = {
