@@ -138,23 +138,34 @@ static seaheat_status smooth(queue *self, const smoothing *order, seaheat_error 
 /* Few, so that the steps with one row spread over many multiprocessors. */
 #define STEP_THREADS 64
 
-template <step_kind KIND>
+/* A kernel for curves with slopes or without has no registers to keep for the others. */
+template <step_kind KIND, bool HAS_SLOPES>
 static __global__ void __launch_bounds__(STEP_THREADS) detect_items(const detection_step order)
 {
+    if (HAS_SLOPES != (order.view.slopes != NULL)) {
+        return;
+    }
     const size_t item = (size_t)blockIdx.x * STEP_THREADS + threadIdx.x;
     for (size_t row = blockIdx.y; item < order.items && row < order.rows; row += gridDim.y) {
         do_item(&order, KIND, row, item);
     }
 }
 
+template <step_kind KIND> static auto detecting_kernel(const detection_step *order)
+{
+    return order->view.slopes ? detect_items<KIND, true> : detect_items<KIND, false>;
+}
+
 static seaheat_status detect(queue *self, const detection_step *order, seaheat_error *error)
 {
-    static void (*const kernels[])(detection_step) = {
-        detect_items<STEP_CURVES>,     detect_items<STEP_COMPARISON>, detect_items<STEP_RUNS>,
-        detect_items<STEP_JOINS>,      detect_items<STEP_CENSUS>,     detect_items<STEP_VALID_DAYS>,
-        detect_items<STEP_EVENTS>,     detect_items<STEP_ANNUAL>,     detect_items<STEP_TRENDS>,
-        detect_items<STEP_SEN_TRENDS>, detect_items<STEP_DAILY>};
-    const auto kernel = kernels[order->kind];
+    static decltype(&detecting_kernel<STEP_CURVES>)
+        const choosers[] = {detecting_kernel<STEP_CURVES>, detecting_kernel<STEP_COMPARISON>,
+                            detecting_kernel<STEP_RUNS>,   detecting_kernel<STEP_JOINS>,
+                            detecting_kernel<STEP_CENSUS>, detecting_kernel<STEP_VALID_DAYS>,
+                            detecting_kernel<STEP_EVENTS>, detecting_kernel<STEP_ANNUAL>,
+                            detecting_kernel<STEP_TRENDS>, detecting_kernel<STEP_SEN_TRENDS>,
+                            detecting_kernel<STEP_DAILY>};
+    const auto kernel = choosers[order->kind](order);
     const dim3 blocks((unsigned)divide_up(order->items, STEP_THREADS),
                       (unsigned)size_min(order->rows, MOST_GRID_ROWS));
     LAUNCH(kernel, blocks, STEP_THREADS, 0, self->stream, *order);
