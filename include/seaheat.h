@@ -251,6 +251,13 @@ typedef struct {
     const char *quality;
     seaheat_quantity quantity;
     char reserved[4];
+
+    /* docs/cells.md describes the rest. */
+    const char *regions; /* a GeoJSON file, or a netCDF one as FILE or FILE:VARIABLE */
+    const char *sites;   /* a CSV file, each of whose places takes the nearest sea cell */
+    int member;          /* index on the ensemble's axis; -1: that axis is kept */
+    bool all_levels;     /* keeps the level axis */
+    char also_reserved[3];
 } seaheat_input_options;
 
 SEAHEAT_API void seaheat_input_options_init(seaheat_input_options *options, size_t size);

@@ -104,6 +104,10 @@ module seaheat_c
         type(c_ptr) :: quality
         integer(c_int) :: quantity
         character(kind=c_char) :: reserved(4)
+        type(c_ptr) :: regions, sites
+        integer(c_int) :: member
+        logical(c_bool) :: all_levels
+        character(kind=c_char) :: also_reserved(3)
     end type
 
     type, bind(c) :: seaheat_output_options

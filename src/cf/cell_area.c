@@ -70,7 +70,7 @@ seaheat_status find_areas(const open_file *file, const grid *cells, rectangle wi
         areas->bytes = (1 + 3 * count_corners(file, cells)) * list_bytes;
     } else {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: has no areas, bounds or grid of latitudes, by which --area-mean could "
+                    "%s: has no areas, bounds or grid of latitudes, by which to "
                     "weigh its cells; add a variable \"cell_area\" with their areas, or with 1 for "
                     "each to weigh them alike",
                     file->path);
@@ -79,6 +79,19 @@ seaheat_status find_areas(const open_file *file, const grid *cells, rectangle wi
 }
 
 /* ---- Reading ------------------------------------------------------------------------------- */
+
+seaheat_status read_bounded_factors(open_file *file, const grid *cells, int which, double *factors,
+                                    bool *has_bounds, seaheat_error *error)
+{
+    const size_t length = cells->shape[coordinate_axis(cells, which)];
+    const variable *source = find_bounds(file, which);
+    const double *bounds = NULL;
+    if (source && source->shape[0] == length && source->shape[1] == 2) {
+        TRY(read_bounds(file, which, 0, length, &bounds, error));
+    }
+    *has_bounds = bounds && measure_factors(bounds, which, length, factors);
+    return SEAHEAT_OK;
+}
 
 static seaheat_status read_factors(open_file *file, int which, arena *memory, cell_areas *areas,
                                    seaheat_error *error)
@@ -89,12 +102,9 @@ static seaheat_status read_factors(open_file *file, int which, arena *memory, ce
     const size_t length = areas->cells->shape[coordinate_axis(areas->cells, which)];
     double *factors;
     TRY(ALLOCATE(memory, factors, length, error));
-    const variable *source = find_bounds(file, which);
-    const double *bounds = NULL;
-    if (source && source->shape[0] == length && source->shape[1] == 2) {
-        TRY(read_bounds(file, which, 0, length, &bounds, error));
-    }
-    if (!bounds || !measure_factors(bounds, which, length, factors)) {
+    bool has_bounds;
+    TRY(read_bounded_factors(file, areas->cells, which, factors, &has_bounds, error));
+    if (!has_bounds) {
         estimate_factors(areas->cells, which, length, factors);
     }
     areas->factors[which] = factors;

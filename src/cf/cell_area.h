@@ -26,7 +26,17 @@ seaheat_status find_areas(const open_file *file, const grid *cells, rectangle wi
                           cell_areas *areas, seaheat_error *error);
 seaheat_status read_areas(open_file *file, arena *memory, cell_areas *areas, seaheat_error *error);
 
+/* By the bounds of a LATITUDE or LONGITUDE that lies on an axis, as measure_factors gives them. */
+seaheat_status read_bounded_factors(open_file *file, const grid *cells, int which, double *factors,
+                                    bool *has_bounds, seaheat_error *error);
+
 /* In proportion to the area of that cell of the window; 0 where it has none. */
 double cell_area(const cell_areas *areas, size_t row, size_t column);
+
+/* In square_metres.c: for each cell of the window, its area in whole square metres. `areas` comes
+ * with its grid, its window and any that are given. */
+seaheat_status list_square_metres(open_file *file, cell_areas *areas,
+                                  const seaheat_run_options *run, double *sizes,
+                                  seaheat_error *error);
 
 #endif

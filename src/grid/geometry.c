@@ -168,3 +168,19 @@ bool measure_factors(const double *bounds, int which, size_t length, double *fac
     }
     return have_widths;
 }
+
+bool factors_between_midpoints(const grid *cells, int which, double *factors)
+{
+    const double *centres = cells->coordinates[which].values;
+    const size_t length = cells->shape[coordinate_axis(cells, which)];
+    bool have_widths = length > 1;
+    for (size_t i = 0; have_widths && i < length; i++) {
+        const size_t next = i + 1 < length ? i + 1 : i;
+        const size_t last = i > 0 ? i : 1;
+        const double edges[2] = {centres[i] - remainder(centres[last] - centres[last - 1], 360) / 2,
+                                 centres[i] +
+                                     remainder(centres[next] - centres[next - 1], 360) / 2};
+        have_widths = measure_factors(edges, which, 1, &factors[i]);
+    }
+    return have_widths;
+}

@@ -22,4 +22,7 @@ double polygon_area(const double *latitudes, const double *longitudes, size_t co
 void estimate_factors(const grid *cells, int which, size_t length, double *factors);
 bool measure_factors(const double *bounds, int which, size_t length, double *factors);
 
+/* As measure_factors, with edges midway between the centres and as far beyond the last ones. */
+bool factors_between_midpoints(const grid *cells, int which, double *factors);
+
 #endif

@@ -8,6 +8,9 @@
 
 #define RADIANS_PER_DEGREE (M_PI / 180)
 
+/* Above any cell's area: an eighth of the Earth. */
+#define MOST_SQUARE_METRES 0x1p46
+
 enum {
     ROWS,
     COLUMNS

@@ -13,7 +13,7 @@
  * last member, or take bytes that were reserved. */
 #define ENDS_WITH(type, member, bytes)                                                             \
     _Static_assert(sizeof(type) == offsetof(type, member) + (bytes), #type " has grown")
-ENDS_WITH(seaheat_input_options, reserved, 4);
+ENDS_WITH(seaheat_input_options, also_reserved, 3);
 ENDS_WITH(seaheat_output_options, command, sizeof(char *));
 ENDS_WITH(seaheat_climatology_options, also_reserved, 7);
 ENDS_WITH(seaheat_climatology_options, pool, 4);

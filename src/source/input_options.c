@@ -6,7 +6,8 @@
 
 void seaheat_input_options_init(seaheat_input_options *options, size_t size)
 {
-    const seaheat_input_options defaults = {.level = -1, .mask_value = NAN, .ice_limit = 0.15};
+    const seaheat_input_options defaults = {
+        .level = -1, .member = -1, .mask_value = NAN, .ice_limit = 0.15};
     options_export(options, size, &defaults, sizeof defaults);
 }
 

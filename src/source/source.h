@@ -14,6 +14,7 @@
 #include "base/serializer.h"
 #include "base/water.h"
 #include "grid/cell_origin.h"
+#include "grid/regions.h"
 #include "grid/tiling.h"
 #include "seaheat_array.h"
 #include "source/day_filter.h"
@@ -34,6 +35,8 @@ typedef struct {
     /* Once prepared. */
     temperature_scale scale; /* that of the units or, for water without any, of its values */
     const grid *grid;
+    const grid *layout; /* the same with its places, even where an array's cells are a line */
+    const region_set *regions; /* of its cells; NULL without --regions, and for their means */
     cell_origin origin;
     sample_encoding encoding;
     storage_shape storage;
@@ -86,6 +89,10 @@ bool source_has_day_in(const day_source *source, int first_day, int last_day);
 /* Settles the days, the samples' type and the cells, and warns of absent days. `wanted` may be
  * narrower than in the survey. */
 seaheat_status source_prepare(day_source *source, const day_filter *wanted, seaheat_error *error);
+
+/* Once prepared, of cells that are not means: the area of each in whole square metres. */
+seaheat_status source_measure_cells(const day_source *source, arena *memory, const double **areas,
+                                    seaheat_error *error);
 
 /* Among the chosen days, or below 0. */
 static inline int32_t day_index(const day_source *self, int day)

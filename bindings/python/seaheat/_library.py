@@ -199,6 +199,11 @@ class InputOptions(Struct):
         ("quality", c_char_p),
         ("quantity", c_int),
         ("reserved", c_char * 4),
+        ("regions", c_char_p),
+        ("sites", c_char_p),
+        ("member", c_int),
+        ("all_levels", c_bool),
+        ("also_reserved", c_char * 3),
     ]
 
 

@@ -76,7 +76,7 @@ static void describe_storage(archive *self)
         array->is_blocked ? divide_up(array->block_steps, (size_t)self->record.usual_steps) : 1;
     storage->files_stay_open =
         self->catalog.array || file_pool_holds(self->catalog.pool, self->facts.files);
-    self->facts.grid = &self->selection.grid;
+    self->facts.grid = self->facts.layout = &self->selection.grid;
     self->cells_in_day = grid_cells(self->facts.grid);
 }
 

@@ -94,24 +94,10 @@ static seaheat_status check_memory(const averaging *state, seaheat_error *error)
                        error);
 }
 
-static seaheat_status open_main_file(const catalog *files, open_file *main_file,
-                                     seaheat_error *error)
-{
-    TRY(open_source(files, files->main_file, main_file, error));
-    const variable *source = find_variable(&main_file->contents, files->names.name);
-    if (!source) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: changed during the job; run it again",
-                    main_file->path);
-    }
-    return orient_source(files, main_file, source, error);
-}
-
 static seaheat_status read_main_areas(averaging *state, open_file *main_file, seaheat_error *error)
 {
     const catalog *files = &state->source->catalog;
-    if (!files->array) {
-        TRY(open_main_file(files, main_file, error));
-    }
+    TRY(open_for_areas(files, main_file, error));
     TRY(find_areas(main_file, &files->grid, state->source->selection.window, &state->areas, error));
     TRY(check_memory(state, error));
     return read_areas(main_file, &state->memory, &state->areas, error);
@@ -128,9 +114,7 @@ static seaheat_status measure_cells(averaging *state, seaheat_error *error)
     if (state->areas.listed || state->areas.given) {
         return check_memory(state, error);
     }
-    /* An array is like a file that has nothing but its grid. */
-    open_file main_file = {.path = files->main_file->found.path};
-    main_file.roles.source = &(variable){0};
+    open_file main_file;
     const seaheat_status status = read_main_areas(state, &main_file, error);
     close_source(&main_file);
     return status;

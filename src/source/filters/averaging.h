@@ -35,6 +35,9 @@ typedef struct {
     day_sums *sums;
 } averaging;
 
+/* In areas.c. An array is like a file that has nothing but its grid. Close it in any case. */
+seaheat_status open_for_areas(const catalog *files, open_file *main_file, seaheat_error *error);
+
 /* In area_weights.c: settles the tiles and the areas. */
 seaheat_status begin_weighing(averaging *state, seaheat_error *error);
 
