@@ -11,6 +11,7 @@ add_library(seaheat_cli OBJECT
     commands/plot.c
     commands/probe.c
     commands/synth.c
+    commands/track.c
     console.c
     environment.c
     flags/arguments.c

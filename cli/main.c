@@ -10,9 +10,9 @@
 #include "streams.h"
 
 static const command *const commands[] = {
-    &climatology_command, &detect_command,  &coral_command, &plot_command,
-    &inspect_command,     &compare_command, &probe_command, &job_command,
-    &synth_command,       &demo_command,    NULL,
+    &climatology_command, &detect_command,  &track_command,   &coral_command,
+    &plot_command,        &inspect_command, &compare_command, &probe_command,
+    &job_command,         &synth_command,   &demo_command,    NULL,
 };
 
 static void print_help(FILE *stream)

@@ -64,13 +64,18 @@ static bool is_of_coral(const seaheat_report *report)
     return isnan(report->percentile);
 }
 
-static void print_period(FILE *stream, const seaheat_report *report)
+static void print_extent(FILE *stream, const seaheat_report *report)
 {
     const seaheat_date *first = &report->first_day;
     const seaheat_date *last = &report->last_day;
     fprintf(stream, "%" PRIu64 " cell%s, %04d-%02d-%02d:%04d-%02d-%02d", report->cells,
             plural(report->cells), first->year, first->month, first->day, last->year, last->month,
             last->day);
+}
+
+static void print_period(FILE *stream, const seaheat_report *report)
+{
+    print_extent(stream, report);
     if (!is_of_coral(report)) {
         fprintf(stream, ", at percentile %.10g", report->percentile);
     }
@@ -129,9 +134,21 @@ void print_summary(const seaheat_report *report, const char *output)
     end_summary(report);
 }
 
-void print_detection_summary(const seaheat_report *report, const seaheat_detect_options *options)
+output_list list_outputs(const seaheat_detect_options *options)
 {
-    begin_summary(report);
+    output_list list = {.paths = {options->events, options->annual, options->daily,
+                                  options->save_climatology, options->coverage, options->tracks,
+                                  options->objects, options->labels, options->latest}};
+    for (size_t i = 0; i < sizeof list.paths / sizeof list.paths[0]; i++) {
+        if (list.paths[i]) {
+            list.paths[list.count++] = list.paths[i];
+        }
+    }
+    return list;
+}
+
+static void print_findings(const seaheat_report *report)
+{
     if (is_of_coral(report)) {
         fputs("Computed coral stress in ", stderr);
     } else {
@@ -139,14 +156,23 @@ void print_detection_summary(const seaheat_report *report, const seaheat_detect_
                 report->percentile < 50 ? "cold spell" : "heatwave", plural(report->events));
     }
     print_period(stderr, report);
-    const char *outputs[] = {options->events, options->annual, options->daily,
-                             options->save_climatology};
-    const char *before = ".\nWrote ";
-    for (size_t i = 0; i < sizeof outputs / sizeof outputs[0]; i++) {
-        if (outputs[i]) {
-            fprintf(stderr, "%s%s", before, outputs[i]);
-            before = ", ";
-        }
+    fputs(".\n", stderr);
+}
+
+void print_detection_summary(const seaheat_report *report, const seaheat_detect_options *options,
+                             bool only_tracks)
+{
+    begin_summary(report);
+    if (!only_tracks) {
+        print_findings(report);
+    }
+    if (options->tracks || options->objects || options->labels) {
+        fprintf(stderr, "Followed %" PRIu64 " track%s of %" PRIu64 " object%s.\n", report->tracks,
+                plural(report->tracks), report->objects, plural(report->objects));
+    }
+    const output_list outputs = list_outputs(options);
+    for (size_t i = 0; i < outputs.count; i++) {
+        fprintf(stderr, "%s%s", i > 0 ? ", " : "Wrote ", outputs.paths[i]);
     }
     end_summary(report);
 }
@@ -156,6 +182,14 @@ static void begin_plan(const seaheat_report *report)
     fputs("read      ", stdout);
     print_input(stdout, report);
     printf("\nreader    %s\n", report->reader);
+}
+
+void print_tracking_plan(const seaheat_report *report)
+{
+    begin_plan(report);
+    fputs("track     ", stdout);
+    print_extent(stdout, report);
+    putchar('\n');
 }
 
 static void end_plan(const seaheat_report *report)
@@ -299,6 +333,8 @@ static json_t *report_json(const seaheat_report *report)
     json_object_set_new(all, "markers", markers);
     if (report->first_day.month > 0) { /* which only detection sets */
         json_object_set_new(all, "events", json_integer((json_int_t)report->events));
+        json_object_set_new(all, "tracks", json_integer((json_int_t)report->tracks));
+        json_object_set_new(all, "objects", json_integer((json_int_t)report->objects));
         json_object_set_new(all, "scratch_bytes", json_integer((json_int_t)report->scratch_bytes));
     }
     return all;

@@ -1,6 +1,7 @@
 #include "searching.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "console.h"
 #include "flags/values.h"
@@ -22,6 +23,30 @@ const flag_group report_flags = {
          .help = "share of its days that makes a year complete"},
         {0},
     }};
+
+const flag_group tracking_flags = {
+    "Tracking (netCDF, or CSV if the name ends in .csv):",
+    (const flag[]){
+        {.name = "tracks", .value = "FILE", .help = "a table of heatwaves as they move"},
+        {.name = "objects", .value = "FILE", .help = "their parts between splits and merges"},
+        {.name = "labels", .value = "FILE.nc", .help = "each day's map of those"},
+        {.name = "neighbours", .value = "8", .help = "of a cell; or 4"},
+        {.name = "min-area", .value = "KM2", .help = "drop smaller patches"},
+        {.name = "overlap", .value = "0.5|touch", .help = "the share that links two days' patches"},
+        {0},
+    }};
+
+bool read_tracking_flags(const arguments *given, seaheat_detect_options *options)
+{
+    const char *overlap = flag_text(given, "overlap");
+    options->tracks = flag_text(given, "tracks");
+    options->objects = flag_text(given, "objects");
+    options->labels = flag_text(given, "labels");
+    options->links_touching = overlap && strcmp(overlap, "touch") == 0;
+    return flag_integer(given, "neighbours", 4, 8, &options->neighbours) &&
+           flag_number(given, "min-area", &options->min_area) &&
+           (options->links_touching || flag_number(given, "overlap", &options->overlap));
+}
 
 static bool read_report_flags(const arguments *given, seaheat_detect_options *options)
 {
@@ -55,7 +80,7 @@ bool check_search(const arguments *given, search_settings *job)
     }
     seaheat_error error;
     prepare_rehearsal(&job->input.options, &job->run.options,
-                      job->options.events || job->options.annual || job->options.daily);
+                      list_outputs(&job->options).count > 0);
     return judge_rehearsal(job->compute(job, NULL, &error), &error);
 }
 
@@ -65,10 +90,12 @@ int run_search(const arguments *given, search_settings *job)
         return EXIT_USAGE;
     }
     const char *report_path = flag_text(given, "report");
-    if (!leader_says(launch_leads() && check_report_path(report_path, job->options.events) &&
-                     check_report_path(report_path, job->options.annual) &&
-                     check_report_path(report_path, job->options.daily) &&
-                     check_report_path(report_path, job->options.save_climatology))) {
+    const output_list outputs = list_outputs(&job->options);
+    bool is_free = launch_leads();
+    for (size_t i = 0; i < outputs.count; i++) {
+        is_free = is_free && check_report_path(report_path, outputs.paths[i]);
+    }
+    if (!leader_says(is_free)) {
         return EXIT_FAILURE;
     }
     seaheat_report report = {.size = sizeof report};
@@ -78,9 +105,9 @@ int run_search(const arguments *given, search_settings *job)
         return exit_code;
     }
     if (job->run.options.dry_run) {
-        print_detection_plan(&report);
+        (job->only_tracks ? print_tracking_plan : print_detection_plan)(&report);
     } else if (!flag_text(given, "quiet")) {
-        print_detection_summary(&report, &job->options);
+        print_detection_summary(&report, &job->options, job->only_tracks);
     }
     /* Once more, since only the library knows the name of the trends. */
     return check_report_path(report_path, NULL) &&

@@ -1,4 +1,4 @@
-/* What the commands `detect` and `coral` share: both search each cell's days. */
+/* What the commands `detect`, `track` and `coral` share: all search each cell's days. */
 #ifndef SEAHEAT_CLI_SEARCHING_H
 #define SEAHEAT_CLI_SEARCHING_H
 
@@ -6,6 +6,9 @@
 #include "flags/run_flags.h"
 
 extern const flag_group report_flags;
+extern const flag_group tracking_flags;
+
+bool read_tracking_flags(const arguments *given, seaheat_detect_options *options);
 
 typedef struct search_settings search_settings;
 struct search_settings {
@@ -14,6 +17,7 @@ struct search_settings {
     bool (*read)(const arguments *given, search_settings *job);
     seaheat_status (*compute)(const search_settings *job, seaheat_report *report,
                               seaheat_error *error);
+    bool only_tracks;
     seaheat_climatology_options climatology;
     seaheat_coral_options coral;
 

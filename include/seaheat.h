@@ -171,7 +171,8 @@ typedef struct {
     double total_seconds;
 
     /* Of detection alone. Its plan is that of the pass through the period, in batches of days, and
-     * its baseline is known (`slots` is above 0) only where it made the climatology. */
+     * its baseline is known (`slots` is above 0) only where it made one climatology for all years.
+     */
     seaheat_date first_day;
     seaheat_date last_day;
     double percentile;
@@ -195,6 +196,9 @@ typedef struct {
     uint64_t bytes_written_mapped;
 
     uint64_t bytes_inflated_on_devices; /* of bytes_read */
+
+    uint64_t tracks; /* both are 0 without tracking */
+    uint64_t objects;
 } seaheat_report;
 
 /* ---- Input --------------------------------------------------------------------------------- */
@@ -444,6 +448,19 @@ typedef struct {
     bool has_season;   /* otherwise the calendar year */
     bool ranks_events; /* adds the columns "rank" and "return_period" */
     char reserved[2];
+
+    /* docs/space.md defines these. Each counts as an output; the last two are always netCDF. */
+    const char *coverage;
+    const char *tracks;
+    const char *objects;
+    const char *labels;
+    const char *latest;
+    double min_area; /* of a patch, in square kilometres; 0 */
+    double overlap;  /* the share of the smaller patch (0.5) that links two of consecutive days */
+    int neighbours;  /* of a cell: 8, or 4 */
+    bool links_touching; /* patches that have the same or neighbouring cells, whatever they share */
+    bool updates; /* reads only what has changed since the last such run; docs/monitoring.md */
+    char also_reserved[2];
 } seaheat_detect_options;
 
 SEAHEAT_API void seaheat_detect_options_init(seaheat_detect_options *options, size_t size);
@@ -456,6 +473,14 @@ SEAHEAT_API seaheat_status seaheat_detect(const seaheat_input_options *input,
                                           const seaheat_output_options *output,
                                           const seaheat_run_options *run, seaheat_report *report,
                                           seaheat_error *error);
+
+/* Tracks the heatwaves in one file that seaheat_detect wrote for `daily`. `input` names it, and may
+ * choose its cells. Of `options` it takes the period, `scratch` and those of tracking. */
+SEAHEAT_API seaheat_status seaheat_track(const seaheat_input_options *input,
+                                         const seaheat_detect_options *options,
+                                         const seaheat_output_options *output,
+                                         const seaheat_run_options *run, seaheat_report *report,
+                                         seaheat_error *error);
 
 /* ---- Coral stress -------------------------------------------------------------------------- */
 

@@ -204,7 +204,13 @@ typedef enum {
      * and lie outside the period where an event does. */
     SEAHEAT_EVENTS = 1,
     SEAHEAT_ANNUAL = 2, /* years * cells values, a year at a time; a trend has one for each cell */
-    SEAHEAT_DAILY = 4   /* days * cells values, a day at a time */
+    SEAHEAT_DAILY = 4,  /* days * cells values, a day at a time */
+    /* The first four of these need the cells' places or areas. */
+    SEAHEAT_COVERAGE = 8, /* days * regions values, a day at a time */
+    SEAHEAT_TRACKS = 16,  /* a value for each track */
+    SEAHEAT_OBJECTS = 32, /* a value for each object */
+    SEAHEAT_LABELS = 64,  /* "label" as the daily part, and "track" for each object */
+    SEAHEAT_LATEST = 128  /* a value for each cell */
 } seaheat_part;
 
 typedef struct {
@@ -215,7 +221,8 @@ typedef struct {
     bool is_whole;
     bool is_trend; /* or anything else that has one value for each cell */
     size_t count;
-    double *values; /* NaN where missing */
+    double *values;           /* NaN where missing */
+    const char *const *texts; /* in their place, or NULL */
 } seaheat_variable;
 
 /* All of it is in host memory. */
@@ -231,6 +238,7 @@ typedef struct {
     int first_year;
     /* For each year, in days from first_day: where it or its season begins, and where that ends. */
     const double *year_bounds;
+    int latest_day; /* that of the latest part, in days from first_day */
 } seaheat_detection;
 
 /* Finds the marine heatwaves or cold spells of every cell, and gives the `parts` that are joined

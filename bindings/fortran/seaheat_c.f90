@@ -23,7 +23,8 @@ module seaheat_c
         SEAHEAT_FLOAT64 = 0, SEAHEAT_FLOAT32 = 1, SEAHEAT_INT16 = 2, &
         SEAHEAT_PLACES_OF_CELLS = 0, SEAHEAT_LATITUDES_OF_ROWS = 1, &
         SEAHEAT_LATITUDES_OF_COLUMNS = 2, &
-        SEAHEAT_EVENTS = 1, SEAHEAT_ANNUAL = 2, SEAHEAT_DAILY = 4
+        SEAHEAT_EVENTS = 1, SEAHEAT_ANNUAL = 2, SEAHEAT_DAILY = 4, SEAHEAT_COVERAGE = 8, &
+        SEAHEAT_TRACKS = 16, SEAHEAT_OBJECTS = 32, SEAHEAT_LABELS = 64, SEAHEAT_LATEST = 128
 
     type, bind(c) :: seaheat_error
         character(kind=c_char) :: message(2048)
@@ -79,7 +80,7 @@ module seaheat_c
         integer(c_size_t) :: marker_count
         integer(c_int64_t) :: flagged_values, zero_land_cells
         integer(c_size_t) :: warnings
-        integer(c_int64_t) :: bytes_written_mapped, bytes_inflated_on_devices
+        integer(c_int64_t) :: bytes_written_mapped, bytes_inflated_on_devices, tracks, objects
     end type
 
     type, bind(c) :: seaheat_input_options
@@ -152,6 +153,11 @@ module seaheat_c
         integer(c_int) :: trend
         logical(c_bool) :: has_season, ranks_events
         character(kind=c_char) :: reserved(2)
+        type(c_ptr) :: coverage, tracks, objects, labels, latest
+        real(c_double) :: min_area, overlap
+        integer(c_int) :: neighbours
+        logical(c_bool) :: links_touching, updates
+        character(kind=c_char) :: also_reserved(2)
     end type
 
     type, bind(c) :: seaheat_coral_options
@@ -221,6 +227,7 @@ module seaheat_c
         real(c_double) :: ice_margin
         integer(c_int) :: first_year
         type(c_ptr) :: year_bounds
+        integer(c_int) :: latest_day
     end type
 
     type, bind(c) :: seaheat_variable
@@ -228,7 +235,7 @@ module seaheat_c
         type(c_ptr) :: name, long_name, units
         logical(c_bool) :: is_whole, is_trend
         integer(c_size_t) :: count
-        type(c_ptr) :: values
+        type(c_ptr) :: values, texts
     end type
 
     interface
@@ -337,6 +344,16 @@ module seaheat_c
             import
             type(seaheat_input_options), intent(in) :: input
             type(seaheat_coral_options), intent(in), optional :: coral
+            type(seaheat_detect_options), intent(in) :: options
+            type(seaheat_output_options), intent(in), optional :: output
+            type(seaheat_run_options), intent(in), optional :: run
+            type(seaheat_report), intent(inout), optional :: report
+            type(seaheat_error), intent(out), optional :: error
+        end function
+
+        integer(c_int) function seaheat_track(input, options, output, run, report, error) bind(c)
+            import
+            type(seaheat_input_options), intent(in) :: input
             type(seaheat_detect_options), intent(in) :: options
             type(seaheat_output_options), intent(in), optional :: output
             type(seaheat_run_options), intent(in), optional :: run

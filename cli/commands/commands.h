@@ -14,6 +14,7 @@ extern const command job_command;
 extern const command plot_command;
 extern const command probe_command;
 extern const command synth_command;
+extern const command track_command;
 
 /* NULL where there is none. */
 const command *find_command(const char *name);

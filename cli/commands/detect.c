@@ -12,7 +12,12 @@ static const flag_group output_flags = {
         {.name = "events", .value = "FILE", .help = "a table of every event"},
         {.name = "annual", .value = "FILE", .help = "statistics of each year, and their trends"},
         {.name = "daily", .value = "FILE", .help = "each day's anomaly and category"},
+        {.name = "coverage",
+         .value = "FILE",
+         .help = "the share of the sea that is in one, by day"},
+        {.name = "latest", .value = "FILE.nc", .help = "a map of the input's last day"},
         {.name = "save-climatology", .value = "FILE", .help = "the one that is made on the way"},
+        {.name = "update", .help = "read only what has changed since the last such run"},
         {.name = "scratch",
          .value = "DIR",
          .help = "for working files (default: beside the output)"},
@@ -85,9 +90,12 @@ static bool read_flags(const arguments *given, search_settings *job)
     options->climatology = flag_text(given, "climatology");
     options->events = flag_text(given, "events");
     options->save_climatology = flag_text(given, "save-climatology");
+    options->coverage = flag_text(given, "coverage");
+    options->latest = flag_text(given, "latest");
+    options->updates = flag_text(given, "update");
     options->ranks_events = flag_text(given, "rank");
     return read_climatology_flags(given, &job->climatology, &layout) &&
-           read_yearly_flags(given, &job->climatology) &&
+           read_yearly_flags(given, &job->climatology) && read_tracking_flags(given, options) &&
            (!options->climatology ||
             (pick_threshold(given, &climatology_flags, &job->climatology, options) &&
              pick_threshold(given, &yearly_flags, &job->climatology, options))) &&
@@ -120,8 +128,8 @@ const command detect_command = {
     .name = "detect",
     .usage = "INPUT... [--climatology FILE] [--events FILE] [--annual FILE] [--daily FILE]",
     .summary = "Find marine heatwaves or cold spells, with annual statistics and trends.",
-    .groups = {&output_flags, &detection_flags, &report_flags, &climatology_flags, &yearly_flags,
-               &input_flags, &storage_flags, &thread_flags, &engine_flags},
+    .groups = {&output_flags, &tracking_flags, &detection_flags, &report_flags, &climatology_flags,
+               &yearly_flags, &input_flags, &storage_flags, &thread_flags, &engine_flags},
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .run = run_detect,

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct arguments arguments;
 
 enum {
-    MAX_FLAG_GROUPS = 9
+    MAX_FLAG_GROUPS = 11
 };
 
 typedef struct {

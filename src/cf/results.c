@@ -7,6 +7,11 @@ static const char *const titles[RESULT_NONE] = {
     [RESULT_ANNUAL] = "Annual statistics of",
     [RESULT_CURVES] = "Daily climatology and percentile thresholds",
     [RESULT_EVENTS] = "Table of",
+    [RESULT_COVERAGE] = "Daily coverage by",
+    [RESULT_TRACKS] = "Tracks of",
+    [RESULT_OBJECTS] = "Objects in the tracks of",
+    [RESULT_LABELS] = "Daily labels of the objects of",
+    [RESULT_LATEST] = "Latest day of",
     [RESULT_DAILY_CORAL] = "Daily coral heat stress",
     [RESULT_ANNUAL_CORAL] = "Annual statistics of coral heat stress",
 };
@@ -15,7 +20,7 @@ short_text result_title(result_type type, bool is_cold)
 {
     const char *events = is_cold ? " marine cold spells" : " marine heatwaves";
     return short_print("%s%s", titles[type],
-                       type == RESULT_CURVES || type > RESULT_EVENTS ? "" : events);
+                       type == RESULT_CURVES || type >= RESULT_DAILY_CORAL ? "" : events);
 }
 
 double recorded_number(const variable *globals, const char *name, double otherwise)
@@ -36,7 +41,15 @@ static bool bears_out(const header *contents, result_type type, bool is_stated)
     const variable *found;
     switch (type) {
     case RESULT_DAILY:
+    case RESULT_LATEST:
         return find_numbers(contents, "anomaly") && find_numbers(contents, "category");
+    case RESULT_COVERAGE:
+        return find_numbers(contents, "area_valid") && find_numbers(contents, "fraction");
+    case RESULT_TRACKS:
+    case RESULT_OBJECTS:
+        return find_numbers(contents, "area_days") && find_numbers(contents, "track");
+    case RESULT_LABELS:
+        return find_numbers(contents, "label") && find_numbers(contents, "track");
     case RESULT_DAILY_CORAL:
         return find_numbers(contents, "alert") && find_numbers(contents, "alert_7day");
     case RESULT_ANNUAL:

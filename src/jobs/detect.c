@@ -21,6 +21,7 @@ static seaheat_status import(job_state *base, seaheat_error *error)
     self->settings.percentile_count = 1;
     base->output.layout = SEAHEAT_LAYOUT_CF;
     self->parts = named_parts(rules);
+    self->updating = rules->updates && self->parts ? self->updating : NULL;
     self->task = (detection){.output = &base->output,
                              .rules = rules,
                              .made = rules->climatology ? NULL : &self->settings};
@@ -45,6 +46,7 @@ seaheat_status seaheat_detect(const seaheat_input_options *input,
 {
     static const job_steps steps = {import,     open_outputs, survey_for_events, attempt_events,
                                     open_files, finish_files, report_files,      close_events};
+    update state = {0};
     event_job self = {
         .base = {{run, report, input, .output = output},
                  &steps,
@@ -53,6 +55,9 @@ seaheat_status seaheat_detect(const seaheat_input_options *input,
                      "or short of --min-samples"},
         .asked_rules = options,
         .asked_settings = climatology,
+        .updating = &state,
     };
-    return run_job(&self.base, error);
+    const seaheat_status status = run_job(&self.base, error);
+    update_close(&state);
+    return status;
 }

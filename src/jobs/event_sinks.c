@@ -17,6 +17,11 @@ seaheat_status open_files(job_state *base, seaheat_error *error)
     event_job *self = (event_job *)base;
     const destinations *places = &self->results.places;
     TRY(results_open_files(&self->results, &self->task, &self->saved_curves, base->log, error));
+    TRY(results_open_space(&self->results, &self->task, self->parts, &base->run, error));
+    if (self->updating) {
+        TRY(shelf_open(&self->updating->store, places->scratch, "cells", &base->run, error));
+        TRY(load_days(self->updating, &self->task, &self->results, &base->run, error));
+    }
     return !uses_saved_curves(self) || places->annex
                ? SEAHEAT_OK
                : curves_copy(&self->curves, places->scratch, &base->run, error);
@@ -26,7 +31,12 @@ seaheat_status finish_files(job_state *base, seaheat_error *error)
 {
     event_job *self = (event_job *)base;
     TRY(journal_count_events(base->log, &base->report.events, error));
-    return results_finish_files(&self->results, &self->task, base->log, error);
+    TRY(results_finish_files(&self->results, &self->task, base->log, error));
+    TRY(results_finish_space(&self->results, &self->task, self->parts, &base->run, &base->report,
+                             error));
+    const job_identity identity = identity_of(self);
+    return self->updating ? save_state(self->updating, &identity, &self->results, &base->run, error)
+                          : SEAHEAT_OK;
 }
 
 void report_files(job_state *base)
@@ -47,6 +57,7 @@ void report_files(job_state *base)
 seaheat_status open_memory(job_state *base, seaheat_error *error)
 {
     event_job *self = (event_job *)base;
+    TRY(results_open_space(&self->results, &self->task, self->parts, &base->run, error));
     return results_open_memory(&self->results, &self->task, self->parts, error);
 }
 
@@ -54,8 +65,9 @@ seaheat_status finish_memory(job_state *base, seaheat_error *error)
 {
     event_job *self = (event_job *)base;
     base->report.events = self->totals.events;
-    return results_finish_memory(&self->results, &self->task, self->totals.events, &base->run,
-                                 error);
+    TRY(results_finish_memory(&self->results, &self->task, self->totals.events, &base->run, error));
+    return results_finish_space(&self->results, &self->task, self->parts, &base->run, &base->report,
+                                error);
 }
 
 void report_memory(job_state *base)

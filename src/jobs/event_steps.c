@@ -12,6 +12,7 @@
 #include "pass/events/scout.h"
 #include "pass/job_text.h"
 #include "pass/reporting.h"
+#include "pass/space/rules.h"
 #include "product/annual.h"
 #include "product/daily.h"
 #include "product/event_writer.h"
@@ -43,31 +44,44 @@ seaheat_status survey_for_events(job_state *base, seaheat_error *error)
     task->percentile = task->made ? self->settings.percentiles[0] : self->curves.percentile;
     task->traits = self->curves.traits;
     TRY(ask_for_period(task, error));
-    if (self->rules.has_period && !task->made && !self->rules.ranks_events) {
+    if (self->updating) {
+        TRY(find_restart(self->updating, task, source, self->results.places.paths[TO_STATE],
+                         &base->run, error));
+    }
+    if (self->rules.has_period && !task->made && !self->rules.ranks_events && !task->kept_days) {
         const scout parts = {source,      &self->curves, &self->results.places,
                              self->parts, base->isa,     &base->run};
+        const int far_end = task->searched.last;
         TRY(scout_period(&parts, task, error));
-    } else if (!base->asked.is_on_array) {
+        task->searched.last = self->parts & SEAHEAT_LATEST ? far_end : task->searched.last;
+    } else if (!base->asked.is_on_array && !self->updating) {
         expect_cards(source, 1, self->recipe.backend);
     }
     TRY(list_wanted_days(self, error));
     TRY(source_survey(source, &base->wanted, error));
     TRY(settle_period(task, &base->run, error));
+    TRY(self->updating ? choose_next_restart(self->updating, task, source, error) : SEAHEAT_OK);
     if (task->made) {
         TRY(settle_baseline(&self->settings, source, &base->run, error));
-        TRY(check_moving_period(task, &base->run, error));
+        TRY(check_moving_period(task, source, error));
         task->traits = traits_of(&self->settings);
     }
     return list_wanted_days(self, error);
 }
 
-static seaheat_status open_journal(const event_job *self, seaheat_error *error)
+job_identity identity_of(const event_job *self)
 {
     const job_state *base = &self->base;
     const detection *task = &self->task;
-    const job_identity identity = {base->source,        &base->output,  task->made,
-                                   &self->curves.saved, &self->rules,   task->percentile,
-                                   task->first_day,     task->last_day, task->coral};
+    return (job_identity){base->source,        &base->output,  task->made,
+                          &self->curves.saved, &self->rules,   task->percentile,
+                          task->first_day,     task->last_day, task->coral};
+}
+
+seaheat_status open_journal(const event_job *self, seaheat_error *error)
+{
+    const job_state *base = &self->base;
+    const job_identity identity = identity_of(self);
     return journal_open(base->log, &base->stagings, identify_job(&identity), &base->run, error);
 }
 
@@ -102,6 +116,7 @@ static void describe_pass(event_job *self, sea_map sea)
         .parts = self->parts,
         .recipe = self->task.made ? &self->recipe : NULL,
         .sea = sea,
+        .updating = self->updating,
         .may_use_scratch = base->log,
         .starts_over = base->attempts > 1,
         .other_sink_bytes =
@@ -117,7 +132,7 @@ static seaheat_status choose_hardware(event_job *self, seaheat_error *error)
 {
     job_state *base = &self->base;
     engine *backend = self->recipe.backend;
-    if (!is_daily_series(&self->task) && !base->asked.is_on_array) {
+    if (!is_daily_series(&self->task) && !base->asked.is_on_array && !self->updating) {
         TRY(plan_detection_on_cards(&self->pass, backend, &self->memory, error));
     }
     engine_settle(backend, false, NULL);
@@ -173,8 +188,9 @@ static seaheat_status plan_pass(event_job *self, seaheat_error *error)
 {
     job_state *base = &self->base;
     const seaheat_run_options *run = &base->run;
-    sea_map sea;
-    TRY(find_job_sea(base, &self->memory, &sea, error));
+    sea_map sea = {0};
+    /* A cell that had values only on the kept days is sea too. */
+    TRY(self->task.kept_days ? SEAHEAT_OK : find_job_sea(base, &self->memory, &sea, error));
     describe_pass(self, sea);
     TRY(self->recipe.backend ? choose_hardware(self, error) : SEAHEAT_OK);
     if (self->pass.plan.cards) {
@@ -240,7 +256,13 @@ seaheat_status attempt_events(job_state *base, seaheat_error *error)
     TRY(destinations_check(&self->results.places, base->source,
                            task->made ? NULL : &self->curves.saved, error));
     TRY(check_criteria(task, error));
+    TRY(settle_areas(&self->task, self->parts, base->source, &self->memory, error));
     TRY(settle_curves(self, error));
+    if (self->updating) {
+        const job_identity identity = identity_of(self);
+        TRY(check_old_settings(self->updating, &identity, error));
+        TRY(load_cells(self->updating, task, error));
+    }
     return pass_by_cell(self, error);
 }
 
@@ -252,6 +274,10 @@ void report_events(job_state *base)
     report->first_day = public_day(task->source->calendar, task->first_day);
     report->last_day = public_day(task->source->calendar, task->last_day);
     report->percentile = task->percentile;
+    if (task->made && task->made->moving_years > 0) {
+        report->slots = 0;
+        report->first_year = report->last_year = 0;
+    }
     if (base->run.dry_run) {
         report->events = guessed_events(task);
     }
@@ -275,4 +301,7 @@ void close_events(job_state *base)
     self->recipe.backend = NULL;
     curves_close(&self->curves);
     results_close(&self->results);
+    if (self->updating) {
+        shelf_close(&self->updating->store);
+    }
 }

@@ -13,6 +13,7 @@ typedef struct {
     seaheat_climatology_options settings;
     int parts;
     detection task;
+    update *updating;         /* NULL unless the job is one */
     seaheat_detection *found; /* in an array, once the job has succeeded */
 
     /* What is made afresh when the job starts over. */
@@ -32,6 +33,9 @@ static inline bool uses_saved_curves(const event_job *self)
 
 seaheat_status survey_for_events(job_state *base, seaheat_error *error);
 seaheat_status attempt_events(job_state *base, seaheat_error *error);
+
+job_identity identity_of(const event_job *self);
+seaheat_status open_journal(const event_job *self, seaheat_error *error);
 
 /* The end of an attempt, once what the cells are judged by is settled. */
 seaheat_status pass_by_cell(event_job *self, seaheat_error *error);

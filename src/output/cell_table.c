@@ -20,20 +20,28 @@ size_t place_of_cell(const grid *cells, int which, size_t cell)
     return coordinate_index(cells, &cells->coordinates[which], cell / columns, cell % columns);
 }
 
+static void add_coordinate_names(csv_rows *rows, const grid *cells)
+{
+    for (int which = 0; which < COORDINATE_COUNT; which++) {
+        if (cells->coordinates[which].name) {
+            csv_add_text(rows, coordinate_column(cells, which));
+        }
+    }
+}
+
 void add_table_header(csv_rows *rows, const table_parts *parts)
 {
     const product_table *contents = parts->contents;
     if (parts->has_cells) {
         csv_add_text(rows, "cell");
-    }
-    for (int which = 0; parts->has_cells && which < COORDINATE_COUNT; which++) {
-        if (contents->cells.coordinates[which].name) {
-            csv_add_text(rows, coordinate_column(&contents->cells, which));
-        }
+        add_coordinate_names(rows, &contents->cells);
     }
     for (int i = 0; parts->has_steps && i < MAX_STEP_COLUMNS && contents->frame->step_columns[i];
          i++) {
         csv_add_text(rows, contents->frame->step_columns[i]);
+    }
+    if (parts->has_places) {
+        add_coordinate_names(rows, &contents->cells);
     }
     for (int i = 0; i < contents->variable_count; i++) {
         if (contents->variables[i].has_steps == parts->has_steps || !parts->has_cells) {
@@ -43,9 +51,8 @@ void add_table_header(csv_rows *rows, const table_parts *parts)
     csv_end_row(rows);
 }
 
-void add_cell_fields(csv_rows *rows, const grid *cells, size_t cell)
+void add_coordinate_fields(csv_rows *rows, const grid *cells, size_t cell)
 {
-    csv_add_integer(rows, (int64_t)cell);
     for (int which = 0; which < COORDINATE_COUNT; which++) {
         const coordinate *next = &cells->coordinates[which];
         if (next->labels) {
@@ -54,6 +61,12 @@ void add_cell_fields(csv_rows *rows, const grid *cells, size_t cell)
             csv_add_number(rows, next->values[place_of_cell(cells, which, cell)]);
         }
     }
+}
+
+void add_cell_fields(csv_rows *rows, const grid *cells, size_t cell)
+{
+    csv_add_integer(rows, (int64_t)cell);
+    add_coordinate_fields(rows, cells, cell);
 }
 
 size_t cell_row_bytes(const grid *cells, size_t numbers)

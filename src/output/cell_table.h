@@ -10,7 +10,8 @@ const char *coordinate_column(const grid *cells, int which);
 /* The index of a cell among a coordinate's values or labels. */
 size_t place_of_cell(const grid *cells, int which, size_t cell);
 
-void add_cell_fields(csv_rows *rows, const grid *cells, size_t cell);
+void add_coordinate_fields(csv_rows *rows, const grid *cells, size_t cell);
+void add_cell_fields(csv_rows *rows, const grid *cells, size_t cell); /* its number, and those */
 
 /* The most that a row takes, with this many numbers after those fields. */
 size_t cell_row_bytes(const grid *cells, size_t numbers);
@@ -24,6 +25,7 @@ typedef struct {
     seaheat_status (*add_part)(const void *context, size_t part, int thread, csv_rows *rows,
                                seaheat_error *error);
     const void *context;
+    bool has_places; /* the coordinates come after the steps, and without a cell's number */
 } table_parts;
 
 void add_table_header(csv_rows *rows, const table_parts *parts);

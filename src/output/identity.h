@@ -11,7 +11,7 @@
 #include "storage/file.h"
 
 enum {
-    MAX_STAGINGS = 6
+    MAX_STAGINGS = 12
 };
 
 /* The first holds the working files, and is an output only if it is alone. */
@@ -28,6 +28,7 @@ typedef struct {
      * last ones list files. */
     void (*print)(FILE *text, const void *context);
     const void *context;
+    bool is_resumable; /* all of its finished work lies in files */
 } identified_job;
 
 /* These functions leave what they have read or printed in `memory`. */

@@ -158,7 +158,7 @@ seaheat_status journal_open(journal *self, const job_stagings *stagings, identif
     *self = (journal){.run = run,
                       .stagings = *stagings,
                       .job = job,
-                      .is_durable = grid_cells(job.source->facts->grid) > 1,
+                      .is_durable = job.is_resumable && grid_cells(job.source->facts->grid) > 1,
                       .start = seconds_now(),
                       .last_checkpoint = seconds_now(),
                       .lock = PTHREAD_MUTEX_INITIALIZER};

@@ -1,12 +1,15 @@
 #include "pass/job_text.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/numbers.h"
 #include "base/random.h"
 #include "base/text.h"
+#include "pass/events/rules.h"
 #include "product/provenance.h"
+#include "product/space.h"
 #include "source/coverage.h"
 
 /* Whoever adds an option must decide here whether it bears on the result. It may come after the
@@ -17,7 +20,7 @@ ENDS_WITH(seaheat_input_options, also_reserved, 3);
 ENDS_WITH(seaheat_output_options, command, sizeof(char *));
 ENDS_WITH(seaheat_climatology_options, also_reserved, 7);
 ENDS_WITH(seaheat_climatology_options, pool, 4);
-ENDS_WITH(seaheat_detect_options, reserved, 2);
+ENDS_WITH(seaheat_detect_options, also_reserved, 2);
 ENDS_WITH(seaheat_coral_options, mmm_count, sizeof(size_t));
 
 static void print_text(FILE *text, const char *flag, const char *value)
@@ -87,19 +90,31 @@ static void print_settings(FILE *text, const seaheat_climatology_options *settin
     print_switch(text, "leave-out", settings->leaves_out);
 }
 
+static void print_output(FILE *text, const char *flag, const char *path)
+{
+    print_text(text, flag, path ? file_name(path) : NULL);
+}
+
+static void print_space_rules(FILE *text, const seaheat_detect_options *rules)
+{
+    print_output(text, "coverage", rules->coverage);
+    print_output(text, "tracks", rules->tracks);
+    print_output(text, "objects", rules->objects);
+    print_output(text, "labels", rules->labels);
+    print_output(text, "latest", rules->latest);
+    print_number(text, "min-area", rules->min_area);
+    print_number(text, "neighbours", rules->neighbours);
+    print_numbers(text, "overlap", !rules->links_touching, &rules->overlap);
+}
+
 static void print_rules(FILE *text, const job_identity *identity)
 {
     const seaheat_detect_options *rules = identity->rules;
-    const calendar_kind calendar = identity->source->facts->calendar;
-    print_text(text, "events", rules->events ? file_name(rules->events) : NULL);
-    print_text(text, "annual", rules->annual ? file_name(rules->annual) : NULL);
-    print_text(text, "daily", rules->daily ? file_name(rules->daily) : NULL);
-    print_text(text, "save-climatology",
-               rules->save_climatology ? file_name(rules->save_climatology) : NULL);
-    print_text(text, "climatology", rules->climatology);
+    print_output(text, "events", rules->events);
+    print_output(text, "annual", rules->annual);
+    print_output(text, "daily", rules->daily);
+    print_output(text, "save-climatology", rules->save_climatology);
     print_number(text, "percentile", identity->percentile);
-    fprintf(text, "--period %s:%s\n", day_text(calendar, identity->first_day).text,
-            day_text(calendar, identity->last_day).text);
     print_number(text, "min-duration", rules->min_duration);
     print_number(text, "max-gap", rules->max_gap);
     print_number(text, "min-coverage", rules->min_coverage);
@@ -111,6 +126,7 @@ static void print_rules(FILE *text, const job_identity *identity)
                rules->has_season ? days_text(rules->season_first, rules->season_last).text : NULL);
     print_text(text, "trend", trend_names[rules->trend]);
     print_switch(text, "rank", rules->ranks_events);
+    print_space_rules(text, rules);
 }
 
 static void print_coral(FILE *text, const seaheat_coral_options *coral)
@@ -167,6 +183,9 @@ static void print_job(FILE *text, const void *context)
     print_input(text, facts);
     if (identity->rules) {
         print_rules(text, identity);
+        print_text(text, "climatology", identity->rules->climatology);
+        fprintf(text, "--period %s:%s\n", day_text(facts->calendar, identity->first_day).text,
+                day_text(facts->calendar, identity->last_day).text);
     }
     if (identity->settings) {
         print_settings(text, identity->settings);
@@ -182,8 +201,42 @@ static void print_job(FILE *text, const void *context)
     }
 }
 
+char *lasting_settings(const job_identity *identity)
+{
+    const seaheat_detect_options *rules = identity->rules;
+    const seaheat_date first = rules->first_day;
+    char *all = NULL;
+    size_t bytes;
+    FILE *text = open_memstream(&all, &bytes);
+    if (!text) {
+        return NULL;
+    }
+    print_switch(text, "float32", identity->output->float32);
+    print_input(text, identity->source->facts);
+    print_rules(text, identity);
+    print_text(text, "period",
+               rules->has_period
+                   ? short_print("from %04d-%02d-%02d", first.year, first.month, first.day).text
+                   : NULL);
+    for (size_t i = 0; i < saved_file_count(identity->saved); i++) {
+        print_version(text, "a climatology", file_last_version(saved_file(identity->saved, i)));
+    }
+    if (fclose(text) != 0) {
+        free(all);
+        return NULL;
+    }
+    return all;
+}
+
+/* Sums over the cells lie in memory until the end. */
+static bool keeps_work(const seaheat_detect_options *rules)
+{
+    return !(named_parts(rules) & SPACE_PARTS) && !rules->updates;
+}
+
 identified_job identify_job(const job_identity *identity)
 {
     return (identified_job){identity->source, identity->settings ? NULL : identity->saved->files,
-                            print_job, identity};
+                            print_job, identity,
+                            .is_resumable = !identity->rules || keeps_work(identity->rules)};
 }

@@ -22,4 +22,8 @@ typedef struct {
 /* It points to the identity. */
 identified_job identify_job(const job_identity *identity);
 
+/* Of detection with a saved climatology: those lines that no new day changes. Free them. NULL when
+ * memory runs out. */
+char *lasting_settings(const job_identity *identity);
+
 #endif

@@ -1,5 +1,6 @@
 #include "product/daily.h"
 
+#include "base/numbers.h"
 #include "kernel/coral/stress.h"
 
 const statistic series_statistics[SERIES_VARIABLES] = {
@@ -20,7 +21,7 @@ static const statistic stresses[DAILY_STRESSES] = {
     {"alert_7day", "highest bleaching alert of 7 days", ALERT},
 };
 
-static int define_days(const product_table *self, netcdf_writer *netcdf)
+int define_days(const product_table *self, netcdf_writer *netcdf)
 {
     const int dimension = netcdf_dimension(netcdf, "time", self->steps);
     define_time(netcdf, self->context, dimension);
@@ -29,11 +30,16 @@ static int define_days(const product_table *self, netcdf_writer *netcdf)
 
 static void record(const product_table *self, netcdf_writer *netcdf)
 {
-    record_detection(netcdf, self->context, RESULT_DAILY);
+    const detection *search = self->context;
+    for (int i = 0; search->areas && i < DAILY_VARIABLES; i++) {
+        netcdf_text(netcdf, netcdf_find(netcdf, self->variables[i].name), "cell_measures",
+                    "area: cell_area");
+    }
+    record_detection(netcdf, search, RESULT_DAILY);
     netcdf_sequence(netcdf, netcdf_find(netcdf, "time"), 0, self->steps);
 }
 
-static void add_date(const product_table *self, size_t step, csv_rows *rows)
+void add_date(const product_table *self, size_t step, csv_rows *rows)
 {
     csv_add_day(rows, self->calendar, self->first_day + (int)step);
 }
@@ -70,6 +76,10 @@ void describe_daily(product_table *self, const detection *search)
             add_statistic(self, is_cold ? cold_category : series_statistics[i], BY_STEP);
         }
     }
+    if (search->areas && !is_daily_series(search)) {
+        add_variable(self, (product_variable){"cell_area", "area of the cell", "cell_area", "km2",
+                                              NC_DOUBLE, .has_gaps = true});
+    }
 }
 
 output_needs daily_needs(const detection *search)
@@ -96,4 +106,20 @@ seaheat_status open_daily_files(sink *self, const detection *search, staging *st
     describe_daily(&self->contents, search);
     return is_daily_series(search) ? sink_open_series(self, staged, error)
                                    : sink_open_netcdf(self, staged, true, error);
+}
+
+seaheat_status write_cell_areas(const sink *self, const detection *search, seaheat_error *error)
+{
+    const size_t cells =
+        search->areas && !is_daily_series(search) ? grid_cells(search->source->grid) : 0;
+    double values[4096];
+    for (size_t first = 0; first < cells; first += COUNT_OF(values)) {
+        const cell_span span = {whole_grid(search->source->grid), first,
+                                size_min(COUNT_OF(values), cells - first)};
+        for (size_t i = 0; i < span.count; i++) {
+            values[i] = search->areas[(first + i) % grid_cells(search->source->layout)] / 1e6;
+        }
+        TRY(sink_write(self, DAILY_AREA, 0, &span, values, values, error));
+    }
+    return SEAHEAT_OK;
 }

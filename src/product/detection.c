@@ -46,6 +46,10 @@ static seaheat_error units_of(const detection *search, quantity kind, bool is_tr
     seaheat_error units = {""};
     if (kind == DATE) {
         error_set(&units, "%s", date_units(search).text);
+    } else if (kind >= SHARE) {
+        static const char *const of_space[] = {"1", "km2", "km2 day", "degrees_east",
+                                               "degrees_north"};
+        error_set(&units, "%s", of_space[kind - SHARE]);
     } else if (kind == NUMBER || kind == CHANCE) {
         error_set(&units, "%s", is_trend ? "year-1" : "1");
     } else if (kind == DAYS || kind == MEAN_DAYS) {
@@ -125,6 +129,14 @@ static void record_coral(netcdf_writer *netcdf, const seaheat_coral_options *cor
     netcdf_text(netcdf, NC_GLOBAL, "mmm_file", coral->mmm_file);
 }
 
+static void record_tracking(netcdf_writer *netcdf, const seaheat_detect_options *rules)
+{
+    netcdf_number(netcdf, NC_GLOBAL, "neighbours", NC_INT, rules->neighbours);
+    netcdf_number(netcdf, NC_GLOBAL, "min_area", NC_DOUBLE, rules->min_area);
+    netcdf_text(netcdf, NC_GLOBAL, "overlap",
+                rules->links_touching ? "touch" : short_print("%.15g", rules->overlap).text);
+}
+
 void record_detection(netcdf_writer *netcdf, const detection *search, result_type type)
 {
     const calendar_kind calendar = search->source->calendar;
@@ -135,8 +147,11 @@ void record_detection(netcdf_writer *netcdf, const detection *search, result_typ
     record_input(netcdf, search->source);
     if (search->coral) {
         record_coral(netcdf, search->coral);
-    } else {
+    } else if (!search->only_tracks) {
         record_events(netcdf, search);
+    }
+    if (type == RESULT_TRACKS || type == RESULT_OBJECTS || type == RESULT_LABELS) {
+        record_tracking(netcdf, rules);
     }
     netcdf_text(netcdf, NC_GLOBAL, "period",
                 short_print("%s:%s", day_text(calendar, search->first_day).text,

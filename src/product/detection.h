@@ -1,4 +1,4 @@
-/* What the three products of detection have in common. */
+/* What the products of detection have in common. */
 #ifndef SEAHEAT_PRODUCT_DETECTION_H
 #define SEAHEAT_PRODUCT_DETECTION_H
 
@@ -23,6 +23,10 @@ typedef struct detection {
     int first_year;
     int years;
     day_range searched; /* the period, and at least the days that bear on its events */
+    int kept_days; /* the period's first, which an update has from the last and does not search */
+    const double
+        *areas;       /* of one layer's cells, in whole square metres; NULL unless they are used */
+    bool only_tracks; /* the source is a daily result */
 } detection;
 
 static inline bool seeks_cold(const detection *search)
@@ -48,7 +52,9 @@ static inline size_t searched_days(const detection *search)
 /* Those whose events the kernels list. Ranking takes all, and then leaves some out. */
 static inline size_t listed_days(const detection *search)
 {
-    return search->rules->ranks_events ? searched_days(search) : detection_days(search);
+    return search->rules->ranks_events
+               ? (size_t)(search->searched.last - search->source->first_day) + 1
+               : detection_days(search);
 }
 
 /* In kelvin. Only water freezes, and a fixed threshold is meant as it is. */
@@ -74,7 +80,12 @@ typedef enum {
     TEMPERATURE_RATE,
     MEAN_DAYS,
     YEARS,
-    CHANCE
+    CHANCE,
+    SHARE,
+    AREA,
+    AREA_DAYS,
+    DEGREES_EAST,
+    DEGREES_NORTH
 } quantity;
 
 typedef struct {

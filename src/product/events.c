@@ -4,6 +4,7 @@
 #include "output/cell_table.h"
 
 typedef enum {
+    IN_INT8,
     IN_INT16,
     IN_INT32,
     IN_DOUBLE,
@@ -12,14 +13,15 @@ typedef enum {
 } column_form;
 
 #define AT(member)                                                                                 \
-    _Generic(((event *)0)->member, int16_t                                                         \
+    _Generic(((event *)0)->member, int8_t                                                          \
+             : IN_INT8, int16_t                                                                    \
              : IN_INT16, int32_t                                                                   \
              : IN_INT32, double                                                                    \
              : IN_DOUBLE),                                                                         \
         offsetof(event, member)
 
 enum {
-    RANK_COLUMNS = 2 /* the last */
+    RANK_COLUMNS = 2 /* those before the last */
 };
 
 static const struct {
@@ -61,6 +63,7 @@ static const struct {
     {{"truncated", "1 if a day beside it lacks a value or a threshold", NUMBER}, AT(truncated)},
     {{"rank", "place among the cell's events by summed anomaly, from 1", NUMBER}, AT(rank)},
     {{"return_period", "mean time between events that are as strong", YEARS}, AS_RETURN_PERIOD, 0},
+    {{"ongoing", "1 if new days could extend it", NUMBER}, AT(ongoing)},
 };
 
 _Static_assert(1 + COORDINATE_COUNT + COUNT_OF(columns) <= MAX_PRODUCT_VARIABLES,
@@ -69,6 +72,12 @@ _Static_assert(1 + COORDINATE_COUNT + COUNT_OF(columns) <= MAX_PRODUCT_VARIABLES
 static size_t column_count(const detection *search)
 {
     return COUNT_OF(columns) - (search->rules->ranks_events ? 0 : RANK_COLUMNS);
+}
+
+/* Its place among all. */
+static size_t column_at(const detection *search, size_t index)
+{
+    return index + 1 < column_count(search) ? index : COUNT_OF(columns) - 1;
 }
 
 size_t most_cell_events(const detection *search)
@@ -94,7 +103,7 @@ void describe_events(product_table *self, const detection *search, size_t count)
         }
     }
     for (size_t i = 0; i < column_count(search); i++) {
-        add_statistic(self, columns[i].is, BY_EVENT);
+        add_statistic(self, columns[column_at(search, i)].is, BY_EVENT);
     }
 }
 
@@ -105,6 +114,7 @@ INLINE double column_value(const event *row, column_form form, size_t offset, do
     return form == IN_DOUBLE     ? *(const double *)place
            : form == IN_INT32    ? *(const int32_t *)place
            : form == IN_INT16    ? *(const int16_t *)place
+           : form == IN_INT8     ? *(const int8_t *)place
            : form == AS_DURATION ? duration_of(row)
                                  : (row->judged_days / year_days + 1) / row->rank;
 }
@@ -117,8 +127,9 @@ void add_event_row(csv_rows *rows, const product_table *contents, const grid *ce
     const double year_days = mean_year_days(contents->calendar);
     add_cell_fields(rows, cells, row->cell);
     for (size_t i = 0; i < column_count(search); i++) {
+        const size_t own = column_at(search, i);
         add_column_value(rows, contents, first + (int)i,
-                         column_value(row, columns[i].form, columns[i].offset, year_days));
+                         column_value(row, columns[own].form, columns[own].offset, year_days));
     }
     csv_end_row(rows);
 }
@@ -145,8 +156,8 @@ seaheat_status put_events(const sink *place, const detection *search, size_t fir
         next += own->name != NULL;
     }
     for (size_t column = 0; column < column_count(search); column++) {
-        const column_form form = columns[column].form;
-        const size_t offset = columns[column].offset;
+        const column_form form = columns[column_at(search, column)].form;
+        const size_t offset = columns[column_at(search, column)].offset;
         for (size_t i = 0; i < count; i++) {
             values[i] = column_value(&events[i], form, offset, year_days);
         }
@@ -165,7 +176,8 @@ size_t stored_event_bytes(const detection *search)
     const size_t usual_row = 240;
     size_t bytes = 3 * sizeof(double); /* the cell and its place */
     for (size_t i = 0; i < column_count(search); i++) {
-        bytes += is_whole(columns[i].is.kind) ? sizeof(int32_t) : real_bytes(search);
+        bytes +=
+            is_whole(columns[column_at(search, i)].is.kind) ? sizeof(int32_t) : real_bytes(search);
     }
     return is_csv_path(search->rules->events) ? usual_row : bytes;
 }

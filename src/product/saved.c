@@ -41,6 +41,12 @@ static bool has_mean(const header *contents)
            find_variable(contents, curve_variable(SEAHEAT_LAYOUT_MCC2026, MEANING_MEAN).name);
 }
 
+static bool is_detected_map(result_type type)
+{
+    return type == RESULT_DAILY || type == RESULT_LATEST || type == RESULT_ANNUAL ||
+           type == RESULT_DAILY_CORAL || type == RESULT_ANNUAL_CORAL;
+}
+
 static seaheat_status open_one(saved_result *saved, open_file *file, wanted_result wanted,
                                seaheat_error *error)
 {
@@ -69,7 +75,7 @@ static seaheat_status open_one(saved_result *saved, open_file *file, wanted_resu
         return open_maxima(saved, file, error);
     }
     const result_type type = identity.type;
-    if (!is_curves && type != RESULT_CURVES && type != RESULT_EVENTS && type != RESULT_NONE) {
+    if (!is_curves && is_detected_map(type)) {
         return open_detection(saved, file, &identity, error);
     }
     if (is_curves || has_mean(&file->contents)) {

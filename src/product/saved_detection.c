@@ -142,9 +142,9 @@ seaheat_status open_detection(saved_result *saved, open_file *file, const result
     saved->ice_margin = recorded_number(globals, "ice_margin", 0);
     saved->min_coverage = recorded_number(globals, "min_coverage", 0.9);
     saved->is_coral = identity->type == RESULT_DAILY_CORAL || identity->type == RESULT_ANNUAL_CORAL;
-    TRY(identity->type == RESULT_DAILY || identity->type == RESULT_DAILY_CORAL
-            ? open_daily(saved, file, globals, error)
-            : open_annual(saved, file, error));
+    TRY(identity->type == RESULT_ANNUAL || identity->type == RESULT_ANNUAL_CORAL
+            ? open_annual(saved, file, error)
+            : open_daily(saved, file, globals, error));
     TRY(read_grid(file, &saved->memory, &saved->cells, error));
     return list_fields(saved, file, error);
 }

@@ -91,8 +91,8 @@ bool source_has_day_in(const day_source *source, int first_day, int last_day);
 seaheat_status source_prepare(day_source *source, const day_filter *wanted, seaheat_error *error);
 
 /* Once prepared, of cells that are not means: the area of each in whole square metres. */
-seaheat_status source_measure_cells(const day_source *source, arena *memory, const double **areas,
-                                    seaheat_error *error);
+seaheat_status source_measure_cells(const day_source *source, bool is_quiet, arena *memory,
+                                    const double **areas, seaheat_error *error);
 
 /* Among the chosen days, or below 0. */
 static inline int32_t day_index(const day_source *self, int day)
@@ -119,6 +119,15 @@ seaheat_status source_protect(const day_source *source, const char *path, seahea
 
 /* Once prepared: prints the version of every one that bears on the result. */
 void source_list_versions(const day_source *source, FILE *text);
+
+typedef struct {
+    uint64_t key;      /* of its name, size and time of writing */
+    int64_t first_day; /* that it may hold */
+} input_note;
+
+/* Once surveyed: of all that may hold days, in the order of their keys. */
+seaheat_status source_note_files(const day_source *source, arena *memory, input_note **notes,
+                                 size_t *count, seaheat_error *error);
 
 /* Once all is read: fails if one was changed, replaced or removed since this process opened it. */
 seaheat_status source_check_unchanged(const day_source *source, seaheat_error *error);

@@ -337,3 +337,11 @@ seaheat_status file_read(const acquired_file *opened, uint64_t offset, size_t co
     }
     return SEAHEAT_OK;
 }
+
+file_version version_at(const char *path)
+{
+    struct stat found;
+    return path && stat(path, &found) == 0
+               ? (file_version){(uint64_t)found.st_size, written_at(&found)}
+               : (file_version){0};
+}

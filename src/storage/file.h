@@ -44,6 +44,9 @@ typedef struct {
     int64_t nanoseconds; /* when it was last written, from 1970 */
 } file_version;
 
+/* As it is now; {0} where there is no such file, or the path is NULL. */
+file_version version_at(const char *path);
+
 /* As of when it was opened, or {0}. */
 file_version file_last_version(const input_file *file);
 

@@ -314,3 +314,27 @@ def test_pictures_follow_the_trend(seaheat, tmp_path):
     seaheat("climatology", "in", "-o", "fixed.nc")
     job = ("plot", "d.nc", "--climatology=fixed.nc", "--point=5,3", "-o", "days.svg")
     assert "none of its thresholds" in seaheat(*job, code=1).stderr
+
+
+def test_moving_baselines_that_the_record_barely_has_are_named(seaheat, tmp_path):
+    days = [day for day in archives.days_from((1990, 1, 1), 4383) if not 1994 <= day[0] <= 1997]
+    archives.write(tmp_path / "in.nc", days, archives.temperatures(days))
+    job = "detect", "in.nc", "--annual=a.nc", "--moving=3"
+    messages = seaheat(*job).stderr
+    assert "baseline of 2 years (1998 to 1999)" in messages
+    assert "of the baseline 1990" not in messages
+    assert "lacks most days" not in seaheat(*job, "--period=2000-01-01:2001-12-31").stderr
+
+
+def test_a_slope_needs_days_that_come_twice(seaheat, tmp_path):
+    days = archives.days_from((1990, 6, 1), 368)
+    archives.write(tmp_path / "in.nc", days, archives.temperatures(days))
+    refusal = seaheat("climatology", "in.nc", "--detrend", "-o", "c.nc", code=1).stderr
+    assert "share at least 60 days" in refusal
+
+
+def test_heatwaver_keeps_the_ends_of_a_season(seaheat, tmp_path):
+    days = [day for day in archives.days_from((1990, 1, 1), 1800) if 3 <= day[1] <= 10]
+    archives.write(tmp_path / "in.nc", days, archives.temperatures(days, ()), ["time"])
+    seaheat("climatology", "in.nc", "--preset=heatwaver", "--days=03-01:03-05", "-o", "c.nc")
+    assert not np.isnan(oracle.load(tmp_path / "c.nc")[1]).any()

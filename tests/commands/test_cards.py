@@ -14,6 +14,7 @@ from baseline_oracle import as_flags
 from running import corrupt, results_in, run, write_years
 from test_baselines import FIXED, METHODS
 from test_resume import journal_bytes, stop
+from test_space import SPACE
 
 PLUGINS = {
     "fake": ("fake/cuda.so", "cuda"),
@@ -335,3 +336,10 @@ def test_auto_takes_the_card_for_a_long_job_alone(tmp_path, seaheat, card, repor
     for limit in "--device-memory=40M", "--memory=900M":
         seaheat(*job, "--threads=1", limit)
         assert report()["backend"] == "cpu"
+
+
+@pytest.mark.parametrize("card", ["fake", "waves_of_64", "openmp"], indirect=True)
+@pytest.mark.parametrize("flags", [(), ("--detrend", "--cold")])
+def test_coverage_tracks_and_the_latest_day(tmp_path, alike, flags):
+    write(tmp_path, ocean((5, 100), DAYS[:800]), DAYS[:800])
+    assert alike((*DETECT, *SPACE, *flags, "--period=2001-01-20:2002-03-10"))["devices"]

@@ -13,7 +13,7 @@ from ._errors import (
     SeaheatWarning,
     UsageError,
 )
-from ._jobs import climatology, detect
+from ._jobs import climatology, detect, track
 
 __all__ = [
     "BackendError",
@@ -29,6 +29,7 @@ __all__ = [
     "climatology",
     "coral",
     "detect",
+    "track",
 ]
 
 __version__: str = _library.VERSION

@@ -53,6 +53,11 @@ class Detection(Generic[Part]):
     annual: Part | None = None
     daily: Part | None = None
     report: Report = field(default_factory=dict)
+    coverage: Part | None = None
+    tracks: Part | None = None
+    objects: Part | None = None
+    labels: Part | None = None
+    latest: Part | None = None
 
 
 def point_to(curves: c.Curves, mean: Any, thresholds: list[Any], samples: Any, slope: Any) -> None:
@@ -141,6 +146,14 @@ def curves_of(climatology: Climatology, series: Series) -> c.Curves:
     return curves
 
 
+def row_name(variable: c.Variable) -> str | None:
+    """Where it is a column of a table."""
+    rows = {"events": "event", "tracks": "track", "objects": "object"}
+    if variable.name == b"track":
+        rows["labels"] = "object"
+    return next((row for part, row in rows.items() if c.PARTS[part] == variable.part), None)
+
+
 class Findings:
     """The library's result. It is freed with the last array that shows some of it."""
 
@@ -157,10 +170,15 @@ class Findings:
         return [own for own in listed if own.part == c.PARTS[part]]
 
     def values(self, variable: c.Variable, grid: tuple[int, ...]) -> NDArray[Any]:
+        if variable.texts:
+            return np.array([plain(text) for text in variable.texts[: variable.count]], object)
         buffer: Any = (ctypes.c_double * variable.count).from_address(variable.values)
         buffer.owner = self
         flat = np.frombuffer(buffer, np.float64)
-        if variable.part != c.PARTS["events"]:
+        if variable.part == c.PARTS["coverage"]:
+            days = flat.reshape(self.pointer.contents.days, -1)
+            return days[:, 0] if days.shape[1] == 1 else days
+        if not row_name(variable):
             return flat.reshape(grid if variable.is_trend else (-1, *grid))
         return flat.astype(np.int64) if variable.is_whole else flat
 

@@ -10,7 +10,7 @@ import numpy as np
 import xarray as xr
 
 from . import _library as c
-from ._arrays import Climatology, Findings
+from ._arrays import Climatology, Findings, row_name
 from ._labels import Labelled
 from ._running import Report, plain
 from ._selection import chosen_places
@@ -27,6 +27,7 @@ ALERT_ATTRIBUTES = {
     "flag_values": np.arange(8, dtype=np.int8),
     "flag_meanings": "no_stress watch warning level_1 level_2 level_3 level_4 level_5",
 }
+OBJECT_NUMBER = "number of the object, from 1"
 CORAL_TITLES = {
     "annual": "Annual statistics of coral heat stress",
     "daily": "Daily coral heat stress",
@@ -35,6 +36,11 @@ SUBJECTS = {
     "events": "Table of",
     "annual": "Annual statistics of",
     "daily": "Daily anomalies and categories of",
+    "coverage": "Daily coverage by",
+    "tracks": "Tracks of",
+    "objects": "Objects in the tracks of",
+    "labels": "Daily labels of the objects of",
+    "latest": "Latest day of",
 }
 
 
@@ -171,10 +177,14 @@ def found_variable(found: Findings, own: c.Variable, part: str, data: Labelled) 
         attributes |= CATEGORY_ATTRIBUTES
     if own.name in (b"alert", b"alert_7day", b"alert_max"):
         attributes |= ALERT_ATTRIBUTES
-    if own.units.startswith(b"days since"):
-        return decoded("event", values, calendar=plain(data.series.struct.calendar), **attributes)
-    dims = {"events": ("event",), "annual": ("year", *data.dims), "daily": ("time", *data.dims)}
-    return xr.Variable(data.dims if own.is_trend else dims[part], values, attributes)
+    if own.name == b"cell_area":
+        attributes["standard_name"] = "cell_area"
+    if (row := row_name(own)) and own.units.startswith(b"days since"):
+        return decoded(row, values, calendar=plain(data.series.struct.calendar), **attributes)
+    if row:
+        return xr.Variable(row, values, attributes)
+    steps = () if own.is_trend else ("year" if part == "annual" else "time",)
+    return xr.Variable((*steps, *(() if part == "coverage" else data.dims)), values, attributes)
 
 
 def event_places(cells: Any, data: Labelled) -> dict[Hashable, xr.Variable]:
@@ -195,7 +205,7 @@ def detection_dataset(
         plain(own.name): found_variable(found, own, part, data) for own in found.variables(part)
     }
     extent = found.pointer.contents
-    coords = dict(data.coords)
+    coords = dict(data.coords) if part in ("annual", "daily", "labels", "latest") else {}
     axis = {"long_name": "time", **TIME_ATTRIBUTES}
     dating = {
         "units": f"days since {report['first_day']} 00:00:00",
@@ -203,7 +213,6 @@ def detection_dataset(
     }
     if part == "events":
         variables |= event_places(variables["cell"].values, data)
-        coords.clear()
     elif part == "annual":
         years = np.arange(extent.years, dtype=np.int32) + extent.first_year
         bounds = np.reshape(extent.year_bounds[: 2 * extent.years], (-1, 2))
@@ -212,8 +221,15 @@ def detection_dataset(
             "year", bounds.mean(axis=1), bounds="time_bounds", **axis, **dating
         )
         variables["time_bounds"] = decoded(("year", "bounds"), bounds, **dating)
-    else:
+    elif part == "latest":
+        coords["time"] = decoded("time", [float(extent.latest_day)], **axis, **dating)
+    elif part not in ("tracks", "objects"):
         coords["time"] = decoded("time", np.arange(float(extent.days)), **axis, **dating)
+    if part == "labels":
+        numbers = np.arange(variables["track"].size, dtype=np.int32) + 1
+        coords["object"] = xr.Variable("object", numbers, {"long_name": OBJECT_NUMBER})
+    for name in ("anomaly", "category") if "cell_area" in variables else ():
+        variables[name].attrs["cell_measures"] = "area: cell_area"
     return xr.Dataset(
         variables, coords, origin_attributes(settings["title"], data, report) | settings
     )
@@ -232,6 +248,11 @@ def report_attributes(options: c.DetectOptions, part: str, report: Report) -> At
     }
 
 
+def tracking_attributes(options: c.DetectOptions) -> Attributes:
+    overlap = "touch" if options.links_touching else f"{options.overlap:.15g}"
+    return {"neighbours": options.neighbours, "min_area": options.min_area, "overlap": overlap}
+
+
 def detection_attributes(
     options: c.DetectOptions, part: str, found: Findings, report: Report
 ) -> Attributes:
@@ -244,6 +265,7 @@ def detection_attributes(
         "max_gap": options.max_gap,
         "ice_margin": found.pointer.contents.ice_margin,
         **{name: value for name, value in criteria.items() if not np.isnan(value)},
+        **(tracking_attributes(options) if part in ("tracks", "objects", "labels") else {}),
     }
 
 

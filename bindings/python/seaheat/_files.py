@@ -22,6 +22,7 @@ from ._options import (
     input_options,
     output_options,
     path_bytes,
+    track_options,
 )
 from ._running import Runner
 
@@ -46,6 +47,13 @@ def dataset_loader() -> Any:
     except ImportError as error:
         raise ImportError("name an output file, or install xarray to get a Dataset") from error
     return c.netcdf_lock()(xarray.load_dataset)
+
+
+def stored(dataset: Any, folder: str, name: str) -> Path:
+    from ._labels import loaded
+
+    c.netcdf_lock()(loaded(dataset).to_netcdf)(path := Path(folder, name))
+    return path
 
 
 def climatology(paths: Sequence[PathName], path: PathName | None, given: Keywords) -> Any:
@@ -75,9 +83,16 @@ def detect(
         raise TypeError("the climatology of files must be a path, or a Dataset")
     source = input_options(paths, given)
     options, making = detect_options(given, saved is not None)
-    given.move(options, "save_climatology")
+    given.move(options, "save_climatology", update="updates")
+    if options.updates and (True in parts.values() or hasattr(saved, "data_vars")):
+        raise TypeError("an update keeps files; give the climatology and each part a path")
     job = partial(c.library.seaheat_detect, byref(source), making and byref(making))
     return search(job, options, parts, given, saved, partial(setattr, options, "climatology"))
+
+
+def track(paths: Sequence[PathName], parts: dict[str, Any], given: Keywords) -> Detection[Any]:
+    job = partial(c.library.seaheat_track, byref(input_options(paths, given)))
+    return search(job, track_options(given), parts, given)
 
 
 def search(
@@ -85,8 +100,8 @@ def search(
     options: c.DetectOptions,
     parts: dict[str, Any],
     given: Keywords,
-    saved: Any,
-    name_saved: Callable[[bytes], None],
+    saved: Any = None,
+    name_saved: Callable[[bytes], None] | None = None,
 ) -> Detection[Any]:
     """The job lacks its arguments from `options` on. `saved` is a path, a Dataset or None."""
     output = output_options(given)
@@ -101,10 +116,8 @@ def search(
         prefix="seaheat-", dir=options.scratch and os.fsdecode(options.scratch)
     ) as folder:
         if hasattr(saved, "data_vars"):
-            from ._labels import loaded
-
-            c.netcdf_lock()(loaded(saved).to_netcdf)(saved := Path(folder, "climatology.nc"))
-        if saved is not None:
+            saved = stored(saved, folder, "climatology.nc")
+        if saved is not None and name_saved:
             name_saved(path_bytes(saved))
         written = {**parts, **{part: Path(folder, part + ".nc") for part in in_memory}}
         for part, path in written.items():

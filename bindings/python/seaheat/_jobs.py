@@ -1,10 +1,11 @@
-"""climatology() and detect(), which go by the kind of their input. xarray is imported only for
-those who use it."""
+"""climatology(), detect() and track(), which go by the kind of their input. xarray is imported
+only for those who use it."""
 
 from __future__ import annotations
 
 import os
 import sys
+import tempfile
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, overload
 
@@ -25,6 +26,7 @@ from ._options import (
     DetectKeywords,
     Keywords,
     PathName,
+    TrackKeywords,
     climatology_options,
     detect_options,
 )
@@ -99,11 +101,11 @@ def climatology(
     return climatology_dataset(make_climatology(data.series, settings, runner), settings, data)
 
 
-def take_parts(given: Keywords) -> dict[str, Any]:
-    """Each is True or a path. Unless one is asked for, the events and the annual statistics are."""
+def take_parts(given: Keywords, usual: Iterable[str] = ("events", "annual")) -> dict[str, Any]:
+    """Each is True or a path. Unless one is asked for, the usual ones are."""
     asked = {part: given.pop(part) for part in c.PARTS if part in given}
     if not any(asked.values()):
-        asked = {"events": True, "annual": True} | asked
+        asked = dict.fromkeys(usual, True) | asked
     return {part: where for part, where in asked.items() if where}
 
 
@@ -188,7 +190,8 @@ def detect(
     `source` is as for `climatology()`, and `climatology` a result of that, or the path of one.
     Without it, one is made on the way from that function's keywords.
 
-    Ask for parts with `events=True`, `annual=True` and `daily=True`; by default, the first two.
+    Ask for parts with `events=True`, `annual=True` and likewise `daily`, `coverage`, `tracks`,
+    `objects`, `labels` and `latest`; by default, the first two.
     Each is a Dataset or, for an array without labels, a dict of NumPy arrays. If the source is
     files, a path in place of True writes that part there.
 
@@ -201,3 +204,19 @@ def detect(
     refuse_outputs(parts)
     find = detect_in_labelled if is_labelled(source) else detect_in_array
     return find(source, climatology, list(parts), given)
+
+
+def track(daily: PathName | xr.Dataset, **options: Unpack[TrackKeywords]) -> Detection[xr.Dataset]:
+    """Follows the heatwaves of a daily result of `detect()`, or of its file, through space and time.
+
+    Ask for parts with `tracks=True`, `objects=True` and `labels=True`; by default, the first. A path
+    in place of True writes that part there. The other keywords are the flags of `seaheat track`.
+    """
+    given = Keywords(options)
+    parts = take_parts(given, ["tracks"])
+    if (paths := _files.paths_in(daily)) is not None:
+        return _files.track(paths, parts, given)
+    if not hasattr(daily, "data_vars"):
+        raise TypeError("the daily result must be a Dataset, or a path")
+    with tempfile.TemporaryDirectory(prefix="seaheat-", dir=given.get("scratch")) as folder:
+        return _files.track([_files.stored(daily, folder, "daily.nc")], parts, given)

@@ -42,7 +42,16 @@ DATE_ORDERS = ("evident", "dmy", "mdy", "ymd")
 QUANTITIES = ("named", "water", "other")
 VALUE_TYPES = ("float64", "float32", "int16")
 PLACES = ("places_of_cells", "latitudes_of_rows", "latitudes_of_columns")
-PARTS = {"events": 1, "annual": 2, "daily": 4}
+PARTS = {
+    "events": 1,
+    "annual": 2,
+    "daily": 4,
+    "coverage": 8,
+    "tracks": 16,
+    "objects": 32,
+    "labels": 64,
+    "latest": 128,
+}
 
 ProgressCallback = CFUNCTYPE(c_bool, c_void_p, c_char_p, c_double)
 MessageCallback = CFUNCTYPE(None, c_void_p, c_int, c_char_p)
@@ -165,6 +174,8 @@ class Report(Struct):
         ("warnings", c_size_t),
         ("bytes_written_mapped", c_uint64),
         ("bytes_inflated_on_devices", c_uint64),
+        ("tracks", c_uint64),
+        ("objects", c_uint64),
     ]
 
 
@@ -276,6 +287,17 @@ class DetectOptions(Struct):
         ("has_season", c_bool),
         ("ranks_events", c_bool),
         ("reserved", c_char * 2),
+        ("coverage", c_char_p),
+        ("tracks", c_char_p),
+        ("objects", c_char_p),
+        ("labels", c_char_p),
+        ("latest", c_char_p),
+        ("min_area", c_double),
+        ("overlap", c_double),
+        ("neighbours", c_int),
+        ("links_touching", c_bool),
+        ("updates", c_bool),
+        ("also_reserved", c_char * 2),
     ]
 
 
@@ -392,6 +414,7 @@ class Variable(Struct):
         ("is_trend", c_bool),
         ("count", c_size_t),
         ("values", c_void_p),
+        ("texts", POINTER(c_char_p)),
     ]
 
 
@@ -408,6 +431,7 @@ class Detection(Struct):
         ("ice_margin", c_double),
         ("first_year", c_int),
         ("year_bounds", POINTER(c_double)),
+        ("latest_day", c_int),
     ]
 
 

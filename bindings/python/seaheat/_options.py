@@ -102,7 +102,21 @@ class CoralKeywords(ReportKeywords, total=False):
     mmm: Any
 
 
-class DetectKeywords(CurveKeywords, ReportKeywords, total=False):
+class TrackKeywords(InputKeywords, total=False):
+    tracks: bool | PathName
+    objects: bool | PathName
+    labels: bool | PathName
+    neighbours: Literal[4, 8]
+    min_area: float
+    overlap: float | Literal["touch"]
+    period: tuple[object, object] | str
+    scratch: PathName
+
+
+class DetectKeywords(CurveKeywords, ReportKeywords, TrackKeywords, total=False):
+    coverage: bool | PathName
+    latest: bool | PathName
+    update: bool
     events: bool | PathName
     min_duration: int
     max_gap: int
@@ -272,6 +286,14 @@ def report_options(given: Keywords) -> c.DetectOptions:
     return options
 
 
+def track_options(given: Keywords) -> c.DetectOptions:
+    options = report_options(given)
+    if given.get("overlap") == "touch":
+        options.links_touching = bool(given.pop("overlap"))
+    given.move(options, "neighbours", "min_area", "overlap")
+    return options
+
+
 def coral_options(given: Keywords) -> c.CoralOptions:
     options = c.initialised(c.CoralOptions)
     if "baseline" in given:
@@ -285,7 +307,7 @@ def detect_options(
     given: Keywords, is_saved: bool
 ) -> tuple[c.DetectOptions, c.ClimatologyOptions | None]:
     """With those of a climatology to be made on the way, unless there is a saved one."""
-    options = report_options(given)
+    options = track_options(given)
     given.move(options, "min_duration", "max_gap", "ice_margin")
     given.move(options, "threshold", "above", "below", rank="ranks_events")
     if is_saved:

@@ -70,5 +70,32 @@ static void finish(const band *strip, const annual_work *years)
     fit_all_trends(strip->cells, years);
 }
 
-const strip_searcher KERNEL = {mark,        sum,           REAL_COUNT,    finish,
-                               find_maxima, follow_stress, fit_all_trends};
+/* `type` is a constant. */
+INLINE void describe_samples(const band *strip, sample_type type, day_span days, strip_day *shown)
+{
+    band own = as_lone_strip(strip);
+    own.encoding.type = type;
+    own.rows.row_bytes = STRIP_CELLS * sample_bytes(type);
+    for (int day = days.first; day < days.end; day++, shown++) {
+        const band_day today = band_at(&own, day);
+        cell_set at_least[1 + CLASS_COUNT] = {0};
+        for (size_t cell = 0; cell < STRIP_CELLS; cell += REAL_COUNT) {
+            describe_lanes(&own, &today, cell, cell, shown->anomalies, at_least);
+        }
+        memcpy(shown->at_least, at_least, sizeof at_least);
+    }
+}
+
+static void describe(const band *strip, day_span days, strip_day *shown)
+{
+    if (strip->encoding.type == SAMPLE_INT16) {
+        describe_samples(strip, SAMPLE_INT16, days, shown);
+    } else if (strip->encoding.type == SAMPLE_FLOAT32) {
+        describe_samples(strip, SAMPLE_FLOAT32, days, shown);
+    } else {
+        describe_samples(strip, SAMPLE_FLOAT64, days, shown);
+    }
+}
+
+const strip_searcher KERNEL = {mark,       sum,         REAL_COUNT,    finish,        describe,
+                               cover_days, find_maxima, follow_stress, fit_all_trends};

@@ -3,6 +3,7 @@
 #define SEAHEAT_BACKEND_CPU_SEARCHER_H
 
 #include "kernel/coral/stress.h"
+#include "kernel/space/cover.h"
 
 /* In their order. */
 typedef struct strip_searcher {
@@ -16,6 +17,11 @@ typedef struct strip_searcher {
 
     /* Fills the layers, which have room for a whole strip. */
     void (*finish)(const band *strip, const annual_work *years);
+
+    /* For coverage and tracks: what the days show, and then cover_days. */
+    void (*describe)(const band *strip, day_span days, strip_day *shown);
+    bool (*cover)(const strip_day *days, size_t day_count, const even_cells *pieces,
+                  size_t piece_count, cover_sums *sums);
 
     /* For coral stress instead. The last is the end of `finish`. */
     void (*find_maxima)(const band *strip, const coral_method *method, int32_t *maxima);

@@ -159,12 +159,13 @@ template <step_kind KIND> static auto detecting_kernel(const detection_step *ord
 static seaheat_status detect(queue *self, const detection_step *order, seaheat_error *error)
 {
     static decltype(&detecting_kernel<STEP_CURVES>)
-        const choosers[] = {detecting_kernel<STEP_CURVES>, detecting_kernel<STEP_COMPARISON>,
-                            detecting_kernel<STEP_RUNS>,   detecting_kernel<STEP_JOINS>,
-                            detecting_kernel<STEP_CENSUS>, detecting_kernel<STEP_VALID_DAYS>,
-                            detecting_kernel<STEP_EVENTS>, detecting_kernel<STEP_ANNUAL>,
-                            detecting_kernel<STEP_TRENDS>, detecting_kernel<STEP_SEN_TRENDS>,
-                            detecting_kernel<STEP_DAILY>};
+        const choosers[] = {detecting_kernel<STEP_CURVES>,     detecting_kernel<STEP_COMPARISON>,
+                            detecting_kernel<STEP_RUNS>,       detecting_kernel<STEP_JOINS>,
+                            detecting_kernel<STEP_CENSUS>,     detecting_kernel<STEP_VALID_DAYS>,
+                            detecting_kernel<STEP_EVENTS>,     detecting_kernel<STEP_ONGOING>,
+                            detecting_kernel<STEP_ANNUAL>,     detecting_kernel<STEP_TRENDS>,
+                            detecting_kernel<STEP_SEN_TRENDS>, detecting_kernel<STEP_DAILY>,
+                            detecting_kernel<STEP_SIGHTING>,   detecting_kernel<STEP_LATEST>};
     const auto kernel = choosers[order->kind](order);
     const dim3 blocks((unsigned)divide_up(order->items, STEP_THREADS),
                       (unsigned)size_min(order->rows, MOST_GRID_ROWS));

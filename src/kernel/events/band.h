@@ -38,7 +38,8 @@ typedef struct {
 
 typedef struct {
     int searched_days;
-    day_span period; /* the days that are reported */
+    int origin;      /* the first day that is reported */
+    day_span period; /* those days, but for any that an update has kept */
     day_span listed; /* those whose events are listed: the period, or all */
     bool counts_judged_days;
     int min_duration;

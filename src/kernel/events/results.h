@@ -29,7 +29,8 @@ typedef struct {
     int32_t peak;
     int32_t end;
     int16_t category;
-    int16_t truncated;
+    int8_t truncated;
+    int8_t ongoing;
     int32_t class_days[CLASS_COUNT];
     int32_t rank;        /* these two are for --rank alone */
     int32_t judged_days; /* of its cell, in the whole record */

@@ -3,9 +3,10 @@
 #ifndef SEAHEAT_KERNEL_EVENTS_STEPS_H
 #define SEAHEAT_KERNEL_EVENTS_STEPS_H
 
-#include "kernel/events/days.h"
+#include "kernel/events/latest.h"
 #include "kernel/events/runs.h"
 #include "kernel/events/sums.h"
+#include "kernel/space/strip_day.h"
 
 /* In their order, each with its rows and its items. */
 typedef enum {
@@ -16,10 +17,13 @@ typedef enum {
     STEP_CENSUS,     /* one, cells */
     STEP_VALID_DAYS, /* years, strips */
     STEP_EVENTS,     /* one, cells from first_cell on */
+    STEP_ONGOING,    /* the same, where they are listed */
     STEP_ANNUAL,     /* years, cells */
     STEP_TRENDS,     /* annual variables, cells */
     STEP_SEN_TRENDS, /* the same, where they are asked for */
-    STEP_DAILY       /* days, cells */
+    STEP_DAILY,      /* days, cells */
+    STEP_SIGHTING,   /* days, octets */
+    STEP_LATEST      /* one, cells */
 } step_kind;
 
 enum {
@@ -52,6 +56,8 @@ typedef struct detection_step {
     double *anomalies; /* both have a row for each day from that one on */
     double *categories;
     size_t daily_stride;
+    strip_day *shown; /* for each strip, the same days */
+    double *latest;   /* a row for each variable, at the daily stride */
 } detection_step;
 
 /* An octet is the cells of one byte of a cell_set, which devices store from the lowest on. */
@@ -130,6 +136,32 @@ INLINE void sum_cell(const detection_step *step, size_t cell)
     sum_events(&step->view, &step->annual, cell, found.reach, found.lists, &found);
 }
 
+INLINE void mark_last_event(const detection_step *step, size_t cell)
+{
+    const size_t first = step->starts[cell] - step->starts[step->first_cell];
+    if (step->census[cell].events > 0) {
+        mark_if_ongoing(&step->view, cell, step->events + first + step->census[cell].events - 1);
+    }
+}
+
+INLINE void sight_octet(const detection_step *step, size_t row, size_t octet)
+{
+    const size_t octets = STRIP_CELLS / OCTET_CELLS;
+    const band_day today = band_at(&step->view, step->first_day + (int)row);
+    strip_day *shown = &step->shown[octet / octets * step->rows + row];
+    cell_set at_least[1 + CLASS_COUNT] = {0};
+    for (size_t bit = 0; bit < OCTET_CELLS; bit++) {
+        const size_t cell = octet * OCTET_CELLS + bit;
+        shown->anomalies[cell % STRIP_CELLS] = 0;
+        if (cell < step->view.cells) {
+            describe_lanes(&step->view, &today, cell, bit, shown->anomalies, at_least);
+        }
+    }
+    for (int i = 0; i <= CLASS_COUNT; i++) {
+        ((uint8_t *)&shown->at_least[i])[octet % octets] = (uint8_t)at_least[i];
+    }
+}
+
 /* Takes the kind on its own, so that it can be a constant. */
 INLINE void do_item(const detection_step *step, step_kind kind, size_t row, size_t item)
 {
@@ -169,6 +201,15 @@ INLINE void do_item(const detection_step *step, step_kind kind, size_t row, size
         describe_cell(view, step->first_day + (int)row, item,
                       &step->anomalies[row * step->daily_stride + item],
                       &step->categories[row * step->daily_stride + item]);
+        break;
+    case STEP_SIGHTING:
+        sight_octet(step, row, item);
+        break;
+    case STEP_LATEST:
+        describe_latest(view, item, step->latest + item, step->daily_stride);
+        break;
+    case STEP_ONGOING:
+        mark_last_event(step, step->first_cell + item);
         break;
     }
 }

@@ -111,25 +111,48 @@ INLINE double rate(double peak, double edge, double beyond, int days, bool is_re
     return (peak - (edge + beyond) / 2) / (days + 0.5);
 }
 
-/* All but its cell. Only where the record ends does a listed one reach an end of the search. */
-INLINE void describe_event(const open_events *open, int lane, const band *view, day_span days,
-                           size_t cell, event *ended)
+/* What an event needs of days that may be long past when it ends. */
+typedef struct {
+    double anomaly_before;
+    double peak_value;
+    double peak_threshold;
+    int32_t starts_record;
+    int32_t follows_a_gap;
+} event_past;
+
+/* Only where the record ends does a listed event reach an end of the search. */
+INLINE void look_at_start(const band *view, int day, size_t cell, event_past *past)
+{
+    past->anomaly_before = anomaly_on(view, day - 1, cell);
+    past->starts_record = day == 0;
+    past->follows_a_gap = day == 0 || !is_judged(view, day - 1, cell);
+}
+
+INLINE void look_at_peak(const band *view, int day, size_t cell, event_past *past)
+{
+    const band_day peak = band_at(view, day);
+    past->peak_value =
+        has_cell(peak.present, cell) ? band_value(view, day, cell) : mean_on(view, &peak, cell);
+    past->peak_threshold = threshold_on(view, &peak, cell);
+}
+
+/* All but its cell. */
+INLINE void describe_event(const open_events *open, int lane, const event_past *past,
+                           const band *view, day_span days, size_t cell, event *ended)
 {
     const int last = days.end - 1;
     const int peak = (int)real_at(open->peak, lane);
-    const bool starts_record = days.first == 0;
     const bool ends_record = days.end == view->searched_days;
     const double anomaly = real_at(open->peak_anomaly, lane);
-    ended->start = days.first - view->period.first;
-    ended->peak = peak - view->period.first;
-    ended->end = last - view->period.first;
+    ended->start = days.first - view->origin;
+    ended->peak = peak - view->origin;
+    ended->end = last - view->origin;
     ended->rank = ended->judged_days = 0;
+    ended->ongoing = 0;
     ended->truncated =
-        (int16_t)(starts_record || ends_record || !is_judged(view, days.first - 1, cell) ||
-                  !is_judged(view, days.end, cell));
-    ended->rate_onset =
-        rate(anomaly, real_at(open->first[ANOMALY], lane), anomaly_on(view, days.first - 1, cell),
-             peak - days.first, starts_record);
+        (int8_t)(past->follows_a_gap || ends_record || !is_judged(view, days.end, cell));
+    ended->rate_onset = rate(anomaly, real_at(open->first[ANOMALY], lane), past->anomaly_before,
+                             peak - days.first, past->starts_record);
     ended->rate_decline = rate(anomaly, anomaly_on(view, last, cell),
                                anomaly_on(view, days.end, cell), last - peak, ends_record);
     ended->category = 0;
@@ -137,11 +160,8 @@ INLINE void describe_event(const open_events *open, int lane, const band *view, 
         ended->class_days[i] = days_of_class(open->at_least, i, lane);
         ended->category = (int16_t)(ended->category + (real_at(open->at_least[i + 1], lane) > 0));
     }
-    const band_day peak_day = band_at(view, peak);
-    const double value = has_cell(peak_day.present, cell) ? band_value(view, peak, cell)
-                                                          : mean_on(view, &peak_day, cell);
-    const double at_peak[MEASURE_COUNT] = {anomaly, value - threshold_on(view, &peak_day, cell),
-                                           value};
+    const double at_peak[MEASURE_COUNT] = {anomaly, past->peak_value - past->peak_threshold,
+                                           past->peak_value};
     for (int i = 0; i < MEASURE_COUNT; i++) {
         ended->intensities[i] = sum_up(open, lane, i, at_peak[i], duration_of(ended), view->sign);
     }
@@ -160,7 +180,10 @@ INLINE void end_events(open_events open, cell_set lanes, const band *view, int e
         }
         event ended;
         ended.cell = 0;
-        describe_event(&open, lane, view, days, cell + lane, &ended);
+        event_past past;
+        look_at_start(view, days.first, cell + lane, &past);
+        look_at_peak(view, (int)real_at(open.peak, lane), cell + lane, &past);
+        describe_event(&open, lane, &past, view, days, cell + lane, &ended);
         if (lists) {
             found->lists[lane * found->room + found->counts[lane]] = ended;
         }
@@ -187,13 +210,11 @@ INLINE int next_event_day(const band *view, size_t cell, int day, int end)
     return day;
 }
 
-/* The odd stretches are the years, and the even ones the days before, between and after them. */
-INLINE int end_of_stretch(const annual_work *years, int stretch, day_span days)
+/* The odd parts are the years, and the even ones the days before, between and after them. */
+INLINE int end_of_part(const annual_work *years, int part, day_span days)
 {
-    const period_year *year = &years->years[stretch / 2];
-    return stretch % 2                       ? year->days.end
-           : stretch / 2 < years->year_count ? year->days.first
-                                             : days.end;
+    const period_year *year = &years->years[part / 2];
+    return part % 2 ? year->days.end : part / 2 < years->year_count ? year->days.first : days.end;
 }
 
 INLINE void count_judged_days(const band *view, size_t cell, const found_events *found)
@@ -221,10 +242,10 @@ INLINE void sum_events(const band *view, const annual_work *years, size_t cell, 
         found->counts[lane] = 0;
     }
     cell_set before = 0;
-    for (int stretch = 0, day = days.first; stretch <= 2 * years->year_count; stretch++) {
+    for (int part = 0, day = days.first; part <= 2 * years->year_count; part++) {
         day_sums sums;
         begin_days(&sums);
-        for (const int end = end_of_stretch(years, stretch, days); day < end; day++) {
+        for (const int end = end_of_part(years, part, days); day < end; day++) {
             day = before ? day : next_event_day(view, cell, day, end);
             if (day == end) {
                 break;
@@ -238,9 +259,9 @@ INLINE void sum_events(const band *view, const annual_work *years, size_t cell, 
             }
             before = inside;
         }
-        const bool is_tallied = years->tallies && stretch % 2;
+        const bool is_tallied = years->tallies && part % 2;
         for (int lane = 0; is_tallied && lane < REAL_COUNT && cell + lane < view->cells; lane++) {
-            keep_days(&year_tallies(years->tallies, view, stretch / 2)[cell + lane], sums, lane);
+            keep_days(&year_tallies(years->tallies, view, part / 2)[cell + lane], sums, lane);
         }
     }
     end_events(open, before, view, days.end, cell, years->tallies, lists, found);

@@ -78,6 +78,12 @@ seaheat_status refuse_yearly_curves(const seaheat_climatology_options *settings,
                 method_flag(settings), job);
 }
 
+static day_range days_of_years(calendar_kind calendar, int first, int last)
+{
+    return (day_range){day_from_date(calendar, (date){first, 1, 1}),
+                       day_from_date(calendar, (date){last + 1, 1, 1}) - 1};
+}
+
 seaheat_status check_baseline_record(const seaheat_climatology_options *settings,
                                      const source_facts *facts, seaheat_error *error)
 {
@@ -99,6 +105,18 @@ seaheat_status check_baseline_record(const seaheat_climatology_options *settings
                     "%s: the baseline is the one year %d, but %s needs at least two", path,
                     settings->first_year, method_flag(settings));
     }
+    const int least_shared = 60;
+    const day_range days =
+        common_days(days_of_years(facts->calendar, settings->first_year, settings->last_year),
+                    (day_range){facts->first_day, facts->last_day});
+    if (settings->detrends &&
+        days.last - days.first < mean_year_days(facts->calendar) + least_shared) {
+        return FAIL(
+            error, SEAHEAT_ERROR_INPUT,
+            "%s: has only %d days of the baseline, but --detrend needs two years that share "
+            "at least %d days of the year",
+            path, days.last - days.first + 1, least_shared);
+    }
     return SEAHEAT_OK;
 }
 
@@ -107,7 +125,41 @@ static short_text years_text(int first, int last)
     return short_print(first == last ? "%d" : "%d to %d", first, last);
 }
 
-seaheat_status check_moving_period(const detection *search, const seaheat_run_options *run,
+static int present_days(const day_source *source, int first_year, int years)
+{
+    const day_range days =
+        days_of_years(source->facts->calendar, first_year, first_year + years - 1);
+    int count = 0;
+    for (int day = days.first; day <= days.last; day++) {
+        count += source_has_day_in(source, day, day);
+    }
+    return count;
+}
+
+/* Each of those years is held to its own days, since a record may have only one season. */
+static void warn_of_thin_baselines(const seaheat_climatology_options *settings,
+                                   const day_source *source, int first, int last)
+{
+    const int years = settings->moving_years;
+    int thin[2] = {0};
+    int count = 0;
+    for (int year = first; year <= last; year++) {
+        if (2 * present_days(source, year - years_before(settings), years) <
+            years * present_days(source, year, 1)) {
+            thin[0] = count++ == 0 ? year : thin[0];
+            thin[1] = year;
+        }
+    }
+    if (count > 0) {
+        tell(source->run, SEAHEAT_WARNING,
+             "the input lacks most days of the --moving baseline of %d year%s (%s), whose "
+             "thresholds "
+             "are missing or rest on few values",
+             count, count == 1 ? "" : "s", years_text(thin[0], thin[1]).text);
+    }
+}
+
+seaheat_status check_moving_period(const detection *search, const day_source *source,
                                    seaheat_error *error)
 {
     const seaheat_climatology_options *settings = search->made;
@@ -129,12 +181,14 @@ seaheat_status check_moving_period(const detection *search, const seaheat_run_op
     const bool lacks_early = first < first_judged;
     const bool lacks_late = last > last_judged;
     if (lacks_early || lacks_late) {
-        tell(run, SEAHEAT_WARNING,
+        tell(source->run, SEAHEAT_WARNING,
              "--moving %d reaches beyond the record in %s%s%s, which get no threshold; a --period "
              "within %s leaves them out",
              settings->moving_years, lacks_early ? years_text(first, first_judged - 1).text : "",
              lacks_early && lacks_late ? " and " : "",
              lacks_late ? years_text(last_judged + 1, last).text : "", judged.text);
     }
+    warn_of_thin_baselines(settings, source, lacks_early ? first_judged : first,
+                           lacks_late ? last_judged : last);
     return SEAHEAT_OK;
 }

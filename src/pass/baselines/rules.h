@@ -17,7 +17,7 @@ seaheat_status check_baseline_record(const seaheat_climatology_options *settings
                                      const source_facts *facts, seaheat_error *error);
 
 /* Warns of the period's years that a moving baseline cannot judge, and fails if all. */
-seaheat_status check_moving_period(const detection *search, const seaheat_run_options *run,
+seaheat_status check_moving_period(const detection *search, const day_source *source,
                                    seaheat_error *error);
 
 #endif

@@ -46,7 +46,7 @@ seaheat_status seaheat_preset(const char *name, seaheat_climatology_options *opt
         *layout = SEAHEAT_LAYOUT_MCC2026;
     } else if (strcmp(name, "heatwaver") == 0) {
         preset.min_samples = 1;
-        preset.is_like_heatwaver = true;
+        preset.is_like_heatwaver = preset.keeps_season_ends = true;
     } else if (strcmp(name, "hobday") != 0) {
         return FAIL(error, SEAHEAT_ERROR_USAGE,
                     "--preset takes hobday, heatwaver or mcc2026, not \"%s\"", name);

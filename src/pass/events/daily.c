@@ -47,7 +47,7 @@ seaheat_status write_days(const sea_band *cells, const sink *place, seaheat_erro
     const bool is_series = is_daily_series(cells->pass->search);
     uint64_t events_begun = 0;
     for (int day = days.first; day < days.end; day++) {
-        const size_t step = (size_t)(day - days.first);
+        const size_t step = (size_t)(day - cells->pass->blank.origin);
         TRY(is_series ? write_row(cells, day, step, place, &events_begun, error)
                       : write_cells(cells, day, step, place, error));
     }

@@ -9,8 +9,17 @@
 #include "base/ranks.h"
 #include "output/csv.h"
 
-static const char *const flags[DESTINATION_COUNT] = {
-    "--events", "--annual", "the trends of --annual", "--daily", "--save-climatology"};
+static const char *const flags[DESTINATION_COUNT] = {"--events",
+                                                     "--annual",
+                                                     "the trends of --annual",
+                                                     "--daily",
+                                                     "--save-climatology",
+                                                     "--coverage",
+                                                     "--tracks",
+                                                     "--objects",
+                                                     "--labels",
+                                                     "--latest",
+                                                     "the state of --update"};
 
 static bool same_file(const char *first, const char *second)
 {
@@ -72,6 +81,11 @@ seaheat_status destinations_open(destinations *self, const seaheat_detect_option
     self->paths[TO_ANNUAL] = rules->annual;
     self->paths[TO_DAILY] = rules->daily;
     self->paths[TO_CURVES] = rules->save_climatology;
+    self->paths[TO_COVERAGE] = rules->coverage;
+    self->paths[TO_TRACKS] = rules->tracks;
+    self->paths[TO_OBJECTS] = rules->objects;
+    self->paths[TO_LABELS] = rules->labels;
+    self->paths[TO_LATEST] = rules->latest;
     if (is_csv_path(rules->annual)) {
         const char *extension = strrchr(rules->annual, '.');
         self->paths[TO_TRENDS] =
@@ -82,6 +96,10 @@ seaheat_status destinations_open(destinations *self, const seaheat_detect_option
         }
     }
     for (int which = 0; which < DESTINATION_COUNT; which++) {
+        if (which == TO_STATE && rules->updates && self->scratch) {
+            self->paths[which] = arena_print(&self->memory, "%s.state", self->all.output);
+            TRY(ALLOCATED(self->paths[which], error));
+        }
         if (!self->paths[which]) {
             continue;
         }
@@ -140,7 +158,7 @@ seaheat_status destinations_check(const destinations *self, const day_source *so
         if (!path) {
             continue;
         }
-        if (which >= TO_DAILY && is_csv_path(path) && cells > 1) {
+        if ((which == TO_DAILY || which == TO_CURVES) && is_csv_path(path) && cells > 1) {
             return FAIL(error, SEAHEAT_ERROR_INPUT,
                         "%s: CSV holds one series, but the input has %zu cells; pass --point or "
                         "--area-mean, or write a .nc file",

@@ -1,4 +1,4 @@
-/* Where detection writes: up to five outputs, which appear together, and a scratch folder. */
+/* Where detection writes: its outputs, which appear together, and a scratch folder. */
 #ifndef SEAHEAT_PASS_EVENTS_DESTINATIONS_H
 #define SEAHEAT_PASS_EVENTS_DESTINATIONS_H
 
@@ -11,6 +11,12 @@ enum {
     TO_TRENDS,
     TO_DAILY,
     TO_CURVES,
+    TO_COVERAGE,
+    TO_TRACKS,
+    TO_OBJECTS,
+    TO_LABELS,
+    TO_LATEST,
+    TO_STATE, /* the last, so that no state tells of outputs that are not there */
     DESTINATION_COUNT
 };
 

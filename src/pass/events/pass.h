@@ -12,6 +12,7 @@
 #include "pass/events/curves.h"
 #include "pass/events/results.h"
 #include "pass/team.h"
+#include "pass/update/update.h"
 #include "product/annual.h"
 #include "product/events.h"
 
@@ -24,6 +25,7 @@ typedef struct {
     int parts;            /* the seaheat_parts that are wanted */
     curve_recipe *recipe; /* settled, where the curves are made on the way */
     sea_map sea;
+    update *updating; /* NULL unless the pass is one */
     bool may_use_scratch;
     bool starts_over;        /* so the libraries have their memory already */
     size_t other_sink_bytes; /* that of curves which are saved */

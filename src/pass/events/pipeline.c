@@ -5,10 +5,13 @@
 #include "base/machine.h"
 #include "base/numbers.h"
 #include "base/ranks.h"
+#include "kernel/events/latest.h"
 #include "pass/events/coral/stress_band.h"
 #include "pass/events/curve_maker.h"
 #include "pass/events/daily.h"
 #include "pass/events/lister.h"
+#include "pass/space/watcher.h"
+#include "pass/update/carrier.h"
 
 typedef struct {
     event_harvest harvest;
@@ -26,6 +29,8 @@ typedef struct {
     array_reader *curve_reader;
     found_events found;
     lister list;
+    watcher watch;
+    carrier carry;
     double lap_start;
 } worker;
 
@@ -36,13 +41,52 @@ static void lap(worker *self, double *seconds)
     self->lap_start = now;
 }
 
-/* Those of a lane, whose cell has that place in the band. */
-static seaheat_status keep_events(worker *self, size_t lane, size_t place, seaheat_error *error)
+/* Those in a lane, whose cell of the strip has that place in the band. */
+static seaheat_status keep_events(worker *self, const band *strip, size_t cell, size_t lane,
+                                  size_t place, seaheat_error *error)
 {
     const found_events *found = &self->found;
+    if (found->counts[lane] == 0) {
+        return SEAHEAT_OK;
+    }
     TRY(begin_cell(&self->list, place, found->counts[lane], error));
     if (found->lists) {
-        list_events(&self->list, found->lists + lane * found->room, found->counts[lane]);
+        event *events = found->lists + lane * found->room;
+        mark_if_ongoing(strip, cell, &events[found->counts[lane] - 1]);
+        list_events(&self->list, events, found->counts[lane]);
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status sum_strip(worker *self, const band *view, const size_t *places,
+                                const annual_work *years, seaheat_error *error)
+{
+    const strip_searcher *searcher = self->pass->isa->search;
+    for (size_t cell = 0; cell < view->cells; cell += searcher->lanes) {
+        searcher->sum(view, cell, years, &self->found);
+        for (size_t lane = 0; lane < searcher->lanes && cell + lane < view->cells; lane++) {
+            TRY(keep_events(self, view, cell + lane, lane, places[cell + lane], error));
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status carry_strip(worker *self, const band_task *task, const band *view,
+                                  size_t first, const annual_work *years, seaheat_error *error)
+{
+    const event_pass *pass = self->pass;
+    double *latest = self->watch.latest;
+    for (size_t cell = 0; cell < view->cells; cell++) {
+        const size_t place = self->cells.places[first + cell];
+        const carried_cell own = {view,
+                                  cell,
+                                  span_cell(pass->search->source->grid, &task->cells, place),
+                                  years,
+                                  &self->found,
+                                  latest ? latest + first + cell : NULL,
+                                  pass->plan.shape.band_cells};
+        TRY(carry_cell(&self->carry, &own, error));
+        TRY(keep_events(self, view, cell, 0, place, error));
     }
     return SEAHEAT_OK;
 }
@@ -53,21 +97,16 @@ static seaheat_status search_strip(worker *self, const band_task *task, size_t s
     const event_pass *pass = self->pass;
     const strip_searcher *searcher = pass->isa->search;
     const band view = strip_view(&self->cells, strip);
-    const size_t *places = self->cells.places + strip * STRIP_CELLS;
+    const size_t first = strip * STRIP_CELLS;
     annual_work years = self->cells.annual;
     const bool is_judged =
         searcher->mark(&view, pass->searched_slots, pass->searched_slot_count, &years);
     task->totals->has_values |= is_judged;
-    for (size_t cell = 0; cell < view.cells; cell += searcher->lanes) {
-        searcher->sum(&view, cell, &years, &self->found);
-        for (size_t lane = 0; lane < searcher->lanes; lane++) {
-            if (self->found.counts[lane] > 0) {
-                TRY(keep_events(self, lane, places[cell + lane], error));
-            }
-        }
-    }
+    TRY(watch_strip(&self->watch, task, self->cells.places, strip, &view, error));
+    TRY(pass->updating ? carry_strip(self, task, &view, first, &years, error)
+                       : sum_strip(self, &view, self->cells.places + first, &years, error));
     if (years.tallies) {
-        years.layers += strip * STRIP_CELLS;
+        years.layers += first;
         searcher->finish(&view, &years);
     }
     return SEAHEAT_OK;
@@ -119,6 +158,7 @@ static seaheat_status take_band(void *context, const band_task *task, seaheat_er
         return SEAHEAT_OK;
     }
     TRY(end_listing(&self->list, error));
+    TRY(write_latest(&self->watch, &self->cells.rows, error));
     if (pass->parts & SEAHEAT_DAILY) {
         TRY(write_days(&self->cells, pass->results->daily, error));
     }
@@ -141,6 +181,8 @@ static seaheat_status equip_for_events(worker *self, int thread, seaheat_error *
         self->found.lists = arena_pages(memory, lane_list_bytes(pass));
         TRY(ALLOCATED(self->found.lists, error));
     }
+    TRY(watcher_open(&self->watch, pass, thread, memory, error));
+    TRY(pass->updating ? carrier_open(&self->carry, pass, thread, memory, error) : SEAHEAT_OK);
     return lister_open(&self->list, &self->shared->harvest, memory, error);
 }
 
@@ -151,7 +193,9 @@ static seaheat_status equip_and_serve(worker *self, team *own, int thread, seahe
     TRY(ALLOCATED(self->cube_room, error));
     TRY(pass->search->coral ? stress_band_create(&self->stress, pass, &self->memory, error)
                             : equip_for_events(self, thread, error));
-    return serve_team(own, take_band, self, error);
+    TRY(serve_team(own, take_band, self, error));
+    TRY(end_carrying(&self->carry, error));
+    return end_watching(&self->watch, error);
 }
 
 static seaheat_status work(void *context, team *own, int thread, seaheat_error *error)
@@ -164,6 +208,7 @@ static seaheat_status work(void *context, team *own, int thread, seaheat_error *
     curve_maker_close(&self.maker);
     array_reader_destroy(self.curve_reader);
     lister_close(&self.list);
+    watcher_close(&self.watch);
     arena_free(&self.memory);
     return status;
 }

@@ -84,6 +84,7 @@ static band blank_band(const detection *search)
 {
     const bool is_cold = seeks_cold(search);
     band self = {.searched_days = (int)searched_days(search),
+                 .origin = search->first_day - search->searched.first,
                  .period = period_span(search),
                  .min_duration = search->rules->min_duration,
                  .max_gap = search->rules->max_gap,

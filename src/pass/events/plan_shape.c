@@ -6,6 +6,8 @@
 #include "pass/events/coral/stress_band.h"
 #include "pass/events/cube_store.h"
 #include "pass/events/curve_maker.h"
+#include "pass/space/watcher.h"
+#include "pass/update/carrier.h"
 #include "product/annual.h"
 #include "product/daily.h"
 #include "product/event_writer.h"
@@ -74,6 +76,7 @@ static void size_up(const shape_search *shapes, const tile_option *tile, plan_sh
                           (pass->search->coral ? stress_band_bytes(pass, shape->band_cells)
                                                : sea_band_bytes(pass, shape->band_cells)) +
                           curve_maker_bytes(pass, shape->band_cells) +
+                          watcher_bytes(pass, shape->band_cells) + carrier_bytes(pass) +
                           (lists ? lane_list_bytes(pass) + event_writer_bytes(pass->search) : 0);
     const double working = shape->teams * (double)shape->ring_rows * (double)shape->row_bytes +
                            shape->threads * (double)thread +
@@ -189,7 +192,8 @@ static proposer proposer_for(const event_pass *pass)
     const rectangle all = whole_grid(search->source->grid);
     return (proposer){
         pass, size_max(curves_copy_memory(pass->curves), search->output ? writer_bytes(search) : 0),
-        daily_needs(search).resident + annual_needs(search).resident + pass->other_sink_bytes,
+        daily_needs(search).resident + annual_needs(search).resident + pass->other_sink_bytes +
+            (pass->parts & SEAHEAT_COVERAGE ? coverage_bytes(search) : 0),
         (double)usable_memory_bytes() / CACHED_SHARE,
         (double)count_sea(&pass->sea, &all) / (double)rectangle_cells(&all)};
 }
@@ -240,6 +244,7 @@ seaheat_status offer_to_cards(event_pass *self, engine *backend, arena *memory,
 {
     const size_t days = searched_days(self->search);
     const proposer own = proposer_for(self);
+    const double sighted = self->parts & SPACE_PARTS ? (double)detection_days(self->search) : 0;
     read_list reads;
     TRY(list_consecutive_reads(self->search->searched, memory, &reads, error));
     const card_job job = {self->source,
@@ -249,7 +254,7 @@ seaheat_status offer_to_cards(event_pass *self, engine *backend, arena *memory,
                           {{1}}, /* a cell has one result */
                           .pooled_days = self->recipe ? pooling_effort(self->recipe) : 0,
                           .searched_days = (double)days,
-                          .layers = count_layers(self) / 2,
+                          .layers = count_layers(self) / 2 + sighted,
                           reserved_bytes(self),
                           card_bytes,
                           host_bytes,

@@ -7,7 +7,7 @@
 
 static inline day_span period_span(const detection *search)
 {
-    return (day_span){search->first_day - search->searched.first,
+    return (day_span){search->first_day + search->kept_days - search->searched.first,
                       search->last_day - search->searched.first + 1};
 }
 

@@ -5,6 +5,7 @@
 #include "kernel/events/steps.h"
 #include "pass/events/lister.h"
 #include "pass/events/resident_rows.h"
+#include "pass/space/watcher.h"
 #include "product/daily.h"
 #include "product/event_writer.h"
 #include "source/array/device.h"
@@ -17,7 +18,7 @@
 /* There is room for an event in this many days of each cell. A band with more takes turns. */
 #define DAYS_FOR_AN_EVENT 100
 
-/* Of daily results. */
+/* Of daily results, coverage and tracks. */
 #define DAYS_AT_ONCE 128
 
 /* What is on the card beside the band's rows. */
@@ -31,6 +32,8 @@ typedef enum {
     ANNUAL,
     ANOMALIES,
     CATEGORIES,
+    SHOWN,
+    LATEST,
     BLOCK_COUNT
 } block;
 
@@ -43,6 +46,7 @@ typedef struct {
 
     /* These are on the host. */
     lister list;
+    watcher watch;
     size_t *places; /* of each cell in the band's span */
     size_t *starts;
     size_t cell; /* the next whose events are to be listed */
@@ -75,6 +79,12 @@ static size_t size_blocks(const event_pass *work, size_t cells, size_t bytes[BLO
     if (work->parts & SEAHEAT_DAILY) {
         bytes[ANOMALIES] = bytes[CATEGORIES] = DAYS_AT_ONCE * row;
     }
+    if (work->parts & SPACE_PARTS) {
+        bytes[SHOWN] = cells / STRIP_CELLS * DAYS_AT_ONCE * sizeof(strip_day);
+    }
+    if (work->parts & SEAHEAT_LATEST) {
+        bytes[LATEST] = LATEST_VARIABLES * row;
+    }
     size_t total = 0;
     for (int i = 0; i < BLOCK_COUNT; i++) {
         total += bytes[i];
@@ -91,7 +101,8 @@ size_t searcher_card_bytes(const event_pass *self, size_t cells)
 
 size_t searcher_host_bytes(const event_pass *self, size_t cells)
 {
-    return 2 * cells * sizeof(size_t) + 2 * searched_days(self->search) * sizeof(int32_t) +
+    return watcher_bytes(self, cells) + 2 * cells * sizeof(size_t) +
+           2 * searched_days(self->search) * sizeof(int32_t) +
            (self->parts & SEAHEAT_EVENTS ? piece_capacity(self->search) * sizeof(event) : 0);
 }
 
@@ -139,6 +150,8 @@ static seaheat_status allocate_blocks(searcher *self, seaheat_error *error)
     step->annual.layers = blocks[ANNUAL];
     step->anomalies = blocks[ANOMALIES];
     step->categories = blocks[CATEGORIES];
+    step->shown = blocks[SHOWN];
+    step->latest = blocks[LATEST];
     return SEAHEAT_OK;
 }
 
@@ -159,7 +172,8 @@ static seaheat_status share_tables(searcher *self, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
-static seaheat_status equip(searcher *self, const event_harvest *all, seaheat_error *error)
+static seaheat_status equip(searcher *self, const event_harvest *all, int thread,
+                            seaheat_error *error)
 {
     const event_pass *work = self->work;
     const size_t cells = station_stride(self->post);
@@ -174,6 +188,7 @@ static seaheat_status equip(searcher *self, const event_harvest *all, seaheat_er
     TRY(share_tables(self, error));
     TRY(ALLOCATE(memory, self->places, cells, error));
     TRY(ALLOCATE(memory, self->starts, cells + 1, error));
+    TRY(watcher_open(&self->watch, work, thread, memory, error));
     return lister_open(&self->list, all, memory, error);
 }
 
@@ -267,6 +282,7 @@ static seaheat_status fetch_events(searcher *self, seaheat_error *error)
         } while (end < cells && starts[end + 1] - starts[first] <= room);
         self->step.first_cell = first;
         TRY(take_step(self, STEP_EVENTS, 1, end - first, error));
+        TRY(take_step(self, STEP_ONGOING, 1, end - first, error));
         TRY(station_await(post, error));
         TRY(channel_fetch(&post->link, self->step.events, sizeof(event),
                           starts[end] - starts[first], take_events, self, error));
@@ -337,6 +353,52 @@ static seaheat_status write_days(searcher *self, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
+static seaheat_status take_shown(void *context, size_t first, size_t count, const void *items,
+                                 seaheat_error *error)
+{
+    searcher *self = context;
+    const detection_step *step = &self->step;
+    for (size_t done = 0, length; done < count; done += length) {
+        const size_t strip = (first + done) / step->rows;
+        const size_t day = (first + done) % step->rows;
+        length = size_min(step->rows - day, count - done);
+        watcher_turn_to(&self->watch, self->post->task, self->places + strip * STRIP_CELLS,
+                        strip_cells(&step->view, strip));
+        TRY(watch_days(&self->watch, step->first_day + (int)day, length,
+                       (const strip_day *)items + done, error));
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status watch_period(searcher *self, seaheat_error *error)
+{
+    detection_step *step = &self->step;
+    const day_span days = step->view.period;
+    for (step->first_day = days.first;
+         step->first_day < days.end && !self->post->task->progress->stopping;
+         step->first_day += DAYS_AT_ONCE) {
+        const size_t count = size_min(DAYS_AT_ONCE, (size_t)(days.end - step->first_day));
+        TRY(take_step(self, STEP_SIGHTING, count, step->view.strips * STRIP_CELLS / OCTET_CELLS,
+                      error));
+        TRY(station_await(self->post, error));
+        TRY(channel_fetch(&self->post->link, step->shown, sizeof(strip_day),
+                          step->view.strips * count, take_shown, self, error));
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status fetch_latest(searcher *self, seaheat_error *error)
+{
+    const detection_step *step = &self->step;
+    TRY(take_step(self, STEP_LATEST, 1, step->view.cells, error));
+    for (int i = 0; i < LATEST_VARIABLES; i++) {
+        const card_rows row = {self->work->results->latest, i,
+                               step->latest + (size_t)i * step->daily_stride, .steps = 1};
+        TRY(station_write(self->post, &row, error));
+    }
+    return SEAHEAT_OK;
+}
+
 static seaheat_status search_band(void *context, const band_task *task, seaheat_error *error)
 {
     searcher *self = context;
@@ -352,19 +414,27 @@ static seaheat_status search_band(void *context, const band_task *task, seaheat_
     TRY(count_events(self, error));
     TRY(sum_events_up(self, error));
     TRY(parts & SEAHEAT_ANNUAL ? write_years(self, error) : SEAHEAT_OK);
+    TRY(parts & SPACE_PARTS ? watch_period(self, error) : SEAHEAT_OK);
+    TRY(parts & SEAHEAT_LATEST ? fetch_latest(self, error) : SEAHEAT_OK);
     return parts & SEAHEAT_DAILY ? write_days(self, error) : SEAHEAT_OK;
+}
+
+static seaheat_status equip_and_serve(searcher *self, const event_harvest *all, int thread,
+                                      seaheat_error *error)
+{
+    TRY(equip(self, all, thread, error));
+    TRY(serve_station(self->post, search_band, self, error));
+    return end_watching(&self->watch, error);
 }
 
 static seaheat_status take_bands(void *context, station *own, int thread, seaheat_error *error)
 {
     const event_harvest *all = context;
     searcher self = {all->pass, own, .reach = all->pass->blank.period};
-    seaheat_status status = equip(&self, all, error);
-    if (status == SEAHEAT_OK) {
-        status = serve_station(own, search_band, &self, error);
-    }
+    const seaheat_status status = equip_and_serve(&self, all, thread, error);
     all->reaches[thread] = self.reach;
     lister_close(&self.list);
+    watcher_close(&self.watch);
     band_rows_close(&self.rows);
     return status;
 }

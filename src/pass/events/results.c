@@ -3,6 +3,8 @@
 #include <malloc.h>
 
 #include "base/numbers.h"
+#include "base/ranks.h"
+#include "pass/space/outputs.h"
 #include "product/annual.h"
 #include "product/daily.h"
 #include "product/event_writer.h"
@@ -23,11 +25,16 @@ static seaheat_status open_events(detection_results *self, const detection *sear
 }
 
 seaheat_status results_open_files(detection_results *self, const detection *search,
-                                  const curve_contents *curves, journal *log, seaheat_error *error)
+                                  const curve_contents *saved, journal *log, seaheat_error *error)
 {
     staging *const *stagings = self->places.stagings;
     self->annual = &self->annual_files;
     self->daily = &self->daily_files;
+    self->latest = &self->latest_files;
+    if (stagings[TO_LATEST]) {
+        describe_latest_map(&self->latest_files.contents, search);
+        TRY(sink_open_netcdf(&self->latest_files, stagings[TO_LATEST], true, error));
+    }
     if (stagings[TO_EVENTS]) {
         TRY(open_events(self, search, log, error));
     }
@@ -36,7 +43,7 @@ seaheat_status results_open_files(detection_results *self, const detection *sear
                               self->places.scratch, error));
     }
     if (stagings[TO_CURVES]) {
-        TRY(open_curve_files(&self->curves, curves, stagings[TO_CURVES], error));
+        TRY(open_curve_files(&self->curves, saved, stagings[TO_CURVES], error));
     }
     return stagings[TO_DAILY]
                ? open_daily_files(&self->daily_files, search, stagings[TO_DAILY], error)
@@ -46,7 +53,10 @@ seaheat_status results_open_files(detection_results *self, const detection *sear
 seaheat_status results_finish_files(detection_results *self, const detection *search,
                                     const journal *log, seaheat_error *error)
 {
-    sink *sinks[] = {&self->curves, &self->daily_files, &self->annual_files};
+    if (search->rules->daily && is_leader(log->run)) {
+        TRY(write_cell_areas(self->daily, search, error));
+    }
+    sink *sinks[] = {&self->curves, &self->daily_files, &self->latest_files, &self->annual_files};
     for (size_t i = 0; i < COUNT_OF(sinks); i++) {
         TRY(sink_finish(sinks[i], log->run, error));
         return_freed_memory(search);
@@ -65,6 +75,8 @@ seaheat_status results_open_memory(detection_results *self, const detection *sea
     TRY(array_results_create(search, parts, &self->found, error));
     self->annual = &self->found->annual;
     self->daily = &self->found->daily;
+    self->latest = &self->found->latest;
+    TRY(parts & SEAHEAT_DAILY ? write_cell_areas(self->daily, search, error) : SEAHEAT_OK);
     return parts & SEAHEAT_EVENTS ? open_events(self, search, NULL, error) : SEAHEAT_OK;
 }
 
@@ -81,12 +93,41 @@ seaheat_status results_finish_memory(detection_results *self, const detection *s
     return hand_over_events(search, &self->events, &self->found->events, run, error);
 }
 
+seaheat_status results_open_space(detection_results *self, const detection *search, int parts,
+                                  const seaheat_run_options *run, seaheat_error *error)
+{
+    TRY(parts & SEAHEAT_COVERAGE ? coverage_open(&self->cover, search, error) : SEAHEAT_OK);
+    return parts & TRACKING_PARTS ? run_store_open(&self->runs, detection_days(search),
+                                                   self->places.scratch, run, error)
+                                  : SEAHEAT_OK;
+}
+
+seaheat_status results_finish_space(detection_results *self, const detection *search, int parts,
+                                    const seaheat_run_options *run, seaheat_report *report,
+                                    seaheat_error *error)
+{
+    const space_outputs outputs = {search, parts, run, &self->places, self->found};
+    if (parts & SEAHEAT_COVERAGE) {
+        TRY(gather_coverage(&self->cover, run, error));
+        TRY(write_coverage(&outputs, &self->cover, error));
+    }
+    if (!(parts & TRACKING_PARTS)) {
+        return SEAHEAT_OK;
+    }
+    return_freed_memory(search);
+    TRY(gather_runs(&self->runs, run, error));
+    return write_tracking(&outputs, stored_runs(&self->runs), report, error);
+}
+
 void results_close(detection_results *self)
 {
     seaheat_detection_free(self->found ? &self->found->shown : NULL);
     sink_close(&self->curves);
     sink_close(&self->daily_files);
+    sink_close(&self->latest_files);
     sink_close(&self->annual_files);
+    coverage_close(&self->cover);
+    run_store_close(&self->runs);
     arena_free(&self->event_columns.memory);
     spool_close(&self->events);
     destinations_close(&self->places);

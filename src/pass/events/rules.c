@@ -5,6 +5,7 @@
 #include "backend/engine.h"
 #include "base/numbers.h"
 #include "base/options.h"
+#include "pass/space/rules.h"
 #include "product/seasons.h"
 #include "seaheat_array.h"
 
@@ -21,7 +22,9 @@ void seaheat_detect_options_init(seaheat_detect_options *options, size_t size)
                                              .ice_margin = NAN,
                                              .threshold = NAN,
                                              .above = NAN,
-                                             .below = NAN};
+                                             .below = NAN,
+                                             .overlap = 0.5,
+                                             .neighbours = 8};
     options_export(options, size, &defaults, sizeof defaults);
 }
 
@@ -70,6 +73,7 @@ static seaheat_status check_rules(const seaheat_detect_options *rules, int parts
     if (isinf(rules->threshold) || isinf(rules->above) || isinf(rules->below)) {
         return FAIL(error, SEAHEAT_ERROR_USAGE, "--threshold, --above and --below must be finite");
     }
+    TRY(check_space_rules(rules, parts, error));
     return check_summaries(rules, parts, error);
 }
 
@@ -84,13 +88,13 @@ seaheat_status array_rules_import(seaheat_detect_options *ours,
 {
     seaheat_detect_options_init(ours, sizeof *ours);
     TRY(options_import(ours, sizeof *ours, theirs, error));
-    if (ours->climatology || ours->events || ours->annual || ours->daily || ours->scratch ||
-        ours->save_climatology) {
+    if (ours->climatology || named_parts(ours) || ours->scratch || ours->save_climatology ||
+        ours->updates) {
         return FAIL(error, SEAHEAT_ERROR_USAGE,
                     "the options name a file, but detection on an array reads and writes none");
     }
-    if (parts == 0 || (parts & ~(SEAHEAT_EVENTS | SEAHEAT_ANNUAL | SEAHEAT_DAILY))) {
-        return FAIL(error, SEAHEAT_ERROR_USAGE, "ask for the events, the annual or the daily part");
+    if (parts <= 0 || parts >= 2 * SEAHEAT_LATEST) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE, "ask for the events, or another seaheat_part");
     }
     return check_rules(ours, parts, error);
 }
@@ -109,7 +113,19 @@ seaheat_status check_array_backend(const day_source *array, seaheat_error *error
 int named_parts(const seaheat_detect_options *rules)
 {
     return (rules->events ? SEAHEAT_EVENTS : 0) | (rules->annual ? SEAHEAT_ANNUAL : 0) |
-           (rules->daily ? SEAHEAT_DAILY : 0);
+           (rules->daily ? SEAHEAT_DAILY : 0) | (rules->coverage ? SEAHEAT_COVERAGE : 0) |
+           (rules->tracks ? SEAHEAT_TRACKS : 0) | (rules->objects ? SEAHEAT_OBJECTS : 0) |
+           (rules->labels ? SEAHEAT_LABELS : 0) | (rules->latest ? SEAHEAT_LATEST : 0);
+}
+
+bool shapes_events(const seaheat_detect_options *rules)
+{
+    seaheat_detect_options usual;
+    seaheat_detect_options_init(&usual, sizeof usual);
+    return rules->updates || rules->climatology || rules->save_climatology || rules->ranks_events ||
+           rules->min_duration != usual.min_duration || rules->max_gap != usual.max_gap ||
+           !isnan(rules->ice_margin) || !isnan(rules->percentile) || !isnan(rules->threshold) ||
+           !isnan(rules->above) || !isnan(rules->below);
 }
 
 seaheat_status refuse_picked_threshold(const seaheat_detect_options *rules, seaheat_error *error)
@@ -128,11 +144,18 @@ seaheat_status rules_import(seaheat_detect_options *ours, const seaheat_detect_o
     seaheat_detect_options_init(ours, sizeof *ours);
     TRY(options_import(ours, sizeof *ours, theirs, error));
     if (!named_parts(ours) && !run->dry_run) {
-        return FAIL(error, SEAHEAT_ERROR_USAGE,
-                    "no output is named; pass --events FILE, --annual FILE or --daily FILE");
+        return FAIL(
+            error, SEAHEAT_ERROR_USAGE,
+            "no output is named; pass --events FILE, --annual FILE, --daily FILE or another");
     }
     TRY(check_rules(ours, named_parts(ours), error));
     TRY(ours->climatology ? SEAHEAT_OK : refuse_picked_threshold(ours, error));
+    if (ours->updates && (!ours->climatology || names_other_backend(run))) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE,
+                    ours->climatology ? "--update runs on the CPU; leave out --backend"
+                                      : "--update needs --climatology, since new days would change "
+                                        "one that is made on the way");
+    }
     if (ours->climatology && ours->save_climatology) {
         return FAIL(error, SEAHEAT_ERROR_USAGE,
                     "--save-climatology keeps one that is made on the way, but --climatology names "

@@ -40,4 +40,7 @@ int named_parts(const seaheat_detect_options *rules);
 /* Holds --threshold, --above and --below to the percentile and to the prepared source. */
 seaheat_status check_criteria(const detection *search, seaheat_error *error);
 
+/* Whether any option is set that only a search for events has a use for. */
+bool shapes_events(const seaheat_detect_options *rules);
+
 #endif

@@ -20,25 +20,26 @@ seaheat_status open_for_areas(const catalog *files, open_file *main_file, seahea
     return is_netcdf(files) ? open_main_file(files, main_file, error) : SEAHEAT_OK;
 }
 
-static seaheat_status measure_selection(const archive *self, open_file *main_file, double *sizes,
-                                        seaheat_error *error)
+static seaheat_status measure_selection(const archive *self, bool is_quiet, open_file *main_file,
+                                        double *sizes, seaheat_error *error)
 {
     const catalog *files = &self->catalog;
     const rectangle window = self->selection.window;
     cell_areas areas = {&files->grid, window, .given = files->array ? files->array->areas : NULL};
     TRY(open_for_areas(files, main_file, error));
-    return list_square_metres(main_file, &areas, files->run, sizes, error);
+    return list_square_metres(main_file, &areas, is_quiet ? &(seaheat_run_options){0} : files->run,
+                              sizes, error);
 }
 
-seaheat_status source_measure_cells(const day_source *source, arena *memory, const double **areas,
-                                    seaheat_error *error)
+seaheat_status source_measure_cells(const day_source *source, bool is_quiet, arena *memory,
+                                    const double **areas, seaheat_error *error)
 {
     const archive *self = (const archive *)source;
     const size_t count = grid_cells(&self->selection.grid);
     double *sizes;
     TRY(ALLOCATE(memory, sizes, count, error));
     open_file main_file;
-    const seaheat_status status = measure_selection(self, &main_file, sizes, error);
+    const seaheat_status status = measure_selection(self, is_quiet, &main_file, sizes, error);
     close_source(&main_file);
     *areas = sizes;
     return status;

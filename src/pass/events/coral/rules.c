@@ -18,17 +18,6 @@ void seaheat_coral_options_init(seaheat_coral_options *options, size_t size)
     options_export(options, size, &defaults, sizeof defaults);
 }
 
-static bool asks_for_events(const seaheat_detect_options *rules, int parts)
-{
-    seaheat_detect_options usual;
-    seaheat_detect_options_init(&usual, sizeof usual);
-    return (parts & SEAHEAT_EVENTS) || rules->climatology || rules->save_climatology ||
-           rules->ranks_events || rules->min_duration != usual.min_duration ||
-           rules->max_gap != usual.max_gap || !isnan(rules->ice_margin) ||
-           !isnan(rules->percentile) || !isnan(rules->threshold) || !isnan(rules->above) ||
-           !isnan(rules->below);
-}
-
 static bool is_impossible(double celsius)
 {
     const value_range possible = water_range(SCALE_CELSIUS);
@@ -68,7 +57,7 @@ seaheat_status coral_rules_import(seaheat_coral_options *ours, const seaheat_cor
 {
     seaheat_coral_options_init(ours, sizeof *ours);
     TRY(options_import(ours, sizeof *ours, theirs, error));
-    if (asks_for_events(rules, parts)) {
+    if ((parts & ~(SEAHEAT_ANNUAL | SEAHEAT_DAILY)) || shapes_events(rules)) {
         return FAIL(error, SEAHEAT_ERROR_USAGE,
                     "coral stress has no events, percentiles or thresholds; leave their options as "
                     "they are");
