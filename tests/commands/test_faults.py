@@ -113,12 +113,24 @@ def test_a_file_that_does_not_fit(refusal, files, change, cause):
 
 @pytest.mark.parametrize("hours", [0, 12])
 def test_a_repeated_day(seaheat, refusal, tmp_path, files, hours):
-    again = archives.write(
-        tmp_path / "in/sst.20010605_preliminary.nc", DAYS[4:5], VALUES[:1], hours=hours
-    )
+    again = archives.write(tmp_path / "in/sst.20010605_v2.nc", DAYS[4:5], VALUES[:1], hours=hours)
     message = refusal("in")
     assert all(word in message for word in ("2001-06-05", files[4].name, again.name))
     assert json.loads(seaheat("inspect", "in", "--json").stdout)["repeated_days"] == ["2001-06-05"]
+
+
+@pytest.mark.parametrize("folder", ["in", "in/recent"])
+def test_a_final_file_replaces_its_preliminary_one(seaheat, days_read, tmp_path, files, folder):
+    for day in (4, 5):
+        early = tmp_path / folder / f"{files[day].stem}_preliminary.nc"
+        archives.write(early, DAYS[day : day + 1], VALUES[day : day + 1] + 1)
+    files[5].unlink()
+    expected = np.stack([VALUES[4], VALUES[5] + 1]).reshape(2, -1)
+    np.testing.assert_array_equal(days_read("in", days="06-05:06-06").reshape(2, -1), expected)
+    assert json.loads(seaheat("inspect", "in", "--json").stdout)["problems"] == []
+    passed_over = f"{folder}/{files[4].stem}_preliminary.nc"
+    assert passed_over in days_read.messages
+    assert "never overwritten" in seaheat("climatology", "in", "-o", passed_over, code=1).stderr
 
 
 @pytest.mark.parametrize(

@@ -58,25 +58,36 @@ bool source_has_day_in(const day_source *source, int first_day, int last_day)
     return found && found->day <= last_day;
 }
 
+static bool is_same_file(const char *path, const struct stat *other)
+{
+    struct stat own;
+    return path && stat(path, &own) == 0 && own.st_ino == other->st_ino &&
+           own.st_dev == other->st_dev;
+}
+
+static bool is_input(const archive *self, const char *name, const struct stat *output)
+{
+    const catalog *files = &self->catalog;
+    bool is_one = false;
+    for (size_t i = 0; i < files->superseded.count && !is_one; i++) {
+        is_one = is_same_file(files->superseded.items[i], output);
+    }
+    for (size_t i = 0; i < files->file_count && !is_one; i++) {
+        const source_file *file = &files->files[i];
+        is_one = file->state != FILE_OTHER_DATA && file->state != FILE_BYSTANDER &&
+                 (file->found.inode == output->st_ino ||
+                  strcmp(file_name(file->found.path), name) == 0) &&
+                 is_same_file(file->found.path, output);
+    }
+    return is_one;
+}
+
 seaheat_status source_protect(const day_source *source, const char *path, seaheat_error *error)
 {
-    const archive *self = (const archive *)source;
     struct stat output;
-    if (stat(path, &output) != 0) {
-        return SEAHEAT_OK;
-    }
-    const char *name = file_name(path);
-    for (size_t i = 0; i < self->catalog.file_count; i++) {
-        const source_file *file = &self->catalog.files[i];
-        struct stat input;
-        if (file->state != FILE_OTHER_DATA && file->state != FILE_BYSTANDER &&
-            (file->found.inode == output.st_ino ||
-             strcmp(file_name(file->found.path), name) == 0) &&
-            stat(file->found.path, &input) == 0 && input.st_ino == output.st_ino &&
-            input.st_dev == output.st_dev) {
-            return FAIL(error, SEAHEAT_ERROR_OUTPUT,
-                        "%s: is an input, and is never overwritten; name another output", path);
-        }
+    if (stat(path, &output) == 0 && is_input((const archive *)source, file_name(path), &output)) {
+        return FAIL(error, SEAHEAT_ERROR_OUTPUT,
+                    "%s: is an input, and is never overwritten; name another output", path);
     }
     return SEAHEAT_OK;
 }

@@ -56,6 +56,12 @@ seaheat_status catalog_open(catalog *self, seaheat_error *error)
     file_list found;
     TRY(list_files(self->input->paths, self->input->path_count, &self->memory, &found, error));
     TRY(check_same_files(self, &found, error));
+    self->superseded = (seaheat_text_list){found.superseded, found.superseded_count};
+    if (found.superseded_count > 0) {
+        const size_t more = found.superseded_count - 1;
+        tell(self->run, SEAHEAT_NOTE, "passing over %s%s, since the final version is there",
+             found.superseded[0], more > 0 ? short_print(" and %zu more", more).text : "");
+    }
     TRY(check_room(self, found.count, found.count * LISTED_FILE_BYTES, error));
     const size_t reserved = OUTPUT_DESCRIPTORS + 2 * (size_t)self->run->threads;
     self->pool = file_pool_create(found.count, reserved);

@@ -49,6 +49,7 @@ typedef struct {
     file_pool *pool;
     source_file *files;
     size_t file_count;
+    seaheat_text_list superseded; /* preliminary files, which are none of those */
 
     const source_file *main_file;
     quantity_names names;   /* of the variable */

@@ -2,10 +2,14 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <limits.h>
 #include <search.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+#include "base/text.h"
 
 typedef struct folder {
     const char *path;
@@ -133,6 +137,43 @@ static void sort_without_repeats(file_list *files)
     files->count = last + 1;
 }
 
+static const char preliminary[] = "_preliminary";
+
+static int by_text(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+static bool has_final_version(const char *name, const char *const *names, size_t count)
+{
+    const char *mark = strstr(name, preliminary);
+    if (!mark) {
+        return false;
+    }
+    char final[NAME_MAX + 1];
+    snprintf(final, sizeof final, "%.*s%s", (int)(mark - name), name, mark + strlen(preliminary));
+    return bsearch(&(const char *){final}, names, count, sizeof *names, by_text);
+}
+
+static seaheat_status set_aside_superseded(file_list *files, const char **names, arena *memory,
+                                           seaheat_error *error)
+{
+    const size_t count = files->count;
+    for (size_t i = 0; i < count; i++) {
+        names[i] = file_name(files->items[i].path);
+    }
+    qsort(names, count, sizeof *names, by_text);
+    files->count = 0;
+    for (const found_file *next = files->items; next < files->items + count; next++) {
+        if (has_final_version(file_name(next->path), names, count)) {
+            TRY(APPEND(memory, files->superseded, files->superseded_count, next->path, error));
+        } else {
+            files->items[files->count++] = *next;
+        }
+    }
+    return SEAHEAT_OK;
+}
+
 static seaheat_status search_paths(search *walk, const char *const *paths, size_t path_count,
                                    seaheat_error *error)
 {
@@ -150,12 +191,15 @@ seaheat_status list_files(const char *const *paths, size_t path_count, arena *me
 {
     *files = (file_list){0};
     search walk = {.memory = memory, .files = files, .end = &walk.folders};
-    const seaheat_status status = search_paths(&walk, paths, path_count, error);
+    seaheat_status status = search_paths(&walk, paths, path_count, error);
     tdestroy(walk.known, free);
     TRY(status);
     if (files->count == 0) {
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: the folder holds no files", paths[0]);
     }
     sort_without_repeats(files);
-    return SEAHEAT_OK;
+    const char **names = malloc(files->count * sizeof *names);
+    status = names ? set_aside_superseded(files, names, memory, error) : OUT_OF_MEMORY(error);
+    free(names);
+    return status;
 }

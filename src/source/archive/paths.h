@@ -15,6 +15,8 @@ typedef struct {
 typedef struct {
     found_file *items; /* sorted by path */
     size_t count;
+    const char **superseded; /* preliminary ones, whose final versions are among the items */
+    size_t superseded_count;
 } file_list;
 
 /* Searches folders recursively, following links and passing over hidden names. */
