@@ -41,6 +41,7 @@ if(SEAHEAT_PICTURES AND CAIRO_FOUND)
         picture/map.c
         picture/picture.c
         picture/scale.c
+        picture/section.c
         picture/years.c
     )
     target_link_libraries(seaheat_cli PUBLIC PkgConfig::CAIRO)

@@ -60,6 +60,7 @@ typedef struct {
 
 #define SEAHEAT_MAX_CELLS 20000000000LL
 #define SEAHEAT_MAX_AXIS_LENGTH 200000000 /* cells along a dimension, or in a curvilinear grid */
+#define SEAHEAT_MAX_LAYERS 100000         /* members times levels */
 #define SEAHEAT_MAX_STEPS 10000000        /* time steps in one file */
 #define SEAHEAT_MAX_YEARS 2000            /* in a baseline */
 #define SEAHEAT_MAX_HALF_WINDOW 365
@@ -298,6 +299,7 @@ typedef struct {
     seaheat_text_list storage;       /* each way in which the files store the variable */
     const char *reader;              /* "direct", "library" or "mixed" */
     seaheat_text_list problems;      /* what else would stop a job with these options */
+    uint64_t members;
 } seaheat_inventory;
 
 /* Describes an input, faults included. Every value is read, to find corrupt chunks, if `verify` is
@@ -557,6 +559,15 @@ typedef struct {
     seaheat_date last_day;
 
     const char *units; /* "K", "degC" or "degF", to convert temperatures to; NULL: the file's */
+
+    /* Of a result that has several. Indexes count from 0. */
+    const char *name; /* for a series: that of its site, region or station */
+    int member;
+    int level;
+    bool has_member;
+    bool has_level;
+    bool all_levels; /* for one cell: a section of depth against time, in place of its series */
+    char reserved[5];
 } seaheat_excerpt_options;
 
 SEAHEAT_API void seaheat_excerpt_options_init(seaheat_excerpt_options *options, size_t size);
@@ -589,6 +600,16 @@ typedef struct {
     const bool *is_incomplete; /* if annual: the year has valid days, but too few */
 } seaheat_series;
 
+/* Makes a map one of depth against time. Its rows are levels, and its columns days or years. In
+ * place of latitudes it has the levels' coordinate. */
+typedef struct {
+    const seaheat_date *dates; /* of each column */
+    const char *level_name;
+    const char *level_units;
+    bool is_downward;           /* the coordinate grows with depth */
+    double longitude, latitude; /* NaN where unknown */
+} seaheat_section;
+
 /* Missing values are NaN, and text that the file lacks is empty. The year in a climatology's dates
  * means nothing, nor do month and day in an annual result's. */
 typedef struct {
@@ -599,6 +620,8 @@ typedef struct {
     bool is_cold;           /* its categories are those of cold spells */
     const seaheat_map *map; /* one of these two is NULL */
     const seaheat_series *series;
+    const seaheat_section *section; /* or NULL */
+    const char *choice; /* what it is of, such as "site Maria Island, member 2, depth 5" */
 } seaheat_excerpt;
 
 /* Reads a map or a series from one of seaheat's outputs, as for a picture. Free it with the next

@@ -32,6 +32,9 @@ static void print_grid(const seaheat_inventory *found)
     if (found->levels > 1) {
         printf(", on %" PRIu64 " levels", found->levels);
     }
+    if (found->members > 1) {
+        printf(", in %" PRIu64 " members", found->members);
+    }
     putchar('\n');
     if (!isnan(found->west) && !isnan(found->south)) {
         printf("region         longitude %.7g to %.7g, latitude %.7g to %.7g\n", found->west,
@@ -93,6 +96,7 @@ static json_t *inventory_json(const seaheat_inventory *found)
         {"shape", shape},
         {"cells", json_count(found->cells)},
         {"levels", json_count(found->levels)},
+        {"members", json_count(found->members)},
         {"west", json_measure(found->west)},
         {"east", json_measure(found->east)},
         {"south", json_measure(found->south)},

@@ -17,6 +17,10 @@ static const flag_group picture_flags = {
         {.name = "var",
          .value = "NAME",
          .help = "the variable (default: threshold, days or category)"},
+        {.name = "level",
+         .value = "INDEX|all",
+         .help = "which level, or one cell's depths against time"},
+        {.name = "member", .value = "INDEX", .help = "which member of an ensemble"},
         {.name = "title", .value = "TEXT", .help = "in place of the usual one; may be empty"},
         {.name = "units", .value = "K|degC|degF", .help = "convert temperatures to these"},
         {.name = "range", .value = "LOW,HIGH", .help = "of the colour bar or the vertical axis"},
@@ -36,6 +40,7 @@ static const flag_group map_flags = {
 static const flag_group series_flags = {
     "A series:",
     (const flag[]){
+        {.name = "name", .value = "NAME", .help = "of that site, region or station"},
         {.name = "point", .value = "LON,LAT", .help = "of the nearest sea cell"},
         {.name = "climatology", .value = "FILE", .help = "that a daily netCDF file was made with"},
         {.name = "period",
@@ -83,6 +88,12 @@ static bool read_excerpt_flags(const arguments *given, seaheat_excerpt_options *
         .climatology = flag_text(given, "climatology"),
         .has_period = flag_text(given, "period"),
         .units = flag_text(given, "units"),
+        .name = flag_text(given, "name"),
+        .member = place->member,
+        .level = place->level,
+        .has_member = place->member >= 0,
+        .has_level = place->level >= 0,
+        .all_levels = place->all_levels,
     };
     return read_date(given, options) &&
            flag_period(given, "period", &options->first_day, &options->last_day);

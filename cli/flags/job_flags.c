@@ -22,7 +22,8 @@ const flag_group input_flags = {
         {.name = "var",
          .value = "NAME",
          .help = "the variable or column (default: the temperature)"},
-        {.name = "level", .value = "INDEX", .help = "which of several levels, from 0"},
+        {.name = "level", .value = "INDEX|all", .help = "which of several levels, from 0"},
+        {.name = "member", .value = "INDEX", .help = "which member of an ensemble (default: all)"},
         {.name = "mask",
          .value = "VAR[=VALUE]",
          .help = "keep cells where VAR is VALUE, or at least 0.5"},
@@ -130,6 +131,17 @@ static bool read_area(const arguments *given, seaheat_input_options *input)
     return true;
 }
 
+static bool read_level(const arguments *given, seaheat_input_options *input)
+{
+    const char *text = flag_text(given, "level");
+    input->all_levels = text && strcmp(text, "all") == 0;
+    if (!text || input->all_levels) {
+        return true;
+    }
+    return (parse_integers(text, '\0', 1, 1, &input->level) && input->level >= 0) ||
+           wrong_value(given, "level", "a whole number from 0, or all");
+}
+
 static bool read_missing(const arguments *given, seaheat_input_options *input)
 {
     const char *text = flag_text(given, "missing");
@@ -155,7 +167,7 @@ bool read_input_flags(const arguments *given, input_settings *input)
     int reader = 0;
     int date_order = -1;
     const bool is_right =
-        flag_integer(given, "level", 0, INT_MAX, &options->level) &&
+        read_level(given, options) && flag_integer(given, "member", 0, INT_MAX, &options->member) &&
         read_variable(given, "mask", '=', input->mask_variable, &options->mask_variable,
                       &options->mask_value) &&
         read_variable(given, "ice", ':', input->ice_variable, &options->ice_variable,

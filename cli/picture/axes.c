@@ -142,11 +142,10 @@ label longitude_label(double degrees)
     return make_label("%.6g°%s", fabs(east), !has_side ? "" : east > 0 ? "E" : "W");
 }
 
-label place_label(const seaheat_series *series)
+label place_label(double longitude, double latitude)
 {
-    if (isnan(series->longitude) || isnan(series->latitude)) {
+    if (isnan(longitude) || isnan(latitude)) {
         return (label){""};
     }
-    return make_label(" at %s, %s", latitude_label(series->latitude).text,
-                      longitude_label(series->longitude).text);
+    return make_label(" at %s, %s", latitude_label(latitude).text, longitude_label(longitude).text);
 }

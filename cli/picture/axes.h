@@ -53,6 +53,6 @@ label latitude_label(double degrees);
 label longitude_label(double degrees);
 
 /* " at 40°N, 150°W", or nothing. */
-label place_label(const seaheat_series *series);
+label place_label(double longitude, double latitude);
 
 #endif

@@ -141,6 +141,8 @@ double draw_text(cairo_t *canvas, double x, double y, text_style style, const ch
 void draw_title(cairo_t *canvas, const panel *shown, double left, label usual)
 {
     const text_style style = {.size = 9.5, .room = PAGE_WIDTH - left - 6};
+    const char *choice = shown->excerpt->choice;
+    usual = *choice ? make_label("%s (%s)", usual.text, choice) : usual;
     draw_text(canvas, left, FRAME_TOP / 2.0 + 1, style,
               shown->title ? shown->title : capitalised(usual).text);
 }

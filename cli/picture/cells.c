@@ -1,6 +1,7 @@
 #include "picture/cells.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct {
     double x;
@@ -125,6 +126,11 @@ typedef struct {
 static bool is_incomplete(const seaheat_map *map, size_t cell)
 {
     return map->is_incomplete && map->is_incomplete[cell];
+}
+
+bool has_incomplete(const seaheat_map *map)
+{
+    return map->is_incomplete && memchr(map->is_incomplete, true, map->rows * map->columns);
 }
 
 static void fill_span(uint32_t *pixels, int row, int width, range span, brush fill)

@@ -7,6 +7,9 @@
 /* Sets the frame's ranges so that it holds every cell. */
 void enclose_cells(const seaheat_map *map, frame *plot);
 
+/* Whether any is of an incomplete year. */
+bool has_incomplete(const seaheat_map *map);
+
 /* A grid's cells fill the space between them. Stations are dots. */
 void paint_cells(cairo_t *canvas, const seaheat_map *map, const frame *plot,
                  const colour_scale *scale, int dpi);

@@ -82,10 +82,11 @@ static label day_tick(seaheat_date when, double spacing, bool has_years)
                                                                      : (label){""};
 }
 
-static void draw_time_axis(cairo_t *canvas, const frame *plot, const seaheat_series *series)
+void draw_time_axis(cairo_t *canvas, const frame *plot, const seaheat_date *dates, size_t count,
+                    bool has_years)
 {
-    for (size_t i = 0; i < series->count; i++) {
-        const label text = day_tick(series->dates[i], (double)series->count / 12, series->values);
+    for (size_t i = 0; i < count; i++) {
+        const label text = day_tick(dates[i], (double)count / 12, has_years);
         if (*text.text) {
             draw_tick(canvas, plot, SIDE_BOTTOM, (double)i, text.text);
         }
@@ -226,10 +227,11 @@ static label span_label(const seaheat_series *series)
 static label usual_title(const seaheat_series *series, bool is_cold)
 {
     if (!series->values) {
-        return make_label("Climatology%s", place_label(series).text);
+        return make_label("Climatology%s", place_label(series->longitude, series->latitude).text);
     }
     return make_label("Marine %s%s%s", is_cold ? "cold spells" : "heatwaves",
-                      place_label(series).text, span_label(series).text);
+                      place_label(series->longitude, series->latitude).text,
+                      span_label(series).text);
 }
 
 void draw_days(cairo_t *canvas, const panel *shown)
@@ -255,7 +257,7 @@ void draw_days(cairo_t *canvas, const panel *shown)
     }
     cairo_restore(canvas);
 
-    draw_time_axis(canvas, &plot, &series);
+    draw_time_axis(canvas, &plot, series.dates, series.count, series.values);
     outline_box(canvas, plot.area);
     draw_legend(canvas, &series, highest, is_cold);
     draw_title(canvas, shown, FRAME_LEFT, usual_title(&series, is_cold));
@@ -304,9 +306,10 @@ void draw_stress(cairo_t *canvas, const panel *shown)
     draw_line(canvas, &plot, series->values, series->count, value_line);
     cairo_restore(canvas);
 
-    draw_time_axis(canvas, &plot, series);
+    draw_time_axis(canvas, &plot, series->dates, series->count, true);
     outline_box(canvas, plot.area);
-    draw_title(
-        canvas, shown, FRAME_LEFT,
-        make_label("Coral heat stress%s%s", place_label(series).text, span_label(series).text));
+    draw_title(canvas, shown, FRAME_LEFT,
+               make_label("Coral heat stress%s%s",
+                          place_label(series->longitude, series->latitude).text,
+                          span_label(series).text));
 }

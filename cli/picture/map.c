@@ -27,11 +27,6 @@ static frame place_map(const seaheat_map *map)
     return plot;
 }
 
-static bool has_incomplete(const seaheat_map *map)
-{
-    return map->is_incomplete && memchr(map->is_incomplete, true, map->rows * map->columns);
-}
-
 double map_height(const panel *shown)
 {
     const seaheat_map *map = shown->excerpt->map;

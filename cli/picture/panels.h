@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_CLI_PICTURE_PANELS_H
 #define SEAHEAT_CLI_PICTURE_PANELS_H
 
-#include "picture/canvas.h"
+#include "picture/axes.h"
 
 enum {
     SERIES_HEIGHT = 232
@@ -17,6 +17,13 @@ void draw_days(cairo_t *canvas, const panel *shown);
 /* In days.c: those of coral stress. */
 void draw_stress(cairo_t *canvas, const panel *shown);
 
+/* In days.c: ticks for so many days, each at its index. */
+void draw_time_axis(cairo_t *canvas, const frame *plot, const seaheat_date *dates, size_t count,
+                    bool has_years);
+
 void draw_years(cairo_t *canvas, const panel *shown);
+
+/* Depth against time. */
+void draw_section(cairo_t *canvas, const panel *shown, int dpi);
 
 #endif

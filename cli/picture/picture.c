@@ -18,7 +18,7 @@ bool can_draw(void)
 
 static double panel_height(const panel *shown)
 {
-    return shown->excerpt->map ? map_height(shown) : SERIES_HEIGHT;
+    return shown->excerpt->map && !shown->excerpt->section ? map_height(shown) : SERIES_HEIGHT;
 }
 
 static cairo_status_t draw_panels(cairo_surface_t *surface, double scale, const panel *panels,
@@ -37,7 +37,9 @@ static cairo_status_t draw_panels(cairo_surface_t *surface, double scale, const 
     cairo_paint(canvas);
     cairo_scale(canvas, scale, scale);
     for (size_t i = 0; i < count; i++) {
-        if (panels[i].excerpt->map) {
+        if (panels[i].excerpt->section) {
+            draw_section(canvas, &panels[i], dpi);
+        } else if (panels[i].excerpt->map) {
             draw_map(canvas, &panels[i], dpi);
         } else if (panels[i].excerpt->kind == SEAHEAT_RESULT_ANNUAL) {
             draw_years(canvas, &panels[i]);

@@ -44,5 +44,6 @@ void draw_years(cairo_t *canvas, const panel *shown)
     if (has_incomplete) {
         draw_incomplete_key(canvas, FRAME_LEFT, SERIES_HEIGHT - 13);
     }
-    draw_title(canvas, shown, FRAME_LEFT, make_label("%s%s", name, place_label(series).text));
+    draw_title(canvas, shown, FRAME_LEFT,
+               make_label("%s%s", name, place_label(series->longitude, series->latitude).text));
 }

@@ -38,6 +38,24 @@ static bool is_vertical(const header *contents, const char *dimension)
            (coordinates && find_attribute(coordinates, "positive"));
 }
 
+const variable *realization_along(const header *contents, const char *dimension)
+{
+    contest found = {0};
+    for (size_t i = 0; i < contents->variable_count; i++) {
+        const variable *next = &contents->variables[i];
+        enter_contest(&found, next,
+                      next->rank == 1 && strcmp(next->dimensions[0], dimension) == 0 &&
+                          same_name(attribute_text(next, "standard_name"), "realization"));
+    }
+    return found.best;
+}
+
+static bool is_ensemble(const header *contents, const char *dimension)
+{
+    static const char *const names[] = {"realization", "member", "member_id", "number", NULL};
+    return is_one_of(dimension, names) || realization_along(contents, dimension);
+}
+
 static bool is_named_for_time(const char *dimension)
 {
     static const char *const names[] = {"t", "day", "days", "date", NULL};
@@ -165,6 +183,9 @@ static bool find_space(const header *contents, axis_roles *roles)
         }
         if (strcmp(name, "expver") == 0) {
             roles->version = axis;
+        } else if (roles->member == NO_AXIS && axis_length(roles, axis) > 1 &&
+                   !is_horizontal(roles, axis) && is_ensemble(contents, name)) {
+            roles->member = axis;
         } else if (is_horizontal(roles, axis) || !is_vertical(contents, name)) {
             axes[count++] = axis;
         } else if (!take_as_level(roles, axis)) {
@@ -179,17 +200,27 @@ static bool find_space(const header *contents, axis_roles *roles)
     return true;
 }
 
+axis_roles plain_axes(const variable *source, int rows, int columns)
+{
+    return (axis_roles){.source = source,
+                        .step = NO_AXIS,
+                        .space = {rows, columns},
+                        .level = NO_AXIS,
+                        .member = NO_AXIS,
+                        .version = NO_AXIS};
+}
+
 seaheat_status find_axes(const header *contents, const variable *source, axis_roles *roles,
                          seaheat_error *error)
 {
-    *roles = (axis_roles){.source = source, .step = NO_AXIS, .level = NO_AXIS, .version = NO_AXIS};
+    *roles = plain_axes(source, NO_AXIS, NO_AXIS);
     TRY(find_time(contents, roles, error));
     roles->latitude = find_place(contents, roles, is_latitude);
     roles->longitude = find_place(contents, roles, is_longitude);
     if (!find_space(contents, roles)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: \"%s\" has more dimensions than time, level and two of space; select one "
-                    "index of the others first",
+                    "%s: \"%s\" has more dimensions than time, member, level and two of space; "
+                    "select one index of the others first",
                     file_path(contents->file), source->name);
     }
     return SEAHEAT_OK;
@@ -207,6 +238,17 @@ void find_unmarked_level(axis_roles *roles)
     }
 }
 
+void take_members_as_levels(axis_roles *roles)
+{
+    const int columns = roles->space[COLUMNS];
+    const bool is_map =
+        roles->space[ROWS] != NO_AXIS || (columns != NO_AXIS && is_horizontal(roles, columns));
+    if (roles->level == NO_AXIS && is_map) {
+        roles->level = roles->member;
+        roles->member = NO_AXIS;
+    }
+}
+
 bool match_axes(const axis_roles *main, const variable *other, axis_roles *roles)
 {
     *roles = (axis_roles){
@@ -215,12 +257,13 @@ bool match_axes(const axis_roles *main, const variable *other, axis_roles *roles
         .space = {axis_named(other, axis_name(main, main->space[ROWS])),
                   axis_named(other, axis_name(main, main->space[COLUMNS]))},
         .level = axis_named(other, axis_name(main, main->level)),
+        .member = axis_named(other, axis_name(main, main->member)),
         .version = axis_named(other, axis_name(main, main->version)),
     };
     for (int axis = 0; axis < other->rank; axis++) {
         const bool is_shared = axis == roles->step || axis == roles->space[ROWS] ||
                                axis == roles->space[COLUMNS] || axis == roles->level ||
-                               axis == roles->version;
+                               axis == roles->member || axis == roles->version;
         if (!is_shared && other->shape[axis] != 1) {
             return false;
         }

@@ -11,6 +11,7 @@ typedef struct {
     int step;
     int space[2]; /* ROWS and COLUMNS */
     int level;
+    int member;  /* of an ensemble that has several */
     int version; /* ERA5's expver: slices of which one has the value */
     /* NULL where the file has none. The time is a single one where `step` is NO_AXIS. */
     const variable *time;
@@ -21,8 +22,17 @@ typedef struct {
 seaheat_status find_axes(const header *contents, const variable *source, axis_roles *roles,
                          seaheat_error *error);
 
+/* Of a variable that has no axes but these, either of which may be NO_AXIS. */
+axis_roles plain_axes(const variable *source, int rows, int columns);
+
 /* For a user who asks for a level: of two axes, the one without latitude or longitude is it. */
 void find_unmarked_level(axis_roles *roles);
+
+/* For one who asks for a level of a map that has members but no levels: those stand for them. */
+void take_members_as_levels(axis_roles *roles);
+
+/* The variable along that dimension whose standard name is "realization", or NULL. */
+const variable *realization_along(const header *contents, const char *dimension);
 
 /* The same dimensions in another variable of the file, such as its mask or a coordinate. False if
  * that has a further one, longer than 1. The second also asks for a number in every cell, and takes

@@ -131,11 +131,12 @@ static seaheat_status read_stored(open_file *file, const cell_areas *areas, doub
                                   seaheat_error *error)
 {
     field located;
-    TRY(field_locate(&file->contents, &areas->stored, 0, &file->scratch, &located, error));
+    TRY(field_locate(&file->contents, &areas->stored, first_layer, &file->scratch, &located,
+                     error));
     TRY(read_coding(&file->contents, areas->stored.source, &located.coding, error));
     located.versions = 1;
-    return field_read(file->reader, &located, 0, &areas->window, &decoding_to_doubles, listed, NULL,
-                      error);
+    return field_read(file->reader, &located, 0, 0, &areas->window, &decoding_to_doubles, listed,
+                      NULL, error);
 }
 
 seaheat_status read_areas(open_file *file, arena *memory, cell_areas *areas, seaheat_error *error)

@@ -29,8 +29,9 @@ static seaheat_status refuse_grid(const open_file *opened, const char *flag, con
                 opened->roles.source->name, flag);
 }
 
-seaheat_status locate_companion(open_file *opened, const char *flag, const char *name, size_t level,
-                                arena *memory, field *located, seaheat_error *error)
+seaheat_status locate_companion(open_file *opened, const char *flag, const char *name,
+                                layer_choice layers, arena *memory, field *located,
+                                seaheat_error *error)
 {
     const variable *source = find_variable(&opened->contents, name);
     if (!source || !stored_is_numeric(source->type)) {
@@ -42,7 +43,7 @@ seaheat_status locate_companion(open_file *opened, const char *flag, const char 
         return refuse_grid(opened, flag, name, error);
     }
     TRY(read_coding(&opened->contents, source, &located->coding, error));
-    return field_locate(&opened->contents, &roles, level, memory, located, error);
+    return field_locate(&opened->contents, &roles, layers, memory, located, error);
 }
 
 /* Packing stores 4 as 3.9999. */
@@ -209,8 +210,8 @@ static seaheat_status add_companion(companion_list *list, companion next, arena 
     return SEAHEAT_OK;
 }
 
-static seaheat_status add_flag(open_file *opened, flag_reading *in, size_t level, arena *memory,
-                               companion_list *found, seaheat_error *error)
+static seaheat_status add_flag(open_file *opened, flag_reading *in, layer_choice layers,
+                               arena *memory, companion_list *found, seaheat_error *error)
 {
     TRY(read_failures(in, error));
     if (in->failure_count == 0) {
@@ -221,7 +222,7 @@ static seaheat_status add_flag(open_file *opened, flag_reading *in, size_t level
     if (!match_axes(&opened->roles, in->source, &roles)) {
         return refuse_grid(opened, "--quality", in->source->name, error);
     }
-    TRY(field_locate(&opened->contents, &roles, level, memory, &flag.values, error));
+    TRY(field_locate(&opened->contents, &roles, layers, memory, &flag.values, error));
     /* A flag's fill value, or one beyond its valid range, may well be its "no data". */
     value_coding *coding = &flag.values.coding;
     *coding =
@@ -234,13 +235,14 @@ static seaheat_status add_flag(open_file *opened, flag_reading *in, size_t level
     return add_companion(found, flag, memory, error);
 }
 
-seaheat_status find_companions(open_file *opened, const seaheat_input_options *input, size_t level,
-                               arena *memory, companion_list *found, seaheat_error *error)
+seaheat_status find_companions(open_file *opened, const seaheat_input_options *input,
+                               layer_choice layers, arena *memory, companion_list *found,
+                               seaheat_error *error)
 {
     *found = (companion_list){0};
     if (input->ice_variable) {
         companion ice = {0};
-        TRY(locate_companion(opened, "--ice", input->ice_variable, level, memory, &ice.values,
+        TRY(locate_companion(opened, "--ice", input->ice_variable, layers, memory, &ice.values,
                              error));
         TRY(add_companion(found, ice, memory, error));
     }
@@ -253,7 +255,7 @@ seaheat_status find_companions(open_file *opened, const seaheat_input_options *i
         }
         const variable codes = as_character_codes(next);
         flag_reading in = {opened->path, &codes, codes.type != next->type, .least = least};
-        const seaheat_status status = add_flag(opened, &in, level, memory, found, error);
+        const seaheat_status status = add_flag(opened, &in, layers, memory, found, error);
         if (status == SEAHEAT_ERROR_INPUT) {
             error_append(error, "; pass --quality any to keep every value");
         }

@@ -24,12 +24,14 @@ typedef struct {
 } companion_list;
 
 /* The variable of that name, on the temperature's grid, for the option `flag`. */
-seaheat_status locate_companion(open_file *opened, const char *flag, const char *name, size_t level,
-                                arena *memory, field *located, seaheat_error *error);
+seaheat_status locate_companion(open_file *opened, const char *flag, const char *name,
+                                layer_choice layers, arena *memory, field *located,
+                                seaheat_error *error);
 
 /* The ice first, if any, and then each flag that can fail a value. */
-seaheat_status find_companions(open_file *opened, const seaheat_input_options *input, size_t level,
-                               arena *memory, companion_list *found, seaheat_error *error);
+seaheat_status find_companions(open_file *opened, const seaheat_input_options *input,
+                               layer_choice layers, arena *memory, companion_list *found,
+                               seaheat_error *error);
 
 /* Makes the samples missing whose flags fail them, and returns how many were present. */
 uint64_t drop_flagged(const companion *flag, const double *flags, const sample_encoding *encoding,

@@ -9,6 +9,7 @@
 #include "cf/field.h"
 #include "cf/open_file.h"
 #include "cf/variables.h"
+#include "grid/layers.h"
 
 enum {
     MOST_CORNERS = 64,
@@ -71,13 +72,13 @@ static seaheat_status read_values(open_file *file, const axis_roles *axes, const
                                   arena *memory, const double **values, seaheat_error *error)
 {
     field located;
-    TRY(field_locate(&file->contents, axes, 0, &file->scratch, &located, error));
+    TRY(field_locate(&file->contents, axes, first_layer, &file->scratch, &located, error));
     TRY(read_coordinate_coding(&file->contents, axes->source, &located.coding, error));
     located.versions = 1;
     double *room;
     TRY(ALLOCATE(memory, room, rectangle_cells(area), error));
     *values = room;
-    TRY(field_read(file->reader, &located, 0, area, &decoding_to_doubles, room, NULL, error));
+    TRY(field_read(file->reader, &located, 0, 0, area, &decoding_to_doubles, room, NULL, error));
     const size_t in_radians = is_place_in_radians(file, axes->source) ? rectangle_cells(area) : 0;
     for (size_t i = 0; i < in_radians; i++) {
         room[i] /= RADIANS_PER_DEGREE;
@@ -100,7 +101,7 @@ seaheat_status read_bounds(open_file *file, int which, size_t first, size_t coun
                            const double **bounds, seaheat_error *error)
 {
     const variable *source = find_bounds(file, which);
-    const axis_roles axes = {source, NO_AXIS, {0, 1}, NO_AXIS, NO_AXIS, .time = NULL};
+    const axis_roles axes = plain_axes(source, 0, 1);
     const rectangle area = {{first, 0}, {count, source->shape[1]}};
     return read_values(file, &axes, &area, &file->scratch, bounds, error);
 }
@@ -160,10 +161,93 @@ seaheat_status read_grid(open_file *file, arena *memory, grid *result, seaheat_e
                     file->path, result->shape[ROWS], result->shape[COLUMNS], SEAHEAT_MAX_CELLS,
                     SEAHEAT_MAX_AXIS_LENGTH);
     }
-    for (int which = 0; which < COORDINATE_COUNT; which++) {
+    for (int which = 0; which <= COLUMN_COORDINATE; which++) {
         axis_roles axes;
         if (find_coordinate(file, which, &axes)) {
             TRY(read_coordinate(file, &axes, memory, &result->coordinates[which], error));
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+/* By which a saved result tells that its input had no coordinate. */
+static const char index_name[] = "index, from 0";
+
+static seaheat_status make_index(const char *dimension, size_t length, arena *memory,
+                                 coordinate *result, seaheat_error *error)
+{
+    double *values;
+    TRY(ALLOCATE(memory, values, length, error));
+    for (size_t i = 0; i < length; i++) {
+        values[i] = (double)i;
+    }
+    *result = (coordinate){dimension, .values = values, .is_int32 = true, .long_name = index_name};
+    return SEAHEAT_OK;
+}
+
+static seaheat_status read_layer_axis(open_file *file, int axis, int stored_axis, arena *memory,
+                                      grid *stack, seaheat_error *error)
+{
+    const char *dimension = axis_name(&file->roles, stored_axis);
+    const variable *source = dimension_coordinate(&file->contents, dimension);
+    source = source ? source : realization_along(&file->contents, dimension);
+    coordinate *result = &stack->coordinates[layer_coordinate(axis)];
+    TRY(copy_text(memory, dimension, &stack->dimensions[axis], error));
+    if (source && source->type != STORED_OTHER) {
+        const axis_roles axes = plain_axes(source, NO_AXIS, 0);
+        TRY(read_coordinate(file, &axes, memory, result, error));
+        TRY(copy_text(memory, attribute_text(source, "positive"), &result->positive, error));
+    }
+    if (!result->name) {
+        TRY(make_index(stack->dimensions[axis], dimension_length(stack, axis), memory, result,
+                       error));
+    }
+    result->is_index = same_name(result->long_name, index_name);
+    result->spans[COLUMNS] = false;
+    result->spans[axis] = true;
+    return SEAHEAT_OK;
+}
+
+seaheat_status read_stack(open_file *file, bool has_levels, arena *memory, grid *stack,
+                          seaheat_error *error)
+{
+    const int members = file->roles.member;
+    const int levels = has_levels ? file->roles.level : NO_AXIS;
+    *stack = (grid){.members = axis_length(&file->roles, members),
+                    .levels = axis_length(&file->roles, levels)};
+    const double layers = (double)stack->members * (double)stack->levels;
+    if (layers < 1 || layers > SEAHEAT_MAX_LAYERS) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: has %zu members of %zu levels, but the limit is 1 to %d in all",
+                    file->path, stack->members, stack->levels, SEAHEAT_MAX_LAYERS);
+    }
+    if (members != NO_AXIS) {
+        TRY(read_layer_axis(file, MEMBERS, members, memory, stack, error));
+    }
+    return levels != NO_AXIS ? read_layer_axis(file, LEVELS, levels, memory, stack, error)
+                             : SEAHEAT_OK;
+}
+
+seaheat_status check_stack(open_file *file, const grid *expected, const char *other_path,
+                           seaheat_error *error)
+{
+    grid own;
+    TRY(read_stack(file, expected->dimensions[LEVELS], &file->scratch, &own, error));
+    for (int axis = MEMBERS; axis <= LEVELS; axis++) {
+        const char *kind = axis == MEMBERS ? "member" : "level";
+        const size_t length = dimension_length(&own, axis);
+        if (length != dimension_length(expected, axis)) {
+            return FAIL(error, SEAHEAT_ERROR_INPUT,
+                        "%s: has another grid: %zu %ss, but %zu in %s; leave it out", file->path,
+                        length, kind, dimension_length(expected, axis), other_path);
+        }
+        for (size_t i = 0; length > 1 && i < length; i++) {
+            if (!same_along(axis, &own, i, expected, i)) {
+                return FAIL(error, SEAHEAT_ERROR_INPUT,
+                            "%s: has another grid: its %s %zu is %s, but %s in %s; leave it out",
+                            file->path, kind, i, layer_name(&own, axis, i).text,
+                            layer_name(expected, axis, i).text, other_path);
+            }
         }
     }
     return SEAHEAT_OK;
@@ -186,13 +270,6 @@ static const variable *scalar_level(const open_file *file)
     return levels.best;
 }
 
-static double in_metres(double level, const char *units)
-{
-    return has_word(units, "cm centimeter centimeters centimetre centimetres") ? level / 100
-           : has_word(units, "km kilometer kilometers kilometre kilometres")   ? level * 1000
-                                                                               : level;
-}
-
 seaheat_status read_level(open_file *file, size_t level, double *value, seaheat_error *error)
 {
     const char *dimension = axis_name(&file->roles, file->roles.level);
@@ -200,12 +277,11 @@ seaheat_status read_level(open_file *file, size_t level, double *value, seaheat_
         dimension ? dimension_variable(&file->contents, dimension) : scalar_level(file);
     *value = NAN;
     if (source && stored_is_numeric(source->type) && level < (dimension ? source->shape[0] : 1)) {
-        const int axis = dimension ? 0 : NO_AXIS;
-        const axis_roles axes = {source, NO_AXIS, {NO_AXIS, axis}, NO_AXIS, NO_AXIS, .time = NULL};
+        const axis_roles axes = plain_axes(source, NO_AXIS, dimension ? 0 : NO_AXIS);
         const double *values;
         TRY(read_values(file, &axes, &(rectangle){{0, level}, {1, 1}}, &file->scratch, &values,
                         error));
-        *value = in_metres(fabs(*values), attribute_text(source, "units"));
+        *value = level_in_metres(*values, attribute_text(source, "units"));
     }
     return SEAHEAT_OK;
 }
@@ -284,7 +360,7 @@ seaheat_status check_grid(open_file *file, const grid *expected, const char *oth
             FAIL(error, SEAHEAT_ERROR_INPUT, "%s: has another grid: %zu x %zu cells, but %zu x %zu",
                  file->path, rows, columns, expected->shape[ROWS], expected->shape[COLUMNS]);
     }
-    for (int which = 0; status == SEAHEAT_OK && which < COORDINATE_COUNT; which++) {
+    for (int which = 0; status == SEAHEAT_OK && which <= COLUMN_COORDINATE; which++) {
         status = check_coordinate(file, expected, which, error);
     }
     if (status == SEAHEAT_ERROR_INPUT) {

@@ -4,13 +4,14 @@
 
 #include "base/numbers.h"
 
-seaheat_status field_locate(const header *contents, const axis_roles *roles, size_t level,
+seaheat_status field_locate(const header *contents, const axis_roles *roles, layer_choice layers,
                             arena *memory, field *located, seaheat_error *error)
 {
     located->shape[ROWS] = axis_length(roles, roles->space[ROWS]);
     located->shape[COLUMNS] = axis_length(roles, roles->space[COLUMNS]);
     located->level_axis = roles->level;
-    located->level = level;
+    located->member_axis = roles->member;
+    located->layers = layers;
     located->version_axis = roles->version;
     located->versions = axis_length(roles, roles->version);
     const array_axes axes = {roles->step, roles->space[ROWS], roles->space[COLUMNS]};
@@ -33,15 +34,16 @@ static rectangle stored_part(const field *source, const rectangle *area)
     return part;
 }
 
-int field_pieces(const field *source, size_t step, size_t version, const rectangle *wanted,
-                 field_piece pieces[4])
+int field_pieces(const field *source, size_t step, size_t layer, size_t version,
+                 const rectangle *wanted, field_piece pieces[4])
 {
     const rectangle part = stored_part(source, wanted);
     const rectangle *area = &part;
     const array_axes *axes = &source->array.axes;
     array_box box = {0};
     start_at(&box, axes->step, step);
-    start_at(&box, source->level_axis, source->level);
+    start_at(&box, source->member_axis, source->layers.member + layer / source->layers.levels);
+    start_at(&box, source->level_axis, source->layers.level + layer % source->layers.levels);
     start_at(&box, source->version_axis, version);
     int count = 0;
     for (size_t row = 0; row < area->count[ROWS]; row += box.rows) {
@@ -60,11 +62,11 @@ int field_pieces(const field *source, size_t step, size_t version, const rectang
 }
 
 static seaheat_status read_version(array_reader *reader, const field *source, size_t step,
-                                   size_t version, const rectangle *area, const decoding *how,
-                                   char *samples, seaheat_error *error)
+                                   size_t layer, size_t version, const rectangle *area,
+                                   const decoding *how, char *samples, seaheat_error *error)
 {
     field_piece pieces[4];
-    const int count = field_pieces(source, step, version, area, pieces);
+    const int count = field_pieces(source, step, layer, version, area, pieces);
     const size_t width = stored_bytes(source->array.type);
     for (int i = 0; i < count; i++) {
         TRY(array_read(reader, &source->array, &pieces[i].box, samples + pieces[i].offset * width,
@@ -92,15 +94,15 @@ static void repeat_over(const rectangle *area, const rectangle *part, char *samp
     }
 }
 
-seaheat_status field_read(array_reader *reader, const field *source, size_t step,
+seaheat_status field_read(array_reader *reader, const field *source, size_t step, size_t layer,
                           const rectangle *area, const decoding *how, void *samples, void *spare,
                           seaheat_error *error)
 {
     const rectangle part = stored_part(source, area);
-    TRY(read_version(reader, source, step, 0, &part, how, samples, error));
+    TRY(read_version(reader, source, step, layer, 0, &part, how, samples, error));
     const size_t width = sample_bytes(how->encoding.type);
     for (size_t version = 1; version < source->versions; version++) {
-        TRY(read_version(reader, source, step, version, &part, how, spare, error));
+        TRY(read_version(reader, source, step, layer, version, &part, how, spare, error));
         for (size_t cell = 0; cell < rectangle_cells(&part); cell++) {
             if (isnan(sample_value(&how->encoding, samples, cell))) {
                 memcpy((char *)samples + cell * width, (char *)spare + cell * width, width);
@@ -111,6 +113,23 @@ seaheat_status field_read(array_reader *reader, const field *source, size_t step
         repeat_over(area, &part, samples, width);
     }
     return SEAHEAT_OK;
+}
+
+size_t field_block_layers(const field *source, const grid *stack)
+{
+    return size_min(array_block_length(&source->array, source->member_axis), member_count(stack)) *
+           size_min(array_block_length(&source->array, source->level_axis), level_count(stack));
+}
+
+static size_t blocks_along(const field *source, int axis, size_t length)
+{
+    return axis == NO_AXIS ? 1 : divide_up(length, array_block_length(&source->array, axis));
+}
+
+size_t field_layer_blocks(const field *source, const grid *stack)
+{
+    return blocks_along(source, source->member_axis, member_count(stack)) *
+           blocks_along(source, source->level_axis, level_count(stack));
 }
 
 storage_shape window_storage(const stored_array *array, const size_t shape[2],

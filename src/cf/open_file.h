@@ -24,6 +24,14 @@ static inline seaheat_status copy_text(arena *memory, const char *text, const ch
 /* The grid and its coordinates, copied to `memory`. */
 seaheat_status read_grid(open_file *file, arena *memory, grid *result, seaheat_error *error);
 
+/* Its members and, if `has_levels`, its levels, each with a coordinate. */
+seaheat_status read_stack(open_file *file, bool has_levels, arena *memory, grid *stack,
+                          seaheat_error *error);
+
+/* Fails unless the file has the members, and any levels, that were read from `other_path`. */
+seaheat_status check_stack(open_file *file, const grid *expected, const char *other_path,
+                           seaheat_error *error);
+
 /* The coordinate of that level without its sign, a length in metres; NaN where there is none. */
 seaheat_status read_level(open_file *file, size_t level, double *value, seaheat_error *error);
 

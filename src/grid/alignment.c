@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "grid/layers.h"
+
 static int aligned_axis(const alignment *order, int axis)
 {
     return order->is_transposed ? 1 - axis : axis;
@@ -13,10 +15,32 @@ rectangle aligned_area(const alignment *order, const grid *first, const rectangl
     for (int axis = ROWS; axis <= COLUMNS; axis++) {
         const size_t from_end = first->shape[axis] - area->first[axis] - area->count[axis];
         const int other = aligned_axis(order, axis);
-        aligned.first[other] = order->is_reversed[axis] ? from_end : area->first[axis];
+        aligned.first[other] =
+            order->first[other] + (order->is_reversed[axis] ? from_end : area->first[axis]);
         aligned.count[other] = area->count[axis];
     }
     return aligned;
+}
+
+static rectangle aligned_cell(const alignment *order, const grid *first, const grid *second,
+                              size_t row, size_t column)
+{
+    rectangle cell = aligned_area(order, first, &(rectangle){{row, column}, {1, 1}});
+    for (int axis = ROWS; axis <= COLUMNS; axis++) {
+        cell.first[axis] %= second->shape[axis];
+    }
+    return cell;
+}
+
+size_t matched_cell(const cell_match *match, const grid *first, const grid *second, size_t cell)
+{
+    if (match->cells) {
+        return match->cells[cell];
+    }
+    const size_t columns = first->shape[COLUMNS];
+    const rectangle there =
+        aligned_cell(&match->order, first, second, cell / columns, cell % columns);
+    return there.first[ROWS] * second->shape[COLUMNS] + there.first[COLUMNS];
 }
 
 cell_walk aligned_walk(const alignment *order, const rectangle *area)
@@ -42,7 +66,7 @@ static short_text coordinate_text(const grid *cells, const coordinate *which, si
 /* Latitude and longitude settle where a cell is. Without them, every coordinate counts. */
 static int telling_coordinates(const grid *cells)
 {
-    return grid_has_places(cells) ? LONGITUDE + 1 : COORDINATE_COUNT;
+    return grid_has_places(cells) ? LONGITUDE + 1 : COLUMN_COORDINATE + 1;
 }
 
 short_text place_text(const grid *cells, size_t cell)
@@ -56,7 +80,69 @@ short_text place_text(const grid *cells, size_t cell)
                                 coordinate_text(cells, next, cell / columns, cell % columns).text);
         }
     }
-    return *place.text ? place : short_print("cell %zu", cell);
+    place = *place.text ? place : short_print("cell %zu", cell);
+    return is_stacked(cells) ? short_print("%s, %s", place.text,
+                                           layer_text(cells, cell / layer_cells(cells)).text)
+                             : place;
+}
+
+const char *cell_name(const grid *cells, size_t cell)
+{
+    const char *const *names = cells->coordinates[COLUMN_COORDINATE].labels;
+    return names && cells->shape[ROWS] == 1 ? names[cell] : NULL;
+}
+
+static bool same_value(int which, double a, double b)
+{
+    const double turns = which == LONGITUDE ? round(fabs(a - b) / 360) : 0;
+    return same_position(a, b) ||
+           (turns > 0 && same_position(fmax(a, b), fmin(a, b) + 360 * turns));
+}
+
+/* Of the two places, it asks only those that vary along a row, or only those that do not. */
+static bool lies_at(const grid *cells, size_t row, size_t column, const double place[2],
+                    bool along_row)
+{
+    bool is_there = true;
+    for (int which = LATITUDE; which <= LONGITUDE && is_there; which++) {
+        is_there = cells->coordinates[which].spans[COLUMNS] != along_row ||
+                   same_value(which, place[which], coordinate_at(cells, which, row, column));
+    }
+    return is_there;
+}
+
+/* The next cell of the second grid, from `start` on, that lies where this one of the first does. */
+static size_t find_place(const grid *first, size_t cell, const grid *second, size_t start)
+{
+    double place[2];
+    for (int which = LATITUDE; which <= LONGITUDE; which++) {
+        place[which] =
+            coordinate_at(first, which, cell / first->shape[COLUMNS], cell % first->shape[COLUMNS]);
+    }
+    const size_t columns = second->shape[COLUMNS];
+    for (size_t row = start / columns, column = start % columns; row < second->shape[ROWS];
+         row++, column = 0) {
+        for (const bool may_be = lies_at(second, row, 0, place, false); may_be && column < columns;
+             column++) {
+            if (lies_at(second, row, column, place, true)) {
+                return row * columns + column;
+            }
+        }
+    }
+    return grid_cells(second);
+}
+
+size_t find_same_cell(const grid *first, size_t cell, const grid *second)
+{
+    if (grid_has_places(first) && grid_has_places(second)) {
+        return find_place(first, cell, second, 0);
+    }
+    size_t other = 0;
+    while (other < grid_cells(second) &&
+           !same_name(cell_name(first, cell), cell_name(second, other))) {
+        other++;
+    }
+    return other;
 }
 
 /* Two grids, and one order in which they might agree. */
@@ -73,10 +159,7 @@ static bool same_coordinate(int which, const coordinate *ours, size_t our_index,
         return ours->labels && theirs->labels &&
                strcmp(ours->labels[our_index], theirs->labels[their_index]) == 0;
     }
-    const double a = ours->values[our_index];
-    const double b = theirs->values[their_index];
-    return same_position(a, b) ||
-           (which == LONGITUDE && same_position(fmax(a, b), fmin(a, b) + 360));
+    return same_value(which, ours->values[our_index], theirs->values[their_index]);
 }
 
 /* Where they disagree, `difference` says how. */
@@ -102,8 +185,7 @@ static bool coordinates_agree(const trial *tried, int which, seaheat_error *diff
     }
     for (size_t row = 0; row < lengths[ROWS]; row++) {
         for (size_t column = 0; column < lengths[COLUMNS]; column++) {
-            const rectangle there =
-                aligned_area(order, tried->first, &(rectangle){{row, column}, {1, 1}});
+            const rectangle there = aligned_cell(order, tried->first, tried->second, row, column);
             const size_t *at = there.first;
             if (!same_coordinate(which, ours, coordinate_index(tried->first, ours, row, column),
                                  theirs,
@@ -159,4 +241,45 @@ seaheat_status align_grids(const grid *first, const char *first_path, const grid
     return FAIL(error, SEAHEAT_ERROR_INPUT,
                 "%s and %s have different grids: %s; regrid one of them", first_path, second_path,
                 difference.message);
+}
+
+/* Tries each order in which that cell of the first grid would be this one of the second. */
+static bool agree_around(trial *tried, size_t ours, size_t theirs)
+{
+    const size_t columns = tried->first->shape[COLUMNS];
+    const size_t *shape = tried->second->shape;
+    const size_t there[2] = {theirs / shape[COLUMNS], theirs % shape[COLUMNS]};
+    for (int way = 0; way < 4; way++) {
+        alignment *order = &tried->order;
+        *order = (alignment){order->is_transposed, .is_reversed = {way % 2, way / 2}};
+        const rectangle unshifted =
+            aligned_cell(order, tried->first, tried->second, ours / columns, ours % columns);
+        for (int axis = ROWS; axis <= COLUMNS; axis++) {
+            order->first[axis] = (there[axis] + shape[axis] - unshifted.first[axis]) % shape[axis];
+        }
+        if (grids_agree(tried, NULL)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool align_part(const grid *first, const grid *second, alignment *order)
+{
+    trial tried = {first, second, {.is_transposed = looks_transposed(first, second)}};
+    bool fits = grid_has_places(first) && grid_has_places(second);
+    for (int axis = ROWS; axis <= COLUMNS; axis++) {
+        fits = fits && first->shape[axis] <= second->shape[aligned_axis(&tried.order, axis)];
+    }
+    /* A corner may be land whose coordinates a model has filled, as it has those of much else. */
+    const size_t middle =
+        first->shape[ROWS] / 2 * first->shape[COLUMNS] + first->shape[COLUMNS] / 2;
+    for (size_t cell = 0;
+         fits && (cell = find_place(first, middle, second, cell)) < grid_cells(second); cell++) {
+        if (agree_around(&tried, middle, cell)) {
+            *order = tried.order;
+            return true;
+        }
+    }
+    return false;
 }

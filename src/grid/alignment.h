@@ -1,13 +1,16 @@
-/* Finding each cell of one grid in another that may store the same places in another order. */
+/* Finding each cell of one grid in another that may store the same places in another order, or
+ * have more. Both grids are of one layer. */
 #ifndef SEAHEAT_GRID_ALIGNMENT_H
 #define SEAHEAT_GRID_ALIGNMENT_H
 
+#include "base/arena.h"
 #include "base/text.h"
 #include "grid/grid.h"
 
 typedef struct {
     bool is_transposed;  /* the second grid's rows are the first's columns */
     bool is_reversed[2]; /* along the first grid's rows, and its columns */
+    size_t first[2];     /* of the second's window that has the cells, which may wrap */
 } alignment;
 
 static inline bool is_reordered(const alignment *order)
@@ -18,6 +21,9 @@ static inline bool is_reordered(const alignment *order)
 /* Fails, naming a difference, unless the coordinates agree in some order. */
 seaheat_status align_grids(const grid *first, const char *first_path, const grid *second,
                            const char *second_path, alignment *order, seaheat_error *error);
+
+/* False unless the places of the first are those of a window of the second, in some order. */
+bool align_part(const grid *first, const grid *second, alignment *order);
 
 /* The second grid's rectangle that has the cells of this one in the first. */
 rectangle aligned_area(const alignment *order, const grid *first, const rectangle *area);
@@ -31,7 +37,25 @@ typedef struct {
 
 cell_walk aligned_walk(const alignment *order, const rectangle *area);
 
-/* The cell's coordinates, such as "lat -42.125, lon 147.375", or else its number. */
+/* Where a job's cells lie in a saved result. */
+typedef struct {
+    alignment order;
+    const size_t *cells;  /* in place of that, the number there of each cell; or NULL */
+    const size_t *layers; /* the number there of each layer */
+} cell_match;
+
+/* The number in the second grid of a cell of the first. */
+size_t matched_cell(const cell_match *match, const grid *first, const grid *second, size_t cell);
+
+/* The cell of the second that has the same place or, without places, the same name. Where there is
+ * none, the number of its cells. */
+size_t find_same_cell(const grid *first, size_t cell, const grid *second);
+
+/* The name of a station, site or region; NULL where cells have none. */
+const char *cell_name(const grid *cells, size_t cell);
+
+/* The cell's coordinates, such as "lat -42.125, lon 147.375", or else its number. This grid may be
+ * stacked. */
 short_text place_text(const grid *cells, size_t cell);
 
 #endif

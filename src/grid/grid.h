@@ -1,4 +1,7 @@
-/* The cells of a job, numbered in C order over rows and columns, and where they lie. */
+/* The cells of a job, numbered in C order over rows and columns, and where they lie.
+ *
+ * A grid with members or levels has a layer for each level of each member. Layers have the same
+ * places, and are stacked along the rows, so that passes need not know of them. */
 #ifndef SEAHEAT_GRID_GRID_H
 #define SEAHEAT_GRID_GRID_H
 
@@ -13,7 +16,10 @@
 
 enum {
     ROWS,
-    COLUMNS
+    COLUMNS,
+    MEMBERS,
+    LEVELS,
+    AXIS_COUNT
 };
 
 typedef struct {
@@ -29,15 +35,17 @@ typedef struct {
 } cell_span;
 
 typedef struct {
-    const char *name; /* NULL where the grid has no such coordinate */
-    bool spans[2];    /* whether it varies along rows, and along columns */
+    const char *name;       /* NULL where the grid has no such coordinate */
+    bool spans[AXIS_COUNT]; /* whether it varies along each */
     const double *values;
     const char *const *labels; /* in place of values, such as the names of stations */
     bool is_float32;
     bool is_int32;
-    const char *units; /* these three may be NULL */
+    bool is_index;     /* made up, for members or levels that have no coordinate */
+    const char *units; /* these four may be NULL */
     const char *standard_name;
     const char *long_name;
+    const char *positive;
 } coordinate;
 
 enum {
@@ -45,15 +53,63 @@ enum {
     LONGITUDE,
     ROW_COORDINATE, /* those of the dimensions, unless they are latitude or longitude */
     COLUMN_COORDINATE,
+    MEMBER_COORDINATE,
+    LEVEL_COORDINATE,
     COORDINATE_COUNT
 };
 
 /* A grid of one dimension has only columns. An absent dimension has no name, and length 1. */
 typedef struct {
-    const char *dimensions[2];
-    size_t shape[2];
+    const char *dimensions[AXIS_COUNT];
+    size_t shape[2]; /* with the rows of all layers */
     coordinate coordinates[COORDINATE_COUNT];
+    size_t members; /* the lengths of those two dimensions, where it has them */
+    size_t levels;
 } grid;
+
+static inline size_t member_count(const grid *cells)
+{
+    return cells->dimensions[MEMBERS] ? cells->members : 1;
+}
+
+static inline size_t level_count(const grid *cells)
+{
+    return cells->dimensions[LEVELS] ? cells->levels : 1;
+}
+
+static inline size_t grid_layers(const grid *cells)
+{
+    return member_count(cells) * level_count(cells);
+}
+
+static inline bool is_stacked(const grid *cells)
+{
+    return cells->dimensions[MEMBERS] || cells->dimensions[LEVELS];
+}
+
+static inline size_t layer_rows(const grid *cells)
+{
+    return is_stacked(cells) ? cells->shape[ROWS] / grid_layers(cells) : cells->shape[ROWS];
+}
+
+static inline size_t layer_cells(const grid *cells)
+{
+    return layer_rows(cells) * cells->shape[COLUMNS];
+}
+
+static inline size_t dimension_length(const grid *cells, int axis)
+{
+    return axis == MEMBERS  ? member_count(cells)
+           : axis == LEVELS ? level_count(cells)
+           : axis == ROWS   ? layer_rows(cells)
+                            : cells->shape[COLUMNS];
+}
+
+/* Of a layer, along MEMBERS or LEVELS. */
+static inline size_t layer_index(const grid *cells, int axis, size_t layer)
+{
+    return axis == MEMBERS ? layer / level_count(cells) : layer % level_count(cells);
+}
 
 static inline size_t grid_cells(const grid *cells)
 {
@@ -96,12 +152,26 @@ static inline size_t span_stretch(const grid *cells, const cell_span *span, size
 
 static inline size_t coordinate_length(const grid *cells, const coordinate *which, int axis)
 {
-    return which->spans[axis] ? cells->shape[axis] : 1;
+    return which->spans[axis] ? dimension_length(cells, axis) : 1;
+}
+
+static inline size_t coordinate_size(const grid *cells, const coordinate *which)
+{
+    size_t size = 1;
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        size *= coordinate_length(cells, which, axis);
+    }
+    return size;
 }
 
 static inline size_t coordinate_index(const grid *cells, const coordinate *which, size_t row,
                                       size_t column)
 {
+    if (which->spans[MEMBERS] || which->spans[LEVELS]) {
+        return layer_index(cells, which->spans[MEMBERS] ? MEMBERS : LEVELS,
+                           row / layer_rows(cells));
+    }
+    row = is_stacked(cells) ? row % layer_rows(cells) : row;
     return (which->spans[ROWS] ? row * coordinate_length(cells, which, COLUMNS) : 0) +
            (which->spans[COLUMNS] ? column : 0);
 }

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/numbers.h"
+#include "grid/layers.h"
 
 /* So that a cell on the region's edge is inside, though float32 has rounded its coordinate. */
 static const double edge_slack = 5e-5;
@@ -133,6 +133,21 @@ seaheat_status drop_cell(selection *self, size_t cell, arena *memory, seaheat_er
     }
     TRY(ALLOCATED(self->dropped, error));
     self->dropped[cell / 8] |= (uint8_t)(1 << cell % 8);
+    return SEAHEAT_OK;
+}
+
+seaheat_status stack_selection(const selection *one, const grid *stack, arena *memory,
+                               selection *result, seaheat_error *error)
+{
+    if (!is_stacked(stack)) {
+        *result = *one;
+        return SEAHEAT_OK;
+    }
+    const size_t count = grid_cells(&one->grid);
+    *result = (selection){.window = one->window, .grid = stack_layers(&one->grid, stack)};
+    for (size_t cell = 0; one->dropped && cell < grid_cells(&result->grid); cell++) {
+        TRY(is_dropped(one, cell % count) ? drop_cell(result, cell, memory, error) : SEAHEAT_OK);
+    }
     return SEAHEAT_OK;
 }
 

@@ -11,7 +11,15 @@ typedef struct {
     size_t count;
     size_t stored_length;
     size_t block; /* 1 where any part can be read at its own cost */
+    /* Of rows that are stacked, and otherwise 0. Every layer starts at `first`. */
+    size_t layer_length;
+    size_t block_layers; /* that one block spans */
 } axis_extent;
+
+static inline size_t length_in_layer(const axis_extent *axis)
+{
+    return axis->layer_length > 0 ? axis->layer_length : axis->count;
+}
 
 /* How a job's days are stored or, where files differ, the way that matters most. */
 typedef struct {
@@ -25,8 +33,11 @@ typedef struct {
     bool is_read_in_bands;
 } storage_shape;
 
+/* From one layer to that many. */
+void stack_storage(storage_shape *storage, size_t layers, size_t block_layers);
+
 /* The stored axis is cut at every multiple of `period`, and each part into lengths of `piece`.
- * Period 0 leaves it whole. */
+ * Period 0 leaves layers whole: all of them together, or `piece` rows of them. */
 typedef struct {
     size_t period;
     size_t piece;

@@ -33,8 +33,7 @@ static void append(inventory_box *box, seaheat_text_list *list, const char *text
 static void find_extent(const grid *cells, int which, double *low, double *high)
 {
     const coordinate *places = &cells->coordinates[which];
-    const size_t count =
-        coordinate_length(cells, places, ROWS) * coordinate_length(cells, places, COLUMNS);
+    const size_t count = coordinate_size(cells, places);
     *low = *high = NAN;
     for (size_t i = 0; places->values && i < count; i++) {
         *low = fmin(*low, places->values[i]);
@@ -55,6 +54,7 @@ static void describe_grid(inventory_box *box, const catalog *files)
     }
     facts->cells = grid_cells(&files->grid);
     facts->levels = files->levels;
+    facts->members = member_count(&files->stack);
     find_extent(&files->grid, LONGITUDE, &facts->west, &facts->east);
     find_extent(&files->grid, LATITUDE, &facts->south, &facts->north);
 }
@@ -133,7 +133,7 @@ static seaheat_status verify_values(inventory_box *box, archive *source, bool ve
     TRY(settle_days(source, &all, error));
     const double width = (double)stored_bytes(source->block_kinds[0]->values.coding.type);
     const double values =
-        (double)source->record.step_count * (double)grid_cells(&source->catalog.grid);
+        (double)source->record.step_count * (double)grid_cells(source->facts.grid);
     if (verify || values * width < (double)GIB) {
         TRY(scan_archive(source, &(scanner){.name = "verifying"}, error));
         box->facts.values_verified = true;

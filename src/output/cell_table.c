@@ -62,10 +62,8 @@ size_t cell_row_bytes(const grid *cells, size_t numbers)
     size_t bytes = (1 + COORDINATE_COUNT + numbers) * number_bytes;
     for (int which = 0; which < COORDINATE_COUNT; which++) {
         const coordinate *next = &cells->coordinates[which];
-        const size_t count =
-            coordinate_length(cells, next, ROWS) * coordinate_length(cells, next, COLUMNS);
         size_t longest = 0;
-        for (size_t i = 0; next->labels && i < count; i++) {
+        for (size_t i = 0; next->labels && i < coordinate_size(cells, next); i++) {
             longest = size_max(longest, strlen(next->labels[i]));
         }
         bytes += 2 * longest; /* quotes are doubled */

@@ -50,6 +50,8 @@ static void print_input(FILE *text, const source_facts *facts)
     const seaheat_input_options *input = facts->input;
     print_text(text, "var", facts->variable);
     print_numbers(text, "level", input->level >= 0, &(double){input->level});
+    print_switch(text, "level all", input->all_levels);
+    print_numbers(text, "member", input->member >= 0, &(double){input->member});
     print_text(text, "mask", input->mask_variable);
     print_numbers(text, "mask value", input->mask_variable != NULL, &input->mask_value);
     print_text(text, "ice", input->ice_variable);

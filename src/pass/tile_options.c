@@ -17,7 +17,13 @@ static int list_cuts(const axis_extent *axis, size_t shortest, cut_option *optio
     int count = 0;
     options[count++].cut = (axis_cut){0};
     shortest = size_max(shortest, axis->count / MAX_PIECES);
-    for (size_t blocks = 1; blocks * axis->block < axis->count; blocks = next_size(blocks)) {
+    const size_t layer = length_in_layer(axis);
+    for (size_t layers = 1; layers * layer < axis->count; layers = next_size(layers)) {
+        if (layers * layer >= shortest) {
+            options[count++].cut = (axis_cut){0, layers * layer};
+        }
+    }
+    for (size_t blocks = 1; blocks * axis->block < layer; blocks = next_size(blocks)) {
         if (blocks * axis->block >= shortest) {
             options[count++].cut = (axis_cut){blocks * axis->block, blocks * axis->block};
         }

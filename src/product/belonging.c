@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "base/words.h"
+#include "grid/layers.h"
 
 /* In metres. The top level of a model lies within it. */
 static const double surface_layer = 10;
@@ -17,7 +18,7 @@ typedef struct {
 /* Such as a buoy's: it was never one cell among others. */
 static bool is_own_series(const side *self)
 {
-    return grid_cells(self->cells) == 1 && !self->is.is_point && !self->is.is_area_mean;
+    return layer_cells(self->cells) == 1 && !self->is.is_point && !self->is.is_area_mean;
 }
 
 static bool says(const side *self, const char *words)
@@ -149,6 +150,75 @@ static seaheat_status check_level(const side *ours, const side *theirs, seaheat_
                 theirs->path, level_text(theirs).text, level_text(ours).text, ours->path);
 }
 
+/* ---- One of several layers ---- */
+
+static side at_level(const side *self, const grid *stack, size_t index)
+{
+    side one = *self;
+    if (level_count(stack) > 1) {
+        one.is.level = level_at(stack, index);
+        one.is.level_index = (int)index;
+    }
+    return one;
+}
+
+/* As same_level, where theirs is one of several, and so no want of knowledge lets it pass. */
+static bool is_level_among(const side *ours, const side *theirs)
+{
+    if (!isnan(ours->is.level) && !isnan(theirs->is.level)) {
+        return same_depth(ours, theirs);
+    }
+    return ours->is.level_index >= 0 ? ours->is.level_index == theirs->is.level_index
+                                     : !lies_below_surface(ours) && !lies_below_surface(theirs);
+}
+
+/* The nearest of those that will do. */
+static seaheat_status find_level(const side *ours, const side *theirs, const grid *stack,
+                                 size_t *found, seaheat_error *error)
+{
+    *found = 0;
+    if (level_count(stack) == 1) {
+        return check_level(ours, theirs, error);
+    }
+    double least = INFINITY;
+    for (size_t i = 0; i < level_count(stack); i++) {
+        const side level = at_level(theirs, stack, i);
+        const double apart = fmax(fabs(level.is.level - ours->is.level), 0); /* 0 for NaN */
+        const bool is_nearer = apart < least || (apart == least && (int)i == ours->is.level_index);
+        if (is_nearer && is_level_among(ours, &level)) {
+            least = apart;
+            *found = i;
+        }
+    }
+    if (isinf(least)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: has %zu levels, but not %s, which this job reads from %s; make the "
+                    "climatology from this input",
+                    theirs->path, level_count(stack), level_text(ours).text, ours->path);
+    }
+    return SEAHEAT_OK;
+}
+
+/* A climatology without members serves all. */
+static seaheat_status find_member(const side *ours, size_t index, const saved_result *saved,
+                                  size_t *found, seaheat_error *error)
+{
+    const short_text name = ours->cells->dimensions[MEMBERS]
+                                ? layer_name(ours->cells, MEMBERS, index)
+                                : ours->is.member;
+    const size_t count = member_count(&saved->stack);
+    for (size_t i = 0; i < count; i++) {
+        *found = (index + i) % count;
+        if (count == 1 || strcmp(layer_name(&saved->stack, MEMBERS, *found).text, name.text) == 0) {
+            return SEAHEAT_OK;
+        }
+    }
+    return FAIL(error, SEAHEAT_ERROR_INPUT,
+                "%s: has %zu members, but %s%s of %s is none of them; make the climatology from "
+                "this input, or of one member with --member",
+                saved->path, count, *name.text ? "the member " : "the data", name.text, ours->path);
+}
+
 /* ---- Ice ----------------------------------------------------------------------------------- */
 
 static double ice_fraction(const side *self)
@@ -183,7 +253,7 @@ static bool same_cells(cell_signature a, cell_signature b)
 }
 
 /* Under cloud or ice no two records need have a day with the same cells. */
-static bool same_area(const cell_origin *a, const cell_origin *b)
+static bool same_area(const mean_origin *a, const mean_origin *b)
 {
     const bool varies = a->fewest < a->most.count || b->fewest < b->most.count;
     const bool overlap = a->fewest <= b->most.count && b->fewest <= a->most.count;
@@ -200,12 +270,12 @@ static bool same_flags(const result_subject *a, const result_subject *b)
            strcmp(a->mask.text, b->mask.text) == 0 && same_position(a->mask_value, b->mask_value);
 }
 
-static seaheat_status refuse_cells(const side *theirs, const char *difference, seaheat_error *error)
+static seaheat_status refuse_cells(const char *path, const char *difference, seaheat_error *error)
 {
     return FAIL(error, SEAHEAT_ERROR_INPUT,
                 "%s: is of other cells: %s; make it from the same grid, with the same --region, "
                 "--mask, --point and --area-mean",
-                theirs->path, difference);
+                path, difference);
 }
 
 static seaheat_status check_area(const side *ours, const side *theirs,
@@ -219,17 +289,11 @@ static seaheat_status check_area(const side *ours, const side *theirs,
         return SEAHEAT_OK;
     }
     if (a->is_area_mean != b->is_area_mean) {
-        return refuse_cells(theirs, b->is_area_mean ? "it is an area mean" : "it is no area mean",
-                            error);
-    }
-    if (b->is_whole && !same_area(&a->origin, &b->origin)) {
-        const short_text difference =
-            short_print("its area mean is of %.0f cells, and this job's of another set of %.0f",
-                        b->origin.most.count, a->origin.most.count);
-        return refuse_cells(theirs, difference.text, error);
+        return refuse_cells(theirs->path,
+                            b->is_area_mean ? "it is an area mean" : "it is no area mean", error);
     }
     if (!b->is_whole && !same_flags(a, b)) {
-        return refuse_cells(theirs, "its area mean had another --region or --mask", error);
+        return refuse_cells(theirs->path, "its area mean had another --region or --mask", error);
     }
     if (!b->is_whole) {
         tell(run, SEAHEAT_NOTE,
@@ -260,9 +324,58 @@ seaheat_status check_belonging(const saved_result *saved, const source_facts *fa
     side theirs = {saved->path, saved->subject, &saved->cells};
     fill_in(&theirs.is, &ours.is);
     TRY(check_quantity(&ours, &theirs, error));
-    TRY(check_level(&ours, &theirs, error));
     TRY(check_ice(&ours, &theirs, error));
     return check_area(&ours, &theirs, run, error);
+}
+
+seaheat_status match_layers(const saved_result *saved, const char *path,
+                            const result_subject *subject, const grid *cells, size_t *layers,
+                            seaheat_error *error)
+{
+    const side ours = {path, *subject, cells};
+    side theirs = {saved->path, saved->subject, &saved->cells};
+    fill_in(&theirs.is, &ours.is);
+    const size_t levels = level_count(cells);
+    if (levels > 1 && level_count(&saved->stack) == 1) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: is of one level, but this job reads %zu from %s; make it with --level all",
+                    saved->path, levels, path);
+    }
+    for (size_t i = 0; i < levels; i++) {
+        const side level = at_level(&ours, cells, i);
+        TRY(find_level(&level, &theirs, &saved->stack, &layers[i], error));
+    }
+    /* From the last, since the first member's layers hold the levels until then. */
+    for (size_t member = member_count(cells), found; member-- > 0;) {
+        TRY(find_member(&ours, member, saved, &found, error));
+        for (size_t i = 0; i < levels; i++) {
+            layers[member * levels + i] = found * level_count(&saved->stack) + layers[i];
+        }
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status check_mean_cells(const saved_result *saved, const source_facts *facts,
+                                const cell_match *match, seaheat_error *error)
+{
+    const cell_origin *theirs = &saved->subject.origin;
+    const size_t regions = grid_cells(facts->layout);
+    for (size_t i = 0; saved->subject.is_whole && i < facts->origin.mean_count; i++) {
+        const size_t other = match->layers[i / regions] * grid_cells(&saved->cells) +
+                             matched_cell(match, facts->layout, &saved->cells, i % regions);
+        const mean_origin *a = &facts->origin.means[i];
+        const mean_origin b = other < theirs->mean_count ? theirs->means[other] : (mean_origin){0};
+        if (!same_area(a, &b)) {
+            const bool is_lone = facts->origin.mean_count == 1;
+            seaheat_error difference;
+            error_set(&difference,
+                      "its area mean%s%s is of %.0f cells, and this job's of another set of %.0f",
+                      is_lone ? "" : " of ", is_lone ? "" : place_text(facts->grid, i).text,
+                      b.most.count, a->most.count);
+            return refuse_cells(saved->path, difference.message, error);
+        }
+    }
+    return SEAHEAT_OK;
 }
 
 bool is_in_doubt(const saved_result *saved, const source_facts *facts)
@@ -287,7 +400,7 @@ static side array_side(const char *path, const source_facts *facts)
 seaheat_status check_array_belonging(const char *name, const seaheat_curves *curves,
                                      const source_facts *facts, seaheat_error *error)
 {
-    const seaheat_input_options input = {.level = -1, .quantity = curves->quantity};
+    const seaheat_input_options input = {.level = -1, .member = -1, .quantity = curves->quantity};
     const quantity_names names = {curves->name, curves->standard_name, curves->long_name, NULL};
     const source_facts made_of = {
         .input = &input,

@@ -120,6 +120,12 @@ seaheat_status check_curve_output(const curve_contents *contents, const day_sour
         return path ? source_protect(source, path, error) : SEAHEAT_OK;
     }
     const grid *cells = contents->source->grid;
+    if (is_stacked(cells)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: the mcc2026 layout has no members or levels; choose one with --member or "
+                    "--level, or pass --layout cf",
+                    contents->source->input->paths[0]);
+    }
     if (!grid_is_rectilinear(cells) || coordinate_axis(cells, LATITUDE) != ROWS) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: the mcc2026 layout needs a grid with one-dimensional latitude and "

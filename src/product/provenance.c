@@ -48,6 +48,31 @@ void record_origin(netcdf_writer *netcdf, const char *title, const char *command
     integer(netcdf, "seaheat_format_version", FORMAT_VERSION);
 }
 
+static void record_means(netcdf_writer *netcdf, const cell_origin *origin)
+{
+    const size_t count = origin->mean_count;
+    if (count == 0) {
+        return;
+    }
+    double *counts = malloc(5 * count * sizeof *counts);
+    if (!counts) {
+        netcdf_note(netcdf, NC_ENOMEM);
+        return;
+    }
+    double *distances = counts + 3 * count;
+    for (size_t i = 0; i < count; i++) {
+        const mean_origin *own = &origin->means[i];
+        counts[3 * i] = own->chosen.count;
+        counts[3 * i + 1] = own->most.count;
+        counts[3 * i + 2] = own->fewest;
+        distances[2 * i] = own->chosen.distance;
+        distances[2 * i + 1] = own->most.distance;
+    }
+    numbers(netcdf, "area_mean_cells", 3 * count, counts);
+    numbers(netcdf, "area_mean_distances", 2 * count, distances);
+    free(counts);
+}
+
 /* What recall_subject needs beside the flags. */
 static void record_subject(netcdf_writer *netcdf, const source_facts *source)
 {
@@ -60,11 +85,9 @@ static void record_subject(netcdf_writer *netcdf, const source_facts *source)
          : own.quantity == QUANTITY_OTHER ? "other"
                                           : "unstated");
     numbers(netcdf, "level_coordinate", !isnan(own.level), &own.level);
+    text(netcdf, "member_coordinate", source->member);
     numbers(netcdf, "cell_diagonal", own.is_point, &cells->diagonal);
-    numbers(netcdf, "area_mean_cells", own.is_area_mean ? 3 : 0,
-            (double[]){cells->chosen.count, cells->most.count, cells->fewest});
-    numbers(netcdf, "area_mean_distances", own.is_area_mean ? 2 : 0,
-            (double[]){cells->chosen.distance, cells->most.distance});
+    record_means(netcdf, cells);
 }
 
 void record_input(netcdf_writer *netcdf, const source_facts *source)
@@ -77,6 +100,10 @@ void record_input(netcdf_writer *netcdf, const source_facts *source)
     lines(netcdf, "skipped_files", &source->skipped_files);
     if (input->level >= 0) {
         integer(netcdf, "level", input->level);
+    }
+    text(netcdf, "all_levels", input->all_levels ? "true" : NULL);
+    if (input->member >= 0) {
+        integer(netcdf, "member", input->member);
     }
     text(netcdf, "mask_variable", input->mask_variable);
     numbers(netcdf, "mask_value", input->mask_variable && !isnan(input->mask_value),

@@ -28,10 +28,34 @@ seaheat_status read_saved_header(saved_result *saved, input_file *source, open_f
     file->path = file_path(source);
     TRY(header_read(source, READ_DIRECTLY, &file->scratch, &file->contents, error));
     TRY(identify_result(&file->contents, &file->scratch, identity, error));
-    if (!saved->fields) { /* the first file speaks for all */
-        recall_subject(&identity->globals, &saved->subject);
-    }
-    return SEAHEAT_OK;
+    /* The first file speaks for all. */
+    return saved->fields
+               ? SEAHEAT_OK
+               : recall_subject(&identity->globals, &saved->memory, &saved->subject, error);
+}
+
+seaheat_status read_saved_grid(saved_result *saved, open_file *file, seaheat_error *error)
+{
+    const bool has_levels = axis_length(&file->roles, file->roles.level) > 1;
+    TRY(read_stack(file, has_levels, &saved->memory, &saved->stack, error));
+    return read_grid(file, &saved->memory, &saved->cells, error);
+}
+
+bool covers_saved_grid(const saved_result *saved, const axis_roles *roles)
+{
+    return axis_length(roles, roles->space[ROWS]) == saved->cells.shape[ROWS] &&
+           axis_length(roles, roles->space[COLUMNS]) == saved->cells.shape[COLUMNS] &&
+           axis_length(roles, roles->member) == member_count(&saved->stack) &&
+           axis_length(roles, roles->level) == level_count(&saved->stack) &&
+           axis_length(roles, roles->version) == 1;
+}
+
+seaheat_status locate_saved(saved_result *saved, const open_file *file, const axis_roles *roles,
+                            field *located, seaheat_error *error)
+{
+    const layer_choice all = {.levels = level_count(&saved->stack)};
+    TRY(field_locate(&file->contents, roles, all, &saved->memory, located, error));
+    return read_coding(&file->contents, roles->source, &located->coding, error);
 }
 
 /* Climatologies of other programs say nothing of themselves. */
@@ -201,17 +225,17 @@ size_t saved_cache_bytes(const field *stored, bool is_transposed)
 }
 
 static seaheat_status read_stored(const saved_result *saved, array_reader *reader, size_t which,
-                                  size_t step, const rectangle *area, double *values,
+                                  size_t step, size_t layer, const rectangle *area, double *values,
                                   seaheat_error *error)
 {
     return field_read(reader, saved_field(saved, which, step),
-                      saved->layout == SEAHEAT_LAYOUT_CF ? step : 0, area, &decoding_to_doubles,
-                      values, NULL, error);
+                      saved->layout == SEAHEAT_LAYOUT_CF ? step : 0, layer, area,
+                      &decoding_to_doubles, values, NULL, error);
 }
 
 /* Release 0.1.0 took land that is stored as 0 for sea. No water has a mean of exactly 0 both in
  * February and in August. */
-static seaheat_status drop_land(const saved_result *saved, array_reader *reader,
+static seaheat_status drop_land(const saved_result *saved, array_reader *reader, size_t layer,
                                 const rectangle *area, double *values, seaheat_error *error)
 {
     const size_t february = 45;
@@ -219,9 +243,9 @@ static seaheat_status drop_land(const saved_result *saved, array_reader *reader,
     const size_t count = rectangle_cells(area);
     double *means = malloc(2 * count * sizeof *means);
     TRY(ALLOCATED(means, error));
-    seaheat_status status = read_stored(saved, reader, 0, february, area, means, error);
+    seaheat_status status = read_stored(saved, reader, 0, february, layer, area, means, error);
     if (status == SEAHEAT_OK) {
-        status = read_stored(saved, reader, 0, august, area, means + count, error);
+        status = read_stored(saved, reader, 0, august, layer, area, means + count, error);
     }
     for (size_t i = 0; status == SEAHEAT_OK && i < count; i++) {
         values[i] = values[i] == 0 && means[i] == 0 && means[count + i] == 0 ? NAN : values[i];
@@ -231,23 +255,24 @@ static seaheat_status drop_land(const saved_result *saved, array_reader *reader,
 }
 
 seaheat_status saved_read(const saved_result *saved, array_reader *reader, size_t which,
-                          size_t step, const rectangle *area, double *values, seaheat_error *error)
+                          size_t step, size_t layer, const rectangle *area, double *values,
+                          seaheat_error *error)
 {
     const size_t shortest_year = 360;
     const bool may_hold_land =
         saved->kind == SEAHEAT_RESULT_CLIMATOLOGY && !saved->subject.is_whole &&
         saved->subject.quantity == QUANTITY_WATER && saved->step_count >= shortest_year &&
         saved->variables[which].meaning != MEANING_AMOUNT;
-    TRY(read_stored(saved, reader, which, step, area, values, error));
+    TRY(read_stored(saved, reader, which, step, layer, area, values, error));
     for (size_t i = 0; may_hold_land && i < rectangle_cells(area); i++) {
         if (values[i] == 0) {
-            return drop_land(saved, reader, area, values, error);
+            return drop_land(saved, reader, layer, area, values, error);
         }
     }
     return SEAHEAT_OK;
 }
 
-seaheat_status saved_scan(const saved_result *saved, size_t which, size_t step,
+seaheat_status saved_scan(const saved_result *saved, size_t which, size_t step, size_t layer,
                           const rectangle *window, cell_visitor visit, void *context,
                           seaheat_error *error)
 {
@@ -262,7 +287,7 @@ seaheat_status saved_scan(const saved_result *saved, size_t which, size_t step,
     for (size_t index = 0; status == SEAHEAT_OK && index < tile_count(&tiles); index++) {
         const rectangle tile = tile_at(&tiles, index);
         const rectangle stored = on_stored_grid(&(selection){.window = *window}, &tile);
-        status = saved_read(saved, reader, which, step, &stored, values, error);
+        status = saved_read(saved, reader, which, step, layer, &stored, values, error);
         for (size_t i = 0; status == SEAHEAT_OK && i < rectangle_cells(&tile); i++) {
             visit(context, tile.first[ROWS] + i / tile.count[COLUMNS],
                   tile.first[COLUMNS] + i % tile.count[COLUMNS], values[i]);

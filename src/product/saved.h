@@ -19,7 +19,8 @@ typedef struct {
     bool is_table;          /* a CSV, of which nothing more is known here */
     calendar_kind calendar; /* the mcc2026 layout records none, and counts as standard */
     result_subject subject;
-    grid cells;
+    grid cells;  /* of one layer */
+    grid stack;  /* its members and levels, where it has several */
     date *steps; /* ascending; a climatology's lie in one leap year */
     size_t step_count;
 
@@ -73,16 +74,17 @@ input_file *saved_file(const saved_result *saved, size_t index);
 /* Room for the blocks that lie across some rows, so that the next rows find them decoded. */
 size_t saved_cache_bytes(const field *stored, bool is_transposed);
 
-/* Reads a rectangle of a variable, with NaN where missing. On any thread, each with its own reader.
- */
+/* Reads a rectangle of a variable in one layer, with NaN where missing. On any thread, each with
+ * its own reader. */
 seaheat_status saved_read(const saved_result *saved, array_reader *reader, size_t which,
-                          size_t step, const rectangle *area, double *values, seaheat_error *error);
+                          size_t step, size_t layer, const rectangle *area, double *values,
+                          seaheat_error *error);
 
 /* Takes each value of a window, by its row and column there. */
 typedef void (*cell_visitor)(void *context, size_t row, size_t column, double value);
 
 /* Reads a window of any size in little memory. */
-seaheat_status saved_scan(const saved_result *saved, size_t which, size_t step,
+seaheat_status saved_scan(const saved_result *saved, size_t which, size_t step, size_t layer,
                           const rectangle *window, cell_visitor visit, void *context,
                           seaheat_error *error);
 

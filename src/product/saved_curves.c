@@ -30,14 +30,6 @@ static seaheat_status numeric_variable(const open_file *file, const char *name,
     return SEAHEAT_OK;
 }
 
-static bool spans(const axis_roles *roles, const axis_roles *model, bool has_steps)
-{
-    return axis_length(roles, roles->step) == (has_steps ? axis_length(model, model->step) : 1) &&
-           axis_length(roles, roles->space[ROWS]) == axis_length(model, model->space[ROWS]) &&
-           axis_length(roles, roles->space[COLUMNS]) == axis_length(model, model->space[COLUMNS]) &&
-           axis_length(roles, roles->level) == 1 && axis_length(roles, roles->version) == 1;
-}
-
 /* The file's roles are those of its mean. */
 static seaheat_status locate_fields(saved_result *saved, const open_file *file, field *fields,
                                     seaheat_error *error)
@@ -47,13 +39,14 @@ static seaheat_status locate_fields(saved_result *saved, const open_file *file, 
         TRY(numeric_variable(file, saved->variables[i].name, &source, error));
         axis_roles roles;
         const bool has_steps = saved->variables[i].has_steps;
-        if (!match_axes(&file->roles, source, &roles) || !spans(&roles, &file->roles, has_steps)) {
+        const size_t steps = has_steps ? axis_length(&file->roles, file->roles.step) : 1;
+        if (!match_axes(&file->roles, source, &roles) || !covers_saved_grid(saved, &roles) ||
+            axis_length(&roles, roles.step) != steps) {
             const short_text cause = short_print("\"%s\" has not one value for each %scell",
                                                  source->name, has_steps ? "day and " : "");
             return no_climatology(file->path, cause.text, error);
         }
-        TRY(field_locate(&file->contents, &roles, 0, &saved->memory, &fields[i], error));
-        TRY(read_coding(&file->contents, source, &fields[i].coding, error));
+        TRY(locate_saved(saved, file, &roles, &fields[i], error));
     }
     return SEAHEAT_OK;
 }
@@ -107,7 +100,7 @@ static seaheat_status adopt_file(saved_result *saved, open_file *file, size_t fi
                           error));
         }
     }
-    return read_grid(file, &saved->memory, &saved->cells, error);
+    return read_saved_grid(saved, file, error);
 }
 
 /* ---- The cf layout ------------------------------------------------------------------------- */

@@ -19,7 +19,8 @@ static seaheat_status find_annual_axes(const header *contents, const variable *s
         one_year.shape[axis] = source->shape[axis + 1];
     }
     const seaheat_status status = find_axes(contents, &one_year, roles, error);
-    int *axes[] = {&roles->space[ROWS], &roles->space[COLUMNS], &roles->level, &roles->version};
+    int *axes[] = {&roles->space[ROWS], &roles->space[COLUMNS], &roles->member, &roles->level,
+                   &roles->version};
     for (size_t i = 0; i < COUNT_OF(axes); i++) {
         *axes[i] += *axes[i] != NO_AXIS;
     }
@@ -87,14 +88,10 @@ static seaheat_status open_annual(saved_result *saved, open_file *file, seaheat_
 static bool is_field(const saved_result *saved, const axis_roles *primary, const variable *source,
                      axis_roles *roles)
 {
-    bool fits = stored_is_numeric(source->type) &&
-                (source == primary->source || find_attribute(source, "_FillValue")) &&
-                match_axes(primary, source, roles) && axis_length(roles, roles->version) == 1 &&
-                axis_length(roles, roles->level) == 1;
-    for (int axis = ROWS; fits && axis <= COLUMNS; axis++) {
-        fits = axis_length(roles, roles->space[axis]) == saved->cells.shape[axis];
-    }
-    return fits && (roles->step == NO_AXIS || axis_length(roles, roles->step) == saved->step_count);
+    return stored_is_numeric(source->type) &&
+           (source == primary->source || find_attribute(source, "_FillValue")) &&
+           match_axes(primary, source, roles) && covers_saved_grid(saved, roles) &&
+           (roles->step == NO_AXIS || axis_length(roles, roles->step) == saved->step_count);
 }
 
 static seaheat_status add_field(saved_result *saved, const open_file *file, const axis_roles *roles,
@@ -107,8 +104,7 @@ static seaheat_status add_field(saved_result *saved, const open_file *file, cons
     TRY(copy_text(&saved->memory, source->name, &added->name, error));
     TRY(copy_text(&saved->memory, attribute_text(source, "long_name"), &added->long_name, error));
     TRY(copy_text(&saved->memory, attribute_text(source, "units"), &added->units, error));
-    TRY(read_coding(&file->contents, source, &stored->coding, error));
-    return field_locate(&file->contents, roles, 0, &saved->memory, stored, error);
+    return locate_saved(saved, file, roles, stored, error);
 }
 
 static int by_name(const void *left, const void *right)
@@ -145,7 +141,7 @@ seaheat_status open_detection(saved_result *saved, open_file *file, const result
     TRY(identity->type == RESULT_DAILY || identity->type == RESULT_DAILY_CORAL
             ? open_daily(saved, file, globals, error)
             : open_annual(saved, file, error));
-    TRY(read_grid(file, &saved->memory, &saved->cells, error));
+    TRY(read_saved_grid(saved, file, error));
     return list_fields(saved, file, error);
 }
 
@@ -159,15 +155,13 @@ seaheat_status open_maxima(saved_result *saved, open_file *file, seaheat_error *
     }
     const axis_roles *roles = &file->roles;
     TRY(find_axes(&file->contents, maxima, &file->roles, error));
-    if (axis_length(roles, roles->step) * axis_length(roles, roles->level) *
-            axis_length(roles, roles->version) !=
-        1) {
+    if (axis_length(roles, roles->step) * axis_length(roles, roles->version) != 1) {
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: \"%s\" has several values for each cell",
                     saved->path, maxima->name);
     }
     saved->kind = SEAHEAT_RESULT_ANNUAL;
     saved->step_count = 1;
-    TRY(read_grid(file, &saved->memory, &saved->cells, error));
+    TRY(read_saved_grid(saved, file, error));
     TRY(ALLOCATE(&saved->memory, saved->variables, 1, error));
     TRY(ALLOCATE(&saved->memory, saved->fields, 1, error));
     return add_field(saved, file, roles, error);

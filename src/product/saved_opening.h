@@ -10,6 +10,15 @@
 seaheat_status read_saved_header(saved_result *saved, input_file *source, open_file *file,
                                  result_identity *identity, seaheat_error *error);
 
+/* In saved.c: takes the cells and layers from the file's main variable. */
+seaheat_status read_saved_grid(saved_result *saved, open_file *file, seaheat_error *error);
+
+/* In saved.c: whether a variable of those axes has a value for each cell of each layer. The second
+ * finds those, and their coding. */
+bool covers_saved_grid(const saved_result *saved, const axis_roles *roles);
+seaheat_status locate_saved(saved_result *saved, const open_file *file, const axis_roles *roles,
+                            field *located, seaheat_error *error);
+
 /* In saved_curves.c. The second takes a file whose header has been read. */
 seaheat_status open_curve_folder(saved_result *saved, open_file *file, seaheat_error *error);
 seaheat_status open_curve_file(saved_result *saved, open_file *file, seaheat_error *error);

@@ -8,6 +8,8 @@
 
 typedef struct {
     const saved_result *saved;
+    const size_t *layers;
+    size_t layer_count;
     size_t probes;
 } probing;
 
@@ -24,19 +26,22 @@ static seaheat_status probe_steps(void *context, const selection *cells, sea_sea
     const probing *task = context;
     const saved_result *saved = task->saved;
     for (size_t probe = 0; probe < task->probes; probe++) {
-        TRY(saved_scan(saved, saved->sea_variable, probe * saved->step_count / task->probes,
-                       &cells->window, consider, search, error));
+        for (size_t i = 0; i < task->layer_count; i++) {
+            TRY(saved_scan(saved, saved->sea_variable, probe * saved->step_count / task->probes,
+                           task->layers[i], &cells->window, consider, search, error));
+        }
     }
     return SEAHEAT_OK;
 }
 
-seaheat_status saved_nearest_sea(const saved_result *saved, double longitude, double latitude,
+seaheat_status saved_nearest_sea(const saved_result *saved, const size_t *layers,
+                                 size_t layer_count, double longitude, double latitude,
                                  size_t probes, const seaheat_run_options *run, rectangle *cell,
                                  seaheat_error *error)
 {
     sea_search search = {
         .path = saved->path, .cells = &saved->cells, .longitude = longitude, .latitude = latitude};
-    probing task = {saved, size_min(probes, saved->step_count)};
+    probing task = {saved, layers, layer_count, size_min(probes, saved->step_count)};
     arena memory = {0};
     const seaheat_status status =
         find_nearest_sea(&search, probe_steps, &task, run, &memory, error);
@@ -53,10 +58,11 @@ seaheat_status saved_telling_mean(const saved_result *saved, double *mean, seahe
     const size_t *shape = saved->cells.shape;
     double *values = malloc(shape[COLUMNS] * sizeof *values);
     seaheat_status status = ALLOCATED(reader && values, error);
-    for (size_t i = 0; i < saved->step_count * shape[ROWS] && status == SEAHEAT_OK && isnan(*mean);
-         i++) {
+    const size_t rows = grid_layers(&saved->stack) * shape[ROWS];
+    for (size_t i = 0; i < saved->step_count * rows && status == SEAHEAT_OK && isnan(*mean); i++) {
         const rectangle area = {{(shape[ROWS] / 2 + i) % shape[ROWS], 0}, {1, shape[COLUMNS]}};
-        status = saved_read(saved, reader, 0, i / shape[ROWS], &area, values, error);
+        status =
+            saved_read(saved, reader, 0, i / rows, i % rows / shape[ROWS], &area, values, error);
         *mean = status == SEAHEAT_OK ? telling_value(values, shape[COLUMNS]) : NAN;
     }
     array_reader_destroy(reader);

@@ -8,9 +8,10 @@ enum {
     CURVE_PROBES = 48 /* as detection looks for the cell of a climatology */
 };
 
-/* Its nearest cell with a value at any of so many steps. Fails if that is out of reach. The grid
- * must have places. */
-seaheat_status saved_nearest_sea(const saved_result *saved, double longitude, double latitude,
+/* Its nearest cell with a value in any of those layers, at any of so many steps. Fails if that is
+ * out of reach. The grid must have places. */
+seaheat_status saved_nearest_sea(const saved_result *saved, const size_t *layers,
+                                 size_t layer_count, double longitude, double latitude,
                                  size_t probes, const seaheat_run_options *run, rectangle *cell,
                                  seaheat_error *error);
 

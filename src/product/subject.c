@@ -26,6 +26,7 @@ result_subject subject_of(const source_facts *source)
                                      : QUANTITY_UNSTATED,
         .level_index = input->level,
         .level = source->level,
+        .member = text_or_none(source->member),
         .ice_limit = input->ice_variable ? input->ice_limit : NAN,
         .mask = text_or_none(input->mask_variable),
         .mask_value = input->mask_variable ? input->mask_value : NAN,
@@ -87,20 +88,33 @@ static void recall_cells(const variable *globals, result_subject *self)
 {
     double box[4] = {0};
     double point[2];
-    double counts[3] = {0};
-    double distances[2] = {0};
     self->mask = text_or_none(attribute_text(globals, "mask_variable"));
     self->mask_value = recorded_number(globals, "mask_value", NAN);
     self->has_region = recall_numbers(globals, "region", 4, box);
     self->box = (region){box[0], box[1], box[2], box[3]};
     self->is_point = recall_numbers(globals, "point", 2, point);
     self->is_area_mean = *text_or_none(attribute_text(globals, "area_mean")).text;
-    recall_numbers(globals, "area_mean_cells", 3, counts);
-    recall_numbers(globals, "area_mean_distances", 2, distances);
-    self->origin = (cell_origin){.diagonal = recorded_number(globals, "cell_diagonal", 0),
-                                 .chosen = {counts[0], distances[0]},
-                                 .most = {counts[1], distances[1]},
-                                 .fewest = counts[2]};
+    self->origin = (cell_origin){.diagonal = recorded_number(globals, "cell_diagonal", 0)};
+}
+
+static seaheat_status recall_means(const variable *globals, arena *memory, cell_origin *origin,
+                                   seaheat_error *error)
+{
+    const attribute *counts = find_attribute(globals, "area_mean_cells");
+    const attribute *distances = find_attribute(globals, "area_mean_distances");
+    if (!counts || !distances || 2 * counts->count != 3 * distances->count) {
+        return SEAHEAT_OK;
+    }
+    mean_origin *means;
+    TRY(ALLOCATE(memory, means, counts->count / 3, error));
+    for (size_t i = 0; i < counts->count / 3; i++) {
+        const double *count = counts->numbers + 3 * i;
+        const double *distance = distances->numbers + 2 * i;
+        means[i] = (mean_origin){{count[0], distance[0]}, {count[1], distance[1]}, count[2]};
+    }
+    origin->means = means;
+    origin->mean_count = counts->count / 3;
+    return SEAHEAT_OK;
 }
 
 static void recall_baseline(const variable *globals, result_subject *self)
@@ -117,13 +131,16 @@ static void recall_baseline(const variable *globals, result_subject *self)
     self->last_year = self->has_baseline ? (int)last : 0;
 }
 
-void recall_subject(const variable *globals, result_subject *self)
+seaheat_status recall_subject(const variable *globals, arena *memory, result_subject *self,
+                              seaheat_error *error)
 {
     const double index = recorded_number(globals, "level", -1);
     *self = (result_subject){.level_index = index >= 0 && index <= INT32_MAX ? (int)index : -1,
                              .level = recorded_number(globals, "level_coordinate", NAN),
+                             .member = text_or_none(attribute_text(globals, "member_coordinate")),
                              .ice_limit = recorded_number(globals, "ice_limit", NAN)};
     recall_quantity(globals, self);
     recall_cells(globals, self);
     recall_baseline(globals, self);
+    return recall_means(globals, memory, &self->origin, error);
 }

@@ -17,6 +17,7 @@ typedef struct {
     quantity_kind quantity;
     int level_index; /* -1 without --level */
     double level;
+    short_text member; /* that --member picked */
     double ice_limit;
     short_text mask;
     double mask_value;
@@ -33,7 +34,8 @@ typedef struct {
 } result_subject;
 
 result_subject subject_of(const source_facts *source);
-void recall_subject(const variable *globals, result_subject *self);
+seaheat_status recall_subject(const variable *globals, arena *memory, result_subject *self,
+                              seaheat_error *error);
 
 /* They point into the subject. */
 quantity_names subject_names(const result_subject *self);

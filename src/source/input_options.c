@@ -32,6 +32,9 @@ static const char *find_fault(const seaheat_input_options *input)
     if (input->has_point && (input->has_region || input->area_mean)) {
         return "--point cannot be combined with --region or --area-mean";
     }
+    if (input->all_levels && input->level >= 0) {
+        return "--level takes either an index or all";
+    }
     if (!(input->ice_limit > 0 && input->ice_limit <= 100)) {
         return "the limit of --ice must be above 0, and at most 1 (or 100, for percent)";
     }

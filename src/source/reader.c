@@ -1,15 +1,38 @@
 /* Reading any source: its own days or those that are held, with short gaps filled. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/numbers.h"
+#include "grid/layers.h"
 #include "source/archive/state.h"
 #include "source/filters/gap_filler.h"
 
-void source_hold(day_source *self, const double *series)
+void hold_series(archive *self, const grid *cells, const void *samples)
 {
-    const axis_extent one = {.count = 1, .stored_length = 1, .block = 1};
-    self->held = series;
-    self->facts->storage = (storage_shape){{one, one}, .block_days = 1, .is_in_memory = true};
+    const grid all = stack_layers(cells, &self->catalog.kept);
+    self->layout = *cells;
+    self->selection = select_all(&all);
+    self->base.held = samples;
+    self->facts.storage = window_storage(&(stored_array){0}, all.shape, &self->selection.window);
+    self->facts.storage.is_in_memory = true;
+}
+
+static void read_held(const archive *self, int day, const rectangle *area, char *samples)
+{
+    const grid *cells = self->facts.grid;
+    const int32_t index = day_index(&self->base, day);
+    if (index < 0) {
+        fill_missing(&self->facts.encoding, samples, 0, rectangle_cells(area));
+        return;
+    }
+    const size_t width = sample_bytes(self->facts.encoding.type);
+    const size_t row_bytes = area->count[COLUMNS] * width;
+    for (size_t row = 0; row < area->count[ROWS]; row++) {
+        const size_t first = (size_t)index * grid_cells(cells) +
+                             (area->first[ROWS] + row) * cells->shape[COLUMNS] +
+                             area->first[COLUMNS];
+        memcpy(samples + row * row_bytes, (const char *)self->base.held + first * width, row_bytes);
+    }
 }
 
 /* A band of the cells that are lined up may lie in several rows of their window. */
@@ -33,8 +56,7 @@ static seaheat_status read_unfilled(void *context, int day, const rectangle *are
 {
     source_reader *reader = context;
     if (!reader->arrays) {
-        const int32_t index = day_index(&reader->source->base, day);
-        *(double *)samples = index < 0 ? NAN : reader->source->base.held[index];
+        read_held(reader->source, day, area, samples);
         return SEAHEAT_OK;
     }
     return reader->source->facts.storage.is_read_in_bands &&

@@ -27,16 +27,17 @@ typedef struct {
     const char *units; /* NULL where there are none */
     calendar_kind calendar;
     quantity_names names;
-    bool is_water; /* a water temperature */
-    double level;  /* its coordinate; NaN where there is none */
+    bool is_water;      /* a water temperature */
+    double level;       /* its coordinate; NaN where there is none */
+    const char *member; /* the layer_name of the one that --member picks; otherwise NULL */
     /* Once surveyed. */
     int first_day;
     int last_day;
     /* Once prepared. */
     temperature_scale scale; /* that of the units or, for water without any, of its values */
-    const grid *grid;
-    const grid *layout; /* the same with its places, even where an array's cells are a line */
-    const region_set *regions; /* of its cells; NULL without --regions, and for their means */
+    const grid *grid;        /* with all layers */
+    const grid *layout;      /* one layer with its places, even where an array's cells are a line */
+    const region_set *regions; /* of that; NULL without --regions, and for their means */
     cell_origin origin;
     sample_encoding encoding;
     storage_shape storage;
@@ -67,8 +68,8 @@ typedef struct {
     const int *days;  /* facts->days of them, in order: wanted, and usable */
     day_range judged; /* for each of these days, `indexes` has its day_index */
     const int32_t *indexes;
-    const double *held; /* where set, the one value of each of `days` */
-    int filled_days;    /* --fill-gaps, or fewer where the gaps are shorter */
+    const void *held; /* where set, all samples of each of `days` */
+    int filled_days;  /* --fill-gaps, or fewer where the gaps are shorter */
 } day_source;
 
 /* Takes a caller's options over the defaults, and checks them. */
@@ -90,7 +91,8 @@ bool source_has_day_in(const day_source *source, int first_day, int last_day);
  * narrower than in the survey. */
 seaheat_status source_prepare(day_source *source, const day_filter *wanted, seaheat_error *error);
 
-/* Once prepared, of cells that are not means: the area of each in whole square metres. */
+/* Once prepared, of cells that are not means: the area of each of one layer, in whole square
+ * metres. */
 seaheat_status source_measure_cells(const day_source *source, arena *memory, const double **areas,
                                     seaheat_error *error);
 
@@ -100,9 +102,6 @@ static inline int32_t day_index(const day_source *self, int day)
     const bool is_judged = day >= self->judged.first && day <= self->judged.last;
     return is_judged ? self->indexes[day - self->judged.first] : -1;
 }
-
-/* Has a series with a value for each chosen day stand in for the source's own cells. */
-void source_hold(day_source *self, const double *series);
 
 /* Once all is read: counts the values that were left out, and warns of markers. */
 seaheat_status source_conclude(day_source *source, seaheat_error *error);

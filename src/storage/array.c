@@ -161,6 +161,11 @@ seaheat_status array_locate(const header *contents, const variable *source, arra
                         error);
 }
 
+size_t array_block_length(const stored_array *array, int axis)
+{
+    return array->is_blocked ? length_along(array->layout->block, axis) : 1;
+}
+
 void carry_stored_array(serializer *load, stored_array *array, input_file *file)
 {
     array_layout *layout = carry_array(load, array->layout, 1, sizeof *layout);

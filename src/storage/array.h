@@ -50,6 +50,9 @@ seaheat_status array_locate(const header *contents, const variable *source, arra
  * `file`. It may also be {0}. */
 void carry_stored_array(serializer *load, stored_array *array, input_file *file);
 
+/* Of a block, along any axis or NO_AXIS. 1 unless the array is blocked. */
+size_t array_block_length(const stored_array *array, int axis);
+
 /* Such as "contiguous" or "chunks of 1 x 720 x 1440, shuffle, deflate", and for an array that is
  * not direct, why. NULL when memory runs out. */
 const char *array_describe(const stored_array *array, arena *memory);

@@ -6,6 +6,7 @@
 #include "base/options.h"
 #include "base/threads.h"
 #include "base/units.h"
+#include "grid/layers.h"
 #include "jobs/compare/tally.h"
 #include "product/saved_search.h"
 
@@ -30,7 +31,9 @@ typedef struct {
 
     seaheat_run_options run;
     saved_result sides[SIDES];
+    grid cells; /* of the first side, in all layers */
     alignment order;
+    size_t *layers;    /* of the second side, for each of the first's */
     unit_change units; /* of the second side */
     /* What both sides have: each side's indexes of it. */
     size_t variables[MAX_CURVE_VARIABLES][SIDES];
@@ -105,6 +108,31 @@ static seaheat_status pair_up(compare_job *job, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
+static seaheat_status pair_layers(compare_job *job, seaheat_error *error)
+{
+    const saved_result *sides = job->sides;
+    job->cells = stack_layers(&sides[0].cells, &sides[0].stack);
+    TRY(ALLOCATE(&job->scratch, job->layers, grid_layers(&job->cells), error));
+    for (int axis = MEMBERS; axis <= LEVELS; axis++) {
+        const size_t lengths[SIDES] = {dimension_length(&sides[0].stack, axis),
+                                       dimension_length(&sides[1].stack, axis)};
+        if (lengths[0] != lengths[1]) {
+            return FAIL(error, SEAHEAT_ERROR_INPUT,
+                        "%s and %s have different grids: %zu %s against %zu", sides[0].path,
+                        sides[1].path, lengths[0], axis == MEMBERS ? "members" : "levels",
+                        lengths[1]);
+        }
+    }
+    for (size_t layer = 0; layer < grid_layers(&job->cells); layer++) {
+        if (!find_same_layer(&sides[0].stack, layer, &sides[1].stack, &job->layers[layer])) {
+            return FAIL(error, SEAHEAT_ERROR_INPUT,
+                        "%s and %s have different grids: only the first has %s", sides[0].path,
+                        sides[1].path, layer_text(&job->cells, layer).text);
+        }
+    }
+    return SEAHEAT_OK;
+}
+
 static seaheat_status allocate_buffers(compare_job *job, size_t tasks, seaheat_error *error)
 {
     const size_t band_cells = size_min(BAND_CELLS, grid_cells(&job->sides[0].cells));
@@ -130,24 +158,47 @@ static seaheat_status allocate_buffers(compare_job *job, size_t tasks, seaheat_e
     return SEAHEAT_OK;
 }
 
-static seaheat_status compare_area(const compare_job *job, size_t task, const rectangle *area,
-                                   const side_buffers *buffers, seaheat_error *error)
+static seaheat_status compare_area(const compare_job *job, size_t task, size_t layer,
+                                   const rectangle *area, const side_buffers *buffers,
+                                   seaheat_error *error)
 {
     const size_t *variables = job->variables[task / job->result.days];
     const size_t *days = job->days[task % job->result.days];
     const grid *cells = &job->sides[0].cells;
     const rectangle areas[SIDES] = {*area, aligned_area(&job->order, cells, area)};
+    const size_t layers[SIDES] = {layer, job->layers[layer]};
     const product_variable *own = &job->sides[1].variables[variables[1]];
     for (int side = 0; side < SIDES; side++) {
         TRY(saved_read(&job->sides[side], buffers[side].reader, variables[side],
-                       own->has_steps ? days[side] : 0, &areas[side], buffers[side].values, error));
+                       own->has_steps ? days[side] : 0, layers[side], &areas[side],
+                       buffers[side].values, error));
     }
     if (own->meaning != MEANING_AMOUNT) {
         unit_change how = job->units;
         how.is_difference |= own->meaning == MEANING_SLOPE;
         convert_values(how, buffers[1].values, rectangle_cells(area));
     }
-    tally_add(&job->tallies[task], cells, area, &job->order, buffers[0].values, buffers[1].values);
+    rectangle stacked = *area;
+    stacked.first[ROWS] += layer * cells->shape[ROWS];
+    tally_add(&job->tallies[task], &job->cells, &stacked, &job->order, buffers[0].values,
+              buffers[1].values);
+    return SEAHEAT_OK;
+}
+
+static seaheat_status compare_layer(const compare_job *job, size_t task, size_t layer, int thread,
+                                    seaheat_error *error)
+{
+    const size_t *shape = job->sides[0].cells.shape;
+    const size_t columns = size_min(shape[COLUMNS], BAND_CELLS);
+    const size_t rows = BAND_CELLS / columns;
+    for (size_t row = 0; row < shape[ROWS]; row += rows) {
+        for (size_t column = 0; column < shape[COLUMNS]; column += columns) {
+            const rectangle area = {
+                {row, column},
+                {size_min(rows, shape[ROWS] - row), size_min(columns, shape[COLUMNS] - column)}};
+            TRY(compare_area(job, task, layer, &area, job->buffers[thread], error));
+        }
+    }
     return SEAHEAT_OK;
 }
 
@@ -158,16 +209,8 @@ static seaheat_status compare_field(void *context, size_t task, int thread, seah
     if (task % job->result.days > 0 && !job->sides[0].variables[which].has_steps) {
         return SEAHEAT_OK;
     }
-    const size_t *shape = job->sides[0].cells.shape;
-    const size_t columns = size_min(shape[COLUMNS], BAND_CELLS);
-    const size_t rows = BAND_CELLS / columns;
-    for (size_t row = 0; row < shape[ROWS]; row += rows) {
-        for (size_t column = 0; column < shape[COLUMNS]; column += columns) {
-            const rectangle area = {
-                {row, column},
-                {size_min(rows, shape[ROWS] - row), size_min(columns, shape[COLUMNS] - column)}};
-            TRY(compare_area(job, task, &area, job->buffers[thread], error));
-        }
+    for (size_t layer = 0; layer < grid_layers(&job->cells); layer++) {
+        TRY(compare_layer(job, task, layer, thread, error));
     }
     return SEAHEAT_OK;
 }
@@ -186,7 +229,7 @@ static void sum_up_variable(compare_job *job, size_t index)
     for (int side = 0; side < SIDES; side++) {
         own->names[side] = keep(job, job->sides[side].variables[job->variables[index][side]].name);
     }
-    const grid *cells = &job->sides[0].cells;
+    const grid *cells = &job->cells;
     own->largest_at.place = keep(job, place_text(cells, own->largest_at.cell).text);
     own->first_missing.place = keep(job, place_text(cells, own->first_missing.cell).text);
 }
@@ -242,7 +285,7 @@ static seaheat_text_list unpaired_days(compare_job *job, int side)
 static seaheat_status sum_up(compare_job *job, seaheat_error *error)
 {
     seaheat_comparison *result = &job->result;
-    result->cells = grid_cells(&job->sides[0].cells);
+    result->cells = grid_cells(&job->cells);
     result->is_reordered = is_reordered(&job->order);
     result->variables = job->differences;
     for (size_t i = 0; i < result->variable_count; i++) {
@@ -262,6 +305,7 @@ static seaheat_status run_job(compare_job *job, const char *first, const char *s
     TRY(saved_open_curves(first, &job->sides[0], error));
     TRY(saved_open_curves(second, &job->sides[1], error));
     TRY(align_grids(&job->sides[0].cells, first, &job->sides[1].cells, second, &job->order, error));
+    TRY(pair_layers(job, error));
     TRY(settle_units(job, error));
     TRY(pair_up(job, error));
     const size_t tasks = job->result.variable_count * job->result.days;

@@ -5,15 +5,16 @@
 #include "base/numbers.h"
 #include "base/units.h"
 #include "cf/time_units.h"
+#include "grid/layers.h"
 #include "jobs/excerpt/excerpt.h"
+#include "product/belonging.h"
 #include "product/daily.h"
 #include "product/ice.h"
 #include "product/saved_search.h"
 #include "source/table/table.h"
 
-/* Dates the series with the part of `count` days from `first_day` that lies in --period. */
-static seaheat_status take_period(extraction *job, calendar_kind calendar, int first_day,
-                                  size_t count, size_t *skipped, seaheat_error *error)
+seaheat_status take_period(extraction *job, calendar_kind calendar, int first_day, size_t count,
+                           size_t *skipped, seaheat_error *error)
 {
     const seaheat_excerpt_options *options = &job->options;
     const int last_day = first_day + (int)count - 1;
@@ -99,29 +100,46 @@ seaheat_status extract_table(extraction *job, seaheat_error *error)
 
 /* ---- From netCDF --------------------------------------------------------------------------- */
 
-static seaheat_status find_same_cell(extraction *job, const saved_result *curves, rectangle *cell,
-                                     seaheat_error *error)
+static seaheat_status find_curve_layer(const extraction *job, const saved_result *curves,
+                                       size_t *layer, seaheat_error *error)
 {
+    const saved_result *daily = &job->source;
+    const grid *stack = &daily->stack;
+    result_subject own = daily->subject;
+    if (stack->dimensions[MEMBERS]) {
+        own.member = layer_name(stack, MEMBERS, layer_index(stack, MEMBERS, job->layer));
+    }
+    if (stack->dimensions[LEVELS]) {
+        own.level_index = (int)layer_index(stack, LEVELS, job->layer);
+        own.level = level_at(stack, (size_t)own.level_index);
+    }
+    *layer = 0;
+    return is_stacked(stack) || is_stacked(&curves->stack)
+               ? match_layers(curves, daily->path, &own, &daily->cells, layer, error)
+               : SEAHEAT_OK;
+}
+
+/* `cell` comes as that of the daily file. */
+static seaheat_status find_curve_cell(extraction *job, const saved_result *curves, size_t layer,
+                                      rectangle *cell, seaheat_error *error)
+{
+    const grid *ours = &job->source.cells;
     const grid *cells = &curves->cells;
     const seaheat_series *series = &job->series;
-    const bool is_lone = grid_cells(&job->source.cells) == 1;
+    const bool is_lone = grid_cells(ours) == 1;
     if (grid_cells(cells) == 1 && (is_lone || !grid_has_places(cells))) {
         *cell = whole_grid(cells);
         return SEAHEAT_OK;
     }
-    if (is_lone && grid_has_places(cells) && grid_has_places(&job->source.cells)) {
-        return saved_nearest_sea(curves, series->longitude, series->latitude, CURVE_PROBES,
-                                 &job->run, cell, error);
+    if (is_lone && grid_has_places(cells) && grid_has_places(ours)) {
+        return saved_nearest_sea(curves, &layer, 1, series->longitude, series->latitude,
+                                 CURVE_PROBES, &job->run, cell, error);
     }
-    for (size_t i = 0; grid_has_places(cells) && i < grid_cells(cells); i++) {
-        const size_t row = i / cells->shape[COLUMNS];
-        const size_t column = i % cells->shape[COLUMNS];
-        const double east = coordinate_at(cells, LONGITUDE, row, column) - series->longitude;
-        if (same_position(series->latitude, coordinate_at(cells, LATITUDE, row, column)) &&
-            same_position(360, 360 + remainder(east, 360))) {
-            *cell = (rectangle){{row, column}, {1, 1}};
-            return SEAHEAT_OK;
-        }
+    const size_t same = find_same_cell(
+        ours, cell->first[ROWS] * ours->shape[COLUMNS] + cell->first[COLUMNS], cells);
+    if (same < grid_cells(cells)) {
+        *cell = (rectangle){{same / cells->shape[COLUMNS], same % cells->shape[COLUMNS]}, {1, 1}};
+        return SEAHEAT_OK;
     }
     return FAIL(error, SEAHEAT_ERROR_INPUT,
                 "%s: lacks that cell of %s; pass the climatology that it was made with",
@@ -137,6 +155,7 @@ static double on_day(const saved_result *saved, const double *curve, int month, 
 /* One cell of a climatology, as detection used it. */
 typedef struct {
     saved_result *file;
+    size_t layer;
     rectangle cell;
     unit_change units;
     double sign;
@@ -150,7 +169,8 @@ static seaheat_status repeat_curve(extraction *job, const used_curves *used, siz
     saved_result *curves = used->file;
     const seaheat_series *series = &job->series;
     double *curve;
-    TRY(read_cell(job, curves, which, &used->cell, 0, curves->step_count, &curve, error));
+    TRY(read_cell(job, curves, which, used->layer, &used->cell, 0, curves->step_count, &curve,
+                  error));
     convert_values(used->units, curve, curves->step_count);
     double *values = arena_array(&job->memory, series->count, sizeof *values);
     TRY(ALLOCATED(values, error));
@@ -198,7 +218,8 @@ static seaheat_status recall_use(extraction *job, used_curves *used, seaheat_err
     const saved_result *daily = &job->source;
     const seaheat_excerpt *facts = &job->facts;
     temperature_scale from;
-    TRY(find_same_cell(job, used->file, &used->cell, error));
+    TRY(find_curve_layer(job, used->file, &used->layer, error));
+    TRY(find_curve_cell(job, used->file, used->layer, &used->cell, error));
     TRY(saved_scale(used->file, &from, error));
     const temperature_scale to = *facts->units              ? scale_of(facts->units)
                                  : from == SCALE_FAHRENHEIT ? SCALE_CELSIUS
@@ -220,7 +241,8 @@ static seaheat_status follow_curves(extraction *job, const used_curves *used, si
     double *means;
     double *limits;
     if (slope_variable >= 0) {
-        TRY(read_cell(job, used->file, (size_t)slope_variable, &used->cell, 0, 1, &slope, error));
+        TRY(read_cell(job, used->file, (size_t)slope_variable, used->layer, &used->cell, 0, 1,
+                      &slope, error));
         *slope = convert_difference(*slope, used->units.from, used->units.to);
     }
     TRY(repeat_curve(job, used, 0, &means, error));
@@ -240,14 +262,14 @@ static seaheat_status follow_curves(extraction *job, const used_curves *used, si
     return SEAHEAT_OK;
 }
 
-static seaheat_status add_curves(extraction *job, saved_result *curves, const double *anomalies,
-                                 seaheat_error *error)
+static seaheat_status add_curves(extraction *job, saved_result *curves, rectangle cell,
+                                 const double *anomalies, seaheat_error *error)
 {
     seaheat_series *series = &job->series;
     if (curves->kind != SEAHEAT_RESULT_CLIMATOLOGY) {
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: is not a climatology in netCDF", curves->path);
     }
-    used_curves used = {.file = curves};
+    used_curves used = {.file = curves, .cell = cell};
     TRY(recall_use(job, &used, error));
     for (size_t i = 0; i < curves->variable_count; i++) {
         const product_variable *next = &curves->variables[i];
@@ -266,21 +288,21 @@ static seaheat_status add_curves(extraction *job, saved_result *curves, const do
 }
 
 /* The period's values of one variable, with another as their categories. */
-static seaheat_status read_days(extraction *job, size_t which, const char *classes, double **values,
-                                seaheat_error *error)
+static seaheat_status read_days(extraction *job, size_t which, const char *classes, rectangle *cell,
+                                double **values, seaheat_error *error)
 {
     saved_result *source = &job->source;
     seaheat_series *series = &job->series;
     size_t category;
     size_t skipped;
-    rectangle cell;
     double *categories;
     const int first_day = day_from_date(source->calendar, source->steps[0]);
     TRY(saved_choose(source, classes, &category, error));
     TRY(take_period(job, source->calendar, first_day, source->step_count, &skipped, error));
-    TRY(choose_cell(job, &cell, error));
-    TRY(read_cell(job, source, which, &cell, skipped, series->count, values, error));
-    TRY(read_cell(job, source, category, &cell, skipped, series->count, &categories, error));
+    TRY(choose_cell(job, cell, error));
+    TRY(read_cell(job, source, which, job->layer, cell, skipped, series->count, values, error));
+    TRY(read_cell(job, source, category, job->layer, cell, skipped, series->count, &categories,
+                  error));
     series->values = *values;
     series->categories = categories;
     return SEAHEAT_OK;
@@ -289,9 +311,10 @@ static seaheat_status read_days(extraction *job, size_t which, const char *class
 seaheat_status extract_stress(extraction *job, seaheat_error *error)
 {
     size_t which;
+    rectangle cell;
     double *values;
     TRY(choose_series(job, job->options.variable ? job->options.variable : "dhw", &which, error));
-    return read_days(job, which, "alert", &values, error);
+    return read_days(job, which, "alert", &cell, &values, error);
 }
 
 seaheat_status extract_days(extraction *job, seaheat_error *error)
@@ -299,15 +322,16 @@ seaheat_status extract_days(extraction *job, seaheat_error *error)
     saved_result *source = &job->source;
     seaheat_series *series = &job->series;
     size_t anomaly;
+    rectangle cell;
     double *values;
     TRY(saved_choose(source, series_statistics[SERIES_ANOMALY].name, &anomaly, error));
     TRY(name_series(job, source->variables[anomaly].units, error));
-    TRY(read_days(job, anomaly, series_statistics[SERIES_CATEGORY].name, &values, error));
+    TRY(read_days(job, anomaly, series_statistics[SERIES_CATEGORY].name, &cell, &values, error));
 
     saved_result curves;
     seaheat_status status = saved_open(job->options.climatology, &curves, error);
     if (status == SEAHEAT_OK) {
-        status = add_curves(job, &curves, values, error);
+        status = add_curves(job, &curves, cell, values, error);
     }
     saved_close(&curves);
     TRY(status);

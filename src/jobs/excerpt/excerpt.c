@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/options.h"
+#include "grid/layers.h"
 #include "source/source.h"
 
 void seaheat_excerpt_options_init(seaheat_excerpt_options *options, size_t size)
@@ -45,13 +46,22 @@ static const char *find_misfit(const seaheat_excerpt_options *options, const sav
                                bool is_series)
 {
     const bool is_daily_series = is_series && source->kind == SEAHEAT_RESULT_DAILY;
+    if (options->name && options->has_point) {
+        return "--name and --point each choose a cell; give only one of the two";
+    }
+    if (options->all_levels && (options->has_level || level_count(&source->stack) == 1)) {
+        return "--level all is for a result that has several levels, and takes no index";
+    }
+    if (options->all_levels && !is_series) {
+        return "--level all draws one cell's depths against time; choose it with --point or --name";
+    }
     if (is_series && (options->has_year || options->has_day || options->has_region)) {
         return "gives the series of one cell, but --day, --year and --region are for maps";
     }
     if (options->has_period && !is_daily_series) {
         return "--period is for a series from a --daily file";
     }
-    const bool is_temperature = is_daily_series && !source->is_coral;
+    const bool is_temperature = is_daily_series && !source->is_coral && !options->all_levels;
     if (options->climatology && (!is_temperature || source->is_table)) {
         return "--climatology is for a series from a --daily netCDF file of detect, at a --point";
     }
@@ -73,23 +83,58 @@ static const char *find_misfit(const seaheat_excerpt_options *options, const sav
     return NULL;
 }
 
+static seaheat_status choose_along(const saved_result *source, int axis, bool is_given, int index,
+                                   seaheat_error *error)
+{
+    const char *kind = axis == MEMBERS ? "member" : "level";
+    const size_t length = dimension_length(&source->stack, axis);
+    if (is_given ? index >= 0 && (size_t)index < length : length == 1) {
+        return SEAHEAT_OK;
+    }
+    return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: has %zu %s%s; choose one with --%s, from 0 to %zu",
+                source->path, length, kind, length == 1 ? "" : "s", kind, length - 1);
+}
+
+static seaheat_status choose_layer(extraction *job, seaheat_error *error)
+{
+    const seaheat_excerpt_options *options = &job->options;
+    const saved_result *source = &job->source;
+    const int member = options->has_member ? options->member : 0;
+    const int level = options->has_level ? options->level : 0;
+    TRY(choose_along(source, MEMBERS, options->has_member, member, error));
+    TRY(choose_along(source, LEVELS, options->has_level || options->all_levels, level, error));
+    job->layer = (size_t)member * level_count(&source->stack) + (size_t)level;
+    const short_text text =
+        options->all_levels
+            ? layer_text((grid[]){without_axis(&source->stack, LEVELS)}, (size_t)member)
+            : layer_text(&source->stack, job->layer);
+    return ALLOCATED(job->facts.choice = arena_print(&job->memory, "%s", text.text), error);
+}
+
 static seaheat_status extract(extraction *job, seaheat_error *error)
 {
     saved_result *source = &job->source;
     TRY(saved_open(job->options.path, source, error));
-    const bool is_series = job->options.has_point || grid_cells(&source->cells) == 1;
+    const bool is_series =
+        job->options.has_point || job->options.name || grid_cells(&source->cells) == 1;
     const char *misfit = find_misfit(&job->options, source, is_series);
     if (misfit) {
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: %s", source->path, misfit);
     }
+    TRY(choose_layer(job, error));
     job->facts.kind = source->kind;
     job->facts.is_cold = source->is_cold;
     if (!is_series) {
         job->facts.map = &job->map;
         return extract_map(job, error);
     }
-    job->facts.series = &job->series;
     job->series = (seaheat_series){.percentile = NAN, .longitude = NAN, .latitude = NAN};
+    if (job->options.all_levels) {
+        job->facts.map = &job->map;
+        job->facts.section = &job->section;
+        return extract_section(job, error);
+    }
+    job->facts.series = &job->series;
     switch (source->kind) {
     case SEAHEAT_RESULT_CLIMATOLOGY:
         return extract_curves(job, error);

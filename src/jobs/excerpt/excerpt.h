@@ -8,11 +8,13 @@ typedef struct {
     seaheat_excerpt facts; /* first, so that the caller's pointer leads back here */
     seaheat_map map;
     seaheat_series series;
+    seaheat_section section;
     arena memory;
 
     seaheat_excerpt_options options;
     seaheat_run_options run;
     saved_result source;
+    size_t layer; /* of that; of a section, the first */
 } extraction;
 
 /* In excerpt.c: copies the variable's names and units. */
@@ -24,6 +26,9 @@ seaheat_status convert_excerpt(extraction *job, seaheat_error *error);
 /* In map.c. */
 seaheat_status extract_map(extraction *job, seaheat_error *error);
 
+/* In section.c. */
+seaheat_status extract_section(extraction *job, seaheat_error *error);
+
 /* In series.c. */
 seaheat_status extract_curves(extraction *job, seaheat_error *error);
 seaheat_status extract_years(extraction *job, seaheat_error *error);
@@ -33,13 +38,19 @@ seaheat_status extract_years(extraction *job, seaheat_error *error);
 seaheat_status choose_series(extraction *job, const char *name, size_t *which,
                              seaheat_error *error);
 
-/* In series.c: the sea cell nearest to --point, or the only one. It becomes the series' place. */
+/* In series.c: the sea cell nearest to --point, the one of that --name, or the only one. It becomes
+ * the series' place. */
 seaheat_status choose_cell(extraction *job, rectangle *cell, seaheat_error *error);
 
 /* In series.c: that cell's values at `count` steps from `first`, in the excerpt's memory. */
-seaheat_status read_cell(extraction *job, const saved_result *from, size_t which,
+seaheat_status read_cell(extraction *job, const saved_result *from, size_t which, size_t layer,
                          const rectangle *cell, size_t first, size_t count, double **values,
                          seaheat_error *error);
+
+/* In daily_series.c: dates the series with the part of `count` days from `first_day` that lies in
+ * --period. */
+seaheat_status take_period(extraction *job, calendar_kind calendar, int first_day, size_t count,
+                           size_t *skipped, seaheat_error *error);
 
 /* In daily_series.c. */
 seaheat_status extract_days(extraction *job, seaheat_error *error);

@@ -77,7 +77,7 @@ static seaheat_status read_coverage(extraction *job, size_t shown, size_t step,
     size_t coverage;
     double least;
     TRY(saved_choose_coverage(&job->source, &coverage, &least, error));
-    TRY(saved_scan(&job->source, coverage, step, window, keep_some, thin, error));
+    TRY(saved_scan(&job->source, coverage, step, job->layer, window, keep_some, thin, error));
     if (!job->source.variables[shown].has_steps) {
         return SEAHEAT_OK;
     }
@@ -103,7 +103,7 @@ static seaheat_status read_values(extraction *job, size_t shown, size_t step,
     if (source->kind == SEAHEAT_RESULT_ANNUAL) {
         TRY(read_coverage(job, shown, step, window, thin, error));
     }
-    TRY(saved_scan(source, shown, step, window, keep_some, thin, error));
+    TRY(saved_scan(source, shown, step, job->layer, window, keep_some, thin, error));
     for (size_t i = 0; i < count; i++) {
         if (!isnan(map->values[i])) {
             return SEAHEAT_OK;

@@ -1,6 +1,7 @@
 /* One cell of a result: choosing it, and its climatology or its years. */
 #include "base/slots.h"
 #include "base/threads.h"
+#include "grid/alignment.h"
 #include "jobs/excerpt/excerpt.h"
 #include "product/saved_search.h"
 
@@ -10,13 +11,45 @@ enum {
     PROBED_STEPS = 23
 };
 
+static seaheat_status find_by_place(extraction *job, rectangle *cell, seaheat_error *error)
+{
+    const size_t count = job->options.all_levels ? level_count(&job->source.stack) : 1;
+    size_t *layers;
+    TRY(ALLOCATE(&job->memory, layers, count, error));
+    for (size_t i = 0; i < count; i++) {
+        layers[i] = job->layer + i;
+    }
+    return saved_nearest_sea(&job->source, layers, count, job->options.longitude,
+                             job->options.latitude, PROBED_STEPS, &job->run, cell, error);
+}
+
+static seaheat_status find_by_name(const extraction *job, rectangle *cell, seaheat_error *error)
+{
+    const grid *cells = &job->source.cells;
+    error_set(error, "%s: has no site, region or station \"%s\"", job->source.path,
+              job->options.name);
+    for (size_t i = 0; i < grid_cells(cells) && cell_name(cells, i); i++) {
+        if (same_name(cell_name(cells, i), job->options.name)) {
+            *cell = (rectangle){{0, i}, {1, 1}};
+            return SEAHEAT_OK;
+        }
+        error_append(error, "%s %s", i ? "," : "; pass --name with one of:", cell_name(cells, i));
+    }
+    return SEAHEAT_ERROR_INPUT;
+}
+
 seaheat_status choose_cell(extraction *job, rectangle *cell, seaheat_error *error)
 {
     const grid *cells = &job->source.cells;
     *cell = whole_grid(cells);
-    if (job->options.has_point) {
-        TRY(saved_nearest_sea(&job->source, job->options.longitude, job->options.latitude,
-                              PROBED_STEPS, &job->run, cell, error));
+    TRY(job->options.has_point ? find_by_place(job, cell, error) : SEAHEAT_OK);
+    TRY(job->options.name ? find_by_name(job, cell, error) : SEAHEAT_OK);
+    const char *name = cell_name(cells, cell->first[COLUMNS]);
+    if (name) {
+        const char *layer = job->facts.choice;
+        job->facts.choice = arena_print(&job->memory, "%s %s%s%s", cells->dimensions[COLUMNS], name,
+                                        *layer ? ", " : "", layer);
+        TRY(ALLOCATED(job->facts.choice, error));
     }
     if (grid_has_places(cells)) {
         job->series.longitude =
@@ -27,7 +60,7 @@ seaheat_status choose_cell(extraction *job, rectangle *cell, seaheat_error *erro
     return SEAHEAT_OK;
 }
 
-seaheat_status read_cell(extraction *job, const saved_result *from, size_t which,
+seaheat_status read_cell(extraction *job, const saved_result *from, size_t which, size_t layer,
                          const rectangle *cell, size_t first, size_t count, double **values,
                          seaheat_error *error)
 {
@@ -36,7 +69,7 @@ seaheat_status read_cell(extraction *job, const saved_result *from, size_t which
     array_reader *reader = array_reader_create(0);
     seaheat_status status = ALLOCATED(reader, error);
     for (size_t i = 0; i < count && status == SEAHEAT_OK; i++) {
-        status = saved_read(from, reader, which, first + i, cell, *values + i, error);
+        status = saved_read(from, reader, which, first + i, layer, cell, *values + i, error);
         if (status == SEAHEAT_OK && i % steps_between_reports == 0) {
             status =
                 check_progress(&job->run, "reading the series", (double)i / (double)count, error);
@@ -95,8 +128,9 @@ seaheat_status extract_curves(extraction *job, seaheat_error *error)
     double *thresholds;
     TRY(name_excerpt(job, chosen, error));
     TRY(choose_cell(job, &cell, error));
-    TRY(read_cell(job, source, 0, &cell, 0, source->step_count, &means, error));
-    TRY(read_cell(job, source, threshold, &cell, 0, source->step_count, &thresholds, error));
+    TRY(read_cell(job, source, 0, job->layer, &cell, 0, source->step_count, &means, error));
+    TRY(read_cell(job, source, threshold, job->layer, &cell, 0, source->step_count, &thresholds,
+                  error));
     return spread_over_year(job, means, thresholds, error);
 }
 
@@ -126,9 +160,9 @@ seaheat_status extract_years(extraction *job, seaheat_error *error)
     double *covered;
     TRY(choose_series(job, job->options.variable, &which, error));
     TRY(choose_cell(job, &cell, error));
-    TRY(read_cell(job, source, which, &cell, 0, series->count, &values, error));
+    TRY(read_cell(job, source, which, job->layer, &cell, 0, series->count, &values, error));
     TRY(saved_choose_coverage(source, &coverage, &least, error));
-    TRY(read_cell(job, source, coverage, &cell, 0, series->count, &covered, error));
+    TRY(read_cell(job, source, coverage, job->layer, &cell, 0, series->count, &covered, error));
     seaheat_date *dates = arena_array(&job->memory, series->count, sizeof *dates);
     bool *marks = arena_array(&job->memory, series->count, sizeof *marks);
     TRY(ALLOCATED(dates && marks, error));

@@ -185,13 +185,15 @@ seaheat_status gather_span(chunk_store *self, int which, size_t step, const cell
 {
     const grid *all = &self->set->contents->cells;
     const size_t *shape = self->set->chunk;
+    const size_t rows = layer_rows(all);
     chunk_part part = {.which = which};
     for (size_t done = 0; done < cells->count; done += part.count) {
         const size_t cell = span_cell(all, cells, done);
         const size_t row = cell / all->shape[COLUMNS];
         const size_t column = cell % all->shape[COLUMNS];
-        part.number = self->first_chunks[which] + step * self->per_layer +
-                      row / shape[ROWS] * self->across + column / shape[COLUMNS];
+        const size_t above = row / rows * self->down + row % rows / shape[ROWS];
+        part.number = self->first_chunks[which] + step * self->per_layer + above * self->across +
+                      column / shape[COLUMNS];
         const rectangle area = locate_chunk(self, part.number).area;
         part.whole_count = rectangle_cells(&area);
         part.first = (row - area.first[ROWS]) * shape[COLUMNS] + column - area.first[COLUMNS];

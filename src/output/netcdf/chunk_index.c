@@ -15,7 +15,7 @@
 enum {
     CHILDREN = 64, /* of a full node: HDF5's default, which netCDF-C keeps */
     NODE_HEAD_BYTES = 24,
-    LONGEST_KEY = 8 + 8 * 4
+    LONGEST_KEY = 8 + 8 * (FIELD_AXES + 1)
 };
 
 static const uint64_t no_node = UINT64_MAX;
@@ -54,10 +54,15 @@ static uint8_t *put_key(uint8_t *at, const tree *self, size_t index)
     const bool is_past = index >= self->count;
     const size_t number = self->first + (is_past ? self->count - 1 : index);
     const chunk_site site = locate_chunk(self->store, number);
-    const size_t corner[3] = {site.step + is_past,
-                              site.area.first[ROWS] + is_past * set->chunk[ROWS],
-                              site.area.first[COLUMNS] + is_past * set->chunk[COLUMNS]};
-    size_t kept[3];
+    const grid *cells = &set->contents->cells;
+    const size_t layer = site.area.first[ROWS] / layer_rows(cells);
+    const size_t corner[FIELD_AXES] = {
+        [STEPS] = site.step + is_past,
+        [MEMBERS] = layer_index(cells, MEMBERS, layer) + is_past,
+        [LEVELS] = layer_index(cells, LEVELS, layer) + is_past,
+        [ROWS] = site.area.first[ROWS] % layer_rows(cells) + is_past * set->chunk[ROWS],
+        [COLUMNS] = site.area.first[COLUMNS] + is_past * set->chunk[COLUMNS]};
+    size_t kept[FIELD_AXES];
     const int rank = field_axes(set->contents, self->which, corner, kept);
     at = put(at, is_past ? 0 : self->store->states[number].place.bytes, 4);
     at = put(at, 0, 4);
@@ -91,9 +96,9 @@ static int write_node(const tree *self, const tier *level, size_t node, size_t f
 static int write_tree(const chunk_store *store, size_t file, int which, const uint64_t *addresses)
 {
     file_set *set = store->set;
-    size_t kept[3];
+    size_t kept[FIELD_AXES];
     const size_t key_bytes =
-        8 + 8 * (1 + (size_t)field_axes(set->contents, which, (size_t[3]){0}, kept));
+        8 + 8 * (1 + (size_t)field_axes(set->contents, which, (size_t[FIELD_AXES]){0}, kept));
     const tree self = {store,
                        addresses,
                        which,

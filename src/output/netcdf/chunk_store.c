@@ -35,17 +35,18 @@ bool choose_chunks(const product_table *contents, size_t shape[2])
     const size_t row = size_min(tile, cells->shape[COLUMNS]);
     /* In equal parts, since a last one is stored whole too. */
     shape[COLUMNS] = divide_up(row, size_max(row / wanted, 1));
-    shape[ROWS] = size_min(divide_up(wanted, shape[COLUMNS]), cells->shape[ROWS]);
+    shape[ROWS] = size_min(divide_up(wanted, shape[COLUMNS]), layer_rows(cells));
     return true;
 }
 
 size_t netcdf_sink_bytes(const product_table *contents)
 {
-    const size_t *whole = contents->cells.shape;
+    const grid *cells = &contents->cells;
     size_t shape[2];
     return choose_chunks(contents, shape)
-               ? count_layers(contents) * divide_up(whole[ROWS], shape[ROWS]) *
-                     divide_up(whole[COLUMNS], shape[COLUMNS]) *
+               ? count_layers(contents) * grid_layers(cells) *
+                     divide_up(layer_rows(cells), shape[ROWS]) *
+                     divide_up(cells->shape[COLUMNS], shape[COLUMNS]) *
                      (sizeof(chunk_state) + 2 * sizeof(uint64_t)) /* the latter to join them */
                : 0;
 }
@@ -58,14 +59,17 @@ chunk_site locate_chunk(const chunk_store *self, size_t number)
         site.which++;
     }
     const size_t own = number - self->first_chunks[site.which];
-    const size_t place[2] = {own % self->per_layer / self->across, own % self->across};
+    const size_t row = own % self->per_layer / self->across;
+    const size_t place[2] = {row % self->down, own % self->across};
     site.step = own / self->per_layer;
     site.file = set->contents->frame->step_file ? site.step : 0;
     for (int axis = ROWS; axis <= COLUMNS; axis++) {
         site.area.first[axis] = place[axis] * set->chunk[axis];
         site.area.count[axis] =
-            size_min(set->chunk[axis], set->contents->cells.shape[axis] - site.area.first[axis]);
+            size_min(set->chunk[axis],
+                     dimension_length(&set->contents->cells, axis) - site.area.first[axis]);
     }
+    site.area.first[ROWS] += row / self->down * layer_rows(&set->contents->cells);
     return site;
 }
 
@@ -75,7 +79,8 @@ static void number_chunks(chunk_store *self)
     const size_t *shape = self->set->chunk;
     self->chunk_cells = shape[ROWS] * shape[COLUMNS];
     self->across = divide_up(contents->cells.shape[COLUMNS], shape[COLUMNS]);
-    self->per_layer = self->across * divide_up(contents->cells.shape[ROWS], shape[ROWS]);
+    self->down = divide_up(layer_rows(&contents->cells), shape[ROWS]);
+    self->per_layer = self->across * self->down * grid_layers(&contents->cells);
     uint64_t spilled = 0;
     for (int i = 0; i < contents->variable_count; i++) {
         const bool is_stored = stored_steps(contents, i) > 0;

@@ -34,7 +34,7 @@ typedef struct {
     uint32_t log;
 } chunk_place;
 
-/* Chunks are numbered by variable, step, row and column. */
+/* Chunks are numbered by variable, step, row and column. None spans two of the grid's layers. */
 typedef struct {
     chunk_place place;
     uint32_t cells; /* that this process has written */
@@ -62,6 +62,7 @@ typedef struct chunk_store {
     file_set *set;
     size_t chunk_cells;
     size_t across;    /* chunks in a row of them */
+    size_t down;      /* such rows in one of the grid's layers */
     size_t per_layer; /* and in one step of a variable */
     size_t count;
     size_t first_chunks[MAX_PRODUCT_VARIABLES + 1]; /* of each variable, and the end */

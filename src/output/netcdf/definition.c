@@ -5,8 +5,10 @@ typedef struct {
     const product_table *contents;
     netcdf_writer netcdf;
     const size_t *chunk;
-    size_t dimensions[3]; /* of the steps, the rows and the columns */
+    size_t dimensions[FIELD_AXES];
 } definition;
+
+static const int stored_order[FIELD_AXES] = {STEPS, MEMBERS, LEVELS, ROWS, COLUMNS};
 
 static void describe_variable(netcdf_writer *netcdf, int id, const product_table *contents,
                               const product_variable *own, bool has_steps)
@@ -44,14 +46,18 @@ static void define_coordinate(definition *self, int which)
     const product_table *contents = self->contents;
     int dimensions[2];
     int rank = 0;
-    for (int axis = ROWS; axis <= COLUMNS; axis++) {
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
         if (contents->cells.coordinates[which].spans[axis]) {
-            dimensions[rank++] = (int)self->dimensions[1 + axis];
+            dimensions[rank++] = (int)self->dimensions[axis];
         }
     }
     const product_variable own = coordinate_variable(&contents->cells, which);
     const int id = netcdf_variable(&self->netcdf, own.name, own.type, rank, dimensions);
     describe_variable(&self->netcdf, id, contents, &own, false);
+    if (which == LEVEL_COORDINATE) {
+        netcdf_text(&self->netcdf, id, "axis", "Z");
+        netcdf_text(&self->netcdf, id, "positive", contents->cells.coordinates[which].positive);
+    }
 }
 
 /* Steps that are a dimension of the variables come before the grid. */
@@ -60,12 +66,14 @@ static void define_axes(definition *self)
     const product_table *contents = self->contents;
     const product_frame *frame = contents->frame;
     if (frame->define_steps && !frame->step_file) {
-        self->dimensions[0] = (size_t)frame->define_steps(contents, &self->netcdf);
+        self->dimensions[STEPS] = (size_t)frame->define_steps(contents, &self->netcdf);
     }
-    for (int axis = ROWS; axis <= COLUMNS; axis++) {
+    for (int i = 1; i < FIELD_AXES; i++) {
+        const int axis = stored_order[i];
         if (contents->cells.dimensions[axis]) {
-            self->dimensions[1 + axis] = (size_t)netcdf_dimension(
-                &self->netcdf, contents->cells.dimensions[axis], contents->cells.shape[axis]);
+            self->dimensions[axis] =
+                (size_t)netcdf_dimension(&self->netcdf, contents->cells.dimensions[axis],
+                                         dimension_length(&contents->cells, axis));
         }
     }
     for (int which = 0; which < COORDINATE_COUNT; which++) {
@@ -78,6 +86,15 @@ static void define_axes(definition *self)
     }
 }
 
+static bool names_a_dimension(const grid *cells, const char *name)
+{
+    bool is_one = false;
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        is_one |= same_name(name, cells->dimensions[axis]);
+    }
+    return is_one;
+}
+
 static void name_coordinates(const grid *cells, const char *of_steps, netcdf_writer *netcdf,
                              int variable_id)
 {
@@ -85,8 +102,7 @@ static void name_coordinates(const grid *cells, const char *of_steps, netcdf_wri
     error_set(&list, "%s", of_steps ? of_steps : "");
     for (int which = 0; which < COORDINATE_COUNT; which++) {
         const char *name = cells->coordinates[which].name;
-        if (name && !same_name(name, cells->dimensions[ROWS]) &&
-            !same_name(name, cells->dimensions[COLUMNS])) {
+        if (name && !names_a_dimension(cells, name)) {
             error_append(&list, "%s%s", *list.message ? " " : "", name);
         }
     }
@@ -98,14 +114,13 @@ static bool has_step_axis(const product_table *contents, int which)
     return contents->variables[which].has_steps && !contents->frame->step_file;
 }
 
-int field_axes(const product_table *contents, int which, const size_t all[3], size_t *kept)
+int field_axes(const product_table *contents, int which, const size_t all[FIELD_AXES], size_t *kept)
 {
-    const grid *cells = &contents->cells;
-    const bool exists[3] = {has_step_axis(contents, which), cells->dimensions[ROWS],
-                            cells->dimensions[COLUMNS]};
     int rank = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        if (exists[axis]) {
+    for (int i = 0; i < FIELD_AXES; i++) {
+        const int axis = stored_order[i];
+        if (axis == STEPS ? has_step_axis(contents, which)
+                          : contents->cells.dimensions[axis] != NULL) {
             kept[rank++] = all[axis];
         }
     }
@@ -116,12 +131,16 @@ static void define_field(definition *self, int which)
 {
     const product_table *contents = self->contents;
     const product_variable *own = &contents->variables[which];
-    size_t kept[3] = {0};
+    size_t kept[FIELD_AXES];
     const int rank = field_axes(contents, which, self->dimensions, kept);
-    const int id = netcdf_variable(&self->netcdf, own->name, own->type, rank,
-                                   (int[]){(int)kept[0], (int)kept[1], (int)kept[2]});
+    int dimensions[FIELD_AXES] = {0};
+    for (int axis = 0; axis < rank; axis++) {
+        dimensions[axis] = (int)kept[axis];
+    }
+    const int id = netcdf_variable(&self->netcdf, own->name, own->type, rank, dimensions);
     if (self->chunk[COLUMNS] > 0 && stored_steps(contents, which) > 0) {
-        field_axes(contents, which, (size_t[]){1, self->chunk[ROWS], self->chunk[COLUMNS]}, kept);
+        field_axes(contents, which, (size_t[]){self->chunk[ROWS], self->chunk[COLUMNS], 1, 1, 1},
+                   kept);
         netcdf_chunks(&self->netcdf, id, kept, contents->compress);
     }
     name_coordinates(&contents->cells, own->has_steps ? contents->frame->step_coordinate : NULL,

@@ -8,7 +8,9 @@
 #include "output/sink.h"
 
 enum {
-    STEP_VARIABLE = MAX_PRODUCT_VARIABLES /* the frame's, among the offsets */
+    STEP_VARIABLE = MAX_PRODUCT_VARIABLES, /* the frame's, among the offsets */
+    STEPS = AXIS_COUNT,
+    FIELD_AXES
 };
 
 typedef struct {
@@ -60,7 +62,9 @@ int copy_frame(const file_set *set, size_t index);
 /* In definition.c. */
 seaheat_status define_frame(const file_set *set, seaheat_error *error);
 
-/* There too: the axes that the variable has, of a step, a row and a column. Returns the rank. */
-int field_axes(const product_table *contents, int which, const size_t all[3], size_t *kept);
+/* There too: the axes that the variable has, in their order in the file. `all` has an item for
+ * each of a grid's, and then for STEPS. Returns the rank. */
+int field_axes(const product_table *contents, int which, const size_t all[FIELD_AXES],
+               size_t *kept);
 
 #endif

@@ -125,10 +125,13 @@ static seaheat_status read_frame(file_set *set, seaheat_error *error)
     TRY(netcdf_offsets(set->frame_path, COUNT_OF(names), names, set->offsets,
                        is_chunked ? shape : NULL, error));
     if (is_chunked) {
-        size_t axes[3];
-        const int rank = field_axes(contents, last, (size_t[]){0, 1, 2}, axes);
-        for (int axis = axes[0] == 0; axis < rank; axis++) {
-            set->chunk[axes[axis] - 1] = shape[axis];
+        size_t axes[FIELD_AXES];
+        const int rank =
+            field_axes(contents, last, (size_t[]){ROWS, COLUMNS, MEMBERS, LEVELS, STEPS}, axes);
+        for (int axis = 0; axis < rank; axis++) {
+            if (axes[axis] <= COLUMNS) {
+                set->chunk[axes[axis]] = shape[axis];
+            }
         }
     }
     struct stat facts;

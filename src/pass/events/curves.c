@@ -145,37 +145,68 @@ static seaheat_status check_lone_cell(const saved_result *saved, const source_fa
     return SEAHEAT_OK;
 }
 
-static seaheat_status match_cells(curve_source *self, const source_facts *facts,
-                                  const seaheat_run_options *run, seaheat_error *error)
+/* One series takes the nearest sea cell. */
+static seaheat_status match_series(curve_source *self, const source_facts *facts,
+                                   const seaheat_run_options *run, seaheat_error *error)
 {
     const saved_result *saved = &self->saved;
-    const seaheat_input_options *input = facts->input;
-    const grid *ours = facts->grid;
-    self->cells = ours;
-    self->order = (alignment){0};
-    self->nearest = (rectangle){0};
-    const seaheat_status status =
-        align_grids(ours, input->paths[0], &saved->cells, saved->path, &self->order, error);
-    if (status == SEAHEAT_OK) {
-        return SEAHEAT_OK;
-    }
-    if (grid_cells(ours) > 1 || !grid_has_places(&saved->cells)) {
-        if (input->has_region || input->has_point) {
-            error_append(error, ", or make the climatology with the same --region and --point");
-        }
-        return status;
-    }
+    const grid *ours = facts->layout;
     if (!grid_has_places(ours)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: has no position by which to pick one of the %zu cells of %s; give it a "
                     "lat and a lon, or make the climatology with --point",
-                    input->paths[0], grid_cells(&saved->cells), saved->path);
+                    facts->input->paths[0], grid_cells(&saved->cells), saved->path);
     }
     if (grid_cells(&saved->cells) == 1) {
         return check_lone_cell(saved, facts, run, error);
     }
-    return saved_nearest_sea(saved, place_of(ours, LONGITUDE), place_of(ours, LATITUDE),
-                             CURVE_PROBES, run, &self->nearest, error);
+    rectangle cell;
+    TRY(saved_nearest_sea(saved, self->match.layers, grid_layers(facts->grid),
+                          place_of(ours, LONGITUDE), place_of(ours, LATITUDE), CURVE_PROBES, run,
+                          &cell, error));
+    self->match.order = (alignment){.first = {cell.first[ROWS], cell.first[COLUMNS]}};
+    return SEAHEAT_OK;
+}
+
+static seaheat_status match_places(curve_source *self, const source_facts *facts,
+                                   const seaheat_run_options *run, seaheat_error *error)
+{
+    const saved_result *saved = &self->saved;
+    const seaheat_input_options *input = facts->input;
+    const grid *ours = facts->layout;
+    alignment *order = &self->match.order;
+    const seaheat_status status =
+        align_grids(ours, input->paths[0], &saved->cells, saved->path, order, error);
+    if (status == SEAHEAT_OK) {
+        return SEAHEAT_OK;
+    }
+    if (grid_cells(ours) == 1 && grid_has_places(&saved->cells)) {
+        return match_series(self, facts, run, error);
+    }
+    if (align_part(ours, &saved->cells, order)) {
+        return SEAHEAT_OK;
+    }
+    if (input->has_region || input->has_point) {
+        error_append(
+            error,
+            ", or make the climatology of the whole grid, or with the same --region and --point");
+    }
+    return status;
+}
+
+static seaheat_status match_cells(curve_source *self, const source_facts *facts,
+                                  const seaheat_run_options *run, seaheat_error *error)
+{
+    saved_result *saved = &self->saved;
+    const result_subject ours = subject_of(facts);
+    size_t *layers;
+    TRY(ALLOCATE(&saved->memory, layers, grid_layers(facts->grid), error));
+    TRY(match_layers(saved, facts->input->paths[0], &ours, facts->grid, layers, error));
+    self->cells = facts->grid;
+    self->layout = facts->layout;
+    self->match = (cell_match){.layers = layers};
+    TRY(match_places(self, facts, run, error));
+    return check_mean_cells(saved, facts, &self->match, error);
 }
 
 static seaheat_status match_scale(curve_source *self, const source_facts *facts,
@@ -256,20 +287,36 @@ static void put_in_order(const alignment *order, const rectangle *area, const do
     }
 }
 
+/* Cuts the area down to what lies in one rectangle of one saved layer, and gives those. */
+static layer_part saved_part(const curve_source *self, rectangle *area)
+{
+    const cell_match *match = &self->match;
+    const size_t *shape = self->layout->shape;
+    const size_t layer = match->layers[area->first[ROWS] / shape[ROWS]];
+    area->first[ROWS] %= shape[ROWS];
+    area->count[ROWS] = size_min(area->count[ROWS], shape[ROWS] - area->first[ROWS]);
+    if (!match->cells) {
+        return (layer_part){layer, .stored = aligned_area(&match->order, self->layout, area)};
+    }
+    const size_t cell = match->cells[area->first[ROWS] * shape[COLUMNS] + area->first[COLUMNS]];
+    const size_t columns = self->saved.cells.shape[COLUMNS];
+    area->count[ROWS] = area->count[COLUMNS] = 1;
+    return (layer_part){layer, .stored = {{cell / columns, cell % columns}, {1, 1}}};
+}
+
 /* In its own units. `spare` is needed only where the cells are reordered. */
 static seaheat_status read_in_order(const curve_source *self, array_reader *reader, size_t which,
                                     size_t day, const cell_span *cells, double *values,
                                     double *spare, seaheat_error *error)
 {
+    const alignment *order = &self->match.order;
     for (size_t done = 0; done < cells->count;) {
-        const rectangle area = span_rectangle(cells, done);
-        const rectangle stored = rectangle_cells(&self->nearest) > 0
-                                     ? self->nearest
-                                     : aligned_area(&self->order, self->cells, &area);
-        double *to = is_reordered(&self->order) ? spare : values + done;
-        TRY(saved_read(&self->saved, reader, which, day, &stored, to, error));
-        if (is_reordered(&self->order)) {
-            put_in_order(&self->order, &area, spare, values + done);
+        rectangle area = span_rectangle(cells, done);
+        const layer_part part = saved_part(self, &area);
+        double *to = is_reordered(order) ? spare : values + done;
+        TRY(saved_read(&self->saved, reader, which, day, part.layer, &part.stored, to, error));
+        if (is_reordered(order)) {
+            put_in_order(order, &area, spare, values + done);
         }
         done += rectangle_cells(&area);
     }
@@ -282,7 +329,7 @@ static seaheat_status read_map(const curve_source *self, size_t which, arena *me
 {
     const cell_span all = {whole_grid(self->cells), 0, grid_cells(self->cells)};
     TRY(ALLOCATE(memory, *values, all.count, error));
-    double *spare = malloc(is_reordered(&self->order) ? all.count * sizeof *spare : 1);
+    double *spare = malloc(is_reordered(&self->match.order) ? all.count * sizeof *spare : 1);
     array_reader *reader = array_reader_create(0);
     const seaheat_status status =
         spare && reader ? read_in_order(self, reader, which, 0, &all, *values, spare, error)
@@ -381,7 +428,7 @@ static const field *threshold_field(const curve_source *self)
 
 uint64_t curves_copy_bytes(const curve_source *self)
 {
-    bool is_plain = !is_reordered(&self->order);
+    bool is_plain = !is_reordered(&self->match.order);
     for (size_t day = 0; day < self->saved.step_count; day++) {
         for (int which = 0; which < CURVE_COUNT; which++) {
             const stored_array *array =
@@ -401,7 +448,7 @@ static size_t copied_cells(const curve_source *self)
 
 static size_t copy_cache_bytes(const curve_source *self)
 {
-    return saved_cache_bytes(threshold_field(self), self->order.is_transposed);
+    return saved_cache_bytes(threshold_field(self), self->match.order.is_transposed);
 }
 
 size_t curves_copy_memory(const curve_source *self)

@@ -47,8 +47,8 @@ typedef struct {
     day_source *array;
 
     const grid *cells;
-    alignment order;
-    rectangle nearest; /* the saved cell that serves a lone series; otherwise empty */
+    const grid *layout; /* one layer of those */
+    cell_match match;
     unit_change units;
     bool needs_checking; /* its maker may have let impossible values in */
     saved_slots slots;

@@ -74,7 +74,7 @@ static seaheat_status add_days(fitting *self, day_source *source, arena *memory,
     TRY(make_scan_tiling(&self->facts->storage, memory, &tiles, error));
     const size_t cells = tile_capacity(&tiles);
     const field *stored = saved_field(&self->curves->saved, 0, 0);
-    const size_t cache_bytes = saved_cache_bytes(stored, self->curves->order.is_transposed);
+    const size_t cache_bytes = saved_cache_bytes(stored, self->curves->match.order.is_transposed);
     seaheat_run_options run = *self->run;
     const size_t bytes = 3 * cells * sizeof(double) +
                          array_reader_bytes(&stored->array, cache_bytes) +

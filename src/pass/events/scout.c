@@ -42,8 +42,12 @@ static seaheat_status detect_quietly(expedition *self, detection trial, arena *m
 static bool needs_whole_record(const expedition *self)
 {
     const source_facts *facts = self->search.source;
-    return facts->input->area_mean &&
-           facts->origin.fewest != self->parts.curves->saved.subject.origin.most.count;
+    const cell_origin *theirs = &self->parts.curves->saved.subject.origin;
+    bool differs = facts->input->area_mean && facts->origin.mean_count != theirs->mean_count;
+    for (size_t i = 0; i < facts->origin.mean_count && !differs; i++) {
+        differs = facts->origin.means[i].fewest != theirs->means[i].most.count;
+    }
+    return differs;
 }
 
 /* `has_days` is false where the source has none, and cannot be prepared. */

@@ -155,6 +155,7 @@ static seaheat_status open_input(archive *self, const seaheat_input_options *inp
         .names = files->names,
         .is_water = holds_water(files),
         .level = table ? NAN : files->level_coordinate,
+        .member = files->member,
         .scale = scale_of(files->names.units),
     };
     self->base.bytes_read = table ? table->bytes : 0;

@@ -55,10 +55,13 @@ typedef struct {
     quantity_names names;   /* of the variable */
     quantity_kind quantity; /* as the variable's names have it */
     calendar_kind calendar;
-    grid grid;
+    grid grid; /* of one layer */
     size_t levels;
+    grid stack;         /* all members, and all levels if the job keeps them */
+    grid kept;          /* of those, the job's layers */
+    const char *member; /* the name of the one that is picked, or NULL */
     uint64_t
-        deflated_bytes; /* of its values at all levels, once inflated; 0 unless they are deflated */
+        deflated_bytes; /* of its values in all layers, once inflated; 0 unless they are deflated */
     double level_coordinate; /* of the chosen one; NaN where there is none */
     field mask;
 } catalog;
@@ -108,9 +111,12 @@ static inline bool is_netcdf(const catalog *self)
     return !self->array && !self->main_file->table;
 }
 
-static inline size_t chosen_level(const catalog *self)
+static inline layer_choice chosen_layers(const catalog *self)
 {
-    return self->input->level < 0 ? 0 : (size_t)self->input->level;
+    const seaheat_input_options *input = self->input;
+    return (layer_choice){.member = input->member < 0 ? 0 : (size_t)input->member,
+                          .level = input->level < 0 ? 0 : (size_t)input->level,
+                          .levels = level_count(&self->kept)};
 }
 
 /* In survey.c: finds the temperature's axes, in the order of the catalog's grid once it has one. */

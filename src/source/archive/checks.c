@@ -46,11 +46,12 @@ static seaheat_status check_alike(const archive *self, seaheat_error *error)
 static seaheat_status check_one_level(const archive *self, seaheat_error *error)
 {
     const catalog *files = &self->catalog;
-    if (files->levels == 1 || files->input->level >= 0) {
+    if (files->levels == 1 || files->input->level >= 0 || files->input->all_levels) {
         return SEAHEAT_OK;
     }
     return FAIL(error, SEAHEAT_ERROR_INPUT,
-                "%s: \"%s\" has %zu levels; choose one with --level, from 0 to %zu",
+                "%s: \"%s\" has %zu levels; choose one with --level, from 0 to %zu, or pass "
+                "--level all",
                 files->main_file->found.path, files->names.name, files->levels, files->levels - 1);
 }
 

@@ -6,8 +6,9 @@
 double source_guess_deflated_bytes(const day_source *source)
 {
     const catalog *files = &((const archive *)source)->catalog;
-    return (double)files->deflated_bytes * (double)files->file_count /
-           (double)size_max(files->levels, 1);
+    return (double)files->deflated_bytes * (double)files->file_count *
+           (double)grid_layers(&files->kept) /
+           (double)(size_max(files->levels, 1) * member_count(&files->stack));
 }
 
 /* NULL if the day needs more than that. */
@@ -38,13 +39,15 @@ bool source_list_deflated(const day_source *source, int day, const rectangle *ar
         return false;
     }
     const field *values = &step->file->values;
-    const rectangle stored = on_stored_grid(&self->selection, area);
-    field_piece boxes[4];
-    const int count = field_pieces(values, step->index, 0, &stored, boxes);
     bool is_listed = true;
-    for (int i = 0; i < count && is_listed; i++) {
-        is_listed = array_list_deflated(&values->array, &boxes[i].box, boxes[i].offset,
-                                        area->count[COLUMNS], list);
+    for (layer_part part = {0}; is_listed && next_layer_part(&self->selection, area, &part);) {
+        field_piece boxes[4];
+        const int count = field_pieces(values, step->index, part.layer, 0, &part.stored, boxes);
+        for (int i = 0; i < count && is_listed; i++) {
+            is_listed =
+                array_list_deflated(&values->array, &boxes[i].box, part.offset + boxes[i].offset,
+                                    area->count[COLUMNS], list);
+        }
     }
     return is_listed;
 }

@@ -7,6 +7,7 @@
 
 #include "cf/names.h"
 #include "cf/variables.h"
+#include "grid/layers.h"
 #include "source/archive/catalog.h"
 
 typedef struct {
@@ -144,7 +145,7 @@ static bool flags_sea_as_one(const variable *mask)
 static seaheat_status locate_mask(catalog *self, open_file *opened, seaheat_error *error)
 {
     const char *name = self->input->mask_variable;
-    TRY(locate_companion(opened, "--mask", name, chosen_level(self), &self->memory, &self->mask,
+    TRY(locate_companion(opened, "--mask", name, chosen_layers(self), &self->memory, &self->mask,
                          error));
     const variable *mask = find_variable(&opened->contents, name);
     const bool is_flag = find_attribute(mask, "flag_values") || find_attribute(mask, "flag_masks");
@@ -184,6 +185,45 @@ static seaheat_status keep_names(catalog *self, const variable *source, seaheat_
     return copy_text(&self->memory, names.units, &self->names.units, error);
 }
 
+static seaheat_status check_index(const open_file *opened, const char *kind, int index,
+                                  size_t count, seaheat_error *error)
+{
+    if (index < 0 || (size_t)index < count) {
+        return SEAHEAT_OK;
+    }
+    return FAIL(error, SEAHEAT_ERROR_INPUT,
+                "%s: --%s is %d, but \"%s\" has %zu %s%s, numbered from 0", opened->path, kind,
+                index, opened->roles.source->name, count, kind, count == 1 ? "" : "s");
+}
+
+static seaheat_status choose_layers(catalog *self, open_file *opened, seaheat_error *error)
+{
+    const seaheat_input_options *input = self->input;
+    self->levels = axis_length(&opened->roles, opened->roles.level);
+    TRY(check_index(opened, "level", input->level, self->levels, error));
+    TRY(read_stack(opened, input->all_levels, &self->memory, &self->stack, error));
+    TRY(check_index(opened, "member", input->member, member_count(&self->stack), error));
+    self->kept = self->stack;
+    if (input->member >= 0 && self->stack.dimensions[MEMBERS]) {
+        const short_text name = layer_name(&self->stack, MEMBERS, (size_t)input->member);
+        TRY(copy_text(&self->memory, name.text, &self->member, error));
+        self->kept = without_axis(&self->stack, MEMBERS);
+    }
+    const grid all = stack_layers(&self->grid, &self->kept);
+    if (grid_cells(&all) > SEAHEAT_MAX_CELLS || all.shape[ROWS] > SEAHEAT_MAX_AXIS_LENGTH) {
+        return FAIL(
+            error, SEAHEAT_ERROR_INPUT,
+            "%s: its members and levels have %zu cells in %zu rows, but the limits are %lld "
+            "and %d; choose one with --member or --level",
+            opened->path, grid_cells(&all), all.shape[ROWS], SEAHEAT_MAX_CELLS,
+            SEAHEAT_MAX_AXIS_LENGTH);
+    }
+    self->level_coordinate = NAN;
+    return level_count(&self->kept) > 1
+               ? SEAHEAT_OK
+               : read_level(opened, chosen_layers(self).level, &self->level_coordinate, error);
+}
+
 static seaheat_status adopt(catalog *self, open_file *opened, seaheat_error *error)
 {
     const variable *source;
@@ -195,13 +235,7 @@ static seaheat_status adopt(catalog *self, open_file *opened, seaheat_error *err
     TRY(read_time_steps(opened, &opened->scratch, &times, error));
     self->calendar = times.calendar;
     self->deflated_bytes = deflated_variable_bytes(source);
-    self->levels = axis_length(&opened->roles, opened->roles.level);
-    if (self->input->level >= 0 && (size_t)self->input->level >= self->levels) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: --level is %d, but \"%s\" has %zu level%s, numbered from 0", opened->path,
-                    self->input->level, source->name, self->levels, self->levels == 1 ? "" : "s");
-    }
-    TRY(read_level(opened, chosen_level(self), &self->level_coordinate, error));
+    TRY(choose_layers(self, opened, error));
     TRY(keep_names(self, source, error));
     if (self->input->mask_variable) {
         TRY(locate_mask(self, opened, error));

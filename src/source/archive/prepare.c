@@ -69,15 +69,27 @@ static seaheat_status list_block_kinds(archive *self, const size_t *steps, seahe
 
 static void describe_storage(archive *self)
 {
-    const stored_array *array = &self->block_kinds[0]->values.array;
+    const field *values = &self->block_kinds[0]->values;
+    const stored_array *array = &values->array;
+    const grid *cells = &self->selection.grid;
     storage_shape *storage = &self->facts.storage;
     *storage = window_storage(array, self->catalog.grid.shape, &self->selection.window);
+    stack_storage(storage, grid_layers(cells), field_block_layers(values, cells));
     storage->block_days =
         array->is_blocked ? divide_up(array->block_steps, (size_t)self->record.usual_steps) : 1;
     storage->files_stay_open =
         self->catalog.array || file_pool_holds(self->catalog.pool, self->facts.files);
-    self->facts.grid = self->facts.layout = &self->selection.grid;
+}
+
+seaheat_status set_selection(archive *self, selection cells, seaheat_error *error)
+{
+    TRY(stack_selection(&cells, &self->catalog.kept, &self->memory, &self->selection, error));
+    self->layout = cells.grid;
+    self->facts.grid = &self->selection.grid;
+    self->facts.layout = &self->layout;
     self->cells_in_day = grid_cells(self->facts.grid);
+    describe_storage(self);
+    return SEAHEAT_OK;
 }
 
 static bool needs_doubles(const archive *self, const size_t *steps)
@@ -114,7 +126,7 @@ static seaheat_status settle_files(archive *self, seaheat_error *error)
     self->facts.files = count;
     self->facts.reader = direct == count ? "direct" : direct == 0 ? "library" : "mixed";
     TRY(list_block_kinds(self, steps, error));
-    describe_storage(self);
+    TRY(set_selection(self, select_all(&files->grid), error));
     TRY(heed_first_values(self, error));
     if (files->array) {
         return settle_array(self, needs_doubles(self, steps), error);
@@ -128,7 +140,6 @@ static seaheat_status settle_files(archive *self, seaheat_error *error)
 seaheat_status settle_days(archive *self, const day_filter *wanted, seaheat_error *error)
 {
     TRY(choose_days(self, wanted, error));
-    self->selection = select_all(&self->catalog.grid);
     self->markers.count = 0;
     TRY(ALLOCATE(&self->memory, self->losses, self->record.day_count, error));
     TRY(settle_files(self, error));
@@ -140,9 +151,11 @@ static seaheat_status mask_tile(archive *self, array_reader *reader, const recta
                                 double *values, seaheat_error *error)
 {
     const field *mask = &self->catalog.mask;
-    const rectangle stored = on_stored_grid(&self->selection, tile);
     const size_t cells = rectangle_cells(tile);
-    TRY(field_read(reader, mask, 0, &stored, &decoding_to_doubles, values, values + cells, error));
+    for (layer_part part = {0}; next_layer_part(&self->selection, tile, &part);) {
+        TRY(field_read(reader, mask, 0, part.layer, &part.stored, &decoding_to_doubles,
+                       values + part.offset, values + cells, error));
+    }
     const double sea = self->input.mask_value;
     /* Packing stores 1 as 0.99999. */
     const double slack =
@@ -183,8 +196,7 @@ static seaheat_status drop_masked(archive *self, seaheat_error *error)
 
 seaheat_status use_selection(archive *self, selection cells, seaheat_error *error)
 {
-    self->selection = cells;
-    describe_storage(self);
+    TRY(set_selection(self, cells, error));
     if (self->input.mask_variable) {
         TRY(drop_masked(self, error));
     }

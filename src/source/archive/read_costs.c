@@ -13,20 +13,28 @@ static const field *field_at(const source_file *file, size_t which)
     return which == 0 ? &file->values : &file->companions.items[which - 1].values;
 }
 
-/* Blocks that span days stay in the cache until their last day has been read. */
+/* Blocks that span days or layers stay in the cache until the last of those has been read. */
 static size_t field_cache_bytes(const archive *self, const field *source, const size_t shape[2])
 {
     const stored_array *array = &source->array;
-    if (!array->is_blocked || array->block_steps == 1) {
+    if (!array->is_blocked) {
+        return 0;
+    }
+    const grid *cells = &self->selection.grid;
+    const size_t layers = divide_up(shape[ROWS], layer_rows(cells));
+    const size_t stacked = field_layer_blocks(source, cells);
+    if (array->block_steps == 1 && (layers == 1 || stacked == grid_layers(cells))) {
         return 0;
     }
     const size_t blocks[2] = {array->block_rows, array->block_columns};
-    size_t bytes = array->block_bytes * source->versions;
+    size_t bytes = array->block_bytes * source->versions * size_min(layers, stacked);
     for (int axis = ROWS; axis <= COLUMNS; axis++) {
         const axis_extent *extent = &self->facts.storage.axes[axis];
-        const bool follows_blocks = blocks[axis] == extent->block && shape[axis] < extent->count;
+        const size_t length = size_min(shape[axis], length_in_layer(extent));
+        const bool follows_blocks =
+            blocks[axis] == extent->block && length < length_in_layer(extent);
         const size_t straddled = follows_blocks ? 0 : extent->first == 0 ? 1 : 2;
-        bytes *= size_min(divide_up(shape[axis], blocks[axis]) + straddled,
+        bytes *= size_min(divide_up(length, blocks[axis]) + straddled,
                           divide_up(source->shape[axis], blocks[axis]));
     }
     return bytes;
@@ -79,24 +87,33 @@ bool source_days_share_blocks(const day_source *source, int day, int later_day)
     return first && later && steps_share_blocks(&first->steps[first->step_count - 1], later->steps);
 }
 
+typedef uint64_t (*box_visitor)(const stored_array *array, const array_box *box);
+
+static uint64_t visit_field(const field *source, size_t step, const layer_part *part,
+                            box_visitor visit)
+{
+    uint64_t sum = 0;
+    for (size_t version = 0; version < source->versions; version++) {
+        field_piece pieces[4];
+        const int count = field_pieces(source, step, part->layer, version, &part->stored, pieces);
+        for (int piece = 0; piece < count; piece++) {
+            sum += visit(&source->array, &pieces[piece].box);
+        }
+    }
+    return sum;
+}
+
 /* Sums `visit` over the boxes that reading the day takes. */
-static uint64_t visit_boxes(const archive *self, int day, const rectangle *area,
-                            uint64_t (*visit)(const stored_array *, const array_box *))
+static uint64_t visit_boxes(const archive *self, int day, const rectangle *area, box_visitor visit)
 {
     const record_day *found = usable_day(&self->record, day);
-    const rectangle stored = on_stored_grid(&self->selection, area);
     uint64_t sum = 0;
     for (int i = 0; found && i < found->step_count; i++) {
         const time_step *step = &found->steps[i];
         const bool is_cached = i > 0 && steps_share_blocks(step - 1, step);
-        for (size_t which = 0; which < field_count(step->file) && !is_cached; which++) {
-            const field *source = field_at(step->file, which);
-            for (size_t version = 0; version < source->versions; version++) {
-                field_piece pieces[4];
-                const int count = field_pieces(source, step->index, version, &stored, pieces);
-                for (int piece = 0; piece < count; piece++) {
-                    sum += visit(&source->array, &pieces[piece].box);
-                }
+        for (layer_part part = {0}; !is_cached && next_layer_part(&self->selection, area, &part);) {
+            for (size_t which = 0; which < field_count(step->file); which++) {
+                sum += visit_field(field_at(step->file, which), step->index, &part, visit);
             }
         }
     }

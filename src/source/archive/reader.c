@@ -1,6 +1,7 @@
 /* Reading a day: its steps, less what is masked, under ice, flagged or impossible. */
 #include "base/numbers.h"
 #include "cf/time_units.h"
+#include "grid/layers.h"
 
 #include "source/archive/state.h"
 #include "source/screen.h"
@@ -23,15 +24,17 @@ screen screen_for(const archive *self, const source_file *file)
 }
 
 seaheat_status read_file_step(const catalog *files, array_reader *arrays, const source_file *file,
-                              size_t step, const rectangle *stored, const decoding *how,
+                              size_t step, const layer_part *part, const decoding *how,
                               void *samples, void *spare, seaheat_error *error)
 {
+    const rectangle *stored = &part->stored;
     if (files->array) {
         copy_array_step(files, step, stored, samples);
     } else if (file->table) {
         *(double *)samples = file->table->values[step];
     } else {
-        return field_read(arrays, &file->values, step, stored, how, samples, spare, error);
+        return field_read(arrays, &file->values, step, part->layer, stored, how, samples, spare,
+                          error);
     }
     decode(how, &file->values.coding, samples, rectangle_cells(stored));
     return SEAHEAT_OK;
@@ -103,15 +106,15 @@ static void remove_dropped(const archive *self, const rectangle *area, void *sam
 }
 
 static seaheat_status heed_companions(source_reader *reader, const time_step *step,
-                                      const rectangle *stored, void *samples, seaheat_error *error)
+                                      const layer_part *part, void *samples, seaheat_error *error)
 {
     const archive *self = reader->source;
-    const size_t cells = rectangle_cells(stored);
+    const size_t cells = rectangle_cells(&part->area);
     double *theirs = reader->spare[SPARE_FOR_COMPANIONS];
     for (size_t i = 0; i < step->file->companions.count; i++) {
         const companion *next = &step->file->companions.items[i];
-        TRY(field_read(reader->arrays, &next->values, step->index, stored, &decoding_to_doubles,
-                       theirs, reader->spare[SPARE_FOR_VERSIONS], error));
+        TRY(field_read(reader->arrays, &next->values, step->index, part->layer, &part->stored,
+                       &decoding_to_doubles, theirs, reader->spare[SPARE_FOR_VERSIONS], error));
         if (next->failures) {
             reader->lost.flagged_values +=
                 drop_flagged(next, theirs, &self->decoding.encoding, samples, cells);
@@ -136,50 +139,61 @@ static short_text cell_text(const grid *cells, const rectangle *stored, size_t i
                        coordinate_at(cells, LATITUDE, row, column));
 }
 
-seaheat_status refuse_value(const archive *self, const time_step *step, const rectangle *stored,
+seaheat_status refuse_value(const archive *self, const time_step *step, const layer_part *part,
                             size_t index, double value, seaheat_error *error)
 {
     const source_file *file = step->file;
     const short_text where = file->table ? short_print("line %zu", step_number(step))
-                                         : cell_text(&self->catalog.grid, stored, index);
-    const short_text place = short_print(
-        "on %s in %s", day_text(self->facts.calendar, day_of(step->instant)).text, where.text);
+                                         : cell_text(&self->catalog.grid, &part->stored, index);
+    const short_text layer = layer_text(&self->catalog.kept, part->layer);
+    seaheat_error place;
+    error_set(&place, "on %s in %s%s%s", day_text(self->facts.calendar, day_of(step->instant)).text,
+              where.text, *layer.text ? " of " : "", layer.text);
     const bool has_own_units =
         file->scale != SCALE_NONE && file->scale != scale_of(self->facts.units);
     const impossible_value found = {value, self->catalog.array ? "a value" : self->facts.variable,
                                     has_own_units ? scale_name(file->scale) : self->facts.units,
-                                    self->facts.is_water, place.text};
+                                    self->facts.is_water, place.message};
     error_set(error, "%s: ", file->found.path);
     return refuse_impossible(&found, error);
 }
 
 static seaheat_status screen_step(source_reader *reader, const time_step *step,
-                                  const rectangle *stored, void *samples, seaheat_error *error)
+                                  const layer_part *part, void *samples, seaheat_error *error)
 {
     const archive *self = reader->source;
     screen *sieve = &reader->sieve;
     if (sieve->file != &step->file->values.coding) {
         *sieve = screen_for(self, step->file);
     }
-    const size_t cells = rectangle_cells(stored);
+    const size_t cells = rectangle_cells(&part->area);
     const size_t odd = screen_samples(sieve, samples, cells, &reader->lost);
-    return odd < cells ? refuse_value(self, step, stored, odd,
+    return odd < cells ? refuse_value(self, step, part, odd,
                                       sample_value(sieve->encoding, samples, odd), error)
                        : SEAHEAT_OK;
+}
+
+static seaheat_status read_layer(source_reader *reader, const time_step *step,
+                                 const layer_part *part, void *samples, seaheat_error *error)
+{
+    const archive *self = reader->source;
+    TRY(read_file_step(&self->catalog, reader->arrays, step->file, step->index, part,
+                       &self->decoding, samples, reader->spare[SPARE_FOR_VERSIONS], error));
+    if (self->selection.dropped) {
+        remove_dropped(self, &part->area, samples);
+    }
+    TRY(heed_companions(reader, step, part, samples, error));
+    return screen_step(reader, step, part, samples, error);
 }
 
 static seaheat_status read_whole_step(source_reader *reader, const time_step *step,
                                       const rectangle *area, void *samples, seaheat_error *error)
 {
     const archive *self = reader->source;
-    const rectangle stored = on_stored_grid(&self->selection, area);
-    TRY(read_file_step(&self->catalog, reader->arrays, step->file, step->index, &stored,
-                       &self->decoding, samples, reader->spare[SPARE_FOR_VERSIONS], error));
-    if (self->selection.dropped) {
-        remove_dropped(self, area, samples);
+    const size_t width = sample_bytes(self->decoding.encoding.type);
+    for (layer_part part = {0}; next_layer_part(&self->selection, area, &part);) {
+        TRY(read_layer(reader, step, &part, (char *)samples + part.offset * width, error));
     }
-    TRY(heed_companions(reader, step, &stored, samples, error));
-    TRY(screen_step(reader, step, &stored, samples, error));
     const temperature_scale own = step->file->scale;
     if (own != SCALE_NONE && own != self->facts.scale) {
         double *values = samples;

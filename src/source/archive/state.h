@@ -30,7 +30,8 @@ typedef struct {
     const source_file **block_kinds; /* a file for each shape of block in use, the plan's first */
     size_t block_kind_count;
     selection selection;
-    grid line; /* an array's selected cells as one row, which is how passes know them */
+    grid layout; /* one layer of it */
+    grid line;   /* an array's selected cells as one row, which is how passes know them */
     struct known_land *known_land; /* private to zero_land.c */
     day_losses *losses;            /* for each day of the record */
     size_t cells_in_day;           /* as it is read from the files */
@@ -78,9 +79,14 @@ void warn_of_days(const archive *self);
 /* In prepare.c: settles the days, their samples' type and their storage, for the whole grid. */
 seaheat_status settle_days(archive *self, const day_filter *wanted, seaheat_error *error);
 
-/* In prepare.c: makes that the archive's selection, less the cells that --mask drops, and land
- * stored as 0. Collective. */
+/* In prepare.c: makes those cells of each layer the archive's selection. The second leaves out
+ * what --mask drops, and land stored as 0, and is collective. */
+seaheat_status set_selection(archive *self, selection cells, seaheat_error *error);
 seaheat_status use_selection(archive *self, selection cells, seaheat_error *error);
+
+/* In source/reader.c: has series stand in for the selection, with those cells in each layer. Their
+ * samples lie a chosen day at a time. */
+void hold_series(archive *self, const grid *cells, const void *samples);
 
 /* In first_values.c: settles facts.scale, and refuses a valid range that leaves no value. */
 seaheat_status heed_first_values(archive *self, seaheat_error *error);
@@ -111,11 +117,11 @@ screen screen_for(const archive *self, const source_file *file);
 
 /* In reader.c: field_read, for a table or an array too. */
 seaheat_status read_file_step(const catalog *files, array_reader *arrays, const source_file *file,
-                              size_t step, const rectangle *stored, const decoding *how,
+                              size_t step, const layer_part *part, const decoding *how,
                               void *samples, void *spare, seaheat_error *error);
 
-/* In reader.c: fails for an impossible value in that cell of a rectangle of the stored grid. */
-seaheat_status refuse_value(const archive *self, const time_step *step, const rectangle *stored,
+/* In reader.c: fails for an impossible value in that cell of the part. */
+seaheat_status refuse_value(const archive *self, const time_step *step, const layer_part *part,
                             size_t index, double value, seaheat_error *error);
 
 /* In array.c: what its values mean, and a step's rectangle of them. */

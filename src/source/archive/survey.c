@@ -26,8 +26,11 @@ seaheat_status orient_source(const catalog *self, open_file *opened, const varia
 {
     axis_roles *roles = &opened->roles;
     TRY(find_axes(&opened->contents, source, roles, error));
-    if (self->input->level >= 0) {
+    if (self->input->level >= 0 || self->input->all_levels) {
         find_unmarked_level(roles);
+    }
+    if (self->input->level >= 0 && self->input->member < 0) {
+        take_members_as_levels(roles);
     }
     const char *rows = NULL;
     if (self->main_file) {
@@ -94,8 +97,9 @@ static seaheat_status check_like_main_file(const catalog *self, const source_fil
                     "%s: has another grid: %zu levels, but %zu in %s; leave it out", opened->path,
                     levels, self->levels, main_file);
     }
+    TRY(check_stack(opened, &self->stack, main_file, error));
     double level;
-    TRY(read_level(opened, chosen_level(self), &level, error));
+    TRY(read_level(opened, chosen_layers(self).level, &level, error));
     if (!isnan(level) && !isnan(self->level_coordinate) &&
         !same_position(level, self->level_coordinate)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
@@ -155,9 +159,9 @@ static seaheat_status describe(const catalog *self, source_file *file, open_file
     TRY(check_like_main_file(self, file, opened, error));
     file->scale = scale_of(attribute_text(source, "units"));
     TRY(read_source_coding(self, opened, &file->values.coding, error));
-    TRY(field_locate(&opened->contents, &opened->roles, chosen_level(self), &file->memory,
+    TRY(field_locate(&opened->contents, &opened->roles, chosen_layers(self), &file->memory,
                      &file->values, error));
-    TRY(find_companions(opened, self->input, chosen_level(self), &file->memory, &file->companions,
+    TRY(find_companions(opened, self->input, chosen_layers(self), &file->memory, &file->companions,
                         error));
     file->state = FILE_USABLE;
     return SEAHEAT_OK;

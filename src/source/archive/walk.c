@@ -20,7 +20,7 @@ static seaheat_status cut_tiles(walk *self, seaheat_error *error)
     const storage_shape *storage = &self->source->facts.storage;
     size_t shape[2] = {storage->axes[ROWS].block, storage->axes[COLUMNS].block};
     if (!storage->is_blocked) {
-        strip_shape(self->source->selection.grid.shape, shape);
+        strip_shape(self->source->layout.shape, shape);
     }
     const axis_cut cuts[2] = {{shape[ROWS], shape[ROWS]}, {shape[COLUMNS], shape[COLUMNS]}};
     return make_tiling(storage, cuts, &self->memory, &self->tiles, error);
@@ -97,11 +97,12 @@ static seaheat_status walk_strip(const walk *self, const stretch *steps, size_t 
                                  const rectangle *strip, const strip_visitor *how, walker *reader,
                                  seaheat_error *error)
 {
-    const rectangle stored = on_stored_grid(&self->source->selection, strip);
+    layer_part part = {0};
+    next_layer_part(&self->source->selection, strip, &part); /* no tile spans two */
     const decoding own = choose_decoding(&(const value_coding *){&steps->file->values.coding}, 1);
     for (size_t step = first; step < end && how->wants(how->context, strip, step - steps->first);
          step++) {
-        TRY(read_file_step(&self->source->catalog, reader->arrays, steps->file, step, &stored, &own,
+        TRY(read_file_step(&self->source->catalog, reader->arrays, steps->file, step, &part, &own,
                            reader->values, reader->values + STRIP_CELLS, error));
         how->visit(how->context, steps->file, strip, &own.encoding, reader->values);
     }

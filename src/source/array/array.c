@@ -217,6 +217,7 @@ seaheat_status array_open(const seaheat_array *array, const seaheat_run_options 
                                          .paths = array_name,
                                          .path_count = 1,
                                          .level = -1,
+                                         .member = -1,
                                          .ice_limit = 1,
                                          .has_region = own.has_region,
                                          own.west,

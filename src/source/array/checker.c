@@ -233,7 +233,7 @@ static seaheat_status screen_cell(const checker *self, size_t cell, dropped_valu
     return odd == days
                ? SEAHEAT_OK
                : refuse_value(source, day_from(&source->record, self->source->days[odd])->steps,
-                              &(rectangle){{0, cell}, {1, 1}}, 0,
+                              &(layer_part){.stored = {{0, cell}, {1, 1}}}, 0,
                               sample_value(sieve.encoding, self->column, odd), error);
 }
 

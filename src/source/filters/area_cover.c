@@ -26,15 +26,44 @@ typedef struct {
     const double *means;
     source_reader *reader;
     double *samples;
-    double *departures; /* of the tile's cells */
+    size_t room; /* of the next two, which have the cells of each of the tile's runs */
+    double *departures;
     uint8_t *sightings;
-    __int128 *sums; /* for each day, of its cells' weighted departures */
+    __int128 *sums; /* for each day and series, of its cells' weighted departures */
 } cover_check;
+
+/* The cells of a tile's runs, at most. */
+static size_t most_run_cells(const averaging *state)
+{
+    const region_set *regions = state->regions;
+    size_t overlap = 1;
+    for (size_t zone = 0; regions && zone < regions->zone_count; zone++) {
+        overlap = size_max(overlap, regions->zone_starts[zone + 1] - regions->zone_starts[zone]);
+    }
+    return overlap * tile_capacity(&state->tiles);
+}
 
 size_t cover_bytes(const averaging *state)
 {
-    return tile_capacity(&state->tiles) * (2 * sizeof(double) + 1) +
+    return tile_capacity(&state->tiles) * sizeof(double) +
+           most_run_cells(state) * (sizeof(double) + 1) +
+           state->source->facts.days * state->series * sizeof(__int128) +
            source_reader_bytes(&state->source->base, state->tiles.longest);
+}
+
+static void note_departures(cover_check *self, size_t day)
+{
+    const averaging *state = self->mean;
+    const sample_encoding encoding = state->source->facts.encoding;
+    size_t next = 0;
+    for (const cell_run *run = state->runs; run < state->runs + state->run_count; run++) {
+        const double mean = self->means[day * state->series + run->series];
+        for (size_t i = run->first; i < run->first + run->count; i++, next++) {
+            const double departure = sample_value(&encoding, self->samples, i) - mean;
+            self->departures[next] += isnan(departure) ? 0 : departure;
+            self->sightings[next] += !isnan(departure);
+        }
+    }
 }
 
 static seaheat_status find_departures(cover_check *self, const rectangle *tile,
@@ -42,22 +71,16 @@ static seaheat_status find_departures(cover_check *self, const rectangle *tile,
 {
     const archive *source = self->mean->source;
     const seaheat_run_options *run = source->catalog.run;
-    const size_t cells = rectangle_cells(tile);
-    memset(self->departures, 0, cells * sizeof *self->departures);
-    memset(self->sightings, 0, cells);
+    memset(self->departures, 0, self->room * sizeof *self->departures);
+    memset(self->sightings, 0, self->room);
     const size_t probes = size_min(source->facts.days, PROBED_DAYS);
     for (size_t probe = 0; probe < probes; probe++) {
         TRY(check_progress(run, "checking the cover", 0, error));
         const size_t day = scattered_index(source->facts.days, probe, probes);
         TRY(source_read(self->reader, source->base.days[day], tile, self->samples, error));
-        for (size_t i = 0; i < cells; i++) {
-            const double departure =
-                sample_value(&source->facts.encoding, self->samples, i) - self->means[day];
-            self->departures[i] += isnan(departure) ? 0 : departure;
-            self->sightings[i] += !isnan(departure);
-        }
+        note_departures(self, day);
     }
-    for (size_t i = 0; i < cells; i++) {
+    for (size_t i = 0; i < self->room; i++) {
         const int count = self->sightings[i];
         self->departures[i] = count < LEAST_SIGHTINGS ? 0 : self->departures[i] / count;
     }
@@ -74,39 +97,45 @@ static seaheat_status begin_tile(void *context, const rectangle *tile, seaheat_e
 static void add_departures(void *context, const scanned_day *next)
 {
     const cover_check *self = context;
-    const sample_encoding encoding = self->mean->source->facts.encoding;
-    __int128 sum = 0;
-    for (size_t i = 0; i < rectangle_cells(next->tile); i++) {
-        if (!isnan(sample_value(&encoding, next->samples, i))) {
-            sum += (int64_t)(self->mean->weights[i] * self->departures[i] * whole_units);
+    const averaging *state = self->mean;
+    const sample_encoding encoding = state->source->facts.encoding;
+    const double *departure = self->departures;
+    for (const cell_run *run = state->runs; run < state->runs + state->run_count; run++) {
+        __int128 sum = 0;
+        for (size_t i = run->first; i < run->first + run->count; i++, departure++) {
+            if (!isnan(sample_value(&encoding, next->samples, i))) {
+                sum += (int64_t)(state->weights[i] * *departure * whole_units);
+            }
         }
+        self->sums[next->day * state->series + run->series] += sum;
     }
-    self->sums[next->day] += sum;
 }
 
 static seaheat_status add_up_departures(cover_check *self, seaheat_error *error)
 {
     archive *source = self->mean->source;
     arena *memory = &self->mean->memory;
-    const size_t cells = tile_capacity(&self->mean->tiles);
+    const size_t series = self->mean->series;
+    self->room = most_run_cells(self->mean);
     TRY(ALLOCATED(self->reader, error));
-    TRY(ALLOCATE(memory, self->samples, cells, error));
-    TRY(ALLOCATE(memory, self->departures, cells, error));
-    TRY(ALLOCATE(memory, self->sightings, cells, error));
-    TRY(ALLOCATE(memory, self->sums, source->facts.days, error));
+    TRY(ALLOCATE(memory, self->samples, tile_capacity(&self->mean->tiles), error));
+    TRY(ALLOCATE(memory, self->departures, self->room, error));
+    TRY(ALLOCATE(memory, self->sightings, self->room, error));
+    TRY(ALLOCATE(memory, self->sums, source->facts.days * series, error));
     /* The scan shares out the memory that is not yet in use. */
     const rectangle first = tile_at(&self->mean->tiles, 0);
     TRY(source_read(self->reader, source->base.days[0], &first, self->samples, error));
-    memset(self->departures, 0, cells * sizeof *self->departures);
+    memset(self->departures, 0, self->room * sizeof *self->departures);
     const scanner how = {"checking the cover", begin_tile,
                          add_departures,       self,
-                         self->sums,           .day_bytes = sizeof *self->sums};
+                         self->sums,           .day_bytes = series * sizeof *self->sums};
     return scan_archive(source, &how, error);
 }
 
 /* ---- Which days are unusual ---------------------------------------------------------------- */
 
-/* Each array has an item for every day from the first to the last, which is NaN without a mean. */
+/* Of one series. Each array has an item for every day from the first to the last, which is NaN
+ * without a mean. */
 typedef struct {
     int days;
     double year;   /* in days */
@@ -119,7 +148,7 @@ static size_t place_of(const archive *source, size_t day)
     return (size_t)(source->base.days[day] - source->base.days[0]);
 }
 
-static seaheat_status list_cover(averaging *state, history *self, seaheat_error *error)
+static seaheat_status begin_history(averaging *state, history *self, seaheat_error *error)
 {
     const archive *source = state->source;
     const calendar_kind calendar = source->facts.calendar;
@@ -128,20 +157,30 @@ static seaheat_status list_cover(averaging *state, history *self, seaheat_error 
         day_from_date(calendar, (date){2400, 1, 1}) - day_from_date(calendar, (date){2000, 1, 1});
     *self = (history){.days = (int)days, .year = cycle / 400.0};
     TRY(ALLOCATE(&state->memory, self->cover, days, error));
-    TRY(ALLOCATE(&state->memory, self->shifts, days, error));
-    for (size_t i = 0; i < days; i++) {
+    return ALLOCATE(&state->memory, self->shifts, days, error);
+}
+
+/* Without `departures`, which are the sums of a check, it has no shifts. */
+static void fill_history(const averaging *state, size_t series, const __int128 *departures,
+                         history *self)
+{
+    const archive *source = state->source;
+    for (int i = 0; i < self->days; i++) {
         self->cover[i] = self->shifts[i] = NAN;
     }
     double most = 0;
     for (size_t day = 0; day < source->facts.days; day++) {
-        most = fmax(most, (double)state->sums[day].weights);
+        most = fmax(most, (double)state->sums[day * state->series + series].weights);
     }
     for (size_t day = 0; day < source->facts.days; day++) {
-        if (state->sums[day].weights > 0) {
-            self->cover[place_of(source, day)] = (double)state->sums[day].weights / most;
+        const size_t index = day * state->series + series;
+        const double weights = (double)state->sums[index].weights;
+        if (weights > 0) {
+            self->cover[place_of(source, day)] = weights / most;
+            self->shifts[place_of(source, day)] =
+                departures ? (double)departures[index] / weights : NAN;
         }
     }
-    return SEAHEAT_OK;
 }
 
 /* Whether `sign` times the day's value is more than `margin` above that of three quarters of the
@@ -177,28 +216,11 @@ static bool has_hidden_run(const history *self)
     return run == SHORTEST_RUN;
 }
 
-static seaheat_status list_shifts(averaging *state, const double *means, history *self,
-                                  seaheat_error *error)
+/* Of days that are shifted towards `sign`. `means` starts at the series' first. Returns how many it
+ * drops. */
+static size_t drop_runs(const history *self, const averaging *state, int sign, double *means)
 {
-    archive *source = state->source;
-    cover_check check = {.mean = state,
-                         .means = means,
-                         .reader = source_open_reader(&source->base, state->tiles.longest)};
-    const seaheat_status status = add_up_departures(&check, error);
-    source_close_reader(check.reader);
-    TRY(status);
-    for (size_t day = 0; day < source->facts.days; day++) {
-        if (state->sums[day].weights > 0) {
-            self->shifts[place_of(source, day)] =
-                (double)check.sums[day] / (double)state->sums[day].weights;
-        }
-    }
-    return SEAHEAT_OK;
-}
-
-/* Of days that are shifted towards `sign`. Returns how many it drops. */
-static size_t drop_runs(const history *self, const archive *source, int sign, double *means)
-{
+    const archive *source = state->source;
     const double limit = convert_difference(largest_shift, SCALE_KELVIN, source->facts.scale);
     size_t dropped = 0;
     size_t run = 0;
@@ -210,32 +232,53 @@ static size_t drop_runs(const history *self, const archive *source, int sign, do
         run = is_shifted ? (follows ? run : 0) + 1 : 0;
         const size_t fresh = run == SHORTEST_RUN ? run : run > SHORTEST_RUN;
         for (size_t i = 0; i < fresh; i++) {
-            means[day - i] = NAN;
+            means[(day - i) * state->series] = NAN;
         }
         dropped += fresh;
     }
     return dropped;
 }
 
-seaheat_status drop_shifted_days(averaging *state, double *means, seaheat_error *error)
+static seaheat_status drop_in_all_series(averaging *state, history *past, double *means,
+                                         seaheat_error *error)
 {
     archive *source = state->source;
+    cover_check check = {.mean = state,
+                         .means = means,
+                         .reader = source_open_reader(&source->base, state->tiles.longest)};
+    const seaheat_status status = add_up_departures(&check, error);
+    source_close_reader(check.reader);
+    TRY(status);
+    size_t dropped = 0;
+    for (size_t i = 0; i < state->series; i++) {
+        TRY(check_progress(source->catalog.run, "checking the cover", 1, error));
+        fill_history(state, i, check.sums, past);
+        dropped += drop_runs(past, state, 1, means + i) + drop_runs(past, state, -1, means + i);
+    }
+    if (dropped > 0) {
+        tell(source->catalog.run, SEAHEAT_WARNING,
+             "--area-mean counts %zu days%s as missing, on which so much more of the area than "
+             "usual has no value that this alone moves the mean by over %g K",
+             dropped, state->series > 1 ? " of its series" : "", largest_shift);
+    }
+    return SEAHEAT_OK;
+}
+
+seaheat_status drop_shifted_days(averaging *state, double *means, seaheat_error *error)
+{
+    const archive *source = state->source;
     /* With --ice the mean is meant to be that of the open water, however little there is. */
     if (!source->facts.is_water || source->input.ice_variable) {
         return SEAHEAT_OK;
     }
     history past;
-    TRY(list_cover(state, &past, error));
-    if (!has_hidden_run(&past)) {
-        return SEAHEAT_OK;
-    }
-    TRY(list_shifts(state, means, &past, error));
-    const size_t dropped = drop_runs(&past, source, 1, means) + drop_runs(&past, source, -1, means);
-    if (dropped > 0) {
-        tell(source->catalog.run, SEAHEAT_WARNING,
-             "--area-mean counts %zu days as missing, on which so much more of the area than usual "
-             "has no value that this alone moves the mean by over %g K",
-             dropped, largest_shift);
+    TRY(begin_history(state, &past, error));
+    for (size_t i = 0; i < state->series; i++) {
+        TRY(check_progress(source->catalog.run, "checking the cover", 0, error));
+        fill_history(state, i, NULL, &past);
+        if (has_hidden_run(&past)) {
+            return drop_in_all_series(state, &past, means, error);
+        }
     }
     return SEAHEAT_OK;
 }

@@ -4,12 +4,12 @@
 
 static const double huge = 4096;
 
-static void add_tile(void *context, const scanned_day *next)
+static void add_run(const averaging *state, const scanned_day *next, const cell_run *run)
 {
-    const averaging *state = context;
     const sample_encoding encoding = state->source->facts.encoding;
-    day_sums sums = state->sums[next->day];
-    for (size_t i = 0; i < rectangle_cells(next->tile); i++) {
+    day_sums *kept = &state->sums[next->day * state->series + run->series];
+    day_sums sums = *kept;
+    for (size_t i = run->first; i < run->first + run->count; i++) {
         const double value = sample_value(&encoding, next->samples, i);
         if (isnan(value)) {
             continue;
@@ -23,7 +23,15 @@ static void add_tile(void *context, const scanned_day *next)
             sums.huge_values += state->weights[i] * value * whole_units;
         }
     }
-    state->sums[next->day] = sums;
+    *kept = sums;
+}
+
+static void add_tile(void *context, const scanned_day *next)
+{
+    const averaging *state = context;
+    for (size_t i = 0; i < state->run_count; i++) {
+        add_run(state, next, &state->runs[i]);
+    }
 }
 
 static cell_signature as_set(cell_sums cells)
@@ -32,12 +40,13 @@ static cell_signature as_set(cell_sums cells)
     return (cell_signature){count, (double)cells.distances / distance_units / fmax(count, 1)};
 }
 
-static cell_origin trace_cells(const averaging *state)
+static mean_origin trace_cells(const averaging *state, size_t series)
 {
-    cell_origin origin = {.chosen = as_set(state->chosen)};
-    for (size_t i = 0; i < state->source->facts.days; i++) {
-        const cell_signature today = as_set(state->sums[i].cells);
-        if (state->sums[i].weights > 0) {
+    mean_origin origin = {.chosen = as_set(state->chosen[series])};
+    for (size_t day = 0; day < state->source->facts.days; day++) {
+        const day_sums *sums = &state->sums[day * state->series + series];
+        const cell_signature today = as_set(sums->cells);
+        if (sums->weights > 0) {
             origin.fewest = origin.fewest > 0 ? fmin(origin.fewest, today.count) : today.count;
             origin.most = today.count > origin.most.count ? today : origin.most;
         }
@@ -45,38 +54,67 @@ static cell_origin trace_cells(const averaging *state)
     return origin;
 }
 
+static seaheat_status trace_means(const averaging *state, seaheat_error *error)
+{
+    mean_origin *origins;
+    TRY(ALLOCATE(&state->source->base.memory, origins, state->series, error));
+    for (size_t i = 0; i < state->series; i++) {
+        origins[i] = trace_cells(state, i);
+    }
+    state->source->facts.origin = (cell_origin){.means = origins, .mean_count = state->series};
+    return SEAHEAT_OK;
+}
+
+static grid series_grid(const region_set *regions)
+{
+    grid cells = {.shape = {1, regions ? regions->count : 1}};
+    if (regions) {
+        cells.dimensions[COLUMNS] = "region";
+        cells.coordinates[COLUMN_COORDINATE] = (coordinate){"region",
+                                                            {[COLUMNS] = true},
+                                                            .labels = regions->names,
+                                                            .long_name = "name of the region"};
+    }
+    return cells;
+}
+
 static seaheat_status use_means(averaging *state, seaheat_error *error)
 {
     archive *self = state->source;
+    const size_t count = self->facts.days * state->series;
     double *means;
     TRY(begin_weighing(state, error));
-    TRY(ALLOCATE(&state->memory, state->sums, self->facts.days, error));
+    TRY(ALLOCATE(&state->memory, state->sums, count, error));
     const scanner how = {"averaging the area",
                          weigh_tile,
                          add_tile,
                          state,
                          state->sums,
-                         .day_bytes = sizeof *state->sums};
+                         .day_bytes = state->series * sizeof *state->sums};
     TRY(scan_archive(self, &how, error));
-    TRY(ALLOCATE(&self->base.memory, means, self->facts.days, error));
-    for (size_t i = 0; i < self->facts.days; i++) {
+    TRY(ALLOCATE(&self->base.memory, means, count, error));
+    for (size_t i = 0; i < count; i++) {
         const day_sums *sums = &state->sums[i];
         means[i] = sums->weights > 0
                        ? ((double)sums->values + sums->huge_values) / (double)sums->weights
                        : NAN;
     }
-    self->facts.origin = trace_cells(state);
+    TRY(trace_means(state, error));
     TRY(drop_shifted_days(state, means, error));
-    self->selection = select_all(&(grid){.shape = {1, 1}});
+    const grid cells = series_grid(state->regions);
     self->facts.encoding = decoding_to_doubles.encoding;
-    source_hold(&self->base, means);
+    self->facts.regions = NULL;
+    hold_series(self, &cells, means);
     return SEAHEAT_OK;
 }
 
 seaheat_status reduce_to_area_mean(archive *self, seaheat_error *error)
 {
-    averaging state = {.source = self};
+    const region_set *regions = self->facts.regions;
+    averaging state = {self, regions,
+                       .series = grid_layers(self->facts.grid) * (regions ? regions->count : 1)};
     const seaheat_status status = use_means(&state, error);
+    arena_free(&state.run_memory);
     arena_free(&state.memory);
     return status;
 }

@@ -25,13 +25,14 @@ static seaheat_status weigh_some(void *context, size_t task, int thread, seaheat
     (void)error;
     const averaging *state = context;
     const rectangle *tile = &state->tile;
+    const grid *cells = &state->source->layout;
     const size_t end = size_min((task + 1) * WEIGHED_CELLS, rectangle_cells(tile));
     for (size_t i = task * WEIGHED_CELLS; i < end; i++) {
-        const size_t row = tile->first[ROWS] + i / tile->count[COLUMNS];
+        const size_t row = (tile->first[ROWS] + i / tile->count[COLUMNS]) % cells->shape[ROWS];
         const size_t column = tile->first[COLUMNS] + i % tile->count[COLUMNS];
         state->weights[i] = cell_area(&state->areas, row, column);
         if (state->distances) {
-            state->distances[i] = distance_of(&state->source->selection.grid, row, column);
+            state->distances[i] = distance_of(cells, row, column);
         }
     }
     return SEAHEAT_OK;
@@ -64,6 +65,49 @@ static seaheat_status find_largest_area(averaging *state, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
+/* In each series that holds the first of those cells, which are of one layer and zone. */
+static seaheat_status add_runs(averaging *state, const cell_span *tile, size_t first, size_t count,
+                               seaheat_error *error)
+{
+    const region_set *regions = state->regions;
+    const grid *cells = &state->source->selection.grid;
+    const size_t cell = span_cell(cells, tile, first);
+    cell_run run = {first, count, .series = cell / layer_cells(cells)};
+    if (!regions) {
+        return APPEND(&state->run_memory, state->runs, state->run_count, run, error);
+    }
+    const size_t before = run.series * regions->count;
+    const size_t *starts = &regions->zone_starts[regions->cell_zones[cell % layer_cells(cells)]];
+    for (size_t i = starts[0]; i < starts[1]; i++) {
+        run.series = before + regions->members[i];
+        TRY(APPEND(&state->run_memory, state->runs, state->run_count, run, error));
+    }
+    return SEAHEAT_OK;
+}
+
+static bool count_alike(const averaging *state, size_t a, size_t b)
+{
+    const size_t cells = grid_cells(&state->source->layout);
+    const uint32_t *zones = state->regions ? state->regions->cell_zones : NULL;
+    return a / cells == b / cells && (!zones || zones[a % cells] == zones[b % cells]);
+}
+
+static seaheat_status list_runs(averaging *state, const cell_span *tile, seaheat_error *error)
+{
+    const grid *cells = &state->source->selection.grid;
+    arena_free(&state->run_memory);
+    state->runs = NULL;
+    state->run_count = 0;
+    for (size_t first = 0, end = 0; first < tile->count; first = end) {
+        const size_t cell = span_cell(cells, tile, first);
+        while (end < tile->count && count_alike(state, cell, span_cell(cells, tile, end))) {
+            end++;
+        }
+        TRY(add_runs(state, tile, first, end - first, error));
+    }
+    return SEAHEAT_OK;
+}
+
 seaheat_status weigh_tile(void *context, const rectangle *tile, seaheat_error *error)
 {
     averaging *state = context;
@@ -72,9 +116,14 @@ seaheat_status weigh_tile(void *context, const rectangle *tile, seaheat_error *e
     TRY(measure_tile(state, tile, error));
     for (size_t i = 0; i < all.count; i++) {
         state->weights[i] /= state->largest_area;
-        if (!cells->dropped || !is_dropped(cells, span_cell(&cells->grid, &all, i))) {
-            state->chosen.count++;
-            state->chosen.distances += state->distances[i];
+    }
+    TRY(list_runs(state, &all, error));
+    for (const cell_run *run = state->runs; run < state->runs + state->run_count; run++) {
+        for (size_t i = run->first; i < run->first + run->count; i++) {
+            if (!cells->dropped || !is_dropped(cells, span_cell(&cells->grid, &all, i))) {
+                state->chosen[run->series].count++;
+                state->chosen[run->series].distances += state->distances[i];
+            }
         }
     }
     return SEAHEAT_OK;
@@ -88,7 +137,8 @@ static seaheat_status check_memory(const averaging *state, seaheat_error *error)
     const size_t tile_bytes = tile_capacity(tiles) * sizeof(double);
     const size_t span = (size_t)(self->base.days[self->facts.days - 1] - self->base.days[0]) + 1;
     const size_t own = state->areas.bytes + tile_bytes + tile_capacity(tiles) * sizeof(uint32_t) +
-                       span * sizeof(day_sums) + series_job_bytes(span) + cover_bytes(state);
+                       span * state->series * (sizeof(day_sums) + sizeof(double)) +
+                       series_job_bytes(span) + cover_bytes(state);
     seaheat_run_options run = *self->catalog.run;
     return fit_threads(&run, own, 2 * tile_bytes + source_reader_bytes(&self->base, tiles->longest),
                        error);
@@ -109,7 +159,7 @@ static seaheat_status measure_cells(averaging *state, seaheat_error *error)
     const catalog *files = &state->source->catalog;
     const selection *cells = &state->source->selection;
     state->areas = (cell_areas){&files->grid, cells->window,
-                                .listed = grid_cells(&cells->grid) == 1 ? &lone_area : NULL,
+                                .listed = rectangle_cells(&cells->window) == 1 ? &lone_area : NULL,
                                 .given = files->array ? files->array->areas : NULL};
     if (state->areas.listed || state->areas.given) {
         return check_memory(state, error);
@@ -128,6 +178,7 @@ seaheat_status begin_weighing(averaging *state, seaheat_error *error)
     TRY(ALLOCATE(&state->memory, state->weights, cells, error));
     uint32_t *distances;
     TRY(ALLOCATE(&state->memory, distances, cells, error));
+    TRY(ALLOCATE(&state->memory, state->chosen, state->series, error));
     TRY(find_largest_area(state, error));
     state->distances = distances; /* which that pass could do without */
     return SEAHEAT_OK;

@@ -34,7 +34,7 @@ seaheat_status source_measure_cells(const day_source *source, arena *memory, con
                                     seaheat_error *error)
 {
     const archive *self = (const archive *)source;
-    const size_t count = grid_cells(&self->selection.grid);
+    const size_t count = grid_cells(&self->layout);
     double *sizes;
     TRY(ALLOCATE(memory, sizes, count, error));
     open_file main_file;

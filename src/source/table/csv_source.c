@@ -165,9 +165,10 @@ seaheat_status adopt_csv(catalog *self, seaheat_error *error)
     if (count == 0) {
         return SEAHEAT_OK;
     }
-    if (input->mask_variable || input->ice_variable || input->level > 0) {
+    if (input->mask_variable || input->ice_variable || input->level > 0 || input->member > 0) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: --mask, --ice and --level are for netCDF; leave them out for a CSV",
+                    "%s: --mask, --ice and --level are for netCDF, as is --member; leave them out "
+                    "for a CSV",
                     input->paths[0]);
     }
     return read_tables(self, count, error);
