@@ -61,6 +61,7 @@ typedef struct {
 #define SEAHEAT_MAX_CELLS 20000000000LL
 #define SEAHEAT_MAX_AXIS_LENGTH 200000000 /* cells along a dimension, or in a curvilinear grid */
 #define SEAHEAT_MAX_LAYERS 100000         /* members times levels */
+#define SEAHEAT_MAX_NAMES 100000          /* regions, or sites */
 #define SEAHEAT_MAX_STEPS 10000000        /* time steps in one file */
 #define SEAHEAT_MAX_YEARS 2000            /* in a baseline */
 #define SEAHEAT_MAX_HALF_WINDOW 365

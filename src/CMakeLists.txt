@@ -5,9 +5,9 @@ target_include_directories(seaheat_objects
 target_include_directories(seaheat_objects SYSTEM PUBLIC ${HDF5_INCLUDE_DIRS} ${CSV_INCLUDE_DIR})
 target_compile_definitions(seaheat_objects PRIVATE SEAHEAT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(seaheat_objects
-    PUBLIC PkgConfig::NETCDF PkgConfig::DEFLATE PkgConfig::HWLOC ${HDF5_HL_LIBRARIES}
-           ${HDF5_LIBRARIES} ${CSV_LIBRARY} $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}>
-           Threads::Threads ${CMAKE_DL_LIBS} m)
+    PUBLIC PkgConfig::NETCDF PkgConfig::DEFLATE PkgConfig::HWLOC PkgConfig::JANSSON
+           ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES} ${CSV_LIBRARY}
+           $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}> Threads::Threads ${CMAKE_DL_LIBS} m)
 foreach(codec ZSTD BLOSC)
     if(${codec}_FOUND)
         target_link_libraries(seaheat_objects PUBLIC PkgConfig::${codec})

@@ -31,8 +31,11 @@ const flag_group input_flags = {
          .value = "VAR[:0.15]",
          .help = "a day is missing where VAR reaches the limit"},
         {.name = "region", .value = "W,E,S,N", .help = "only this box, in degrees"},
+        {.name = "regions",
+         .value = "FILE[:VAR]",
+         .help = "only the cells of its polygons, or of its mask"},
         {.name = "point", .value = "LON,LAT", .help = "only the nearest sea cell"},
-        {.name = "area-mean", .help = "one area-weighted series for the grid or region"},
+        {.name = "area-mean", .help = "an area-weighted series for the grid or each region"},
         {.name = "missing",
          .value = "VALUE",
          .help = "a stored value that also means missing",
@@ -127,6 +130,7 @@ static bool read_area(const arguments *given, seaheat_input_options *input)
     input->has_point = point;
     input->longitude = place[0];
     input->latitude = place[1];
+    input->regions = flag_text(given, "regions");
     input->area_mean = flag_text(given, "area-mean");
     return true;
 }

@@ -25,6 +25,11 @@ short_text size_text(uint64_t bytes)
     return short_print("%.1fG", ceil(10.0 * (double)bytes / (double)GIB) / 10);
 }
 
+int by_text(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
 const char *file_name(const char *path)
 {
     const char *slash = strrchr(path, '/');

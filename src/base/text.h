@@ -18,6 +18,9 @@ short_text size_text(uint64_t bytes);
 /* False where either is NULL. */
 bool same_name(const char *a, const char *b);
 
+/* Sorts pointers to texts, with qsort. */
+int by_text(const void *left, const void *right);
+
 /* What follows the last slash. */
 const char *file_name(const char *path);
 

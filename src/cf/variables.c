@@ -112,7 +112,7 @@ bool is_on_time(const header *contents, const variable *candidate)
     return false;
 }
 
-static bool is_data(const header *contents, const variable *candidate)
+bool is_data(const header *contents, const variable *candidate)
 {
     if (!stored_is_numeric(candidate->type) || lies_along(candidate, candidate->name) ||
         is_latitude(candidate) || is_longitude(candidate) ||

@@ -28,6 +28,9 @@ const variable *time_variable(const header *contents, const char *dimension);
 
 bool is_on_time(const header *contents, const variable *candidate);
 
+/* Whether it has numbers, and is no coordinate or companion of another. */
+bool is_data(const header *contents, const variable *candidate);
+
 quantity_names names_of(const variable *source);
 
 /* The variable of that name or, for NULL, the sea-surface temperature. `is_guess` tells that it was

@@ -129,20 +129,25 @@ static size_t find_place(const grid *first, size_t cell, const grid *second, siz
             }
         }
     }
-    return grid_cells(second);
+    return NO_CELL;
 }
 
-size_t find_same_cell(const grid *first, size_t cell, const grid *second)
+static size_t find_name(const grid *first, size_t cell, const grid *second, size_t start)
 {
-    if (grid_has_places(first) && grid_has_places(second)) {
-        return find_place(first, cell, second, 0);
+    for (size_t other = start; other < grid_cells(second); other++) {
+        if (same_name(cell_name(first, cell), cell_name(second, other))) {
+            return other;
+        }
     }
-    size_t other = 0;
-    while (other < grid_cells(second) &&
-           !same_name(cell_name(first, cell), cell_name(second, other))) {
-        other++;
-    }
-    return other;
+    return NO_CELL;
+}
+
+size_t find_same_cell(const grid *first, size_t cell, const grid *second, size_t likely)
+{
+    size_t (*find)(const grid *, size_t, const grid *, size_t) =
+        grid_has_places(first) && grid_has_places(second) ? find_place : find_name;
+    const size_t found = find(first, cell, second, likely);
+    return found == NO_CELL && likely > 0 ? find(first, cell, second, 0) : found;
 }
 
 /* Two grids, and one order in which they might agree. */
@@ -274,8 +279,8 @@ bool align_part(const grid *first, const grid *second, alignment *order)
     /* A corner may be land whose coordinates a model has filled, as it has those of much else. */
     const size_t middle =
         first->shape[ROWS] / 2 * first->shape[COLUMNS] + first->shape[COLUMNS] / 2;
-    for (size_t cell = 0;
-         fits && (cell = find_place(first, middle, second, cell)) < grid_cells(second); cell++) {
+    for (size_t cell = 0; fits && (cell = find_place(first, middle, second, cell)) != NO_CELL;
+         cell++) {
         if (agree_around(&tried, middle, cell)) {
             *order = tried.order;
             return true;

@@ -37,19 +37,21 @@ typedef struct {
 
 cell_walk aligned_walk(const alignment *order, const rectangle *area);
 
+#define NO_CELL SIZE_MAX
+
 /* Where a job's cells lie in a saved result. */
 typedef struct {
     alignment order;
-    const size_t *cells;  /* in place of that, the number there of each cell; or NULL */
+    const size_t *cells;  /* in place of that, the number there of each cell, or NO_CELL */
     const size_t *layers; /* the number there of each layer */
 } cell_match;
 
 /* The number in the second grid of a cell of the first. */
 size_t matched_cell(const cell_match *match, const grid *first, const grid *second, size_t cell);
 
-/* The cell of the second that has the same place or, without places, the same name. Where there is
- * none, the number of its cells. */
-size_t find_same_cell(const grid *first, size_t cell, const grid *second);
+/* A cell of the second that has the same place or, without places, the same name; or else NO_CELL.
+ * The search starts at `likely`. */
+size_t find_same_cell(const grid *first, size_t cell, const grid *second, size_t likely);
 
 /* The name of a station, site or region; NULL where cells have none. */
 const char *cell_name(const grid *cells, size_t cell);

@@ -48,6 +48,15 @@ static inline rectangle on_stored_grid(const selection *self, const rectangle *a
                        {area->count[ROWS], area->count[COLUMNS]}};
 }
 
+/* The number on the stored grid of a cell of the first layer. */
+static inline size_t stored_cell(const selection *self, const grid *stored, size_t cell)
+{
+    const rectangle *window = &self->window;
+    const size_t row = window->first[ROWS] + cell / window->count[COLUMNS];
+    const size_t column = window->first[COLUMNS] + cell % window->count[COLUMNS];
+    return row % stored->shape[ROWS] * stored->shape[COLUMNS] + column % stored->shape[COLUMNS];
+}
+
 /* The rows of a rectangle that lie in one layer. */
 typedef struct {
     size_t layer;

@@ -274,7 +274,7 @@ static seaheat_status refuse_cells(const char *path, const char *difference, sea
 {
     return FAIL(error, SEAHEAT_ERROR_INPUT,
                 "%s: is of other cells: %s; make it from the same grid, with the same --region, "
-                "--mask, --point and --area-mean",
+                "--regions, --mask, --point and --area-mean",
                 path, difference);
 }
 

@@ -114,6 +114,11 @@ void record_input(netcdf_writer *netcdf, const source_facts *source)
             (double[]){input->west, input->east, input->south, input->north});
     numbers(netcdf, "point", input->has_point ? 2 : 0,
             (double[]){input->longitude, input->latitude});
+    text(netcdf, "regions_file", input->regions);
+    if (source->regions) {
+        lines(netcdf, "region_names",
+              &(seaheat_text_list){source->regions->names, source->regions->count});
+    }
     numbers(netcdf, "input_missing_values", input->missing_value_count, input->missing_values);
     text(netcdf, "quality", input->quality);
     text(netcdf, "area_mean", input->area_mean ? "true" : NULL);

@@ -29,8 +29,11 @@ static const char *find_fault(const seaheat_input_options *input)
     if (input->has_point && !is_place(input->longitude, input->latitude)) {
         return "--point takes LONGITUDE,LATITUDE in degrees, with a latitude from -90 to 90";
     }
-    if (input->has_point && (input->has_region || input->area_mean)) {
-        return "--point cannot be combined with --region or --area-mean";
+    if (input->has_point && (input->has_region || input->area_mean || input->regions)) {
+        return "--point cannot be combined with --region or --area-mean, nor with --regions";
+    }
+    if (input->regions && !*input->regions) {
+        return "--regions names no file";
     }
     if (input->all_levels && input->level >= 0) {
         return "--level takes either an index or all";

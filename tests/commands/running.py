@@ -78,7 +78,10 @@ def corrupt(path):
 def stored_values(path):
     with netCDF4.Dataset(path) as file:
         file.set_auto_mask(False)
-        return {name: variable[...].tobytes() for name, variable in file.variables.items()}
+        return {
+            name: list(own[...]) if own.dtype is str else own[...].tobytes()
+            for name, own in file.variables.items()
+        }
 
 
 def results_in(folder):

@@ -15,7 +15,7 @@ from ._coordinates import PLACES, Coordinates, comparable, depth_of, picked, rol
 from ._errors import InputError, MemoryLimitError
 from ._flags import flag_names, flagged
 from ._library import QUANTITIES, library, netcdf_lock
-from ._options import FILTERS, Keywords, take_quality
+from ._options import FILTERS, Keywords, take_quality, takes_all_levels
 from ._origin import find_origin
 from ._series import Series, open_series
 from ._subject import NAMES, Subject, text_bytes
@@ -27,6 +27,9 @@ Lazy = TypeVar("Lazy", xr.DataArray, xr.Dataset)
 
 IN_XARRAY = {
     "level": "isel()",
+    "member": "isel()",
+    "regions": "where()",
+    "sites": "sel()",
     "mask": "where()",
     "ice": "where()",
 }
@@ -129,6 +132,7 @@ def areas_of(
 
 
 def open_labelled(source: xr.DataArray | xr.Dataset, given: Keywords) -> Labelled:
+    takes_all_levels(given)  # as it does in any case
     for name, method in IN_XARRAY.items():
         if name in given:
             raise TypeError(f"the keyword {name!r} is for files; use xarray's {method}")

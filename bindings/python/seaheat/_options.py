@@ -41,7 +41,10 @@ class InputKeywords(TypedDict, total=False):
     var: str
     quality: int | str
     # Files
-    level: int
+    level: int | Literal["all"]
+    member: int
+    regions: PathName
+    sites: PathName
     mask: str | tuple[str, float]
     ice: str | tuple[str, float]
     date_order: Literal["dmy", "mdy", "ymd"]
@@ -343,12 +346,24 @@ def take_filters(options: c.InputOptions | c.Array, given: Keywords) -> None:
     options.quantity = given.choose("quantity", c.QUANTITIES, 0)
 
 
+def takes_all_levels(given: Keywords) -> bool:
+    if not isinstance(given.get("level"), str):
+        return False
+    if (level := given.pop("level")) != "all":
+        raise UsageError(f"level is {level!r}, but must be an index or 'all'")
+    return True
+
+
 def input_options(paths: Sequence[PathName], given: Keywords) -> c.InputOptions:
     options = c.initialised(c.InputOptions)
     names = [path_bytes(path) for path in paths]
     options.paths = (ctypes.c_char_p * len(names))(*names)
     options.path_count = len(names)
-    given.move(options, "level", "skip_bad_files", var="variable")
+    options.all_levels = takes_all_levels(given)
+    given.move(options, "level", "member", "skip_bad_files", var="variable")
+    for name in ("regions", "sites"):
+        if name in given:
+            setattr(options, name, given.take(name, path_bytes, "the path of a file"))
     take_filters(options, given)
     if isinstance(given.get("mask"), (tuple, list)):
         given["mask"], options.mask_value = given["mask"]

@@ -42,6 +42,7 @@ def curves_at(
         )
     if data.series.struct.area_mean and (
         "area_mean" not in saved.attrs
+        or "regions_file" in saved.attrs
         or list(saved.attrs.get("region", ()))
         != chosen_places(data.series.struct).get("region", [])
     ):

@@ -136,8 +136,8 @@ static seaheat_status find_curve_cell(extraction *job, const saved_result *curve
                                  CURVE_PROBES, &job->run, cell, error);
     }
     const size_t same = find_same_cell(
-        ours, cell->first[ROWS] * ours->shape[COLUMNS] + cell->first[COLUMNS], cells);
-    if (same < grid_cells(cells)) {
+        ours, cell->first[ROWS] * ours->shape[COLUMNS] + cell->first[COLUMNS], cells, 0);
+    if (same != NO_CELL) {
         *cell = (rectangle){{same / cells->shape[COLUMNS], same % cells->shape[COLUMNS]}, {1, 1}};
         return SEAHEAT_OK;
     }

@@ -168,6 +168,29 @@ static seaheat_status match_series(curve_source *self, const source_facts *facts
     return SEAHEAT_OK;
 }
 
+/* One cell at a time. Those of no region need none. */
+static seaheat_status match_each(curve_source *self, const source_facts *facts,
+                                 seaheat_error *error)
+{
+    saved_result *saved = &self->saved;
+    const grid *ours = facts->layout;
+    size_t *cells;
+    TRY(ALLOCATE(&saved->memory, cells, grid_cells(ours), error));
+    for (size_t i = 0, likely = 0; i < grid_cells(ours); i++) {
+        const bool is_needed = !facts->regions || facts->regions->cell_zones[i] > 0;
+        cells[i] = is_needed ? find_same_cell(ours, i, &saved->cells, likely) : NO_CELL;
+        likely = is_needed ? cells[i] : likely;
+        if (is_needed && cells[i] == NO_CELL) {
+            return FAIL(error, SEAHEAT_ERROR_INPUT,
+                        "%s: lacks the cell of %s that has %s; make the climatology from this "
+                        "input, with the same --regions or --sites",
+                        saved->path, facts->input->paths[0], place_text(ours, i).text);
+        }
+    }
+    self->match.cells = cells;
+    return SEAHEAT_OK;
+}
+
 static seaheat_status match_places(curve_source *self, const source_facts *facts,
                                    const seaheat_run_options *run, seaheat_error *error)
 {
@@ -180,11 +203,17 @@ static seaheat_status match_places(curve_source *self, const source_facts *facts
     if (status == SEAHEAT_OK) {
         return SEAHEAT_OK;
     }
+    if (input->regions && input->area_mean) {
+        return match_each(self, facts, error);
+    }
     if (grid_cells(ours) == 1 && grid_has_places(&saved->cells)) {
         return match_series(self, facts, run, error);
     }
     if (align_part(ours, &saved->cells, order)) {
         return SEAHEAT_OK;
+    }
+    if (input->regions && grid_has_places(ours) && grid_has_places(&saved->cells)) {
+        return match_each(self, facts, error);
     }
     if (input->has_region || input->has_point) {
         error_append(
@@ -287,7 +316,8 @@ static void put_in_order(const alignment *order, const rectangle *area, const do
     }
 }
 
-/* Cuts the area down to what lies in one rectangle of one saved layer, and gives those. */
+/* Cuts the area down to what lies in one rectangle of one saved layer, and gives those. The
+ * rectangle is empty for cells that it lacks. */
 static layer_part saved_part(const curve_source *self, rectangle *area)
 {
     const cell_match *match = &self->match;
@@ -298,10 +328,19 @@ static layer_part saved_part(const curve_source *self, rectangle *area)
     if (!match->cells) {
         return (layer_part){layer, .stored = aligned_area(&match->order, self->layout, area)};
     }
-    const size_t cell = match->cells[area->first[ROWS] * shape[COLUMNS] + area->first[COLUMNS]];
+    const size_t *cells = &match->cells[area->first[ROWS] * shape[COLUMNS] + area->first[COLUMNS]];
     const size_t columns = self->saved.cells.shape[COLUMNS];
-    area->count[ROWS] = area->count[COLUMNS] = 1;
-    return (layer_part){layer, .stored = {{cell / columns, cell % columns}, {1, 1}}};
+    const size_t step = cells[0] != NO_CELL;
+    const size_t most =
+        size_min(area->count[COLUMNS], step ? columns - cells[0] % columns : SIZE_MAX);
+    size_t length = 1;
+    while (length < most && cells[length] == cells[0] + step * length) {
+        length++;
+    }
+    area->count[ROWS] = 1;
+    area->count[COLUMNS] = length;
+    return (layer_part){layer,
+                        .stored = {{cells[0] / columns, cells[0] % columns}, {step, length}}};
 }
 
 /* In its own units. `spare` is needed only where the cells are reordered. */
@@ -314,7 +353,11 @@ static seaheat_status read_in_order(const curve_source *self, array_reader *read
         rectangle area = span_rectangle(cells, done);
         const layer_part part = saved_part(self, &area);
         double *to = is_reordered(order) ? spare : values + done;
-        TRY(saved_read(&self->saved, reader, which, day, part.layer, &part.stored, to, error));
+        if (rectangle_cells(&part.stored) == 0) {
+            fill_missing(&decoding_to_doubles.encoding, to, 0, rectangle_cells(&area));
+        } else {
+            TRY(saved_read(&self->saved, reader, which, day, part.layer, &part.stored, to, error));
+        }
         if (is_reordered(order)) {
             put_in_order(order, &area, spare, values + done);
         }

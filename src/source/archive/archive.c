@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 
 #include "base/threads.h"
-
 #include "source/archive/state.h"
 
 seaheat_status archive_list(archive *self, const day_filter *wanted, seaheat_error *error)
@@ -68,7 +67,7 @@ static bool is_same_file(const char *path, const struct stat *other)
 static bool is_input(const archive *self, const char *name, const struct stat *output)
 {
     const catalog *files = &self->catalog;
-    bool is_one = false;
+    bool is_one = is_same_file(self->choice_path, output);
     for (size_t i = 0; i < files->superseded.count && !is_one; i++) {
         is_one = is_same_file(files->superseded.items[i], output);
     }
@@ -117,6 +116,10 @@ void source_list_versions(const day_source *source, FILE *text)
             self->catalog.main_file; /* which the survey may have passed over */
         print_version(text, main_file->found.path, file_last_version(main_file->handle));
     }
+    if (self->choice_path) {
+        fprintf(text, "%s with the hash %016llx\n", self->choice_path,
+                (unsigned long long)self->choice_hash);
+    }
 }
 
 static seaheat_status check_file(void *context, size_t task, int thread, seaheat_error *error)
@@ -159,7 +162,7 @@ static seaheat_status open_input(archive *self, const seaheat_input_options *inp
         .scale = scale_of(files->names.units),
     };
     self->base.bytes_read = table ? table->bytes : 0;
-    return SEAHEAT_OK;
+    return self->input.regions ? load_regions(self, error) : SEAHEAT_OK;
 }
 
 seaheat_status open_catalog(catalog files, day_source **opened, seaheat_error *error)

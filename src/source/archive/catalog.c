@@ -249,6 +249,12 @@ const source_file *first_in_state(const catalog *files, file_state state, size_t
     return first;
 }
 
+seaheat_status refuse_placeless(const catalog *self, const char *flag, seaheat_error *error)
+{
+    return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: has no latitude and longitude, which %s needs",
+                self->main_file->found.path, flag);
+}
+
 void catalog_close(catalog *self)
 {
     for (size_t i = 0; i < self->file_count; i++) {

@@ -78,6 +78,9 @@ const source_file *first_in_state(const catalog *files, file_state state, size_t
 
 void catalog_close(catalog *self);
 
+/* Fails, since the input has no latitude and longitude for that flag. */
+seaheat_status refuse_placeless(const catalog *self, const char *flag, seaheat_error *error);
+
 /* In survey.c: keeps a copy of the file's fault. Fails only when memory runs out. */
 seaheat_status blame_file(source_file *file, const char *fault, seaheat_error *error);
 

@@ -139,11 +139,6 @@ static void sort_without_repeats(file_list *files)
 
 static const char preliminary[] = "_preliminary";
 
-static int by_text(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 static bool has_final_version(const char *name, const char *const *names, size_t count)
 {
     const char *mark = strstr(name, preliminary);

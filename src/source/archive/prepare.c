@@ -203,29 +203,38 @@ seaheat_status use_selection(archive *self, selection cells, seaheat_error *erro
     return drop_zero_land(self, error);
 }
 
-static seaheat_status select_cells(archive *self, seaheat_error *error)
+seaheat_status select_box(archive *self, selection *cells, seaheat_error *error)
 {
     const seaheat_input_options *input = &self->input;
     const grid *stored = &self->catalog.grid;
-    const char *main_file = self->catalog.main_file->found.path;
-    if ((input->has_point || input->has_region) && !grid_has_places(stored)) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: has no latitude and longitude, which %s needs",
-                    main_file, input->has_point ? "--point" : "--region");
+    *cells = select_all(stored);
+    if (!input->has_region) {
+        return SEAHEAT_OK;
     }
+    if (!grid_has_places(stored)) {
+        return refuse_placeless(&self->catalog, "--region", error);
+    }
+    const region wanted = {input->west, input->east, input->south, input->north};
+    TRY(select_region(stored, &wanted, &self->memory, cells, error));
+    if (grid_cells(&cells->grid) == 0) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: has no cell in the region %g,%g,%g,%g (WEST,EAST,SOUTH,NORTH)%s",
+                    self->catalog.main_file->found.path, input->west, input->east, input->south,
+                    input->north,
+                    self->catalog.array ? "" : "; seaheat inspect shows what it covers");
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status select_cells(archive *self, seaheat_error *error)
+{
+    const seaheat_input_options *input = &self->input;
     if (input->has_point) {
         return select_point(self, error);
     }
-    selection cells = select_all(stored);
-    if (input->has_region) {
-        const region wanted = {input->west, input->east, input->south, input->north};
-        TRY(select_region(stored, &wanted, &self->memory, &cells, error));
-    }
-    if (grid_cells(&cells.grid) == 0) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: has no cell in the region %g,%g,%g,%g (WEST,EAST,SOUTH,NORTH)%s",
-                    main_file, input->west, input->east, input->south, input->north,
-                    self->catalog.array ? "" : "; seaheat inspect shows what it covers");
-    }
+    selection cells;
+    TRY(select_box(self, &cells, error));
+    TRY(input->regions ? keep_regions(self, &cells, error) : SEAHEAT_OK);
     TRY(use_selection(self, cells, error));
     return input->area_mean ? reduce_to_area_mean(self, error) : SEAHEAT_OK;
 }

@@ -30,8 +30,11 @@ typedef struct {
     const source_file **block_kinds; /* a file for each shape of block in use, the plan's first */
     size_t block_kind_count;
     selection selection;
-    grid layout; /* one layer of it */
-    grid line;   /* an array's selected cells as one row, which is how passes know them */
+    grid layout;             /* one layer of it */
+    const char *choice_path; /* the file of --regions or --sites, or NULL */
+    uint64_t choice_hash;    /* of what it says */
+    region_set regions;
+    grid line; /* an array's selected cells as one row, which is how passes know them */
     struct known_land *known_land; /* private to zero_land.c */
     day_losses *losses;            /* for each day of the record */
     size_t cells_in_day;           /* as it is read from the files */
@@ -87,6 +90,13 @@ seaheat_status use_selection(archive *self, selection cells, seaheat_error *erro
 /* In source/reader.c: has series stand in for the selection, with those cells in each layer. Their
  * samples lie a chosen day at a time. */
 void hold_series(archive *self, const grid *cells, const void *samples);
+
+/* In prepare.c: the cells of one layer in --region, or else all. */
+seaheat_status select_box(archive *self, selection *cells, seaheat_error *error);
+
+/* In regions.c. The first reads --regions, and the second drops the cells of none from the box. */
+seaheat_status load_regions(archive *self, seaheat_error *error);
+seaheat_status keep_regions(archive *self, selection *cells, seaheat_error *error);
 
 /* In first_values.c: settles facts.scale, and refuses a valid range that leaves no value. */
 seaheat_status heed_first_values(archive *self, seaheat_error *error);

@@ -31,6 +31,9 @@ static seaheat_status search_selection(void *context, const selection *cells, se
 seaheat_status select_point(archive *self, seaheat_error *error)
 {
     const grid *stored = &self->catalog.grid;
+    if (!grid_has_places(stored)) {
+        return refuse_placeless(&self->catalog, "--point", error);
+    }
     sea_search search = {.path = self->input.paths[0],
                          .cells = stored,
                          .longitude = self->input.longitude,
