@@ -35,6 +35,9 @@ const flag_group input_flags = {
          .value = "FILE[:VAR]",
          .help = "only the cells of its polygons, or of its mask"},
         {.name = "point", .value = "LON,LAT", .help = "only the nearest sea cell"},
+        {.name = "sites",
+         .value = "FILE.csv",
+         .help = "only the nearest sea cell of each name,lon,lat"},
         {.name = "area-mean", .help = "an area-weighted series for the grid or each region"},
         {.name = "missing",
          .value = "VALUE",
@@ -131,6 +134,7 @@ static bool read_area(const arguments *given, seaheat_input_options *input)
     input->longitude = place[0];
     input->latitude = place[1];
     input->regions = flag_text(given, "regions");
+    input->sites = flag_text(given, "sites");
     input->area_mean = flag_text(given, "area-mean");
     return true;
 }

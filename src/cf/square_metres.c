@@ -3,7 +3,8 @@
 #include "cf/variables.h"
 #include "grid/geometry.h"
 
-static const double earth_square_metres = 6371e3 * 6371e3; /* of a steradian */
+static const double earth_square_metres =
+    1e6 * EARTH_RADIUS_KM * EARTH_RADIUS_KM; /* of a steradian */
 
 static seaheat_status stored_unit(const open_file *file, const cell_areas *areas, double *unit,
                                   seaheat_error *error)

@@ -5,6 +5,7 @@
 #include "grid/grid.h"
 
 #define KILOMETRES_PER_DEGREE 111.195
+#define EARTH_RADIUS_KM 6371.0
 
 /* Whether LATITUDE or LONGITUDE is one of the grid's axes. */
 bool is_dimension(const grid *cells, int which);

@@ -27,6 +27,12 @@ typedef struct {
     size_t count[2];
 } rectangle;
 
+/* In degrees. */
+typedef struct {
+    double longitude;
+    double latitude;
+} position;
+
 /* Some consecutive cells of a tile, which are numbered in C order. */
 typedef struct {
     rectangle tile;
@@ -53,6 +59,7 @@ enum {
     LONGITUDE,
     ROW_COORDINATE, /* those of the dimensions, unless they are latitude or longitude */
     COLUMN_COORDINATE,
+    DISTANCE_COORDINATE, /* of a site from its cell */
     MEMBER_COORDINATE,
     LEVEL_COORDINATE,
     COORDINATE_COUNT

@@ -13,8 +13,8 @@ typedef struct {
 } parallel;
 
 typedef struct {
-    vertex south;
-    vertex north;
+    position south;
+    position north;
 } edge;
 
 typedef struct {
@@ -103,9 +103,9 @@ static size_t list_edges(const polygon_ring *ring, edge *edges)
     }
     const bool closes_the_short_way = turns == 0;
     size_t count = 0;
-    vertex from = ring->vertices[0];
+    position from = ring->vertices[0];
     for (size_t i = 0; i < ring->count; i++) {
-        vertex to = ring->vertices[(i + 1) % ring->count];
+        position to = ring->vertices[(i + 1) % ring->count];
         if (closes_the_short_way) {
             turns += turns_after(ring, i);
             to.longitude += 360 * (double)turns;
@@ -125,8 +125,8 @@ static size_t cross_edges(const sweep *self, size_t count, double latitude)
 {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        const vertex a = self->edges[i].south;
-        const vertex b = self->edges[i].north;
+        const position a = self->edges[i].south;
+        const position b = self->edges[i].north;
         if (b.latitude > latitude) {
             self->crossings[kept] = a.longitude + (latitude - a.latitude) *
                                                       (b.longitude - a.longitude) /

@@ -5,14 +5,9 @@
 #include "grid/grid.h"
 #include "grid/zoning.h"
 
-typedef struct {
-    double longitude;
-    double latitude;
-} vertex;
-
 /* Its last vertex is joined to its first. */
 typedef struct {
-    const vertex *vertices;
+    const position *vertices;
     size_t count;
 } polygon_ring;
 

@@ -61,6 +61,7 @@ static void print_input(FILE *text, const source_facts *facts)
     print_numbers(text, "point", input->has_point ? 2 : 0,
                   (double[]){input->longitude, input->latitude});
     print_text(text, "regions", input->regions);
+    print_text(text, "sites", input->sites);
     print_switch(text, "area-mean", input->area_mean);
     print_numbers(text, "missing", input->missing_value_count, input->missing_values);
     print_text(text, "quality", input->quality);

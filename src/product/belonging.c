@@ -18,7 +18,8 @@ typedef struct {
 /* Such as a buoy's: it was never one cell among others. */
 static bool is_own_series(const side *self)
 {
-    return layer_cells(self->cells) == 1 && !self->is.is_point && !self->is.is_area_mean;
+    return layer_cells(self->cells) == 1 && !self->is.is_point && !self->is.has_sites &&
+           !self->is.is_area_mean;
 }
 
 static bool says(const side *self, const char *words)

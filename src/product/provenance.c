@@ -114,6 +114,7 @@ void record_input(netcdf_writer *netcdf, const source_facts *source)
             (double[]){input->west, input->east, input->south, input->north});
     numbers(netcdf, "point", input->has_point ? 2 : 0,
             (double[]){input->longitude, input->latitude});
+    text(netcdf, "sites_file", input->sites);
     text(netcdf, "regions_file", input->regions);
     if (source->regions) {
         lines(netcdf, "region_names",

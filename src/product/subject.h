@@ -24,6 +24,7 @@ typedef struct {
     bool has_region;
     region box;
     bool is_point;
+    bool has_sites;
     bool is_area_mean;
     cell_origin origin;
     bool is_detrended; /* only a file has this, and what follows */

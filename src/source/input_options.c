@@ -32,8 +32,12 @@ static const char *find_fault(const seaheat_input_options *input)
     if (input->has_point && (input->has_region || input->area_mean || input->regions)) {
         return "--point cannot be combined with --region or --area-mean, nor with --regions";
     }
-    if (input->regions && !*input->regions) {
-        return "--regions names no file";
+    if (input->sites &&
+        (input->has_point || input->has_region || input->regions || input->area_mean)) {
+        return "--sites cannot be combined with --point, --region, --regions or --area-mean";
+    }
+    if ((input->regions && !*input->regions) || (input->sites && !*input->sites)) {
+        return input->sites ? "--sites names no file" : "--regions names no file";
     }
     if (input->all_levels && input->level >= 0) {
         return "--level takes either an index or all";

@@ -20,7 +20,7 @@ void expect_cards(const day_source *source, double share, engine *backend)
     const double on_host = share * source_guess_deflated_bytes(source) * core_per_byte_inflated /
                            (source->run->threads * rank_count(source->run));
     if (on_host > 2 * GPU_START_SECONDS && !input->has_point && !input->has_region &&
-        !input->area_mean) {
+        !input->area_mean && !input->sites) {
         engine_wake(backend);
     }
 }

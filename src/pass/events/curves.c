@@ -182,9 +182,11 @@ static seaheat_status match_each(curve_source *self, const source_facts *facts,
         likely = is_needed ? cells[i] : likely;
         if (is_needed && cells[i] == NO_CELL) {
             return FAIL(error, SEAHEAT_ERROR_INPUT,
-                        "%s: lacks the cell of %s that has %s; make the climatology from this "
+                        "%s: lacks the cell of %s that has %s%s%s; make the climatology from this "
                         "input, with the same --regions or --sites",
-                        saved->path, facts->input->paths[0], place_text(ours, i).text);
+                        saved->path, facts->input->paths[0], place_text(ours, i).text,
+                        facts->input->sites ? ", for the site " : "",
+                        facts->input->sites ? cell_name(ours, i) : "");
         }
     }
     self->match.cells = cells;
@@ -203,7 +205,9 @@ static seaheat_status match_places(curve_source *self, const source_facts *facts
     if (status == SEAHEAT_OK) {
         return SEAHEAT_OK;
     }
-    if (input->regions && input->area_mean) {
+    /* A cell of the same grid has no use for that of a site nearby. */
+    if (input->sites || (input->regions && input->area_mean) ||
+        (input->has_point && saved->subject.has_sites)) {
         return match_each(self, facts, error);
     }
     if (grid_cells(ours) == 1 && grid_has_places(&saved->cells)) {

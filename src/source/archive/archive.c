@@ -162,7 +162,9 @@ static seaheat_status open_input(archive *self, const seaheat_input_options *inp
         .scale = scale_of(files->names.units),
     };
     self->base.bytes_read = table ? table->bytes : 0;
-    return self->input.regions ? load_regions(self, error) : SEAHEAT_OK;
+    return self->input.regions ? load_regions(self, error)
+           : self->input.sites ? load_sites(self, error)
+                               : SEAHEAT_OK;
 }
 
 seaheat_status open_catalog(catalog files, day_source **opened, seaheat_error *error)

@@ -232,6 +232,9 @@ static seaheat_status select_cells(archive *self, seaheat_error *error)
     if (input->has_point) {
         return select_point(self, error);
     }
+    if (input->sites) {
+        return select_sites(self, error);
+    }
     selection cells;
     TRY(select_box(self, &cells, error));
     TRY(input->regions ? keep_regions(self, &cells, error) : SEAHEAT_OK);

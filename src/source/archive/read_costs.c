@@ -23,6 +23,12 @@ static size_t field_cache_bytes(const archive *self, const field *source, const 
     const grid *cells = &self->selection.grid;
     const size_t layers = divide_up(shape[ROWS], layer_rows(cells));
     const size_t stacked = field_layer_blocks(source, cells);
+    if (self->reads_single_cells) {
+        const size_t steps = (size_t)self->record.steps_per_day;
+        const size_t in_day = divide_up(steps - 1, array->block_steps) + 1;
+        return array->block_bytes * source->versions * in_day *
+               (self->facts.storage.axes[ROWS].block_layers > 1 ? stacked : 1);
+    }
     if (array->block_steps == 1 && (layers == 1 || stacked == grid_layers(cells))) {
         return 0;
     }

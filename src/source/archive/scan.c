@@ -34,6 +34,17 @@ static seaheat_status scan_group(void *context, size_t group, int thread, seahea
     return SEAHEAT_OK;
 }
 
+static seaheat_status scan_part(void *context, size_t task, int thread, seaheat_error *error)
+{
+    const scan *pass = context;
+    const scanner *how = pass->how;
+    const size_t *run = pass->group_starts + pass->own.first + task / how->parts;
+    for (size_t day = run[0]; day < run[1]; day++) {
+        TRY(how->read_part(how->context, pass->readers[thread], task % how->parts, day, error));
+    }
+    return SEAHEAT_OK;
+}
+
 static void group_days(scan *pass)
 {
     const archive *self = pass->source;
@@ -62,8 +73,10 @@ static void carry_results(serializer *load, void *context)
 static seaheat_status scan_tiles(scan *pass, seaheat_error *error)
 {
     day_source *source = &pass->source->base;
-    tiling tiles;
-    TRY(make_scan_tiling(&source->facts->storage, &pass->memory, &tiles, error));
+    tiling tiles = {.longest = {1, 1}};
+    if (!pass->how->read_part) {
+        TRY(make_scan_tiling(&source->facts->storage, &pass->memory, &tiles, error));
+    }
     seaheat_run_options run = *source->run;
     const size_t tile_bytes = tile_capacity(&tiles) * sizeof(double);
     const size_t notes = pass->how->least_run > 0 ? tile_capacity(&tiles) : 0;
@@ -78,6 +91,10 @@ static seaheat_status scan_tiles(scan *pass, seaheat_error *error)
     TRY(ALLOCATE(&pass->memory, pass->group_starts, source->facts->days + 1, error));
     group_days(pass);
     pass->own = share_of(&run, own_rank(&run), pass->group_count);
+    if (pass->how->read_part) {
+        TRY(parallel_for(&run, pass->how->name, pass->own.count * pass->how->parts, scan_part, pass,
+                         error));
+    }
     for (size_t i = 0; i < tile_count(&tiles); i++) {
         pass->tile = tile_at(&tiles, i);
         if (pass->how->begin_tile) {

@@ -25,6 +25,10 @@ typedef struct {
     void *results;
     size_t day_bytes;
     size_t least_run; /* days in a run, unless all are fewer */
+    /* Where it is set there are no tiles. It reads a few single cells of a day, on any thread. */
+    seaheat_status (*read_part)(void *context, source_reader *reader, size_t part, size_t day,
+                                seaheat_error *error);
+    size_t parts;
 } scanner;
 
 seaheat_status scan_archive(archive *self, const scanner *how, seaheat_error *error);

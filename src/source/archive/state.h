@@ -34,6 +34,8 @@ typedef struct {
     const char *choice_path; /* the file of --regions or --sites, or NULL */
     uint64_t choice_hash;    /* of what it says */
     region_set regions;
+    struct site_set *sites;  /* or NULL */
+    bool reads_single_cells; /* a block's, one after the other, so that readers must keep it */
     grid line; /* an array's selected cells as one row, which is how passes know them */
     struct known_land *known_land; /* private to zero_land.c */
     day_losses *losses;            /* for each day of the record */
@@ -152,6 +154,10 @@ void note_losses(archive *self, const record_day *day, const dropped_values *los
 
 /* In point.c: selects the sea cell nearest to --point. */
 seaheat_status select_point(archive *self, seaheat_error *error);
+
+/* In sites.c. The first reads --sites, and the second replaces the selection by their series. */
+seaheat_status load_sites(archive *self, seaheat_error *error);
+seaheat_status select_sites(archive *self, seaheat_error *error);
 
 /* In longest_gap.c: --fill-gaps, or fewer days where that fills the same gaps. Collective. */
 seaheat_status find_longest_gap(archive *self, int *longest, seaheat_error *error);

@@ -231,8 +231,8 @@ static seaheat_status know_land(archive *self, const struct known_land **known,
 seaheat_status drop_zero_land(archive *self, seaheat_error *error)
 {
     const source_facts *facts = &self->facts;
-    const bool only_plans =
-        self->catalog.run->dry_run && !self->input.has_point && !self->input.area_mean;
+    const bool only_plans = self->catalog.run->dry_run && !self->input.has_point &&
+                            !self->input.area_mean && !self->input.sites;
     self->facts.dropped.zero_land_cells = 0;
     /* On a device the checkers find it, band by band. */
     if (!can_have_zero_land(facts) || only_plans || self->base.card) {

@@ -57,9 +57,13 @@ seaheat_status find_longest_gap(archive *self, int *longest, seaheat_error *erro
     gap_search search = {self, NULL};
     TRY(ALLOCATE(&self->base.memory, search.longest, self->facts.days, error));
     /* Runs are longer than the limit, so a gap that can be filled lies in two at most. */
-    const scanner how = {"measuring gaps", NULL,           measure_day,
-                         &search,          search.longest, sizeof *search.longest,
-                         (size_t)limit + 1};
+    const scanner how = {"measuring gaps",
+                         NULL,
+                         measure_day,
+                         &search,
+                         search.longest,
+                         sizeof *search.longest,
+                         .least_run = (size_t)limit + 1};
     TRY(scan_archive(self, &how, error));
     int part = 0;
     for (size_t day = 0; day < self->facts.days; day++) {

@@ -132,15 +132,15 @@ static seaheat_status refuse_nesting(const drawing *self, seaheat_error *error)
                         error);
 }
 
-static seaheat_status read_vertex(const drawing *self, const json_t *position, vertex *result,
+static seaheat_status read_vertex(const drawing *self, const json_t *numbers, position *result,
                                   seaheat_error *error)
 {
-    const json_t *longitude = json_array_get(position, 0);
-    const json_t *latitude = json_array_get(position, 1);
+    const json_t *longitude = json_array_get(numbers, 0);
+    const json_t *latitude = json_array_get(numbers, 1);
     if (!json_is_number(longitude) || !json_is_number(latitude)) {
         return refuse_nesting(self, error);
     }
-    *result = (vertex){json_number_value(longitude), json_number_value(latitude)};
+    *result = (position){json_number_value(longitude), json_number_value(latitude)};
     const double rounding = 1e-3; /* of a pole that was projected and back */
     if (fabs(result->longitude) <= 720 && fabs(result->latitude) <= 90 + rounding) {
         return SEAHEAT_OK;
@@ -160,7 +160,7 @@ static seaheat_status read_ring(const drawing *self, const json_t *positions, po
     if (count < 3) {
         return refuse_nesting(self, error);
     }
-    vertex *vertices;
+    position *vertices;
     TRY(ALLOCATE(self->memory, vertices, count, error));
     for (size_t i = 0; i < count; i++) {
         TRY(read_vertex(self, json_array_get(positions, i), &vertices[i], error));
