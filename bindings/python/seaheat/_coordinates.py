@@ -22,6 +22,7 @@ PLACES = {
     "longitude": (r"(nav_|c)?lon(gitude|cell)?", r"degrees?[_ ]?e(ast)?"),
 }
 LEVELS = r"deptht?|z?lev(els?)?|z|z_t|st_ocean|s_rho"
+MEMBERS = "realization", "member", "member_id", "number"
 DEGREES_OF_ROUNDING = 1e-4  # of a longitude that was once float32
 
 
@@ -33,6 +34,17 @@ def role_of(name: Hashable, own: xr.Variable) -> str | None:
             return role
     is_vertical = own.attrs.get("axis") == "Z" or "positive" in own.attrs
     return "level" if is_vertical or any(re.fullmatch(LEVELS, text) for text in names) else None
+
+
+def member_dims(dims: tuple[Hashable, ...], coords: Coordinates) -> set[Hashable]:
+    """Those of an ensemble, and not of stations."""
+    marked = {dim for dim in dims if str(dim).lower() in MEMBERS}
+    for own in coords.values():
+        if own.attrs.get("standard_name") == "realization":
+            marked |= set(own.dims)
+    return marked - {
+        dim for name, own in coords.items() if role_of(name, own) in PLACES for dim in own.dims
+    }
 
 
 def depth_of(coords: Coordinates) -> float:

@@ -10,7 +10,7 @@ import xarray as xr
 
 from ._alignment import find_cells
 from ._arrays import Climatology
-from ._coordinates import check_pairing, pair_up, picked, role_of
+from ._coordinates import check_pairing, member_dims, pair_up, picked, role_of
 from ._errors import InputError
 from ._labels import Labelled, loaded
 from ._selection import chosen_places
@@ -33,7 +33,11 @@ def curves_at(
     mean = saved["mean"].variable
     grid = set(mean.dims) - {days}
     coords = {name: own for name, own in saved.variables.items() if set(own.dims) <= grid}
-    pairs = pair_up(data.coords, coords)
+    cells = dict(zip(data.dims, data.series.grid))
+    # A climatology without members serves all.
+    members = {dim: cells[dim] for dim in member_dims(data.dims, data.coords) - grid}
+    ours = {name: own for name, own in data.coords.items() if members.keys().isdisjoint(own.dims)}
+    pairs = pair_up(ours, coords)
     if "area_mean" in saved.attrs and any(
         role_of(name, own) == "latitude" for name, own in data.coords.items()
     ):
@@ -51,12 +55,12 @@ def curves_at(
         )
     picks = find_cells(pairs, mean)
     curves = [picked(saved[name].variable, picks).squeeze() for name in names]
-    cells = dict(zip(data.dims, data.series.grid))
+    curves = [own.set_dims({**members, **own.sizes}).squeeze() for own in curves]
     shaped = [
         in_shape(own, cells if name == "slope" else {days: saved.sizes[days], **cells})
         for name, own in zip(names, curves)
     ]
-    check_pairing(data.coords, [own.ours for own in pairs])
+    check_pairing(ours, [own.ours for own in pairs])
     check_pairing(coords, [own.theirs for own in pairs])
     return shaped
 
