@@ -267,8 +267,9 @@ static bool same_flags(const result_subject *a, const result_subject *b)
     const double apart = fabs(remainder(a->box.west - b->box.west, 360)) +
                          fabs(remainder(a->box.east - b->box.east, 360)) +
                          fabs(a->box.south - b->box.south) + fabs(a->box.north - b->box.north);
-    return a->has_region == b->has_region && (!a->has_region || apart < 1e-6) &&
-           strcmp(a->mask.text, b->mask.text) == 0 && same_position(a->mask_value, b->mask_value);
+    return a->has_regions == b->has_regions && a->has_region == b->has_region &&
+           (!a->has_region || apart < 1e-6) && strcmp(a->mask.text, b->mask.text) == 0 &&
+           same_position(a->mask_value, b->mask_value);
 }
 
 static seaheat_status refuse_cells(const char *path, const char *difference, seaheat_error *error)

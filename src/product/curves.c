@@ -111,10 +111,11 @@ seaheat_status check_curve_output(const curve_contents *contents, const day_sour
     const char *path = contents->output->path;
     const size_t cell_count = grid_cells(contents->source->grid);
     if (is_csv_path(path) && cell_count > 1) {
+        const seaheat_input_options *input = contents->source->input;
+        const bool are_series = input->has_point || input->sites || input->area_mean;
         return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: a CSV holds one cell, but the job has %zu; pass --point or --area-mean, "
-                    "or name the output .nc",
-                    path, cell_count);
+                    "%s: a CSV holds one cell, but the job has %zu; %sname the output .nc", path,
+                    cell_count, are_series ? "" : "pass --point or --area-mean, or ");
     }
     if (!is_daily_files(contents)) {
         return path ? source_protect(source, path, error) : SEAHEAT_OK;

@@ -33,6 +33,7 @@ result_subject subject_of(const source_facts *source)
         .has_region = input->has_region,
         .box = {input->west, input->east, input->south, input->north},
         .is_point = input->has_point,
+        .has_regions = input->regions,
         .has_sites = input->sites,
         .is_area_mean = input->area_mean,
         .origin = source->origin,
@@ -94,6 +95,7 @@ static void recall_cells(const variable *globals, result_subject *self)
     self->has_region = recall_numbers(globals, "region", 4, box);
     self->box = (region){box[0], box[1], box[2], box[3]};
     self->is_point = recall_numbers(globals, "point", 2, point);
+    self->has_regions = attribute_text(globals, "regions_file");
     self->has_sites = attribute_text(globals, "sites_file");
     self->is_area_mean = *text_or_none(attribute_text(globals, "area_mean")).text;
     self->origin = (cell_origin){.diagonal = recorded_number(globals, "cell_diagonal", 0)};

@@ -24,6 +24,7 @@ typedef struct {
     bool has_region;
     region box;
     bool is_point;
+    bool has_regions;
     bool has_sites;
     bool is_area_mean;
     cell_origin origin;

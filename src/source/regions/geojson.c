@@ -4,14 +4,16 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/memory_limit.h"
 #include "base/words.h"
 #include "grid/polygons.h"
 #include "source/regions/region_file.h"
 #include "source/table/letters.h"
 
 enum {
-    DEEPEST = 64,  /* GeoJSON needs 8. Jansson 2.7 has no limit, and would overflow its stack. */
-    MOST_MIB = 256 /* of text, of which Jansson makes several times as much */
+    DEEPEST = 64, /* GeoJSON needs 8. Jansson 2.7 has no limit, and would overflow its stack. */
+    MOST_MIB = 256,
+    PARSED_BYTES = 12 /* that Jansson takes for each of the text, about */
 };
 
 /* ---- The text ---- */
@@ -233,6 +235,18 @@ static seaheat_status add_features(drawing *self, const json_t *root, seaheat_er
     return features ? SEAHEAT_OK : add_feature(self, root, error);
 }
 
+/* A small file is for the job's plan to judge, which knows all that is needed. */
+static seaheat_status check_size(const region_file *self, uint64_t bytes, seaheat_error *error)
+{
+    if (bytes > MOST_MIB * MIB) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: is past the limit of %d MiB for GeoJSON; simplify its polygons",
+                    self->names.path, MOST_MIB);
+    }
+    seaheat_run_options run = *self->files->run;
+    return bytes < MIB ? SEAHEAT_OK : fit_threads(&run, 0, PARSED_BYTES * bytes, error);
+}
+
 seaheat_status read_geojson(region_file *self, input_file *source, seaheat_error *error)
 {
     const char *path = self->names.path;
@@ -240,11 +254,7 @@ seaheat_status read_geojson(region_file *self, input_file *source, seaheat_error
     if (!grid_has_places(&self->cells->grid)) {
         return refuse_placeless(self->files, "--regions", error);
     }
-    if (file_last_version(source).bytes > MOST_MIB * MIB) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: is past the limit of %d MiB for GeoJSON; simplify its polygons", path,
-                    MOST_MIB);
-    }
+    TRY(check_size(self, file_last_version(source).bytes, error));
     json_t *root;
     drawing shapes = {self, .memory = &self->zones.scratch};
     TRY(parse_text(path, &root, error));
