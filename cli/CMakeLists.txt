@@ -38,10 +38,11 @@ if(SEAHEAT_PICTURES AND CAIRO_FOUND)
         picture/canvas.c
         picture/cells.c
         picture/colours.c
-        picture/days.c
+        picture/coverage.c picture/days.c
         picture/map.c
         picture/picture.c
         picture/scale.c
+        picture/section.c
         picture/years.c
     )
     target_link_libraries(seaheat_cli PUBLIC PkgConfig::CAIRO)

@@ -238,7 +238,7 @@ typedef struct {
     int first_year;
     /* For each year, in days from first_day: where it or its season begins, and where that ends. */
     const double *year_bounds;
-    int latest_day; /* that of the latest part, in days from first_day */
+    ptrdiff_t latest_day; /* that of the latest part, in days from first_day */
 } seaheat_detection;
 
 /* Finds the marine heatwaves or cold spells of every cell, and gives the `parts` that are joined

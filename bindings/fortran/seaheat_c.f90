@@ -227,7 +227,7 @@ module seaheat_c
         real(c_double) :: ice_margin
         integer(c_int) :: first_year
         type(c_ptr) :: year_bounds
-        integer(c_int) :: latest_day
+        integer(c_ptrdiff_t) :: latest_day
     end type
 
     type, bind(c) :: seaheat_variable

@@ -1,3 +1,4 @@
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,10 @@ static const flag_group picture_flags = {
         {.name = "var",
          .value = "NAME",
          .help = "the variable (default: threshold, days or category)"},
+        {.name = "level",
+         .value = "INDEX|all",
+         .help = "which level, or one cell's depths against time"},
+        {.name = "member", .value = "INDEX", .help = "which member of an ensemble"},
         {.name = "title", .value = "TEXT", .help = "in place of the usual one; may be empty"},
         {.name = "units", .value = "K|degC|degF", .help = "convert temperatures to these"},
         {.name = "range", .value = "LOW,HIGH", .help = "of the colour bar or the vertical axis"},
@@ -26,16 +31,19 @@ static const flag_group picture_flags = {
     }};
 
 static const flag_group map_flags = {
-    "A map:", (const flag[]){
-                  {.name = "day", .value = "[YYYY-]MM-DD", .help = "its day (default: the last)"},
-                  {.name = "year", .value = "YYYY", .help = "its year (default: the last)"},
-                  {.name = "region", .value = "W,E,S,N", .help = "only this box, in degrees"},
-                  {0},
-              }};
+    "A map:",
+    (const flag[]){
+        {.name = "day", .value = "[YYYY-]MM-DD", .help = "its day (default: the last)"},
+        {.name = "year", .value = "YYYY", .help = "its year (default: the last)"},
+        {.name = "region", .value = "W,E,S,N", .help = "only this box, in degrees"},
+        {.name = "track", .value = "N", .help = "of labels: that one's footprint and path"},
+        {0},
+    }};
 
 static const flag_group series_flags = {
     "A series:",
     (const flag[]){
+        {.name = "name", .value = "NAME", .help = "of that site, region or station"},
         {.name = "point", .value = "LON,LAT", .help = "of the nearest sea cell"},
         {.name = "climatology", .value = "FILE", .help = "that a daily netCDF file was made with"},
         {.name = "period",
@@ -83,8 +91,14 @@ static bool read_excerpt_flags(const arguments *given, seaheat_excerpt_options *
         .climatology = flag_text(given, "climatology"),
         .has_period = flag_text(given, "period"),
         .units = flag_text(given, "units"),
+        .name = flag_text(given, "name"),
+        .member = place->member,
+        .level = place->level,
+        .has_member = place->member >= 0,
+        .has_level = place->level >= 0,
+        .all_levels = place->all_levels,
     };
-    return read_date(given, options) &&
+    return read_date(given, options) && flag_integer(given, "track", 1, INT_MAX, &options->track) &&
            flag_period(given, "period", &options->first_day, &options->last_day);
 }
 
@@ -168,7 +182,7 @@ static int run_plot(const arguments *given)
 const command plot_command = {
     .name = "plot",
     .usage = "FILE -o PICTURE.png|.svg",
-    .summary = "Draw a map, or one cell's series, from any result but a table of events.",
+    .summary = "Draw a map or a series, from any result but a table of events or tracks.",
     .groups = {&picture_flags, &map_flags, &series_flags},
     .min_operands = 1,
     .max_operands = 1,

@@ -8,6 +8,7 @@ typedef uint32_t colour; /* 0xRRGGBB, in sRGB */
 
 static const colour ink = 0x1a1a1a;
 static const colour paper = 0xffffff;
+static const colour unknown = 0xececec; /* a time without a value */
 static const colour land = 0xb4b4b4;
 
 /* Each takes a share of the scale, from 0 to 1. Equal steps look equally large. */

@@ -27,11 +27,6 @@ static frame place_map(const seaheat_map *map)
     return plot;
 }
 
-static bool has_incomplete(const seaheat_map *map)
-{
-    return map->is_incomplete && memchr(map->is_incomplete, true, map->rows * map->columns);
-}
-
 double map_height(const panel *shown)
 {
     const seaheat_map *map = shown->excerpt->map;
@@ -60,6 +55,12 @@ static void draw_map_axes(cairo_t *canvas, const frame *plot, bool has_places)
 static label date_label(const seaheat_excerpt *excerpt)
 {
     const seaheat_date when = excerpt->map->date;
+    if (excerpt->path) {
+        const seaheat_date first = excerpt->path->first_day;
+        const seaheat_date last = excerpt->path->last_day;
+        return make_label(", %d %.3s %d to %d %.3s %d", first.day, month_name(first.month),
+                          first.year, last.day, month_name(last.month), last.year);
+    }
     if (!excerpt->map->is_dated) {
         return (label){""};
     }
@@ -73,12 +74,51 @@ static label date_label(const seaheat_excerpt *excerpt)
     }
 }
 
+static double path_x(const frame *plot, double longitude)
+{
+    const double middle = (plot->x.low + plot->x.high) / 2;
+    return frame_x(plot, middle + remainder(longitude - middle, 360));
+}
+
+/* Pale edges keep it in sight on any colour. It starts at the open circle. */
+static void draw_path(cairo_t *canvas, const frame *plot, const seaheat_path *path)
+{
+    cairo_save(canvas);
+    clip_to_frame(canvas, plot);
+    cairo_set_line_join(canvas, CAIRO_LINE_JOIN_ROUND);
+    for (size_t i = 0; i < path->count; i++) {
+        const double x = path_x(plot, path->longitudes[i]);
+        const bool goes_on = i > 0 && fabs(x - path_x(plot, path->longitudes[i - 1])) <
+                                          frame_x(plot, 180) - frame_x(plot, 0);
+        (goes_on ? cairo_line_to : cairo_move_to)(canvas, x, frame_y(plot, path->latitudes[i]));
+    }
+    for (int pass = 0; pass < 2; pass++) {
+        use_colour(canvas, pass ? ink : paper);
+        cairo_set_line_width(canvas, pass ? 0.8 : 2);
+        cairo_stroke_preserve(canvas);
+    }
+    for (int is_end = 0; is_end < 2; is_end++) {
+        const size_t i = is_end ? path->count - 1 : 0;
+        cairo_new_path(canvas);
+        cairo_arc(canvas, path_x(plot, path->longitudes[i]), frame_y(plot, path->latitudes[i]), 2.8,
+                  0, 2 * M_PI);
+        use_colour(canvas, is_end ? ink : paper);
+        cairo_fill_preserve(canvas);
+        use_colour(canvas, is_end ? paper : ink);
+        cairo_stroke(canvas);
+    }
+    cairo_restore(canvas);
+}
+
 void draw_map(cairo_t *canvas, const panel *shown, int dpi)
 {
     const seaheat_excerpt *excerpt = shown->excerpt;
     const frame plot = place_map(excerpt->map);
     const colour_scale scale = choose_scale(shown);
     paint_cells(canvas, excerpt->map, &plot, &scale, dpi);
+    if (excerpt->path) {
+        draw_path(canvas, &plot, excerpt->path);
+    }
     draw_map_axes(canvas, &plot, excerpt->map->has_places);
     if (has_incomplete(excerpt->map)) {
         draw_incomplete_key(canvas, plot.area.left, FRAME_TOP + plot.area.height + BELOW_FRAME + 2);

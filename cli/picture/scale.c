@@ -136,8 +136,9 @@ colour_scale choose_scale(const panel *shown)
     const bool is_diverging = shows(excerpt, "anomaly") || shows(excerpt, "hotspot") ||
                               ends_with(excerpt->variable, "_trend");
     /* The intensities of cold spells grow downwards, and so darken as temperatures do. */
-    const bool is_amount = excerpt->kind == SEAHEAT_RESULT_ANNUAL && !shows(excerpt, "mmm") &&
-                           values.all.low + values.all.high >= 0;
+    const bool is_amount =
+        (excerpt->kind == SEAHEAT_RESULT_ANNUAL || strcmp(excerpt->units, "day") == 0) &&
+        !shows(excerpt, "mmm") && values.all.low + values.all.high >= 0;
     colour_scale scale = {0};
     lay_out_bands(&scale, shown, &values, is_diverging);
     scale.has_lower = values.all.low < scale.values.low;

@@ -29,7 +29,7 @@ void draw_years(cairo_t *canvas, const panel *shown)
             fill_box(canvas, (box){left, top, width, frame_y(&plot, 0) - top},
                      diverging_colour(series->values[i] < 0 ? 0.5 - depth : 0.5 + depth));
         } else { /* a missing year must not look like a quiet one */
-            fill_box(canvas, (box){left, plot.area.top, width, plot.area.height}, 0xececec);
+            fill_box(canvas, (box){left, plot.area.top, width, plot.area.height}, unknown);
         }
         if (series->is_incomplete[i]) {
             hatch_box(canvas, (box){left, plot.area.top, width, plot.area.height});
@@ -44,5 +44,6 @@ void draw_years(cairo_t *canvas, const panel *shown)
     if (has_incomplete) {
         draw_incomplete_key(canvas, FRAME_LEFT, SERIES_HEIGHT - 13);
     }
-    draw_title(canvas, shown, FRAME_LEFT, make_label("%s%s", name, place_label(series).text));
+    draw_title(canvas, shown, FRAME_LEFT,
+               make_label("%s%s", name, place_label(series->longitude, series->latitude).text));
 }

@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "grid/grid.h"
+
 typedef struct {
     size_t count;
     const char *const *names;
@@ -14,5 +16,19 @@ typedef struct {
     const size_t *zone_starts;
     const uint32_t *members;
 } region_set;
+
+/* With a cell for each, or one for NULL. */
+static inline grid region_grid(const region_set *regions)
+{
+    grid cells = {.shape = {1, regions ? regions->count : 1}};
+    if (regions) {
+        cells.dimensions[COLUMNS] = "region";
+        cells.coordinates[COLUMN_COORDINATE] = (coordinate){"region",
+                                                            {[COLUMNS] = true},
+                                                            .labels = regions->names,
+                                                            .long_name = "name of the region"};
+    }
+    return cells;
+}
 
 #endif

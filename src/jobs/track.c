@@ -56,7 +56,8 @@ static seaheat_status open_daily(job_state *base, seaheat_error *error)
     const char *path = base->asked.input->paths[0];
     TRY(stage_files(base, error));
     TRY(saved_open(path, saved, error));
-    if (saved->kind != SEAHEAT_RESULT_DAILY || saved->is_table || saved->is_coral) {
+    if (saved->kind != SEAHEAT_RESULT_DAILY || saved->is_table || saved->is_coral ||
+        saved->is_coverage || saved->object_tracks) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: is not the netCDF file that seaheat detect writes for --daily", path);
     }

@@ -53,6 +53,8 @@ static void print_input(FILE *text, const source_facts *facts)
     const seaheat_input_options *input = facts->input;
     print_text(text, "var", facts->variable);
     print_numbers(text, "level", input->level >= 0, &(double){input->level});
+    print_switch(text, "level all", input->all_levels);
+    print_numbers(text, "member", input->member >= 0, &(double){input->member});
     print_text(text, "mask", input->mask_variable);
     print_numbers(text, "mask value", input->mask_variable != NULL, &input->mask_value);
     print_text(text, "ice", input->ice_variable);
@@ -61,6 +63,10 @@ static void print_input(FILE *text, const source_facts *facts)
                   (double[]){input->west, input->east, input->south, input->north});
     print_numbers(text, "point", input->has_point ? 2 : 0,
                   (double[]){input->longitude, input->latitude});
+    const short_text choice =
+        short_print("with the hash %016llx", (unsigned long long)facts->choice_hash);
+    print_text(text, "regions", input->regions ? choice.text : NULL);
+    print_text(text, "sites", input->sites ? choice.text : NULL);
     print_switch(text, "area-mean", input->area_mean);
     print_numbers(text, "missing", input->missing_value_count, input->missing_values);
     print_text(text, "quality", input->quality);

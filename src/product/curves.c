@@ -111,15 +111,22 @@ seaheat_status check_curve_output(const curve_contents *contents, const day_sour
     const char *path = contents->output->path;
     const size_t cell_count = grid_cells(contents->source->grid);
     if (is_csv_path(path) && cell_count > 1) {
+        const seaheat_input_options *input = contents->source->input;
+        const bool are_series = input->has_point || input->sites || input->area_mean;
         return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: a CSV holds one cell, but the job has %zu; pass --point or --area-mean, "
-                    "or name the output .nc",
-                    path, cell_count);
+                    "%s: a CSV holds one cell, but the job has %zu; %sname the output .nc", path,
+                    cell_count, are_series ? "" : "pass --point or --area-mean, or ");
     }
     if (!is_daily_files(contents)) {
         return path ? source_protect(source, path, error) : SEAHEAT_OK;
     }
     const grid *cells = contents->source->grid;
+    if (is_stacked(cells)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: the mcc2026 layout has no members or levels; choose one with --member or "
+                    "--level, or pass --layout cf",
+                    contents->source->input->paths[0]);
+    }
     if (!grid_is_rectilinear(cells) || coordinate_axis(cells, LATITUDE) != ROWS) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: the mcc2026 layout needs a grid with one-dimensional latitude and "
@@ -148,7 +155,7 @@ seaheat_status open_curve_files(sink *self, const curve_contents *contents, stag
 {
     const product_table *curves = &self->contents;
     describe_curves(&self->contents, contents);
-    if (is_csv_path(contents->output->path)) {
+    if (is_csv_path(staged->given)) {
         return sink_open_series(self, staged, error);
     }
     const uint64_t header_bytes = 32768;

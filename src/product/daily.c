@@ -117,7 +117,7 @@ seaheat_status write_cell_areas(const sink *self, const detection *search, seahe
         const cell_span span = {whole_grid(search->source->grid), first,
                                 size_min(COUNT_OF(values), cells - first)};
         for (size_t i = 0; i < span.count; i++) {
-            values[i] = search->areas[(first + i) % grid_cells(search->source->layout)] / 1e6;
+            values[i] = search->areas[(first + i) % layer_cells(search->source->grid)] / 1e6;
         }
         TRY(sink_write(self, DAILY_AREA, 0, &span, values, values, error));
     }

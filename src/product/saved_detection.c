@@ -19,7 +19,8 @@ static seaheat_status find_annual_axes(const header *contents, const variable *s
         one_year.shape[axis] = source->shape[axis + 1];
     }
     const seaheat_status status = find_axes(contents, &one_year, roles, error);
-    int *axes[] = {&roles->space[ROWS], &roles->space[COLUMNS], &roles->level, &roles->version};
+    int *axes[] = {&roles->space[ROWS], &roles->space[COLUMNS], &roles->member, &roles->level,
+                   &roles->version};
     for (size_t i = 0; i < COUNT_OF(axes); i++) {
         *axes[i] += *axes[i] != NO_AXIS;
     }
@@ -39,7 +40,10 @@ static seaheat_status open_daily(saved_result *saved, open_file *file, const var
                                  seaheat_error *error)
 {
     const variable *category =
-        find_variable(&file->contents, saved->is_coral ? "alert_7day" : cold_category.name);
+        find_variable(&file->contents, saved->is_coral        ? "alert_7day"
+                                       : saved->is_coverage   ? "fraction"
+                                       : saved->object_tracks ? "label"
+                                                              : cold_category.name);
     const double percentile = recorded_number(globals, "percentile", NAN);
     saved->kind = SEAHEAT_RESULT_DAILY;
     saved->is_cold = isnan(percentile)
@@ -87,14 +91,10 @@ static seaheat_status open_annual(saved_result *saved, open_file *file, seaheat_
 static bool is_field(const saved_result *saved, const axis_roles *primary, const variable *source,
                      axis_roles *roles)
 {
-    bool fits = stored_is_numeric(source->type) &&
-                (source == primary->source || find_attribute(source, "_FillValue")) &&
-                match_axes(primary, source, roles) && axis_length(roles, roles->version) == 1 &&
-                axis_length(roles, roles->level) == 1;
-    for (int axis = ROWS; fits && axis <= COLUMNS; axis++) {
-        fits = axis_length(roles, roles->space[axis]) == saved->cells.shape[axis];
-    }
-    return fits && (roles->step == NO_AXIS || axis_length(roles, roles->step) == saved->step_count);
+    return stored_is_numeric(source->type) &&
+           (source == primary->source || find_attribute(source, "_FillValue")) &&
+           match_axes(primary, source, roles) && covers_saved_grid(saved, roles) &&
+           (roles->step == NO_AXIS || axis_length(roles, roles->step) == saved->step_count);
 }
 
 static seaheat_status add_field(saved_result *saved, const open_file *file, const axis_roles *roles,
@@ -107,8 +107,7 @@ static seaheat_status add_field(saved_result *saved, const open_file *file, cons
     TRY(copy_text(&saved->memory, source->name, &added->name, error));
     TRY(copy_text(&saved->memory, attribute_text(source, "long_name"), &added->long_name, error));
     TRY(copy_text(&saved->memory, attribute_text(source, "units"), &added->units, error));
-    TRY(read_coding(&file->contents, source, &stored->coding, error));
-    return field_locate(&file->contents, roles, 0, &saved->memory, stored, error);
+    return locate_saved(saved, file, roles, stored, error);
 }
 
 static int by_name(const void *left, const void *right)
@@ -135,6 +134,18 @@ static seaheat_status list_fields(saved_result *saved, open_file *file, seaheat_
     return saved_choose(saved, file->roles.source->name, &saved->sea_variable, error);
 }
 
+static seaheat_status read_object_tracks(saved_result *saved, open_file *file, seaheat_error *error)
+{
+    const variable *tracks = find_variable(&file->contents, "track");
+    double *values;
+    saved->object_count = tracks->rank == 1 ? tracks->shape[0] : 0;
+    TRY(saved->object_count > 0
+            ? array_read_all(file->reader, &file->contents, tracks, &saved->memory, &values, error)
+            : ALLOCATE(&saved->memory, values, 1, error));
+    saved->object_tracks = values;
+    return SEAHEAT_OK;
+}
+
 seaheat_status open_detection(saved_result *saved, open_file *file, const result_identity *identity,
                               seaheat_error *error)
 {
@@ -142,10 +153,12 @@ seaheat_status open_detection(saved_result *saved, open_file *file, const result
     saved->ice_margin = recorded_number(globals, "ice_margin", 0);
     saved->min_coverage = recorded_number(globals, "min_coverage", 0.9);
     saved->is_coral = identity->type == RESULT_DAILY_CORAL || identity->type == RESULT_ANNUAL_CORAL;
+    saved->is_coverage = identity->type == RESULT_COVERAGE;
+    TRY(identity->type == RESULT_LABELS ? read_object_tracks(saved, file, error) : SEAHEAT_OK);
     TRY(identity->type == RESULT_ANNUAL || identity->type == RESULT_ANNUAL_CORAL
             ? open_annual(saved, file, error)
             : open_daily(saved, file, globals, error));
-    TRY(read_grid(file, &saved->memory, &saved->cells, error));
+    TRY(read_saved_grid(saved, file, error));
     return list_fields(saved, file, error);
 }
 
@@ -159,15 +172,13 @@ seaheat_status open_maxima(saved_result *saved, open_file *file, seaheat_error *
     }
     const axis_roles *roles = &file->roles;
     TRY(find_axes(&file->contents, maxima, &file->roles, error));
-    if (axis_length(roles, roles->step) * axis_length(roles, roles->level) *
-            axis_length(roles, roles->version) !=
-        1) {
+    if (axis_length(roles, roles->step) * axis_length(roles, roles->version) != 1) {
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: \"%s\" has several values for each cell",
                     saved->path, maxima->name);
     }
     saved->kind = SEAHEAT_RESULT_ANNUAL;
     saved->step_count = 1;
-    TRY(read_grid(file, &saved->memory, &saved->cells, error));
+    TRY(read_saved_grid(saved, file, error));
     TRY(ALLOCATE(&saved->memory, saved->variables, 1, error));
     TRY(ALLOCATE(&saved->memory, saved->fields, 1, error));
     return add_field(saved, file, roles, error);

@@ -1,12 +1,13 @@
 #include "product/space.h"
 
 #include "base/numbers.h"
+#include "grid/layers.h"
 #include "kernel/events/latest.h"
 #include "product/daily.h"
 
 /* ---- Coverage ------------------------------------------------------------------------------ */
 
-static const statistic coverages[COVERAGE_VARIABLES] = {
+const statistic coverage_statistics[COVERAGE_VARIABLES] = {
     {"area_valid", "area with a value and a threshold", AREA},
     {"fraction", "share of that area in an event", SHARE},
     {"fraction_moderate", "share that is moderate", SHARE},
@@ -34,17 +35,12 @@ void describe_coverage(product_table *self, const detection *search)
                                         .record = record_coverage,
                                         .step_columns = {"date"},
                                         .add_step = add_date};
-    const region_set *regions = search->source->regions;
+    const grid regions = region_grid(search->source->regions);
     *self = detection_product(search, &frame, detection_days(search));
-    self->cells = (grid){.shape = {1, covered_regions(search->source)}};
+    self->cells = stack_layers(&regions, search->source->grid);
     self->tile_columns = 0;
-    if (regions) {
-        self->cells.dimensions[COLUMNS] = "region";
-        self->cells.coordinates[COLUMN_COORDINATE] =
-            (coordinate){"region", .spans[COLUMNS] = true, .labels = regions->names};
-    }
-    for (size_t i = 0; i < COUNT_OF(coverages); i++) {
-        add_statistic(self, coverages[i], BY_STEP);
+    for (size_t i = 0; i < COUNT_OF(coverage_statistics); i++) {
+        add_statistic(self, coverage_statistics[i], BY_STEP);
     }
 }
 

@@ -18,6 +18,8 @@ enum {
     COVERAGE_VARIABLES
 };
 
+extern const statistic coverage_statistics[COVERAGE_VARIABLES];
+
 size_t covered_regions(const source_facts *source); /* 1 without any */
 void describe_coverage(product_table *self, const detection *search);
 

@@ -17,12 +17,15 @@ typedef struct {
     quantity_kind quantity;
     int level_index; /* -1 without --level */
     double level;
+    short_text member; /* that --member picked */
     double ice_limit;
     short_text mask;
     double mask_value;
     bool has_region;
     region box;
     bool is_point;
+    bool has_regions;
+    bool has_sites;
     bool is_area_mean;
     cell_origin origin;
     bool is_detrended; /* only a file has this, and what follows */
@@ -33,7 +36,8 @@ typedef struct {
 } result_subject;
 
 result_subject subject_of(const source_facts *source);
-void recall_subject(const variable *globals, result_subject *self);
+seaheat_status recall_subject(const variable *globals, arena *memory, result_subject *self,
+                              seaheat_error *error);
 
 /* They point into the subject. */
 quantity_names subject_names(const result_subject *self);

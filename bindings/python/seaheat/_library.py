@@ -431,7 +431,7 @@ class Detection(Struct):
         ("ice_margin", c_double),
         ("first_year", c_int),
         ("year_bounds", POINTER(c_double)),
-        ("latest_day", c_int),
+        ("latest_day", c_ssize_t),
     ]
 
 

@@ -27,8 +27,8 @@ static seaheat_status choose_step(const extraction *job, const product_variable 
     const saved_result *source = &job->source;
     if (!shown->has_steps && (options->has_year || options->has_day)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: \"%s\" is one map for all years; leave out --year", source->path,
-                    shown->name);
+                    "%s: \"%s\" is one map for all times; leave out --%s", source->path,
+                    shown->name, options->has_day ? "day" : "year");
     }
     for (*step = source->step_count; (*step)-- > 0;) {
         const date when = source->steps[*step];
@@ -77,7 +77,7 @@ static seaheat_status read_coverage(extraction *job, size_t shown, size_t step,
     size_t coverage;
     double least;
     TRY(saved_choose_coverage(&job->source, &coverage, &least, error));
-    TRY(saved_scan(&job->source, coverage, step, window, keep_some, thin, error));
+    TRY(saved_scan(&job->source, coverage, step, job->layer, window, keep_some, thin, error));
     if (!job->source.variables[shown].has_steps) {
         return SEAHEAT_OK;
     }
@@ -89,6 +89,19 @@ static seaheat_status read_coverage(extraction *job, size_t shown, size_t step,
     }
     map->is_incomplete = marks;
     return SEAHEAT_OK;
+}
+
+static void keep_footprint(const extraction *job, const rectangle *window, thinning *thin)
+{
+    const size_t *shape = job->source.cells.shape;
+    for (size_t i = 0; i < job->map.rows * job->map.columns; i++) {
+        const size_t row = window->first[ROWS] + i / thin->columns * thin->strides[ROWS];
+        const size_t column = window->first[COLUMNS] + i % thin->columns * thin->strides[COLUMNS];
+        const double days =
+            job->footprint[row % shape[ROWS] * shape[COLUMNS] + column % shape[COLUMNS]];
+        thin->values[i] = days > 0 ? days : NAN;
+        thin->is_sea[i] = !isnan(days);
+    }
 }
 
 static seaheat_status read_values(extraction *job, size_t shown, size_t step,
@@ -103,7 +116,11 @@ static seaheat_status read_values(extraction *job, size_t shown, size_t step,
     if (source->kind == SEAHEAT_RESULT_ANNUAL) {
         TRY(read_coverage(job, shown, step, window, thin, error));
     }
-    TRY(saved_scan(source, shown, step, window, keep_some, thin, error));
+    if (job->footprint) {
+        keep_footprint(job, window, thin);
+        return SEAHEAT_OK;
+    }
+    TRY(saved_scan(source, shown, step, job->layer, window, keep_some, thin, error));
     for (size_t i = 0; i < count; i++) {
         if (!isnan(map->values[i])) {
             return SEAHEAT_OK;

@@ -6,7 +6,7 @@
 
 static size_t count_regions(const detection *search)
 {
-    return grid_cells(search->source->grid) / layer_cells(search) * covered_regions(search->source);
+    return grid_layers(search->source->grid) * covered_regions(search->source);
 }
 
 size_t coverage_bytes(const detection *search)
@@ -63,7 +63,7 @@ static void lay_out_strip(const detection *search, const sighting *seen, strip_l
 {
     const region_set *regions = search->source->regions;
     const size_t days = (size_t)(seen->days.end - seen->days.first);
-    const size_t cells = layer_cells(search);
+    const size_t cells = layer_cells(search->source->grid);
     size_t layer = seen->cells[0] / cells;
     even_cells *last = NULL;
     self->piece_count = self->zone_count = 0;

@@ -29,8 +29,10 @@ static seaheat_status add_strip(const day_loader *self, int day, size_t first, r
     const detection *search = self->owner->search;
     size_t cells[STRIP_CELLS];
     strip_day shown = {0};
-    const sighting seen = {
-        cells, size_min(STRIP_CELLS, layer_cells(search) - first), {day, day + 1}, &shown};
+    const sighting seen = {cells,
+                           size_min(STRIP_CELLS, layer_cells(search->source->grid) - first),
+                           {day, day + 1},
+                           &shown};
     for (size_t i = 0; i < seen.cell_count; i++) {
         cells[i] = first + i;
         const double category = value_at(self, DAILY_CATEGORY, cells[i]);
@@ -67,7 +69,7 @@ static seaheat_status load_days(day_loader *self, day_span days, run_list *runs,
             TRY(source_read(self->readers[i], search->first_day + day, &all, self->fields[i],
                             error));
         }
-        for (size_t first = 0; first < layer_cells(search); first += STRIP_CELLS) {
+        for (size_t first = 0; first < layer_cells(search->source->grid); first += STRIP_CELLS) {
             TRY(add_strip(self, day, first, runs, error));
         }
     }
@@ -87,7 +89,8 @@ static seaheat_status load(const void *context, day_span days, run_list *runs, s
 
 run_source runs_of_daily(const daily_runs *self)
 {
-    run_source source = {load, self, .usual_runs = layer_cells(self->search) / CELLS_FOR_A_RUN};
+    run_source source = {load, self,
+                         .usual_runs = layer_cells(self->search->source->grid) / CELLS_FOR_A_RUN};
     for (int i = 0; i < DAILY_VARIABLES; i++) {
         const day_source *own = self->sources[i];
         source.loading_bytes +=

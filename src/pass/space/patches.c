@@ -26,8 +26,7 @@ seaheat_status make_patch_rules(patch_rules *self, const detection *search, aren
     }
     for (int which = LATITUDE; which <= LONGITUDE; which++) {
         const coordinate *own = &cells->coordinates[which];
-        const size_t count =
-            coordinate_length(cells, own, ROWS) * coordinate_length(cells, own, COLUMNS);
+        const size_t count = coordinate_size(cells, own);
         TRY(ALLOCATE(memory, self->turns[which], count, error));
         for (size_t i = 0; i < count; i++) {
             const bool has_place = isfinite(own->values[i]);

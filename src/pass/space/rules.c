@@ -76,7 +76,7 @@ seaheat_status settle_areas(detection *search, int parts, const day_source *sour
     if (parts & TRACKING_PARTS) {
         TRY(check_tracked_grid(facts->layout, input->paths[0], error));
     }
-    if ((parts & TRACKING_PARTS) && grid_cells(facts->grid) > grid_cells(facts->layout)) {
+    if ((parts & TRACKING_PARTS) && grid_layers(facts->grid) > 1) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: tracking takes one level and one member; choose with --level and --member",
                     input->paths[0]);

@@ -16,12 +16,6 @@ typedef struct {
     const strip_day *shown;
 } sighting;
 
-/* Of one layer, as its areas and regions have them. */
-static inline size_t layer_cells(const detection *search)
-{
-    return grid_cells(search->source->layout);
-}
-
 static inline seaheat_status refuse_large_anomaly(const detection *search, seaheat_error *error)
 {
     return FAIL(error, SEAHEAT_ERROR_INPUT,

@@ -230,8 +230,9 @@ seaheat_status sum_spans(tracker *self, int parts, seaheat_error *error)
 
 static void describe_place(const double direction[3], double *values)
 {
-    values[0] = atan2(direction[1], direction[0]) / RADIANS_PER_DEGREE;
-    values[1] = atan2(direction[2], hypot(direction[0], direction[1])) / RADIANS_PER_DEGREE;
+    const position place = position_towards(direction);
+    values[0] = place.longitude;
+    values[1] = place.latitude;
 }
 
 static void describe_span(const detection *search, const span *own, double *values)

@@ -97,10 +97,12 @@ static seaheat_status copy_rows(const daily_copy *self, size_t day, array_reader
     const size_t width = cells->shape[COLUMNS];
     for (int which = 0; which < DAILY_VARIABLES; which++) {
         for (size_t first = 0, rows; first < cells->shape[ROWS]; first += rows) {
-            rows = size_min(divide_up(COPIED_CELLS, width), cells->shape[ROWS] - first);
-            const rectangle area = {{first, 0}, {rows, width}};
+            const size_t height = layer_rows(cells);
+            rows = size_min(divide_up(COPIED_CELLS, width), height - first % height);
+            const rectangle area = {{first % height, 0}, {rows, width}};
             const cell_span span = {whole_grid(cells), first * width, rows * width};
-            TRY(saved_read(&self->old, reader, self->variables[which], day, &area, values, error));
+            TRY(saved_read(&self->old, reader, self->variables[which], day, first / height, &area,
+                           values, error));
             TRY(sink_write(self->place, which, day, &span, values, values, error));
         }
     }

@@ -24,8 +24,7 @@ uint64_t check_of_grid(const grid *cells)
     uint64_t check = check_of_bytes(cells->shape, sizeof cells->shape);
     for (int which = 0; which < COORDINATE_COUNT; which++) {
         const coordinate *own = &cells->coordinates[which];
-        const size_t count =
-            coordinate_length(cells, own, ROWS) * coordinate_length(cells, own, COLUMNS);
+        const size_t count = coordinate_size(cells, own);
         check =
             31 * check + (own->values ? check_of_bytes(own->values, count * sizeof(double)) : 0);
     }

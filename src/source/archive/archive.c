@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 
 #include "base/threads.h"
-
 #include "source/archive/state.h"
 
 seaheat_status archive_list(archive *self, const day_filter *wanted, seaheat_error *error)
@@ -58,25 +57,36 @@ bool source_has_day_in(const day_source *source, int first_day, int last_day)
     return found && found->day <= last_day;
 }
 
+static bool is_same_file(const char *path, const struct stat *other)
+{
+    struct stat own;
+    return path && stat(path, &own) == 0 && own.st_ino == other->st_ino &&
+           own.st_dev == other->st_dev;
+}
+
+static bool is_input(const archive *self, const char *name, const struct stat *output)
+{
+    const catalog *files = &self->catalog;
+    bool is_one = is_same_file(self->choice_path, output);
+    for (size_t i = 0; i < files->superseded.count && !is_one; i++) {
+        is_one = is_same_file(files->superseded.items[i], output);
+    }
+    for (size_t i = 0; i < files->file_count && !is_one; i++) {
+        const source_file *file = &files->files[i];
+        is_one = file->state != FILE_OTHER_DATA && file->state != FILE_BYSTANDER &&
+                 (file->found.inode == output->st_ino ||
+                  strcmp(file_name(file->found.path), name) == 0) &&
+                 is_same_file(file->found.path, output);
+    }
+    return is_one;
+}
+
 seaheat_status source_protect(const day_source *source, const char *path, seaheat_error *error)
 {
-    const archive *self = (const archive *)source;
     struct stat output;
-    if (stat(path, &output) != 0) {
-        return SEAHEAT_OK;
-    }
-    const char *name = file_name(path);
-    for (size_t i = 0; i < self->catalog.file_count; i++) {
-        const source_file *file = &self->catalog.files[i];
-        struct stat input;
-        if (file->state != FILE_OTHER_DATA && file->state != FILE_BYSTANDER &&
-            (file->found.inode == output.st_ino ||
-             strcmp(file_name(file->found.path), name) == 0) &&
-            stat(file->found.path, &input) == 0 && input.st_ino == output.st_ino &&
-            input.st_dev == output.st_dev) {
-            return FAIL(error, SEAHEAT_ERROR_OUTPUT,
-                        "%s: is an input, and is never overwritten; name another output", path);
-        }
+    if (stat(path, &output) == 0 && is_input((const archive *)source, file_name(path), &output)) {
+        return FAIL(error, SEAHEAT_ERROR_OUTPUT,
+                    "%s: is an input, and is never overwritten; name another output", path);
     }
     return SEAHEAT_OK;
 }
@@ -105,6 +115,10 @@ void source_list_versions(const day_source *source, FILE *text)
         const source_file *main_file =
             self->catalog.main_file; /* which the survey may have passed over */
         print_version(text, main_file->found.path, file_last_version(main_file->handle));
+    }
+    if (self->choice_path) {
+        fprintf(text, "%s with the hash %016llx\n", self->choice_path,
+                (unsigned long long)self->facts.choice_hash);
     }
 }
 
@@ -144,10 +158,13 @@ static seaheat_status open_input(archive *self, const seaheat_input_options *inp
         .names = files->names,
         .is_water = holds_water(files),
         .level = table ? NAN : files->level_coordinate,
+        .member = files->member,
         .scale = scale_of(files->names.units),
     };
     self->base.bytes_read = table ? table->bytes : 0;
-    return SEAHEAT_OK;
+    return self->input.regions ? load_regions(self, error)
+           : self->input.sites ? load_sites(self, error)
+                               : SEAHEAT_OK;
 }
 
 seaheat_status open_catalog(catalog files, day_source **opened, seaheat_error *error)

@@ -49,15 +49,19 @@ typedef struct {
     file_pool *pool;
     source_file *files;
     size_t file_count;
+    seaheat_text_list superseded; /* preliminary files, which are none of those */
 
     const source_file *main_file;
     quantity_names names;   /* of the variable */
     quantity_kind quantity; /* as the variable's names have it */
     calendar_kind calendar;
-    grid grid;
+    grid grid; /* of one layer */
     size_t levels;
+    grid stack;         /* all members, and all levels if the job keeps them */
+    grid kept;          /* of those, the job's layers */
+    const char *member; /* the name of the one that is picked, or NULL */
     uint64_t
-        deflated_bytes; /* of its values at all levels, once inflated; 0 unless they are deflated */
+        deflated_bytes; /* of its values in all layers, once inflated; 0 unless they are deflated */
     double level_coordinate; /* of the chosen one; NaN where there is none */
     field mask;
 } catalog;
@@ -73,6 +77,9 @@ seaheat_status catalog_survey(catalog *self, const day_filter *wanted, seaheat_e
 const source_file *first_in_state(const catalog *files, file_state state, size_t *count);
 
 void catalog_close(catalog *self);
+
+/* Fails, since the input has no latitude and longitude for that flag. */
+seaheat_status refuse_placeless(const catalog *self, const char *flag, seaheat_error *error);
 
 /* In survey.c: keeps a copy of the file's fault. Fails only when memory runs out. */
 seaheat_status blame_file(source_file *file, const char *fault, seaheat_error *error);
@@ -107,9 +114,12 @@ static inline bool is_netcdf(const catalog *self)
     return !self->array && !self->main_file->table;
 }
 
-static inline size_t chosen_level(const catalog *self)
+static inline layer_choice chosen_layers(const catalog *self)
 {
-    return self->input->level < 0 ? 0 : (size_t)self->input->level;
+    const seaheat_input_options *input = self->input;
+    return (layer_choice){.member = input->member < 0 ? 0 : (size_t)input->member,
+                          .level = input->level < 0 ? 0 : (size_t)input->level,
+                          .levels = level_count(&self->kept)};
 }
 
 /* In survey.c: finds the temperature's axes, in the order of the catalog's grid once it has one. */

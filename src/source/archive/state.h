@@ -30,6 +30,11 @@ typedef struct {
     const source_file **block_kinds; /* a file for each shape of block in use, the plan's first */
     size_t block_kind_count;
     selection selection;
+    grid layout;             /* one layer of it */
+    const char *choice_path; /* the file of --regions or --sites, or NULL */
+    region_set regions;
+    struct site_set *sites;  /* or NULL */
+    bool reads_single_cells; /* a block's, one after the other, so that readers must keep it */
     grid line; /* an array's selected cells as one row, which is how passes know them */
     struct known_land *known_land; /* private to zero_land.c */
     day_losses *losses;            /* for each day of the record */
@@ -78,9 +83,21 @@ void warn_of_days(const archive *self);
 /* In prepare.c: settles the days, their samples' type and their storage, for the whole grid. */
 seaheat_status settle_days(archive *self, const day_filter *wanted, seaheat_error *error);
 
-/* In prepare.c: makes that the archive's selection, less the cells that --mask drops, and land
- * stored as 0. Collective. */
+/* In prepare.c: makes those cells of each layer the archive's selection. The second leaves out
+ * what --mask drops, and land stored as 0, and is collective. */
+seaheat_status set_selection(archive *self, selection cells, seaheat_error *error);
 seaheat_status use_selection(archive *self, selection cells, seaheat_error *error);
+
+/* In source/reader.c: has series stand in for the selection, with those cells in each layer. Their
+ * samples lie a chosen day at a time. */
+void hold_series(archive *self, const grid *cells, const void *samples);
+
+/* In prepare.c: the cells of one layer in --region, or else all. */
+seaheat_status select_box(archive *self, selection *cells, seaheat_error *error);
+
+/* In regions.c. The first reads --regions, and the second drops the cells of none from the box. */
+seaheat_status load_regions(archive *self, seaheat_error *error);
+seaheat_status keep_regions(archive *self, selection *cells, seaheat_error *error);
 
 /* In first_values.c: settles facts.scale, and refuses a valid range that leaves no value. */
 seaheat_status heed_first_values(archive *self, seaheat_error *error);
@@ -111,11 +128,11 @@ screen screen_for(const archive *self, const source_file *file);
 
 /* In reader.c: field_read, for a table or an array too. */
 seaheat_status read_file_step(const catalog *files, array_reader *arrays, const source_file *file,
-                              size_t step, const rectangle *stored, const decoding *how,
+                              size_t step, const layer_part *part, const decoding *how,
                               void *samples, void *spare, seaheat_error *error);
 
-/* In reader.c: fails for an impossible value in that cell of a rectangle of the stored grid. */
-seaheat_status refuse_value(const archive *self, const time_step *step, const rectangle *stored,
+/* In reader.c: fails for an impossible value in that cell of the part. */
+seaheat_status refuse_value(const archive *self, const time_step *step, const layer_part *part,
                             size_t index, double value, seaheat_error *error);
 
 /* In array.c: what its values mean, and a step's rectangle of them. */
@@ -136,6 +153,10 @@ void note_losses(archive *self, const record_day *day, const dropped_values *los
 
 /* In point.c: selects the sea cell nearest to --point. */
 seaheat_status select_point(archive *self, seaheat_error *error);
+
+/* In sites.c. The first reads --sites, and the second replaces the selection by their series. */
+seaheat_status load_sites(archive *self, seaheat_error *error);
+seaheat_status select_sites(archive *self, seaheat_error *error);
 
 /* In longest_gap.c: --fill-gaps, or fewer days where that fills the same gaps. Collective. */
 seaheat_status find_longest_gap(archive *self, int *longest, seaheat_error *error);

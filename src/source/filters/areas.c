@@ -35,7 +35,7 @@ seaheat_status source_measure_cells(const day_source *source, bool is_quiet, are
                                     const double **areas, seaheat_error *error)
 {
     const archive *self = (const archive *)source;
-    const size_t count = grid_cells(&self->selection.grid);
+    const size_t count = grid_cells(&self->layout);
     double *sizes;
     TRY(ALLOCATE(memory, sizes, count, error));
     open_file main_file;
