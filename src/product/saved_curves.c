@@ -31,6 +31,19 @@ static seaheat_status numeric_variable(const open_file *file, const char *name,
 }
 
 /* The file's roles are those of its mean. */
+/* A kelvin is as large as a degree Celsius. */
+static bool is_yearly_rate(const char *units, const char *of_mean)
+{
+    const char *year = strstr(units, " year-1");
+    if (!year || strcmp(year, " year-1") != 0) {
+        return false;
+    }
+    const short_text own = short_print("%.*s", (int)(year - units), units);
+    const temperature_scale scales[] = {scale_of(own.text), scale_of(of_mean)};
+    return same_units(own.text, of_mean) || (scales[0] != SCALE_NONE && scales[1] != SCALE_NONE &&
+                                             convert_difference(1, scales[0], scales[1]) == 1);
+}
+
 static seaheat_status locate_fields(saved_result *saved, const open_file *file, field *fields,
                                     seaheat_error *error)
 {
@@ -45,6 +58,14 @@ static seaheat_status locate_fields(saved_result *saved, const open_file *file, 
             const short_text cause = short_print("\"%s\" has not one value for each %scell",
                                                  source->name, has_steps ? "day and " : "");
             return no_climatology(file->path, cause.text, error);
+        }
+        const char *units = attribute_text(source, "units");
+        if (saved->variables[i].meaning == MEANING_SLOPE && units && saved->units &&
+            !is_yearly_rate(units, saved->units)) {
+            return FAIL(error, SEAHEAT_ERROR_INPUT,
+                        "%s: has a slope in \"%s\", but its mean needs one in \"%s year-1\"; "
+                        "convert it to those",
+                        file->path, units, saved->units);
         }
         TRY(locate_saved(saved, file, &roles, &fields[i], error));
     }

@@ -207,6 +207,7 @@ static void a_failing_device_is_named_and_freed(void **state)
 {
     (void)state;
     move_to_device();
+    result.slope = NULL; /* as the first job leaves it, so that all make the same calls */
     fail_at_each_call(make_curves);
     fail_at_each_call(find_events);
 }

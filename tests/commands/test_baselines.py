@@ -338,3 +338,34 @@ def test_heatwaver_keeps_the_ends_of_a_season(seaheat, tmp_path):
     archives.write(tmp_path / "in.nc", days, archives.temperatures(days, ()), ["time"])
     seaheat("climatology", "in.nc", "--preset=heatwaver", "--days=03-01:03-05", "-o", "c.nc")
     assert not np.isnan(oracle.load(tmp_path / "c.nc")[1]).any()
+
+
+@pytest.mark.parametrize("units", ["degF year-1", "degC decade-1", "K"])
+def test_a_saved_slope_in_other_units_is_refused(seaheat, tmp_path, units):
+    days = archives.days_from((1990, 1, 1), 1100)
+    archives.write(tmp_path / "in.nc", days, archives.temperatures(days))
+    seaheat("climatology", "in.nc", "--detrend", "-o", "c.nc")
+    for own, code in ("K year-1", 0), (units, 1):
+        with netCDF4.Dataset(tmp_path / "c.nc", "a") as file:
+            file["slope"].units = own
+        messages = seaheat("detect", "in.nc", "--climatology=c.nc", "--daily=d.nc", code=code).stderr
+    assert f'has a slope in "{units}"' in messages
+
+
+def test_curves_that_hold_at_other_times_are_not_compared(seaheat, tmp_path):
+    days = archives.days_from((1990, 1, 1), 1100)
+    archives.write(tmp_path / "in.nc", days, archives.temperatures(days))
+    for name in "c.nc", "d.nc":
+        seaheat("climatology", "in.nc", "--detrend", "-o", name)
+    with netCDF4.Dataset(tmp_path / "d.nc", "a") as file:
+        file.baseline = "1980:1993"
+    assert "different times" in seaheat("compare", "c.nc", "d.nc", code=2).stderr
+
+
+@pytest.mark.parametrize("flags", [(), ("--detrend",)])
+def test_a_climatology_is_saved_on_the_way_as_a_table(seaheat, tmp_path, flags):
+    days = archives.days_from((1990, 1, 1), 1100)
+    archives.write(tmp_path / "in.nc", days, archives.temperatures(days, ()), ["time"])
+    seaheat("climatology", "in.nc", "-o", "c.csv", *flags)
+    seaheat("detect", "in.nc", "--annual=a.nc", "--save-climatology=s.csv", *flags)
+    assert (tmp_path / "s.csv").read_bytes() == (tmp_path / "c.csv").read_bytes()

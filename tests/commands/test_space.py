@@ -1,11 +1,13 @@
 """Coverage, tracks and the latest day: the reference tables and the plain oracle."""
 
+import json
+
 import archives
 import netCDF4
 import numpy as np
 import pytest
 import space_oracle
-from event_oracle import assert_columns, read_csv, read_netcdf
+from event_oracle import assert_columns, read_csv, read_netcdf, read_output
 from running import results_in, run
 
 DAYS = archives.days_from((2001, 1, 1), 1100)
@@ -130,6 +132,66 @@ def test_the_latest_day(seaheat, tmp_path, period):
     np.testing.assert_array_equal(latest["days"][0], days.reshape(4, 40) + invalid)
     np.testing.assert_array_equal(events["ongoing"], since - hot_days.flat[cells] <= 2)
     assert events["ongoing"][since > 0].any()
+
+
+def write_regions(path, boxes):
+    features = [
+        {
+            "type": "Feature",
+            "properties": {"name": name},
+            "geometry": {"type": "Polygon", "coordinates": [[[w, s], [e, s], [e, n], [w, n], [w, s]]]},
+        }
+        for name, (w, e, s, n) in boxes.items()
+    ]
+    path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+
+
+BOXES = {'North, "far"': (0, 170, 0, 90), "=East": (100, 260, -60, 50)}
+
+
+def write_depths(folder):
+    values = np.stack([blotchy(np.random.default_rng(i), (9, 70)) for i in range(2)], 1)
+    places = {"lat": np.linspace(-75, 84, 9), "lon": 0.7 + 5 * np.arange(70)}
+    depth = "depth", ["depth"], [5.0, 50.0], {"units": "m", "positive": "down"}
+    dimensions = "time", "depth", "lat", "lon"
+    archives.write(folder / "in.nc", DAYS, values, dimensions, others=[depth], **places)
+    write_regions(folder / "r.geojson", BOXES)
+
+
+def test_coverage_of_regions_that_overlap_at_each_level(seaheat, tmp_path):
+    write_depths(tmp_path)
+    job = "detect", "in.nc", "--level=all", "--regions=r.geojson", "--period=2002-01-01:2002-01-20"
+    seaheat(*job, "--coverage=v.nc", "--daily=d.nc")
+    seaheat(*job, "--coverage=v.csv")
+    daily, cover, table = read_netcdf(tmp_path / "d.nc"), *map(read_output, sorted(tmp_path.glob("v.*"))[::-1])
+    lat, lon = daily["lat"][:, None], daily["lon"]
+    inside = [(w <= lon) & (lon < e) & (s <= lat) & (lat < n) for w, e, s, n in BOXES.values()]
+    fields = (daily[name].reshape(-1, 9, 70) for name in ("category", "anomaly"))
+    expected = space_oracle.coverage(*fields, space_oracle.areas(daily["lat"], lon), inside)
+    assert_columns({name: cover[name].ravel() for name in expected}, expected, 1e-10, 1e-10)
+    assert_columns(table, expected | {"depth": [5, 5, 50, 50] * 20})
+    assert cover["region"] == list(BOXES)
+    assert [name.lstrip("'") for name in table["region"]] == list(BOXES) * 40
+    assert "one level" in seaheat(*job, "--tracks=t.nc", code=1).stderr
+    seaheat("track", "d.nc", "--level=1", "--tracks=later.csv")
+    seaheat(*job[:2], *job[3:], "--level=1", "--tracks=t.csv")
+    assert (tmp_path / "later.csv").read_text() == (tmp_path / "t.csv").read_text()
+
+
+def test_pictures(cairo, seaheat, tmp_path):
+    def picture(*flags, code=0):
+        messages = seaheat("plot", *flags, "--dpi=40", "-o", "p.png", code=code).stderr
+        return messages if code else (tmp_path / "p.png").read_bytes()
+
+    write_depths(tmp_path)
+    seaheat("detect", "in.nc", "--level=0", "--regions=r.geojson", *SPACE, "--daily=d.nc")
+    assert picture("n.nc") == picture("d.nc") != picture("n.nc", "--var=days")
+    assert len({picture("v.nc", "--name", name, "--title=") for name in BOXES}) == 2
+    assert "pass --name with one of: North" in picture("v.nc", code=1)
+    assert picture("l.nc", "--track=1", "--title=") != picture("l.nc", "--track=2", "--title=")
+    assert "has no track 99999" in picture("l.nc", "--track=99999", code=1)
+    assert "either that or a --day" in picture("l.nc", code=1)
+    assert "--track is for" in picture("d.nc", "--track=1", code=1)
 
 
 def test_a_sea_without_heatwaves_has_empty_tables(seaheat, tmp_path):

@@ -4,9 +4,11 @@ import shutil
 import signal
 
 import archives
+import netCDF4
 import numpy as np
 import pytest
 from running import creep, results_in, run, send, started
+from test_space import write_depths, write_regions
 
 DAYS = archives.days_from((2001, 9, 1), 620)
 OLD = 380  # days in the first file; the rest have one each
@@ -120,6 +122,31 @@ def test_what_has_no_restart_is_still_right(tmp_path, flags):
         service.add(3)
         service.update()
     assert service.results() == service.full_results()
+
+
+def test_regions_and_levels_are_kept_too(tmp_path, report):
+    write_depths(tmp_path)
+    with netCDF4.Dataset(tmp_path / "in.nc") as file:
+        values, places = file["sst"][:].filled(np.nan), {n: file[n][:] for n in ("lat", "lon")}
+    choice = "--level=all", "--regions=../r.geojson"
+    run(tmp_path, ("climatology", "in.nc", "--level=all", "-o", "c.nc"))
+    job = "detect", "../in", "--climatology=../c.nc", *choice, *MAPS, "--daily=d.nc", "--annual=a.nc"
+    for first, end in (0, 400), (400, 405):
+        archives.write(
+            tmp_path / f"in/{first}.nc",
+            archives.days_from((2001, 1, 1), end)[first:],
+            values[first:end],
+            ("time", "depth", "lat", "lon"),
+            others=[("depth", ["depth"], [5.0, 50.0], {"units": "m", "positive": "down"})],
+            **places,
+        )
+        run(tmp_path / "out", (*job, "--update", "--report=../report.json"))
+    assert report()["days"] == 65
+    write_regions(tmp_path / "other.geojson", {"all": (0, 170, -80, 80)})
+    assert "--regions" in run(tmp_path / "out", (*job[:4], "--regions=../other.geojson", *job[5:], "--update"), code=2)[-1]
+    (tmp_path / "out/a.nc.state").unlink()
+    run(tmp_path / "full", job)
+    assert results_in(tmp_path / "out") == results_in(tmp_path / "full")
 
 
 def test_refusals_leave_all_as_it_was(tmp_path):

@@ -155,7 +155,7 @@ def detect_in_labelled(
         saved = _files.dataset_loader()(os.path.expanduser(saved))
     if saved is not None and not isinstance(saved, xr.Dataset):
         raise TypeError("the climatology of labelled data must be a Dataset, or a path")
-    data = open_labelled(source, given)
+    data = open_labelled(source, given, parts)
     curves = None if saved is None else open_climatology(saved, data)
     found, report, options, made = search(data.series, curves, parts, given)
     if made:

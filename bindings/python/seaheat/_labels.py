@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -25,6 +25,8 @@ from ._values import values_of
 
 Lazy = TypeVar("Lazy", xr.DataArray, xr.Dataset)
 
+NEED_AREAS = {"coverage", "tracks", "objects", "labels"}
+SQUARE_METRES = {"m2": 1, "meter2": 1, "meters2": 1, "km2": 1e6, "cm2": 1e-4, "centimeter2": 1e-4}
 IN_XARRAY = {
     "level": "isel()",
     "member": "isel()",
@@ -116,22 +118,29 @@ def places_in(coords: Coordinates, dims: tuple[Hashable, ...]) -> dict[str, Any]
     }
 
 
-def areas_of(
-    data: xr.DataArray,
-    source: xr.DataArray | xr.Dataset,
-    dims: tuple[Hashable, ...],
-    given: Keywords,
-) -> Any:
+def square_metres(areas: xr.DataArray, parts: Collection[str]) -> float | None:
+    """Of their unit. Only the daily part does without."""
+    units = str(areas.attrs.get("units", "m2"))
+    unit = SQUARE_METRES.get(re.sub(r"[ ^*]", "", units))
+    if unit is None and not NEED_AREAS.isdisjoint(parts):
+        raise InputError(f"the cells' areas are in {units!r}; give them the units m2 or km2")
+    return unit
+
+
+def areas_of(data: xr.DataArray, source: xr.DataArray | xr.Dataset, given: Keywords) -> Any:
     """The caller's, or those that the data names as its measure."""
     areas = given.pop("areas", None)
     measures = data.attrs.get("cell_measures", data.encoding.get("cell_measures", ""))
     beside = source.variables if isinstance(source, xr.Dataset) else source.coords
     if areas is None and (named := re.search(r"area: *(\S+)", measures)) and named[1] in beside:
         areas = source[named[1]]
-    return spread(loaded(areas).variable, dims) if isinstance(areas, xr.DataArray) else areas
+    return areas
 
 
-def open_labelled(source: xr.DataArray | xr.Dataset, given: Keywords) -> Labelled:
+def open_labelled(
+    source: xr.DataArray | xr.Dataset, given: Keywords, parts: Collection[str] = ()
+) -> Labelled:
+    """`parts` are those of detection."""
     takes_all_levels(given)  # as it does in any case
     for name, method in IN_XARRAY.items():
         if name in given:
@@ -166,10 +175,17 @@ def open_labelled(source: xr.DataArray | xr.Dataset, given: Keywords) -> Labelle
     }
     dims = tuple(dim for dim in data.dims if dim != time.dims[0])
     coords = {name: own.variable for name, own in data.coords.items() if set(own.dims) <= set(dims)}
-    if labels["area_mean"] or labels["region"] is not None or labels["point"] is not None:
+    is_plane = sum(data.sizes[dim] > 1 for dim in dims) <= 2
+    has_areas = not NEED_AREAS.isdisjoint(parts) or ("daily" in parts and is_plane)
+    chooses = labels["area_mean"] or labels["region"] is not None or labels["point"] is not None
+    if chooses or has_areas:
         labels |= places_in(coords, dims)
-    if labels["area_mean"]:
-        labels["areas"] = areas_of(data, source, dims, given)
+    if labels["area_mean"] or has_areas:
+        areas = areas_of(data, source, given)
+        if isinstance(areas, xr.DataArray):
+            unit = 1 if labels["area_mean"] else square_metres(areas, parts)
+            areas = unit and unit * spread(loaded(areas).variable, dims).astype(float)
+        labels["areas"] = areas
     series = open_series(values, Keywords(labels), subject_in(data))
     series.flagged_values = flagged_values
     if series.struct.area_mean:

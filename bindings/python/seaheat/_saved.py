@@ -76,12 +76,23 @@ def subject_for(saved: xr.Dataset, data: Labelled) -> Subject:
     return subject
 
 
+def is_yearly_rate(units: str, of_mean: str) -> bool:
+    """A kelvin is as large as a degree Celsius."""
+    step = units.removesuffix(" year-1")
+    metric = r"(deg(rees?)?[_ ]?|°)?(c(elsius)?|k(elvin)?)"
+    are_metric = all(re.fullmatch(metric, own.lower()) for own in (step, of_mean))
+    return step != units and (step == of_mean or are_metric)
+
+
 def detrended_baseline(saved: xr.Dataset) -> tuple[int, int] | None:
     if "slope" not in saved and "detrend" not in saved.attrs:
         return None
     years = re.fullmatch(r"(-?\d+):(-?\d+)", str(saved.attrs.get("baseline")))
     if "slope" not in saved or not years:
         raise InputError("a detrended climatology needs its `slope`, and the attribute `baseline`")
+    of_mean, own = (saved[name].attrs.get("units") for name in ("mean", "slope"))
+    if of_mean and own and not is_yearly_rate(str(own), str(of_mean)):
+        raise InputError(f"the climatology's slope is in {own!r}, and not in '{of_mean} year-1'")
     return int(years[1]), int(years[2])
 
 

@@ -22,8 +22,8 @@ def plane_axes(grid: Shape) -> list[int]:
     while len(axes) > 2:
         if not (spare := [axis for axis in axes if grid[axis] == 1]):
             raise InputError(
-                f"the cells have the shape {grid}, but region, point and area_mean need at most "
-                "two dimensions; select one level first"
+                f"the cells have the shape {grid}, but choosing cells, coverage and tracks need at "
+                "most two dimensions; select one level first"
             )
         axes.remove(spare[0])
     return axes

@@ -14,7 +14,7 @@ from . import _library as c
 from ._errors import InputError, UsageError
 from ._memory import Place, layout_of, place_of
 from ._options import Keywords, date_parts, take_filters
-from ._selection import select_cells
+from ._selection import describe_cells, select_cells
 from ._subject import Subject, set_subject
 
 STORED_TYPES = [np.dtype(name) for name in c.VALUE_TYPES]
@@ -178,4 +178,6 @@ def open_series(values: Any, given: Keywords, subject: Subject | None = None) ->
     set_dates(series, given)
     if struct.has_region or struct.has_point or struct.area_mean:
         series.grid, series.picks = select_cells(struct, grid, series.held, given)
+    elif "latitudes" in given or "areas" in given:
+        describe_cells(struct, grid, series.held, given)
     return series

@@ -98,6 +98,14 @@ static seaheat_status pair_up(compare_job *job, seaheat_error *error)
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s and %s have no percentile in common",
                     first->path, second->path);
     }
+    const curve_traits traits[SIDES] = {saved_traits(first), saved_traits(second)};
+    if (traits[0].has_slopes && traits[1].has_slopes &&
+        traits[0].first_year + traits[0].last_year != traits[1].first_year + traits[1].last_year) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s and %s are detrended to the middles of other baselines, so their curves "
+                    "hold at different times",
+                    first->path, second->path);
+    }
     if (result->days == 0) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s and %s have no day in common: one starts on %02d-%02d, the other on "

@@ -41,7 +41,9 @@ seaheat_status check_space_rules(const seaheat_detect_options *rules, int parts,
 
 static seaheat_status check_tracked_grid(const grid *cells, const char *path, seaheat_error *error)
 {
-    if (!cells->dimensions[ROWS] || !cells->dimensions[COLUMNS] || !grid_has_places(cells)) {
+    const coordinate *places = cells->coordinates;
+    if (!grid_has_places(cells) ||
+        !(places[LATITUDE].spans[ROWS] || places[LONGITUDE].spans[ROWS])) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: has no grid of two dimensions with latitudes and longitudes, which "
                     "tracking needs",

@@ -116,10 +116,6 @@ void source_list_versions(const day_source *source, FILE *text)
             self->catalog.main_file; /* which the survey may have passed over */
         print_version(text, main_file->found.path, file_last_version(main_file->handle));
     }
-    if (self->choice_path) {
-        fprintf(text, "%s with the hash %016llx\n", self->choice_path,
-                (unsigned long long)self->facts.choice_hash);
-    }
 }
 
 static seaheat_status check_file(void *context, size_t task, int thread, seaheat_error *error)

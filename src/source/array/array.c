@@ -154,13 +154,16 @@ static seaheat_status date_step(const seaheat_array *array, size_t step, time_st
     return SEAHEAT_OK;
 }
 
-/* Rows and places serve only to choose cells. Whole, the array is best read as one row. */
+static bool chooses_cells(const seaheat_array *array)
+{
+    return array->has_region || array->has_point || array->area_mean;
+}
+
 static grid grid_of(const seaheat_array *array)
 {
-    const bool chooses = array->has_region || array->has_point || array->area_mean;
-    const size_t rows = chooses ? array->rows : 1;
+    const size_t rows = array->rows;
     grid cells = {{"row", "column"}, .shape = {rows, array->cells / rows}};
-    if (chooses && array->latitudes && array->longitudes) {
+    if (array->latitudes && array->longitudes) {
         const bool each = array->places == SEAHEAT_PLACES_OF_CELLS;
         const bool by_row = array->places == SEAHEAT_LATITUDES_OF_ROWS;
         cells.coordinates[LATITUDE] = (coordinate){
@@ -180,7 +183,9 @@ seaheat_status adopt_array(catalog *self, seaheat_error *error)
     self->names =
         (quantity_names){array->name, array->standard_name, array->long_name, array->units};
     self->quantity = named_quantity(self->names);
-    self->grid = grid_of(array);
+    /* Whole, it is best read as one row. */
+    self->grid = chooses_cells(array) ? grid_of(array)
+                                      : (grid){{"row", "column"}, .shape = {1, array->cells}};
     self->levels = 1;
     self->level_coordinate = array->level;
     if (array->calendar && !calendar_from_name(array->calendar, &self->calendar)) {
@@ -268,6 +273,9 @@ void line_up_cells(archive *self)
     *storage = window_storage(&(stored_array){0}, all.count, &all);
     storage->is_in_memory = storage->is_read_in_bands = true;
     self->facts.grid = &self->line;
+    if (!chooses_cells(self->catalog.array)) {
+        self->layout = grid_of(self->catalog.array);
+    }
 }
 
 static seaheat_status find_window(archive *self, seaheat_window *window, seaheat_error *error)

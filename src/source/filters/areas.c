@@ -24,8 +24,10 @@ static seaheat_status measure_selection(const archive *self, bool is_quiet, open
                                         double *sizes, seaheat_error *error)
 {
     const catalog *files = &self->catalog;
-    const rectangle window = self->selection.window;
-    cell_areas areas = {&files->grid, window, .given = files->array ? files->array->areas : NULL};
+    const bool is_one_row = files->array && !grid_has_places(&files->grid);
+    cell_areas areas = {is_one_row ? &self->layout : &files->grid,
+                        is_one_row ? whole_grid(&self->layout) : self->selection.window,
+                        .given = files->array ? files->array->areas : NULL};
     TRY(open_for_areas(files, main_file, error));
     return list_square_metres(main_file, &areas, is_quiet ? &(seaheat_run_options){0} : files->run,
                               sizes, error);
