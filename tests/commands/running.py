@@ -79,8 +79,8 @@ def stored_values(path):
     with netCDF4.Dataset(path) as file:
         file.set_auto_mask(False)
         return {
-            name: list(own[...]) if own.dtype is str else own[...].tobytes()
-            for name, own in file.variables.items()
+            name: list(variable[:]) if variable.dtype is str else variable[...].tobytes()
+            for name, variable in file.variables.items()
         }
 
 

@@ -100,7 +100,9 @@ def test_each_layer_is_on_its_own(tmp_path, storage, job):
 
 def test_axes_may_stand_in_any_order(tmp_path):
     write(tmp_path / "in.nc")
-    write(tmp_path / "other.nc", STORED.transpose(3, 0, 2, 4, 1), [AXES[i] for i in (3, 0, 2, 4, 1)])
+    write(
+        tmp_path / "other.nc", STORED.transpose(3, 0, 2, 4, 1), [AXES[i] for i in (3, 0, 2, 4, 1)]
+    )
     for name in ("in", "other"):
         run(tmp_path / name, (*DETECT, f"../{name}.nc", "--level=all"))
     assert results_in(tmp_path / "other") == results_in(tmp_path / "in")

@@ -9,7 +9,7 @@ import pytest
 from running import results_in, run
 from test_cards import alike, card  # noqa: F401 (fixtures)
 from test_regions import box, collection
-from test_resume import instant_syncs, stop_with_work  # noqa: F401 (a fixture)
+from test_resume import stop_with_work
 
 DAYS = archives.days_from((2000, 1, 1), 731)
 LAT, LON = np.arange(-12.0, 13, 3, dtype="f4"), np.arange(0.0, 360, 3, dtype="f4")
@@ -91,7 +91,9 @@ def test_each_site_has_the_bits_of_its_point(tmp_path, storage, job):
     random = np.random.default_rng(1)
     options = dict(STORAGE[storage])
     if "--ice=ice" in job:
-        options["others"] = [("ice", ["time", "lat", "lon"], 1.0 * (random.random(SEA.shape) < 0.1))]
+        options["others"] = [
+            ("ice", ["time", "lat", "lon"], 1.0 * (random.random(SEA.shape) < 0.1))
+        ]
     if "--level=all" in job:
         wet = 1.0 * (random.random((3, *SEA.shape[1:])) < 0.5)
         options["others"] = [("wet", ["depth", "lat", "lon"], wet)]
@@ -224,25 +226,28 @@ def test_a_site_is_drawn_by_its_name(seaheat, tmp_path, cairo):
 
 
 @pytest.mark.unsanitized
-def test_a_job_resumes_only_with_the_same_cells(tmp_path):
-    """Of layers, with regions and with sites: the same flags, and the same in their files."""
+@pytest.mark.usefixtures("disk")  # whose syncs take no time
+@pytest.mark.parametrize(
+    ("flag", "text", "change"),
+    [
+        ("--regions", collection({"sea": [[box(-65, 110, -20, 20)]]}), ("110", "100")),
+        ("--sites", CLEAN + "".join(f"{i},{i % 110},9\n" for i in range(1000)), (",271", ",274")),
+    ],
+    ids=["regions", "sites"],
+)
+def test_layers_resume_only_with_the_same_cells(tmp_path, flag, text, change):
     layers = np.stack([STORED, STORED[::-1]], 1)
     write(tmp_path / "in.nc", np.stack([layers] * 2, 1), ("time", "member", "depth", "lat", "lon"))
-    many = "".join(f"{i},{i % 110},{i % 23 - 11}\n" for i in range(1000))
-    regions = collection({"sea": [[box(-150, 0, -20, 20)], [box(0, 110, -20, 20)]]})
-    for flag, text, change in [
-        ("--regions", regions, ("110", "100")),
-        ("--sites", CLEAN + many, (",271,", ",274,")),
-    ]:
-        (tmp_path / "chosen").write_text(text)
-        job = ("climatology", "../in.nc", flag, "../chosen", "--level=all", "-o", "c.nc")
-        job += ("--smooth=0", "--compress=1")
-        folder = tmp_path / flag
-        stop_with_work(folder, job)
-        assert "had no --member" in run(folder, (*job, "--member=0", "--resume"), code=1)[-1]
-        (tmp_path / "chosen").write_text(text.replace(*change))
-        assert "chosen with the hash" in run(folder, (*job, "--resume"), code=1)[-1]
-        (tmp_path / "chosen").write_text(text)
-        assert any("resuming" in line for line in run(folder, (*job, "--resume")))
-        run(tmp_path / "whole", job)
-        assert results_in(folder) == results_in(tmp_path / "whole")
+    (tmp_path / "chosen").write_text(text)
+    job = ("climatology", "../in.nc", flag, "../chosen", "--level=all", "-o", "c.nc")
+    job += ("--smooth=0", "--compress=1")
+    job += ("--days=01-01:03-31",) * (flag == "--sites")  # whose one row takes long to stop in
+    folder = tmp_path / "resumed"
+    stop_with_work(folder, job)
+    assert "had no --member" in run(folder, (*job, "--member=0", "--resume"), code=1)[-1]
+    (tmp_path / "chosen").write_text(text.replace(*change))
+    assert "chosen with the hash" in run(folder, (*job, "--resume"), code=1)[-1]
+    (tmp_path / "chosen").write_text(text)
+    assert any("resuming" in line for line in run(folder, (*job, "--resume")))
+    run(tmp_path / "whole", job)
+    assert results_in(folder) == results_in(tmp_path / "whole")

@@ -176,7 +176,7 @@ static seaheat_status drop_masked(archive *self, seaheat_error *error)
     tiling tiles;
     TRY(make_scan_tiling(&self->facts.storage, &self->memory, &tiles, error));
     array_reader *reader = array_reader_create(0);
-    double *values = malloc(2 * tile_capacity(&tiles) * sizeof *values);
+    double *values = calloc(2 * tile_capacity(&tiles), sizeof *values);
     seaheat_status status = reader && values ? SEAHEAT_OK : OUT_OF_MEMORY(error);
     for (size_t i = 0; i < tile_count(&tiles) && status == SEAHEAT_OK; i++) {
         const rectangle tile = tile_at(&tiles, i);
