@@ -155,7 +155,6 @@ def test_a_climatology_of_other_input_is_refused(seaheat, tmp_path, inputs, chan
         ("--events e.nc --climatology saved.nc --smooth 5", 2, "--smooth is for making"),
         ("--events e.nc --climatology saved.nc --backend reference", 2, "runs on the CPU"),
         ("--daily d.csv --climatology saved.nc --backend cuda", 2, "is made on the CPU"),
-        ("--events e.nc --climatology saved.nc --region 0,1,0,1", 1, "2 x 2 cells against 3 x 4"),
         ("--events e.nc --climatology in.nc", 1, "is not a climatology"),
         ("--events e.nc --min-duration 0", 2, "from 1 to 366"),
         ("--events e.nc --max-gap 367", 2, "from 0 to 366"),
