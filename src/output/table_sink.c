@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 #include "base/ranks.h"
 #include "output/cell_table.h"
-#include "output/scratch_file.h"
+#include "output/scratch/scratch_file.h"
 #include "output/sink.h"
 
 enum {

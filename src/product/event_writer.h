@@ -3,7 +3,7 @@
 #ifndef SEAHEAT_PRODUCT_EVENT_WRITER_H
 #define SEAHEAT_PRODUCT_EVENT_WRITER_H
 
-#include "output/spool.h"
+#include "output/scratch/spool.h"
 #include "product/events.h"
 
 enum {

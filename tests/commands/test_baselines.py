@@ -348,7 +348,9 @@ def test_a_saved_slope_in_other_units_is_refused(seaheat, tmp_path, units):
     for own, code in ("K year-1", 0), (units, 1):
         with netCDF4.Dataset(tmp_path / "c.nc", "a") as file:
             file["slope"].units = own
-        messages = seaheat("detect", "in.nc", "--climatology=c.nc", "--daily=d.nc", code=code).stderr
+        messages = seaheat(
+            "detect", "in.nc", "--climatology=c.nc", "--daily=d.nc", code=code
+        ).stderr
     assert f'has a slope in "{units}"' in messages
 
 

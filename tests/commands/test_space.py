@@ -29,9 +29,9 @@ def test_the_reference_tables(seaheat, tmp_path, shared):
         assert_columns(found, expected, 1e-6)
 
 
-def blotchy(random, shape, count=len(DAYS)):
+def blotchy(random, shape):
     """Warm patches that drift, and so split, merge and cross the edges."""
-    values = archives.wandering(random, count, shape)
+    values = archives.wandering(random, len(DAYS), shape)
     for axis in 1, 2, 2:
         values = (values + np.roll(values, 1, axis)) / 2
     values = np.array([np.roll(field, day // 3, 1) for day, field in enumerate(values)])
@@ -65,7 +65,9 @@ RULES = [
 @pytest.mark.parametrize("seed", range(12))
 def test_random_patches_agree_with_the_oracle(seaheat, tmp_path, seed):
     wraps, sign, rules = seed % 4 < 3, -1 if seed % 5 == 4 else 1, RULES[seed % 6]
-    write_sea(tmp_path / "in.nc", seed, step=None if wraps else 5, kind=("i2", "f4", "f8")[seed % 3])
+    write_sea(
+        tmp_path / "in.nc", seed, step=None if wraps else 5, kind=("i2", "f4", "f8")[seed % 3]
+    )
     flags = [f"--{name.replace('_', '-')}={value}" for name, value in rules.items()]
     search = f"--percentile={50 + 20 * sign}", "--period=2002-03-01:2002-04-10", *BRIEF
     seaheat("detect", "in.nc", "--daily=d.nc", *SPACE, *flags, *search)
@@ -139,7 +141,10 @@ def write_regions(path, boxes):
         {
             "type": "Feature",
             "properties": {"name": name},
-            "geometry": {"type": "Polygon", "coordinates": [[[w, s], [e, s], [e, n], [w, n], [w, s]]]},
+            "geometry": {
+                "type": "Polygon",
+                "coordinates": [[[w, s], [e, s], [e, n], [w, n], [w, s]]],
+            },
         }
         for name, (w, e, s, n) in boxes.items()
     ]
@@ -163,7 +168,10 @@ def test_coverage_of_regions_that_overlap_at_each_level(seaheat, tmp_path):
     job = "detect", "in.nc", "--level=all", "--regions=r.geojson", "--period=2002-01-01:2002-01-20"
     seaheat(*job, "--coverage=v.nc", "--daily=d.nc")
     seaheat(*job, "--coverage=v.csv")
-    daily, cover, table = read_netcdf(tmp_path / "d.nc"), *map(read_output, sorted(tmp_path.glob("v.*"))[::-1])
+    daily, cover, table = (
+        read_netcdf(tmp_path / "d.nc"),
+        *map(read_output, sorted(tmp_path.glob("v.*"))[::-1]),
+    )
     lat, lon = daily["lat"][:, None], daily["lon"]
     inside = [(w <= lon) & (lon < e) & (s <= lat) & (lat < n) for w, e, s, n in BOXES.values()]
     fields = (daily[name].reshape(-1, 9, 70) for name in ("category", "anomaly"))

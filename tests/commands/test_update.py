@@ -130,7 +130,15 @@ def test_regions_and_levels_are_kept_too(tmp_path, report):
         values, places = file["sst"][:].filled(np.nan), {n: file[n][:] for n in ("lat", "lon")}
     choice = "--level=all", "--regions=../r.geojson"
     run(tmp_path, ("climatology", "in.nc", "--level=all", "-o", "c.nc"))
-    job = "detect", "../in", "--climatology=../c.nc", *choice, *MAPS, "--daily=d.nc", "--annual=a.nc"
+    job = (
+        "detect",
+        "../in",
+        "--climatology=../c.nc",
+        *choice,
+        *MAPS,
+        "--daily=d.nc",
+        "--annual=a.nc",
+    )
     for first, end in (0, 400), (400, 405):
         archives.write(
             tmp_path / f"in/{first}.nc",
@@ -143,7 +151,12 @@ def test_regions_and_levels_are_kept_too(tmp_path, report):
         run(tmp_path / "out", (*job, "--update", "--report=../report.json"))
     assert report()["days"] == 65
     write_regions(tmp_path / "other.geojson", {"all": (0, 170, -80, 80)})
-    assert "--regions" in run(tmp_path / "out", (*job[:4], "--regions=../other.geojson", *job[5:], "--update"), code=2)[-1]
+    assert (
+        "--regions"
+        in run(
+            tmp_path / "out", (*job[:4], "--regions=../other.geojson", *job[5:], "--update"), code=2
+        )[-1]
+    )
     (tmp_path / "out/a.nc.state").unlink()
     run(tmp_path / "full", job)
     assert results_in(tmp_path / "out") == results_in(tmp_path / "full")
@@ -155,7 +168,9 @@ def test_refusals_leave_all_as_it_was(tmp_path):
     before, state = service.results(), tmp_path / "out/e.nc.state"
     whole = state.read_bytes()
     service.add(1)
-    assert "had --max-gap 2, but this one has --max-gap 3" in service.update("--max-gap=3", code=2)[0]
+    assert (
+        "had --max-gap 2, but this one has --max-gap 3" in service.update("--max-gap=3", code=2)[0]
+    )
     assert "leave out --backend" in service.update("--backend=reference", code=2)[0]
     for contents, cause in [
         (whole[: len(whole) // 2], "is damaged"),

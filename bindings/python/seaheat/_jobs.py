@@ -207,10 +207,10 @@ def detect(
 
 
 def track(daily: PathName | xr.Dataset, **options: Unpack[TrackKeywords]) -> Detection[xr.Dataset]:
-    """Follows the heatwaves of a daily result of `detect()`, or of its file, through space and time.
+    """Follows the heatwaves of a daily result of `detect()`, or of its file.
 
-    Ask for parts with `tracks=True`, `objects=True` and `labels=True`; by default, the first. A path
-    in place of True writes that part there. The other keywords are the flags of `seaheat track`.
+    Ask for parts with `tracks=True`, `objects=True` and `labels=True`; by default, the first.
+    A path in place of True writes that part there. Other keywords are the flags of `seaheat track`.
     """
     given = Keywords(options)
     parts = take_parts(given, ["tracks"])

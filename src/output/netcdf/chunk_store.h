@@ -18,7 +18,7 @@
 
 #include "output/netcdf/chunk_writer.h"
 #include "output/netcdf/files.h"
-#include "output/scratch_file.h"
+#include "output/scratch/scratch_file.h"
 
 enum {
     CHUNK_LOCKS = 1024,

@@ -5,7 +5,7 @@
 
 #include "base/slots.h"
 #include "grid/alignment.h"
-#include "output/scratch_file.h"
+#include "output/scratch/scratch_file.h"
 #include "product/detection.h"
 #include "product/saved.h"
 #include "seaheat_array.h"

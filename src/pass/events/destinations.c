@@ -159,10 +159,11 @@ seaheat_status destinations_check(const destinations *self, const day_source *so
             continue;
         }
         if ((which == TO_DAILY || which == TO_CURVES) && is_csv_path(path) && cells > 1) {
+            const seaheat_input_options *input = source->facts->input;
+            const bool are_series = input->has_point || input->sites || input->area_mean;
             return FAIL(error, SEAHEAT_ERROR_INPUT,
-                        "%s: CSV holds one series, but the input has %zu cells; pass --point or "
-                        "--area-mean, or write a .nc file",
-                        path, cells);
+                        "%s: CSV holds one series, but the input has %zu cells; %swrite a .nc file",
+                        path, cells, are_series ? "" : "pass --point or --area-mean, or ");
         }
         TRY(source_protect(source, path, error));
         if (saved && is_part_of(saved, path)) {

@@ -2,7 +2,7 @@
 #ifndef SEAHEAT_PASS_EVENTS_RESULTS_H
 #define SEAHEAT_PASS_EVENTS_RESULTS_H
 
-#include "output/spool.h"
+#include "output/scratch/spool.h"
 #include "pass/events/destinations.h"
 #include "pass/space/coverage.h"
 #include "pass/space/run_store.h"

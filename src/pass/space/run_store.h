@@ -3,7 +3,7 @@
 #ifndef SEAHEAT_PASS_SPACE_RUN_STORE_H
 #define SEAHEAT_PASS_SPACE_RUN_STORE_H
 
-#include "output/shelf.h"
+#include "output/scratch/shelf.h"
 #include "pass/space/runs.h"
 
 enum {

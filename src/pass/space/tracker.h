@@ -7,7 +7,7 @@
 #define SEAHEAT_PASS_SPACE_TRACKER_H
 
 #include "output/row_table.h"
-#include "output/shelf.h"
+#include "output/scratch/shelf.h"
 #include "pass/space/patches.h"
 
 /* A patch's place in its family. */

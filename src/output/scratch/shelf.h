@@ -1,12 +1,12 @@
 /* Pieces of any size that threads put aside, and fetch later: in the scratch folder or, for a job
  * that has none, in memory. The leader can fetch those of all ranks. */
-#ifndef SEAHEAT_OUTPUT_SHELF_H
-#define SEAHEAT_OUTPUT_SHELF_H
+#ifndef SEAHEAT_OUTPUT_SCRATCH_SHELF_H
+#define SEAHEAT_OUTPUT_SCRATCH_SHELF_H
 
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "output/scratch_file.h"
+#include "output/scratch/scratch_file.h"
 
 enum {
     SHELF_FILES = 8 /* of a rank, since a file takes one writer at a time */

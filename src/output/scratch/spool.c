@@ -1,4 +1,4 @@
-#include "output/spool.h"
+#include "output/scratch/spool.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "output/shelf.h"
+#include "output/scratch/shelf.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 /* The pieces of a table, which wait until all are known and so each has its place. They come in any
  * order, on any thread and rank. They stay in memory while it has room, and otherwise, or when the
  * journal is to tell of them, go to scratch files of the journal's author. */
-#ifndef SEAHEAT_OUTPUT_SPOOL_H
-#define SEAHEAT_OUTPUT_SPOOL_H
+#ifndef SEAHEAT_OUTPUT_SCRATCH_SPOOL_H
+#define SEAHEAT_OUTPUT_SCRATCH_SPOOL_H
 
 #include "output/journal.h"
-#include "output/scratch_file.h"
+#include "output/scratch/scratch_file.h"
 
 enum {
     SPOOL_FILES = 4 /* of each author, since one thread at a time can write a file */

@@ -1,4 +1,4 @@
-#include "output/scratch_file.h"
+#include "output/scratch/scratch_file.h"
 
 #include <errno.h>
 #include <fcntl.h>

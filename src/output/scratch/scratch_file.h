@@ -1,6 +1,6 @@
 /* A working file that any thread writes and reads. */
-#ifndef SEAHEAT_OUTPUT_SCRATCH_FILE_H
-#define SEAHEAT_OUTPUT_SCRATCH_FILE_H
+#ifndef SEAHEAT_OUTPUT_SCRATCH_SCRATCH_FILE_H
+#define SEAHEAT_OUTPUT_SCRATCH_SCRATCH_FILE_H
 
 #include "grid/grid.h"
 #include "output/staging.h"
