@@ -167,6 +167,7 @@ output_needs disk_needs(const event_job *self, uint64_t events)
     const uint64_t listed = self->rules.events ? events : 0;
     return (output_needs){
         .stored = listed * stored_event_bytes(task) + annual.stored + daily_needs(task).stored +
+                  space_bytes(task, self->parts) +
                   (self->rules.save_climatology ? curve_needs(&self->saved_curves).stored : 0),
         .scratch = days_aside_bytes(self) + listed * spooled_event_bytes(task) +
                    curves_copy_bytes(&self->curves) + annual.scratch};

@@ -176,3 +176,14 @@ void describe_object_tracks(product_table *self, const label_contents *contents)
     begin_table(self, contents->search, NULL, "object", contents->objects);
     add_statistic(self, track_number, BY_EVENT);
 }
+
+uint64_t space_bytes(const detection *search, int parts)
+{
+    const uint64_t cells = grid_cells(search->source->grid);
+    const uint64_t days = detection_days(search);
+    const uint64_t regions = grid_layers(search->source->grid) * covered_regions(search->source);
+    return (parts & SEAHEAT_COVERAGE ? days * regions * COVERAGE_VARIABLES * real_bytes(search)
+                                     : 0) +
+           (parts & SEAHEAT_LABELS ? days * cells * sizeof(int32_t) : 0) +
+           (parts & SEAHEAT_LATEST ? cells * (real_bytes(search) + 1 + 2 * sizeof(int32_t)) : 0);
+}

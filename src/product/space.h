@@ -46,6 +46,9 @@ enum {
 void describe_tracks(product_table *self, const detection *search, size_t count);
 void describe_objects(product_table *self, const detection *search, size_t count);
 
+/* On the disk, of those among the parts whose size is known before the pass. */
+uint64_t space_bytes(const detection *search, int parts);
+
 /* What the labels' file has beside them. It must outlive the product. */
 typedef struct {
     const detection *search;

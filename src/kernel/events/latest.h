@@ -60,7 +60,7 @@ INLINE void mark_if_ongoing(const band *view, size_t cell, event *last)
     for (int day = after.first; may_go_on && day < after.end; day++) {
         may_go_on = has_cell(band_at(view, day).defined, cell);
     }
-    last->ongoing = may_go_on;
+    last->ongoing = (int8_t)may_go_on;
 }
 
 #endif

@@ -141,7 +141,7 @@ enum {
 static void carry_sums(serializer *load, void *context)
 {
     const sum_message *own = context;
-    cover_sums theirs[MESSAGE_SUMS];
+    cover_sums theirs[MESSAGE_SUMS] = {0};
     carry_bytes(load, is_unpacking(load) ? theirs : own->sums, own->count * sizeof *theirs);
     if (is_unpacking(load)) {
         add_sums(own->sums, theirs, own->count);
