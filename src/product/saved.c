@@ -126,7 +126,7 @@ static seaheat_status open_path(const char *path, wanted_result wanted, saved_re
     }
     open_file file = {.reader = array_reader_create(0)};
     const seaheat_status status = !saved->files || !file.reader ? OUT_OF_MEMORY(error)
-                                  : exists && S_ISDIR(found.st_mode) && wanted != MAXIMA_ALONE
+                                  : exists && S_ISDIR(found.st_mode) && !is_store(path) && wanted != MAXIMA_ALONE
                                       ? open_curve_folder(saved, &file, error)
                                       : open_one(saved, &file, wanted, error);
     array_reader_destroy(file.reader);

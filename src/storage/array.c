@@ -35,7 +35,7 @@ static bool chunks_are_plain_fields(const array_layout *layout, array_axes axes)
     const size_t *chunk = layout->place.chunk;
     const size_t rows = length_along(layout->shape, axes.row);
     const size_t columns = length_along(layout->shape, axes.column);
-    return layout->place.filters.count == 0 && length_along(chunk, axes.row) >= rows &&
+    return layout->place.filters.count == 0 && !has_keys(&layout->place) && length_along(chunk, axes.row) >= rows &&
            length_along(chunk, axes.column) == columns &&
            rows * columns * layout->value_bytes >= SMALL_BYTES &&
            rows_are_whole(layout, axes, chunk);
@@ -102,7 +102,7 @@ static seaheat_status check_size(const header *contents, const variable *source,
     if (place->is_chunked && chunk_count(place, source->rank) > MOST_CHUNKS) {
         return FAIL(
             error, SEAHEAT_ERROR_INPUT,
-            "%s: variable \"%s\" has more than 2^32 chunks; make them larger with nccopy -c",
+            "%s: variable \"%s\" has more than 2^32 chunks; make them larger, as nccopy -c does",
             file_path(contents->file), source->name);
     }
     return SEAHEAT_OK;
@@ -188,6 +188,7 @@ const char *array_describe(const stored_array *array, arena *memory)
         [FILTER_CODEC] = codecs[place->filters.codec].name,
         [FILTER_SHUFFLE] = "shuffle",
         [FILTER_FLETCHER32] = "fletcher32",
+ [FILTER_CRC32C] = "crc32c",
     };
     const char *text = place->is_chunked ? "chunks of" : "contiguous";
     for (int axis = 0; text && place->is_chunked && axis < array->layout->rank; axis++) {
@@ -195,6 +196,9 @@ const char *array_describe(const stored_array *array, arena *memory)
     }
     for (int i = 0; text && i < place->filters.count; i++) {
         text = arena_print(memory, "%s, %s", text, filter_names[place->filters.kinds[i]]);
+    }
+    if (text && place->keys.is_sharded) {
+        text = arena_print(memory, "%s, in shards", text);
     }
     if (text && place->obstacle) {
         text = arena_print(memory, "%s, through netCDF-C (%s)", text, place->obstacle);

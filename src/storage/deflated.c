@@ -37,7 +37,7 @@ uint64_t deflated_variable_bytes(const variable *source)
     for (int i = 0; i < filters->count; i++) {
         is_compressed |= filters->kinds[i] == FILTER_CODEC;
     }
-    return is_compressed && filters->codec == CODEC_DEFLATE
+    return is_compressed && filters->codec == CODEC_DEFLATE && !has_keys(source->placement)
                ? shape_bytes(source->shape, source->rank, source->type)
                : 0;
 }
@@ -66,7 +66,7 @@ bool array_list_deflated(const stored_array *array, const array_box *box, size_t
     const array_box written = written_part(array, box);
     deflated_piece next = {.file = array->file};
     bool is_shuffled;
-    if (layout->access != ACCESS_CHUNKS || written.rows < box->rows ||
+    if (layout->access != ACCESS_CHUNKS || has_keys(&layout->place) || written.rows < box->rows ||
         written.columns < box->columns || !describe_filters(array, &next.chunk, &is_shuffled)) {
         return false;
     }

@@ -1,4 +1,5 @@
 #include "storage/file_access.h"
+#include "storage/folder.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -218,11 +219,12 @@ seaheat_status file_check_unchanged(const input_file *file, seaheat_error *error
         return SEAHEAT_OK;
     }
     struct stat facts;
-    if (stat(file->path, &facts) == 0) {
+    const int cause = stat_input(file->path, &facts);
+    if (cause == 0) {
         return check_facts(file, &facts, error);
     }
-    const bool is_gone = errno == ENOENT || errno == ENOTDIR || errno == ESTALE;
-    return is_gone ? refuse_changed(file, "removed", error) : file_failure(file, errno, error);
+    const bool is_gone = cause == ENOENT || cause == ENOTDIR || cause == ESTALE;
+    return is_gone ? refuse_changed(file, "removed", error) : file_failure(file, cause, error);
 }
 
 seaheat_status file_pool_check_unchanged(const file_pool *pool, seaheat_error *error)
@@ -245,9 +247,16 @@ static seaheat_status take_facts(acquired_file *opened, seaheat_error *error)
 {
     input_file *file = opened->file;
     struct stat facts;
-    if (fstat(opened->descriptor, &facts) != 0 || !S_ISREG(facts.st_mode)) {
+    if (file->was_opened && file->is_store) {
+        return SEAHEAT_OK; /* to walk it at each opening would take too long */
+    }
+    const bool is_known = fstat(opened->descriptor, &facts) == 0;
+    file->is_store = is_known && S_ISDIR(facts.st_mode) && is_store(file->path);
+    if (!is_known || !(S_ISREG(facts.st_mode) || file->is_store)) {
         return DAMAGED(error, file, "not a regular file");
     }
+    const int cause = file->is_store ? stat_input(file->path, &facts) : 0;
+    TRY(cause == 0 ? SEAHEAT_OK : file_failure(file, cause, error));
     opened->bytes = (uint64_t)facts.st_size;
     if (file->was_opened) {
         return check_facts(file, &facts, error);
@@ -341,7 +350,7 @@ seaheat_status file_read(const acquired_file *opened, uint64_t offset, size_t co
 file_version version_at(const char *path)
 {
     struct stat found;
-    return path && stat(path, &found) == 0
+    return path && stat_input(path, &found) == 0
                ? (file_version){(uint64_t)found.st_size, written_at(&found)}
                : (file_version){0};
 }

@@ -22,6 +22,9 @@ file_pool *file_pool_keeping_none(void);
 /* Has the listing of very many chunks fail, before the process holds more than that. */
 void file_pool_limit_memory(file_pool *pool, uint64_t bytes);
 
+/* Whether it is a folder that counts as one file: a Zarr store. */
+bool is_store(const char *path);
+
 /* Opens nothing yet, and copies `path`. Not thread-safe. NULL when memory runs out. */
 input_file *file_pool_add(file_pool *pool, const char *path);
 

@@ -23,6 +23,7 @@ struct input_file {
     atomic_int descriptor;    /* NOT_OPEN unless the pool keeps it open */
     atomic_bool may_be_newer; /* than HDF5 1.8, and the library has not been tried */
     atomic_bool was_opened;   /* and then had what follows */
+    atomic_bool is_store;
     _Atomic uint64_t inode;
     _Atomic uint64_t bytes;
     _Atomic int64_t nanoseconds;

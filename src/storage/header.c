@@ -7,8 +7,9 @@
 
 const storage_format *const storage_formats[] = {
     [LIBRARY_ROW] = &library_format,
-    &classic_format,
-    &netcdf4_format,
+    &zarr_format,
+ &classic_format,
+ &netcdf4_format,
 };
 const size_t storage_format_count = COUNT_OF(storage_formats);
 
@@ -39,11 +40,14 @@ static content_kind content_of(const char *opening, size_t count)
 /* Where the content is netCDF, `row` is that of its format. */
 static seaheat_status identify(parser *p, content_kind *content, size_t *row)
 {
+    *content = CONTENT_OTHER;
+    if (!p->opened.file->is_store) {
     cursor start;
     TRY(parser_fetch(p, 0, size_min(p->opened.bytes, OPENING_BYTES), &start));
     const char *opening;
     TRY(copy_text(p, start, &p->scratch, &opening));
     *content = content_of(opening, start.left);
+    }
     for (size_t i = LIBRARY_ROW + 1;
          i < storage_format_count && (*content == CONTENT_TEXT || *content == CONTENT_OTHER); i++) {
         bool is_known;

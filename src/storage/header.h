@@ -1,4 +1,4 @@
-/* What a netCDF file says it holds: its variables and their attributes, with no meaning given. */
+/* What a netCDF file or a Zarr store says it holds: its variables and their attributes, with no meaning given. */
 #ifndef SEAHEAT_STORAGE_HEADER_H
 #define SEAHEAT_STORAGE_HEADER_H
 
@@ -46,7 +46,7 @@ typedef struct {
 /* The root group, as netCDF-C would show it, though perhaps in another order. */
 typedef struct {
     input_file *file;
-    const char *format; /* "classic" (all three kinds) or "netCDF-4" */
+    const char *format; /* "classic" (all three kinds), "netCDF-4", "Zarr 2" or "Zarr 3" */
     const variable *variables;
     size_t variable_count;
     size_t format_row;      /* who read it; private to this folder, as is the next */
@@ -59,7 +59,7 @@ typedef enum {
 } reader_kind;
 
 typedef enum {
-    CONTENT_NETCDF,
+    CONTENT_NETCDF, /* or another format with variables */
     CONTENT_EMPTY,
     CONTENT_WEB_PAGE,
     CONTENT_GZIP,

@@ -13,8 +13,14 @@
 typedef enum {
     FILTER_CODEC,
     FILTER_SHUFFLE,
-    FILTER_FLETCHER32
+    FILTER_FLETCHER32,
+    FILTER_CRC32C
 } filter_kind;
+
+static inline bool is_checksum(filter_kind kind)
+{
+    return kind == FILTER_FLETCHER32 || kind == FILTER_CRC32C;
+}
 
 enum {
     MAX_FILTERS = 3
@@ -47,6 +53,22 @@ typedef struct {
     uint32_t most_across[MAX_RANK]; /* chunks along each axis at its limit; 0 if it has none */
 } index_format;
 
+/* Of chunks that lie in files of their own, as in a Zarr store. */
+typedef struct {
+    char separator;  /* of the indexes in their names; 0 for chunks in one file */
+    bool has_prefix; /* "c" */
+    bool absent_is_unwritten; /* and does not hold the fill */
+    bool is_sharded;
+    bool has_index_first; /* these two are of a shard */
+    bool has_index_check;
+    bool has_counted_strings;
+    bool has_wide_letters;
+    uint8_t order[MAX_RANK];  /* the axes as a chunk has them, from the slowest */
+    uint32_t shard[MAX_RANK]; /* the chunks of a file along each */
+    uint16_t string_bytes;    /* where all have as many */
+    const char *refusal;      /* the codec that cannot be undone, or NULL */
+} key_format;
+
 typedef struct placement {
     const char *obstacle; /* a literal that says why netCDF-C must read it; NULL if it need not */
     bool is_unmapped;     /* `address` is not known, so only HDF5 can tell what was written */
@@ -62,6 +84,12 @@ typedef struct placement {
     size_t chunk[MAX_RANK];
     filter_list filters;
     index_format indexing;
+    key_format keys;
 } placement;
+
+static inline bool has_keys(const placement *place)
+{
+    return place->keys.separator != 0;
+}
 
 #endif

@@ -1,5 +1,6 @@
 #include "storage/values.h"
 
+#include <math.h>
 #include <netcdf.h>
 #include <string.h>
 
@@ -54,22 +55,32 @@ stored_value default_fill(stored_type type)
     return types[type].fill;
 }
 
+double stored_as_double(stored_type type, stored_value value)
+{
+    double number = 0;
+    stored_to_doubles(type, &value, 1, &number);
+    return number;
+}
+
 double stored_default_fill(stored_type type)
 {
-    double fill = 0;
-    stored_to_doubles(type, &types[type].fill, 1, &fill);
-    return fill;
+    return stored_as_double(type, types[type].fill);
 }
 
 #define NARROW(kind, member, c_type, netcdf)                                                       \
     case kind:                                                                                     \
         return (stored_value){.member = (c_type)number};
 
-/* `number` came from a value of this type. Only the largest 64-bit integers round out of range. */
-static stored_value from_double(stored_type type, double number)
+stored_value stored_from_double(stored_type type, double number)
 {
-    if ((type == STORED_INT64 && number >= 0x1p63) || (type == STORED_UINT64 && number >= 0x1p64)) {
-        return (stored_value){.uint64 = type == STORED_INT64 ? INT64_MAX : UINT64_MAX};
+    if (type < STORED_FLOAT32) {
+        const int bits = 8 * (int)stored_bytes(type);
+        const bool is_signed = type % 2 == STORED_INT8 % 2;
+        const double end = ldexp(1, bits - is_signed);
+        if (number >= end && bits == 64) { /* as the largest of those round */
+            return (stored_value){.uint64 = UINT64_MAX >> is_signed};
+        }
+        number = fmin(fmax(number, is_signed ? -end : 0), end - 1);
     }
     switch (type) {
         EACH_NUMERIC_TYPE(NARROW)
@@ -82,7 +93,7 @@ stored_value declared_fill(const variable *source)
 {
     const attribute *fill = find_attribute(source, "_FillValue");
     if (fill && fill->type == source->type && fill->count == 1) {
-        return from_double(source->type, fill->numbers[0]);
+        return stored_from_double(source->type, fill->numbers[0]);
     }
     return default_fill(source->type);
 }

@@ -26,6 +26,10 @@ stored_value default_fill(stored_type type);
 /* The variable's _FillValue, or else the default. */
 stored_value declared_fill(const variable *source);
 
+/* The nearest that the type has. */
+stored_value stored_from_double(stored_type type, double number);
+double stored_as_double(stored_type type, stored_value value);
+
 /* Stops at UINT64_MAX. */
 uint64_t shape_bytes(const size_t *shape, int rank, stored_type type);
 

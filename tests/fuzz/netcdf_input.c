@@ -76,7 +76,7 @@ static void read_attributes(const variable *source, arena *memory)
         require(find_attribute(source, each->name) != NULL);
         if (each->type == STORED_TEXT) {
             require(strlen(each->text) < GIB);
-        } else {
+        } else if (each->count > 0) {
             const size_t bytes = each->count * sizeof(double);
             memcpy(arena_array(memory, bytes, 1), each->numbers, bytes);
         }
@@ -117,12 +117,10 @@ static void read_file(const storage_format *format, parser *p, arena *memory)
     array_reader_destroy(reader);
 }
 
-void read_as_netcdf(const storage_format *format, const uint8_t *bytes, size_t count)
+void read_as_format(const storage_format *format, const char *path)
 {
-    const int descriptor = (int)syscall(SYS_memfd_create, "input", 0);
-    require(write(descriptor, bytes, count) == (ssize_t)count);
     file_pool *pool = file_pool_create(1, 0);
-    input_file *file = file_pool_add(pool, short_print("/proc/self/fd/%d", descriptor).text);
+    input_file *file = file_pool_add(pool, path);
     arena memory = {0};
     parser p;
     seaheat_error error;
@@ -131,5 +129,12 @@ void read_as_netcdf(const storage_format *format, const uint8_t *bytes, size_t c
     parser_close(&p, SEAHEAT_OK);
     arena_free(&memory);
     file_pool_destroy(pool);
+}
+
+void read_as_netcdf(const storage_format *format, const uint8_t *bytes, size_t count)
+{
+    const int descriptor = (int)syscall(SYS_memfd_create, "input", 0);
+    require(write(descriptor, bytes, count) == (ssize_t)count);
+    read_as_format(format, short_print("/proc/self/fd/%d", descriptor).text);
     close(descriptor);
 }

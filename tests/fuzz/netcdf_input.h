@@ -9,4 +9,7 @@
  * enters netCDF-C. */
 void read_as_netcdf(const storage_format *format, const uint8_t *bytes, size_t count);
 
+/* The same for a file or a store that exists. */
+void read_as_format(const storage_format *format, const char *path);
+
 #endif

@@ -18,7 +18,7 @@ static uint8_t plain[MOST_PLAIN_BYTES + 1];
 static bool reader_takes(const uint8_t *stream, size_t count, size_t plain_bytes)
 {
     return codecs[CODEC_DEFLATE].expand(&state, (byte_span){(uint8_t *)stream, count},
-                                        (byte_span){plain, plain_bytes}) == SEAHEAT_OK;
+                                        (byte_span){plain, plain_bytes}, NULL) == SEAHEAT_OK;
 }
 
 static bool reader_takes_header(const uint8_t *stream)

@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 
 #include "base/text.h"
+#include "storage/file.h"
 
 typedef struct folder {
     const char *path;
@@ -72,7 +73,7 @@ static seaheat_status add_entry(search *walk, const char *parent, const struct d
     if (entry->d_type == DT_REG || stat(path, &facts) != 0) {
         return add_file(walk, (found_file){.path = path, .inode = entry->d_ino}, error);
     }
-    if (S_ISREG(facts.st_mode)) {
+    if (S_ISREG(facts.st_mode) || (S_ISDIR(facts.st_mode) && is_store(path))) {
         return add_file(walk, (found_file){.path = path, .inode = facts.st_ino}, error);
     }
     return S_ISDIR(facts.st_mode) ? add_folder(walk, path, &facts, error) : SEAHEAT_OK;
@@ -107,6 +108,14 @@ static seaheat_status add_named(search *walk, const char *path, seaheat_error *e
     struct stat facts;
     if (stat(path, &facts) != 0) {
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: %s", path, strerror(errno));
+    }
+    if (S_ISDIR(facts.st_mode) && is_store(path)) {
+        int length = (int)strlen(path);
+        while (length > 1 && path[length - 1] == '/') {
+            length--;
+        }
+        TRY(ALLOCATED(path = arena_print(walk->memory, "%.*s", length, path), error));
+        return add_file(walk, (found_file){path, true, facts.st_ino}, error);
     }
     if (S_ISDIR(facts.st_mode)) {
         return add_folder(walk, path, &facts, error);

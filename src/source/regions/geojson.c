@@ -5,13 +5,13 @@
 #include <strings.h>
 
 #include "base/memory_limit.h"
+#include "base/nesting.h"
 #include "base/words.h"
 #include "grid/polygons.h"
 #include "source/regions/region_file.h"
 #include "source/table/letters.h"
 
 enum {
-    DEEPEST = 64, /* GeoJSON needs 8. Jansson 2.7 has no limit, and would overflow its stack. */
     MOST_MIB = 256,
     PARSED_BYTES = 12 /* that Jansson takes for each of the text, about */
 };
@@ -21,28 +21,17 @@ enum {
 typedef struct {
     letters source;
     size_t bytes;
-    long depth;
-    bool is_quoted;
-    bool is_escaped;
+    json_nesting at;
     bool has_ended;
 } feed;
-
-static void follow_nesting(feed *self, int byte)
-{
-    if (!self->is_quoted) {
-        self->depth += (byte == '[' || byte == '{') - (byte == ']' || byte == '}');
-    }
-    self->is_quoted ^= byte == '"' && !self->is_escaped;
-    self->is_escaped = self->is_quoted && byte == '\\' && !self->is_escaped;
-}
 
 static size_t feed_bytes(void *buffer, size_t room, void *context)
 {
     feed *self = context;
     size_t count = 0;
     for (int byte;
-         count < room && self->depth <= DEEPEST && (byte = next_byte(&self->source)) != EOF;) {
-        follow_nesting(self, byte);
+         count < room && self->at.depth <= DEEPEST_JSON && (byte = next_byte(&self->source)) != EOF;) {
+        follow_nesting(&self->at, byte);
         ((char *)buffer)[count++] = (char)byte;
     }
     self->bytes += count;
@@ -57,12 +46,12 @@ static seaheat_status refuse_text(const char *path, const feed *text, const json
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: cannot be read: %s", path,
                     strerror(text->source.fault));
     }
-    if (text->has_ended && text->depth > DEEPEST) {
+    if (text->has_ended && text->at.depth > DEEPEST_JSON) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: is nested more than %d deep, as no GeoJSON is; export it again", path,
-                    DEEPEST);
+                    DEEPEST_JSON);
     }
-    if (text->has_ended && text->depth > 0) {
+    if (text->has_ended && text->at.depth > 0) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: is cut short, after %zu bytes; download or export it again", path,
                     text->bytes);

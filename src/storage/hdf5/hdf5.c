@@ -192,13 +192,24 @@ static seaheat_status read_strings(parser *p, const variable *source, arena *mem
     return SEAHEAT_OK;
 }
 
+static seaheat_status load_chunk(void *state, const stored_array *array, const piece *part,
+                                 cached_block *block, seaheat_error *error)
+{
+    acquired_file opened;
+    TRY(file_acquire(array->file, &opened, error));
+    const chunk_source from = {find_chunk(&array->layout->index, part->number), .holder = &opened};
+    const seaheat_status status = chunk_decode(state, array, from, block, error);
+    file_release(&opened);
+    return status;
+}
+
 const storage_format netcdf4_format = {
     .recognise = recognise,
     .read_header = read_header,
     .read_globals = read_globals,
     .read_strings = read_strings,
     .list_written = chunk_index_read,
-    .load_block = chunk_decode,
+    .load_block = load_chunk,
     .state_bytes = sizeof(chunk_decoder),
     .clear_state = chunk_decoder_clear,
     .loading_bytes = chunk_decoder_bytes,

@@ -1,8 +1,10 @@
-/* Undoing the filters of a chunk. */
+#include "storage/filters.h"
+
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "base/numbers.h"
-#include "storage/hdf5/chunks.h"
+#include "storage/hdf5/checksum.h"
 
 /* What has to be undone for one chunk. */
 typedef struct {
@@ -23,7 +25,7 @@ static decoding plan_decoding(const filter_list *filters, unsigned skipped)
             plan.stays_shuffled = true;
         } else {
             plan.applied.kinds[plan.applied.count++] = kind;
-            plan.moves += kind != FILTER_FLETCHER32;
+            plan.moves += !is_checksum(kind);
         }
     }
     return plan;
@@ -42,7 +44,8 @@ static bool is_among_first(const filter_list *filters, int count, filter_kind ki
 /* The chunk's length after the first `count` filters, had none of them compressed it. */
 static size_t plain_length(const filter_list *applied, int count, size_t chunk_bytes)
 {
-    return chunk_bytes + (is_among_first(applied, count, FILTER_FLETCHER32) ? CHECKSUM_BYTES : 0);
+    const bool is_summed = is_among_first(applied, count, FILTER_FLETCHER32) || is_among_first(applied, count, FILTER_CRC32C);
+    return chunk_bytes + (is_summed ? CHECKSUM_BYTES : 0);
 }
 
 bool chunk_length_is_possible(const filter_list *filters, const stored_chunk *chunk,
@@ -58,7 +61,7 @@ bool chunk_length_is_possible(const filter_list *filters, const stored_chunk *ch
 }
 
 /* Grows by more than is asked, as each day's chunk has another length. */
-static uint8_t *reserve(byte_buffer *buffer, size_t bytes)
+uint8_t *reserve_bytes(byte_buffer *buffer, size_t bytes)
 {
     if (bytes > buffer->capacity) {
         free(buffer->bytes);
@@ -68,14 +71,28 @@ static uint8_t *reserve(byte_buffer *buffer, size_t bytes)
     return buffer->bytes;
 }
 
-static seaheat_status fetch(input_file *file, const stored_chunk *chunk, uint8_t *bytes,
-                            seaheat_error *error)
+static uint32_t crc_steps[256];
+
+static void list_crc_steps(void)
 {
-    acquired_file opened;
-    TRY(file_acquire(file, &opened, error));
-    const seaheat_status status = file_read(&opened, chunk->address, chunk->bytes, bytes, error);
-    file_release(&opened);
-    return status;
+    const uint32_t polynomial = 0x82f63b78;
+    for (uint32_t byte = 0; byte < COUNT_OF(crc_steps); byte++) {
+        crc_steps[byte] = byte;
+        for (int bit = 0; bit < 8; bit++) {
+            crc_steps[byte] = crc_steps[byte] >> 1 ^ (crc_steps[byte] & 1 ? polynomial : 0);
+        }
+    }
+}
+
+bool crc32c_holds(const uint8_t *bytes, size_t count)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, list_crc_steps);
+    uint32_t sum = UINT32_MAX;
+    for (size_t i = 0; i < count; i++) {
+        sum = sum >> 8 ^ crc_steps[(sum ^ bytes[i]) & 0xff];
+    }
+    return ~sum == take_number(&(cursor){bytes + count, .left = CHECKSUM_BYTES}, CHECKSUM_BYTES);
 }
 
 /* Bytes that make no whole value stay at the end. */
@@ -87,24 +104,27 @@ static void unshuffle_whole(byte_span data, size_t value_bytes, uint8_t *target)
     memcpy(target + whole_bytes, data.bytes + whole_bytes, data.count - whole_bytes);
 }
 
-static seaheat_status refuse_chunk(const stored_array *array, const stored_chunk *chunk,
+static seaheat_status refuse_chunk(const stored_array *array, chunk_source from,
                                    const char *fault, seaheat_error *error)
 {
+    if (from.key) {
+        return DAMAGED(error, array->file, "its \"%s\" %s", from.key, fault);
+    }
     return DAMAGED(error, array->file, "the chunk of variable \"%s\" at byte %llu %s",
-                   array->layout->name, (unsigned long long)chunk->address, fault);
+                   array->layout->name, (unsigned long long)from.chunk->address, fault);
 }
 
 static seaheat_status undo_filters(chunk_decoder *decoder, const stored_array *array,
-                                   const stored_chunk *chunk, decoding plan, uint8_t *stored,
+                                   chunk_source from, decoding plan, uint8_t *stored,
                                    uint8_t *values, seaheat_error *error)
 {
     const codec *packing = &codecs[array->layout->place.filters.codec];
-    byte_span data = {stored, chunk->bytes};
+    byte_span data = {stored, from.chunk->bytes};
     for (int i = plan.applied.count - 1; i >= 0; i--) {
-        if (plan.applied.kinds[i] == FILTER_FLETCHER32) {
+        if (is_checksum(plan.applied.kinds[i])) {
             data.count -= CHECKSUM_BYTES;
-            if (!fletcher32_holds(data.bytes, data.count)) {
-                return refuse_chunk(array, chunk, "fails its checksum", error);
+            if (!(plan.applied.kinds[i] == FILTER_CRC32C ? crc32c_holds : fletcher32_holds)(data.bytes, data.count)) {
+                return refuse_chunk(array, from, "fails its checksum", error);
             }
             continue;
         }
@@ -113,11 +133,11 @@ static seaheat_status undo_filters(chunk_decoder *decoder, const stored_array *a
             unshuffle_whole(data, array->layout->value_bytes, target.bytes);
         } else {
             target.count = plain_length(&plan.applied, i, array->block_bytes);
-            const seaheat_status status = packing->expand(&decoder->codecs, data, target);
+            const seaheat_status status = packing->expand(&decoder->codecs, data, target, NULL);
             if (status != SEAHEAT_OK) {
                 return status == SEAHEAT_ERROR_MEMORY
                            ? OUT_OF_MEMORY(error)
-                           : refuse_chunk(array, chunk, "does not inflate", error);
+                           : refuse_chunk(array, from, "does not inflate", error);
             }
         }
         data = target;
@@ -125,20 +145,19 @@ static seaheat_status undo_filters(chunk_decoder *decoder, const stored_array *a
     return SEAHEAT_OK;
 }
 
-seaheat_status chunk_decode(void *state, const stored_array *array, const piece *part,
+seaheat_status chunk_decode(chunk_decoder *decoder, const stored_array *array, chunk_source from,
                             cached_block *block, seaheat_error *error)
 {
-    chunk_decoder *decoder = state;
-    const stored_chunk *chunk = find_chunk(&array->layout->index, part->number);
+    const stored_chunk *chunk = from.chunk;
     const decoding plan = plan_decoding(&array->layout->place.filters, chunk->skipped_filters);
     const size_t halfway_bytes = size_max(chunk->bytes, array->block_bytes + CHECKSUM_BYTES);
-    uint8_t *stored = plan.moves == 0 ? block->values : reserve(&decoder->stored, chunk->bytes);
-    if (!stored || (plan.moves > 1 && !reserve(&decoder->halfway, halfway_bytes))) {
+    uint8_t *stored = plan.moves == 0 ? block->values : reserve_bytes(&decoder->stored, chunk->bytes);
+    if (!stored || (plan.moves > 1 && !reserve_bytes(&decoder->halfway, halfway_bytes))) {
         return OUT_OF_MEMORY(error);
     }
-    TRY(fetch(array->file, chunk, stored, error));
+    TRY(file_read(from.holder, chunk->address, chunk->bytes, stored, error));
     block->is_shuffled = plan.stays_shuffled;
-    return undo_filters(decoder, array, chunk, plan, stored, block->values, error);
+    return undo_filters(decoder, array, from, plan, stored, block->values, error);
 }
 
 size_t chunk_decoder_bytes(const stored_array *array)

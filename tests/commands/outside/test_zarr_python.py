@@ -1,0 +1,69 @@
+"""Stores that zarr-python 2 and 3 write through xarray give the bits of their netCDF files."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import archives
+import numpy as np
+import pytest
+from running import results_in, run
+
+DAYS = archives.days_from((2001, 1, 1), 800)
+OUTPUTS = "--events=e.csv", "--daily=d.nc", "--annual=a.nc"
+
+
+def write_sources(folder):
+    values = archives.wandering(np.random.default_rng(0), len(DAYS), (9, 20))
+    values[:, :4, :7] = values[100:130, 5] = np.nan  # whole chunks, which are left out
+    stored, packing, _ = archives.packed(values)
+    packing["scale_factor"] = np.float32(0.01)
+    for name in "packed.nc", "unknown.nc":
+        archives.write(folder / name, DAYS, stored, attributes=packing | {"valid_max": np.int16(3500)})
+    real = np.nan_to_num(values, nan=1e20).astype("f4")
+    archives.write(folder / "real.nc", DAYS, real, attributes={"_FillValue": np.float32(1e20)})
+    names = np.array(["Maria Island", "Île d'Yeu", "c"], object)
+    for name, axis, own in ("stations", "station", values[:, 8, :3]), ("members", "member", values[:, 6:]):
+        dimensions = ("time", axis, "lon")[: own.ndim]
+        archives.write(folder / f"{name}.nc", DAYS, own, dimensions, others=[(axis, [axis], names)])
+
+
+@pytest.fixture(scope="module", params=[2, 3])
+def stores(request, tmp_path_factory):
+    if "ZARR_PYTHON" not in os.environ:
+        pytest.skip("needs the zarr-python that .ci/outside installs")
+    folder = tmp_path_factory.mktemp("stores")
+    write_sources(folder)
+    path = os.environ["ZARR_2"] if request.param == 2 else ""
+    writer = os.environ["ZARR_PYTHON"], Path(__file__).with_name("write_stores.py")
+    subprocess.run(writer, cwd=folder, env=os.environ | {"PYTHONPATH": path}, check=True)
+    return folder
+
+
+def results(folder, source, *flags, ranks=None):
+    shutil.rmtree(folder, ignore_errors=True)
+    run(folder, ("detect", source, *OUTPUTS, *flags), ranks)
+    return results_in(folder)
+
+
+@pytest.mark.parametrize("name", ["packed", "real", "stations", "members"])
+def test_every_store_gives_the_bits_of_its_file(stores, tmp_path, name):
+    expected = results(tmp_path / "out", stores / f"{name}.nc")
+    assert expected["e.csv"].count("\n") > 10
+    found = sorted(stores.glob(f"{name}.*.zarr"))
+    assert found
+    for store in found:
+        assert results(tmp_path / "out", store) == expected, store.name
+
+
+@pytest.mark.parametrize(("flags", "ranks"), [(("--region=3,15,2,7",), 2), (("--point=9,1.2",), None)])
+def test_selections_and_ranks(stores, tmp_path, flags, ranks):
+    expected = results(tmp_path / "out", stores / "packed.nc", *flags)
+    for store in stores.glob("packed.*s.zarr"):
+        assert results(tmp_path / "out", f"{store}/", *flags, ranks=ranks) == expected, store.name
+
+
+def test_an_unknown_codec_is_named(stores, tmp_path):
+    refusal = run(tmp_path, ("detect", stores / "unknown.v2_lzma.zarr", *OUTPUTS), code=1)
+    assert 'array "sst" has the codec "lzma"' in refusal[0]
