@@ -38,8 +38,8 @@ static seaheat_status inflate_on_host(codec_state *inflater, const deflated_chun
                                       uint8_t *plain, seaheat_error *error)
 {
     const byte_span stored = {(uint8_t *)chunk->stored, chunk->stored_bytes};
-    return codecs[CODEC_DEFLATE].expand(inflater, stored, (byte_span){plain, chunk->plain_bytes}, NULL) ==
-                   SEAHEAT_OK
+    return codecs[CODEC_DEFLATE].expand(inflater, stored, (byte_span){plain, chunk->plain_bytes},
+                                        NULL) == SEAHEAT_OK
                ? SEAHEAT_OK
                : FAIL(error, SEAHEAT_ERROR_DAMAGED, "a chunk does not inflate");
 }

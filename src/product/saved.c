@@ -125,10 +125,11 @@ static seaheat_status open_path(const char *path, wanted_result wanted, saved_re
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: %s", path, strerror(errno));
     }
     open_file file = {.reader = array_reader_create(0)};
-    const seaheat_status status = !saved->files || !file.reader ? OUT_OF_MEMORY(error)
-                                  : exists && S_ISDIR(found.st_mode) && !is_store(path) && wanted != MAXIMA_ALONE
-                                      ? open_curve_folder(saved, &file, error)
-                                      : open_one(saved, &file, wanted, error);
+    const seaheat_status status =
+        !saved->files || !file.reader ? OUT_OF_MEMORY(error)
+        : exists && S_ISDIR(found.st_mode) && !is_store(path) && wanted != MAXIMA_ALONE
+            ? open_curve_folder(saved, &file, error)
+            : open_one(saved, &file, wanted, error);
     array_reader_destroy(file.reader);
     arena_free(&file.scratch);
     return status;

@@ -35,8 +35,8 @@ static bool chunks_are_plain_fields(const array_layout *layout, array_axes axes)
     const size_t *chunk = layout->place.chunk;
     const size_t rows = length_along(layout->shape, axes.row);
     const size_t columns = length_along(layout->shape, axes.column);
-    return layout->place.filters.count == 0 && !has_keys(&layout->place) && length_along(chunk, axes.row) >= rows &&
-           length_along(chunk, axes.column) == columns &&
+    return layout->place.filters.count == 0 && !has_keys(&layout->place) &&
+           length_along(chunk, axes.row) >= rows && length_along(chunk, axes.column) == columns &&
            rows * columns * layout->value_bytes >= SMALL_BYTES &&
            rows_are_whole(layout, axes, chunk);
 }
@@ -188,7 +188,7 @@ const char *array_describe(const stored_array *array, arena *memory)
         [FILTER_CODEC] = codecs[place->filters.codec].name,
         [FILTER_SHUFFLE] = "shuffle",
         [FILTER_FLETCHER32] = "fletcher32",
- [FILTER_CRC32C] = "crc32c",
+        [FILTER_CRC32C] = "crc32c",
     };
     const char *text = place->is_chunked ? "chunks of" : "contiguous";
     for (int axis = 0; text && place->is_chunked && axis < array->layout->rank; axis++) {

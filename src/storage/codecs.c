@@ -10,23 +10,27 @@
 
 #include "base/numbers.h"
 
-static seaheat_status inflate_with(__typeof__(libdeflate_zlib_decompress) *unwrap, codec_state *state,
-                                   byte_span packed, byte_span plain, size_t *count)
+static seaheat_status inflate_with(__typeof__(libdeflate_zlib_decompress) *unwrap,
+                                   codec_state *state, byte_span packed, byte_span plain,
+                                   size_t *count)
 {
     state->deflate = state->deflate ? state->deflate : libdeflate_alloc_decompressor();
     if (!state->deflate) {
         return SEAHEAT_ERROR_MEMORY;
     }
-    const enum libdeflate_result result = unwrap(state->deflate, packed.bytes, packed.count, plain.bytes, plain.count, count);
+    const enum libdeflate_result result =
+        unwrap(state->deflate, packed.bytes, packed.count, plain.bytes, plain.count, count);
     return result == LIBDEFLATE_SUCCESS ? SEAHEAT_OK : SEAHEAT_ERROR_DAMAGED;
 }
 
-static seaheat_status expand_deflate(codec_state *state, byte_span packed, byte_span plain, size_t *count)
+static seaheat_status expand_deflate(codec_state *state, byte_span packed, byte_span plain,
+                                     size_t *count)
 {
     return inflate_with(libdeflate_zlib_decompress, state, packed, plain, count);
 }
 
-static seaheat_status expand_gzip(codec_state *state, byte_span packed, byte_span plain, size_t *count)
+static seaheat_status expand_gzip(codec_state *state, byte_span packed, byte_span plain,
+                                  size_t *count)
 {
     return inflate_with(libdeflate_gzip_decompress, state, packed, plain, count);
 }
@@ -40,7 +44,8 @@ static inline bool fills(byte_span plain, size_t bytes, size_t *count)
 }
 
 #ifdef HAVE_ZSTD
-static seaheat_status expand_zstd(codec_state *state, byte_span packed, byte_span plain, size_t *count)
+static seaheat_status expand_zstd(codec_state *state, byte_span packed, byte_span plain,
+                                  size_t *count)
 {
     state->zstd = state->zstd ? state->zstd : ZSTD_createDCtx();
     if (!state->zstd) {
@@ -56,11 +61,13 @@ static seaheat_status expand_zstd(codec_state *state, byte_span packed, byte_spa
 
 #ifdef HAVE_BLOSC
 /* Only the functions that end in _ctx take no lock and read no environment. */
-static seaheat_status expand_blosc(codec_state *state, byte_span packed, byte_span plain, size_t *count)
+static seaheat_status expand_blosc(codec_state *state, byte_span packed, byte_span plain,
+                                   size_t *count)
 {
     (void)state;
     size_t bytes;
-    const bool is_whole = blosc_cbuffer_validate(packed.bytes, packed.count, &bytes) == 0 && fills(plain, bytes, count) &&
+    const bool is_whole = blosc_cbuffer_validate(packed.bytes, packed.count, &bytes) == 0 &&
+                          fills(plain, bytes, count) &&
                           blosc_decompress_ctx(packed.bytes, plain.bytes, bytes, 1) == (int)bytes;
     return is_whole ? SEAHEAT_OK : SEAHEAT_ERROR_DAMAGED;
 }
@@ -74,7 +81,7 @@ const codec codecs[CODEC_COUNT] = {
     [CODEC_DEFLATE] = {"deflate", 1, 1032, 64 * KIB, expand_deflate},
     [CODEC_ZSTD] = {"zstd", 32015, 32768, 256 * KIB, expand_zstd},
     [CODEC_BLOSC] = {"blosc", 32001, 32768, 4 * MIB, expand_blosc},
- [CODEC_GZIP] = {"gzip", 1 << 16, 1032, 64 * KIB, expand_gzip},
+    [CODEC_GZIP] = {"gzip", 1 << 16, 1032, 64 * KIB, expand_gzip},
 };
 
 void codec_state_clear(codec_state *state)

@@ -9,7 +9,7 @@ typedef enum {
     CODEC_DEFLATE, /* in zlib's wrapping */
     CODEC_ZSTD,
     CODEC_BLOSC,
- CODEC_GZIP,
+    CODEC_GZIP,
     CODEC_COUNT
 } codec_kind;
 
@@ -29,8 +29,9 @@ typedef struct {
     unsigned hdf5_number; /* past 16 bits where it has none */
     size_t best_ratio;
     size_t work_bytes; /* the most that expanding takes */
-    /* Fails with SEAHEAT_ERROR_DAMAGED unless `packed` gives as many bytes as `plain` has (or fewer, where it tells their `count`),
-     * or with SEAHEAT_ERROR_MEMORY. NULL where the build lacks its library. */
+    /* Fails with SEAHEAT_ERROR_DAMAGED unless `packed` gives as many bytes as `plain` has (or
+     * fewer, where it tells their `count`), or with SEAHEAT_ERROR_MEMORY. NULL where the build
+     * lacks its library. */
     seaheat_status (*expand)(codec_state *state, byte_span packed, byte_span plain, size_t *count);
 } codec;
 

@@ -44,7 +44,8 @@ static bool is_among_first(const filter_list *filters, int count, filter_kind ki
 /* The chunk's length after the first `count` filters, had none of them compressed it. */
 static size_t plain_length(const filter_list *applied, int count, size_t chunk_bytes)
 {
-    const bool is_summed = is_among_first(applied, count, FILTER_FLETCHER32) || is_among_first(applied, count, FILTER_CRC32C);
+    const bool is_summed = is_among_first(applied, count, FILTER_FLETCHER32) ||
+                           is_among_first(applied, count, FILTER_CRC32C);
     return chunk_bytes + (is_summed ? CHECKSUM_BYTES : 0);
 }
 
@@ -104,8 +105,8 @@ static void unshuffle_whole(byte_span data, size_t value_bytes, uint8_t *target)
     memcpy(target + whole_bytes, data.bytes + whole_bytes, data.count - whole_bytes);
 }
 
-static seaheat_status refuse_chunk(const stored_array *array, chunk_source from,
-                                   const char *fault, seaheat_error *error)
+static seaheat_status refuse_chunk(const stored_array *array, chunk_source from, const char *fault,
+                                   seaheat_error *error)
 {
     if (from.key) {
         return DAMAGED(error, array->file, "its \"%s\" %s", from.key, fault);
@@ -123,7 +124,8 @@ static seaheat_status undo_filters(chunk_decoder *decoder, const stored_array *a
     for (int i = plan.applied.count - 1; i >= 0; i--) {
         if (is_checksum(plan.applied.kinds[i])) {
             data.count -= CHECKSUM_BYTES;
-            if (!(plan.applied.kinds[i] == FILTER_CRC32C ? crc32c_holds : fletcher32_holds)(data.bytes, data.count)) {
+            if (!(plan.applied.kinds[i] == FILTER_CRC32C ? crc32c_holds : fletcher32_holds)(
+                    data.bytes, data.count)) {
                 return refuse_chunk(array, from, "fails its checksum", error);
             }
             continue;
@@ -151,7 +153,8 @@ seaheat_status chunk_decode(chunk_decoder *decoder, const stored_array *array, c
     const stored_chunk *chunk = from.chunk;
     const decoding plan = plan_decoding(&array->layout->place.filters, chunk->skipped_filters);
     const size_t halfway_bytes = size_max(chunk->bytes, array->block_bytes + CHECKSUM_BYTES);
-    uint8_t *stored = plan.moves == 0 ? block->values : reserve_bytes(&decoder->stored, chunk->bytes);
+    uint8_t *stored =
+        plan.moves == 0 ? block->values : reserve_bytes(&decoder->stored, chunk->bytes);
     if (!stored || (plan.moves > 1 && !reserve_bytes(&decoder->halfway, halfway_bytes))) {
         return OUT_OF_MEMORY(error);
     }

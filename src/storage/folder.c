@@ -18,7 +18,8 @@ bool is_store(const char *path)
     static const char *const marks[] = {"zarr.json", ".zgroup", ".zarray"};
     for (size_t i = 0; i < sizeof marks / sizeof marks[0]; i++) {
         char mark[PATH_MAX];
-        if (snprintf(mark, sizeof mark, "%s/%s", path, marks[i]) < PATH_MAX && access(mark, F_OK) == 0) {
+        if (snprintf(mark, sizeof mark, "%s/%s", path, marks[i]) < PATH_MAX &&
+            access(mark, F_OK) == 0) {
             return true;
         }
     }
@@ -96,7 +97,9 @@ static int add_facts(void *context, const char *key, const struct stat *facts)
     const struct timespec own = facts->st_mtim;
     const struct timespec last = all->st_mtim;
     all->st_size = (off_t)((uint64_t)all->st_size + (uint64_t)facts->st_size);
-    all->st_mtim = (own.tv_sec != last.tv_sec ? own.tv_sec > last.tv_sec : own.tv_nsec > last.tv_nsec) ? own : last;
+    all->st_mtim =
+        (own.tv_sec != last.tv_sec ? own.tv_sec > last.tv_sec : own.tv_nsec > last.tv_nsec) ? own
+                                                                                            : last;
     return 0;
 }
 

@@ -8,8 +8,8 @@
 const storage_format *const storage_formats[] = {
     [LIBRARY_ROW] = &library_format,
     &zarr_format,
- &classic_format,
- &netcdf4_format,
+    &classic_format,
+    &netcdf4_format,
 };
 const size_t storage_format_count = COUNT_OF(storage_formats);
 
@@ -42,11 +42,11 @@ static seaheat_status identify(parser *p, content_kind *content, size_t *row)
 {
     *content = CONTENT_OTHER;
     if (!p->opened.file->is_store) {
-    cursor start;
-    TRY(parser_fetch(p, 0, size_min(p->opened.bytes, OPENING_BYTES), &start));
-    const char *opening;
-    TRY(copy_text(p, start, &p->scratch, &opening));
-    *content = content_of(opening, start.left);
+        cursor start;
+        TRY(parser_fetch(p, 0, size_min(p->opened.bytes, OPENING_BYTES), &start));
+        const char *opening;
+        TRY(copy_text(p, start, &p->scratch, &opening));
+        *content = content_of(opening, start.left);
     }
     for (size_t i = LIBRARY_ROW + 1;
          i < storage_format_count && (*content == CONTENT_TEXT || *content == CONTENT_OTHER); i++) {

@@ -1,4 +1,5 @@
-/* What a netCDF file or a Zarr store says it holds: its variables and their attributes, with no meaning given. */
+/* What a netCDF file or a Zarr store says it holds: its variables and their attributes, with no
+ * meaning given. */
 #ifndef SEAHEAT_STORAGE_HEADER_H
 #define SEAHEAT_STORAGE_HEADER_H
 

@@ -186,7 +186,8 @@ static uint64_t piece_span(const stored_array *array, const piece *part)
 void array_prefetch(const stored_array *array, const array_box *box)
 {
     acquired_file opened;
-    if (!array->is_direct || has_keys(&array->layout->place) || file_acquire(array->file, &opened, NULL) != SEAHEAT_OK) {
+    if (!array->is_direct || has_keys(&array->layout->place) ||
+        file_acquire(array->file, &opened, NULL) != SEAHEAT_OK) {
         return;
     }
     const array_box written = written_part(array, box);

@@ -55,8 +55,8 @@ typedef struct {
 
 /* Of chunks that lie in files of their own, as in a Zarr store. */
 typedef struct {
-    char separator;  /* of the indexes in their names; 0 for chunks in one file */
-    bool has_prefix; /* "c" */
+    char separator;           /* of the indexes in their names; 0 for chunks in one file */
+    bool has_prefix;          /* "c" */
     bool absent_is_unwritten; /* and does not hold the fill */
     bool is_sharded;
     bool has_index_first; /* these two are of a shard */

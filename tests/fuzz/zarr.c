@@ -1,4 +1,5 @@
-/* The input is an array's metadata, then after a tab its attributes, and after another its chunk. */
+/* The input is an array's metadata, then after a tab its attributes, and after another its chunk.
+ */
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -24,13 +25,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)
     const struct {
         const char *key;
         cursor contents;
-    } files[] = {{".zgroup", rest},
-                 {".zattrs", attributes},
-                 {memmem(array.next, array.left, "node_type", 9) ? "a/zarr.json" : "a/.zarray", array},
-                 {"a/.zattrs", attributes},
-                 {"a/0", rest},
-                 {"a/0.0", rest},
-                 {"a/c.0.0", rest}};
+    } files[] = {
+        {".zgroup", rest},
+        {".zattrs", attributes},
+        {memmem(array.next, array.left, "node_type", 9) ? "a/zarr.json" : "a/.zarray", array},
+        {"a/.zattrs", attributes},
+        {"a/0", rest},
+        {"a/0.0", rest},
+        {"a/c.0.0", rest}};
     char store[] = "/tmp/seaheat-fuzz-XXXXXX";
     require(mkdtemp(store) && mkdir(short_print("%s/a", store).text, 0700) == 0);
     for (size_t i = 0; i < COUNT_OF(files); i++) {

@@ -117,7 +117,7 @@ seaheat_status find_restart(update *self, detection *search, day_source *source,
                             seaheat_run_options *run, seaheat_error *error)
 {
     restart_point last = {0};
-    TRY(copy_text(&self->memory, path, &path, error));
+    TRY(ALLOCATED(path = arena_print(&self->memory, "%s", path), error));
     TRY(state_open(&self->old, path, error));
     TRY(self->old.path ? state_visit(&self->old, SECTION_RESTART, take_restart, &last, error)
                        : SEAHEAT_OK);

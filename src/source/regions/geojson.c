@@ -29,8 +29,8 @@ static size_t feed_bytes(void *buffer, size_t room, void *context)
 {
     feed *self = context;
     size_t count = 0;
-    for (int byte;
-         count < room && self->at.depth <= DEEPEST_JSON && (byte = next_byte(&self->source)) != EOF;) {
+    for (int byte; count < room && self->at.depth <= DEEPEST_JSON &&
+                   (byte = next_byte(&self->source)) != EOF;) {
         follow_nesting(&self->at, byte);
         ((char *)buffer)[count++] = (char)byte;
     }

@@ -23,12 +23,13 @@ static bool decode_double(const char *text, double *number)
 
 static bool holds_whole(stored_type type, double number)
 {
-    return type < STORED_FLOAT32 && stored_as_double(type, stored_from_double(type, number)) == number;
+    return type < STORED_FLOAT32 &&
+           stored_as_double(type, stored_from_double(type, number)) == number;
 }
 
 /* Whole numbers have their variable's type where they fit it, as they mostly had in netCDF. */
-static seaheat_status take_value(parser *p, const json_t *value, stored_type of_owner, arena *memory,
-                                 attribute *result)
+static seaheat_status take_value(parser *p, const json_t *value, stored_type of_owner,
+                                 arena *memory, attribute *result)
 {
     const size_t count = json_is_array(value) ? json_array_size(value) : 1;
     double *numbers;
@@ -44,7 +45,8 @@ static seaheat_status take_value(parser *p, const json_t *value, stored_type of_
         const json_t *item = json_is_array(value) ? json_array_get(value, i) : value;
         texts[i] = json_string_value(item);
         are_texts &= texts[i] != NULL;
-        are_numbers &= number_of(item, &numbers[i]) || (is_fill && texts[i] && decode_double(texts[i], &numbers[i]));
+        are_numbers &= number_of(item, &numbers[i]) ||
+                       (is_fill && texts[i] && decode_double(texts[i], &numbers[i]));
         are_whole &= json_is_integer(item) || json_is_boolean(item);
         fit_owner &= holds_whole(of_owner, numbers[i]);
     }
@@ -54,7 +56,8 @@ static seaheat_status take_value(parser *p, const json_t *value, stored_type of_
         return SEAHEAT_OK;
     }
     result->type = are_texts ? STORED_TEXT : STORED_OTHER;
-    return are_texts ? ALLOCATED(result->text = join_strings(texts, count, memory), p->error) : SEAHEAT_OK;
+    return are_texts ? ALLOCATED(result->text = join_strings(texts, count, memory), p->error)
+                     : SEAHEAT_OK;
 }
 
 seaheat_status take_attributes(parser *p, json_t *object, arena *memory, variable *owner)

@@ -17,7 +17,10 @@ store_key key_of_chunk(const char *name, const placement *place, int rank, const
 {
     const key_format *keys = &place->keys;
     store_key key;
-    char *end = key.text + sprintf(key.text, "%s/%s", name, keys->has_prefix ? "c" : rank > 0 ? "" : "0");
+    char *end = key.text + sprintf(key.text, "%s/%s", name,
+                                   keys->has_prefix ? "c"
+                                   : rank > 0       ? ""
+                                                    : "0");
     for (int axis = 0; axis < rank; axis++) {
         if (axis > 0 || keys->has_prefix) {
             *end++ = keys->separator;
@@ -48,7 +51,8 @@ static bool place_key(const array_layout *layout, const char *key, size_t *origi
     for (int axis = 0; axis < layout->rank; axis++) {
         char *end;
         const uint64_t index = strtoull(next + strcspn(next, "0123456789"), &end, 10);
-        origin[axis] = capped_product(capped_product(index, place->chunk[axis]), place->keys.shard[axis]);
+        origin[axis] =
+            capped_product(capped_product(index, place->chunk[axis]), place->keys.shard[axis]);
         if (origin[axis] >= layout->shape[axis]) {
             return false;
         }
@@ -57,14 +61,16 @@ static bool place_key(const array_layout *layout, const char *key, size_t *origi
     return strcmp(key_of_chunk("", place, layout->rank, origin).text + 1, key) == 0;
 }
 
-static seaheat_status refuse_file(const array_layout *layout, input_file *file, const size_t *origin,
-                                  const char *fault, seaheat_error *error)
+static seaheat_status refuse_file(const array_layout *layout, input_file *file,
+                                  const size_t *origin, const char *fault, seaheat_error *error)
 {
-    return DAMAGED(error, file, "its \"%s\" %s", key_of_chunk(layout->name, &layout->place, layout->rank, origin).text, fault);
+    return DAMAGED(error, file, "its \"%s\" %s",
+                   key_of_chunk(layout->name, &layout->place, layout->rank, origin).text, fault);
 }
 
 /* `within` counts the chunks of a shard in C order. */
-static seaheat_status add_chunk(listing *self, const size_t *origin, size_t within, uint64_t address, uint64_t bytes)
+static seaheat_status add_chunk(listing *self, const size_t *origin, size_t within,
+                                uint64_t address, uint64_t bytes)
 {
     const array_layout *layout = self->layout;
     const placement *place = &layout->place;
@@ -79,7 +85,8 @@ static seaheat_status add_chunk(listing *self, const size_t *origin, size_t with
         number += index * stride;
         stride *= across;
     }
-    const stored_chunk added = {address & (UINT64_MAX >> 8), 0, (uint32_t)size_min(bytes, UINT32_MAX), (uint32_t)number};
+    const stored_chunk added = {address & (UINT64_MAX >> 8), 0,
+                                (uint32_t)size_min(bytes, UINT32_MAX), (uint32_t)number};
     TRY(file_count_memory(self->store->file, sizeof added, self->error));
     return APPEND(&self->scratch, self->chunks, self->count, added, self->error);
 }
@@ -93,14 +100,17 @@ static size_t shard_chunks(const array_layout *layout)
     return count;
 }
 
-static seaheat_status read_index(listing *self, const size_t *origin, const acquired_file *shard, uint8_t *index)
+static seaheat_status read_index(listing *self, const size_t *origin, const acquired_file *shard,
+                                 uint8_t *index)
 {
     const array_layout *layout = self->layout;
     const key_format *keys = &layout->place.keys;
     const size_t count = shard_chunks(layout);
     const size_t bytes = count * ENTRY_BYTES + (keys->has_index_check ? sizeof(uint32_t) : 0);
     bool is_whole = shard->bytes >= bytes;
-    TRY(is_whole ? file_read(shard, keys->has_index_first ? 0 : shard->bytes - bytes, bytes, index, self->error) : SEAHEAT_OK);
+    TRY(is_whole ? file_read(shard, keys->has_index_first ? 0 : shard->bytes - bytes, bytes, index,
+                             self->error)
+                 : SEAHEAT_OK);
     is_whole = is_whole && (!keys->has_index_check || crc32c_holds(index, count * ENTRY_BYTES));
     cursor entries = {index, .left = bytes};
     for (size_t i = 0; is_whole && i < count; i++) {
@@ -112,16 +122,19 @@ static seaheat_status read_index(listing *self, const size_t *origin, const acqu
         }
     }
     return is_whole ? SEAHEAT_OK
-                    : refuse_file(layout, shard->file, origin, "is cut short, or has a corrupt index", self->error);
+                    : refuse_file(layout, shard->file, origin,
+                                  "is cut short, or has a corrupt index", self->error);
 }
 
 static seaheat_status add_shard(listing *self, const size_t *origin)
 {
     const array_layout *layout = self->layout;
     acquired_file shard;
-    TRY(open_key(self->store, key_of_chunk(layout->name, &layout->place, layout->rank, origin).text, &shard, self->error));
+    TRY(open_key(self->store, key_of_chunk(layout->name, &layout->place, layout->rank, origin).text,
+                 &shard, self->error));
     uint8_t *index = malloc((shard_chunks(layout) + 1) * ENTRY_BYTES);
-    const seaheat_status status = index ? read_index(self, origin, &shard, index) : OUT_OF_MEMORY(self->error);
+    const seaheat_status status =
+        index ? read_index(self, origin, &shard, index) : OUT_OF_MEMORY(self->error);
     free(index);
     close(shard.descriptor);
     return status;
@@ -132,8 +145,9 @@ static int add_file(void *context, const char *key, const struct stat *facts)
     listing *self = context;
     size_t origin[MAX_RANK];
     if (place_key(self->layout, key, origin)) {
-        self->status = self->layout->place.keys.is_sharded ? add_shard(self, origin)
-                                                           : add_chunk(self, origin, 0, 0, (uint64_t)facts->st_size);
+        self->status = self->layout->place.keys.is_sharded
+                           ? add_shard(self, origin)
+                           : add_chunk(self, origin, 0, 0, (uint64_t)facts->st_size);
     }
     return self->status == SEAHEAT_OK ? 0 : ECANCELED;
 }
@@ -156,23 +170,28 @@ static seaheat_status make_index(listing *self, arena *memory, array_layout *lay
     const size_t most_bytes = 2 * shape_bytes(layout->block, layout->rank, layout->type) + KIB;
     for (size_t i = 0; i < self->count; i++) {
         kept[i] = self->chunks[i];
-        layout->index.largest_bytes = size_max(layout->index.largest_bytes, size_min(kept[i].bytes, most_bytes));
+        layout->index.largest_bytes =
+            size_max(layout->index.largest_bytes, size_min(kept[i].bytes, most_bytes));
     }
     qsort(kept, self->count, sizeof *kept, by_number);
-    layout->lacks_blocks = layout->place.keys.absent_is_unwritten && self->count < chunk_count(&layout->place, layout->rank);
+    layout->lacks_blocks = layout->place.keys.absent_is_unwritten &&
+                           self->count < chunk_count(&layout->place, layout->rank);
     return SEAHEAT_OK;
 }
 
-seaheat_status list_chunks(input_file *file, arena *memory, array_layout *layout, seaheat_error *error)
+seaheat_status list_chunks(input_file *file, arena *memory, array_layout *layout,
+                           seaheat_error *error)
 {
     if (layout->place.keys.refusal) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: array \"%s\" has the codec \"%s\", which this seaheat does not read, or not so set; "
+                    "%s: array \"%s\" has the codec \"%s\", which this seaheat does not read, or "
+                    "not so set; "
                     "write it again with zstd, blosc or gzip",
                     file_path(file), layout->name, layout->place.keys.refusal);
     }
     if (shape_bytes(layout->place.chunk, layout->rank, layout->type) > MOST_CHUNK_MIB * MIB) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: array \"%s\" has chunks past the limit of %d MiB; make them smaller",
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: array \"%s\" has chunks past the limit of %d MiB; make them smaller",
                     file_path(file), layout->name, MOST_CHUNK_MIB);
     }
     acquired_file store;
@@ -208,7 +227,8 @@ static void put_in_order(const array_layout *layout, const uint8_t *stored, cach
     }
     for (size_t done = 0; done < count; done += layout->block[last]) {
         scattered_values from = {stored, strides[last], block->is_shuffled ? count : 1};
-        for (size_t axis = (size_t)last, rest = done / layout->block[last]; axis-- > 0; rest /= layout->block[axis]) {
+        for (size_t axis = (size_t)last, rest = done / layout->block[last]; axis-- > 0;
+             rest /= layout->block[axis]) {
             from.first += rest % layout->block[axis] * strides[axis];
         }
         pack_values(from, layout->block[last], width, block->values + done * width);
@@ -216,18 +236,21 @@ static void put_in_order(const array_layout *layout, const uint8_t *stored, cach
     block->is_shuffled = false;
 }
 
-static seaheat_status decode_file(chunk_decoder *decoder, const stored_array *array, const piece *part,
-                                  const acquired_file *store, cached_block *block, seaheat_error *error)
+static seaheat_status decode_file(chunk_decoder *decoder, const stored_array *array,
+                                  const piece *part, const acquired_file *store,
+                                  cached_block *block, seaheat_error *error)
 {
     const array_layout *layout = array->layout;
     const stored_chunk *chunk = find_chunk(&layout->index, part->number);
     if (!chunk_length_is_possible(&layout->place.filters, chunk, array->block_bytes)) {
-        return refuse_file(layout, array->file, part->origin, "is cut short, or is not of this array", error);
+        return refuse_file(layout, array->file, part->origin,
+                           "is cut short, or is not of this array", error);
     }
     const store_key key = key_of_chunk(layout->name, &layout->place, layout->rank, part->origin);
     acquired_file opened;
     TRY(open_key(store, key.text, &opened, error));
-    const seaheat_status status = chunk_decode(decoder, array, (chunk_source){chunk, &opened, key.text}, block, error);
+    const seaheat_status status =
+        chunk_decode(decoder, array, (chunk_source){chunk, &opened, key.text}, block, error);
     close(opened.descriptor);
     return status;
 }

@@ -34,7 +34,8 @@ bool number_of(const json_t *value, double *number)
 seaheat_status open_key(const acquired_file *store, const char *key, acquired_file *opened,
                         seaheat_error *error)
 {
-    const int descriptor = openat(store->descriptor, key, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    const int descriptor =
+        openat(store->descriptor, key, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (descriptor < 0) {
         return file_failure(store->file, errno, error);
     }
@@ -47,10 +48,12 @@ seaheat_status open_key(const acquired_file *store, const char *key, acquired_fi
     return SEAHEAT_OK;
 }
 
-static seaheat_status read_text(parser *p, const char *key, const acquired_file *opened, char **text)
+static seaheat_status read_text(parser *p, const char *key, const acquired_file *opened,
+                                char **text)
 {
     if (opened->bytes > MOST_MIB * MIB) {
-        return DAMAGED(p->error, opened->file, "its \"%s\" is past the limit of %d MiB for metadata", key, MOST_MIB);
+        return DAMAGED(p->error, opened->file,
+                       "its \"%s\" is past the limit of %d MiB for metadata", key, MOST_MIB);
     }
     TRY(ALLOCATE(&p->scratch, *text, opened->bytes + 1, p->error));
     return file_read(opened, 0, opened->bytes, *text, p->error);
@@ -90,14 +93,17 @@ static seaheat_status parse_text(parser *p, const char *key, const char *text, j
     char *quoted;
     TRY(ALLOCATE(&p->scratch, quoted, 2 * strlen(text) + 1, p->error));
     if (!quote_specials(text, quoted)) {
-        return DAMAGED(p->error, p->opened.file, "its \"%s\" is nested more than %d deep", key, DEEPEST_JSON);
+        return DAMAGED(p->error, p->opened.file, "its \"%s\" is nested more than %d deep", key,
+                       DEEPEST_JSON);
     }
     json_error_t fault;
     *document = json_loads(quoted, JSON_ALLOW_NUL, &fault);
     /* Such as the fill of a uint64, which Jansson's integers cannot hold. */
-    *document = *document ? *document : json_loads(quoted, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &fault);
+    *document = *document ? *document
+                          : json_loads(quoted, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &fault);
     return *document ? SEAHEAT_OK
-                     : DAMAGED(p->error, p->opened.file, "its \"%s\" is not JSON (line %d: %s)", key, fault.line, fault.text);
+                     : DAMAGED(p->error, p->opened.file, "its \"%s\" is not JSON (line %d: %s)",
+                               key, fault.line, fault.text);
 }
 
 seaheat_status load_document(parser *p, const char *folder, const char *name, json_t **document)
@@ -105,7 +111,8 @@ seaheat_status load_document(parser *p, const char *folder, const char *name, js
     store_key key;
     snprintf(key.text, sizeof key.text, "%s%s%s", folder, *folder ? "/" : "", name);
     *document = NULL;
-    if (faccessat(p->opened.descriptor, key.text, F_OK, 0) != 0 && (errno == ENOENT || errno == ENOTDIR)) {
+    if (faccessat(p->opened.descriptor, key.text, F_OK, 0) != 0 &&
+        (errno == ENOENT || errno == ENOTDIR)) {
         return SEAHEAT_OK;
     }
     acquired_file opened;

@@ -15,10 +15,12 @@ static const struct {
     const char *name;
     stored_type type;
 } types[] = {
-    {"b1", "bool", STORED_UINT8},      {"i1", "int8", STORED_INT8},       {"u1", "uint8", STORED_UINT8},
-    {"i2", "int16", STORED_INT16},     {"u2", "uint16", STORED_UINT16},   {"i4", "int32", STORED_INT32},
-    {"u4", "uint32", STORED_UINT32},   {"i8", "int64", STORED_INT64},     {"u8", "uint64", STORED_UINT64},
-    {"f4", "float32", STORED_FLOAT32}, {"f8", "float64", STORED_FLOAT64}, {"O", "string", STORED_TEXT},
+    {"b1", "bool", STORED_UINT8},      {"i1", "int8", STORED_INT8},
+    {"u1", "uint8", STORED_UINT8},     {"i2", "int16", STORED_INT16},
+    {"u2", "uint16", STORED_UINT16},   {"i4", "int32", STORED_INT32},
+    {"u4", "uint32", STORED_UINT32},   {"i8", "int64", STORED_INT64},
+    {"u8", "uint64", STORED_UINT64},   {"f4", "float32", STORED_FLOAT32},
+    {"f8", "float64", STORED_FLOAT64}, {"O", "string", STORED_TEXT},
 };
 
 static stored_type type_called(const char *name)
@@ -47,14 +49,16 @@ static stored_type read_old_type(const char *text, placement *place)
         return STORED_OTHER;
     }
     place->is_swapped = *text == (HOST_IS_BIG_ENDIAN ? '<' : '>');
-    return text[1] == 'S' || text[1] == 'U' ? fixed_strings((double)strtol(text + 2, NULL, 10), text[1] == 'U' ? 4 : 1, place)
-                                            : type_called(text + 1);
+    return text[1] == 'S' || text[1] == 'U'
+               ? fixed_strings((double)strtol(text + 2, NULL, 10), text[1] == 'U' ? 4 : 1, place)
+               : type_called(text + 1);
 }
 
 static stored_type read_new_type(const json_t *type, placement *place)
 {
     const char *name = json_is_string(type) ? json_string_value(type) : text_at(type, "name");
-    const double bytes = json_number_value(json_object_get(json_object_get(type, "configuration"), "length_bytes"));
+    const double bytes =
+        json_number_value(json_object_get(json_object_get(type, "configuration"), "length_bytes"));
     return same_name(name, "fixed_length_utf32")      ? fixed_strings(bytes / 4, 4, place)
            : same_name(name, "null_terminated_bytes") ? fixed_strings(bytes, 1, place)
                                                       : type_called(name);
@@ -62,11 +66,13 @@ static stored_type read_new_type(const json_t *type, placement *place)
 
 static seaheat_status refuse_member(parser *p, const variable *owner, const char *member)
 {
-    return DAMAGED(p->error, p->opened.file, "array \"%s\" has no possible %s", owner->name, member);
+    return DAMAGED(p->error, p->opened.file, "array \"%s\" has no possible %s", owner->name,
+                   member);
 }
 
 /* One that it has no name for is known by its length. */
-static seaheat_status read_dimensions(parser *p, const json_t *names, arena *memory, variable *result)
+static seaheat_status read_dimensions(parser *p, const json_t *names, arena *memory,
+                                      variable *result)
 {
     if (json_is_array(names) && json_array_size(names) != (size_t)result->rank) {
         return refuse_member(p, result, "list of dimensions");
@@ -76,15 +82,16 @@ static seaheat_status read_dimensions(parser *p, const json_t *names, arena *mem
         if (name && strlen(name) > MAX_NAME_BYTES) {
             return refuse_member(p, result, "list of dimensions");
         }
-        result->dimensions[axis] = name && *name ? arena_print(memory, "%s", name)
-                                                 : arena_print(memory, "unnamed_%d_of_%zu", axis, result->shape[axis]);
+        result->dimensions[axis] =
+            name && *name ? arena_print(memory, "%s", name)
+                          : arena_print(memory, "unnamed_%d_of_%zu", axis, result->shape[axis]);
         TRY(ALLOCATED(result->dimensions[axis], p->error));
     }
     return SEAHEAT_OK;
 }
 
-static seaheat_status read_shapes(parser *p, const json_t *shape, const json_t *chunk, variable *result,
-                                  placement *place)
+static seaheat_status read_shapes(parser *p, const json_t *shape, const json_t *chunk,
+                                  variable *result, placement *place)
 {
     result->rank = (int)json_array_size(shape);
     if (!read_lengths(shape, result->rank, 0, result->shape)) {
@@ -101,7 +108,8 @@ static seaheat_status read_shapes(parser *p, const json_t *shape, const json_t *
     return SEAHEAT_OK;
 }
 
-static seaheat_status read_fill(parser *p, const json_t *fill, const variable *owner, placement *place)
+static seaheat_status read_fill(parser *p, const json_t *fill, const variable *owner,
+                                placement *place)
 {
     const char *text = json_string_value(fill);
     double number = 0;
@@ -110,7 +118,8 @@ static seaheat_status read_fill(parser *p, const json_t *fill, const variable *o
     }
     if (text && strncmp(text, "0x", 2) == 0 && owner->type >= STORED_FLOAT32) {
         const uint64_t bits = strtoull(text, NULL, 16);
-        place->fill = owner->type == STORED_FLOAT64 ? (stored_value){.uint64 = bits} : (stored_value){.uint32 = (uint32_t)bits};
+        place->fill = owner->type == STORED_FLOAT64 ? (stored_value){.uint64 = bits}
+                                                    : (stored_value){.uint32 = (uint32_t)bits};
         return SEAHEAT_OK;
     }
     if (fill && !json_is_null(fill) && !number_of(fill, &number)) {
@@ -132,7 +141,8 @@ static seaheat_status begin_array(parser *p, const json_t *array, arena *memory,
     return SEAHEAT_OK;
 }
 
-static seaheat_status read_separator(parser *p, const char *text, const variable *owner, placement *place)
+static seaheat_status read_separator(parser *p, const char *text, const variable *owner,
+                                     placement *place)
 {
     if (*text && !same_name(text, ".") && !same_name(text, "/")) {
         return refuse_member(p, owner, "separator of keys");
@@ -167,7 +177,8 @@ seaheat_status describe_old_array(parser *p, json_t *array, json_t *attributes, 
     const json_t *fill = json_object_get(array, "fill_value");
     result->type = read_old_type(text_at(array, "dtype"), place);
     place->holds_strings = result->type == STORED_TEXT;
-    TRY(read_shapes(p, json_object_get(array, "shape"), json_object_get(array, "chunks"), result, place));
+    TRY(read_shapes(p, json_object_get(array, "shape"), json_object_get(array, "chunks"), result,
+                    place));
     TRY(read_dimensions(p, json_object_get(attributes, "_ARRAY_DIMENSIONS"), memory, result));
     TRY(read_separator(p, text_at(array, "dimension_separator"), result, place));
     TRY(read_fill(p, fill, result, place));
@@ -192,18 +203,22 @@ seaheat_status describe_new_array(parser *p, json_t *array, arena *memory, varia
     const json_t *transformer = json_array_get(json_object_get(array, "storage_transformers"), 0);
     const char *unknown = !same_name(text_at(chunks, "name"), "regular") ? text_at(chunks, "name")
                           : !same_name(encoding, "default") && !same_name(encoding, "v2") ? encoding
-                          : transformer ? text_at(transformer, "name") : NULL;
+                          : transformer ? text_at(transformer, "name")
+                                        : NULL;
     if (unknown) {
-        return FAIL(p->error, SEAHEAT_ERROR_INPUT, "%s: array \"%s\" is laid out by \"%.60s\", which seaheat does not read",
+        return FAIL(p->error, SEAHEAT_ERROR_INPUT,
+                    "%s: array \"%s\" is laid out by \"%.60s\", which seaheat does not read",
                     file_path(p->opened.file), result->name, unknown);
     }
     result->type = read_new_type(json_object_get(array, "data_type"), place);
     place->holds_strings = result->type == STORED_TEXT;
     place->keys.has_prefix = same_name(encoding, "default");
     TRY(read_shapes(p, json_object_get(array, "shape"),
-                    json_object_get(json_object_get(chunks, "configuration"), "chunk_shape"), result, place));
+                    json_object_get(json_object_get(chunks, "configuration"), "chunk_shape"),
+                    result, place));
     TRY(read_dimensions(p, json_object_get(array, "dimension_names"), memory, result));
-    TRY(read_separator(p, text_at(json_object_get(keys, "configuration"), "separator"), result, place));
+    TRY(read_separator(p, text_at(json_object_get(keys, "configuration"), "separator"), result,
+                       place));
     TRY(read_fill(p, json_object_get(array, "fill_value"), result, place));
     TRY(read_new_pipeline(p, json_object_get(array, "codecs"), memory, result, place));
     return take_attributes(p, json_object_get(array, "attributes"), memory, result);

@@ -1,4 +1,5 @@
-/* What the writer did to an array's chunks. One that cannot be undone is refused only if it is read. */
+/* What the writer did to an array's chunks. One that cannot be undone is refused only if it is
+ * read. */
 #include <math.h>
 
 #include "base/numbers.h"
@@ -16,9 +17,9 @@ static const struct {
     filter_kind kind;
     codec_kind codec;
 } known_filters[] = {
-    {"zlib", FILTER_CODEC, CODEC_DEFLATE},  {"gzip", FILTER_CODEC, CODEC_GZIP},
-    {"zstd", FILTER_CODEC, CODEC_ZSTD},     {"blosc", FILTER_CODEC, CODEC_BLOSC},
-    {"shuffle", .kind = FILTER_SHUFFLE},    {"fletcher32", .kind = FILTER_FLETCHER32},
+    {"zlib", FILTER_CODEC, CODEC_DEFLATE}, {"gzip", FILTER_CODEC, CODEC_GZIP},
+    {"zstd", FILTER_CODEC, CODEC_ZSTD},    {"blosc", FILTER_CODEC, CODEC_BLOSC},
+    {"shuffle", .kind = FILTER_SHUFFLE},   {"fletcher32", .kind = FILTER_FLETCHER32},
     {"crc32c", .kind = FILTER_CRC32C},
 };
 
@@ -34,7 +35,8 @@ bool read_lengths(const json_t *list, int rank, size_t least, size_t *lengths)
     for (int axis = 0; is_right && axis < rank; axis++) {
         const json_t *item = json_array_get(list, (size_t)axis);
         const double length = json_number_value(item);
-        is_right = json_is_number(item) && length >= (double)least && length <= LONGEST_AXIS && length == floor(length);
+        is_right = json_is_number(item) && length >= (double)least && length <= LONGEST_AXIS &&
+                   length == floor(length);
         lengths[axis] = is_right ? (size_t)length : 0;
     }
     return is_right;
@@ -65,13 +67,15 @@ static bool take_filter(pipeline *self, const char *name, const json_t *settings
     if (same_name(name, "vlen-utf8")) {
         return self->place->keys.has_counted_strings = owner->type == STORED_TEXT;
     }
-    if ((same_name(name, "shuffle") && (!stored_is_numeric(owner->type) || shuffled != (double)stored_bytes(owner->type))) ||
+    if ((same_name(name, "shuffle") &&
+         (!stored_is_numeric(owner->type) || shuffled != (double)stored_bytes(owner->type))) ||
         same_name(text_at(settings, "location"), "start")) {
         return false;
     }
     for (size_t i = 0; i < COUNT_OF(known_filters); i++) {
         if (same_name(name, known_filters[i].name)) {
-            return append_filter(&self->place->filters, known_filters[i].kind, known_filters[i].codec);
+            return append_filter(&self->place->filters, known_filters[i].kind,
+                                 known_filters[i].codec);
         }
     }
     return false;
@@ -84,12 +88,14 @@ static void note_step(pipeline *self, const char *name, bool is_known)
 
 static seaheat_status conclude(const pipeline *self, arena *memory, seaheat_error *error)
 {
-    return self->unknown ? ALLOCATED(self->place->keys.refusal = arena_print(memory, "%.60s", self->unknown), error)
-                         : SEAHEAT_OK;
+    return self->unknown
+               ? ALLOCATED(self->place->keys.refusal = arena_print(memory, "%.60s", self->unknown),
+                           error)
+               : SEAHEAT_OK;
 }
 
-seaheat_status read_old_pipeline(parser *p, const json_t *array, arena *memory, const variable *owner,
-                                 placement *place)
+seaheat_status read_old_pipeline(parser *p, const json_t *array, arena *memory,
+                                 const variable *owner, placement *place)
 {
     pipeline self = {owner, .place = place};
     const json_t *filters = json_object_get(array, "filters");
@@ -99,7 +105,8 @@ seaheat_status read_old_pipeline(parser *p, const json_t *array, arena *memory, 
     }
     note_step(&self, order, same_name(order, "C") || same_name(order, "F"));
     for (size_t i = 0; i <= json_array_size(filters); i++) {
-        const json_t *step = i < json_array_size(filters) ? json_array_get(filters, i) : json_object_get(array, "compressor");
+        const json_t *step = i < json_array_size(filters) ? json_array_get(filters, i)
+                                                          : json_object_get(array, "compressor");
         if (step && !json_is_null(step)) {
             note_step(&self, text_at(step, "id"), take_filter(&self, text_at(step, "id"), step));
         }
@@ -151,7 +158,8 @@ static bool take_sharding(pipeline *self, const json_t *settings)
     const json_t *first = json_array_get(of_index, 0);
     size_t inner[MAX_RANK];
     uint64_t count = 1;
-    bool is_right = read_lengths(json_object_get(settings, "chunk_shape"), self->owner->rank, 1, inner);
+    bool is_right =
+        read_lengths(json_object_get(settings, "chunk_shape"), self->owner->rank, 1, inner);
     for (int axis = 0; is_right && axis < self->owner->rank; axis++) {
         count = capped_product(count, place->chunk[axis] / inner[axis]);
         is_right = place->chunk[axis] % inner[axis] == 0 && count <= MOST_SHARD_CHUNKS;
@@ -165,8 +173,8 @@ static bool take_sharding(pipeline *self, const json_t *settings)
            json_array_size(of_index) == 1U + place->keys.has_index_check;
 }
 
-seaheat_status read_new_pipeline(parser *p, const json_t *steps, arena *memory, const variable *owner,
-                                 placement *place)
+seaheat_status read_new_pipeline(parser *p, const json_t *steps, arena *memory,
+                                 const variable *owner, placement *place)
 {
     pipeline self = {owner, .place = place};
     const json_t *only = json_array_size(steps) == 1 ? json_array_get(steps, 0) : NULL;
@@ -181,7 +189,8 @@ seaheat_status read_new_pipeline(parser *p, const json_t *steps, arena *memory, 
         if (same_name(name, "bytes")) {
             place->is_swapped = is_big_endian(step) != HOST_IS_BIG_ENDIAN;
         } else if (same_name(name, "transpose")) {
-            note_step(&self, name, take_transposition(&self, json_object_get(settings_of(step), "order")));
+            note_step(&self, name,
+                      take_transposition(&self, json_object_get(settings_of(step), "order")));
         } else {
             note_step(&self, name, take_filter(&self, name, settings_of(step)));
         }

@@ -17,7 +17,8 @@ static seaheat_status refuse_names(parser *p, const variable *source)
     return DAMAGED(p->error, p->opened.file, "the names in array \"%s\" are corrupt", source->name);
 }
 
-static seaheat_status expand_chunk(parser *p, const variable *source, const acquired_file *opened, cursor *plain)
+static seaheat_status expand_chunk(parser *p, const variable *source, const acquired_file *opened,
+                                   cursor *plain)
 {
     const placement *place = source->placement;
     const size_t each = place->keys.has_counted_strings ? COUNTED_BYTES : place->keys.string_bytes;
@@ -32,7 +33,8 @@ static seaheat_status expand_chunk(parser *p, const variable *source, const acqu
     TRY(ALLOCATE(&p->scratch, room.bytes, room.count, p->error));
     codec_state state = {0};
     plain->next = room.bytes;
-    const seaheat_status status = codecs[place->filters.codec].expand(&state, stored, room, &plain->left);
+    const seaheat_status status =
+        codecs[place->filters.codec].expand(&state, stored, room, &plain->left);
     codec_state_clear(&state);
     return status == SEAHEAT_OK ? status : refuse_names(p, source);
 }
@@ -42,7 +44,8 @@ static seaheat_status narrow_letters(parser *p, const variable *source, cursor *
 {
     char *narrow;
     TRY(ALLOCATE(&p->scratch, narrow, text->left + 1, p->error));
-    iconv_t converter = iconv_open("UTF-8", source->placement->is_swapped != HOST_IS_BIG_ENDIAN ? "UTF-32BE" : "UTF-32LE");
+    iconv_t converter = iconv_open(
+        "UTF-8", source->placement->is_swapped != HOST_IS_BIG_ENDIAN ? "UTF-32BE" : "UTF-32LE");
     TRY(ALLOCATED((intptr_t)converter != -1, p->error));
     char *from = (char *)text->next;
     char *to = narrow;
@@ -59,7 +62,8 @@ static seaheat_status split_strings(parser *p, const variable *source, cursor pl
     const key_format *keys = &source->placement->keys;
     skip_bytes(&plain, keys->has_counted_strings ? 4 : 0);
     for (size_t i = 0; i < count; i++) {
-        cursor text = take_part(&plain, keys->has_counted_strings ? take_number(&plain, 4) : keys->string_bytes);
+        cursor text = take_part(&plain, keys->has_counted_strings ? take_number(&plain, 4)
+                                                                  : keys->string_bytes);
         if (text.overran) {
             return refuse_names(p, source);
         }
@@ -69,7 +73,8 @@ static seaheat_status split_strings(parser *p, const variable *source, cursor pl
     return SEAHEAT_OK;
 }
 
-static seaheat_status read_chunk(parser *p, const variable *source, size_t first, arena *memory, const char **strings)
+static seaheat_status read_chunk(parser *p, const variable *source, size_t first, arena *memory,
+                                 const char **strings)
 {
     const size_t count = size_min(source->placement->chunk[0], source->shape[0] - first);
     const store_key key = key_of_chunk(source->name, source->placement, 1, &first);
@@ -88,17 +93,22 @@ static seaheat_status read_chunk(parser *p, const variable *source, size_t first
     return split_strings(p, source, plain, count, memory, strings + first);
 }
 
-seaheat_status read_store_strings(parser *p, const variable *source, arena *memory, const char **strings)
+seaheat_status read_store_strings(parser *p, const variable *source, arena *memory,
+                                  const char **strings)
 {
     const placement *place = source->placement;
     const key_format *keys = &place->keys;
     const filter_list *filters = &place->filters;
-    if (keys->refusal || keys->is_sharded || keys->has_counted_strings == (keys->string_bytes > 0) ||
-        filters->count > 1 || (filters->count == 1 && filters->kinds[0] != FILTER_CODEC)) {
-        return FAIL(p->error, SEAHEAT_ERROR_INPUT,
-                    "%s: the names in array \"%s\" have the codec \"%s\", but may only be compressed",
-                    file_path(p->opened.file), source->name,
-                    keys->refusal ? keys->refusal : keys->is_sharded ? "sharding_indexed" : "of another kind");
+    if (keys->refusal || keys->is_sharded ||
+        keys->has_counted_strings == (keys->string_bytes > 0) || filters->count > 1 ||
+        (filters->count == 1 && filters->kinds[0] != FILTER_CODEC)) {
+        return FAIL(
+            p->error, SEAHEAT_ERROR_INPUT,
+            "%s: the names in array \"%s\" have the codec \"%s\", but may only be compressed",
+            file_path(p->opened.file), source->name,
+            keys->refusal      ? keys->refusal
+            : keys->is_sharded ? "sharding_indexed"
+                               : "of another kind");
     }
     for (size_t first = 0; first < source->shape[0]; first += place->chunk[0]) {
         TRY(read_chunk(p, source, first, memory, strings));
