@@ -246,7 +246,7 @@ def test_layers_resume_only_with_the_same_cells(tmp_path, flag, text, change):
     stop_with_work(folder, job)
     assert "had no --member" in run(folder, (*job, "--member=0", "--resume"), code=1)[-1]
     (tmp_path / "chosen").write_text(text.replace(*change))
-    assert "chosen with the hash" in run(folder, (*job, "--resume"), code=1)[-1]
+    assert f"{flag} with the hash" in run(folder, (*job, "--resume"), code=1)[-1]
     (tmp_path / "chosen").write_text(text)
     assert any("resuming" in line for line in run(folder, (*job, "--resume")))
     run(tmp_path / "whole", job)

@@ -195,7 +195,7 @@ def test_a_killed_update_leaves_the_last_one_whole(tmp_path, report):
     before, state = service.results(), (tmp_path / "out/e.nc.state").read_bytes()
     service.add(5)
     with started(tmp_path / "out", (*service.job, "--update", "--threads=1")) as process:
-        stopped = creep(process, lambda: list((tmp_path / "out").glob(".v.csv*/output")))
+        stopped = creep(process, lambda: list((tmp_path / "out").glob(".d.nc*/output")))
         assert stopped
         send(stopped, signal.SIGKILL)
     assert service.results() == before

@@ -105,7 +105,10 @@ def regular(*shape):
         (regular(2**40, 2**40, 4), "chunks past the limit"),
         (regular(50, 3, 4), "does not inflate"),
         ({"chunk_grid": {"name": "rectilinear"}}, '"rectilinear"'),
-        ({"chunk_key_encoding": {"name": "default", "configuration": {"separator": "/../"}}}, "separator"),
+        (
+            {"chunk_key_encoding": {"name": "default", "configuration": {"separator": "/../"}}},
+            "separator",
+        ),
         ({"codecs": [BYTES, {"name": "numcodecs.pcodec"}]}, 'the codec "pcodec"'),
         ({"codecs": [{"name": "transpose", "configuration": {"order": [0, 0, 1]}}]}, '"transpose"'),
         ({"fill_value": "none"}, "no possible fill_value"),

@@ -25,10 +25,10 @@ static seaheat_status choose_step(const extraction *job, const product_variable 
 {
     const seaheat_excerpt_options *options = &job->options;
     const saved_result *source = &job->source;
+    const char *unit = options->has_day ? "day" : "year";
     if (!shown->has_steps && (options->has_year || options->has_day)) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: \"%s\" is one map for all times; leave out --%s", source->path,
-                    shown->name, options->has_day ? "day" : "year");
+        return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: \"%s\" is one map for all %ss; leave out --%s",
+                    source->path, shown->name, unit, unit);
     }
     for (*step = source->step_count; (*step)-- > 0;) {
         const date when = source->steps[*step];
@@ -39,7 +39,7 @@ static seaheat_status choose_step(const extraction *job, const product_variable 
         }
     }
     return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: has no such %s; it runs from %s to %s",
-                source->path, options->has_day ? "day" : "year", step_text(source, 0).text,
+                source->path, unit, step_text(source, 0).text,
                 step_text(source, source->step_count - 1).text);
 }
 

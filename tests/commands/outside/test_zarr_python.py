@@ -20,11 +20,16 @@ def write_sources(folder):
     stored, packing, _ = archives.packed(values)
     packing["scale_factor"] = np.float32(0.01)
     for name in "packed.nc", "unknown.nc":
-        archives.write(folder / name, DAYS, stored, attributes=packing | {"valid_max": np.int16(3500)})
+        archives.write(
+            folder / name, DAYS, stored, attributes=packing | {"valid_max": np.int16(3500)}
+        )
     real = np.nan_to_num(values, nan=1e20).astype("f4")
     archives.write(folder / "real.nc", DAYS, real, attributes={"_FillValue": np.float32(1e20)})
-    names = np.array(["Maria Island", "Île d'Yeu", "c"], object)
-    for name, axis, own in ("stations", "station", values[:, 8, :3]), ("members", "member", values[:, 6:]):
+    names = np.array(["Maria Island", "Île d'Yeu", "c"])
+    for name, axis, own in (
+        ("stations", "station", values[:, 8, :3]),
+        ("members", "member", values[:, 6:]),
+    ):
         dimensions = ("time", axis, "lon")[: own.ndim]
         archives.write(folder / f"{name}.nc", DAYS, own, dimensions, others=[(axis, [axis], names)])
 
@@ -57,7 +62,9 @@ def test_every_store_gives_the_bits_of_its_file(stores, tmp_path, name):
         assert results(tmp_path / "out", store) == expected, store.name
 
 
-@pytest.mark.parametrize(("flags", "ranks"), [(("--region=3,15,2,7",), 2), (("--point=9,1.2",), None)])
+@pytest.mark.parametrize(
+    ("flags", "ranks"), [(("--region=3,15,2,7",), 2), (("--point=9,1.2",), None)]
+)
 def test_selections_and_ranks(stores, tmp_path, flags, ranks):
     expected = results(tmp_path / "out", stores / "packed.nc", *flags)
     for store in stores.glob("packed.*s.zarr"):

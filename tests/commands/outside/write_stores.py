@@ -30,12 +30,19 @@ def write_version_2():
         "usual": {},
         "plain": compressed(None) | {"chunks": (1, 9, 20)},
         "zlib": compressed(numcodecs.Zlib(), numcodecs.Shuffle(2)),
-        "gzip": compressed(numcodecs.GZip()) | {"order": "F"},
-        "zstd": compressed(numcodecs.Zstd()) | (slashes if IS_NEW else {"dimension_separator": "/"}),
+        "gzip": compressed(numcodecs.GZip()),
+        "zstd": compressed(numcodecs.Zstd()) | (slashes if IS_NEW else {}),
         "bits": compressed(numcodecs.Blosc("zstd", shuffle=2)) | {"dtype": ">i2"},
     }
     for name, encoding in ways.items():
         write(f"v2_{name}", "packed.nc", encoding, consolidated=name != "zlib", **version)
+    if not IS_NEW:  # xarray passes neither of these on
+        group = zarr.open_group("packed.v2_zlib.zarr")
+        values, attributes = group["sst"][:], group["sst"].attrs.asdict()
+        like = {"order": "F", "dimension_separator": "/"}
+        turned = zarr.open_like(group["sst"], "packed.v2_zlib.zarr/sst", mode="w", **like)
+        turned[:] = values
+        turned.attrs.update(attributes)
     for source in "real.nc", "stations.nc", "members.nc":
         write("v2", source, {}, **version)
     write("v2_lzma", "unknown.nc", compressed(numcodecs.LZMA()), **version)
