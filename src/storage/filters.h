@@ -41,6 +41,6 @@ seaheat_status chunk_decode(chunk_decoder *decoder, const stored_array *array, c
 /* The most memory that a decoder takes for such chunks. */
 size_t chunk_decoder_bytes(const stored_array *array);
 
-void chunk_decoder_clear(void *decoder);
+void chunk_decoder_clear(void *state);
 
 #endif

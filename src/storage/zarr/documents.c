@@ -36,6 +36,7 @@ seaheat_status open_key(const acquired_file *store, const char *key, acquired_fi
 {
     const int descriptor =
         openat(store->descriptor, key, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    *opened = (acquired_file){store->file, .descriptor = descriptor};
     if (descriptor < 0) {
         return file_failure(store->file, errno, error);
     }
@@ -44,7 +45,7 @@ seaheat_status open_key(const acquired_file *store, const char *key, acquired_fi
         close(descriptor);
         return DAMAGED(error, store->file, "its \"%s\" is not a regular file", key);
     }
-    *opened = (acquired_file){store->file, (uint64_t)facts.st_size, .descriptor = descriptor};
+    opened->bytes = (uint64_t)facts.st_size;
     return SEAHEAT_OK;
 }
 
