@@ -60,7 +60,8 @@ seaheat_status survey_for_events(job_state *base, seaheat_error *error)
     TRY(list_wanted_days(self, error));
     TRY(source_survey(source, &base->wanted, error));
     TRY(settle_period(task, &base->run, error));
-    TRY(self->updating ? choose_next_restart(self->updating, task, source, error) : SEAHEAT_OK);
+    TRY(self->updating && !task->kept_days ? note_inputs(self->updating, source, error)
+                                           : SEAHEAT_OK);
     if (task->made) {
         TRY(settle_baseline(&self->settings, source, &base->run, error));
         TRY(check_moving_period(task, source, error));
@@ -262,6 +263,7 @@ seaheat_status attempt_events(job_state *base, seaheat_error *error)
     if (self->updating) {
         const job_identity identity = identity_of(self);
         TRY(check_old_settings(self->updating, &identity, error));
+        choose_next_restart(self->updating, task, base->source);
         TRY(load_cells(self->updating, task, error));
     }
     return pass_by_cell(self, error);

@@ -61,6 +61,11 @@ static seaheat_status open_daily(job_state *base, seaheat_error *error)
         return FAIL(error, SEAHEAT_ERROR_INPUT,
                     "%s: is not the netCDF file that seaheat detect writes for --daily", path);
     }
+    if (level_count(&saved->stack) > 1 && base->asked.input->level < 0) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: has %zu levels, but tracking takes one; choose it with --level", path,
+                    level_count(&saved->stack));
+    }
     self->task.percentile = saved->is_cold ? 0 : 100; /* which tells only the kind of event */
     return SEAHEAT_OK;
 }

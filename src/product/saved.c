@@ -105,10 +105,12 @@ static seaheat_status open_one(saved_result *saved, open_file *file, wanted_resu
     if (is_curves || has_mean(&file->contents)) {
         return open_curve_file(saved, file, error);
     }
-    return FAIL(
-        error, SEAHEAT_ERROR_INPUT,
-        "%s: is neither a climatology, nor what seaheat detect writes for --annual or --daily",
-        saved->path);
+    return FAIL(error, SEAHEAT_ERROR_INPUT,
+                type == RESULT_TRACKS || type == RESULT_OBJECTS
+                    ? "%s: is a table of tracks; their maps are in the file of --labels"
+                    : "%s: is neither a climatology, nor what seaheat detect writes for --annual "
+                      "or --daily",
+                saved->path);
 }
 
 static seaheat_status open_path(const char *path, wanted_result wanted, saved_result *saved,

@@ -129,6 +129,13 @@ typedef struct {
 seaheat_status source_note_files(const day_source *source, arena *memory, input_note **notes,
                                  size_t *count, seaheat_error *error);
 
+/* Once prepared: the latest day, up to that one, before which no skipped file has only some of its
+ * days. Whoever read from another on might not meet the damage. */
+int source_clean_cut(const day_source *source, int day);
+
+/* How many days away one day's values may change another's samples. */
+int source_bearing_days(const day_source *source);
+
 /* Once all is read: fails if one was changed, replaced or removed since this process opened it. */
 seaheat_status source_check_unchanged(const day_source *source, seaheat_error *error);
 

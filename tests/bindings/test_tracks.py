@@ -82,3 +82,29 @@ def test_a_slope_in_other_units_is_refused(path):
     curves.slope.attrs["units"] = "degF year-1"
     with pytest.raises(seaheat.InputError, match="slope is in"):
         seaheat.detect(sea, curves)
+
+
+@pytest.mark.parametrize("axes", [["lat"], ["lon"], ["lat", "lon"]])
+def test_bounds_count_as_in_the_file(path, tmp_path, axes):
+    sea = xr.load_dataset(path)
+    for axis in axes:
+        sea[f"{axis}_bounds"] = (axis, "ends"), sea[axis].values[:, None] + [-0.5, 1]
+        sea[axis].attrs["bounds"] = f"{axis}_bounds"
+    sea.to_netcdf(bounded := tmp_path / "bounded.nc")
+    for options in {}, {"region": (20, 100, 0, 50)}:
+        expected = seaheat.detect(bounded, coverage=True, **options).coverage.area_valid
+        for source in sea, xr.load_dataset(bounded).sst:
+            found = seaheat.detect(source, coverage=True, **options).coverage.area_valid
+            np.testing.assert_allclose(found, expected, 1e-9)
+
+
+def test_a_data_array_without_its_files_areas_is_refused(path, tmp_path):
+    sea = xr.load_dataset(path)
+    sea["size"] = ("lat", "lon"), np.ones((9, 70))
+    sea.sst.attrs["cell_measures"] = "area: size"
+    sea.to_netcdf(tmp_path / "measured.nc")
+    parted = xr.load_dataset(tmp_path / "measured.nc").sst
+    for options in {"tracks": True}, {"area_mean": True}:
+        with pytest.raises(seaheat.InputError, match="parted from its areas"):
+            seaheat.detect(parted, **options)
+    assert seaheat.detect(parted, daily=True).daily.category.max() >= 1

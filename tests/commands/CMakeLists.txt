@@ -18,4 +18,9 @@ foreach(module ${modules})
         SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in")
 endforeach()
 
+# The longest start first, so that none is left to run alone.
+foreach(name baselines cards climatology layers ranks resume update)
+    set_tests_properties(command_${name} PROPERTIES COST 60)
+endforeach()
+
 add_library(mock_disk MODULE ../support/mock_disk.c)

@@ -198,7 +198,7 @@ def test_pictures(cairo, seaheat, tmp_path):
     assert "pass --name with one of: North" in picture("v.nc", code=1)
     assert picture("l.nc", "--track=1", "--title=") != picture("l.nc", "--track=2", "--title=")
     assert "has no track 99999" in picture("l.nc", "--track=99999", code=1)
-    assert "either that or a --day" in picture("l.nc", code=1)
+    assert "either --track N or --day" in picture("l.nc", code=1)
     assert "--track is for" in picture("d.nc", "--track=1", code=1)
 
 
@@ -249,6 +249,7 @@ def test_a_daily_file_without_areas_is_tracked_by_its_coordinates(seaheat, tmp_p
         ("detect in.nc --coverage=v.csv --tracks=v.csv", 2, "name a file for each"),
         ("detect line.nc --tracks=t.nc", 1, "no grid of two dimensions"),
         ("detect line.nc --coverage=v.nc", 1, "areas"),
+        ("detect round.nc --coverage=v.nc", 1, "count twice"),
         ("track in.nc", 2, "no output is named"),
         ("track in.nc --tracks=t.nc", 1, "--daily"),
     ],
@@ -256,5 +257,6 @@ def test_a_daily_file_without_areas_is_tracked_by_its_coordinates(seaheat, tmp_p
 def test_refusals(seaheat, tmp_path, words, code, cause):
     archives.write(tmp_path / "in.nc", DAYS, archives.temperatures(DAYS))
     archives.write(tmp_path / "line.nc", DAYS, archives.temperatures(DAYS, (3,)), ("time", "lon"))
+    archives.write(tmp_path / "round.nc", DAYS, archives.temperatures(DAYS), lon=[0, 120, 240, 360])
     assert cause in seaheat(*words.split(), code=code).stderr
-    assert {path.name for path in tmp_path.iterdir()} == {"in.nc", "line.nc"}
+    assert {path.name for path in tmp_path.iterdir()} == {"in.nc", "line.nc", "round.nc"}

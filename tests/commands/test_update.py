@@ -124,6 +124,57 @@ def test_what_has_no_restart_is_still_right(tmp_path, flags):
     assert service.results() == service.full_results()
 
 
+def test_a_file_that_is_damaged_before_the_restart_stays_skipped(tmp_path, report):
+    service = Service(tmp_path, 0, ("--events=e.csv", *MAPS, "--skip-bad-files"))
+    span = slice(service.end, service.end + 40)
+    month = archives.write(
+        tmp_path / "in/month.nc",
+        DAYS[span],
+        service.values[span],
+        chunksizes=(1, 3, 30),
+        fletcher32=True,
+    )
+    first = service.values[span][0].tobytes()
+    month.write_bytes(month.read_bytes().replace(first, bytes(len(first))))
+    service.end += 40
+    for count in 35, 1, 40, 1:
+        service.add(count)
+        service.update()
+        assert service.results() == service.full_results()
+    assert report()["skipped_files"] == 1
+
+
+def test_land_stored_as_0_that_proves_to_be_sea(tmp_path):
+    service = Service(tmp_path, 0, MAPS)
+    service.values[: service.end + 1, 2, 5] = 0
+    shutil.rmtree(tmp_path / "in")
+    archives.write(tmp_path / "in/old.nc", DAYS[: service.end], service.values[: service.end])
+    for _ in range(2):
+        service.add(1)
+        service.update()
+        assert service.results() == service.full_results()
+
+
+def test_more_steps_change_which_earlier_days_are_whole(tmp_path):
+    rules = "--daily-mean", "--min-duration=10", "--max-gap=5"
+    service = Service(tmp_path, 0, ("--daily=d.nc", *rules))
+    shutil.rmtree(tmp_path / "in")
+
+    def write(day, steps):
+        values = np.repeat(service.values[day][None], steps, 0)
+        archives.write(
+            service.path(day), [DAYS[day]] * steps, values, hours=range(0, 24, 24 // steps)
+        )
+
+    for day in range(120):
+        write(day, 2)
+    service.update()
+    for day in range(90, 120):
+        write(day, 4)
+    assert not any("read again" in line for line in service.update())
+    assert service.results() == service.full_results()
+
+
 def test_regions_and_levels_are_kept_too(tmp_path, report):
     write_depths(tmp_path)
     with netCDF4.Dataset(tmp_path / "in.nc") as file:

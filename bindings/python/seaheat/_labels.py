@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Collection, Hashable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
 import xarray as xr
 
+from ._areas import bounded_areas, in_square_metres, measured_areas
 from ._coordinates import PLACES, Coordinates, comparable, depth_of, picked, role_of
 from ._errors import InputError, MemoryLimitError
 from ._flags import flag_names, flagged
 from ._library import QUANTITIES, library, netcdf_lock
 from ._options import FILTERS, Keywords, take_quality, takes_all_levels
-from ._origin import find_origin
+from ._origin import Origin, find_origin
 from ._series import Series, open_series
 from ._subject import NAMES, Subject, text_bytes
 from ._times import bounds_name, find_time, step_dates
@@ -26,7 +27,6 @@ from ._values import values_of
 Lazy = TypeVar("Lazy", xr.DataArray, xr.Dataset)
 
 NEED_AREAS = {"coverage", "tracks", "objects", "labels"}
-SQUARE_METRES = {"m2": 1, "meter2": 1, "meters2": 1, "km2": 1e6, "cm2": 1e-4, "centimeter2": 1e-4}
 IN_XARRAY = {
     "level": "isel()",
     "member": "isel()",
@@ -118,23 +118,13 @@ def places_in(coords: Coordinates, dims: tuple[Hashable, ...]) -> dict[str, Any]
     }
 
 
-def square_metres(areas: xr.DataArray, parts: Collection[str]) -> float | None:
-    """Of their unit. Only the daily part does without."""
-    units = str(areas.attrs.get("units", "m2"))
-    unit = SQUARE_METRES.get(re.sub(r"[ ^*]", "", units))
-    if unit is None and not NEED_AREAS.isdisjoint(parts):
-        raise InputError(f"the cells' areas are in {units!r}; give them the units m2 or km2")
-    return unit
-
-
-def areas_of(data: xr.DataArray, source: xr.DataArray | xr.Dataset, given: Keywords) -> Any:
-    """The caller's, or those that the data names as its measure."""
-    areas = given.pop("areas", None)
-    measures = data.attrs.get("cell_measures", data.encoding.get("cell_measures", ""))
-    beside = source.variables if isinstance(source, xr.Dataset) else source.coords
-    if areas is None and (named := re.search(r"area: *(\S+)", measures)) and named[1] in beside:
-        areas = source[named[1]]
-    return areas
+def areas_of(
+    data: xr.DataArray, beside: xr.Dataset, origin: Origin, coords: Coordinates, is_share: bool
+) -> xr.DataArray | None:
+    """In square metres, unless only their proportions count."""
+    if (measured := measured_areas(data, beside, origin)) is None:
+        return bounded_areas(coords, beside, origin)
+    return loaded(measured) if is_share else in_square_metres(loaded(measured))
 
 
 def open_labelled(
@@ -155,9 +145,9 @@ def open_labelled(
     if time.dims[0] not in data.dims:
         raise InputError(f"{data.name!r} is not on the dimension {time.dims[0]!r}")
     origin = find_origin(data, time)
-    beside = source if isinstance(source, xr.Dataset) else source.coords.to_dataset()
-    wanted = {*flag_names(data, beside.variables, origin), bounds_name(time)}
-    beside = loaded(beside[[name for name in beside.variables if name in wanted]])
+    whole = source if isinstance(source, xr.Dataset) else source.coords.to_dataset()
+    wanted = {*flag_names(data, whole.variables, origin), bounds_name(time)}
+    beside = loaded(whole[[name for name in whole.variables if name in wanted]])
     dates = step_dates(time, beside, origin)
     quality = take_quality(given)
     dropped = flagged(data, beside, origin, quality)
@@ -181,11 +171,16 @@ def open_labelled(
     if chooses or has_areas:
         labels |= places_in(coords, dims)
     if labels["area_mean"] or has_areas:
-        areas = areas_of(data, source, given)
-        if isinstance(areas, xr.DataArray):
-            unit = 1 if labels["area_mean"] else square_metres(areas, parts)
-            areas = unit and unit * spread(loaded(areas).variable, dims).astype(float)
-        labels["areas"] = areas
+        areas = given.pop("areas", None)
+        is_share = bool(labels["area_mean"])
+        # The daily part does without areas that cannot be told.
+        with suppress(*() if is_share or not NEED_AREAS.isdisjoint(parts) else [InputError]):
+            if areas is None:
+                areas = areas_of(data, whole, origin, coords, is_share)
+            elif isinstance(areas, xr.DataArray) and not is_share:
+                areas = in_square_metres(areas)
+        is_labelled = isinstance(areas, xr.DataArray)
+        labels["areas"] = spread(loaded(areas).variable, dims) if is_labelled else areas
     series = open_series(values, Keywords(labels), subject_in(data))
     series.flagged_values = flagged_values
     if series.struct.area_mean:

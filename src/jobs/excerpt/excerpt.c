@@ -64,7 +64,9 @@ static const char *find_misfit(const seaheat_excerpt_options *options, const sav
     if (source->object_tracks
             ? is_series || (options->track != 0) == (options->has_day || options->has_year)
             : options->track != 0) {
-        return "--track is for the file of --labels, which needs either that or a --day";
+        return source->object_tracks
+                   ? "has labels, which are drawn as a map; pass either --track N or --day"
+                   : "--track is for the file of --labels";
     }
     if (source->is_coverage && !options->all_levels && options->variable) {
         return "its series is the share of each category; --var is for --level all";

@@ -96,7 +96,10 @@ static void frame_footprint(extraction *job, const double *days)
             high[which] = fmax(high[which], place);
         }
     }
-    const double margin = fmax(5, 0.15 * fmax(high[0] - low[0], high[1] - low[1]));
+    const double cell =
+        fabs(coordinate_at(cells, LATITUDE, cells->shape[ROWS] > 1, cells->shape[COLUMNS] > 1) -
+             coordinate_at(cells, LATITUDE, 0, 0));
+    const double margin = fmax(fmax(5, 3 * cell), 0.15 * fmax(high[0] - low[0], high[1] - low[1]));
     seaheat_excerpt_options *options = &job->options;
     options->has_region = high[LONGITUDE] - low[LONGITUDE] + 2 * margin < 300;
     options->west = remainder(middle + low[LONGITUDE] - margin, 360);

@@ -52,6 +52,16 @@ static seaheat_status check_tracked_grid(const grid *cells, const char *path, se
     return SEAHEAT_OK;
 }
 
+static bool repeats_a_meridian(const grid *cells)
+{
+    if (!grid_has_places(cells) || !grid_is_rectilinear(cells)) {
+        return false;
+    }
+    const double *centres = cells->coordinates[LONGITUDE].values;
+    const size_t last = cells->shape[coordinate_axis(cells, LONGITUDE)] - 1;
+    return last > 0 && fabs(remainder(centres[last] - centres[0], 360)) < 1e-4;
+}
+
 seaheat_status settle_areas(detection *search, int parts, const day_source *source, arena *memory,
                             seaheat_error *error)
 {
@@ -74,6 +84,12 @@ seaheat_status settle_areas(detection *search, int parts, const day_source *sour
                     input->area_mean ? "area-mean"
                     : input->sites   ? "sites"
                                      : "point");
+    }
+    if (repeats_a_meridian(facts->layout)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: its last longitude is its first again, so that their area would count "
+                    "twice; remove one of the two",
+                    input->paths[0]);
     }
     if (parts & TRACKING_PARTS) {
         TRY(check_tracked_grid(facts->layout, input->paths[0], error));

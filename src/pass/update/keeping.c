@@ -209,7 +209,7 @@ static seaheat_status write_state(saving *self, const job_identity *job, seaheat
 {
     update *owner = self->owner;
     staging *const *stagings = self->results->places.stagings;
-    owner->next.grid_check = check_of_grid(job->source->facts->grid);
+    owner->next.grid_check = check_of_cells(job->source);
     owner->next.daily =
         version_at(stagings[TO_DAILY] ? stagings[TO_DAILY]->outputs.files->path : NULL);
     TRY(ALLOCATED(self->settings = lasting_settings(job), error));

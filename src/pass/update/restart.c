@@ -19,14 +19,18 @@ static int search_margin(const detection *search)
     return search->rules->min_duration + search->rules->max_gap;
 }
 
-uint64_t check_of_grid(const grid *cells)
+uint64_t check_of_cells(const day_source *source)
 {
+    const grid *cells = source->facts->grid;
     uint64_t check = check_of_bytes(cells->shape, sizeof cells->shape);
     for (int which = 0; which < COORDINATE_COUNT; which++) {
         const coordinate *own = &cells->coordinates[which];
         const size_t count = coordinate_size(cells, own);
         check =
             31 * check + (own->values ? check_of_bytes(own->values, count * sizeof(double)) : 0);
+    }
+    for (size_t cell = 0; cell < grid_cells(cells); cell++) {
+        check = source_masks(source, cell) ? 31 * check + cell + 1 : check;
     }
     return check;
 }
@@ -70,24 +74,9 @@ static seaheat_status compare_inputs(void *context, const void *data, size_t byt
     return SEAHEAT_OK;
 }
 
-/* Only the days that are read tell which cell is the nearest to a point. */
-static seaheat_status prepare_quietly(day_source *source, const day_filter *wanted,
-                                      seaheat_run_options *run, seaheat_error *error)
-{
-    const seaheat_run_options heard = *run;
-    seaheat_status status;
-    run->message = NULL;
-    do {
-        status = source_prepare(source, wanted, error);
-    } while (status == SEAHEAT_OK && source->has_met_damage);
-    run->message = heard.message;
-    return status;
-}
-
 /* Leaves `cause` NULL if there is none. */
 static seaheat_status find_obstacle(update *self, const restart_point *last,
-                                    const detection *search, day_source *source,
-                                    seaheat_run_options *run, const char **cause,
+                                    const detection *search, day_source *source, const char **cause,
                                     seaheat_error *error)
 {
     const source_facts *facts = source->facts;
@@ -95,10 +84,10 @@ static seaheat_status find_obstacle(update *self, const restart_point *last,
     const day_filter wanted = with_days(no_day(), search->searched);
     comparison changes = {self, INT32_MAX};
     TRY(source_survey(source, &wanted, error));
-    TRY(source_note_files(source, &self->memory, &self->inputs, &self->input_count, error));
+    TRY(note_inputs(self, source, error));
     TRY(state_visit(&self->old, SECTION_INPUTS, compare_inputs, &changes, error));
     const file_version daily = version_at(search->rules->daily);
-    if (changes.first_day < restart + search_margin(search) + facts->input->fill_gaps ||
+    if (changes.first_day < restart + search_margin(search) + source_bearing_days(source) ||
         facts->last_day < restart) {
         *cause = "a file with earlier days is new, changed or gone";
     } else if (facts->last_day > search->last_day) {
@@ -106,9 +95,11 @@ static seaheat_status find_obstacle(update *self, const restart_point *last,
     } else if (memcmp(&daily, &last->daily, sizeof daily) != 0) {
         *cause = "the daily result is not that of the last update";
     } else {
-        TRY(prepare_quietly(source, &wanted, run, error));
-        *cause = check_of_grid(facts->grid) == last->grid_check ? NULL
-                                                                : "the last days give other cells";
+        /* The values tell which cell is the nearest to a point, and which are land stored as 0. */
+        do {
+            TRY(source_prepare(source, &wanted, error));
+        } while (source->has_met_damage);
+        *cause = check_of_cells(source) == last->grid_check ? NULL : "other cells are sea now";
     }
     return SEAHEAT_OK;
 }
@@ -127,8 +118,13 @@ seaheat_status find_restart(update *self, detection *search, day_source *source,
     detection narrow = *search;
     narrow.kept_days = last.kept_days;
     narrow.searched.first = last.first_day + last.kept_days - search_margin(search);
-    const char *cause;
-    TRY(find_obstacle(self, &last, &narrow, source, run, &cause, error));
+    const char *cause = NULL;
+    /* The job itself tells all that is to be told of the days that it reads. */
+    const seaheat_run_options heard = *run;
+    run->message = NULL;
+    const seaheat_status status = find_obstacle(self, &last, &narrow, source, &cause, error);
+    run->message = heard.message;
+    TRY(status);
     if (cause) {
         tell(run, SEAHEAT_NOTE, "all days are read again, since %s", cause);
     }
@@ -174,21 +170,24 @@ seaheat_status check_old_settings(const update *self, const job_identity *job, s
 
 /* ---- The next one -------------------------------------------------------------------------- */
 
+seaheat_status note_inputs(update *self, const day_source *source, seaheat_error *error)
+{
+    return source_note_files(source, &self->memory, &self->inputs, &self->input_count, error);
+}
+
 /* Which days of an area mean count depends on all others, and a daily table numbers its events. */
-seaheat_status choose_next_restart(update *self, const detection *search, const day_source *source,
-                                   seaheat_error *error)
+void choose_next_restart(update *self, const detection *search, const day_source *source)
 {
     const source_facts *facts = search->source;
-    const int margin = search_margin(search);
-    const int least = REVISED_DAYS + margin + facts->input->fill_gaps;
-    const int most = REREAD_DAYS - margin - facts->input->fill_gaps;
-    const int kept = (int)detection_days(search) - (most > least ? most : least);
+    const int margin = search_margin(search) + source_bearing_days(source);
+    const int read_days =
+        REREAD_DAYS > REVISED_DAYS + 2 * margin ? REREAD_DAYS : REVISED_DAYS + 2 * margin;
+    const int first_searched = search->last_day + 1 - read_days + source_bearing_days(source);
+    const int kept =
+        source_clean_cut(source, first_searched) + search_margin(search) - search->first_day;
     const bool can_restart = search->last_day == facts->last_day && !facts->input->area_mean &&
                              !is_daily_series(search) && kept > margin;
     self->next = (restart_point){
         search->first_day,
         .kept_days = can_restart && kept > search->kept_days ? kept : search->kept_days};
-    return search->kept_days > 0
-               ? SEAHEAT_OK
-               : source_note_files(source, &self->memory, &self->inputs, &self->input_count, error);
 }

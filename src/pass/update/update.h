@@ -46,11 +46,12 @@ typedef struct {
  * for; where it can, it gives that the days that are kept, and narrows it to the rest. */
 seaheat_status find_restart(update *self, detection *search, day_source *source, const char *path,
                             seaheat_run_options *run, seaheat_error *error);
-seaheat_status choose_next_restart(update *self, const detection *search, const day_source *source,
-                                   seaheat_error *error);
+/* Of a full run, once it is surveyed. The rest take a prepared source. */
+seaheat_status note_inputs(update *self, const day_source *source, seaheat_error *error);
+void choose_next_restart(update *self, const detection *search, const day_source *source);
 seaheat_status check_old_settings(const update *self, const job_identity *job,
                                   seaheat_error *error);
-uint64_t check_of_grid(const grid *cells);
+uint64_t check_of_cells(const day_source *source);
 
 /* In keeping.c, after those. The first comes before the plan, and the second after the sinks are
  * open. The last is collective, and comes after the daily result is finished. */

@@ -17,8 +17,7 @@ seaheat_status archive_list(archive *self, const day_filter *wanted, seaheat_err
 seaheat_status source_survey(day_source *source, const day_filter *wanted, seaheat_error *error)
 {
     archive *self = (archive *)source;
-    const int compared = self->input.daily_mean ? COMPARED_DAYS : 0;
-    const day_filter needed = widened_filter(wanted, self->input.fill_gaps + compared);
+    const day_filter needed = widened_filter(wanted, source_bearing_days(source));
     TRY(archive_list(self, &needed, error));
     for (const record_check *check = record_checks; *check; check++) {
         TRY((*check)(self, error));

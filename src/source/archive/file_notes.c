@@ -6,17 +6,41 @@
 #include "cf/time_units.h"
 #include "source/archive/state.h"
 
+static day_range days_of(const source_file *file)
+{
+    day_range days = {INT32_MAX, INT32_MIN};
+    for (size_t i = 0; i < file->times.count; i++) {
+        const int day = day_of(file->times.instants[i]);
+        days = (day_range){day < days.first ? day : days.first, day > days.last ? day : days.last};
+    }
+    return days;
+}
+
 static int64_t first_day_of(const source_file *file)
 {
     if (file->state != FILE_USABLE) {
         return file->is_dated_by_name ? file->name_day : INT32_MIN;
     }
-    int first = INT32_MAX;
-    for (size_t i = 0; i < file->times.count; i++) {
-        const int day = day_of(file->times.instants[i]);
-        first = day < first ? day : first;
+    return file->table ? INT32_MIN : days_of(file).first;
+}
+
+int source_clean_cut(const day_source *source, int day)
+{
+    const catalog *files = &((const archive *)source)->catalog;
+    for (size_t i = 0; i < files->file_count;) {
+        const source_file *file = &files->files[i++];
+        if (file->failed_to_read && days_of(file).first < day && days_of(file).last >= day) {
+            day = days_of(file).first;
+            i = 0;
+        }
     }
-    return file->table ? INT32_MIN : first;
+    return day;
+}
+
+int source_bearing_days(const day_source *source)
+{
+    const seaheat_input_options *input = source->facts->input;
+    return input->fill_gaps + (input->daily_mean ? COMPARED_DAYS : 0);
 }
 
 static uint64_t key_of(const source_file *file)
