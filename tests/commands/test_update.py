@@ -76,7 +76,8 @@ class Service:
         ]
     ),
 )
-def test_any_changes_give_the_bits_of_a_full_run(tmp_path, report, seed, flags):
+def test_any_changes_give_the_bits_of_a_full_run(request, tmp_path, report, seed, flags):
+    ranks = None if request.config.getoption("sanitized") else 2  # Open MPI leaks
     service = Service(tmp_path, seed, flags, making=("--detrend",) * (seed == 4))
     service.update()
     assert service.results() == service.full_results()
@@ -93,7 +94,7 @@ def test_any_changes_give_the_bits_of_a_full_run(tmp_path, report, seed, flags):
                 service.path(day).unlink(missing_ok=True)
         else:
             service.add(int(random.choice([0, 1, 2, 33])))
-        service.update(f"--threads={1 + turn % 3}", ranks=2 if turn == seed else None)
+        service.update(f"--threads={1 + turn % 3}", ranks=ranks if turn == seed else None)
         updated = report()
         assert updated["days"] <= 60 + service.end - end + 9 * (turn > 2)
         assert service.results() == service.full_results()
