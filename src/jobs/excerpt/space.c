@@ -97,7 +97,7 @@ static void frame_footprint(extraction *job, const double *days)
         }
     }
     const double cell =
-        fabs(coordinate_at(cells, LATITUDE, cells->shape[ROWS] > 1, cells->shape[COLUMNS] > 1) -
+        fabs(coordinate_at(cells, LATITUDE, 1 % cells->shape[ROWS], 1 % cells->shape[COLUMNS]) -
              coordinate_at(cells, LATITUDE, 0, 0));
     const double margin = fmax(fmax(5, 3 * cell), 0.15 * fmax(high[0] - low[0], high[1] - low[1]));
     seaheat_excerpt_options *options = &job->options;
@@ -111,6 +111,11 @@ static void frame_footprint(extraction *job, const double *days)
 seaheat_status extract_footprint(extraction *job, seaheat_error *error)
 {
     const size_t cells = grid_cells(&job->source.cells);
+    if (cells == 0 || is_stacked(&job->source.cells) || !grid_has_places(&job->source.cells)) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: has no map with latitudes and longitudes, which --track needs",
+                    job->source.path);
+    }
     tracing trace = {&job->source, .track = job->options.track};
     TRY(ALLOCATE(&job->source.memory, trace.days, cells, error));
     for (size_t i = 0; i < cells; i++) {
