@@ -11,7 +11,7 @@ enum {
 static day_range bearing_days(const detection *search, day_span reach)
 {
     const int origin = search->searched.first;
-    const int margin = search->rules->min_duration + search->rules->max_gap;
+    const int margin = search_margin(search);
     return within_record(
         search, (day_range){origin + reach.first - margin, origin + reach.end - 1 + margin});
 }

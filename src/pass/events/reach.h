@@ -11,6 +11,12 @@ static inline day_span period_span(const detection *search)
                       search->last_day - search->searched.first + 1};
 }
 
+/* How far a day's value bears on which others are in events. */
+static inline int search_margin(const detection *search)
+{
+    return search->rules->min_duration + search->rules->max_gap;
+}
+
 /* The record's days that bear on a period out of which no event reaches. */
 day_range least_search(const detection *search);
 

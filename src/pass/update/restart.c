@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "base/ranks.h"
+#include "pass/events/reach.h"
 #include "pass/events/rules.h"
 #include "pass/update/update.h"
 #include "product/daily.h"
@@ -12,12 +13,6 @@ enum {
     REVISED_DAYS = 30, /* the record's last, which may change */
     REREAD_DAYS = 60   /* what is left of these allows for a record that loses days */
 };
-
-/* How far a day's value bears on which others are in events. */
-static int search_margin(const detection *search)
-{
-    return search->rules->min_duration + search->rules->max_gap;
-}
 
 uint64_t check_of_cells(const day_source *source)
 {
