@@ -99,4 +99,9 @@ seaheat_status curves_read(const curve_source *self, array_reader *reader, int w
                            int slot_index, const cell_span *cells, double *values, double *spare,
                            seaheat_error *error);
 
+/* For curve_matching.c, once the cells are matched: a saved variable that has one value for each.
+ */
+seaheat_status curves_read_map(const curve_source *self, size_t which, arena *memory,
+                               double **values, seaheat_error *error);
+
 #endif
