@@ -69,6 +69,7 @@ typedef struct {
 #define SEAHEAT_MAX_PERCENTILES 16
 #define SEAHEAT_MAX_MISSING_VALUES 8
 #define SEAHEAT_MAX_MARKERS 8 /* that a report names */
+#define SEAHEAT_AREA_NUMBERS 5
 #define SEAHEAT_MAX_THREADS 1024
 #define SEAHEAT_MAX_DEVICES 64
 
@@ -201,6 +202,10 @@ typedef struct {
 
     uint64_t tracks; /* both are 0 without tracking */
     uint64_t objects;
+
+    /* Tells the cells of one area mean from those of another, and is otherwise all 0. The numbers
+     * are a file's `area_mean_cells` and then its `area_mean_distances`. */
+    double area_mean_cells[SEAHEAT_AREA_NUMBERS];
 } seaheat_report;
 
 /* ---- Input --------------------------------------------------------------------------------- */
@@ -488,7 +493,7 @@ SEAHEAT_API seaheat_status seaheat_track(const seaheat_input_options *input,
 /* ---- Coral stress -------------------------------------------------------------------------- */
 
 /* docs/coral.md defines it. The maximum monthly mean is read from lines fitted to the baseline's
- * months, unless one of the last three gives it, in degrees Celsius. */
+ * months, unless `mmm`, `mmm_file` or `mmm_values` gives it, in degrees Celsius. */
 typedef struct {
     size_t size;
     int first_year; /* of the baseline, 1985 to 2012 */
@@ -498,6 +503,8 @@ typedef struct {
     const char *mmm_file;     /* holds "mmm" on the input's grid; or NULL */
     const double *mmm_values; /* one for each cell of the result, NaN where missing; or NULL */
     size_t mmm_count;
+    /* Where that value is of an area mean: from its job's report, so that another is refused. */
+    double area_mean_cells[SEAHEAT_AREA_NUMBERS];
 } seaheat_coral_options;
 
 SEAHEAT_API void seaheat_coral_options_init(seaheat_coral_options *options, size_t size);
@@ -666,7 +673,9 @@ typedef struct {
     const seaheat_path *path; /* of the map of a track; otherwise NULL */
     /* Of coverage, whose series has the fraction: that of each category. Otherwise NULL. */
     const double *shares[4];
-    seaheat_date first_day, last_day; /* of an annual result's years, or of a series of events */
+    /* Of an annual result's years, which for a trend or a mean are the complete ones, or of a
+     * series of events. */
+    seaheat_date first_day, last_day;
     bool is_coral;
     bool omits_ice; /* days under ice are missing, so what never thaws looks like land */
     char reserved[6];

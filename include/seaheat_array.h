@@ -226,6 +226,9 @@ typedef struct {
      * a dry run. */
     char variable_names[SEAHEAT_MAX_CURVES][32];
     char long_names[SEAHEAT_MAX_CURVES][48];
+
+    /* As in the job's report. Detection refuses the curves of another area's mean. */
+    double area_mean_cells[SEAHEAT_AREA_NUMBERS];
 } seaheat_curves;
 
 SEAHEAT_API void seaheat_curves_init(seaheat_curves *climatology, size_t size);

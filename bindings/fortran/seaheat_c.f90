@@ -11,6 +11,7 @@ module seaheat_c
         SEAHEAT_NOTE = 0, SEAHEAT_WARNING = 1, &
         SEAHEAT_MAX_PERCENTILES = 16, SEAHEAT_MAX_MISSING_VALUES = 8, SEAHEAT_MAX_DEVICES = 64, &
         SEAHEAT_MAX_MARKERS = 8, SEAHEAT_MAX_SLOTS = 366, SEAHEAT_MAX_CURVES = 19, &
+        SEAHEAT_AREA_NUMBERS = 5, &
         SEAHEAT_DATE_ORDER_EVIDENT = 0, SEAHEAT_DATE_ORDER_DMY = 1, SEAHEAT_DATE_ORDER_MDY = 2, &
         SEAHEAT_DATE_ORDER_YMD = 3, &
         SEAHEAT_QUANTITY_NAMED = 0, SEAHEAT_QUANTITY_WATER = 1, SEAHEAT_QUANTITY_OTHER = 2, &
@@ -82,6 +83,7 @@ module seaheat_c
         integer(c_int64_t) :: flagged_values, zero_land_cells
         integer(c_size_t) :: warnings
         integer(c_int64_t) :: bytes_written_mapped, bytes_inflated_on_devices, tracks, objects
+        real(c_double) :: area_mean_cells(SEAHEAT_AREA_NUMBERS)
     end type
 
     type, bind(c) :: seaheat_input_options
@@ -167,6 +169,7 @@ module seaheat_c
         real(c_double) :: reference_year, mmm
         type(c_ptr) :: mmm_file, mmm_values
         integer(c_size_t) :: mmm_count
+        real(c_double) :: area_mean_cells(SEAHEAT_AREA_NUMBERS)
     end type
 
     type, bind(c) :: seaheat_array
@@ -220,6 +223,7 @@ module seaheat_c
         character(kind=c_char) :: also_reserved(7)
         character(kind=c_char) :: variable_names(32, SEAHEAT_MAX_CURVES)
         character(kind=c_char) :: long_names(48, SEAHEAT_MAX_CURVES)
+        real(c_double) :: area_mean_cells(SEAHEAT_AREA_NUMBERS)
     end type
 
     type, bind(c) :: seaheat_detection

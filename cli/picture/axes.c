@@ -154,3 +154,18 @@ label place_label(double longitude, double latitude)
     }
     return make_label(" at %s, %s", latitude_label(latitude).text, longitude_label(longitude).text);
 }
+
+bool shade_gaps(cairo_t *canvas, const frame *plot, const seaheat_series *series)
+{
+    bool has_any = false;
+    for (size_t day = 0; day < series->count; day++) {
+        if (isnan(series->values[day])) {
+            cairo_rectangle(canvas, frame_x(plot, (double)day - 0.5), plot->area.top,
+                            frame_x(plot, 1) - frame_x(plot, 0), plot->area.height);
+            has_any = true;
+        }
+    }
+    use_colour(canvas, unknown);
+    cairo_fill(canvas);
+    return has_any;
+}

@@ -68,4 +68,7 @@ label longitude_label(double degrees);
 /* " at 40°N, 150°W", or nothing. */
 label place_label(double longitude, double latitude);
 
+/* A missing day must not look like a quiet one. False without any. */
+bool shade_gaps(cairo_t *canvas, const frame *plot, const seaheat_series *series);
+
 #endif

@@ -40,14 +40,7 @@ void draw_coverage(cairo_t *canvas, const panel *shown)
                                    values, "share of the area (%)");
     cairo_save(canvas);
     clip_to_frame(canvas, &plot);
-    for (size_t day = 0; day < series->count; day++) {
-        if (isnan(series->values[day])) { /* a missing day must not look like a quiet one */
-            cairo_rectangle(canvas, frame_x(&plot, (double)day - 0.5), plot.area.top,
-                            frame_x(&plot, 1) - frame_x(&plot, 0), plot.area.height);
-        }
-    }
-    use_colour(canvas, unknown);
-    cairo_fill(canvas);
+    const bool has_gaps = shade_gaps(canvas, &plot, series);
     for (int category = 1; category < CATEGORY_COUNT; category++) {
         fill_steps(canvas, &plot, excerpt, category);
     }
@@ -58,6 +51,9 @@ void draw_coverage(cairo_t *canvas, const panel *shown)
     legend keys = series_legend(canvas);
     for (int category = 1; category < CATEGORY_COUNT; category++) {
         colour_key(&keys, category_colour(category, excerpt->is_cold), category_name(category));
+    }
+    if (has_gaps) {
+        colour_key(&keys, unknown, "No value");
     }
     draw_title(canvas, shown, FRAME_LEFT,
                make_label("area in %s%s", events_name(excerpt->is_cold),

@@ -2,6 +2,7 @@
  * multiple of the threshold's distance from the mean has the colour of that category. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "console.h"
 #include "picture/panels.h"
@@ -344,6 +345,7 @@ void draw_stress(cairo_t *canvas, const panel *shown)
 {
     const seaheat_series *series = shown->excerpt->series;
     const char *name = variable_name(shown->excerpt);
+    const bool is_usual = strcmp(shown->excerpt->variable, "dhw") == 0;
     range values = {0, 0};
     for (size_t i = 0; i < series->count; i++) {
         widen(&values, series->values[i]);
@@ -354,6 +356,9 @@ void draw_stress(cairo_t *canvas, const panel *shown)
     for (int alert = 0; alert < ALERT_COUNT; alert++) {
         shade_alert(canvas, &plot, series, alert, &keys);
     }
+    if (shade_gaps(canvas, &plot, series)) {
+        colour_key(&keys, unknown, "No value");
+    }
     cairo_save(canvas);
     clip_to_frame(canvas, &plot);
     draw_line(canvas, &plot, series->values, series->count, value_line);
@@ -362,5 +367,6 @@ void draw_stress(cairo_t *canvas, const panel *shown)
     draw_time_axis(canvas, &plot, series->dates, series->count, true);
     outline_box(canvas, plot.area);
     draw_title(canvas, shown, FRAME_LEFT,
-               make_label("Coral heat stress%s", place_and_days(series).text));
+               make_label("Coral heat stress%s%s", is_usual ? "" : make_label(": %s", name).text,
+                          place_and_days(series).text));
 }

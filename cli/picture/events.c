@@ -1,6 +1,7 @@
 /* One cell's events as lollipops: a stem at each peak, with a head in its category's colour. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "console.h"
 #include "picture/panels.h"
@@ -73,9 +74,11 @@ static unsigned draw_lollipops(cairo_t *canvas, const frame *plot, const seaheat
 static void date_largest(cairo_t *canvas, const frame *plot, const seaheat_excerpt *excerpt)
 {
     const seaheat_series *series = excerpt->series;
+    const int sign = strcmp(excerpt->variable, "rank") == 0 ? -1 : 1;
     size_t largest = 0;
     for (size_t i = 0; i < series->count; i++) {
-        largest = fabs(series->values[i]) > fabs(series->values[largest]) ? i : largest;
+        largest =
+            sign * fabs(series->values[i]) > sign * fabs(series->values[largest]) ? i : largest;
     }
     const double value = series->values[largest];
     const point head = head_of(plot, excerpt, largest);

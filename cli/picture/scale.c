@@ -133,7 +133,7 @@ colour_scale choose_scale(const panel *shown, const double *shown_values, size_t
         !shows(excerpt, "mmm");
     const bool grows_downward = values.all.low + values.all.high < 0; /* as cold intensities do */
     colour (*const amount)(double share) = excerpt->is_cold ? cold_colour : amount_colour;
-    colour_scale scale = {0};
+    colour_scale scale = {.is_diverging = is_diverging};
     lay_out_bands(&scale, shown, &values, is_diverging);
     scale.has_lower = values.all.low < scale.values.low;
     scale.has_higher = values.all.high > scale.values.high;
@@ -160,6 +160,9 @@ colour cell_colour(const colour_scale *scale, const seaheat_map *map, size_t cel
     const range *values = &scale->values;
     if (value < values->low || value > values->high) {
         return scale->bands[value < values->low ? 0 : scale->band_count + 1];
+    }
+    if (value == 0 && scale->is_diverging) {
+        return diverging_colour(0.5);
     }
     const double band = scale->band_count * (value - values->low) / (values->high - values->low);
     return scale->bands[1 + (int)fmin(band + 1e-9, scale->band_count - 1)];

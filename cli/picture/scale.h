@@ -16,6 +16,7 @@ typedef struct {
         bands[MAX_BANDS + 2]; /* after the one for lower values, and before that for higher ones */
     bool has_lower;           /* whether the map has any such */
     bool has_higher;
+    bool is_diverging;                  /* from zero, which has the neutral colour */
     double tick;                        /* where the step between ticks has a meaning */
     label (*class_label)(double value); /* where the bands have names */
 } colour_scale;

@@ -24,4 +24,25 @@ typedef struct {
     size_t mean_count;
 } cell_origin;
 
+/* A mean_origin as files and the library's callers have it: three counts, and two distances. */
+static inline void mean_to_numbers(const mean_origin *own, double *counts, double *distances)
+{
+    counts[0] = own->chosen.count;
+    counts[1] = own->most.count;
+    counts[2] = own->fewest;
+    distances[0] = own->chosen.distance;
+    distances[1] = own->most.distance;
+}
+
+static inline mean_origin mean_from_numbers(const double *counts, const double *distances)
+{
+    return (mean_origin){{counts[0], distances[0]}, {counts[1], distances[1]}, counts[2]};
+}
+
+static inline void export_lone_mean(const cell_origin *origin, double numbers[SEAHEAT_AREA_NUMBERS])
+{
+    mean_to_numbers(origin->mean_count == 1 ? origin->means : &(mean_origin){0}, numbers,
+                    numbers + 3);
+}
+
 #endif

@@ -21,7 +21,7 @@ ENDS_WITH(seaheat_output_options, command, sizeof(char *));
 ENDS_WITH(seaheat_climatology_options, also_reserved, 7);
 ENDS_WITH(seaheat_climatology_options, pool, 4);
 ENDS_WITH(seaheat_detect_options, also_reserved, 2);
-ENDS_WITH(seaheat_coral_options, mmm_count, sizeof(size_t));
+ENDS_WITH(seaheat_coral_options, area_mean_cells, SEAHEAT_AREA_NUMBERS * sizeof(double));
 
 static void print_text(FILE *text, const char *flag, const char *value)
 {

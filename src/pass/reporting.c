@@ -20,6 +20,7 @@ void report_input(const day_source *source, seaheat_report *report)
     report->bytes_inflated_on_devices += source->bytes_inflated;
     report->peak_memory_bytes = peak_resident_bytes();
     report_dropped(&facts->dropped, report);
+    export_lone_mean(&facts->origin, report->area_mean_cells);
 }
 
 void report_pass(const seaheat_run_options *run, const day_source *source, const pass_plan *plan,

@@ -55,4 +55,5 @@ void describe_array_curves(seaheat_curves *result, const curve_contents *content
     result->level = facts->level;
     result->cells = grid_cells(facts->grid);
     result->quantity = facts->is_water ? SEAHEAT_QUANTITY_WATER : SEAHEAT_QUANTITY_OTHER;
+    export_lone_mean(&facts->origin, result->area_mean_cells);
 }

@@ -357,6 +357,22 @@ seaheat_status match_layers(const saved_result *saved, const char *path,
     return SEAHEAT_OK;
 }
 
+static seaheat_status check_mean(const char *path, const mean_origin *theirs,
+                                 const source_facts *facts, size_t series, seaheat_error *error)
+{
+    const mean_origin *ours = &facts->origin.means[series];
+    if (same_area(ours, theirs)) {
+        return SEAHEAT_OK;
+    }
+    const bool is_lone = facts->origin.mean_count == 1;
+    seaheat_error difference;
+    error_set(&difference,
+              "its area mean%s%s is of %.0f cells, and this job's of another set of %.0f",
+              is_lone ? "" : " of ", is_lone ? "" : place_text(facts->grid, series).text,
+              theirs->most.count, ours->most.count);
+    return refuse_cells(path, difference.message, error);
+}
+
 seaheat_status check_mean_cells(const saved_result *saved, const source_facts *facts,
                                 const cell_match *match, seaheat_error *error)
 {
@@ -365,19 +381,20 @@ seaheat_status check_mean_cells(const saved_result *saved, const source_facts *f
     for (size_t i = 0; saved->subject.is_whole && i < facts->origin.mean_count; i++) {
         const size_t other = match->layers[i / regions] * grid_cells(&saved->cells) +
                              matched_cell(match, facts->layout, &saved->cells, i % regions);
-        const mean_origin *a = &facts->origin.means[i];
-        const mean_origin b = other < theirs->mean_count ? theirs->means[other] : (mean_origin){0};
-        if (!same_area(a, &b)) {
-            const bool is_lone = facts->origin.mean_count == 1;
-            seaheat_error difference;
-            error_set(&difference,
-                      "its area mean%s%s is of %.0f cells, and this job's of another set of %.0f",
-                      is_lone ? "" : " of ", is_lone ? "" : place_text(facts->grid, i).text,
-                      b.most.count, a->most.count);
-            return refuse_cells(saved->path, difference.message, error);
-        }
+        const mean_origin own =
+            other < theirs->mean_count ? theirs->means[other] : (mean_origin){0};
+        TRY(check_mean(saved->path, &own, facts, i, error));
     }
     return SEAHEAT_OK;
+}
+
+seaheat_status check_given_mean(const char *name, const double numbers[SEAHEAT_AREA_NUMBERS],
+                                const source_facts *facts, seaheat_error *error)
+{
+    const mean_origin theirs = mean_from_numbers(numbers, numbers + 3);
+    return theirs.chosen.count > 0 && facts->origin.mean_count == 1
+               ? check_mean(name, &theirs, facts, 0, error)
+               : SEAHEAT_OK;
 }
 
 bool is_in_doubt(const saved_result *saved, const source_facts *facts)
@@ -414,5 +431,6 @@ seaheat_status check_array_belonging(const char *name, const seaheat_curves *cur
     const side ours = array_side(facts->input->paths[0], facts);
     const side theirs = array_side(name, &made_of);
     TRY(check_quantity(&ours, &theirs, error));
-    return check_level(&ours, &theirs, error);
+    TRY(check_level(&ours, &theirs, error));
+    return check_given_mean(name, curves->area_mean_cells, facts, error);
 }

@@ -68,12 +68,7 @@ static void record_means(netcdf_writer *netcdf, const cell_origin *origin)
     }
     double *distances = counts + 3 * count;
     for (size_t i = 0; i < count; i++) {
-        const mean_origin *own = &origin->means[i];
-        counts[3 * i] = own->chosen.count;
-        counts[3 * i + 1] = own->most.count;
-        counts[3 * i + 2] = own->fewest;
-        distances[2 * i] = own->chosen.distance;
-        distances[2 * i + 1] = own->most.distance;
+        mean_to_numbers(&origin->means[i], counts + 3 * i, distances + 2 * i);
     }
     numbers(netcdf, "area_mean_cells", 3 * count, counts);
     numbers(netcdf, "area_mean_distances", 2 * count, distances);

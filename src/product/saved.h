@@ -42,6 +42,8 @@ typedef struct {
     double criterion;       /* of --above or --below */
     bool has_yearly_curves;
     double min_coverage;
+    short_text season;   /* as MM-DD:MM-DD, or empty */
+    bool has_lost_years; /* since it was written; its trends and means are still of all */
 
     arena memory;
     file_pool *files;

@@ -64,7 +64,18 @@ static seaheat_status open_daily(saved_result *saved, open_file *file, const var
     return SEAHEAT_OK;
 }
 
-static seaheat_status open_annual(saved_result *saved, open_file *file, seaheat_error *error)
+/* The first and last years of a period may have no day of a season. */
+static bool has_lost_years(const saved_result *saved, const char *period)
+{
+    const char *colon = period ? strchr(period, ':') : NULL;
+    const int slack = *saved->season.text != 0;
+    return colon &&
+           (saved->steps[0].year - slack > strtol(period, NULL, 10) ||
+            saved->steps[saved->step_count - 1].year + slack < strtol(colon + 1, NULL, 10));
+}
+
+static seaheat_status open_annual(saved_result *saved, open_file *file, const variable *globals,
+                                  seaheat_error *error)
 {
     const variable *days =
         find_variable(&file->contents, saved->is_coral ? "dhw_max" : annual_name(ANNUAL_DAYS));
@@ -84,6 +95,9 @@ static seaheat_status open_annual(saved_result *saved, open_file *file, seaheat_
         }
         saved->steps[saved->step_count++] = (date){(int)years[i], 1, 1};
     }
+    const char *season = attribute_text(globals, "season");
+    saved->season = short_print("%s", season ? season : "");
+    saved->has_lost_years = has_lost_years(saved, attribute_text(globals, "period"));
     return SEAHEAT_OK;
 }
 
@@ -161,7 +175,7 @@ seaheat_status open_detection(saved_result *saved, open_file *file, const result
     saved->is_coverage = identity->type == RESULT_COVERAGE;
     TRY(identity->type == RESULT_LABELS ? read_object_tracks(saved, file, error) : SEAHEAT_OK);
     TRY(identity->type == RESULT_ANNUAL || identity->type == RESULT_ANNUAL_CORAL
-            ? open_annual(saved, file, error)
+            ? open_annual(saved, file, globals, error)
             : open_daily(saved, file, globals, error));
     TRY(read_saved_grid(saved, file, error));
     return list_fields(saved, file, error);

@@ -112,9 +112,7 @@ static seaheat_status recall_means(const variable *globals, arena *memory, cell_
     mean_origin *means;
     TRY(ALLOCATE(memory, means, counts->count / 3, error));
     for (size_t i = 0; i < counts->count / 3; i++) {
-        const double *count = counts->numbers + 3 * i;
-        const double *distance = distances->numbers + 2 * i;
-        means[i] = (mean_origin){{count[0], distance[0]}, {count[1], distance[1]}, count[2]};
+        means[i] = mean_from_numbers(counts->numbers + 3 * i, distances->numbers + 2 * i);
     }
     origin->means = means;
     origin->mean_count = counts->count / 3;

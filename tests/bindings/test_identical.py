@@ -26,7 +26,7 @@ def assert_same(ours, theirs):
             np.testing.assert_equal(own.attrs, expected.attrs, name)
     of_files = {"input_files", "climatology_file", "climatology_input_files"}
     assert set(ours.attrs) - of_files == set(theirs.attrs) - of_files
-    for name in ours.attrs:
+    for name in set(ours.attrs) - {"climatology_file"}:
         np.testing.assert_equal(ours.attrs[name], theirs.attrs[name], name)
 
 

@@ -226,7 +226,9 @@ def test_climatologies_and_coral(request, place, tmp_path):
     expected.to_netcdf(path := tmp_path / "saved.nc")
     spells = seaheat.detect(sst, expected, cold=True, region=SEAM).events
     for curves in (saved, path):
-        assert_same(seaheat.detect(lazy, curves, cold=True, region=SEAM).events, spells)
+        events = seaheat.detect(lazy, curves, cold=True, region=SEAM).events
+        events.attrs.pop("climatology_file", None)
+        assert_same(events, spells)
     decade = xr.concat([sst] * 4, "time")
     sst = decade.assign_coords(time=sst.time[0].values + np.arange(4 * DAYS).astype("m8[D]"))
     lazy = sst.chunk(BY_DAY)

@@ -4,6 +4,7 @@ import html
 import pickle
 import subprocess
 
+import numpy as np
 import pytest
 import xarray as xr
 
@@ -58,10 +59,49 @@ def test_the_results_of_a_series(draw, sst):
     assert ours == theirs
 
 
+def test_the_days_of_one_level_or_of_all(draw, sst):
+    deep = xr.concat([sst, sst - 1], xr.DataArray([0.0, 50], dims="depth", name="depth"))
+    deep = deep.transpose("time", ...).assign_coords(depth=deep.depth.assign_attrs(units="m"))
+    point = float(sst.lon[1]), float(sst.lat[0])
+    grid, cell = (seaheat.detect(own, daily=True) for own in (deep, deep[..., 0, 1]))
+    for level in ("all", 1):
+        assert grid.plot(level=level, point=point, dpi=50) == cell.plot(level=level, dpi=50)
+
+
+def test_data_that_changed_in_place_are_not_drawn(draw, sst):
+    series = sst[:, 0, 1].copy()
+    found = seaheat.detect(series, daily=True)
+    series += 3
+    with pytest.raises(seaheat.InputError, match="have changed"):
+        found.plot()
+
+
+def test_trends_are_drawn_with_their_own_years(draw, sst, tmp_path):
+    def text(result, **flags):
+        return seaheat.plot(result, tmp_path / "ours.svg", **flags).data.decode()
+
+    days = np.arange("2000-07-01", "2010-03-02", dtype="M8[D]").astype("M8[ns]")
+    values = 15 + np.arange(days.size) / 2000 + np.sin(np.arange(days.size) / 9)
+    sea = (xr.DataArray(values, {"time": days}) + 0 * sst.isel(time=0, drop=True)).rename("sst")
+    annual = seaheat.detect(sea).annual
+    assert "2001\u20132009<" in text(annual, var="days_trend")
+    assert "2005\u20132009<" in text(seaheat.detect(sea, moving=5), var="days_mean")
+    winters = seaheat.detect(sea, season="12-01:02-28")
+    assert "2001\u20132010 (season 12-01:02-28)<" in text(winters, var="days_mean")
+    bars = {"point": (float(sst.lon[1]), float(sst.lat[0])), "significance": 0.9}
+    assert "Trend" in text(annual, **bars)
+    for years in (slice(2004, None), slice(2006)):
+        assert "Trend" not in text(annual.sel(year=years), **bars)
+        assert "2005<" in text(annual.sel(year=years), year=2005)
+        with pytest.raises(seaheat.InputError, match="lacks some of the years"):
+            text(annual.sel(year=years), var="days_trend")
+
+
 def test_mistakes_are_named(draw, sst):
     found = seaheat.detect(sst)
     for job, kind, cause in (
         (lambda: found.plot(part="daily"), seaheat.UsageError, "only .'events', 'annual'."),
+        (lambda: seaheat.plot(found.annual.isel(year=1)), seaheat.UsageError, "cut to one year"),
         (lambda: found.plot(colour_map="jet"), seaheat.UsageError, "`colour_map`"),
         (lambda: found.plot(year=1950), seaheat.InputError, "^the result: has no such year"),
         (lambda: seaheat.detect(sst.values, start="2001-01-01").plot(), TypeError, "is a dict"),

@@ -54,7 +54,6 @@ GRIDS = {
 
 def assert_like_file(data, path, options):
     data.to_netcdf(path)
-    of_files_only = "cell_diagonal", "area_mean_cells", "area_mean_distances"
     rules = {"events": True, "annual": True, "daily": True, "min_duration": 2, **options}
     curves = seaheat.climatology(data, **options)
     ours, theirs = seaheat.detect(data, curves, threads=3, **rules), seaheat.detect(path, **rules)
@@ -64,9 +63,7 @@ def assert_like_file(data, path, options):
         (curves, seaheat.climatology(path, **options)),
         (seaheat.detect(data, **rules).annual, theirs.annual),
     ):
-        expected.attrs = {
-            key: own for key, own in expected.attrs.items() if key not in of_files_only
-        }
+        expected.attrs.pop("cell_diagonal", None)
         expected.attrs["input_files"] = 1
         if "lon" in expected.variables:  # which a file renumbers across the seam
             expected["lon"] = expected.lon.variable % 360
@@ -114,3 +111,35 @@ def test_refusals():
             seaheat.climatology(source, **options)
     with pytest.raises(seaheat.InputError, match="not of this area's mean"):
         seaheat.detect(sst, seaheat.climatology(sst, area_mean=True), **OPTIONS["part's mean"])
+
+
+def test_an_area_mean_serves_only_its_own_cells(tmp_path):
+    sst = ocean(5)
+    sst = sst.assign_coords(time=sst.time[0].values + np.arange(sst.time.size).astype("m8[D]"))
+    sst.to_netcdf(path := tmp_path / "sst.nc")
+    mean = {"area_mean": True}
+    reef = {"baseline": (2001, 2010), "reference_year": 2005, **mean}
+    days = {"period": ("2002-03-01", "2002-03-09"), "daily": True, **mean}
+    expected = seaheat.detect(sst, **days).daily.anomaly
+    for maker in (sst, path):
+        curves, stress = seaheat.climatology(maker, **mean), seaheat.coral(maker, **reef).annual
+        for user in (sst, sst.isel(lat=slice(None, None, -1)), path):
+            np.testing.assert_allclose(seaheat.detect(user, curves, **days).daily.anomaly, expected)
+            assert seaheat.coral(user, mmm=stress, **mean).annual.mmm == stress.mmm
+        for other in (sst.isel(lat=[0, 1]), sst.where(sst.lon < 200)):
+            with pytest.raises(seaheat.InputError, match="is of other cells"):
+                seaheat.detect(other, curves, **mean)
+            with pytest.raises(seaheat.InputError, match="is of other cells"):
+                seaheat.coral(other, mmm=stress, **mean)
+    places = {"start": "2001-01-01", "latitudes": LATITUDES, "longitudes": LONGITUDES, **mean}
+    with pytest.raises(seaheat.InputError, match="is of other cells"):
+        curves = seaheat.climatology(sst.values, **places)
+        seaheat.detect(sst.values, curves, region=(70, 210, -60.5, -58.2), **places)
+
+
+def test_a_result_records_its_keywords_and_saved_files(tmp_path):
+    sst = ocean()
+    seaheat.climatology(sst).to_netcdf(saved := tmp_path / "saved.nc")
+    made = seaheat.detect(sst, saved, missing=-999, valid_range=(5, 25)).annual.attrs
+    assert (made["climatology_file"], made["input_missing_values"]) == (str(saved), -999)
+    assert list(made["input_valid_range"]) == [5, 25]

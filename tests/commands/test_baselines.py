@@ -313,6 +313,9 @@ def test_pictures_follow_the_trend(seaheat, tmp_path):
     seaheat("plot", "c.nc", "--var=slope", "--units=degF", "-o", "slope.svg")
     seaheat("climatology", "in", "-o", "fixed.nc")
     job = ("plot", "d.nc", "--climatology=fixed.nc", "--point=5,3", "-o", "days.svg")
+    assert 'in "detrend"' in seaheat(*job, code=1).stderr
+    with netCDF4.Dataset(tmp_path / "fixed.nc", "a") as fixed:
+        fixed.delncattr("half_window")  # as if another program had made it
     assert "none of its thresholds" in seaheat(*job, code=1).stderr
 
 

@@ -455,3 +455,47 @@ def test_an_input_is_never_replaced(results, seaheat, tmp_path):
     (tmp_path / "link.png").symlink_to("daily.nc")
     assert "never overwritten" in seaheat("plot", "daily.nc", "-o", "link.png", code=1).stderr
     seaheat("plot", "daily.nc", "-o", "out.jpg", code=2)
+
+
+def test_quiet_days_are_not_drawn_over_another_mean(results, seaheat):
+    quiet = "--period", "2004-01-01:2004-01-03"
+    seaheat("detect", "in.nc", "--baseline", "2000:2002", "--daily", "own.nc")
+    for flags, setting in (
+        (("--baseline=2001:2003",), "baseline"),
+        (("--baseline=2000:2002", "--smooth=0"), "smooth"),
+    ):
+        seaheat("climatology", "in.nc", *flags, "-o", "other.nc")
+        for daily in ("daily.nc", "own.nc"):
+            job = "plot", daily, "--point", "179,1", *quiet, "-o", "out.png", "--climatology"
+            seaheat(*job, "clim.nc")
+            assert f'in "{setting}"' in seaheat(*job, "other.nc", code=1).stderr
+
+
+def test_an_exact_zero_is_neither_red_nor_blue(results, plot, tmp_path):
+    with netCDF4.Dataset(tmp_path / "annual.nc", "a") as annual:
+        annual["days_trend"][:] = 0
+    shown = plot("annual.nc", "--var", "days_trend")[:, :MAP_COLUMNS].astype(int)
+    assert np.ptp(shown, axis=-1).max() == 0
+
+
+def test_the_first_in_rank_is_dated(results, seaheat, svg):
+    seaheat(*DETECT, "--percentile=70", "--min-duration=2", "--rank", "--events", "ranks.nc")
+    dates = (
+        [
+            text
+            for text in svg("ranks.nc", "--point=181,2", "--var", name).texts
+            if " Jul " in text or " Jun " in text
+        ]
+        for name in ("rank", "intensity_cumulative")
+    )
+    first, strongest = dates
+    assert first == strongest and first[0].endswith("2003")
+
+
+def test_coral_days_without_a_value_are_marked(results, seaheat, svg):
+    seaheat("coral", "in.nc", "--mmm", 15, "--daily", "reef.nc")
+    early, late = (
+        svg("reef.nc", "--point=181,2", f"--period={year}-01-01:{year}-12-31").texts
+        for year in (2000, 2001)
+    )
+    assert "No value" in early and "No value" not in late

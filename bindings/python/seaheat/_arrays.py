@@ -21,7 +21,7 @@ from ._memory import layout_of, place_of
 from ._options import PathName, encoded, month_day
 from ._running import Report, Runner, call, plain
 from ._series import Series
-from ._subject import Subject, set_subject, subject_of
+from ._subject import Subject, area_numbers, set_subject, subject_of
 
 if TYPE_CHECKING:
     from ._pictures import Picture
@@ -132,7 +132,7 @@ def make_climatology(options: c.ClimatologyOptions, series: Series, runner: Runn
         calendar=plain(curves.calendar),
         units=plain(curves.units),
         report=report,
-        subject=subject_of(series.struct),
+        subject=subject_of(series.struct, report),
         long_names={
             plain(name.value): plain(text.value)
             for name, text in zip(curves.variable_names, curves.long_names)
@@ -184,6 +184,7 @@ def curves_of(climatology: Climatology, series: Series) -> c.Curves:
     curves.calendar = encoded(climatology.calendar)
     curves.units = encoded(climatology.units)
     set_subject(curves, climatology.subject)
+    curves.area_mean_cells = area_numbers(climatology.subject)
     return curves
 
 

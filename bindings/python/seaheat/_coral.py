@@ -22,6 +22,7 @@ from ._jobs import is_labelled, refuse_outputs
 from ._options import CoralKeywords, Keywords, coral_options, report_options
 from ._running import Runner
 from ._series import Series, open_series
+from ._subject import area_numbers
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -94,14 +95,15 @@ def in_labelled(source: Any, maxima: Any, parts: list[str], given: Keywords) -> 
     reading, runner = reading_keywords(given), Runner(given)
     stress = take_stress(given, parts)
     data = open_labelled(source, reading, runner)
-    if isinstance(maxima, (str, os.PathLike)):
-        maxima = _files.dataset_loader()(os.path.expanduser(maxima))
+    if path := maxima if isinstance(maxima, (str, os.PathLike)) else None:
+        maxima = _files.dataset_loader()(os.path.expanduser(path))
     values = None if maxima is None else maxima_at(maxima, data)
+    stress.method.area_mean_cells = area_numbers(getattr(maxima, "attrs", {}))
     found = data.series.run(stress.job, runner, values)
     settings = {
         part: coral_attributes(stress.method if maxima is None else None, part)
         | report_attributes(stress.options, part, found.report)
-        | (inherited_attributes("mmm", maxima) if hasattr(maxima, "data_vars") else {})
+        | (inherited_attributes("mmm", maxima, path) if hasattr(maxima, "data_vars") else {})
         for part in parts
     }
     datasets = {part: detection_dataset(part, found, data, settings[part]) for part in parts}

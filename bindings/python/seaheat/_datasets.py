@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Hashable
 from functools import partial
@@ -14,6 +15,7 @@ import xarray as xr
 from . import _library as c
 from ._arrays import Climatology, Column, Findings
 from ._labels import Labelled
+from ._options import PathName
 from ._running import Report, plain
 from ._selection import chosen_places
 from ._subject import subject_of
@@ -47,7 +49,7 @@ SUBJECTS = {
 
 
 def known(**attributes: Any) -> Attributes:
-    return {name: value for name, value in attributes.items() if value not in (None, "")}
+    return {name: value for name, value in attributes.items() if value is not None and str(value)}
 
 
 def decoded(dim: str | tuple[str, ...], days: Any, **attributes: Any) -> xr.Variable:
@@ -69,20 +71,20 @@ def origin_attributes(title: str, data: Labelled, report: Report) -> Attributes:
         history="libseaheat",
         seaheat_version=c.VERSION,
         seaheat_format_version=1,
-        **subject_of(struct),
+        **subject_of(struct, report),
         input_days=report["days"],
         absent_days=report["absent_days"],
-        quality=plain(data.quality),
+        **data.settings,
         area_mean="true" if struct.area_mean else None,
         daily_mean="true" if struct.daily_mean else None,
         fill_gaps=struct.fill_gaps or None,
     ) | {name: np.array(degrees) for name, degrees in chosen_places(struct).items()}
 
 
-def inherited_attributes(prefix: str, saved: Any) -> Attributes:
+def inherited_attributes(prefix: str, saved: Any, path: PathName | None) -> Attributes:
     """Those of a saved result that the job rests on, as a job on files records them."""
     general = "Conventions", "title", "source", "seaheat_format_version"
-    return {
+    return ({f"{prefix}_file": os.fsdecode(path)} if path else {}) | {
         f"{prefix}_{name}": value
         for name, value in saved.attrs.items()
         if name not in general and re.fullmatch("[a-zA-Z0-9][a-zA-Z0-9_]*", str(name))

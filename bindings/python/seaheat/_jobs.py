@@ -151,10 +151,10 @@ def detect_in_labelled(
     from ._labels import open_labelled, reading_keywords
     from ._saved import open_climatology
 
-    if isinstance(saved, (str, os.PathLike)):
-        if os.path.isdir(saved):
-            raise InputError(f"{saved}: a climatology in the mcc2026 layout serves only files")
-        saved = _files.dataset_loader()(os.path.expanduser(saved))
+    if path := saved if isinstance(saved, (str, os.PathLike)) else None:
+        if os.path.isdir(path):
+            raise InputError(f"{path}: a climatology in the mcc2026 layout serves only files")
+        saved = _files.dataset_loader()(os.path.expanduser(path))
     if saved is not None and not isinstance(saved, xr.Dataset):
         raise TypeError("the climatology of labelled data must be a result of it, or a path")
     reading, runner = reading_keywords(given), Runner(given)
@@ -167,16 +167,26 @@ def detect_in_labelled(
     else:
         assert curves
         making = trait_attributes(curves.slope is not None, curves.preset == "heatwaver")
-        making |= inherited_attributes("climatology", saved)
+        making |= inherited_attributes("climatology", saved, path)
     settings = {part: making | detection_attributes(search.options, part, found) for part in parts}
     datasets = {part: detection_dataset(part, found, data, settings[part]) for part in parts}
     return Detection(**datasets, report=found.report)
 
 
-def curves_that_judged(source: Any, saved: Any, options: Any) -> Any:
+def some_days(source: Any) -> Any:
+    """Of labelled data, which their owner may change in place."""
+    from ._times import find_time
+
+    time = find_time(source, "data")
+    return source.isel({time.dims[0]: [0, time.size // 2, -1]})
+
+
+def curves_that_judged(source: Any, witness: Any, saved: Any, options: Any) -> Any:
     """One that was made on the way is made again, without its warnings."""
     if saved is not None:
         return saved
+    if witness is not None and not witness.equals(some_days(source)):
+        raise InputError("the data have changed since this result was made; detect again")
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", SeaheatWarning)
         return climatology(source, **options)
@@ -228,7 +238,8 @@ def detect(
             return detect_in_array(source, climatology, list(parts), given)
     if found.daily is not None and not (options.get("moving") or options.get("leave_out")):
         kept = {name: own for name, own in options.items() if name in OF_CURVES}
-        found._curves = partial(curves_that_judged, source, climatology, kept)
+        witness = some_days(source) if is_labelled(source) else None  # which is a copy
+        found._curves = partial(curves_that_judged, source, witness, climatology, kept)
     return found
 
 

@@ -18,10 +18,10 @@ from ._arrays import NEED_AREAS
 from ._coordinates import PLACES, Coordinates, comparable, depth_of, picked, role_of
 from ._errors import InputError
 from ._flags import flag_rules
-from ._options import FILTERS, Keywords, take_quality, takes_all_levels
+from ._options import FILTERS, Keywords, floats, take_quality, takes_all_levels
 from ._origin import Origin, find_origin
 from ._reading import Reader, Values, loaded, spread
-from ._running import Runner, call
+from ._running import Runner, call, plain
 from ._selection import reach_of
 from ._series import Series, open_series
 from ._subject import NAMES, Subject, text_bytes
@@ -31,7 +31,12 @@ from ._values import values_of
 
 Check = Callable[[c.Array, c.RunOptions], None]
 
-OF_VALUES = "missing", "valid_range", "scale_factor", "add_offset"
+OF_VALUES = {  # each with the attribute that records it
+    "missing": "input_missing_values",
+    "valid_range": "input_valid_range",
+    "scale_factor": "input_scale_factor",
+    "add_offset": "input_add_offset",
+}
 IN_XARRAY = {
     "level": "isel()",
     "member": "isel()",
@@ -47,7 +52,7 @@ class Labelled:
     series: Series
     dims: tuple[Hashable, ...]  # of the grid
     coords: dict[Hashable, xr.Variable]
-    quality: bytes | None
+    settings: dict[str, Any]  # of the keywords that judged the values, as attributes
 
 
 def names_of(own: xr.DataArray) -> tuple[object, ...]:
@@ -173,6 +178,11 @@ def open_values(
     return series
 
 
+def as_numbers(keywords: dict[str, Any]) -> dict[str, Any]:
+    listed = {name: np.squeeze(floats(own)) for name, own in keywords.items()}
+    return {name: own[()] for name, own in listed.items() if own.size}
+
+
 def open_labelled(
     source: xr.DataArray | xr.Dataset,
     given: Keywords,
@@ -212,16 +222,18 @@ def open_labelled(
         labels["areas"] = spread(loaded(areas).variable, dims) if is_labelled else areas
     scratch, of_values = given.pop("scratch", None), given.split("units", *OF_VALUES)
     given.refuse_rest("to this job on xarray's objects")
+    of_keywords = {OF_VALUES[name]: own for name, own in of_values.items() if name in OF_VALUES}
 
     reader = Reader(data.variable, flags, time.dims[0], reach_of(grid, labels), runner, scratch)
     is_by_cell = not (is_share or needs_areas or "point" in labels)
     read = reader.read(is_by_cell, partial(rehearse, labels, check))
     series = open_values(data, read, time, origin, of_values, labels)
+    settings = {"quality": plain(quality)} | as_numbers(of_keywords)
     if is_share:
         scalars = {name: own for name, own in coords.items() if not own.dims}
         kept = {name: own for name, own in scalars.items() if role_of(name, own) not in PLACES}
-        return Labelled(series, (), kept, quality)
+        return Labelled(series, (), kept, settings)
     picks = {dims[axis]: indexes for axis, indexes in series.picks.items()}
     return Labelled(
-        series, dims, {name: picked(own, picks) for name, own in coords.items()}, quality
+        series, dims, {name: picked(own, picks) for name, own in coords.items()}, settings
     )

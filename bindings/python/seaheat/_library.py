@@ -27,6 +27,7 @@ from ._errors import UsageError
 MAX_PERCENTILES = 16
 MAX_MISSING_VALUES = 8
 MAX_MARKERS = 8
+AREA_NUMBERS = 5
 MAX_SLOTS = 366
 MAX_CURVES = 19
 MAX_FLAG_TESTS = 256
@@ -189,6 +190,7 @@ class Report(Struct):
         ("bytes_inflated_on_devices", c_uint64),
         ("tracks", c_uint64),
         ("objects", c_uint64),
+        ("area_mean_cells", c_double * AREA_NUMBERS),
     ]
 
 
@@ -325,6 +327,7 @@ class CoralOptions(Struct):
         ("mmm_file", c_char_p),
         ("mmm_values", POINTER(c_double)),
         ("mmm_count", c_size_t),
+        ("area_mean_cells", c_double * AREA_NUMBERS),
     ]
 
 
@@ -419,6 +422,7 @@ class Curves(Struct):
         ("also_reserved", c_char * 7),
         ("variable_names", c_char * 32 * MAX_CURVES),
         ("long_names", c_char * 48 * MAX_CURVES),
+        ("area_mean_cells", c_double * AREA_NUMBERS),
     ]
 
 

@@ -62,7 +62,17 @@ def as_file(result: Any, folder: str, name: str) -> str:
             f"the {name} is a {type(result).__name__}, which cannot be drawn; pass a path, a "
             "Dataset or the whole result of a job on labelled data, and choose by `part` and `var`"
         )
+    for dim, flag in ("year", "year"), ("time", "day"):
+        if dim in dataset.coords and not dataset[dim].dims:
+            raise UsageError(f"the {name} was cut to one {flag}; pass all of it, and `{flag}`")
     return str(_files.stored(dataset, folder, f"the {name}"))
+
+
+def is_series(daily: Any, flags: dict[str, Any]) -> bool:
+    """Whether the flags draw one cell's days, rather than a map or depth against time."""
+    sides = sum(length > 1 for length in getattr(daily.get("anomaly"), "shape", ()))
+    is_one_cell = sides - ("level" in flags) - ("member" in flags) <= 1
+    return str(flags.get("level")) != "all" and (is_one_cell or "point" in flags or "name" in flags)
 
 
 def chosen_part(found: Detection[Any], flags: dict[str, Any]) -> Any:
@@ -71,12 +81,9 @@ def chosen_part(found: Detection[Any], flags: dict[str, Any]) -> Any:
     name = flags.pop("part", None) or next((own for own in USUAL_PARTS if own in parts), None)
     if name not in parts:
         raise UsageError(f"there is no such part to draw, only {list(parts)}")
-    if name == "daily" and "climatology" not in flags and found._curves:
-        sides = [
-            length for length in getattr(parts[name].get("anomaly"), "shape", ()) if length > 1
-        ]
-        if len(sides) == 1 or "point" in flags or "name" in flags:
-            flags["climatology"] = found._curves()
+    needs_curves = name == "daily" and "climatology" not in flags and is_series(parts[name], flags)
+    if needs_curves and found._curves:
+        flags["climatology"] = found._curves()
     return parts[name]
 
 

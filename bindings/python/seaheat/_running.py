@@ -52,6 +52,7 @@ def describe(report: c.Report) -> Report:
     members = {field[0]: plain(getattr(report, field[0])) for field in report._fields_}
     members["devices"] = [plain(name.value) for name in report.devices[: report.device_count]]
     members["markers"] = report.markers[: report.marker_count]
+    members["area_mean_cells"] = list(report.area_mean_cells)
     del members["size"], members["device_count"], members["marker_count"]
     return members
 

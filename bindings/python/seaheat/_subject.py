@@ -6,7 +6,10 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from . import _library as c
+from ._running import Report
 
 Subject = dict[str, Any]
 
@@ -15,20 +18,29 @@ NAMES = {
     "input_standard_name": "standard_name",
     "input_long_name": "long_name",
 }
+OF_AREAS = "area_mean_cells", "area_mean_distances"
 
 
 def text_bytes(text: object) -> bytes | None:
     return None if text is None else str(text).encode(errors="replace")
 
 
-def subject_of(array: c.Array) -> Subject:
+def subject_of(array: c.Array, report: Report) -> Subject:
+    numbers = np.array(report["area_mean_cells"])
     names = [getattr(array, member) for member in NAMES.values()]
     quantity = array.quantity or c.library.seaheat_named_quantity(*names, array.units)
     return {
         **{attribute: name.decode() for attribute, name in zip(NAMES, names) if name},
         "quantity": c.QUANTITIES[quantity] if quantity else "water",
         **({} if math.isnan(array.level) else {"level_coordinate": array.level}),
+        **(dict(zip(OF_AREAS, (numbers[:3], numbers[3:]))) if array.area_mean else {}),
     }
+
+
+def area_numbers(subject: Mapping[Any, Any]) -> tuple[float, ...]:
+    """None unless it is of one area mean."""
+    numbers = tuple(float(own) for name in OF_AREAS for own in np.ravel(subject.get(name, ())))
+    return numbers if len(numbers) == c.AREA_NUMBERS else ()
 
 
 def set_subject(struct: c.Array | c.Curves, subject: Mapping[Any, Any]) -> None:

@@ -281,6 +281,40 @@ static seaheat_status follow_curves(extraction *job, const used_curves *used, si
     return SEAHEAT_OK;
 }
 
+static bool same_value(const attribute *a, const attribute *b)
+{
+    return a->text || b->text ? same_name(a->text, b->text)
+                              : a->count == b->count && memcmp(a->numbers, b->numbers,
+                                                               a->count * sizeof *a->numbers) == 0;
+}
+
+/* Days without events have no categories to tell that the curves are others. */
+static seaheat_status check_settings(extraction *job, const saved_result *curves,
+                                     seaheat_error *error)
+{
+    static const char *const settings[] = {"baseline", "half_window", "smooth",
+                                           "edges",    "leap_day",    "method",
+                                           "pool",     "detrend",     "preset"};
+    variable used;
+    variable given;
+    TRY(saved_attributes(&job->source, &job->memory, &used, error));
+    TRY(saved_attributes(curves, &job->memory, &given, error));
+    const char *prefix = find_attribute(&used, "climatology_baseline") ? "climatology_" : "";
+    const bool both_tell =
+        (*prefix || find_attribute(&used, "half_window")) && find_attribute(&given, "half_window");
+    for (size_t i = 0; both_tell && i < COUNT_OF(settings); i++) {
+        const attribute *ours =
+            find_attribute(&used, short_print("%s%s", prefix, settings[i]).text);
+        const attribute *theirs = find_attribute(&given, settings[i]);
+        if (ours && theirs ? !same_value(ours, theirs) : ours != theirs) {
+            return FAIL(error, SEAHEAT_ERROR_INPUT,
+                        "%s: differs from %s in \"%s\"; pass the climatology that it was made with",
+                        curves->path, job->options.path, settings[i]);
+        }
+    }
+    return SEAHEAT_OK;
+}
+
 static seaheat_status add_curves(extraction *job, saved_result *curves, rectangle cell,
                                  const double *anomalies, seaheat_error *error)
 {
@@ -289,6 +323,7 @@ static seaheat_status add_curves(extraction *job, saved_result *curves, rectangl
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: is not a climatology in netCDF", curves->path);
     }
     used_curves used = {.file = curves, .cell = cell};
+    TRY(check_settings(job, curves, error));
     TRY(recall_use(job, &used, error));
     for (size_t i = 0; i < curves->variable_count; i++) {
         const product_variable *next = &curves->variables[i];

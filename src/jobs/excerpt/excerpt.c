@@ -140,7 +140,10 @@ static seaheat_status choose_layer(extraction *job, seaheat_error *error)
         options->all_levels
             ? layer_text((grid[]){without_axis(&source->stack, LEVELS)}, (size_t)member)
             : layer_text(&source->stack, job->layer);
-    return ALLOCATED(job->facts.choice = arena_print(&job->memory, "%s", text.text), error);
+    const char *before_season = !*source->season.text ? "" : *text.text ? ", season " : "season ";
+    job->facts.choice =
+        arena_print(&job->memory, "%s%s%s", text.text, before_season, source->season.text);
+    return ALLOCATED(job->facts.choice, error);
 }
 
 static seaheat_status open_source(extraction *job, seaheat_error *error)

@@ -3,6 +3,7 @@
 #include "base/threads.h"
 #include "grid/selection.h"
 #include "jobs/excerpt/excerpt.h"
+#include "product/daily.h"
 
 enum {
     /* The search for the sea reads up to so many further steps, and about so many values. */
@@ -114,6 +115,48 @@ static seaheat_status read_p_values(extraction *job, size_t shown, const rectang
     return saved_scan(&job->source, which, 0, job->layer, window, keep_some, &thin, error);
 }
 
+static void keep_greatest(void *context, size_t row, size_t column, double value)
+{
+    (void)row, (void)column;
+    *(double *)context = fmax(*(double *)context, value);
+}
+
+/* The year nearest to one end in which any of the window's cells is complete. */
+static seaheat_status find_complete_year(extraction *job, const rectangle *window, bool is_last,
+                                         seaheat_date *year, seaheat_error *error)
+{
+    const saved_result *source = &job->source;
+    size_t coverage;
+    double least;
+    double most = NAN;
+    TRY(saved_choose_coverage(source, &coverage, &least, error));
+    for (size_t i = 0; i < source->step_count && !(most >= least); i++) {
+        const size_t step = is_last ? source->step_count - 1 - i : i;
+        TRY(saved_scan(source, coverage, step, job->layer, window, keep_greatest, &most, error));
+        *year = most >= least ? public_date(source->steps[step]) : *year;
+    }
+    return SEAHEAT_OK;
+}
+
+/* A trend or a mean is of the complete years. */
+static seaheat_status date_summary(extraction *job, size_t shown, const rectangle *window,
+                                   seaheat_error *error)
+{
+    const saved_result *source = &job->source;
+    const product_variable *own = &source->variables[shown];
+    if (own->has_steps || same_name(own->name, monthly_maximum.name)) {
+        return SEAHEAT_OK;
+    }
+    if (source->has_lost_years) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: lacks some of the years that \"%s\" is of; draw the whole result, or "
+                    "detect again with --period",
+                    source->path, own->name);
+    }
+    TRY(find_complete_year(job, window, false, &job->facts.first_day, error));
+    return find_complete_year(job, window, true, &job->facts.last_day, error);
+}
+
 /* Every sea cell has one. Its values are then overwritten. */
 static seaheat_status read_coverage(extraction *job, size_t shown, size_t step,
                                     const rectangle *window, thinning *thin, seaheat_error *error)
@@ -163,6 +206,7 @@ static seaheat_status read_values(extraction *job, size_t shown, size_t step,
     }
     TRY(find_sea(job, window, *thin, error));
     if (source->kind == SEAHEAT_RESULT_ANNUAL) {
+        TRY(date_summary(job, shown, window, error));
         TRY(read_coverage(job, shown, step, window, thin, error));
         TRY(read_p_values(job, shown, window, *thin, error));
     }

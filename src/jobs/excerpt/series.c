@@ -191,6 +191,11 @@ seaheat_status extract_years(extraction *job, seaheat_error *error)
     series->dates = dates;
     series->values = values;
     series->is_incomplete = marks;
+    if (source->has_lost_years) {
+        tell(&job->run, SEAHEAT_NOTE, "%s: lacks some of the years of its trend, which is left out",
+             source->path);
+        return SEAHEAT_OK;
+    }
     TRY(read_summary(job, which, "_trend", &cell, &series->trend, error));
     return read_summary(job, which, "_trend_p", &cell, &series->trend_p, error);
 }
