@@ -296,6 +296,17 @@ static bool is_part_of(const struct stat *found, const char *output)
     return is_part;
 }
 
+static bool is_empty_or_report(FILE *file)
+{
+    if (ungetc(fgetc(file), file) == EOF) {
+        return true;
+    }
+    json_t *held = json_loadf(file, JSON_DECODE_INT_AS_REAL, NULL);
+    const bool is_report = json_object_get(json_object_get(held, "seconds"), "total");
+    json_decref(held);
+    return is_report;
+}
+
 bool check_report_path(const char *path, const char *output)
 {
     struct stat found;
@@ -307,13 +318,13 @@ bool check_report_path(const char *path, const char *output)
     if (!file) {
         return refuse_report(path);
     }
-    const int first = fgetc(file);
+    const bool may_go = is_empty_or_report(file);
     const bool is_output = output && fstat(fileno(file), &found) == 0 && is_part_of(&found, output);
     fclose(file);
     if (!exists) {
         unlink(path);
     }
-    if (is_output || (first != EOF && first != '{')) {
+    if (is_output || !may_go) {
         complain("%s: is %s; name another file for --report", path,
                  is_output ? "the output, or goes with it"
                            : "not an earlier report, and is left as it is");

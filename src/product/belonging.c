@@ -327,6 +327,10 @@ seaheat_status check_belonging(const saved_result *saved, const source_facts *fa
     fill_in(&theirs.is, &ours.is);
     TRY(check_quantity(&ours, &theirs, error));
     TRY(check_ice(&ours, &theirs, error));
+    if (*theirs.is.member.text && !same_text(theirs.is.member, ours.is.member)) {
+        tell(run, SEAHEAT_NOTE, "%s: is of the member %s alone, and serves all", saved->path,
+             theirs.is.member.text);
+    }
     return check_area(&ours, &theirs, run, error);
 }
 

@@ -118,7 +118,7 @@ seaheat_status check_curve_output(const curve_contents *contents, const day_sour
                     cell_count, are_series ? "" : "pass --point or --area-mean, or ");
     }
     if (!is_daily_files(contents)) {
-        return path ? source_protect(source, path, error) : SEAHEAT_OK;
+        return path ? protect_inputs(source, path, error) : SEAHEAT_OK;
     }
     const grid *cells = contents->source->grid;
     if (is_stacked(cells)) {

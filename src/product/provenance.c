@@ -1,6 +1,7 @@
 #include "product/provenance.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -209,6 +210,14 @@ void record_inherited(netcdf_writer *netcdf, const char *prefix, const variable 
             numbers(netcdf, name.text, own->count, own->numbers);
         }
     }
+}
+
+seaheat_status protect_inputs(const day_source *source, const char *path, seaheat_error *error)
+{
+    char beside[PATH_MAX];
+    snprintf(beside, sizeof beside, "%s.json", path);
+    TRY(source_protect(source, path, error));
+    return is_csv_path(path) ? source_protect(source, beside, error) : SEAHEAT_OK;
 }
 
 seaheat_status record_beside_csv(staging *place, recorder record, const void *context,

@@ -32,4 +32,7 @@ extern const char *const leap_day_names[];
 extern const char *const edges_names[];
 extern const char *const pool_names[];
 
+/* Fails if the output at `path`, or that record beside it, would replace an input. */
+seaheat_status protect_inputs(const day_source *source, const char *path, seaheat_error *error);
+
 #endif

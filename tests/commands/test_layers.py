@@ -173,7 +173,7 @@ def test_a_climatology_without_members_serves_all(seaheat, tmp_path):
     write(tmp_path / "in.nc")
     seaheat("climatology", "in.nc", "--level=all", "--member=0", "-o", "c.nc")
     job = ("--level=all", "--climatology=c.nc", "--period=2001-03-01:2001-03-01", "--daily=d.nc")
-    seaheat("detect", "in.nc", *job)
+    assert f"member {MEMBERS[0]} alone" in seaheat("detect", "in.nc", *job).stderr
     expected = VALUES[DAYS.index((2001, 3, 1))] - read(tmp_path / "c.nc")["mean"][1][60]
     np.testing.assert_allclose(read(tmp_path / "d.nc")["anomaly"][1][0], expected, atol=1e-5)
 

@@ -274,6 +274,18 @@ def test_the_file_is_recorded_and_never_overwritten(seaheat, tmp_path):
         assert (file.regions_file, file.region_names) == ("m.nc:basin", "3\n10\n40\n99")
 
 
+def test_no_json_replaces_the_polygons(seaheat, tmp_path):
+    ring = [[0, -60], [90, -60], [90, 60], [0, 60], [0, -60]]
+    polygons = json.dumps({"type": "Polygon", "coordinates": [ring]})
+    (tmp_path / "sea.csv.json").write_text(polygons)
+    job = ("in.nc", "--regions=sea.csv.json", "--area-mean")
+    for command, output in [("climatology", "-o"), ("detect", "--annual")]:
+        assert "never overwritten" in seaheat(command, *job, output, "sea.csv", code=1).stderr
+        refusal = seaheat(command, *job, output, "out.nc", "--report=sea.csv.json", code=1)
+        assert "not an earlier report" in refusal.stderr
+    assert (tmp_path / "sea.csv.json").read_text() == polygons
+
+
 @pytest.mark.parametrize("saved", ["plain", "compressed", "turned"])
 def test_a_global_climatology_serves_any_part(seaheat, tmp_path, saved):
     turned = np.roll(VALUES, 18, 2)[:, ::-1].swapaxes(1, 2)

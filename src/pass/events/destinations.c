@@ -8,6 +8,7 @@
 #include "base/random.h"
 #include "base/ranks.h"
 #include "output/csv.h"
+#include "product/provenance.h"
 
 static const char *const flags[DESTINATION_COUNT] = {"--events",
                                                      "--annual",
@@ -165,7 +166,7 @@ seaheat_status destinations_check(const destinations *self, const day_source *so
                         "%s: CSV holds one series, but the input has %zu cells; %swrite a .nc file",
                         path, cells, are_series ? "" : "pass --point or --area-mean, or ");
         }
-        TRY(source_protect(source, path, error));
+        TRY(protect_inputs(source, path, error));
         if (saved && is_part_of(saved, path)) {
             return FAIL(error, SEAHEAT_ERROR_OUTPUT,
                         "%s: is the climatology, and is never overwritten; name another output",
