@@ -63,7 +63,7 @@ def test_no_report_takes_its_place(seaheat, tmp_path):
     seaheat("detect", "in.nc", "--events=e.csv", "--annual=a.zarr")
     for report in "e.csv.json", "a.zarr/zarr.json":
         job = "detect", "in.nc", "--events=e.csv", "--annual=a.zarr", f"--report={report}"
-        assert "goes with it" in seaheat(*job, code=1).stderr
+        assert "name another file for --report" in seaheat(*job, code=1).stderr
     assert recorded(tmp_path / "e.csv")["max_gap"] == recorded(tmp_path / "a.zarr")["max_gap"] == 2
 
 
