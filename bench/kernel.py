@@ -14,7 +14,7 @@ from common import median_seconds
 YEARS, WINDOW, POOLS = 30, 11, 92
 SAMPLES = YEARS * WINDOW
 SEA_CELLS = round(721 * 1440 * 0.66)
-H200_GOALS_MS = {"int16": 6.0, "float32": 10.0, "float64": 30.0}
+H200_GOALS_MS = {"int16": 5.0, "float32": 8.5, "float64": 19.0}
 CPU_GOALS_NS = {"float64": 35, "int16": 10}
 
 
