@@ -221,6 +221,23 @@ def test_a_sea_without_heatwaves_has_empty_tables(seaheat, tmp_path):
     assert not read_netcdf(tmp_path / "v.nc")["fraction"].any()
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_anomalies_count_up_to_their_limit(seaheat, tmp_path, sign):
+    def ending_in(anomaly, output, code=0):
+        values = np.full((len(DAYS), 3, 4), 7.0)
+        values[-10:] += sign * anomaly
+        archives.write(tmp_path / "in.nc", DAYS, values, attributes={"units": "Pa"})
+        flags = ["--quantity=other", "--baseline=2001:2001", *["--cold"] * (sign < 0)]
+        return seaheat("detect", "in.nc", *flags, output, code=code).stderr
+
+    ending_in(524287.5, "--coverage=v.nc")
+    cover = read_netcdf(tmp_path / "v.nc")
+    for name in "anomaly_mean", "intensity_mean":
+        assert cover[name][-1] == pytest.approx(sign * 524287.5, abs=1e-9)
+    for output in "--coverage=w.nc", "--tracks=t.nc":
+        assert "anomaly beyond 524288" in ending_in(524288.5, output, code=1)
+
+
 def test_stored_areas_count(seaheat, tmp_path):
     sizes = np.arange(1.0, 13).reshape(3, 4)
     archives.write(

@@ -40,42 +40,42 @@ INLINE void show_day(const band *strip, int day, strip_day *shown)
     }
 }
 
-INLINE int64_t sum_of_words(words values)
+INLINE words shifted_from(const strip_day *day, int cell)
+{
+    return (words)(reals_at(day->anomalies, (size_t)cell) + PARTS_SHIFT);
+}
+
+/* Of those cells, whose shifted anomalies the lanes have added up. */
+INLINE int64_t parts_of(words shifted, cell_set cells)
 {
     uint64_t sum = 0;
     for (int lane = 0; lane < REAL_COUNT; lane++) {
-        sum += values[lane];
+        sum += shifted[lane];
     }
-    return (int64_t)sum;
+    return (int64_t)(sum - (uint64_t)__builtin_popcountll(cells) * PARTS_SHIFT_BITS);
 }
 
-INLINE words parts_from(const strip_day *day, int cell)
-{
-    return (words)shifted_parts(reals_at(day->anomalies, (size_t)cell)) - PARTS_SHIFT_BITS;
-}
-
-/* `is_own` has the piece's cells as lanes. `excess` gathers the bits of all parts, as counted from
- * the lowest that is allowed. */
+/* `is_own` has the piece's cells as lanes. `changed` gathers the bits that anomalies change. */
 INLINE void cover_cells(const strip_day *day, even_cells own, const words *is_own, cover_sums *sums,
-                        words *excess)
+                        words *changed)
 {
     const int first = own.first / REAL_COUNT * REAL_COUNT;
-    words parts = {0};
+    words shifted = {0};
     for (int cell = first; cell < own.end; cell += REAL_COUNT) {
-        *excess |= parts_from(day, cell) + (uint64_t)(ANOMALY_LIMIT * ANOMALY_PARTS);
-        parts += parts_from(day, cell) & *is_own++;
+        *changed |= shifted_from(day, cell) ^ PARTS_SHIFT_BITS;
+        shifted += shifted_from(day, cell) & *is_own++;
     }
-    sums->valid_parts += (wide_sum)sum_of_words(parts) * own.area;
+    sums->valid_parts += (wide_sum)parts_of(shifted, own.cells) * own.area;
     sums->areas[0] += (uint64_t)(own.area * __builtin_popcountll(day->at_least[0] & own.cells));
     const cell_set inside = day->at_least[1] & own.cells;
     if (!inside) {
         return;
     }
-    parts = (words){0};
+    shifted = (words){0};
     for (int cell = first; cell < own.end; cell += REAL_COUNT) {
-        parts += parts_from(day, cell) & (words)lanes_in(inside >> cell);
+        shifted += shifted_from(day, cell) & (words)lanes_in(inside >> cell);
     }
-    sums->event_parts += (wide_sum)sum_of_words(parts) * own.area;
+    sums->event_parts += (wide_sum)parts_of(shifted, inside) * own.area;
     for (int i = 1; i <= CLASS_COUNT; i++) {
         sums->areas[i] += (uint64_t)(own.area * __builtin_popcountll(day->at_least[i] & own.cells));
     }
@@ -84,7 +84,7 @@ INLINE void cover_cells(const strip_day *day, even_cells own, const words *is_ow
 static bool cover_days(const strip_day *days, size_t day_count, const even_cells *pieces,
                        size_t piece_count, cover_sums *sums)
 {
-    words excess = {0};
+    words changed = {0};
     for (const even_cells *own = pieces; own < pieces + piece_count; own++) {
         words is_own[STRIP_CELLS / REAL_COUNT];
         for (int cell = own->first / REAL_COUNT * REAL_COUNT, i = 0; cell < own->end;
@@ -92,10 +92,10 @@ static bool cover_days(const strip_day *days, size_t day_count, const even_cells
             is_own[i++] = (words)lanes_in(own->cells >> cell);
         }
         for (size_t day = 0; day < day_count; day++) {
-            cover_cells(&days[day], *own, is_own, &sums[own->sums + day], &excess);
+            cover_cells(&days[day], *own, is_own, &sums[day], &changed);
         }
     }
-    return !lane_bits((real_flags)(excess >= (uint64_t)(2 * ANOMALY_LIMIT * ANOMALY_PARTS)));
+    return !lane_bits((real_flags)(changed >= (uint64_t)(2 * ANOMALY_LIMIT * ANOMALY_PARTS)));
 }
 
 #endif

@@ -18,8 +18,8 @@ typedef struct strip_searcher {
     /* Fills the layers, which have room for a whole strip. */
     void (*finish)(const band *strip, const annual_work *years);
 
-    /* For coverage and tracks: what the days show, and then their sums, of which each day has those
-     * after the last one's. False where an anomaly is past the limit. */
+    /* For coverage and tracks: what the days show, and then adding the pieces to each day's sums.
+     * False where an anomaly is past the limit. */
     void (*describe)(const band *strip, day_span days, strip_day *shown);
     bool (*cover)(const strip_day *days, size_t day_count, const even_cells *pieces,
                   size_t piece_count, cover_sums *sums);

@@ -13,15 +13,14 @@
 
 typedef __int128 wide_sum __attribute__((aligned(8)));
 
-/* Adding this rounds to the nearest: the sum has no fraction, and holds the parts in its low bits.
- */
-#define PARTS_SHIFT 0x1.8p52
-#define PARTS_SHIFT_BITS 0x4338000000000000U
-#define shifted_parts(anomalies) (product(anomalies, ANOMALY_PARTS) + PARTS_SHIFT)
+/* Adding this rounds to the nearest part. The sum holds the parts in its low bits, and keeps the
+ * exponent unless the anomaly is past the limit. */
+#define PARTS_SHIFT (3 * ANOMALY_LIMIT)
+#define PARTS_SHIFT_BITS 0x4138000000000000U
 
 INLINE int64_t anomaly_parts(double anomaly)
 {
-    const double shifted = shifted_parts(anomaly);
+    const double shifted = anomaly + PARTS_SHIFT;
     uint64_t bits;
     memcpy(&bits, &shifted, sizeof bits);
     return (int64_t)(bits - PARTS_SHIFT_BITS);
@@ -44,7 +43,6 @@ typedef struct {
     int64_t area;
     int first;
     int end;
-    size_t sums; /* where those of the first day are */
 } even_cells;
 
 #endif

@@ -35,39 +35,34 @@ void coverage_close(coverage *self)
 
 /* ---- Adding up ----------------------------------------------------------------------------- */
 
-static size_t find_zone(strip_layout *self, strip_zone wanted)
-{
-    size_t index = self->zone_count;
-    while (index-- > 0) {
-        if (self->zones[index].layer == wanted.layer && self->zones[index].zone == wanted.zone) {
-            return index;
-        }
-    }
-    self->zones[self->zone_count] = wanted;
-    return self->zone_count++;
-}
-
 void lay_out_strip(const detection *search, const size_t *numbers, size_t count, strip_layout *self)
 {
     const region_set *regions = search->source->regions;
     const size_t cells = layer_cells(search->source->grid);
     size_t layer = numbers[0] / cells;
-    even_cells *last = NULL;
-    self->piece_count = self->zone_count = 0;
+    size_t piece_count = 0;
+    strip_zone *own = NULL;
+    even_cells *piece = NULL;
+    self->zone_count = 0;
     for (int i = 0; i < (int)count; i++) {
         while (numbers[i] >= (layer + 1) * cells) {
             layer++;
         }
         const size_t cell = numbers[i] - layer * cells;
-        const strip_zone zone = {layer, regions ? regions->cell_zones[cell] : 0};
-        const even_cells own = {0, (int64_t)search->areas[cell], i, i,
-                                find_zone(self, zone) * SIGHTED_DAYS};
-        if (!last || last->area != own.area || last->sums != own.sums) {
-            last = &self->pieces[self->piece_count++];
-            *last = own;
+        const uint32_t zone = regions ? regions->cell_zones[cell] : 0;
+        const int64_t area = (int64_t)search->areas[cell];
+        if (!own || own->layer != layer || own->zone != zone) {
+            own = &self->zones[self->zone_count++];
+            *own = (strip_zone){layer, zone, &self->pieces[piece_count], 0};
+            piece = NULL;
         }
-        last->cells |= (cell_set)1 << i;
-        last->end++;
+        if (!piece || piece->area != area) {
+            piece = &self->pieces[piece_count++];
+            *piece = (even_cells){0, area, i, i};
+            own->piece_count++;
+        }
+        piece->cells |= (cell_set)1 << i;
+        piece->end++;
     }
 }
 
@@ -82,37 +77,46 @@ static void add_sums(cover_sums *to, const cover_sums *more, size_t count)
     }
 }
 
-static void add_to_regions(const coverage *self, strip_zone own, day_span days,
-                           const cover_sums *sums)
+static cover_sums *sums_from(const coverage *self, size_t layer, size_t region, int day)
 {
-    const source_facts *source = self->search->source;
-    const region_set *regions = source->regions;
-    const size_t first = regions ? regions->zone_starts[own.zone] : 0;
-    const size_t end = regions ? regions->zone_starts[own.zone + 1] : 1;
-    for (size_t i = first; i < end; i++) {
-        const size_t region =
-            own.layer * covered_regions(source) + (regions ? regions->members[i] : 0);
-        add_sums(self->sums + region * detection_days(self->search) + days.first, sums,
-                 (size_t)(days.end - days.first));
+    const size_t row = layer * covered_regions(self->search->source) + region;
+    return self->sums + row * detection_days(self->search) + day;
+}
+
+/* False where an anomaly is past the limit. */
+static bool cover_zone(const coverage *self, const strip_searcher *kernels, const sighting *seen,
+                       const strip_zone *own)
+{
+    static const uint32_t whole_grid = 0;
+    const region_set *regions = self->search->source->regions;
+    const size_t *bounds = regions ? &regions->zone_starts[own->zone] : (const size_t[]){0, 1};
+    const uint32_t *members = regions ? regions->members + bounds[0] : &whole_grid;
+    const size_t count = bounds[1] - bounds[0];
+    const size_t days = (size_t)(seen->days.end - seen->days.first);
+    if (count <= 1) {
+        return count == 0 ||
+               kernels->cover(seen->shown, days, own->pieces, own->piece_count,
+                              sums_from(self, own->layer, members[0], seen->days.first));
     }
+    cover_sums shared[SIGHTED_DAYS] = {0};
+    const bool fits = kernels->cover(seen->shown, days, own->pieces, own->piece_count, shared);
+    for (size_t i = 0; i < count; i++) {
+        add_sums(sums_from(self, own->layer, members[i], seen->days.first), shared, days);
+    }
+    return fits;
 }
 
 seaheat_status add_cover(const coverage *self, const instruction_set *isa, const sighting *seen,
-                         cover_room *room, seaheat_error *error)
+                         const strip_layout *layout, seaheat_error *error)
 {
-    const size_t days = (size_t)(seen->days.end - seen->days.first);
-    const strip_layout *layout = &room->layout;
-    memset(room->sums, 0, layout->zone_count * sizeof *room->sums);
-    if (!isa->search->cover(seen->shown, days, layout->pieces, layout->piece_count, *room->sums)) {
-        return refuse_large_anomaly(self->search, error);
-    }
     pthread_mutex_t *lock = &self->locks[seen->days.first / SIGHTED_DAYS];
+    bool fits = true;
     pthread_mutex_lock(lock);
     for (size_t i = 0; i < layout->zone_count; i++) {
-        add_to_regions(self, layout->zones[i], seen->days, room->sums[i]);
+        fits &= cover_zone(self, isa->search, seen, &layout->zones[i]);
     }
     pthread_mutex_unlock(lock);
-    return SEAHEAT_OK;
+    return fits ? SEAHEAT_OK : refuse_large_anomaly(self->search, error);
 }
 
 typedef struct {

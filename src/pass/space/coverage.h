@@ -22,15 +22,16 @@ size_t coverage_bytes(const detection *search);
 seaheat_status coverage_open(coverage *self, const detection *search, seaheat_error *error);
 void coverage_close(coverage *self);
 
-/* The cells of a strip that count in the same regions. */
+/* Neighbouring pieces of a strip that count in the same regions. */
 typedef struct {
     size_t layer;
     uint32_t zone;
+    const even_cells *pieces;
+    size_t piece_count;
 } strip_zone;
 
 typedef struct {
     even_cells pieces[STRIP_CELLS];
-    size_t piece_count;
     strip_zone zones[STRIP_CELLS];
     size_t zone_count;
 } strip_layout;
@@ -39,15 +40,9 @@ typedef struct {
 void lay_out_strip(const detection *search, const size_t *numbers, size_t count,
                    strip_layout *self);
 
-/* One thread's. */
-typedef struct {
-    strip_layout layout;
-    cover_sums sums[STRIP_CELLS][SIGHTED_DAYS]; /* for each zone */
-} cover_room;
-
-/* On any thread, once its room has the strip's layout. */
+/* On any thread. */
 seaheat_status add_cover(const coverage *self, const instruction_set *isa, const sighting *seen,
-                         cover_room *room, seaheat_error *error);
+                         const strip_layout *layout, seaheat_error *error);
 
 /* Collective: gives the leader the sums of all ranks. */
 seaheat_status gather_coverage(const coverage *self, const seaheat_run_options *run,

@@ -10,7 +10,7 @@ size_t watcher_bytes(const event_pass *pass, size_t band_cells)
 {
     return (pass->parts & SEAHEAT_LATEST ? LATEST_VARIABLES * band_cells * sizeof(double) : 0) +
            (pass->parts & SPACE_PARTS ? SIGHTED_DAYS * sizeof(strip_day) : 0) +
-           (pass->parts & SEAHEAT_COVERAGE ? sizeof(cover_room) : 0) +
+           (pass->parts & SEAHEAT_COVERAGE ? sizeof(strip_layout) : 0) +
            (pass->parts & TRACKING_PARTS ? run_storing_bytes(detection_days(pass->search)) : 0);
 }
 
@@ -23,7 +23,7 @@ seaheat_status watcher_open(watcher *self, const event_pass *pass, int thread, a
     if (pass->parts & SEAHEAT_LATEST) {
         TRY(ALLOCATE(memory, self->latest, LATEST_VARIABLES * pass->plan.shape.band_cells, error));
     }
-    return pass->parts & SEAHEAT_COVERAGE ? ALLOCATE(memory, self->room, 1, error) : SEAHEAT_OK;
+    return pass->parts & SEAHEAT_COVERAGE ? ALLOCATE(memory, self->layout, 1, error) : SEAHEAT_OK;
 }
 
 void watcher_close(watcher *self)
@@ -37,8 +37,8 @@ void watcher_turn_to(watcher *self, const band_task *task, const size_t *places,
     for (size_t i = 0; i < count; i++) {
         self->cells[i] = span_cell(self->pass->search->source->grid, &task->cells, places[i]);
     }
-    if (self->room && count > 0) {
-        lay_out_strip(self->pass->search, self->cells, count, &self->room->layout);
+    if (self->layout && count > 0) {
+        lay_out_strip(self->pass->search, self->cells, count, self->layout);
     }
 }
 
@@ -46,7 +46,7 @@ static seaheat_status take_sighting(watcher *self, const sighting *seen, seaheat
 {
     const event_pass *pass = self->pass;
     if (pass->parts & SEAHEAT_COVERAGE) {
-        TRY(add_cover(&pass->results->cover, pass->isa, seen, self->room, error));
+        TRY(add_cover(&pass->results->cover, pass->isa, seen, self->layout, error));
     }
     if (pass->parts & TRACKING_PARTS) {
         TRY(add_runs(&self->runs, pass->search, seen, pass->parts & SEAHEAT_LABELS, error));

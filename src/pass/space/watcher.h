@@ -11,7 +11,7 @@ typedef struct {
     const event_pass *pass;
     int thread;
     strip_day *shown; /* room for SIGHTED_DAYS */
-    cover_room *room;
+    strip_layout *layout;
     double *latest; /* a row of the band for each variable */
     run_list runs;
     size_t cells[STRIP_CELLS];
