@@ -26,15 +26,6 @@ static double blend(step_shares shares, double before, double after)
            (shares.after > 0 ? shares.after * after : 0);
 }
 
-static double spacing(const grid *cells, int which, size_t index)
-{
-    const double *degrees = cells->coordinates[which].values + index;
-    const size_t length = cells->shape[coordinate_axis(cells, which)];
-    const double before = index > 0 ? fabs(remainder(degrees[0] - degrees[-1], 360)) : 0;
-    const double after = index + 1 < length ? fabs(remainder(degrees[1] - degrees[0], 360)) : 0;
-    return blend(share_steps(before, after), before, after);
-}
-
 bool is_dimension(const grid *cells, int which)
 {
     const int axis = coordinate_axis(cells, which);
@@ -138,6 +129,56 @@ double polygon_area(const double *latitudes, const double *longitudes, size_t co
 
 /* ---- Along an axis ------------------------------------------------------------------------- */
 
+/* In degrees, from the place before. NaN past either end, where an index below 0 wraps to. */
+static double step_to(const grid *cells, int which, size_t index)
+{
+    const coordinate *axis = &cells->coordinates[which];
+    const bool is_within = index > 0 && index < coordinate_size(cells, axis);
+    return is_within ? remainder(axis->values[index] - axis->values[index - 1], 360) : NAN;
+}
+
+bool follows_gap(const grid *cells, int which, size_t index)
+{
+    /* One absent place doubles a step, and rounding makes one up to half as long again. */
+    const double jump = 1.75;
+    const double beside =
+        fmax(fabs(step_to(cells, which, index - 1)), fabs(step_to(cells, which, index + 1)));
+    return fabs(step_to(cells, which, index)) > jump * beside;
+}
+
+typedef struct {
+    double before;
+    double after;
+} axis_steps;
+
+/* Those to a place's neighbours. Where it lacks one, the nearest step stands in; 0 without any. */
+static axis_steps steps_around(const grid *cells, int which, size_t index)
+{
+    const double before = follows_gap(cells, which, index) ? NAN : step_to(cells, which, index);
+    const double after =
+        follows_gap(cells, which, index + 1) ? NAN : step_to(cells, which, index + 1);
+    if (isnan(before) && isnan(after)) {
+        const double beyond = step_to(cells, which, index == 0 ? 2 : index - 1);
+        return isnan(beyond) ? (axis_steps){0} : (axis_steps){beyond, beyond};
+    }
+    return (axis_steps){isnan(before) ? after : before, isnan(after) ? before : after};
+}
+
+static double spacing(const grid *cells, int which, size_t index)
+{
+    const axis_steps own = steps_around(cells, which, index);
+    return (fabs(own.before) + fabs(own.after)) / 2;
+}
+
+bool ends_meet(const grid *cells)
+{
+    const double *centres = cells->coordinates[LONGITUDE].values;
+    const size_t last = coordinate_size(cells, &cells->coordinates[LONGITUDE]) - 1;
+    const double step =
+        (steps_around(cells, LONGITUDE, 0).before + steps_around(cells, LONGITUDE, last).after) / 2;
+    return fabs(remainder(centres[0] - centres[last] - step, 360)) < fabs(step) / 2;
+}
+
 void estimate_factors(const grid *cells, int which, size_t length, double *factors)
 {
     bool is_uneven = false;
@@ -172,14 +213,10 @@ bool measure_factors(const double *bounds, int which, size_t length, double *fac
 bool factors_between_midpoints(const grid *cells, int which, double *factors)
 {
     const double *centres = cells->coordinates[which].values;
-    const size_t length = cells->shape[coordinate_axis(cells, which)];
-    bool have_widths = length > 1;
-    for (size_t i = 0; have_widths && i < length; i++) {
-        const size_t next = i + 1 < length ? i + 1 : i;
-        const size_t last = i > 0 ? i : 1;
-        const double edges[2] = {centres[i] - remainder(centres[last] - centres[last - 1], 360) / 2,
-                                 centres[i] +
-                                     remainder(centres[next] - centres[next - 1], 360) / 2};
+    bool have_widths = true;
+    for (size_t i = 0; have_widths && i < cells->shape[coordinate_axis(cells, which)]; i++) {
+        const axis_steps own = steps_around(cells, which, i);
+        const double edges[2] = {centres[i] - own.before / 2, centres[i] + own.after / 2};
         have_widths = measure_factors(edges, which, 1, &factors[i]);
     }
     return have_widths;

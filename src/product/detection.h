@@ -25,10 +25,11 @@ typedef struct detection {
     day_range searched; /* the period, and at least the days that bear on its events */
     int kept_days; /* the period's first, which an update has from the last and does not search */
     const double
-        *areas;        /* of one layer's cells, in whole square metres; NULL unless they are used */
-    bool only_tracks;  /* the source is a daily result */
-    bool wants_series; /* SEAHEAT_SERIES */
-    variable inherited; /* has the attributes of the saved result that the job rests on, if any */
+        *areas; /* of one layer's cells, in whole square metres; NULL unless they are used */
+    const bool *gaps[2]; /* for tracking: whether one comes before each row or column, or the end */
+    bool only_tracks;    /* the source is a daily result */
+    bool wants_series;   /* SEAHEAT_SERIES */
+    variable inherited;  /* has the attributes of the saved result that the job rests on, if any */
 } detection;
 
 static inline bool seeks_cold(const detection *search)

@@ -92,6 +92,34 @@ def test_random_patches_agree_with_the_oracle(seaheat, tmp_path, seed):
         np.testing.assert_equal(later, own)
 
 
+@pytest.mark.parametrize("rules", RULES[:2] + RULES[3:5])
+@pytest.mark.parametrize("axes", [("lat", "lon"), ("lon", "lat")])
+def test_gaps_in_the_axes_are_as_land(seaheat, tmp_path, rules, axes):
+    """The cells are cut from both ends of the longitudes, and some at an end stand alone."""
+    lat, lon = np.arange(-50, 51, 10.0), np.arange(2, 360, 4.0)
+    rows, columns = np.r_[0:4, 5:8, 10], np.r_[0:20, 21:26, 60:90]
+    values = blotchy(np.random.default_rng(1), (len(rows), len(columns)))
+    whole = np.full((len(DAYS), len(lat), len(lon)), np.nan)
+    whole[:, rows[:, None], columns] = values
+    flags = [f"--{name}={value}" for name, value in rules.items()]
+    flags += "--percentile=60", "--period=2002-03-01:2002-04-10", *BRIEF
+    order = (0, 1, 2) if axes[0] == "lat" else (0, 2, 1)
+    for name, own, places in [
+        ("whole", whole, {"lat": lat, "lon": lon}),
+        ("cut", values, {"lat": lat[rows], "lon": lon[columns]}),
+    ]:
+        archives.write(tmp_path / f"{name}.nc", DAYS, own.transpose(order), ("time", *axes), **places)
+        run(tmp_path / name, ("detect", f"../{name}.nc", *SPACE, "--daily=d.nc", *flags))
+        run(tmp_path / f"{name}_mean", ("detect", f"../{name}.nc", "--area-mean", "--daily=d.csv"))
+    run(tmp_path / "later", ("track", "../cut/d.nc", *TRACKING, *flags[: len(rules)]))
+    for ours, theirs, name in [
+        *(("cut", "whole", f"{name}.nc") for name in "tov"),
+        ("later", "whole", "o.nc"),
+    ]:
+        np.testing.assert_equal(*(read_netcdf(tmp_path / own / name) for own in (ours, theirs)))
+    assert_columns(*(read_csv(tmp_path / own / "d.csv") for own in ("cut_mean", "whole_mean")))
+
+
 @pytest.mark.unsanitized
 @pytest.mark.parametrize("kind", ["nc", "csv"])
 def test_no_plan_changes_a_bit(tmp_path, least_memory, kind):

@@ -14,6 +14,7 @@ from ._errors import InputError
 from ._origin import Origin, opened
 
 EARTH_RADIUS = 6371e3
+GAP = 1.75  # times the steps on both sides
 SQUARE_METRES = {"m2": 1, "meter2": 1, "meters2": 1, "km2": 1e6, "cm2": 1e-4, "centimeter2": 1e-4}
 
 
@@ -54,8 +55,15 @@ def bounds_of(name: Hashable, own: xr.Variable, beside: xr.Dataset, origin: Orig
 
 
 def midpoint_bounds(centres: Any) -> Any:
-    steps = np.diff(np.unwrap(centres, period=360))
-    before, after = np.r_[steps[:1], steps], np.r_[steps, steps[-1:]]
+    """As the library's, in which a step across a gap counts as the one beside it."""
+    steps = np.r_[np.nan, np.diff(np.unwrap(centres, period=360)), np.nan]
+    sizes = abs(steps)
+    steps[1:-1][sizes[1:-1] > GAP * np.fmax(sizes[:-2], sizes[2:])] = np.nan
+    before = np.where(np.isnan(steps[:-1]), steps[1:], steps[:-1])
+    after = np.where(np.isnan(steps[1:]), steps[:-1], steps[1:])
+    for end, beyond in (0, 1), (-1, -2):
+        if np.isnan(before[end]):
+            before[end] = after[end] = before[beyond]
     return np.stack([centres - before / 2, centres + after / 2], 1)
 
 

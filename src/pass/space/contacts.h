@@ -8,6 +8,12 @@
 typedef void (*contact_visitor)(void *context, const patch_run *first, const patch_run *second,
                                 size_t row);
 
+INLINE bool begins_in_reach(const patch_run *one, const patch_run *other, uint32_t reach,
+                            const bool *gaps)
+{
+    return one->first < other->end + (reach & !gaps[other->end]);
+}
+
 /* Of the first day's row that lies `rows_away` from each of the second's. With a `reach` of 1,
  * cells in neighbouring columns touch. Inlined, so that the visitor is too. */
 INLINE void visit_contacts(const patch_rules *rules, const day_patches *first,
@@ -15,9 +21,11 @@ INLINE void visit_contacts(const patch_rules *rules, const day_patches *first,
                            contact_visitor visit, void *context)
 {
     const size_t rows = rules->shape[ROWS];
+    const bool *const *gaps = rules->search->gaps;
     for (size_t row = 0; row < rows; row++) {
         const size_t unwrapped = row + (size_t)rows_away;
-        if (unwrapped >= rows && !rules->wraps[ROWS]) {
+        if ((unwrapped >= rows && !rules->wraps[ROWS]) ||
+            (rows_away != 0 && gaps[ROWS][row + (rows_away > 0)])) {
             continue;
         }
         const size_t other = unwrapped < rows ? unwrapped : rows_away < 0 ? rows - 1 : 0;
@@ -36,10 +44,10 @@ INLINE void visit_contacts(const patch_rules *rules, const day_patches *first,
                 visit(context, our_end - 1, theirs, row);
             }
         }
-        /* Runs of a row lie a cell apart or more, so the one that ends first touches no later one.
-         */
+        /* Runs of a row never touch, so the one that ends first touches no later one. */
         while (ours < our_end && theirs < their_end) {
-            if (ours->first < theirs->end + reach && theirs->first < ours->end + reach) {
+            if (begins_in_reach(ours, theirs, reach, gaps[COLUMNS]) &&
+                begins_in_reach(theirs, ours, reach, gaps[COLUMNS])) {
                 visit(context, ours, theirs, row);
             }
             const bool is_ours_done = ours->end <= theirs->end;

@@ -1,20 +1,8 @@
 #include "pass/space/patches.h"
 
 #include "base/numbers.h"
+#include "grid/geometry.h"
 #include "pass/space/contacts.h"
-
-/* Whether the cells' widths sum to a full turn, within half a cell. */
-static bool circles_the_globe(const grid *cells)
-{
-    const double *centres = cells->coordinates[LONGITUDE].values;
-    const size_t count = cells->shape[coordinate_axis(cells, LONGITUDE)];
-    double degrees = 0;
-    for (size_t i = 1; i < count; i++) {
-        const double step = fabs(remainder(centres[i] - centres[i - 1], 360));
-        degrees += step + (i == 1) * step / 2 + (i + 1 == count) * step / 2;
-    }
-    return fabs(degrees - 360) <= degrees / (double)count / 2;
-}
 
 seaheat_status make_patch_rules(patch_rules *self, const detection *search, arena *memory,
                                 seaheat_error *error)
@@ -22,7 +10,7 @@ seaheat_status make_patch_rules(patch_rules *self, const detection *search, aren
     const grid *cells = search->source->layout;
     *self = (patch_rules){search, .shape = {cells->shape[ROWS], cells->shape[COLUMNS]}};
     if (grid_is_rectilinear(cells)) {
-        self->wraps[coordinate_axis(cells, LONGITUDE)] = circles_the_globe(cells);
+        self->wraps[coordinate_axis(cells, LONGITUDE)] = ends_meet(cells);
     }
     for (int which = LATITUDE; which <= LONGITUDE; which++) {
         const coordinate *own = &cells->coordinates[which];
@@ -74,9 +62,11 @@ static seaheat_status sort_runs(cell_run *runs, size_t count, size_t rows, arena
 }
 
 /* Until the patches are numbered, a run's `patch` is an earlier run of it, or the run itself. */
-static size_t join_runs_in_rows(const cell_run *runs, size_t count, size_t rows, patch_run *joined,
-                                uint32_t *row_starts)
+static size_t join_runs_in_rows(const patch_rules *rules, const cell_run *runs, size_t count,
+                                patch_run *joined, uint32_t *row_starts)
 {
+    const size_t rows = rules->shape[ROWS];
+    const bool *gaps = rules->search->gaps[COLUMNS];
     uint32_t total = 0;
     const cell_run *next = runs;
     for (size_t row = 0; row < rows; row++) {
@@ -85,7 +75,8 @@ static size_t join_runs_in_rows(const cell_run *runs, size_t count, size_t rows,
             if (next->category == 0) {
                 continue;
             }
-            if (total == row_starts[row] || joined[total - 1].end != next->column) {
+            if (total == row_starts[row] || joined[total - 1].end != next->column ||
+                gaps[next->column]) {
                 joined[total] = (patch_run){next->column, next->column, (int32_t)total};
                 total++;
             }
@@ -198,7 +189,7 @@ seaheat_status find_patches(const patch_rules *rules, cell_run *runs, size_t cou
     TRY(sort_runs(runs, count, rows, memory, error));
     TRY(ALLOCATE(memory, joined, count + 1, error));
     TRY(ALLOCATE(memory, row_starts, rows + 1, error));
-    const size_t joined_count = join_runs_in_rows(runs, count, rows, joined, row_starts);
+    const size_t joined_count = join_runs_in_rows(rules, runs, count, joined, row_starts);
     *found = (day_patches){joined, .row_starts = row_starts};
     visit_contacts(rules, found, found, -1, diagonal_reach(rules), unite, joined);
     if (rules->wraps[COLUMNS]) {

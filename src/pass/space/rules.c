@@ -1,5 +1,6 @@
 #include "pass/space/rules.h"
 
+#include "grid/geometry.h"
 #include "output/csv.h"
 #include "product/daily.h"
 
@@ -62,6 +63,21 @@ static bool repeats_a_meridian(const grid *cells)
     return last > 0 && fabs(remainder(centres[last] - centres[0], 360)) < 1e-4;
 }
 
+static seaheat_status find_gaps(detection *search, arena *memory, seaheat_error *error)
+{
+    const grid *cells = search->source->layout;
+    for (int axis = ROWS; axis <= COLUMNS; axis++) {
+        const int which = coordinate_axis(cells, LATITUDE) == axis ? LATITUDE : LONGITUDE;
+        bool *gaps;
+        TRY(ALLOCATE(memory, gaps, cells->shape[axis] + 1, error));
+        for (size_t i = 0; grid_is_rectilinear(cells) && i < cells->shape[axis]; i++) {
+            gaps[i] = follows_gap(cells, which, i);
+        }
+        search->gaps[axis] = gaps;
+    }
+    return SEAHEAT_OK;
+}
+
 seaheat_status settle_areas(detection *search, int parts, const day_source *source, arena *memory,
                             seaheat_error *error)
 {
@@ -93,6 +109,7 @@ seaheat_status settle_areas(detection *search, int parts, const day_source *sour
     }
     if (parts & TRACKING_PARTS) {
         TRY(check_tracked_grid(facts->layout, input->paths[0], error));
+        TRY(find_gaps(search, memory, error));
     }
     if ((parts & TRACKING_PARTS) && grid_layers(facts->grid) > 1) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,

@@ -31,8 +31,9 @@ static void place_strip(const detection *search, const sighting *seen, strip_pla
     self->sign = seeks_cold(search) ? -1 : 1;
     for (size_t i = 0; i < seen->cell_count; i++) {
         const size_t cell = seen->cells[i];
-        const bool goes_on =
-            i > 0 && cell == seen->cells[i - 1] + 1 && self->columns[i - 1] + 1 < width;
+        const bool goes_on = i > 0 && cell == seen->cells[i - 1] + 1 &&
+                             self->columns[i - 1] + 1 < width &&
+                             !search->gaps[COLUMNS][self->columns[i - 1] + 1];
         self->goes_on |= (cell_set)goes_on << i;
         self->rows[i] = goes_on ? self->rows[i - 1] : (uint32_t)(cell / width);
         self->columns[i] = goes_on ? self->columns[i - 1] + 1 : (uint32_t)(cell % width);
