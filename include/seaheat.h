@@ -503,8 +503,9 @@ typedef struct {
     const char *mmm_file;     /* holds "mmm" on the input's grid; or NULL */
     const double *mmm_values; /* one for each cell of the result, NaN where missing; or NULL */
     size_t mmm_count;
-    /* Where that value is of an area mean: from its job's report, so that another is refused. */
-    double area_mean_cells[SEAHEAT_AREA_NUMBERS];
+    /* What those values are of, or NULL. Its names, `quantity`, `level` and `area_mean_cells` are
+     * held to the input as a climatology's are, and any `units` replace degrees Celsius. */
+    const struct seaheat_curves *mmm_origin;
 } seaheat_coral_options;
 
 SEAHEAT_API void seaheat_coral_options_init(seaheat_coral_options *options, size_t size);

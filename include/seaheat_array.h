@@ -189,7 +189,7 @@ SEAHEAT_API seaheat_status seaheat_flag_tests(const char *quality, const char *n
 /* ---- Climatology --------------------------------------------------------------------------- */
 
 /* The arrays are the caller's. Each holds slots * cells values, a slot at a time. */
-typedef struct {
+typedef struct seaheat_curves {
     size_t size;
     double *mean;                                /* NaN where missing */
     double *thresholds[SEAHEAT_MAX_PERCENTILES]; /* one for each percentile */

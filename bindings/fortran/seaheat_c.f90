@@ -169,7 +169,7 @@ module seaheat_c
         real(c_double) :: reference_year, mmm
         type(c_ptr) :: mmm_file, mmm_values
         integer(c_size_t) :: mmm_count
-        real(c_double) :: area_mean_cells(SEAHEAT_AREA_NUMBERS)
+        type(c_ptr) :: mmm_origin
     end type
 
     type, bind(c) :: seaheat_array

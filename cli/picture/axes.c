@@ -131,7 +131,9 @@ frame start_chart(cairo_t *canvas, const panel *shown, range x, range values, co
     const frame plot = {{FRAME_LEFT, FRAME_TOP, PAGE_WIDTH - FRAME_LEFT - 16, 168},
                         x,
                         shown->has_range ? usable_range((range){shown->low, shown->high}) : padded};
-    draw_left_axis(canvas, &plot, NULL, quantity, shown->excerpt->units);
+    const bool is_named = shows_alerts(shown->excerpt); /* alert 4 is Level 2 */
+    draw_left_axis(canvas, &plot, is_named ? alert_label : NULL, is_named ? "" : quantity,
+                   shown->excerpt->units);
     return plot;
 }
 

@@ -80,11 +80,6 @@ static colour_scale category_scale(bool is_cold)
     return scale;
 }
 
-static label alert_label(double value)
-{
-    return make_label("%s", alert_name((int)lround(value)));
-}
-
 static colour_scale alert_scale(void)
 {
     colour_scale scale = {
@@ -118,7 +113,7 @@ colour_scale choose_scale(const panel *shown, const double *shown_values, size_t
     if (shows(excerpt, "category")) {
         return category_scale(excerpt->is_cold);
     }
-    if (shows(excerpt, "alert") || shows(excerpt, "alert_7day") || shows(excerpt, "alert_max")) {
+    if (shows_alerts(excerpt)) {
         return alert_scale();
     }
     if ((shows(excerpt, "dhw") || shows(excerpt, "dhw_max")) && !shown->has_range &&

@@ -81,6 +81,18 @@ const char *events_name(bool is_cold)
     return is_cold ? "marine cold spells" : "marine heatwaves";
 }
 
+bool shows_alerts(const seaheat_excerpt *excerpt)
+{
+    const char *name = excerpt->variable;
+    return !strcmp(name, "alert") || !strcmp(name, "alert_7day") || !strcmp(name, "alert_max");
+}
+
+label alert_label(double value)
+{
+    const bool is_one = value >= 0 && value < ALERT_COUNT && value == floor(value);
+    return make_label("%s", is_one ? alert_name((int)value) : "");
+}
+
 label subject_label(const seaheat_excerpt *excerpt)
 {
     const bool is_of_events = excerpt->kind == SEAHEAT_RESULT_EVENTS || excerpt->path ||

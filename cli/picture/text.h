@@ -25,6 +25,10 @@ const char *events_name(bool is_cold); /* "marine heatwaves" */
 /* The variable's name, after what it is of where that does not say. */
 label subject_label(const seaheat_excerpt *excerpt);
 
+/* Coral bleaching alerts. A value that is none has no label. */
+bool shows_alerts(const seaheat_excerpt *excerpt);
+label alert_label(double value);
+
 const char *month_name(int month);                       /* "January" */
 label day_label(seaheat_date when);                      /* "1 Mar 2011" */
 label span_label(seaheat_date first, seaheat_date last); /* ", 1 Mar 2011 to 2 Mar 2011" */

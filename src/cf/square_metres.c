@@ -10,19 +10,20 @@ static seaheat_status stored_unit(const open_file *file, const cell_areas *areas
                                   seaheat_error *error)
 {
     static const char *const metres[] = {"m2",      "m^2",      "m**2",          "m 2", "meter2",
-                                         "meter^2", "meters^2", "square meters", "",    NULL};
+                                         "meter^2", "meters^2", "square meters", NULL};
     static const char *const kilometres[] = {"km2", "km^2", "km**2", "km 2", NULL};
     static const char *const centimetres[] = {"cm2", "cm^2", "centimeter^2", NULL};
     static const char *const steradians[] = {"sr", "steradian", "radian^2", NULL};
     const char *units = attribute_text(areas->stored.source, "units");
-    *unit = !units || is_one_of(units, metres) ? 1
-            : is_one_of(units, kilometres)     ? 1e6
-            : is_one_of(units, centimetres)    ? 1e-4
-            : is_one_of(units, steradians)     ? earth_square_metres
-                                               : 0;
+    units = units ? units : "";
+    *unit = is_one_of(units, metres)        ? 1
+            : is_one_of(units, kilometres)  ? 1e6
+            : is_one_of(units, centimetres) ? 1e-4
+            : is_one_of(units, steradians)  ? earth_square_metres
+                                            : 0;
     if (*unit == 0) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: has the areas \"%s\" in \"%s\"; give them the units m2 or km2", file->path,
+                    "%s: has the areas \"%s\" in the units \"%s\"; give them m2 or km2", file->path,
                     areas->stored.source->name, units);
     }
     return SEAHEAT_OK;

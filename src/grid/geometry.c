@@ -139,11 +139,11 @@ static double step_to(const grid *cells, int which, size_t index)
 
 bool follows_gap(const grid *cells, int which, size_t index)
 {
-    /* One absent place doubles a step, and rounding makes one up to half as long again. */
-    const double jump = 1.75;
-    const double beside =
-        fmax(fabs(step_to(cells, which, index - 1)), fabs(step_to(cells, which, index + 1)));
-    return fabs(step_to(cells, which, index)) > jump * beside;
+    const double before = fabs(step_to(cells, which, index - 1));
+    const double after = fabs(step_to(cells, which, index + 1));
+    /* One absent place doubles a step. But the last of a stretched grid may be as long. */
+    const double jump = isnan(before + after) ? 3 : 1.75;
+    return fabs(step_to(cells, which, index)) > jump * fmax(before, after);
 }
 
 typedef struct {

@@ -100,8 +100,8 @@ static seaheat_status import_rules(job_state *base, seaheat_error *error)
 static seaheat_status take_curves(job_state *base, seaheat_error *error)
 {
     array_event_job *self = (array_event_job *)base;
-    TRY(curves_take(&self->events.curves, &self->given, base->source, self->events.rules.percentile,
-                    error));
+    TRY(curves_take(&self->events.curves, &self->given, base->source,
+                    needed_percentile(&self->events.rules), error));
     TRY(array_reach_device(base->source, &self->given, error));
     return check_array_backend(base->source, error);
 }

@@ -1,7 +1,11 @@
 /* Coral stress, in files or in an array: the pass of detection, with other work on each band. */
+#include <string.h>
+
+#include "base/options.h"
 #include "jobs/event_steps.h"
 #include "pass/events/coral/rules.h"
 #include "pass/events/rules.h"
+#include "product/belonging.h"
 
 typedef struct {
     event_job events;
@@ -77,19 +81,48 @@ static seaheat_status load_maxima(coral_job *self, seaheat_error *error)
     return SEAHEAT_OK;
 }
 
+static seaheat_status take_maxima(coral_job *self, seaheat_error *error)
+{
+    static const char name[] = "the maximum monthly mean";
+    event_job *events = &self->events;
+    seaheat_coral_options *options = &self->options;
+    TRY(destinations_check(&events->results.places, events->base.source, NULL, error));
+    if (!options->mmm_origin || !options->mmm_values) {
+        return SEAHEAT_OK;
+    }
+    seaheat_curves origin;
+    unit_change units;
+    double *values;
+    seaheat_curves_init(&origin, sizeof origin);
+    TRY(options_import(&origin, sizeof origin, options->mmm_origin, error));
+    TRY(check_array_belonging(name, &origin, events->task.source, error));
+    TRY(find_maxima_units(name, origin.units, &units, error));
+    TRY(ALLOCATE(&events->memory, values, options->mmm_count, error));
+    memcpy(values, self->asked->mmm_values, options->mmm_count * sizeof *values);
+    convert_values(units, values, options->mmm_count);
+    options->mmm_values = values;
+    return SEAHEAT_OK;
+}
+
 static seaheat_status attempt(job_state *base, seaheat_error *error)
 {
     coral_job *self = (coral_job *)base;
     event_job *events = &self->events;
-    TRY(self->options.mmm_file
-            ? load_maxima(self, error)
-            : destinations_check(&events->results.places, base->source, NULL, error));
+    TRY(self->options.mmm_file ? load_maxima(self, error) : take_maxima(self, error));
     TRY(check_coral_input(&events->task, error));
     if (fits_maxima(&self->options)) {
         base->report.first_year = self->options.first_year;
         base->report.last_year = self->options.last_year;
     }
-    return pass_by_cell(events, error);
+    TRY(pass_by_cell(events, error));
+    if (base->has_values && events->totals.pass.omits_sea && !base->source->has_met_damage) {
+        tell(&base->run, SEAHEAT_WARNING,
+             "some cells have values but no maximum monthly mean, and so no results: %s",
+             fits_maxima(&self->options)
+                 ? "one of their calendar months has under 10 years of 15 values in the baseline"
+                 : "the given one is missing there");
+    }
+    return SEAHEAT_OK;
 }
 
 seaheat_status seaheat_coral(const seaheat_input_options *input, const seaheat_coral_options *coral,

@@ -33,9 +33,9 @@ static seaheat_status open_outputs(job_state *base, seaheat_error *error)
     event_job *self = (event_job *)base;
     TRY(stage_files(base, error));
     TRY(engine_open(&base->run, &self->recipe.backend, error));
-    return self->task.made
-               ? SEAHEAT_OK
-               : curves_open(&self->curves, self->rules.climatology, self->rules.percentile, error);
+    return self->task.made ? SEAHEAT_OK
+                           : curves_open(&self->curves, self->rules.climatology,
+                                         needed_percentile(&self->rules), error);
 }
 
 seaheat_status seaheat_detect(const seaheat_input_options *input,

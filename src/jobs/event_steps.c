@@ -41,7 +41,10 @@ seaheat_status survey_for_events(job_state *base, seaheat_error *error)
     detection *task = &self->task;
     day_source *source = base->source;
     task->source = source->facts;
-    task->percentile = task->made ? self->settings.percentiles[0] : self->curves.percentile;
+    const bool is_picked = isnan(self->rules.threshold) || isnan(self->rules.percentile);
+    task->percentile = task->made  ? self->settings.percentiles[0]
+                       : is_picked ? self->curves.percentile
+                                   : self->rules.percentile;
     task->traits = self->curves.traits;
     task->wants_series = self->parts & SEAHEAT_SERIES;
     if (task->wants_series && (source->card || !(self->parts & SEAHEAT_DAILY))) {
@@ -221,9 +224,11 @@ static seaheat_status check_saved_values(void *context, seaheat_error *error)
 {
     const event_job *self = context;
     const job_state *base = &self->base;
-    return is_leader(&base->run)
-               ? check_fit(&self->curves, &self->task, base->source, &base->run, error)
-               : SEAHEAT_OK;
+    if (!is_leader(&base->run)) {
+        return SEAHEAT_OK;
+    }
+    TRY(check_fit(&self->curves, &self->task, base->source, &base->run, error));
+    return check_regions_have_curves(&self->curves, &self->task, base->source, &base->run, error);
 }
 
 seaheat_status pass_by_cell(event_job *self, seaheat_error *error)
@@ -251,7 +256,7 @@ seaheat_status pass_by_cell(event_job *self, seaheat_error *error)
         self->results.events.room = spare_memory(&self->pass.plan, &base->run);
     }
     TRY(run_detection(&self->pass, &self->totals, error));
-    base->has_values = self->totals.pass.has_values;
+    base->has_values = self->totals.pass.has_values || task->kept_days > 0;
     return source->has_met_damage || task->coral ? SEAHEAT_OK
                                                  : check_reach(task, self->totals.reach, error);
 }
@@ -262,16 +267,25 @@ seaheat_status attempt_events(job_state *base, seaheat_error *error)
     const detection *task = &self->task;
     TRY(destinations_check(&self->results.places, base->source,
                            task->made ? NULL : &self->curves.saved, error));
-    TRY(check_criteria(task, error));
+    TRY(check_criteria(task, &base->run, error));
     TRY(settle_areas(&self->task, self->parts, base->source, &self->memory, error));
     TRY(settle_curves(self, error));
+    if (self->parts & SEAHEAT_LATEST) {
+        check_latest_day(&self->curves, task, &base->run);
+    }
     if (self->updating) {
         const job_identity identity = identity_of(self);
         TRY(check_old_settings(self->updating, &identity, error));
         choose_next_restart(self->updating, task, base->source);
         TRY(load_cells(self->updating, task, error));
     }
-    return pass_by_cell(self, error);
+    TRY(pass_by_cell(self, error));
+    if (self->totals.pass.omits_sea && !base->source->has_met_damage) {
+        tell(&base->run, SEAHEAT_WARNING,
+             "%s: some cells have values but no area, and weigh nothing in coverage and tracks",
+             task->source->input->paths[0]);
+    }
+    return SEAHEAT_OK;
 }
 
 void report_events(job_state *base)

@@ -1,5 +1,7 @@
 #include "pass/job_text.h"
 
+#include <libgen.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +23,7 @@ ENDS_WITH(seaheat_output_options, command, sizeof(char *));
 ENDS_WITH(seaheat_climatology_options, also_reserved, 7);
 ENDS_WITH(seaheat_climatology_options, pool, 4);
 ENDS_WITH(seaheat_detect_options, also_reserved, 2);
-ENDS_WITH(seaheat_coral_options, area_mean_cells, SEAHEAT_AREA_NUMBERS * sizeof(double));
+ENDS_WITH(seaheat_coral_options, mmm_origin, sizeof(void *));
 
 static void print_text(FILE *text, const char *flag, const char *value)
 {
@@ -96,9 +98,12 @@ static void print_settings(FILE *text, const seaheat_climatology_options *settin
     print_switch(text, "leave-out", settings->leaves_out);
 }
 
+/* A shell completes the name of a Zarr store with a slash. */
 static void print_output(FILE *text, const char *flag, const char *path)
 {
-    print_text(text, flag, path ? file_name(path) : NULL);
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path ? path : "");
+    print_text(text, flag, path ? basename(copy) : NULL);
 }
 
 static void print_space_rules(FILE *text, const seaheat_detect_options *rules)

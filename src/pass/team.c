@@ -92,6 +92,7 @@ static void add_totals(pass_totals *all, const pass_totals *more)
     all->compute_seconds += more->compute_seconds;
     all->write_seconds += more->write_seconds;
     all->has_values |= more->has_values;
+    all->omits_sea |= more->omits_sea;
 }
 
 static seaheat_status serve_with(team *self, const day_reader *with, band_handler handle,
@@ -251,6 +252,7 @@ seaheat_status run_teams(const seaheat_run_options *run, const team_work *work, 
         work->source->has_met_damage; /* perhaps by a value on land, in no file's name */
     TRY(ranks_any(run, &is_spoilt, error));
     work->source->has_met_damage = is_spoilt;
+    TRY(ranks_any(run, &totals->omits_sea, error));
     return ranks_any(run, &totals->has_values, error);
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     double write_seconds;
     uint64_t bytes_sent;
     bool has_values; /* whether the result has any */
+    bool omits_sea;  /* a cell has values, but lacks the area or the maximum that they need */
 } pass_totals;
 
 typedef struct {

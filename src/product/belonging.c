@@ -392,15 +392,6 @@ seaheat_status check_mean_cells(const saved_result *saved, const source_facts *f
     return SEAHEAT_OK;
 }
 
-seaheat_status check_given_mean(const char *name, const double numbers[SEAHEAT_AREA_NUMBERS],
-                                const source_facts *facts, seaheat_error *error)
-{
-    const mean_origin theirs = mean_from_numbers(numbers, numbers + 3);
-    return theirs.chosen.count > 0 && facts->origin.mean_count == 1
-               ? check_mean(name, &theirs, facts, 0, error)
-               : SEAHEAT_OK;
-}
-
 bool is_in_doubt(const saved_result *saved, const source_facts *facts)
 {
     const side ours = {facts->input->paths[0], subject_of(facts), facts->grid};
@@ -436,5 +427,9 @@ seaheat_status check_array_belonging(const char *name, const seaheat_curves *cur
     const side theirs = array_side(name, &made_of);
     TRY(check_quantity(&ours, &theirs, error));
     TRY(check_level(&ours, &theirs, error));
-    return check_given_mean(name, curves->area_mean_cells, facts, error);
+    const double *numbers = curves->area_mean_cells;
+    const mean_origin area = mean_from_numbers(numbers, numbers + 3);
+    return area.chosen.count > 0 && facts->origin.mean_count == 1
+               ? check_mean(name, &area, facts, 0, error)
+               : SEAHEAT_OK;
 }

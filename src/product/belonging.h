@@ -21,10 +21,6 @@ seaheat_status match_layers(const saved_result *saved, const char *path,
 seaheat_status check_mean_cells(const saved_result *saved, const source_facts *facts,
                                 const cell_match *match, seaheat_error *error);
 
-/* The same for a caller's values with that name, as far as their numbers tell. */
-seaheat_status check_given_mean(const char *name, const double numbers[SEAHEAT_AREA_NUMBERS],
-                                const source_facts *facts, seaheat_error *error);
-
 /* Whether it passes those checks only for want of a record of its level, or of its area's cells. */
 bool is_in_doubt(const saved_result *saved, const source_facts *facts);
 

@@ -191,3 +191,27 @@ def test_coral_stress(tmp_path):
         seaheat.coral(stored, min_duration=3)
     with pytest.raises(seaheat.InputError, match="shape"):
         seaheat.coral(reef(), start="1985-01-01", mmm=ours.daily.mmm.values.T)
+
+
+def test_a_given_maximum_is_held_to_the_data_as_to_their_file(tmp_path):
+    write(path := tmp_path / "reef.nc", DAYS[:200], reef(DAYS[:200]))
+    sea = xr.load_dataset(path)
+    usual = seaheat.coral(path, mmm=26).annual[["mmm"]]
+    usual.mmm[0, 0] = np.nan
+    with pytest.warns(seaheat.SeaheatWarning, match="no maximum"):
+        expected = seaheat.coral(path, mmm=usual).annual.dhw_max
+    for alike in [
+        (usual.mmm + 273.15).assign_attrs(units="K"),
+        usual.mmm.fillna(0).assign_attrs(valid_min=5.0),
+    ]:
+        for source in sea, path:
+            with pytest.warns(seaheat.SeaheatWarning, match="no maximum"):
+                xr.testing.assert_equal(seaheat.coral(source, mmm=alike).annual.dhw_max, expected)
+    for other, cause in [
+        (usual.assign_attrs(level_coordinate=50.0), "level"),
+        (usual.assign_attrs(input_variable="bottomT", input_long_name="sea floor"), "floor"),
+        (usual.mmm.assign_attrs(units="degree_C week"), "no temperature's"),
+    ]:
+        for source in sea, path:
+            with pytest.raises(seaheat.InputError, match=cause):
+                seaheat.coral(source, mmm=other)

@@ -60,9 +60,9 @@ def test_named_areas_count_in_their_units(path):
     sea["size"] = ("lat", "lon"), np.full((9, 70), 2.5), {"units": "km^2"}
     sea.sst.attrs["cell_measures"] = "area: size"
     assert set(seaheat.detect(sea, coverage=True).coverage.area_valid.values) == {2.5 * 9 * 70}
-    sea["size"].attrs["units"] = "acre"
-    with pytest.raises(seaheat.InputError, match="m2 or km2"):
-        seaheat.detect(sea, coverage=True)
+    for sea["size"].attrs in {"units": "acre"}, {}:
+        with pytest.raises(seaheat.InputError, match="m2 or km2"):
+            seaheat.detect(sea, coverage=True)
 
 
 def test_an_update_keeps_files(path, tmp_path):
@@ -86,7 +86,7 @@ def test_a_slope_in_other_units_is_refused(path):
 
 @pytest.mark.parametrize("axes", [["lat"], ["lon"], ["lat", "lon"]])
 def test_bounds_count_as_in_the_file(path, tmp_path, axes):
-    sea = xr.load_dataset(path)
+    sea = xr.load_dataset(path).drop_isel(lat=[1, 2, 3], lon=[10, 40, 41, 66, 67, 68])
     for axis in axes:
         sea[f"{axis}_bounds"] = (axis, "ends"), sea[axis].values[:, None] + [-0.5, 1]
         sea[axis].attrs["bounds"] = f"{axis}_bounds"

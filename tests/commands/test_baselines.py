@@ -275,6 +275,14 @@ def test_years_without_a_moving_baseline_are_named(seaheat):
     assert "beyond the record" not in seaheat(*job, "--period=2003-01-01:2003-12-31").stderr
 
 
+def test_the_rest_of_the_last_year_is_in_no_moving_baseline(seaheat, tmp_path):
+    days = archives.days_from((2000, 1, 1), 1200)
+    archives.write(tmp_path / "in.nc", days, archives.temperatures(days))
+    job = "detect", "in.nc", "--annual=a.nc", "--period=2002-01-01:2002-12-31"
+    assert "absent" not in seaheat(*job, "--moving=2").stderr
+    assert "absent" in seaheat(*job, "--moving=3", "--centred").stderr
+
+
 @pytest.mark.usefixtures("four_years")
 @pytest.mark.parametrize("name", METHODS)
 def test_outputs_record_their_method(seaheat, tmp_path, name):

@@ -157,6 +157,22 @@ def test_maxima_of_another_program(seaheat, tmp_path):
     assert "impossible" in seaheat("coral", "in.nc", "--mmm=m.nc", "--daily=o.nc", code=1).stderr
 
 
+@pytest.mark.parametrize("ranks", [None, 2])
+def test_sea_without_a_maximum_is_named(tmp_path, ranks):
+    values = reef()
+    values[:, 0] = np.nan
+    archives.write(tmp_path / "clear.nc", DAYS, values)
+    values[np.array(DAYS)[:, 1] == 7, 2, 3] = np.nan
+    archives.write(tmp_path / "cloudy.nc", DAYS, values)
+    for arguments, cause in [
+        (("clear.nc", BASELINE, "--annual=a.nc"), None),
+        (("cloudy.nc", BASELINE, "--annual=cloudy_years.nc"), "under 10 years"),
+        (("clear.nc", "--mmm=cloudy_years.nc", "--annual=a.nc"), "the given one is missing"),
+    ]:
+        told = [own for own in run(tmp_path, ("coral", *arguments), ranks) if "no maximum" in own]
+        assert [cause in own for own in told] == [True] * bool(cause)
+
+
 def test_outputs_record_their_method(seaheat, tmp_path):
     archives.write(tmp_path / "in.nc", DAYS, reef() + 273.15, attributes={"units": "K"})
     seaheat("coral", "in.nc", "--annual=a.nc", BASELINE, "--reference-year=1990")

@@ -171,3 +171,22 @@ def test_flags_that_do_not_go_together(seaheat, tmp_path, flags, code, cause):
     archives.write(tmp_path / "in.nc", DAYS, archives.temperatures(DAYS))
     assert cause in seaheat("detect", "in.nc", *flags.split(), code=code).stderr
     assert [path.name for path in tmp_path.iterdir()] == ["in.nc"]
+
+
+def test_a_threshold_that_looks_like_celsius_is_named(seaheat, tmp_path):
+    values = 32 + 1.8 * archives.temperatures(DAYS)
+    archives.write(tmp_path / "in.nc", DAYS, values, attributes={"units": "degF"})
+    assert "Celsius" not in seaheat("detect", "in.nc", "--events=e.nc", "--threshold=60").stderr
+    told = seaheat("detect", "in.nc", "--events=e.nc", "--above=28").stderr
+    assert "--above 28 is -2.2 degrees Celsius" in told
+
+
+def test_a_fixed_threshold_needs_only_the_saved_mean(seaheat, tmp_path):
+    archives.write(tmp_path / "in.nc", DAYS, archives.temperatures(DAYS))
+    seaheat("climatology", "in.nc", "-o", "c.nc")
+    job = "detect", "in.nc", "--cold", "--threshold=14"
+    seaheat(*job, "--events=made.nc")
+    seaheat(*job, "--events=saved.nc", "--climatology=c.nc")
+    made, saved = (read_netcdf(tmp_path / f"{name}.nc") for name in ("made", "saved"))
+    assert len(made["duration"]) > 0
+    np.testing.assert_equal(saved, made)

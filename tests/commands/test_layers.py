@@ -283,6 +283,8 @@ def test_pictures(seaheat, tmp_path, cairo):
         shown = picture(f"all/{name}", *flags, "--level=2", "--member=1")
         assert shown == picture(f"one/{name}", *flags)
         assert shown != picture(f"all/{name}", *flags, "--level=1", "--member=1")
+    seaheat("plot", "one/a.nc", "-o", "p.svg")
+    assert "(member 7, level 2)" in (tmp_path / "p.svg").read_text()
     run(tmp_path / "cell", (*DETECT, "../in.nc", "--level=all", "--member=1", "--point=45,0"))
     for name in ("a.nc", "d.nc"):
         section = picture(f"all/{name}", "--level=all", "--member=1", "--point=45,0")

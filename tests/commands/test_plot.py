@@ -201,6 +201,24 @@ def test_units_convert_what_is_drawn(results, seaheat, tmp_path, units, scale, z
         np.testing.assert_allclose(one, other, atol=8)
 
 
+def test_a_fixed_threshold_is_drawn_with_any_climatology_of_its_mean(results, seaheat, plot):
+    seaheat(*DETECT, "--cold", "--threshold=14.9", "--daily=d.nc")
+    seaheat("climatology", "in.nc", "--baseline=2000:2002", "-o", "warm.nc")
+    np.testing.assert_array_equal(
+        *(plot("d.nc", "--point=178,2", f"--climatology={own}.nc") for own in ("warm", "clim"))
+    )
+
+
+def test_a_years_alert_is_named_and_a_maximum_has_no_season(results, seaheat, svg, tmp_path):
+    def text(*flags):
+        svg("years.nc", *flags)
+        return (tmp_path / "out.svg").read_text()
+
+    seaheat("coral", "in.nc", "--mmm=17", "--annual=years.nc", "--season=06-01:08-31")
+    assert "season" in text() and "season" not in text("--var=mmm")
+    assert ">Level 2<" in text("--var=alert_max", "--point=181,2")
+
+
 def test_coral_stress_has_the_colours_of_its_alerts(results, seaheat, plot, tmp_path):
     seaheat("coral", "in.nc", "--mmm=17", "--daily=days.nc", "--annual=years.nc")
     day = "--day={}-{:02}-{:02}".format(*DAYS[PEAK + 4])

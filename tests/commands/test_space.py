@@ -96,8 +96,8 @@ def test_random_patches_agree_with_the_oracle(seaheat, tmp_path, seed):
 @pytest.mark.parametrize("axes", [("lat", "lon"), ("lon", "lat")])
 def test_gaps_in_the_axes_are_as_land(seaheat, tmp_path, rules, axes):
     """The cells are cut from both ends of the longitudes, and some at an end stand alone."""
-    lat, lon = np.arange(-50, 51, 10.0), np.arange(2, 360, 4.0)
-    rows, columns = np.r_[0:4, 5:8, 10], np.r_[0:20, 21:26, 60:90]
+    lat, lon = np.arange(-50, 61, 10.0), np.arange(2, 360, 4.0)
+    rows, columns = np.r_[0:4, 5:8, 11], np.r_[0:20, 21:26, 60:90]
     values = blotchy(np.random.default_rng(1), (len(rows), len(columns)))
     whole = np.full((len(DAYS), len(lat), len(lon)), np.nan)
     whole[:, rows[:, None], columns] = values
@@ -108,7 +108,9 @@ def test_gaps_in_the_axes_are_as_land(seaheat, tmp_path, rules, axes):
         ("whole", whole, {"lat": lat, "lon": lon}),
         ("cut", values, {"lat": lat[rows], "lon": lon[columns]}),
     ]:
-        archives.write(tmp_path / f"{name}.nc", DAYS, own.transpose(order), ("time", *axes), **places)
+        archives.write(
+            tmp_path / f"{name}.nc", DAYS, own.transpose(order), ("time", *axes), **places
+        )
         run(tmp_path / name, ("detect", f"../{name}.nc", *SPACE, "--daily=d.nc", *flags))
         run(tmp_path / f"{name}_mean", ("detect", f"../{name}.nc", "--area-mean", "--daily=d.csv"))
     run(tmp_path / "later", ("track", "../cut/d.nc", *TRACKING, *flags[: len(rules)]))
@@ -165,6 +167,15 @@ def test_the_latest_day(seaheat, tmp_path, period):
     assert events["ongoing"][since > 0].any()
 
 
+@pytest.mark.parametrize("flags", ["--days=06-01:08-31 --smooth=0", "--moving=3 --centred"])
+def test_a_latest_day_without_a_threshold_is_named(seaheat, tmp_path, flags):
+    archives.write(tmp_path / "in.nc", DAYS, archives.temperatures(DAYS))
+    job = "detect", "in.nc", "--period=2002-06-10:2002-08-10", "--latest=n.nc"
+    assert "--latest maps" not in seaheat(*job).stderr
+    assert "last day, 2004-01-05" in seaheat(*job, *flags.split()).stderr
+    assert np.isnan(read_netcdf(tmp_path / "n.nc")["category"]).all()
+
+
 def write_regions(path, boxes):
     features = [
         {
@@ -213,6 +224,21 @@ def test_coverage_of_regions_that_overlap_at_each_level(seaheat, tmp_path):
     seaheat("track", "d.nc", "--level=1", "--tracks=later.csv")
     seaheat(*job[:2], *job[3:], "--level=1", "--tracks=t.csv")
     assert (tmp_path / "later.csv").read_text() == (tmp_path / "t.csv").read_text()
+
+
+def test_regions_that_outgrew_their_climatology_are_named(seaheat, tmp_path):
+    values = archives.temperatures(DAYS, (3, 8))
+    values[:, 1, 3] = values[np.array(DAYS)[:, 1] < 3, 0, 1] = np.nan
+    values[-1, 0, 1] = 15
+    archives.write(tmp_path / "in.nc", DAYS, values, lat=np.arange(3.0), lon=np.arange(8.0))
+    for name, east in ("made", 2.5), ("less", 1.5), ("more", 4.5):
+        boxes = {"west": (-0.5, east, -1, 3), "east": (6.5, 8, -1, 3)}
+        write_regions(tmp_path / f"{name}.geojson", boxes)
+    seaheat("climatology", "in.nc", "--regions=made.geojson", "-o", "c.nc")
+    job = "detect", "in.nc", "--climatology=c.nc", "--coverage=v.csv"
+    for name in "made", "less":
+        seaheat(*job, f"--regions={name}.geojson", "--strict")
+    assert "lacks 5 of this job's sea cells" in seaheat(*job, "--regions=more.geojson").stderr
 
 
 def test_pictures(cairo, seaheat, tmp_path):
@@ -278,6 +304,21 @@ def test_stored_areas_count(seaheat, tmp_path):
     seaheat("detect", "in.nc", "--coverage=v.csv", "--daily=d.nc", "--region=1,2,0,1")
     assert set(read_csv(tmp_path / "v.csv")["area_valid"]) == {sizes[:2, 1:3].sum()}
     np.testing.assert_array_equal(read_netcdf(tmp_path / "d.nc")["cell_area"], sizes[:2, 1:3])
+
+
+def test_faulty_areas_are_named(seaheat, tmp_path):
+    def told(missing, units, output="--coverage=v.csv", code=0):
+        values, sizes = archives.temperatures(DAYS), np.ones((3, 4))
+        values[:, 0] = sizes[missing] = np.nan
+        others = [("size", ("lat", "lon"), sizes, units)]
+        measured = {"cell_measures": "area: size"}
+        archives.write(tmp_path / "in.nc", DAYS, values, attributes=measured, others=others)
+        return seaheat("detect", "in.nc", output, code=code).stderr
+
+    assert "no area" not in told(0, {"units": "km2"})
+    for output in "--coverage=v.csv", "--tracks=t.csv":
+        assert "have values but no area" in told((2, 3), {"units": "km2"}, output)
+    assert "give them m2 or km2" in told(0, {}, code=1)
 
 
 def test_a_daily_file_without_areas_is_tracked_by_its_coordinates(seaheat, tmp_path):

@@ -214,6 +214,24 @@ def test_regions_and_levels_are_kept_too(tmp_path, report):
     assert results_in(tmp_path / "out") == results_in(tmp_path / "full")
 
 
+def test_last_days_without_values_are_no_empty_result(tmp_path):
+    service = Service(tmp_path, 0, ("--events=e.nc",))
+    service.values[service.end :] = np.nan
+    service.add(100)
+    service.update()
+    assert not any("no day has" in line for line in service.update())
+
+
+def test_a_store_may_be_named_with_a_slash(tmp_path):
+    service = Service(tmp_path, 0, ())
+    service.update("--annual=a.zarr/")
+    service.update("--annual=a.zarr")
+    assert (
+        "this one has --daily d.zarr"
+        in service.update("--annual=a.zarr", "--daily=d.zarr/", code=2)[0]
+    )
+
+
 def test_refusals_leave_all_as_it_was(tmp_path):
     service = Service(tmp_path, 0, ("--events=e.nc", *MAPS))
     service.update()

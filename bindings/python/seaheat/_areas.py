@@ -14,7 +14,6 @@ from ._errors import InputError
 from ._origin import Origin, opened
 
 EARTH_RADIUS = 6371e3
-GAP = 1.75  # times the steps on both sides
 SQUARE_METRES = {"m2": 1, "meter2": 1, "meters2": 1, "km2": 1e6, "cm2": 1e-4, "centimeter2": 1e-4}
 
 
@@ -31,11 +30,11 @@ def measured_areas(data: xr.DataArray, beside: xr.Dataset, origin: Origin) -> xr
     return beside[named[1]] if named and named[1] in beside.variables else None
 
 
-def in_square_metres(areas: xr.DataArray) -> xr.DataArray:
-    units = str(areas.attrs.get("units", "m2"))
+def in_square_metres(areas: xr.DataArray, unstated: str = "") -> xr.DataArray:
+    units = str(areas.attrs.get("units", unstated))
     unit = SQUARE_METRES.get(re.sub(r"[ ^*]", "", units))
     if unit is None:
-        raise InputError(f"the cells' areas are in {units!r}; give them the units m2 or km2")
+        raise InputError(f"the cells' areas are in the units {units!r}; give them m2 or km2")
     return areas.copy(data=areas.values.astype(float) * unit)
 
 
@@ -57,8 +56,9 @@ def bounds_of(name: Hashable, own: xr.Variable, beside: xr.Dataset, origin: Orig
 def midpoint_bounds(centres: Any) -> Any:
     """As the library's, in which a step across a gap counts as the one beside it."""
     steps = np.r_[np.nan, np.diff(np.unwrap(centres, period=360)), np.nan]
-    sizes = abs(steps)
-    steps[1:-1][sizes[1:-1] > GAP * np.fmax(sizes[:-2], sizes[2:])] = np.nan
+    beside = abs(steps[:-2]), abs(steps[2:])
+    jump = np.where(np.isnan(sum(beside)), 3, 1.75)
+    steps[1:-1][abs(steps[1:-1]) > jump * np.fmax(*beside)] = np.nan
     before = np.where(np.isnan(steps[:-1]), steps[1:], steps[:-1])
     after = np.where(np.isnan(steps[1:]), steps[:-1], steps[1:])
     for end, beyond in (0, 1), (-1, -2):

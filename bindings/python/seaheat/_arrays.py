@@ -21,7 +21,7 @@ from ._memory import layout_of, place_of
 from ._options import PathName, encoded, month_day
 from ._running import Report, Runner, call, plain
 from ._series import Series
-from ._subject import Subject, area_numbers, set_subject, subject_of
+from ._subject import Subject, describe_curves, subject_of
 
 if TYPE_CHECKING:
     from ._pictures import Picture
@@ -182,9 +182,7 @@ def curves_of(climatology: Climatology, series: Series) -> c.Curves:
     curves.percentile_count = len(climatology.thresholds)
     curves.percentiles = tuple(climatology.thresholds)
     curves.calendar = encoded(climatology.calendar)
-    curves.units = encoded(climatology.units)
-    set_subject(curves, climatology.subject)
-    curves.area_mean_cells = area_numbers(climatology.subject)
+    describe_curves(curves, climatology.units, climatology.subject)
     return curves
 
 

@@ -7,7 +7,7 @@ import numbers
 import os
 from copy import copy
 from ctypes import byref
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +22,7 @@ from ._jobs import is_labelled, refuse_outputs
 from ._options import CoralKeywords, Keywords, coral_options, report_options
 from ._running import Runner
 from ._series import Series, open_series
-from ._subject import area_numbers
+from ._subject import Subject, describe_curves
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -50,9 +50,11 @@ class Stress:
     method: c.CoralOptions
     options: c.DetectOptions
     parts: list[str]
+    units: object = None  # these two are of any maxima
+    subject: Subject = field(default_factory=dict)
 
     def job(self, series: Series, runner: Runner, maxima: Any) -> Findings:
-        method = copy(self.method)
+        method, origin = copy(self.method), c.initialised(c.Curves)
         if maxima is not None:
             maxima = np.require(
                 np.ma.filled(np.asanyarray(maxima, np.float64), np.nan), None, ["C", "A"]
@@ -61,6 +63,8 @@ class Stress:
                 raise InputError(f"mmm has the shape {maxima.shape}, not {series.grid}")
             method.mmm_values = maxima.ctypes.data_as(ctypes.POINTER(ctypes.c_double))
             method.mmm_count = maxima.size
+            describe_curves(origin, self.units, self.subject)
+            method.mmm_origin = ctypes.addressof(origin)
         function = c.library.seaheat_array_coral
         return search_array(function, method, self.options, self.parts, series, runner)
 
@@ -71,15 +75,30 @@ def take_stress(given: Keywords, parts: list[str]) -> Stress:
     return stress
 
 
-def maxima_at(maxima: Any, data: Labelled) -> Any:
-    """At the data's cells, and in their order."""
-    from ._saved import curves_at
+def without_invalid(maxima: Any) -> Any:
+    """xarray applies no valid range."""
+    from ._packing import storage_of
+    from ._values import stored_range, unpacked_range
+
+    facts = {"dtype": maxima.dtype, **maxima.encoding, **maxima.attrs}
+    storage = storage_of(facts)
+    low, high = unpacked_range(stored_range(facts, storage), storage)
+    return maxima.where((maxima >= low) & (maxima <= high))
+
+
+def take_maxima(stress: Stress, maxima: Any, data: Labelled) -> Any:
+    """Gives them at the data's cells, and in their order."""
+    import xarray as xr
+
+    from ._saved import curves_at, subject_for
 
     if not is_labelled(maxima):
         raise TypeError("mmm for labelled data must be a number, a path, a DataArray or a Dataset")
     if "mmm" not in (saved := as_dataset(maxima)):
         raise InputError("the Dataset for mmm has no variable 'mmm'")
-    curves = saved[["mmm"]].rename(mmm="mean").expand_dims("slot")
+    saved = xr.decode_cf(saved[["mmm"]], decode_times=False)
+    stress.units, stress.subject = saved.mmm.attrs.get("units"), subject_for(saved, data)
+    curves = saved.assign(mean=without_invalid(saved.mmm)).drop_vars("mmm").expand_dims("slot")
     return curves_at(curves, ["mean"], "slot", data)[0][0, ...]
 
 
@@ -97,8 +116,7 @@ def in_labelled(source: Any, maxima: Any, parts: list[str], given: Keywords) -> 
     data = open_labelled(source, reading, runner)
     if path := maxima if isinstance(maxima, (str, os.PathLike)) else None:
         maxima = _files.dataset_loader()(os.path.expanduser(path))
-    values = None if maxima is None else maxima_at(maxima, data)
-    stress.method.area_mean_cells = area_numbers(getattr(maxima, "attrs", {}))
+    values = None if maxima is None else take_maxima(stress, maxima, data)
     found = data.series.run(stress.job, runner, values)
     settings = {
         part: coral_attributes(stress.method if maxima is None else None, part)
@@ -116,8 +134,9 @@ def coral(source: Any, **options: Unpack[CoralKeywords]) -> Detection[Any]:
     `source` is as for `climatology()`, in host memory. Ask for parts as in `detect()`, with
     `annual` and `daily`; by default, the first.
 
-    `mmm` gives the maximum monthly mean in degrees Celsius: a number, an array of the cells, a part
-    of an earlier result, or the path of one. The other keywords are the flags of `seaheat coral`.
+    `mmm` gives the maximum monthly mean: a number in degrees Celsius; for an array, one of the
+    cells; for files and xarray's objects, a part of an earlier result, or the path of one. The
+    other keywords are the flags of `seaheat coral`.
     """
     given = Keywords(options)
     asked = {part: given.pop(part) for part in ("annual", "daily") if part in given}
@@ -130,5 +149,7 @@ def coral(source: Any, **options: Unpack[CoralKeywords]) -> Detection[Any]:
         return as_frames(in_labelled(labelled(source), maxima, list(parts), given))
     if is_labelled(source):
         return in_labelled(source, maxima, list(parts), given)
+    if isinstance(maxima, (str, os.PathLike)):
+        raise TypeError("mmm for an array must be a number, or an array of the cells")
     series, runner = open_series(source, given), Runner(given)
     return as_arrays(take_stress(given, list(parts)).job(series, runner, maxima), list(parts))

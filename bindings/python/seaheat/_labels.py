@@ -217,7 +217,7 @@ def open_labelled(
             if areas is None:
                 areas = areas_of(data, whole, origin, coords, is_share)
             elif isinstance(areas, xr.DataArray) and not is_share:
-                areas = in_square_metres(areas)
+                areas = in_square_metres(areas, "m2")
         is_labelled = isinstance(areas, xr.DataArray)
         labels["areas"] = spread(loaded(areas).variable, dims) if is_labelled else areas
     scratch, of_values = given.pop("scratch", None), given.split("units", *OF_VALUES)

@@ -327,7 +327,7 @@ class CoralOptions(Struct):
         ("mmm_file", c_char_p),
         ("mmm_values", POINTER(c_double)),
         ("mmm_count", c_size_t),
-        ("area_mean_cells", c_double * AREA_NUMBERS),
+        ("mmm_origin", c_void_p),
     ]
 
 

@@ -43,6 +43,12 @@ def area_numbers(subject: Mapping[Any, Any]) -> tuple[float, ...]:
     return numbers if len(numbers) == c.AREA_NUMBERS else ()
 
 
+def describe_curves(curves: c.Curves, units: object, subject: Mapping[Any, Any]) -> None:
+    curves.units = text_bytes(units)
+    curves.area_mean_cells = area_numbers(subject)
+    set_subject(curves, subject)
+
+
 def set_subject(struct: c.Array | c.Curves, subject: Mapping[Any, Any]) -> None:
     for attribute, member in NAMES.items():
         setattr(struct, member, text_bytes(subject.get(attribute)))

@@ -138,7 +138,7 @@ options_of <- function(owners) {
   own <- spellings()
   hidden <- c(
     unlist(lapply(own, `[[`, "paths")),
-    "climatology.is_like_heatwaver", "coral.area_mean_cells", "output.command", "run.dry_run"
+    "climatology.is_like_heatwaver", "output.command", "run.dry_run"
   )
   is_simple <- members$kind %in% c("SWITCH", "WHOLE", "NUMBER", "TEXT")
   # An array's other members describe the data frame.

@@ -322,14 +322,16 @@ static seaheat_status add_curves(extraction *job, saved_result *curves, rectangl
     if (curves->kind != SEAHEAT_RESULT_CLIMATOLOGY) {
         return FAIL(error, SEAHEAT_ERROR_INPUT, "%s: is not a climatology in netCDF", curves->path);
     }
+    const bool is_fixed = !isnan(job->source.fixed_threshold);
     used_curves used = {.file = curves, .cell = cell};
     TRY(check_settings(job, curves, error));
     TRY(recall_use(job, &used, error));
     for (size_t i = 0; i < curves->variable_count; i++) {
         const product_variable *next = &curves->variables[i];
-        if (next->meaning == MEANING_THRESHOLD && (next->percentile < 50) == job->facts.is_cold) {
+        if (next->meaning == MEANING_THRESHOLD &&
+            (is_fixed || (next->percentile < 50) == job->facts.is_cold)) {
             TRY(follow_curves(job, &used, i, error));
-            series->percentile = isnan(job->source.fixed_threshold) ? next->percentile : NAN;
+            series->percentile = is_fixed ? NAN : next->percentile;
             if (explains_categories(series, anomalies, &used)) {
                 return SEAHEAT_OK;
             }

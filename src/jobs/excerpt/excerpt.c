@@ -127,6 +127,22 @@ static seaheat_status choose_along(const saved_result *source, int axis, bool is
                 source->path, length, kind, length == 1 ? "" : "s", kind, length - 1);
 }
 
+static short_text joined(short_text list, const char *kind, const char *name)
+{
+    return *name ? short_print("%s%s%s %s", list.text, *list.text ? ", " : "", kind, name) : list;
+}
+
+/* What the job that made the result chose, after the layer that is chosen from it. */
+static short_text with_job_choices(const extraction *job, short_text layer)
+{
+    const result_subject *subject = &job->source.subject;
+    const short_text level = short_print("%d", subject->level_index);
+    const bool is_seasonal = !same_name(job->options.variable, "mmm");
+    layer = joined(layer, "member", subject->member.text);
+    layer = joined(layer, "level", subject->level_index > 0 ? level.text : "");
+    return joined(layer, "season", is_seasonal ? job->source.season.text : "");
+}
+
 static seaheat_status choose_layer(extraction *job, seaheat_error *error)
 {
     const seaheat_excerpt_options *options = &job->options;
@@ -140,9 +156,7 @@ static seaheat_status choose_layer(extraction *job, seaheat_error *error)
         options->all_levels
             ? layer_text((grid[]){without_axis(&source->stack, LEVELS)}, (size_t)member)
             : layer_text(&source->stack, job->layer);
-    const char *before_season = !*source->season.text ? "" : *text.text ? ", season " : "season ";
-    job->facts.choice =
-        arena_print(&job->memory, "%s%s%s", text.text, before_season, source->season.text);
+    job->facts.choice = arena_print(&job->memory, "%s", with_job_choices(job, text).text);
     return ALLOCATED(job->facts.choice, error);
 }
 

@@ -44,7 +44,7 @@ typedef struct {
     int32_t heating[STRIP_CELLS]; /* the sum, unless it has too many gaps */
     int32_t grades[ALERT_DAYS][STRIP_CELLS];
     int32_t year[YEAR_COMPLETE][STRIP_CELLS];
-    int32_t was_judged[STRIP_CELLS];
+    int32_t had_value[STRIP_CELLS]; /* in the period */
 } stress_state;
 
 /* Where results go: both may be without rows, and begin at the strip's first cell. */
@@ -87,7 +87,7 @@ INLINE void begin_stress(stress_state *self)
         fill_strip(self->recent[i], NO_HUNDREDTHS);
         fill_strip(self->grades[i % ALERT_DAYS], NO_HUNDREDTHS);
     }
-    fill_strip(self->was_judged, 0);
+    fill_strip(self->had_value, 0);
     clear_year(self);
 }
 
@@ -190,7 +190,7 @@ INLINE void follow_stress(const band *strip, const coral_method *method, day_spa
             continue;
         }
         for (size_t cell = 0; cell < STRIP_CELLS; cell++) {
-            self->was_judged[cell] |= self->recent[day % SUMMED_DAYS][cell] != NO_HUNDREDTHS;
+            self->had_value[cell] |= values[cell] != NO_HUNDREDTHS;
         }
         if (rows->days) {
             describe_day(self, day, rows);

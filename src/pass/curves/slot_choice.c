@@ -131,7 +131,9 @@ day_filter filter_for_slots(const slot_choice *slots, const seaheat_climatology_
     }
     if (settings->has_baseline) {
         filter.first_year = settings->first_year;
-        filter.last_year = settings->last_year;
+        /* The last year is in no baseline that trails. */
+        filter.last_year =
+            settings->last_year - (settings->moving_years > 0 && !settings->is_centred);
     }
     if (settings->has_baseline && settings->edges == SEAHEAT_EDGES_BASELINE) {
         filter.first = day_from_date(slots->calendar, (date){settings->first_year, 1, 1});

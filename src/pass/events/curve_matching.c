@@ -28,15 +28,34 @@ bool averages_neighbours(const saved_slots *self, int slot_index)
            self->days[slot_index - 1] >= 0 && self->days[slot_index + 1] >= 0;
 }
 
+bool lacks_day(const saved_slots *self, date when)
+{
+    const int index = find_slot(&self->table, when.month, when.day);
+    return self->days[index] < 0 && !averages_neighbours(self, index);
+}
+
+void check_latest_day(const curve_source *self, const detection *search,
+                      const seaheat_run_options *run)
+{
+    const source_facts *facts = search->source;
+    const bool is_centred =
+        search->made && search->made->is_centred && search->made->moving_years > 1;
+    if (facts->last_day > search->last_day &&
+        (is_centred || lacks_day(&self->slots, date_from_day(facts->calendar, facts->last_day)))) {
+        tell(run, SEAHEAT_WARNING,
+             "--latest maps the input's last day, %s, whatever the --period, and that has no "
+             "threshold",
+             day_text(facts->calendar, facts->last_day).text);
+    }
+}
+
 seaheat_status check_saved_slots(const saved_slots *self, const char *name, size_t day_count,
                                  const detection *search, const seaheat_run_options *run,
                                  seaheat_error *error)
 {
     size_t lacking = 0;
     for (int day = search->first_day; day <= search->last_day; day++) {
-        const date when = date_from_day(search->source->calendar, day);
-        const int index = find_slot(&self->table, when.month, when.day);
-        lacking += self->days[index] < 0 && !averages_neighbours(self, index);
+        lacking += lacks_day(self, date_from_day(search->source->calendar, day));
     }
     if (lacking == detection_days(search)) {
         return FAIL(error, SEAHEAT_ERROR_INPUT,

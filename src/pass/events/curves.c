@@ -190,16 +190,21 @@ seaheat_status curves_read(const curve_source *self, array_reader *reader, int w
     return SEAHEAT_OK;
 }
 
+seaheat_status find_maxima_units(const char *name, const char *units, unit_change *found,
+                                 seaheat_error *error)
+{
+    *found = (unit_change){scale_of(units), .to = SCALE_CELSIUS};
+    if (units && *units && found->from == SCALE_NONE) {
+        return FAIL(error, SEAHEAT_ERROR_INPUT,
+                    "%s: has the units \"%s\", which are no temperature's", name, units);
+    }
+    return SEAHEAT_OK;
+}
+
 seaheat_status curves_open_maxima(curve_source *self, const char *path, seaheat_error *error)
 {
     TRY(saved_open_maxima(path, &self->saved, error));
-    const char *units = self->saved.variables[0].units;
-    self->units = (unit_change){scale_of(units), .to = SCALE_CELSIUS};
-    if (units && *units && self->units.from == SCALE_NONE) {
-        return FAIL(error, SEAHEAT_ERROR_INPUT,
-                    "%s: has the units \"%s\", which are no temperature's", path, units);
-    }
-    return SEAHEAT_OK;
+    return find_maxima_units(path, self->saved.variables[0].units, &self->units, error);
 }
 
 /* ---- Copying ------------------------------------------------------------------------------- */

@@ -23,6 +23,7 @@ typedef struct {
 
 /* Whether this is a 29 February that the climatology lacks, and serves from the days beside it. */
 bool averages_neighbours(const saved_slots *self, int slot_index);
+bool lacks_day(const saved_slots *self, date when);
 
 /* Holds the climatology of that name to the input. */
 seaheat_status check_saved_calendar(const char *name, calendar_kind calendar,
@@ -79,6 +80,14 @@ seaheat_status curves_match(curve_source *self, const detection *search,
 seaheat_status curves_expect(curve_source *self, const slot *made, int count,
                              const detection *search, const seaheat_run_options *run,
                              seaheat_error *error);
+
+/* Warns if the input's last day lies after the period, and has no threshold. */
+void check_latest_day(const curve_source *self, const detection *search,
+                      const seaheat_run_options *run);
+
+/* Of the maximum monthly mean with that name, to degrees Celsius. `units` may be NULL. */
+seaheat_status find_maxima_units(const char *name, const char *units, unit_change *found,
+                                 seaheat_error *error);
 
 /* A saved maximum monthly mean belongs to an input as a climatology does. The second holds it to
  * the prepared one, and gives all its cells in degrees Celsius. */

@@ -25,7 +25,11 @@ typedef struct {
     double *spare;
     double sums[PROBES]; /* of each day's anomalies */
     size_t counts[PROBES];
+    int day;          /* that is searched for cells without curves */
+    size_t uncovered; /* those */
 } fitting;
+
+typedef seaheat_status (*tile_probe)(fitting *self, const rectangle *tile, seaheat_error *error);
 
 static int probed_day(const fitting *self, size_t probe)
 {
@@ -67,7 +71,39 @@ static seaheat_status add_day(fitting *self, const rectangle *tile, size_t probe
     return SEAHEAT_OK;
 }
 
-static seaheat_status add_days(fitting *self, day_source *source, arena *memory,
+static seaheat_status add_days(fitting *self, const rectangle *tile, seaheat_error *error)
+{
+    for (size_t probe = 0; probe < PROBES; probe++) {
+        TRY(add_day(self, tile, probe, error));
+    }
+    return SEAHEAT_OK;
+}
+
+/* Ice takes a cell's curves for a season, so its own day and one in each month are tried. */
+static seaheat_status count_uncovered(fitting *self, const rectangle *tile, seaheat_error *error)
+{
+    const slot_table *table = &self->curves->slots.table;
+    const date when = date_from_day(self->facts->calendar, self->day);
+    const int own = find_slot(table, when.month, when.day);
+    const cell_span cells = {*tile, 0, rectangle_cells(tile)};
+    TRY(source_read(self->reader, self->day, tile, self->samples, error));
+    for (int month = 0; month < 12; month++) {
+        TRY(curves_read(self->curves, self->curve_reader, MEAN_CURVE,
+                        wrap_slot(table, own + 30 * month), &cells, self->means, self->spare,
+                        error));
+        for (size_t i = 0; i < cells.count; i++) {
+            if (!isnan(self->means[i])) {
+                fill_missing(&self->facts->encoding, self->samples, i, 1);
+            }
+        }
+    }
+    for (size_t i = 0; i < cells.count; i++) {
+        self->uncovered += !isnan(sample_value(&self->facts->encoding, self->samples, i));
+    }
+    return SEAHEAT_OK;
+}
+
+static seaheat_status probe_in(arena *memory, fitting *self, day_source *source, tile_probe probe,
                                seaheat_error *error)
 {
     tiling tiles;
@@ -90,11 +126,20 @@ static seaheat_status add_days(fitting *self, day_source *source, arena *memory,
     }
     for (size_t i = 0; i < tile_count(&tiles); i++) {
         const rectangle tile = tile_at(&tiles, i);
-        for (size_t probe = 0; probe < PROBES; probe++) {
-            TRY(add_day(self, &tile, probe, error));
-        }
+        TRY(probe(self, &tile, error));
     }
     return SEAHEAT_OK;
+}
+
+static seaheat_status probe_tiles(fitting *self, day_source *source, tile_probe probe,
+                                  seaheat_error *error)
+{
+    arena memory = {0};
+    const seaheat_status status = probe_in(&memory, self, source, probe, error);
+    source_close_reader(self->reader);
+    array_reader_destroy(self->curve_reader);
+    arena_free(&memory);
+    return status;
 }
 
 static seaheat_status judge_bias(const fitting *self, seaheat_error *error)
@@ -143,11 +188,31 @@ seaheat_status check_fit(const curve_source *curves, const detection *search, da
     if (!covers_baseline(&self, search, source)) {
         return SEAHEAT_OK;
     }
-    arena memory = {0};
-    const seaheat_status status = add_days(&self, source, &memory, error);
-    source_close_reader(self.reader);
-    array_reader_destroy(self.curve_reader);
-    arena_free(&memory);
-    TRY(status);
+    TRY(probe_tiles(&self, source, add_days, error));
     return judge_bias(&self, error);
+}
+
+seaheat_status check_regions_have_curves(const curve_source *curves, const detection *search,
+                                         day_source *source, const seaheat_run_options *run,
+                                         seaheat_error *error)
+{
+    const source_facts *facts = search->source;
+    if (!curves->saved.subject.has_regions || !facts->regions || facts->input->area_mean) {
+        return SEAHEAT_OK;
+    }
+    fitting self = {.curves = curves, .facts = facts, .run = run, .day = search->last_day};
+    while (self.day > search->first_day + search->kept_days &&
+           (!source_has_day_in(source, self.day, self.day) ||
+            lacks_day(&curves->slots, date_from_day(facts->calendar, self.day)))) {
+        self.day--;
+    }
+    TRY(probe_tiles(&self, source, count_uncovered, error));
+    if (self.uncovered > 0) {
+        tell(
+            run, SEAHEAT_WARNING,
+            "%s: was made with --regions, and lacks %zu of this job's sea cells, which count in no "
+            "result; if the regions have grown, make it again",
+            curves->saved.path, self.uncovered);
+    }
+    return SEAHEAT_OK;
 }

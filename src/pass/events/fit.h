@@ -9,4 +9,9 @@
 seaheat_status check_fit(const curve_source *curves, const detection *search, day_source *source,
                          const seaheat_run_options *run, seaheat_error *error);
 
+/* Likewise, warns of cells of the job's regions that were in none of the climatology's. */
+seaheat_status check_regions_have_curves(const curve_source *curves, const detection *search,
+                                         day_source *source, const seaheat_run_options *run,
+                                         seaheat_error *error);
+
 #endif

@@ -70,11 +70,20 @@ static seaheat_status check_rules(const seaheat_detect_options *rules, int parts
                     "--ice-margin is %g, but must be from 0 to %d kelvin", rules->ice_margin,
                     MAX_ICE_MARGIN);
     }
+    if (rules->percentile < 0 || rules->percentile > 100) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE, "--percentile is %g, but must be from 0 to 100",
+                    rules->percentile);
+    }
     if (isinf(rules->threshold) || isinf(rules->above) || isinf(rules->below)) {
         return FAIL(error, SEAHEAT_ERROR_USAGE, "--threshold, --above and --below must be finite");
     }
     TRY(check_space_rules(rules, parts, error));
     return check_summaries(rules, parts, error);
+}
+
+double needed_percentile(const seaheat_detect_options *rules)
+{
+    return isnan(rules->threshold) ? rules->percentile : NAN;
 }
 
 bool names_other_backend(const seaheat_run_options *run)
@@ -173,7 +182,8 @@ seaheat_status rules_import(seaheat_detect_options *ours, const seaheat_detect_o
     return SEAHEAT_OK;
 }
 
-seaheat_status check_criteria(const detection *search, seaheat_error *error)
+seaheat_status check_criteria(const detection *search, const seaheat_run_options *run,
+                              seaheat_error *error)
 {
     const seaheat_detect_options *rules = search->rules;
     const source_facts *facts = search->source;
@@ -191,12 +201,18 @@ seaheat_status check_criteria(const detection *search, seaheat_error *error)
     const char *const names[] = {"threshold", "above", "below"};
     const double values[] = {rules->threshold, rules->above, rules->below};
     const value_range possible = water_range(facts->scale);
+    const double warmest_celsius = 36; /* that a user might mean */
     for (size_t i = 0; facts->is_water && i < COUNT_OF(values); i++) {
         if (values[i] < possible.low || values[i] > possible.high) {
             return FAIL(
                 error, SEAHEAT_ERROR_INPUT,
                 "%s: is in %s, where no water has the --%s of %g; give it in the input's units",
                 facts->input->paths[0], scale_name(facts->scale), names[i], values[i]);
+        }
+        if (facts->scale == SCALE_FAHRENHEIT && values[i] < warmest_celsius) {
+            tell(run, SEAHEAT_WARNING, "%s: is in Fahrenheit, so --%s %g is %.1f degrees Celsius",
+                 facts->input->paths[0], names[i], values[i],
+                 convert_temperature(values[i], SCALE_FAHRENHEIT, SCALE_CELSIUS));
         }
     }
     return SEAHEAT_OK;

@@ -38,9 +38,14 @@ bool names_other_backend(const seaheat_run_options *run);
 int named_parts(const seaheat_detect_options *rules);
 
 /* Holds --threshold, --above and --below to the percentile and to the prepared source. */
-seaheat_status check_criteria(const detection *search, seaheat_error *error);
+seaheat_status check_criteria(const detection *search, const seaheat_run_options *run,
+                              seaheat_error *error);
 
 /* Whether any option is set that only a search for events has a use for. */
 bool shapes_events(const seaheat_detect_options *rules);
+
+/* Of saved curves; NaN where any will do, as beside a fixed threshold, which needs only the mean.
+ */
+double needed_percentile(const seaheat_detect_options *rules);
 
 #endif

@@ -33,18 +33,26 @@ void watcher_close(watcher *self)
 
 void watcher_turn_to(watcher *self, const band_task *task, const size_t *places, size_t count)
 {
+    const detection *search = self->pass->search;
+    const size_t layer = layer_cells(search->source->grid);
     self->cell_count = count;
+    self->totals = task->totals;
+    self->without_area = 0;
     for (size_t i = 0; i < count; i++) {
-        self->cells[i] = span_cell(self->pass->search->source->grid, &task->cells, places[i]);
+        self->cells[i] = span_cell(search->source->grid, &task->cells, places[i]);
+        self->without_area |= (cell_set)(search->areas[self->cells[i] % layer] == 0) << i;
     }
     if (self->layout && count > 0) {
-        lay_out_strip(self->pass->search, self->cells, count, self->layout);
+        lay_out_strip(search, self->cells, count, self->layout);
     }
 }
 
 static seaheat_status take_sighting(watcher *self, const sighting *seen, seaheat_error *error)
 {
     const event_pass *pass = self->pass;
+    for (int i = 0; self->without_area && i < seen->days.end - seen->days.first; i++) {
+        self->totals->omits_sea |= (seen->shown[i].at_least[0] & self->without_area) != 0;
+    }
     if (pass->parts & SEAHEAT_COVERAGE) {
         TRY(add_cover(&pass->results->cover, pass->isa, seen, self->layout, error));
     }

@@ -16,6 +16,8 @@ typedef struct {
     run_list runs;
     size_t cells[STRIP_CELLS];
     size_t cell_count;
+    cell_set without_area;
+    pass_totals *totals;
 } watcher;
 
 /* 0 where the pass has no such parts. */

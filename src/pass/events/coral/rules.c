@@ -4,7 +4,6 @@
 #include "kernel/coral/maximum.h"
 #include "kernel/coral/stress.h"
 #include "pass/events/rules.h"
-#include "product/belonging.h"
 
 /* Of a reference year from the years that the line is fitted to. */
 enum {
@@ -176,7 +175,6 @@ seaheat_status check_coral_input(const detection *search, seaheat_error *error)
                     "the maximum monthly mean has %zu cells, but the input has %zu",
                     search->coral->mmm_count, cells);
     }
-    TRY(check_given_mean("the maximum monthly mean", search->coral->area_mean_cells, facts, error));
     for (size_t cell = 0; maxima && cell < cells; cell++) {
         if (is_impossible(maxima[cell])) {
             const char *file = search->coral->mmm_file;

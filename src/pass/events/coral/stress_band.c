@@ -78,22 +78,20 @@ static void begin_strip(const stress_band *self, const band *view, size_t strip)
     begin_stress(state);
 }
 
-/* Returns whether a cell had a HotSpot. A given maximum is kept only for those, since a plan may or
- * may not hold the land. */
-static bool end_strip(const stress_band *self, const band *view, size_t strip)
+/* A given maximum is kept only for cells with values, since a plan may or may not hold the land. */
+static void end_strip(const stress_band *self, const band *view, size_t strip, pass_totals *totals)
 {
     const stress_state *state = &self->strips[strip];
     const stress_rows rows = rows_of_strip(self, strip);
-    bool has_values = false;
     for (size_t i = 0; i < view->cells; i++) {
-        const bool is_kept = state->was_judged[i] || fits_maxima(self->pass->search->coral);
+        const bool is_kept = state->had_value[i] || fits_maxima(self->pass->search->coral);
         self->maxima[strip * STRIP_CELLS + i] = is_kept ? in_units(state->maxima[i], 100) : NAN;
-        has_values |= state->was_judged[i] != 0;
+        totals->has_values |= state->had_value[i] && state->maxima[i] != NO_HUNDREDTHS;
+        totals->omits_sea |= state->had_value[i] && state->maxima[i] == NO_HUNDREDTHS;
     }
     if (rows.annual.layers) {
         self->pass->isa->search->fit_trends(view->cells, &rows.annual);
     }
-    return has_values;
 }
 
 static void follow_strips(const stress_band *self, const band_task *task, day_rows cube,
@@ -110,7 +108,7 @@ static void follow_strips(const stress_band *self, const band_task *task, day_ro
         }
         searcher->follow_stress(&view, &pass->coral, days, &self->strips[strip], &rows);
         if (days.end == view.period.end) {
-            task->totals->has_values |= end_strip(self, &view, strip);
+            end_strip(self, &view, strip, task->totals);
         }
     }
 }
