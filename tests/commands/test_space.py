@@ -307,17 +307,17 @@ def test_stored_areas_count(seaheat, tmp_path):
 
 
 def test_faulty_areas_are_named(seaheat, tmp_path):
-    def told(missing, units, output="--coverage=v.csv", code=0):
+    def told(missing, units, flags="--coverage=v.csv", code=0):
         values, sizes = archives.temperatures(DAYS), np.ones((3, 4))
         values[:, 0] = sizes[missing] = np.nan
         others = [("size", ("lat", "lon"), sizes, units)]
         measured = {"cell_measures": "area: size"}
         archives.write(tmp_path / "in.nc", DAYS, values, attributes=measured, others=others)
-        return seaheat("detect", "in.nc", output, code=code).stderr
+        return seaheat("detect", "in.nc", *flags.split(), code=code).stderr
 
-    assert "no area" not in told(0, {"units": "km2"})
-    for output in "--coverage=v.csv", "--tracks=t.csv":
-        assert "have values but no area" in told((2, 3), {"units": "km2"}, output)
+    for flags in "--coverage=v.csv", "--tracks=t.csv", "--area-mean --events=e.csv":
+        assert "no area" not in told(0, {"units": "km2"}, flags)
+        assert "have values but no area" in told((2, 3), {"units": "km2"}, flags)
     assert "give them m2 or km2" in told(0, {}, code=1)
 
 

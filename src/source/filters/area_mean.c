@@ -15,6 +15,7 @@ static void add_run(const averaging *state, const scanned_day *next, const cell_
             continue;
         }
         sums.cells.count++;
+        sums.without_area += state->weights[i] == 0;
         sums.cells.distances += state->distances[i];
         sums.weights += (int64_t)(state->weights[i] * whole_units);
         if (fabs(value) < huge) {
@@ -80,11 +81,18 @@ static seaheat_status use_means(averaging *state, seaheat_error *error)
                          .day_bytes = state->series * sizeof *state->sums};
     TRY(scan_archive(self, &how, error));
     TRY(ALLOCATE(&self->base.memory, means, count, error));
+    bool omits_sea = false;
     for (size_t i = 0; i < count; i++) {
         const day_sums *sums = &state->sums[i];
+        omits_sea |= sums->without_area > 0;
         means[i] = sums->weights > 0
                        ? ((double)sums->values + sums->huge_values) / (double)sums->weights
                        : NAN;
+    }
+    if (omits_sea) {
+        tell(self->catalog.run, SEAHEAT_WARNING,
+             "%s: some cells have values but no area, and weigh nothing in the mean",
+             self->facts.input->paths[0]);
     }
     TRY(trace_means(state, error));
     TRY(drop_shifted_days(state, means, error));

@@ -21,6 +21,7 @@ typedef struct {
     __int128 values;
     double huge_values; /* that do not fit, being no temperatures */
     cell_sums cells;
+    uint64_t without_area; /* of those */
 } day_sums;
 
 /* Consecutive cells of a tile that count in one series. */
