@@ -2,7 +2,6 @@
  * multiple of the threshold's distance from the mean has the colour of that category. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "console.h"
 #include "picture/panels.h"
@@ -345,7 +344,7 @@ void draw_stress(cairo_t *canvas, const panel *shown)
 {
     const seaheat_series *series = shown->excerpt->series;
     const char *name = variable_name(shown->excerpt);
-    const bool is_usual = strcmp(shown->excerpt->variable, "dhw") == 0;
+    const bool is_usual = shows(shown->excerpt, "dhw");
     range values = {0, 0};
     for (size_t i = 0; i < series->count; i++) {
         widen(&values, series->values[i]);

@@ -1,7 +1,6 @@
 /* One cell's events as lollipops: a stem at each peak, with a head in its category's colour. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "console.h"
 #include "picture/panels.h"
@@ -74,7 +73,7 @@ static unsigned draw_lollipops(cairo_t *canvas, const frame *plot, const seaheat
 static void date_largest(cairo_t *canvas, const frame *plot, const seaheat_excerpt *excerpt)
 {
     const seaheat_series *series = excerpt->series;
-    const int sign = strcmp(excerpt->variable, "rank") == 0 ? -1 : 1;
+    const int sign = shows(excerpt, "rank") ? -1 : 1;
     size_t largest = 0;
     for (size_t i = 0; i < series->count; i++) {
         largest =

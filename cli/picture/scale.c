@@ -102,11 +102,6 @@ static colour_scale heating_scale(void)
     return scale;
 }
 
-static bool shows(const seaheat_excerpt *excerpt, const char *variable)
-{
-    return strcmp(excerpt->variable, variable) == 0;
-}
-
 colour_scale choose_scale(const panel *shown, const double *shown_values, size_t count)
 {
     const seaheat_excerpt *excerpt = shown->excerpt;

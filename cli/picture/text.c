@@ -81,10 +81,14 @@ const char *events_name(bool is_cold)
     return is_cold ? "marine cold spells" : "marine heatwaves";
 }
 
+bool shows(const seaheat_excerpt *excerpt, const char *variable)
+{
+    return strcmp(excerpt->variable, variable) == 0;
+}
+
 bool shows_alerts(const seaheat_excerpt *excerpt)
 {
-    const char *name = excerpt->variable;
-    return !strcmp(name, "alert") || !strcmp(name, "alert_7day") || !strcmp(name, "alert_max");
+    return shows(excerpt, "alert") || shows(excerpt, "alert_7day") || shows(excerpt, "alert_max");
 }
 
 label alert_label(double value)

@@ -25,6 +25,8 @@ const char *events_name(bool is_cold); /* "marine heatwaves" */
 /* The variable's name, after what it is of where that does not say. */
 label subject_label(const seaheat_excerpt *excerpt);
 
+bool shows(const seaheat_excerpt *excerpt, const char *variable);
+
 /* Coral bleaching alerts. A value that is none has no label. */
 bool shows_alerts(const seaheat_excerpt *excerpt);
 label alert_label(double value);

@@ -85,8 +85,9 @@ def test_a_slope_in_other_units_is_refused(path):
 
 
 @pytest.mark.parametrize("axes", [["lat"], ["lon"], ["lat", "lon"]])
-def test_bounds_count_as_in_the_file(path, tmp_path, axes):
-    sea = xr.load_dataset(path).drop_isel(lat=[1, 2, 3], lon=[10, 40, 41, 66, 67, 68])
+@pytest.mark.parametrize("gaps", [{}, {"lat": [1, 2, 3], "lon": [10, 40, 41, 66, 67, 68]}])
+def test_bounds_count_as_in_the_file(path, tmp_path, axes, gaps):
+    sea = xr.load_dataset(path).drop_isel(gaps)
     for axis in axes:
         sea[f"{axis}_bounds"] = (axis, "ends"), sea[axis].values[:, None] + [-0.5, 1]
         sea[axis].attrs["bounds"] = f"{axis}_bounds"

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "console.h"
 #include "picture/map/graticule.h"
@@ -289,7 +288,7 @@ static label date_label(const seaheat_excerpt *excerpt)
         return span_label(excerpt->path->first_day, excerpt->path->last_day);
     }
     if (!excerpt->map->is_dated) {
-        return excerpt->kind == SEAHEAT_RESULT_ANNUAL && strcmp(excerpt->variable, "mmm") != 0
+        return excerpt->kind == SEAHEAT_RESULT_ANNUAL && !shows(excerpt, "mmm")
                    ? make_label(", %d\u2013%d", excerpt->first_day.year, excerpt->last_day.year)
                    : (label){""};
     }

@@ -55,6 +55,15 @@ seaheat_status seaheat_preset(const char *name, seaheat_climatology_options *opt
     return SEAHEAT_OK;
 }
 
+seaheat_status check_percentile(double percentile, seaheat_error *error)
+{
+    if (!(percentile >= 0 && percentile <= 100)) {
+        return FAIL(error, SEAHEAT_ERROR_USAGE, "--percentile is %g, but must be from 0 to 100",
+                    percentile);
+    }
+    return SEAHEAT_OK;
+}
+
 static seaheat_status check_percentiles(const seaheat_climatology_options *settings,
                                         seaheat_error *error)
 {
@@ -64,10 +73,7 @@ static seaheat_status check_percentiles(const seaheat_climatology_options *setti
     }
     for (size_t i = 0; i < settings->percentile_count; i++) {
         const double percentile = settings->percentiles[i];
-        if (!(percentile >= 0 && percentile <= 100)) {
-            return FAIL(error, SEAHEAT_ERROR_USAGE, "--percentile is %g, but must be from 0 to 100",
-                        percentile);
-        }
+        TRY(check_percentile(percentile, error));
         for (size_t j = 0; j < i; j++) {
             if (fabs(percentile - settings->percentiles[j]) < 1e-7) {
                 return FAIL(error, SEAHEAT_ERROR_USAGE, "--percentile lists %g twice", percentile);

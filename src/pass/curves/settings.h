@@ -10,6 +10,8 @@ seaheat_status settings_import(seaheat_climatology_options *ours,
                                const seaheat_climatology_options *theirs, seaheat_layout layout,
                                seaheat_error *error);
 
+seaheat_status check_percentile(double percentile, seaheat_error *error);
+
 /* Takes the baseline from the input, or checks the given one against it. */
 seaheat_status settle_baseline(seaheat_climatology_options *settings, const day_source *source,
                                const seaheat_run_options *run, seaheat_error *error);

@@ -23,6 +23,8 @@ typedef struct {
 
 /* Whether this is a 29 February that the climatology lacks, and serves from the days beside it. */
 bool averages_neighbours(const saved_slots *self, int slot_index);
+
+/* Whether it has neither that day of the year nor such neighbours. */
 bool lacks_day(const saved_slots *self, date when);
 
 /* Holds the climatology of that name to the input. */

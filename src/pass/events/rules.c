@@ -5,6 +5,7 @@
 #include "backend/engine.h"
 #include "base/numbers.h"
 #include "base/options.h"
+#include "pass/curves/settings.h"
 #include "pass/space/rules.h"
 #include "product/seasons.h"
 #include "seaheat_array.h"
@@ -70,10 +71,7 @@ static seaheat_status check_rules(const seaheat_detect_options *rules, int parts
                     "--ice-margin is %g, but must be from 0 to %d kelvin", rules->ice_margin,
                     MAX_ICE_MARGIN);
     }
-    if (rules->percentile < 0 || rules->percentile > 100) {
-        return FAIL(error, SEAHEAT_ERROR_USAGE, "--percentile is %g, but must be from 0 to 100",
-                    rules->percentile);
-    }
+    TRY(isnan(rules->percentile) ? SEAHEAT_OK : check_percentile(rules->percentile, error));
     if (isinf(rules->threshold) || isinf(rules->above) || isinf(rules->below)) {
         return FAIL(error, SEAHEAT_ERROR_USAGE, "--threshold, --above and --below must be finite");
     }
