@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Checks that what each `simd` loop of the openmp plugin calls fits the stack of a lane.
 
-GCC fixes that stack's size for NVIDIA cards, and nothing tells when a callee outgrows it.
+GCC fixes that stack's size for NVIDIA cards, and nothing tells when a callee outgrows it. A larger
+one is no way out: it lies within the thread's own stack, whose size libgomp leaves at the default.
 """
 
 import re
@@ -36,7 +37,7 @@ def main() -> None:
             print(f"  {name.split('$')[0]:<30} {need:4} of {room} bytes")
             margins.append(room - need)
     if not margins or min(margins) < 0:
-        raise SystemExit("Every simd loop must fit its lanes' stacks; see cmake/Plugins.cmake")
+        raise SystemExit("Every simd loop must fit its lanes' stacks; see src/backend/openmp/kernel.c")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 # The device back ends, as plugins in the folder `seaheat` beside the library.
 
 include(CheckCSourceCompiles)
-include(CheckLinkerFlag)
 include("${CMAKE_CURRENT_LIST_DIR}/HipToolkit.cmake")
 
 # Vendors' runtimes do not run under the sanitizers.
@@ -194,12 +193,6 @@ function(add_openmp_plugin)
     endif()
     # Unoptimised kernels call functions that a card lacks.
     separate_arguments(flags UNIX_COMMAND "-O3 ${SEAHEAT_OPENMP_FLAGS}")
-    # All that a `simd` loop calls shares its lane's stack, for which GCC sets aside 128 bytes.
-    set(lane_stack -foffload-options=nvptx-none=-msoft-stack-reserve-local=512)
-    check_linker_flag(C ${lane_stack} SEAHEAT_OPENMP_HAS_LANE_STACK)
-    if(SEAHEAT_OPENMP_HAS_LANE_STACK)
-        list(APPEND flags ${lane_stack})
-    endif()
     add_library(openmp_kernels INTERFACE)
     # GCC 12 does not compile its table of target regions as position-independent code.
     target_link_options(openmp_kernels INTERFACE ${flags} LINKER:-z,notext)

@@ -4,6 +4,8 @@
 #pragma omp declare target
 /* Lanes are one cell of one device thread. */
 #define UNROLLED
+/* An array that a loop indexes lies on the lane's stack, for which GCC sets aside 128 bytes. */
+#define ALL_UNROLLED _Pragma("GCC unroll 16")
 #include "kernel/curves/scalar.h"
 
 #define lanes_max(a, b) ((lanes)((a) > (b) ? (a) : (b)))
