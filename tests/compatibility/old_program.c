@@ -132,6 +132,7 @@ static void events_are_those_of_the_release(void **state)
     assert_untouched(options.after);
     assert_untouched(report.after);
     unlink(options.it.events);
+    unlink("events.csv.json");
 }
 
 static void an_array_gives_its_one_heatwave(void **state)

@@ -48,14 +48,15 @@ static int make_job(void **state)
     return seaheat_synth(&archive, NULL, NULL) == SEAHEAT_OK ? 0 : -1;
 }
 
-static int remove_job(void **state)
+/* A test, and the last, since cmocka passes a group whose teardown fails. */
+static void no_job_left_a_stray_file(void **state)
 {
     const job *made = *state;
     char day[96];
     snprintf(day, sizeof day, "%s/19910101", made->folder);
     unlink(day);
     unlink(made->output);
-    return rmdir(made->folder); /* fails if a job left anything behind */
+    assert_int_equal(rmdir(made->folder), 0);
 }
 
 static bool refuse(void *user, const char *stage, double fraction)
@@ -234,6 +235,7 @@ static void damaged_files_need_no_error(void **state)
         globfree(&files);
     }
     unlink(events);
+    unlink(short_print("%s.json", events).text);
     rmdir(short_print("%s/199101", folder).text);
     rmdir(folder);
 }
@@ -276,6 +278,7 @@ int main(void)
         cmocka_unit_test(every_function_refuses_without_an_error),
         cmocka_unit_test(damaged_files_need_no_error),
         cmocka_unit_test(an_impossible_array_needs_no_error),
+        cmocka_unit_test(no_job_left_a_stray_file),
     };
-    return cmocka_run_group_tests(tests, make_job, remove_job);
+    return cmocka_run_group_tests(tests, make_job, NULL);
 }
