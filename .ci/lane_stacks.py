@@ -37,7 +37,7 @@ def main() -> None:
             print(f"  {name.split('$')[0]:<30} {need:4} of {room} bytes")
             margins.append(room - need)
     if not margins or min(margins) < 0:
-        raise SystemExit("A simd loop outgrows its lanes' stacks; see src/backend/openmp/kernel.c")
+        raise SystemExit("Every simd loop must fit its lanes' stacks; see openmp/kernel.c")
 
 
 if __name__ == "__main__":
